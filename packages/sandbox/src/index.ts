@@ -1,0 +1,15 @@
+export { checkPrerequisites } from './machine/checkPrerequisites.ts';
+export { installPrograms } from './programs/installPrograms.ts';
+export { startSandbox } from './startSandbox.ts';
+export { stopSandbox } from './stopSandbox.ts';
+export { manualLoadBalancers } from './host/addresses.ts';
+export type {
+  InstallOptions,
+  K3sVersion,
+  KubernetesVersion,
+  Log,
+  Sandbox,
+  SandboxImages,
+  StartOptions,
+  StopOptions,
+} from './types.ts';

@@ -1,0 +1,57 @@
+/** Receives one line of progress at a time. */
+export type Log = (line: string) => void;
+
+export interface InstallOptions {
+  /** Holds programs and built images, and is shared by every checkout. */
+  cacheDir: string;
+  log: Log;
+}
+
+export interface StartOptions extends InstallOptions {
+  /** Holds the host's etcd, keys, volumes, image store and logs. Survives a stop. */
+  stateDir: string;
+  /** Fetch the real `rancher/k3s` and offer it in place of the stand-in. */
+  pull?: boolean;
+}
+
+export interface StopOptions {
+  stateDir: string;
+}
+
+export interface K3sVersion {
+  version: string;
+  images: { server: string; worker: string; datastore: string };
+}
+
+export interface KubernetesVersion {
+  version: string;
+  images: {
+    apiServer: string;
+    controllerManager: string;
+    scheduler: string;
+    worker: string;
+    datastore: string;
+    pause: string;
+    kubeProxy: string;
+    coreDns: string;
+  };
+}
+
+/** The versions that tenants can run here, newest first. */
+export interface SandboxImages {
+  k3s: K3sVersion[];
+  kubernetes: KubernetesVersion[];
+}
+
+export interface Sandbox {
+  /** The path of an admin kubeconfig for each host. */
+  hosts: { default: string };
+  /** Where `kubectl` and `helm` are. */
+  binDir: string;
+  /** A BusyBox image that the host and every worker hold. */
+  workloadImage: string;
+  k3s: 'stand-in' | 'real';
+  images: SandboxImages;
+  /** The KubeletConfiguration fields that a tenant's workers need here. */
+  kubeletSettings: Record<string, unknown>;
+}
