@@ -1,0 +1,3 @@
+enableTelemetry: false
+
+nodeLinker: node-modules

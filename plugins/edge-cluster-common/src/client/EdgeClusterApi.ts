@@ -1,0 +1,88 @@
+import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type {
+  IssuedKubeconfig,
+  KubeconfigRequest,
+} from '../schemas/kubeconfig';
+import type {
+  ClusterPage,
+  ClusterQuery,
+  ListQuery,
+  Page,
+  PodQuery,
+  ServiceQuery,
+} from '../schemas/list';
+import type { Options } from '../schemas/options';
+import type { NodeRow, PodRow, ServiceRow } from '../schemas/rows';
+
+/** @public */
+export interface RequestOptions {
+  /** A Backstage token. In the browser the fetch API adds it. */
+  token?: string;
+  signal?: AbortSignal;
+  /** The subject of the service that started the task. Only for the scaffolder. */
+  initiator?: string;
+}
+
+/** @public */
+export interface WriteOptions extends RequestOptions {
+  /** Check everything and answer as usual, but change nothing. */
+  dryRun?: boolean;
+}
+
+/** @public */
+export interface CreateOptions extends WriteOptions {
+  /** Makes the create safe to repeat: with the same key, it gives the cluster that the first one made. */
+  idempotencyKey?: string;
+}
+
+/** @public */
+export interface DeleteOptions extends WriteOptions {
+  /** Delete only if the cluster of that name has this id. Another one counts as not found. */
+  id?: string;
+}
+
+/**
+ * The REST API. A refusal rejects with a `ResponseError`, whose `statusCode` is 400 for bad input,
+ * 403 when forbidden, 404 for no such cluster, 409 for a name that is taken or a cluster whose API
+ * is not up, and 503 for a host or tenant that cannot be reached. Its `cause.message` says why.
+ * @public
+ */
+export interface EdgeClusterApi {
+  getOptions(options?: RequestOptions): Promise<Options>;
+  listClusters(
+    query?: ClusterQuery,
+    options?: RequestOptions,
+  ): Promise<ClusterPage>;
+  createCluster(
+    request: ClusterRequest,
+    options?: CreateOptions,
+  ): Promise<Cluster>;
+  getCluster(name: string, options?: RequestOptions): Promise<Cluster>;
+  updateCluster(
+    name: string,
+    patch: ClusterPatch,
+    options?: WriteOptions,
+  ): Promise<Cluster>;
+  /** Starts the deletion. It is done once {@link EdgeClusterApi.getCluster} answers 404. */
+  deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster>;
+  listNodes(
+    name: string,
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<NodeRow>>;
+  listPods(
+    name: string,
+    query?: PodQuery,
+    options?: RequestOptions,
+  ): Promise<Page<PodRow>>;
+  listServices(
+    name: string,
+    query?: ServiceQuery,
+    options?: RequestOptions,
+  ): Promise<Page<ServiceRow>>;
+  createKubeconfig(
+    name: string,
+    request?: KubeconfigRequest,
+    options?: RequestOptions,
+  ): Promise<IssuedKubeconfig>;
+}

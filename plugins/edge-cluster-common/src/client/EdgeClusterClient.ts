@@ -1,0 +1,178 @@
+import { ResponseError } from '@backstage/errors';
+import {
+  EDGE_CLUSTER_PLUGIN_ID,
+  IDEMPOTENCY_KEY_HEADER,
+  INITIATOR_HEADER,
+} from '../constants';
+import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type {
+  IssuedKubeconfig,
+  KubeconfigRequest,
+} from '../schemas/kubeconfig';
+import type {
+  ClusterPage,
+  ClusterQuery,
+  ListQuery,
+  Page,
+  PodQuery,
+  ServiceQuery,
+} from '../schemas/list';
+import type { Options } from '../schemas/options';
+import type { NodeRow, PodRow, ServiceRow } from '../schemas/rows';
+import type {
+  CreateOptions,
+  DeleteOptions,
+  EdgeClusterApi,
+  RequestOptions,
+  WriteOptions,
+} from './EdgeClusterApi';
+
+const TIMEOUT_MS = 45_000;
+
+/** @public */
+export interface EdgeClusterClientOptions {
+  discoveryApi: { getBaseUrl(pluginId: string): Promise<string> };
+  fetchApi?: { fetch: typeof fetch };
+}
+
+interface Call extends CreateOptions {
+  query?: Record<string, string | number | undefined>;
+  body?: object;
+}
+
+function clusterPath(name: string): string {
+  return `/clusters/${encodeURIComponent(name)}`;
+}
+
+function definedEntries(
+  record: Record<string, string | number | undefined>,
+): Array<[string, string]> {
+  return Object.entries(record).flatMap(([key, value]) =>
+    value === undefined ? [] : [[key, String(value)]],
+  );
+}
+
+/** The typed client of the REST API, for the browser and for Node. @public */
+export class EdgeClusterClient implements EdgeClusterApi {
+  readonly #apis: EdgeClusterClientOptions;
+
+  constructor(apis: EdgeClusterClientOptions) {
+    this.#apis = apis;
+  }
+
+  getOptions(options?: RequestOptions): Promise<Options> {
+    return this.#send('GET', '/options', { ...options });
+  }
+
+  listClusters(
+    query?: ClusterQuery,
+    options?: RequestOptions,
+  ): Promise<ClusterPage> {
+    return this.#send('GET', '/clusters', { ...options, query });
+  }
+
+  createCluster(
+    request: ClusterRequest,
+    options?: CreateOptions,
+  ): Promise<Cluster> {
+    return this.#send('POST', '/clusters', { ...options, body: request });
+  }
+
+  getCluster(name: string, options?: RequestOptions): Promise<Cluster> {
+    return this.#send('GET', clusterPath(name), { ...options });
+  }
+
+  updateCluster(
+    name: string,
+    patch: ClusterPatch,
+    options?: WriteOptions,
+  ): Promise<Cluster> {
+    return this.#send('PATCH', clusterPath(name), { ...options, body: patch });
+  }
+
+  deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster> {
+    return this.#send('DELETE', clusterPath(name), {
+      ...options,
+      query: { id: options?.id },
+    });
+  }
+
+  listNodes(
+    name: string,
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<NodeRow>> {
+    return this.#send('GET', `${clusterPath(name)}/nodes`, {
+      ...options,
+      query,
+    });
+  }
+
+  listPods(
+    name: string,
+    query?: PodQuery,
+    options?: RequestOptions,
+  ): Promise<Page<PodRow>> {
+    return this.#send('GET', `${clusterPath(name)}/pods`, {
+      ...options,
+      query,
+    });
+  }
+
+  listServices(
+    name: string,
+    query?: ServiceQuery,
+    options?: RequestOptions,
+  ): Promise<Page<ServiceRow>> {
+    return this.#send('GET', `${clusterPath(name)}/services`, {
+      ...options,
+      query,
+    });
+  }
+
+  createKubeconfig(
+    name: string,
+    request: KubeconfigRequest = {},
+    options?: RequestOptions,
+  ): Promise<IssuedKubeconfig> {
+    return this.#send('POST', `${clusterPath(name)}/kubeconfigs`, {
+      ...options,
+      body: request,
+    });
+  }
+
+  async #send<Answer>(
+    method: string,
+    path: string,
+    call: Call,
+  ): Promise<Answer> {
+    const base = await this.#apis.discoveryApi.getBaseUrl(
+      EDGE_CLUSTER_PLUGIN_ID,
+    );
+    const search = new URLSearchParams(
+      definedEntries({
+        ...call.query,
+        dryRun: call.dryRun ? 'true' : undefined,
+      }),
+    ).toString();
+    const timeout = AbortSignal.timeout(TIMEOUT_MS);
+    const send = this.#apis.fetchApi?.fetch ?? fetch;
+    const response = await send(`${base}/v1${path}${search && `?${search}`}`, {
+      method,
+      headers: Object.fromEntries(
+        definedEntries({
+          Authorization: call.token && `Bearer ${call.token}`,
+          'Content-Type': call.body && 'application/json',
+          [IDEMPOTENCY_KEY_HEADER]: call.idempotencyKey,
+          [INITIATOR_HEADER]: call.initiator,
+        }),
+      ),
+      body: call.body && JSON.stringify(call.body),
+      signal: call.signal ? AbortSignal.any([call.signal, timeout]) : timeout,
+    });
+    if (!response.ok) {
+      throw await ResponseError.fromResponse(response);
+    }
+    return response.json();
+  }
+}

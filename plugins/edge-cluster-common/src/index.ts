@@ -1,0 +1,31 @@
+/**
+ * Schemas, types and the REST client of Edge Cluster.
+ *
+ * @packageDocumentation
+ */
+
+export * from './client/EdgeClusterApi';
+export * from './client/EdgeClusterClient';
+export * from './constants';
+export * from './schemas/cluster';
+export {
+  dnsLabelSchema,
+  durationSchema,
+  hostnameSchema,
+  labelsSchema,
+  ownerSchema,
+  quantitySchema,
+} from './schemas/fields';
+export * from './schemas/kubeconfig';
+export * from './schemas/list';
+export * from './schemas/options';
+export * from './schemas/parseInput';
+export * from './schemas/rows';
+export * from './schemas/status';
+export * from './values/duration';
+export {
+  mayHaveWorkers,
+  normalizeOwner,
+  normalizeSystem,
+} from './values/entityRefs';
+export * from './values/quantity';

@@ -1,0 +1,184 @@
+import { z } from 'zod';
+import { normalizeSystem } from '../values/entityRefs';
+import { parseQuantity } from '../values/quantity';
+import {
+  cidrSchema,
+  dnsLabelSchema,
+  hostnameSchema,
+  labelsSchema,
+  ownerSchema,
+  quantitySchema,
+} from './fields';
+import { clusterStatusSchema } from './status';
+
+/** @public */
+export const distributionSchema = z.enum(['k3s', 'kubernetes']);
+/** @public */
+export type DistributionName = z.infer<typeof distributionSchema>;
+
+/** @public */
+export const exposureTypeSchema = z.enum([
+  'LoadBalancer',
+  'NodePort',
+  'ClusterIP',
+]);
+/** @public */
+export type ExposureType = z.infer<typeof exposureTypeSchema>;
+
+// etcd sets aside two write-ahead logs of 64 MB each before it stores anything.
+const SMALLEST_VOLUME = 256 * 1024 * 1024;
+
+const workersSchema = z.strictObject({
+  count: z
+    .int()
+    .min(0)
+    .max(1000)
+    .describe('How many worker pods run on the host as nodes.'),
+});
+
+const storageSchema = z
+  .strictObject({
+    size: quantitySchema
+      .refine(
+        size => Number(parseQuantity(size)) >= SMALLEST_VOLUME,
+        'must be at least 256Mi',
+      )
+      .optional()
+      .describe("The size of the datastore's volume, such as 2Gi."),
+    ephemeral: z
+      .boolean()
+      .optional()
+      .describe('Use no volume. The data is lost with its pod.'),
+  })
+  .refine(storage => !(storage.ephemeral && storage.size), {
+    path: ['size'],
+    error: 'cannot be given with ephemeral storage',
+  });
+
+const exposureSchema = z.strictObject({
+  type: exposureTypeSchema.describe(
+    "The type of the API's Service on the host.",
+  ),
+  hostname: hostnameSchema
+    .optional()
+    .describe('A name for the API, for kubeconfigs. You point its DNS record.'),
+});
+
+const networkSchema = z.strictObject({
+  // Each node takes a /24, and the controller manager hands out at most 2^16 of them.
+  podCidr: cidrSchema(8, 24).describe(
+    'The range of pod addresses. Each node takes a /24.',
+  ),
+  serviceCidr: cidrSchema(12, 27).describe('The range of Service addresses.'),
+});
+
+/** What a cluster is to be, with every default filled in. @public */
+export const clusterSpecSchema = z.strictObject({
+  owner: ownerSchema.describe('The group or user that owns the cluster.'),
+  description: z
+    .string()
+    .max(1000)
+    .optional()
+    .describe('What the cluster is for.'),
+  system: z
+    .string()
+    .refine(
+      value => normalizeSystem(value) !== undefined,
+      'must be a reference to a system, such as tills',
+    )
+    .optional()
+    .describe('The catalog system that the cluster is part of.'),
+  labels: labelsSchema
+    .refine(
+      labels => Object.keys(labels).length <= 64,
+      'must have at most 64 entries',
+    )
+    .optional()
+    .describe("Labels of the cluster's entity, and for filtering lists."),
+  host: dnsLabelSchema.describe(
+    'The host cluster that runs the control plane. Fixed.',
+  ),
+  distribution: distributionSchema.describe(
+    'k3s or upstream Kubernetes. Fixed.',
+  ),
+  version: z.string().min(1).max(63).describe('One of the versions on offer.'),
+  profile: dnsLabelSchema.describe('One of the profiles on offer.'),
+  servers: z
+    .int()
+    .min(1)
+    .max(1, 'must be 1: this release runs one server')
+    .describe('How many servers run.'),
+  workers: workersSchema.describe(
+    'Nodes that run as privileged pods on the host.',
+  ),
+  storage: storageSchema.describe('Where the datastore keeps its data.'),
+  exposure: exposureSchema.describe('How the API is reached.'),
+  network: networkSchema.describe('Address ranges inside the cluster. Fixed.'),
+});
+/** @public */
+export type ClusterSpec = z.infer<typeof clusterSpecSchema>;
+
+const { shape } = clusterSpecSchema;
+
+/** A spec as a user writes it: only the owner is required. @public */
+export const clusterSpecInputSchema = clusterSpecSchema.partial().extend({
+  owner: shape.owner,
+  workers: workersSchema
+    .partial()
+    .optional()
+    .describe(String(shape.workers.description)),
+  exposure: exposureSchema
+    .partial()
+    .optional()
+    .describe(String(shape.exposure.description)),
+  network: networkSchema
+    .partial()
+    .optional()
+    .describe(String(shape.network.description)),
+});
+/** @public */
+export type ClusterSpecInput = z.infer<typeof clusterSpecInputSchema>;
+
+const nameField = {
+  name: dnsLabelSchema.describe(
+    "The cluster's name: a DNS label, unique across hosts. Fixed.",
+  ),
+};
+
+/** The body of a create. @public */
+export const clusterRequestSchema = z.strictObject({
+  ...nameField,
+  ...clusterSpecInputSchema.shape,
+});
+/** @public */
+export type ClusterRequest = z.infer<typeof clusterRequestSchema>;
+
+const readOnlyFields = {
+  id: z.string().describe('Random, and never used again.'),
+  entityRef: z.string().describe("The cluster's entity in the catalog."),
+  createdAt: z.string().meta({ format: 'date-time' }),
+  generation: z.int().describe('Goes up with each change of the spec.'),
+  status: clusterStatusSchema,
+};
+
+/** The fields of a response that a request may carry, and that are then ignored. @public */
+export const READ_ONLY_FIELDS: readonly string[] = Object.keys(readOnlyFields);
+
+/** A cluster as the API returns it. @public */
+export const clusterSchema = z.object({
+  ...nameField,
+  ...shape,
+  ...readOnlyFields,
+});
+/** @public */
+export type Cluster = z.infer<typeof clusterSchema>;
+
+/** A JSON merge patch of `T`: any part may be left out, and `null` resets it. @public */
+export type MergePatch<T> = {
+  [K in keyof T]?:
+    | (NonNullable<T[K]> extends object ? MergePatch<NonNullable<T[K]>> : T[K])
+    | null;
+};
+
+/** The body of an update. @public */
+export type ClusterPatch = MergePatch<ClusterRequest>;

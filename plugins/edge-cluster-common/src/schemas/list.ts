@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { clusterSchema } from './cluster';
+import { dnsLabelSchema, ownerSchema } from './fields';
+import { phaseSchema } from './status';
+
+/** What every list takes. @public */
+export const listQuerySchema = z.strictObject({
+  limit: z.coerce
+    .number()
+    .int()
+    .min(1)
+    .max(1000)
+    .optional()
+    .describe('Rows on a page: 100 unless given.'),
+  cursor: z
+    .string()
+    .max(4096)
+    .optional()
+    .describe('The nextCursor of the page before.'),
+  sort: z
+    .string()
+    .max(64)
+    .optional()
+    .describe('A field to sort by, with "-" in front for descending.'),
+  q: z
+    .string()
+    .max(256)
+    .optional()
+    .describe('Keeps rows that contain this text, in any case.'),
+});
+/** @public */
+export type ListQuery = z.infer<typeof listQuerySchema>;
+
+const pageFields = {
+  totalItems: z.int().describe('Rows that match, on all pages.'),
+  pageInfo: z.object({ nextCursor: z.string().optional() }),
+};
+
+/** The answer of a list of `item`. @public */
+export function pageSchema<Item extends z.ZodType>(
+  item: Item,
+): z.ZodObject<{ items: z.ZodArray<Item> } & typeof pageFields> {
+  return z.object({ items: z.array(item), ...pageFields });
+}
+/** @public */
+export type Page<Item> = z.infer<
+  ReturnType<typeof pageSchema<z.ZodType<Item>>>
+>;
+
+/** @public */
+export const clusterQuerySchema = listQuerySchema.extend({
+  owner: ownerSchema.optional(),
+  host: z.string().optional(),
+  phase: phaseSchema.optional(),
+  system: z.string().optional(),
+  labelSelector: z
+    .string()
+    .max(1024)
+    .optional()
+    .describe('As in kubectl: region=north,tier in (a,b),!old'),
+});
+/** @public */
+export type ClusterQuery = z.infer<typeof clusterQuerySchema>;
+
+/** @public */
+export const clusterPageSchema = pageSchema(clusterSchema).extend({
+  unavailableHosts: z
+    .array(z.string())
+    .describe(
+      'Hosts that cannot be listed now. Their clusters are missing, or shown as last seen.',
+    ),
+});
+/** @public */
+export type ClusterPage = z.infer<typeof clusterPageSchema>;
+
+/** @public */
+export const serviceQuerySchema = listQuerySchema.extend({
+  namespace: dnsLabelSchema.optional(),
+});
+/** @public */
+export type ServiceQuery = z.infer<typeof serviceQuerySchema>;
+
+/** @public */
+export const podQuerySchema = serviceQuerySchema.extend({
+  node: z.string().max(253).optional(),
+});
+/** @public */
+export type PodQuery = z.infer<typeof podQuerySchema>;

@@ -1,0 +1,38 @@
+import { z } from 'zod';
+import { distributionSchema, exposureTypeSchema } from './cluster';
+
+/** What the platform team offers. @public */
+export const optionsSchema = z.object({
+  hosts: z.array(
+    z.object({
+      name: z.string(),
+      default: z.boolean(),
+      exposure: z.object({ type: exposureTypeSchema }),
+      workerPods: z.object({ allowedOwners: z.array(z.string()) }),
+    }),
+  ),
+  versions: z.array(
+    z.object({
+      distribution: distributionSchema,
+      version: z.string(),
+      default: z
+        .boolean()
+        .describe('Whether it is the default of its distribution.'),
+    }),
+  ),
+  profiles: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().optional(),
+      default: z.boolean(),
+    }),
+  ),
+  limits: z.object({
+    maxWorkers: z.int(),
+    maxStorageSize: z.string(),
+    defaultKubeconfigTtl: z.string(),
+    maxKubeconfigTtl: z.string(),
+  }),
+});
+/** @public */
+export type Options = z.infer<typeof optionsSchema>;

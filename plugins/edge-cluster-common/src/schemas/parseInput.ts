@@ -1,0 +1,63 @@
+import { InputError } from '@backstage/errors';
+import { z } from 'zod';
+
+// Fields that the API reserves. Saying so is clearer than calling them unknown.
+const RESERVED_FIELDS = new Set([
+  'access',
+  'addons',
+  'backup',
+  'deletionProtection',
+  'expiresAt',
+  'fromBackup',
+  'namespaces',
+  'sleeping',
+  'ttl',
+  'workers.autoscale',
+]);
+const MOST_PROBLEMS_SHOWN = 10;
+
+function describeIssue(issue: z.core.$ZodIssue, subject: string): string[] {
+  const path = issue.path.map(String);
+  if (issue.code === 'unrecognized_keys') {
+    return issue.keys
+      .map(key => [...path, key].join('.'))
+      .map(
+        field =>
+          `${field}: ${
+            RESERVED_FIELDS.has(field)
+              ? 'is not supported by this release'
+              : 'is not a known field'
+          }`,
+      );
+  }
+  const message =
+    issue.code === 'invalid_key' ? issue.issues[0].message : issue.message;
+  return [`${path.join('.') || subject}: ${message}`];
+}
+
+/**
+ * Parses `input`, or throws an `InputError` that names each bad field and its rule.
+ * `subject` is what to call the input as a whole.
+ * @public
+ */
+export function parseInput<Schema extends z.ZodType>(
+  schema: Schema,
+  input: unknown,
+  subject: string,
+): z.output<Schema> {
+  const result = schema.safeParse(input, {
+    error: issue =>
+      issue.code === 'invalid_type' && issue.input === undefined
+        ? 'is required'
+        : undefined,
+  });
+  if (result.success) {
+    return result.data;
+  }
+  const problems = result.error.issues.flatMap(issue =>
+    describeIssue(issue, subject),
+  );
+  throw new InputError(
+    `Invalid ${subject}. ${problems.slice(0, MOST_PROBLEMS_SHOWN).join('; ')}`,
+  );
+}

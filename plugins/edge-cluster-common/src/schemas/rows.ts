@@ -1,0 +1,64 @@
+import { z } from 'zod';
+
+const objectFields = {
+  name: z.string(),
+  createdAt: z.string().meta({ format: 'date-time' }),
+};
+
+/** @public */
+export const nodeRowSchema = z.object({
+  ...objectFields,
+  status: z
+    .string()
+    .describe(
+      'As kubectl prints it, such as Ready or NotReady,SchedulingDisabled.',
+    ),
+  ready: z.boolean(),
+  type: z
+    .enum(['worker', 'device'])
+    .describe('A pod on the host, or a machine that joined.'),
+  roles: z.array(z.string()),
+  version: z.string().describe("The kubelet's version."),
+  internalIp: z.string().optional(),
+  osImage: z.string().optional(),
+  architecture: z.string().optional(),
+});
+/** @public */
+export type NodeRow = z.infer<typeof nodeRowSchema>;
+
+/** @public */
+export const podRowSchema = z.object({
+  ...objectFields,
+  namespace: z.string(),
+  status: z
+    .string()
+    .describe(
+      'As kubectl prints it, such as Running or Init:CrashLoopBackOff.',
+    ),
+  ready: z.string().describe('As kubectl prints it, such as 1/2.'),
+  restarts: z.int(),
+  node: z.string().optional(),
+  ip: z.string().optional(),
+});
+/** @public */
+export type PodRow = z.infer<typeof podRowSchema>;
+
+/** @public */
+export const serviceRowSchema = z.object({
+  ...objectFields,
+  namespace: z.string(),
+  type: z.string(),
+  clusterIp: z.string().optional().describe('"None" for a headless Service.'),
+  externalAddresses: z.array(z.string()),
+  ports: z.array(
+    z.object({
+      name: z.string().optional(),
+      protocol: z.string(),
+      port: z.int(),
+      targetPort: z.union([z.int(), z.string()]).optional(),
+      nodePort: z.int().optional(),
+    }),
+  ),
+});
+/** @public */
+export type ServiceRow = z.infer<typeof serviceRowSchema>;

@@ -1,0 +1,71 @@
+import { z } from 'zod';
+
+/** The list may grow, so treat a phase that you do not know as "not ready". @public */
+export const phaseSchema = z.enum([
+  'Provisioning',
+  'Ready',
+  'Updating',
+  'Degraded',
+  'Sleeping',
+  'Failed',
+  'Deleting',
+  'Unknown',
+]);
+/** @public */
+export type Phase = z.infer<typeof phaseSchema>;
+
+/** The conditions that stand for the parts of a cluster, in the order in which they come up. @public */
+export const CLUSTER_STAGES = [
+  { type: 'NamespaceReady', title: 'Namespace' },
+  { type: 'IdentityReady', title: 'Keys and certificates' },
+  { type: 'EndpointReady', title: 'Address' },
+  { type: 'DatastoreReady', title: 'Datastore' },
+  { type: 'ServerReady', title: 'API server' },
+  { type: 'Bootstrapped', title: 'Bootstrap' },
+  { type: 'WorkersReady', title: 'Workers' },
+] as const;
+/** @public */
+export type StageType = (typeof CLUSTER_STAGES)[number]['type'];
+
+const timestampSchema = z.string().meta({ format: 'date-time' });
+
+/** @public */
+export const conditionSchema = z.object({
+  type: z
+    .string()
+    .describe('Ready, Reconciling, Stalled, or one of the parts.'),
+  status: z.enum(['True', 'False', 'Unknown']),
+  reason: z.string(),
+  message: z.string(),
+  lastTransitionTime: timestampSchema,
+  observedGeneration: z.int(),
+});
+/** @public */
+export type Condition = z.infer<typeof conditionSchema>;
+
+/** @public */
+export const clusterStatusSchema = z.object({
+  phase: phaseSchema,
+  message: z
+    .string()
+    .describe('Why the cluster is not Ready. Empty when it is.'),
+  observedGeneration: z
+    .int()
+    .describe('The generation that this status is about; 0 before the first.'),
+  endpoint: z
+    .string()
+    .optional()
+    .describe("The URL of the cluster's API, once it has an address."),
+  namespace: z
+    .string()
+    .describe('The namespace on the host that holds all its parts.'),
+  conditions: z.array(conditionSchema),
+  apiFirstUpAt: timestampSchema
+    .optional()
+    .describe('When its API first answered. Absent if it never has.'),
+  firstReadyAt: timestampSchema
+    .optional()
+    .describe('When it first turned Ready.'),
+});
+/** @public */
+export type ClusterStatus = z.infer<typeof clusterStatusSchema>;

@@ -1,0 +1,46 @@
+import {
+  KubernetesValidatorFunctions,
+  parseEntityRef,
+  stringifyEntityRef,
+} from '@backstage/catalog-model';
+import { ANY_OWNER } from '../constants';
+
+/** The full, lower-case form of an entity reference, or undefined if it is not one of these kinds. */
+function normalizeRef(
+  ref: string,
+  kinds: readonly string[],
+): string | undefined {
+  try {
+    const parsed = parseEntityRef(ref.toLocaleLowerCase('en-US'), {
+      defaultKind: kinds[0],
+      defaultNamespace: 'default',
+    });
+    const valid =
+      kinds.includes(parsed.kind) &&
+      KubernetesValidatorFunctions.isValidNamespace(parsed.namespace) &&
+      KubernetesValidatorFunctions.isValidObjectName(parsed.name);
+    return valid ? stringifyEntityRef(parsed) : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+/** Turns `retail` into `group:default/retail`. What is no user or group gives undefined. @public */
+export function normalizeOwner(owner: string): string | undefined {
+  return normalizeRef(owner, ['group', 'user']);
+}
+
+/** Whether a host's `workerPods.allowedOwners` lets this owner have worker pods. @public */
+export function mayHaveWorkers(
+  allowedOwners: readonly string[],
+  owner: string,
+): boolean {
+  return allowedOwners.some(
+    allowed => allowed === ANY_OWNER || allowed === normalizeOwner(owner),
+  );
+}
+
+/** Turns `tills` into `system:default/tills`. What is no system gives undefined. @public */
+export function normalizeSystem(system: string): string | undefined {
+  return normalizeRef(system, ['system']);
+}
