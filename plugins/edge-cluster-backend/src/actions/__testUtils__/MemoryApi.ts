@@ -1,0 +1,174 @@
+import { ResponseError } from '@backstage/errors';
+import {
+  clusterRequestSchema,
+  clusterSchema,
+  parseInput,
+  type Cluster,
+  type ClusterPage,
+  type ClusterPatch,
+  type ClusterQuery,
+  type ClusterRequest,
+  type ClusterStatus,
+  type CreateOptions,
+  type DeleteOptions,
+  type EdgeClusterApi,
+  type Options,
+  type WriteOptions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
+const PAGE_SIZE = 2;
+
+export async function refuse(
+  status: number,
+  name: string,
+  message: string,
+): Promise<never> {
+  const body = { error: { name, message }, response: { statusCode: status } };
+  throw await ResponseError.fromResponse(Response.json(body, { status }));
+}
+
+function mergePatch(target: unknown, patch: unknown): unknown {
+  if (typeof patch !== 'object' || patch === null) {
+    return patch;
+  }
+  const merged = new Map(Object.entries(target ?? {}));
+  for (const [key, value] of Object.entries(patch)) {
+    merged.set(key, mergePatch(merged.get(key), value));
+  }
+  return Object.fromEntries([...merged].filter(([, value]) => value !== null));
+}
+
+function unused(): Promise<never> {
+  return refuse(501, 'NotImplementedError', 'Modules do not use this route');
+}
+
+/** The REST API in memory, where a test plays the controller and injects faults. */
+export class MemoryApi implements EdgeClusterApi {
+  readonly clusters = new Map<string, Cluster>();
+  unavailableHosts: string[] = [];
+  readonly #idByKey = new Map<string | undefined, string>();
+  #made = 0;
+
+  listNodes = unused;
+  listPods = unused;
+  listServices = unused;
+  createKubeconfig = unused;
+
+  setStatus(name: string, status: Partial<ClusterStatus>): void {
+    const cluster = this.clusters.get(name);
+    if (cluster) {
+      const observedGeneration = cluster.generation;
+      this.clusters.set(name, {
+        ...cluster,
+        status: { ...cluster.status, observedGeneration, ...status },
+      });
+    }
+  }
+
+  async getOptions(): Promise<Options> {
+    return {
+      hosts: ['default', 'locked'].map(name => ({
+        name,
+        default: name === 'default',
+        exposure: { type: 'LoadBalancer' },
+        workerPods: {
+          allowedOwners: name === 'default' ? ['group:default/platform'] : [],
+        },
+      })),
+      versions: [],
+      profiles: [],
+      limits: {
+        maxWorkers: 3,
+        maxStorageSize: '8Gi',
+        defaultKubeconfigTtl: '8h',
+        maxKubeconfigTtl: '1d',
+      },
+    };
+  }
+
+  async listClusters(query?: ClusterQuery): Promise<ClusterPage> {
+    const { unavailableHosts } = this;
+    const all = [...this.clusters.values()].filter(
+      cluster => !unavailableHosts.includes(cluster.host),
+    );
+    const end = Number(query?.cursor ?? 0) + PAGE_SIZE;
+    return {
+      items: all.slice(end - PAGE_SIZE, end),
+      totalItems: all.length,
+      pageInfo: end < all.length ? { nextCursor: String(end) } : {},
+      unavailableHosts,
+    };
+  }
+
+  async createCluster(
+    request: ClusterRequest,
+    options: CreateOptions = {},
+  ): Promise<Cluster> {
+    const existing = this.clusters.get(request.name);
+    if (existing) {
+      return this.#idByKey.get(options.idempotencyKey) === existing.id
+        ? existing
+        : refuse(409, 'ConflictError', `${request.name} is taken`);
+    }
+    const id = `id${++this.#made}`;
+    const cluster = clusterSchema.parse({
+      host: 'default',
+      distribution: 'k3s',
+      version: 'v1',
+      profile: 'default',
+      servers: 1,
+      workers: { count: 0 },
+      storage: { size: '2Gi' },
+      exposure: { type: 'LoadBalancer' },
+      network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+      ...parseInput(clusterRequestSchema, request, 'cluster'),
+      id,
+      entityRef: `resource:default/${request.name}`,
+      createdAt: new Date().toISOString(),
+      generation: 1,
+      status: {
+        phase: 'Provisioning',
+        message: '',
+        observedGeneration: 0,
+        namespace: `ec-${id}`,
+        conditions: [],
+      },
+    });
+    this.#idByKey.set(options.idempotencyKey, id);
+    return this.#store(cluster, options);
+  }
+
+  async getCluster(name: string): Promise<Cluster> {
+    return this.#find(name);
+  }
+
+  async updateCluster(
+    name: string,
+    patch: ClusterPatch,
+    options?: WriteOptions,
+  ): Promise<Cluster> {
+    const old = await this.#find(name);
+    const merged = clusterSchema.strict().parse(mergePatch(old, patch));
+    return this.#store({ ...merged, generation: old.generation + 1 }, options);
+  }
+
+  async deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster> {
+    const old = await this.#find(name, options?.id);
+    const status = { ...old.status, phase: 'Deleting' as const };
+    return this.#store({ ...old, status }, options);
+  }
+
+  async #find(name: string, id?: string): Promise<Cluster> {
+    const cluster = this.clusters.get(name);
+    return cluster && cluster.id === (id ?? cluster.id)
+      ? cluster
+      : refuse(404, 'NotFoundError', `There is no cluster ${name}`);
+  }
+
+  #store(cluster: Cluster, options?: WriteOptions): Cluster {
+    if (!options?.dryRun) {
+      this.clusters.set(cluster.name, cluster);
+    }
+    return cluster;
+  }
+}

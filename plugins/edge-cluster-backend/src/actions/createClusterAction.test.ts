@@ -1,0 +1,219 @@
+import { mockCredentials } from '@backstage/backend-test-utils';
+import type { JsonObject } from '@backstage/types';
+import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
+import { refuse } from './__testUtils__/MemoryApi';
+
+describe('edgeCluster:create', () => {
+  let harness: ActionHarness;
+  beforeEach(() => {
+    harness = new ActionHarness();
+  });
+  const create = (input: JsonObject = {}, overrides = {}) =>
+    harness.run(
+      'edgeCluster:create',
+      { name: 'a', owner: 'platform', ...input },
+      overrides,
+    );
+  const stored = () => harness.api.clusters.get('a');
+
+  it('logs each stage, and returns once Ready and in the catalog', async () => {
+    const done = jest.fn();
+    const run = create().then(done);
+    await nextPoll();
+    harness.api.setStatus('a', {
+      message: 'The volume is unbound',
+      conditions: [
+        {
+          type: 'NamespaceReady',
+          status: 'True',
+          reason: 'Done',
+          message: '',
+          lastTransitionTime: new Date().toISOString(),
+          observedGeneration: 1,
+        },
+      ],
+    });
+    await nextPoll();
+    harness.api.setStatus('a', { phase: 'Ready', endpoint: 'https://a' });
+    await nextPoll();
+    expect(done).not.toHaveBeenCalled();
+    harness.syncCatalog();
+    await run;
+
+    expect(done).toHaveBeenCalledWith({
+      name: 'a',
+      id: 'id1',
+      entityRef: 'resource:default/a',
+      endpoint: 'https://a',
+      phase: 'Ready',
+    });
+    expect(harness.log.map(line => line.split(/ \(\d+\.\d s\)$/))).toEqual(
+      [
+        'Requested cluster a on host default',
+        'Waiting for the controller',
+        'Namespace: done',
+        'The volume is unbound',
+        'Cluster a is Ready',
+        'Waiting for its entity to appear in the catalog',
+        'Catalog entity: done',
+      ].map(message => [message, '']),
+    );
+  });
+
+  it.each<[JsonObject, number]>([
+    [{}, 1],
+    [{ workers: {}, host: '', storage: { size: '' }, labels: {} }, 1],
+    [{ workers: { count: 0 } }, 0],
+    [{ workers: { count: 2 } }, 2],
+    [{ owner: 'retail' }, 0],
+    [{ host: 'locked' }, 0],
+  ])('with one default worker and %j asks for %d', async (input, count) => {
+    await create({ defaultWorkers: 1, wait: false, ...input });
+    expect(stored()?.workers).toEqual({ count });
+  });
+
+  it('keeps a label whose value is empty', async () => {
+    await create({ labels: { flag: '' }, wait: false });
+    expect(stored()?.labels).toEqual({ flag: '' });
+  });
+
+  it.each<[JsonObject, string]>([
+    [{ name: 'Not_OK' }, 'name: must be a DNS label'],
+    [{ owner: '' }, 'owner: is required'],
+    [{ colour: 'red' }, 'colour: is not a known field'],
+    [{ timeout: 'soon' }, 'timeout: must be a duration'],
+    [{ timeout: '30d' }, 'timeout: must be between 1s and 1d'],
+  ])('refuses %j', async (input, message) => {
+    await expect(create(input)).rejects.toThrow(message);
+    expect(harness.api.clusters.size).toBe(0);
+  });
+
+  it('makes nothing in a dry run', async () => {
+    const output = await create({}, { isDryRun: true });
+    expect(output.entityRef).toBe('resource:default/a');
+    expect(harness.api.clusters.size).toBe(0);
+  });
+
+  it.each([
+    [mockCredentials.user('user:default/kim'), undefined],
+    [mockCredentials.service('external:ci'), 'external:ci'],
+  ])('acts as %s', async (onBehalfOf, initiator) => {
+    const send = jest.spyOn(harness.api, 'createCluster');
+    await create(
+      { wait: false },
+      { getInitiatorCredentials: async () => onBehalfOf },
+    );
+    const options = send.mock.calls[0][1];
+    expect(options?.initiator).toBe(initiator);
+    expect(options?.token).toBe(
+      mockCredentials.service.token({
+        onBehalfOf,
+        targetPluginId: 'edge-cluster',
+      }),
+    );
+  });
+
+  it("fails with the API's reason, and spares the cluster that has the name", async () => {
+    await harness.api.createCluster({ name: 'a', owner: 'retail' });
+    await expect(create()).rejects.toThrow('a is taken');
+    expect(stored()?.status.phase).toBe('Provisioning');
+  });
+
+  it.each(['before', 'after'])(
+    'ends with one cluster when rerun from %s its checkpoint',
+    async moment => {
+      await create({ wait: false });
+      if (moment === 'before') {
+        harness.checkpoints.clear();
+      }
+      harness.settle();
+      await expect(create()).resolves.toMatchObject({ id: 'id1' });
+    },
+  );
+
+  it('starts afresh when retried after its cluster was removed', async () => {
+    await create({ wait: false });
+    harness.api.clusters.clear();
+    await expect(create({ wait: false })).resolves.toMatchObject({ id: 'id2' });
+  });
+
+  it('rides out faults, and a cache that lags', async () => {
+    await create({ wait: false });
+    harness.settle();
+    harness.checkpoints.clear();
+    jest
+      .spyOn(harness.api, 'createCluster')
+      .mockRejectedValueOnce(new TypeError('fetch failed'))
+      .mockImplementationOnce(() => refuse(404, 'Unknown', 'No such route'));
+    jest
+      .spyOn(harness.api, 'getCluster')
+      .mockImplementationOnce(() => refuse(404, 'NotFoundError', 'Not yet'))
+      .mockImplementationOnce(() => refuse(503, 'Error', 'Host is down'));
+    await expect(create()).resolves.toMatchObject({ id: 'id1' });
+  });
+
+  describe('when it does not finish', () => {
+    const fail = () =>
+      harness.api.setStatus('a', { phase: 'Failed', message: 'Bad image' });
+    const block = () => harness.api.setStatus('a', { message: 'No address' });
+    const cancel = () => harness.cancel.abort();
+
+    async function interrupt(event: () => unknown): Promise<string> {
+      const outcome = create({ timeout: '1s' }).then(String, String);
+      await nextPoll();
+      await event();
+      return outcome;
+    }
+
+    it.each([
+      ['Cluster a failed: Bad image', fail],
+      ['Timed out after 1s on cluster a: No address', block],
+      ['Cancelled', cancel],
+    ])('removes a cluster that never came up: %s', async (message, event) => {
+      expect(await interrupt(event)).toContain(message);
+      expect(stored()?.status.phase).toBe('Deleting');
+    });
+
+    it('removes a cluster whose create was under way at the cancel', async () => {
+      const { api } = harness;
+      const send = api.createCluster.bind(api);
+      jest.spyOn(api, 'createCluster').mockImplementation((...args) => {
+        cancel();
+        return send(...args);
+      });
+      await expect(create()).rejects.toThrow('Cancelled');
+      expect(stored()?.status.phase).toBe('Deleting');
+    });
+
+    it.each<[string, () => unknown]>([
+      [
+        'its API was up',
+        () => harness.api.setStatus('a', { apiFirstUpAt: 'earlier' }),
+      ],
+      [
+        'its host is out of reach',
+        () => harness.api.setStatus('a', { phase: 'Unknown' }),
+      ],
+      ['the backend is stopping', () => harness.shutdown.abort()],
+      [
+        'the connection is lost',
+        () =>
+          jest
+            .spyOn(harness.api, 'getCluster')
+            .mockRejectedValue(new TypeError('fetch failed')),
+      ],
+    ])('keeps the cluster if %s', async (_, event) => {
+      expect(await interrupt(event)).toContain('Timed out');
+      expect(stored()?.status.phase).toMatch(/Provisioning|Unknown/);
+    });
+
+    it('spares a newer cluster of the same name', async () => {
+      const outcome = await interrupt(() => {
+        harness.api.clusters.clear();
+        return harness.api.createCluster({ name: 'a', owner: 'retail' });
+      });
+      expect(outcome).toContain('Cluster a was deleted');
+      expect(stored()?.status.phase).toBe('Provisioning');
+    });
+  });
+});

@@ -1,0 +1,107 @@
+import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
+import {
+  mayHaveWorkers,
+  type Cluster,
+  type ClusterRequest,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { ActionRun, ActionServices } from './ActionRun';
+import { defineAction, toOutput } from './defineAction';
+import { describeSchema } from './describeSchema';
+import { createExamples } from './examples';
+import { removeIfNeverUp } from './removeIfNeverUp';
+import { createInputSchema } from './schemas';
+import { waitForEntity } from './waitForEntity';
+import { waitUntilReady } from './waitUntilReady';
+
+async function withDefaultWorkers(
+  run: ActionRun,
+  request: ClusterRequest,
+  count: number | undefined,
+): Promise<ClusterRequest> {
+  if (!count || request.workers?.count !== undefined) {
+    return request;
+  }
+  const { hosts } = await run.call(options =>
+    run.services.api.getOptions(options),
+  );
+  const host = hosts.find(offered =>
+    request.host ? offered.name === request.host : offered.default,
+  );
+  if (mayHaveWorkers(host?.workerPods.allowedOwners ?? [], request.owner)) {
+    return { ...request, workers: { count } };
+  }
+  run.log(`No workers: ${request.owner} may not have worker pods on this host`);
+  return request;
+}
+
+function sendCreate(run: ActionRun, request: ClusterRequest): Promise<Cluster> {
+  const { task, step, isDryRun } = run.ctx;
+  return run.call(options =>
+    run.services.api.createCluster(request, {
+      ...options,
+      // A cancel must not cut this call short: only its answer tells which cluster to remove.
+      signal: undefined,
+      dryRun: isDryRun,
+      // The name tells apart the rounds of a step with `each`.
+      idempotencyKey: [
+        task.id,
+        encodeURIComponent(step?.id ?? ''),
+        run.name,
+      ].join('/'),
+    }),
+  );
+}
+
+/** Gives the cluster of an earlier run of this step, or makes one if that is gone or there was none. */
+async function createOnce(
+  run: ActionRun,
+  request: ClusterRequest,
+): Promise<Cluster> {
+  for (let attempt = 1; ; attempt++) {
+    let created: Cluster | undefined;
+    const id = await run.ctx.checkpoint({
+      key: `create.${run.name}.${attempt}`,
+      fn: async () => {
+        created = await sendCreate(run, request);
+        return created.id;
+      },
+    });
+    const cluster = created ?? (await run.findCluster());
+    if (cluster?.id === id) {
+      const verb = created ? 'Requested' : 'Resuming with';
+      run.log(`${verb} cluster ${run.name} on host ${cluster.host}`);
+      return cluster;
+    }
+  }
+}
+
+export function createClusterAction(services: ActionServices): TemplateAction {
+  return defineAction(services, {
+    id: 'edgeCluster:create',
+    description:
+      'Creates a Kubernetes cluster, and waits until it is Ready and in the catalog.',
+    examples: createExamples,
+    input: createInputSchema,
+    shownInput: describeSchema(createInputSchema),
+    async perform(run, { defaultWorkers, wait, timeout, ...fields }) {
+      const request = await withDefaultWorkers(run, fields, defaultWorkers);
+      if (run.ctx.isDryRun) {
+        const cluster = await sendCreate(run, request);
+        run.log(`Would create cluster ${run.name} on host ${cluster.host}`);
+        return toOutput(cluster);
+      }
+      const created = await createOnce(run, request);
+      if (!wait) {
+        return toOutput(created);
+      }
+      try {
+        const ready = await waitUntilReady(run, created);
+        await waitForEntity(run, ready.id);
+        return toOutput(ready);
+      } catch (error) {
+        await removeIfNeverUp(run, created.id);
+        throw error;
+      }
+    },
+  });
+}

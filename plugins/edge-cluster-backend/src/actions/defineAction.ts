@@ -1,0 +1,63 @@
+import type {
+  TemplateAction,
+  TemplateExample,
+} from '@backstage/plugin-scaffolder-node';
+import type { JsonObject } from '@backstage/types';
+import {
+  parseInput,
+  type Cluster,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { z } from 'zod';
+import { ActionRun, type ActionServices } from './ActionRun';
+import { describeSchema } from './describeSchema';
+import { dropBlanks } from './dropBlanks';
+import { outputSchema, type ActionOutput } from './schemas';
+
+interface Definition<Input> {
+  id: string;
+  description: string;
+  examples: TemplateExample[];
+  input: z.ZodType<Input>;
+  shownInput: JsonObject;
+  perform(run: ActionRun, input: Input): Promise<ActionOutput>;
+}
+
+export function toOutput(cluster: Cluster): ActionOutput {
+  const { name, id, entityRef, status } = cluster;
+  return {
+    name,
+    id,
+    entityRef,
+    endpoint: status.endpoint,
+    phase: status.phase,
+  };
+}
+
+/** Builds an action by hand, because `createTemplateAction` takes only zod 3 schemas. */
+export function defineAction<Input extends { name: string; timeout: string }>(
+  services: ActionServices,
+  definition: Definition<Input>,
+): TemplateAction {
+  const { id, description, examples, shownInput } = definition;
+  return {
+    id,
+    description,
+    examples,
+    supportsDryRun: true,
+    schema: { input: shownInput, output: describeSchema(outputSchema) },
+    async handler(ctx): Promise<void> {
+      const input = parseInput(
+        definition.input,
+        dropBlanks(ctx.input),
+        `input to ${id}`,
+      );
+      const run = new ActionRun(services, ctx, input);
+      const output = await definition.perform(run, input);
+      for (const [key, value] of Object.entries(output)) {
+        if (value !== undefined) {
+          ctx.output(key, value);
+        }
+      }
+    },
+  };
+}

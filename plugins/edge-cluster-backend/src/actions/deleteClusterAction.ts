@@ -1,0 +1,68 @@
+import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
+import type { ActionRun, ActionServices } from './ActionRun';
+import { unlessMissing } from './apiErrors';
+import { defineAction, toOutput } from './defineAction';
+import { describeSchema } from './describeSchema';
+import { dryRunOutput } from './dryRunOutput';
+import { deleteExamples } from './examples';
+import { deleteInputSchema, type ActionOutput } from './schemas';
+import { waitForEntityToLeave } from './waitForEntity';
+
+/** Records which cluster is meant before touching it, so that a rerun spares a newer one of that name. */
+function pinTarget(run: ActionRun): Promise<ActionOutput> {
+  return run.ctx.checkpoint({
+    key: `delete.${run.name}`,
+    fn: async () => {
+      const cluster = await run.findCluster();
+      return cluster ? toOutput(cluster) : { name: run.name };
+    },
+  });
+}
+
+async function waitUntilGone(run: ActionRun, id: string): Promise<void> {
+  for (; ; await run.pause()) {
+    const cluster = await run.findCluster();
+    if (cluster?.id !== id) {
+      return;
+    }
+    run.waitingOn(cluster.status.message);
+  }
+}
+
+export function deleteClusterAction(services: ActionServices): TemplateAction {
+  const { api } = services;
+  return defineAction(services, {
+    id: 'edgeCluster:delete',
+    description:
+      'Deletes a cluster with all its data, and waits until it and its entity are gone. A missing cluster counts as deleted.',
+    examples: deleteExamples,
+    input: deleteInputSchema,
+    shownInput: describeSchema(deleteInputSchema),
+    async perform(run, { name, wait }) {
+      if (run.ctx.isDryRun) {
+        const cluster = await run.call(options =>
+          unlessMissing(api.deleteCluster(name, { ...options, dryRun: true })),
+        );
+        return dryRunOutput(run, 'delete', cluster);
+      }
+      const target = await pinTarget(run);
+      const { id } = target;
+      if (id) {
+        await run.call(options =>
+          unlessMissing(api.deleteCluster(name, { ...options, id })),
+        );
+        run.log(`Deleting cluster ${name}`);
+        if (!wait) {
+          return { ...target, phase: 'Deleting' };
+        }
+        await waitUntilGone(run, id);
+      }
+      // With no id to go by, an entity of that name may be a newer cluster's.
+      if (wait && (id || !(await run.findCluster()))) {
+        await waitForEntityToLeave(run, id);
+      }
+      run.log(id ? `Cluster ${name} is gone` : `There is no cluster ${name}`);
+      return { ...target, phase: 'Deleted' };
+    },
+  });
+}

@@ -1,0 +1,18 @@
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { ActionRun } from './ActionRun';
+import { toOutput } from './defineAction';
+import type { ActionOutput } from './schemas';
+
+/** Ends a dry run. A missing cluster is no error there: an earlier step may only have pretended to create it. */
+export function dryRunOutput(
+  run: ActionRun,
+  verb: string,
+  cluster: Cluster | undefined,
+): ActionOutput {
+  if (!cluster) {
+    run.ctx.logger.warn(`There is no cluster ${run.name} to ${verb} now`);
+    return { name: run.name };
+  }
+  run.log(`Would ${verb} cluster ${run.name}`);
+  return toOutput(cluster);
+}

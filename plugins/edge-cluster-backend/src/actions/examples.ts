@@ -1,0 +1,67 @@
+import type { TemplateExample } from '@backstage/plugin-scaffolder-node';
+import type { JsonObject } from '@backstage/types';
+import { stringify } from 'yaml';
+
+// Tests run these in the order create, wait, update, delete, so they tell one story.
+
+function example(
+  verb: string,
+  description: string,
+  input: JsonObject,
+): TemplateExample {
+  const step = { id: verb, name: description, action: `edgeCluster:${verb}` };
+  return { description, example: stringify({ steps: [{ ...step, input }] }) };
+}
+
+export const createExamples = [
+  example('create', 'Create a cluster with the defaults', {
+    name: 'store-042',
+    owner: 'group:default/platform',
+  }),
+  example('create', 'Request a throwaway cluster, and do not wait for it', {
+    name: 'till-tests',
+    owner: 'group:default/platform',
+    description: 'Tests of the till software',
+    labels: { purpose: 'test' },
+    distribution: 'kubernetes',
+    storage: { ephemeral: true },
+    defaultWorkers: 1,
+    wait: false,
+  }),
+];
+
+export const waitExamples = [
+  example('wait', 'Wait for a cluster that an earlier step requested', {
+    name: 'till-tests',
+    timeout: '5m',
+  }),
+];
+
+export const updateExamples = [
+  example('update', 'Add a worker and a label', {
+    name: 'store-042',
+    workers: { count: 1 },
+    labels: { region: 'north' },
+  }),
+  example('update', 'Remove the description and a label', {
+    name: 'till-tests',
+    description: null,
+    labels: { purpose: null },
+  }),
+];
+
+export const deleteExamples = [
+  example('delete', 'Start deleting a cluster, and do not wait', {
+    name: 'till-tests',
+    wait: false,
+  }),
+  example('delete', 'Delete a cluster', { name: 'store-042' }),
+];
+
+/** Every example, in an order in which they can run. */
+export const allExamples = [
+  ...createExamples,
+  ...waitExamples,
+  ...updateExamples,
+  ...deleteExamples,
+];

@@ -1,0 +1,1 @@
+export { edgeClusterScaffolderModule } from './edgeClusterScaffolderModule';

@@ -1,0 +1,34 @@
+import type { ActionRun } from './ActionRun';
+import { reasonOf, unlessMissing } from './apiErrors';
+
+/**
+ * Undoes a create that did not finish, but only on fresh word that the cluster's API never
+ * came up, so that it can hold no data. In any doubt the cluster stays.
+ */
+export async function removeIfNeverUp(
+  run: ActionRun,
+  id: string,
+): Promise<void> {
+  const { api, shutdown } = run.services;
+  if (shutdown.aborted) {
+    return;
+  }
+  try {
+    // Not run.call: the task's signal may be aborted already.
+    const options = await run.asInitiator();
+    const cluster = await unlessMissing(api.getCluster(run.name, options));
+    if (cluster?.id !== id || cluster.status.phase === 'Deleting') {
+      return;
+    }
+    if (cluster.status.apiFirstUpAt || cluster.status.phase === 'Unknown') {
+      run.log(`Keeping cluster ${run.name}, since it may hold data`);
+      return;
+    }
+    await unlessMissing(api.deleteCluster(run.name, { ...options, id }));
+    run.log(`Removing cluster ${run.name}, since its API never came up`);
+  } catch (error) {
+    run.ctx.logger.warn(
+      `Cluster ${run.name} was not removed: ${reasonOf(error)}`,
+    );
+  }
+}

@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
+import type { ActionServices } from './ActionRun';
+import { unlessMissing } from './apiErrors';
+import { defineAction, toOutput } from './defineAction';
+import { describeSchema } from './describeSchema';
+import { dryRunOutput } from './dryRunOutput';
+import { updateExamples } from './examples';
+import { updateFieldsSchema, updateInputSchema } from './schemas';
+import { waitUntilReady } from './waitUntilReady';
+
+export function updateClusterAction(services: ActionServices): TemplateAction {
+  const { api } = services;
+  return defineAction(services, {
+    id: 'edgeCluster:update',
+    description:
+      'Changes the given fields of a cluster, and waits until it is Ready again. A null resets a field.',
+    examples: updateExamples,
+    input: updateInputSchema,
+    shownInput: describeSchema(updateFieldsSchema, { nullable: true }),
+    async perform(run, { name, wait, timeout, ...patch }) {
+      if (run.ctx.isDryRun) {
+        const cluster = await run.call(options =>
+          unlessMissing(
+            api.updateCluster(name, patch, { ...options, dryRun: true }),
+          ),
+        );
+        return dryRunOutput(run, 'update', cluster);
+      }
+      // The rounds of a step with `each` share their checkpoints.
+      const digest = createHash('sha256').update(JSON.stringify(patch));
+      const { target, output } = await run.ctx.checkpoint({
+        key: `update.${name}.${digest.digest('hex')}`,
+        fn: async () => {
+          const cluster = await run.call(options =>
+            api.updateCluster(name, patch, options),
+          );
+          const { id, generation } = cluster;
+          return { target: { id, generation }, output: toOutput(cluster) };
+        },
+      });
+      run.log(`Requested generation ${target.generation} of cluster ${name}`);
+      return wait ? toOutput(await waitUntilReady(run, target)) : output;
+    },
+  });
+}

@@ -1,0 +1,29 @@
+import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
+
+describe('edgeCluster:wait', () => {
+  it('allows for a cluster that the cache has not seen yet', async () => {
+    const harness = new ActionHarness();
+    const run = harness.run('edgeCluster:wait', { name: 'a' });
+    await nextPoll();
+    await harness.api.createCluster({ name: 'a', owner: 'platform' });
+    harness.settle();
+    expect(await run).toMatchObject({ id: 'id1', phase: 'Ready' });
+  });
+
+  it('fails with the cause, and removes nothing', async () => {
+    const harness = new ActionHarness();
+    await harness.api.createCluster({ name: 'a', owner: 'platform' });
+    harness.api.setStatus('a', { phase: 'Failed', message: 'Bad image' });
+    await expect(
+      harness.run('edgeCluster:wait', { name: 'a' }),
+    ).rejects.toThrow('Cluster a failed: Bad image');
+    expect(harness.api.clusters.get('a')?.status.phase).toBe('Failed');
+  });
+
+  it('passes a dry run for a cluster that does not exist yet', async () => {
+    const harness = new ActionHarness();
+    expect(
+      await harness.run('edgeCluster:wait', { name: 'a' }, { isDryRun: true }),
+    ).toEqual({ name: 'a' });
+  });
+});

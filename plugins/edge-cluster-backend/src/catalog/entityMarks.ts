@@ -1,0 +1,15 @@
+import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
+
+/** Tells an entity from that of an earlier cluster of the same name. */
+export const ID_ANNOTATION = 'edgecluster.dev/id';
+
+/** Tells, even after a restart, which entities belong to a host that cannot be listed. */
+export const HOST_ANNOTATION = 'edgecluster.dev/host';
+
+/** The catalog filter key of an entity's location. */
+export const LOCATION_FILTER = `metadata.annotations.${ANNOTATION_LOCATION}`;
+
+/** The location that marks an entity as the one provided for this cluster. */
+export function clusterLocation(name: string): string {
+  return `edge-cluster:${name}`;
+}

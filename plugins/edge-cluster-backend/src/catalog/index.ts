@@ -1,0 +1,1 @@
+export { edgeClusterCatalogModule } from './edgeClusterCatalogModule';
