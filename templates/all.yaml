@@ -1,0 +1,8 @@
+apiVersion: backstage.io/v1alpha1
+kind: Location
+metadata:
+  name: edge-cluster-templates
+spec:
+  targets:
+    - ./create.yaml
+    - ./delete.yaml

@@ -1,0 +1,148 @@
+apiVersion: scaffolder.backstage.io/v1beta3
+kind: Template
+metadata:
+  name: edge-cluster-create
+  title: Edge cluster
+  description: Create a Kubernetes cluster for your team.
+  tags: [kubernetes]
+spec:
+  owner: group:default/platform
+  type: kubernetes-cluster
+  EXPERIMENTAL_recovery:
+    EXPERIMENTAL_strategy: startOver
+
+  parameters:
+    - title: Cluster
+      required: [name, owner]
+      properties:
+        name:
+          title: Name
+          type: string
+          description: Lower-case letters, digits and hyphens. It cannot be changed later.
+          pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+          maxLength: 63
+          ui:autofocus: true
+        owner:
+          title: Owner
+          type: string
+          description: A group that you belong to. Admins may name any.
+          ui:field: OwnerPicker
+          ui:options:
+            catalogFilter:
+              kind: Group
+        description:
+          title: Description
+          type: string
+          description: What the cluster is for.
+          maxLength: 1000
+        distribution:
+          title: Distribution
+          type: string
+          description: k3s, or upstream Kubernetes. It cannot be changed later.
+          enum: [k3s, kubernetes]
+          default: k3s
+      errorMessage:
+        properties:
+          name: Use up to 63 lower-case letters, digits and hyphens, starting and ending with a letter or digit
+
+    - title: Options
+      description: Leave a field empty to get the platform team's default.
+      properties:
+        workers:
+          title: Workers
+          type: object
+          properties:
+            count:
+              title: Worker count
+              type: integer
+              description: Nodes that run as pods on the host. Empty means one, if the owner may have workers.
+              minimum: 0
+        storage:
+          title: Storage
+          type: object
+          properties:
+            size:
+              title: Volume size
+              type: string
+              description: Such as 2Gi.
+            ephemeral:
+              title: Use no volume, and lose the data with its pod
+              type: boolean
+        exposure:
+          title: API address
+          type: object
+          properties:
+            type:
+              title: Service type
+              type: string
+              enum: [LoadBalancer, NodePort, ClusterIP]
+            hostname:
+              title: Hostname
+              type: string
+              description: A name for kubeconfigs. You point its DNS record.
+        network:
+          title: Address ranges
+          type: object
+          properties:
+            podCidr:
+              title: Pods
+              type: string
+              description: Such as 10.52.0.0/16.
+            serviceCidr:
+              title: Services
+              type: string
+              description: Such as 10.53.0.0/16.
+        host:
+          title: Host
+          type: string
+          description: The cluster that runs the control plane.
+        version:
+          title: Version
+          type: string
+        profile:
+          title: Profile
+          type: string
+        system:
+          title: System
+          type: string
+          description: The catalog system that the cluster is part of.
+          ui:field: EntityPicker
+          ui:options:
+            defaultKind: System
+            catalogFilter:
+              kind: System
+        labels:
+          title: Labels
+          type: object
+          additionalProperties:
+            type: string
+
+  steps:
+    - id: create
+      name: Create the cluster
+      action: edgeCluster:create
+      input:
+        name: ${{ parameters.name }}
+        owner: ${{ parameters.owner }}
+        description: ${{ parameters.description }}
+        system: ${{ parameters.system }}
+        labels: ${{ parameters.labels }}
+        host: ${{ parameters.host }}
+        distribution: ${{ parameters.distribution }}
+        version: ${{ parameters.version }}
+        profile: ${{ parameters.profile }}
+        servers: ${{ parameters.servers }}
+        workers: ${{ parameters.workers }}
+        storage: ${{ parameters.storage }}
+        exposure: ${{ parameters.exposure }}
+        network: ${{ parameters.network }}
+        defaultWorkers: 1
+
+  output:
+    name: ${{ steps.create.output.name }}
+    entityRef: ${{ steps.create.output.entityRef }}
+    endpoint: ${{ steps.create.output.endpoint }}
+    links:
+      - title: Open the cluster
+        icon: catalog
+        entityRef: ${{ steps.create.output.entityRef }}
