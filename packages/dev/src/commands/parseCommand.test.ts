@@ -1,0 +1,40 @@
+import { parseCommand } from './parseCommand.ts';
+
+const parse = (line: string, env = {}) => parseCommand(line.split(' '), env);
+
+describe('parseCommand', () => {
+  it.each([
+    ['start --detach --context k', { detach: true, target: { context: 'k' } }],
+    ['test', { needsStack: true, stackParts: ['e2e', 'browser'] }],
+    ['test unit lint', { needsStack: false, localParts: ['lint', 'unit'] }],
+    ['test e2e -- -t x', { localParts: [], jestArgs: ['-t', 'x'] }],
+    ['bench', { localParts: [], stackParts: ['bench'] }],
+    ['restart-backend --kill --config /a', { kill: true, config: '/a' }],
+  ])('reads %s', (line, command) => {
+    expect(parse(line)).toMatchObject(command);
+  });
+
+  it('starts on the host of the test run that calls it', () => {
+    const env = {
+      EDGE_CLUSTER_CONTEXT: 'k',
+      EDGE_CLUSTER_EXPOSURE: 'NodePort',
+    };
+    expect(parse('start', env)).toMatchObject({
+      target: { context: 'k', exposure: 'NodePort' },
+    });
+  });
+
+  it('leaves other programs alone', () => {
+    expect(parse('kubectl --context k get pods')).toBeUndefined();
+  });
+
+  it.each([
+    ['test e3e', 'There is no part e3e'],
+    ['start --exposure Ingress', 'Give --exposure one of'],
+    ['start --context k --pull', 'Leave out --pull'],
+    ['start --context=', 'Give --context the name'],
+    ['stop --now', "Unknown option '--now'"],
+  ])('refuses %s', (line, message) => {
+    expect(() => parse(line)).toThrow(message);
+  });
+});

@@ -1,0 +1,145 @@
+import { resolve } from 'node:path';
+import { parseArgs, type ParseArgsOptionsConfig } from 'node:util';
+import type { Target } from '../stack/StackState.ts';
+
+const LOCAL_PARTS = [
+  'format',
+  'lint',
+  'types',
+  'lockfile',
+  'workflows',
+  'unit',
+] as const;
+const STACK_PARTS = ['e2e', 'browser'] as const;
+const EXPOSURES = ['LoadBalancer', 'NodePort', 'ClusterIP'];
+
+export type LocalPart = (typeof LOCAL_PARTS)[number];
+export type StackPart = (typeof STACK_PARTS)[number] | 'bench';
+
+export interface TestCommand {
+  name: 'test';
+  needsStack: boolean;
+  target: Target;
+  localParts: LocalPart[];
+  stackParts: StackPart[];
+  jestArgs: string[];
+}
+
+export type Command =
+  | TestCommand
+  | { name: 'start'; needsStack: true; target: Target; detach: boolean }
+  | { name: 'stop'; needsStack: false }
+  | {
+      name: 'restart-backend';
+      needsStack: false;
+      kill: boolean;
+      config?: string;
+    };
+
+const targetOptions = {
+  context: { type: 'string' },
+  exposure: { type: 'string' },
+} satisfies ParseArgsOptionsConfig;
+
+function toTarget(flags: Target, env: NodeJS.ProcessEnv): Target {
+  const context = flags.context ?? (env.EDGE_CLUSTER_CONTEXT || undefined);
+  const exposure = flags.exposure ?? (env.EDGE_CLUSTER_EXPOSURE || undefined);
+  if (context === '') {
+    throw new Error('Give --context the name of a kubeconfig context.');
+  }
+  if (exposure !== undefined && !EXPOSURES.includes(exposure)) {
+    throw new Error(`Give --exposure one of: ${EXPOSURES.join(', ')}.`);
+  }
+  if (context && flags.pull) {
+    throw new Error('Leave out --pull with --context: it is for the sandbox.');
+  }
+  return { context, exposure, pull: flags.pull };
+}
+
+function parseStart(args: string[], env: NodeJS.ProcessEnv): Command {
+  const { values } = parseArgs({
+    args,
+    options: {
+      ...targetOptions,
+      detach: { type: 'boolean', default: false },
+      pull: { type: 'boolean' },
+    },
+  });
+  const target = toTarget(values, env);
+  return { name: 'start', needsStack: true, target, detach: values.detach };
+}
+
+function parseRestart(args: string[]): Command {
+  const { values } = parseArgs({
+    args,
+    options: {
+      kill: { type: 'boolean', default: false },
+      config: { type: 'string' },
+    },
+  });
+  const config = values.config && resolve(values.config);
+  return {
+    name: 'restart-backend',
+    needsStack: false,
+    kill: values.kill,
+    config,
+  };
+}
+
+function parseTest(
+  name: 'test' | 'bench',
+  args: string[],
+  env: NodeJS.ProcessEnv,
+): TestCommand {
+  const split = args.includes('--') ? args.indexOf('--') : args.length;
+  const { values, positionals } = parseArgs({
+    args: args.slice(0, split),
+    options: targetOptions,
+    allowPositionals: true,
+  });
+  if (name === 'bench' && positionals.length > 0) {
+    throw new Error(
+      'Put -- before what is meant for jest: bench has no parts.',
+    );
+  }
+  const known: string[] = [...LOCAL_PARTS, ...STACK_PARTS];
+  const unknown = positionals.find(part => !known.includes(part));
+  if (unknown !== undefined) {
+    throw new Error(
+      `There is no part ${unknown}. Pick from: ${known.join(', ')}.`,
+    );
+  }
+  const isChosen = (part: string): boolean =>
+    positionals.length === 0 || positionals.includes(part);
+  const stackParts: StackPart[] =
+    name === 'bench' ? ['bench'] : STACK_PARTS.filter(isChosen);
+  return {
+    name: 'test',
+    needsStack: stackParts.length > 0,
+    target: toTarget(values, env),
+    localParts: name === 'bench' ? [] : LOCAL_PARTS.filter(isChosen),
+    stackParts,
+    jestArgs: args.slice(split + 1),
+  };
+}
+
+/** Reads one of `./dev`'s own commands. Any other program gives undefined. */
+export function parseCommand(
+  [name, ...args]: string[],
+  env: NodeJS.ProcessEnv,
+): Command | undefined {
+  switch (name) {
+    case 'start':
+      return parseStart(args, env);
+    case 'stop':
+      parseArgs({ args });
+      return { name, needsStack: false };
+    case 'restart-backend':
+      return parseRestart(args);
+    case 'test':
+    case 'bench':
+      return parseTest(name, args, env);
+    default:
+      return undefined;
+  }
+}

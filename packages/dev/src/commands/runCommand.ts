@@ -1,0 +1,29 @@
+import type { StackState } from '../stack/StackState.ts';
+import { stopStack } from '../stack/stopStack.ts';
+import { print } from '../system/output.ts';
+import type { Command } from './parseCommand.ts';
+import { restartBackend } from './restartBackend.ts';
+import { runTests } from './runTests.ts';
+import { start } from './start.ts';
+
+/** Gives the exit code. */
+export async function runCommand(
+  command: Command,
+  state: StackState,
+): Promise<number> {
+  switch (command.name) {
+    case 'test':
+      return runTests(command, state);
+    case 'start':
+      await start(state, command);
+      return 0;
+    case 'restart-backend':
+      await restartBackend(state, command);
+      return 0;
+    default:
+      await stopStack(state.throwaway);
+      await stopStack(state);
+      print('Stopped.');
+      return 0;
+  }
+}

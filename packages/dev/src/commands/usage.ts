@@ -1,0 +1,17 @@
+export const usage = `Usage: ./dev COMMAND
+
+  start                 Install what is missing, start the sandbox host and Backstage, print the URL
+    --detach              Return once all is ready, and leave it running
+    --context NAME        Use this kubeconfig context as the host: no sandbox, no root
+    --exposure TYPE       The host's default for an API: LoadBalancer, NodePort or ClusterIP
+    --pull                Fetch the real k3s for the sandbox, in place of the stand-in
+  stop                  Stop everything. Clusters are kept
+  restart-backend       Restart only the Backstage backend
+    --kill                End it with SIGKILL
+    --config FILE         Merge this config file last, until the next restart
+  test [PART...]        Run every check, or some of: format lint types lockfile workflows unit e2e browser
+    --context, --exposure As for start
+    -- ARG...             Pass the rest to jest
+  bench                 Run the benchmarks. Takes the options of test
+  help                  Show this
+  PROGRAM [ARG...]      Run a program on the pinned toolchain: ./dev yarn tsc, ./dev kubectl get pods -A`;

@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { readJson } from '../system/files.ts';
+import { stateDir } from '../system/paths.ts';
+
+/** What a test or a script needs to know of the running stack. */
+export interface DevEnv {
+  appUrl: string;
+  backendUrl: string;
+  /** An admin's token. */
+  serviceToken: string;
+  /** Where `kubectl` is. */
+  binDir: string;
+  /** A BusyBox image that nodes can run. */
+  workloadImage: string;
+  /** The path of an admin kubeconfig for each host. */
+  hosts: Record<string, string>;
+}
+
+export function devEnvPath(dir: string): string {
+  return join(dir, 'env.json');
+}
+
+export function readDevEnv(dir: string = stateDir()): DevEnv {
+  const env = readJson<DevEnv>(devEnvPath(dir));
+  if (!env) {
+    throw new Error(
+      `Run ./dev start --detach: there is no ${devEnvPath(dir)}.`,
+    );
+  }
+  return env;
+}

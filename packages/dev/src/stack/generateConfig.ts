@@ -1,0 +1,58 @@
+import { join } from 'node:path';
+import { stringify } from 'yaml';
+import type { Target } from './StackState.ts';
+import type { Host } from './startHost.ts';
+
+const SERVICE_SUBJECT = 'dev-admin';
+const ADMINS = 'group:default/platform';
+
+interface Inputs {
+  stateDir: string;
+  serviceToken: string;
+  target: Target;
+  host: Host;
+}
+
+/** The Backstage config of one stack, as YAML. It holds the service token. */
+export function generateConfig(inputs: Inputs): string {
+  const { stateDir, serviceToken, target, host } = inputs;
+  const { sandbox } = host;
+  // One database for each host, since it holds the claims on that host's cluster names.
+  const database = target.context
+    ? `context-${encodeURIComponent(target.context)}`
+    : 'sandbox';
+  return stringify({
+    backend: {
+      database: {
+        connection: { directory: join(stateDir, 'database', database) },
+      },
+      auth: {
+        externalAccess: [
+          {
+            type: 'static',
+            options: { token: serviceToken, subject: SERVICE_SUBJECT },
+          },
+        ],
+      },
+    },
+    edgeCluster: {
+      admins: [ADMINS],
+      access: { services: [{ subject: SERVICE_SUBJECT, owners: [ADMINS] }] },
+      hosts: {
+        default: {
+          kubeconfig: host.kubeconfig,
+          context: target.context,
+          exposure: target.exposure && { type: target.exposure },
+          workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
+        },
+      },
+      ...(sandbox && {
+        distributions: {
+          k3s: { versions: sandbox.images.k3s },
+          kubernetes: { versions: sandbox.images.kubernetes },
+        },
+        profiles: { default: { kubelet: sandbox.kubeletSettings } },
+      }),
+    },
+  });
+}

@@ -1,0 +1,90 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import { z } from 'zod';
+import type { Daemon } from '../system/Daemon.ts';
+import { interrupted } from '../system/interrupts.ts';
+import { APP_URL, BACKEND_URL } from './addresses.ts';
+import type { StackState } from './StackState.ts';
+
+const START_TIMEOUT_MS = 180_000;
+
+// Without these a user could not create a cluster yet. A guest who signed in early would lack a group.
+const NEEDED_ENTITIES = [
+  'user/default/guest',
+  'group/default/guests',
+  'template/default/edge-cluster-create',
+  'template/default/edge-cluster-delete',
+];
+
+const clusterPageSchema = z.object({ unavailableHosts: z.array(z.string()) });
+
+/** The body of a successful answer. Anything else gives undefined. */
+async function tryGet(
+  url: string,
+  token?: string,
+): Promise<string | undefined> {
+  try {
+    const response = await fetch(url, {
+      headers: token ? { Authorization: `Bearer ${token}` } : {},
+      signal: AbortSignal.timeout(10_000),
+    });
+    const body = await response.text();
+    return response.ok ? body : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+async function waitFor(
+  daemon: Daemon,
+  goal: string,
+  isMet: () => Promise<boolean>,
+): Promise<void> {
+  const deadline = Date.now() + START_TIMEOUT_MS;
+  while (!(await isMet())) {
+    if (!daemon.isRunning()) {
+      throw new Error(`The ${daemon.name} ended. ${daemon.describeLog()}`);
+    }
+    if (Date.now() > deadline) {
+      throw new Error(`Gave up waiting for ${goal}. ${daemon.describeLog()}`);
+    }
+    await sleep(200, undefined, { signal: interrupted });
+  }
+}
+
+async function answers(url: string, token?: string): Promise<boolean> {
+  return (await tryGet(url, token)) !== undefined;
+}
+
+export function waitForApp({ app }: StackState): Promise<void> {
+  return waitFor(app, 'the app', () => answers(APP_URL));
+}
+
+export async function waitForBackend(state: StackState): Promise<void> {
+  const token = state.serviceToken();
+  await waitFor(state.backend, 'the backend', () =>
+    answers(`${BACKEND_URL}/.backstage/health/v1/readiness`),
+  );
+  for (const entity of NEEDED_ENTITIES) {
+    await waitFor(state.backend, `${entity} in the catalog`, () =>
+      answers(`${BACKEND_URL}/api/catalog/entities/by-name/${entity}`, token),
+    );
+  }
+}
+
+/** Waits until the plugin has listed the default host, or for at most `patienceMs` if that is given. */
+export function waitForHost(
+  state: StackState,
+  patienceMs = Infinity,
+): Promise<void> {
+  const token = state.serviceToken();
+  const url = `${BACKEND_URL}/api/edge-cluster/v1/clusters?limit=1`;
+  const givenUpAt = Date.now() + patienceMs;
+  return waitFor(state.backend, 'the backend to reach the host', async () => {
+    const body = await tryGet(url, token);
+    const page = body && clusterPageSchema.parse(JSON.parse(body));
+    return (
+      (!!page && !page.unavailableHosts.includes('default')) ||
+      Date.now() > givenUpAt
+    );
+  });
+}

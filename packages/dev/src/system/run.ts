@@ -1,0 +1,76 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { constants } from 'node:os';
+import { basename } from 'node:path';
+import { interrupted } from './interrupts.ts';
+import { lastLines } from './output.ts';
+import { repoRoot } from './paths.ts';
+
+const DEFAULT_TIMEOUT_MS = 30 * 60_000;
+
+export interface RunOptions {
+  /** The checkout, unless given. */
+  cwd?: string;
+  /** Added to this process's environment. */
+  env?: NodeJS.ProcessEnv;
+  timeoutMs?: number;
+}
+
+function exitCodeOf(child: ChildProcess): Promise<number> {
+  const stop = (): boolean => child.kill();
+  interrupted.addEventListener('abort', stop);
+  return new Promise<number>((resolve, reject) => {
+    child.on('error', reject);
+    child.on('close', (code, signal) =>
+      resolve(signal ? 128 + constants.signals[signal] : Number(code)),
+    );
+  }).finally(() => interrupted.removeEventListener('abort', stop));
+}
+
+/** Runs a program on this terminal, and gives its exit code. */
+export async function runVisibly(
+  program: string,
+  args: string[],
+  { cwd = repoRoot(), env, timeoutMs }: RunOptions = {},
+): Promise<number> {
+  interrupted.throwIfAborted();
+  return exitCodeOf(
+    spawn(program, args, {
+      cwd,
+      env: { ...process.env, ...env },
+      stdio: 'inherit',
+      timeout: timeoutMs,
+    }),
+  );
+}
+
+/** Runs a program and gives its output. A failure throws, with the end of what it said. */
+export async function runQuietly(
+  program: string,
+  args: string[],
+  options: RunOptions & { onOutput?(text: string): void } = {},
+): Promise<string> {
+  const { cwd = repoRoot(), env, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
+  interrupted.throwIfAborted();
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: ['ignore', 'pipe', 'pipe'],
+    timeout: timeoutMs,
+  });
+  let output = '';
+  let everything = '';
+  child.stdout.setEncoding('utf8').on('data', text => {
+    options.onOutput?.(text);
+    output += text;
+    everything += text;
+  });
+  child.stderr.setEncoding('utf8').on('data', text => {
+    everything += text;
+  });
+  if ((await exitCodeOf(child)) !== 0) {
+    throw new Error(
+      `${basename(program)} failed: ${lastLines(everything, 30)}`,
+    );
+  }
+  return output;
+}
