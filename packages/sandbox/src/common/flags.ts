@@ -1,0 +1,5 @@
+export type Flags = Record<string, string | number | boolean>;
+
+export function toArguments(flags: Flags): string[] {
+  return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
+}

@@ -1,0 +1,115 @@
+import { mkdir, rm } from 'node:fs/promises';
+import { join } from 'node:path';
+import { type Connection, fetchText, hasStatus } from '../common/http.ts';
+import {
+  apply,
+  type Controller,
+  type KubeObject,
+} from '../common/kubernetes.ts';
+import { nodeName } from './addresses.ts';
+import { inner } from './layout.ts';
+
+const provisioner = 'sandbox.edgecluster.dev/local-folder';
+const provisionedBy = 'pv.kubernetes.io/provisioned-by';
+const volumesPath = '/api/v1/persistentvolumes';
+
+interface Claim extends KubeObject {
+  spec: {
+    storageClassName?: string;
+    volumeName?: string;
+    accessModes: string[];
+    resources: { requests: { storage: string } };
+  };
+}
+
+interface Volume extends KubeObject {
+  spec: { persistentVolumeReclaimPolicy: string };
+  status: { phase?: string };
+}
+
+export function createStorageClass(api: Connection): Promise<void> {
+  return apply(api, '/apis/storage.k8s.io/v1/storageclasses/local', {
+    apiVersion: 'storage.k8s.io/v1',
+    kind: 'StorageClass',
+    metadata: {
+      name: 'local',
+      annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' },
+    },
+    provisioner,
+  });
+}
+
+function volumeFor({ metadata, spec }: Claim, name: string): object {
+  const onNode = {
+    key: 'kubernetes.io/hostname',
+    operator: 'In',
+    values: [nodeName],
+  };
+  return {
+    metadata: { name, annotations: { [provisionedBy]: provisioner } },
+    spec: {
+      storageClassName: spec.storageClassName,
+      accessModes: spec.accessModes,
+      capacity: { storage: spec.resources.requests.storage },
+      claimRef: {
+        namespace: metadata.namespace,
+        name: metadata.name,
+        uid: metadata.uid,
+      },
+      persistentVolumeReclaimPolicy: 'Delete',
+      // Unlike hostPath, a local volume is given to the pod's fsGroup.
+      local: { path: join(inner.volumes, name) },
+      nodeAffinity: {
+        required: { nodeSelectorTerms: [{ matchExpressions: [onNode] }] },
+      },
+    },
+  };
+}
+
+/** Gives each claim on our provisioner a folder. */
+export function claimController(api: Connection): Controller<Claim> {
+  return {
+    path: '/api/v1/persistentvolumeclaims',
+    async reconcile(claim): Promise<void> {
+      const { annotations, deletionTimestamp, uid } = claim.metadata;
+      const isOurs =
+        annotations?.['volume.kubernetes.io/storage-provisioner'] ===
+        provisioner;
+      if (!isOurs || claim.spec.volumeName || deletionTimestamp) return;
+      const name = `pvc-${uid}`;
+      await mkdir(join(inner.volumes, name), { recursive: true, mode: 0o755 });
+      try {
+        await fetchText(api, {
+          method: 'POST',
+          path: volumesPath,
+          body: volumeFor(claim, name),
+        });
+      } catch (error) {
+        if (!hasStatus(error, 409)) throw error;
+      }
+    },
+  };
+}
+
+/** Removes a volume and its folder once its claim is gone. */
+export function releaseController(api: Connection): Controller<Volume> {
+  const isDisposable = ({ metadata, spec }: Volume): boolean =>
+    metadata.annotations?.[provisionedBy] === provisioner &&
+    spec.persistentVolumeReclaimPolicy === 'Delete';
+  const removeFolder = ({ metadata }: Volume): Promise<void> =>
+    rm(join(inner.volumes, metadata.name), { recursive: true, force: true });
+  return {
+    path: volumesPath,
+    async reconcile(volume): Promise<void> {
+      if (!isDisposable(volume) || volume.status.phase !== 'Released') return;
+      await removeFolder(volume);
+      await fetchText(api, {
+        method: 'DELETE',
+        path: `${volumesPath}/${volume.metadata.name}`,
+      });
+    },
+    async removed(volume): Promise<void> {
+      if (isDisposable(volume)) await removeFolder(volume);
+    },
+  };
+}

@@ -1,0 +1,44 @@
+import type { ImageArchive } from '../common/containerd.ts';
+import { Programs } from '../programs/Programs.ts';
+import { kubernetesVersions } from '../programs/versions.ts';
+import type { Log } from '../types.ts';
+import { ImageBuilder } from './ImageBuilder.ts';
+import type { ImageSpec } from './ImageSpec.ts';
+import {
+  controlPlaneSpecs,
+  coreDnsSpec,
+  etcdSpec,
+  kubeProxySpec,
+  nodeSpec,
+  pauseSpec,
+  workloadSpec,
+} from './specs.ts';
+
+/** Builds whichever images the cache lacks, and gives those that the host must hold. */
+export async function buildImages(
+  cacheDir: string,
+  log: Log,
+): Promise<ImageArchive[]> {
+  const programs = new Programs(cacheDir);
+  const builder = new ImageBuilder(cacheDir, log);
+  const build = (specs: ImageSpec[]): Promise<ImageArchive[]> =>
+    Promise.all(specs.map(spec => builder.build(spec)));
+
+  const [pause, workload, coreDns, etcd] = await build([
+    pauseSpec(programs),
+    await workloadSpec(programs),
+    coreDnsSpec(programs),
+    etcdSpec(programs),
+  ]);
+  const archives = [pause, workload, etcd];
+  for (const version of kubernetesVersions) {
+    const kubeProxy = await builder.build(kubeProxySpec(programs, version));
+    archives.push(
+      ...(await build([
+        ...controlPlaneSpecs(programs, version),
+        nodeSpec(programs, version, [pause, workload, coreDns, kubeProxy]),
+      ])),
+    );
+  }
+  return archives;
+}

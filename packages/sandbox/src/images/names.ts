@@ -1,0 +1,52 @@
+import {
+  coreDnsVersion,
+  etcdVersion,
+  kubernetesVersions,
+  standInVersion,
+} from '../programs/versions.ts';
+import type { KubernetesVersion, SandboxImages } from '../types.ts';
+
+// No registry can ever have this name.
+const registry = 'sandbox.invalid';
+
+export const pauseImage = `${registry}/pause:1`;
+export const workloadImage = `${registry}/busybox:1`;
+export const etcdImage = `${registry}/etcd:${etcdVersion}-0`;
+export const coreDnsImage = `${registry}/coredns:v${coreDnsVersion}`;
+
+export function standInImage(version: string): string {
+  return `${registry}/k3s-stand-in:${standInVersion(version).replace(
+    '+',
+    '-',
+  )}`;
+}
+
+export function kubernetesImages(version: string): KubernetesVersion['images'] {
+  return {
+    apiServer: `${registry}/kube-apiserver:v${version}`,
+    controllerManager: `${registry}/kube-controller-manager:v${version}`,
+    scheduler: `${registry}/kube-scheduler:v${version}`,
+    worker: `${registry}/node:v${version}`,
+    datastore: etcdImage,
+    pause: pauseImage,
+    kubeProxy: `${registry}/kube-proxy:v${version}`,
+    coreDns: coreDnsImage,
+  };
+}
+
+export function offeredImages(): SandboxImages {
+  return {
+    k3s: kubernetesVersions.map(version => ({
+      version: standInVersion(version),
+      images: {
+        server: standInImage(version),
+        worker: standInImage(version),
+        datastore: etcdImage,
+      },
+    })),
+    kubernetes: kubernetesVersions.map(version => ({
+      version: `v${version}`,
+      images: kubernetesImages(version),
+    })),
+  };
+}

@@ -1,0 +1,158 @@
+// Each image is laid out like the public one that it replaces, so that a manifest that works here works there.
+import type { ImageArchive } from '../common/containerd.ts';
+import { programPath } from '../common/files.ts';
+import { run } from '../common/run.ts';
+import type { Programs } from '../programs/Programs.ts';
+import { entriesIn, type ImageSpec } from './ImageSpec.ts';
+import {
+  coreDnsImage,
+  etcdImage,
+  kubernetesImages,
+  pauseImage,
+  workloadImage,
+} from './names.ts';
+import {
+  archiveEntries,
+  baseEntries,
+  carriedImagesDir,
+  cniEntries,
+  iptablesEntries,
+  runtimeEntries,
+  systemPrograms,
+} from './parts.ts';
+
+export function pauseSpec(programs: Programs): ImageSpec {
+  return {
+    name: pauseImage,
+    entries: { '/sleep': { program: programs.unpacked('busybox') } },
+    config: {
+      Entrypoint: ['/sleep', String(2 ** 31 - 1)],
+      User: '65535:65535',
+    },
+  };
+}
+
+export async function workloadSpec(programs: Programs): Promise<ImageSpec> {
+  const program = programs.unpacked('busybox');
+  const applets = (await run(program, ['--list'])).trim().split('\n');
+  return {
+    name: workloadImage,
+    entries: {
+      ...baseEntries,
+      ...entriesIn('/bin', applets, () => ({ link: 'busybox' })),
+      '/bin/busybox': { program },
+    },
+    config: { Cmd: ['sh'] },
+  };
+}
+
+export function etcdSpec(programs: Programs): ImageSpec {
+  return {
+    name: etcdImage,
+    entries: {
+      ...baseEntries,
+      ...entriesIn('/usr/local/bin', ['etcd', 'etcdctl'], name => ({
+        program: programs.tool(name),
+      })),
+    },
+    config: { Cmd: ['/usr/local/bin/etcd'] },
+  };
+}
+
+export function coreDnsSpec(programs: Programs): ImageSpec {
+  return {
+    name: coreDnsImage,
+    entries: {
+      ...baseEntries,
+      '/coredns': {
+        program: programs.tool('coredns'),
+        capability: 'cap_net_bind_service',
+      },
+    },
+    config: { Entrypoint: ['/coredns'], User: '65532:65532' },
+  };
+}
+
+export function controlPlaneSpecs(
+  programs: Programs,
+  version: string,
+): ImageSpec[] {
+  const images = kubernetesImages(version);
+  const spec = (
+    name: string,
+    program: string,
+    capability?: string,
+  ): ImageSpec => ({
+    name,
+    entries: {
+      ...baseEntries,
+      [`/usr/local/bin/${program}`]: {
+        program: programs.kubernetes(program, version),
+        capability,
+      },
+    },
+    config: {},
+  });
+  return [
+    spec(images.apiServer, 'kube-apiserver', 'cap_net_bind_service'),
+    spec(images.controllerManager, 'kube-controller-manager'),
+    spec(images.scheduler, 'kube-scheduler'),
+  ];
+}
+
+export function kubeProxySpec(programs: Programs, version: string): ImageSpec {
+  return {
+    name: kubernetesImages(version).kubeProxy,
+    entries: {
+      ...baseEntries,
+      ...iptablesEntries('/usr/sbin'),
+      ...systemPrograms('/usr/sbin', ['conntrack']),
+      '/usr/local/bin/kube-proxy': {
+        program: programs.kubernetes('kube-proxy', version),
+      },
+    },
+    config: {},
+  };
+}
+
+const nodeTools =
+  `bash sh [ base64 basename cat chmod chown cmp cp cut date dd df dirname du echo env expr false head id ln ls
+  mkdir mkfifo mknod mktemp mv nice nproc printf pwd readlink realpath rm rmdir seq sha256sum sleep sort stat sync tail
+  tee test timeout touch tr true uname uniq wc find xargs grep sed tar gzip hostname getent curl
+  findmnt flock mount mountpoint nsenter setsid umount unshare`.split(/\s+/);
+
+/** Like kindest/node, without its systemd entrypoint. */
+export function nodeSpec(
+  programs: Programs,
+  version: string,
+  carried: ImageArchive[],
+): ImageSpec {
+  return {
+    name: kubernetesImages(version).worker,
+    entries: {
+      ...baseEntries,
+      ...systemPrograms('/usr/bin', nodeTools),
+      ...systemPrograms('/usr/sbin', ['conntrack', 'ip', 'losetup']),
+      '/usr/bin/awk': { program: programPath('mawk') },
+      '/bin': { link: 'usr/bin' },
+      '/sbin': { link: 'usr/sbin' },
+      '/run': { folderMode: 0o755 },
+      '/var/run': { link: '../run' },
+      '/etc/os-release': {
+        text: 'ID=sandbox\nPRETTY_NAME="Edge Cluster sandbox node"\n',
+      },
+      ...iptablesEntries('/usr/sbin'),
+      ...runtimeEntries('/usr/local/bin', programs),
+      ...entriesIn('/usr/bin', ['kubeadm', 'kubelet'], name => ({
+        program: programs.kubernetes(name, version),
+      })),
+      ...cniEntries(
+        '/opt/cni/bin',
+        ['host-local', 'loopback', 'portmap', 'ptp'],
+        programs,
+      ),
+      ...archiveEntries(carriedImagesDir, carried),
+    },
+    config: { Cmd: ['bash'] },
+  };
+}

@@ -1,0 +1,98 @@
+import { existsSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { sha256 } from '../common/files.ts';
+import {
+  coreDnsVersion,
+  etcdVersion,
+  helmVersion,
+  kubernetesVersions,
+} from './versions.ts';
+
+export interface CondaEnvironment {
+  dir: string;
+  packages: string[];
+}
+
+/** Unpacked into the cache, never installed: no service starts, and Docker's own containerd stays. */
+export const unpackedPackages = [
+  'busybox',
+  'containerd',
+  'containernetworking-plugins',
+  'runc',
+];
+
+/** Where the sandbox's programs are in a cache folder. */
+export class Programs {
+  readonly #dir: string;
+
+  constructor(cacheDir: string) {
+    this.#dir = resolve(cacheDir, 'programs');
+  }
+
+  get environments(): CondaEnvironment[] {
+    return [
+      this.#tools,
+      ...kubernetesVersions.map(version => this.#kubernetes(version)),
+    ];
+  }
+
+  /** Holds kubectl, helm, etcd, etcdctl and coredns. */
+  get binDir(): string {
+    return join(this.#tools.dir, 'bin');
+  }
+
+  get unpackedDir(): string {
+    return this.#folder('debian', unpackedPackages);
+  }
+
+  /** The folders that hold containerd, its shim, ctr, runc and busybox. */
+  get unpackedBinDirs(): string[] {
+    return ['usr/bin', 'usr/sbin', 'bin'].map(dir =>
+      join(this.unpackedDir, dir),
+    );
+  }
+
+  get cniDir(): string {
+    return join(this.unpackedDir, 'usr/lib/cni');
+  }
+
+  kubernetes(name: string, version = kubernetesVersions[0]): string {
+    return join(this.#kubernetes(version).dir, 'bin', name);
+  }
+
+  tool(name: string): string {
+    return join(this.binDir, name);
+  }
+
+  unpacked(name: string): string {
+    const path = this.unpackedBinDirs
+      .map(dir => join(dir, name))
+      .find(existsSync);
+    if (!path)
+      throw new Error(
+        `${name} is missing from ${this.unpackedDir}; delete that folder and start again.`,
+      );
+    return path;
+  }
+
+  get #tools(): CondaEnvironment {
+    const packages = [
+      `kubernetes-client=${kubernetesVersions[0]}`,
+      `kubernetes-helm=${helmVersion}`,
+      `etcd=${etcdVersion}`,
+      `coredns=${coreDnsVersion}`,
+    ];
+    return { dir: this.#folder('tools', packages), packages };
+  }
+
+  #kubernetes(version: string): CondaEnvironment {
+    const packages = ['server', 'node', 'client'].map(
+      part => `kubernetes-${part}=${version}`,
+    );
+    return { dir: this.#folder('kubernetes', packages), packages };
+  }
+
+  #folder(name: string, packages: string[]): string {
+    return join(this.#dir, `${name}-${sha256(packages.join()).slice(0, 8)}`);
+  }
+}

@@ -1,0 +1,145 @@
+import { existsSync, mkdirSync, rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import {
+  type ImageArchive,
+  type ImageStore,
+  importImages,
+} from './common/containerd.ts';
+import { readText, writeJson } from './common/files.ts';
+import { kubeletSettings } from './common/kubelet.ts';
+import { lastLines } from './common/run.ts';
+import { waitFor } from './common/waitFor.ts';
+import { containerdSocket, stateLayout } from './host/layout.ts';
+import type { HostPlan } from './host/HostPlan.ts';
+import { buildImages } from './images/buildImages.ts';
+import { offeredImages, workloadImage } from './images/names.ts';
+import { createCgroups, planCgroups } from './machine/cgroups.ts';
+import { checkPrerequisites } from './machine/checkPrerequisites.ts';
+import { hostLog, launchHost } from './machine/launchHost.ts';
+import { checkAddressesAreFree, createNetwork } from './machine/network.ts';
+import {
+  createRecord,
+  identify,
+  isAlive,
+  isRunning,
+  type ProcessIdentity,
+  readRecord,
+  type RunRecord,
+  updateRecord,
+} from './machine/runRecord.ts';
+import { installPrograms } from './programs/installPrograms.ts';
+import { Programs } from './programs/Programs.ts';
+import { tearDown } from './stopSandbox.ts';
+import type { Sandbox, StartOptions } from './types.ts';
+
+/** Gives the host that already runs from this folder, after clearing what a dead one left. */
+async function findRunningHost(
+  stateDir: string,
+): Promise<ProcessIdentity | undefined> {
+  const record = readRecord();
+  if (!record) return undefined;
+  if (!isRunning(record)) {
+    await tearDown(record);
+    return undefined;
+  }
+  if (record.stateDir !== stateDir || !record.host) {
+    throw new Error(
+      `Stop the sandbox that runs from ${record.stateDir} first: a machine has room for one.`,
+    );
+  }
+  return record.host;
+}
+
+async function waitUntilUsable(
+  stateDir: string,
+  host: ProcessIdentity,
+): Promise<void> {
+  const { readyMark, logs } = stateLayout(stateDir);
+  await waitFor(
+    `the sandbox (see ${logs})`,
+    () => existsSync(readyMark) || !isAlive(host),
+    600_000,
+  );
+  if (!isAlive(host)) {
+    throw new Error(
+      `The sandbox did not start (see ${logs}): ${lastLines(
+        readText(hostLog(stateDir)),
+        3,
+      )}`,
+    );
+  }
+}
+
+async function startHost(
+  stateDir: string,
+  plan: HostPlan,
+): Promise<ProcessIdentity> {
+  await checkAddressesAreFree();
+  const record: RunRecord = {
+    stateDir,
+    cgroups: planCgroups(),
+    starter: identify(process.pid),
+  };
+  createRecord(record);
+  try {
+    mkdirSync(stateDir, { recursive: true, mode: 0o700 });
+    rmSync(stateLayout(stateDir).readyMark, { force: true });
+    writeJson(stateLayout(stateDir).plan, plan);
+    createCgroups(record.cgroups);
+    await createNetwork();
+    record.host = await launchHost(record, new Programs(plan.cacheDir));
+    updateRecord(record);
+    await waitUntilUsable(stateDir, record.host);
+    return record.host;
+  } catch (error) {
+    await tearDown(record);
+    throw error;
+  }
+}
+
+/** The running host's images, reached from the machine through its private `/run`. */
+function imageStoreOf(
+  host: ProcessIdentity,
+  stateDir: string,
+  programs: Programs,
+): ImageStore {
+  const firstProcess = readText(
+    `/proc/${host.pid}/task/${host.pid}/children`,
+  ).trim();
+  return {
+    ctr: programs.unpacked('ctr'),
+    socket: `/proc/${firstProcess}/root${containerdSocket}`,
+    root: stateLayout(stateDir).containerd,
+  };
+}
+
+/** Resolves once the host is usable, and leaves it running after this process ends. */
+export async function startSandbox(options: StartOptions): Promise<Sandbox> {
+  const { log, pull = false } = options;
+  const cacheDir = resolve(options.cacheDir);
+  const stateDir = resolve(options.stateDir);
+  await checkPrerequisites();
+  const runningHost = await findRunningHost(stateDir);
+  const { binDir } = await installPrograms({ cacheDir, log });
+  const archives: ImageArchive[] = await buildImages(cacheDir, log);
+
+  log(
+    runningHost
+      ? 'The sandbox host is already running'
+      : 'Starting the sandbox host',
+  );
+  const host =
+    runningHost ?? (await startHost(stateDir, { cacheDir, archives }));
+  await waitUntilUsable(stateDir, host);
+  const store = imageStoreOf(host, stateDir, new Programs(cacheDir));
+  await importImages(store, archives);
+
+  return {
+    hosts: { default: stateLayout(stateDir).kubeconfig },
+    binDir,
+    workloadImage,
+    k3s: pull ? 'real' : 'stand-in',
+    images: offeredImages(),
+    kubeletSettings,
+  };
+}

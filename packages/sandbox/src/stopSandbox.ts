@@ -1,0 +1,33 @@
+import { rmSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { stateLayout } from './host/layout.ts';
+import { removeCgroups } from './machine/cgroups.ts';
+import { removeNetwork } from './machine/network.ts';
+import {
+  isAlive,
+  isRunning,
+  readRecord,
+  removeRecord,
+  type RunRecord,
+} from './machine/runRecord.ts';
+import type { StopOptions } from './types.ts';
+
+/** To the host this is a power cut, which etcd and containerd are built to survive. */
+export async function tearDown({
+  stateDir,
+  host,
+  cgroups,
+}: RunRecord): Promise<void> {
+  if (host && isAlive(host)) process.kill(host.pid, 'SIGKILL');
+  await removeCgroups(cgroups);
+  await removeNetwork();
+  rmSync(stateLayout(stateDir).readyMark, { force: true });
+  removeRecord();
+}
+
+/** Ends the sandbox and keeps its state. One that runs from another state folder is left alone. */
+export async function stopSandbox({ stateDir }: StopOptions): Promise<void> {
+  const record = readRecord();
+  if (record && (record.stateDir === resolve(stateDir) || !isRunning(record)))
+    await tearDown(record);
+}
