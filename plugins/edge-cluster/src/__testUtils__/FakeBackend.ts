@@ -1,0 +1,78 @@
+import type { DiscoveryApi, FetchApi } from '@backstage/core-plugin-api';
+import { cluster, node, options, page, pod, service } from './fixtures';
+
+const BASE_URL = 'http://localhost/api/edge-cluster';
+
+export interface Call {
+  query: Record<string, string>;
+  body: unknown;
+}
+
+type Route =
+  | 'options'
+  | 'cluster'
+  | 'nodes'
+  | 'pods'
+  | 'services'
+  | 'kubeconfigs';
+type Handler = (call: Call) => object | Promise<object>;
+
+/** A handler that answers with an error in Backstage's shape. */
+export function refuse(
+  statusCode: number,
+  name: string,
+  message: string,
+): Handler {
+  return () =>
+    new Response(
+      JSON.stringify({ error: { name, message }, response: { statusCode } }),
+      {
+        status: statusCode,
+        headers: { 'Content-Type': 'application/json' },
+      },
+    );
+}
+
+export const dropConnection: Handler = () =>
+  Promise.reject(new TypeError('Failed to fetch'));
+
+/** Answers at the level of `fetch`, so that tests cover the real client. It starts with one Ready cluster. */
+export class FakeBackend {
+  readonly handlers: Record<Route, Handler> = {
+    options: () => options,
+    cluster: () => cluster(),
+    nodes: () => page([node]),
+    pods: () => page([pod('web-1')]),
+    services: () => page([service]),
+    kubeconfigs: () => ({
+      id: 'g1',
+      expiresAt: '2031-06-15T12:00:00Z',
+      kubeconfig: 'token: secret-token',
+    }),
+  };
+  readonly #calls: Array<[Route, Call]> = [];
+
+  readonly discoveryApi: DiscoveryApi = { getBaseUrl: async () => BASE_URL };
+
+  readonly fetchApi: FetchApi = {
+    fetch: async (input, init) => {
+      const url = new URL(String(input));
+      const path = url.href.slice(`${BASE_URL}/v1/`.length).split('?')[0];
+      const route = (path.replace(/^clusters\/store-042\/?/, '') ||
+        'cluster') as Route;
+      const call = {
+        query: Object.fromEntries(url.searchParams),
+        body: init?.body && JSON.parse(String(init.body)),
+      };
+      this.#calls.push([route, call]);
+      const answer = await this.handlers[route](call);
+      return answer instanceof Response
+        ? answer
+        : new Response(JSON.stringify(answer));
+    },
+  };
+
+  calls(route: Route): Call[] {
+    return this.#calls.filter(([to]) => to === route).map(([, call]) => call);
+  }
+}

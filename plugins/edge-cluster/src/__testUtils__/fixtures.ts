@@ -1,0 +1,115 @@
+import type { Entity } from '@backstage/catalog-model';
+import {
+  CLUSTER_ANNOTATION,
+  type Cluster,
+  type ClusterStatus,
+  type NodeRow,
+  type Options,
+  type Page,
+  type PodRow,
+  type ServiceRow,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
+const createdAt = '2026-01-01T00:00:00Z';
+
+export const plainEntity: Entity = {
+  apiVersion: 'backstage.io/v1alpha1',
+  kind: 'Component',
+  metadata: { name: 'tills' },
+};
+
+export const entity: Entity = {
+  ...plainEntity,
+  metadata: {
+    name: 'tills',
+    annotations: { [CLUSTER_ANNOTATION]: 'store-042' },
+  },
+};
+
+export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
+  return {
+    name: 'store-042',
+    id: 'k4x9q2',
+    entityRef: 'resource:default/store-042',
+    createdAt,
+    generation: 1,
+    owner: 'group:default/retail',
+    host: 'north',
+    distribution: 'k3s',
+    version: 'v1.34.10+k3s1',
+    profile: 'small',
+    servers: 1,
+    workers: { count: 2 },
+    storage: { size: '2Gi' },
+    exposure: { type: 'LoadBalancer' },
+    network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+    status: {
+      phase: 'Ready',
+      message: '',
+      observedGeneration: 1,
+      endpoint: 'https://192.0.2.10:6443',
+      namespace: 'ec-k4x9q2',
+      conditions: [],
+      apiFirstUpAt: createdAt,
+      ...status,
+    },
+  };
+}
+
+export const options: Options = {
+  hosts: [],
+  versions: [],
+  profiles: [],
+  limits: {
+    maxWorkers: 3,
+    maxStorageSize: '10Gi',
+    defaultKubeconfigTtl: '8h',
+    maxKubeconfigTtl: '2d',
+  },
+};
+
+export const node: NodeRow = {
+  name: 'worker-0',
+  createdAt,
+  status: 'Ready,SchedulingDisabled',
+  ready: true,
+  type: 'worker',
+  roles: [],
+  version: 'v1.34.10',
+  internalIp: '192.0.2.21',
+  osImage: 'Debian 12',
+  architecture: 'arm64',
+};
+
+export function pod(name: string, fields: Partial<PodRow> = {}): PodRow {
+  return {
+    name,
+    namespace: 'default',
+    createdAt,
+    status: 'Running',
+    ready: '1/1',
+    restarts: 0,
+    ...fields,
+  };
+}
+
+export const service: ServiceRow = {
+  name: 'checkout',
+  namespace: 'shop',
+  createdAt,
+  type: 'NodePort',
+  clusterIp: '10.53.0.7',
+  externalAddresses: [],
+  ports: [
+    { protocol: 'TCP', port: 80, nodePort: 30080 },
+    { protocol: 'UDP', port: 53 },
+  ],
+};
+
+export function page<Row>(
+  items: Row[],
+  totalItems = items.length,
+  nextCursor?: string,
+): Page<Row> {
+  return { items, totalItems, pageInfo: { nextCursor } };
+}

@@ -1,0 +1,34 @@
+import { EntityProvider } from '@backstage/plugin-catalog-react';
+import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
+import { EdgeClusterClient } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { act, screen, within } from '@testing-library/react';
+import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
+import { POLL_INTERVAL_MS } from '../hooks/usePolled';
+import type { FakeBackend } from './FakeBackend';
+import { entity } from './fixtures';
+
+export async function renderView(
+  view: JSX.Element,
+  backend: FakeBackend,
+): Promise<void> {
+  await renderInTestApp(
+    <TestApiProvider
+      apis={[[edgeClusterApiRef, new EdgeClusterClient(backend)]]}
+    >
+      <EntityProvider entity={entity}>{view}</EntityProvider>
+    </TestApiProvider>,
+  );
+}
+
+/** Lets rounds of polling pass, under fake timers. */
+export async function poll(rounds = 1): Promise<void> {
+  await act(() => jest.advanceTimersByTimeAsync(rounds * POLL_INTERVAL_MS));
+}
+
+/** The text of each cell in the row that has this name. */
+export async function cellsOf(name: string): Promise<Array<string | null>> {
+  const row = await screen.findByRole('row', { name: new RegExp(`^${name} `) });
+  return within(row)
+    .getAllByRole('cell')
+    .map(cell => cell.textContent);
+}

@@ -1,0 +1,48 @@
+import { isError, type ResponseError } from '@backstage/errors';
+
+export type FailureKind =
+  | 'invalid'
+  | 'signedOut'
+  | 'forbidden'
+  | 'gone'
+  | 'apiDown'
+  | 'unreachable'
+  | 'unexpected';
+
+/** Why a request failed, in the terms that the views tell apart. */
+export interface Failure {
+  kind: FailureKind;
+  message: string;
+}
+
+const KIND_BY_STATUS: Partial<Record<number, FailureKind>> = {
+  400: 'invalid',
+  401: 'signedOut',
+  403: 'forbidden',
+  409: 'apiDown',
+  502: 'unreachable',
+  503: 'unreachable',
+  504: 'unreachable',
+};
+
+function isResponseError(error: unknown): error is ResponseError {
+  return isError(error) && error.name === 'ResponseError';
+}
+
+export function toFailure(error: unknown): Failure {
+  if (!isResponseError(error)) {
+    const message = isError(error) ? error.message : String(error);
+    return { kind: 'unreachable', message };
+  }
+  // A backend that lacks the plugin answers 404 too, but with no error in the body.
+  const gone = error.statusCode === 404 && error.cause.name === 'NotFoundError';
+  return {
+    kind: gone ? 'gone' : KIND_BY_STATUS[error.statusCode] ?? 'unexpected',
+    message: error.cause.message,
+  };
+}
+
+/** Whether the user was refused, so that asking again is of no use. */
+export function isDenied(failure: Failure): boolean {
+  return failure.kind === 'signedOut' || failure.kind === 'forbidden';
+}

@@ -1,0 +1,40 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { DateTime } from 'luxon';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Notice } from '../common/Notice';
+import type { IssueState } from './useKubeconfigIssuer';
+
+/** How the last request for a kubeconfig ended. */
+export function IssueNotice(props: {
+  state: IssueState;
+  fileName: string;
+}): JSX.Element | null {
+  const { state, fileName: file } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  switch (state.step) {
+    case 'downloaded':
+    case 'copied': {
+      const time = DateTime.fromISO(state.expiresAt).toLocaleString(
+        DateTime.DATETIME_FULL,
+      );
+      return (
+        <Notice
+          tone="ok"
+          text={t(`kubeconfig.${state.step}`, { file, time })}
+        />
+      );
+    }
+    case 'copyRefused':
+      return <Notice tone="error" text={t('kubeconfig.copyRefused')} />;
+    case 'failed':
+      return (
+        <Notice
+          tone="error"
+          text={t('kubeconfig.failed')}
+          detail={state.failure.message}
+        />
+      );
+    default:
+      return null;
+  }
+}

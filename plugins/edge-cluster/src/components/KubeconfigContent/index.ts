@@ -1,0 +1,1 @@
+export { KubeconfigContent } from './KubeconfigContent';

@@ -1,0 +1,67 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import type { RowLoader } from '../../hooks/usePagedRows';
+import { edgeClusterTranslationRef } from '../../translation';
+import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { ResourceTable, type Column } from '../ResourceTable';
+import { StatusLabel } from '../common/StatusLabel';
+
+function NodesTable({ clusterName }: ClusterViewProps): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const list = useCallback<RowLoader<NodeRow>>(
+    (query, signal) => api.listNodes(clusterName, query, { signal }),
+    [api, clusterName],
+  );
+  const columns: Column<NodeRow>[] = [
+    {
+      title: t('columns.status'),
+      sortBy: 'status',
+      render: row => (
+        <StatusLabel tone={row.ready ? 'ok' : 'error'}>
+          {row.status}
+        </StatusLabel>
+      ),
+    },
+    {
+      title: t('columns.type'),
+      sortBy: 'type',
+      render: row => t(`nodes.${row.type}`),
+    },
+    {
+      title: t('columns.roles'),
+      render: row => row.roles.join(', ') || undefined,
+    },
+    {
+      title: t('columns.version'),
+      sortBy: 'version',
+      render: row => row.version,
+    },
+    {
+      title: t('columns.internalIp'),
+      sortBy: 'internalIp',
+      render: row => row.internalIp,
+    },
+    {
+      title: t('columns.system'),
+      sortBy: 'osImage',
+      render: row =>
+        [row.osImage, row.architecture].filter(Boolean).join(', ') || undefined,
+    },
+  ];
+  return (
+    <ResourceTable
+      clusterName={clusterName}
+      resource="nodes"
+      list={list}
+      columns={columns}
+    />
+  );
+}
+
+export function NodesContent(): JSX.Element {
+  return <EntityCluster view={NodesTable} />;
+}

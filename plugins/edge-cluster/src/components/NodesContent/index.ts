@@ -1,0 +1,1 @@
+export { NodesContent } from './NodesContent';

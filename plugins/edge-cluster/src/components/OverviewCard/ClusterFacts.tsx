@@ -1,0 +1,77 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { makeStyles } from '@material-ui/core/styles';
+import type { ReactNode } from 'react';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Age } from '../common/Age';
+import { CopyButton } from '../common/CopyButton';
+
+// Labels and values are set like those of the catalog's About card, which stands beside this one.
+const useStyles = makeStyles(theme => ({
+  facts: {
+    display: 'grid',
+    gridTemplateColumns: 'repeat(3, minmax(0, 1fr))',
+    gap: theme.spacing(2.5),
+    margin: 0,
+    '& dt': {
+      ...theme.typography.caption,
+      marginBottom: theme.spacing(0.5),
+      color: theme.palette.text.secondary,
+      fontSize: 10,
+      fontWeight: 'bold',
+      letterSpacing: 0.5,
+      textTransform: 'uppercase',
+    },
+    '& dd': {
+      ...theme.typography.body2,
+      display: 'flex',
+      alignItems: 'center',
+      gap: theme.spacing(1),
+      margin: 0,
+      fontWeight: 'bold',
+      overflowWrap: 'anywhere',
+    },
+  },
+  wide: { gridColumn: '1 / -1' },
+}));
+
+function Fact(props: {
+  label: string;
+  className?: string;
+  children: ReactNode;
+}): JSX.Element {
+  return (
+    <div className={props.className}>
+      <dt>{props.label}</dt>
+      <dd>{props.children}</dd>
+    </div>
+  );
+}
+
+export function ClusterFacts({ cluster }: { cluster: Cluster }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const classes = useStyles();
+  const { endpoint } = cluster.status;
+  return (
+    <dl className={classes.facts}>
+      <Fact label={t('overview.distribution')}>{cluster.distribution}</Fact>
+      <Fact label={t('overview.version')}>{cluster.version}</Fact>
+      <Fact label={t('overview.host')}>{cluster.host}</Fact>
+      <Fact label={t('overview.workers')}>{cluster.workers.count}</Fact>
+      <Fact label={t('overview.storage')}>
+        {cluster.storage.ephemeral
+          ? t('overview.ephemeral')
+          : cluster.storage.size}
+      </Fact>
+      <Fact label={t('overview.age')}>
+        <Age since={cluster.createdAt} />
+      </Fact>
+      <Fact label={t('overview.endpoint')} className={classes.wide}>
+        {endpoint ?? t('overview.noEndpoint')}
+        {endpoint && (
+          <CopyButton text={endpoint} label={t('overview.copyEndpoint')} />
+        )}
+      </Fact>
+    </dl>
+  );
+}

@@ -1,0 +1,108 @@
+import type { Condition } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { screen } from '@testing-library/react';
+import {
+  dropConnection,
+  FakeBackend,
+  refuse,
+} from '../../__testUtils__/FakeBackend';
+import { cluster } from '../../__testUtils__/fixtures';
+import { poll, renderView } from '../../__testUtils__/renderView';
+import { OverviewCard } from './OverviewCard';
+
+const textsOf = (role: string) =>
+  screen.getAllByRole(role).map(element => element.textContent);
+
+function condition(type: string, status: Condition['status']): Condition {
+  return {
+    type,
+    status,
+    reason: 'Test',
+    message: '',
+    lastTransitionTime: '2026-01-01T00:00:00Z',
+    observedGeneration: 1,
+  };
+}
+
+describe('OverviewCard', () => {
+  let backend: FakeBackend;
+  beforeEach(() => {
+    jest.useFakeTimers();
+    backend = new FakeBackend();
+  });
+  afterEach(() => jest.useRealTimers());
+
+  it('shows the facts of a Ready cluster, and no stages', async () => {
+    jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
+    await renderView(<OverviewCard />, backend);
+    await screen.findByText('Ready');
+    expect(textsOf('definition')).toEqual([
+      'k3s',
+      'v1.34.10+k3s1',
+      'north',
+      '2',
+      '2Gi',
+      '12d',
+      'https://192.0.2.10:6443',
+    ]);
+    expect(screen.getByRole('button', { name: 'Copy endpoint' })).toBeVisible();
+    expect(screen.queryByRole('list')).toBeNull();
+  });
+
+  it.each([
+    ['Provisioning', 'In progress'],
+    ['Failed', 'Blocked'],
+  ] as const)(
+    'says why a cluster is %s, and at which stage',
+    async (phase, progress) => {
+      const conditions = [
+        condition('NamespaceReady', 'True'),
+        condition('IdentityReady', 'True'),
+        condition('EndpointReady', 'False'),
+      ];
+      backend.handlers.cluster = () => ({
+        ...cluster({
+          phase,
+          message: 'The load balancer has no address',
+          endpoint: undefined,
+          conditions,
+        }),
+        storage: { ephemeral: true },
+      });
+      await renderView(<OverviewCard />, backend);
+      await screen.findByText(phase);
+      expect(
+        screen.getByText('The load balancer has no address'),
+      ).toBeVisible();
+      expect(textsOf('listitem').slice(1, 4)).toEqual([
+        'DoneKeys and certificates',
+        `${progress}Address`,
+        'WaitingDatastore',
+      ]);
+      expect(textsOf('definition')).toEqual(
+        expect.arrayContaining(['Ephemeral', 'No address yet']),
+      );
+    },
+  );
+
+  it('follows a cluster through a failed refresh and its deletion', async () => {
+    await renderView(<OverviewCard />, backend);
+    await screen.findByText('Ready');
+
+    backend.handlers.cluster = dropConnection;
+    await poll();
+    await screen.findByText(/Could not refresh/);
+    expect(screen.getByText('north')).toBeVisible();
+
+    backend.handlers.cluster = () =>
+      cluster({ phase: 'Deleting', message: 'Waiting for a volume' });
+    await poll();
+    await screen.findByText('Deleting');
+    expect(screen.queryByRole('list')).toBeNull();
+
+    backend.handlers.cluster = refuse(404, 'NotFoundError', 'No cluster');
+    await poll();
+    expect(
+      await screen.findByText('This cluster does not exist'),
+    ).toBeVisible();
+  });
+});

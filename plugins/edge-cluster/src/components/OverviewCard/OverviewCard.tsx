@@ -1,0 +1,49 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import Typography from '@material-ui/core/Typography';
+import { useCluster } from '../../hooks/useCluster';
+import { edgeClusterTranslationRef } from '../../translation';
+import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { Notice } from '../common/Notice';
+import { StatusLabel } from '../common/StatusLabel';
+import { phaseTone } from '../common/tones';
+import { obstacleOf } from '../states/Obstacle';
+import { ObstacleView } from '../states/ObstacleView';
+import { StaleNotice } from '../states/StaleNotice';
+import { ClusterFacts } from './ClusterFacts';
+import { Stages } from './Stages';
+
+function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const cluster = useCluster(clusterName);
+  if (!cluster.value) {
+    return (
+      <EntityInfoCard title={t('overview.title')}>
+        <ObstacleView {...obstacleOf(cluster.failure)} />
+      </EntityInfoCard>
+    );
+  }
+  const { status } = cluster.value;
+  const tone = phaseTone(status.phase);
+  return (
+    <EntityInfoCard
+      title={t('overview.title')}
+      headerActions={
+        <Typography variant="subtitle2" component="div" role="status">
+          <StatusLabel tone={tone}>{status.phase}</StatusLabel>
+        </Typography>
+      }
+    >
+      <StaleNotice of={cluster} />
+      {status.message && <Notice tone={tone} text={status.message} />}
+      {status.phase !== 'Ready' && status.phase !== 'Deleting' && (
+        <Stages status={status} />
+      )}
+      <ClusterFacts cluster={cluster.value} />
+    </EntityInfoCard>
+  );
+}
+
+export function OverviewCard(): JSX.Element {
+  return <EntityCluster view={ClusterOverview} />;
+}

@@ -1,0 +1,50 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { PodRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import type { RowLoader } from '../../hooks/usePagedRows';
+import { edgeClusterTranslationRef } from '../../translation';
+import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { ResourceTable, type Column } from '../ResourceTable';
+import { StatusLabel } from '../common/StatusLabel';
+import { podTone } from './podTone';
+
+function PodsTable({ clusterName }: ClusterViewProps): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const list = useCallback<RowLoader<PodRow>>(
+    (query, signal) => api.listPods(clusterName, query, { signal }),
+    [api, clusterName],
+  );
+  const columns: Column<PodRow>[] = [
+    { title: t('columns.ready'), sortBy: 'ready', render: row => row.ready },
+    {
+      title: t('columns.status'),
+      sortBy: 'status',
+      render: row => (
+        <StatusLabel tone={podTone(row)}>{row.status}</StatusLabel>
+      ),
+    },
+    {
+      title: t('columns.restarts'),
+      sortBy: 'restarts',
+      render: row => row.restarts,
+    },
+    { title: t('columns.node'), sortBy: 'node', render: row => row.node },
+    { title: t('columns.ip'), sortBy: 'ip', render: row => row.ip },
+  ];
+  return (
+    <ResourceTable
+      clusterName={clusterName}
+      resource="pods"
+      namespaced
+      list={list}
+      columns={columns}
+    />
+  );
+}
+
+export function PodsContent(): JSX.Element {
+  return <EntityCluster view={PodsTable} />;
+}

@@ -1,0 +1,1 @@
+export { PodsContent } from './PodsContent';

@@ -1,0 +1,14 @@
+import { podTone } from './podTone';
+
+describe('podTone', () => {
+  it.each([
+    ['Running', '2/2', 'ok'],
+    ['Running', '1/2', 'warning'],
+    ['Init:0/2', '0/1', 'busy'],
+    ['Init:CrashLoopBackOff', '0/1', 'error'],
+    ['Completed', '0/1', 'neutral'],
+    ['OOMKilled', '0/1', 'error'],
+  ])('%s with %s ready is %s', (status, ready, tone) => {
+    expect(podTone({ status, ready })).toBe(tone);
+  });
+});

@@ -1,0 +1,110 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import { makeStyles } from '@material-ui/core/styles';
+import InboxIcon from '@material-ui/icons/InboxOutlined';
+import SearchIcon from '@material-ui/icons/Search';
+import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Age } from '../common/Age';
+import { ClusterGate } from '../states/ClusterGate';
+import { Placeholder } from '../states/Placeholder';
+import { NamespaceFilter } from './NamespaceFilter';
+import { Pager } from './Pager';
+import { RowTable } from './RowTable';
+import { SearchFilter } from './SearchFilter';
+import type { Column, ResourceRow } from './types';
+
+const useStyles = makeStyles(theme => ({
+  filters: {
+    display: 'flex',
+    alignItems: 'flex-start',
+    gap: theme.spacing(1.5),
+  },
+}));
+
+export interface ResourceTableProps<Row> {
+  clusterName: string;
+  /** Picks the title, and the words for an empty list. */
+  resource: 'nodes' | 'pods' | 'services';
+  namespaced?: boolean;
+  list: RowLoader<Row>;
+  /** Those between the name and namespace, and the age. */
+  columns: Column<Row>[];
+}
+
+function useCommonColumns<Row extends ResourceRow>(
+  props: ResourceTableProps<Row>,
+): Column<Row>[] {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const namespace: Column<Row> = {
+    title: t('columns.namespace'),
+    sortBy: 'namespace',
+    render: row => row.namespace,
+  };
+  return [
+    { title: t('columns.name'), sortBy: 'name', render: row => row.name },
+    ...(props.namespaced ? [namespace] : []),
+    ...props.columns,
+    {
+      title: t('columns.age'),
+      sortBy: 'createdAt',
+      inverted: true,
+      render: row => <Age since={row.createdAt} />,
+    },
+  ];
+}
+
+/** A card with a live table of one kind of object in a cluster. */
+export function ResourceTable<Row extends ResourceRow>(
+  props: ResourceTableProps<Row>,
+): JSX.Element {
+  const { clusterName, resource, namespaced, list } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const classes = useStyles();
+  const columns = useCommonColumns(props);
+  const rows = usePagedRows(list);
+  const title = t(`${resource}.title`);
+  const filtered = Boolean(rows.query.q || rows.query.namespace);
+  // While the answer to a cleared filter is on its way, the list is not known to be empty.
+  const empty =
+    filtered || rows.page.superseded || rows.pageIndex > 0
+      ? 'table.noMatch'
+      : (`${resource}.empty` as const);
+
+  // A filter stays while it is set, so that a failed search can be taken back.
+  const filters = (rows.page.value || rows.page.superseded || filtered) && (
+    <div className={classes.filters}>
+      {namespaced && <NamespaceFilter rows={rows} />}
+      <SearchFilter rows={rows} />
+    </div>
+  );
+
+  return (
+    <EntityInfoCard title={title} headerActions={filters}>
+      <ClusterGate clusterName={clusterName} content={rows.page}>
+        {page =>
+          page.items.length === 0 ? (
+            <Placeholder
+              icon={filtered ? SearchIcon : InboxIcon}
+              tone="neutral"
+              title={t(`${empty}.title`)}
+              hint={t(`${empty}.hint`)}
+            />
+          ) : (
+            <>
+              <RowTable
+                label={title}
+                columns={columns}
+                rows={page.items}
+                busy={rows.page.superseded}
+                sort={rows.query.sort}
+                onSort={sort => rows.refine({ sort })}
+              />
+              <Pager rows={rows} page={page} />
+            </>
+          )
+        }
+      </ClusterGate>
+    </EntityInfoCard>
+  );
+}

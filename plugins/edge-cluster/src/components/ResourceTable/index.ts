@@ -1,0 +1,2 @@
+export { ResourceTable } from './ResourceTable';
+export type { Column } from './types';

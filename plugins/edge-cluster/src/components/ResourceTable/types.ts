@@ -1,0 +1,16 @@
+import type { ReactNode } from 'react';
+
+export interface ResourceRow {
+  name: string;
+  namespace?: string;
+  createdAt: string;
+}
+
+export interface Column<Row> {
+  title: string;
+  /** The scalar field that the server sorts this column by. Without one, it does not sort. */
+  sortBy?: keyof Row & string;
+  /** The column rises as its field falls, as an age does with a time of creation. */
+  inverted?: boolean;
+  render(row: Row): ReactNode;
+}

@@ -1,0 +1,56 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { ServiceRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import type { RowLoader } from '../../hooks/usePagedRows';
+import { edgeClusterTranslationRef } from '../../translation';
+import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { ResourceTable, type Column } from '../ResourceTable';
+
+/** As kubectl prints it, such as 80:30080/TCP. */
+function formatPort({
+  port,
+  nodePort,
+  protocol,
+}: ServiceRow['ports'][number]): string {
+  return nodePort ? `${port}:${nodePort}/${protocol}` : `${port}/${protocol}`;
+}
+
+function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const list = useCallback<RowLoader<ServiceRow>>(
+    (query, signal) => api.listServices(clusterName, query, { signal }),
+    [api, clusterName],
+  );
+  const columns: Column<ServiceRow>[] = [
+    { title: t('columns.type'), sortBy: 'type', render: row => row.type },
+    {
+      title: t('columns.clusterIp'),
+      sortBy: 'clusterIp',
+      render: row => row.clusterIp,
+    },
+    {
+      title: t('columns.externalAddresses'),
+      render: row => row.externalAddresses.join(', ') || undefined,
+    },
+    {
+      title: t('columns.ports'),
+      render: row => row.ports.map(formatPort).join(', ') || undefined,
+    },
+  ];
+  return (
+    <ResourceTable
+      clusterName={clusterName}
+      resource="services"
+      namespaced
+      list={list}
+      columns={columns}
+    />
+  );
+}
+
+export function ServicesContent(): JSX.Element {
+  return <EntityCluster view={ServicesTable} />;
+}

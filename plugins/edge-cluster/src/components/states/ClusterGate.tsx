@@ -1,0 +1,43 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { ReactNode } from 'react';
+import { useCluster } from '../../hooks/useCluster';
+import type { Polled } from '../../hooks/usePolled';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Notice } from '../common/Notice';
+import { phaseTone } from '../common/tones';
+import { findObstacle } from './Obstacle';
+import { ObstacleView } from './ObstacleView';
+import { StaleNotice } from './StaleNotice';
+
+export interface ClusterGateProps<Value> {
+  clusterName: string;
+  content: Polled<Value>;
+  children(value: Value): ReactNode;
+}
+
+/** Shows content that needs the cluster's API, or else the reason why it cannot. */
+export function ClusterGate<Value>(
+  props: ClusterGateProps<Value>,
+): JSX.Element {
+  const { clusterName, content, children } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const cluster = useCluster(clusterName);
+  const obstacle = findObstacle(cluster, content);
+  if (obstacle) {
+    return <ObstacleView {...obstacle} />;
+  }
+  const status = cluster.value?.status;
+  return (
+    <>
+      {status && status.phase !== 'Ready' && (
+        <Notice
+          tone={phaseTone(status.phase)}
+          text={t('states.notReady', { phase: status.phase })}
+          detail={status.message}
+        />
+      )}
+      <StaleNotice of={content} />
+      {content.value !== undefined && children(content.value)}
+    </>
+  );
+}

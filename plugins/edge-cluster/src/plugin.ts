@@ -1,0 +1,51 @@
+import {
+  createComponentExtension,
+  createPlugin,
+} from '@backstage/core-plugin-api';
+import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { edgeClusterApiFactory } from './api/edgeClusterApiRef';
+
+/** The plugin for the legacy frontend system. @public */
+export const edgeClusterPlugin = createPlugin({
+  id: EDGE_CLUSTER_PLUGIN_ID,
+  apis: [edgeClusterApiFactory],
+});
+
+function provide(
+  name: string,
+  lazy: () => Promise<() => JSX.Element>,
+): () => JSX.Element {
+  return edgeClusterPlugin.provide(
+    createComponentExtension({ name, component: { lazy } }),
+  );
+}
+
+/** A card with the phase and settings of the entity's cluster. @public */
+export const EntityEdgeClusterOverviewCard = provide(
+  'EntityEdgeClusterOverviewCard',
+  () => import('./components/OverviewCard').then(m => m.OverviewCard),
+);
+
+/** A tab with the nodes of the entity's cluster. @public */
+export const EntityEdgeClusterNodesContent = provide(
+  'EntityEdgeClusterNodesContent',
+  () => import('./components/NodesContent').then(m => m.NodesContent),
+);
+
+/** A tab with the pods of the entity's cluster. @public */
+export const EntityEdgeClusterPodsContent = provide(
+  'EntityEdgeClusterPodsContent',
+  () => import('./components/PodsContent').then(m => m.PodsContent),
+);
+
+/** A tab with the services of the entity's cluster. @public */
+export const EntityEdgeClusterServicesContent = provide(
+  'EntityEdgeClusterServicesContent',
+  () => import('./components/ServicesContent').then(m => m.ServicesContent),
+);
+
+/** A tab that issues kubeconfigs for the entity's cluster. @public */
+export const EntityEdgeClusterKubeconfigContent = provide(
+  'EntityEdgeClusterKubeconfigContent',
+  () => import('./components/KubeconfigContent').then(m => m.KubeconfigContent),
+);
