@@ -5,6 +5,7 @@ app:
   baseUrl: http://127.0.0.1:3000
   listen:
     host: 127.0.0.1
+  disableStaticFallbackCache: true
 
 organization:
   name: Example

@@ -48,6 +48,25 @@ spec:
     - title: Options
       description: Leave a field empty to get the platform team's default.
       properties:
+        host:
+          title: Host
+          type: string
+          description: The cluster that runs the control plane.
+        version:
+          title: Version
+          type: string
+        profile:
+          title: Profile
+          type: string
+        system:
+          title: System
+          type: string
+          description: The catalog system that the cluster is part of.
+          ui:field: EntityPicker
+          ui:options:
+            defaultKind: System
+            catalogFilter:
+              kind: System
         workers:
           title: Workers
           type: object
@@ -92,25 +111,6 @@ spec:
               title: Services
               type: string
               description: Such as 10.53.0.0/16.
-        host:
-          title: Host
-          type: string
-          description: The cluster that runs the control plane.
-        version:
-          title: Version
-          type: string
-        profile:
-          title: Profile
-          type: string
-        system:
-          title: System
-          type: string
-          description: The catalog system that the cluster is part of.
-          ui:field: EntityPicker
-          ui:options:
-            defaultKind: System
-            catalogFilter:
-              kind: System
         labels:
           title: Labels
           type: object
