@@ -1,10 +1,6 @@
 import { existsSync, mkdirSync, rmSync } from 'node:fs';
 import { resolve } from 'node:path';
-import {
-  type ImageArchive,
-  type ImageStore,
-  importImages,
-} from './common/containerd.ts';
+import { type ImageStore, importImages } from './common/containerd.ts';
 import { readText, writeJson } from './common/files.ts';
 import { kubeletSettings } from './common/kubelet.ts';
 import { lastLines } from './common/run.ts';
@@ -13,6 +9,7 @@ import { containerdSocket, stateLayout } from './host/layout.ts';
 import type { HostPlan } from './host/HostPlan.ts';
 import { buildImages } from './images/buildImages.ts';
 import { offeredImages, workloadImage } from './images/names.ts';
+import { pullK3s } from './images/pullK3s.ts';
 import { createCgroups, planCgroups } from './machine/cgroups.ts';
 import { checkPrerequisites } from './machine/checkPrerequisites.ts';
 import { hostLog, launchHost } from './machine/launchHost.ts';
@@ -121,7 +118,7 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
   await checkPrerequisites();
   const runningHost = await findRunningHost(stateDir);
   const { binDir } = await installPrograms({ cacheDir, log });
-  const archives: ImageArchive[] = await buildImages(cacheDir, log);
+  const archives = await buildImages(cacheDir, log);
 
   log(
     runningHost
@@ -133,13 +130,15 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
   await waitUntilUsable(stateDir, host);
   const store = imageStoreOf(host, stateDir, new Programs(cacheDir));
   await importImages(store, archives);
+  const images = offeredImages();
+  if (pull) images.k3s = [await pullK3s(store, log)];
 
   return {
     hosts: { default: stateLayout(stateDir).kubeconfig },
     binDir,
     workloadImage,
     k3s: pull ? 'real' : 'stand-in',
-    images: offeredImages(),
+    images,
     kubeletSettings,
   };
 }

@@ -20,11 +20,11 @@ function stampOf(entry: Entry): number[] {
   return [size, mtimeMs];
 }
 
-/** Writes `<dir>/layer.tar`, and gives its digest. */
+/** Writes a layer into a folder. Its file is named by content, since containerd locks each name while it imports. */
 export async function writeLayer(
   dir: string,
   entries: ImageSpec['entries'],
-): Promise<string> {
+): Promise<{ file: string; digest: string }> {
   const root = join(dir, 'root');
   const layer = join(dir, 'layer.tar');
   await writeRoot(root, entries);
@@ -45,7 +45,9 @@ export async function writeLayer(
   const hash = createHash('sha256');
   for await (const chunk of createReadStream(layer, { highWaterMark: 2 ** 20 }))
     hash.update(chunk);
-  return `sha256:${hash.digest('hex')}`;
+  const hex = hash.digest('hex');
+  await rename(layer, join(dir, `${hex}.tar`));
+  return { file: `${hex}.tar`, digest: `sha256:${hex}` };
 }
 
 /** Packs a folder that holds `manifest.json` and the files that it names. */
@@ -94,14 +96,16 @@ export class ImageBuilder {
     path: string,
   ): Promise<void> {
     try {
-      writeJson(join(dir, 'config.json'), {
+      const layer = await writeLayer(dir, entries);
+      const configFile = `${layer.file}.json`;
+      writeJson(join(dir, configFile), {
         architecture: process.arch === 'x64' ? 'amd64' : process.arch,
         os: 'linux',
         config: { Env: [`PATH=${defaultPath}`], ...config },
-        rootfs: { type: 'layers', diff_ids: [await writeLayer(dir, entries)] },
+        rootfs: { type: 'layers', diff_ids: [layer.digest] },
       });
       writeJson(join(dir, 'manifest.json'), [
-        { Config: 'config.json', RepoTags: [name], Layers: ['layer.tar'] },
+        { Config: configFile, RepoTags: [name], Layers: [layer.file] },
       ]);
       await packArchive(dir, path);
     } finally {

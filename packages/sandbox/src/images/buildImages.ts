@@ -13,6 +13,7 @@ import {
   pauseSpec,
   workloadSpec,
 } from './specs.ts';
+import { standInSpec } from './standInSpec.ts';
 
 /** Builds whichever images the cache lacks, and gives those that the host must hold. */
 export async function buildImages(
@@ -37,6 +38,7 @@ export async function buildImages(
       ...(await build([
         ...controlPlaneSpecs(programs, version),
         nodeSpec(programs, version, [pause, workload, coreDns, kubeProxy]),
+        await standInSpec(programs, version, [pause, workload, coreDns]),
       ])),
     );
   }

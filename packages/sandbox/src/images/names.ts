@@ -7,7 +7,7 @@ import {
 import type { KubernetesVersion, SandboxImages } from '../types.ts';
 
 // No registry can ever have this name.
-const registry = 'sandbox.invalid';
+export const registry = 'sandbox.invalid';
 
 export const pauseImage = `${registry}/pause:1`;
 export const workloadImage = `${registry}/busybox:1`;

@@ -1,0 +1,38 @@
+import { join } from 'node:path';
+import { runController } from '../../common/kubernetes.ts';
+import type { Options } from '../Options.ts';
+import {
+  defaultDataDir,
+  log,
+  nodeDir,
+  nodeNameOf,
+  requireWritable,
+} from '../runtime.ts';
+import { cniConfigDir, startContainerRuntime } from './containerRuntime.ts';
+import { joinCluster } from './joinCluster.ts';
+import { startKubelet, startKubeProxy } from './nodeComponents.ts';
+import { masqueradeOutbound, podNetworkController } from './podNetwork.ts';
+import { prepareKernel } from './prepareKernel.ts';
+
+export async function runAgent(options: Options): Promise<void> {
+  const agentDir = join(options.text('data-dir') ?? defaultDataDir, 'agent');
+  [agentDir, nodeDir, '/var/lib/kubelet', '/var/log', '/run'].forEach(
+    requireWritable,
+  );
+  prepareKernel();
+  const [membership] = await Promise.all([
+    joinCluster(options, agentDir),
+    startContainerRuntime(options, agentDir),
+  ]);
+  const { api, cluster, controller } = membership;
+  startKubelet(options, agentDir, membership);
+  if (cluster.hasKubeProxy) startKubeProxy(options, agentDir, membership);
+  log('the agent is up');
+  if (!cluster.hasPodNetwork) return;
+  await masqueradeOutbound(cluster.clusterCidr);
+  await runController(
+    { ...api, ...controller },
+    podNetworkController(nodeNameOf(options), cniConfigDir(agentDir)),
+    log,
+  );
+}

@@ -1,0 +1,7 @@
+#!/bin/sh
+# The stand-in's /bin/k3s. Like k3s as PID 1, it runs the real work as a child,
+# passes on termination and collects orphans.
+/opt/stand-in/bin/node /opt/stand-in/main.cjs "$@" &
+child=$!
+trap 'kill "$child"; wait "$child"; exit' TERM INT
+wait "$child"

@@ -1,0 +1,69 @@
+import { type ChildProcess, spawn } from 'node:child_process';
+import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
+import { hostname, networkInterfaces } from 'node:os';
+import { basename, join } from 'node:path';
+import { messageOf } from '../common/waitFor.ts';
+import type { Options } from './Options.ts';
+
+export const defaultDataDir = '/var/lib/rancher/k3s';
+export const nodeDir = '/etc/rancher/node';
+
+const children = new Set<ChildProcess>();
+let isStopping = false;
+
+export function log(line: string): void {
+  process.stderr.write(`k3s stand-in: ${line}\n`);
+}
+
+export function fail(error: unknown): never {
+  children.forEach(child => child.kill('SIGKILL'));
+  log(`fatal: ${messageOf(error)}`);
+  process.exit(1);
+}
+
+export function stop(): void {
+  isStopping = true;
+  children.forEach(child => child.kill());
+  setTimeout(() => {
+    children.forEach(child => child.kill('SIGKILL'));
+    process.exit(0);
+  }, 500);
+}
+
+/** k3s is one process, so the end of any part is the end of all. */
+export function startPart(program: string, args: string[]): void {
+  const child = spawn(program, args, {
+    stdio: ['ignore', 'inherit', 'inherit'],
+  });
+  children.add(child);
+  child.on('error', fail).on('exit', (code, signal) => {
+    if (!isStopping) fail(`${basename(program)} exited (${signal ?? code})`);
+  });
+}
+
+export function requireWritable(dir: string): void {
+  try {
+    mkdirSync(dir, { recursive: true });
+    writeFileSync(join(dir, '.writable'), '');
+    rmSync(join(dir, '.writable'));
+  } catch (cause) {
+    throw new Error(
+      `k3s must be able to write to ${dir}: ${messageOf(cause)}`,
+      { cause },
+    );
+  }
+}
+
+export function nodeNameOf(options: Options): string {
+  return (options.text('node-name') ?? hostname()).toLowerCase();
+}
+
+export function nodeIpsOf(options: Options): string[] {
+  const given = options.items('node-ip');
+  if (given.length > 0) return given;
+  const own = Object.values(networkInterfaces())
+    .flat()
+    .find(address => address?.family === 'IPv4' && !address.internal);
+  if (!own) throw new Error('this node has no address; set node-ip');
+  return [own.address];
+}
