@@ -35,7 +35,10 @@ async function findRunningHost(
 ): Promise<ProcessIdentity | undefined> {
   const record = readRecord();
   if (!record) return undefined;
-  if (!isRunning(record)) {
+  // A host whose state folder was deleted under it is of no more use than a dead one.
+  const hasLostState =
+    record.host && !existsSync(stateLayout(record.stateDir).plan);
+  if (!isRunning(record) || hasLostState) {
     await tearDown(record);
     return undefined;
   }

@@ -65,10 +65,13 @@ function purpose(hosts: string[] | undefined): x509.Extension[] {
   return [
     new x509.ExtendedKeyUsageExtension([x509.ExtendedKeyUsage.serverAuth]),
     new x509.SubjectAlternativeNameExtension(
-      [...new Set(hosts)].map(value => ({
-        type: isIP(value) ? 'ip' : 'dns',
-        value,
-      })),
+      [...new Set(hosts)].map(
+        value =>
+          ({
+            type: isIP(value) ? 'ip' : 'dns',
+            value,
+          } as const),
+      ),
     ),
   ];
 }

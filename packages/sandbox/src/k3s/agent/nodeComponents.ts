@@ -1,4 +1,4 @@
-import { cpSync } from 'node:fs';
+import { cpSync, realpathSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { writeJson, writeText } from '../../common/files.ts';
 import { kubeProxyConntrackFlags } from '../../common/kubelet.ts';
@@ -21,12 +21,13 @@ function absorbConfigArguments(extra: string[], dropInDir: string): string[] {
   return extra.filter(arg => {
     const [name, source] = splitArgument(arg);
     const dropIn = dropInOfArgument.get(name);
-    if (dropIn)
-      cpSync(source, join(dropInDir, dropIn), {
-        recursive: true,
-        dereference: true,
-      });
-    return !dropIn;
+    if (!dropIn) return true;
+    rmSync(join(dropInDir, dropIn), { recursive: true, force: true });
+    cpSync(realpathSync(source), join(dropInDir, dropIn), {
+      recursive: true,
+      dereference: true,
+    });
+    return false;
   });
 }
 
