@@ -1,9 +1,9 @@
-import { abortable } from '../catalog/abortable';
+import { untilAborted } from '../util/timing';
 import {
   clusterLocation,
   ID_ANNOTATION,
   LOCATION_FILTER,
-} from '../catalog/entityMarks';
+} from '../model/entityMarks';
 import type { ActionRun } from './ActionRun';
 
 const CATALOG_TIMEOUT_MS = 15_000;
@@ -19,7 +19,7 @@ function hasEntity(run: ActionRun, id: string | undefined): Promise<boolean> {
       [LOCATION_FILTER]: clusterLocation(run.name),
       ...(id && { [`metadata.annotations.${ID_ANNOTATION}`]: id }),
     };
-    const { items } = await abortable(
+    const { items } = await untilAborted(
       catalog.getEntities({ filter, fields: ['kind'] }, { credentials }),
       AbortSignal.any([run.signal, AbortSignal.timeout(CATALOG_TIMEOUT_MS)]),
     );

@@ -16,8 +16,8 @@ import {
   type Cluster,
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { abortable } from './abortable';
-import { clusterLocation, HOST_ANNOTATION } from './entityMarks';
+import { untilAborted } from '../util/timing';
+import { clusterLocation, HOST_ANNOTATION } from '../model/entityMarks';
 import { toEntity } from './toEntity';
 
 const PROVIDER_NAME = 'edge-cluster';
@@ -116,7 +116,7 @@ export class ClusterEntityProvider implements EntityProvider {
     signal: AbortSignal,
   ): Promise<string[]> {
     const { auth, catalog } = this.#services;
-    const { items } = await abortable(
+    const { items } = await untilAborted(
       catalog.getEntities(
         {
           filter: { kind: 'Resource', 'spec.type': CLUSTER_RESOURCE_TYPE },

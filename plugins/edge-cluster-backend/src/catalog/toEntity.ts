@@ -11,7 +11,11 @@ import {
   normalizeSystem,
   type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { clusterLocation, HOST_ANNOTATION, ID_ANNOTATION } from './entityMarks';
+import {
+  clusterLocation,
+  HOST_ANNOTATION,
+  ID_ANNOTATION,
+} from '../model/entityMarks';
 
 /** A cluster's Resource. It holds no status, so it changes only when the spec does. */
 export function toEntity(cluster: Cluster): ResourceEntity {

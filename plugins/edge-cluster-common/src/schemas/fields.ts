@@ -1,4 +1,7 @@
-import { KubernetesValidatorFunctions } from '@backstage/catalog-model';
+import {
+  CommonValidatorFunctions,
+  KubernetesValidatorFunctions,
+} from '@backstage/catalog-model';
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
 import { parseDurationSeconds } from '../values/duration';
@@ -20,7 +23,7 @@ export const hostnameSchema = z.string().refine(
     ipaddr.IPv4.isValidFourPartDecimal(value) ||
     (ipaddr.IPv6.isValid(value) && !value.includes('%')) ||
     // URL parsers read a name that ends in a number as an IPv4 address.
-    (KubernetesValidatorFunctions.isValidDnsSubdomain(value) &&
+    (CommonValidatorFunctions.isValidDnsSubdomain(value) &&
       !/(^|\.)(\d+|0x[0-9a-f]*)$/.test(value)),
   'must be a lower-case DNS name or an IP address, without scheme or port',
 );

@@ -1,0 +1,81 @@
+import {
+  ANY_OWNER,
+  dnsLabelSchema,
+  exposureTypeSchema,
+  hostnameSchema,
+  normalizeOwner,
+  ownerSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+
+export const normalizedOwnerSchema = ownerSchema.transform(owner =>
+  String(normalizeOwner(owner)),
+);
+
+/** YAML reads `true` and `8` as other types than the text that Kubernetes wants. */
+export const textMapSchema = z.record(
+  z.string(),
+  z.union([z.string(), z.number(), z.boolean()]).transform(String),
+);
+
+export const placementFields = {
+  nodeSelector: textMapSchema.default({}),
+  tolerations: z
+    .array(
+      z.strictObject({
+        key: z.string().optional(),
+        operator: z.enum(['Exists', 'Equal']).optional(),
+        value: z.string().optional(),
+        effect: z
+          .enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute'])
+          .optional(),
+        tolerationSeconds: z.int().optional(),
+      }),
+    )
+    .default([]),
+};
+
+export const hostSchema = z
+  .strictObject({
+    inCluster: z.boolean().optional(),
+    kubeconfig: z.string().min(1).optional(),
+    context: z.string().min(1).optional(),
+    url: z
+      .url({ protocol: /^https$/, error: 'must be an https URL' })
+      .optional(),
+    token: z.string().trim().min(1).optional(),
+    caData: z.string().optional(),
+    caFile: z.string().optional(),
+    namespace: dnsLabelSchema.default('edge-cluster-system'),
+    applyCrd: z.boolean().default(true),
+    tenantRoute: z.enum(['auto', 'direct', 'portForward']).default('auto'),
+    exposure: z
+      .strictObject({
+        type: exposureTypeSchema.default('LoadBalancer'),
+        nodeAddress: hostnameSchema.optional(),
+        loadBalancerClass: z.string().optional(),
+        annotations: textMapSchema.default({}),
+      })
+      .prefault({}),
+    workerPods: z
+      .strictObject({
+        allowedOwners: z
+          .array(z.union([z.literal(ANY_OWNER), normalizedOwnerSchema]))
+          .default([]),
+        ...placementFields,
+      })
+      .prefault({}),
+  })
+  .refine(
+    host =>
+      [host.inCluster, host.kubeconfig ?? host.context, host.url].filter(
+        Boolean,
+      ).length === 1,
+    'needs exactly one of: inCluster; kubeconfig or context; url and token',
+  )
+  .refine(
+    host => Boolean(host.url) === Boolean(host.token),
+    'needs url and token together',
+  );
+
+export type HostConfig = z.output<typeof hostSchema> & { name: string };

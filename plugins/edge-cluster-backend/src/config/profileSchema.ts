@@ -1,0 +1,63 @@
+import { quantitySchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import { placementFields, textMapSchema } from './hostSchema';
+
+const quantitiesSchema = textMapSchema.pipe(
+  z.record(z.string(), quantitySchema),
+);
+const resourcesSchema = z.strictObject({
+  requests: quantitiesSchema.optional(),
+  limits: quantitiesSchema.optional(),
+});
+
+function requesting(
+  cpu: string,
+  memory: string,
+): z.ZodDefault<typeof resourcesSchema> {
+  return resourcesSchema.default({ requests: { cpu, memory } });
+}
+
+const flagsSchema = z
+  .record(
+    z
+      .string()
+      .regex(
+        /^[a-z][a-z0-9-]*$/,
+        'must be a flag name without the leading dashes',
+      ),
+    textMapSchema.valueType,
+  )
+  .default({});
+
+export const profileSchema = z.strictObject({
+  description: z.string().optional(),
+  resources: z
+    .strictObject({
+      server: requesting('100m', '384Mi'),
+      controllerManager: requesting('25m', '64Mi'),
+      scheduler: requesting('10m', '32Mi'),
+      datastore: requesting('50m', '96Mi'),
+      worker: requesting('100m', '256Mi'),
+    })
+    .prefault({}),
+  ...placementFields,
+  priorityClassName: z.string().optional(),
+  storageClassName: z.string().optional(),
+  workerStorageSize: quantitySchema.default('10Gi'),
+  imagePullPolicy: z
+    .enum(['Always', 'IfNotPresent', 'Never'])
+    .default('IfNotPresent'),
+  imagePullSecrets: z.array(z.string().min(1)).default([]),
+  apiPort: z.int().min(1).max(65535).default(6443),
+  kubelet: z.record(z.string(), z.unknown()).default({}),
+  serverArgs: z
+    .strictObject({
+      apiServer: flagsSchema,
+      controllerManager: flagsSchema,
+      scheduler: flagsSchema,
+    })
+    .prefault({}),
+  serverEnv: textMapSchema.default({}),
+});
+
+export type Profile = z.output<typeof profileSchema>;

@@ -1,0 +1,121 @@
+import type { Config } from '@backstage/config';
+import {
+  dnsLabelSchema,
+  durationSchema,
+  parseDurationSeconds,
+  parseInput,
+  quantitySchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import { distributionsSchema } from './distributionsSchema';
+import { HostConfig, hostSchema, normalizedOwnerSchema } from './hostSchema';
+import { Profile, profileSchema } from './profileSchema';
+
+/** An API server issues no token for less. */
+export const SHORTEST_TOKEN_SECONDS = 600;
+
+const tokenLifeSchema = durationSchema.refine(
+  life => Number(parseDurationSeconds(life)) >= SHORTEST_TOKEN_SECONDS,
+  'must be at least 10m',
+);
+
+export const settingsSchema = z
+  .strictObject({
+    hosts: z
+      .record(dnsLabelSchema, hostSchema)
+      .refine(
+        hosts => Object.keys(hosts).length > 0,
+        'needs at least one host',
+      ),
+    defaultHost: z.string().optional(),
+    distributions: distributionsSchema.prefault({}),
+    profiles: z
+      .record(dnsLabelSchema, profileSchema)
+      .refine(
+        profiles => Object.keys(profiles).length > 0,
+        'needs at least one profile',
+      )
+      .prefault({ default: {} }),
+    defaultProfile: z.string().optional(),
+    admins: z.array(normalizedOwnerSchema).default([]),
+    access: z
+      .strictObject({
+        services: z
+          .array(
+            z.strictObject({
+              subject: z.string().min(1),
+              owners: z.array(normalizedOwnerSchema),
+            }),
+          )
+          .default([]),
+      })
+      .prefault({}),
+    limits: z
+      .strictObject({
+        maxWorkers: z.int().min(0).default(10),
+        maxStorageSize: quantitySchema.default('20Gi'),
+        defaultKubeconfigTtl: tokenLifeSchema.default('8h'),
+        maxKubeconfigTtl: tokenLifeSchema.default('7d'),
+      })
+      .prefault({}),
+    catalog: z
+      .strictObject({ namespace: dnsLabelSchema.default('default') })
+      .prefault({}),
+  })
+  .refine(
+    ({ hosts, defaultHost }) =>
+      !defaultHost || Object.hasOwn(hosts, defaultHost),
+    {
+      path: ['defaultHost'],
+      error: 'must name one of the hosts',
+    },
+  )
+  .refine(
+    ({ profiles, defaultProfile }) =>
+      !defaultProfile || Object.hasOwn(profiles, defaultProfile),
+    {
+      path: ['defaultProfile'],
+      error: 'must name one of the profiles',
+    },
+  );
+
+/** The `edgeCluster` config, checked and with its defaults filled in. */
+export interface Settings
+  extends Omit<z.output<typeof settingsSchema>, 'hosts' | 'profiles'> {
+  hosts: Map<string, HostConfig>;
+  defaultHost: string;
+  profiles: Map<string, Profile>;
+  defaultProfile: string;
+}
+
+function defaultOf(names: string[]): string {
+  return names.includes('default') ? 'default' : names[0];
+}
+
+export function readSettings(config: Config): Settings {
+  const parsed = parseInput(
+    settingsSchema,
+    config.getOptional('edgeCluster') ?? {},
+    'edgeCluster config',
+  );
+  const { limits } = parsed;
+  const defaultIsTooLong =
+    Number(parseDurationSeconds(limits.defaultKubeconfigTtl)) >
+    Number(parseDurationSeconds(limits.maxKubeconfigTtl));
+  return {
+    ...parsed,
+    hosts: new Map(
+      Object.entries(parsed.hosts).map(([name, host]) => [
+        name,
+        { ...host, name },
+      ]),
+    ),
+    defaultHost: parsed.defaultHost ?? defaultOf(Object.keys(parsed.hosts)),
+    profiles: new Map(Object.entries(parsed.profiles)),
+    defaultProfile:
+      parsed.defaultProfile ?? defaultOf(Object.keys(parsed.profiles)),
+    limits: defaultIsTooLong
+      ? { ...limits, defaultKubeconfigTtl: limits.maxKubeconfigTtl }
+      : limits,
+  };
+}

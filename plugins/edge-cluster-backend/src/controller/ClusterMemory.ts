@@ -1,0 +1,98 @@
+import type { V1Node } from '@kubernetes/client-node';
+import type { KubeClient } from '../kube/KubeClient';
+import { ObjectCache } from '../kube/ObjectCache';
+import { hasCondition, Kinds, Stored } from '../kube/objects';
+import { WORKER_NODE_LABEL } from '../model/names';
+import { hashOf, sameJson } from '../util/json';
+
+export type WorkerNode = Stored<Pick<V1Node, 'status'>>;
+
+const MOST_WORKER_NODES = 2_000;
+// So that what a tenant's admin deletes comes back.
+const REDO_AFTER_MS = 5 * 60_000;
+
+function trimNode(node: WorkerNode): WorkerNode {
+  const { name, uid, resourceVersion, creationTimestamp } = node.metadata;
+  const ready = node.status?.conditions?.find(({ type }) => type === 'Ready');
+  return {
+    metadata: { name, uid, resourceVersion, creationTimestamp },
+    status: {
+      addresses: node.status?.addresses
+        ?.filter(({ type }) => type === 'InternalIP')
+        .slice(0, 2),
+      conditions: [
+        {
+          type: 'Ready',
+          status: hasCondition(node, 'Ready') ? 'True' : 'False',
+          message: ready?.message?.slice(0, 300),
+        },
+      ],
+    },
+  };
+}
+
+/** What the leader keeps about one cluster between reconciles. All of it can be lost. */
+export class ClusterMemory {
+  private readonly finished = new Map<string, { hash: string; at: number }>();
+  private watch?: {
+    client: KubeClient;
+    cache: ObjectCache<WorkerNode>;
+    stop: AbortController;
+  };
+
+  constructor(private readonly wake: () => void) {}
+
+  /** Runs `work` unless it has lately succeeded with the same inputs. */
+  async unlessDone(
+    task: string,
+    inputs: unknown,
+    work: () => Promise<void>,
+  ): Promise<void> {
+    const hash = hashOf(inputs);
+    const last = this.finished.get(task);
+    if (last?.hash !== hash || Date.now() - last.at > REDO_AFTER_MS) {
+      await work();
+      this.finished.set(task, { hash, at: Date.now() });
+    }
+  }
+
+  /** The tenant's worker Nodes. From this call on, a change in one wakes the reconciler. */
+  async workerNodes(client: KubeClient): Promise<WorkerNode[]> {
+    // The caller has just reached the tenant, so a watch that is backing off need not be waited for.
+    if (
+      this.watch?.client.transport !== client.transport ||
+      this.watch.cache.error
+    ) {
+      this.stopWatching();
+      // A first list that fails is retried with the reconcile's back-off, not at once.
+      let established = false;
+      const cache = new ObjectCache<WorkerNode>({
+        client,
+        type: Kinds.Node,
+        labelSelector: WORKER_NODE_LABEL,
+        maxObjects: MOST_WORKER_NODES,
+        trim: trimNode,
+        onChange: (before, after) => {
+          if (established && !sameJson(before?.status, after?.status)) {
+            this.wake();
+          }
+        },
+        onHealthChange: () => {
+          if (established) {
+            this.wake();
+          }
+        },
+      });
+      this.watch = { client, cache, stop: new AbortController() };
+      void cache.run(this.watch.stop.signal);
+      await cache.current();
+      established = true;
+    }
+    return this.watch.cache.list();
+  }
+
+  stopWatching(): void {
+    this.watch?.stop.abort();
+    this.watch = undefined;
+  }
+}

@@ -1,0 +1,150 @@
+import type { V1Node } from '@kubernetes/client-node';
+import { converge, trimManagedFields } from '../kube/converge';
+import type { KubeClient } from '../kube/KubeClient';
+import { ObjectCache } from '../kube/ObjectCache';
+import {
+  hasCondition,
+  Kinds,
+  KubeObject,
+  Manifest,
+  ObjectName,
+  ResourceType,
+  Stored,
+} from '../kube/objects';
+import { MANAGED_SELECTOR } from '../model/names';
+import { sameJson } from '../util/json';
+
+const WATCHED: ResourceType[] = [
+  Kinds.Namespace,
+  Kinds.Secret,
+  Kinds.Service,
+  Kinds.StatefulSet,
+  Kinds.Pod,
+  Kinds.PersistentVolumeClaim,
+];
+
+export interface HostObjectsListener {
+  /** Something in a tenant's namespace, or the namespace itself, has changed. */
+  onNamespaceChange(namespace: string): void;
+  /** Something that any cluster may depend on has changed. */
+  onHostChange(): void;
+}
+
+function trimNode(node: Stored<V1Node>): Stored<V1Node> {
+  const { name, uid, resourceVersion, creationTimestamp } = node.metadata;
+  const conditions = hasCondition(node, 'Ready')
+    ? [{ type: 'Ready', status: 'True' }]
+    : [];
+  return {
+    metadata: { name, uid, resourceVersion, creationTimestamp },
+    status: { addresses: node.status?.addresses, conditions },
+  };
+}
+
+/** The leader's live copy of all that clusters own on one host. A read rejects while its copy is not current. */
+export class HostObjects {
+  private readonly caches = new Map<ResourceType, ObjectCache<KubeObject>>();
+  private nodeCache?: ObjectCache<Stored<V1Node>>;
+
+  constructor(
+    readonly client: KubeClient,
+    private readonly listener: HostObjectsListener,
+    private readonly signal: AbortSignal,
+  ) {
+    for (const type of WATCHED) {
+      const cache = new ObjectCache<KubeObject>({
+        client,
+        type,
+        labelSelector: MANAGED_SELECTOR,
+        trim: trimManagedFields,
+        onChange: (before, after) => {
+          const { metadata } = (after ?? before) as KubeObject;
+          listener.onNamespaceChange(metadata.namespace ?? metadata.name);
+        },
+        onHealthChange: () => listener.onHostChange(),
+      });
+      this.caches.set(type, cache);
+      void cache.run(signal);
+    }
+  }
+
+  async get<Model>(
+    type: ResourceType,
+    name: ObjectName,
+  ): Promise<Stored<Model> | undefined> {
+    return (await this.cacheOf(type).current()).get(name) as
+      | Stored<Model>
+      | undefined;
+  }
+
+  /** Also finds an object that has lost our label, or that the watch has not shown yet. */
+  async find<Model>(
+    type: ResourceType,
+    name: ObjectName,
+  ): Promise<Stored<Model> | undefined> {
+    return (
+      (await this.get<Model>(type, name)) ??
+      this.client.get<Stored<Model>>(type, name)
+    );
+  }
+
+  async list<Model>(
+    type: ResourceType,
+    namespace: string,
+  ): Promise<Array<Stored<Model>>> {
+    return (await this.cacheOf(type).current()).list(namespace) as Array<
+      Stored<Model>
+    >;
+  }
+
+  /** Makes the object what `desired` says, and writes nothing if it already is. */
+  async ensure<Model>(desired: Manifest): Promise<Stored<Model>> {
+    const object = await converge(
+      this.client,
+      desired,
+      await this.get<Model>(desired.type, desired.metadata),
+    );
+    this.cacheOf(desired.type).observe(object);
+    return object;
+  }
+
+  /** Fails if the object exists. */
+  async create<Model>(desired: Manifest): Promise<Stored<Model>> {
+    const object = await this.client.create<Stored<Model>>(desired);
+    this.cacheOf(desired.type).observe(object);
+    return object;
+  }
+
+  async remove(type: ResourceType, name: ObjectName): Promise<void> {
+    const object = await this.get(type, name);
+    if (object && !object.metadata.deletionTimestamp) {
+      await this.client.delete(type, object.metadata);
+    }
+  }
+
+  /** Watched from the first call on, so that a host without node ports needs no right to list nodes. */
+  async nodes(): Promise<Array<Stored<V1Node>>> {
+    if (!this.nodeCache) {
+      this.nodeCache = new ObjectCache<Stored<V1Node>>({
+        client: this.client,
+        type: Kinds.Node,
+        trim: trimNode,
+        onChange: (before, after) => {
+          if (!sameJson(before?.status, after?.status)) {
+            this.listener.onHostChange();
+          }
+        },
+      });
+      void this.nodeCache.run(this.signal);
+    }
+    return (await this.nodeCache.current()).list();
+  }
+
+  private cacheOf(type: ResourceType): ObjectCache<KubeObject> {
+    const cache = this.caches.get(type);
+    if (!cache) {
+      throw new Error(`${type.plural} are not watched`);
+    }
+    return cache;
+  }
+}

@@ -1,0 +1,234 @@
+import {
+  ClusterSpec,
+  clusterSpecInputSchema,
+  parseInput,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Profile } from '../config/profileSchema';
+import type { Settings } from '../config/readSettings';
+import { distributionOf } from '../distributions';
+import type { Host } from '../hosts/Host';
+import type { NameClaims } from '../hosts/NameClaims';
+import { unless } from '../kube/KubeApiError';
+import {
+  clusterId,
+  clusterNamespace,
+  EdgeCluster,
+  FINALIZER,
+  StoredStatus,
+} from '../model/EdgeCluster';
+import {
+  assertOffered,
+  assertUnchanged,
+  fixedPart,
+  withDefaults,
+} from '../model/specRules';
+import type { TenantConnections } from '../tenant/TenantConnections';
+import { errorMessage } from '../util/errorMessage';
+import { sameJson } from '../util/json';
+import type { ClusterMemory } from './ClusterMemory';
+import type { HostObjects } from './HostObjects';
+import { resultOfError, runSteps } from './runSteps';
+import { statusAfterSteps, statusWithoutSteps } from './status';
+import { stalled, StepContext, Waiting, waiting } from './Step';
+import { tearDown } from './tearDown';
+import type { WorkResult } from './WorkQueue';
+
+export interface ControllerParts {
+  host: Host;
+  settings: Settings;
+  claims: NameClaims;
+  tenants: TenantConnections;
+}
+
+const NAME_RECHECK_MS = 10_000;
+
+/** Brings one cluster to what its object says, from whatever state it is in. */
+export class Reconciler {
+  constructor(
+    private readonly parts: ControllerParts,
+    private readonly objects: HostObjects,
+    private readonly signal: AbortSignal,
+  ) {}
+
+  async reconcile(
+    cluster: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<WorkResult> {
+    const { host, claims } = this.parts;
+    const holder = await claims.claim(
+      cluster.metadata.name,
+      host,
+      cluster.metadata.uid,
+    );
+    if (cluster.metadata.deletionTimestamp) {
+      memory.stopWatching();
+      return this.finalize(cluster);
+    }
+    if (holder !== host.name) {
+      await this.report(
+        cluster,
+        stalled(
+          'NameTaken',
+          `A cluster on the host "${holder}" already has this name.`,
+        ),
+      );
+      return { againInMs: NAME_RECHECK_MS };
+    }
+    let spec: ClusterSpec;
+    try {
+      spec = this.checkedSpec(cluster);
+    } catch (error) {
+      await this.report(cluster, stalled('InvalidSpec', errorMessage(error)));
+      return {};
+    }
+    return this.build(await this.adopt(cluster, spec), spec, memory);
+  }
+
+  private checkedSpec(cluster: EdgeCluster): ClusterSpec {
+    const { settings, host } = this.parts;
+    const fixed = cluster.status?.fixedSpec;
+    const spec = withDefaults(
+      parseInput(clusterSpecInputSchema, cluster.spec, 'cluster'),
+      settings,
+      host.config,
+      fixed,
+    );
+    assertUnchanged(spec, fixed ?? spec);
+    assertOffered(spec, settings, host.config);
+    return spec;
+  }
+
+  /** Before anything is made, stores the defaults, the finalizer, the id and the parts that cannot change. */
+  private async adopt(
+    cluster: EdgeCluster,
+    spec: ClusterSpec,
+  ): Promise<EdgeCluster> {
+    const { finalizers = [] } = cluster.metadata;
+    let adopted = cluster;
+    if (!finalizers.includes(FINALIZER) || !sameJson(cluster.spec, spec)) {
+      adopted = await this.patch(cluster, [
+        {
+          op: 'test',
+          path: '/metadata/resourceVersion',
+          value: cluster.metadata.resourceVersion,
+        },
+        {
+          op: 'add',
+          path: '/metadata/finalizers',
+          value: [...new Set([...finalizers, FINALIZER])],
+        },
+        { op: 'add', path: '/spec', value: spec },
+      ]);
+    }
+    if (adopted.status?.fixedSpec) {
+      return adopted;
+    }
+    const status = statusWithoutSteps(
+      adopted,
+      waiting('Accepted', 'The cluster has been accepted.'),
+      new Date(),
+    );
+    return this.writeStatus(adopted, { ...status, fixedSpec: fixedPart(spec) });
+  }
+
+  private async build(
+    cluster: EdgeCluster,
+    spec: ClusterSpec,
+    memory: ClusterMemory,
+  ): Promise<WorkResult> {
+    const { settings, host, tenants } = this.parts;
+    const { identityHash, address, endpoint } = cluster.status ?? {};
+    const context: StepContext = {
+      cluster,
+      plan: {
+        name: cluster.metadata.name,
+        id: clusterId(cluster),
+        namespace: clusterNamespace(cluster),
+        spec,
+        profile: settings.profiles.get(spec.profile) as Profile,
+        host: host.config,
+      },
+      distribution: distributionOf(spec, settings.distributions),
+      host,
+      objects: this.objects,
+      tenants,
+      memory,
+      signal: this.signal,
+      found: {},
+      record: { identityHash, address, endpoint },
+    };
+    const { results, failed } = await runSteps(context);
+    const { status, recheckInMs } = statusAfterSteps(
+      cluster,
+      results,
+      new Date(),
+    );
+    await this.writeStatus(cluster, { ...status, ...context.record });
+    return { failed, againInMs: recheckInMs };
+  }
+
+  private async finalize(cluster: EdgeCluster): Promise<WorkResult> {
+    const index = cluster.metadata.finalizers?.indexOf(FINALIZER) ?? -1;
+    if (index < 0) {
+      return {};
+    }
+    const result = await tearDown(cluster, this.objects).catch(async error => {
+      await this.report(cluster, resultOfError(error));
+      throw error;
+    });
+    if (result.outcome === 'waiting') {
+      await this.report(cluster, result);
+      return { againInMs: result.recheckInMs };
+    }
+    const path = `/metadata/finalizers/${index}`;
+    await unless(
+      404,
+      this.patch(cluster, [
+        { op: 'test', path, value: FINALIZER },
+        { op: 'remove', path },
+      ]),
+    );
+    return {};
+  }
+
+  private async report(cluster: EdgeCluster, cause: Waiting): Promise<void> {
+    await this.writeStatus(
+      cluster,
+      statusWithoutSteps(cluster, cause, new Date()),
+    );
+  }
+
+  private async writeStatus(
+    cluster: EdgeCluster,
+    status: StoredStatus,
+  ): Promise<EdgeCluster> {
+    if (sameJson(cluster.status, status)) {
+      return cluster;
+    }
+    const written = await this.patch(
+      cluster,
+      [{ op: 'add', path: '/status', value: status }],
+      '/status',
+    );
+    // The answer may show a spec that has changed meanwhile, which is the next run's to check.
+    return { ...cluster, status: written.status };
+  }
+
+  /** Tests the UID, so that it cannot land on a new cluster of the same name. */
+  private async patch(
+    { metadata }: EdgeCluster,
+    operations: object[],
+    subresource: string = '',
+  ): Promise<EdgeCluster> {
+    const { host } = this.parts;
+    const patched = await this.objects.client.patch<EdgeCluster>(
+      host.clusterPath(metadata.name) + subresource,
+      [
+        { op: 'test', path: '/metadata/uid', value: metadata.uid },
+        ...operations,
+      ],
+    );
+    host.clusters.observe(patched);
+    return patched;
+  }
+}

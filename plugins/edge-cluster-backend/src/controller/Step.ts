@@ -1,0 +1,95 @@
+import type { StageType } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  ClusterPlan,
+  Distribution,
+  TenantPlan,
+} from '../distributions/Distribution';
+import type { Host } from '../hosts/Host';
+import type { KubeClient } from '../kube/KubeClient';
+import type { EdgeCluster, StoredStatus } from '../model/EdgeCluster';
+import type { TenantConnections } from '../tenant/TenantConnections';
+import type { ClusterMemory } from './ClusterMemory';
+import type { HostObjects } from './HostObjects';
+
+export interface Waiting {
+  outcome: 'waiting';
+  /** PascalCase, for programs. */
+  reason: string;
+  /** In words that a user can act on. */
+  message: string;
+  /** How long this can last before the cluster counts as stalled. */
+  patienceMs: number;
+  /** Only for what no watch event announces. */
+  recheckInMs?: number;
+}
+
+/** A step that throws is retried with back-off. */
+export type StepResult = { outcome: 'done'; recheckInMs?: number } | Waiting;
+
+export const DONE: StepResult = { outcome: 'done' };
+
+/** For what may well take a while: a load balancer, a node for an autoscaler to add, an image. */
+export const PATIENT = 10 * 60_000;
+/** For what hardly ever passes by itself. */
+export const BRIEFLY = 20_000;
+
+export function waiting(
+  reason: string,
+  message: string,
+  patienceMs: number = PATIENT,
+): Waiting {
+  return { outcome: 'waiting', reason, message, patienceMs };
+}
+
+/** For what only a person can mend. */
+export function stalled(reason: string, message: string): Waiting {
+  return waiting(reason, message, 0);
+}
+
+/** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
+export interface Findings
+  extends Partial<Pick<TenantPlan, 'identity' | 'api'>> {
+  tenant?: KubeClient;
+  /** Changes when the datastore has started afresh, which only an ephemeral one does. */
+  dataEpoch?: string;
+}
+
+export interface StepContext {
+  cluster: EdgeCluster;
+  plan: ClusterPlan;
+  distribution: Distribution;
+  host: Host;
+  objects: HostObjects;
+  tenants: TenantConnections;
+  memory: ClusterMemory;
+  signal: AbortSignal;
+  found: Findings;
+  /** What the status is to remember from now on. */
+  record: Pick<StoredStatus, 'identityHash' | 'address' | 'endpoint'>;
+}
+
+export interface Step {
+  condition: StageType;
+  needs: StageType[];
+  /** Must be safe to repeat, from any point. */
+  run(context: StepContext): Promise<StepResult>;
+}
+
+export function finding<Key extends keyof Findings>(
+  { found }: StepContext,
+  key: Key,
+): NonNullable<Findings[Key]> {
+  const value = found[key];
+  if (value === undefined) {
+    throw new Error(`a step ran before "${key}" was known`);
+  }
+  return value;
+}
+
+export function tenantPlan(context: StepContext): TenantPlan {
+  return {
+    ...context.plan,
+    identity: finding(context, 'identity'),
+    api: finding(context, 'api'),
+  };
+}

@@ -1,0 +1,174 @@
+import type {
+  CoreV1Event,
+  V1ContainerStatus,
+  V1PersistentVolumeClaim,
+  V1Pod,
+} from '@kubernetes/client-node';
+import type { KubeClient } from '../kube/KubeClient';
+import { Kinds, KubeObject, Stored } from '../kube/objects';
+import { BRIEFLY, PATIENT, stalled, Waiting, waiting } from './Step';
+
+const PULL_FAILURES = [
+  'ErrImagePull',
+  'ImagePullBackOff',
+  'InvalidImageName',
+  'ErrImageNeverPull',
+];
+const START_FAILURES = ['CreateContainerConfigError', 'CreateContainerError'];
+const RESTARTS_OF_A_LOOP = 3;
+const EVENT_RECHECK_MS = 5_000;
+
+/** The telling line of a container's last words, without anything that looks like a key or a token. */
+export function lastWords(log: string = ''): string {
+  const lines = log.split('\n').filter(line => line.trim() !== '');
+  const line =
+    lines.findLast(text =>
+      /error|fatal|panic|fail|invalid|unknown/i.test(text),
+    ) ??
+    lines.at(-1) ??
+    '';
+  return line
+    .replace(/[\w+/=]{32,}|\b[a-z0-9]{6}\.[a-z0-9]{16}\b/g, text =>
+      text.startsWith('/') ? text : '[hidden]',
+    )
+    .trim()
+    .slice(0, 300);
+}
+
+/** Adds the host's latest warning about the object, since some causes show only in events. */
+export async function withLatestWarning(
+  client: KubeClient,
+  { metadata }: KubeObject,
+  result: Waiting,
+): Promise<Waiting> {
+  const fieldSelector = `involvedObject.uid=${metadata.uid},type=Warning,reason!=Unhealthy`;
+  // The cause matters more than the failure to read events.
+  const events = await client
+    .list<Stored<CoreV1Event>>(Kinds.Event, {
+      namespace: metadata.namespace,
+      fieldSelector,
+    })
+    .catch(() => []);
+  const time = (event: Stored<CoreV1Event>): string =>
+    String(event.lastTimestamp ?? event.metadata.creationTimestamp);
+  const warning = events
+    .sort((a, b) => time(a).localeCompare(time(b)))
+    .at(-1)?.message;
+  const message = warning
+    ? `${result.message} The host says: ${warning.slice(0, 400)}`
+    : result.message;
+  return { ...result, message, recheckInMs: EVENT_RECHECK_MS };
+}
+
+function containerTrouble(
+  pod: Stored<V1Pod>,
+  container: V1ContainerStatus,
+): Waiting | undefined {
+  const subject = `The container ${container.name} of the pod ${pod.metadata.name}`;
+  const { reason = '', message = '' } = container.state?.waiting ?? {};
+  if (PULL_FAILURES.includes(reason)) {
+    const image = pod.spec?.containers.find(
+      ({ name }) => name === container.name,
+    )?.image;
+    return waiting(
+      'ImagePullFailed',
+      `${subject} cannot pull the image ${image}: ${message.slice(0, 400)}`,
+      BRIEFLY,
+    );
+  }
+  if (START_FAILURES.includes(reason)) {
+    return waiting(
+      'ContainerNotCreated',
+      `${subject} cannot be created: ${message.slice(0, 400)}`,
+      BRIEFLY,
+    );
+  }
+  const exit = container.state?.terminated ?? container.lastState?.terminated;
+  // Code 255 with this reason is a restart of the host's node, not a crash.
+  if (container.ready || !exit || exit.reason === 'Unknown') {
+    return undefined;
+  }
+  const words = lastWords(exit.message);
+  const cause = `exit code ${exit.exitCode}${
+    exit.reason === 'OOMKilled' ? ', out of memory' : ''
+  }${words && `: ${words}`}`;
+  return container.restartCount >= RESTARTS_OF_A_LOOP
+    ? stalled(
+        'CrashLoop',
+        `${subject} is in a crash loop (${container.restartCount} restarts; ${cause}).`,
+      )
+    : waiting(
+        'ContainerCrashed',
+        `${subject} crashed and is being restarted (${cause}).`,
+      );
+}
+
+async function claimTrouble(
+  client: KubeClient,
+  claim: Stored<V1PersistentVolumeClaim>,
+): Promise<Waiting> {
+  const subject = `The volume ${claim.metadata.name} is not bound`;
+  const name = claim.spec?.storageClassName;
+  if (!name) {
+    const remedy =
+      'Mark one as the default, set storageClassName in the profile, or use ephemeral storage.';
+    return waiting(
+      'NoStorageClass',
+      `${subject}: the host has no default storage class. ${remedy}`,
+      BRIEFLY,
+    );
+  }
+  if (!(await client.get(Kinds.StorageClass, { name }))) {
+    const result = waiting(
+      'NoStorageClass',
+      `${subject}: the host has no storage class "${name}".`,
+      BRIEFLY,
+    );
+    return { ...result, recheckInMs: EVENT_RECHECK_MS };
+  }
+  return withLatestWarning(
+    client,
+    claim,
+    waiting(
+      'VolumePending',
+      `${subject} yet: waiting for the storage class "${name}".`,
+    ),
+  );
+}
+
+/** Says why a pod is not ready. */
+export async function diagnosePod(
+  client: KubeClient,
+  pod: Stored<V1Pod>,
+  claim?: Stored<V1PersistentVolumeClaim>,
+): Promise<Waiting> {
+  const { name } = pod.metadata;
+  const scheduling = pod.status?.conditions?.find(
+    ({ type, status }) => type === 'PodScheduled' && status === 'False',
+  )?.message;
+  // A volume that waits for its pod stays unbound while the pod fits nowhere, and is then not the cause.
+  if (
+    claim &&
+    claim.status?.phase !== 'Bound' &&
+    (!scheduling || /volume|storage/i.test(scheduling))
+  ) {
+    return claimTrouble(client, claim);
+  }
+  if (scheduling) {
+    return waiting(
+      'Unschedulable',
+      `The pod ${name} cannot be scheduled: ${scheduling.slice(0, 400)}`,
+    );
+  }
+  const troubles = (pod.status?.containerStatuses ?? []).flatMap(
+    container => containerTrouble(pod, container) ?? [],
+  );
+  return (
+    troubles[0] ??
+    withLatestWarning(
+      client,
+      pod,
+      waiting('PodStarting', `The pod ${name} is starting.`, PATIENT),
+    )
+  );
+}

@@ -1,0 +1,164 @@
+import {
+  CLUSTER_STAGES,
+  Condition,
+  Phase,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  clusterId,
+  clusterNamespace,
+  EdgeCluster,
+  StoredStatus,
+} from '../model/EdgeCluster';
+import type { StepResults } from './runSteps';
+import type { Waiting } from './Step';
+
+type State = Pick<Condition, 'status' | 'reason' | 'message'>;
+
+export interface StatusUpdate {
+  status: StoredStatus;
+  /** When the status would read differently even though nothing has happened. */
+  recheckInMs?: number;
+}
+
+function conditionOf(
+  cluster: EdgeCluster,
+  type: string,
+  state: State,
+  now: Date,
+): Condition {
+  const previous = cluster.status?.conditions.find(
+    condition => condition.type === type,
+  );
+  const { status, reason, message } = state;
+  const lastTransitionTime =
+    previous?.status === status
+      ? previous.lastTransitionTime
+      : now.toISOString();
+  return {
+    type,
+    status,
+    reason,
+    message,
+    lastTransitionTime,
+    observedGeneration: cluster.metadata.generation,
+  };
+}
+
+function phaseOf({ metadata, status }: EdgeCluster, isStalled: boolean): Phase {
+  if (metadata.deletionTimestamp) {
+    return 'Deleting';
+  }
+  if (!status?.firstReadyAt) {
+    return isStalled ? 'Failed' : 'Provisioning';
+  }
+  return !isStalled && status.readyGeneration !== metadata.generation
+    ? 'Updating'
+    : 'Degraded';
+}
+
+/** Sums the parts up. `cause` is what keeps the cluster from being Ready, if anything does. */
+function summarize(
+  cluster: EdgeCluster,
+  parts: Condition[],
+  cause: (Waiting & { isStalled: boolean }) | undefined,
+  now: Date,
+): StoredStatus {
+  const { generation } = cluster.metadata;
+  const { reason = 'Ready', message = '', isStalled = false } = cause ?? {};
+  const flag = (type: string, holds: boolean): Condition =>
+    conditionOf(
+      cluster,
+      type,
+      {
+        status: holds ? 'True' : 'False',
+        reason,
+        message: holds || type === 'Ready' ? message : '',
+      },
+      now,
+    );
+  const apiIsUp = parts.some(
+    ({ type, status }) => type === 'ServerReady' && status === 'True',
+  );
+  return {
+    ...cluster.status,
+    id: clusterId(cluster),
+    namespace: clusterNamespace(cluster),
+    observedGeneration: generation,
+    phase: cause ? phaseOf(cluster, isStalled) : 'Ready',
+    message,
+    conditions: [
+      flag('Ready', !cause),
+      flag('Reconciling', Boolean(cause) && !isStalled),
+      flag('Stalled', isStalled),
+      ...parts,
+    ],
+    apiFirstUpAt:
+      cluster.status?.apiFirstUpAt ?? (apiIsUp ? now.toISOString() : undefined),
+    ...(!cause && {
+      readyGeneration: generation,
+      firstReadyAt: cluster.status?.firstReadyAt ?? now.toISOString(),
+    }),
+  };
+}
+
+export function statusAfterSteps(
+  cluster: EdgeCluster,
+  results: StepResults,
+  now: Date,
+): StatusUpdate {
+  const parts: Condition[] = [];
+  const waits: Array<Waiting & { isStalled: boolean }> = [];
+  const rechecks: number[] = [];
+  for (const { type } of CLUSTER_STAGES) {
+    const result = results.get(type);
+    rechecks.push(result?.recheckInMs ?? Infinity);
+    if (result?.outcome === 'waiting') {
+      const part = conditionOf(
+        cluster,
+        type,
+        { ...result, status: 'False' },
+        now,
+      );
+      const patienceLeftMs =
+        Date.parse(part.lastTransitionTime) + result.patienceMs - now.getTime();
+      parts.push(part);
+      waits.push({ ...result, isStalled: patienceLeftMs <= 0 });
+      rechecks.push(patienceLeftMs > 0 ? patienceLeftMs : Infinity);
+    } else {
+      const state: State = result
+        ? { status: 'True', reason: 'Done', message: '' }
+        : {
+            status: 'Unknown',
+            reason: 'Blocked',
+            message: 'Waiting for an earlier part.',
+          };
+      parts.push(conditionOf(cluster, type, state, now));
+    }
+  }
+  // The wait that we have least patience with is the likeliest to be a fault.
+  const cause =
+    waits.find(wait => wait.isStalled) ??
+    waits.sort((a, b) => a.patienceMs - b.patienceMs)[0];
+  return {
+    status: summarize(cluster, parts, cause, now),
+    recheckInMs: Math.min(...rechecks),
+  };
+}
+
+/** For a cluster whose steps did not run. What was last known of its parts stays. */
+export function statusWithoutSteps(
+  cluster: EdgeCluster,
+  cause: Waiting,
+  now: Date,
+): StoredStatus {
+  const parts =
+    cluster.status?.conditions.filter(({ type }) =>
+      CLUSTER_STAGES.some(stage => stage.type === type),
+    ) ?? [];
+  return summarize(
+    cluster,
+    parts,
+    { ...cause, isStalled: cause.patienceMs === 0 },
+    now,
+  );
+}

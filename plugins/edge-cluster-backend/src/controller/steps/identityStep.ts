@@ -1,0 +1,75 @@
+import type { V1Secret } from '@kubernetes/client-node';
+import { hostMetadata } from '../../distributions/shared/statefulSet';
+import { Kinds, resourcePath, Stored } from '../../kube/objects';
+import { secretFiles, secretManifest } from '../../kube/secrets';
+import { IDENTITY_SECRET, MANAGED_LABELS } from '../../model/names';
+import { createIdentityFiles, readIdentity } from '../../pki/identity';
+import { hashOf } from '../../util/json';
+import { DONE, stalled, Step, StepContext } from '../Step';
+
+const REMEDY =
+  'New keys could not read its data, so none are made. Put the original Secret back, or delete the cluster.';
+
+/** The status may not have been written since the keys were made, so the datastore is asked too. */
+async function hasHadIdentity({
+  plan,
+  objects,
+  record,
+}: StepContext): Promise<boolean> {
+  return Boolean(
+    record.identityHash ??
+      (await objects.get(Kinds.StatefulSet, hostMetadata(plan, 'datastore'))),
+  );
+}
+
+async function createIdentity({
+  plan,
+  objects,
+}: StepContext): Promise<Stored<V1Secret>> {
+  const secret = secretManifest(
+    hostMetadata(plan, IDENTITY_SECRET),
+    await createIdentityFiles(plan.id),
+  );
+  // Immutable, since an edit to it could not be put back.
+  return objects.create<V1Secret>({
+    ...secret,
+    body: { ...secret.body, immutable: true },
+  });
+}
+
+export const identityStep: Step = {
+  condition: 'IdentityReady',
+  needs: ['NamespaceReady'],
+  async run(context) {
+    const { plan, objects, record, found } = context;
+    const name = hostMetadata(plan, IDENTITY_SECRET);
+    const existing = await objects.find<V1Secret>(Kinds.Secret, name);
+    if (!existing && (await hasHadIdentity(context))) {
+      return stalled(
+        'IdentityLost',
+        `The Secret ${plan.namespace}/${IDENTITY_SECRET} is gone. ${REMEDY}`,
+      );
+    }
+    const secret = existing ?? (await createIdentity(context));
+    const identity = readIdentity(secretFiles(secret));
+    const identityHash = hashOf(identity.serverCa.cert);
+    if ((record.identityHash ?? identityHash) !== identityHash) {
+      return stalled(
+        'IdentityReplaced',
+        `The Secret ${plan.namespace}/${IDENTITY_SECRET} has been replaced. ${REMEDY}`,
+      );
+    }
+    if (
+      Object.entries(MANAGED_LABELS).some(
+        ([key, value]) => secret.metadata.labels?.[key] !== value,
+      )
+    ) {
+      await objects.client.patch(resourcePath(Kinds.Secret, name), {
+        metadata: { labels: MANAGED_LABELS },
+      });
+    }
+    record.identityHash = identityHash;
+    found.identity = identity;
+    return DONE;
+  },
+};

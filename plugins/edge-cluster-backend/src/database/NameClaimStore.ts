@@ -1,0 +1,53 @@
+import {
+  DatabaseService,
+  resolvePackagePath,
+} from '@backstage/backend-plugin-api';
+import type { Knex } from 'knex';
+
+/** A row of `name_claims`. */
+export interface NameClaim {
+  name: string;
+  host: string;
+  /** Empty until the object exists. */
+  uid: string;
+  claimed_at: number | string;
+}
+
+const TABLE = 'name_claims';
+
+/** Each write names the whole row that it expects, so that two backends cannot both win. */
+export class NameClaimStore {
+  static async create(database: DatabaseService): Promise<NameClaimStore> {
+    const knex = await database.getClient();
+    if (!database.migrations?.skip) {
+      const directory = resolvePackagePath(
+        '@edge-cluster/backstage-plugin-edge-cluster-backend',
+        'migrations',
+      );
+      await knex.migrate.latest({ directory });
+    }
+    return new NameClaimStore(knex);
+  }
+
+  private constructor(private readonly knex: Knex) {}
+
+  async get(name: string): Promise<NameClaim | undefined> {
+    return this.knex<NameClaim>(TABLE).where({ name }).first();
+  }
+
+  async listOn(host: string): Promise<NameClaim[]> {
+    return this.knex<NameClaim>(TABLE).where({ host });
+  }
+
+  async insertIfFree(claim: NameClaim): Promise<void> {
+    await this.knex<NameClaim>(TABLE).insert(claim).onConflict('name').ignore();
+  }
+
+  async replace(expected: NameClaim, claim: NameClaim): Promise<void> {
+    await this.knex<NameClaim>(TABLE).where(expected).update(claim);
+  }
+
+  async remove(expected: Partial<NameClaim> & { name: string }): Promise<void> {
+    await this.knex<NameClaim>(TABLE).where(expected).delete();
+  }
+}

@@ -1,0 +1,31 @@
+import type {
+  ClusterSpec,
+  DistributionName,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { DistributionsConfig } from '../config/distributionsSchema';
+import type { Distribution } from './Distribution';
+import { k3s } from './k3s/k3s';
+import { kubernetes } from './kubernetes/kubernetes';
+
+function offered<Entry extends { version: string }>(
+  entries: Entry[],
+  version: string,
+): Entry {
+  const entry = entries.find(candidate => candidate.version === version);
+  if (!entry) {
+    throw new Error(`version ${version} is not on offer`);
+  }
+  return entry;
+}
+
+export function distributionOf(
+  spec: ClusterSpec,
+  config: DistributionsConfig,
+): Distribution {
+  const builders: Record<DistributionName, () => Distribution> = {
+    k3s: () => k3s(offered(config.k3s.versions, spec.version)),
+    kubernetes: () =>
+      kubernetes(offered(config.kubernetes.versions, spec.version)),
+  };
+  return builders[spec.distribution]();
+}

@@ -1,0 +1,112 @@
+import { SERVER_PORT } from '../../model/names';
+import { pairFiles } from '../../pki/certificates';
+import type { TenantPlan, Workload } from '../Distribution';
+import {
+  API_SERVER_FLAGS,
+  apiServerFiles,
+  datastoreClientCertificate,
+} from '../shared/apiServerConfig';
+import {
+  DATA_VOLUME,
+  emptyDirs,
+  envVars,
+  filePath,
+  FILES_DIR,
+  keyValues,
+  probes,
+  RESTRICTED,
+} from '../shared/containers';
+import { datastoreUrls } from '../shared/datastore';
+
+export const K3S_DATA_DIR = '/var/lib/rancher/k3s';
+
+/**
+ * k3s overwrites these files from its datastore, so they must be its own, writable copies.
+ * Leftovers of an earlier start can be fatally "newer than datastore", so each start begins afresh.
+ */
+function startScript(seeded: string[]): string {
+  return `set -eu
+umask 077
+rm -rf ${K3S_DATA_DIR}/server
+mkdir -p ${K3S_DATA_DIR}/server/tls
+for file in ${seeded.join(' ')}; do
+  cat "${FILES_DIR}/$file" > "${K3S_DATA_DIR}/server/tls/$file"
+done
+exec /bin/k3s server --config ${filePath('config.yaml')}
+`;
+}
+
+function serverConfig(plan: TenantPlan): object {
+  const { spec, profile, api } = plan;
+  return {
+    'disable-agent': true,
+    'data-dir': K3S_DATA_DIR,
+    'write-kubeconfig': `${K3S_DATA_DIR}/k3s.yaml`,
+    'token-file': filePath('server-token'),
+    'agent-token-file': filePath('agent-token'),
+    'datastore-endpoint': datastoreUrls(plan),
+    'datastore-cafile': filePath('datastore-ca.crt'),
+    'datastore-certfile': filePath('datastore-client.crt'),
+    'datastore-keyfile': filePath('datastore-client.key'),
+    'tls-san': api.names,
+    'cluster-cidr': spec.network.podCidr,
+    'service-cidr': spec.network.serviceCidr,
+    'egress-selector-mode': 'cluster',
+    // Without a node its API is unavailable, which breaks discovery and the deletion of namespaces.
+    disable: ['metrics-server'],
+    'kube-apiserver-arg': keyValues({
+      ...API_SERVER_FLAGS,
+      ...profile.serverArgs.apiServer,
+    }),
+    'kube-controller-manager-arg': keyValues(
+      profile.serverArgs.controllerManager,
+    ),
+    'kube-scheduler-arg': keyValues(profile.serverArgs.scheduler),
+  };
+}
+
+export function k3sServer(plan: TenantPlan, image: string): Workload {
+  const { identity, profile } = plan;
+  const seeded = {
+    ...pairFiles('server-ca', identity.serverCa),
+    ...pairFiles('client-ca', identity.clientCa),
+    ...pairFiles('request-header-ca', identity.requestHeaderCa),
+    'service.key': identity.serviceAccountKey,
+  };
+  // k3s would turn an empty list into a flag with an empty value.
+  const config = Object.entries(serverConfig(plan)).filter(
+    ([, value]) => !Array.isArray(value) || value.length > 0,
+  );
+  return {
+    files: {
+      ...seeded,
+      ...apiServerFiles(plan),
+      'server-token': identity.serverToken,
+      'agent-token': identity.agentToken,
+      'config.yaml': JSON.stringify(Object.fromEntries(config)),
+      'start.sh': startScript(Object.keys(seeded)),
+    },
+    certificates: datastoreClientCertificate(plan),
+    volumes: emptyDirs('node', 'tmp'),
+    containers: [
+      {
+        name: 'k3s',
+        image,
+        command: ['/bin/sh', filePath('start.sh')],
+        env: envVars({ HOME: '/tmp', ...profile.serverEnv }),
+        ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
+        resources: profile.resources.server,
+        securityContext: RESTRICTED,
+        volumeMounts: [
+          { name: DATA_VOLUME, mountPath: K3S_DATA_DIR },
+          { name: 'node', mountPath: '/etc/rancher/node' },
+          { name: 'tmp', mountPath: '/tmp' },
+        ],
+        ...probes(
+          { port: SERVER_PORT, scheme: 'HTTPS' },
+          { started: '/ping', live: '/ping', ready: '/readyz' },
+        ),
+      },
+    ],
+  };
+}

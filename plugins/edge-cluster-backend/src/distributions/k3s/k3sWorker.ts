@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import type { Files } from '../../kube/secrets';
+import { WORKER_NODE_LABEL } from '../../model/names';
+import {
+  BootstrapToken,
+  workerNodePassword,
+} from '../../pki/workerCredentials';
+import { httpsUrl } from '../../util/addresses';
+import type { TenantPlan, Workload } from '../Distribution';
+import { inHostAddress } from '../shared/apiService';
+import { filePath } from '../shared/containers';
+import { JOIN_DIR, workerWorkload } from '../shared/workerPod';
+import { K3S_DATA_DIR } from './k3sServer';
+
+const SCRIPT = `mkdir -p /etc/rancher/node
+(umask 077 && cat ${filePath('node-password')} > /etc/rancher/node/password)
+exec /bin/k3s agent --config ${filePath('config.yaml')} \\
+  "--kubelet-arg=cgroup-root=\${cgroup:-/}" "--kubelet-arg=kubelet-cgroups=$cgroup/node"
+`;
+
+export function k3sWorker(plan: TenantPlan, image: string): Workload {
+  const config = {
+    server: httpsUrl(inHostAddress(plan)),
+    'token-file': `${JOIN_DIR}/token`,
+    'node-label': [`${WORKER_NODE_LABEL}=true`],
+    'protect-kernel-defaults': true,
+    'kubelet-arg': [`config=${filePath('kubelet.json')}`],
+    // The size of the connection table belongs to the machine.
+    'kube-proxy-arg': ['conntrack-max-per-core=0'],
+  };
+  return workerWorkload(plan, {
+    image,
+    shell: '/bin/sh',
+    script: SCRIPT,
+    files: {
+      'config.yaml': JSON.stringify(config),
+      'node-password': workerNodePassword(plan.identity.workerSeed),
+    },
+    kubelet: {},
+    keptDirs: { k3s: K3S_DATA_DIR },
+  });
+}
+
+/** The `K10` form pins the CA by the hash of its file's exact bytes. */
+export function k3sJoinFiles(
+  { identity }: TenantPlan,
+  token: BootstrapToken,
+): Files {
+  const caHash = createHash('sha256')
+    .update(identity.serverCa.cert)
+    .digest('hex');
+  return { token: `K10${caHash}::${token.id}.${token.secret}` };
+}

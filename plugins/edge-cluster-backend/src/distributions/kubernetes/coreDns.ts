@@ -1,0 +1,102 @@
+import type { V1DeploymentSpec } from '@kubernetes/client-node';
+import { Kinds, Manifest, manifest } from '../../kube/objects';
+import { clusterRoleBinding } from '../../kube/rbac';
+import { addressInRange } from '../../util/addresses';
+import type { ClusterPlan } from '../Distribution';
+import { RESTRICTED } from '../shared/containers';
+
+const COREFILE = `.:53 {
+    errors
+    health
+    ready
+    kubernetes cluster.local in-addr.arpa ip6.arpa {
+        fallthrough in-addr.arpa ip6.arpa
+    }
+    forward . /etc/resolv.conf
+    cache 30
+    loop
+    reload
+}
+`;
+
+export function clusterDnsAddress({ spec }: ClusterPlan): string {
+  return addressInRange(spec.network.serviceCidr, 10);
+}
+
+export function coreDns(plan: ClusterPlan, image: string): Manifest[] {
+  const name = { name: 'coredns', namespace: 'kube-system' };
+  const role = { name: 'system:coredns' };
+  const labels = { 'k8s-app': 'kube-dns' };
+  const verbs = ['list', 'watch'];
+  const ports = ['UDP', 'TCP'].map(protocol => ({
+    name: `dns-${protocol.toLowerCase()}`,
+    port: 53,
+    protocol,
+  }));
+  // It states no number of replicas, so the cluster's admins can scale it.
+  const deployment: V1DeploymentSpec = {
+    selector: { matchLabels: labels },
+    template: {
+      metadata: { labels },
+      spec: {
+        serviceAccountName: name.name,
+        priorityClassName: 'system-cluster-critical',
+        dnsPolicy: 'Default',
+        nodeSelector: { 'kubernetes.io/os': 'linux' },
+        containers: [
+          {
+            name: 'coredns',
+            image,
+            args: ['-conf', '/etc/coredns/Corefile'],
+            resources: {
+              requests: { cpu: '50m', memory: '70Mi' },
+              limits: { memory: '170Mi' },
+            },
+            securityContext: {
+              ...RESTRICTED,
+              capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
+            },
+            volumeMounts: [
+              { name: 'config', mountPath: '/etc/coredns', readOnly: true },
+            ],
+            readinessProbe: {
+              httpGet: { path: '/ready', port: 8181 },
+              periodSeconds: 2,
+            },
+            livenessProbe: {
+              httpGet: { path: '/health', port: 8080 },
+              timeoutSeconds: 5,
+              failureThreshold: 6,
+            },
+          },
+        ],
+        volumes: [{ name: 'config', configMap: { name: name.name } }],
+      },
+    },
+  };
+  return [
+    manifest(Kinds.ServiceAccount, name),
+    manifest(Kinds.ClusterRole, role, {
+      rules: [
+        {
+          apiGroups: [''],
+          resources: ['endpoints', 'services', 'pods', 'namespaces'],
+          verbs,
+        },
+        {
+          apiGroups: ['discovery.k8s.io'],
+          resources: ['endpointslices'],
+          verbs,
+        },
+      ],
+    }),
+    clusterRoleBinding(role, role.name, { kind: 'ServiceAccount', ...name }),
+    manifest(Kinds.ConfigMap, name, { data: { Corefile: COREFILE } }),
+    manifest(
+      Kinds.Service,
+      { ...name, name: 'kube-dns', labels },
+      { spec: { clusterIP: clusterDnsAddress(plan), selector: labels, ports } },
+    ),
+    manifest(Kinds.Deployment, { ...name, labels }, { spec: deployment }),
+  ];
+}

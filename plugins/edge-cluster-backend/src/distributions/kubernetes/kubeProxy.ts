@@ -1,0 +1,89 @@
+import type { V1DaemonSetSpec } from '@kubernetes/client-node';
+import { kubeconfigText, kubeYaml } from '../../kube/kubeconfigText';
+import { Kinds, Manifest, manifest } from '../../kube/objects';
+import { clusterRoleBinding } from '../../kube/rbac';
+import { API_GROUP } from '../../model/EdgeCluster';
+import { httpsUrl } from '../../util/addresses';
+import { hashOf } from '../../util/json';
+import type { TenantPlan } from '../Distribution';
+import { commandLine, fieldEnvVar } from '../shared/containers';
+
+const CONFIG_DIR = '/var/lib/kube-proxy';
+const ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
+
+export function kubeProxy(
+  { spec, api }: TenantPlan,
+  image: string,
+): Manifest[] {
+  const name = { name: 'kube-proxy', namespace: 'kube-system' };
+  const labels = { 'k8s-app': 'kube-proxy' };
+  const data = {
+    'config.conf': kubeYaml({
+      apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
+      kind: 'KubeProxyConfiguration',
+      clusterCIDR: spec.network.podCidr,
+      clientConnection: { kubeconfig: `${CONFIG_DIR}/kubeconfig.conf` },
+      // Zero leaves these as the machine has them; a worker pod may not set them.
+      conntrack: {
+        maxPerCore: 0,
+        tcpEstablishedTimeout: '0s',
+        tcpCloseWaitTimeout: '0s',
+      },
+    }),
+    // The `kubernetes` Service works only once kube-proxy does.
+    'kubeconfig.conf': kubeconfigText({
+      server: httpsUrl(api.advertised),
+      ca: { file: `${ACCOUNT_DIR}/ca.crt` },
+      user: { tokenFile: `${ACCOUNT_DIR}/token` },
+    }),
+  };
+  const daemonSet: V1DaemonSetSpec = {
+    selector: { matchLabels: labels },
+    template: {
+      metadata: {
+        labels,
+        annotations: { [`${API_GROUP}/config-hash`]: hashOf(data) },
+      },
+      spec: {
+        serviceAccountName: name.name,
+        priorityClassName: 'system-node-critical',
+        hostNetwork: true,
+        nodeSelector: { 'kubernetes.io/os': 'linux' },
+        tolerations: [{ operator: 'Exists' }],
+        containers: [
+          {
+            name: 'kube-proxy',
+            image,
+            command: commandLine('/usr/local/bin/kube-proxy', {
+              config: `${CONFIG_DIR}/config.conf`,
+              'hostname-override': '$(NODE_NAME)',
+            }),
+            env: [fieldEnvVar('NODE_NAME', 'spec.nodeName')],
+            securityContext: { privileged: true },
+            volumeMounts: [
+              { name: 'config', mountPath: CONFIG_DIR },
+              { name: 'xtables-lock', mountPath: '/run/xtables.lock' },
+            ],
+          },
+        ],
+        volumes: [
+          { name: 'config', configMap: { name: name.name } },
+          {
+            name: 'xtables-lock',
+            hostPath: { path: '/run/xtables.lock', type: 'FileOrCreate' },
+          },
+        ],
+      },
+    },
+  };
+  return [
+    manifest(Kinds.ServiceAccount, name),
+    clusterRoleBinding(
+      { name: 'edge-cluster:kube-proxy' },
+      'system:node-proxier',
+      { kind: 'ServiceAccount', ...name },
+    ),
+    manifest(Kinds.ConfigMap, name, { data }),
+    manifest(Kinds.DaemonSet, { ...name, labels }, { spec: daemonSet }),
+  ];
+}

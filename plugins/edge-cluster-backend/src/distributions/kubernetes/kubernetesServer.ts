@@ -1,0 +1,183 @@
+import type { V1Container } from '@kubernetes/client-node';
+import { kubeconfigText } from '../../kube/kubeconfigText';
+import { SERVER_PORT } from '../../model/names';
+import { pairFiles } from '../../pki/certificates';
+import { httpsUrl } from '../../util/addresses';
+import type { TenantPlan, Workload } from '../Distribution';
+import {
+  API_SERVER_FLAGS,
+  apiServerFiles,
+  datastoreClientCertificate,
+} from '../shared/apiServerConfig';
+import {
+  commandLine,
+  envVars,
+  filePath,
+  Flags,
+  probes,
+  RESTRICTED,
+} from '../shared/containers';
+import { datastoreUrls } from '../shared/datastore';
+import type { KubernetesImages } from './images';
+import { KUBELET_CLIENT_NAME } from './nodeRbac';
+
+const PROXY_CLIENT_NAME = 'front-proxy-client';
+
+function apiServerFlags(plan: TenantPlan): Flags {
+  return {
+    ...API_SERVER_FLAGS,
+    'secure-port': SERVER_PORT,
+    'tls-cert-file': filePath('serving.crt'),
+    'tls-private-key-file': filePath('serving.key'),
+    'client-ca-file': filePath('client-ca.crt'),
+    'authorization-mode': 'Node,RBAC',
+    'enable-admission-plugins': 'NodeRestriction',
+    'enable-bootstrap-token-auth': true,
+    'allow-privileged': true,
+    'service-cluster-ip-range': plan.spec.network.serviceCidr,
+    'etcd-servers': datastoreUrls(plan),
+    'etcd-cafile': filePath('datastore-ca.crt'),
+    'etcd-certfile': filePath('datastore-client.crt'),
+    'etcd-keyfile': filePath('datastore-client.key'),
+    // The same as k3s's. It names no address, so tokens outlive a change of one.
+    'service-account-issuer': 'https://kubernetes.default.svc.cluster.local',
+    'service-account-key-file': filePath('service-account.key'),
+    'service-account-signing-key-file': filePath('service-account.key'),
+    'kubelet-client-certificate': filePath('kubelet-client.crt'),
+    'kubelet-client-key': filePath('kubelet-client.key'),
+    'kubelet-preferred-address-types': 'InternalIP,ExternalIP,Hostname',
+    'proxy-client-cert-file': filePath('proxy-client.crt'),
+    'proxy-client-key-file': filePath('proxy-client.key'),
+    'requestheader-client-ca-file': filePath('request-header-ca.crt'),
+    'requestheader-allowed-names': PROXY_CLIENT_NAME,
+    'requestheader-username-headers': 'X-Remote-User',
+    'requestheader-group-headers': 'X-Remote-Group',
+    'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
+    'shutdown-watch-termination-grace-period': '1s',
+    profiling: false,
+  };
+}
+
+function controllerManagerFlags({ spec, id }: TenantPlan): Flags {
+  const signers = {
+    'kubelet-client': 'client-ca',
+    'kube-apiserver-client': 'client-ca',
+    'kubelet-serving': 'server-ca',
+    'legacy-unknown': 'server-ca',
+  };
+  return {
+    kubeconfig: filePath('controller-manager.kubeconfig'),
+    'cluster-name': id,
+    controllers: '*,bootstrapsigner,tokencleaner',
+    'use-service-account-credentials': true,
+    'service-account-private-key-file': filePath('service-account.key'),
+    'root-ca-file': filePath('server-ca.crt'),
+    'allocate-node-cidrs': true,
+    'cluster-cidr': spec.network.podCidr,
+    'service-cluster-ip-range': spec.network.serviceCidr,
+    profiling: false,
+    ...Object.fromEntries(
+      Object.entries(signers).flatMap(([signer, ca]) => [
+        [`cluster-signing-${signer}-cert-file`, filePath(`${ca}.crt`)],
+        [`cluster-signing-${signer}-key-file`, filePath(`${ca}.key`)],
+      ]),
+    ),
+  };
+}
+
+function localKubeconfig(client: string): string {
+  return kubeconfigText({
+    server: httpsUrl({ host: '127.0.0.1', port: SERVER_PORT }),
+    ca: { file: filePath('server-ca.crt') },
+    user: {
+      'client-certificate': filePath(`${client}.crt`),
+      'client-key': filePath(`${client}.key`),
+    },
+  });
+}
+
+export function kubernetesServer(
+  plan: TenantPlan,
+  images: KubernetesImages,
+): Workload {
+  const { identity, profile, api } = plan;
+  const container = (
+    name: string,
+    key: keyof typeof profile.serverArgs,
+    flags: Flags,
+  ): V1Container => ({
+    name,
+    image: images[key],
+    command: commandLine(`/usr/local/bin/${name}`, {
+      ...flags,
+      ...profile.serverArgs[key],
+    }),
+    env: envVars(profile.serverEnv),
+    resources: profile.resources[key === 'apiServer' ? 'server' : key],
+    securityContext: RESTRICTED,
+  });
+  return {
+    files: {
+      ...apiServerFiles(plan),
+      ...pairFiles('server-ca', identity.serverCa),
+      ...pairFiles('client-ca', identity.clientCa),
+      'request-header-ca.crt': identity.requestHeaderCa.cert,
+      'service-account.key': identity.serviceAccountKey,
+      'controller-manager.kubeconfig': localKubeconfig('controller-manager'),
+      'scheduler.kubeconfig': localKubeconfig('scheduler'),
+    },
+    certificates: {
+      ...datastoreClientCertificate(plan),
+      serving: {
+        ca: identity.serverCa,
+        commonName: 'kube-apiserver',
+        hosts: api.names,
+      },
+      // A kubelet knows one CA, the server's, and checks its callers against it.
+      'kubelet-client': {
+        ca: identity.serverCa,
+        commonName: KUBELET_CLIENT_NAME,
+      },
+      'proxy-client': {
+        ca: identity.requestHeaderCa,
+        commonName: PROXY_CLIENT_NAME,
+      },
+      'controller-manager': {
+        ca: identity.clientCa,
+        commonName: 'system:kube-controller-manager',
+      },
+      scheduler: { ca: identity.clientCa, commonName: 'system:kube-scheduler' },
+    },
+    volumes: [],
+    containers: [
+      {
+        ...container('kube-apiserver', 'apiServer', apiServerFlags(plan)),
+        ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
+        // The binary carries this file capability, and cannot be executed without it.
+        securityContext: {
+          ...RESTRICTED,
+          capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
+        },
+        ...probes(
+          { port: SERVER_PORT, scheme: 'HTTPS' },
+          { live: '/livez?exclude=etcd', ready: '/readyz' },
+        ),
+      },
+      {
+        ...container(
+          'kube-controller-manager',
+          'controllerManager',
+          controllerManagerFlags(plan),
+        ),
+        ...probes({ port: 10257, scheme: 'HTTPS' }, { live: '/healthz' }),
+      },
+      {
+        ...container('kube-scheduler', 'scheduler', {
+          kubeconfig: filePath('scheduler.kubeconfig'),
+          profiling: false,
+        }),
+        ...probes({ port: 10259, scheme: 'HTTPS' }, { live: '/healthz' }),
+      },
+    ],
+  };
+}

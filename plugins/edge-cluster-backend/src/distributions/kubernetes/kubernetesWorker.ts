@@ -1,0 +1,102 @@
+import { kubeconfigText } from '../../kube/kubeconfigText';
+import type { Files } from '../../kube/secrets';
+import { WORKER_NODE_LABEL } from '../../model/names';
+import type { BootstrapToken } from '../../pki/workerCredentials';
+import { httpsUrl } from '../../util/addresses';
+import type { TenantPlan, Workload } from '../Distribution';
+import { inHostAddress } from '../shared/apiService';
+import { filePath } from '../shared/containers';
+import { JOIN_DIR, workerWorkload } from '../shared/workerPod';
+import { clusterDnsAddress } from './coreDns';
+import type { KubernetesImages } from './images';
+
+const CNI_TEMPLATE = '/run/cni-template.json';
+
+/** The node image's own entrypoint starts systemd, which needs a cgroup namespace that a privileged pod lacks. */
+const SCRIPT = `rm -f /etc/cni/net.d/*
+sed "s/\\"MTU\\"/$(cat /sys/class/net/eth0/mtu)/" ${filePath(
+  'cni.json',
+)} > ${CNI_TEMPLATE}
+trap 'exit 0' TERM INT
+containerd --config ${filePath('containerd.toml')} &
+until ctr version > /dev/null 2>&1; do
+  kill -0 $!
+  sleep 0.1
+done
+for archive in /usr/share/edge-cluster/images/*.tar; do
+  if [ -f "$archive" ]; then ctr --namespace k8s.io images import "$archive"; fi
+done
+kubelet --config ${filePath('kubelet.json')} \\
+  --bootstrap-kubeconfig ${JOIN_DIR}/kubeconfig --kubeconfig /run/kubelet.kubeconfig \\
+  --node-labels ${WORKER_NODE_LABEL}=true --cgroup-root "\${cgroup:-/}" &
+wait -n
+exit 1
+`;
+
+function containerdConfig(pauseImage: string): string {
+  return `version = 2
+[plugins."io.containerd.grpc.v1.cri"]
+sandbox_image = ${JSON.stringify(pauseImage)}
+restrict_oom_score_adj = true
+disable_hugetlb_controller = true
+disable_apparmor = true
+[plugins."io.containerd.grpc.v1.cri".cni]
+conf_template = "${CNI_TEMPLATE}"
+`;
+}
+
+/** containerd fills in the node's range. The node image has `ptp`, but no `bridge`. */
+const CNI_CONFIG = {
+  cniVersion: '0.3.1',
+  name: 'pods',
+  plugins: [
+    {
+      type: 'ptp',
+      ipMasq: true,
+      mtu: 'MTU',
+      ipam: {
+        type: 'host-local',
+        subnet: '{{.PodCIDR}}',
+        routes: [{ dst: '0.0.0.0/0' }],
+      },
+    },
+    { type: 'portmap', capabilities: { portMappings: true } },
+  ],
+};
+
+export function kubernetesWorker(
+  plan: TenantPlan,
+  images: KubernetesImages,
+): Workload {
+  return workerWorkload(plan, {
+    image: images.worker,
+    shell: '/bin/bash',
+    script: SCRIPT,
+    files: {
+      'ca.crt': plan.identity.serverCa.cert,
+      'containerd.toml': containerdConfig(images.pause),
+      'cni.json': JSON.stringify(CNI_CONFIG),
+    },
+    kubelet: {
+      authentication: { x509: { clientCAFile: filePath('ca.crt') } },
+      clusterDNS: [clusterDnsAddress(plan)],
+      clusterDomain: 'cluster.local',
+      containerRuntimeEndpoint: 'unix:///run/containerd/containerd.sock',
+      rotateCertificates: true,
+    },
+    keptDirs: { containerd: '/var/lib/containerd' },
+  });
+}
+
+export function kubernetesJoinFiles(
+  plan: TenantPlan,
+  token: BootstrapToken,
+): Files {
+  return {
+    kubeconfig: kubeconfigText({
+      server: httpsUrl(inHostAddress(plan)),
+      ca: { pem: plan.identity.serverCa.cert },
+      user: { token: `${token.id}.${token.secret}` },
+    }),
+  };
+}

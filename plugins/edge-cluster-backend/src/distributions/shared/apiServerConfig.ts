@@ -1,0 +1,55 @@
+import type { Files } from '../../kube/secrets';
+import type { TenantPlan, Workload } from '../Distribution';
+import { filePath, Flags } from './containers';
+
+function minorVersion(version: string): number {
+  return Number(version.split('.')[1]);
+}
+
+/** The flags that point an API server at {@link apiServerFiles}. */
+export const API_SERVER_FLAGS: Flags = {
+  'encryption-provider-config': filePath('encryption.json'),
+  'authentication-config': filePath('authentication.json'),
+  // The pod's address is of no use to nodes, so the backend writes the `kubernetes` endpoints.
+  'endpoint-reconciler-type': 'none',
+};
+
+export function apiServerFiles({ identity, spec }: TenantPlan): Files {
+  return {
+    'datastore-ca.crt': identity.datastoreCa.cert,
+    'encryption.json': JSON.stringify({
+      apiVersion: 'apiserver.config.k8s.io/v1',
+      kind: 'EncryptionConfiguration',
+      resources: [
+        {
+          resources: ['secrets'],
+          providers: [
+            {
+              secretbox: {
+                keys: [{ name: 'key-1', secret: identity.encryptionKey }],
+              },
+            },
+          ],
+        },
+      ],
+    }),
+    'authentication.json': JSON.stringify({
+      apiVersion: `apiserver.config.k8s.io/${
+        minorVersion(spec.version) >= 34 ? 'v1' : 'v1beta1'
+      }`,
+      kind: 'AuthenticationConfiguration',
+      anonymous: {
+        enabled: true,
+        conditions: [{ path: '/readyz' }, { path: '/livez' }],
+      },
+    }),
+  };
+}
+
+export function datastoreClientCertificate({
+  identity,
+}: TenantPlan): Workload['certificates'] {
+  return {
+    'datastore-client': { ca: identity.datastoreCa, commonName: 'server' },
+  };
+}

@@ -1,0 +1,129 @@
+import type { V1Node, V1Service } from '@kubernetes/client-node';
+import { isIPv4, isIPv6 } from 'node:net';
+import { hasCondition, Kinds, Manifest, manifest } from '../../kube/objects';
+import { API_SERVICE, SERVER_PORT } from '../../model/names';
+import { addressInRange, HostPort, httpsUrl } from '../../util/addresses';
+import type { ApiAddresses, ClusterPlan } from '../Distribution';
+import { componentLabels, hostMetadata } from './statefulSet';
+
+export function apiService(
+  plan: ClusterPlan,
+  existing?: Pick<V1Service, 'spec'>,
+): Manifest {
+  const { type } = plan.spec.exposure;
+  const { annotations, loadBalancerClass } = plan.host.exposure;
+  // The class of a load balancer cannot change.
+  const balancerClass =
+    existing?.spec?.type === type
+      ? existing.spec.loadBalancerClass
+      : loadBalancerClass;
+  return manifest(
+    Kinds.Service,
+    { ...hostMetadata(plan, API_SERVICE), annotations },
+    {
+      spec: {
+        type,
+        loadBalancerClass: type === 'LoadBalancer' ? balancerClass : undefined,
+        selector: componentLabels('server'),
+        ports: [
+          {
+            name: 'https',
+            protocol: 'TCP',
+            port: plan.profile.apiPort,
+            targetPort: SERVER_PORT,
+          },
+        ],
+      },
+    },
+  );
+}
+
+/** How pods on the host reach the API, whatever its exposure. */
+export function inHostAddress(plan: ClusterPlan): HostPort {
+  return {
+    host: `${API_SERVICE}.${plan.namespace}.svc`,
+    port: plan.profile.apiPort,
+  };
+}
+
+type HostNode = Pick<V1Node, 'status'> & { metadata: { name: string } };
+
+/**
+ * The node address to pair with a node port: an external one if any node has one.
+ * The `previous` choice stays while its node is Ready, since a change breaks every kubeconfig.
+ */
+export function chooseNodeAddress(
+  nodes: HostNode[],
+  previous?: string,
+): string | undefined {
+  const addressesOf = (candidates: HostNode[]): string[] =>
+    ['ExternalIP', 'InternalIP'].flatMap(type =>
+      candidates.flatMap(
+        node =>
+          node.status?.addresses
+            ?.filter(entry => entry.type === type)
+            .map(entry => entry.address) ?? [],
+      ),
+    );
+  const sorted = [...nodes].sort((a, b) =>
+    a.metadata.name.localeCompare(b.metadata.name),
+  );
+  const ready = addressesOf(sorted.filter(node => hasCondition(node, 'Ready')));
+  const candidates = ready.length > 0 ? ready : addressesOf(sorted);
+  return candidates.find(address => address === previous) ?? candidates[0];
+}
+
+/** IPv4 first, which more clients and every tenant network can reach; then IPv6; then names. */
+function loadBalancerAddresses(service: Pick<V1Service, 'status'>): string[] {
+  const ingress = service.status?.loadBalancer?.ingress ?? [];
+  const ips = ingress.flatMap(({ ip }) => ip ?? []).sort();
+  return [
+    ...ips.filter(isIPv4),
+    ...ips.filter(isIPv6),
+    ...ingress.flatMap(({ hostname }) => hostname ?? []).sort(),
+  ];
+}
+
+/** Undefined while the Service has no address of the kind that the cluster asks for. */
+export function apiAddresses(
+  plan: ClusterPlan,
+  service: Pick<V1Service, 'spec' | 'status'>,
+  nodeAddress: string | undefined,
+): ApiAddresses | undefined {
+  const { exposure, network } = plan.spec;
+  const inHost = inHostAddress(plan);
+  const clusterIp = service.spec?.clusterIP;
+  const { hosts, port } = {
+    LoadBalancer: { hosts: loadBalancerAddresses(service), port: inHost.port },
+    NodePort: {
+      hosts: nodeAddress ? [nodeAddress] : [],
+      port: service.spec?.ports?.[0]?.nodePort,
+    },
+    ClusterIP: { hosts: [inHost.host], port: inHost.port },
+  }[exposure.type];
+  if (hosts.length === 0 || !port || !clusterIp) {
+    return undefined;
+  }
+  const dial = { host: hosts[0], port };
+  const names = [
+    ...(exposure.hostname ? [exposure.hostname] : []),
+    ...hosts,
+    inHost.host,
+    clusterIp,
+    addressInRange(network.serviceCidr, 1),
+    ...['', '.default', '.default.svc', '.default.svc.cluster.local'].map(
+      suffix => `kubernetes${suffix}`,
+    ),
+    'localhost',
+    '127.0.0.1',
+  ];
+  return {
+    endpoint: httpsUrl({ host: exposure.hostname ?? dial.host, port }),
+    dial,
+    // The tenant's network is IPv4, and its endpoints cannot be names.
+    advertised: isIPv4(dial.host)
+      ? dial
+      : { host: clusterIp, port: inHost.port },
+    names: [...new Set(names)],
+  };
+}

@@ -1,0 +1,84 @@
+import type {
+  V1Container,
+  V1EnvVar,
+  V1HTTPGetAction,
+  V1SecurityContext,
+  V1Volume,
+} from '@kubernetes/client-node';
+
+/** Where a pod finds its Secret. */
+export const FILES_DIR = '/etc/edge-cluster';
+export const FILES_VOLUME = 'files';
+
+/** The volume that holds a pod's data: a claim, or an emptyDir for an ephemeral cluster. */
+export const DATA_VOLUME = 'data';
+
+export function filePath(name: string): string {
+  return `${FILES_DIR}/${name}`;
+}
+
+/** What the `restricted` Pod Security level asks of a container. */
+export const RESTRICTED: V1SecurityContext = {
+  allowPrivilegeEscalation: false,
+  readOnlyRootFilesystem: true,
+  capabilities: { drop: ['ALL'] },
+};
+
+export type Flags = Record<string, string | number | boolean>;
+
+export function keyValues(flags: Flags): string[] {
+  return Object.entries(flags).map(([name, value]) => `${name}=${value}`);
+}
+
+export function commandLine(program: string, flags: Flags): string[] {
+  return [program, ...keyValues(flags).map(flag => `--${flag}`)];
+}
+
+export function envVars(variables: Record<string, string>): V1EnvVar[] {
+  return Object.entries(variables).map(([name, value]) => ({ name, value }));
+}
+
+export function fieldEnvVar(name: string, fieldPath: string): V1EnvVar {
+  return { name, valueFrom: { fieldRef: { fieldPath } } };
+}
+
+export function emptyDirs(...names: string[]): V1Volume[] {
+  return names.map(name => ({ name, emptyDir: {} }));
+}
+
+export interface ProbePaths {
+  live: string;
+  /** Defaults to `live`. */
+  ready?: string;
+  /** Defaults to `ready`. */
+  started?: string;
+}
+
+/** No initial delay: a start is seen within a second, and may take five minutes. */
+export function probes(
+  target: Omit<V1HTTPGetAction, 'path'>,
+  { live, ready = live, started = ready }: ProbePaths,
+): Pick<V1Container, 'startupProbe' | 'readinessProbe' | 'livenessProbe'> {
+  // The kubelet probes readiness as soon as the startup probe passes, so only a gap between the two needs haste.
+  const readinessSeconds = started === ready ? 5 : 2;
+  return {
+    startupProbe: {
+      httpGet: { ...target, path: started },
+      periodSeconds: 1,
+      timeoutSeconds: 5,
+      failureThreshold: 300,
+    },
+    readinessProbe: {
+      httpGet: { ...target, path: ready },
+      periodSeconds: readinessSeconds,
+      timeoutSeconds: 5,
+      failureThreshold: 3,
+    },
+    livenessProbe: {
+      httpGet: { ...target, path: live },
+      periodSeconds: 10,
+      timeoutSeconds: 10,
+      failureThreshold: 6,
+    },
+  };
+}

@@ -1,0 +1,160 @@
+import type {
+  V1PersistentVolumeClaim,
+  V1PodSpec,
+  V1StatefulSetSpec,
+} from '@kubernetes/client-node';
+import {
+  Kinds,
+  Manifest,
+  manifest,
+  ManifestMetadata,
+} from '../../kube/objects';
+import { API_GROUP } from '../../model/EdgeCluster';
+import { Component, MANAGED_LABELS } from '../../model/names';
+import type { ClusterPlan, Workload } from '../Distribution';
+import { DATA_VOLUME, emptyDirs, FILES_DIR, FILES_VOLUME } from './containers';
+
+const NON_ROOT_ID = 65532;
+
+export function componentLabels(component: Component): Record<string, string> {
+  return { ...MANAGED_LABELS, 'app.kubernetes.io/component': component };
+}
+
+/** The metadata of an object in the cluster's namespace on the host. */
+export function hostMetadata(
+  plan: ClusterPlan,
+  name: string,
+): ManifestMetadata {
+  return { name, namespace: plan.namespace, labels: MANAGED_LABELS };
+}
+
+/** Prefixed, so that no name in a profile can collide with a Secret of ours. */
+export function pullSecretName(name: string): string {
+  return `pull-${name}`;
+}
+
+interface Shape {
+  replicas: number;
+  /** The size of the data volume, for a component that keeps data. */
+  dataSize?: string;
+  pod: Partial<V1PodSpec>;
+}
+
+function shapeOf(
+  component: Component,
+  { spec, profile, host }: ClusterPlan,
+): Shape {
+  const controlPlane: Partial<V1PodSpec> = {
+    nodeSelector: profile.nodeSelector,
+    tolerations: profile.tolerations,
+    securityContext: {
+      runAsNonRoot: true,
+      runAsUser: NON_ROOT_ID,
+      runAsGroup: NON_ROOT_ID,
+      fsGroup: NON_ROOT_ID,
+      fsGroupChangePolicy: 'OnRootMismatch',
+      seccompProfile: { type: 'RuntimeDefault' },
+    },
+  };
+  // Privileged pods go to the nodes set aside for them, wherever the profile puts the control plane.
+  const { nodeSelector, tolerations } = host.workerPods;
+  const shapes: Record<Component, Shape> = {
+    datastore: {
+      replicas: spec.servers,
+      dataSize: spec.storage.size,
+      pod: controlPlane,
+    },
+    server: { replicas: spec.servers, pod: controlPlane },
+    worker: {
+      replicas: spec.workers.count,
+      dataSize: spec.storage.ephemeral ? undefined : profile.workerStorageSize,
+      pod: { nodeSelector, tolerations },
+    },
+  };
+  return shapes[component];
+}
+
+function claimTemplate(
+  component: Component,
+  plan: ClusterPlan,
+  storage: string,
+): V1PersistentVolumeClaim {
+  return {
+    metadata: { name: DATA_VOLUME, labels: componentLabels(component) },
+    spec: {
+      accessModes: ['ReadWriteOnce'],
+      storageClassName: plan.profile.storageClassName,
+      resources: { requests: { storage } },
+    },
+  };
+}
+
+export interface StatefulSetInput {
+  component: Component;
+  plan: ClusterPlan;
+  workload: Workload;
+  /** Pods restart when it changes. */
+  configHash: string;
+  /** Those of the StatefulSet, if it exists. They cannot change, whatever the profile now says. */
+  existingClaims?: V1PersistentVolumeClaim[];
+}
+
+export function statefulSet({
+  component,
+  plan,
+  workload,
+  configHash,
+  existingClaims,
+}: StatefulSetInput): Manifest {
+  const { profile } = plan;
+  const { replicas, dataSize, pod } = shapeOf(component, plan);
+  const labels = componentLabels(component);
+  const spec: V1StatefulSetSpec = {
+    replicas,
+    serviceName: component,
+    // A pod that cannot start must not hold up the others, or its own replacement.
+    podManagementPolicy: 'Parallel',
+    selector: { matchLabels: labels },
+    persistentVolumeClaimRetentionPolicy: {
+      whenDeleted: 'Retain',
+      whenScaled: component === 'worker' ? 'Delete' : 'Retain',
+    },
+    volumeClaimTemplates: dataSize
+      ? existingClaims ?? [claimTemplate(component, plan, dataSize)]
+      : undefined,
+    template: {
+      metadata: {
+        labels,
+        annotations: { [`${API_GROUP}/config-hash`]: configHash },
+      },
+      spec: {
+        ...pod,
+        automountServiceAccountToken: false,
+        enableServiceLinks: false,
+        terminationGracePeriodSeconds: 10,
+        priorityClassName: profile.priorityClassName,
+        imagePullSecrets: profile.imagePullSecrets.map(name => ({
+          name: pullSecretName(name),
+        })),
+        containers: workload.containers.map(container => ({
+          ...container,
+          imagePullPolicy: profile.imagePullPolicy,
+          terminationMessagePolicy: 'FallbackToLogsOnError',
+          volumeMounts: [
+            { name: FILES_VOLUME, mountPath: FILES_DIR, readOnly: true },
+            ...(container.volumeMounts ?? []),
+          ],
+        })),
+        volumes: [
+          {
+            name: FILES_VOLUME,
+            secret: { secretName: component, defaultMode: 0o440 },
+          },
+          ...(dataSize ? [] : emptyDirs(DATA_VOLUME)),
+          ...workload.volumes,
+        ],
+      },
+    },
+  };
+  return manifest(Kinds.StatefulSet, hostMetadata(plan, component), { spec });
+}

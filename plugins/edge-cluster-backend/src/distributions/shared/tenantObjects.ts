@@ -1,0 +1,50 @@
+import { isIPv6 } from 'node:net';
+import { Kinds, Manifest, manifest } from '../../kube/objects';
+import { secretManifest } from '../../kube/secrets';
+import type { BootstrapToken } from '../../pki/workerCredentials';
+import type { TenantPlan } from '../Distribution';
+
+/** Where the tenant's `kubernetes` Service leads. k3s agents also open their tunnels to it. */
+export function kubernetesEndpoints({ api }: TenantPlan): Manifest[] {
+  const { host, port } = api.advertised;
+  const name = { name: 'kubernetes', namespace: 'default' };
+  const ports = [{ name: 'https', protocol: 'TCP', port }];
+  return [
+    // Agents take each slice for the whole list, so there must be no mirrored second one.
+    manifest(
+      Kinds.Endpoints,
+      {
+        ...name,
+        labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' },
+      },
+      { subsets: [{ addresses: [{ ip: host }], ports }] },
+    ),
+    manifest(
+      Kinds.EndpointSlice,
+      { ...name, labels: { 'kubernetes.io/service-name': 'kubernetes' } },
+      {
+        addressType: isIPv6(host) ? 'IPv6' : 'IPv4',
+        endpoints: [{ addresses: [host], conditions: { ready: true } }],
+        ports,
+      },
+    ),
+  ];
+}
+
+/** The tenant's token cleaner deletes it once it has expired. */
+export function bootstrapTokenSecret(
+  token: BootstrapToken,
+  description: string,
+): Manifest {
+  return secretManifest(
+    { name: `bootstrap-token-${token.id}`, namespace: 'kube-system' },
+    {
+      description,
+      'token-id': token.id,
+      'token-secret': token.secret,
+      expiration: token.expiresAt.toISOString().replace(/\.\d+Z$/, 'Z'),
+      'usage-bootstrap-authentication': 'true',
+    },
+    'bootstrap.kubernetes.io/token',
+  );
+}

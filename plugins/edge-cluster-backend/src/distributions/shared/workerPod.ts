@@ -1,0 +1,111 @@
+import type { V1Container } from '@kubernetes/client-node';
+import type { Files } from '../../kube/secrets';
+import type { ClusterPlan, Workload } from '../Distribution';
+import { DATA_VOLUME, emptyDirs, filePath, probes } from './containers';
+
+export const JOIN_SECRET = 'worker-join';
+export const JOIN_DIR = '/etc/edge-cluster-join';
+
+const KUBELET_HEALTH_PORT = 10248;
+
+// The kubelet would set these for the whole machine. It gets plain files that already hold its values.
+const KUBELET_SYSCTLS = [
+  'vm/overcommit_memory=1',
+  'vm/panic_on_oom=0',
+  'kernel/panic=10',
+  'kernel/panic_on_oops=1',
+  'kernel/keys/root_maxkeys=1000000',
+  'kernel/keys/root_maxbytes=25000000',
+];
+
+/**
+ * Keeps a nested node inside its pod, in plain POSIX shell. A privileged container sees the machine's
+ * whole cgroup tree, so this sets `cgroup` to the container's own, for the kubelet to stay under.
+ */
+const CONFINE = `set -eu
+mkdir -p /run/sysctl
+for setting in ${KUBELET_SYSCTLS.join(' ')}; do
+  key=\${setting%=*}
+  echo "\${setting#*=}" > "/run/sysctl/\${key##*/}"
+  mount -o bind "/run/sysctl/\${key##*/}" "/proc/sys/$key"
+done
+mount --make-rshared /
+if [ -f /sys/fs/cgroup/cgroup.controllers ]; then
+  cgroup=$(sed -n 's/^0:://p' /proc/self/cgroup)
+  cgroup=\${cgroup%/}
+  # A cgroup that hands its controllers down may hold no process itself.
+  mkdir -p "/sys/fs/cgroup$cgroup/node"
+  echo $$ > "/sys/fs/cgroup$cgroup/node/cgroup.procs"
+  for controller in $(cat "/sys/fs/cgroup$cgroup/cgroup.controllers"); do
+    echo "+$controller" > "/sys/fs/cgroup$cgroup/cgroup.subtree_control"
+  done
+else
+  cgroup=$(sed -n 's/^[0-9]*:memory://p' /proc/self/cgroup)
+  cgroup=\${cgroup%/}
+  # On cgroup v1 most runtimes mount the container's own cgroup as the root.
+  [ -d "/sys/fs/cgroup/memory$cgroup" ] || cgroup=
+fi
+`;
+
+export interface WorkerParts {
+  image: string;
+  shell: string;
+  /** Runs once the container is confined. */
+  script: string;
+  files: Files;
+  /** KubeletConfiguration fields, which the profile may override. */
+  kubelet: Record<string, unknown>;
+  /** Folders that outlive the pod, by their name on its volume. */
+  keptDirs: Record<string, string>;
+}
+
+export function workerWorkload(
+  plan: ClusterPlan,
+  parts: WorkerParts,
+): Workload {
+  const container: V1Container = {
+    name: 'node',
+    image: parts.image,
+    // A file, because the kubelet would expand `$(…)` and `$$` in a command.
+    command: [parts.shell, filePath('start.sh')],
+    resources: plan.profile.resources.worker,
+    securityContext: { privileged: true, runAsUser: 0 },
+    volumeMounts: [
+      { name: 'join', mountPath: JOIN_DIR, readOnly: true },
+      { name: 'logs', mountPath: '/var/log' },
+      ...Object.entries({ ...parts.keptDirs, kubelet: '/var/lib/kubelet' }).map(
+        ([subPath, mountPath]) => ({
+          name: DATA_VOLUME,
+          subPath,
+          mountPath,
+        }),
+      ),
+    ],
+    ...probes({ port: KUBELET_HEALTH_PORT }, { live: '/healthz' }),
+  };
+  const kubelet = {
+    apiVersion: 'kubelet.config.k8s.io/v1beta1',
+    kind: 'KubeletConfiguration',
+    cgroupDriver: 'cgroupfs',
+    failSwapOn: false,
+    failCgroupV1: false,
+    protectKernelDefaults: true,
+    healthzBindAddress: '0.0.0.0',
+    healthzPort: KUBELET_HEALTH_PORT,
+    ...parts.kubelet,
+    ...plan.profile.kubelet,
+  };
+  return {
+    containers: [container],
+    volumes: [
+      { name: 'join', secret: { secretName: JOIN_SECRET, defaultMode: 0o400 } },
+      ...emptyDirs('logs'),
+    ],
+    files: {
+      ...parts.files,
+      'start.sh': CONFINE + parts.script,
+      'kubelet.json': JSON.stringify(kubelet),
+    },
+    certificates: {},
+  };
+}

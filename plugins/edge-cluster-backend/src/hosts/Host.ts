@@ -1,0 +1,101 @@
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import type { HostConfig } from '../config/hostSchema';
+import { hostTransport } from '../kube/hostTransport';
+import { KubeClient } from '../kube/KubeClient';
+import { ObjectCache } from '../kube/ObjectCache';
+import {
+  Manifest,
+  manifest,
+  ManifestMetadata,
+  resourcePath,
+} from '../kube/objects';
+import { EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
+import { errorMessage } from '../util/errorMessage';
+import { prepareHost } from './prepareHost';
+
+export interface HostListener {
+  onClusterChange(
+    before: EdgeCluster | undefined,
+    after: EdgeCluster | undefined,
+  ): void;
+  /** The host's clusters can be listed, for the first time or again. */
+  onListed?(): void;
+}
+
+/** One host cluster, and this replica's live copy of the clusters on it. */
+export class Host {
+  readonly name: string;
+  readonly client: KubeClient;
+  readonly clusters: ObjectCache<EdgeCluster>;
+  /** Why this replica cannot take part in the election, if it cannot. */
+  leaseError?: Error;
+  private readonly listeners = new Set<HostListener>();
+
+  constructor(readonly config: HostConfig, readonly logger: LoggerService) {
+    this.name = config.name;
+    this.client = new KubeClient(hostTransport(config));
+    this.clusters = new ObjectCache<EdgeCluster>({
+      client: this.client,
+      type: EDGE_CLUSTER,
+      namespace: config.namespace,
+      beforeList: client => prepareHost(client, config, logger),
+      trim: cluster => ({
+        ...cluster,
+        metadata: { ...cluster.metadata, managedFields: undefined },
+      }),
+      onChange: (before, after) =>
+        this.listeners.forEach(listener =>
+          listener.onClusterChange(before, after),
+        ),
+      onHealthChange: () => this.reportHealth(),
+    });
+  }
+
+  /** Returns a function that ends the subscription. */
+  subscribe(listener: HostListener): () => void {
+    this.listeners.add(listener);
+    return () => this.listeners.delete(listener);
+  }
+
+  cached(name: string): EdgeCluster | undefined {
+    return this.clusters.get({ name, namespace: this.config.namespace });
+  }
+
+  /** Reads past the cache. */
+  fetch(name: string): Promise<EdgeCluster | undefined> {
+    return this.client.get(EDGE_CLUSTER, {
+      name,
+      namespace: this.config.namespace,
+    });
+  }
+
+  clusterPath(name: string): string {
+    return resourcePath(EDGE_CLUSTER, {
+      name,
+      namespace: this.config.namespace,
+    });
+  }
+
+  clusterManifest(
+    metadata: ManifestMetadata,
+    spec: EdgeCluster['spec'],
+  ): Manifest {
+    return manifest(
+      EDGE_CLUSTER,
+      { ...metadata, namespace: this.config.namespace },
+      { spec },
+    );
+  }
+
+  private reportHealth(): void {
+    const { error } = this.clusters;
+    if (error) {
+      this.logger.warn(
+        `Cannot list the clusters on the host: ${errorMessage(error)}`,
+      );
+    } else {
+      this.logger.info('Watching the clusters on the host');
+      this.listeners.forEach(listener => listener.onListed?.());
+    }
+  }
+}

@@ -1,0 +1,31 @@
+import type { LoggerService } from '@backstage/backend-plugin-api';
+import type { HostConfig } from '../config/hostSchema';
+import { applyIfOutdated } from '../kube/converge';
+import { isKubeError, unless } from '../kube/KubeApiError';
+import type { KubeClient } from '../kube/KubeClient';
+import { Kinds, manifest } from '../kube/objects';
+import { edgeClusterCrd } from '../model/crd';
+
+/** Makes the CRD and the system namespace. An admin may have made them and withheld the right to. */
+export async function prepareHost(
+  client: KubeClient,
+  config: HostConfig,
+  logger: LoggerService,
+): Promise<void> {
+  try {
+    if (config.applyCrd) {
+      await applyIfOutdated(client, edgeClusterCrd());
+    }
+    const namespace = { name: config.namespace };
+    if (!(await client.get(Kinds.Namespace, namespace))) {
+      await unless(409, client.create(manifest(Kinds.Namespace, namespace)));
+    }
+  } catch (error) {
+    if (!isKubeError(error, 403)) {
+      throw error;
+    }
+    logger.warn(
+      `Cannot apply the CRD or make the system namespace: ${error.message}`,
+    );
+  }
+}

@@ -1,0 +1,10 @@
+/**
+ * The backend of Edge Cluster: its controller and REST API, scaffolder actions and catalog provider.
+ *
+ * @packageDocumentation
+ */
+
+export { edgeClusterScaffolderModule } from './actions';
+export { edgeClusterCatalogModule } from './catalog';
+export { edgeClusterFeatures as default } from './features';
+export { edgeClusterPlugin } from './plugin';

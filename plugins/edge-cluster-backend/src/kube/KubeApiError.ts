@@ -1,0 +1,50 @@
+import { isRecord } from '../util/json';
+
+const LONGEST_MESSAGE = 600;
+
+/** An API server's refusal. It holds the message of the `Status`, and nothing else of the exchange. */
+export class KubeApiError extends Error {
+  override readonly name = 'KubeApiError';
+
+  /** Not named `status` or `statusCode`, which Backstage would pass on as our own answer. */
+  readonly httpCode: number;
+  readonly retryAfterMs?: number;
+
+  constructor(httpCode: number, status: unknown, retryAfter?: string) {
+    const message =
+      isRecord(status) && typeof status.message === 'string'
+        ? status.message
+        : '';
+    super(
+      message.slice(0, LONGEST_MESSAGE) ||
+        `the API server answered HTTP ${httpCode}`,
+    );
+    this.httpCode = httpCode;
+    this.retryAfterMs =
+      Number(retryAfter) > 0
+        ? Math.min(Number(retryAfter), 60) * 1000
+        : undefined;
+  }
+}
+
+export function isKubeError(
+  error: unknown,
+  ...httpCodes: number[]
+): error is KubeApiError {
+  return error instanceof KubeApiError && httpCodes.includes(error.httpCode);
+}
+
+/** Resolves to undefined where the API server answers with this code. */
+export async function unless<T>(
+  httpCode: number,
+  call: Promise<T>,
+): Promise<T | undefined> {
+  try {
+    return await call;
+  } catch (error) {
+    if (isKubeError(error, httpCode)) {
+      return undefined;
+    }
+    throw error;
+  }
+}

@@ -1,0 +1,48 @@
+import { stringify } from 'yaml';
+
+export interface KubeconfigParts {
+  server: string;
+  /** The CA as PEM text, or the path of a file that holds it. */
+  ca: { pem: string } | { file: string };
+  /** Credentials, by their names in a kubeconfig. */
+  user: Record<string, string>;
+  clusterName?: string;
+  /** Names the user and the context. */
+  contextName?: string;
+}
+
+/** Serialises a value as Kubernetes reads it: in YAML 1.1, where `on` and `no` need quotes. */
+export function kubeYaml(value: unknown): string {
+  return stringify(value, {
+    version: '1.1',
+    lineWidth: 0,
+    aliasDuplicateObjects: false,
+  });
+}
+
+export function kubeconfigText(parts: KubeconfigParts): string {
+  const {
+    server,
+    ca,
+    user,
+    clusterName = 'default',
+    contextName = 'default',
+  } = parts;
+  const trust =
+    'pem' in ca
+      ? { 'certificate-authority-data': Buffer.from(ca.pem).toString('base64') }
+      : { 'certificate-authority': ca.file };
+  return kubeYaml({
+    apiVersion: 'v1',
+    kind: 'Config',
+    clusters: [{ name: clusterName, cluster: { server, ...trust } }],
+    users: [{ name: contextName, user }],
+    contexts: [
+      {
+        name: contextName,
+        context: { cluster: clusterName, user: contextName },
+      },
+    ],
+    'current-context': contextName,
+  });
+}

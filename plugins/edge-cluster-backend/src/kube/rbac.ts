@@ -1,0 +1,17 @@
+import type { RbacV1Subject } from '@kubernetes/client-node';
+import { Kinds, Manifest, manifest, ManifestMetadata } from './objects';
+
+const apiGroup = 'rbac.authorization.k8s.io';
+
+export function clusterRoleBinding(
+  metadata: ManifestMetadata,
+  role: string,
+  subject: RbacV1Subject,
+): Manifest {
+  return manifest(Kinds.ClusterRoleBinding, metadata, {
+    roleRef: { apiGroup, kind: 'ClusterRole', name: role },
+    subjects: [
+      subject.kind === 'ServiceAccount' ? subject : { apiGroup, ...subject },
+    ],
+  });
+}

@@ -1,0 +1,69 @@
+import {
+  ClusterSpec,
+  ClusterSpecInput,
+  clusterSpecSchema,
+  clusterStatusSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import type { KubeObject, ResourceType } from '../kube/objects';
+import { hashOf } from '../util/json';
+
+export const API_GROUP = 'edgecluster.dev';
+export const API_VERSION = 'v1alpha1';
+
+export const EDGE_CLUSTER: ResourceType = {
+  apiVersion: `${API_GROUP}/${API_VERSION}`,
+  kind: 'EdgeCluster',
+  plural: 'edgeclusters',
+};
+
+/** Holds an object back until all that its cluster owns is gone. */
+export const FINALIZER = `${API_GROUP}/cleanup`;
+
+/** The parts of a spec that cannot change once the cluster is made. */
+export const fixedSpecSchema = clusterSpecSchema.pick({
+  host: true,
+  distribution: true,
+  version: true,
+  storage: true,
+  exposure: true,
+  network: true,
+});
+export type FixedSpec = Pick<ClusterSpec, keyof typeof fixedSpecSchema.shape>;
+
+/** The status that the API shows, and what the controller must remember besides. */
+export const storedStatusSchema = clusterStatusSchema.extend({
+  id: z.string().describe('Recorded before anything is made.'),
+  fixedSpec: fixedSpecSchema
+    .optional()
+    .describe('What the cluster was made with.'),
+  identityHash: z
+    .string()
+    .optional()
+    .describe('Recognises the identity Secret, which is never made twice.'),
+  address: z
+    .object({ host: z.string(), port: z.int() })
+    .optional()
+    .describe("Where the API's Service is reached."),
+  readyGeneration: z
+    .int()
+    .optional()
+    .describe('The last generation that was Ready.'),
+});
+export type StoredStatus = z.infer<typeof storedStatusSchema>;
+
+/** A cluster as its host stores it. The spec is unchecked: anyone with write access may have applied it. */
+export interface EdgeCluster extends KubeObject {
+  metadata: KubeObject['metadata'] & { generation: number };
+  spec: ClusterSpecInput;
+  status?: StoredStatus;
+}
+
+/** Comes from the object's random UID, so it exists from the object's first moment and no copy shares it. */
+export function clusterId(cluster: EdgeCluster): string {
+  return cluster.status?.id ?? hashOf(cluster.metadata.uid).slice(0, 12);
+}
+
+export function clusterNamespace(cluster: EdgeCluster): string {
+  return `ec-${clusterId(cluster)}`;
+}

@@ -1,0 +1,29 @@
+import { API_GROUP } from './EdgeCluster';
+
+/** On everything that we make on a host. The controller watches by it. */
+export const MANAGED_LABELS = {
+  'app.kubernetes.io/managed-by': 'edge-cluster',
+};
+export const MANAGED_SELECTOR = Object.entries(MANAGED_LABELS)[0].join('=');
+
+/** On a tenant's namespace: the object that it was made for, and the layout of what is in it. */
+export const OWNER_UID_ANNOTATION = `${API_GROUP}/owner-uid`;
+export const OWNER_NAME_ANNOTATION = `${API_GROUP}/cluster`;
+export const LAYOUT_ANNOTATION = `${API_GROUP}/layout-version`;
+export const LAYOUT_VERSION = '1';
+
+/** On a tenant's Node that is a worker pod. */
+export const WORKER_NODE_LABEL = `${API_GROUP}/worker`;
+
+export const IDENTITY_SECRET = 'identity';
+export const API_SERVICE = 'api';
+
+/** Each is a StatefulSet with a Secret of the same name. */
+export type Component = 'datastore' | 'server' | 'worker';
+
+/** The port that a server listens on in its pod. */
+export const SERVER_PORT = 6443;
+
+export function podName(component: Component, ordinal: number): string {
+  return `${component}-${ordinal}`;
+}

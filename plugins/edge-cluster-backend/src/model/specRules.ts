@@ -1,0 +1,137 @@
+import { InputError, NotAllowedError } from '@backstage/errors';
+import {
+  ClusterSpec,
+  ClusterSpecInput,
+  mayHaveWorkers,
+  normalizeOwner,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { HostConfig } from '../config/hostSchema';
+import type { Settings } from '../config/readSettings';
+import { rangesOverlap } from '../util/addresses';
+import { sameJson } from '../util/json';
+import { FixedSpec, fixedSpecSchema } from './EdgeCluster';
+
+// Not k3s's own 10.42 and 10.43, which a k3s host would share.
+const DEFAULT_NETWORK = {
+  podCidr: '10.52.0.0/16',
+  serviceCidr: '10.53.0.0/16',
+};
+const DEFAULT_STORAGE_SIZE = '2Gi';
+const FIXED_FIELDS = fixedSpecSchema.keyof().options;
+
+/** Refuses a cluster, in the same words as a schema does. */
+export function invalid(field: string, rule: string): InputError {
+  return new InputError(`Invalid cluster. ${field}: ${rule}`);
+}
+
+export function notOnOffer(
+  field: string,
+  value: string,
+  offered: Iterable<string>,
+): InputError {
+  return invalid(
+    field,
+    `"${value}" is not on offer (on offer: ${
+      [...offered].join(', ') || 'none'
+    })`,
+  );
+}
+
+/** Fills in what `input` leaves out: from what the cluster was made with, or else from config. */
+export function withDefaults(
+  input: ClusterSpecInput,
+  settings: Settings,
+  host: HostConfig,
+  fixed?: FixedSpec,
+): ClusterSpec {
+  const given = { ...fixed, ...input };
+  const distribution = given.distribution ?? 'k3s';
+  return {
+    ...input,
+    owner: normalizeOwner(input.owner) ?? input.owner,
+    host: given.host ?? host.name,
+    distribution,
+    version:
+      given.version ??
+      settings.distributions[distribution].versions[0]?.version ??
+      '',
+    profile: given.profile ?? settings.defaultProfile,
+    servers: given.servers ?? 1,
+    workers: { count: given.workers?.count ?? 0 },
+    storage: given.storage?.ephemeral
+      ? { ephemeral: true }
+      : {
+          size:
+            given.storage?.size ?? fixed?.storage.size ?? DEFAULT_STORAGE_SIZE,
+        },
+    exposure: {
+      type: fixed?.exposure.type ?? host.exposure.type,
+      ...given.exposure,
+    },
+    network: { ...DEFAULT_NETWORK, ...fixed?.network, ...given.network },
+  };
+}
+
+export function fixedPart(spec: ClusterSpec): FixedSpec {
+  return Object.fromEntries(
+    FIXED_FIELDS.map(field => [field, spec[field]]),
+  ) as FixedSpec;
+}
+
+/** Throws if `spec` changes what cannot change. */
+export function assertUnchanged(spec: ClusterSpec, fixed: FixedSpec): void {
+  const changed = FIXED_FIELDS.find(
+    field => !sameJson(spec[field], fixed[field]),
+  );
+  if (changed) {
+    throw invalid(
+      changed,
+      `cannot be changed from ${JSON.stringify(fixed[changed])}`,
+    );
+  }
+}
+
+/** Throws unless the platform team offers all that `spec` asks for on this host. */
+export function assertOffered(
+  spec: ClusterSpec,
+  settings: Settings,
+  host: HostConfig,
+): void {
+  const versions = settings.distributions[spec.distribution].versions.map(
+    ({ version }) => version,
+  );
+  const { podCidr, serviceCidr } = spec.network;
+  if (spec.host !== host.name) {
+    throw invalid(
+      'host',
+      `is "${spec.host}", but the object is on the host "${host.name}"`,
+    );
+  }
+  if (versions.length === 0) {
+    throw invalid(
+      'distribution',
+      `no version of ${spec.distribution} is on offer`,
+    );
+  }
+  if (!versions.includes(spec.version)) {
+    throw notOnOffer('version', spec.version, versions);
+  }
+  if (!settings.profiles.has(spec.profile)) {
+    throw notOnOffer('profile', spec.profile, settings.profiles.keys());
+  }
+  if (rangesOverlap(podCidr, serviceCidr)) {
+    throw invalid(
+      'network',
+      `podCidr ${podCidr} and serviceCidr ${serviceCidr} must not overlap`,
+    );
+  }
+  if (
+    spec.workers.count > 0 &&
+    !mayHaveWorkers(host.workerPods.allowedOwners, spec.owner)
+  ) {
+    throw new NotAllowedError(
+      `workers.count: ${spec.owner} may not have worker pods on the host "${host.name}". ` +
+        'Ask for 0, or ask the platform team to add the owner to workerPods.allowedOwners.',
+    );
+  }
+}

@@ -1,0 +1,220 @@
+import 'reflect-metadata';
+import * as x509 from '@peculiar/x509';
+import ipaddr from 'ipaddr.js';
+import {
+  createPrivateKey,
+  KeyObject,
+  randomBytes,
+  webcrypto,
+  X509Certificate,
+} from 'node:crypto';
+import { isIP } from 'node:net';
+import { sameJson } from '../util/json';
+
+/** A certificate and its private key, as PEM. */
+export interface KeyPair {
+  cert: string;
+  key: string;
+}
+
+export interface LeafRequest {
+  ca: KeyPair;
+  commonName: string;
+  organization?: string;
+  /** The DNS names and IP addresses that it serves. Without any, it is for a client only. */
+  hosts?: string[];
+}
+
+const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
+const DAY_MS = 86_400_000;
+const CA_LIFE_MS = 3650 * DAY_MS;
+const LEAF_LIFE_MS = 365 * DAY_MS;
+const RENEW_BEFORE_MS = 90 * DAY_MS;
+// Devices' clocks run behind.
+const BACKDATE_MS = DAY_MS;
+
+const crypto = webcrypto as Crypto;
+
+function newKeys(): Promise<CryptoKeyPair> {
+  return crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
+}
+
+function validity(lifeMs: number): {
+  serialNumber: string;
+  notBefore: Date;
+  notAfter: Date;
+} {
+  return {
+    // The leading byte keeps it positive.
+    serialNumber: `40${randomBytes(15).toString('hex')}`,
+    notBefore: new Date(Date.now() - BACKDATE_MS),
+    notAfter: new Date(Date.now() + lifeMs),
+  };
+}
+
+function toPem(
+  certificate: x509.X509Certificate,
+  keys: CryptoKeyPair,
+): KeyPair {
+  const key = KeyObject.from(keys.privateKey as webcrypto.CryptoKey).export({
+    type: 'pkcs8',
+    format: 'pem',
+  });
+  return {
+    cert: `${certificate.toString('pem').trim()}\n`,
+    key: key.toString(),
+  };
+}
+
+function alternativeNames(hosts: string[]): x509.JsonGeneralName[] {
+  return hosts.map(host =>
+    isIP(host)
+      ? { type: 'ip', value: ipaddr.parse(host).toNormalizedString() }
+      : { type: 'dns', value: host },
+  );
+}
+
+export async function createCertificateAuthority(
+  commonName: string,
+): Promise<KeyPair> {
+  const keys = await newKeys();
+  const { keyCertSign, cRLSign, digitalSignature } = x509.KeyUsageFlags;
+  const certificate = await x509.X509CertificateGenerator.createSelfSigned(
+    {
+      ...validity(CA_LIFE_MS),
+      name: [{ CN: [commonName] }],
+      keys,
+      signingAlgorithm: ALGORITHM,
+      extensions: [
+        new x509.BasicConstraintsExtension(true, undefined, true),
+        new x509.KeyUsagesExtension(
+          keyCertSign | cRLSign | digitalSignature,
+          true,
+        ),
+        await x509.SubjectKeyIdentifierExtension.create(
+          keys.publicKey,
+          false,
+          crypto,
+        ),
+      ],
+    },
+    crypto,
+  );
+  return toPem(certificate, keys);
+}
+
+export async function issueCertificate({
+  ca,
+  commonName,
+  organization,
+  hosts = [],
+}: LeafRequest): Promise<KeyPair> {
+  const keys = await newKeys();
+  const issuer = new x509.X509Certificate(ca.cert);
+  const issuerKey = new Uint8Array(
+    createPrivateKey(ca.key).export({ type: 'pkcs8', format: 'der' }),
+  );
+  // etcd presents its serving certificate as a client too: to its peers, and from its JSON gateway.
+  const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
+  const certificate = await x509.X509CertificateGenerator.create(
+    {
+      ...validity(LEAF_LIFE_MS),
+      subject: [
+        ...(organization ? [{ O: [organization] }] : []),
+        { CN: [commonName] },
+      ] as x509.JsonName,
+      issuer: issuer.subjectName,
+      publicKey: keys.publicKey,
+      signingKey: await crypto.subtle.importKey(
+        'pkcs8',
+        issuerKey,
+        ALGORITHM,
+        false,
+        ['sign'],
+      ),
+      signingAlgorithm: ALGORITHM,
+      extensions: [
+        new x509.BasicConstraintsExtension(false, undefined, true),
+        new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+        new x509.ExtendedKeyUsageExtension(
+          hosts.length > 0 ? [serverAuth, clientAuth] : [clientAuth],
+        ),
+        await x509.AuthorityKeyIdentifierExtension.create(
+          issuer.publicKey,
+          false,
+          crypto,
+        ),
+        ...(hosts.length > 0
+          ? [new x509.SubjectAlternativeNameExtension(alternativeNames(hosts))]
+          : []),
+      ],
+    },
+    crypto,
+  );
+  return toPem(certificate, keys);
+}
+
+function namesIn(certificate: X509Certificate): string[] {
+  return (
+    certificate.subjectAltName
+      ?.split(', ')
+      .map(entry => entry.replace(/^(DNS|IP Address):/, '')) ?? []
+  );
+}
+
+/** Whether `pair` is what `request` would give, and is not due for renewal. */
+export function satisfies(
+  pair: Partial<KeyPair>,
+  request: LeafRequest,
+  now: number = Date.now(),
+): pair is KeyPair {
+  const { ca, commonName, organization, hosts = [] } = request;
+  try {
+    const certificate = new X509Certificate(pair.cert ?? '');
+    return (
+      certificate.verify(new X509Certificate(ca.cert).publicKey) &&
+      certificate.checkPrivateKey(createPrivateKey(pair.key ?? '')) &&
+      certificate.subject ===
+        `${organization ? `O=${organization}\n` : ''}CN=${commonName}` &&
+      sameJson(
+        alternativeNames(namesIn(certificate)),
+        alternativeNames(hosts),
+      ) &&
+      Date.parse(certificate.validTo) - now > RENEW_BEFORE_MS
+    );
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * The files `<name>.crt` and `<name>.key` for each request.
+ * A pair in `existing` that still serves is kept, so that nothing restarts without need.
+ */
+export async function certificateFiles(
+  requests: Record<string, LeafRequest>,
+  existing: Record<string, string>,
+): Promise<Record<string, string>> {
+  const files: Record<string, string> = {};
+  for (const [name, request] of Object.entries(requests)) {
+    const known = {
+      cert: existing[`${name}.crt`],
+      key: existing[`${name}.key`],
+    };
+    Object.assign(
+      files,
+      pairFiles(
+        name,
+        satisfies(known, request) ? known : await issueCertificate(request),
+      ),
+    );
+  }
+  return files;
+}
+
+export function pairFiles(
+  name: string,
+  { cert, key }: KeyPair,
+): Record<string, string> {
+  return { [`${name}.crt`]: cert, [`${name}.key`]: key };
+}

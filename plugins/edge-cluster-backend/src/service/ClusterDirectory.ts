@@ -1,0 +1,143 @@
+import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
+import {
+  Cluster,
+  ClusterPage,
+  ClusterQuery,
+  dnsLabelSchema,
+  normalizeOwner,
+  normalizeSystem,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+import type { Host } from '../hosts/Host';
+import type { NameClaims } from '../hosts/NameClaims';
+import type { EdgeCluster } from '../model/EdgeCluster';
+import { errorMessage } from '../util/errorMessage';
+import { sleep } from '../util/timing';
+import { parseLabelSelector } from './labelSelector';
+import { fieldsOf, Listing, pager } from './paginate';
+import { toCluster } from './toCluster';
+
+export interface FoundCluster {
+  host: Host;
+  object: EdgeCluster;
+  cluster: Cluster;
+}
+
+// How long after start-up a read waits for hosts' first lists. A dead host holds up nothing later.
+const WARM_UP_MS = 3_000;
+
+const CLUSTER_LISTING: Listing<Cluster> = {
+  key: cluster => `${cluster.name} ${cluster.host}`,
+  fields: {
+    ...fieldsOf<Cluster>(
+      'name',
+      'owner',
+      'host',
+      'distribution',
+      'version',
+      'profile',
+      'system',
+      'createdAt',
+    ),
+    phase: cluster => cluster.status.phase,
+  },
+  alsoSearch: cluster => [cluster.description ?? ''],
+};
+
+export function hostUnavailable(
+  host: Host,
+  error: unknown,
+): ServiceUnavailableError {
+  return new ServiceUnavailableError(
+    `The host "${host.name}" cannot be used: ${errorMessage(error)}`,
+  );
+}
+
+export function noSuchCluster(name: string): NotFoundError {
+  return new NotFoundError(`There is no cluster named "${name}"`);
+}
+
+/** Finds clusters on any host, from this replica's caches. Anyone who is signed in may. */
+export class ClusterDirectory {
+  private readonly warm: Promise<unknown>;
+
+  constructor(
+    private readonly hosts: ReadonlyMap<string, Host>,
+    private readonly claims: NameClaims,
+    private readonly settings: Settings,
+  ) {
+    this.warm = Promise.race([
+      Promise.all([...hosts.values()].map(host => host.clusters.firstAttempt)),
+      sleep(WARM_UP_MS),
+    ]);
+  }
+
+  /** The hosts on which a cluster of this name has been seen. More than one takes `kubectl apply`. */
+  async hostsWith(name: string): Promise<Host[]> {
+    await this.warm;
+    return [...this.hosts.values()].filter(host => host.cached(name));
+  }
+
+  async find(name: string): Promise<FoundCluster> {
+    const seenOn = await this.hostsWith(name);
+    // The name becomes part of a path on the host.
+    const isName = dnsLabelSchema.safeParse(name).success;
+    const host =
+      seenOn.length === 1 || !isName
+        ? seenOn[0]
+        : (await this.claims.holder(name)) ?? seenOn[0];
+    const object =
+      host && (host.cached(name) ?? (await this.fetch(host, name)));
+    if (!object) {
+      throw noSuchCluster(name);
+    }
+    return this.describe(host, object);
+  }
+
+  describe(host: Host, object: EdgeCluster): FoundCluster {
+    return { host, object, cluster: toCluster(object, host, this.settings) };
+  }
+
+  async list(query: ClusterQuery): Promise<ClusterPage> {
+    const cut = pager(CLUSTER_LISTING, query);
+    const hasLabels = parseLabelSelector(query.labelSelector ?? '');
+    await this.warm;
+    const hosts = [...this.hosts.values()].filter(
+      ({ name }) => !query.host || name === query.host,
+    );
+    const clusters = hosts
+      .flatMap(host =>
+        host.clusters
+          .list()
+          .map(object => toCluster(object, host, this.settings)),
+      )
+      .filter(
+        ({ owner, system, status, labels = {} }) =>
+          (!query.owner || owner === normalizeOwner(query.owner)) &&
+          (!query.system ||
+            (system &&
+              normalizeSystem(system) === normalizeSystem(query.system))) &&
+          (!query.phase || status.phase === query.phase) &&
+          hasLabels(labels),
+      );
+    return {
+      ...cut(clusters),
+      unavailableHosts: hosts
+        .filter(host => host.clusters.error)
+        .map(({ name }) => name),
+    };
+  }
+
+  /** Another replica may have made the cluster a moment ago. A host that cannot say never means "no". */
+  private async fetch(
+    host: Host,
+    name: string,
+  ): Promise<EdgeCluster | undefined> {
+    if (host.clusters.error) {
+      throw hostUnavailable(host, host.clusters.error);
+    }
+    return host
+      .fetch(name)
+      .catch(error => Promise.reject(hostUnavailable(host, error)));
+  }
+}

@@ -1,0 +1,276 @@
+import { ConflictError, InputError } from '@backstage/errors';
+import {
+  Cluster,
+  clusterRequestSchema,
+  ClusterSpec,
+  parseInput,
+  parseQuantity,
+  READ_ONLY_FIELDS,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+import type { Host } from '../hosts/Host';
+import type { NameClaims } from '../hosts/NameClaims';
+import { isKubeError, KubeApiError, unless } from '../kube/KubeApiError';
+import {
+  API_GROUP,
+  EDGE_CLUSTER,
+  EdgeCluster,
+  FINALIZER,
+} from '../model/EdgeCluster';
+import {
+  assertOffered,
+  assertUnchanged,
+  invalid,
+  notOnOffer,
+  withDefaults,
+} from '../model/specRules';
+import { hashOf, isRecord, mergePatch, sameJson } from '../util/json';
+import { assertActsFor, Caller } from './Caller';
+import {
+  ClusterDirectory,
+  FoundCluster,
+  hostUnavailable,
+  noSuchCluster,
+} from './ClusterDirectory';
+
+export interface ClusterServiceParts {
+  settings: Settings;
+  hosts: ReadonlyMap<string, Host>;
+  claims: NameClaims;
+  directory: ClusterDirectory;
+  /** Whether the catalog has a Resource of this name that is not a cluster's. */
+  isNameInCatalog(name: string): Promise<boolean>;
+}
+
+export interface WriteOptions {
+  dryRun?: boolean;
+}
+
+const REQUEST_ANNOTATION = `${API_GROUP}/create-request`;
+const UPDATE_ATTEMPTS = 8;
+
+function withoutReadOnlyFields(body: unknown): unknown {
+  return isRecord(body)
+    ? Object.fromEntries(
+        Object.entries(body).filter(([key]) => !READ_ONLY_FIELDS.includes(key)),
+      )
+    : body;
+}
+
+function nameTaken(
+  name: string,
+  by: string = 'another cluster',
+): ConflictError {
+  return new ConflictError(`The name "${name}" is taken by ${by}`);
+}
+
+/** Whatever else goes wrong between us and a host is not the caller's doing. */
+function onHost<T>(host: Host, call: Promise<T>): Promise<T> {
+  return call.catch(error => {
+    throw isKubeError(error, 422)
+      ? new InputError(`Invalid cluster. ${error.message}`)
+      : hostUnavailable(host, error);
+  });
+}
+
+/** Changes to clusters: check, authorise, write the desired state, and return. */
+export class ClusterService {
+  constructor(private readonly parts: ClusterServiceParts) {}
+
+  async create(
+    caller: Caller,
+    body: unknown,
+    options: WriteOptions & { idempotencyKey?: string },
+  ): Promise<Cluster> {
+    const { settings, hosts, directory } = this.parts;
+    const { name, ...input } = parseInput(
+      clusterRequestSchema,
+      withoutReadOnlyFields(body),
+      'cluster',
+    );
+    const host = hosts.get(input.host ?? settings.defaultHost);
+    if (!host) {
+      throw notOnOffer('host', String(input.host), hosts.keys());
+    }
+    const spec = withDefaults(input, settings, host.config);
+    assertActsFor(caller, spec.owner, 'create this cluster');
+    this.assertAllowed(spec, host);
+
+    const request =
+      options.idempotencyKey && hashOf([caller.ref, options.idempotencyKey]);
+    const seenOn = (await directory.hostsWith(name))[0];
+    const object =
+      seenOn === undefined || seenOn === host
+        ? await this.store(host, name, spec, { ...options, request })
+        : undefined;
+    if (object) {
+      return directory.describe(host, object).cluster;
+    }
+    const existing = request ? await onHost(host, host.fetch(name)) : undefined;
+    if (
+      !existing ||
+      existing.metadata.annotations?.[REQUEST_ANNOTATION] !== request ||
+      existing.metadata.deletionTimestamp
+    ) {
+      throw nameTaken(name);
+    }
+    return directory.describe(host, existing).cluster;
+  }
+
+  async update(
+    caller: Caller,
+    name: string,
+    patch: unknown,
+    { dryRun }: WriteOptions,
+  ): Promise<Cluster> {
+    const { directory } = this.parts;
+    const { host } = await directory.find(name);
+    for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
+      const current = await this.fresh(host, name);
+      const spec = this.patchedSpec(caller, current, patch);
+      if (sameJson(spec, current.object.spec)) {
+        return current.cluster;
+      }
+      const next = host.clusterManifest(current.object.metadata, spec);
+      const object = await onHost(
+        host,
+        unless(409, host.client.replace<EdgeCluster>(next, dryRun)),
+      );
+      if (object) {
+        return this.written(host, object, dryRun);
+      }
+    }
+    throw new ConflictError(`The cluster "${name}" keeps changing. Try again.`);
+  }
+
+  async delete(
+    caller: Caller,
+    name: string,
+    { id, dryRun }: WriteOptions & { id?: string },
+  ): Promise<Cluster> {
+    const { host } = await this.parts.directory.find(name);
+    const { object, cluster } = await this.fresh(host, name);
+    if (id && id !== cluster.id) {
+      throw noSuchCluster(name);
+    }
+    assertActsFor(caller, cluster.owner, `delete "${name}"`);
+    if (dryRun || object.metadata.deletionTimestamp) {
+      return cluster;
+    }
+    await onHost(host, host.client.delete(EDGE_CLUSTER, object.metadata));
+    const deleting = await onHost(host, host.fetch(name));
+    return deleting
+      ? this.written(host, deleting)
+      : {
+          ...cluster,
+          status: { ...cluster.status, phase: 'Deleting', message: 'Deleted.' },
+        };
+  }
+
+  /** Undefined if another cluster has the name. */
+  private async store(
+    host: Host,
+    name: string,
+    spec: ClusterSpec,
+    { dryRun, request }: WriteOptions & { request?: string },
+  ): Promise<EdgeCluster | undefined> {
+    const { claims, isNameInCatalog } = this.parts;
+    if (host.clusters.error) {
+      throw hostUnavailable(host, host.clusters.error);
+    }
+    if (host.cached(name)) {
+      return undefined;
+    }
+    if (await isNameInCatalog(name)) {
+      throw nameTaken(name, 'another Resource in the catalog');
+    }
+    if (!dryRun && (await claims.claim(name, host)) !== host.name) {
+      return undefined;
+    }
+    const metadata = {
+      name,
+      finalizers: [FINALIZER],
+      annotations: request ? { [REQUEST_ANNOTATION]: request } : undefined,
+    };
+    const creation = unless(
+      409,
+      host.client.create<EdgeCluster>(
+        host.clusterManifest(metadata, spec),
+        dryRun,
+      ),
+    ).catch(async error => {
+      // Without a clear refusal the object may exist, and the claim must stand.
+      if (error instanceof KubeApiError && error.httpCode < 500) {
+        await claims.withdraw(name, host);
+      }
+      throw error;
+    });
+    const object = await onHost(host, creation);
+    if (object && !dryRun) {
+      host.clusters.observe(object);
+    }
+    return object;
+  }
+
+  /** A change is authorised against the owner as of now, not as of the cache. */
+  private async fresh(host: Host, name: string): Promise<FoundCluster> {
+    const object = await onHost(host, host.fetch(name));
+    if (!object) {
+      throw noSuchCluster(name);
+    }
+    return this.parts.directory.describe(host, object);
+  }
+
+  private written(host: Host, object: EdgeCluster, dryRun?: boolean): Cluster {
+    if (!dryRun) {
+      host.clusters.observe(object);
+    }
+    return this.parts.directory.describe(host, object).cluster;
+  }
+
+  private patchedSpec(
+    caller: Caller,
+    { host, object, cluster }: FoundCluster,
+    patch: unknown,
+  ): ClusterSpec {
+    assertActsFor(caller, cluster.owner, `change "${cluster.name}"`);
+    if (object.metadata.deletionTimestamp) {
+      throw new ConflictError(`The cluster "${cluster.name}" is being deleted`);
+    }
+    const { name, ...input } = parseInput(
+      clusterRequestSchema,
+      withoutReadOnlyFields(mergePatch(cluster, patch)),
+      'cluster',
+    );
+    if (name !== cluster.name) {
+      throw invalid('name', `cannot be changed from "${cluster.name}"`);
+    }
+    const fixed = object.status?.fixedSpec ?? cluster;
+    const spec = withDefaults(input, this.parts.settings, host.config, fixed);
+    assertActsFor(caller, spec.owner, `give "${name}" to ${spec.owner}`);
+    assertUnchanged(spec, fixed);
+    this.assertAllowed(spec, host, cluster);
+    return spec;
+  }
+
+  /** A limit that has been lowered holds only for what a request raises. */
+  private assertAllowed(
+    spec: ClusterSpec,
+    host: Host,
+    before?: ClusterSpec,
+  ): void {
+    const { settings } = this.parts;
+    const { maxWorkers, maxStorageSize } = settings.limits;
+    if (spec.workers.count > Math.max(maxWorkers, before?.workers.count ?? 0)) {
+      throw invalid('workers.count', `must be at most ${maxWorkers}`);
+    }
+    if (
+      !before &&
+      Number(parseQuantity(spec.storage.size ?? '0')) >
+        Number(parseQuantity(maxStorageSize))
+    ) {
+      throw invalid('storage.size', `must be at most ${maxStorageSize}`);
+    }
+    assertOffered(spec, settings, host.config);
+  }
+}

@@ -1,0 +1,34 @@
+import {
+  distributionSchema,
+  Options,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+
+/** What the platform team offers. It names each field, so that no credential can slip in. */
+export function describeOptions(settings: Settings): Options {
+  return {
+    hosts: [...settings.hosts.values()].map(
+      ({ name, exposure, workerPods }) => ({
+        name,
+        default: name === settings.defaultHost,
+        exposure: { type: exposure.type },
+        workerPods: { allowedOwners: workerPods.allowedOwners },
+      }),
+    ),
+    versions: distributionSchema.options.flatMap(distribution =>
+      settings.distributions[distribution].versions.map(
+        ({ version }, index) => ({
+          distribution,
+          version,
+          default: index === 0,
+        }),
+      ),
+    ),
+    profiles: [...settings.profiles].map(([name, { description }]) => ({
+      name,
+      description,
+      default: name === settings.defaultProfile,
+    })),
+    limits: settings.limits,
+  };
+}

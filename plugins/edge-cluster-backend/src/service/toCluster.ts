@@ -1,0 +1,81 @@
+import {
+  Cluster,
+  ClusterStatus,
+  clusterStatusSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+import type { Host } from '../hosts/Host';
+import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
+import { withDefaults } from '../model/specRules';
+import { errorMessage } from '../util/errorMessage';
+
+const PUBLIC_STATUS_FIELDS = clusterStatusSchema.keyof().options;
+
+export function entityRefOf(name: string, settings: Settings): string {
+  return `resource:${settings.catalog.namespace}/${name}`;
+}
+
+/** Overrides a stored status that says nothing about the present. */
+function outdated(
+  { metadata, status }: EdgeCluster,
+  host: Host,
+): Pick<ClusterStatus, 'phase' | 'message'> | undefined {
+  if (host.clusters.error) {
+    return {
+      phase: 'Unknown',
+      message: `The host "${host.name}" cannot be reached: ${errorMessage(
+        host.clusters.error,
+      )}`,
+    };
+  }
+  const message = host.leaseError
+    ? `The controller cannot take its Lease on the host: ${errorMessage(
+        host.leaseError,
+      )}`
+    : 'Waiting for the controller to pick up the request.';
+  if (metadata.deletionTimestamp) {
+    return status?.phase === 'Deleting'
+      ? undefined
+      : { phase: 'Deleting', message };
+  }
+  if (status?.observedGeneration !== metadata.generation) {
+    return {
+      phase: status?.firstReadyAt ? 'Updating' : 'Provisioning',
+      message,
+    };
+  }
+  return undefined;
+}
+
+/** A stored object as the API shows it. */
+export function toCluster(
+  object: EdgeCluster,
+  host: Host,
+  settings: Settings,
+): Cluster {
+  const { name, creationTimestamp, generation } = object.metadata;
+  const stored = Object.fromEntries(
+    PUBLIC_STATUS_FIELDS.map(field => [field, object.status?.[field]]),
+  );
+  return {
+    name,
+    ...withDefaults(
+      object.spec,
+      settings,
+      host.config,
+      object.status?.fixedSpec,
+    ),
+    host: host.name,
+    id: clusterId(object),
+    entityRef: entityRefOf(name, settings),
+    createdAt: creationTimestamp,
+    generation,
+    status: {
+      ...(stored as ClusterStatus),
+      observedGeneration: object.status?.observedGeneration ?? 0,
+      conditions: object.status?.conditions ?? [],
+      namespace: clusterNamespace(object),
+      ...outdated(object, host),
+    },
+  };
+}

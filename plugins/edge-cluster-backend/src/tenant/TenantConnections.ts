@@ -1,0 +1,96 @@
+import type { V1Secret } from '@kubernetes/client-node';
+import { LRUCache } from 'lru-cache';
+import type { Host } from '../hosts/Host';
+import { KubeClient } from '../kube/KubeClient';
+import { Kinds, Stored } from '../kube/objects';
+import { portForward } from '../kube/portForward';
+import { secretFiles } from '../kube/secrets';
+import { TenantRoute, tenantTransport } from '../kube/tenantTransport';
+import { IDENTITY_SECRET, podName, SERVER_PORT } from '../model/names';
+import { issueCertificate } from '../pki/certificates';
+import { readIdentity } from '../pki/identity';
+import { HostPort, httpsUrl } from '../util/addresses';
+
+/** Where a tenant is. */
+export interface TenantLocation {
+  host: Host;
+  namespace: string;
+  address: HostPort;
+  /** Whether the address works only inside the host. */
+  internal: boolean;
+}
+
+export interface Tenant {
+  client: KubeClient;
+  /** What users verify the tenant with, as PEM. */
+  serverCa: string;
+}
+
+const MOST_CONNECTIONS = 2_000;
+// Far shorter than the life of the certificate that each holds.
+const CONNECTION_LIFE_MS = 30 * 86_400_000;
+
+function routeTo({ host, internal }: TenantLocation): TenantRoute {
+  const { tenantRoute, inCluster } = host.config;
+  // Outside the host, an internal name leads nowhere or to another cluster's Service.
+  return tenantRoute === 'auto' && internal && !inCluster
+    ? 'portForward'
+    : tenantRoute;
+}
+
+async function connect(location: TenantLocation): Promise<Tenant> {
+  const { host, namespace, address } = location;
+  const secret = await host.client.get<Stored<V1Secret>>(Kinds.Secret, {
+    name: IDENTITY_SECRET,
+    namespace,
+  });
+  if (!secret) {
+    throw new Error('its identity Secret is missing');
+  }
+  const { clientCa, serverCa } = readIdentity(secretFiles(secret));
+  const admin = await issueCertificate({
+    ca: clientCa,
+    commonName: 'edge-cluster',
+    organization: 'system:masters',
+  });
+  const transport = tenantTransport({
+    address,
+    route: routeTo(location),
+    credentials: { ca: serverCa.cert, ...admin },
+    openPortForward: () =>
+      portForward(
+        host.client.transport,
+        { name: podName('server', 0), namespace },
+        SERVER_PORT,
+      ),
+  });
+  return { client: new KubeClient(transport), serverCa: serverCa.cert };
+}
+
+/** The backend's connections to tenants. Its admin certificates exist only here, in memory. */
+export class TenantConnections {
+  private readonly tenants = new LRUCache<string, Tenant, TenantLocation>({
+    max: MOST_CONNECTIONS,
+    ttl: CONNECTION_LIFE_MS,
+    fetchMethod: (_key, _stale, { context }) => connect(context),
+    dispose: tenant => tenant.client.transport.close(),
+  });
+
+  /** Namespaces go by id, so a new cluster of an old name never gets the old one's connection. */
+  get(location: TenantLocation): Promise<Tenant> {
+    return this.tenants.forceFetch(
+      `${location.namespace} ${httpsUrl(location.address)}`,
+      { context: location },
+    );
+  }
+
+  drop(namespace: string): void {
+    [...this.tenants.keys()]
+      .filter(key => key.startsWith(`${namespace} `))
+      .forEach(key => this.tenants.delete(key));
+  }
+
+  close(): void {
+    this.tenants.clear();
+  }
+}

@@ -1,0 +1,28 @@
+import ipaddr from 'ipaddr.js';
+import { isIPv6 } from 'node:net';
+
+/** A DNS name or IP address, and a port. */
+export interface HostPort {
+  host: string;
+  port: number;
+}
+
+export function httpsUrl({ host, port }: HostPort): string {
+  return `https://${isIPv6(host) ? `[${host}]` : host}:${port}`;
+}
+
+/** The address at `offset` (below 256) from the start of an IPv4 range. */
+export function addressInRange(cidr: string, offset: number): string {
+  const bytes = ipaddr.IPv4.networkAddressFromCIDR(cidr).toByteArray();
+  bytes[3] += offset;
+  return bytes.join('.');
+}
+
+export function rangesOverlap(a: string, b: string): boolean {
+  const [first, firstPrefix] = ipaddr.parseCIDR(a);
+  const [second, secondPrefix] = ipaddr.parseCIDR(b);
+  return (
+    first.kind() === second.kind() &&
+    first.match(second, Math.min(firstPrefix, secondPrefix))
+  );
+}

@@ -1,0 +1,34 @@
+import { setTimeout as delay } from 'node:timers/promises';
+
+/** Waits, and returns early when `signal` aborts. */
+export async function sleep(ms: number, signal?: AbortSignal): Promise<void> {
+  await delay(ms, undefined, { signal }).catch(() => {});
+}
+
+/** Doubles with each failure up to `maxMs`. The jitter keeps clients that failed together apart. */
+export function backoffMs(
+  failures: number,
+  baseMs: number,
+  maxMs: number,
+): number {
+  return (
+    Math.min(maxMs, baseMs * 2 ** (failures - 1)) * (0.75 + Math.random() / 4)
+  );
+}
+
+/** Gives up on work that cannot itself be aborted. */
+export function untilAborted<T>(
+  work: Promise<T>,
+  signal: AbortSignal,
+): Promise<T> {
+  return new Promise((resolve, reject) => {
+    const onAbort = (): void => reject(signal.reason);
+    signal.addEventListener('abort', onAbort, { once: true });
+    work
+      .then(resolve, reject)
+      .finally(() => signal.removeEventListener('abort', onAbort));
+    if (signal.aborted) {
+      onAbort();
+    }
+  });
+}
