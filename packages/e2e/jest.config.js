@@ -1,0 +1,23 @@
+const context = process.env.EDGE_CLUSTER_CONTEXT;
+
+if (context) {
+  process.stderr.write(
+    `The host is context ${context}, so the *.sandbox.test.ts files are left out.\n`,
+  );
+}
+
+module.exports = {
+  roots: ['<rootDir>/src'],
+  testEnvironment: 'node',
+  testPathIgnorePatterns: context ? ['\\.sandbox\\.test\\.ts$'] : [],
+  setupFilesAfterEnv: ['<rootDir>/src/harness/setup.ts'],
+  // Above the harness's own deadlines, whose errors say what they waited for.
+  testTimeout: 10 * 60_000,
+  verbose: true,
+  transform: {
+    '\\.ts$': [
+      require.resolve('@backstage/cli/config/jestSwcTransform'),
+      { jsc: { parser: { syntax: 'typescript' }, target: 'es2023' } },
+    ],
+  },
+};

@@ -1,0 +1,19 @@
+import { readDevEnv } from '@edge-cluster/dev';
+
+/** The running stack. */
+export const env = readDevEnv();
+
+/** A BusyBox image that the host's and the tenants' nodes can run. */
+export const { workloadImage } = env;
+
+/** False under `--context`, where the host is the user's own and the images are the real ones. */
+export const onSandbox = !process.env.EDGE_CLUSTER_CONTEXT;
+
+export const SYSTEM_NAMESPACE = 'edge-cluster-system';
+
+/** The guest's group. It may have workers. */
+export const GUESTS = 'group:default/guests';
+/** The admins. They may have workers. */
+export const PLATFORM = 'group:default/platform';
+/** Not the guest's group. It may not have workers. */
+export const RETAIL = 'group:default/retail';

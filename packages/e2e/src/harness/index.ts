@@ -1,0 +1,12 @@
+export { restartBackend, type RestartOptions } from './backend';
+export { fetchAs, type Caller } from './callers';
+export * from './catalog';
+export * from './clients';
+export * from './clusters';
+export * from './env';
+export * from './eventually';
+export * from './kubectl';
+export { removeLater, uniqueName } from './names';
+export * from './request';
+export * from './scaffolder';
+export { tempPath, writeTempFile } from './tempFiles';

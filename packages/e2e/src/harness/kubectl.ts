@@ -1,0 +1,36 @@
+import { join } from 'node:path';
+import { env } from './env';
+import { run, type RunOptions } from './run';
+import { tempPath, writeTempFile } from './tempFiles';
+
+/** The real kubectl, bound to one cluster. It gives its output, and throws if it fails. */
+export interface Kubectl {
+  (args: string[], options?: RunOptions): Promise<string>;
+  /** Adds `--output=json`, and parses the output. */
+  json<Result = unknown>(args: string[], options?: RunOptions): Promise<Result>;
+}
+
+function kubectlAt(kubeconfigPath: string): Kubectl {
+  let cacheDir: string | undefined;
+  const kubectl = (args: string[], options?: RunOptions): Promise<string> => {
+    // Addresses are used again, so a shared cache could hold another cluster's discovery.
+    cacheDir ??= tempPath('cache');
+    return run(
+      join(env.binDir, 'kubectl'),
+      [`--kubeconfig=${kubeconfigPath}`, `--cache-dir=${cacheDir}`, ...args],
+      options,
+    );
+  };
+  return Object.assign(kubectl, {
+    async json<Result>(args: string[], options?: RunOptions): Promise<Result> {
+      return JSON.parse(await kubectl([...args, '--output=json'], options));
+    },
+  });
+}
+
+/** An admin of the default host. */
+export const hostKubectl = kubectlAt(env.hosts.default);
+
+export function kubectlWith(kubeconfigText: string): Kubectl {
+  return kubectlAt(writeTempFile('kubeconfig', kubeconfigText));
+}
