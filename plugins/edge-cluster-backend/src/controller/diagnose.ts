@@ -41,7 +41,8 @@ export async function withLatestWarning(
   { metadata }: KubeObject,
   result: Waiting,
 ): Promise<Waiting> {
-  const fieldSelector = `involvedObject.uid=${metadata.uid},type=Warning,reason!=Unhealthy`;
+  // Failed probes are part of a normal start, and a pod's own status tells of scheduling.
+  const fieldSelector = `involvedObject.uid=${metadata.uid},type=Warning,reason!=Unhealthy,reason!=FailedScheduling`;
   // The cause matters more than the failure to read events.
   const events = await client
     .list<Stored<CoreV1Event>>(Kinds.Event, {

@@ -2,9 +2,9 @@ import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
 import type { ClientRequestArgs } from 'node:http';
 import { Agent } from 'node:https';
-import { isIP } from 'node:net';
+import { createConnection, isIP, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
-import { connect, ConnectionOptions, PeerCertificate } from 'node:tls';
+import { connect, PeerCertificate } from 'node:tls';
 import { HostPort, httpsUrl } from '../util/addresses';
 import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
@@ -21,9 +21,32 @@ export interface TenantTransportOptions {
 }
 
 const HANDSHAKE_TIMEOUT_MS = 5_000;
-// A new Service takes a moment to forward. Going round it at once would call a cluster Ready too early.
-const DIRECT_PATIENCE_MS = 3_000;
+// A new Service takes a moment to forward, and going round it at once would call a cluster Ready too early.
+// A connection opened in that moment can hang for good, so each try gets a new one.
+const DIAL_TRIES_MS = [100, 200, 400, 800, 1_500];
 const DETOUR_MEMORY_MS = 60_000;
+
+async function dial(address: HostPort): Promise<Socket> {
+  let failure: unknown;
+  for (const ms of DIAL_TRIES_MS) {
+    const tryEndsAt = Date.now() + ms;
+    const socket = createConnection({ ...address, noDelay: true });
+    const timer = setTimeout(
+      () => socket.destroy(new Error(`no connection to ${httpsUrl(address)}`)),
+      ms,
+    );
+    try {
+      await once(socket, 'connect');
+      return socket;
+    } catch (error) {
+      failure = error;
+      await sleep(Math.max(0, tryEndsAt - Date.now()));
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+  throw failure;
+}
 
 class TenantAgent extends Agent {
   private detourUntil = 0;
@@ -46,13 +69,13 @@ class TenantAgent extends Agent {
   private async open(): Promise<Duplex> {
     const { route } = this.tenant;
     if (route === 'direct') {
-      return this.handshake(this.tenant.address, HANDSHAKE_TIMEOUT_MS);
+      return this.direct();
     }
     if (route === 'portForward' || Date.now() < this.detourUntil) {
       return this.forward();
     }
     try {
-      return await this.dialPatiently();
+      return await this.direct();
     } catch (directError) {
       const socket = await this.forward().catch(forwardError => {
         throw new Error(
@@ -66,31 +89,15 @@ class TenantAgent extends Agent {
     }
   }
 
-  private async dialPatiently(): Promise<Duplex> {
-    const deadline = Date.now() + DIRECT_PATIENCE_MS;
-    for (;;) {
-      try {
-        return await this.handshake(this.tenant.address, DIRECT_PATIENCE_MS);
-      } catch (error) {
-        if (Date.now() >= deadline) {
-          throw error;
-        }
-        await sleep(100);
-      }
-    }
+  private async direct(): Promise<Duplex> {
+    return this.handshake(await dial(this.tenant.address));
   }
 
   private async forward(): Promise<Duplex> {
-    return this.handshake(
-      { socket: await this.tenant.openPortForward() },
-      HANDSHAKE_TIMEOUT_MS,
-    );
+    return this.handshake(await this.tenant.openPortForward());
   }
 
-  private async handshake(
-    target: ConnectionOptions,
-    timeoutMs: number,
-  ): Promise<Duplex> {
+  private async handshake(stream: Duplex): Promise<Duplex> {
     const { credentials, address } = this.tenant;
     // On either route the certificate must be valid for the address that users are given.
     const checkServerIdentity = (
@@ -105,16 +112,22 @@ class TenantAgent extends Agent {
         ? undefined
         : new Error(`its certificate does not cover ${address.host}`);
     };
-    const socket = connect({ ...target, ...credentials, checkServerIdentity });
+    const socket = connect({
+      socket: stream,
+      ...credentials,
+      checkServerIdentity,
+    });
     const timer = setTimeout(
       () =>
-        socket.destroy(new Error(`no connection within ${timeoutMs / 1000} s`)),
-      timeoutMs,
+        socket.destroy(
+          new Error(`no TLS handshake within ${HANDSHAKE_TIMEOUT_MS / 1000} s`),
+        ),
+      HANDSHAKE_TIMEOUT_MS,
     );
-    socket.once('close', () => target.socket?.destroy());
+    socket.once('close', () => stream.destroy());
     try {
       await once(socket, 'secureConnect');
-      return socket.setNoDelay(true);
+      return socket;
     } finally {
       clearTimeout(timer);
     }

@@ -14,8 +14,8 @@ import { K3S_DATA_DIR } from './k3sServer';
 
 const SCRIPT = `mkdir -p /etc/rancher/node
 (umask 077 && cat ${filePath('node-password')} > /etc/rancher/node/password)
-exec /bin/k3s agent --config ${filePath('config.yaml')} \\
-  "--kubelet-arg=cgroup-root=\${cgroup:-/}" "--kubelet-arg=kubelet-cgroups=$cgroup/node"
+exec k3s agent --config ${filePath('config.yaml')} \\
+  "--kubelet-arg=cgroup-root=\${cgroup:-/}" "--kubelet-arg=kubelet-cgroups=$cgroup/k3s"
 `;
 
 export function k3sWorker(plan: TenantPlan, image: string): Workload {
