@@ -5,6 +5,8 @@ export * from './clients';
 export * from './clusters';
 export * from './env';
 export * from './eventually';
+export * from './holdPods';
+export * from './hostObjects';
 export * from './kubectl';
 export { removeLater, uniqueName } from './names';
 export * from './request';

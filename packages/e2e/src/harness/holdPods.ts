@@ -1,0 +1,69 @@
+import { eventually } from './eventually';
+import { hostKubectl } from './kubectl';
+
+const ANNOTATION = 'edgecluster.dev/cluster';
+const MESSAGE = 'a test holds this cluster back';
+const API_VERSION = 'admissionregistration.k8s.io/v1';
+
+function isNotOf(cluster: string, subject: string): string {
+  return `${subject}.metadata.?annotations[?'${ANNOTATION}'].orValue('') != '${cluster}'`;
+}
+
+function refusal(cluster: string): object {
+  const metadata = { name: `edge-cluster-hold-${cluster}` };
+  const policy = {
+    failurePolicy: 'Ignore',
+    matchConstraints: {
+      resourceRules: [
+        {
+          apiGroups: [''],
+          apiVersions: ['v1'],
+          operations: ['CREATE'],
+          resources: ['pods'],
+        },
+      ],
+    },
+    validations: ['namespaceObject', 'object'].map(subject => ({
+      expression: isNotOf(cluster, subject),
+      message: MESSAGE,
+    })),
+  };
+  const binding = { policyName: metadata.name, validationActions: ['Deny'] };
+  return {
+    apiVersion: 'v1',
+    kind: 'List',
+    items: [
+      { kind: 'ValidatingAdmissionPolicy', spec: policy },
+      { kind: 'ValidatingAdmissionPolicyBinding', spec: binding },
+    ].map(item => ({ apiVersion: API_VERSION, metadata, ...item })),
+  };
+}
+
+async function expectRefusal(cluster: string): Promise<void> {
+  await expect(
+    hostKubectl([
+      'run',
+      'probe',
+      '--namespace=default',
+      '--image=none',
+      `--annotations=${ANNOTATION}=${cluster}`,
+      '--dry-run=server',
+    ]),
+  ).rejects.toThrow(MESSAGE);
+}
+
+/** Has the host refuse one cluster's pods during `work`, so that a test need not race its start. */
+export async function withPodsHeld<Result>(
+  cluster: string,
+  work: () => Promise<Result>,
+): Promise<Result> {
+  const input = refusal(cluster);
+  await hostKubectl(['apply', '--filename=-'], { input });
+  try {
+    // A new policy takes a moment to apply.
+    await eventually(() => expectRefusal(cluster));
+    return await work();
+  } finally {
+    await hostKubectl(['delete', '--filename=-'], { input });
+  }
+}
