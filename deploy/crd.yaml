@@ -1,0 +1,307 @@
+# Generated from the schemas by ./dev yarn generate.
+apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: edgeclusters.edgecluster.dev
+spec:
+  group: edgecluster.dev
+  scope: Namespaced
+  names:
+    kind: EdgeCluster
+    listKind: EdgeClusterList
+    plural: edgeclusters
+    singular: edgecluster
+  versions:
+    - name: v1alpha1
+      served: true
+      storage: true
+      subresources:
+        status: {}
+      additionalPrinterColumns:
+        - name: Phase
+          type: string
+          jsonPath: .status.phase
+        - name: Owner
+          type: string
+          jsonPath: .spec.owner
+        - name: Version
+          type: string
+          jsonPath: .spec.version
+        - name: Endpoint
+          type: string
+          jsonPath: .status.endpoint
+        - name: Age
+          type: date
+          jsonPath: .metadata.creationTimestamp
+        - name: Message
+          type: string
+          jsonPath: .status.message
+          priority: 1
+      schema:
+        openAPIV3Schema:
+          type: object
+          description: A Kubernetes cluster whose control plane runs as pods on this one.
+          required:
+            - spec
+          properties:
+            metadata:
+              type: object
+              properties:
+                name:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+            spec:
+              type: object
+              properties:
+                owner:
+                  type: string
+                  description: The group or user that owns the cluster.
+                description:
+                  description: What the cluster is for.
+                  type: string
+                  maxLength: 1000
+                system:
+                  description: The catalog system that the cluster is part of.
+                  type: string
+                labels:
+                  description: Labels of the cluster's entity, and for filtering lists.
+                  type: object
+                  additionalProperties:
+                    type: string
+                host:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: The host cluster that runs the control plane. Fixed.
+                distribution:
+                  type: string
+                  enum:
+                    - k3s
+                    - kubernetes
+                  description: k3s or upstream Kubernetes. Fixed.
+                version:
+                  type: string
+                  minLength: 1
+                  maxLength: 63
+                  description: One of the versions on offer.
+                profile:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: One of the profiles on offer.
+                servers:
+                  type: integer
+                  minimum: 1
+                  maximum: 1
+                  description: How many servers run.
+                workers:
+                  description: Nodes that run as privileged pods on the host.
+                  type: object
+                  properties:
+                    count:
+                      type: integer
+                      minimum: 0
+                      maximum: 1000
+                      description: How many worker pods run on the host as nodes.
+                storage:
+                  type: object
+                  properties:
+                    size:
+                      description: The size of the datastore's volume, such as 2Gi.
+                      type: string
+                    ephemeral:
+                      description: Use no volume. The data is lost with its pod.
+                      type: boolean
+                  description: Where the datastore keeps its data.
+                exposure:
+                  description: How the API is reached.
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - LoadBalancer
+                        - NodePort
+                        - ClusterIP
+                      description: The type of the API's Service on the host.
+                    hostname:
+                      description: A name for the API, for kubeconfigs. You point its DNS record.
+                      type: string
+                network:
+                  description: Address ranges inside the cluster. Fixed.
+                  type: object
+                  properties:
+                    podCidr:
+                      type: string
+                      description: The range of pod addresses. Each node takes a /24.
+                    serviceCidr:
+                      type: string
+                      description: The range of Service addresses.
+              required:
+                - owner
+            status:
+              type: object
+              properties:
+                phase:
+                  type: string
+                  enum:
+                    - Provisioning
+                    - Ready
+                    - Updating
+                    - Degraded
+                    - Sleeping
+                    - Failed
+                    - Deleting
+                    - Unknown
+                message:
+                  type: string
+                  description: Why the cluster is not Ready. Empty when it is.
+                observedGeneration:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: The generation that this status is about; 0 before the first.
+                endpoint:
+                  description: The URL of the cluster's API, once it has an address.
+                  type: string
+                namespace:
+                  type: string
+                  description: The namespace on the host that holds all its parts.
+                conditions:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      type:
+                        type: string
+                        description: Ready, Reconciling, Stalled, or one of the parts.
+                      status:
+                        type: string
+                        enum:
+                          - "True"
+                          - "False"
+                          - Unknown
+                      reason:
+                        type: string
+                      message:
+                        type: string
+                      lastTransitionTime:
+                        type: string
+                        format: date-time
+                      observedGeneration:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                    required:
+                      - type
+                      - status
+                      - reason
+                      - message
+                      - lastTransitionTime
+                      - observedGeneration
+                apiFirstUpAt:
+                  description: When its API first answered. Absent if it never has.
+                  type: string
+                  format: date-time
+                firstReadyAt:
+                  description: When it first turned Ready.
+                  type: string
+                  format: date-time
+                id:
+                  type: string
+                  description: Recorded before anything is made.
+                fixedSpec:
+                  description: What the cluster was made with.
+                  type: object
+                  properties:
+                    host:
+                      type: string
+                      maxLength: 63
+                      pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                      description: The host cluster that runs the control plane. Fixed.
+                    distribution:
+                      type: string
+                      enum:
+                        - k3s
+                        - kubernetes
+                      description: k3s or upstream Kubernetes. Fixed.
+                    version:
+                      type: string
+                      minLength: 1
+                      maxLength: 63
+                      description: One of the versions on offer.
+                    storage:
+                      type: object
+                      properties:
+                        size:
+                          description: The size of the datastore's volume, such as 2Gi.
+                          type: string
+                        ephemeral:
+                          description: Use no volume. The data is lost with its pod.
+                          type: boolean
+                      description: Where the datastore keeps its data.
+                    exposure:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                          enum:
+                            - LoadBalancer
+                            - NodePort
+                            - ClusterIP
+                          description: The type of the API's Service on the host.
+                        hostname:
+                          description: A name for the API, for kubeconfigs. You point its DNS record.
+                          type: string
+                      required:
+                        - type
+                      description: How the API is reached.
+                    network:
+                      type: object
+                      properties:
+                        podCidr:
+                          type: string
+                          description: The range of pod addresses. Each node takes a /24.
+                        serviceCidr:
+                          type: string
+                          description: The range of Service addresses.
+                      required:
+                        - podCidr
+                        - serviceCidr
+                      description: Address ranges inside the cluster. Fixed.
+                  required:
+                    - host
+                    - distribution
+                    - version
+                    - storage
+                    - exposure
+                    - network
+                identityHash:
+                  description: Recognises the identity Secret, which is never made twice.
+                  type: string
+                address:
+                  description: Where the API's Service is reached.
+                  type: object
+                  properties:
+                    host:
+                      type: string
+                    port:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                  required:
+                    - host
+                    - port
+                readyGeneration:
+                  description: The last generation that was Ready.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - phase
+                - message
+                - observedGeneration
+                - namespace
+                - conditions
+                - id

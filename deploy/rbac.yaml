@@ -1,0 +1,94 @@
+# What the backend needs on a host. For a Backstage that runs on the host,
+# change the subjects to its own service account.
+apiVersion: v1
+kind: Namespace
+metadata:
+  name: edge-cluster-system
+---
+apiVersion: v1
+kind: ServiceAccount
+metadata:
+  name: edge-cluster
+  namespace: edge-cluster-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: edge-cluster
+rules:
+  # Tenants' namespaces have random names, so these cannot be granted for each one.
+  - apiGroups: ['']
+    resources: [namespaces, secrets, services]
+    verbs: [get, list, watch, create, patch]
+  - apiGroups: ['']
+    resources: [namespaces]
+    verbs: [delete]
+  - apiGroups: [apps]
+    resources: [statefulsets]
+    verbs: [get, list, watch, create, patch, delete]
+  # To say why a cluster is not Ready, and to see that its volumes are gone.
+  - apiGroups: ['']
+    resources: [pods, persistentvolumeclaims]
+    verbs: [list, watch]
+  - apiGroups: ['']
+    resources: [events, persistentvolumes]
+    verbs: [list]
+  - apiGroups: [storage.k8s.io]
+    resources: [storageclasses]
+    verbs: [get]
+  # For NodePort exposure without exposure.nodeAddress.
+  - apiGroups: ['']
+    resources: [nodes]
+    verbs: [list, watch]
+  # For tenants that the backend cannot dial. A WebSocket opens with GET.
+  - apiGroups: ['']
+    resources: [pods/portforward]
+    verbs: [get, create]
+  # Not needed with applyCrd: false.
+  - apiGroups: [apiextensions.k8s.io]
+    resources: [customresourcedefinitions]
+    resourceNames: [edgeclusters.edgecluster.dev]
+    verbs: [get, create, patch]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRoleBinding
+metadata:
+  name: edge-cluster
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: ClusterRole
+  name: edge-cluster
+subjects:
+  - kind: ServiceAccount
+    name: edge-cluster
+    namespace: edge-cluster-system
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: Role
+metadata:
+  name: edge-cluster
+  namespace: edge-cluster-system
+rules:
+  - apiGroups: [edgecluster.dev]
+    resources: [edgeclusters]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [edgecluster.dev]
+    resources: [edgeclusters/status]
+    verbs: [patch]
+  - apiGroups: [coordination.k8s.io]
+    resources: [leases]
+    verbs: [get, create, update]
+---
+apiVersion: rbac.authorization.k8s.io/v1
+kind: RoleBinding
+metadata:
+  name: edge-cluster
+  namespace: edge-cluster-system
+roleRef:
+  apiGroup: rbac.authorization.k8s.io
+  kind: Role
+  name: edge-cluster
+subjects:
+  - kind: ServiceAccount
+    name: edge-cluster
+    namespace: edge-cluster-system

@@ -1,0 +1,1369 @@
+# Generated from the schemas by ./dev yarn generate.
+openapi: 3.0.3
+info:
+  title: Edge Cluster
+  version: "1"
+  license:
+    name: Apache-2.0
+servers:
+  - url: /api/edge-cluster/v1
+security:
+  - backstage: []
+paths:
+  /options:
+    get:
+      operationId: getOptions
+      summary: The hosts, versions, profiles and limits on offer.
+      parameters: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  hosts:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        default:
+                          type: boolean
+                        exposure:
+                          type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - LoadBalancer
+                                - NodePort
+                                - ClusterIP
+                          required:
+                            - type
+                        workerPods:
+                          type: object
+                          properties:
+                            allowedOwners:
+                              type: array
+                              items:
+                                type: string
+                          required:
+                            - allowedOwners
+                      required:
+                        - name
+                        - default
+                        - exposure
+                        - workerPods
+                  versions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        distribution:
+                          type: string
+                          enum:
+                            - k3s
+                            - kubernetes
+                        version:
+                          type: string
+                        default:
+                          type: boolean
+                          description: Whether it is the default of its distribution.
+                      required:
+                        - distribution
+                        - version
+                        - default
+                  profiles:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        description:
+                          type: string
+                        default:
+                          type: boolean
+                      required:
+                        - name
+                        - default
+                  limits:
+                    type: object
+                    properties:
+                      maxWorkers:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      maxStorageSize:
+                        type: string
+                      defaultKubeconfigTtl:
+                        type: string
+                      maxKubeconfigTtl:
+                        type: string
+                    required:
+                      - maxWorkers
+                      - maxStorageSize
+                      - defaultKubeconfigTtl
+                      - maxKubeconfigTtl
+                required:
+                  - hosts
+                  - versions
+                  - profiles
+                  - limits
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters:
+    get:
+      operationId: listClusters
+      summary: List clusters.
+      parameters:
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: owner
+          in: query
+          schema:
+            type: string
+        - name: host
+          in: query
+          schema:
+            type: string
+        - name: phase
+          in: query
+          schema:
+            type: string
+            enum:
+              - Provisioning
+              - Ready
+              - Updating
+              - Degraded
+              - Sleeping
+              - Failed
+              - Deleting
+              - Unknown
+        - name: system
+          in: query
+          schema:
+            type: string
+        - name: labelSelector
+          in: query
+          schema:
+            description: "As in kubectl: region=north,tier in (a,b),!old"
+            type: string
+            maxLength: 1024
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          description: "The cluster's name: a DNS label, unique across hosts. Fixed."
+                        owner:
+                          type: string
+                          description: The group or user that owns the cluster.
+                        description:
+                          description: What the cluster is for.
+                          type: string
+                          maxLength: 1000
+                        system:
+                          description: The catalog system that the cluster is part of.
+                          type: string
+                        labels:
+                          description: Labels of the cluster's entity, and for filtering lists.
+                          type: object
+                          additionalProperties:
+                            type: string
+                        host:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          description: The host cluster that runs the control plane. Fixed.
+                        distribution:
+                          type: string
+                          enum:
+                            - k3s
+                            - kubernetes
+                          description: k3s or upstream Kubernetes. Fixed.
+                        version:
+                          type: string
+                          minLength: 1
+                          maxLength: 63
+                          description: One of the versions on offer.
+                        profile:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                          description: One of the profiles on offer.
+                        servers:
+                          type: integer
+                          minimum: 1
+                          maximum: 1
+                          description: How many servers run.
+                        workers:
+                          type: object
+                          properties:
+                            count:
+                              type: integer
+                              minimum: 0
+                              maximum: 1000
+                              description: How many worker pods run on the host as nodes.
+                          required:
+                            - count
+                          additionalProperties: false
+                          description: Nodes that run as privileged pods on the host.
+                        storage:
+                          type: object
+                          properties:
+                            size:
+                              description: The size of the datastore's volume, such as 2Gi.
+                              type: string
+                            ephemeral:
+                              description: Use no volume. The data is lost with its pod.
+                              type: boolean
+                          additionalProperties: false
+                          description: Where the datastore keeps its data.
+                        exposure:
+                          type: object
+                          properties:
+                            type:
+                              type: string
+                              enum:
+                                - LoadBalancer
+                                - NodePort
+                                - ClusterIP
+                              description: The type of the API's Service on the host.
+                            hostname:
+                              description: A name for the API, for kubeconfigs. You point its DNS record.
+                              type: string
+                          required:
+                            - type
+                          additionalProperties: false
+                          description: How the API is reached.
+                        network:
+                          type: object
+                          properties:
+                            podCidr:
+                              type: string
+                              description: The range of pod addresses. Each node takes a /24.
+                            serviceCidr:
+                              type: string
+                              description: The range of Service addresses.
+                          required:
+                            - podCidr
+                            - serviceCidr
+                          additionalProperties: false
+                          description: Address ranges inside the cluster. Fixed.
+                        id:
+                          type: string
+                          description: Random, and never used again.
+                        entityRef:
+                          type: string
+                          description: The cluster's entity in the catalog.
+                        createdAt:
+                          type: string
+                          format: date-time
+                        generation:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                          description: Goes up with each change of the spec.
+                        status:
+                          type: object
+                          properties:
+                            phase:
+                              type: string
+                              enum:
+                                - Provisioning
+                                - Ready
+                                - Updating
+                                - Degraded
+                                - Sleeping
+                                - Failed
+                                - Deleting
+                                - Unknown
+                            message:
+                              type: string
+                              description: Why the cluster is not Ready. Empty when it is.
+                            observedGeneration:
+                              type: integer
+                              minimum: -9007199254740991
+                              maximum: 9007199254740991
+                              description: The generation that this status is about; 0 before the first.
+                            endpoint:
+                              description: The URL of the cluster's API, once it has an address.
+                              type: string
+                            namespace:
+                              type: string
+                              description: The namespace on the host that holds all its parts.
+                            conditions:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  type:
+                                    type: string
+                                    description: Ready, Reconciling, Stalled, or one of the parts.
+                                  status:
+                                    type: string
+                                    enum:
+                                      - "True"
+                                      - "False"
+                                      - Unknown
+                                  reason:
+                                    type: string
+                                  message:
+                                    type: string
+                                  lastTransitionTime:
+                                    type: string
+                                    format: date-time
+                                  observedGeneration:
+                                    type: integer
+                                    minimum: -9007199254740991
+                                    maximum: 9007199254740991
+                                required:
+                                  - type
+                                  - status
+                                  - reason
+                                  - message
+                                  - lastTransitionTime
+                                  - observedGeneration
+                            apiFirstUpAt:
+                              description: When its API first answered. Absent if it never has.
+                              type: string
+                              format: date-time
+                            firstReadyAt:
+                              description: When it first turned Ready.
+                              type: string
+                              format: date-time
+                          required:
+                            - phase
+                            - message
+                            - observedGeneration
+                            - namespace
+                            - conditions
+                      required:
+                        - name
+                        - owner
+                        - host
+                        - distribution
+                        - version
+                        - profile
+                        - servers
+                        - workers
+                        - storage
+                        - exposure
+                        - network
+                        - id
+                        - entityRef
+                        - createdAt
+                        - generation
+                        - status
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                  unavailableHosts:
+                    type: array
+                    items:
+                      type: string
+                    description: Hosts that cannot be listed now. Their clusters are missing, or shown as last seen.
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+                  - unavailableHosts
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    post:
+      operationId: createCluster
+      summary: Start to create a cluster. A repeat with the same Idempotency-Key header gives the same cluster.
+      parameters:
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: "The cluster's name: a DNS label, unique across hosts. Fixed."
+                owner:
+                  type: string
+                  description: The group or user that owns the cluster.
+                description:
+                  description: What the cluster is for.
+                  type: string
+                  maxLength: 1000
+                system:
+                  description: The catalog system that the cluster is part of.
+                  type: string
+                labels:
+                  description: Labels of the cluster's entity, and for filtering lists.
+                  type: object
+                  additionalProperties:
+                    type: string
+                host:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: The host cluster that runs the control plane. Fixed.
+                distribution:
+                  type: string
+                  enum:
+                    - k3s
+                    - kubernetes
+                  description: k3s or upstream Kubernetes. Fixed.
+                version:
+                  type: string
+                  minLength: 1
+                  maxLength: 63
+                  description: One of the versions on offer.
+                profile:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: One of the profiles on offer.
+                servers:
+                  type: integer
+                  minimum: 1
+                  maximum: 1
+                  description: How many servers run.
+                workers:
+                  description: Nodes that run as privileged pods on the host.
+                  type: object
+                  properties:
+                    count:
+                      type: integer
+                      minimum: 0
+                      maximum: 1000
+                      description: How many worker pods run on the host as nodes.
+                  additionalProperties: false
+                storage:
+                  type: object
+                  properties:
+                    size:
+                      description: The size of the datastore's volume, such as 2Gi.
+                      type: string
+                    ephemeral:
+                      description: Use no volume. The data is lost with its pod.
+                      type: boolean
+                  additionalProperties: false
+                  description: Where the datastore keeps its data.
+                exposure:
+                  description: How the API is reached.
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - LoadBalancer
+                        - NodePort
+                        - ClusterIP
+                      description: The type of the API's Service on the host.
+                    hostname:
+                      description: A name for the API, for kubeconfigs. You point its DNS record.
+                      type: string
+                  additionalProperties: false
+                network:
+                  description: Address ranges inside the cluster. Fixed.
+                  type: object
+                  properties:
+                    podCidr:
+                      type: string
+                      description: The range of pod addresses. Each node takes a /24.
+                    serviceCidr:
+                      type: string
+                      description: The range of Service addresses.
+                  additionalProperties: false
+              required:
+                - name
+                - owner
+              additionalProperties: false
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}:
+    get:
+      operationId: getCluster
+      summary: Read a cluster.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    patch:
+      operationId: updateCluster
+      summary: Change a cluster with a JSON merge patch, in which null resets a field.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                name:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: "The cluster's name: a DNS label, unique across hosts. Fixed."
+                owner:
+                  type: string
+                  description: The group or user that owns the cluster.
+                description:
+                  description: What the cluster is for.
+                  type: string
+                  maxLength: 1000
+                system:
+                  description: The catalog system that the cluster is part of.
+                  type: string
+                labels:
+                  description: Labels of the cluster's entity, and for filtering lists.
+                  type: object
+                  additionalProperties:
+                    type: string
+                host:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: The host cluster that runs the control plane. Fixed.
+                distribution:
+                  type: string
+                  enum:
+                    - k3s
+                    - kubernetes
+                  description: k3s or upstream Kubernetes. Fixed.
+                version:
+                  type: string
+                  minLength: 1
+                  maxLength: 63
+                  description: One of the versions on offer.
+                profile:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: One of the profiles on offer.
+                servers:
+                  type: integer
+                  minimum: 1
+                  maximum: 1
+                  description: How many servers run.
+                workers:
+                  description: Nodes that run as privileged pods on the host.
+                  type: object
+                  properties:
+                    count:
+                      type: integer
+                      minimum: 0
+                      maximum: 1000
+                      description: How many worker pods run on the host as nodes.
+                  additionalProperties: false
+                storage:
+                  type: object
+                  properties:
+                    size:
+                      description: The size of the datastore's volume, such as 2Gi.
+                      type: string
+                    ephemeral:
+                      description: Use no volume. The data is lost with its pod.
+                      type: boolean
+                  additionalProperties: false
+                  description: Where the datastore keeps its data.
+                exposure:
+                  description: How the API is reached.
+                  type: object
+                  properties:
+                    type:
+                      type: string
+                      enum:
+                        - LoadBalancer
+                        - NodePort
+                        - ClusterIP
+                      description: The type of the API's Service on the host.
+                    hostname:
+                      description: A name for the API, for kubeconfigs. You point its DNS record.
+                      type: string
+                  additionalProperties: false
+                network:
+                  description: Address ranges inside the cluster. Fixed.
+                  type: object
+                  properties:
+                    podCidr:
+                      type: string
+                      description: The range of pod addresses. Each node takes a /24.
+                    serviceCidr:
+                      type: string
+                      description: The range of Service addresses.
+                  additionalProperties: false
+              additionalProperties: false
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: deleteCluster
+      summary: Start to delete a cluster. It answers 404 once all of it is gone.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+        - name: id
+          in: query
+          schema:
+            description: Delete only the cluster with this id.
+            type: string
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/nodes:
+    get:
+      operationId: listNodes
+      summary: List a cluster's nodes.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        status:
+                          type: string
+                          description: As kubectl prints it, such as Ready or NotReady,SchedulingDisabled.
+                        ready:
+                          type: boolean
+                        type:
+                          type: string
+                          enum:
+                            - worker
+                            - device
+                          description: A pod on the host, or a machine that joined.
+                        roles:
+                          type: array
+                          items:
+                            type: string
+                        version:
+                          type: string
+                          description: The kubelet's version.
+                        internalIp:
+                          type: string
+                        osImage:
+                          type: string
+                        architecture:
+                          type: string
+                      required:
+                        - name
+                        - createdAt
+                        - status
+                        - ready
+                        - type
+                        - roles
+                        - version
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/pods:
+    get:
+      operationId: listPods
+      summary: List a cluster's pods.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: namespace
+          in: query
+          schema:
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        - name: node
+          in: query
+          schema:
+            type: string
+            maxLength: 253
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        namespace:
+                          type: string
+                        status:
+                          type: string
+                          description: As kubectl prints it, such as Running or Init:CrashLoopBackOff.
+                        ready:
+                          type: string
+                          description: As kubectl prints it, such as 1/2.
+                        restarts:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        node:
+                          type: string
+                        ip:
+                          type: string
+                      required:
+                        - name
+                        - createdAt
+                        - namespace
+                        - status
+                        - ready
+                        - restarts
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/services:
+    get:
+      operationId: listServices
+      summary: List a cluster's Services.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: namespace
+          in: query
+          schema:
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        namespace:
+                          type: string
+                        type:
+                          type: string
+                        clusterIp:
+                          description: '"None" for a headless Service.'
+                          type: string
+                        externalAddresses:
+                          type: array
+                          items:
+                            type: string
+                        ports:
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                              protocol:
+                                type: string
+                              port:
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
+                              targetPort:
+                                anyOf:
+                                  - type: integer
+                                    minimum: -9007199254740991
+                                    maximum: 9007199254740991
+                                  - type: string
+                              nodePort:
+                                type: integer
+                                minimum: -9007199254740991
+                                maximum: 9007199254740991
+                            required:
+                              - protocol
+                              - port
+                      required:
+                        - name
+                        - createdAt
+                        - namespace
+                        - type
+                        - externalAddresses
+                        - ports
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/kubeconfigs:
+    post:
+      operationId: createKubeconfig
+      summary: Issue a personal kubeconfig that expires.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                role:
+                  description: What the holder may do in the cluster.
+                  type: string
+                  enum:
+                    - admin
+                ttl:
+                  description: "How long it works: from 10m to the configured maximum."
+                  type: string
+              additionalProperties: false
+      responses:
+        "201":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  expiresAt:
+                    type: string
+                    format: date-time
+                  kubeconfig:
+                    type: string
+                    description: The file, as YAML text. It is not stored, so it is given only once.
+                required:
+                  - id
+                  - expiresAt
+                  - kubeconfig
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+components:
+  securitySchemes:
+    backstage:
+      type: http
+      scheme: bearer
+  schemas:
+    Cluster:
+      type: object
+      properties:
+        name:
+          type: string
+          maxLength: 63
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+          description: "The cluster's name: a DNS label, unique across hosts. Fixed."
+        owner:
+          type: string
+          description: The group or user that owns the cluster.
+        description:
+          description: What the cluster is for.
+          type: string
+          maxLength: 1000
+        system:
+          description: The catalog system that the cluster is part of.
+          type: string
+        labels:
+          description: Labels of the cluster's entity, and for filtering lists.
+          type: object
+          additionalProperties:
+            type: string
+        host:
+          type: string
+          maxLength: 63
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+          description: The host cluster that runs the control plane. Fixed.
+        distribution:
+          type: string
+          enum:
+            - k3s
+            - kubernetes
+          description: k3s or upstream Kubernetes. Fixed.
+        version:
+          type: string
+          minLength: 1
+          maxLength: 63
+          description: One of the versions on offer.
+        profile:
+          type: string
+          maxLength: 63
+          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+          description: One of the profiles on offer.
+        servers:
+          type: integer
+          minimum: 1
+          maximum: 1
+          description: How many servers run.
+        workers:
+          type: object
+          properties:
+            count:
+              type: integer
+              minimum: 0
+              maximum: 1000
+              description: How many worker pods run on the host as nodes.
+          required:
+            - count
+          additionalProperties: false
+          description: Nodes that run as privileged pods on the host.
+        storage:
+          type: object
+          properties:
+            size:
+              description: The size of the datastore's volume, such as 2Gi.
+              type: string
+            ephemeral:
+              description: Use no volume. The data is lost with its pod.
+              type: boolean
+          additionalProperties: false
+          description: Where the datastore keeps its data.
+        exposure:
+          type: object
+          properties:
+            type:
+              type: string
+              enum:
+                - LoadBalancer
+                - NodePort
+                - ClusterIP
+              description: The type of the API's Service on the host.
+            hostname:
+              description: A name for the API, for kubeconfigs. You point its DNS record.
+              type: string
+          required:
+            - type
+          additionalProperties: false
+          description: How the API is reached.
+        network:
+          type: object
+          properties:
+            podCidr:
+              type: string
+              description: The range of pod addresses. Each node takes a /24.
+            serviceCidr:
+              type: string
+              description: The range of Service addresses.
+          required:
+            - podCidr
+            - serviceCidr
+          additionalProperties: false
+          description: Address ranges inside the cluster. Fixed.
+        id:
+          type: string
+          description: Random, and never used again.
+        entityRef:
+          type: string
+          description: The cluster's entity in the catalog.
+        createdAt:
+          type: string
+          format: date-time
+        generation:
+          type: integer
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          description: Goes up with each change of the spec.
+        status:
+          type: object
+          properties:
+            phase:
+              type: string
+              enum:
+                - Provisioning
+                - Ready
+                - Updating
+                - Degraded
+                - Sleeping
+                - Failed
+                - Deleting
+                - Unknown
+            message:
+              type: string
+              description: Why the cluster is not Ready. Empty when it is.
+            observedGeneration:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+              description: The generation that this status is about; 0 before the first.
+            endpoint:
+              description: The URL of the cluster's API, once it has an address.
+              type: string
+            namespace:
+              type: string
+              description: The namespace on the host that holds all its parts.
+            conditions:
+              type: array
+              items:
+                type: object
+                properties:
+                  type:
+                    type: string
+                    description: Ready, Reconciling, Stalled, or one of the parts.
+                  status:
+                    type: string
+                    enum:
+                      - "True"
+                      - "False"
+                      - Unknown
+                  reason:
+                    type: string
+                  message:
+                    type: string
+                  lastTransitionTime:
+                    type: string
+                    format: date-time
+                  observedGeneration:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                required:
+                  - type
+                  - status
+                  - reason
+                  - message
+                  - lastTransitionTime
+                  - observedGeneration
+            apiFirstUpAt:
+              description: When its API first answered. Absent if it never has.
+              type: string
+              format: date-time
+            firstReadyAt:
+              description: When it first turned Ready.
+              type: string
+              format: date-time
+          required:
+            - phase
+            - message
+            - observedGeneration
+            - namespace
+            - conditions
+      required:
+        - name
+        - owner
+        - host
+        - distribution
+        - version
+        - profile
+        - servers
+        - workers
+        - storage
+        - exposure
+        - network
+        - id
+        - entityRef
+        - createdAt
+        - generation
+        - status
+    Error:
+      type: object
+      properties:
+        error:
+          type: object
+          properties:
+            name:
+              type: string
+            message:
+              type: string
+          required:
+            - name
+            - message
+        request:
+          type: object
+          properties:
+            method:
+              type: string
+            url:
+              type: string
+          required:
+            - method
+            - url
+        response:
+          type: object
+          properties:
+            statusCode:
+              type: integer
+              minimum: -9007199254740991
+              maximum: 9007199254740991
+          required:
+            - statusCode
+      required:
+        - error
+        - request
+        - response
