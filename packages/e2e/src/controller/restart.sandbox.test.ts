@@ -1,0 +1,47 @@
+import { join } from 'node:path';
+import { repoRoot } from '@edge-cluster/dev';
+import {
+  admin,
+  CLUSTER_TIMEOUT_MS,
+  createReadyCluster,
+  eventually,
+  findEntity,
+  kubectlFor,
+  waitForPhase,
+} from '../harness';
+import { deployWeb, fetchWebFromInside } from '../support/workload';
+import { run } from '../harness/run';
+
+const dev = (...args: string[]) =>
+  run(join(repoRoot(), 'dev'), args, { timeoutMs: CLUSTER_TIMEOUT_MS });
+
+it('clusters survive ./dev stop and ./dev start', async () => {
+  const clusters = await Promise.all(
+    (['k3s', 'kubernetes'] as const).map(async distribution => {
+      const cluster = await createReadyCluster({
+        distribution,
+        workers: { count: 1 },
+      });
+      const kubectl = await kubectlFor(cluster.name);
+      await deployWeb(kubectl, distribution);
+      return { cluster, kubectl };
+    }),
+  );
+
+  await dev('stop');
+  await expect(admin.getOptions()).rejects.toThrow();
+  await dev('start', '--detach');
+
+  for (const { cluster, kubectl } of clusters) {
+    await eventually(
+      () => kubectl(['--request-timeout=3s', 'get', 'deployment/web']),
+      { timeoutMs: CLUSTER_TIMEOUT_MS },
+    );
+    expect(await waitForPhase(cluster.name, 'Ready')).toMatchObject({
+      id: cluster.id,
+      status: { endpoint: cluster.status.endpoint },
+    });
+    expect(await fetchWebFromInside(kubectl)).toBe(`${cluster.distribution}\n`);
+    expect(await findEntity(cluster.name)).toBeDefined();
+  }
+});

@@ -1,0 +1,8 @@
+export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/controller/LeaderLease';
+export { KubeClient } from '../../../../plugins/edge-cluster-backend/src/kube/KubeClient';
+export { ObjectCache } from '../../../../plugins/edge-cluster-backend/src/kube/ObjectCache';
+export { Kinds } from '../../../../plugins/edge-cluster-backend/src/kube/objects';
+export {
+  createCertificateAuthority,
+  issueCertificate,
+} from '../../../../plugins/edge-cluster-backend/src/pki/certificates';
