@@ -8,6 +8,8 @@ import {
   kubectlFor,
   kubectlWith,
   request,
+  waitForPhase,
+  withPodsHeld,
 } from '../harness';
 
 let name: string;
@@ -231,22 +233,25 @@ it('issues a kubeconfig that expires when it says, and that ends with its Secret
 });
 
 it('answers 503 with the cause while the tenant is down, and comes back empty from a lost ephemeral datastore', async () => {
-  await hostKubectl([
-    'delete',
-    'pod',
-    'datastore-0',
-    `--namespace=${namespace}`,
-  ]);
-  await eventually(async () =>
+  await withPodsHeld(name, async () => {
+    await hostKubectl([
+      'delete',
+      'pod/datastore-0',
+      'pod/server-0',
+      `--namespace=${namespace}`,
+    ]);
+    await waitForPhase(name, 'Degraded');
     expect(
       await request('guest', 'GET', `/clusters/${name}/pods`),
     ).toMatchObject({
       status: 503,
       body: {
-        error: { message: expect.stringContaining('cannot be reached') },
+        error: {
+          message: expect.stringMatching(/cannot be reached.*datastore-0/),
+        },
       },
-    }),
-  );
+    });
+  });
   await eventually(
     async () => {
       expect(

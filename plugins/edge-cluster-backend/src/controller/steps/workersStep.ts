@@ -77,10 +77,13 @@ async function nodeTrouble(
       return waiting('NodeJoining', `Waiting for ${name} to join the cluster.`);
     }
     if (!hasCondition(node, 'Ready')) {
+      const cause = node.status.conditions?.[0].message ?? 'it gives no reason';
+      // Every node says this at first, in words that read like a fault.
+      const starting = cause.includes('NetworkPluginNotReady');
       return waiting(
         'NodeNotReady',
         `The node ${name} is not Ready yet: ${
-          node.status.conditions?.[0].message ?? 'it gives no reason'
+          starting ? 'its pod network has not started.' : cause
         }`,
       );
     }
