@@ -13,6 +13,8 @@ import {
 import { isTransient, reasonOf, unlessMissing, unwrap } from './apiErrors';
 
 const POLL_MS = 250;
+// A healthy start passes through brief waits that read like faults, and would bury the stages.
+const QUIET_MS = 10_000;
 
 export interface ActionServices {
   api: EdgeClusterApi;
@@ -31,6 +33,7 @@ export class ActionRun {
   readonly signal: AbortSignal;
   readonly #timeout: string;
   readonly #startedAt = Date.now();
+  #lastLine = { message: '', at: this.#startedAt };
   #waitingOn = '';
   #outage = '';
 
@@ -51,13 +54,15 @@ export class ActionRun {
 
   /** Writes a line to the task's log, with the time since the action began. */
   log(message: string): void {
-    const seconds = (Date.now() - this.#startedAt) / 1000;
+    this.#lastLine = { message, at: Date.now() };
+    const seconds = (this.#lastLine.at - this.#startedAt) / 1000;
     this.ctx.logger.info(`${message} (${seconds.toFixed(1)} s)`);
   }
 
-  /** Logs what holds things up, if that changed. A timeout names the last one. */
+  /** Logs what holds things up, once the log has been still for a while. A timeout names the last one. */
   waitingOn(message: string): void {
-    if (message && message !== this.#waitingOn) {
+    const isStill = Date.now() - this.#lastLine.at >= QUIET_MS;
+    if (isStill && message && message !== this.#lastLine.message) {
       this.log(message);
     }
     this.#waitingOn = message;

@@ -50,13 +50,29 @@ describe('edgeCluster:create', () => {
     expect(harness.log.map(line => line.split(/ \(\d+\.\d s\)$/))).toEqual(
       [
         'Requested cluster a on host default',
-        'Waiting for the controller',
         'Namespace: done',
-        'The volume is unbound',
         'Cluster a is Ready',
-        'Waiting for its entity to appear in the catalog',
         'Catalog entity: done',
       ].map(message => [message, '']),
+    );
+  });
+
+  it('logs a wait that lasts, and only once', async () => {
+    const run = create();
+    await nextPoll();
+    harness.api.setStatus('a', { message: 'The volume is unbound' });
+    await nextPoll();
+    const now = jest.spyOn(Date, 'now');
+    for (let minute = 0; minute < 2; minute++) {
+      now.mockReturnValue(Date.now() + 60_000);
+      await nextPoll();
+    }
+    now.mockRestore();
+    harness.settle();
+    await run;
+
+    expect(harness.log.filter(line => line.includes('unbound'))).toHaveLength(
+      1,
     );
   });
 
