@@ -1,0 +1,149 @@
+import { join } from 'node:path';
+import {
+  chromium,
+  type Browser,
+  type Locator,
+  type Page,
+} from 'playwright-core';
+import { env, eventually } from '../harness';
+
+export type Theme = 'light' | 'dark';
+
+const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
+
+function isOutside(url: URL): boolean {
+  return (
+    /^(http|ws)s?:$/.test(url.protocol) && !LOOPBACK.includes(url.hostname)
+  );
+}
+
+function launch(): Promise<Browser> {
+  const executablePath = process.env.CHROMIUM_PATH;
+  if (!executablePath) {
+    throw new Error('Run ./dev test browser, or set CHROMIUM_PATH.');
+  }
+  return chromium.launch({
+    executablePath,
+    args: [
+      '--disable-gpu',
+      '--disable-quic',
+      // Chromium itself looks up outside hosts at every start.
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+    ],
+  });
+}
+
+/** Backstage in a browser of its own, as the guest sees it. */
+export class Portal {
+  readonly page: Page;
+  /** Uncaught errors, and requests that would have left this machine. */
+  readonly faults: string[] = [];
+  readonly #browser: Browser;
+
+  static async launch(colorScheme: Theme): Promise<Portal> {
+    const browser = await launch();
+    const page = await browser.newPage({
+      baseURL: env.appUrl,
+      viewport: { width: 1440, height: 900 },
+      locale: 'en-US',
+      colorScheme,
+    });
+    const portal = new Portal(browser, page);
+    await page.context().route(isOutside, route => {
+      portal.faults.push(`Outside request: ${route.request().url()}`);
+      return route.abort();
+    });
+    return portal;
+  }
+
+  private constructor(browser: Browser, page: Page) {
+    this.#browser = browser;
+    this.page = page;
+    page.setDefaultTimeout(60_000);
+    page.on('pageerror', error => this.faults.push(`Page error: ${error}`));
+    page.on('websocket', socket => {
+      if (isOutside(new URL(socket.url()))) {
+        this.faults.push(`Outside socket: ${socket.url()}`);
+      }
+    });
+  }
+
+  async signIn(): Promise<void> {
+    await this.page.goto('/');
+    await this.button('Enter').waitFor();
+    await this.screenshot('sign-in');
+    await this.button('Enter').click();
+    await this.page.getByRole('link', { name: 'Create' }).first().waitFor();
+  }
+
+  async openTemplate(title: string): Promise<void> {
+    const { page } = this;
+    await page
+      .getByRole('navigation', { name: 'sidebar nav' })
+      .getByRole('link', { name: 'Create' })
+      .click();
+    const heading = page.getByRole('heading', { name: title, exact: true });
+    await heading.waitFor();
+    await this.screenshot('templates');
+    // Of the elements that hold both, the card is the innermost.
+    await page
+      .locator('div')
+      .filter({ has: heading })
+      .filter({ has: this.button('Choose') })
+      .last()
+      .getByRole('button', { name: 'Choose' })
+      .click();
+  }
+
+  async openTab(name: string): Promise<void> {
+    await this.page.getByRole('link', { name, exact: true }).click();
+  }
+
+  button(name: string): Locator {
+    return this.page.getByRole('button', { name, exact: true });
+  }
+
+  /** A table's rows, each by its columns' titles. */
+  async rows(table: string): Promise<Array<Record<string, string>>> {
+    const [titles = [], ...rows] = await this.page
+      .getByRole('table', { name: table })
+      .getByRole('row')
+      .evaluateAll(elements =>
+        elements.map(row => [...row.children].map(cell => cell.textContent)),
+      );
+    return rows.map(cells =>
+      Object.fromEntries(titles.map((title, index) => [title, cells[index]])),
+    );
+  }
+
+  /** A finished task's log. The viewer draws only the lines in sight, so this scrolls up to the first. */
+  async taskLog(): Promise<string> {
+    const { page } = this;
+    const lines = page.getByText(/^\d{4}-\d\d-\d\dT/).locator('..');
+    const seen = new Set<string>();
+    await page.getByText('Finished step').hover();
+    return eventually(async () => {
+      (await lines.allInnerTexts()).forEach(line => seen.add(line));
+      await page.mouse.wheel(0, -100);
+      const log = [...seen].join('\n');
+      if (!log.includes('Beginning step')) {
+        throw new Error(`The log's first line is not in sight:\n${log}`);
+      }
+      return log;
+    });
+  }
+
+  /** Saves the page, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
+  async screenshot(name: string): Promise<void> {
+    const dir = process.env.EDGE_CLUSTER_SCREENSHOTS;
+    if (dir) {
+      const theme = await this.page.getAttribute('body', 'data-theme-mode');
+      const path = join(dir, `${name}-${theme}.png`);
+      await this.page.screenshot({ path, animations: 'disabled' });
+    }
+  }
+
+  close(): Promise<void> {
+    return this.#browser.close();
+  }
+}

@@ -1,0 +1,142 @@
+import { readFileSync } from 'node:fs';
+import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  CLUSTER_TIMEOUT_MS,
+  eventually,
+  findCluster,
+  findEntity,
+  guest,
+  GUESTS,
+  isOnHost,
+  kubectlWith,
+  namespacesOf,
+  uniqueName,
+  volumesOf,
+  type Kubectl,
+} from '../harness';
+import type { Portal } from './Portal';
+import { withPortal } from './withPortal';
+import { deployWeb, fetchWebFromInside } from './workload';
+
+async function create(portal: Portal, name: string, distribution: string) {
+  const { page } = portal;
+  await portal.openTemplate('Edge cluster');
+  await page.getByRole('textbox', { name: 'Name' }).fill(name);
+  await page.getByRole('textbox', { name: 'Owner' }).click();
+  await page.getByRole('option', { name: 'guests' }).click();
+  if (distribution !== 'k3s') {
+    await page.getByRole('button', { name: 'k3s' }).click();
+    await page.getByRole('option', { name: distribution }).click();
+  }
+  await portal.screenshot('create-form');
+  await portal.button('Next').click();
+  await portal.button('Review').waitFor();
+  await portal.screenshot('create-options');
+  await portal.button('Review').click();
+  await portal.button('Create').waitFor();
+  await portal.screenshot('create-review');
+  await portal.button('Create').click();
+}
+
+async function download(portal: Portal, name: string): Promise<Kubectl> {
+  await portal.openTab('Kubeconfig');
+  const [file] = await Promise.all([
+    portal.page.waitForEvent('download'),
+    portal.button('Download').click(),
+  ]);
+  expect(file.suggestedFilename()).toBe(`${name}.kubeconfig`);
+  await portal.screenshot('kubeconfig');
+  return kubectlWith(readFileSync(await file.path(), 'utf8'));
+}
+
+async function expectRow(portal: Portal, tab: string, row: object) {
+  await portal.openTab(tab);
+  await eventually(async () =>
+    expect(await portal.rows(tab)).toContainEqual(expect.objectContaining(row)),
+  );
+  await portal.screenshot(tab.toLowerCase());
+}
+
+async function remove(portal: Portal, name: string) {
+  const { page } = portal;
+  await portal.openTemplate('Delete a cluster');
+  await page.getByRole('textbox', { name: 'Name' }).fill(name);
+  await portal.screenshot('delete-form');
+  await portal.button('Review').click();
+  await portal.button('Delete').click();
+  await page
+    .getByText(`Cluster ${name} is gone.`, { exact: true })
+    .waitFor({ timeout: CLUSTER_TIMEOUT_MS });
+  await portal.screenshot('delete-task');
+}
+
+it.each([
+  ['k3s', 'light'],
+  ['kubernetes', 'dark'],
+] as const)(
+  'a new user creates, uses and deletes a cluster of distribution %s, in the %s theme',
+  (distribution, theme) =>
+    withPortal(theme, async portal => {
+      const { page } = portal;
+      const name = uniqueName('store');
+
+      await create(portal, name, distribution);
+      const link = page.getByRole('button', { name: 'Open the cluster' });
+      await link.waitFor({ timeout: CLUSTER_TIMEOUT_MS });
+      await portal.screenshot('create-task');
+      const log = await portal.taskLog();
+      for (const { title } of CLUSTER_STAGES) {
+        expect(log).toMatch(new RegExp(`${title}: done \\(\\d+\\.\\d s\\)`));
+      }
+      const cluster = await guest.getCluster(name);
+      expect(cluster).toMatchObject({ owner: GUESTS, distribution });
+
+      await link.click();
+      await page.waitForURL(`/catalog/default/resource/${name}`);
+      await page.getByRole('status').getByText('Ready').waitFor();
+      await page.getByText(String(cluster.status.endpoint)).waitFor();
+      await portal.screenshot('overview');
+      await expectRow(portal, 'Nodes', { Status: 'Ready', Type: 'Worker' });
+
+      const kubectl = await download(portal, name);
+      const greeting = `hello-from-${name}`;
+      await deployWeb(kubectl, greeting);
+      expect(await fetchWebFromInside(kubectl)).toBe(`${greeting}\n`);
+      expect(await kubectl(['logs', 'deployment/web'])).toBe(`${greeting}\n`);
+
+      const read = (...args: string[]) => kubectl(['get', ...args]);
+      await expectRow(portal, 'Pods', {
+        Name: await read(
+          'pods',
+          '--selector=app=web',
+          '--output=jsonpath={.items[0].metadata.name}',
+        ),
+        Namespace: 'default',
+        Status: 'Running',
+        Ready: '1/1',
+        Restarts: '0',
+      });
+      await expectRow(portal, 'Services', {
+        Name: 'web',
+        Namespace: 'default',
+        'Cluster IP': await read(
+          'service/web',
+          '--output=jsonpath={.spec.clusterIP}',
+        ),
+      });
+
+      await page.getByRole('link', { name: 'Catalog' }).first().click();
+      await page.getByRole('link', { name }).waitFor();
+      await portal.screenshot('catalog');
+
+      const { namespace } = cluster.status;
+      expect(await namespacesOf(name)).toEqual([namespace]);
+      expect(await volumesOf(namespace)).not.toEqual([]);
+      await remove(portal, name);
+      expect(await findCluster(name)).toBeUndefined();
+      expect(await isOnHost(name)).toBe(false);
+      expect(await namespacesOf(name)).toEqual([]);
+      expect(await volumesOf(namespace)).toEqual([]);
+      expect(await findEntity(name)).toBeUndefined();
+    }),
+);
