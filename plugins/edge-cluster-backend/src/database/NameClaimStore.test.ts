@@ -1,0 +1,76 @@
+import { resolvePackagePath } from '@backstage/backend-plugin-api';
+import createKnex, { Knex } from 'knex';
+import { NameClaim, NameClaimStore } from './NameClaimStore';
+
+const CLAIM: NameClaim = {
+  name: 'store',
+  host: 'north',
+  uid: '',
+  claimed_at: Date.UTC(2027, 0, 1),
+};
+const OTHER = { ...CLAIM, name: 'depot' };
+
+describe('NameClaimStore', () => {
+  let knex: Knex;
+  let store: NameClaimStore;
+  const getClient = async () => knex;
+
+  beforeEach(async () => {
+    knex = createKnex({
+      client: 'better-sqlite3',
+      connection: { filename: ':memory:' },
+      useNullAsDefault: true,
+    });
+    store = await NameClaimStore.create({ getClient });
+    await store.insertIfFree(CLAIM);
+    await store.insertIfFree(OTHER);
+  });
+  afterEach(() => knex.destroy());
+
+  it('leaves a name with the first to claim it', async () => {
+    await store.insertIfFree({ ...CLAIM, host: 'south' });
+    expect(await store.get('store')).toEqual(CLAIM);
+    expect(await store.get('unclaimed')).toBeUndefined();
+    expect(await store.listOn('north')).toHaveLength(2);
+    expect(await store.listOn('south')).toEqual([]);
+  });
+
+  it('lets only the first of two that saw the same claim replace it', async () => {
+    const seen = (await store.get('store')) as NameClaim;
+    await store.replace(seen, { ...CLAIM, host: 'south' });
+    await store.replace(seen, { ...CLAIM, host: 'west' });
+    expect(await store.get('store')).toEqual({ ...CLAIM, host: 'south' });
+    expect(await store.get('depot')).toEqual(OTHER);
+  });
+
+  it.each([{ host: 'south' }, { uid: 'uid-1' }, { claimed_at: 1 }])(
+    'changes nothing for one that expects %j',
+    async difference => {
+      const stale = { ...CLAIM, ...difference };
+      await store.replace(stale, { ...CLAIM, host: 'west' });
+      await store.remove(stale);
+      expect(await store.get('store')).toEqual(CLAIM);
+    },
+  );
+
+  it('removes a claim by part of its row', async () => {
+    await store.remove({ name: 'store', uid: '' });
+    expect(await store.listOn('north')).toEqual([OTHER]);
+  });
+
+  it('keeps its claims over a restart', async () => {
+    const restarted = await NameClaimStore.create({ getClient });
+    expect(await restarted.get('store')).toEqual(CLAIM);
+  });
+
+  it('can be rolled back, and does not migrate when told to skip', async () => {
+    await knex.migrate.rollback({
+      directory: resolvePackagePath(
+        '@edge-cluster/backstage-plugin-edge-cluster-backend',
+        'migrations',
+      ),
+    });
+    await NameClaimStore.create({ getClient, migrations: { skip: true } });
+    expect(await knex.schema.hasTable('name_claims')).toBe(false);
+  });
+});

@@ -1,0 +1,174 @@
+import { InputError, NotAllowedError } from '@backstage/errors';
+import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
+import type { FixedSpec } from './EdgeCluster';
+import {
+  assertOffered,
+  assertUnchanged,
+  fixedPart,
+  withDefaults,
+} from './specRules';
+
+type Input = Partial<ClusterSpecInput>;
+
+const OTHER_CONFIG = testSettings({
+  hosts: {
+    north: {
+      inCluster: true,
+      exposure: { type: 'NodePort' },
+      workerPods: { allowedOwners: ['retail'] },
+    },
+  },
+  profiles: { small: {}, large: {} },
+  distributions: {
+    k3s: {
+      versions: [{ version: 'v1.36.3+k3s1' }, { version: 'v1.34.10+k3s1' }],
+    },
+    kubernetes: { versions: [] },
+  },
+});
+
+function specOf(input: Input, settings = testSettings(), fixed?: FixedSpec) {
+  return withDefaults(
+    { owner: 'retail', ...input },
+    settings,
+    defaultHostOf(settings),
+    fixed,
+  );
+}
+
+describe('withDefaults', () => {
+  it('makes a whole spec of an owner', () => {
+    expect(specOf({})).toEqual({
+      owner: 'group:default/retail',
+      host: 'default',
+      distribution: 'k3s',
+      version: 'v1.34.10+k3s1',
+      profile: 'default',
+      servers: 1,
+      workers: { count: 0 },
+      storage: { size: '2Gi' },
+      exposure: { type: 'LoadBalancer' },
+      network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+    });
+  });
+
+  it.each<[Input, Input]>([
+    [{ distribution: 'kubernetes' }, { version: 'v1.34.3' }],
+    [{ workers: {} }, { workers: { count: 0 } }],
+    [{ storage: { ephemeral: true } }, { storage: { ephemeral: true } }],
+    [{ storage: { ephemeral: false } }, { storage: { size: '2Gi' } }],
+    [
+      { exposure: { hostname: 'a.test' } },
+      { exposure: { type: 'LoadBalancer', hostname: 'a.test' } },
+    ],
+    [
+      { network: { podCidr: '10.8.0.0/16' } },
+      { network: { podCidr: '10.8.0.0/16', serviceCidr: '10.53.0.0/16' } },
+    ],
+  ])('completes %j', (input, part) => {
+    expect(specOf(input)).toEqual(expect.objectContaining(part));
+  });
+
+  it("takes the platform team's defaults", () => {
+    expect(specOf({}, OTHER_CONFIG)).toMatchObject({
+      host: 'north',
+      version: 'v1.36.3+k3s1',
+      profile: 'small',
+      exposure: { type: 'NodePort' },
+    });
+  });
+
+  it('defaults to no more storage than the limit', () => {
+    const settings = testSettings({ limits: { maxStorageSize: '1Gi' } });
+    expect(specOf({}, settings).storage).toEqual({ size: '1Gi' });
+  });
+
+  it('defaults to a distribution that is on offer', () => {
+    const settings = testSettings({ distributions: { k3s: { versions: [] } } });
+    expect(specOf({}, settings).distribution).toBe('kubernetes');
+  });
+
+  it.each<Input>([
+    {},
+    { distribution: 'kubernetes', storage: { ephemeral: true } },
+    {
+      storage: { size: '5Gi' },
+      exposure: { type: 'ClusterIP', hostname: 'a.test' },
+      network: { podCidr: '10.8.0.0/16', serviceCidr: '10.9.0.0/16' },
+    },
+  ])('keeps a cluster made from %j as it is when config changes', input => {
+    const spec = specOf(input);
+    const fixed = fixedPart(spec);
+    expect(specOf(spec, OTHER_CONFIG)).toEqual(spec);
+    expect(fixedPart(specOf({}, OTHER_CONFIG, fixed))).toEqual(fixed);
+  });
+});
+
+describe('assertUnchanged', () => {
+  const fixed = fixedPart(specOf({}));
+  const change = (input: Input) => () =>
+    assertUnchanged(specOf(input, testSettings(), fixed), fixed);
+
+  it('lets the owner, the profile, the workers and the labels change', () => {
+    expect(
+      change({
+        owner: 'ops',
+        profile: 'large',
+        workers: { count: 3 },
+        labels: { a: 'b' },
+      }),
+    ).not.toThrow();
+  });
+
+  it.each<[string, Input]>([
+    ['host', { host: 'north' }],
+    ['distribution', { distribution: 'kubernetes' }],
+    ['version', { version: 'v1.36.3+k3s1' }],
+    ['storage', { storage: { size: '3Gi' } }],
+    ['storage', { storage: { ephemeral: true } }],
+    ['exposure', { exposure: { type: 'NodePort' } }],
+    ['exposure', { exposure: { hostname: 'a.test' } }],
+    ['network', { network: { serviceCidr: '10.9.0.0/16' } }],
+  ])('names %s for %j', (field, input) => {
+    expect(change(input)).toThrow(`${field}: cannot be changed from`);
+  });
+});
+
+describe('assertOffered', () => {
+  const check = (input: Input) => () =>
+    assertOffered(
+      specOf(input, OTHER_CONFIG),
+      OTHER_CONFIG,
+      defaultHostOf(OTHER_CONFIG),
+    );
+
+  it.each<Input>([
+    { owner: 'ops' },
+    { version: 'v1.34.10+k3s1', profile: 'large' },
+    { workers: { count: 2 }, network: { podCidr: '10.52.0.0/23' } },
+  ])('passes %j', input => {
+    expect(check(input)).not.toThrow();
+  });
+
+  it.each<[Input, string | RegExp]>([
+    [{ host: 'south' }, 'host: is "south"'],
+    [{ distribution: 'kubernetes' }, 'distribution: no version of kubernetes'],
+    [{ version: 'v1.34.3' }, /version: .*v1.36.3\+k3s1, v1.34.10\+k3s1/],
+    [{ profile: 'constructor' }, /profile: .*on offer: small, large/],
+    [{ network: { podCidr: '10.0.0.0/8' } }, /network: .*must not overlap/],
+    [
+      { workers: { count: 2 }, network: { podCidr: '10.52.0.0/24' } },
+      /workers\.count: |network(\.podCidr)?: /,
+    ],
+  ])('refuses %j', (input, problem) => {
+    expect(check(input)).toThrow(InputError);
+    expect(check(input)).toThrow(problem);
+  });
+
+  it('forbids workers to an owner whom the host does not list', () => {
+    const withWorkers = check({ owner: 'ops', workers: { count: 1 } });
+    expect(withWorkers).toThrow(NotAllowedError);
+    expect(withWorkers).toThrow('workers.count: group:default/ops may not');
+  });
+});

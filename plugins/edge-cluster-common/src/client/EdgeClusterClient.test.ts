@@ -1,0 +1,163 @@
+/** @jest-environment node */
+
+import { once } from 'node:events';
+import { createServer, IncomingHttpHeaders, ServerResponse } from 'node:http';
+import type { AddressInfo } from 'node:net';
+import { text } from 'node:stream/consumers';
+import { EdgeClusterClient } from './EdgeClusterClient';
+
+const REQUEST = { name: 'store', owner: 'retail', description: 'Café' };
+
+describe('EdgeClusterClient', () => {
+  let received: { line: string; headers: IncomingHttpHeaders; body: string }[];
+  let respond: (response: ServerResponse) => void;
+  const server = createServer(async (request, response) => {
+    const { method, url, headers } = request;
+    const body = await text(request);
+    received.push({ line: `${method} ${url}`, headers, body });
+    respond(response);
+  });
+  const discoveryApi = {
+    getBaseUrl: async (pluginId: string) =>
+      `http://127.0.0.1:${(server.address() as AddressInfo).port}/${pluginId}`,
+  };
+  const client = new EdgeClusterClient({ discoveryApi });
+
+  function answerWith(status: number, body: object) {
+    respond = response =>
+      response
+        .writeHead(status, { 'Content-Type': 'application/json' })
+        .end(JSON.stringify(body));
+  }
+
+  beforeAll(() => once(server.listen(0, '127.0.0.1'), 'listening'));
+  afterAll(() => server.close().closeAllConnections());
+  beforeEach(() => {
+    received = [];
+    answerWith(202, { answer: 42 });
+  });
+
+  it.each<[string, string, () => Promise<unknown>, object | undefined]>([
+    ['GET', '/options', () => client.getOptions(), undefined],
+    ['GET', '/clusters', () => client.listClusters(), undefined],
+    [
+      'GET',
+      '/clusters?limit=5&labelSelector=a%3Db%2C%21c&q=a%2Bb+%26',
+      () =>
+        client.listClusters({
+          limit: 5,
+          cursor: undefined,
+          labelSelector: 'a=b,!c',
+          q: 'a+b &',
+        }),
+      undefined,
+    ],
+    ['POST', '/clusters', () => client.createCluster(REQUEST), REQUEST],
+    [
+      'POST',
+      '/clusters?dryRun=true',
+      () => client.createCluster(REQUEST, { dryRun: true }),
+      REQUEST,
+    ],
+    [
+      'GET',
+      '/clusters/a%2Fb%3Fc%23',
+      () => client.getCluster('a/b?c#'),
+      undefined,
+    ],
+    [
+      'PATCH',
+      '/clusters/a',
+      () => client.updateCluster('a', { system: null }, { dryRun: false }),
+      { system: null },
+    ],
+    ['DELETE', '/clusters/a', () => client.deleteCluster('a'), undefined],
+    [
+      'DELETE',
+      '/clusters/a?id=x1&dryRun=true',
+      () => client.deleteCluster('a', { id: 'x1', dryRun: true }),
+      undefined,
+    ],
+    [
+      'GET',
+      '/clusters/a/nodes?sort=-name',
+      () => client.listNodes('a', { sort: '-name' }),
+      undefined,
+    ],
+    [
+      'GET',
+      '/clusters/a/pods?node=worker-0',
+      () => client.listPods('a', { node: 'worker-0' }),
+      undefined,
+    ],
+    [
+      'GET',
+      '/clusters/a/services?namespace=shop',
+      () => client.listServices('a', { namespace: 'shop' }),
+      undefined,
+    ],
+    ['POST', '/clusters/a/kubeconfigs', () => client.createKubeconfig('a'), {}],
+  ])('sends %s %s', async (method, path, call, body) => {
+    await expect(call()).resolves.toEqual({ answer: 42 });
+    expect(received).toMatchObject([
+      {
+        line: `${method} /edge-cluster/v1${path}`,
+        body: JSON.stringify(body) ?? '',
+      },
+    ]);
+  });
+
+  it('sends the headers that a call asks for, and not with the next', async () => {
+    const headers = {
+      authorization: 'Bearer abc',
+      'content-type': 'application/json',
+      'idempotency-key': 'task-1',
+      'edge-cluster-initiator': 'ci',
+    };
+    await client.createCluster(REQUEST, {
+      token: 'abc',
+      idempotencyKey: 'task-1',
+      initiator: 'ci',
+    });
+    await client.getOptions();
+    expect(received[0].headers).toMatchObject(headers);
+    expect(
+      Object.keys(headers).filter(name => name in received[1].headers),
+    ).toEqual([]);
+  });
+
+  it('goes through the fetch API that it is given', async () => {
+    const fetchApi: { fetch: typeof fetch } = {
+      fetch: (url, init) =>
+        fetch(url, { ...init, headers: { Authorization: 'Bearer user' } }),
+    };
+    await new EdgeClusterClient({ discoveryApi, fetchApi }).getOptions();
+    expect(received[0].headers.authorization).toBe('Bearer user');
+  });
+
+  it('rejects with the status and the words of a refusal', async () => {
+    const error = { name: 'ConflictError', message: 'The name is taken' };
+    answerWith(409, { error, response: { statusCode: 409 } });
+    await expect(client.createCluster(REQUEST)).rejects.toMatchObject({
+      name: 'ResponseError',
+      statusCode: 409,
+      cause: error,
+    });
+  });
+
+  it("rejects with the status of a proxy's error page", async () => {
+    respond = response => response.writeHead(502).end('<h1>Bad gateway</h1>');
+    await expect(client.getOptions()).rejects.toMatchObject({
+      name: 'ResponseError',
+      statusCode: 502,
+    });
+  });
+
+  it('gives up on an unanswered call when its signal aborts', async () => {
+    const controller = new AbortController();
+    respond = () => controller.abort(new Error('cancelled'));
+    await expect(
+      client.getCluster('a', { signal: controller.signal }),
+    ).rejects.toThrow('cancelled');
+  });
+});

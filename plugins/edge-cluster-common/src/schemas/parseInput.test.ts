@@ -1,0 +1,56 @@
+import { clusterRequestSchema } from './cluster';
+import { kubeconfigRequestSchema } from './kubeconfig';
+import { clusterQuerySchema, podQuerySchema } from './list';
+import { parseInput } from './parseInput';
+
+describe('parseInput', () => {
+  it('names every problem at once', () => {
+    expect(() =>
+      parseInput(clusterRequestSchema, { ttl: '8h', size: 1 }, 'cluster'),
+    ).toThrow(
+      'Invalid cluster. name: is required; owner: is required; ' +
+        'ttl: is not supported by this release; size: is not a known field',
+    );
+  });
+
+  it('stops at ten problems', () => {
+    const input = Object.fromEntries([...'abcdefghijkl'].map(key => [key, 1]));
+    expect(() => parseInput(kubeconfigRequestSchema, input, 'request')).toThrow(
+      /; j: is not a known field$/,
+    );
+  });
+
+  it.each([[undefined], [null], ['text'], [[]]])(
+    'names the input as a whole when it is %j',
+    input => {
+      expect(() => parseInput(clusterRequestSchema, input, 'cluster')).toThrow(
+        /^Invalid cluster\. cluster: /,
+      );
+    },
+  );
+
+  it('reads the limit of a query from text', () => {
+    expect(parseInput(podQuerySchema, { limit: '1000' }, 'query')).toEqual({
+      limit: 1000,
+    });
+  });
+
+  it.each([
+    ['limit', { limit: '0' }, clusterQuerySchema],
+    ['limit', { limit: '1001' }, clusterQuerySchema],
+    ['limit', { limit: '1.5' }, clusterQuerySchema],
+    ['limit', { limit: 'all' }, clusterQuerySchema],
+    ['q', { q: ['a', 'b'] }, clusterQuerySchema],
+    ['phase', { phase: 'ready' }, clusterQuerySchema],
+    ['owner', { owner: 'api:tills' }, clusterQuerySchema],
+    ['namespace', { namespace: 'default' }, clusterQuerySchema],
+    ['namespace', { namespace: '..' }, podQuerySchema],
+    ['role', { role: 'view' }, kubeconfigRequestSchema],
+    ['ttl', { ttl: '8 hours' }, kubeconfigRequestSchema],
+    ['namespaces', { namespaces: ['a'] }, kubeconfigRequestSchema],
+  ])('names %s in %j', (field, input, schema) => {
+    expect(() => parseInput(schema, input, 'input')).toThrow(
+      `Invalid input. ${field}: `,
+    );
+  });
+});

@@ -1,0 +1,39 @@
+import fc from 'fast-check';
+import { formatDurationSeconds, parseDurationSeconds } from './duration';
+
+describe('durations', () => {
+  it.each([
+    ['0s', 0],
+    ['45s', 45],
+    ['10m', 600],
+    ['8h', 28_800],
+    ['7d', 604_800],
+    ['1h30m', 5_400],
+    ['1d2h3m4s', 93_784],
+  ])('reads and writes %s as %d seconds', (text, seconds) => {
+    expect(parseDurationSeconds(text)).toBe(seconds);
+    expect(formatDurationSeconds(seconds)).toBe(text);
+  });
+
+  it('reads a count that overflows its unit', () => {
+    expect(parseDurationSeconds('90m')).toBe(5_400);
+  });
+
+  it.each([
+    ...['', '8', 'h', '8H', '1w', '500ms', '1.5h', '-1h', '1e3s'],
+    ...['30m1h', '1h1h', '1h 30m', ' 8h', '8h\n', `${'9'.repeat(400)}d`],
+  ])('refuses %j', text => {
+    expect(parseDurationSeconds(text)).toBeUndefined();
+  });
+
+  it('reads back whatever it writes', () => {
+    fc.assert(
+      fc.property(fc.nat(), seconds => {
+        expect(parseDurationSeconds(formatDurationSeconds(seconds))).toBe(
+          seconds,
+        );
+      }),
+      { seed: 1 },
+    );
+  });
+});
