@@ -11,7 +11,7 @@ import {
   ResourceType,
   Stored,
 } from '../kube/objects';
-import { MANAGED_SELECTOR } from '../model/names';
+import { MANAGED_SELECTOR, OWNER_NAME_ANNOTATION } from '../model/names';
 import { sameJson } from '../util/json';
 
 const WATCHED: ResourceType[] = [
@@ -24,8 +24,8 @@ const WATCHED: ResourceType[] = [
 ];
 
 export interface HostObjectsListener {
-  /** Something in a tenant's namespace, or the namespace itself, has changed. */
-  onNamespaceChange(namespace: string): void;
+  /** Something in this cluster's namespace, or the namespace itself, has changed. */
+  onClusterChange(name: string): void;
   /** Something that any cluster may depend on has changed. */
   onHostChange(): void;
 }
@@ -57,10 +57,8 @@ export class HostObjects {
         type,
         labelSelector: MANAGED_SELECTOR,
         trim: trimManagedFields,
-        onChange: (before, after) => {
-          const { metadata } = (after ?? before) as KubeObject;
-          listener.onNamespaceChange(metadata.namespace ?? metadata.name);
-        },
+        onChange: (before, after) =>
+          [before, after].forEach(object => object && this.report(object)),
         onHealthChange: () => listener.onHostChange(),
       });
       this.caches.set(type, cache);
@@ -138,6 +136,17 @@ export class HostObjects {
       void this.nodeCache.run(this.signal);
     }
     return (await this.nodeCache.current()).list();
+  }
+
+  private report(object: KubeObject): void {
+    const { namespace: name } = object.metadata;
+    const namespace = name
+      ? this.cacheOf(Kinds.Namespace).get({ name })
+      : object;
+    const cluster = namespace?.metadata.annotations?.[OWNER_NAME_ANNOTATION];
+    if (cluster) {
+      this.listener.onClusterChange(cluster);
+    }
   }
 
   private cacheOf(type: ResourceType): ObjectCache<KubeObject> {

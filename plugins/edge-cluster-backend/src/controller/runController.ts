@@ -1,6 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
+import type { EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
@@ -24,65 +24,54 @@ function intent({ metadata }: EdgeCluster): unknown {
   ];
 }
 
-/** Reconciles one host's clusters until `signal` aborts. Keys are the clusters' namespaces, which go by id. */
+/** Reconciles one host's clusters, by name, until `signal` aborts. */
 async function lead(
   parts: ControllerParts,
   signal: AbortSignal,
 ): Promise<void> {
   const { host } = parts;
-  const known = new Map<string, { name: string; memory: ClusterMemory }>();
+  const memories = new Map<string, { uid: string; memory: ClusterMemory }>();
   const queue = new WorkQueue({
     concurrency: CONCURRENCY,
     run,
-    onError: (key, error) => {
+    onError: (cluster, error) => {
       if (!signal.aborted) {
         host.logger.warn(`A reconcile failed: ${errorMessage(error)}`, {
-          cluster: known.get(key)?.name,
+          cluster,
         });
       }
     },
   });
+  const enqueueAll = (): void =>
+    host.clusters.list().forEach(({ metadata }) => queue.add(metadata.name));
   const objects = new HostObjects(
     host.client.withSignal(signal),
-    {
-      onNamespaceChange: key => queue.add(key),
-      onHostChange: () => known.forEach((_, key) => queue.add(key)),
-    },
+    { onClusterChange: name => queue.add(name), onHostChange: enqueueAll },
     signal,
   );
   const reconciler = new Reconciler(parts, objects, signal);
 
-  async function run(key: string): Promise<WorkResult> {
-    const entry = known.get(key);
-    const cluster = entry && host.cached(entry.name);
-    if (entry && cluster && clusterNamespace(cluster) === key) {
-      // While the host cannot be listed, the cache is no ground to act on. Its return enqueues everything.
-      return host.clusters.error
-        ? {}
-        : reconciler.reconcile(cluster, entry.memory);
+  async function run(name: string): Promise<WorkResult> {
+    const cluster = host.cached(name);
+    if (memories.get(name)?.uid !== cluster?.metadata.uid) {
+      memories.get(name)?.memory.stopWatching();
+      memories.delete(name);
     }
-    entry?.memory.stopWatching();
-    known.delete(key);
-    return {};
+    // While the host cannot be listed, the cache is no ground to act on. Its return enqueues everything.
+    if (!cluster || host.clusters.error) {
+      return {};
+    }
+    const memory =
+      memories.get(name)?.memory ?? new ClusterMemory(() => queue.add(name));
+    memories.set(name, { uid: cluster.metadata.uid, memory });
+    return reconciler.reconcile(cluster, memory);
   }
 
-  function enqueue(cluster: EdgeCluster): void {
-    const key = clusterNamespace(cluster);
-    if (!known.has(key)) {
-      known.set(key, {
-        name: cluster.metadata.name,
-        memory: new ClusterMemory(() => queue.add(key)),
-      });
-    }
-    queue.add(key);
-  }
-
-  const enqueueAll = (): void => host.clusters.list().forEach(enqueue);
   const unsubscribe = host.subscribe({
     onListed: enqueueAll,
     onClusterChange: (before, after) => {
-      if (!before || !after || !sameJson(intent(before), intent(after))) {
-        [before, after].forEach(cluster => cluster && enqueue(cluster));
+      if (!sameJson(before && intent(before), after && intent(after))) {
+        queue.add(String((after ?? before)?.metadata.name));
       }
     },
   });
@@ -93,7 +82,7 @@ async function lead(
   }
   unsubscribe();
   await queue.stop();
-  known.forEach(({ memory }) => memory.stopWatching());
+  memories.forEach(({ memory }) => memory.stopWatching());
 }
 
 /** Competes for a host's Lease, and reconciles the host while holding it. */
