@@ -11,12 +11,18 @@ export * from './schemas/cluster';
 export {
   dnsLabelSchema,
   durationSchema,
+  durationUpTo,
+  nodeNameSchema,
+  valuesSchema,
   hostnameSchema,
   labelsSchema,
   ownerSchema,
   quantitySchema,
 } from './schemas/fields';
+export * from './schemas/devices';
 export * from './schemas/kubeconfig';
+export * from './schemas/manifests';
+export * from './schemas/releases';
 export * from './schemas/list';
 export * from './schemas/options';
 export * from './schemas/parseInput';

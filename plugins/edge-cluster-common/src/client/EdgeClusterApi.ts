@@ -11,6 +11,9 @@ import type {
   PodQuery,
   ServiceQuery,
 } from '../schemas/list';
+import type { IssuedJoinToken, JoinToken, JoinTokenRequest, RetiredNode, RetireOptions } from '../schemas/devices';
+import type { AppliedManifests, ManifestsRequest } from '../schemas/manifests';
+import type { Release, ReleaseName, ReleaseRequest } from '../schemas/releases';
 import type { Options } from '../schemas/options';
 import type { NodeRow, PodRow, ServiceRow } from '../schemas/rows';
 
@@ -85,4 +88,13 @@ export interface EdgeClusterApi {
     request?: KubeconfigRequest,
     options?: RequestOptions,
   ): Promise<IssuedKubeconfig>;
+  createJoinToken(name: string, request?: JoinTokenRequest, options?: RequestOptions): Promise<IssuedJoinToken>;
+  listJoinTokens(name: string, query?: ListQuery, options?: RequestOptions): Promise<Page<JoinToken>>;
+  revokeJoinToken(name: string, id: string, options?: RequestOptions): Promise<void>;
+  retireNode(name: string, node: string, query?: RetireOptions, options?: RequestOptions): Promise<RetiredNode>;
+  applyManifests(name: string, request: ManifestsRequest, options?: WriteOptions): Promise<AppliedManifests>;
+  listReleases(name: string, query?: ServiceQuery, options?: RequestOptions): Promise<Page<Release>>;
+  getRelease(name: string, release: ReleaseName, options?: RequestOptions): Promise<Release>;
+  installRelease(name: string, release: ReleaseName, request: ReleaseRequest, options?: WriteOptions): Promise<Release>;
+  uninstallRelease(name: string, release: ReleaseName, options?: RequestOptions): Promise<Release>;
 }

@@ -17,6 +17,9 @@ import type {
   PodQuery,
   ServiceQuery,
 } from '../schemas/list';
+import type { IssuedJoinToken, JoinToken, JoinTokenRequest, RetiredNode, RetireOptions } from '../schemas/devices';
+import type { AppliedManifests, ManifestsRequest } from '../schemas/manifests';
+import type { Release, ReleaseName, ReleaseRequest } from '../schemas/releases';
 import type { Options } from '../schemas/options';
 import type { NodeRow, PodRow, ServiceRow } from '../schemas/rows';
 import type {
@@ -36,16 +39,20 @@ export interface EdgeClusterClientOptions {
 }
 
 interface Call extends CreateOptions {
-  query?: Record<string, string | number | undefined>;
+  query?: Record<string, string | number | boolean | undefined>;
   body?: object;
 }
 
-function clusterPath(name: string): string {
-  return `/clusters/${encodeURIComponent(name)}`;
+function clusterPath(...segments: string[]): string {
+  return `/clusters/${segments.map(encodeURIComponent).join('/')}`;
+}
+
+function releasePath(cluster: string, { namespace, name }: ReleaseName): string {
+  return clusterPath(cluster, 'releases', namespace, name);
 }
 
 function definedEntries(
-  record: Record<string, string | number | undefined>,
+  record: Record<string, string | number | boolean | undefined>,
 ): Array<[string, string]> {
   return Object.entries(record).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, String(value)]],
@@ -102,7 +109,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
     query?: ListQuery,
     options?: RequestOptions,
   ): Promise<Page<NodeRow>> {
-    return this.#send('GET', `${clusterPath(name)}/nodes`, {
+    return this.#send('GET', clusterPath(name, 'nodes'), {
       ...options,
       query,
     });
@@ -113,7 +120,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
     query?: PodQuery,
     options?: RequestOptions,
   ): Promise<Page<PodRow>> {
-    return this.#send('GET', `${clusterPath(name)}/pods`, {
+    return this.#send('GET', clusterPath(name, 'pods'), {
       ...options,
       query,
     });
@@ -124,7 +131,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
     query?: ServiceQuery,
     options?: RequestOptions,
   ): Promise<Page<ServiceRow>> {
-    return this.#send('GET', `${clusterPath(name)}/services`, {
+    return this.#send('GET', clusterPath(name, 'services'), {
       ...options,
       query,
     });
@@ -135,10 +142,46 @@ export class EdgeClusterClient implements EdgeClusterApi {
     request: KubeconfigRequest = {},
     options?: RequestOptions,
   ): Promise<IssuedKubeconfig> {
-    return this.#send('POST', `${clusterPath(name)}/kubeconfigs`, {
+    return this.#send('POST', clusterPath(name, 'kubeconfigs'), {
       ...options,
       body: request,
     });
+  }
+
+  createJoinToken(name: string, request: JoinTokenRequest = {}, options?: RequestOptions): Promise<IssuedJoinToken> {
+    return this.#send('POST', clusterPath(name, 'join-tokens'), { ...options, body: request });
+  }
+
+  listJoinTokens(name: string, query?: ListQuery, options?: RequestOptions): Promise<Page<JoinToken>> {
+    return this.#send('GET', clusterPath(name, 'join-tokens'), { ...options, query });
+  }
+
+  revokeJoinToken(name: string, id: string, options?: RequestOptions): Promise<void> {
+    return this.#send('DELETE', clusterPath(name, 'join-tokens', id), { ...options });
+  }
+
+  retireNode(name: string, node: string, query?: RetireOptions, options?: RequestOptions): Promise<RetiredNode> {
+    return this.#send('DELETE', clusterPath(name, 'nodes', node), { ...options, query });
+  }
+
+  applyManifests(name: string, request: ManifestsRequest, options?: WriteOptions): Promise<AppliedManifests> {
+    return this.#send('POST', clusterPath(name, 'manifests'), { ...options, body: request });
+  }
+
+  listReleases(name: string, query?: ServiceQuery, options?: RequestOptions): Promise<Page<Release>> {
+    return this.#send('GET', clusterPath(name, 'releases'), { ...options, query });
+  }
+
+  getRelease(name: string, release: ReleaseName, options?: RequestOptions): Promise<Release> {
+    return this.#send('GET', releasePath(name, release), { ...options });
+  }
+
+  installRelease(name: string, release: ReleaseName, request: ReleaseRequest, options?: WriteOptions): Promise<Release> {
+    return this.#send('PUT', releasePath(name, release), { ...options, body: request });
+  }
+
+  uninstallRelease(name: string, release: ReleaseName, options?: RequestOptions): Promise<Release> {
+    return this.#send('DELETE', releasePath(name, release), { ...options });
   }
 
   async #send<Answer>(
@@ -173,6 +216,6 @@ export class EdgeClusterClient implements EdgeClusterApi {
     if (!response.ok) {
       throw await ResponseError.fromResponse(response);
     }
-    return response.json();
+    return response.status === 204 ? (undefined as Answer) : response.json();
   }
 }

@@ -8,6 +8,7 @@ import {
   labelsSchema,
   ownerSchema,
   quantitySchema,
+  valuesSchema,
 } from './fields';
 import { clusterStatusSchema } from './status';
 
@@ -28,13 +29,28 @@ export type ExposureType = z.infer<typeof exposureTypeSchema>;
 // etcd sets aside two write-ahead logs of 64 MB each before it stores anything.
 const SMALLEST_VOLUME = 256 * 1024 * 1024;
 
-const workersSchema = z.strictObject({
-  count: z
-    .int()
-    .min(0)
-    .max(1000)
-    .describe('How many worker pods run on the host as nodes.'),
-});
+const workerCountSchema = z.int().min(0).max(1000);
+
+const workersSchema = z
+  .strictObject({
+    count: workerCountSchema.optional().describe('How many worker pods run on the host as nodes.'),
+    autoscale: z
+      .strictObject({ min: workerCountSchema, max: workerCountSchema.min(1) })
+      .refine(({ min, max }) => min <= max, { path: ['min'], error: 'must not be above max' })
+      .optional()
+      .describe('Adds a worker for pods that do not fit, and removes idle ones. In place of count.'),
+  })
+  .refine(({ count, autoscale }) => count === undefined || !autoscale, { path: ['count'], error: 'cannot be given with autoscale' });
+
+const addonsSchema = z
+  .array(
+    z.strictObject({
+      name: dnsLabelSchema.describe('One of the add-ons on offer.'),
+      values: valuesSchema.optional().describe('Only the Helm values that the add-on opens to users.'),
+    }),
+  )
+  .max(50)
+  .refine(addons => new Set(addons.map(({ name }) => name)).size === addons.length, 'must not name an add-on twice');
 
 const storageSchema = z
   .strictObject({
@@ -113,6 +129,7 @@ export const clusterSpecSchema = z.strictObject({
   ),
   storage: storageSchema.describe('Where the datastore keeps its data.'),
   exposure: exposureSchema.describe('How the API is reached.'),
+  addons: addonsSchema.optional().describe('Software from the catalog to install. What each depends on comes with it.'),
   network: networkSchema.describe('Address ranges inside the cluster. Fixed.'),
 });
 /** @public */
@@ -123,10 +140,6 @@ const { shape } = clusterSpecSchema;
 /** A spec as a user writes it: only the owner is required. @public */
 export const clusterSpecInputSchema = clusterSpecSchema.partial().extend({
   owner: shape.owner,
-  workers: workersSchema
-    .partial()
-    .optional()
-    .describe(String(shape.workers.description)),
   exposure: exposureSchema
     .partial()
     .optional()
@@ -176,7 +189,7 @@ export type Cluster = z.infer<typeof clusterSchema>;
 /** A JSON merge patch of `T`: any part may be left out, and `null` resets it. @public */
 export type MergePatch<T> = {
   [K in keyof T]?:
-    | (NonNullable<T[K]> extends object ? MergePatch<NonNullable<T[K]>> : T[K])
+    | (NonNullable<T[K]> extends unknown[] ? T[K] : NonNullable<T[K]> extends object ? MergePatch<NonNullable<T[K]>> : T[K])
     | null;
 };
 

@@ -86,3 +86,19 @@ export function cidrSchema(shortest: number, longest: number): z.ZodString {
     return value === canonical && prefix >= shortest && prefix <= longest;
   }, `must be an IPv4 range written from its first address, /${shortest} to /${longest}, such as 10.52.0.0/16`);
 }
+
+/** A chart's values. @public */
+export const valuesSchema = z.record(z.string(), z.unknown());
+
+/** The name of a Node. @public */
+export const nodeNameSchema = z
+  .string()
+  .refine(CommonValidatorFunctions.isValidDnsSubdomain, 'must be a lower-case DNS name, such as till-1');
+
+/** A duration of at least a second and at most `longest`. @public */
+export function durationUpTo(longest: string): z.ZodString {
+  return z.string().refine(value => {
+    const seconds = parseDurationSeconds(value) ?? 0;
+    return seconds >= 1 && seconds <= Number(parseDurationSeconds(longest));
+  }, `must be a duration from 1s to ${longest}`);
+}

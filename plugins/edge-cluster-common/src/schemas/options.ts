@@ -27,7 +27,19 @@ export const optionsSchema = z.object({
       default: z.boolean(),
     }),
   ),
+  addons: z.array(
+    z.object({
+      name: z.string(),
+      description: z.string().optional(),
+      distributions: z.array(distributionSchema),
+      dependsOn: z.array(z.string()),
+      openValues: z.array(z.string()).describe('The dotted paths of the values that a cluster may set.'),
+    }),
+  ),
+  chartRepositories: z.array(z.object({ name: z.string(), url: z.string() })).describe('Where releases may come from.'),
   limits: z.object({
+    defaultJoinTokenTtl: z.string(),
+    maxJoinTokenTtl: z.string(),
     maxWorkers: z.int(),
     maxStorageSize: z.string(),
     defaultKubeconfigTtl: z.string(),

@@ -4,7 +4,6 @@ import { z } from 'zod';
 // Fields that the API reserves. Saying so is clearer than calling them unknown.
 const RESERVED_FIELDS = new Set([
   'access',
-  'addons',
   'backup',
   'deletionProtection',
   'expiresAt',
@@ -12,7 +11,6 @@ const RESERVED_FIELDS = new Set([
   'namespaces',
   'sleeping',
   'ttl',
-  'workers.autoscale',
 ]);
 const MOST_PROBLEMS_SHOWN = 10;
 

@@ -22,6 +22,7 @@ export const CLUSTER_STAGES = [
   { type: 'DatastoreReady', title: 'Datastore' },
   { type: 'ServerReady', title: 'API server' },
   { type: 'Bootstrapped', title: 'Bootstrap' },
+  { type: 'AddonsReady', title: 'Add-ons' },
   { type: 'WorkersReady', title: 'Workers' },
 ] as const;
 /** @public */
@@ -44,6 +45,17 @@ export const conditionSchema = z.object({
 export type Condition = z.infer<typeof conditionSchema>;
 
 /** @public */
+export const addonStatusSchema = z.object({
+  name: z.string(),
+  phase: z.enum(['Pending', 'Installing', 'Upgrading', 'Installed', 'Removing', 'Failed']),
+  message: z.string().describe('What it waits for, or why it failed. Values are hidden.'),
+  running: z.boolean().describe('Whether all that it installed is ready, which takes a node.'),
+  rollout: z.string().optional().describe('Identifies the changed definition that it is being upgraded to.'),
+});
+/** @public */
+export type AddonStatus = z.infer<typeof addonStatusSchema>;
+
+/** @public */
 export const clusterStatusSchema = z.object({
   phase: phaseSchema,
   message: z
@@ -60,6 +72,8 @@ export const clusterStatusSchema = z.object({
     .string()
     .describe('The namespace on the host that holds all its parts.'),
   conditions: z.array(conditionSchema),
+  addons: z.array(addonStatusSchema).optional(),
+  workers: z.object({ desired: z.int(), ready: z.int() }).optional().describe('Absent if it has never had any.'),
   apiFirstUpAt: timestampSchema
     .optional()
     .describe('When its API first answered. Absent if it never has.'),

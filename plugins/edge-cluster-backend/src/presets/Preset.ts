@@ -1,0 +1,23 @@
+import type { DistributionName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { HelmSource } from '../config/addonSchema';
+
+/** The cluster that a ready-made add-on is for. */
+export interface PresetTarget {
+  clusterName: string;
+  distribution: DistributionName;
+  podCidr: string;
+}
+
+/** What a ready-made add-on installs: a chart, or objects. The catalog entry's own settings override these. */
+export interface Preset {
+  description: string;
+  namespace: string;
+  helm?: HelmSource;
+  values?: Record<string, unknown>;
+  /** The dotted paths of the values that a cluster may set. */
+  openValues?: string[];
+  /** Whole objects, each with `apiVersion`, `kind` and `metadata`. */
+  objects?: Array<Record<string, unknown>>;
+  /** Whether a cluster that has it must run with an external cloud provider. */
+  externalCloudProvider?: boolean;
+}

@@ -1,0 +1,78 @@
+import ipaddr from 'ipaddr.js';
+import { z } from 'zod';
+import { durationSchema, durationUpTo, labelsSchema, nodeNameSchema } from './fields';
+
+const RESERVED_LABEL = /^([^/]+\.)?(kubernetes\.io|k8s\.io|edgecluster\.dev)\//;
+// The labels in those domains that a kubelet may give itself. With any other it refuses to start.
+const KUBELET_LABEL = /^(([^/]+\.)?(node|kubelet)\.kubernetes\.io\/|topology\.kubernetes\.io\/(zone|region)$)/;
+
+const nodeLabelsSchema = labelsSchema.superRefine((labels, context) => {
+  for (const key of Object.keys(labels).filter(label => RESERVED_LABEL.test(label) && !KUBELET_LABEL.test(label))) {
+    context.addIssue({ code: 'custom', path: [key], message: 'is reserved: a node may not give itself this label' });
+  }
+});
+
+/** @public */
+export const joinTokenRequestSchema = z.strictObject({
+  ttl: durationSchema.optional().describe('How long devices can join with it, up to the configured maximum.'),
+  description: z.string().max(200).optional().describe('What it is for.'),
+  token: z
+    .string()
+    .regex(/^[a-z0-9]{6}\.[a-z0-9]{16}$/, 'must be 6 lower-case letters or digits, a dot, and 16 more')
+    .optional()
+    .describe('Its value, for devices that were imaged with it. Random unless given.'),
+  nodeName: nodeNameSchema.optional().describe("The node's name. Defaults to the device's hostname."),
+  nodeIp: z
+    .string()
+    .refine(
+      value => ipaddr.IPv4.isValidFourPartDecimal(value) && !['unspecified', 'loopback', 'linkLocal', 'multicast', 'broadcast'].includes(ipaddr.parse(value).range()),
+      'must be an IPv4 address that other machines can reach',
+    )
+    .optional()
+    .describe("The node's address. Defaults to that of the device's default route."),
+  labels: nodeLabelsSchema.optional().describe('Labels for the node.'),
+  providerId: z
+    .string()
+    .max(512)
+    .regex(/^[a-z][a-z0-9+.-]*:\/\/[\w./:@=-]+$/, 'must be a provider id such as aws:///eu-west-1a/i-0abc')
+    .optional()
+    .describe("The machine's id with its cloud provider. Only for a cluster with a cloud controller manager."),
+});
+/** @public */
+export type JoinTokenRequest = z.infer<typeof joinTokenRequestSchema>;
+
+/** A join token without its secret. @public */
+export const joinTokenSchema = z.object({
+  id: z.string(),
+  description: z.string().optional(),
+  createdBy: z.string(),
+  createdAt: z.string().meta({ format: 'date-time' }),
+  expiresAt: z.string().meta({ format: 'date-time' }),
+});
+/** @public */
+export type JoinToken = z.infer<typeof joinTokenSchema>;
+
+/** @public */
+export const issuedJoinTokenSchema = joinTokenSchema.extend({
+  token: z.string().describe('As the distribution takes it. It is given only once.'),
+  command: z.string().describe('One line, to run as root on the device.'),
+  warnings: z.array(z.string()).describe('What will not work as one might expect.'),
+});
+/** @public */
+export type IssuedJoinToken = z.infer<typeof issuedJoinTokenSchema>;
+
+/** @public */
+export const retireQuerySchema = z.strictObject({
+  timeout: durationUpTo('30s').optional().describe('How long pods get to leave: 20s unless given. The call can be repeated.'),
+  force: z.stringbool().optional().describe('"true" removes the node even if a disruption budget still holds pods on it.'),
+});
+/** @public */
+export type RetireOptions = z.infer<typeof retireQuerySchema>;
+
+/** @public */
+export const retiredNodeSchema = z.object({
+  name: z.string(),
+  abandonedPods: z.array(z.string()).describe('Pods that had not stopped when the node was removed, as namespace/name.'),
+});
+/** @public */
+export type RetiredNode = z.infer<typeof retiredNodeSchema>;

@@ -1,0 +1,41 @@
+import { z } from 'zod';
+import { dnsLabelSchema, durationUpTo, valuesSchema } from './fields';
+
+/** @public */
+export const releaseNameSchema = z.strictObject({
+  namespace: dnsLabelSchema,
+  name: dnsLabelSchema.max(53, 'must be at most 53 characters'),
+});
+/** @public */
+export type ReleaseName = z.infer<typeof releaseNameSchema>;
+
+/** @public */
+export const chartNameSchema = z.string().regex(/^[a-zA-Z0-9][\w.-]{0,127}$/, "must be a chart's name, such as podinfo");
+
+/** @public */
+export const chartVersionSchema = z.string().regex(/^v?\d[\w.+-]{0,63}$/, 'must be one exact version, such as 1.2.3');
+
+/** @public */
+export const releaseRequestSchema = z.strictObject({
+  repository: z.string().min(1).describe('The name or URL of one of the chart repositories on offer.'),
+  chart: chartNameSchema.describe("The chart's name in that repository."),
+  version: chartVersionSchema.optional().describe("The chart's version. The latest unless given."),
+  values: valuesSchema.optional().describe("The chart's values."),
+  wait: z.boolean().optional().describe('Whether it counts as Deployed only once all that it installed is ready.'),
+  timeout: durationUpTo('1h').optional().describe('How long Helm may take: 5m unless given.'),
+});
+/** @public */
+export type ReleaseRequest = z.infer<typeof releaseRequestSchema>;
+
+/** @public */
+export const releaseSchema = z.object({
+  ...releaseNameSchema.shape,
+  phase: z.enum(['Installing', 'Deployed', 'Failed', 'Uninstalling']),
+  message: z.string().describe('Why it failed, or what it waits for. Values are hidden.'),
+  chart: z.string().optional(),
+  version: z.string().optional(),
+  revision: z.int().optional().describe('Absent until Helm has recorded one.'),
+  addon: z.string().optional().describe("The add-on that it belongs to. Change it through the cluster's addons."),
+});
+/** @public */
+export type Release = z.infer<typeof releaseSchema>;
