@@ -84,7 +84,7 @@ spec:
                   type: string
                   minLength: 1
                   maxLength: 63
-                  description: One of the versions on offer.
+                  description: One of the versions on offer. Fixed.
                 profile:
                   type: string
                   maxLength: 63
@@ -113,9 +113,9 @@ spec:
                     ephemeral:
                       description: Use no volume. The data is lost with its pod.
                       type: boolean
-                  description: Where the datastore keeps its data.
+                  description: Where the datastore keeps its data. Fixed.
                 exposure:
-                  description: How the API is reached.
+                  description: How the API is reached. Fixed.
                   type: object
                   properties:
                     type:
@@ -230,7 +230,7 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 63
-                      description: One of the versions on offer.
+                      description: One of the versions on offer. Fixed.
                     storage:
                       type: object
                       properties:
@@ -240,7 +240,7 @@ spec:
                         ephemeral:
                           description: Use no volume. The data is lost with its pod.
                           type: boolean
-                      description: Where the datastore keeps its data.
+                      description: Where the datastore keeps its data. Fixed.
                     exposure:
                       type: object
                       properties:
@@ -256,7 +256,7 @@ spec:
                           type: string
                       required:
                         - type
-                      description: How the API is reached.
+                      description: How the API is reached. Fixed.
                     network:
                       type: object
                       properties:
@@ -293,6 +293,26 @@ spec:
                   required:
                     - host
                     - port
+                waits:
+                  description: Since when each part has waited for its present kind of cause.
+                  type: object
+                  additionalProperties:
+                    type: object
+                    properties:
+                      since:
+                        type: string
+                      patienceMs:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      generation:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                    required:
+                      - since
+                      - patienceMs
+                      - generation
                 readyGeneration:
                   description: The last generation that was Ready.
                   type: integer

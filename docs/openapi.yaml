@@ -228,7 +228,7 @@ paths:
                           type: string
                           minLength: 1
                           maxLength: 63
-                          description: One of the versions on offer.
+                          description: One of the versions on offer. Fixed.
                         profile:
                           type: string
                           maxLength: 63
@@ -261,7 +261,7 @@ paths:
                               description: Use no volume. The data is lost with its pod.
                               type: boolean
                           additionalProperties: false
-                          description: Where the datastore keeps its data.
+                          description: Where the datastore keeps its data. Fixed.
                         exposure:
                           type: object
                           properties:
@@ -278,7 +278,7 @@ paths:
                           required:
                             - type
                           additionalProperties: false
-                          description: How the API is reached.
+                          description: How the API is reached. Fixed.
                         network:
                           type: object
                           properties:
@@ -474,7 +474,7 @@ paths:
                   type: string
                   minLength: 1
                   maxLength: 63
-                  description: One of the versions on offer.
+                  description: One of the versions on offer. Fixed.
                 profile:
                   type: string
                   maxLength: 63
@@ -505,9 +505,9 @@ paths:
                       description: Use no volume. The data is lost with its pod.
                       type: boolean
                   additionalProperties: false
-                  description: Where the datastore keeps its data.
+                  description: Where the datastore keeps its data. Fixed.
                 exposure:
-                  description: How the API is reached.
+                  description: How the API is reached. Fixed.
                   type: object
                   properties:
                     type:
@@ -627,7 +627,7 @@ paths:
                   type: string
                   minLength: 1
                   maxLength: 63
-                  description: One of the versions on offer.
+                  description: One of the versions on offer. Fixed.
                 profile:
                   type: string
                   maxLength: 63
@@ -658,9 +658,9 @@ paths:
                       description: Use no volume. The data is lost with its pod.
                       type: boolean
                   additionalProperties: false
-                  description: Where the datastore keeps its data.
+                  description: Where the datastore keeps its data. Fixed.
                 exposure:
-                  description: How the API is reached.
+                  description: How the API is reached. Fixed.
                   type: object
                   properties:
                     type:
@@ -1161,7 +1161,7 @@ components:
           type: string
           minLength: 1
           maxLength: 63
-          description: One of the versions on offer.
+          description: One of the versions on offer. Fixed.
         profile:
           type: string
           maxLength: 63
@@ -1194,7 +1194,7 @@ components:
               description: Use no volume. The data is lost with its pod.
               type: boolean
           additionalProperties: false
-          description: Where the datastore keeps its data.
+          description: Where the datastore keeps its data. Fixed.
         exposure:
           type: object
           properties:
@@ -1211,7 +1211,7 @@ components:
           required:
             - type
           additionalProperties: false
-          description: How the API is reached.
+          description: How the API is reached. Fixed.
         network:
           type: object
           properties:

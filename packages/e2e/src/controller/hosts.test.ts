@@ -90,6 +90,10 @@ afterAll(async () => {
 
 it('names a host that cannot be used', async () => {
   expect((await admin.listClusters()).unavailableHosts).toEqual(['broken']);
+  // It may have a cluster of any name.
+  expect((await request('admin', 'GET', '/clusters/unheard-of')).status).toBe(
+    503,
+  );
   expect(
     await request('admin', 'POST', '/clusters', {
       name: uniqueName(),

@@ -2,22 +2,29 @@ import { z } from 'zod';
 
 const image = z.string().min(1).optional();
 
+// Earlier ones cannot open their health paths to the kubelet's probes alone.
+const supportedVersion = z
+  .string()
+  .refine(
+    version => !(Number(version.split('.')[1]) < 33),
+    'must be v1.33 or later',
+  );
+
 const k3sVersionSchema = z.strictObject({
-  version: z
-    .string()
-    .regex(
-      /^v1\.\d+\.\d+\+k3s\d+$/,
-      'must be a k3s version such as v1.34.10+k3s1',
-    ),
+  version: supportedVersion.regex(
+    /^v1\.\d+\.\d+\+k3s\d+$/,
+    'must be a k3s version such as v1.34.10+k3s1',
+  ),
   images: z
     .strictObject({ server: image, worker: image, datastore: image })
     .default({}),
 });
 
 const kubernetesVersionSchema = z.strictObject({
-  version: z
-    .string()
-    .regex(/^v1\.\d+\.\d+$/, 'must be a Kubernetes version such as v1.34.3'),
+  version: supportedVersion.regex(
+    /^v1\.\d+\.\d+$/,
+    'must be a Kubernetes version such as v1.34.3',
+  ),
   images: z
     .strictObject({
       apiServer: image,

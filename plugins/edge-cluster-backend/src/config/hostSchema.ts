@@ -60,7 +60,12 @@ export const hostSchema = z
     workerPods: z
       .strictObject({
         allowedOwners: z
-          .array(z.union([z.literal(ANY_OWNER), normalizedOwnerSchema]))
+          .array(
+            z.union(
+              [z.literal(ANY_OWNER), normalizedOwnerSchema],
+              `must be a group or user reference, or ${ANY_OWNER}`,
+            ),
+          )
           .default([]),
         ...placementFields,
       })

@@ -85,7 +85,10 @@ export class ClusterMemory {
       });
       this.watch = { client, cache, stop: new AbortController() };
       void cache.run(this.watch.stop.signal);
-      await cache.current();
+      await cache.current().catch(error => {
+        this.stopWatching();
+        throw error;
+      });
       established = true;
     }
     return this.watch.cache.list();

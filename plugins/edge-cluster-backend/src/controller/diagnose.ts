@@ -15,7 +15,11 @@ const PULL_FAILURES = [
   'ErrImageNeverPull',
 ];
 const START_FAILURES = ['CreateContainerConfigError', 'CreateContainerError'];
+// Paths and flags are long too, but made of short lower-case words.
+const PLAIN_WORDS = /^[/-]*[a-z0-9]{1,15}([/=_-]+[a-z0-9]{1,15})*[/=]?$/;
 const RESTARTS_OF_A_LOOP = 3;
+// A container that has run this long since its last exit is past that crash.
+const RECOVERED_AFTER_MS = 60_000;
 const EVENT_RECHECK_MS = 5_000;
 
 /** The telling line of a container's last words, without anything that looks like a key or a token. */
@@ -28,8 +32,9 @@ export function lastWords(log: string = ''): string {
     lines.at(-1) ??
     '';
   return line
-    .replace(/[\w+/=]{32,}|\b[a-z0-9]{6}\.[a-z0-9]{16}\b/g, text =>
-      text.startsWith('/') ? text : '[hidden]',
+    .replace(
+      /\beyJ[\w.-]+|[\w+/=-]{32,}|\b[a-z0-9]{6}\.[a-z0-9]{16}\b/g,
+      text => (PLAIN_WORDS.test(text) ? text : '[hidden]'),
     )
     .trim()
     .slice(0, 300);
@@ -85,8 +90,14 @@ function containerTrouble(
     );
   }
   const exit = container.state?.terminated ?? container.lastState?.terminated;
+  const startedAt = Date.parse(String(container.state?.running?.startedAt));
   // Code 255 with this reason is a restart of the host's node, not a crash.
-  if (container.ready || !exit || exit.reason === 'Unknown') {
+  if (
+    container.ready ||
+    !exit ||
+    exit.reason === 'Unknown' ||
+    Date.now() - startedAt > RECOVERED_AFTER_MS
+  ) {
     return undefined;
   }
   const words = lastWords(exit.message);

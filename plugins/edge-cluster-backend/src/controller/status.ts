@@ -101,6 +101,22 @@ function summarize(
   };
 }
 
+type Clocks = NonNullable<StoredStatus['waits']>;
+
+/** Patience starts afresh with a new kind of cause, and with a change that may mend it. */
+function clockOf(
+  { metadata, status }: EdgeCluster,
+  type: string,
+  { patienceMs }: Waiting,
+  now: Date,
+): Clocks[string] {
+  const { generation } = metadata;
+  const clock = status?.waits?.[type];
+  return clock?.patienceMs === patienceMs && clock.generation === generation
+    ? clock
+    : { since: now.toISOString(), patienceMs, generation };
+}
+
 export function statusAfterSteps(
   cluster: EdgeCluster,
   results: StepResults,
@@ -109,6 +125,7 @@ export function statusAfterSteps(
   const parts: Condition[] = [];
   const waits: Array<Waiting & { isStalled: boolean }> = [];
   const rechecks: number[] = [];
+  const clocks: Clocks = {};
   for (const { type } of CLUSTER_STAGES) {
     const result = results.get(type);
     rechecks.push(result?.recheckInMs ?? Infinity);
@@ -119,8 +136,9 @@ export function statusAfterSteps(
         { ...result, status: 'False' },
         now,
       );
+      clocks[type] = clockOf(cluster, type, result, now);
       const patienceLeftMs =
-        Date.parse(part.lastTransitionTime) + result.patienceMs - now.getTime();
+        Date.parse(clocks[type].since) + result.patienceMs - now.getTime();
       parts.push(part);
       waits.push({ ...result, isStalled: patienceLeftMs <= 0 });
       rechecks.push(patienceLeftMs > 0 ? patienceLeftMs : Infinity);
@@ -140,7 +158,10 @@ export function statusAfterSteps(
     waits.find(wait => wait.isStalled) ??
     waits.sort((a, b) => a.patienceMs - b.patienceMs)[0];
   return {
-    status: summarize(cluster, parts, cause, now),
+    status: {
+      ...summarize(cluster, parts, cause, now),
+      waits: cause && clocks,
+    },
     recheckInMs: Math.min(...rechecks),
   };
 }

@@ -18,6 +18,19 @@ export class NameClaims {
     return claim && this.hosts.get(claim.host);
   }
 
+  /** A host that cannot be listed, and whose names the database may have lost. */
+  async unaccountedHost(): Promise<Host | undefined> {
+    for (const host of this.hosts.values()) {
+      if (
+        !host.clusters.hasListed &&
+        (await this.store.listOn(host.name)).length === 0
+      ) {
+        return host;
+      }
+    }
+    return undefined;
+  }
+
   /**
    * Claims the name for `host`, and returns the name of the host that then has it.
    * `uid` is that of the object, if it exists already.

@@ -60,6 +60,10 @@ export class ObjectCache<T extends KubeObject> {
     );
   }
 
+  get hasListed(): boolean {
+    return this.listed;
+  }
+
   /** Resolves if the contents are current, and rejects with the cause if they are not. */
   async current(): Promise<this> {
     await this.firstAttempt;

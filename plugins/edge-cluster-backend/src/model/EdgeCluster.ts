@@ -45,6 +45,13 @@ export const storedStatusSchema = clusterStatusSchema.extend({
     .object({ host: z.string(), port: z.int() })
     .optional()
     .describe("Where the API's Service is reached."),
+  waits: z
+    .record(
+      z.string(),
+      z.object({ since: z.string(), patienceMs: z.int(), generation: z.int() }),
+    )
+    .optional()
+    .describe('Since when each part has waited for its present kind of cause.'),
   readyGeneration: z
     .int()
     .optional()

@@ -4,6 +4,7 @@ import {
   ClusterSpecInput,
   mayHaveWorkers,
   normalizeOwner,
+  parseQuantity,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { HostConfig } from '../config/hostSchema';
 import type { Settings } from '../config/readSettings';
@@ -37,6 +38,13 @@ export function notOnOffer(
   );
 }
 
+function defaultStorageSize({ limits }: Settings): string {
+  const fits =
+    Number(parseQuantity(DEFAULT_STORAGE_SIZE)) <=
+    Number(parseQuantity(limits.maxStorageSize));
+  return fits ? DEFAULT_STORAGE_SIZE : limits.maxStorageSize;
+}
+
 /** Fills in what `input` leaves out: from what the cluster was made with, or else from config. */
 export function withDefaults(
   input: ClusterSpecInput,
@@ -45,7 +53,9 @@ export function withDefaults(
   fixed?: FixedSpec,
 ): ClusterSpec {
   const given = { ...fixed, ...input };
-  const distribution = given.distribution ?? 'k3s';
+  const distribution =
+    given.distribution ??
+    (settings.distributions.k3s.versions.length > 0 ? 'k3s' : 'kubernetes');
   return {
     ...input,
     owner: normalizeOwner(input.owner) ?? input.owner,
@@ -62,7 +72,9 @@ export function withDefaults(
       ? { ephemeral: true }
       : {
           size:
-            given.storage?.size ?? fixed?.storage.size ?? DEFAULT_STORAGE_SIZE,
+            given.storage?.size ??
+            fixed?.storage.size ??
+            defaultStorageSize(settings),
         },
     exposure: {
       type: fixed?.exposure.type ?? host.exposure.type,
@@ -123,6 +135,13 @@ export function assertOffered(
     throw invalid(
       'network',
       `podCidr ${podCidr} and serviceCidr ${serviceCidr} must not overlap`,
+    );
+  }
+  const mostNodes = 2 ** (24 - Number(podCidr.split('/')[1]));
+  if (spec.workers.count > mostNodes) {
+    throw invalid(
+      'workers.count',
+      `must be at most ${mostNodes}, since each node takes a /24 of podCidr ${podCidr}`,
     );
   }
   if (

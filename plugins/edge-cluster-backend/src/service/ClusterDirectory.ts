@@ -7,6 +7,7 @@ import {
   normalizeOwner,
   normalizeSystem,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { LRUCache } from 'lru-cache';
 import type { Settings } from '../config/readSettings';
 import type { Host } from '../hosts/Host';
 import type { NameClaims } from '../hosts/NameClaims';
@@ -60,6 +61,8 @@ export function noSuchCluster(name: string): NotFoundError {
 /** Finds clusters on any host, from this replica's caches. Anyone who is signed in may. */
 export class ClusterDirectory {
   private readonly warm: Promise<unknown>;
+  /** Lets a delete on one host finish while another cannot vouch for any name. */
+  private readonly seenDeleted = new LRUCache<string, true>({ max: 10_000 });
 
   constructor(
     private readonly hosts: ReadonlyMap<string, Host>,
@@ -70,6 +73,12 @@ export class ClusterDirectory {
       Promise.all([...hosts.values()].map(host => host.clusters.firstAttempt)),
       sleep(WARM_UP_MS),
     ]);
+    hosts.forEach(host =>
+      host.subscribe({
+        onClusterChange: (before, after) =>
+          before && !after && this.seenDeleted.set(before.metadata.name, true),
+      }),
+    );
   }
 
   /** The hosts on which a cluster of this name has been seen. More than one takes `kubectl apply`. */
@@ -89,7 +98,13 @@ export class ClusterDirectory {
     const object =
       host && (host.cached(name) ?? (await this.fetch(host, name)));
     if (!object) {
-      throw noSuchCluster(name);
+      const unaccounted =
+        isName &&
+        !this.seenDeleted.has(name) &&
+        (await this.claims.unaccountedHost());
+      throw unaccounted
+        ? hostUnavailable(unaccounted, unaccounted.clusters.error)
+        : noSuchCluster(name);
     }
     return this.describe(host, object);
   }

@@ -1,5 +1,5 @@
 import ipaddr from 'ipaddr.js';
-import { isIPv6 } from 'node:net';
+import { isIPv4, isIPv6 } from 'node:net';
 
 /** A DNS name or IP address, and a port. */
 export interface HostPort {
@@ -24,5 +24,15 @@ export function rangesOverlap(a: string, b: string): boolean {
   return (
     first.kind() === second.kind() &&
     first.match(second, Math.min(firstPrefix, secondPrefix))
+  );
+}
+
+/** Whether other machines could reach this as an IPv4 address. Endpoints may hold no other. */
+export function isRoutableIPv4(address: string): boolean {
+  return (
+    isIPv4(address) &&
+    !['unspecified', 'loopback', 'linkLocal', 'multicast'].includes(
+      ipaddr.parse(address).range(),
+    )
   );
 }

@@ -1,4 +1,4 @@
-import { ResponseError } from '@backstage/errors';
+import { InputError, ResponseError } from '@backstage/errors';
 import {
   EDGE_CLUSTER_PLUGIN_ID,
   IDEMPOTENCY_KEY_HEADER,
@@ -41,6 +41,10 @@ interface Call extends CreateOptions {
 }
 
 function clusterPath(name: string): string {
+  // A URL reads these as another route.
+  if (/^\.{0,2}$/.test(name)) {
+    throw new InputError(`"${name}" is not a name`);
+  }
   return `/clusters/${encodeURIComponent(name)}`;
 }
 

@@ -45,7 +45,7 @@ describe('a cluster request', () => {
     { name: '0', workers: { count: 0 }, labels: labelsOf(64) },
     { labels: { constructor: 'a', toString: 'b' } },
     { storage: { ephemeral: true } },
-    { storage: { ephemeral: false, size: '256Mi' } },
+    { storage: { ephemeral: false, size: '512Mi' } },
     { network: { podCidr: '10.0.0.0/8', serviceCidr: '172.16.0.0/12' } },
     { network: { podCidr: '100.64.1.0/24', serviceCidr: '192.168.0.32/27' } },
   ])('is taken as it is (%#)', fields => {
@@ -89,7 +89,7 @@ describe('a cluster request', () => {
     ['workers.count', 'expected int', { workers: { count: 1.5 } }],
     ['workers.count', 'expected number', { workers: { count: '1' } }],
     ['storage.size', 'a quantity', { storage: { size: '2GB' } }],
-    ['storage.size', 'at least', { storage: { size: '255Mi' } }],
+    ['storage.size', 'at least', { storage: { size: '511Mi' } }],
     ['storage.size', 'at least', { storage: { size: '2000m' } }],
     [
       'storage.size',

@@ -25,8 +25,8 @@ export const exposureTypeSchema = z.enum([
 /** @public */
 export type ExposureType = z.infer<typeof exposureTypeSchema>;
 
-// etcd sets aside two write-ahead logs of 64 MB each before it stores anything.
-const SMALLEST_VOLUME = 256 * 1024 * 1024;
+// etcd may fill half of it, and its write-ahead logs take three times 64 MB.
+const SMALLEST_VOLUME = 512 * 1024 * 1024;
 
 const workersSchema = z.strictObject({
   count: z
@@ -41,7 +41,7 @@ const storageSchema = z
     size: quantitySchema
       .refine(
         size => Number(parseQuantity(size)) >= SMALLEST_VOLUME,
-        'must be at least 256Mi',
+        'must be at least 512Mi',
       )
       .optional()
       .describe("The size of the datastore's volume, such as 2Gi."),
@@ -101,7 +101,11 @@ export const clusterSpecSchema = z.strictObject({
   distribution: distributionSchema.describe(
     'k3s or upstream Kubernetes. Fixed.',
   ),
-  version: z.string().min(1).max(63).describe('One of the versions on offer.'),
+  version: z
+    .string()
+    .min(1)
+    .max(63)
+    .describe('One of the versions on offer. Fixed.'),
   profile: dnsLabelSchema.describe('One of the profiles on offer.'),
   servers: z
     .int()
@@ -111,8 +115,8 @@ export const clusterSpecSchema = z.strictObject({
   workers: workersSchema.describe(
     'Nodes that run as privileged pods on the host.',
   ),
-  storage: storageSchema.describe('Where the datastore keeps its data.'),
-  exposure: exposureSchema.describe('How the API is reached.'),
+  storage: storageSchema.describe('Where the datastore keeps its data. Fixed.'),
+  exposure: exposureSchema.describe('How the API is reached. Fixed.'),
   network: networkSchema.describe('Address ranges inside the cluster. Fixed.'),
 });
 /** @public */

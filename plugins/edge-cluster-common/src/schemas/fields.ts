@@ -8,6 +8,14 @@ import { parseDurationSeconds } from '../values/duration';
 import { normalizeOwner } from '../values/entityRefs';
 import { parseQuantity } from '../values/quantity';
 
+const UNUSABLE_RANGES = [
+  'unspecified',
+  'loopback',
+  'linkLocal',
+  'multicast',
+  'broadcast',
+];
+
 /** A Kubernetes DNS label. @public */
 export const dnsLabelSchema = z
   .string()
@@ -21,7 +29,7 @@ export const dnsLabelSchema = z
 export const hostnameSchema = z.string().refine(
   value =>
     ipaddr.IPv4.isValidFourPartDecimal(value) ||
-    (ipaddr.IPv6.isValid(value) && !value.includes('%')) ||
+    (ipaddr.IPv6.isValid(value) && URL.canParse(`https://[${value}]`)) ||
     // URL parsers read a name that ends in a number as an IPv4 address.
     (CommonValidatorFunctions.isValidDnsSubdomain(value) &&
       !/(^|\.)(\d+|0x[0-9a-f]*)$/.test(value)),
@@ -81,8 +89,13 @@ export function cidrSchema(shortest: number, longest: number): z.ZodString {
     if (!ipaddr.IPv4.isValidCIDR(value)) {
       return false;
     }
-    const [, prefix] = ipaddr.IPv4.parseCIDR(value);
+    const [first, prefix] = ipaddr.IPv4.parseCIDR(value);
     const canonical = `${ipaddr.IPv4.networkAddressFromCIDR(value)}/${prefix}`;
-    return value === canonical && prefix >= shortest && prefix <= longest;
-  }, `must be an IPv4 range written from its first address, /${shortest} to /${longest}, such as 10.52.0.0/16`);
+    return (
+      !UNUSABLE_RANGES.includes(first.range()) &&
+      value === canonical &&
+      prefix >= shortest &&
+      prefix <= longest
+    );
+  }, `must be an IPv4 range for hosts, written from its first address, /${shortest} to /${longest}, such as 10.52.0.0/16`);
 }

@@ -21,6 +21,19 @@ import { ensureWorkload, podOf, workloadTrouble } from '../workloads';
 
 const WORKER_NAME = /^worker-(\d+)$/;
 
+// A k3s agent's certificates last a year, and only a start renews them.
+const RESTART_EVERY_MS = 270 * 86_400_000;
+
+function restartPeriod({ cluster }: StepContext): number {
+  return Math.max(
+    0,
+    Math.floor(
+      (Date.now() - Date.parse(cluster.metadata.creationTimestamp)) /
+        RESTART_EVERY_MS,
+    ),
+  );
+}
+
 /** Returns the time until the token must be renewed. */
 async function ensureJoinToken(context: StepContext): Promise<number> {
   const { distribution, objects, memory, found } = context;
@@ -109,7 +122,7 @@ export const workersStep: Step = {
       context,
       'worker',
       distribution.worker(tenantPlan(context)),
-      found.dataEpoch,
+      `${found.dataEpoch} ${restartPeriod(context)}`,
     );
     const nodes = await memory.workerNodes(finding(context, 'tenant'));
     const trouble =

@@ -2,7 +2,12 @@ import type { V1Node, V1Service } from '@kubernetes/client-node';
 import { isIPv4, isIPv6 } from 'node:net';
 import { hasCondition, Kinds, Manifest, manifest } from '../../kube/objects';
 import { API_SERVICE, SERVER_PORT } from '../../model/names';
-import { addressInRange, HostPort, httpsUrl } from '../../util/addresses';
+import {
+  addressInRange,
+  HostPort,
+  httpsUrl,
+  isRoutableIPv4,
+} from '../../util/addresses';
 import type { ApiAddresses, ClusterPlan } from '../Distribution';
 import { componentLabels, hostMetadata } from './statefulSet';
 
@@ -121,7 +126,7 @@ export function apiAddresses(
     endpoint: httpsUrl({ host: exposure.hostname ?? dial.host, port }),
     dial,
     // The tenant's network is IPv4, and its endpoints cannot be names.
-    advertised: isIPv4(dial.host)
+    advertised: isRoutableIPv4(dial.host)
       ? dial
       : { host: clusterIp, port: inHost.port },
     names: [...new Set(names)],

@@ -82,6 +82,8 @@ export function datastoreWorkload(
     'initial-cluster-token': plan.id,
     'quota-backend-bytes': quotaBytes(plan),
     'snapshot-count': 10_000,
+    'max-wals': 2,
+    'max-snapshots': 2,
     ...tls,
     ...Object.fromEntries(
       Object.entries(tls).map(([flag, value]) => [`peer-${flag}`, value]),

@@ -1,5 +1,6 @@
 import type { V1Container } from '@kubernetes/client-node';
 import type { Files } from '../../kube/secrets';
+import { mergePatch } from '../../util/json';
 import type { ClusterPlan, Workload } from '../Distribution';
 import { DATA_VOLUME, emptyDirs, filePath, probes } from './containers';
 
@@ -86,15 +87,19 @@ export function workerWorkload(
   const kubelet = {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
-    cgroupDriver: 'cgroupfs',
+
     failSwapOn: false,
     failCgroupV1: false,
     protectKernelDefaults: true,
     healthzBindAddress: '0.0.0.0',
     healthzPort: KUBELET_HEALTH_PORT,
     ...parts.kubelet,
-    ...plan.profile.kubelet,
   };
+  // A worker has no systemd, whatever the profile chooses for machines that do.
+  const settings = mergePatch(kubelet, {
+    ...plan.profile.kubelet,
+    cgroupDriver: 'cgroupfs',
+  });
   return {
     containers: [container],
     volumes: [
@@ -104,7 +109,7 @@ export function workerWorkload(
     files: {
       ...parts.files,
       'start.sh': CONFINE + parts.script,
-      'kubelet.json': JSON.stringify(kubelet),
+      'kubelet.json': JSON.stringify(settings),
     },
     certificates: {},
   };
