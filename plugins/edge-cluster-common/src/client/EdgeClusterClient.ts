@@ -1,4 +1,4 @@
-import { ResponseError } from '@backstage/errors';
+import { InputError, ResponseError } from '@backstage/errors';
 import {
   EDGE_CLUSTER_PLUGIN_ID,
   IDEMPOTENCY_KEY_HEADER,
@@ -17,7 +17,13 @@ import type {
   PodQuery,
   ServiceQuery,
 } from '../schemas/list';
-import type { IssuedJoinToken, JoinToken, JoinTokenRequest, RetiredNode, RetireOptions } from '../schemas/devices';
+import type {
+  IssuedJoinToken,
+  JoinToken,
+  JoinTokenRequest,
+  RetiredNode,
+  RetireOptions,
+} from '../schemas/devices';
 import type { AppliedManifests, ManifestsRequest } from '../schemas/manifests';
 import type { Release, ReleaseName, ReleaseRequest } from '../schemas/releases';
 import type { Options } from '../schemas/options';
@@ -44,10 +50,18 @@ interface Call extends CreateOptions {
 }
 
 function clusterPath(...segments: string[]): string {
+  // A URL reads these as another route.
+  const bad = segments.find(segment => /^\.{0,2}$/.test(segment));
+  if (bad !== undefined) {
+    throw new InputError(`"${bad}" is not a name`);
+  }
   return `/clusters/${segments.map(encodeURIComponent).join('/')}`;
 }
 
-function releasePath(cluster: string, { namespace, name }: ReleaseName): string {
+function releasePath(
+  cluster: string,
+  { namespace, name }: ReleaseName,
+): string {
   return clusterPath(cluster, 'releases', namespace, name);
 }
 
@@ -148,39 +162,97 @@ export class EdgeClusterClient implements EdgeClusterApi {
     });
   }
 
-  createJoinToken(name: string, request: JoinTokenRequest = {}, options?: RequestOptions): Promise<IssuedJoinToken> {
-    return this.#send('POST', clusterPath(name, 'join-tokens'), { ...options, body: request });
+  createJoinToken(
+    name: string,
+    request: JoinTokenRequest = {},
+    options?: RequestOptions,
+  ): Promise<IssuedJoinToken> {
+    return this.#send('POST', clusterPath(name, 'join-tokens'), {
+      ...options,
+      body: request,
+    });
   }
 
-  listJoinTokens(name: string, query?: ListQuery, options?: RequestOptions): Promise<Page<JoinToken>> {
-    return this.#send('GET', clusterPath(name, 'join-tokens'), { ...options, query });
+  listJoinTokens(
+    name: string,
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<JoinToken>> {
+    return this.#send('GET', clusterPath(name, 'join-tokens'), {
+      ...options,
+      query,
+    });
   }
 
-  revokeJoinToken(name: string, id: string, options?: RequestOptions): Promise<void> {
-    return this.#send('DELETE', clusterPath(name, 'join-tokens', id), { ...options });
+  revokeJoinToken(
+    name: string,
+    id: string,
+    options?: RequestOptions,
+  ): Promise<void> {
+    return this.#send('DELETE', clusterPath(name, 'join-tokens', id), {
+      ...options,
+    });
   }
 
-  retireNode(name: string, node: string, query?: RetireOptions, options?: RequestOptions): Promise<RetiredNode> {
-    return this.#send('DELETE', clusterPath(name, 'nodes', node), { ...options, query });
+  retireNode(
+    name: string,
+    node: string,
+    query?: RetireOptions,
+    options?: RequestOptions,
+  ): Promise<RetiredNode> {
+    return this.#send('DELETE', clusterPath(name, 'nodes', node), {
+      ...options,
+      query,
+    });
   }
 
-  applyManifests(name: string, request: ManifestsRequest, options?: WriteOptions): Promise<AppliedManifests> {
-    return this.#send('POST', clusterPath(name, 'manifests'), { ...options, body: request });
+  applyManifests(
+    name: string,
+    request: ManifestsRequest,
+    options?: WriteOptions,
+  ): Promise<AppliedManifests> {
+    return this.#send('POST', clusterPath(name, 'manifests'), {
+      ...options,
+      body: request,
+    });
   }
 
-  listReleases(name: string, query?: ServiceQuery, options?: RequestOptions): Promise<Page<Release>> {
-    return this.#send('GET', clusterPath(name, 'releases'), { ...options, query });
+  listReleases(
+    name: string,
+    query?: ServiceQuery,
+    options?: RequestOptions,
+  ): Promise<Page<Release>> {
+    return this.#send('GET', clusterPath(name, 'releases'), {
+      ...options,
+      query,
+    });
   }
 
-  getRelease(name: string, release: ReleaseName, options?: RequestOptions): Promise<Release> {
+  getRelease(
+    name: string,
+    release: ReleaseName,
+    options?: RequestOptions,
+  ): Promise<Release> {
     return this.#send('GET', releasePath(name, release), { ...options });
   }
 
-  installRelease(name: string, release: ReleaseName, request: ReleaseRequest, options?: WriteOptions): Promise<Release> {
-    return this.#send('PUT', releasePath(name, release), { ...options, body: request });
+  installRelease(
+    name: string,
+    release: ReleaseName,
+    request: ReleaseRequest,
+    options?: WriteOptions,
+  ): Promise<Release> {
+    return this.#send('PUT', releasePath(name, release), {
+      ...options,
+      body: request,
+    });
   }
 
-  uninstallRelease(name: string, release: ReleaseName, options?: RequestOptions): Promise<Release> {
+  uninstallRelease(
+    name: string,
+    release: ReleaseName,
+    options?: RequestOptions,
+  ): Promise<Release> {
     return this.#send('DELETE', releasePath(name, release), { ...options });
   }
 

@@ -26,38 +26,53 @@ export const exposureTypeSchema = z.enum([
 /** @public */
 export type ExposureType = z.infer<typeof exposureTypeSchema>;
 
-// etcd sets aside two write-ahead logs of 64 MB each before it stores anything.
-const SMALLEST_VOLUME = 256 * 1024 * 1024;
+// etcd may fill half of it, and its write-ahead logs take three times 64 MB.
+const SMALLEST_VOLUME = 512 * 1024 * 1024;
 
 const workerCountSchema = z.int().min(0).max(1000);
 
 const workersSchema = z
   .strictObject({
-    count: workerCountSchema.optional().describe('How many worker pods run on the host as nodes.'),
+    count: workerCountSchema
+      .optional()
+      .describe('How many worker pods run on the host as nodes.'),
     autoscale: z
       .strictObject({ min: workerCountSchema, max: workerCountSchema.min(1) })
-      .refine(({ min, max }) => min <= max, { path: ['min'], error: 'must not be above max' })
+      .refine(({ min, max }) => min <= max, {
+        path: ['min'],
+        error: 'must not be above max',
+      })
       .optional()
-      .describe('Adds a worker for pods that do not fit, and removes idle ones. In place of count.'),
+      .describe(
+        'Adds a worker for pods that do not fit, and removes idle ones. In place of count.',
+      ),
   })
-  .refine(({ count, autoscale }) => count === undefined || !autoscale, { path: ['count'], error: 'cannot be given with autoscale' });
+  .refine(({ count, autoscale }) => count === undefined || !autoscale, {
+    path: ['count'],
+    error: 'cannot be given with autoscale',
+  });
 
 const addonsSchema = z
   .array(
     z.strictObject({
       name: dnsLabelSchema.describe('One of the add-ons on offer.'),
-      values: valuesSchema.optional().describe('Only the Helm values that the add-on opens to users.'),
+      values: valuesSchema
+        .optional()
+        .describe('Only the Helm values that the add-on opens to users.'),
     }),
   )
   .max(50)
-  .refine(addons => new Set(addons.map(({ name }) => name)).size === addons.length, 'must not name an add-on twice');
+  .refine(
+    addons => new Set(addons.map(({ name }) => name)).size === addons.length,
+    'must not name an add-on twice',
+  );
 
 const storageSchema = z
   .strictObject({
     size: quantitySchema
       .refine(
         size => Number(parseQuantity(size)) >= SMALLEST_VOLUME,
-        'must be at least 256Mi',
+        'must be at least 512Mi',
       )
       .optional()
       .describe("The size of the datastore's volume, such as 2Gi."),
@@ -117,7 +132,11 @@ export const clusterSpecSchema = z.strictObject({
   distribution: distributionSchema.describe(
     'k3s or upstream Kubernetes. Fixed.',
   ),
-  version: z.string().min(1).max(63).describe('One of the versions on offer.'),
+  version: z
+    .string()
+    .min(1)
+    .max(63)
+    .describe('One of the versions on offer. Fixed.'),
   profile: dnsLabelSchema.describe('One of the profiles on offer.'),
   servers: z
     .int()
@@ -129,7 +148,11 @@ export const clusterSpecSchema = z.strictObject({
   ),
   storage: storageSchema.describe('Where the datastore keeps its data.'),
   exposure: exposureSchema.describe('How the API is reached.'),
-  addons: addonsSchema.optional().describe('Software from the catalog to install. What each depends on comes with it.'),
+  addons: addonsSchema
+    .optional()
+    .describe(
+      'Software from the catalog to install. What each depends on comes with it.',
+    ),
   network: networkSchema.describe('Address ranges inside the cluster. Fixed.'),
 });
 /** @public */
@@ -189,7 +212,11 @@ export type Cluster = z.infer<typeof clusterSchema>;
 /** A JSON merge patch of `T`: any part may be left out, and `null` resets it. @public */
 export type MergePatch<T> = {
   [K in keyof T]?:
-    | (NonNullable<T[K]> extends unknown[] ? T[K] : NonNullable<T[K]> extends object ? MergePatch<NonNullable<T[K]>> : T[K])
+    | (NonNullable<T[K]> extends unknown[]
+        ? T[K]
+        : NonNullable<T[K]> extends object
+        ? MergePatch<NonNullable<T[K]>>
+        : T[K])
     | null;
 };
 

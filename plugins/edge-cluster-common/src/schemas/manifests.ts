@@ -4,16 +4,33 @@ import { dnsLabelSchema, durationUpTo } from './fields';
 /** @public */
 export const manifestsRequestSchema = z
   .strictObject({
-    content: z.string().optional().describe('YAML or JSON text, of any number of objects.'),
+    content: z
+      .string()
+      .optional()
+      .describe('YAML or JSON text, of any number of objects.'),
     files: z
-      .array(z.strictObject({ name: z.string().min(1).max(1024), content: z.string() }))
+      .array(
+        z.strictObject({
+          name: z.string().min(1).max(1024),
+          content: z.string(),
+        }),
+      )
       .max(1000)
       .optional()
       .describe('More such text. An error names the file.'),
-    namespace: dnsLabelSchema.optional().describe('For objects that name none: "default" unless given.'),
-    waitFor: durationUpTo('20s').optional().describe('Wait this long for the objects to be ready. To wait longer, repeat the call.'),
+    namespace: dnsLabelSchema
+      .optional()
+      .describe('For objects that name none: "default" unless given.'),
+    waitFor: durationUpTo('20s')
+      .optional()
+      .describe(
+        'Wait this long for the objects to be ready. To wait longer, repeat the call.',
+      ),
   })
-  .refine(({ content, files }) => content !== undefined || files !== undefined, { path: ['content'], error: 'is required, unless files is given' });
+  .refine(
+    ({ content, files }) => content !== undefined || files !== undefined,
+    { path: ['content'], error: 'is required, unless files is given' },
+  );
 /** @public */
 export type ManifestsRequest = z.infer<typeof manifestsRequestSchema>;
 

@@ -33,10 +33,14 @@ export const optionsSchema = z.object({
       description: z.string().optional(),
       distributions: z.array(distributionSchema),
       dependsOn: z.array(z.string()),
-      openValues: z.array(z.string()).describe('The dotted paths of the values that a cluster may set.'),
+      openValues: z
+        .array(z.string())
+        .describe('The dotted paths of the values that a cluster may set.'),
     }),
   ),
-  chartRepositories: z.array(z.object({ name: z.string(), url: z.string() })).describe('Where releases may come from.'),
+  chartRepositories: z
+    .array(z.object({ name: z.string(), url: z.string() }))
+    .describe('Where releases may come from.'),
   limits: z.object({
     defaultJoinTokenTtl: z.string(),
     maxJoinTokenTtl: z.string(),

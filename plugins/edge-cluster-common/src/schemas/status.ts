@@ -47,10 +47,26 @@ export type Condition = z.infer<typeof conditionSchema>;
 /** @public */
 export const addonStatusSchema = z.object({
   name: z.string(),
-  phase: z.enum(['Pending', 'Installing', 'Upgrading', 'Installed', 'Removing', 'Failed']),
-  message: z.string().describe('What it waits for, or why it failed. Values are hidden.'),
-  running: z.boolean().describe('Whether all that it installed is ready, which takes a node.'),
-  rollout: z.string().optional().describe('Identifies the changed definition that it is being upgraded to.'),
+  phase: z.enum([
+    'Pending',
+    'Installing',
+    'Upgrading',
+    'Installed',
+    'Removing',
+    'Failed',
+  ]),
+  message: z
+    .string()
+    .describe('What it waits for, or why it failed. Values are hidden.'),
+  running: z
+    .boolean()
+    .describe('Whether all that it installed is ready, which takes a node.'),
+  rollout: z
+    .string()
+    .optional()
+    .describe(
+      'Identifies the changed definition that it is being upgraded to.',
+    ),
 });
 /** @public */
 export type AddonStatus = z.infer<typeof addonStatusSchema>;
@@ -73,7 +89,10 @@ export const clusterStatusSchema = z.object({
     .describe('The namespace on the host that holds all its parts.'),
   conditions: z.array(conditionSchema),
   addons: z.array(addonStatusSchema).optional(),
-  workers: z.object({ desired: z.int(), ready: z.int() }).optional().describe('Absent if it has never had any.'),
+  workers: z
+    .object({ desired: z.int(), ready: z.int() })
+    .optional()
+    .describe('Absent if it has never had any.'),
   apiFirstUpAt: timestampSchema
     .optional()
     .describe('When its API first answered. Absent if it never has.'),
