@@ -7,17 +7,8 @@ import {
   valuesSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { chartRepositorySchema } from './chartRepositorySchema';
 import { presetSchema } from './presetSchema';
-
-export const chartRepositorySchema = z.strictObject({
-  url: z
-    .url({ protocol: /^(https?|oci)$/, error: 'must be an https, http or oci URL', abort: true })
-    .refine(url => new URL(url).username === '', 'must hold no credentials: use credentialsSecret')
-    .transform(url => url.replace(/\/+$/, '')),
-  credentialsSecret: z.string().min(1).optional(),
-  plainHttp: z.boolean().optional(),
-});
-export type ChartRepository = z.output<typeof chartRepositorySchema>;
 
 const helmSchema = z.strictObject({
   repository: chartRepositorySchema,

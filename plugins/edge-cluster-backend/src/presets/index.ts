@@ -1,0 +1,2 @@
+export { expandPreset } from './expandPreset';
+export type { Preset, PresetTarget } from './Preset';
