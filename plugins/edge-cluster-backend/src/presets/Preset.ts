@@ -1,11 +1,14 @@
 import type { DistributionName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { HelmSource } from '../config/addonSchema';
+import type { HostPort } from '../util/addresses';
 
 /** The cluster that a ready-made add-on is for. */
 export interface PresetTarget {
   clusterName: string;
   distribution: DistributionName;
   podCidr: string;
+  /** The address of its API that nodes are sent to, once it has one. */
+  api?: HostPort;
 }
 
 /** What a ready-made add-on installs: a chart, or objects. The catalog entry's own settings override these. */

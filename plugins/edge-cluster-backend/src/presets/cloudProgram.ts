@@ -35,6 +35,19 @@ const NOT_ON_WORKER_PODS = {
   },
 };
 
+/**
+ * The `kubernetes` Service works only once kube-proxy does. That waits for its node to have an address,
+ * which is for these very programs to give.
+ */
+function directApi({ api }: PresetTarget): V1EnvVar[] {
+  return api
+    ? [
+        { name: 'KUBERNETES_SERVICE_HOST', value: api.host },
+        { name: 'KUBERNETES_SERVICE_PORT', value: String(api.port) },
+      ]
+    : [];
+}
+
 /** Ours come first, since `$(NAME)` in a value sees only the variables before it. */
 function environment(
   { env, secretEnv }: CloudProgramConfig,
@@ -47,6 +60,7 @@ function environment(
       name: 'NODE_NAME',
       valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath: 'spec.nodeName' } },
     },
+    ...directApi(target),
     ...Object.entries(env).map(([name, value]) => ({ name, value })),
     ...Object.entries(secretEnv).map(([name, { secret, key }]) => ({
       name,
