@@ -1,7 +1,9 @@
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { ActionServices } from './ActionRun';
+import { applyAction } from './applyAction';
 import { createClusterAction } from './createClusterAction';
 import { deleteClusterAction } from './deleteClusterAction';
+import { helmInstallAction } from './helmInstallAction';
 import { updateClusterAction } from './updateClusterAction';
 import { waitForClusterAction } from './waitForClusterAction';
 
@@ -11,5 +13,7 @@ export function createActions(services: ActionServices): TemplateAction[] {
     updateClusterAction(services),
     deleteClusterAction(services),
     waitForClusterAction(services),
+    applyAction(services),
+    helmInstallAction(services),
   ];
 }

@@ -79,6 +79,7 @@ describe('edgeCluster:create', () => {
   it.each<[JsonObject, number]>([
     [{}, 1],
     [{ workers: {}, host: '', storage: { size: '' }, labels: {} }, 1],
+    [{ workers: { autoscale: {} } }, 1],
     [{ workers: { count: 0 } }, 0],
     [{ workers: { count: 2 } }, 2],
     [{ owner: 'retail' }, 0],
@@ -86,6 +87,18 @@ describe('edgeCluster:create', () => {
   ])('with one default worker and %j asks for %d', async (input, count) => {
     await create({ defaultWorkers: 1, wait: false, ...input });
     expect(stored()?.workers).toEqual({ count });
+  });
+
+  it('gives no default worker to a cluster that autoscales', async () => {
+    const workers = { autoscale: { min: 0, max: 2 } };
+    await create({ defaultWorkers: 1, workers, wait: false });
+    expect(stored()?.workers).toEqual(workers);
+  });
+
+  it("keeps the blanks in an add-on's values", async () => {
+    const addons = [{ name: 'web', values: { tag: '', limits: {}, a: null } }];
+    await create({ addons, wait: false });
+    expect(stored()?.addons).toEqual(addons);
   });
 
   it('keeps a label whose value is empty', async () => {

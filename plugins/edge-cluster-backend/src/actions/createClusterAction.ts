@@ -18,7 +18,8 @@ async function withDefaultWorkers(
   request: ClusterRequest,
   count: number | undefined,
 ): Promise<ClusterRequest> {
-  if (!count || request.workers?.count !== undefined) {
+  const { workers } = request;
+  if (!count || workers?.count !== undefined || workers?.autoscale) {
     return request;
   }
   const { hosts } = await run.call(options =>

@@ -13,13 +13,15 @@ import { describeSchema } from './describeSchema';
 import { dropBlanks } from './dropBlanks';
 import { outputSchema, type ActionOutput } from './schemas';
 
-interface Definition<Input> {
+interface Definition<Input, Output> {
   id: string;
   description: string;
   examples: TemplateExample[];
   input: z.ZodType<Input>;
   shownInput: JsonObject;
-  perform(run: ActionRun, input: Input): Promise<ActionOutput>;
+  /** For an action with more than the standard outputs. */
+  output?: z.ZodObject & z.ZodType<Output>;
+  perform(run: ActionRun, input: Input): Promise<NoInfer<Output>>;
 }
 
 export function toOutput(cluster: Cluster): ActionOutput {
@@ -34,9 +36,12 @@ export function toOutput(cluster: Cluster): ActionOutput {
 }
 
 /** Builds an action by hand, because `createTemplateAction` takes only zod 3 schemas. */
-export function defineAction<Input extends { name: string; timeout: string }>(
+export function defineAction<
+  Input extends { name: string; timeout: string },
+  Output extends ActionOutput = ActionOutput,
+>(
   services: ActionServices,
-  definition: Definition<Input>,
+  definition: Definition<Input, Output>,
 ): TemplateAction {
   const { id, description, examples, shownInput } = definition;
   return {
@@ -44,7 +49,10 @@ export function defineAction<Input extends { name: string; timeout: string }>(
     description,
     examples,
     supportsDryRun: true,
-    schema: { input: shownInput, output: describeSchema(outputSchema) },
+    schema: {
+      input: shownInput,
+      output: describeSchema(definition.output ?? outputSchema),
+    },
     async handler(ctx): Promise<void> {
       const input = parseInput(
         definition.input,

@@ -4,18 +4,18 @@ import { z } from 'zod';
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
 function outline(schema: JsonSchema, nullable: boolean): JsonObject {
-  const { type, properties, additionalProperties, required } = schema;
+  const { type, properties, additionalProperties, items } = schema;
   const choices = schema.enum && `One of: ${schema.enum.join(', ')}.`;
   const description = [schema.description, choices].filter(Boolean).join(' ');
   const outlineChild = (child: JsonSchema | boolean): JsonObject =>
     typeof child === 'boolean' ? {} : outline(child, nullable);
   return {
-    type: nullable ? [String(type), 'null'] : type,
+    ...(type && { type: nullable ? [String(type), 'null'] : type }),
     ...(description && { description }),
     ...(schema.default !== undefined && {
       default: z.json().parse(schema.default),
     }),
-    ...(required && { required }),
+    ...(items && !Array.isArray(items) && { items: outlineChild(items) }),
     ...(properties && {
       properties: Object.fromEntries(
         Object.entries(properties).map(([key, child]) => [
@@ -39,8 +39,11 @@ export function describeSchema(
   schema: z.ZodObject,
   options: { nullable: boolean } = { nullable: false },
 ): JsonObject {
+  const root = z.toJSONSchema(schema, { io: 'input' });
   return {
-    ...outline(z.toJSONSchema(schema, { io: 'input' }), options.nullable),
+    ...outline(root, options.nullable),
+    // Only at the top: below it, a form sends `{}` for a group that was left alone.
+    ...(root.required && { required: root.required }),
     type: 'object',
   };
 }

@@ -1,5 +1,8 @@
 import type { JsonObject, JsonValue } from '@backstage/types';
 
+// A user's manifests and Helm values, in which a blank means something.
+const VERBATIM = new Set(['content', 'values']);
+
 function isObject(value: JsonValue | undefined): value is JsonObject {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
@@ -10,15 +13,17 @@ function isBlank(value: JsonValue | undefined): boolean {
     : value === undefined || value === '';
 }
 
-/** Leaves out the empty strings and objects that a form sends for untouched fields. */
+/** Leaves out the empty strings and objects that a form sends for untouched fields. Lists stay as they are. */
 export function dropBlanks(input: JsonObject): JsonObject {
   return Object.fromEntries(
-    Object.entries(input)
-      .map(([key, value]): [string, JsonValue | undefined] => [
-        key,
-        // An empty string is a real value for a label.
-        isObject(value) && key !== 'labels' ? dropBlanks(value) : value,
-      ])
-      .filter(([, value]) => !isBlank(value)),
+    Object.entries(input).flatMap(([key, value]) => {
+      if (VERBATIM.has(key)) {
+        return [[key, value]];
+      }
+      // An empty string is a real value for a label.
+      const kept =
+        isObject(value) && key !== 'labels' ? dropBlanks(value) : value;
+      return isBlank(kept) ? [] : [[key, kept]];
+    }),
   );
 }

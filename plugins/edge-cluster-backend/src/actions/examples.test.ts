@@ -1,8 +1,13 @@
+import { createMockDirectory } from '@backstage/backend-test-utils';
 import { parse } from 'yaml';
 import { ActionHarness } from './__testUtils__/ActionHarness';
 import { allExamples } from './examples';
 
 describe('the documented actions', () => {
+  const workspace = createMockDirectory({
+    content: { 'deploy/web.yaml': '', 'overlays/north-1.yaml': '' },
+  });
+
   it('run their examples in order', async () => {
     const harness = new ActionHarness();
     const controller = setInterval(() => harness.settle(), 20);
@@ -10,13 +15,16 @@ describe('the documented actions', () => {
     try {
       for (const { example } of allExamples) {
         const [{ action, input }] = parse(example).steps;
-        phases.push((await harness.run(action, input)).phase);
+        const output = await harness.run(action, input, {
+          workspacePath: workspace.path,
+        });
+        phases.push(output.releasePhase ?? output.phase);
       }
     } finally {
       clearInterval(controller);
     }
     expect(phases.join(' ')).toBe(
-      'Ready Provisioning Ready Ready Ready Deleting Deleted',
+      'Ready Provisioning Ready Ready Ready Ready Ready Deployed Installing Deleting Deleted',
     );
     expect(harness.api.clusters.size).toBe(0);
   });

@@ -2,7 +2,7 @@ import type { TemplateExample } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
 import { stringify } from 'yaml';
 
-// Tests run these in the order create, wait, update, delete, so they tell one story.
+// Tests run these in the order create, wait, update, apply, helmInstall, delete, so they tell one story.
 
 function example(
   verb: string,
@@ -50,6 +50,45 @@ export const updateExamples = [
   }),
 ];
 
+export const applyExamples = [
+  example('apply', 'Apply a manifest that is written in the template', {
+    name: 'store-042',
+    content: stringify({
+      apiVersion: 'v1',
+      kind: 'ConfigMap',
+      metadata: { name: 'till' },
+      data: { currency: 'EUR' },
+    }),
+  }),
+  example('apply', 'Apply files that an earlier step fetched', {
+    name: 'store-042',
+    paths: ['deploy', 'overlays/north-*.yaml'],
+    namespace: 'tills',
+    timeout: '5m',
+  }),
+];
+
+export const helmInstallExamples = [
+  example('helmInstall', 'Install a chart from a repository on offer', {
+    name: 'store-042',
+    release: 'greeter',
+    namespace: 'tills',
+    repository: 'platform',
+    chart: 'hello',
+    version: '1.0.0',
+    values: { message: 'Welcome' },
+  }),
+  example('helmInstall', 'Upgrade it to the latest version, and do not wait', {
+    name: 'store-042',
+    release: 'greeter',
+    namespace: 'tills',
+    repository: 'platform',
+    chart: 'hello',
+    values: { message: 'Welcome' },
+    wait: false,
+  }),
+];
+
 export const deleteExamples = [
   example('delete', 'Start deleting a cluster, and do not wait', {
     name: 'till-tests',
@@ -63,5 +102,7 @@ export const allExamples = [
   ...createExamples,
   ...waitExamples,
   ...updateExamples,
+  ...applyExamples,
+  ...helmInstallExamples,
   ...deleteExamples,
 ];

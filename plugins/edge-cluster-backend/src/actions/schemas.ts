@@ -1,11 +1,16 @@
 import {
+  appliedManifestsSchema,
   clusterRequestSchema,
   clusterSchema,
   clusterSpecSchema,
   clusterStatusSchema,
   dnsLabelSchema,
   durationSchema,
+  manifestsRequestSchema,
   parseDurationSeconds,
+  releaseNameSchema,
+  releaseRequestSchema,
+  releaseSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 
@@ -30,7 +35,7 @@ export const createInputSchema = clusterRequestSchema.extend({
   defaultWorkers: clusterSpecSchema.shape.workers.shape.count
     .optional()
     .describe(
-      'The worker count to use if none is given and the owner may have workers on the host.',
+      'The worker count to use if neither a count nor autoscale is given, and the owner may have workers on the host.',
     ),
   wait,
   timeout,
@@ -48,6 +53,36 @@ export const updateFieldsSchema = clusterRequestSchema
   .partial()
   .extend(deleteInputSchema.shape);
 
+export const applyInputSchema = z
+  .strictObject({
+    name,
+    content: manifestsRequestSchema.shape.content,
+    paths: z
+      .array(z.string().min(1, 'must not be empty'))
+      .optional()
+      .describe(
+        'Files, folders or globs in the workspace. A folder stands for all the .yaml, .yml and .json files below it.',
+      ),
+    namespace: manifestsRequestSchema.shape.namespace,
+    wait: wait.describe('Whether to wait until every object is ready.'),
+    timeout,
+  })
+  .refine(({ content, paths }) => content !== undefined || paths?.length, {
+    path: ['content'],
+    error: 'is required, unless paths is given',
+  });
+
+export const helmInstallInputSchema = z.strictObject({
+  name,
+  release: releaseNameSchema.shape.name.describe("The release's name."),
+  namespace: releaseNameSchema.shape.namespace
+    .default('default')
+    .describe("The release's namespace."),
+  ...releaseRequestSchema.shape,
+  wait: wait.describe('Whether to wait until all that it installed is ready.'),
+  timeout,
+});
+
 export const outputSchema = z.object({
   name,
   id: clusterSchema.shape.id.optional(),
@@ -59,3 +94,21 @@ export const outputSchema = z.object({
     .describe("The cluster's last phase, or Deleted once it is gone."),
 });
 export type ActionOutput = z.infer<typeof outputSchema>;
+
+export const applyOutputSchema = outputSchema.extend({
+  objects: appliedManifestsSchema.shape.objects
+    .optional()
+    .describe('What was applied, and how ready each object is.'),
+});
+
+export const helmInstallOutputSchema = outputSchema.extend({
+  release: z.string().optional().describe("The release's name."),
+  namespace: z.string().optional().describe("The release's namespace."),
+  releasePhase: releaseSchema.shape.phase
+    .optional()
+    .describe("The release's last phase."),
+  version: releaseSchema.shape.version.describe(
+    "The chart's version, once it is known.",
+  ),
+  revision: releaseSchema.shape.revision,
+});

@@ -53,6 +53,11 @@ export class ActionHarness {
         apiFirstUpAt: new Date().toISOString(),
       });
     }
+    this.api.objects = this.api.objects.map(object => ({
+      ...object,
+      state: 'Ready',
+    }));
+    this.api.setReleases({ phase: 'Deployed', revision: 1 });
     this.syncCatalog();
   }
 

@@ -2,7 +2,10 @@ import { ResponseError } from '@backstage/errors';
 import {
   clusterRequestSchema,
   clusterSchema,
+  manifestsRequestSchema,
   parseInput,
+  releaseRequestSchema,
+  type AppliedManifests,
   type Cluster,
   type ClusterPage,
   type ClusterPatch,
@@ -12,7 +15,11 @@ import {
   type CreateOptions,
   type DeleteOptions,
   type EdgeClusterApi,
+  type ManifestsRequest,
   type Options,
+  type Release,
+  type ReleaseName,
+  type ReleaseRequest,
   type WriteOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
@@ -45,6 +52,9 @@ function unused(): Promise<never> {
 /** The REST API in memory, where a test plays the controller and injects faults. */
 export class MemoryApi implements EdgeClusterApi {
   readonly clusters = new Map<string, Cluster>();
+  readonly releases = new Map<string, Release>();
+  /** What any manifests are said to hold. */
+  objects: AppliedManifests['objects'] = [];
   unavailableHosts: string[] = [];
   readonly #idByKey = new Map<string | undefined, string>();
   #made = 0;
@@ -53,6 +63,12 @@ export class MemoryApi implements EdgeClusterApi {
   listPods = unused;
   listServices = unused;
   createKubeconfig = unused;
+  createJoinToken = unused;
+  listJoinTokens = unused;
+  revokeJoinToken = unused;
+  retireNode = unused;
+  listReleases = unused;
+  uninstallRelease = unused;
 
   setStatus(name: string, status: Partial<ClusterStatus>): void {
     const cluster = this.clusters.get(name);
@@ -62,6 +78,12 @@ export class MemoryApi implements EdgeClusterApi {
         ...cluster,
         status: { ...cluster.status, observedGeneration, ...status },
       });
+    }
+  }
+
+  setReleases(change: Partial<Release>): void {
+    for (const [key, release] of this.releases) {
+      this.releases.set(key, { ...release, ...change });
     }
   }
 
@@ -77,7 +99,11 @@ export class MemoryApi implements EdgeClusterApi {
       })),
       versions: [],
       profiles: [],
+      addons: [],
+      chartRepositories: [],
       limits: {
+        defaultJoinTokenTtl: '1h',
+        maxJoinTokenTtl: '1d',
         maxWorkers: 3,
         maxStorageSize: '8Gi',
         defaultKubeconfigTtl: '8h',
@@ -156,6 +182,49 @@ export class MemoryApi implements EdgeClusterApi {
     const old = await this.#find(name, options?.id);
     const status = { ...old.status, phase: 'Deleting' as const };
     return this.#store({ ...old, status }, options);
+  }
+
+  async applyManifests(
+    name: string,
+    request: ManifestsRequest,
+    _options?: WriteOptions,
+  ): Promise<AppliedManifests> {
+    await this.#find(name);
+    parseInput(manifestsRequestSchema, request, 'manifests');
+    const { objects } = this;
+    return { ready: objects.every(({ state }) => state === 'Ready'), objects };
+  }
+
+  async installRelease(
+    name: string,
+    target: ReleaseName,
+    request: ReleaseRequest,
+    options?: WriteOptions,
+  ): Promise<Release> {
+    await this.#find(name);
+    const { chart, version } = parseInput(
+      releaseRequestSchema,
+      request,
+      'release',
+    );
+    const release: Release = {
+      ...target,
+      chart,
+      version,
+      phase: 'Installing',
+      message: '',
+    };
+    if (!options?.dryRun) {
+      this.releases.set(`${name}/${target.namespace}/${target.name}`, release);
+    }
+    return release;
+  }
+
+  async getRelease(name: string, target: ReleaseName): Promise<Release> {
+    return (
+      this.releases.get(`${name}/${target.namespace}/${target.name}`) ??
+      refuse(404, 'NotFoundError', `There is no release ${target.name}`)
+    );
   }
 
   async #find(name: string, id?: string): Promise<Cluster> {

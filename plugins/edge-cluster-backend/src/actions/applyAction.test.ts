@@ -1,0 +1,110 @@
+import { createMockDirectory } from '@backstage/backend-test-utils';
+import type { JsonObject } from '@backstage/types';
+import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
+import { refuse } from './__testUtils__/MemoryApi';
+
+describe('edgeCluster:apply', () => {
+  const workspace = createMockDirectory({
+    content: { 'deploy/web.yaml': 'kind: Deployment' },
+  });
+  const content = '\r\npassword: hunter2\r\n';
+  const web = {
+    apiVersion: 'apps/v1',
+    kind: 'Deployment',
+    namespace: 'shop',
+    name: 'web',
+  };
+  let harness: ActionHarness;
+  let send: jest.SpiedFunction<ActionHarness['api']['applyManifests']>;
+  beforeEach(async () => {
+    harness = new ActionHarness();
+    await harness.api.createCluster({ name: 'a', owner: 'platform' });
+    harness.settle();
+    harness.api.objects = [{ ...web, state: 'Pending', message: '0/1 ready' }];
+    send = jest.spyOn(harness.api, 'applyManifests');
+  });
+  const apply = (input: JsonObject = {}, overrides = {}) =>
+    harness.run(
+      'edgeCluster:apply',
+      { name: 'a', content, ...input },
+      { workspacePath: workspace.path, ...overrides },
+    );
+
+  it('repeats the call until every object is ready, and logs no manifest', async () => {
+    const run = apply({ paths: ['deploy'], namespace: 'shop' });
+    await nextPoll();
+    harness.settle();
+    expect(await run).toEqual({
+      name: 'a',
+      id: 'id1',
+      entityRef: 'resource:default/a',
+      endpoint: 'https://a.example.com',
+      phase: 'Ready',
+      objects: [expect.objectContaining({ ...web, state: 'Ready' })],
+    });
+    const files = [{ name: 'deploy/web.yaml', content: 'kind: Deployment' }];
+    const request = { content, files, namespace: 'shop' };
+    expect(send.mock.calls[0][1]).toEqual(request);
+    expect(send.mock.lastCall?.[1]).toEqual({ ...request, waitFor: '20s' });
+    expect(harness.log[0]).toContain('Applied 1 object to cluster a');
+    expect(harness.log.join()).not.toContain('hunter2');
+  });
+
+  it('returns what is pending when told not to wait', async () => {
+    const { objects } = await apply({ wait: false, namespace: '' });
+    expect(objects).toMatchObject([{ state: 'Pending' }]);
+    expect(send).toHaveBeenCalledTimes(1);
+  });
+
+  it('fails on a Failed object, and names only those', async () => {
+    harness.api.objects.push({
+      ...web,
+      kind: 'Job',
+      state: 'Failed',
+      message: 'Out of retries',
+    });
+    await expect(apply()).rejects.toThrow(
+      /^Failed in cluster a: Job shop\/web: Out of retries$/,
+    );
+  });
+
+  it('names the first few objects that a timeout waited for', async () => {
+    harness.api.objects = Array(7).fill(harness.api.objects[0]);
+    await expect(apply({ timeout: '1s' })).rejects.toThrow(
+      /^Timed out .*: (Deployment shop\/web: 0\/1 ready; ){5}and 2 more$/,
+    );
+  });
+
+  it('stops when cancelled', async () => {
+    const outcome = apply().then(String, String);
+    await nextPoll();
+    harness.cancel.abort();
+    expect(await outcome).toContain('Cancelled');
+  });
+
+  it("fails with the API's words for a bad manifest", async () => {
+    send.mockImplementation(() =>
+      refuse(400, 'InputError', 'deploy/web.yaml, line 1: no name'),
+    );
+    await expect(apply()).rejects.toThrow('deploy/web.yaml, line 1: no name');
+    expect(send).toHaveBeenCalledTimes(1);
+  });
+
+  it.each<[JsonObject, string]>([
+    [{ content: undefined }, 'content: is required, unless paths is given'],
+    [{ content: undefined, paths: [] }, 'content: is required'],
+    [{ paths: [''] }, 'paths.0: must not be empty'],
+    [{ paths: ['deploy', 'gone'] }, 'gone matches no file'],
+  ])('sends nothing for %j', async (input, message) => {
+    await expect(apply(input)).rejects.toThrow(message);
+    expect(send).not.toHaveBeenCalled();
+  });
+
+  it('only checks in a dry run, where the cluster may be missing', async () => {
+    await apply({}, { isDryRun: true });
+    expect(await apply({ name: 'b' }, { isDryRun: true })).toEqual({
+      name: 'b',
+    });
+    expect(send.mock.calls).toMatchObject([['a', {}, { dryRun: true }]]);
+  });
+});
