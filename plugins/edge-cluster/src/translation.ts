@@ -69,6 +69,11 @@ export const edgeClusterTranslationRef = createTranslationRef({
       version: 'Version',
       host: 'Host',
       workers: 'Workers',
+      workersReady: '{{ready}} of {{desired}} ready',
+      autoscale: 'Autoscales, {{min}} to {{max}}',
+      addons: 'Add-ons',
+      running: '{{phase}}, running',
+      notRunning: '{{phase}}, not running',
       storage: 'Storage',
       ephemeral: 'Ephemeral',
       age: 'Age',
@@ -77,6 +82,16 @@ export const edgeClusterTranslationRef = createTranslationRef({
       copyEndpoint: 'Copy endpoint',
     },
     copied: 'Copied',
+    dialog: { cancel: 'Cancel', done: 'Done' },
+    life: {
+      label: 'Valid for',
+      days_one: '{{count}} day',
+      days_other: '{{count}} days',
+      hours_one: '{{count}} hour',
+      hours_other: '{{count}} hours',
+      minutes_one: '{{count}} minute',
+      minutes_other: '{{count}} minutes',
+    },
     table: {
       search: 'Search',
       namespace: 'Namespace',
@@ -108,6 +123,7 @@ export const edgeClusterTranslationRef = createTranslationRef({
       clusterIp: 'Cluster IP',
       externalAddresses: 'External address',
       ports: 'Ports',
+      actions: 'Actions',
     },
     nodes: {
       title: 'Nodes',
@@ -115,8 +131,59 @@ export const edgeClusterTranslationRef = createTranslationRef({
       device: 'Device',
       empty: {
         title: 'No nodes',
-        hint: 'Pods need a node to run on. Workers appear here as they join.',
+        hint: 'Pods need a node to run on. Choose Add device to join a machine. Workers appear here by themselves.',
       },
+    },
+    addDevice: {
+      title: 'Add device',
+      description:
+        'Get a command that makes a Linux machine a node of {{name}}.',
+      nodeName: {
+        label: 'Node name',
+        hint: "Optional. Defaults to the device's hostname.",
+      },
+      nodeIp: {
+        label: 'Node IP',
+        hint: "Optional. Defaults to the address of the device's default route.",
+      },
+      labels: {
+        label: 'Labels',
+        hint: 'Optional. Such as floor=1, lane=2',
+        invalid:
+          'Write each label once, as key=value, with commas between them.',
+      },
+      submit: 'Get command',
+      failed: 'No command was issued.',
+      run: 'Run this as root on the device:',
+      copy: 'Copy command',
+      expires:
+        'Anyone who has it can join a machine until {{time}}. It is not stored, and is not shown again.',
+    },
+    joinTokens: {
+      title: 'Join tokens',
+      hint: 'Devices can join with these until they expire. Revoking one does not affect the nodes that have joined.',
+      id: 'ID',
+      description: 'Description',
+      createdBy: 'Created by',
+      expires: 'Expires',
+      revoke: 'Revoke',
+      revokeOne: 'Revoke {{id}}',
+      failed: 'The token was not revoked.',
+    },
+    retire: {
+      action: 'Retire',
+      actionOn: 'Retire {{node}}',
+      title: 'Retire {{node}}?',
+      description:
+        'Its pods are evicted, and the node is removed from the cluster. Nothing is uninstalled from the device: switch it off or wipe it, or it may register again.',
+      working: 'Waiting for its pods to leave.',
+      failed: 'The node was not retired.',
+      again: 'Try again',
+      force: 'Force',
+      forceHint:
+        'Force removes the node whatever the disruption budgets say, which may interrupt those workloads.',
+      retired: '{{node}} is retired',
+      abandoned: 'These pods had not stopped, and may still run on the device:',
     },
     pods: {
       title: 'Pods',
@@ -136,13 +203,6 @@ export const edgeClusterTranslationRef = createTranslationRef({
       title: 'Kubeconfig',
       description:
         'A kubeconfig gives you admin access to {{name}} until it expires. It is personal, and is not stored: each download or copy issues a new one.',
-      life: 'Valid for',
-      days_one: '{{count}} day',
-      days_other: '{{count}} days',
-      hours_one: '{{count}} hour',
-      hours_other: '{{count}} hours',
-      minutes_one: '{{count}} minute',
-      minutes_other: '{{count}} minutes',
       download: 'Download',
       copy: 'Copy',
       downloaded: 'Downloaded {{file}}. It expires on {{time}}.',

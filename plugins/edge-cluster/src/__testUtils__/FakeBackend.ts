@@ -8,13 +8,17 @@ export interface Call {
   body: unknown;
 }
 
+/** Takes the place of the path's own handler, for one method. */
+type WriteRoute = `${'POST' | 'DELETE'} ${string}`;
 type Route =
   | 'options'
   | 'cluster'
   | 'nodes'
   | 'pods'
   | 'services'
-  | 'kubeconfigs';
+  | 'kubeconfigs'
+  | 'join-tokens'
+  | WriteRoute;
 type Handler = (call: Call) => object | Promise<object>;
 
 /** A handler that answers with an error in Backstage's shape. */
@@ -44,6 +48,7 @@ export class FakeBackend {
     nodes: () => page([node]),
     pods: () => page([pod('web-1')]),
     services: () => page([service]),
+    'join-tokens': () => page([]),
     kubeconfigs: () => ({
       id: 'g1',
       expiresAt: '2031-06-15T12:00:00Z',
@@ -58,8 +63,9 @@ export class FakeBackend {
     fetch: async (input, init) => {
       const url = new URL(String(input));
       const path = url.href.slice(`${BASE_URL}/v1/`.length).split('?')[0];
-      const route = (path.replace(/^clusters\/store-042\/?/, '') ||
-        'cluster') as Route;
+      const target = path.replace(/^clusters\/store-042\/?/, '') || 'cluster';
+      const write = `${init?.method} ${target}`;
+      const route = (write in this.handlers ? write : target) as Route;
       const call = {
         query: Object.fromEntries(url.searchParams),
         body: init?.body && JSON.parse(String(init.body)),

@@ -3,6 +3,7 @@ import {
   CLUSTER_ANNOTATION,
   type Cluster,
   type ClusterStatus,
+  type JoinToken,
   type NodeRow,
   type Options,
   type Page,
@@ -50,6 +51,7 @@ export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
       endpoint: 'https://192.0.2.10:6443',
       namespace: 'ec-k4x9q2',
       conditions: [],
+      workers: { desired: 2, ready: 2 },
       apiFirstUpAt: createdAt,
       ...status,
     },
@@ -60,7 +62,11 @@ export const options: Options = {
   hosts: [],
   versions: [],
   profiles: [],
+  addons: [],
+  chartRepositories: [],
   limits: {
+    defaultJoinTokenTtl: '1h',
+    maxJoinTokenTtl: '1d',
     maxWorkers: 3,
     maxStorageSize: '10Gi',
     defaultKubeconfigTtl: '8h',
@@ -79,6 +85,14 @@ export const node: NodeRow = {
   internalIp: '192.0.2.21',
   osImage: 'Debian 12',
   architecture: 'arm64',
+};
+
+export const joinToken: JoinToken = {
+  id: 'abc123',
+  description: 'Tills',
+  createdBy: 'user:default/kim',
+  createdAt,
+  expiresAt: '2031-06-15T12:00:00Z',
 };
 
 export function pod(name: string, fields: Partial<PodRow> = {}): PodRow {

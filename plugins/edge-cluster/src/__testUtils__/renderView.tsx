@@ -1,7 +1,7 @@
 import { EntityProvider } from '@backstage/plugin-catalog-react';
 import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
 import { EdgeClusterClient } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { act, screen, within } from '@testing-library/react';
+import { act, fireEvent, screen, within } from '@testing-library/react';
 import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
 import { POLL_INTERVAL_MS } from '../hooks/usePolled';
 import type { FakeBackend } from './FakeBackend';
@@ -23,6 +23,10 @@ export async function renderView(
 /** Lets rounds of polling pass, under fake timers. */
 export async function poll(rounds = 1): Promise<void> {
   await act(() => jest.advanceTimersByTimeAsync(rounds * POLL_INTERVAL_MS));
+}
+
+export async function click(name: string): Promise<void> {
+  fireEvent.click(await screen.findByRole('button', { name }));
 }
 
 /** The text of each cell in the row that has this name. */

@@ -34,7 +34,10 @@ interface Position {
 const START: Position = { query: { limit: 25 }, cursors: [] };
 
 /** One page of a list that the server pages, sorts and filters. `list` must be memoised. */
-export function usePagedRows<Row>(list: RowLoader<Row>): PagedRows<Row> {
+export function usePagedRows<Row>(
+  list: RowLoader<Row>,
+  revision?: number,
+): PagedRows<Row> {
   const [{ query, cursors }, setPosition] = useState(START);
   const cursor = cursors.at(-1);
   const page = usePolled(
@@ -42,6 +45,7 @@ export function usePagedRows<Row>(list: RowLoader<Row>): PagedRows<Row> {
       signal => list({ ...query, cursor }, signal),
       [list, query, cursor],
     ),
+    { revision },
   );
 
   const refine = useCallback((change: Partial<RowQuery>) => {

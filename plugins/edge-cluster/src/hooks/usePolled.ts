@@ -48,11 +48,11 @@ function repeat(tick: () => Promise<boolean>, signal: AbortSignal): void {
 
 /**
  * Keeps the answer of `load` fresh. A new `load` starts over, so it must be memoised.
- * With `once`, polling ends at the first success.
+ * With `once`, polling ends at the first success. A new `revision` asks again at once.
  */
 export function usePolled<Value>(
   load: Loader<Value>,
-  { once = false }: { once?: boolean } = {},
+  { once = false, revision }: { once?: boolean; revision?: number } = {},
 ): Polled<Value> {
   const [outcome, setOutcome] = useState<Outcome<Value>>({ load });
 
@@ -76,7 +76,7 @@ export function usePolled<Value>(
     }, signal);
 
     return () => controller.abort();
-  }, [load, once]);
+  }, [load, once, revision]);
 
   const { load: answered, ...polled } = outcome;
   return { ...polled, superseded: answered !== load };

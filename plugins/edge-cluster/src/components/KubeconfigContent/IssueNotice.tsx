@@ -1,6 +1,6 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { DateTime } from 'luxon';
 import { edgeClusterTranslationRef } from '../../translation';
+import { formatTime } from '../../utils/formatTime';
 import { Notice } from '../common/Notice';
 import type { IssueState } from './useKubeconfigIssuer';
 
@@ -14,9 +14,7 @@ export function IssueNotice(props: {
   switch (state.step) {
     case 'downloaded':
     case 'copied': {
-      const time = DateTime.fromISO(state.expiresAt).toLocaleString(
-        DateTime.DATETIME_FULL,
-      );
+      const time = formatTime(state.expiresAt);
       return (
         <Notice
           tone="ok"

@@ -1,11 +1,8 @@
 import { fireEvent, screen } from '@testing-library/react';
 import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
 import { cluster } from '../../__testUtils__/fixtures';
-import { poll, renderView } from '../../__testUtils__/renderView';
+import { click, poll, renderView } from '../../__testUtils__/renderView';
 import { KubeconfigContent } from './KubeconfigContent';
-
-const click = async (name: string) =>
-  fireEvent.click(await screen.findByRole('button', { name }));
 
 describe('KubeconfigContent', () => {
   let backend: FakeBackend;

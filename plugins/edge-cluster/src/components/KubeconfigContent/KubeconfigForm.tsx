@@ -1,6 +1,5 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import Button from '@material-ui/core/Button';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import CopyIcon from '@material-ui/icons/FileCopyOutlined';
@@ -8,13 +7,17 @@ import DownloadIcon from '@material-ui/icons/GetApp';
 import { useState } from 'react';
 import { isDenied } from '../../api/Failure';
 import { edgeClusterTranslationRef } from '../../translation';
+import { ActionButton } from '../common/ActionButton';
+import { lifeChoices } from '../common/lifeChoices';
+import { LifeSelect } from '../common/LifeSelect';
 import { obstacleOf } from '../states/Obstacle';
 import { ObstacleView } from '../states/ObstacleView';
 import { IssueNotice } from './IssueNotice';
-import { lifeChoices } from './lifeChoices';
-import { LifeSelect } from './LifeSelect';
 import { Usage } from './Usage';
 import { useKubeconfigIssuer } from './useKubeconfigIssuer';
+
+// Kubernetes issues no token for less than ten minutes.
+const SHORTEST_LIFE_SECONDS = 600;
 
 const useStyles = makeStyles(theme => ({
   root: { maxWidth: 720 },
@@ -23,7 +26,6 @@ const useStyles = makeStyles(theme => ({
     flexWrap: 'wrap',
     gap: theme.spacing(1.5),
     margin: theme.spacing(3, 0),
-    '& button': { textTransform: 'none' },
   },
 }));
 
@@ -34,7 +36,11 @@ export function KubeconfigForm(props: {
   const { clusterName, limits } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
-  const { choices, initial } = lifeChoices(limits);
+  const { choices, initial } = lifeChoices({
+    preferred: limits.defaultKubeconfigTtl,
+    longest: limits.maxKubeconfigTtl,
+    shortestSeconds: SHORTEST_LIFE_SECONDS,
+  });
   const [life, setLife] = useState(initial);
   const { fileName, state, issue } = useKubeconfigIssuer(clusterName);
 
@@ -51,18 +57,17 @@ export function KubeconfigForm(props: {
       </Typography>
       <div className={classes.controls}>
         <LifeSelect choices={choices} value={life} onChange={setLife} />
-        <Button
+        <ActionButton
           variant="contained"
           color="primary"
-          disableElevation
           startIcon={<DownloadIcon />}
           disabled={busy}
           onClick={() => issue('download', life)}
         >
           {t('kubeconfig.download')}
-        </Button>
+        </ActionButton>
         {canCopy && (
-          <Button
+          <ActionButton
             variant="outlined"
             color="primary"
             startIcon={<CopyIcon />}
@@ -70,7 +75,7 @@ export function KubeconfigForm(props: {
             onClick={() => issue('copy', life)}
           >
             {t('kubeconfig.copy')}
-          </Button>
+          </ActionButton>
         )}
       </div>
       <IssueNotice state={state} fileName={fileName} />

@@ -1,67 +1,50 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import type { RowLoader } from '../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useState } from 'react';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
-import { ResourceTable, type Column } from '../ResourceTable';
-import { StatusLabel } from '../common/StatusLabel';
+import { AddDeviceDialog } from './AddDeviceDialog';
+import { JoinTokensCard } from './JoinTokensCard';
+import { NodesTable } from './NodesTable';
+import { RetireDialog } from './RetireDialog';
 
-function NodesTable({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  const list = useCallback<RowLoader<NodeRow>>(
-    (query, signal) => api.listNodes(clusterName, query, { signal }),
-    [api, clusterName],
-  );
-  const columns: Column<NodeRow>[] = [
-    {
-      title: t('columns.status'),
-      sortBy: 'status',
-      render: row => (
-        <StatusLabel tone={row.ready ? 'ok' : 'error'}>
-          {row.status}
-        </StatusLabel>
-      ),
-    },
-    {
-      title: t('columns.type'),
-      sortBy: 'type',
-      render: row => t(`nodes.${row.type}`),
-    },
-    {
-      title: t('columns.roles'),
-      render: row => row.roles.join(', ') || undefined,
-    },
-    {
-      title: t('columns.version'),
-      sortBy: 'version',
-      render: row => row.version,
-    },
-    {
-      title: t('columns.internalIp'),
-      sortBy: 'internalIp',
-      render: row => row.internalIp,
-    },
-    {
-      title: t('columns.system'),
-      sortBy: 'osImage',
-      render: row =>
-        [row.osImage, row.architecture].filter(Boolean).join(', ') || undefined,
-    },
-  ];
+// The dialogs live here, so that no refresh of the table can take one away.
+function Nodes({ clusterName }: ClusterViewProps): JSX.Element {
+  const [adding, setAdding] = useState(false);
+  const [retiring, setRetiring] = useState<string>();
+  const [revision, setRevision] = useState(0);
+  const refresh = (): void => setRevision(old => old + 1);
+
+  function closeDialog(): void {
+    setAdding(false);
+    setRetiring(undefined);
+    refresh();
+  }
+
   return (
-    <ResourceTable
-      clusterName={clusterName}
-      resource="nodes"
-      list={list}
-      columns={columns}
-    />
+    <>
+      <NodesTable
+        clusterName={clusterName}
+        revision={revision}
+        onAdd={() => setAdding(true)}
+        onRetire={setRetiring}
+      />
+      <JoinTokensCard
+        clusterName={clusterName}
+        revision={revision}
+        onRevoked={refresh}
+      />
+      {adding && (
+        <AddDeviceDialog clusterName={clusterName} onClose={closeDialog} />
+      )}
+      {retiring && (
+        <RetireDialog
+          clusterName={clusterName}
+          node={retiring}
+          onClose={closeDialog}
+        />
+      )}
+    </>
   );
 }
 
 export function NodesContent(): JSX.Element {
-  return <EntityCluster view={NodesTable} />;
+  return <EntityCluster view={Nodes} />;
 }

@@ -1,10 +1,12 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import type { ReactNode } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Age } from '../common/Age';
 import { CopyButton } from '../common/CopyButton';
+import { Addons } from './Addons';
 
 // Labels and values are set like those of the catalog's About card, which stands beside this one.
 const useStyles = makeStyles(theme => ({
@@ -48,16 +50,45 @@ function Fact(props: {
   );
 }
 
+function Workers({ cluster }: { cluster: Cluster }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { count = 0, autoscale } = cluster.workers;
+  const { desired, ready } = cluster.status.workers ?? {
+    desired: autoscale?.min ?? count,
+    ready: 0,
+  };
+  return (
+    <div>
+      {ready === desired
+        ? ready
+        : t('overview.workersReady', {
+            ready: String(ready),
+            desired: String(desired),
+          })}
+      {autoscale && (
+        <Typography variant="body2" color="textSecondary">
+          {t('overview.autoscale', {
+            min: String(autoscale.min),
+            max: String(autoscale.max),
+          })}
+        </Typography>
+      )}
+    </div>
+  );
+}
+
 export function ClusterFacts({ cluster }: { cluster: Cluster }): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
-  const { endpoint } = cluster.status;
+  const { endpoint, addons = [] } = cluster.status;
   return (
     <dl className={classes.facts}>
       <Fact label={t('overview.distribution')}>{cluster.distribution}</Fact>
       <Fact label={t('overview.version')}>{cluster.version}</Fact>
       <Fact label={t('overview.host')}>{cluster.host}</Fact>
-      <Fact label={t('overview.workers')}>{cluster.workers.count}</Fact>
+      <Fact label={t('overview.workers')}>
+        <Workers cluster={cluster} />
+      </Fact>
       <Fact label={t('overview.storage')}>
         {cluster.storage.ephemeral
           ? t('overview.ephemeral')
@@ -72,6 +103,11 @@ export function ClusterFacts({ cluster }: { cluster: Cluster }): JSX.Element {
           <CopyButton text={endpoint} label={t('overview.copyEndpoint')} />
         )}
       </Fact>
+      {addons.length > 0 && (
+        <Fact label={t('overview.addons')} className={classes.wide}>
+          <Addons addons={addons} />
+        </Fact>
+      )}
     </dl>
   );
 }

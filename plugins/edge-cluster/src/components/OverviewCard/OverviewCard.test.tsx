@@ -84,6 +84,38 @@ describe('OverviewCard', () => {
     },
   );
 
+  it.each([
+    [{ desired: 2, ready: 1 }, '1 of 2 ready'],
+    [{ desired: 2, ready: 2 }, '2'],
+    [undefined, '0'],
+  ])('shows autoscaled workers at %j', async (workers, text) => {
+    backend.handlers.cluster = () => ({
+      ...cluster({ workers }),
+      workers: { autoscale: { min: 0, max: 3 } },
+    });
+    await renderView(<OverviewCard />, backend);
+    await screen.findByText('Ready');
+    expect(textsOf('definition')[3]).toBe(`${text}Autoscales, 0 to 3`);
+  });
+
+  it('shows each add-on, whether it runs, and why not', async () => {
+    backend.handlers.cluster = () =>
+      cluster({
+        addons: [
+          { name: 'a', phase: 'Installed', message: '', running: true },
+          { name: 'b', phase: 'Installed', message: 'No node', running: false },
+          { name: 'c', phase: 'Failed', message: 'No chart', running: false },
+        ],
+      });
+    await renderView(<OverviewCard />, backend);
+    await screen.findByRole('list', { name: 'Add-ons' });
+    expect(textsOf('listitem')).toEqual([
+      'aInstalled, running',
+      'bInstalled, not runningNo node',
+      'cFailedNo chart',
+    ]);
+  });
+
   it('follows a cluster through a failed refresh and its deletion', async () => {
     await renderView(<OverviewCard />, backend);
     await screen.findByText('Ready');

@@ -58,7 +58,7 @@ describe('ResourceTable', () => {
 
   it('shows nodes, with no namespace filter', async () => {
     await renderView(<NodesContent />, backend);
-    expect((await cellsOf('worker-0')).slice(1, -1)).toEqual([
+    expect((await cellsOf('worker-0')).slice(1, -2)).toEqual([
       'Ready,SchedulingDisabled',
       'Worker',
       '–',

@@ -3,6 +3,7 @@ import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import { makeStyles } from '@material-ui/core/styles';
 import InboxIcon from '@material-ui/icons/InboxOutlined';
 import SearchIcon from '@material-ui/icons/Search';
+import type { ReactNode } from 'react';
 import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Age } from '../common/Age';
@@ -30,6 +31,11 @@ export interface ResourceTableProps<Row> {
   list: RowLoader<Row>;
   /** Those between the name and namespace, and the age. */
   columns: Column<Row>[];
+  /** Stands beside the filters, once the list has loaded. */
+  action?: ReactNode;
+  rowAction?: (row: Row) => ReactNode;
+  /** A new one refreshes the rows at once. */
+  revision?: number;
 }
 
 function useCommonColumns<Row extends ResourceRow>(
@@ -51,6 +57,9 @@ function useCommonColumns<Row extends ResourceRow>(
       inverted: true,
       render: row => <Age since={row.createdAt} />,
     },
+    ...(props.rowAction
+      ? [{ title: t('columns.actions'), render: props.rowAction }]
+      : []),
   ];
 }
 
@@ -58,11 +67,11 @@ function useCommonColumns<Row extends ResourceRow>(
 export function ResourceTable<Row extends ResourceRow>(
   props: ResourceTableProps<Row>,
 ): JSX.Element {
-  const { clusterName, resource, namespaced, list } = props;
+  const { clusterName, resource, namespaced, list, action, revision } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   const columns = useCommonColumns(props);
-  const rows = usePagedRows(list);
+  const rows = usePagedRows(list, revision);
   const title = t(`${resource}.title`);
   const filtered = Boolean(rows.query.q || rows.query.namespace);
   // While the answer to a cleared filter is on its way, the list is not known to be empty.
@@ -76,6 +85,7 @@ export function ResourceTable<Row extends ResourceRow>(
     <div className={classes.filters}>
       {namespaced && <NamespaceFilter rows={rows} />}
       <SearchFilter rows={rows} />
+      {rows.page.value && action}
     </div>
   );
 
@@ -96,6 +106,7 @@ export function ResourceTable<Row extends ResourceRow>(
                 label={title}
                 columns={columns}
                 rows={page.items}
+                keyOf={row => `${row.namespace}/${row.name}`}
                 busy={rows.page.superseded}
                 sort={rows.query.sort}
                 onSort={sort => rows.refine({ sort })}

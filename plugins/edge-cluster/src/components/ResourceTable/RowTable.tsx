@@ -6,7 +6,7 @@ import TableHead from '@material-ui/core/TableHead';
 import TableRow from '@material-ui/core/TableRow';
 import TableSortLabel from '@material-ui/core/TableSortLabel';
 import { makeStyles } from '@material-ui/core/styles';
-import type { Column, ResourceRow } from './types';
+import type { Column } from './types';
 
 // Backstage's theme stripes and pads tables for its older cards. These rules match the newer ones.
 const useStyles = makeStyles(theme => ({
@@ -19,6 +19,8 @@ const useStyles = makeStyles(theme => ({
     },
     '& th': { color: theme.palette.text.primary, fontWeight: 'bold' },
     '& td:first-child': { fontWeight: 'bold' },
+    // A button neither makes its row taller nor stands off its column.
+    '& td > button': { minWidth: 0, margin: theme.spacing(-1, -0.625) },
   },
 }));
 
@@ -26,6 +28,7 @@ export interface RowTableProps<Row> {
   label: string;
   columns: Column<Row>[];
   rows: Row[];
+  keyOf(row: Row): string;
   /** Other rows are on their way. */
   busy: boolean;
   sort?: string;
@@ -56,10 +59,8 @@ function HeadCell<Row>(
   );
 }
 
-export function RowTable<Row extends ResourceRow>(
-  props: RowTableProps<Row>,
-): JSX.Element {
-  const { label, columns, rows, busy, sort, onSort } = props;
+export function RowTable<Row>(props: RowTableProps<Row>): JSX.Element {
+  const { label, columns, rows, keyOf, busy, sort, onSort } = props;
   const classes = useStyles();
   return (
     <TableContainer>
@@ -78,7 +79,7 @@ export function RowTable<Row extends ResourceRow>(
         </TableHead>
         <TableBody>
           {rows.map(row => (
-            <TableRow key={`${row.namespace}/${row.name}`}>
+            <TableRow key={keyOf(row)}>
               {columns.map((column, index) => (
                 <TableCell key={index}>{column.render(row) ?? '–'}</TableCell>
               ))}

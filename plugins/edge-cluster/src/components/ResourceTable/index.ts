@@ -1,2 +1,4 @@
+export { Pager } from './Pager';
 export { ResourceTable } from './ResourceTable';
+export { RowTable } from './RowTable';
 export type { Column } from './types';

@@ -19,7 +19,7 @@ export function LifeSelect(props: {
   const describe = (seconds: number): string => {
     const unit = UNITS.find(([, size]) => seconds % size === 0);
     return unit
-      ? t(`kubeconfig.${unit[0]}`, { count: seconds / unit[1] })
+      ? t(`life.${unit[0]}`, { count: seconds / unit[1] })
       : formatDurationSeconds(seconds);
   };
   return (
@@ -29,7 +29,7 @@ export function LifeSelect(props: {
       SelectProps={{ native: true }}
       variant="outlined"
       size="small"
-      label={t('kubeconfig.life')}
+      label={t('life.label')}
       value={props.value}
       onChange={event => props.onChange(Number(event.target.value))}
     >

@@ -1,5 +1,4 @@
 import { formatDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { options } from '../../__testUtils__/fixtures';
 import { lifeChoices } from './lifeChoices';
 
 describe('lifeChoices', () => {
@@ -10,11 +9,11 @@ describe('lifeChoices', () => {
     ['1m', '1h', '10m', '10m 1h'],
   ])(
     'with default %s and maximum %s, starts at %s of %s',
-    (defaultKubeconfigTtl, maxKubeconfigTtl, first, all) => {
+    (preferred, longest, first, all) => {
       const { choices, initial } = lifeChoices({
-        ...options.limits,
-        defaultKubeconfigTtl,
-        maxKubeconfigTtl,
+        preferred,
+        longest,
+        shortestSeconds: 600,
       });
       expect(formatDurationSeconds(initial)).toBe(first);
       expect(choices.map(formatDurationSeconds).join(' ')).toBe(all);

@@ -1,0 +1,95 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import AddIcon from '@material-ui/icons/Add';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import type { RowLoader } from '../../hooks/usePagedRows';
+import { edgeClusterTranslationRef } from '../../translation';
+import { ActionButton } from '../common/ActionButton';
+import { ResourceTable, type Column } from '../ResourceTable';
+import { StatusLabel } from '../common/StatusLabel';
+
+export interface NodesTableProps {
+  clusterName: string;
+  revision: number;
+  onAdd(): void;
+  onRetire(node: string): void;
+}
+
+export function NodesTable(props: NodesTableProps): JSX.Element {
+  const { clusterName, revision, onAdd, onRetire } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const list = useCallback<RowLoader<NodeRow>>(
+    (query, signal) => api.listNodes(clusterName, query, { signal }),
+    [api, clusterName],
+  );
+  const columns: Column<NodeRow>[] = [
+    {
+      title: t('columns.status'),
+      sortBy: 'status',
+      render: row => (
+        <StatusLabel tone={row.ready ? 'ok' : 'error'}>
+          {row.status}
+        </StatusLabel>
+      ),
+    },
+    {
+      title: t('columns.type'),
+      sortBy: 'type',
+      render: row => t(`nodes.${row.type}`),
+    },
+    {
+      title: t('columns.roles'),
+      render: row => row.roles.join(', ') || undefined,
+    },
+    {
+      title: t('columns.version'),
+      sortBy: 'version',
+      render: row => row.version,
+    },
+    {
+      title: t('columns.internalIp'),
+      sortBy: 'internalIp',
+      render: row => row.internalIp,
+    },
+    {
+      title: t('columns.system'),
+      sortBy: 'osImage',
+      render: row =>
+        [row.osImage, row.architecture].filter(Boolean).join(', ') || undefined,
+    },
+  ];
+  return (
+    <ResourceTable
+      clusterName={clusterName}
+      resource="nodes"
+      list={list}
+      columns={columns}
+      revision={revision}
+      action={
+        <ActionButton
+          variant="contained"
+          color="primary"
+          startIcon={<AddIcon />}
+          onClick={onAdd}
+        >
+          {t('addDevice.title')}
+        </ActionButton>
+      }
+      rowAction={({ name, type }) =>
+        type === 'device' ? (
+          <ActionButton
+            size="small"
+            color="primary"
+            aria-label={t('retire.actionOn', { node: name })}
+            onClick={() => onRetire(name)}
+          >
+            {t('retire.action')}
+          </ActionButton>
+        ) : undefined
+      }
+    />
+  );
+}

@@ -1,0 +1,6 @@
+import { DateTime } from 'luxon';
+
+/** A moment in the user's locale, with its time zone. */
+export function formatTime(iso: string): string {
+  return DateTime.fromISO(iso).toLocaleString(DateTime.DATETIME_FULL);
+}
