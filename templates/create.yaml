@@ -76,6 +76,43 @@ spec:
               type: integer
               description: Nodes that run as pods on the host. Empty means one, if the owner may have workers.
               minimum: 0
+            autoscale:
+              title: Or let the count follow the pods
+              type: object
+              properties:
+                min:
+                  title: Fewest workers
+                  type: integer
+                  minimum: 0
+                max:
+                  title: Most workers
+                  type: integer
+                  minimum: 1
+        addons:
+          title: Add-ons
+          type: array
+          description: Software from the platform team's catalog.
+          items:
+            title: Add-on
+            type: object
+            required: [name]
+            properties:
+              name:
+                title: Add-on name
+                type: string
+              values:
+                title: Values
+                type: object
+                description: Only those that the add-on opens to users.
+                # Helm tells 2 from "2", so each value has a choice of type.
+                additionalProperties:
+                  anyOf:
+                    - { title: Text, type: string }
+                    - { title: Number, type: number }
+                    - { title: Yes or no, type: boolean }
+                    - { title: List, type: array, items: {} }
+                    - { title: Group, type: object, additionalProperties: true }
+                    - { title: Unset, type: 'null' }
         storage:
           title: Storage
           type: object
@@ -136,6 +173,7 @@ spec:
         storage: ${{ parameters.storage }}
         exposure: ${{ parameters.exposure }}
         network: ${{ parameters.network }}
+        addons: ${{ parameters.addons }}
         defaultWorkers: 1
 
   output:
