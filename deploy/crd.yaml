@@ -96,14 +96,29 @@ spec:
                   maximum: 1
                   description: How many servers run.
                 workers:
-                  description: Nodes that run as privileged pods on the host.
                   type: object
                   properties:
                     count:
+                      description: How many worker pods run on the host as nodes.
                       type: integer
                       minimum: 0
                       maximum: 1000
-                      description: How many worker pods run on the host as nodes.
+                    autoscale:
+                      description: Adds a worker for pods that do not fit, and removes idle ones. In place of count.
+                      type: object
+                      properties:
+                        min:
+                          type: integer
+                          minimum: 0
+                          maximum: 1000
+                        max:
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                      required:
+                        - min
+                        - max
+                  description: Nodes that run as privileged pods on the host.
                 storage:
                   type: object
                   properties:
@@ -128,6 +143,24 @@ spec:
                     hostname:
                       description: A name for the API, for kubeconfigs. You point its DNS record.
                       type: string
+                addons:
+                  description: Software from the catalog to install. What each depends on comes with it.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: One of the add-ons on offer.
+                      values:
+                        description: Only the Helm values that the add-on opens to users.
+                        type: object
+                        additionalProperties: {}
+                    required:
+                      - name
                 network:
                   description: Address ranges inside the cluster. Fixed.
                   type: object
@@ -200,6 +233,51 @@ spec:
                       - message
                       - lastTransitionTime
                       - observedGeneration
+                addons:
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                      phase:
+                        type: string
+                        enum:
+                          - Pending
+                          - Installing
+                          - Upgrading
+                          - Installed
+                          - Removing
+                          - Failed
+                      message:
+                        type: string
+                        description: What it waits for, or why it failed. Values are hidden.
+                      running:
+                        type: boolean
+                        description: Whether all that it installed is ready, which takes a node.
+                      rollout:
+                        description: Identifies the changed definition that it is being upgraded to.
+                        type: string
+                    required:
+                      - name
+                      - phase
+                      - message
+                      - running
+                workers:
+                  description: Absent if it has never had any.
+                  type: object
+                  properties:
+                    desired:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    ready:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                  required:
+                    - desired
+                    - ready
                 apiFirstUpAt:
                   description: When its API first answered. Absent if it never has.
                   type: string
@@ -293,6 +371,22 @@ spec:
                   required:
                     - host
                     - port
+                deviceAddress:
+                  description: The IPv4 address that devices are sent to. Absent if there is none.
+                  type: string
+                podNetwork:
+                  description: The profile's, when the cluster was made.
+                  type: string
+                  enum:
+                    - vxlan
+                    - host-gw
+                    - wireguard-native
+                    - none
+                workerAllocatable:
+                  description: What a worker has room for.
+                  type: object
+                  additionalProperties:
+                    type: string
                 waits:
                   description: Since when each part has waited for its present kind of cause.
                   type: object

@@ -26,6 +26,10 @@ rules:
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, patch, delete]
+  # Helm runs as Jobs.
+  - apiGroups: [batch]
+    resources: [jobs]
+    verbs: [get, list, create, delete]
   # To say why a cluster is not Ready, and to see that its volumes are gone.
   - apiGroups: ['']
     resources: [pods, persistentvolumeclaims]
@@ -36,7 +40,11 @@ rules:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [get]
-  # For NodePort exposure without exposure.nodeAddress.
+  # To refuse ranges that the host uses.
+  - apiGroups: [networking.k8s.io]
+    resources: [servicecidrs]
+    verbs: [list]
+  # For that too, and for NodePort exposure without exposure.nodeAddress.
   - apiGroups: ['']
     resources: [nodes]
     verbs: [list, watch]

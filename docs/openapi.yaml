@@ -90,9 +90,56 @@ paths:
                       required:
                         - name
                         - default
+                  addons:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        description:
+                          type: string
+                        distributions:
+                          type: array
+                          items:
+                            type: string
+                            enum:
+                              - k3s
+                              - kubernetes
+                        dependsOn:
+                          type: array
+                          items:
+                            type: string
+                        openValues:
+                          type: array
+                          items:
+                            type: string
+                          description: The dotted paths of the values that a cluster may set.
+                      required:
+                        - name
+                        - distributions
+                        - dependsOn
+                        - openValues
+                  chartRepositories:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        url:
+                          type: string
+                      required:
+                        - name
+                        - url
+                    description: Where releases may come from.
                   limits:
                     type: object
                     properties:
+                      defaultJoinTokenTtl:
+                        type: string
+                      maxJoinTokenTtl:
+                        type: string
                       maxWorkers:
                         type: integer
                         minimum: -9007199254740991
@@ -104,6 +151,8 @@ paths:
                       maxKubeconfigTtl:
                         type: string
                     required:
+                      - defaultJoinTokenTtl
+                      - maxJoinTokenTtl
                       - maxWorkers
                       - maxStorageSize
                       - defaultKubeconfigTtl
@@ -112,6 +161,8 @@ paths:
                   - hosts
                   - versions
                   - profiles
+                  - addons
+                  - chartRepositories
                   - limits
         default:
           description: A refusal, whose message says why.
@@ -243,12 +294,26 @@ paths:
                           type: object
                           properties:
                             count:
+                              description: How many worker pods run on the host as nodes.
                               type: integer
                               minimum: 0
                               maximum: 1000
-                              description: How many worker pods run on the host as nodes.
-                          required:
-                            - count
+                            autoscale:
+                              description: Adds a worker for pods that do not fit, and removes idle ones. In place of count.
+                              type: object
+                              properties:
+                                min:
+                                  type: integer
+                                  minimum: 0
+                                  maximum: 1000
+                                max:
+                                  type: integer
+                                  minimum: 1
+                                  maximum: 1000
+                              required:
+                                - min
+                                - max
+                              additionalProperties: false
                           additionalProperties: false
                           description: Nodes that run as privileged pods on the host.
                         storage:
@@ -279,6 +344,25 @@ paths:
                             - type
                           additionalProperties: false
                           description: How the API is reached. Fixed.
+                        addons:
+                          description: Software from the catalog to install. What each depends on comes with it.
+                          maxItems: 50
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              name:
+                                type: string
+                                maxLength: 63
+                                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                                description: One of the add-ons on offer.
+                              values:
+                                description: Only the Helm values that the add-on opens to users.
+                                type: object
+                                additionalProperties: {}
+                            required:
+                              - name
+                            additionalProperties: false
                         network:
                           type: object
                           properties:
@@ -367,6 +451,51 @@ paths:
                                   - message
                                   - lastTransitionTime
                                   - observedGeneration
+                            addons:
+                              type: array
+                              items:
+                                type: object
+                                properties:
+                                  name:
+                                    type: string
+                                  phase:
+                                    type: string
+                                    enum:
+                                      - Pending
+                                      - Installing
+                                      - Upgrading
+                                      - Installed
+                                      - Removing
+                                      - Failed
+                                  message:
+                                    type: string
+                                    description: What it waits for, or why it failed. Values are hidden.
+                                  running:
+                                    type: boolean
+                                    description: Whether all that it installed is ready, which takes a node.
+                                  rollout:
+                                    description: Identifies the changed definition that it is being upgraded to.
+                                    type: string
+                                required:
+                                  - name
+                                  - phase
+                                  - message
+                                  - running
+                            workers:
+                              description: Absent if it has never had any.
+                              type: object
+                              properties:
+                                desired:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                ready:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                              required:
+                                - desired
+                                - ready
                             apiFirstUpAt:
                               description: When its API first answered. Absent if it never has.
                               type: string
@@ -486,15 +615,31 @@ paths:
                   maximum: 1
                   description: How many servers run.
                 workers:
-                  description: Nodes that run as privileged pods on the host.
                   type: object
                   properties:
                     count:
+                      description: How many worker pods run on the host as nodes.
                       type: integer
                       minimum: 0
                       maximum: 1000
-                      description: How many worker pods run on the host as nodes.
+                    autoscale:
+                      description: Adds a worker for pods that do not fit, and removes idle ones. In place of count.
+                      type: object
+                      properties:
+                        min:
+                          type: integer
+                          minimum: 0
+                          maximum: 1000
+                        max:
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                      required:
+                        - min
+                        - max
+                      additionalProperties: false
                   additionalProperties: false
+                  description: Nodes that run as privileged pods on the host.
                 storage:
                   type: object
                   properties:
@@ -521,6 +666,25 @@ paths:
                       description: A name for the API, for kubeconfigs. You point its DNS record.
                       type: string
                   additionalProperties: false
+                addons:
+                  description: Software from the catalog to install. What each depends on comes with it.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: One of the add-ons on offer.
+                      values:
+                        description: Only the Helm values that the add-on opens to users.
+                        type: object
+                        additionalProperties: {}
+                    required:
+                      - name
+                    additionalProperties: false
                 network:
                   description: Address ranges inside the cluster. Fixed.
                   type: object
@@ -639,15 +803,31 @@ paths:
                   maximum: 1
                   description: How many servers run.
                 workers:
-                  description: Nodes that run as privileged pods on the host.
                   type: object
                   properties:
                     count:
+                      description: How many worker pods run on the host as nodes.
                       type: integer
                       minimum: 0
                       maximum: 1000
-                      description: How many worker pods run on the host as nodes.
+                    autoscale:
+                      description: Adds a worker for pods that do not fit, and removes idle ones. In place of count.
+                      type: object
+                      properties:
+                        min:
+                          type: integer
+                          minimum: 0
+                          maximum: 1000
+                        max:
+                          type: integer
+                          minimum: 1
+                          maximum: 1000
+                      required:
+                        - min
+                        - max
+                      additionalProperties: false
                   additionalProperties: false
+                  description: Nodes that run as privileged pods on the host.
                 storage:
                   type: object
                   properties:
@@ -674,6 +854,25 @@ paths:
                       description: A name for the API, for kubeconfigs. You point its DNS record.
                       type: string
                   additionalProperties: false
+                addons:
+                  description: Software from the catalog to install. What each depends on comes with it.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        maxLength: 63
+                        pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        description: One of the add-ons on offer.
+                      values:
+                        description: Only the Helm values that the add-on opens to users.
+                        type: object
+                        additionalProperties: {}
+                    required:
+                      - name
+                    additionalProperties: false
                 network:
                   description: Address ranges inside the cluster. Fixed.
                   type: object
@@ -1117,6 +1316,700 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /clusters/{name}/join-tokens:
+    post:
+      operationId: createJoinToken
+      summary: Issue a token that expires, and the command that joins a device with it.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                ttl:
+                  description: How long devices can join with it, up to the configured maximum.
+                  type: string
+                description:
+                  description: What it is for.
+                  type: string
+                  maxLength: 200
+                token:
+                  description: Its value, for devices that were imaged with it. Random unless given.
+                  type: string
+                  pattern: ^[a-z0-9]{6}\.[a-z0-9]{16}$
+                nodeName:
+                  description: The node's name. Defaults to the device's hostname.
+                  type: string
+                nodeIp:
+                  description: The node's address. Defaults to that of the device's default route.
+                  type: string
+                labels:
+                  description: Labels for the node.
+                  type: object
+                  additionalProperties:
+                    type: string
+                providerId:
+                  description: The machine's id with its cloud provider. Only for a cluster with a cloud controller manager.
+                  type: string
+                  maxLength: 512
+                  pattern: ^[a-z][a-z0-9+.-]*:\/\/[\w./:@=-]+$
+              additionalProperties: false
+      responses:
+        "201":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  description:
+                    type: string
+                  createdBy:
+                    type: string
+                  createdAt:
+                    type: string
+                    format: date-time
+                  expiresAt:
+                    type: string
+                    format: date-time
+                  token:
+                    type: string
+                    description: As the distribution takes it. It is given only once.
+                  command:
+                    type: string
+                    description: One line, to run as root on the device.
+                  warnings:
+                    type: array
+                    items:
+                      type: string
+                    description: What will not work as one might expect.
+                required:
+                  - id
+                  - createdBy
+                  - createdAt
+                  - expiresAt
+                  - token
+                  - command
+                  - warnings
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    get:
+      operationId: listJoinTokens
+      summary: List the join tokens that have not expired, without their secrets.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        description:
+                          type: string
+                        createdBy:
+                          type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          type: string
+                          format: date-time
+                      required:
+                        - id
+                        - createdBy
+                        - createdAt
+                        - expiresAt
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/join-tokens/{id}:
+    delete:
+      operationId: revokeJoinToken
+      summary: Revoke a join token. Nodes that have joined with it stay.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "204":
+          description: Success.
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/nodes/{node}:
+    delete:
+      operationId: retireNode
+      summary: Cordon a device, evict its pods and remove it.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: timeout
+          in: query
+          schema:
+            description: "How long pods get to leave: 20s unless given. The call can be repeated."
+            type: string
+        - name: force
+          in: query
+          schema:
+            description: '"true" removes the node even if a disruption budget still holds pods on it.'
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  abandonedPods:
+                    type: array
+                    items:
+                      type: string
+                    description: Pods that had not stopped when the node was removed, as namespace/name.
+                required:
+                  - name
+                  - abandonedPods
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/manifests:
+    post:
+      operationId: applyManifests
+      summary: "Apply YAML or JSON manifests: all of them, or none if one is bad."
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                content:
+                  description: YAML or JSON text, of any number of objects.
+                  type: string
+                files:
+                  description: More such text. An error names the file.
+                  maxItems: 1000
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      name:
+                        type: string
+                        minLength: 1
+                        maxLength: 1024
+                      content:
+                        type: string
+                    required:
+                      - name
+                      - content
+                    additionalProperties: false
+                namespace:
+                  description: 'For objects that name none: "default" unless given.'
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                waitFor:
+                  description: Wait this long for the objects to be ready. To wait longer, repeat the call.
+                  type: string
+              additionalProperties: false
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  ready:
+                    type: boolean
+                    description: Whether every object is ready.
+                  objects:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        apiVersion:
+                          type: string
+                        kind:
+                          type: string
+                        name:
+                          type: string
+                        namespace:
+                          type: string
+                        state:
+                          type: string
+                          enum:
+                            - Ready
+                            - Pending
+                            - Failed
+                        message:
+                          description: Why it is not Ready.
+                          type: string
+                      required:
+                        - apiVersion
+                        - kind
+                        - name
+                        - state
+                required:
+                  - ready
+                  - objects
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/releases:
+    get:
+      operationId: listReleases
+      summary: List a cluster's Helm releases.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: namespace
+          in: query
+          schema:
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        namespace:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        name:
+                          type: string
+                          maxLength: 53
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                        phase:
+                          type: string
+                          enum:
+                            - Installing
+                            - Deployed
+                            - Failed
+                            - Uninstalling
+                        message:
+                          type: string
+                          description: Why it failed, or what it waits for. Values are hidden.
+                        chart:
+                          type: string
+                        version:
+                          type: string
+                        revision:
+                          description: Absent until Helm has recorded one.
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        addon:
+                          description: The add-on that it belongs to. Change it through the cluster's addons.
+                          type: string
+                      required:
+                        - namespace
+                        - name
+                        - phase
+                        - message
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/releases/{namespace}/{release}:
+    put:
+      operationId: installRelease
+      summary: Start to install or upgrade a release.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: release
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                repository:
+                  type: string
+                  minLength: 1
+                  description: The name or URL of one of the chart repositories on offer.
+                chart:
+                  type: string
+                  pattern: ^[a-zA-Z0-9][\w.-]{0,127}$
+                  description: The chart's name in that repository.
+                version:
+                  description: The chart's version. The latest unless given.
+                  type: string
+                  pattern: ^v?\d[\w.+-]{0,63}$
+                values:
+                  description: The chart's values.
+                  type: object
+                  additionalProperties: {}
+                wait:
+                  description: Whether it counts as Deployed only once all that it installed is ready.
+                  type: boolean
+                timeout:
+                  description: "How long Helm may take: 5m unless given."
+                  type: string
+              required:
+                - repository
+                - chart
+              additionalProperties: false
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  namespace:
+                    type: string
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  name:
+                    type: string
+                    maxLength: 53
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  phase:
+                    type: string
+                    enum:
+                      - Installing
+                      - Deployed
+                      - Failed
+                      - Uninstalling
+                  message:
+                    type: string
+                    description: Why it failed, or what it waits for. Values are hidden.
+                  chart:
+                    type: string
+                  version:
+                    type: string
+                  revision:
+                    description: Absent until Helm has recorded one.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  addon:
+                    description: The add-on that it belongs to. Change it through the cluster's addons.
+                    type: string
+                required:
+                  - namespace
+                  - name
+                  - phase
+                  - message
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    get:
+      operationId: getRelease
+      summary: Read a release.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: release
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  namespace:
+                    type: string
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  name:
+                    type: string
+                    maxLength: 53
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  phase:
+                    type: string
+                    enum:
+                      - Installing
+                      - Deployed
+                      - Failed
+                      - Uninstalling
+                  message:
+                    type: string
+                    description: Why it failed, or what it waits for. Values are hidden.
+                  chart:
+                    type: string
+                  version:
+                    type: string
+                  revision:
+                    description: Absent until Helm has recorded one.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  addon:
+                    description: The add-on that it belongs to. Change it through the cluster's addons.
+                    type: string
+                required:
+                  - namespace
+                  - name
+                  - phase
+                  - message
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: uninstallRelease
+      summary: Start to uninstall a release. It answers 404 once it is gone.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: release
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  namespace:
+                    type: string
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  name:
+                    type: string
+                    maxLength: 53
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  phase:
+                    type: string
+                    enum:
+                      - Installing
+                      - Deployed
+                      - Failed
+                      - Uninstalling
+                  message:
+                    type: string
+                    description: Why it failed, or what it waits for. Values are hidden.
+                  chart:
+                    type: string
+                  version:
+                    type: string
+                  revision:
+                    description: Absent until Helm has recorded one.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  addon:
+                    description: The add-on that it belongs to. Change it through the cluster's addons.
+                    type: string
+                required:
+                  - namespace
+                  - name
+                  - phase
+                  - message
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
 components:
   securitySchemes:
     backstage:
@@ -1176,12 +2069,26 @@ components:
           type: object
           properties:
             count:
+              description: How many worker pods run on the host as nodes.
               type: integer
               minimum: 0
               maximum: 1000
-              description: How many worker pods run on the host as nodes.
-          required:
-            - count
+            autoscale:
+              description: Adds a worker for pods that do not fit, and removes idle ones. In place of count.
+              type: object
+              properties:
+                min:
+                  type: integer
+                  minimum: 0
+                  maximum: 1000
+                max:
+                  type: integer
+                  minimum: 1
+                  maximum: 1000
+              required:
+                - min
+                - max
+              additionalProperties: false
           additionalProperties: false
           description: Nodes that run as privileged pods on the host.
         storage:
@@ -1212,6 +2119,25 @@ components:
             - type
           additionalProperties: false
           description: How the API is reached. Fixed.
+        addons:
+          description: Software from the catalog to install. What each depends on comes with it.
+          maxItems: 50
+          type: array
+          items:
+            type: object
+            properties:
+              name:
+                type: string
+                maxLength: 63
+                pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                description: One of the add-ons on offer.
+              values:
+                description: Only the Helm values that the add-on opens to users.
+                type: object
+                additionalProperties: {}
+            required:
+              - name
+            additionalProperties: false
         network:
           type: object
           properties:
@@ -1300,6 +2226,51 @@ components:
                   - message
                   - lastTransitionTime
                   - observedGeneration
+            addons:
+              type: array
+              items:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  phase:
+                    type: string
+                    enum:
+                      - Pending
+                      - Installing
+                      - Upgrading
+                      - Installed
+                      - Removing
+                      - Failed
+                  message:
+                    type: string
+                    description: What it waits for, or why it failed. Values are hidden.
+                  running:
+                    type: boolean
+                    description: Whether all that it installed is ready, which takes a node.
+                  rollout:
+                    description: Identifies the changed definition that it is being upgraded to.
+                    type: string
+                required:
+                  - name
+                  - phase
+                  - message
+                  - running
+            workers:
+              description: Absent if it has never had any.
+              type: object
+              properties:
+                desired:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                ready:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - desired
+                - ready
             apiFirstUpAt:
               description: When its API first answered. Absent if it never has.
               type: string

@@ -13,6 +13,17 @@ type Toleration = {
   tolerationSeconds?: number;
 };
 
+type ChartRepository = {
+  /** An `https`, `http` or `oci` URL. */
+  url: string;
+  /** A Secret in the host's system namespace, with the keys `username` and `password`. */
+  credentialsSecret?: string;
+  /** For an OCI registry without TLS. */
+  plainHttp?: boolean;
+};
+
+type AddonPreset = { name: 'portainer' };
+
 export interface Config {
   edgeCluster?: {
     /**
@@ -42,6 +53,8 @@ export interface Config {
         namespace?: string;
         /** Whether the backend applies the CRD at start. Defaults to true. */
         applyCrd?: boolean;
+        /** The host's pod and Service ranges, beyond those that its API shows. Clusters must keep clear of them. */
+        addressRanges?: string[];
         /** How the backend reaches tenants. `auto`, the default, dials them and falls back to a port-forward. */
         tenantRoute?: 'auto' | 'direct' | 'portForward';
         exposure?: {
@@ -88,6 +101,8 @@ export interface Config {
             pause?: string;
             kubeProxy?: string;
             coreDns?: string;
+            flannel?: string;
+            flannelCni?: string;
           };
         }>;
       };
@@ -103,6 +118,7 @@ export interface Config {
           scheduler?: Resources;
           datastore?: Resources;
           worker?: Resources;
+          helm?: Resources;
         };
         /** Places the server and datastore pods. */
         nodeSelector?: TextMap;
@@ -112,13 +128,28 @@ export interface Config {
         storageClassName?: string;
         /** The size of each worker's volume. Defaults to `10Gi`. */
         workerStorageSize?: string;
+        /** How long an autoscaled worker is idle before it is removed. Defaults to `10m`. */
+        workerIdleTime?: string;
+        /** How long a worker's pods get to leave before it is stopped anyway. Defaults to `5m`. */
+        workerDrainTime?: string;
+        /** flannel's backend for new clusters, or `none` if an add-on brings the pod network. Defaults to `vxlan`. */
+        podNetwork?: 'vxlan' | 'host-gw' | 'wireguard-native' | 'none';
+        /** The packaged components that k3s leaves out. Defaults to `metrics-server`, which breaks discovery without a node. */
+        k3sDisable?: Array<
+          | 'coredns'
+          | 'servicelb'
+          | 'traefik'
+          | 'local-storage'
+          | 'metrics-server'
+          | 'runtimes'
+        >;
         /** Defaults to `IfNotPresent`. */
         imagePullPolicy?: 'Always' | 'IfNotPresent' | 'Never';
         /** Names of Secrets in the host's system namespace. */
         imagePullSecrets?: string[];
         /** The port of the API's Service. Defaults to 6443. */
         apiPort?: number;
-        /** KubeletConfiguration fields for worker pods. */
+        /** KubeletConfiguration fields for worker pods, and for devices that join with kubeadm. */
         kubelet?: { [field: string]: unknown };
         /** More flags, by their names without dashes. They override ours. */
         serverArgs?: {
@@ -135,6 +166,56 @@ export interface Config {
     };
     /** Defaults to the profile named `default`, or else the first. */
     defaultProfile?: string;
+    /** The add-ons on offer, by name. Each has one of `manifests`, `helm` and `preset`. */
+    addons?: {
+      [name: string]: {
+        description?: string;
+        /** Defaults to both. */
+        distributions?: Array<'k3s' | 'kubernetes'>;
+        /** Add-ons that come with it, and are installed before it. */
+        dependsOn?: string[];
+        /** Defaults to the add-on's name for a chart, and to `default` for manifests. */
+        namespace?: string;
+        manifests?: Array<{
+          /**
+           * YAML text.
+           * @visibility secret
+           */
+          inline?: string;
+          /** Read through Backstage's URL reader. */
+          url?: string;
+          /** A Secret in the host's system namespace, each of whose keys is a file. */
+          secret?: string;
+        }>;
+        helm?: {
+          repository: ChartRepository;
+          chart: string;
+          /** One exact version. */
+          version: string;
+          /** Defaults to `5m`. */
+          timeout?: string;
+        };
+        /** A ready-made add-on. */
+        preset?: AddonPreset;
+        /**
+         * The chart's values.
+         * @deepVisibility secret
+         */
+        values?: { [key: string]: unknown };
+        /** The dotted paths of the values that a cluster may set. */
+        openValues?: string[];
+      };
+    };
+    /** How often add-ons are checked for drift, and their URLs and Secrets read again. Defaults to `1m`. */
+    addonCheckInterval?: string;
+    /** How many clusters on a host take a changed add-on at a time. Defaults to 5. */
+    addonBatchSize?: number;
+    helm?: {
+      /** An image with Helm 4 on its path. Defaults to `alpine/helm`. */
+      image?: string;
+      /** The repositories that owners may install charts from, by name. */
+      repositories?: { [name: string]: ChartRepository };
+    };
     /** Groups and users who may do anything to any cluster. */
     admins?: string[];
     access?: {
@@ -150,6 +231,10 @@ export interface Config {
       defaultKubeconfigTtl?: string;
       /** Defaults to `7d`. */
       maxKubeconfigTtl?: string;
+      /** Defaults to `1h`. */
+      defaultJoinTokenTtl?: string;
+      /** Defaults to `7d`. */
+      maxJoinTokenTtl?: string;
     };
     catalog?: {
       /** The namespace of the clusters' entities. Defaults to `default`. */

@@ -17,6 +17,10 @@ import { announceChanges } from './service/announceChanges';
 import { catalogNameCheck } from './service/catalogNameCheck';
 import { ClusterDirectory } from './service/ClusterDirectory';
 import { ClusterService } from './service/ClusterService';
+import { DeviceService } from './service/DeviceService';
+import { ManifestService } from './service/ManifestService';
+import { ReleaseService } from './service/ReleaseService';
+import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
 import { TenantConnections } from './tenant/TenantConnections';
 
@@ -35,6 +39,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.lifecycle,
         logger: coreServices.logger,
+        reader: coreServices.urlReader,
         userInfo: coreServices.userInfo,
       },
       async init({
@@ -47,6 +52,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         httpRouter,
         lifecycle,
         logger,
+        reader,
         userInfo,
       }) {
         const settings = readSettings(config);
@@ -74,7 +80,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           return [
             host.clusters.run(shutdown.signal),
             runController(
-              { host, settings, claims, tenants: connections },
+              { host, settings, claims, tenants: connections, reader },
               shutdown.signal,
             ),
           ];
@@ -95,12 +101,18 @@ export const edgeClusterPlugin = createBackendPlugin({
           directory,
           isNameInCatalog,
         });
-        const tenants = new TenantService(directory, connections, settings);
+        const access = new TenantAccess(directory, connections, settings);
+        const services = {
+          settings,
+          directory,
+          clusters,
+          tenants: new TenantService(access),
+          devices: new DeviceService(access),
+          manifests: new ManifestService(access),
+          releases: new ReleaseService(access),
+        };
         httpRouter.use(
-          createRouter(
-            { settings, directory, clusters, tenants },
-            { auth, httpAuth, userInfo, settings },
-          ),
+          createRouter(services, { auth, httpAuth, userInfo, settings }),
         );
       },
     });

@@ -4,7 +4,7 @@ import { resolveSafeChildPath } from '@backstage/backend-plugin-api';
 import { InputError, isError } from '@backstage/errors';
 import type { ManifestsRequest } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { escape, Minimatch } from 'minimatch';
-import { decodeText } from './decodeText';
+import { decodeText } from '../util/decodeText';
 
 type ManifestFile = NonNullable<ManifestsRequest['files']>[number];
 

@@ -19,14 +19,23 @@ const helmSchema = z.strictObject({
 export type HelmSource = z.output<typeof helmSchema>;
 
 const manifestSourceSchema = z
-  .strictObject({ inline: z.string().optional(), url: z.url().optional(), secret: z.string().min(1).optional() })
-  .refine(source => Object.keys(source).length === 1, 'needs exactly one of inline, url and secret');
+  .strictObject({
+    inline: z.string().optional(),
+    url: z.url().optional(),
+    secret: z.string().min(1).optional(),
+  })
+  .refine(
+    source => Object.keys(source).length === 1,
+    'needs exactly one of inline, url and secret',
+  );
 export type ManifestSource = z.output<typeof manifestSourceSchema>;
 
 export const addonSchema = z
   .strictObject({
     description: z.string().optional(),
-    distributions: z.array(distributionSchema).default([...distributionSchema.options]),
+    distributions: z
+      .array(distributionSchema)
+      .default([...distributionSchema.options]),
     dependsOn: z.array(z.string()).default([]),
     namespace: dnsLabelSchema.optional(),
     manifests: z.array(manifestSourceSchema).min(1).optional(),
@@ -35,29 +44,50 @@ export const addonSchema = z
     values: valuesSchema.optional(),
     openValues: z.array(z.string().min(1)).optional(),
   })
-  .refine(({ manifests, helm, preset }) => [manifests, helm, preset].filter(Boolean).length === 1, 'needs exactly one of manifests, helm and preset')
-  .refine(({ manifests, values, openValues }) => !manifests || !(values ?? openValues), 'can have values only with a chart');
+  .refine(
+    ({ manifests, helm, preset }) =>
+      [manifests, helm, preset].filter(Boolean).length === 1,
+    'needs exactly one of manifests, helm and preset',
+  )
+  .refine(
+    ({ manifests, values, openValues }) =>
+      !manifests || !(values ?? openValues),
+    'can have values only with a chart',
+  );
 export type AddonConfig = z.output<typeof addonSchema>;
 
-function cycleFrom(addons: Record<string, AddonConfig>, path: string[]): string[] | undefined {
+function cycleFrom(
+  addons: Record<string, AddonConfig>,
+  path: string[],
+): string[] | undefined {
   const last = path[path.length - 1];
   if (path.indexOf(last) < path.length - 1) {
     return path;
   }
-  return (addons[last]?.dependsOn ?? []).map(next => cycleFrom(addons, [...path, next])).find(Boolean);
+  return (addons[last]?.dependsOn ?? [])
+    .map(next => cycleFrom(addons, [...path, next]))
+    .find(Boolean);
 }
 
 // An add-on's name is also that of its release.
-export const addonCatalogSchema = z.record(dnsLabelSchema.max(53), addonSchema).superRefine((addons, context) => {
-  for (const [name, { dependsOn }] of Object.entries(addons)) {
-    const unknown = dependsOn.find(other => !Object.hasOwn(addons, other));
-    const cycle = cycleFrom(addons, [name]);
-    if (unknown ?? cycle) {
-      const message = unknown ? `"${unknown}" is not an add-on` : `goes round in a circle: ${cycle?.join(', ')}`;
-      context.addIssue({ code: 'custom', path: [name, 'dependsOn'], message });
+export const addonCatalogSchema = z
+  .record(dnsLabelSchema.max(53), addonSchema)
+  .superRefine((addons, context) => {
+    for (const [name, { dependsOn }] of Object.entries(addons)) {
+      const unknown = dependsOn.find(other => !Object.hasOwn(addons, other));
+      const cycle = cycleFrom(addons, [name]);
+      if (unknown ?? cycle) {
+        const message = unknown
+          ? `"${unknown}" is not an add-on`
+          : `goes round in a circle: ${cycle?.join(', ')}`;
+        context.addIssue({
+          code: 'custom',
+          path: [name, 'dependsOn'],
+          message,
+        });
+      }
     }
-  }
-});
+  });
 
 export const helmSettingsSchema = z.strictObject({
   image: z.string().min(1).default('alpine/helm:4.2.3'),

@@ -35,6 +35,8 @@ const kubernetesVersionSchema = z.strictObject({
       pause: image,
       kubeProxy: image,
       coreDns: image,
+      flannel: image,
+      flannelCni: image,
     })
     .default({}),
 });

@@ -48,6 +48,7 @@ export const hostSchema = z
     caFile: z.string().optional(),
     namespace: dnsLabelSchema.default('edge-cluster-system'),
     applyCrd: z.boolean().default(true),
+    addressRanges: z.array(z.cidrv4()).default([]),
     tenantRoute: z.enum(['auto', 'direct', 'portForward']).default('auto'),
     exposure: z
       .strictObject({

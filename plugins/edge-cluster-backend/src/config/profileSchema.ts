@@ -1,4 +1,7 @@
-import { quantitySchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  durationUpTo,
+  quantitySchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { placementFields, textMapSchema } from './hostSchema';
 
@@ -29,6 +32,14 @@ const flagsSchema = z
   )
   .default({});
 
+/** flannel's backend, in k3s's words, or `none` where an add-on brings the pod network. */
+export const podNetworkSchema = z.enum([
+  'vxlan',
+  'host-gw',
+  'wireguard-native',
+  'none',
+]);
+
 export const profileSchema = z.strictObject({
   description: z.string().optional(),
   resources: z
@@ -38,12 +49,28 @@ export const profileSchema = z.strictObject({
       scheduler: requesting('10m', '32Mi'),
       datastore: requesting('50m', '96Mi'),
       worker: requesting('100m', '256Mi'),
+      helm: requesting('10m', '64Mi'),
     })
     .prefault({}),
   ...placementFields,
   priorityClassName: z.string().optional(),
   storageClassName: z.string().optional(),
   workerStorageSize: quantitySchema.default('10Gi'),
+  workerIdleTime: durationUpTo('1d').default('10m'),
+  workerDrainTime: durationUpTo('1d').default('5m'),
+  podNetwork: podNetworkSchema.default('vxlan'),
+  k3sDisable: z
+    .array(
+      z.enum([
+        'coredns',
+        'servicelb',
+        'traefik',
+        'local-storage',
+        'metrics-server',
+        'runtimes',
+      ]),
+    )
+    .default(['metrics-server']),
   imagePullPolicy: z
     .enum(['Always', 'IfNotPresent', 'Never'])
     .default('IfNotPresent'),

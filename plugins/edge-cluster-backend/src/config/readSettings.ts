@@ -2,11 +2,17 @@ import type { Config } from '@backstage/config';
 import {
   dnsLabelSchema,
   durationSchema,
+  durationUpTo,
   parseDurationSeconds,
   parseInput,
   quantitySchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import {
+  addonCatalogSchema,
+  AddonConfig,
+  helmSettingsSchema,
+} from './addonSchema';
 import { distributionsSchema } from './distributionsSchema';
 import { HostConfig, hostSchema, normalizedOwnerSchema } from './hostSchema';
 import { Profile, profileSchema } from './profileSchema';
@@ -37,6 +43,10 @@ export const settingsSchema = z
       )
       .prefault({ default: {} }),
     defaultProfile: z.string().optional(),
+    addons: addonCatalogSchema.default({}),
+    addonCheckInterval: durationUpTo('1d').default('1m'),
+    addonBatchSize: z.int().min(1).default(5),
+    helm: helmSettingsSchema.prefault({}),
     admins: z.array(normalizedOwnerSchema).default([]),
     access: z
       .strictObject({
@@ -56,6 +66,8 @@ export const settingsSchema = z
         maxStorageSize: quantitySchema.default('20Gi'),
         defaultKubeconfigTtl: tokenLifeSchema.default('8h'),
         maxKubeconfigTtl: tokenLifeSchema.default('7d'),
+        defaultJoinTokenTtl: durationUpTo('3650d').default('1h'),
+        maxJoinTokenTtl: durationUpTo('3650d').default('7d'),
       })
       .prefault({}),
     catalog: z
@@ -81,7 +93,12 @@ export const settingsSchema = z
 
 /** The `edgeCluster` config, checked and with its defaults filled in. */
 export interface Settings
-  extends Omit<z.output<typeof settingsSchema>, 'hosts' | 'profiles'> {
+  extends Omit<
+    z.output<typeof settingsSchema>,
+    'hosts' | 'profiles' | 'addons'
+  > {
+  addons: Map<string, AddonConfig>;
+  addonCheckMs: number;
   hosts: Map<string, HostConfig>;
   defaultHost: string;
   profiles: Map<string, Profile>;
@@ -92,6 +109,12 @@ function defaultOf(names: string[]): string {
   return names.includes('default') ? 'default' : names[0];
 }
 
+function shorter(a: string, b: string): string {
+  return Number(parseDurationSeconds(a)) <= Number(parseDurationSeconds(b))
+    ? a
+    : b;
+}
+
 export function readSettings(config: Config): Settings {
   const parsed = parseInput(
     settingsSchema,
@@ -99,9 +122,6 @@ export function readSettings(config: Config): Settings {
     'edgeCluster config',
   );
   const { limits } = parsed;
-  const defaultIsTooLong =
-    Number(parseDurationSeconds(limits.defaultKubeconfigTtl)) >
-    Number(parseDurationSeconds(limits.maxKubeconfigTtl));
   return {
     ...parsed,
     hosts: new Map(
@@ -114,8 +134,19 @@ export function readSettings(config: Config): Settings {
     profiles: new Map(Object.entries(parsed.profiles)),
     defaultProfile:
       parsed.defaultProfile ?? defaultOf(Object.keys(parsed.profiles)),
-    limits: defaultIsTooLong
-      ? { ...limits, defaultKubeconfigTtl: limits.maxKubeconfigTtl }
-      : limits,
+    addons: new Map(Object.entries(parsed.addons)),
+    addonCheckMs:
+      Number(parseDurationSeconds(parsed.addonCheckInterval)) * 1000,
+    limits: {
+      ...limits,
+      defaultKubeconfigTtl: shorter(
+        limits.defaultKubeconfigTtl,
+        limits.maxKubeconfigTtl,
+      ),
+      defaultJoinTokenTtl: shorter(
+        limits.defaultJoinTokenTtl,
+        limits.maxJoinTokenTtl,
+      ),
+    },
   };
 }

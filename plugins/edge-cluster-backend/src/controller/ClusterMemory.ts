@@ -2,8 +2,9 @@ import type { V1Node } from '@kubernetes/client-node';
 import type { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
-import { WORKER_NODE_LABEL } from '../model/names';
+import { DRAIN_ANNOTATION, WORKER_NODE_LABEL } from '../model/names';
 import { hashOf, sameJson } from '../util/json';
+import { Autoscaler } from './workers/Autoscaler';
 
 export type WorkerNode = Stored<Pick<V1Node, 'status'>>;
 
@@ -12,11 +13,23 @@ const MOST_WORKER_NODES = 2_000;
 const REDO_AFTER_MS = 5 * 60_000;
 
 function trimNode(node: WorkerNode): WorkerNode {
-  const { name, uid, resourceVersion, creationTimestamp } = node.metadata;
+  const { name, uid, resourceVersion, creationTimestamp, labels, annotations } =
+    node.metadata;
+  const drainingSince = annotations?.[DRAIN_ANNOTATION];
   const ready = node.status?.conditions?.find(({ type }) => type === 'Ready');
   return {
-    metadata: { name, uid, resourceVersion, creationTimestamp },
+    metadata: {
+      name,
+      uid,
+      resourceVersion,
+      creationTimestamp,
+      labels,
+      annotations: drainingSince
+        ? { [DRAIN_ANNOTATION]: drainingSince }
+        : undefined,
+    },
     status: {
+      allocatable: node.status?.allocatable,
       addresses: node.status?.addresses
         ?.filter(({ type }) => type === 'InternalIP')
         .slice(0, 2),
@@ -33,7 +46,11 @@ function trimNode(node: WorkerNode): WorkerNode {
 
 /** What the leader keeps about one cluster between reconciles. All of it can be lost. */
 export class ClusterMemory {
-  private readonly finished = new Map<string, { hash: string; at: number }>();
+  readonly autoscaler = new Autoscaler();
+  private readonly finished = new Map<
+    string,
+    { hash: string; at: number; result: unknown }
+  >();
   private watch?: {
     client: KubeClient;
     cache: ObjectCache<WorkerNode>;
@@ -42,18 +59,26 @@ export class ClusterMemory {
 
   constructor(private readonly wake: () => void) {}
 
-  /** Runs `work` unless it has lately succeeded with the same inputs. */
-  async unlessDone(
+  /** Gives the result of `work`, and runs it only if it has not lately succeeded with the same inputs. */
+  async unlessDone<T>(
     task: string,
     inputs: unknown,
-    work: () => Promise<void>,
-  ): Promise<void> {
+    work: () => Promise<T>,
+    maxAgeMs: number = REDO_AFTER_MS,
+  ): Promise<T> {
     const hash = hashOf(inputs);
     const last = this.finished.get(task);
-    if (last?.hash !== hash || Date.now() - last.at > REDO_AFTER_MS) {
-      await work();
-      this.finished.set(task, { hash, at: Date.now() });
+    if (last?.hash === hash && Date.now() - last.at < maxAgeMs) {
+      return last.result as T;
     }
+    const at = Date.now();
+    const result = await work();
+    this.finished.set(task, { hash, at, result });
+    return result;
+  }
+
+  forget(task: string): void {
+    this.finished.delete(task);
   }
 
   /** The tenant's worker Nodes. From this call on, a change in one wakes the reconciler. */

@@ -1,21 +1,19 @@
+import type { UrlReaderService } from '@backstage/backend-plugin-api';
 import {
   ClusterSpec,
   clusterSpecInputSchema,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Profile } from '../config/profileSchema';
+
 import type { Settings } from '../config/readSettings';
 import { distributionOf } from '../distributions';
+import { planOf } from '../distributions/planOf';
 import type { Host } from '../hosts/Host';
+import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
 import { unless } from '../kube/KubeApiError';
-import {
-  clusterId,
-  clusterNamespace,
-  EdgeCluster,
-  FINALIZER,
-  StoredStatus,
-} from '../model/EdgeCluster';
+import { wantedAddons } from '../model/addonCatalog';
+import { EdgeCluster, FINALIZER, StoredStatus } from '../model/EdgeCluster';
 import {
   assertOffered,
   assertUnchanged,
@@ -25,11 +23,13 @@ import {
 import type { TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
+import { AddonSources } from './addons/AddonSources';
+import { Rollouts } from './addons/Rollouts';
 import type { ClusterMemory } from './ClusterMemory';
 import type { HostObjects } from './HostObjects';
 import { resultOfError, runSteps } from './runSteps';
 import { statusAfterSteps, statusWithoutSteps } from './status';
-import { stalled, StepContext, Waiting, waiting } from './Step';
+import { RECORDED, stalled, StepContext, Waiting, waiting } from './Step';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
@@ -38,17 +38,25 @@ export interface ControllerParts {
   settings: Settings;
   claims: NameClaims;
   tenants: TenantConnections;
+  reader: UrlReaderService;
 }
 
 const NAME_RECHECK_MS = 10_000;
 
 /** Brings one cluster to what its object says, from whatever state it is in. */
 export class Reconciler {
+  private readonly sources: AddonSources;
+  private readonly rollouts: Rollouts;
+
   constructor(
     private readonly parts: ControllerParts,
     private readonly objects: HostObjects,
     private readonly signal: AbortSignal,
-  ) {}
+  ) {
+    const { host, reader, settings } = parts;
+    this.sources = new AddonSources(host, reader, settings.addonCheckMs);
+    this.rollouts = new Rollouts(host, settings.addonBatchSize);
+  }
 
   async reconcile(
     cluster: EdgeCluster,
@@ -74,9 +82,14 @@ export class Reconciler {
       );
       return { againInMs: NAME_RECHECK_MS };
     }
+    // A running cluster is not stalled for a range that its host has come to use since.
+    const hostRanges = cluster.status?.fixedSpec
+      ? []
+      : await host.addressRanges();
     let spec: ClusterSpec;
     try {
       spec = this.checkedSpec(cluster);
+      assertClearOfHost(spec, hostRanges);
     } catch (error) {
       await this.report(cluster, stalled('InvalidSpec', errorMessage(error)));
       return {};
@@ -95,6 +108,7 @@ export class Reconciler {
     );
     assertUnchanged(spec, fixed ?? spec);
     assertOffered(spec, settings, host.config);
+    wantedAddons(cluster.metadata.name, spec, settings);
     return spec;
   }
 
@@ -128,7 +142,11 @@ export class Reconciler {
       waiting('Accepted', 'The cluster has been accepted.'),
       new Date(),
     );
-    return this.writeStatus(adopted, { ...status, fixedSpec: fixedPart(spec) });
+    return this.writeStatus(adopted, {
+      ...status,
+      fixedSpec: fixedPart(spec),
+      podNetwork: this.parts.settings.profiles.get(spec.profile)?.podNetwork,
+    });
   }
 
   private async build(
@@ -137,17 +155,14 @@ export class Reconciler {
     memory: ClusterMemory,
   ): Promise<WorkResult> {
     const { settings, host, tenants } = this.parts;
-    const { identityHash, address, endpoint } = cluster.status ?? {};
+
     const context: StepContext = {
       cluster,
-      plan: {
-        name: cluster.metadata.name,
-        id: clusterId(cluster),
-        namespace: clusterNamespace(cluster),
-        spec,
-        profile: settings.profiles.get(spec.profile) as Profile,
-        host: host.config,
-      },
+      plan: planOf(cluster, spec, settings, host.config),
+      settings,
+      sources: this.sources,
+      rollouts: this.rollouts,
+      details: new Map(),
       distribution: distributionOf(spec, settings.distributions),
       host,
       objects: this.objects,
@@ -155,13 +170,16 @@ export class Reconciler {
       memory,
       signal: this.signal,
       found: {},
-      record: { identityHash, address, endpoint },
+      record: Object.fromEntries(
+        RECORDED.map(field => [field, cluster.status?.[field]]),
+      ),
     };
     const { results, failed } = await runSteps(context);
     const { status, recheckInMs } = statusAfterSteps(
       cluster,
       results,
       new Date(),
+      context.details,
     );
     await this.writeStatus(cluster, { ...status, ...context.record });
     return { failed, againInMs: recheckInMs };

@@ -1,4 +1,5 @@
 import type { StageType } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
 import type {
   ClusterPlan,
   Distribution,
@@ -8,6 +9,8 @@ import type { Host } from '../hosts/Host';
 import type { KubeClient } from '../kube/KubeClient';
 import type { EdgeCluster, StoredStatus } from '../model/EdgeCluster';
 import type { TenantConnections } from '../tenant/TenantConnections';
+import type { AddonSources } from './addons/AddonSources';
+import type { Rollouts } from './addons/Rollouts';
 import type { ClusterMemory } from './ClusterMemory';
 import type { HostObjects } from './HostObjects';
 
@@ -21,6 +24,8 @@ export interface Waiting {
   patienceMs: number;
   /** Only for what no watch event announces. */
   recheckInMs?: number;
+  /** Part of a change that the controller began, and so no fault. */
+  planned?: boolean;
 }
 
 /** A step that throws is retried with back-off. */
@@ -46,6 +51,16 @@ export function stalled(reason: string, message: string): Waiting {
   return waiting(reason, message, 0);
 }
 
+export const RECORDED = [
+  'identityHash',
+  'address',
+  'endpoint',
+  'deviceAddress',
+  'addons',
+  'workers',
+  'workerAllocatable',
+] as const;
+
 /** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
 export interface Findings
   extends Partial<Pick<TenantPlan, 'identity' | 'api'>> {
@@ -54,7 +69,17 @@ export interface Findings
   dataEpoch?: string;
 }
 
+/** Conditions beside those of the steps, each with why it does not hold, or undefined if it does. */
+export type Details = Map<
+  string,
+  Pick<Waiting, 'reason' | 'message'> | undefined
+>;
+
 export interface StepContext {
+  settings: Settings;
+  sources: AddonSources;
+  rollouts: Rollouts;
+  details: Details;
   cluster: EdgeCluster;
   plan: ClusterPlan;
   distribution: Distribution;
@@ -65,7 +90,7 @@ export interface StepContext {
   signal: AbortSignal;
   found: Findings;
   /** What the status is to remember from now on. */
-  record: Pick<StoredStatus, 'identityHash' | 'address' | 'endpoint'>;
+  record: Pick<StoredStatus, (typeof RECORDED)[number]>;
 }
 
 export interface Step {

@@ -10,6 +10,7 @@ import {
   Waiting,
   waiting,
 } from './Step';
+import { addonsStep } from './steps/addonsStep';
 import { bootstrapStep } from './steps/bootstrapStep';
 import { datastoreStep } from './steps/datastoreStep';
 import { endpointStep } from './steps/endpointStep';
@@ -26,6 +27,7 @@ const STEPS: Step[] = [
   serverStep,
   bootstrapStep,
   workersStep,
+  addonsStep,
 ];
 
 /** A step that could not run, because one that it needs is not done, has no result. */

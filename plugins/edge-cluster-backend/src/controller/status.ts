@@ -10,9 +10,14 @@ import {
   StoredStatus,
 } from '../model/EdgeCluster';
 import type { StepResults } from './runSteps';
-import type { Waiting } from './Step';
+import type { Details, Waiting } from './Step';
 
 type State = Pick<Condition, 'status' | 'reason' | 'message'>;
+
+type Cause = Waiting & { isStalled: boolean };
+
+const DONE_STATE: State = { status: 'True', reason: 'Done', message: '' };
+const SUMMARY_CONDITIONS = ['Ready', 'Reconciling', 'Stalled'];
 
 export interface StatusUpdate {
   status: StoredStatus;
@@ -44,23 +49,28 @@ function conditionOf(
   };
 }
 
-function phaseOf({ metadata, status }: EdgeCluster, isStalled: boolean): Phase {
+function phaseOf(
+  { metadata, status }: EdgeCluster,
+  { isStalled, planned }: Cause,
+): Phase {
   if (metadata.deletionTimestamp) {
     return 'Deleting';
   }
   if (!status?.firstReadyAt) {
     return isStalled ? 'Failed' : 'Provisioning';
   }
-  return !isStalled && status.readyGeneration !== metadata.generation
-    ? 'Updating'
-    : 'Degraded';
+  const isChanging =
+    planned ||
+    status.phase === 'Updating' ||
+    status.readyGeneration !== metadata.generation;
+  return !isStalled && isChanging ? 'Updating' : 'Degraded';
 }
 
 /** Sums the parts up. `cause` is what keeps the cluster from being Ready, if anything does. */
 function summarize(
   cluster: EdgeCluster,
   parts: Condition[],
-  cause: (Waiting & { isStalled: boolean }) | undefined,
+  cause: Cause | undefined,
   now: Date,
 ): StoredStatus {
   const { generation } = cluster.metadata;
@@ -84,7 +94,7 @@ function summarize(
     id: clusterId(cluster),
     namespace: clusterNamespace(cluster),
     observedGeneration: generation,
-    phase: cause ? phaseOf(cluster, isStalled) : 'Ready',
+    phase: cause ? phaseOf(cluster, cause) : 'Ready',
     message,
     conditions: [
       flag('Ready', !cause),
@@ -121,9 +131,10 @@ export function statusAfterSteps(
   cluster: EdgeCluster,
   results: StepResults,
   now: Date,
+  details: Details = new Map(),
 ): StatusUpdate {
   const parts: Condition[] = [];
-  const waits: Array<Waiting & { isStalled: boolean }> = [];
+  const waits: Cause[] = [];
   const rechecks: number[] = [];
   const clocks: Clocks = {};
   for (const { type } of CLUSTER_STAGES) {
@@ -144,7 +155,7 @@ export function statusAfterSteps(
       rechecks.push(patienceLeftMs > 0 ? patienceLeftMs : Infinity);
     } else {
       const state: State = result
-        ? { status: 'True', reason: 'Done', message: '' }
+        ? DONE_STATE
         : {
             status: 'Unknown',
             reason: 'Blocked',
@@ -152,6 +163,16 @@ export function statusAfterSteps(
           };
       parts.push(conditionOf(cluster, type, state, now));
     }
+  }
+  for (const [type, problem] of details) {
+    parts.push(
+      conditionOf(
+        cluster,
+        type,
+        problem ? { ...problem, status: 'False' } : DONE_STATE,
+        now,
+      ),
+    );
   }
   // The wait that we have least patience with is the likeliest to be a fault.
   const cause =
@@ -173,8 +194,8 @@ export function statusWithoutSteps(
   now: Date,
 ): StoredStatus {
   const parts =
-    cluster.status?.conditions.filter(({ type }) =>
-      CLUSTER_STAGES.some(stage => stage.type === type),
+    cluster.status?.conditions.filter(
+      ({ type }) => !SUMMARY_CONDITIONS.includes(type),
     ) ?? [];
   return summarize(
     cluster,

@@ -1,9 +1,13 @@
-import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  ClusterSpec,
+  JoinTokenRequest,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Container, V1Volume } from '@kubernetes/client-node';
 import type { HostConfig } from '../config/hostSchema';
 import type { Profile } from '../config/profileSchema';
-import type { Manifest } from '../kube/objects';
+import type { Manifest, ObjectName, ResourceType } from '../kube/objects';
 import type { Files } from '../kube/secrets';
+import type { WantedAddon } from '../model/addonCatalog';
 import type { LeafRequest } from '../pki/certificates';
 import type { Identity } from '../pki/identity';
 import type { BootstrapToken } from '../pki/workerCredentials';
@@ -17,6 +21,11 @@ export interface ClusterPlan {
   spec: ClusterSpec;
   profile: Profile;
   host: HostConfig;
+  addons: WantedAddon[];
+}
+
+export function hasExternalCloudProvider({ addons }: ClusterPlan): boolean {
+  return addons.some(addon => addon.externalCloudProvider);
 }
 
 /** The addresses of a cluster's API. */
@@ -45,14 +54,36 @@ export interface Workload {
   files: Files;
   /** Become `<name>.crt` and `<name>.key` beside the files. */
   certificates: Record<string, LeafRequest>;
+  /** Defaults to what the spec says. */
+  replicas?: number;
+}
+
+export interface JoinInput {
+  version: string;
+  endpoint: string;
+  serverCa: string;
+  token: BootstrapToken;
+  node: Pick<JoinTokenRequest, 'nodeName' | 'nodeIp' | 'labels'>;
+  kubeletFlags: Record<string, string>;
+}
+
+export interface Join {
+  /** In the form that the distribution takes. */
+  token: string;
+  command: string;
 }
 
 /** One version of one distribution: pure functions from a cluster to what runs it. */
 export interface Distribution {
   datastoreImage: string;
   server(plan: TenantPlan): Workload;
-  /** What the tenant must hold before a node can join and work, in order. */
-  bootstrap(plan: TenantPlan): Manifest[];
+  /** What the tenant must hold before a node can join and work: independent parts, by their conditions. */
+  bootstrap(plan: TenantPlan): Record<string, Manifest[]>;
+  /** The group that a bootstrap token's holder is in. */
+  tokenGroup: string;
+  join(input: JoinInput): Join;
+  /** A Node and all that is kept about it, in the order to delete them in. */
+  nodeObjects(name: string): Array<ObjectName & { type: ResourceType }>;
   worker(plan: TenantPlan): Workload;
   /** The files that a worker joins with. They are renewed without a restart. */
   workerJoinFiles(plan: TenantPlan, token: BootstrapToken): Files;

@@ -11,7 +11,10 @@ import {
 } from '../kube/objects';
 import { EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
+import { discoverRanges } from './knownRanges';
 import { prepareHost } from './prepareHost';
+
+const RANGES_LIFE_MS = 5 * 60_000;
 
 export interface HostListener {
   onClusterChange(
@@ -29,6 +32,7 @@ export class Host {
   readonly clusters: ObjectCache<EdgeCluster>;
   /** Why this replica cannot take part in the election, if it cannot. */
   leaseError?: Error;
+  private discovered?: { ranges: string[]; at: number };
   private readonly listeners = new Set<HostListener>();
 
   constructor(readonly config: HostConfig, readonly logger: LoggerService) {
@@ -67,6 +71,17 @@ export class Host {
       name,
       namespace: this.config.namespace,
     });
+  }
+
+  /** The host's own pod and Service ranges, as far as they are known. */
+  async addressRanges(): Promise<string[]> {
+    if (!this.discovered || Date.now() - this.discovered.at > RANGES_LIFE_MS) {
+      this.discovered = {
+        ranges: await discoverRanges(this.client),
+        at: Date.now(),
+      };
+    }
+    return [...this.config.addressRanges, ...this.discovered.ranges];
   }
 
   clusterPath(name: string): string {

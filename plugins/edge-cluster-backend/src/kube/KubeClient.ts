@@ -36,6 +36,11 @@ export interface ListOptions {
   fieldSelector?: string;
 }
 
+export interface ApplyOptions {
+  manager?: string;
+  dryRun?: boolean;
+}
+
 interface ListPage {
   metadata?: { continue?: string; resourceVersion?: string };
 }
@@ -186,11 +191,14 @@ export class KubeClient {
   }
 
   /** Server-side apply, taking over any field that another manager has changed. */
-  apply<T extends KubeObject>(object: Manifest): Promise<T> {
+  apply<T extends KubeObject>(
+    object: Manifest,
+    { manager = FIELD_MANAGER, dryRun }: ApplyOptions = {},
+  ): Promise<T> {
     return this.json({
       method: 'PATCH',
       path: resourcePath(object.type, object.metadata),
-      query: { ...writeQuery(), force: true },
+      query: { ...writeQuery(dryRun), fieldManager: manager, force: true },
       contentType: 'application/apply-patch+yaml',
       body: toDocument(object),
     });

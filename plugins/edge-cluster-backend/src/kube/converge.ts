@@ -34,7 +34,8 @@ function holds(live: unknown, desired: unknown): boolean {
   if (isRecord(desired)) {
     const fields = isRecord(live) ? live : {};
     return Object.entries(desired).every(
-      ([key, value]) => value === undefined || holds(fields[key], value),
+      ([key, value]) =>
+        value === undefined || value === null || holds(fields[key], value),
     );
   }
   if (live === undefined) {
@@ -45,6 +46,14 @@ function holds(live: unknown, desired: unknown): boolean {
     live === desired ||
     (quantity !== undefined && quantity === parseQuantity(String(live)))
   );
+}
+
+/** Whether the object has all that `desired` states. It may have more. */
+export function holdsManifest(
+  live: KubeObject,
+  { metadata, body }: Manifest,
+): boolean {
+  return holds(live, { metadata, ...body });
 }
 
 /** The part of an object's content that another manager has set, as a field set. */
@@ -107,10 +116,7 @@ export async function converge<T extends KubeObject>(
   const object = stamped(desired);
   if (live?.metadata.managedFields?.some(foreignContent)) {
     await adoptForeignFields(client, object, live);
-  } else if (
-    live &&
-    holds(live, { metadata: object.metadata, ...object.body })
-  ) {
+  } else if (live && holdsManifest(live, object)) {
     return live;
   }
   return client.apply<T>(object);

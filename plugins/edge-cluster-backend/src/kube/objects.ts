@@ -28,15 +28,19 @@ export const Kinds = {
   Endpoints: builtIn('v1', 'Endpoints', 'endpoints'),
   EndpointSlice: builtIn('discovery.k8s.io/v1', 'EndpointSlice'),
   Event: builtIn('v1', 'Event'),
+  Job: builtIn('batch/v1', 'Job'),
   Lease: builtIn('coordination.k8s.io/v1', 'Lease'),
   Namespace: builtIn('v1', 'Namespace'),
   Node: builtIn('v1', 'Node'),
   PersistentVolume: builtIn('v1', 'PersistentVolume'),
   PersistentVolumeClaim: builtIn('v1', 'PersistentVolumeClaim'),
   Pod: builtIn('v1', 'Pod'),
+  Role: builtIn(RBAC, 'Role'),
+  RoleBinding: builtIn(RBAC, 'RoleBinding'),
   Secret: builtIn('v1', 'Secret'),
   Service: builtIn('v1', 'Service'),
   ServiceAccount: builtIn('v1', 'ServiceAccount'),
+  ServiceCIDR: builtIn('networking.k8s.io/v1', 'ServiceCIDR'),
   StatefulSet: builtIn('apps/v1', 'StatefulSet'),
   StorageClass: builtIn('storage.k8s.io/v1', 'StorageClass', 'storageclasses'),
 } as const;
@@ -106,13 +110,23 @@ export function toDocument({
   return { apiVersion: type.apiVersion, kind: type.kind, metadata, ...body };
 }
 
+export function ownerReference(
+  { apiVersion, kind }: ResourceType,
+  { metadata }: KubeObject,
+): NonNullable<ManifestMetadata['ownerReferences']>[number] {
+  return { apiVersion, kind, name: metadata.name, uid: metadata.uid };
+}
+
+export function versionPath(apiVersion: string): string {
+  return `${apiVersion.includes('/') ? '/apis' : '/api'}/${apiVersion}`;
+}
+
 export function resourcePath(
   type: ResourceType,
   { name, namespace }: Partial<ObjectName> = {},
 ): string {
   return [
-    type.apiVersion.includes('/') ? '/apis' : '/api',
-    type.apiVersion,
+    versionPath(type.apiVersion),
     ...(namespace ? ['namespaces', encodeURIComponent(namespace)] : []),
     type.plural,
     ...(name ? [encodeURIComponent(name)] : []),

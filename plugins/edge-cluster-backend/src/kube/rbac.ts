@@ -15,3 +15,14 @@ export function clusterRoleBinding(
     ],
   });
 }
+
+export function roleBinding(
+  metadata: ManifestMetadata,
+  role: string,
+  subjects: RbacV1Subject[],
+): Manifest {
+  return manifest(Kinds.RoleBinding, metadata, {
+    roleRef: { apiGroup, kind: 'Role', name: role },
+    subjects: subjects.map(subject => ({ apiGroup, ...subject })),
+  });
+}

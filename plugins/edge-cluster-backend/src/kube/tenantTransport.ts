@@ -16,7 +16,9 @@ export type TenantRoute = 'auto' | 'direct' | 'portForward';
 export interface TenantTransportOptions {
   address: HostPort;
   route: TenantRoute;
-  credentials: { ca: string; cert: string; key: string };
+  /** With no client certificate, give a `token`. */
+  credentials: { ca: string; cert?: string; key?: string };
+  token?: string;
   openPortForward(): Promise<Duplex>;
 }
 
@@ -134,12 +136,15 @@ class TenantAgent extends Agent {
   }
 }
 
-/** Reaches a tenant's API with a client certificate, always over verified TLS. */
+/** Reaches a tenant's API always over verified TLS. */
 export function tenantTransport(options: TenantTransportOptions): Transport {
   const agent = new TenantAgent(options);
   const url = new URL(httpsUrl(options.address));
+  const headers = options.token
+    ? { Authorization: `Bearer ${options.token}` }
+    : {};
   return {
-    connection: async () => ({ url, options: { agent } }),
+    connection: async () => ({ url, options: { agent, headers } }),
     close: () => agent.destroy(),
   };
 }

@@ -5,6 +5,7 @@ import {
   clusterStatusSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { podNetworkSchema } from '../config/profileSchema';
 import type { KubeObject, ResourceType } from '../kube/objects';
 import { hashOf } from '../util/json';
 
@@ -45,6 +46,19 @@ export const storedStatusSchema = clusterStatusSchema.extend({
     .object({ host: z.string(), port: z.int() })
     .optional()
     .describe("Where the API's Service is reached."),
+  deviceAddress: z
+    .string()
+    .optional()
+    .describe(
+      'The IPv4 address that devices are sent to. Absent if there is none.',
+    ),
+  podNetwork: podNetworkSchema
+    .optional()
+    .describe("The profile's, when the cluster was made."),
+  workerAllocatable: z
+    .record(z.string(), z.string())
+    .optional()
+    .describe('What a worker has room for.'),
   waits: z
     .record(
       z.string(),

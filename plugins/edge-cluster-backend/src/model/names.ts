@@ -15,6 +15,12 @@ export const LAYOUT_VERSION = '1';
 /** On a tenant's Node that is a worker pod. */
 export const WORKER_NODE_LABEL = `${API_GROUP}/worker`;
 
+/** On such a Node: since when we have been draining it. */
+export const DRAIN_ANNOTATION = `${API_GROUP}/draining-since`;
+
+/** In a tenant, on an add-on's record and on its Helm release. */
+export const ADDON_LABEL = `${API_GROUP}/addon`;
+
 export const IDENTITY_SECRET = 'identity';
 export const API_SERVICE = 'api';
 
@@ -26,4 +32,9 @@ export const SERVER_PORT = 6443;
 
 export function podName(component: Component, ordinal: number): string {
   return `${component}-${ordinal}`;
+}
+
+/** Not a number for a name that is no worker's. */
+export function workerOrdinal(name: string): number {
+  return Number(/^worker-(\d+)$/.exec(name)?.[1]);
 }

@@ -1,4 +1,4 @@
-import { InputError, NotAllowedError } from '@backstage/errors';
+import { NotAllowedError } from '@backstage/errors';
 import {
   ClusterSpec,
   ClusterSpecInput,
@@ -11,6 +11,7 @@ import type { Settings } from '../config/readSettings';
 import { rangesOverlap } from '../util/addresses';
 import { sameJson } from '../util/json';
 import { FixedSpec, fixedSpecSchema } from './EdgeCluster';
+import { invalid, notOnOffer } from './invalid';
 
 // Not k3s's own 10.42 and 10.43, which a k3s host would share.
 const DEFAULT_NETWORK = {
@@ -20,22 +21,13 @@ const DEFAULT_NETWORK = {
 const DEFAULT_STORAGE_SIZE = '2Gi';
 const FIXED_FIELDS = fixedSpecSchema.keyof().options;
 
-/** Refuses a cluster, in the same words as a schema does. */
-export function invalid(field: string, rule: string): InputError {
-  return new InputError(`Invalid cluster. ${field}: ${rule}`);
+/** The most workers that a cluster can come to have. */
+export function mostWorkers({ workers }: ClusterSpec): number {
+  return workers.autoscale?.max ?? workers.count ?? 0;
 }
 
-export function notOnOffer(
-  field: string,
-  value: string,
-  offered: Iterable<string>,
-): InputError {
-  return invalid(
-    field,
-    `"${value}" is not on offer (on offer: ${
-      [...offered].join(', ') || 'none'
-    })`,
-  );
+export function workersField({ workers }: ClusterSpec): string {
+  return workers.autoscale ? 'workers.autoscale.max' : 'workers.count';
 }
 
 function defaultStorageSize({ limits }: Settings): string {
@@ -67,7 +59,9 @@ export function withDefaults(
       '',
     profile: given.profile ?? settings.defaultProfile,
     servers: given.servers ?? 1,
-    workers: { count: given.workers?.count ?? 0 },
+    workers: given.workers?.autoscale
+      ? { autoscale: given.workers.autoscale }
+      : { count: given.workers?.count ?? 0 },
     storage: given.storage?.ephemeral
       ? { ephemeral: true }
       : {
@@ -138,18 +132,20 @@ export function assertOffered(
     );
   }
   const mostNodes = 2 ** (24 - Number(podCidr.split('/')[1]));
-  if (spec.workers.count > mostNodes) {
+  if (mostWorkers(spec) > mostNodes) {
     throw invalid(
-      'workers.count',
+      workersField(spec),
       `must be at most ${mostNodes}, since each node takes a /24 of podCidr ${podCidr}`,
     );
   }
   if (
-    spec.workers.count > 0 &&
+    mostWorkers(spec) > 0 &&
     !mayHaveWorkers(host.workerPods.allowedOwners, spec.owner)
   ) {
     throw new NotAllowedError(
-      `workers.count: ${spec.owner} may not have worker pods on the host "${host.name}". ` +
+      `${workersField(spec)}: ${
+        spec.owner
+      } may not have worker pods on the host "${host.name}". ` +
         'Ask for 0, or ask the platform team to add the owner to workerPods.allowedOwners.',
     );
   }

@@ -1,4 +1,4 @@
-import { createHmac } from 'node:crypto';
+import { createHmac, randomBytes } from 'node:crypto';
 
 /** A Kubernetes bootstrap token, which is written `<id>.<secret>`. */
 export interface BootstrapToken {
@@ -8,6 +8,23 @@ export interface BootstrapToken {
 }
 
 const PERIOD_MS = 12 * 3_600_000;
+
+function tokenFrom(bytes: Buffer): Pick<BootstrapToken, 'id' | 'secret'> {
+  const text = BigInt(`0x${bytes.toString('hex')}`).toString(36);
+  return { id: text.slice(-6), secret: text.slice(-22, -6) };
+}
+
+/** Random, unless its `value` is given. */
+export function newBootstrapToken(
+  lifeSeconds: number,
+  value?: string,
+): BootstrapToken {
+  const [id, secret] = value?.split('.') ?? [];
+  return {
+    ...(value ? { id, secret } : tokenFrom(randomBytes(32))),
+    expiresAt: new Date(Date.now() + lifeSeconds * 1000),
+  };
+}
 
 function derive(seed: string, purpose: string): Buffer {
   return createHmac('sha256', seed).update(purpose).digest();
@@ -25,12 +42,9 @@ export function workerToken(
   const offset = derive(seed, 'offset').readUInt32BE() % PERIOD_MS;
   const period = Math.floor((now - offset) / PERIOD_MS);
   const renewAt = (period + 1) * PERIOD_MS + offset;
-  const text = BigInt(
-    `0x${derive(seed, `token-${period}`).toString('hex')}`,
-  ).toString(36);
+
   return {
-    id: text.slice(-6),
-    secret: text.slice(-22, -6),
+    ...tokenFrom(derive(seed, `token-${period}`)),
     renewAt,
     expiresAt: new Date(renewAt + PERIOD_MS),
   };

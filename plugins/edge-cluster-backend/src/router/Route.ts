@@ -1,8 +1,11 @@
-import type { z } from 'zod';
+import { z } from 'zod';
 import type { Settings } from '../config/readSettings';
 import type { Caller } from '../service/Caller';
 import type { ClusterDirectory } from '../service/ClusterDirectory';
 import type { ClusterService } from '../service/ClusterService';
+import type { DeviceService } from '../service/DeviceService';
+import type { ManifestService } from '../service/ManifestService';
+import type { ReleaseService } from '../service/ReleaseService';
 import type { TenantService } from '../service/TenantService';
 
 export interface Services {
@@ -10,12 +13,16 @@ export interface Services {
   directory: ClusterDirectory;
   clusters: ClusterService;
   tenants: TenantService;
+  devices: DeviceService;
+  manifests: ManifestService;
+  releases: ReleaseService;
 }
 
 export interface RouteRequest<Query> {
   caller: Caller;
   /** The cluster that the path names. */
   name: string;
+  params: Record<string, string>;
   query: Query;
   /** Unchecked: the service checks it, for every way in. */
   body: unknown;
@@ -27,11 +34,13 @@ export interface Route<
   Answer extends z.ZodType = z.ZodType,
 > {
   id: string;
-  method: 'get' | 'post' | 'patch' | 'delete';
+  method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
   summary: string;
   query: Query;
   body?: z.ZodType;
+  /** 100kb unless given. */
+  bodyLimit?: string;
   /** 200 unless given. */
   status?: number;
   answer: Answer;
@@ -40,6 +49,16 @@ export interface Route<
     request: RouteRequest<z.output<Query>>,
   ): Promise<z.output<Answer>>;
 }
+
+export const noQuery = z.strictObject({});
+export const writeQuery = z.strictObject({
+  dryRun: z
+    .stringbool()
+    .optional()
+    .describe(
+      '"true" checks the request and answers as usual, but changes nothing.',
+    ),
+});
 
 /** Ties a handler's types to its schemas. */
 export function route<Query extends z.ZodObject, Answer extends z.ZodType>(

@@ -26,26 +26,38 @@ export function createRouter(
   sources: CallerSources & { httpAuth: HttpAuthService },
 ): express.Router {
   const router = Router();
-  router.use(express.text({ type: () => true, limit: '100kb' }));
-  for (const { method, path, query, status = 200, handle } of ROUTES) {
-    router[method](`/v1${path}`, async (request: Request, response) => {
-      const credentials = await sources.httpAuth.credentials(request, {
-        allow: ['user', 'service'],
-      });
-      const answer = await handle(services, {
-        caller: await identifyCaller(
-          sources,
-          credentials,
-          request.header(INITIATOR_HEADER),
-        ),
-        name: request.params.name,
-        query: parseInput(query, request.query, 'query'),
-        body: readBody(request),
-        header: name => request.header(name),
-      });
-      // Every answer is live state or a credential.
-      response.status(status).set('Cache-Control', 'no-store').json(answer);
-    });
+
+  for (const {
+    method,
+    path,
+    query,
+    status = 200,
+    bodyLimit = '100kb',
+    handle,
+  } of ROUTES) {
+    router[method](
+      `/v1${path}`,
+      express.text({ type: () => true, limit: bodyLimit }),
+      async (request: Request, response) => {
+        const credentials = await sources.httpAuth.credentials(request, {
+          allow: ['user', 'service'],
+        });
+        const answer = await handle(services, {
+          caller: await identifyCaller(
+            sources,
+            credentials,
+            request.header(INITIATOR_HEADER),
+          ),
+          name: request.params.name,
+          params: request.params,
+          query: parseInput(query, request.query, 'query'),
+          body: readBody(request),
+          header: name => request.header(name),
+        });
+        // Every answer is live state or a credential.
+        response.status(status).set('Cache-Control', 'no-store').json(answer);
+      },
+    );
   }
   return router;
 }

@@ -58,7 +58,10 @@ function operation({
     parameters: [...inPath, ...inQuery],
     ...(body && { requestBody: { content: content(body) } }),
     responses: {
-      [status]: { description: 'Success.', content: content(answer) },
+      [status]: {
+        description: 'Success.',
+        ...(status !== 204 && { content: content(answer) }),
+      },
       default: {
         description: 'A refusal, whose message says why.',
         content: content(errorSchema),

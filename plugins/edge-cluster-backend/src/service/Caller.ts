@@ -56,13 +56,17 @@ export async function identifyCaller(
   );
 }
 
+export function actsFor(caller: Caller, owner: string): boolean {
+  return caller.isAdmin || caller.owners.includes(owner);
+}
+
 /** The owner rule. `action` completes the sentence "you may not …". */
 export function assertActsFor(
   caller: Caller,
   owner: string,
   action: string,
 ): void {
-  if (!caller.isAdmin && !caller.owners.includes(owner)) {
+  if (!actsFor(caller, owner)) {
     throw new NotAllowedError(
       `${caller.ref} may not ${action}: only members of ${owner} and admins may`,
     );

@@ -9,8 +9,11 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import type { Host } from '../hosts/Host';
+import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
 import { isKubeError, KubeApiError, unless } from '../kube/KubeApiError';
+import { wantedAddons } from '../model/addonCatalog';
+import { invalid, notOnOffer } from '../model/invalid';
 import {
   API_GROUP,
   EDGE_CLUSTER,
@@ -20,9 +23,9 @@ import {
 import {
   assertOffered,
   assertUnchanged,
-  invalid,
-  notOnOffer,
+  mostWorkers,
   withDefaults,
+  workersField,
 } from '../model/specRules';
 import { hashOf, isRecord, mergePatch, sameJson } from '../util/json';
 import { assertActsFor, Caller } from './Caller';
@@ -55,6 +58,18 @@ function withoutReadOnlyFields(body: unknown): unknown {
         Object.entries(body).filter(([key]) => !READ_ONLY_FIELDS.includes(key)),
       )
     : body;
+}
+
+/** A count and autoscaling exclude each other, so a patch that sets one drops the other. */
+function patched(cluster: Cluster, patch: unknown): unknown {
+  const { count, autoscale } =
+    isRecord(patch) && isRecord(patch.workers)
+      ? patch.workers
+      : ({} as Record<string, unknown>);
+  const switches = cluster.workers.autoscale
+    ? typeof count === 'number'
+    : isRecord(autoscale);
+  return mergePatch(switches ? { ...cluster, workers: {} } : cluster, patch);
 }
 
 function nameTaken(
@@ -94,7 +109,7 @@ export class ClusterService {
     }
     const spec = withDefaults(input, settings, host.config);
     assertActsFor(caller, spec.owner, 'create this cluster');
-    this.assertAllowed(spec, host);
+    this.assertAllowed(name, spec, host);
 
     const request =
       options.idempotencyKey && hashOf([caller.ref, options.idempotencyKey]);
@@ -178,6 +193,7 @@ export class ClusterService {
     if (host.clusters.error) {
       throw hostUnavailable(host, host.clusters.error);
     }
+    assertClearOfHost(spec, await onHost(host, host.addressRanges()));
     if (host.cached(name)) {
       return undefined;
     }
@@ -239,7 +255,7 @@ export class ClusterService {
     }
     const { name, ...input } = parseInput(
       clusterRequestSchema,
-      withoutReadOnlyFields(mergePatch(cluster, patch)),
+      withoutReadOnlyFields(patched(cluster, patch)),
       'cluster',
     );
     if (name !== cluster.name) {
@@ -249,20 +265,23 @@ export class ClusterService {
     const spec = withDefaults(input, this.parts.settings, host.config, fixed);
     assertActsFor(caller, spec.owner, `give "${name}" to ${spec.owner}`);
     assertUnchanged(spec, fixed);
-    this.assertAllowed(spec, host, cluster);
+    this.assertAllowed(name, spec, host, cluster);
     return spec;
   }
 
   /** A limit that has been lowered holds only for what a request raises. */
   private assertAllowed(
+    name: string,
     spec: ClusterSpec,
     host: Host,
     before?: ClusterSpec,
   ): void {
     const { settings } = this.parts;
     const { maxWorkers, maxStorageSize } = settings.limits;
-    if (spec.workers.count > Math.max(maxWorkers, before?.workers.count ?? 0)) {
-      throw invalid('workers.count', `must be at most ${maxWorkers}`);
+    if (
+      mostWorkers(spec) > Math.max(maxWorkers, before ? mostWorkers(before) : 0)
+    ) {
+      throw invalid(workersField(spec), `must be at most ${maxWorkers}`);
     }
     if (
       !before &&
@@ -272,5 +291,6 @@ export class ClusterService {
       throw invalid('storage.size', `must be at most ${maxStorageSize}`);
     }
     assertOffered(spec, settings, host.config);
+    wantedAddons(name, spec, settings);
   }
 }

@@ -1,8 +1,4 @@
-import {
-  ConflictError,
-  InputError,
-  ServiceUnavailableError,
-} from '@backstage/errors';
+import { InputError } from '@backstage/errors';
 import {
   IssuedKubeconfig,
   kubeconfigRequestSchema,
@@ -16,15 +12,14 @@ import {
   ServiceQuery,
   ServiceRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { Settings, SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
+import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
 import { kubeconfigText } from '../kube/kubeconfigText';
 import { grantAdmin } from '../tenant/grants';
-import type { Tenant, TenantConnections } from '../tenant/TenantConnections';
+
 import { readNodes, readPods, readServices } from '../tenant/views';
-import { errorMessage } from '../util/errorMessage';
-import { assertActsFor, Caller } from './Caller';
-import type { ClusterDirectory, FoundCluster } from './ClusterDirectory';
+import type { Caller } from './Caller';
 import { fieldsOf, Listing, pager } from './paginate';
+import type { TenantAccess } from './TenantAccess';
 
 const namespacedKey = (row: PodRow | ServiceRow): string =>
   `${row.namespace} ${row.name}`;
@@ -68,11 +63,7 @@ const SERVICES: Listing<ServiceRow> = {
 
 /** Looks inside clusters and hands out credentials, for their owners and for admins. */
 export class TenantService {
-  constructor(
-    private readonly directory: ClusterDirectory,
-    private readonly tenants: TenantConnections,
-    private readonly settings: Settings,
-  ) {}
+  constructor(private readonly access: TenantAccess) {}
 
   async listNodes(
     caller: Caller,
@@ -81,7 +72,7 @@ export class TenantService {
   ): Promise<Page<NodeRow>> {
     const cut = pager(NODES, query);
     return cut(
-      await this.inside(caller, name, ({ client }) => readNodes(client)),
+      await this.access.inside(caller, name, ({ client }) => readNodes(client)),
     );
   }
 
@@ -91,7 +82,7 @@ export class TenantService {
     query: PodQuery,
   ): Promise<Page<PodRow>> {
     const cut = pager(PODS, query);
-    const pods = await this.inside(caller, name, ({ client }) =>
+    const pods = await this.access.inside(caller, name, ({ client }) =>
       readPods(client, query.namespace),
     );
     return cut(pods.filter(pod => !query.node || pod.node === query.node));
@@ -104,7 +95,7 @@ export class TenantService {
   ): Promise<Page<ServiceRow>> {
     const cut = pager(SERVICES, query);
     return cut(
-      await this.inside(caller, name, ({ client }) =>
+      await this.access.inside(caller, name, ({ client }) =>
         readServices(client, query.namespace),
       ),
     );
@@ -115,7 +106,8 @@ export class TenantService {
     name: string,
     body: unknown,
   ): Promise<IssuedKubeconfig> {
-    const { defaultKubeconfigTtl, maxKubeconfigTtl } = this.settings.limits;
+    const { defaultKubeconfigTtl, maxKubeconfigTtl } =
+      this.access.settings.limits;
     const { ttl = defaultKubeconfigTtl } = parseInput(
       kubeconfigRequestSchema,
       body,
@@ -130,10 +122,10 @@ export class TenantService {
         `Invalid kubeconfig request. ttl: must be from 10m to ${maxKubeconfigTtl}`,
       );
     }
-    return this.inside(
+    return this.access.inside(
       caller,
       name,
-      async ({ client, serverCa }, { cluster }) => {
+      async ({ client, serverCa, cluster }) => {
         const { id, token, expiresAt } = await grantAdmin(
           client,
           caller.ref,
@@ -150,42 +142,5 @@ export class TenantService {
         return { id, expiresAt, kubeconfig };
       },
     );
-  }
-
-  private async inside<T>(
-    caller: Caller,
-    name: string,
-    work: (tenant: Tenant, found: FoundCluster) => Promise<T>,
-  ): Promise<T> {
-    const found = await this.directory.find(name);
-    const { host, object, cluster } = found;
-    const { phase, message, namespace, apiFirstUpAt } = cluster.status;
-    const address = object.status?.address;
-    assertActsFor(caller, cluster.owner, `look inside "${name}"`);
-    if (object.metadata.deletionTimestamp) {
-      throw new ConflictError(`The cluster "${name}" is being deleted`);
-    }
-    if (!apiFirstUpAt || !address) {
-      throw new ConflictError(
-        `The API of the cluster "${name}" is not up yet (${phase}). ${message}`,
-      );
-    }
-    try {
-      return await work(
-        await this.tenants.get({
-          host,
-          namespace,
-          address,
-          internal: cluster.exposure.type === 'ClusterIP',
-        }),
-        found,
-      );
-    } catch (error) {
-      throw new ServiceUnavailableError(
-        `The cluster "${name}" cannot be reached: ${errorMessage(
-          error,
-        )}. ${message}`.trim(),
-      );
-    }
   }
 }

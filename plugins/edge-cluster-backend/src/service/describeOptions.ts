@@ -3,6 +3,7 @@ import {
   Options,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
+import { addonFor } from '../model/addonCatalog';
 
 /** What the platform team offers. It names each field, so that no credential can slip in. */
 export function describeOptions(settings: Settings): Options {
@@ -29,6 +30,24 @@ export function describeOptions(settings: Settings): Options {
       description,
       default: name === settings.defaultProfile,
     })),
+    addons: [...settings.addons].map(([name, config]) => {
+      // What is shown here is the same for every cluster.
+      const { description, dependsOn, openValues } = addonFor(name, config, {
+        clusterName: name,
+        distribution: 'k3s',
+        podCidr: '',
+      });
+      return {
+        name,
+        description,
+        distributions: config.distributions,
+        dependsOn,
+        openValues,
+      };
+    }),
+    chartRepositories: Object.entries(settings.helm.repositories).map(
+      ([name, { url }]) => ({ name, url }),
+    ),
     limits: settings.limits,
   };
 }

@@ -7,7 +7,7 @@ import { portForward } from '../kube/portForward';
 import { secretFiles } from '../kube/secrets';
 import { TenantRoute, tenantTransport } from '../kube/tenantTransport';
 import { IDENTITY_SECRET, podName, SERVER_PORT } from '../model/names';
-import { issueCertificate } from '../pki/certificates';
+import { issueCertificate, KeyPair } from '../pki/certificates';
 import { readIdentity } from '../pki/identity';
 import { HostPort, httpsUrl } from '../util/addresses';
 
@@ -24,6 +24,8 @@ export interface Tenant {
   client: KubeClient;
   /** What users verify the tenant with, as PEM. */
   serverCa: string;
+  /** A connection of its own, without the backend's certificate. The caller closes it. */
+  withToken(token: string): KubeClient;
 }
 
 const MOST_CONNECTIONS = 2_000;
@@ -53,18 +55,26 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     commonName: 'edge-cluster',
     organization: 'system:masters',
   });
-  const transport = tenantTransport({
-    address,
-    route: routeTo(location),
-    credentials: { ca: serverCa.cert, ...admin },
-    openPortForward: () =>
-      portForward(
-        host.client.transport,
-        { name: podName('server', 0), namespace },
-        SERVER_PORT,
-      ),
-  });
-  return { client: new KubeClient(transport), serverCa: serverCa.cert };
+  const clientWith = (identity: Partial<KeyPair>, token?: string): KubeClient =>
+    new KubeClient(
+      tenantTransport({
+        address,
+        route: routeTo(location),
+        credentials: { ca: serverCa.cert, ...identity },
+        token,
+        openPortForward: () =>
+          portForward(
+            host.client.transport,
+            { name: podName('server', 0), namespace },
+            SERVER_PORT,
+          ),
+      }),
+    );
+  return {
+    client: clientWith(admin),
+    serverCa: serverCa.cert,
+    withToken: token => clientWith({}, token),
+  };
 }
 
 /** The backend's connections to tenants. Its admin certificates exist only here, in memory. */

@@ -2,7 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
 import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
-import { Kinds, KubeObject, manifest, resourcePath } from '../kube/objects';
+import {
+  Kinds,
+  KubeObject,
+  manifest,
+  ownerReference,
+  resourcePath,
+} from '../kube/objects';
 import { clusterRoleBinding } from '../kube/rbac';
 import { API_GROUP } from '../model/EdgeCluster';
 
@@ -20,6 +26,14 @@ export interface Grant {
   id: string;
   token: string;
   expiresAt: string;
+}
+
+function bindingName(id: string): string {
+  return `edge-cluster:grant-${id}`;
+}
+
+export function revokeGrant(client: KubeClient, id: string): Promise<void> {
+  return client.delete(Kinds.ClusterRoleBinding, { name: bindingName(id) });
 }
 
 /** Their tokens no longer work. The account and the Secret go with the binding that owns them. */
@@ -57,27 +71,19 @@ export async function grantAdmin(
   };
   const [binding] = await Promise.all([
     client.create(
-      clusterRoleBinding(
-        { name: `edge-cluster:${account.name}`, ...marks },
-        'cluster-admin',
-        { kind: 'ServiceAccount', ...account },
-      ),
+      clusterRoleBinding({ name: bindingName(id), ...marks }, 'cluster-admin', {
+        kind: 'ServiceAccount',
+        ...account,
+      }),
     ),
     unless(409, client.create(manifest(Kinds.Namespace, { name: NAMESPACE }))),
     pruneExpired(client),
   ]);
-  const { apiVersion, kind } = Kinds.ClusterRoleBinding;
+
   const metadata = {
     ...account,
     ...marks,
-    ownerReferences: [
-      {
-        apiVersion,
-        kind,
-        name: binding.metadata.name,
-        uid: binding.metadata.uid,
-      },
-    ],
+    ownerReferences: [ownerReference(Kinds.ClusterRoleBinding, binding)],
   };
   const [secret] = await Promise.all([
     client.create(manifest(Kinds.Secret, metadata)),

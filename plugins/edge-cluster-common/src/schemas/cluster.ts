@@ -146,8 +146,8 @@ export const clusterSpecSchema = z.strictObject({
   workers: workersSchema.describe(
     'Nodes that run as privileged pods on the host.',
   ),
-  storage: storageSchema.describe('Where the datastore keeps its data.'),
-  exposure: exposureSchema.describe('How the API is reached.'),
+  storage: storageSchema.describe('Where the datastore keeps its data. Fixed.'),
+  exposure: exposureSchema.describe('How the API is reached. Fixed.'),
   addons: addonsSchema
     .optional()
     .describe(

@@ -1,11 +1,17 @@
 import type { V1Service } from '@kubernetes/client-node';
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { isIP } from 'node:net';
 import {
+  advertising,
   apiAddresses,
   apiService,
   chooseNodeAddress,
 } from '../../distributions/shared/apiService';
 import { Kinds } from '../../kube/objects';
 import { API_SERVICE } from '../../model/names';
+import { isRoutableIPv4 } from '../../util/addresses';
+import { untilAborted } from '../../util/timing';
 import { withLatestWarning } from '../diagnose';
 import { DONE, Step, StepContext, waiting } from '../Step';
 
@@ -23,6 +29,36 @@ async function nodeAddress({
   );
 }
 
+const RESOLVE_AGAIN_MS = 60_000;
+const LOOKUP_TIMEOUT_MS = 5_000;
+
+/** Endpoints cannot be names. The present address stays while it is among the answers, since a change restarts the server. */
+async function resolve(
+  { memory, record }: StepContext,
+  name: string,
+): Promise<string | undefined> {
+  const work = (): Promise<LookupAddress[]> =>
+    untilAborted(
+      lookup(name, { family: 4, all: true }),
+      AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
+    ).catch(() => []);
+  const answers = await memory.unlessDone(
+    'resolve',
+    name,
+    work,
+    RESOLVE_AGAIN_MS,
+  );
+  const addresses = answers
+    .map(({ address }) => address)
+    .filter(isRoutableIPv4)
+    .sort();
+  const present =
+    record.address?.host === name ? record.deviceAddress : undefined;
+  return (
+    addresses.find(address => address === present) ?? addresses[0] ?? present
+  );
+}
+
 export const endpointStep: Step = {
   condition: 'EndpointReady',
   needs: ['NamespaceReady'],
@@ -33,11 +69,19 @@ export const endpointStep: Step = {
       namespace: plan.namespace,
     });
     const service = await objects.ensure<V1Service>(apiService(plan, existing));
-    found.api = apiAddresses(plan, service, await nodeAddress(context));
-    if (found.api) {
+    const api = apiAddresses(plan, service, await nodeAddress(context));
+    if (api) {
+      const isName =
+        plan.spec.exposure.type !== 'ClusterIP' && !isIP(api.dial.host);
+      const resolved = isName
+        ? await resolve(context, api.dial.host)
+        : undefined;
+      found.api = resolved ? advertising(api, resolved) : api;
+      record.deviceAddress =
+        resolved ?? (isRoutableIPv4(api.dial.host) ? api.dial.host : undefined);
       record.endpoint = found.api.endpoint;
       record.address = found.api.dial;
-      return DONE;
+      return isName ? { outcome: 'done', recheckInMs: RESOLVE_AGAIN_MS } : DONE;
     }
     if (plan.spec.exposure.type === 'NodePort') {
       return waiting(

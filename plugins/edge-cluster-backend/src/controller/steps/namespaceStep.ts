@@ -18,6 +18,7 @@ import {
   OWNER_NAME_ANNOTATION,
   OWNER_UID_ANNOTATION,
 } from '../../model/names';
+import { mostWorkers } from '../../model/specRules';
 import { DONE, stalled, Step, StepContext, StepResult } from '../Step';
 
 const PULL_SECRET_RECHECK_MS = 10_000;
@@ -38,7 +39,7 @@ function namespaceManifest({ cluster, plan }: StepContext): Manifest {
     labels: {
       ...MANAGED_LABELS,
       'pod-security.kubernetes.io/enforce':
-        plan.spec.workers.count > 0 ? 'privileged' : 'restricted',
+        mostWorkers(plan.spec) > 0 ? 'privileged' : 'restricted',
     },
     annotations: {
       [OWNER_UID_ANNOTATION]: cluster.metadata.uid,

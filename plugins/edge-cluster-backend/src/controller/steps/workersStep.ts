@@ -1,12 +1,14 @@
-import type { V1Pod } from '@kubernetes/client-node';
+import type { V1StatefulSet } from '@kubernetes/client-node';
 import { hostMetadata } from '../../distributions/shared/statefulSet';
-import { bootstrapTokenSecret } from '../../distributions/shared/tenantObjects';
+
 import { JOIN_SECRET } from '../../distributions/shared/workerPod';
 import { applyIfOutdated } from '../../kube/converge';
 import { hasCondition, Kinds } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
 import { podName } from '../../model/names';
+import { mostWorkers } from '../../model/specRules';
 import { workerToken } from '../../pki/workerCredentials';
+import { bootstrapTokenSecret } from '../../tenant/joinTokens';
 import type { WorkerNode } from '../ClusterMemory';
 import {
   DONE,
@@ -17,9 +19,11 @@ import {
   Waiting,
   waiting,
 } from '../Step';
+import { desiredWorkers } from '../workers/desiredWorkers';
+import { drainSurplus, removeSurplusNodes } from '../workers/surplusWorkers';
 import { ensureWorkload, podOf, workloadTrouble } from '../workloads';
 
-const WORKER_NAME = /^worker-(\d+)$/;
+const AUTOSCALE_EVERY_MS = 5_000;
 
 // A k3s agent's certificates last a year, and only a start renews them.
 const RESTART_EVERY_MS = 270 * 86_400_000;
@@ -42,7 +46,11 @@ async function ensureJoinToken(context: StepContext): Promise<number> {
   await memory.unlessDone('worker-token', [token.id, found.dataEpoch], () =>
     applyIfOutdated(
       finding(context, 'tenant'),
-      bootstrapTokenSecret(token, 'Worker pods join with this token.'),
+      bootstrapTokenSecret(
+        token,
+        distribution.tokenGroup,
+        'Worker pods join with this token.',
+      ),
     ),
   );
   await objects.ensure(
@@ -54,34 +62,12 @@ async function ensureJoinToken(context: StepContext): Promise<number> {
   return token.renewAt - Date.now();
 }
 
-/** A Node goes only after its pod, or its kubelet would register it again. */
-async function removeSurplus(
-  context: StepContext,
-  nodes: WorkerNode[],
-): Promise<Waiting | undefined> {
-  const { plan, objects } = context;
-  const isSurplus = ({ metadata }: { metadata: { name: string } }): boolean =>
-    Number(WORKER_NAME.exec(metadata.name)?.[1]) >= plan.spec.workers.count;
-  const stopping = (await objects.list<V1Pod>(Kinds.Pod, plan.namespace)).find(
-    isSurplus,
-  );
-  if (stopping) {
-    return waiting(
-      'ScalingDown',
-      `Waiting for the pod ${stopping.metadata.name} to stop.`,
-    );
-  }
-  for (const node of nodes.filter(isSurplus)) {
-    await finding(context, 'tenant').delete(Kinds.Node, node.metadata);
-  }
-  return undefined;
-}
-
 async function nodeTrouble(
   context: StepContext,
   nodes: WorkerNode[],
+  desired: number,
 ): Promise<Waiting | undefined> {
-  for (let ordinal = 0; ordinal < context.plan.spec.workers.count; ordinal++) {
+  for (let ordinal = 0; ordinal < desired; ordinal++) {
     const name = podName('worker', ordinal);
     const node = nodes.find(({ metadata }) => metadata.name === name);
     const podIp = (await podOf(context, 'worker', ordinal))?.status?.podIP;
@@ -108,27 +94,48 @@ export const workersStep: Step = {
   condition: 'WorkersReady',
   needs: ['Bootstrapped'],
   async run(context) {
-    const { plan, distribution, objects, memory, found } = context;
-    const wanted = plan.spec.workers.count > 0;
+    const { plan, distribution, objects, memory, found, record } = context;
+    const existing = await objects.get<V1StatefulSet>(
+      Kinds.StatefulSet,
+      hostMetadata(plan, 'worker'),
+    );
     // The StatefulSet stays at zero once there have been workers, and so marks where Nodes may be left.
-    if (
-      !wanted &&
-      !(await objects.get(Kinds.StatefulSet, hostMetadata(plan, 'worker')))
-    ) {
+    if (mostWorkers(plan.spec) === 0 && !existing) {
       return DONE;
     }
-    const recheckInMs = wanted ? await ensureJoinToken(context) : undefined;
+    const nodes = await memory.workerNodes(finding(context, 'tenant'));
+    const desired = await desiredWorkers(context, nodes);
+    const planned = desired !== record.workers?.desired;
+    record.workers = {
+      desired,
+      ready: nodes.filter(node => hasCondition(node, 'Ready')).length,
+    };
+
+    const draining = await drainSurplus(context, nodes, desired);
+    const replicas = draining
+      ? Math.max(existing?.spec?.replicas ?? 0, desired)
+      : desired;
+    const renewInMs = replicas > 0 ? await ensureJoinToken(context) : Infinity;
+    const workload = { ...distribution.worker(tenantPlan(context)), replicas };
     const set = await ensureWorkload(
       context,
       'worker',
-      distribution.worker(tenantPlan(context)),
+      workload,
       `${found.dataEpoch} ${restartPeriod(context)}`,
     );
-    const nodes = await memory.workerNodes(finding(context, 'tenant'));
     const trouble =
-      (await removeSurplus(context, nodes)) ??
+      draining ??
+      (await removeSurplusNodes(context, nodes, desired)) ??
       (await workloadTrouble(context, 'worker', set)) ??
-      (await nodeTrouble(context, nodes));
-    return trouble ?? { outcome: 'done', recheckInMs };
+      (await nodeTrouble(context, nodes, desired));
+    return trouble
+      ? { ...trouble, planned }
+      : {
+          outcome: 'done',
+          recheckInMs: Math.min(
+            renewInMs,
+            plan.spec.workers.autoscale ? AUTOSCALE_EVERY_MS : Infinity,
+          ),
+        };
   },
 };

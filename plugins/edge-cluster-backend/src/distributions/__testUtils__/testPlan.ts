@@ -16,6 +16,7 @@ export function testPlan(
     id: 'abc123',
     namespace: 'ec-abc123',
     spec,
+    addons: [],
     profile: settings.profiles.get(spec.profile) as Profile,
     host,
   };

@@ -1,7 +1,9 @@
 import type { K3sVersionConfig } from '../../config/distributionsSchema';
+import { Kinds } from '../../kube/objects';
 import type { Distribution } from '../Distribution';
 import { DEFAULT_DATASTORE_IMAGE } from '../shared/datastore';
 import { kubernetesEndpoints } from '../shared/tenantObjects';
+import { k3sJoin } from './k3sJoin';
 import { k3sServer } from './k3sServer';
 import { k3sJoinFiles, k3sWorker } from './k3sWorker';
 
@@ -10,7 +12,18 @@ export function k3s({ version, images }: K3sVersionConfig): Distribution {
   return {
     datastoreImage: images.datastore ?? DEFAULT_DATASTORE_IMAGE,
     server: plan => k3sServer(plan, server),
-    bootstrap: kubernetesEndpoints,
+    bootstrap: plan => ({ ApiEndpointsApplied: kubernetesEndpoints(plan) }),
+    tokenGroup: 'system:bootstrappers:k3s:default-node-token',
+    join: k3sJoin,
+    // A device that was imaged again has a new password. The Node goes last, so that a failure can be retried.
+    nodeObjects: name => [
+      {
+        type: Kinds.Secret,
+        name: `${name}.node-password.k3s`,
+        namespace: 'kube-system',
+      },
+      { type: Kinds.Node, name },
+    ],
     worker: plan => k3sWorker(plan, images.worker ?? server),
     workerJoinFiles: k3sJoinFiles,
   };

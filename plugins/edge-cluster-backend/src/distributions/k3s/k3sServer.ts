@@ -1,6 +1,10 @@
 import { SERVER_PORT } from '../../model/names';
 import { pairFiles } from '../../pki/certificates';
-import type { TenantPlan, Workload } from '../Distribution';
+import {
+  hasExternalCloudProvider,
+  TenantPlan,
+  Workload,
+} from '../Distribution';
 import {
   API_SERVER_FLAGS,
   apiServerFiles,
@@ -38,6 +42,7 @@ exec /bin/k3s server --config ${filePath('config.yaml')}
 
 function serverConfig(plan: TenantPlan): object {
   const { spec, profile, api } = plan;
+  const external = hasExternalCloudProvider(plan);
   return {
     'disable-agent': true,
     'data-dir': K3S_DATA_DIR,
@@ -52,8 +57,14 @@ function serverConfig(plan: TenantPlan): object {
     'cluster-cidr': spec.network.podCidr,
     'service-cidr': spec.network.serviceCidr,
     'egress-selector-mode': 'cluster',
-    // Without a node its API is unavailable, which breaks discovery and the deletion of namespaces.
-    disable: ['metrics-server'],
+    'flannel-backend': profile.podNetwork,
+    // The pod network that replaces flannel brings its own policies.
+    ...(profile.podNetwork === 'none' && { 'disable-network-policy': true }),
+    ...(external && { 'disable-cloud-controller': true }),
+    // ServiceLB would keep k3s's own cloud controller running, and fight the cloud's over each load balancer.
+    disable: [
+      ...new Set([...profile.k3sDisable, ...(external ? ['servicelb'] : [])]),
+    ],
     'kube-apiserver-arg': keyValues({
       ...API_SERVER_FLAGS,
       ...profile.serverArgs.apiServer,

@@ -1,4 +1,3 @@
-import { createHash } from 'node:crypto';
 import type { Files } from '../../kube/secrets';
 import { WORKER_NODE_LABEL } from '../../model/names';
 import {
@@ -10,6 +9,7 @@ import type { TenantPlan, Workload } from '../Distribution';
 import { inHostAddress } from '../shared/apiService';
 import { filePath } from '../shared/containers';
 import { JOIN_DIR, workerWorkload } from '../shared/workerPod';
+import { k3sToken } from './k3sJoin';
 import { K3S_DATA_DIR } from './k3sServer';
 
 const SCRIPT = `mkdir -p /etc/rancher/node
@@ -41,13 +41,9 @@ export function k3sWorker(plan: TenantPlan, image: string): Workload {
   });
 }
 
-/** The `K10` form pins the CA by the hash of its file's exact bytes. */
 export function k3sJoinFiles(
   { identity }: TenantPlan,
   token: BootstrapToken,
 ): Files {
-  const caHash = createHash('sha256')
-    .update(identity.serverCa.cert)
-    .digest('hex');
-  return { token: `K10${caHash}::${token.id}.${token.secret}` };
+  return { token: k3sToken(identity.serverCa.cert, token) };
 }

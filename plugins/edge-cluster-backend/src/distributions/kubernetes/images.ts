@@ -19,6 +19,8 @@ export function kubernetesImages({
     scheduler: `registry.k8s.io/kube-scheduler:${version}`,
     kubeProxy: `registry.k8s.io/kube-proxy:${version}`,
     coreDns: 'registry.k8s.io/coredns/coredns:v1.12.1',
+    flannel: 'ghcr.io/flannel-io/flannel:v0.27.4',
+    flannelCni: 'ghcr.io/flannel-io/flannel-cni-plugin:v1.8.0-flannel1',
     pause: 'registry.k8s.io/pause:3.10.1',
     worker: `kindest/node:${version}${NODE_IMAGE_DIGESTS[version] ?? ''}`,
     datastore: DEFAULT_DATASTORE_IMAGE,

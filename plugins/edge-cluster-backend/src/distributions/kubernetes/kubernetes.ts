@@ -1,24 +1,32 @@
 import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
+import { Kinds } from '../../kube/objects';
 import type { Distribution } from '../Distribution';
 import { kubernetesEndpoints } from '../shared/tenantObjects';
 import { coreDns } from './coreDns';
+import { flannel } from './flannel';
 import { kubernetesImages } from './images';
+import { joinAccess, KUBEADM_TOKEN_GROUP, nodeConfig } from './kubeadmObjects';
+import { kubeadmJoin } from './kubeadmJoin';
 import { kubeProxy } from './kubeProxy';
 import { kubernetesServer } from './kubernetesServer';
 import { kubernetesJoinFiles, kubernetesWorker } from './kubernetesWorker';
-import { nodeRbac } from './nodeRbac';
 
 export function kubernetes(config: KubernetesVersionConfig): Distribution {
   const images = kubernetesImages(config);
   return {
     datastoreImage: images.datastore,
     server: plan => kubernetesServer(plan, images),
-    bootstrap: plan => [
-      ...kubernetesEndpoints(plan),
-      ...nodeRbac(),
-      ...kubeProxy(plan, images.kubeProxy),
-      ...coreDns(plan, images.coreDns),
-    ],
+    bootstrap: plan => ({
+      ApiEndpointsApplied: kubernetesEndpoints(plan),
+      NodeConfigApplied: nodeConfig(plan),
+      JoinAccessApplied: joinAccess(plan),
+      KubeProxyApplied: kubeProxy(plan, images.kubeProxy),
+      DnsApplied: coreDns(plan, images.coreDns),
+      PodNetworkApplied: flannel(plan, images),
+    }),
+    tokenGroup: KUBEADM_TOKEN_GROUP,
+    join: kubeadmJoin,
+    nodeObjects: name => [{ type: Kinds.Node, name }],
     worker: plan => kubernetesWorker(plan, images),
     workerJoinFiles: kubernetesJoinFiles,
   };

@@ -3,7 +3,11 @@ import { kubeconfigText } from '../../kube/kubeconfigText';
 import { SERVER_PORT } from '../../model/names';
 import { pairFiles } from '../../pki/certificates';
 import { httpsUrl } from '../../util/addresses';
-import type { TenantPlan, Workload } from '../Distribution';
+import {
+  hasExternalCloudProvider,
+  TenantPlan,
+  Workload,
+} from '../Distribution';
 import {
   API_SERVER_FLAGS,
   apiServerFiles,
@@ -19,7 +23,7 @@ import {
 } from '../shared/containers';
 import { datastoreUrls } from '../shared/datastore';
 import type { KubernetesImages } from './images';
-import { KUBELET_CLIENT_NAME } from './nodeRbac';
+import { CLUSTER_INFO_PATH, KUBELET_CLIENT_NAME } from './kubeadmObjects';
 
 const PROXY_CLIENT_NAME = 'front-proxy-client';
 
@@ -58,7 +62,8 @@ function apiServerFlags(plan: TenantPlan): Flags {
   };
 }
 
-function controllerManagerFlags({ spec, id }: TenantPlan): Flags {
+function controllerManagerFlags(plan: TenantPlan): Flags {
+  const { spec, id } = plan;
   const signers = {
     'kubelet-client': 'client-ca',
     'kube-apiserver-client': 'client-ca',
@@ -68,6 +73,7 @@ function controllerManagerFlags({ spec, id }: TenantPlan): Flags {
   return {
     kubeconfig: filePath('controller-manager.kubeconfig'),
     'cluster-name': id,
+    ...(hasExternalCloudProvider(plan) && { 'cloud-provider': 'external' }),
     controllers: '*,bootstrapsigner,tokencleaner',
     'use-service-account-credentials': true,
     'service-account-private-key-file': filePath('service-account.key'),
@@ -118,7 +124,7 @@ export function kubernetesServer(
   });
   return {
     files: {
-      ...apiServerFiles(plan),
+      ...apiServerFiles(plan, [CLUSTER_INFO_PATH]),
       ...pairFiles('server-ca', identity.serverCa),
       ...pairFiles('client-ca', identity.clientCa),
       'request-header-ca.crt': identity.requestHeaderCa.cert,

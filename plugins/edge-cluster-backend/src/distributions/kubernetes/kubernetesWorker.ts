@@ -10,13 +10,8 @@ import { JOIN_DIR, workerWorkload } from '../shared/workerPod';
 import { clusterDnsAddress } from './coreDns';
 import type { KubernetesImages } from './images';
 
-const CNI_TEMPLATE = '/run/cni-template.json';
-
 /** The node image's own entrypoint starts systemd, which needs a cgroup namespace that a privileged pod lacks. */
 const SCRIPT = `rm -f /etc/cni/net.d/*
-sed "s/\\"MTU\\"/$(cat /sys/class/net/eth0/mtu)/" ${filePath(
-  'cni.json',
-)} > ${CNI_TEMPLATE}
 trap 'exit 0' TERM INT
 containerd --config ${filePath('containerd.toml')} &
 until ctr version > /dev/null 2>&1; do
@@ -40,29 +35,8 @@ sandbox_image = ${JSON.stringify(pauseImage)}
 restrict_oom_score_adj = true
 disable_hugetlb_controller = true
 disable_apparmor = true
-[plugins."io.containerd.grpc.v1.cri".cni]
-conf_template = "${CNI_TEMPLATE}"
 `;
 }
-
-/** containerd fills in the node's range. The node image has `ptp`, but no `bridge`. */
-const CNI_CONFIG = {
-  cniVersion: '0.3.1',
-  name: 'pods',
-  plugins: [
-    {
-      type: 'ptp',
-      ipMasq: true,
-      mtu: 'MTU',
-      ipam: {
-        type: 'host-local',
-        subnet: '{{.PodCIDR}}',
-        routes: [{ dst: '0.0.0.0/0' }],
-      },
-    },
-    { type: 'portmap', capabilities: { portMappings: true } },
-  ],
-};
 
 export function kubernetesWorker(
   plan: TenantPlan,
@@ -75,7 +49,6 @@ export function kubernetesWorker(
     files: {
       'ca.crt': plan.identity.serverCa.cert,
       'containerd.toml': containerdConfig(images.pause),
-      'cni.json': JSON.stringify(CNI_CONFIG),
     },
     kubelet: {
       authentication: { x509: { clientCAFile: filePath('ca.crt') } },

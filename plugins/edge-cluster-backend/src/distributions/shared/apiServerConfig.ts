@@ -14,7 +14,11 @@ export const API_SERVER_FLAGS: Flags = {
   'endpoint-reconciler-type': 'none',
 };
 
-export function apiServerFiles({ identity, spec }: TenantPlan): Files {
+/** `openPaths` answer without credentials, as the health paths do. */
+export function apiServerFiles(
+  { identity, spec }: TenantPlan,
+  openPaths: string[] = [],
+): Files {
   return {
     'datastore-ca.crt': identity.datastoreCa.cert,
     'encryption.json': JSON.stringify({
@@ -40,7 +44,7 @@ export function apiServerFiles({ identity, spec }: TenantPlan): Files {
       kind: 'AuthenticationConfiguration',
       anonymous: {
         enabled: true,
-        conditions: [{ path: '/readyz' }, { path: '/livez' }],
+        conditions: ['/readyz', '/livez', ...openPaths].map(path => ({ path })),
       },
     }),
   };

@@ -89,6 +89,15 @@ function loadBalancerAddresses(service: Pick<V1Service, 'status'>): string[] {
   ];
 }
 
+/** For an address that is only a name, once that name has been resolved. */
+export function advertising(api: ApiAddresses, ip: string): ApiAddresses {
+  return {
+    ...api,
+    advertised: { host: ip, port: api.dial.port },
+    names: [...new Set([...api.names, ip])],
+  };
+}
+
 /** Undefined while the Service has no address of the kind that the cluster asks for. */
 export function apiAddresses(
   plan: ClusterPlan,

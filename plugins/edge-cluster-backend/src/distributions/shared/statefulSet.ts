@@ -9,6 +9,7 @@ import {
   manifest,
   ManifestMetadata,
 } from '../../kube/objects';
+import type { Profile } from '../../config/profileSchema';
 import { API_GROUP } from '../../model/EdgeCluster';
 import { Component, MANAGED_LABELS } from '../../model/names';
 import type { ClusterPlan, Workload } from '../Distribution';
@@ -33,18 +34,9 @@ export function pullSecretName(name: string): string {
   return `pull-${name}`;
 }
 
-interface Shape {
-  replicas: number;
-  /** The size of the data volume, for a component that keeps data. */
-  dataSize?: string;
-  pod: Partial<V1PodSpec>;
-}
-
-function shapeOf(
-  component: Component,
-  { spec, profile, host }: ClusterPlan,
-): Shape {
-  const controlPlane: Partial<V1PodSpec> = {
+/** Placed by the profile, and passing the `restricted` Pod Security level. */
+export function restrictedPod(profile: Profile): Partial<V1PodSpec> {
+  return {
     nodeSelector: profile.nodeSelector,
     tolerations: profile.tolerations,
     securityContext: {
@@ -56,6 +48,32 @@ function shapeOf(
       seccompProfile: { type: 'RuntimeDefault' },
     },
   };
+}
+
+export function sharedPodSpec(profile: Profile): Partial<V1PodSpec> {
+  return {
+    automountServiceAccountToken: false,
+    enableServiceLinks: false,
+    terminationGracePeriodSeconds: 10,
+    priorityClassName: profile.priorityClassName,
+    imagePullSecrets: profile.imagePullSecrets.map(name => ({
+      name: pullSecretName(name),
+    })),
+  };
+}
+
+interface Shape {
+  replicas: number;
+  /** The size of the data volume, for a component that keeps data. */
+  dataSize?: string;
+  pod: Partial<V1PodSpec>;
+}
+
+function shapeOf(
+  component: Component,
+  { spec, profile, host }: ClusterPlan,
+): Shape {
+  const controlPlane = restrictedPod(profile);
   // Privileged pods go to the nodes set aside for them, wherever the profile puts the control plane.
   const { nodeSelector, tolerations } = host.workerPods;
   const shapes: Record<Component, Shape> = {
@@ -66,7 +84,7 @@ function shapeOf(
     },
     server: { replicas: spec.servers, pod: controlPlane },
     worker: {
-      replicas: spec.workers.count,
+      replicas: spec.workers.count ?? 0,
       dataSize: spec.storage.ephemeral ? undefined : profile.workerStorageSize,
       pod: { nodeSelector, tolerations },
     },
@@ -110,7 +128,7 @@ export function statefulSet({
   const { replicas, dataSize, pod } = shapeOf(component, plan);
   const labels = componentLabels(component);
   const spec: V1StatefulSetSpec = {
-    replicas,
+    replicas: workload.replicas ?? replicas,
     serviceName: component,
     // A pod that cannot start must not hold up the others, or its own replacement.
     podManagementPolicy: 'Parallel',
@@ -129,13 +147,7 @@ export function statefulSet({
       },
       spec: {
         ...pod,
-        automountServiceAccountToken: false,
-        enableServiceLinks: false,
-        terminationGracePeriodSeconds: 10,
-        priorityClassName: profile.priorityClassName,
-        imagePullSecrets: profile.imagePullSecrets.map(name => ({
-          name: pullSecretName(name),
-        })),
+        ...sharedPodSpec(profile),
         containers: workload.containers.map(container => ({
           ...container,
           imagePullPolicy: profile.imagePullPolicy,

@@ -1,7 +1,6 @@
 import { isIPv6 } from 'node:net';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
-import { secretManifest } from '../../kube/secrets';
-import type { BootstrapToken } from '../../pki/workerCredentials';
+
 import type { TenantPlan } from '../Distribution';
 
 /** Where the tenant's `kubernetes` Service leads. k3s agents also open their tunnels to it. */
@@ -29,22 +28,4 @@ export function kubernetesEndpoints({ api }: TenantPlan): Manifest[] {
       },
     ),
   ];
-}
-
-/** The tenant's token cleaner deletes it once it has expired. */
-export function bootstrapTokenSecret(
-  token: BootstrapToken,
-  description: string,
-): Manifest {
-  return secretManifest(
-    { name: `bootstrap-token-${token.id}`, namespace: 'kube-system' },
-    {
-      description,
-      'token-id': token.id,
-      'token-secret': token.secret,
-      expiration: token.expiresAt.toISOString().replace(/\.\d+Z$/, 'Z'),
-      'usage-bootstrap-authentication': 'true',
-    },
-    'bootstrap.kubernetes.io/token',
-  );
 }

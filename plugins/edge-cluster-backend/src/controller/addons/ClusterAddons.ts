@@ -1,0 +1,251 @@
+import type { AddonStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { HelmRuns } from '../../helm/HelmRuns';
+import type { KubeClient } from '../../kube/KubeClient';
+import type { WantedAddon } from '../../model/addonCatalog';
+import { errorMessage } from '../../util/errorMessage';
+import { hashOf, sameJson } from '../../util/json';
+import { redact } from '../../util/redact';
+import { finding, StepContext } from '../Step';
+import { AddonRecord, deleteRecord, writeRecord } from './addonRecords';
+import {
+  advanceHelm,
+  helmInstaller,
+  Installer,
+  manifestInstaller,
+  Unfinished,
+  uninstallTask,
+} from './installers';
+
+/** How soon an add-on whose pods do not run yet is looked at again. */
+export const NOT_RUNNING_RECHECK_MS = 5_000;
+
+// Deleting these would delete all that users have put in them.
+const KEPT_KINDS = ['Namespace', 'CustomResourceDefinition'];
+
+type Tracked = AddonRecord['objects'][number];
+
+/** The same object may be written in another version of its API group. */
+function keyOf({ type, name, namespace }: Tracked): string {
+  return [
+    type.apiVersion.replace(/\/?[^/]+$/, ''),
+    type.kind,
+    namespace,
+    name,
+  ].join('/');
+}
+
+function without(objects: Tracked[], others: Tracked[]): Tracked[] {
+  const keys = new Set(others.map(keyOf));
+  return objects.filter(object => !keys.has(keyOf(object)));
+}
+
+export function addonStatus(
+  name: string,
+  phase: AddonStatus['phase'],
+  message: string = '',
+): AddonStatus {
+  return { name, phase, message, running: false };
+}
+
+/** Installs, upgrades, repairs and removes one cluster's add-ons. A failure of one is its status, and is never thrown. */
+export class ClusterAddons {
+  private readonly tenant: KubeClient;
+  private readonly runs: HelmRuns;
+
+  constructor(
+    private readonly context: StepContext,
+    private readonly records: Map<string, AddonRecord>,
+  ) {
+    const { objects, plan, settings } = context;
+    this.tenant = finding(context, 'tenant');
+    const tenant = {
+      client: this.tenant,
+      serverCa: finding(context, 'identity').serverCa.cert,
+    };
+    this.runs = new HelmRuns(objects.client, tenant, plan, settings.helm.image);
+  }
+
+  async ensure(addon: WantedAddon): Promise<AddonStatus> {
+    const { plan, rollouts, sources } = this.context;
+    const { name } = addon;
+    let rollout: string | undefined;
+    try {
+      const installer = addon.helm
+        ? helmInstaller(this.tenant, this.runs, addon, addon.helm)
+        : manifestInstaller(this.tenant, addon, await sources.load(addon));
+      const wanted = {
+        definition: installer.definition,
+        ownValues: hashOf(addon.ownValues),
+      };
+      const record = this.records.get(name);
+      const checked =
+        sameJson(record?.installed, wanted) &&
+        !record?.changing &&
+        (await this.check(name, installer, wanted));
+      if (checked) {
+        return checked;
+      }
+      // What the cluster's owner asks for does not wait in line.
+      if (
+        record?.installed?.ownValues === wanted.ownValues &&
+        record.installed.definition !== wanted.definition
+      ) {
+        const id = hashOf([name, wanted.definition]);
+        const wait = rollouts.admit(plan.name, id);
+        if (wait) {
+          return {
+            ...addonStatus(name, 'Installed', wait),
+            running: this.previous(name)?.running ?? false,
+          };
+        }
+        rollout = id;
+      }
+      const unfinished = await this.install(addon, installer, wanted);
+      if (unfinished) {
+        return this.underWay({
+          ...addonStatus(
+            name,
+            record?.installed ? 'Upgrading' : 'Installing',
+            unfinished.message,
+          ),
+          rollout,
+        });
+      }
+      rollouts.finish(plan.name, rollout ?? '');
+      return (
+        (await this.check(name, installer, wanted)) ??
+        addonStatus(name, 'Installing')
+      );
+    } catch (error) {
+      return {
+        ...this.failure(name, error, [addon.values, addon.ownValues]),
+        rollout,
+      };
+    }
+  }
+
+  /** Undefined once it is gone. */
+  async remove(record: AddonRecord): Promise<AddonStatus | undefined> {
+    try {
+      const unfinished =
+        record.release &&
+        (await advanceHelm(this.runs, uninstallTask(record.release)));
+      if (unfinished) {
+        return addonStatus(record.name, 'Removing', unfinished.message);
+      }
+      await this.prune(record.name, record.objects);
+      await deleteRecord(this.tenant, record.name);
+      return undefined;
+    } catch (error) {
+      return this.failure(record.name, error, []);
+    }
+  }
+
+  private previous(name: string): AddonStatus | undefined {
+    return this.context.cluster.status?.addons?.find(
+      addon => addon.name === name,
+    );
+  }
+
+  private failure(name: string, error: unknown, values: unknown): AddonStatus {
+    this.context.signal.throwIfAborted();
+    return addonStatus(name, 'Failed', redact(errorMessage(error), values));
+  }
+
+  /** A retry is no news until it ends. Its failure must stay visible, since that is what halts a rollout. */
+  private underWay(status: AddonStatus): AddonStatus {
+    const { metadata, status: last } = this.context.cluster;
+    const previous = this.previous(status.name);
+    const isRetry =
+      previous?.phase === 'Failed' &&
+      previous.rollout === status.rollout &&
+      last?.observedGeneration === metadata.generation;
+    return isRetry ? previous : status;
+  }
+
+  private async install(
+    addon: WantedAddon,
+    installer: Installer,
+    installed: AddonRecord['installed'],
+  ): Promise<Unfinished | undefined> {
+    const { name, dependsOn } = addon;
+    const before = this.records.get(name);
+    const contents = await installer.contents();
+    if (before?.release && !sameJson(before.release, contents.release)) {
+      const unfinished = await advanceHelm(
+        this.runs,
+        uninstallTask(before.release),
+      );
+      if (unfinished) {
+        return unfinished;
+      }
+    }
+    const obsolete = without(before?.objects ?? [], contents.objects);
+    const record: AddonRecord = { version: 1, name, dependsOn, ...contents };
+    const intent = {
+      ...record,
+      installed: before?.installed,
+      changing: true,
+      objects: [...obsolete, ...contents.objects],
+    };
+    if (!sameJson(before, intent)) {
+      await writeRecord(this.tenant, intent);
+    }
+    const unfinished = await installer.install();
+    if (!unfinished) {
+      await this.prune(name, obsolete);
+      await writeRecord(this.tenant, { ...record, installed });
+      this.context.memory.forget(`addon ${name}`);
+    }
+    return unfinished;
+  }
+
+  /** Undefined if it must be installed again. */
+  private async check(
+    name: string,
+    installer: Installer,
+    inputs: unknown,
+  ): Promise<AddonStatus | undefined> {
+    const { memory, settings, found } = this.context;
+    const maxAgeMs = Math.min(
+      settings.addonCheckMs,
+      this.previous(name)?.running ? Infinity : NOT_RUNNING_RECHECK_MS,
+    );
+    const work = async (): Promise<AddonStatus | undefined> => {
+      const states = await installer.repair();
+      const behind = states?.find(({ state }) => state !== 'Ready');
+      return (
+        states && {
+          ...addonStatus(
+            name,
+            'Installed',
+            behind && `${behind.kind} ${behind.name}: ${behind.message}`,
+          ),
+          running: !behind,
+        }
+      );
+    };
+    return memory.unlessDone(
+      `addon ${name}`,
+      [inputs, found.dataEpoch],
+      work,
+      maxAgeMs,
+    );
+  }
+
+  private async prune(name: string, objects: Tracked[]): Promise<void> {
+    const ofOthers = [...this.records.values()].filter(
+      other =>
+        other.name !== name &&
+        this.context.plan.addons.some(addon => addon.name === other.name),
+    );
+    for (const object of without(
+      objects,
+      ofOthers.flatMap(other => other.objects),
+    ).reverse()) {
+      if (!KEPT_KINDS.includes(object.type.kind)) {
+        await this.tenant.delete(object.type, object);
+      }
+    }
+  }
+}

@@ -1,0 +1,121 @@
+import type { AddonStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { wantedAddons } from '../../model/addonCatalog';
+import { readRecords } from '../addons/addonRecords';
+import {
+  addonStatus,
+  ClusterAddons,
+  NOT_RUNNING_RECHECK_MS,
+} from '../addons/ClusterAddons';
+import { DONE, finding, Step, StepContext, StepResult, waiting } from '../Step';
+
+const BUSY_RECHECK_MS = 1_000;
+// What an add-on needs from another, such as a webhook, may take a moment to answer.
+const FAILURE_PATIENCE_MS = 30_000;
+
+/** Each starts as soon as those that it must follow have settled, so independent ones run side by side. */
+async function reconcileAll(context: StepContext): Promise<AddonStatus[]> {
+  const records = await readRecords(finding(context, 'tenant'));
+  const addons = new ClusterAddons(context, records);
+  const ensured = new Map<string, Promise<AddonStatus>>();
+  const { name: cluster, spec } = context.plan;
+  // Unlike the plan's, these know the API's address.
+  for (const addon of wantedAddons(
+    cluster,
+    spec,
+    context.settings,
+    finding(context, 'api').advertised,
+  )) {
+    const dependencies = Promise.all(
+      addon.dependsOn.map(name => ensured.get(name)),
+    );
+    ensured.set(
+      addon.name,
+      dependencies.then(statuses => {
+        const missing = statuses.find(status => status?.phase !== 'Installed');
+        return missing
+          ? addonStatus(
+              addon.name,
+              'Pending',
+              `Waiting for the add-on ${missing.name}.`,
+            )
+          : addons.ensure(addon);
+      }),
+    );
+  }
+  const dropped = [...records.values()].filter(
+    ({ name }) => !ensured.has(name),
+  );
+  const removals = dropped.map(record => {
+    const dependent = dropped.find(({ dependsOn }) =>
+      dependsOn.includes(record.name),
+    );
+    return dependent
+      ? addonStatus(
+          record.name,
+          'Removing',
+          `Waiting for the add-on ${dependent.name} to go.`,
+        )
+      : addons.remove(record);
+  });
+  return (await Promise.all([...ensured.values(), ...removals])).flatMap(
+    status => status ?? [],
+  );
+}
+
+function summarize(statuses: AddonStatus[], checkMs: number): StepResult {
+  const failed = statuses.find(({ phase }) => phase === 'Failed');
+  const busy = statuses.find(({ phase }) =>
+    ['Installing', 'Upgrading', 'Removing'].includes(phase),
+  );
+  const idleRecheckMs = statuses.some(({ message }) => message)
+    ? NOT_RUNNING_RECHECK_MS
+    : Infinity;
+  const recheckInMs = Math.min(checkMs, busy ? BUSY_RECHECK_MS : idleRecheckMs);
+  if (failed) {
+    return {
+      ...waiting(
+        'AddonFailed',
+        `The add-on ${failed.name} failed: ${failed.message}`,
+        FAILURE_PATIENCE_MS,
+      ),
+      recheckInMs,
+    };
+  }
+  if (busy) {
+    return {
+      ...waiting(
+        'AddonsChanging',
+        `${busy.phase} the add-on ${busy.name}. ${busy.message}`.trim(),
+      ),
+      planned: true,
+      recheckInMs,
+    };
+  }
+  return { outcome: 'done', recheckInMs };
+}
+
+export const addonsStep: Step = {
+  condition: 'AddonsReady',
+  // Not the workers: an add-on may be the pod network that they wait for.
+  needs: ['Bootstrapped'],
+  async run(context) {
+    const { plan, record, details, settings } = context;
+    if (plan.addons.length === 0 && !record.addons) {
+      return DONE;
+    }
+    const statuses = await reconcileAll(context);
+    record.addons = statuses.length > 0 ? statuses : undefined;
+    const behind = statuses.find(({ running }) => !running);
+    details.set(
+      'AddonsRunning',
+      behind
+        ? {
+            reason: 'NotRunning',
+            message:
+              `The add-on ${behind.name} does not run yet. ${behind.message}`.trim(),
+          }
+        : undefined,
+    );
+    return summarize(statuses, settings.addonCheckMs);
+  },
+};

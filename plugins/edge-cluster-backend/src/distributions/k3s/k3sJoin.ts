@@ -1,0 +1,46 @@
+import { createHash } from 'node:crypto';
+import type { BootstrapToken } from '../../pki/workerCredentials';
+import { shellWord } from '../../util/shell';
+import type { Join, JoinInput } from '../Distribution';
+import { keyValues } from '../shared/containers';
+
+/** The `K10` form pins the CA by the hash of its file's exact bytes. */
+export function k3sToken(
+  serverCa: string,
+  { id, secret }: BootstrapToken,
+): string {
+  return `K10${createHash('sha256')
+    .update(serverCa)
+    .digest('hex')}::${id}.${secret}`;
+}
+
+export function k3sJoin({
+  version,
+  endpoint,
+  serverCa,
+  token,
+  node,
+  kubeletFlags,
+}: JoinInput): Join {
+  const pinned = k3sToken(serverCa, token);
+  const variables = Object.entries({
+    INSTALL_K3S_VERSION: version,
+    K3S_URL: endpoint,
+    K3S_TOKEN: pinned,
+  });
+  const flags = [
+    ...(node.nodeName ? ['--node-name', node.nodeName] : []),
+    ...(node.nodeIp ? ['--node-ip', node.nodeIp] : []),
+    ...keyValues(node.labels ?? {}).flatMap(label => ['--node-label', label]),
+    ...keyValues(kubeletFlags).map(flag => `--kubelet-arg=${flag}`),
+  ];
+  const words = [
+    ...variables.map(([name, value]) => `${name}=${shellWord(value)}`),
+    'sh -s - agent',
+    ...flags.map(shellWord),
+  ];
+  return {
+    token: pinned,
+    command: `curl -sfL https://get.k3s.io | ${words.join(' ')}`,
+  };
+}

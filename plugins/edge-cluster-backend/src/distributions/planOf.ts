@@ -1,0 +1,33 @@
+import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { HostConfig } from '../config/hostSchema';
+import type { Settings } from '../config/readSettings';
+import { wantedAddons } from '../model/addonCatalog';
+import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
+import { notOnOffer } from '../model/invalid';
+import type { ClusterPlan } from './Distribution';
+
+export function planOf(
+  cluster: EdgeCluster,
+  spec: ClusterSpec,
+  settings: Settings,
+  host: HostConfig,
+): ClusterPlan {
+  const { name } = cluster.metadata;
+  const profile = settings.profiles.get(spec.profile);
+  if (!profile) {
+    throw notOnOffer('profile', spec.profile, settings.profiles.keys());
+  }
+  return {
+    name,
+    id: clusterId(cluster),
+    namespace: clusterNamespace(cluster),
+    spec,
+    // Nodes cannot change their pod network, whatever the profile has come to say.
+    profile: {
+      ...profile,
+      podNetwork: cluster.status?.podNetwork ?? profile.podNetwork,
+    },
+    host,
+    addons: wantedAddons(name, spec, settings),
+  };
+}

@@ -1,0 +1,164 @@
+import type { ReleaseName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Container, V1JobSpec } from '@kubernetes/client-node';
+import type { ChartRepository } from '../config/chartRepositorySchema';
+import type { ClusterPlan } from '../distributions/Distribution';
+import {
+  emptyDirs,
+  envVars,
+  filePath,
+  FILES_DIR,
+  RESTRICTED,
+} from '../distributions/shared/containers';
+import {
+  restrictedPod,
+  sharedPodSpec,
+} from '../distributions/shared/statefulSet';
+import { ADDON_LABEL, MANAGED_LABELS } from '../model/names';
+
+export interface Install {
+  repository: ChartRepository;
+  chart: string;
+  version?: string;
+  /** Later ones override earlier ones. */
+  values: Array<Record<string, unknown>>;
+  wait?: boolean;
+  addon?: string;
+}
+
+/** One run of Helm. Without `install`, it uninstalls. */
+export interface HelmTask {
+  release: ReleaseName;
+  install?: Install;
+  timeoutSeconds: number;
+}
+
+export const HELM_LABELS = {
+  ...MANAGED_LABELS,
+  'app.kubernetes.io/component': 'helm',
+};
+
+export const DEFAULT_HELM_SECONDS = 300;
+/** For scheduling the pod, and pulling its image and the chart. */
+export const START_UP_SECONDS = 300;
+const KEPT_SECONDS = 3_600;
+const CHART_DIR = '/chart';
+
+export function valuesFile(index: number): string {
+  return `values-${index}.json`;
+}
+
+export function credentialsSecretName(secretName: string): string {
+  return `${secretName}-repository`;
+}
+
+function pullArguments({ repository, chart, version }: Install): string[] {
+  const { url, credentialsSecret, plainHttp } = repository;
+  return [
+    'pull',
+    ...(url.startsWith('oci:')
+      ? [`${url}/${chart}`]
+      : [chart, `--repo=${url}`]),
+    ...(version ? [`--version=${version}`] : []),
+    ...(plainHttp ? ['--plain-http'] : []),
+    ...(credentialsSecret
+      ? ['--username=$(USERNAME)', '--password=$(PASSWORD)']
+      : []),
+    '--untar',
+    `--untardir=${CHART_DIR}`,
+  ];
+}
+
+function helmArguments({
+  release,
+  install,
+  timeoutSeconds,
+}: HelmTask): string[] {
+  const common = [
+    `--namespace=${release.namespace}`,
+    `--kubeconfig=${filePath('kubeconfig')}`,
+    `--timeout=${timeoutSeconds}s`,
+  ];
+  if (!install) {
+    return ['uninstall', release.name, '--ignore-not-found', ...common];
+  }
+  return [
+    ...[
+      'upgrade',
+      release.name,
+      `${CHART_DIR}/${install.chart}`,
+      '--install',
+      '--create-namespace',
+      ...common,
+    ],
+    // Without the reset, an upgrade with no values would keep the former ones.
+    ...[
+      '--reset-values',
+      '--force-conflicts',
+      '--history-max=5',
+      '--hide-notes',
+    ],
+    ...install.values.map(
+      (_, index) => `--values=${filePath(valuesFile(index))}`,
+    ),
+    ...(install.wait ? ['--wait'] : []),
+    ...(install.addon ? [`--labels=${ADDON_LABEL}=${install.addon}`] : []),
+  ];
+}
+
+/** The container that pulls has the repository's credentials, and the one that runs the chart has the tenant's. Neither has both. */
+export function helmJobSpec(
+  plan: ClusterPlan,
+  image: string,
+  task: HelmTask,
+  secretName: string,
+): V1JobSpec {
+  const container = (name: string, args: string[]): V1Container => ({
+    name,
+    image,
+    imagePullPolicy: plan.profile.imagePullPolicy,
+    command: ['helm', ...args],
+    env: envVars({ HOME: '/tmp' }),
+    resources: plan.profile.resources.helm,
+    securityContext: RESTRICTED,
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    volumeMounts: [
+      { name: 'chart', mountPath: CHART_DIR },
+      { name: `${name}-home`, mountPath: '/tmp' },
+    ],
+  });
+  const helm = container('helm', helmArguments(task));
+  helm.volumeMounts?.push({
+    name: 'files',
+    mountPath: FILES_DIR,
+    readOnly: true,
+  });
+  const pull = task.install && container('pull', pullArguments(task.install));
+  if (task.install?.repository.credentialsSecret) {
+    const name = credentialsSecretName(secretName);
+    pull?.env?.push(
+      ...['username', 'password'].map(key => ({
+        name: key.toUpperCase(),
+        valueFrom: { secretKeyRef: { name, key } },
+      })),
+    );
+  }
+  return {
+    backoffLimit: 0,
+    activeDeadlineSeconds: task.timeoutSeconds + START_UP_SECONDS,
+    ttlSecondsAfterFinished: KEPT_SECONDS,
+    template: {
+      metadata: { labels: HELM_LABELS },
+      spec: {
+        ...restrictedPod(plan.profile),
+        ...sharedPodSpec(plan.profile),
+        restartPolicy: 'Never',
+        initContainers: pull && [pull],
+        containers: [helm],
+        volumes: [
+          { name: 'files', secret: { secretName, defaultMode: 0o440 } },
+          ...emptyDirs('chart', 'helm-home', 'pull-home'),
+        ],
+      },
+    },
+  };
+}

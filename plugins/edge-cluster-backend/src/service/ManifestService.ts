@@ -1,0 +1,95 @@
+import { InputError } from '@backstage/errors';
+import {
+  AppliedManifests,
+  manifestsRequestSchema,
+  parseDurationSeconds,
+  parseInput,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
+import type { KubeClient } from '../kube/KubeClient';
+import { parseManifests } from '../manifests/parseManifests';
+import { applyObjects } from '../tenant/applyObjects';
+import { grantAdmin, revokeGrant } from '../tenant/grants';
+import { PlacedObject, placeObjects } from '../tenant/placeObjects';
+import { ObjectState, stateOf } from '../tenant/readiness';
+import { sleep } from '../util/timing';
+import type { Caller } from './Caller';
+import type { TenantAccess } from './TenantAccess';
+
+const MOST_OBJECTS = 1_000;
+const POLL_MS = 500;
+// So that pipelines and add-ons do not drop each other's fields.
+const MANAGER = 'edge-cluster-apply';
+
+async function waitForObjects(
+  client: KubeClient,
+  objects: PlacedObject[],
+  deadline: number,
+): Promise<AppliedManifests> {
+  const states: ObjectState[] = [];
+  for (;;) {
+    for (const [index, object] of objects.entries()) {
+      if (states[index]?.state !== 'Ready') {
+        states[index] = stateOf(
+          object,
+          await client.get(object.type, object.metadata),
+        );
+      }
+    }
+    const ready = states.every(({ state }) => state === 'Ready');
+    if (
+      ready ||
+      states.some(({ state }) => state === 'Failed') ||
+      Date.now() >= deadline
+    ) {
+      return { ready, objects: states };
+    }
+    await sleep(POLL_MS);
+  }
+}
+
+/** Applies a caller's manifests with a token like the one in their kubeconfig, never with the backend's certificate. */
+export class ManifestService {
+  constructor(private readonly access: TenantAccess) {}
+
+  async apply(
+    caller: Caller,
+    name: string,
+    body: unknown,
+    { dryRun }: { dryRun?: boolean },
+  ): Promise<AppliedManifests> {
+    const {
+      content,
+      files = [],
+      namespace = 'default',
+      waitFor = '0s',
+    } = parseInput(manifestsRequestSchema, body, 'manifests request');
+    const deadline = Date.now() + Number(parseDurationSeconds(waitFor)) * 1000;
+    return this.access.inside(caller, name, async tenant => {
+      const written = parseManifests([
+        ...(content === undefined ? [] : [{ name: 'content', content }]),
+        ...files,
+      ]);
+      if (written.length === 0 || written.length > MOST_OBJECTS) {
+        throw new InputError(
+          `Invalid manifests request. content: must hold 1 to ${MOST_OBJECTS} objects, not ${written.length}`,
+        );
+      }
+      const grant = await grantAdmin(
+        tenant.client,
+        caller.ref,
+        SHORTEST_TOKEN_SECONDS,
+      );
+      const client = tenant.withToken(grant.token);
+      try {
+        const objects = await placeObjects(client, written, namespace);
+        await applyObjects(client, objects, { manager: MANAGER, dryRun });
+        return await waitForObjects(client, objects, dryRun ? 0 : deadline);
+      } finally {
+        client.transport.close();
+        // If this fails, the token still expires.
+        await revokeGrant(tenant.client, grant.id).catch(() => {});
+      }
+    });
+  }
+}

@@ -1,0 +1,89 @@
+import type { JoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Secret } from '@kubernetes/client-node';
+import { unless } from '../kube/KubeApiError';
+import type { KubeClient } from '../kube/KubeClient';
+import { Kinds, Manifest, ObjectName, Stored } from '../kube/objects';
+import { secretFiles, secretManifest } from '../kube/secrets';
+import { API_GROUP } from '../model/EdgeCluster';
+import type { BootstrapToken } from '../pki/workerCredentials';
+
+// The workers' token lacks this label, so users can neither see nor revoke it.
+const DEVICE_TOKEN_LABEL = `${API_GROUP}/join-token`;
+const CREATOR_ANNOTATION = `${API_GROUP}/created-by`;
+
+function secretName(id: string): ObjectName {
+  return { name: `bootstrap-token-${id}`, namespace: 'kube-system' };
+}
+
+/** The tenant's token cleaner deletes it once it has expired. */
+export function bootstrapTokenSecret(
+  token: BootstrapToken,
+  group: string,
+  description: string,
+): Manifest {
+  return secretManifest(
+    secretName(token.id),
+    {
+      description,
+      'token-id': token.id,
+      'token-secret': token.secret,
+      expiration: token.expiresAt.toISOString().replace(/\.\d+Z$/, 'Z'),
+      'auth-extra-groups': group,
+      'usage-bootstrap-authentication': 'true',
+      'usage-bootstrap-signing': 'true',
+    },
+    'bootstrap.kubernetes.io/token',
+  );
+}
+
+function toJoinToken(secret: Stored<V1Secret>): JoinToken {
+  const { 'token-id': id, description, expiration } = secretFiles(secret);
+  return {
+    id,
+    description: description || undefined,
+    createdBy: secret.metadata.annotations?.[CREATOR_ANNOTATION] ?? '',
+    createdAt: secret.metadata.creationTimestamp,
+    expiresAt: expiration,
+  };
+}
+
+/** Undefined if a token has this id. */
+export async function createJoinToken(
+  client: KubeClient,
+  secret: Manifest,
+  creator: string,
+): Promise<JoinToken | undefined> {
+  const metadata = {
+    ...secret.metadata,
+    labels: { [DEVICE_TOKEN_LABEL]: 'true' },
+    annotations: { [CREATOR_ANNOTATION]: creator },
+  };
+  const created = await unless(
+    409,
+    client.create<Stored<V1Secret>>({ ...secret, metadata }),
+  );
+  return created && toJoinToken(created);
+}
+
+export async function listJoinTokens(client: KubeClient): Promise<JoinToken[]> {
+  const secrets = await client.list<Stored<V1Secret>>(Kinds.Secret, {
+    namespace: 'kube-system',
+    labelSelector: DEVICE_TOKEN_LABEL,
+  });
+  return secrets
+    .map(toJoinToken)
+    .filter(({ expiresAt }) => Date.parse(expiresAt) > Date.now());
+}
+
+/** Returns whether there was such a token. */
+export async function revokeJoinToken(
+  client: KubeClient,
+  id: string,
+): Promise<boolean> {
+  const secret = await client.get(Kinds.Secret, secretName(id));
+  if (!secret?.metadata.labels?.[DEVICE_TOKEN_LABEL]) {
+    return false;
+  }
+  await client.delete(Kinds.Secret, secret.metadata);
+  return true;
+}

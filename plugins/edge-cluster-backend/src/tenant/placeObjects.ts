@@ -1,0 +1,103 @@
+import { InputError } from '@backstage/errors';
+import { z } from 'zod';
+import { unless } from '../kube/KubeApiError';
+import type { KubeClient } from '../kube/KubeClient';
+import { Kinds, Manifest, versionPath } from '../kube/objects';
+import type { ManifestObject } from '../manifests/ManifestObject';
+
+/** An object whose place in the cluster is known. */
+export interface PlacedObject extends Manifest {
+  origin: string;
+  /** Whether its kind comes from a CRD among the same objects. */
+  awaitsCrd: boolean;
+}
+
+const resourceListSchema = z.object({
+  resources: z.array(
+    z.object({ name: z.string(), kind: z.string(), namespaced: z.boolean() }),
+  ),
+});
+type Resource = z.infer<typeof resourceListSchema>['resources'][number];
+
+const crdSpecSchema = z.object({
+  group: z.string(),
+  scope: z.string(),
+  names: z.object({ kind: z.string(), plural: z.string() }),
+  versions: z.array(z.object({ name: z.string() })),
+});
+
+export function isCrd({ type }: Manifest): boolean {
+  return type.kind === Kinds.CustomResourceDefinition.kind;
+}
+
+async function servedAt(
+  client: KubeClient,
+  apiVersion: string,
+): Promise<Resource[]> {
+  const answer = await unless(
+    404,
+    client.json({ path: versionPath(apiVersion) }),
+  );
+  return answer
+    ? resourceListSchema
+        .parse(answer)
+        .resources.filter(({ name }) => /^[a-z0-9.-]+$/.test(name))
+    : [];
+}
+
+function definedBy(objects: ManifestObject[]): Map<string, Resource> {
+  const specs = objects
+    .filter(({ kind }) => kind === Kinds.CustomResourceDefinition.kind)
+    .flatMap(({ body }) => crdSpecSchema.safeParse(body.spec).data ?? []);
+  return new Map(
+    specs.flatMap(({ group, scope, names, versions }) =>
+      versions.map(
+        ({ name }) =>
+          [
+            `${group}/${name} ${names.kind}`,
+            {
+              name: names.plural,
+              kind: names.kind,
+              namespaced: scope === 'Namespaced',
+            },
+          ] as const,
+      ),
+    ),
+  );
+}
+
+/** Finds where the cluster serves each object, and gives `namespace` to those that need one and name none. */
+export async function placeObjects(
+  client: KubeClient,
+  objects: ManifestObject[],
+  namespace: string,
+): Promise<PlacedObject[]> {
+  const served = new Map<string, Resource[]>();
+  for (const apiVersion of new Set(objects.map(object => object.apiVersion))) {
+    served.set(apiVersion, await servedAt(client, apiVersion));
+  }
+  const defined = definedBy(objects);
+  return objects.map(({ apiVersion, kind, metadata, body, origin }) => {
+    const custom = defined.get(`${apiVersion} ${kind}`);
+    const resource =
+      custom ??
+      served.get(apiVersion)?.find(candidate => candidate.kind === kind);
+    if (!resource) {
+      throw new InputError(
+        `${origin}: the cluster has no kind ${kind} in ${apiVersion}`,
+      );
+    }
+    return {
+      type: { apiVersion, kind, plural: resource.name },
+      metadata: {
+        ...metadata,
+        namespace: resource.namespaced
+          ? metadata.namespace ?? namespace
+          : undefined,
+      },
+      body,
+      origin,
+      awaitsCrd: custom !== undefined,
+    };
+  });
+}
