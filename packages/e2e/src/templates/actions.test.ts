@@ -1,0 +1,188 @@
+import { parse } from 'yaml';
+import {
+  admin,
+  bodyOf,
+  createCluster,
+  findCluster,
+  findEntity,
+  guest,
+  requestBackstage,
+  RETAIL,
+  runTemplate,
+  uniqueName,
+  waitUntilGone,
+  withPodsHeld,
+} from '../harness';
+import { registerTemplates, type Step } from './customTemplates';
+import { expectCompleted } from './templates';
+
+interface Action {
+  id: string;
+  examples: Array<{ description: string; example: string }>;
+}
+
+// The examples' own names could be those of a user's clusters.
+const store = uniqueName('store');
+const tills = uniqueName('till-tests');
+const NAMES: Record<string, string> = {
+  'store-042': store,
+  'till-tests': tills,
+};
+
+/** Each example by its description, in an order in which they can run, with what must hold after it. */
+const STORY: Record<string, () => Promise<void>> = {
+  'Create a cluster with the defaults': async () => {
+    expect(await findCluster(store)).toMatchObject({
+      workers: { count: 0 },
+      status: { phase: 'Ready' },
+    });
+  },
+  'Request a throwaway cluster, and do not wait for it': async () => {
+    expect(await findCluster(tills)).toMatchObject({
+      distribution: 'kubernetes',
+      description: 'Tests of the till software',
+      labels: { purpose: 'test' },
+      storage: { ephemeral: true },
+      workers: { count: 1 },
+    });
+  },
+  'Wait for a cluster that an earlier step requested': async () => {
+    expect((await findCluster(tills))?.status.phase).toBe('Ready');
+    expect(await findEntity(tills)).toBeDefined();
+  },
+  'Remove the description and a label': async () => {
+    const cluster = await admin.getCluster(tills);
+    expect(cluster.description).toBeUndefined();
+    expect(cluster.labels?.purpose).toBeUndefined();
+  },
+  'Start deleting a cluster, and do not wait': () => waitUntilGone(tills),
+  'Add a worker and a label': async () => {
+    expect(await findCluster(store)).toMatchObject({
+      labels: { region: 'north' },
+      status: { phase: 'Ready' },
+    });
+    expect((await admin.listNodes(store)).items).toMatchObject([
+      { ready: true },
+    ]);
+  },
+  'Delete a cluster': async () => {
+    expect(await findCluster(store)).toBeUndefined();
+    expect(await findEntity(store)).toBeUndefined();
+  },
+};
+
+/** The examples that the running scaffolder documents, by description. */
+async function readExamples(): Promise<Record<string, Step>> {
+  const actions = bodyOf(
+    await requestBackstage<Action[]>('guest', 'GET', '/scaffolder/v2/actions'),
+  );
+  return Object.fromEntries(
+    actions
+      .filter(action => action.id.startsWith('edgeCluster:'))
+      .flatMap(action => action.examples)
+      .map(({ description, example }) => {
+        const [step] = parse(example).steps;
+        const input = { ...step.input, name: NAMES[step.input.name] };
+        return [description, { ...step, input }];
+      }),
+  );
+}
+
+const templateOf = (description: string) =>
+  `example-${description.toLowerCase().replace(/\W+/g, '-')}`;
+
+let examples: Record<string, Step>;
+
+// One file, since new templates cost a restart of the backend.
+beforeAll(async () => {
+  examples = await readExamples();
+  const name = '${{ parameters.name }}';
+  await registerTemplates({
+    ...Object.fromEntries(
+      Object.entries(examples).map(([key, step]) => [templateOf(key), step]),
+    ),
+    describe: {
+      action: 'edgeCluster:update',
+      input: { name, description: '${{ parameters.description }}' },
+    },
+    wait: {
+      action: 'edgeCluster:wait',
+      input: { name, timeout: '${{ parameters.timeout }}' },
+    },
+  });
+});
+
+describe('the documented examples', () => {
+  it('are all run here', () => {
+    expect(Object.keys(examples).sort()).toEqual(Object.keys(STORY).sort());
+  });
+
+  it.each(Object.keys(STORY))('%s', async description => {
+    const task = await runTemplate('admin', templateOf(description), {});
+
+    expect(expectCompleted(task).output).toMatchObject({
+      entityRef: expect.stringMatching(
+        `^resource:default/(${store}|${tills})$`,
+      ),
+    });
+    await STORY[description]();
+  });
+});
+
+describe('wait and update', () => {
+  const name = uniqueName();
+
+  it('wait names what held it up when its time runs out, and undoes nothing', async () => {
+    await withPodsHeld(name, async () => {
+      await createCluster({ name });
+
+      expect(
+        await runTemplate('guest', 'wait', { name, timeout: '8s' }),
+      ).toMatchObject({
+        status: 'failed',
+        error: expect.stringMatching(/^Timed out after 8s .*datastore/i),
+      });
+      expect((await guest.getCluster(name)).status.phase).toBe('Provisioning');
+    });
+  });
+
+  it('wait returns once the cluster is Ready', async () => {
+    const task = expectCompleted(await runTemplate('guest', 'wait', { name }));
+
+    const { id, status } = await guest.getCluster(name);
+    expect(status.phase).toBe('Ready');
+    expect(task.output).toEqual({
+      name,
+      id,
+      entityRef: `resource:default/${name}`,
+      endpoint: status.endpoint,
+      phase: 'Ready',
+    });
+  });
+
+  it("update changes the guest's own cluster, and returns once that generation is Ready", async () => {
+    const generation = (await guest.getCluster(name)).generation + 1;
+
+    expectCompleted(
+      await runTemplate('guest', 'describe', { name, description: 'Mine' }),
+    );
+
+    expect(await guest.getCluster(name)).toMatchObject({
+      description: 'Mine',
+      generation,
+      status: { phase: 'Ready', observedGeneration: generation },
+    });
+  });
+
+  it("update refuses the guest another team's cluster", async () => {
+    await admin.updateCluster(name, { owner: RETAIL, description: 'Theirs' });
+
+    expect(
+      await runTemplate('guest', 'describe', { name, description: 'Mine' }),
+    ).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining(RETAIL),
+    });
+    expect((await admin.getCluster(name)).description).toBe('Theirs');
+  });
+});

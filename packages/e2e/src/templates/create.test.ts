@@ -1,0 +1,105 @@
+import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  admin,
+  deleteCluster,
+  findEntity,
+  guest,
+  GUESTS,
+  isOnHost,
+  RETAIL,
+  runTemplate,
+  uniqueName,
+} from '../harness';
+import { CREATE, expectCompleted } from './templates';
+
+describe('the create template, given only a name and an owner', () => {
+  it("makes the guest a Ready k3s cluster with one worker, and logs each stage's time", async () => {
+    const name = uniqueName();
+
+    const task = expectCompleted(
+      await runTemplate('guest', CREATE, { name, owner: GUESTS }),
+    );
+
+    const cluster = await guest.getCluster(name);
+    expect(cluster).toMatchObject({
+      owner: GUESTS,
+      distribution: 'k3s',
+      workers: { count: 1 },
+      status: { phase: 'Ready' },
+    });
+    expect((await guest.listNodes(name)).items).toMatchObject([
+      { type: 'worker', ready: true },
+    ]);
+    expect(await findEntity(name)).toMatchObject({ spec: { owner: GUESTS } });
+    expect(task.output).toMatchObject({
+      name,
+      entityRef: `resource:default/${name}`,
+      endpoint: cluster.status.endpoint,
+      links: [{ entityRef: `resource:default/${name}` }],
+    });
+    for (const { title } of CLUSTER_STAGES) {
+      expect(task.log).toMatch(new RegExp(`${title}: done \\(\\d+\\.\\d s\\)`));
+    }
+    await deleteCluster(name);
+  });
+
+  describe('with a service token, for an owner who may not have workers', () => {
+    const name = uniqueName();
+
+    it('makes a cluster without workers, and says why', async () => {
+      const task = expectCompleted(
+        await runTemplate('admin', CREATE, { name, owner: RETAIL }),
+      );
+
+      expect(await admin.getCluster(name)).toMatchObject({
+        owner: RETAIL,
+        workers: { count: 0 },
+        status: { phase: 'Ready' },
+      });
+      expect(task.log).toContain(`No workers: ${RETAIL} may not have`);
+    });
+
+    it('refuses that name a second time, and spares the first cluster', async () => {
+      const { id } = await admin.getCluster(name);
+
+      const task = await runTemplate('admin', CREATE, { name, owner: RETAIL });
+
+      expect(task).toMatchObject({
+        status: 'failed',
+        error: expect.stringMatching(/taken|already/),
+      });
+      expect(await admin.getCluster(name)).toMatchObject({
+        id,
+        status: { phase: 'Ready' },
+      });
+    });
+  });
+});
+
+it('the create template refuses the guest an owner that is not theirs', async () => {
+  const name = uniqueName();
+
+  const task = await runTemplate('guest', CREATE, { name, owner: RETAIL });
+
+  expect(task).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining(RETAIL),
+  });
+  expect(await isOnHost(name)).toBe(false);
+});
+
+it('the create template names a bad field, and makes nothing', async () => {
+  const name = uniqueName();
+
+  const task = await runTemplate('guest', CREATE, {
+    name,
+    owner: GUESTS,
+    storage: { size: 'plenty' },
+  });
+
+  expect(task).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('storage.size: must be a quantity'),
+  });
+  expect(await isOnHost(name)).toBe(false);
+});
