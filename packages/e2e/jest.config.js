@@ -10,6 +10,7 @@ module.exports = {
   roots: ['<rootDir>/src'],
   testEnvironment: 'node',
   testPathIgnorePatterns: context ? ['\\.sandbox\\.test\\.ts$'] : [],
+  globalSetup: '<rootDir>/src/harness/globalSetup.ts',
   setupFilesAfterEnv: ['<rootDir>/src/harness/setup.ts'],
   // Above the harness's own deadlines, whose errors say what they waited for.
   testTimeout: 10 * 60_000,
