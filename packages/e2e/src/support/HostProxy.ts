@@ -42,7 +42,7 @@ export class HostProxy {
       '--minify',
       '--flatten',
     ]);
-    const ca = await createCertificateAuthority('proxy');
+    const ca = await createCertificateAuthority('proxy-ca');
     const server = createServer(
       await issueCertificate({ ca, commonName: 'proxy', hosts: ['127.0.0.1'] }),
     );
