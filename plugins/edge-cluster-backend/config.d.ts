@@ -22,7 +22,70 @@ type ChartRepository = {
   plainHttp?: boolean;
 };
 
-type AddonPreset = { name: 'portainer' };
+interface CloudPreset {
+  image: string;
+  /** Replaces the preset's command. */
+  command?: string[];
+  /** They follow the preset's own, and may use `$(CLUSTER_NAME)`, `$(POD_CIDR)` and `$(NODE_NAME)`. */
+  args?: string[];
+  /**
+   * Environment variables.
+   * @deepVisibility secret
+   */
+  env?: TextMap;
+  /** Environment variables from Secrets in the tenant's kube-system. */
+  secretEnv?: { [variable: string]: { secret: string; key: string } };
+  /** Each needs one of `hostPath`, `configMap`, `secret` and `emptyDir`. */
+  volumes?: Array<{
+    mountPath: string;
+    subPath?: string;
+    /** Defaults to true, except for `emptyDir`. */
+    readOnly?: boolean;
+    hostPath?: string;
+    configMap?: string;
+    secret?: string;
+    emptyDir?: true;
+  }>;
+  /** ConfigMaps to make, by name. A change restarts the pods. */
+  configMaps?: { [name: string]: TextMap };
+  /**
+   * Secrets to make, by name. A change restarts the pods.
+   * @deepVisibility secret
+   */
+  secrets?: { [name: string]: TextMap };
+  /** More rules for its ClusterRole. */
+  rules?: Array<{
+    apiGroups: string[];
+    resources: string[];
+    resourceNames?: string[];
+    verbs: string[];
+  }>;
+  nodeSelector?: TextMap;
+  tolerations?: Toleration[];
+}
+
+interface CloudManagerPreset extends CloudPreset {
+  name: 'cloud-controller-manager' | 'cloud-node-manager';
+}
+
+interface AutoscalerPreset extends CloudPreset {
+  name: 'cluster-autoscaler';
+  /** As its `--cloud-provider` takes it, such as `azure`. */
+  cloudProvider: string;
+  nodeGroups?: Array<{ name: string; min: number; max: number }>;
+  /** Defaults to false. */
+  hostNetwork?: boolean;
+}
+
+interface ChartPreset {
+  name: 'portainer' | 'edge-core';
+  /** A mirror of its makers' repository. */
+  repository?: ChartRepository;
+  /** Defaults to the one that the preset was checked against. */
+  version?: string;
+}
+
+type AddonPreset = ChartPreset | CloudManagerPreset | AutoscalerPreset;
 
 export interface Config {
   edgeCluster?: {
