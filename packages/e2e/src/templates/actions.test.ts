@@ -1,12 +1,9 @@
-import { parse } from 'yaml';
 import {
   admin,
-  bodyOf,
   createCluster,
   findCluster,
   findEntity,
   guest,
-  requestBackstage,
   RETAIL,
   runTemplate,
   uniqueName,
@@ -14,12 +11,8 @@ import {
   withPodsHeld,
 } from '../harness';
 import { registerTemplates, type Step } from './customTemplates';
+import { readExamples, templateOf } from './examples';
 import { expectCompleted } from './templates';
-
-interface Action {
-  id: string;
-  examples: Array<{ description: string; example: string }>;
-}
 
 // The examples' own names could be those of a user's clusters.
 const store = uniqueName('store');
@@ -71,31 +64,11 @@ const STORY: Record<string, () => Promise<void>> = {
   },
 };
 
-/** The examples that the running scaffolder documents, by description. */
-async function readExamples(): Promise<Record<string, Step>> {
-  const actions = bodyOf(
-    await requestBackstage<Action[]>('guest', 'GET', '/scaffolder/v2/actions'),
-  );
-  return Object.fromEntries(
-    actions
-      .filter(action => action.id.startsWith('edgeCluster:'))
-      .flatMap(action => action.examples)
-      .map(({ description, example }) => {
-        const [step] = parse(example).steps;
-        const input = { ...step.input, name: NAMES[step.input.name] };
-        return [description, { ...step, input }];
-      }),
-  );
-}
-
-const templateOf = (description: string) =>
-  `example-${description.toLowerCase().replace(/\W+/g, '-')}`;
-
 let examples: Record<string, Step>;
 
 // One file, since new templates cost a restart of the backend.
 beforeAll(async () => {
-  examples = await readExamples();
+  examples = await readExamples('clusters', NAMES);
   const name = '${{ parameters.name }}';
   await registerTemplates({
     ...Object.fromEntries(

@@ -1,5 +1,5 @@
-import { readFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
 import { repoRoot } from '@edge-cluster/dev';
 import { parse, stringify } from 'yaml';
 import {
@@ -10,14 +10,27 @@ import {
   writeTempFile,
 } from '../harness';
 
+const FILES = 'files';
+
 export interface Step {
   action: string;
   input: object;
 }
 
-/** A template of one step, whose output is that step's. */
+/** A template of one step, whose output is that step's. If the step has `paths`, the files beside the template are fetched first. */
 export function oneStepTemplate(name: string, step: Step): object {
-  const outputs = ['name', 'id', 'entityRef', 'endpoint', 'phase'];
+  const outputs = [
+    'name',
+    'id',
+    'entityRef',
+    'endpoint',
+    'phase',
+    'objects',
+    'releasePhase',
+    'version',
+    'revision',
+  ];
+  const fetch = { action: 'fetch:plain', input: { url: `./${FILES}` } };
   return {
     apiVersion: 'scaffolder.backstage.io/v1beta3',
     kind: 'Template',
@@ -25,7 +38,10 @@ export function oneStepTemplate(name: string, step: Step): object {
     spec: {
       owner: PLATFORM,
       type: 'test',
-      steps: [{ ...step, id: 'only' }],
+      steps: [
+        ...('paths' in step.input ? [fetch] : []),
+        { ...step, id: 'only' },
+      ],
       output: Object.fromEntries(
         outputs.map(key => [key, `\${{ steps.only.output.${key} }}`]),
       ),
@@ -36,11 +52,17 @@ export function oneStepTemplate(name: string, step: Step): object {
 /** Puts one-step templates in the catalog, by name, until the test file ends. It restarts the backend. */
 export async function registerTemplates(
   steps: Record<string, Step>,
+  files: Record<string, string | Buffer> = {},
 ): Promise<void> {
   const documents = Object.entries(steps).map(([name, step]) =>
     stringify(oneStepTemplate(name, step)),
   );
   const target = writeTempFile('templates.yaml', documents.join('---\n'));
+  for (const [name, content] of Object.entries(files)) {
+    const path = join(dirname(target), FILES, name);
+    mkdirSync(dirname(path), { recursive: true });
+    writeFileSync(path, content);
+  }
   // A list in the config replaces the one before it.
   const { catalog } = parse(
     readFileSync(join(repoRoot(), 'app-config.guest.yaml'), 'utf8'),
