@@ -9,6 +9,7 @@ import {
   deleteCluster,
   guest,
   GUESTS,
+  hostKubectl,
   isOnHost,
   PLATFORM,
   request,
@@ -62,10 +63,13 @@ describe('create', () => {
       'workers.size: is not a known field',
     ],
     [{ sleeping: true }, 'sleeping: is not supported by this release'],
-    [{ addons: [] }, 'addons: is not supported by this release'],
+    [
+      { addons: [{ name: 'nothing' }] },
+      'addons.0.name: "nothing" is not on offer',
+    ],
     [
       { workers: { autoscale: { max: 3 } } },
-      'workers.autoscale: is not supported',
+      'workers.autoscale.min: is required',
     ],
     [{ servers: 3 }, 'servers: must be 1'],
     [{ workers: { count: 11 } }, 'workers.count: must be at most 10'],
@@ -90,6 +94,22 @@ describe('create', () => {
       words,
     );
     expect(await isOnHost(name)).toBe(false);
+  });
+
+  it('refuses a range that the host uses, and names both', async () => {
+    const hostRange = await hostKubectl([
+      'get',
+      'servicecidr/kubernetes',
+      '--output=jsonpath={.spec.cidrs[0]}',
+    ]);
+    const podCidr = hostRange.replace(/\/\d+$/, '/24');
+    const body = { name: uniqueName(), owner: GUESTS, network: { podCidr } };
+    await expectRefusal(
+      request('admin', 'POST', '/clusters', body),
+      400,
+      `network.podCidr: ${podCidr} must not overlap ${hostRange}`,
+    );
+    expect(await isOnHost(body.name)).toBe(false);
   });
 
   it.each(['{"name":', '[]', 'null'])('refuses the body %s', async body => {
@@ -214,6 +234,14 @@ describe('the owner rule', () => {
     ['GET', '/pods'],
     ['GET', '/services'],
     ['POST', '/kubeconfigs', {}],
+    ['POST', '/join-tokens', {}],
+    ['GET', '/join-tokens'],
+    ['DELETE', '/join-tokens/abcdef'],
+    ['DELETE', '/nodes/till-1'],
+    ['POST', '/manifests', { content: '' }],
+    ['GET', '/releases'],
+    ['GET', '/releases/default/web'],
+    ['DELETE', '/releases/default/web'],
   ];
 
   it.each<[Caller, number]>([

@@ -16,7 +16,7 @@ import {
 } from '../harness';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
-import { deployWeb, fetchWebFromInside } from './workload';
+import { deployWeb, fetchWebFromInside } from '../harness/workload';
 
 async function create(portal: Portal, name: string, distribution: string) {
   const { page } = portal;

@@ -9,7 +9,7 @@ import {
   kubectlFor,
   waitForPhase,
 } from '../harness';
-import { deployWeb, fetchWebFromInside } from '../support/workload';
+import { deployWeb, fetchWebFromInside } from '../harness/workload';
 import { run } from '../harness/run';
 
 const dev = (...args: string[]) =>

@@ -1,4 +1,6 @@
-import { eventually, workloadImage, type Kubectl } from '../harness';
+import { workloadImage } from './env';
+import { eventually } from './eventually';
+import type { Kubectl } from './kubectl';
 
 /** A Deployment and a Service named `web`. Its page and its log both hold `greeting`. */
 export async function deployWeb(
