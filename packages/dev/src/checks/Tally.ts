@@ -27,6 +27,23 @@ export function formatTally({ passed, failed }: Tally): string {
   return `${passed} passed, ${failed} failed`;
 }
 
+/** Undefined if any run left no report. */
+export function mergeReports(
+  reports: Array<JestReport | undefined>,
+): JestReport | undefined {
+  const total = (count: keyof JestReport): number =>
+    reports.reduce((subtotal, report) => subtotal + (report?.[count] ?? 0), 0);
+  return reports.includes(undefined)
+    ? undefined
+    : {
+        numPassedTests: total('numPassedTests'),
+        numFailedTests: total('numFailedTests'),
+        numPendingTests: total('numPendingTests'),
+        numTodoTests: total('numTodoTests'),
+        numRuntimeErrorTestSuites: total('numRuntimeErrorTestSuites'),
+      };
+}
+
 /** Whatever kept a test from passing counts as a failure, and so does running none. */
 export function tallyJest(
   report: JestReport | undefined,

@@ -6,31 +6,57 @@ import { readJson } from '../system/files.ts';
 import { inRepo } from '../system/paths.ts';
 import { runVisibly, type RunOptions } from '../system/run.ts';
 import { installChromium } from '../toolchain/installChromium.ts';
-import { tallyJest, type JestReport, type Tally } from './Tally.ts';
+import {
+  mergeReports,
+  tallyJest,
+  type JestReport,
+  type Tally,
+} from './Tally.ts';
 
 const TIMEOUT_MS = 45 * 60_000;
 
 const E2E = '**/packages/e2e/src';
-const TEST_MATCH: Record<StackPart, string[]> = {
-  e2e: [`${E2E}/**/*.test.ts`, `!${E2E}/browser/**`],
-  browser: [`${E2E}/browser/**/*.test.ts`],
-  bench: [`${E2E}/bench/*.bench.ts`],
+// These restart the backend or the host, so nothing may run beside them.
+const ALONE = `${E2E}/**/*.alone.*test.ts`;
+
+function pass(workers: number, ...patterns: string[]): string[] {
+  return [
+    `--maxWorkers=${workers}`,
+    ...patterns.map(pattern => `--testMatch=${pattern}`),
+  ];
+}
+
+// Tests mostly wait for pods, so two files at a time suit even two cores.
+const PASSES: Record<StackPart, string[][]> = {
+  e2e: [
+    pass(2, `${E2E}/**/*.test.ts`, `!${E2E}/browser/**`, `!${ALONE}`),
+    pass(1, ALONE),
+  ],
+  browser: [pass(2, `${E2E}/browser/**/*.test.ts`)],
+  bench: [pass(1, `${E2E}/bench/*.bench.ts`)],
 };
 
+/** Runs jest once for each list of arguments, and judges the runs as one. */
 async function runJest(
   program: string,
-  args: string[],
+  passes: string[][],
   options: RunOptions,
 ): Promise<Tally> {
   const dir = mkdtempSync(join(tmpdir(), 'edge-cluster-jest-'));
-  const reportPath = join(dir, 'report.json');
+  const reports: Array<JestReport | undefined> = [];
+  let exitCode = 0;
   try {
-    const exitCode = await runVisibly(
-      program,
-      [...args, '--json', `--outputFile=${reportPath}`],
-      { ...options, timeoutMs: TIMEOUT_MS },
-    );
-    return tallyJest(readJson<JestReport>(reportPath), { exitCode, args });
+    for (const [index, args] of passes.entries()) {
+      const reportPath = join(dir, `${index}.json`);
+      const code = await runVisibly(
+        program,
+        [...args, '--json', `--outputFile=${reportPath}`],
+        { ...options, timeoutMs: TIMEOUT_MS },
+      );
+      exitCode ||= code;
+      reports.push(readJson<JestReport>(reportPath));
+    }
+    return tallyJest(mergeReports(reports), { exitCode, args: passes[0] });
   } finally {
     rmSync(dir, { recursive: true, force: true });
   }
@@ -39,7 +65,7 @@ async function runJest(
 /** Every package with a `test` script, which packages/e2e does not have. */
 export function runUnitTests(jestArgs: string[]): Promise<Tally> {
   // Outside CI the CLI would watch for changes.
-  return runJest('backstage-cli', ['repo', 'test', ...jestArgs], {
+  return runJest('backstage-cli', [['repo', 'test', ...jestArgs]], {
     env: { CI: 'true' },
   });
 }
@@ -54,12 +80,13 @@ export async function runStackTests(
   };
   return runJest(
     'jest',
-    [
+    // A filter may leave one pass empty. If it leaves all empty, the tally fails.
+    PASSES[part].map(args => [
       ...jestArgs,
       `--config=${inRepo('packages/e2e/jest.config.js')}`,
-      '--runInBand',
-      ...TEST_MATCH[part].map(pattern => `--testMatch=${pattern}`),
-    ],
+      '--passWithNoTests',
+      ...args,
+    ]),
     { cwd: inRepo('packages/e2e'), env: { ...env, ...browser } },
   );
 }
