@@ -27,10 +27,23 @@ describe('readSettings', () => {
         maxStorageSize: '20Gi',
         defaultKubeconfigTtl: '8h',
         maxKubeconfigTtl: '7d',
+        defaultJoinTokenTtl: '1h',
+        maxJoinTokenTtl: '7d',
       },
+      addons: new Map(),
+      addonCheckMs: 60_000,
+      addonBatchSize: 5,
+    });
+    expect(settings.helm.repositories).toEqual({});
+    expect(settings.profiles.get('default')).toMatchObject({
+      podNetwork: 'vxlan',
+      k3sDisable: ['metrics-server'],
+      workerIdleTime: '10m',
+      workerDrainTime: '5m',
     });
     expect(defaultHostOf(settings)).toMatchObject({
       name: 'a',
+      addressRanges: [],
       namespace: 'edge-cluster-system',
       applyCrd: true,
       tenantRoute: 'auto',
@@ -99,6 +112,11 @@ describe('readSettings', () => {
     expect(limits.defaultKubeconfigTtl).toBe('1h');
   });
 
+  it("cuts a join token's default life to the maximum", () => {
+    const { limits } = testSettings({ limits: { maxJoinTokenTtl: '5m' } });
+    expect(limits.defaultJoinTokenTtl).toBe('5m');
+  });
+
   it('says what is missing without any config', () => {
     expect(() => readSettings(new ConfigReader({}))).toThrow(
       'Invalid edgeCluster config. hosts: is required',
@@ -155,6 +173,22 @@ describe('readSettings', () => {
       'distributions.kubernetes.versions.0.version: must be a Kubernetes',
       { distributions: { kubernetes: { versions: [{ version: '1.34.3' }] } } },
     ],
+    [
+      'hosts.a.addressRanges.0: ',
+      host({ ...BY_URL, addressRanges: ['10.0.0.0'] }),
+    ],
+    ['profiles.a.podNetwork: ', profile({ podNetwork: 'calico' })],
+    ['profiles.a.k3sDisable.0: ', profile({ k3sDisable: ['flannel'] })],
+    [
+      'profiles.a.workerIdleTime: must be a duration',
+      profile({ workerIdleTime: '0s' }),
+    ],
+    ['addonCheckInterval: must be a duration', { addonCheckInterval: '2d' }],
+    ['addonBatchSize: ', { addonBatchSize: 0 }],
+    [
+      'limits.maxJoinTokenTtl: must be a duration',
+      { limits: { maxJoinTokenTtl: '0s' } },
+    ],
     ['admins.0: must be a group or user', { admins: ['*'] }],
     [
       'access.services.0.owners: is required',
@@ -205,14 +239,17 @@ describe('config.d.ts', () => {
       return keysOf(target, root, path);
     }
     const required = (node.required ?? []) as string[];
-    return [
+    const variants = (node.anyOf ?? node.oneOf ?? []) as unknown[];
+    const keys = [
+      ...variants.flatMap(variant => keysOf(variant, root, path)),
       ...Object.entries(node.properties ?? {}).flatMap(([key, child]) => [
         `${path}/${key}${required.includes(key) ? '!' : ''}`,
         ...keysOf(child, root, `${path}/${key}`),
       ]),
       ...keysOf(node.items, root, `${path}/*`),
       ...keysOf(node.additionalProperties, root, `${path}/*`),
-    ].sort();
+    ];
+    return [...new Set(keys)].sort();
   }
 
   it('declares exactly the keys that are read', () => {
@@ -224,11 +261,17 @@ describe('config.d.ts', () => {
     );
     const keys = keysOf(declared, declared);
     expect(keys).toContain('/edgeCluster/profiles/*/tolerations/*/effect');
+    expect(keys).toContain('/edgeCluster/addons/*/preset/nodeGroups/*/max!');
     expect(keys).toEqual(keysOf(read, read));
   });
 
   it('marks the secrets, and shows the browser nothing', () => {
+    const secretAddons = {
+      a: { manifests: [{ inline: 'hunter4' }] },
+      b: { values: { db: { password: 'hunter5' } } },
+    };
     const edgeCluster = {
+      addons: { ...secretAddons, b: { ...secretAddons.b, namespace: 'db' } },
       ...host(BY_URL),
       ...profile({ apiPort: 443, serverEnv: { HTTPS_PROXY: 'hunter3' } }),
     };
@@ -238,6 +281,7 @@ describe('config.d.ts', () => {
       })[0].data;
     expect(visibleAs('secret')).toEqual({
       edgeCluster: {
+        addons: secretAddons,
         ...host({ token: 'hunter2' }),
         ...profile({ serverEnv: { HTTPS_PROXY: 'hunter3' } }),
       },

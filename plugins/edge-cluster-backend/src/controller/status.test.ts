@@ -85,11 +85,49 @@ describe('statusAfterSteps', () => {
     );
   });
 
+  it('is Updating for as long as a change that we planned takes', () => {
+    const scaling = after(
+      READY,
+      results({ WorkersReady: { ...STARTING, planned: true } }),
+      1,
+    );
+    const steps = results({ WorkersReady: STARTING });
+    const later = after(scaling, steps, 30);
+    const stuck = after(later, steps, 61);
+    expect([scaling, later, stuck].map(({ status }) => status.phase)).toEqual([
+      'Updating',
+      'Updating',
+      'Degraded',
+    ]);
+  });
+
+  it('shows details as conditions that do not decide the phase', () => {
+    const problem = { reason: 'NotRunning', message: 'It has no node.' };
+    const details = new Map([
+      ['DnsApplied', undefined],
+      ['AddonsRunning', problem],
+    ]);
+    const { status } = statusAfterSteps(NEW, results(), at(0), details);
+    expect(status.phase).toBe('Ready');
+    expect(status.conditions.slice(-2)).toMatchObject([
+      { type: 'DnsApplied', status: 'True' },
+      { type: 'AddonsRunning', status: 'False', ...problem },
+    ]);
+    expect(
+      statusWithoutSteps({ ...NEW, status }, BROKEN, at(5)).conditions.slice(3),
+    ).toEqual(status.conditions.slice(3));
+  });
+
   it('tells a part that is done from one that waits or did not run', () => {
-    const steps = results({ Bootstrapped: STARTING, WorkersReady: undefined });
-    expect(after(NEW, steps, 0).status.conditions.slice(-3)).toMatchObject([
+    const steps = results({
+      Bootstrapped: STARTING,
+      AddonsReady: undefined,
+      WorkersReady: undefined,
+    });
+    expect(after(NEW, steps, 0).status.conditions.slice(-4)).toMatchObject([
       { type: 'ServerReady', status: 'True' },
       { type: 'Bootstrapped', status: 'False', message: 'It is starting.' },
+      { type: 'AddonsReady', status: 'Unknown', reason: 'Blocked' },
       { type: 'WorkersReady', status: 'Unknown', reason: 'Blocked' },
     ]);
   });

@@ -8,7 +8,6 @@ import { createHash } from 'node:crypto';
 import { parse as parseYaml } from 'yaml';
 import { distributionOf } from '.';
 import { testSettings } from '../__testUtils__/testSettings';
-import { secretFiles } from '../kube/secrets';
 import type { Component } from '../model/names';
 import { createIdentityFiles, Identity, readIdentity } from '../pki/identity';
 import { workerNodePassword } from '../pki/workerCredentials';
@@ -17,7 +16,6 @@ import type { ApiAddresses, Workload } from './Distribution';
 import { apiAddresses } from './shared/apiService';
 import { datastoreWorkload } from './shared/datastore';
 import { statefulSet } from './shared/statefulSet';
-import { bootstrapTokenSecret } from './shared/tenantObjects';
 
 const TOKEN = {
   id: 'abcdef',
@@ -333,16 +331,22 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
       profile({ apiPort: 8443 }),
     );
     const ports = [{ port: 8443 }];
-    expect(bootstrap.slice(0, 2).map(({ body }) => body)).toMatchObject([
-      { subsets: [{ addresses: [{ ip: '192.0.2.1' }], ports }] },
-      { addressType: 'IPv4', endpoints: [{ addresses: ['192.0.2.1'] }], ports },
-    ]);
+    expect(bootstrap.ApiEndpointsApplied.map(({ body }) => body)).toMatchObject(
+      [
+        { subsets: [{ addresses: [{ ip: '192.0.2.1' }], ports }] },
+        {
+          addressType: 'IPv4',
+          endpoints: [{ addresses: ['192.0.2.1'] }],
+          ports,
+        },
+      ],
+    );
     expect(JSON.stringify([worker.files, joinFiles])).toContain(
       'https://api.ec-abc123.svc:8443',
     );
   });
 
-  it('encrypts Secrets with our key, and opens only health to strangers', () => {
+  it('encrypts Secrets with our key, and opens only health and discovery to strangers', () => {
     const { files } = render({ distribution }).server;
     expect(JSON.parse(files['encryption.json']).resources).toMatchObject([
       {
@@ -354,7 +358,16 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
     ]);
     expect(JSON.parse(files['authentication.json']).anonymous).toEqual({
       enabled: true,
-      conditions: [{ path: '/readyz' }, { path: '/livez' }],
+      conditions: [
+        { path: '/readyz' },
+        { path: '/livez' },
+        ...{
+          k3s: [],
+          kubernetes: [
+            { path: '/api/v1/namespaces/kube-public/configmaps/cluster-info' },
+          ],
+        }[distribution],
+      ],
     });
   });
 
@@ -398,6 +411,9 @@ describe('images', () => {
       expect.stringMatching(/^kindest\/node:v1\.34\.3@sha256:[0-9a-f]{64}$/),
       'registry.k8s.io/kube-proxy:v1.34.3',
       'registry.k8s.io/coredns/coredns:v1.12.1',
+      'ghcr.io/flannel-io/flannel-cni-plugin:v1.8.0-flannel1',
+      'ghcr.io/flannel-io/flannel:v0.27.4',
+      'ghcr.io/flannel-io/flannel:v0.27.4',
       'registry.k8s.io/pause:3.10.1',
     ]);
   });
@@ -409,7 +425,15 @@ describe('images', () => {
       'v1.35.0',
       [
         ...['datastore', 'apiServer', 'controllerManager', 'scheduler'],
-        ...['worker', 'kubeProxy', 'coreDns', 'pause'],
+        ...[
+          'worker',
+          'kubeProxy',
+          'coreDns',
+          'flannelCni',
+          'flannel',
+          'flannel',
+          'pause',
+        ],
       ],
     ],
   ])('of %s can each be replaced', (distribution, version, names) => {
@@ -418,7 +442,7 @@ describe('images', () => {
       [distribution]: { versions: [{ version, images }] },
     };
     expect(imagesOf(distribution, { distributions })).toEqual(
-      Object.values(images),
+      names.map(name => images[name]),
     );
   });
 
@@ -468,7 +492,8 @@ describe('kubernetes alone', () => {
       '10.9.0.10',
     ]);
     expect(
-      bootstrap.find(({ metadata }) => metadata.name === 'kube-dns')?.body,
+      bootstrap.DnsApplied.find(({ metadata }) => metadata.name === 'kube-dns')
+        ?.body,
     ).toHaveProperty('spec.clusterIP', '10.9.0.10');
   });
 
@@ -484,22 +509,5 @@ describe('kubernetes alone', () => {
     expect(worker.files['ca.crt']).toBe(
       server.certificates['kubelet-client'].ca.cert,
     );
-  });
-});
-
-describe('bootstrapTokenSecret', () => {
-  it('is what an API server authenticates a token by', () => {
-    const { metadata, body } = bootstrapTokenSecret(TOKEN, 'For workers');
-    expect(metadata).toEqual({
-      name: 'bootstrap-token-abcdef',
-      namespace: 'kube-system',
-    });
-    expect(body.type).toBe('bootstrap.kubernetes.io/token');
-    expect(secretFiles(body)).toMatchObject({
-      'token-id': 'abcdef',
-      'token-secret': '0123456789abcdef',
-      expiration: '2027-01-31T18:00:00Z',
-      'usage-bootstrap-authentication': 'true',
-    });
   });
 });

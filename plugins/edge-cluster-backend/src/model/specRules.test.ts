@@ -56,6 +56,10 @@ describe('withDefaults', () => {
   it.each<[Input, Input]>([
     [{ distribution: 'kubernetes' }, { version: 'v1.34.3' }],
     [{ workers: {} }, { workers: { count: 0 } }],
+    [
+      { workers: { autoscale: { min: 0, max: 3 } } },
+      { workers: { autoscale: { min: 0, max: 3 } } },
+    ],
     [{ storage: { ephemeral: true } }, { storage: { ephemeral: true } }],
     [{ storage: { ephemeral: false } }, { storage: { size: '2Gi' } }],
     [
@@ -161,6 +165,13 @@ describe('assertOffered', () => {
       { workers: { count: 2 }, network: { podCidr: '10.52.0.0/24' } },
       /workers\.count: |network(\.podCidr)?: /,
     ],
+    [
+      {
+        workers: { autoscale: { min: 0, max: 2 } },
+        network: { podCidr: '10.52.0.0/24' },
+      },
+      'workers.autoscale.max: must be at most 1',
+    ],
   ])('refuses %j', (input, problem) => {
     expect(check(input)).toThrow(InputError);
     expect(check(input)).toThrow(problem);
@@ -170,5 +181,8 @@ describe('assertOffered', () => {
     const withWorkers = check({ owner: 'ops', workers: { count: 1 } });
     expect(withWorkers).toThrow(NotAllowedError);
     expect(withWorkers).toThrow('workers.count: group:default/ops may not');
+    expect(
+      check({ owner: 'ops', workers: { autoscale: { min: 0, max: 1 } } }),
+    ).toThrow('workers.autoscale.max: group:default/ops may not');
   });
 });

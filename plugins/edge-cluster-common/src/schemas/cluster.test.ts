@@ -44,6 +44,9 @@ describe('a cluster request', () => {
     { name: 'a'.repeat(63), description: 'a'.repeat(1000) },
     { name: '0', workers: { count: 0 }, labels: labelsOf(64) },
     { labels: { constructor: 'a', toString: 'b' } },
+    { workers: { autoscale: { min: 0, max: 3 } }, addons: [] },
+    { workers: { autoscale: { min: 1000, max: 1000 } } },
+    { addons: [{ name: 'a' }, { name: 'b', values: { c: { d: [1, null] } } }] },
     { storage: { ephemeral: true } },
     { storage: { ephemeral: false, size: '512Mi' } },
     { network: { podCidr: '10.0.0.0/8', serviceCidr: '172.16.0.0/12' } },
@@ -88,6 +91,34 @@ describe('a cluster request', () => {
     ['workers.count', '<=1000', { workers: { count: 1001 } }],
     ['workers.count', 'expected int', { workers: { count: 1.5 } }],
     ['workers.count', 'expected number', { workers: { count: '1' } }],
+    [
+      'workers.count',
+      'with autoscale',
+      { workers: { count: 0, autoscale: { min: 0, max: 1 } } },
+    ],
+    [
+      'workers.autoscale.min',
+      'above max',
+      { workers: { autoscale: { min: 2, max: 1 } } },
+    ],
+    [
+      'workers.autoscale.max',
+      '>=1',
+      { workers: { autoscale: { min: 0, max: 0 } } },
+    ],
+    [
+      'workers.autoscale.max',
+      'is required',
+      { workers: { autoscale: { min: 0 } } },
+    ],
+    ['addons', 'twice', { addons: [{ name: 'a' }, { name: 'a' }] }],
+    ['addons.0', 'expected object', { addons: ['a'] }],
+    ['addons.0.name', 'DNS label', { addons: [{ name: '../a' }] }],
+    [
+      'addons.0.values',
+      'expected record',
+      { addons: [{ name: 'a', values: 'b: c' }] },
+    ],
     ['storage.size', 'a quantity', { storage: { size: '2GB' } }],
     ['storage.size', 'at least', { storage: { size: '511Mi' } }],
     ['storage.size', 'at least', { storage: { size: '2000m' } }],
@@ -118,6 +149,7 @@ describe('a cluster request', () => {
     ['image', { image: 'busybox' }],
     ['constructor', { constructor: {} }],
     ['workers.image', { workers: { image: 'busybox' } }],
+    ['addons.0.chart', { addons: [{ name: 'a', chart: 'b' }] }],
     ['storage.class', { storage: { class: 'fast' } }],
     ['exposure.port', { exposure: { port: 443 } }],
     ['network.ttl', { network: { ttl: '8h' } }],
@@ -127,14 +159,12 @@ describe('a cluster request', () => {
 
   it.each<[string, object]>([
     ['access', { access: [] }],
-    ['addons', { addons: [] }],
     ['backup', { backup: { keep: 7 } }],
     ['deletionProtection', { deletionProtection: false }],
     ['expiresAt', { expiresAt: '2027-01-31T18:00:00Z' }],
     ['fromBackup', { fromBackup: { id: 'a' } }],
     ['sleeping', { sleeping: false }],
     ['ttl', { ttl: '8h' }],
-    ['workers.autoscale', { workers: { autoscale: { min: 0, max: 3 } } }],
   ])('is refused for the reserved field %s', (field, fields) => {
     expect(() => parse(fields)).toThrow(refusal(field, 'not supported'));
   });
