@@ -158,7 +158,7 @@ spec:
                       values:
                         description: Only the Helm values that the add-on opens to users.
                         type: object
-                        additionalProperties: {}
+                        x-kubernetes-preserve-unknown-fields: true
                     required:
                       - name
                 network:

@@ -16,8 +16,15 @@ function structuralSchema(schema: z.ZodType): unknown {
   return z.toJSONSchema(schema, {
     target: 'openapi-3.0',
     override: ({ jsonSchema }) => {
-      if (jsonSchema.additionalProperties === false) {
+      const others = jsonSchema.additionalProperties;
+      // A CRD refuses the empty schema, and has its own way to say "anything".
+      const takesAnything =
+        typeof others === 'object' && Object.keys(others).length === 0;
+      if (others === false || takesAnything) {
         delete jsonSchema.additionalProperties;
+      }
+      if (takesAnything) {
+        jsonSchema['x-kubernetes-preserve-unknown-fields'] = true;
       }
     },
   });
