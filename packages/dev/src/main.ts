@@ -16,9 +16,10 @@ async function prepare(command: Command, state: StackState): Promise<void> {
   if (command.needsStack && !state.isRunning()) {
     await checkMachine(command.target, state);
   }
-  // Starting or stopping what already runs must not change the modules under it.
+  // Starting, using or stopping what already runs must not change the modules under it.
   const leavesModulesAlone =
-    command.name === 'stop' || (command.name === 'start' && state.isRunning());
+    ['stop', 'device'].includes(command.name) ||
+    (command.name === 'start' && state.isRunning());
   if (!leavesModulesAlone || !existsSync(inRepo('node_modules'))) {
     await installDependencies();
   }

@@ -2,6 +2,13 @@ export { checkPrerequisites } from './machine/checkPrerequisites.ts';
 export { installPrograms } from './programs/installPrograms.ts';
 export { startSandbox } from './startSandbox.ts';
 export { stopSandbox } from './stopSandbox.ts';
+export { chartRepository } from './charts/chartRepository.ts';
+export {
+  Device,
+  type CommandOptions,
+  type CommandResult,
+  type DeviceHost,
+} from './devices/Device.ts';
 export { manualLoadBalancers } from './host/addresses.ts';
 export type {
   InstallOptions,

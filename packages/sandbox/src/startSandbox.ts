@@ -8,7 +8,7 @@ import { waitFor } from './common/waitFor.ts';
 import { containerdSocket, stateLayout } from './host/layout.ts';
 import type { HostPlan } from './host/HostPlan.ts';
 import { buildImages } from './images/buildImages.ts';
-import { offeredImages, workloadImage } from './images/names.ts';
+import { helmImage, offeredImages, workloadImage } from './images/names.ts';
 import { pullK3s } from './images/pullK3s.ts';
 import { createCgroups, planCgroups } from './machine/cgroups.ts';
 import { checkPrerequisites } from './machine/checkPrerequisites.ts';
@@ -140,6 +140,7 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
     hosts: { default: stateLayout(stateDir).kubeconfig },
     binDir,
     workloadImage,
+    helmImage,
     k3s: pull ? 'real' : 'stand-in',
     images,
     kubeletSettings,

@@ -34,6 +34,8 @@ export interface KubernetesVersion {
     pause: string;
     kubeProxy: string;
     coreDns: string;
+    flannel: string;
+    flannelCni: string;
   };
 }
 
@@ -50,6 +52,8 @@ export interface Sandbox {
   binDir: string;
   /** A BusyBox image that the host and every worker hold. */
   workloadImage: string;
+  /** An image with the real `helm`, which the host holds. */
+  helmImage: string;
   k3s: 'stand-in' | 'real';
   images: SandboxImages;
   /** The KubeletConfiguration fields that a tenant's workers need here. */

@@ -9,6 +9,8 @@ describe('parseCommand', () => {
     ['test unit lint', { needsStack: false, localParts: ['lint', 'unit'] }],
     ['test e2e -- -t x', { localParts: [], jestArgs: ['-t', 'x'] }],
     ['bench', { localParts: [], stackParts: ['bench'] }],
+    ['device till -- ip -4 a', { device: 'till', script: 'ip -4 a' }],
+    ['device till --off', { off: true, reimage: false, script: '' }],
     ['restart-backend --kill --config /a', { kill: true, config: '/a' }],
   ])('reads %s', (line, command) => {
     expect(parse(line)).toMatchObject(command);
@@ -33,6 +35,8 @@ describe('parseCommand', () => {
     ['start --exposure Ingress', 'Give --exposure one of'],
     ['start --context k --pull', 'Leave out --pull'],
     ['start --context=', 'Give --context the name'],
+    ['device till uname', 'put -- before its command'],
+    ['device till --off -- uname', 'Use --off alone'],
     ['stop --now', "Unknown option '--now'"],
   ])('refuses %s', (line, message) => {
     expect(() => parse(line)).toThrow(message);

@@ -25,7 +25,18 @@ export interface TestCommand {
   jestArgs: string[];
 }
 
+export interface DeviceCommand {
+  name: 'device';
+  needsStack: false;
+  device: string;
+  off: boolean;
+  reimage: boolean;
+  /** For the device's shell. May be empty. */
+  script: string;
+}
+
 export type Command =
+  | DeviceCommand
   | TestCommand
   | { name: 'start'; needsStack: true; target: Target; detach: boolean }
   | { name: 'stop'; needsStack: false }
@@ -86,6 +97,32 @@ function parseRestart(args: string[]): Command {
   };
 }
 
+function parseDevice(args: string[]): DeviceCommand {
+  const split = args.includes('--') ? args.indexOf('--') : args.length;
+  const { values, positionals } = parseArgs({
+    args: args.slice(0, split),
+    options: {
+      off: { type: 'boolean', default: false },
+      reimage: { type: 'boolean', default: false },
+    },
+    allowPositionals: true,
+  });
+  const script = args.slice(split + 1).join(' ');
+  if (positionals.length !== 1) {
+    throw new Error('Give device one name, and put -- before its command.');
+  }
+  if (values.off && (values.reimage || script)) {
+    throw new Error('Use --off alone: a device that is off runs nothing.');
+  }
+  return {
+    name: 'device',
+    needsStack: false,
+    device: positionals[0],
+    ...values,
+    script,
+  };
+}
+
 function parseTest(
   name: 'test' | 'bench',
   args: string[],
@@ -136,6 +173,8 @@ export function parseCommand(
       return { name, needsStack: false };
     case 'restart-backend':
       return parseRestart(args);
+    case 'device':
+      return parseDevice(args);
     case 'test':
     case 'bench':
       return parseTest(name, args, env);

@@ -5,6 +5,7 @@ import type { Command } from './parseCommand.ts';
 import { restartBackend } from './restartBackend.ts';
 import { runTests } from './runTests.ts';
 import { start } from './start.ts';
+import { useDevice } from './useDevice.ts';
 
 /** Gives the exit code. */
 export async function runCommand(
@@ -14,6 +15,8 @@ export async function runCommand(
   switch (command.name) {
     case 'test':
       return runTests(command, state);
+    case 'device':
+      return useDevice(state, command);
     case 'start':
       await start(state, command);
       return 0;

@@ -9,6 +9,10 @@ export const usage = `Usage: ./dev COMMAND
   restart-backend       Restart only the Backstage backend
     --kill                End it with SIGKILL
     --config FILE         Merge this config file last, until the next restart
+  device NAME           Switch on a machine in the sandbox that can join a cluster
+    -- COMMAND            Run this on it as root, such as a join command in quotes
+    --reimage             Empty its disk first
+    --off                 Switch it off and discard it
   test [PART...]        Run every check, or some of: format lint types lockfile workflows unit e2e browser
     --context, --exposure As for start
     -- ARG...             Pass the rest to jest

@@ -1,4 +1,5 @@
 import { join } from 'node:path';
+import { chartRepository, type Sandbox } from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
 import type { Target } from './StackState.ts';
 import type { Host } from './startHost.ts';
@@ -11,6 +12,27 @@ interface Inputs {
   serviceToken: string;
   target: Target;
   host: Host;
+}
+
+/** What can be asked for in the sandbox, which reaches no public image or chart. */
+function sandboxOffer({ images, helmImage, kubeletSettings }: Sandbox): object {
+  const { url, chart, versions } = chartRepository;
+  return {
+    distributions: {
+      k3s: { versions: images.k3s },
+      kubernetes: { versions: images.kubernetes },
+    },
+    profiles: { default: { kubelet: kubeletSettings } },
+    helm: { image: helmImage, repositories: { sandbox: { url } } },
+    addons: {
+      hello: {
+        description: 'A web server that shows one message',
+        helm: { repository: { url }, chart, version: versions[0] },
+        namespace: 'hello',
+        openValues: ['message', 'replicas'],
+      },
+    },
+  };
 }
 
 /** The Backstage config of one stack, as YAML. It holds the service token. */
@@ -46,13 +68,7 @@ export function generateConfig(inputs: Inputs): string {
           workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
         },
       },
-      ...(sandbox && {
-        distributions: {
-          k3s: { versions: sandbox.images.k3s },
-          kubernetes: { versions: sandbox.images.kubernetes },
-        },
-        profiles: { default: { kubelet: sandbox.kubeletSettings } },
-      }),
+      ...(sandbox && sandboxOffer(sandbox)),
     },
   });
 }

@@ -4,6 +4,8 @@ import { basename } from 'node:path';
 export interface RunOptions {
   cwd?: string;
   env?: Record<string, string>;
+  /** For standard input. */
+  input?: string;
   timeoutMs?: number;
 }
 
@@ -11,7 +13,7 @@ export interface RunOptions {
 export function run(
   program: string,
   args: string[],
-  { cwd, env, timeoutMs = 60_000 }: RunOptions = {},
+  { cwd, env, input, timeoutMs = 60_000 }: RunOptions = {},
 ): Promise<string> {
   return new Promise((resolve, reject) => {
     execFile(
@@ -38,7 +40,10 @@ export function run(
           ),
         );
       },
-    ).stdin?.end();
+    )
+      // A program may exit without reading. Its exit code tells the outcome.
+      .stdin?.on('error', () => {})
+      .end(input);
   });
 }
 

@@ -5,7 +5,13 @@ import type { Flags } from '../common/flags.ts';
 import { kubeletSettings, kubeProxyConntrackFlags } from '../common/kubelet.ts';
 import { pauseImage } from '../images/names.ts';
 import type { Programs } from '../programs/Programs.ts';
-import { nodeAddress, nodeName, podRange, serviceRange } from './addresses.ts';
+import {
+  lastPodAddress,
+  nodeAddress,
+  nodeName,
+  podRange,
+  serviceRange,
+} from './addresses.ts';
 import { pkiFile } from './credentials.ts';
 import { containerdSocket, containerdStateDir, inner } from './layout.ts';
 
@@ -94,7 +100,10 @@ export function containerd(programs: Programs): Component {
         bridge: 'pods',
         isDefaultGateway: true,
         hairpinMode: true,
-        ipam: { type: 'host-local', ranges: [[{ subnet: podRange }]] },
+        ipam: {
+          type: 'host-local',
+          ranges: [[{ subnet: podRange, rangeEnd: lastPodAddress }]],
+        },
       },
       { type: 'portmap', capabilities: { portMappings: true } },
     ],

@@ -1,8 +1,12 @@
-// The host's process. It runs inside the seal, starts the components and is the controller for addresses and volumes.
+// The host's process. It runs inside the seal, starts the components, serves charts and is the controller for addresses and volumes.
 import { spawn } from 'node:child_process';
 import { Resolver } from 'node:dns/promises';
+import { once } from 'node:events';
 import { existsSync, openSync } from 'node:fs';
 import { basename, join } from 'node:path';
+import { chartPort } from '../charts/chartRepository.ts';
+import { createChartServer } from '../charts/createChartServer.ts';
+import { packageCharts } from '../charts/packageCharts.ts';
 import { importImages } from '../common/containerd.ts';
 import { readText, writeText } from '../common/files.ts';
 import { toArguments } from '../common/flags.ts';
@@ -13,6 +17,7 @@ import {
   waitForApi,
 } from '../common/kubernetes.ts';
 import { messageOf, waitFor } from '../common/waitFor.ts';
+import { resetDevicesNamespace } from '../devices/devicesNamespace.ts';
 import { Programs } from '../programs/Programs.ts';
 import { nodeAddress, nodeName } from './addresses.ts';
 import * as components from './components.ts';
@@ -94,9 +99,18 @@ async function startControlPlane(
   keepRunning(components.scheduler(programs));
   keepRunning(components.coreDns(programs));
   await createStorageClass(api);
+  await resetDevicesNamespace(api);
   void runController(api, loadBalancerController(api), log);
   void runController(api, claimController(api), log);
   void runController(api, releaseController(api), log);
+}
+
+async function serveCharts(programs: Programs): Promise<void> {
+  const charts = await packageCharts(programs.tool('helm'), '/run');
+  await once(
+    createChartServer(charts).listen(chartPort, nodeAddress),
+    'listening',
+  );
 }
 
 async function waitUntilUsable(api: Connection): Promise<void> {
@@ -128,6 +142,7 @@ async function main(): Promise<void> {
   await Promise.all([
     startRuntime(programs, plan),
     startControlPlane(programs, api),
+    serveCharts(programs),
   ]);
   keepRunning(components.kubelet(programs));
   keepRunning(components.kubeProxy(programs));

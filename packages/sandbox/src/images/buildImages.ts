@@ -2,12 +2,14 @@ import type { ImageArchive } from '../common/containerd.ts';
 import { Programs } from '../programs/Programs.ts';
 import { kubernetesVersions } from '../programs/versions.ts';
 import type { Log } from '../types.ts';
+import { flannelCniSpec, flannelSpec } from './flannelSpecs.ts';
 import { ImageBuilder } from './ImageBuilder.ts';
 import type { ImageSpec } from './ImageSpec.ts';
 import {
   controlPlaneSpecs,
   coreDnsSpec,
   etcdSpec,
+  helmSpec,
   kubeProxySpec,
   nodeSpec,
   pauseSpec,
@@ -25,19 +27,28 @@ export async function buildImages(
   const build = (specs: ImageSpec[]): Promise<ImageArchive[]> =>
     Promise.all(specs.map(spec => builder.build(spec)));
 
-  const [pause, workload, coreDns, etcd] = await build([
+  const [pause, workload, coreDns, etcd, helm, ...flannel] = await build([
     pauseSpec(programs),
     await workloadSpec(programs),
     coreDnsSpec(programs),
     etcdSpec(programs),
+    await helmSpec(programs),
+    await flannelSpec(programs),
+    await flannelCniSpec(programs),
   ]);
-  const archives = [pause, workload, etcd];
+  const archives = [pause, workload, etcd, helm];
   for (const version of kubernetesVersions) {
     const kubeProxy = await builder.build(kubeProxySpec(programs, version));
     archives.push(
       ...(await build([
         ...controlPlaneSpecs(programs, version),
-        nodeSpec(programs, version, [pause, workload, coreDns, kubeProxy]),
+        nodeSpec(programs, version, [
+          pause,
+          workload,
+          coreDns,
+          kubeProxy,
+          ...flannel,
+        ]),
         await standInSpec(programs, version, [pause, workload, coreDns]),
       ])),
     );

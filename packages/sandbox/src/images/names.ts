@@ -1,6 +1,7 @@
 import {
   coreDnsVersion,
   etcdVersion,
+  helmVersion,
   kubernetesVersions,
   standInVersion,
 } from '../programs/versions.ts';
@@ -13,6 +14,9 @@ export const pauseImage = `${registry}/pause:1`;
 export const workloadImage = `${registry}/busybox:1`;
 export const etcdImage = `${registry}/etcd:${etcdVersion}-0`;
 export const coreDnsImage = `${registry}/coredns:v${coreDnsVersion}`;
+export const flannelImage = `${registry}/flannel-stand-in:1`;
+export const flannelCniImage = `${registry}/flannel-cni-stand-in:1`;
+export const helmImage = `${registry}/helm:${helmVersion}`;
 
 export function standInImage(version: string): string {
   return `${registry}/k3s-stand-in:${standInVersion(version).replace(
@@ -31,6 +35,8 @@ export function kubernetesImages(version: string): KubernetesVersion['images'] {
     pause: pauseImage,
     kubeProxy: `${registry}/kube-proxy:v${version}`,
     coreDns: coreDnsImage,
+    flannel: flannelImage,
+    flannelCni: flannelCniImage,
   };
 }
 

@@ -1,9 +1,11 @@
 import { existsSync, readdirSync, realpathSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import type { ImageArchive } from '../common/containerd.ts';
-import { programPath } from '../common/files.ts';
+import { programPath, readText } from '../common/files.ts';
+import { run } from '../common/run.ts';
 import type { Programs } from '../programs/Programs.ts';
-import { type Entries, entriesIn } from './ImageSpec.ts';
+import { sourceDir } from '../sourceDir.ts';
+import { type Entries, entriesIn, type Entry } from './ImageSpec.ts';
 
 export const baseEntries: Entries = {
   '/tmp': { folderMode: 0o1777 },
@@ -14,6 +16,20 @@ export const baseEntries: Entries = {
 
 export function systemPrograms(dir: string, names: string[]): Entries {
   return entriesIn(dir, names, name => ({ program: programPath(name) }));
+}
+
+/** One of the sandbox's own scripts, by its path in the sources. */
+export function script(path: string): Entry {
+  return { text: readText(join(sourceDir, path)), mode: 0o755 };
+}
+
+export async function busyBoxEntries(programs: Programs): Promise<Entries> {
+  const program = programs.unpacked('busybox');
+  const applets = (await run(program, ['--list'])).trim().split('\n');
+  return {
+    ...entriesIn('/bin', applets, () => ({ link: 'busybox' })),
+    '/bin/busybox': { program },
+  };
 }
 
 /** The machine's own iptables, whose mode is the one that suits its kernel. */

@@ -1,12 +1,12 @@
 // Each image is laid out like the public one that it replaces, so that a manifest that works here works there.
 import type { ImageArchive } from '../common/containerd.ts';
 import { programPath } from '../common/files.ts';
-import { run } from '../common/run.ts';
 import type { Programs } from '../programs/Programs.ts';
 import { entriesIn, type ImageSpec } from './ImageSpec.ts';
 import {
   coreDnsImage,
   etcdImage,
+  helmImage,
   kubernetesImages,
   pauseImage,
   workloadImage,
@@ -14,6 +14,7 @@ import {
 import {
   archiveEntries,
   baseEntries,
+  busyBoxEntries,
   carriedImagesDir,
   cniEntries,
   iptablesEntries,
@@ -33,16 +34,23 @@ export function pauseSpec(programs: Programs): ImageSpec {
 }
 
 export async function workloadSpec(programs: Programs): Promise<ImageSpec> {
-  const program = programs.unpacked('busybox');
-  const applets = (await run(program, ['--list'])).trim().split('\n');
   return {
     name: workloadImage,
+    entries: { ...baseEntries, ...(await busyBoxEntries(programs)) },
+    config: { Cmd: ['sh'] },
+  };
+}
+
+/** Like alpine/helm. */
+export async function helmSpec(programs: Programs): Promise<ImageSpec> {
+  return {
+    name: helmImage,
     entries: {
       ...baseEntries,
-      ...entriesIn('/bin', applets, () => ({ link: 'busybox' })),
-      '/bin/busybox': { program },
+      ...(await busyBoxEntries(programs)),
+      '/usr/bin/helm': { program: programs.tool('helm') },
     },
-    config: { Cmd: ['sh'] },
+    config: { Entrypoint: ['helm'], Cmd: ['--help'] },
   };
 }
 
@@ -118,7 +126,7 @@ export function kubeProxySpec(programs: Programs, version: string): ImageSpec {
 const nodeTools =
   `bash sh [ base64 basename cat chmod chown cmp cp cut date dd df dirname du echo env expr false head id ln ls
   mkdir mkfifo mknod mktemp mv nice nproc printf pwd readlink realpath rm rmdir seq sha256sum sleep sort stat sync tail
-  tee test timeout touch tr true uname uniq wc find xargs grep sed tar gzip hostname getent curl
+  tee test timeout touch tr true uname uniq wc find xargs grep sed tar gzip hostname getent curl jq
   findmnt flock mount mountpoint nsenter setsid umount unshare`.split(/\s+/);
 
 /** Like kindest/node, without its systemd entrypoint. */

@@ -1,8 +1,6 @@
 import { build } from 'esbuild';
 import { realpathSync } from 'node:fs';
-import { join } from 'node:path';
 import type { ImageArchive } from '../common/containerd.ts';
-import { readText } from '../common/files.ts';
 import { standInDir, standInImagesDir } from '../k3s/imageLayout.ts';
 import type { Programs } from '../programs/Programs.ts';
 import { sourceDir } from '../sourceDir.ts';
@@ -14,6 +12,7 @@ import {
   cniEntries,
   iptablesEntries,
   runtimeEntries,
+  script,
 } from './parts.ts';
 
 /** Only tools that rancher/k3s has too. */
@@ -70,10 +69,7 @@ export async function standInSpec(
         ['bridge', 'host-local', 'loopback', 'portmap', 'ptp'],
         programs,
       ),
-      '/bin/k3s': {
-        text: readText(join(sourceDir, 'k3s/k3s.sh')),
-        mode: 0o755,
-      },
+      '/bin/k3s': script('k3s/k3s.sh'),
       '/etc/os-release': { text: 'PRETTY_NAME="k3s stand-in"\n' },
       [`${standInDir}/main.cjs`]: { text: await bundleStandIn() },
       [`${standInDir}/bin/node`]: { program: realpathSync(process.execPath) },

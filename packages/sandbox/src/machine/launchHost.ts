@@ -3,12 +3,11 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemDirs } from '../common/files.ts';
-import { kubeletSysctls } from '../common/kubelet.ts';
 import { nodeName } from '../host/addresses.ts';
 import { innerStateDir, stateLayout } from '../host/layout.ts';
 import type { Programs } from '../programs/Programs.ts';
 import { sourceDir } from '../sourceDir.ts';
-import { isV2 } from './cgroups.ts';
+import { confinementEnv } from './confinementEnv.ts';
 import { networkNamespace } from './network.ts';
 import { identify, type ProcessIdentity, type RunRecord } from './runRecord.ts';
 
@@ -57,10 +56,7 @@ export async function launchHost(
         STATE_DIR: stateDir,
         INNER_STATE_DIR: innerStateDir,
         NODE_NAME: nodeName,
-        CGROUP_VERSION: isV2() ? '2' : '1',
-        SYSCTLS: Object.entries(kubeletSysctls)
-          .map(setting => setting.join('='))
-          .join(' '),
+        ...confinementEnv(),
       },
     },
   );

@@ -7,6 +7,7 @@ const packageOfProgram: Record<string, string> = {
   curl: 'curl',
   ip: 'iproute2',
   iptables: 'iptables',
+  jq: 'jq',
   mawk: 'mawk',
   mount: 'mount',
   setcap: 'libcap2-bin',

@@ -1,0 +1,31 @@
+import { Device } from '@edge-cluster/sandbox';
+import { readDevEnv } from '../stack/devEnv.ts';
+import type { StackState } from '../stack/StackState.ts';
+import { print } from '../system/output.ts';
+import type { DeviceCommand } from './parseCommand.ts';
+
+/** Gives the exit code of the command that ran on the device. */
+export async function useDevice(
+  state: StackState,
+  { device: name, off, reimage, script }: DeviceCommand,
+): Promise<number> {
+  const { hosts, binDir } = readDevEnv(state.dir);
+  if (state.record()?.target.context) {
+    throw new Error('Start without --context: devices need the sandbox.');
+  }
+  const device = new Device({ kubeconfig: hosts.default, binDir }, name);
+  if (off) {
+    await device.switchOff();
+    print(`${name} is off.`);
+    return 0;
+  }
+  await (reimage ? device.reimage() : device.switchOn());
+  if (!script) {
+    print(`${name} is on, at ${await device.address()}.`);
+    return 0;
+  }
+  const { exitCode } = await device.run(script, {
+    onOutput: text => process.stdout.write(text),
+  });
+  return exitCode;
+}

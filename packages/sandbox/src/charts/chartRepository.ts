@@ -1,0 +1,19 @@
+import { nodeAddress } from '../host/addresses.ts';
+
+export const chartPort = 8879;
+
+const authority = `${nodeAddress}:${chartPort}`;
+
+/** The sandbox's charts, which the host's pods and the machine can both reach. Each URL offers the same ones. */
+export const chartRepository = {
+  url: `http://${authority}/charts`,
+  /** Needs `credentials`. */
+  privateUrl: `http://${authority}/private`,
+  /** Plain HTTP. */
+  ociUrl: `oci://${authority}/charts`,
+  /** Plain HTTP, and needs `credentials`. */
+  privateOciUrl: `oci://${authority}/private`,
+  credentials: { username: 'chart-reader', password: 'open-sesame-7f3a' },
+  chart: 'hello',
+  versions: ['1.0.0', '1.1.0'],
+};

@@ -1,0 +1,34 @@
+#!/bin/bash
+# A device's first process, in a cgroup namespace of its own. When it ends, the kernel ends all the others.
+set -euo pipefail
+files=${0%/*}
+. "$files/confine.sh"
+
+install_program() {
+  cp "$files/$1" "$2"
+  chmod +x "$2"
+}
+
+mask_sysctls
+umount --recursive /sys/fs/cgroup
+"mount_cgroups_v$CGROUP_VERSION"
+mount --make-rshared /
+echo 1 >/proc/sys/net/ipv4/ip_forward
+
+install_program systemctl.sh /usr/bin/systemctl
+install_program curl.sh /usr/local/bin/curl
+mkdir -p /etc/services.d /etc/rancher/k3s /etc/cni/net.d
+echo "exec containerd --config $files/containerd.toml" >/etc/services.d/containerd
+cp "$files/kubelet.sh" /etc/services.d/kubelet
+echo "kubelet-arg: [config=$files/kubelet.json]" >/etc/rancher/k3s/config.yaml
+
+systemctl start containerd
+until [ -S /run/containerd/containerd.sock ]; do
+  systemctl is-active containerd >/dev/null
+  sleep 0.05
+done
+touch /run/booted
+
+trap 'exit 0' TERM INT
+sleep infinity &
+wait $!
