@@ -209,7 +209,7 @@ describe('manifests', () => {
   });
 
   it.each([
-    ['bad YAML', 'a: b\n  c: d\n', /bad\.yaml, line 7: /],
+    ['bad YAML', 'a: b\nc: [d}\n', /bad\.yaml, line 7: /],
     [
       'no name',
       'apiVersion: v1\nkind: ConfigMap\nmetadata: {}\n',

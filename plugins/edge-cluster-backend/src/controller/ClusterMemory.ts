@@ -6,7 +6,7 @@ import { DRAIN_ANNOTATION, WORKER_NODE_LABEL } from '../model/names';
 import { hashOf, sameJson } from '../util/json';
 import { Autoscaler } from './workers/Autoscaler';
 
-export type WorkerNode = Stored<Pick<V1Node, 'status'>>;
+export type WorkerNode = Stored<Pick<V1Node, 'spec' | 'status'>>;
 
 const MOST_WORKER_NODES = 2_000;
 // So that what a tenant's admin deletes comes back.
@@ -27,6 +27,10 @@ function trimNode(node: WorkerNode): WorkerNode {
       annotations: drainingSince
         ? { [DRAIN_ANNOTATION]: drainingSince }
         : undefined,
+    },
+    spec: {
+      unschedulable: node.spec?.unschedulable,
+      taints: node.spec?.taints?.slice(0, 20),
     },
     status: {
       allocatable: node.status?.allocatable,

@@ -139,16 +139,22 @@ export class HelmRuns {
         ...metadata,
         ownerReferences: [ownerReference(Kinds.Job, job)],
       };
-      if (credentials) {
-        await this.host.create(
-          secretManifest(
-            { ...owned, name: credentialsSecretName(secretName) },
-            credentials,
-          ),
-        );
-      }
-      await this.host.create(
+      const secrets = [
+        ...(credentials
+          ? [
+              secretManifest(
+                { ...owned, name: credentialsSecretName(secretName) },
+                credentials,
+              ),
+            ]
+          : []),
         secretManifest({ ...owned, name: secretName }, files),
+      ];
+      await Promise.all(secrets.map(secret => this.host.create(secret))).catch(
+        async error => {
+          await this.remove(toRun(job));
+          throw error;
+        },
       );
     }
     return job && toRun(job);

@@ -24,6 +24,10 @@ function stamped(desired: Manifest): Manifest {
 
 /** An API server leaves out zero values, and rewrites quantities in their canonical form. */
 function holds(live: unknown, desired: unknown): boolean {
+  // Manifests leave such a field empty for a controller to fill in, as with a webhook's CA.
+  if (desired === '' || (Array.isArray(desired) && desired.length === 0)) {
+    return true;
+  }
   if (Array.isArray(desired)) {
     const items = Array.isArray(live) ? live : [];
     return (

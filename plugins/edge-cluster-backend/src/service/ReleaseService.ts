@@ -33,6 +33,7 @@ const RELEASES: Listing<Release> = {
   ),
 };
 
+const MOST_RUNS = 20;
 const PHASES: Record<string, Release['phase'] | undefined> = {
   deployed: 'Deployed',
   failed: 'Failed',
@@ -75,6 +76,20 @@ async function describe(
     phase,
     message: phase === 'Failed' ? '`helm history` gives the cause.' : '',
   };
+}
+
+/** Each run is a pod on the host. Those that have succeeded are of no more use, and make room. */
+async function assertRoom(runs: HelmRuns): Promise<void> {
+  const all = await runs.list();
+  const done = all.filter(
+    ({ state, addon }) => state === 'succeeded' && !addon,
+  );
+  if (all.length - done.length >= MOST_RUNS) {
+    throw new ConflictError(
+      `The cluster has ${MOST_RUNS} Helm runs that are under way or failed in the last hour. Try again later.`,
+    );
+  }
+  await Promise.all(done.slice(MOST_RUNS).map(run => runs.remove(run)));
 }
 
 /** Helm releases that a cluster's owners install, from the repositories that config allows. */
@@ -237,6 +252,9 @@ export class ReleaseService {
     }
     const runs = this.runsOf(inside);
     const latest = await runs.find(release);
+    if (latest?.state !== 'running') {
+      await assertRoom(runs);
+    }
     if (latest?.state !== 'running' && dryRun) {
       return;
     }

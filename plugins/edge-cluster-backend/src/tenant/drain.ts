@@ -57,6 +57,9 @@ async function evict(client: KubeClient, { metadata }: Pod): Promise<boolean> {
     );
     return true;
   } catch (error) {
+    if (isKubeError(error, 403) && error.message.includes('being terminated')) {
+      return true;
+    }
     // A pod under two budgets gets a 500.
     if (isKubeError(error, 429, 500)) {
       return false;

@@ -16,8 +16,21 @@ import {
   uninstallTask,
 } from './installers';
 
-/** How soon an add-on whose pods do not run yet is looked at again. */
-export const NOT_RUNNING_RECHECK_MS = 5_000;
+const EAGER_CHECK_MS = 5_000;
+const EAGER_FOR_MS = 5 * 60_000;
+
+/** Pods that do not run yet are looked at often, but not for ever: the cluster may have no node. */
+export function notRunningCheckMs({ cluster, settings }: StepContext): number {
+  const since = cluster.status?.conditions.find(
+    ({ type, status }) => type === 'AddonsRunning' && status === 'False',
+  )?.lastTransitionTime;
+  return Math.min(
+    settings.addonCheckMs,
+    Date.now() - Date.parse(since ?? '') > EAGER_FOR_MS
+      ? Infinity
+      : EAGER_CHECK_MS,
+  );
+}
 
 // Deleting these would delete all that users have put in them.
 const KEPT_KINDS = ['Namespace', 'CustomResourceDefinition'];
@@ -68,7 +81,9 @@ export class ClusterAddons {
   async ensure(addon: WantedAddon): Promise<AddonStatus> {
     const { plan, rollouts, sources } = this.context;
     const { name } = addon;
-    let rollout: string | undefined;
+    const previous = this.previous(name);
+    const running = previous?.running ?? false;
+    let rollout = previous?.rollout;
     try {
       const installer = addon.helm
         ? helmInstaller(this.tenant, this.runs, addon, addon.helm)
@@ -77,51 +92,54 @@ export class ClusterAddons {
         definition: installer.definition,
         ownValues: hashOf(addon.ownValues),
       };
-      const record = this.records.get(name);
-      const checked =
-        sameJson(record?.installed, wanted) &&
-        !record?.changing &&
-        (await this.check(name, installer, wanted));
-      if (checked) {
-        return checked;
-      }
+      const record = await this.recordWithDependencies(addon);
+      const id = hashOf([name, wanted.definition]);
       // What the cluster's owner asks for does not wait in line.
-      if (
+      const isRollout =
         record?.installed?.ownValues === wanted.ownValues &&
-        record.installed.definition !== wanted.definition
-      ) {
-        const id = hashOf([name, wanted.definition]);
-        const wait = rollouts.admit(plan.name, id);
-        if (wait) {
-          return {
-            ...addonStatus(name, 'Installed', wait),
-            running: this.previous(name)?.running ?? false,
-          };
+        record.installed.definition !== wanted.definition;
+      const wait = isRollout && rollouts.admit(plan.name, id);
+      if (wait) {
+        return { ...addonStatus(name, 'Installed', wait), running };
+      }
+      rollout = isRollout || rollout === id ? id : undefined;
+      let status =
+        sameJson(record?.installed, wanted) && !record?.changing
+          ? await this.check(name, installer, wanted)
+          : undefined;
+      if (!status) {
+        const unfinished = await this.install(addon, installer, wanted);
+        if (unfinished) {
+          const phase = record?.installed ? 'Upgrading' : 'Installing';
+          return this.underWay({
+            ...addonStatus(name, phase, unfinished.message),
+            running,
+            rollout,
+          });
         }
-        rollout = id;
+        rollouts.finish(plan.name, id);
+        status =
+          (await this.check(name, installer, wanted)) ??
+          addonStatus(name, 'Installing');
       }
-      const unfinished = await this.install(addon, installer, wanted);
-      if (unfinished) {
-        return this.underWay({
-          ...addonStatus(
-            name,
-            record?.installed ? 'Upgrading' : 'Installing',
-            unfinished.message,
-          ),
-          rollout,
-        });
-      }
-      rollouts.finish(plan.name, rollout ?? '');
-      return (
-        (await this.check(name, installer, wanted)) ??
-        addonStatus(name, 'Installing')
-      );
+      // Pods that ran before an upgrade must run again before the cluster gives up its place in the batch.
+      const ranBefore =
+        running || (previous?.phase === 'Installed' && previous.rollout === id);
+      return ranBefore && !status.running ? { ...status, rollout } : status;
     } catch (error) {
       return {
         ...this.failure(name, error, [addon.values, addon.ownValues]),
         rollout,
       };
     }
+  }
+
+  /** For one whose dependency is not installed. A failed upgrade stays visible, or its rollout would go on. */
+  pending(name: string, dependency: string): AddonStatus {
+    const previous = this.previous(name);
+    return previous?.rollout
+      ? previous
+      : addonStatus(name, 'Pending', `Waiting for the add-on ${dependency}.`);
   }
 
   /** Undefined once it is gone. */
@@ -139,6 +157,19 @@ export class ClusterAddons {
     } catch (error) {
       return this.failure(record.name, error, []);
     }
+  }
+
+  /** A record keeps every dependency that the add-on has had, so that an edit of the catalog uninstalls none. */
+  private async recordWithDependencies({
+    name,
+    dependsOn,
+  }: WantedAddon): Promise<AddonRecord | undefined> {
+    const record = this.records.get(name);
+    if (record && dependsOn.some(other => !record.dependsOn.includes(other))) {
+      record.dependsOn = [...new Set([...record.dependsOn, ...dependsOn])];
+      await writeRecord(this.tenant, record);
+    }
+    return record;
   }
 
   private previous(name: string): AddonStatus | undefined {
@@ -168,8 +199,9 @@ export class ClusterAddons {
     installer: Installer,
     installed: AddonRecord['installed'],
   ): Promise<Unfinished | undefined> {
-    const { name, dependsOn } = addon;
+    const { name } = addon;
     const before = this.records.get(name);
+    const { dependsOn } = before ?? addon;
     const contents = await installer.contents();
     if (before?.release && !sameJson(before.release, contents.release)) {
       const unfinished = await advanceHelm(
@@ -207,10 +239,9 @@ export class ClusterAddons {
     inputs: unknown,
   ): Promise<AddonStatus | undefined> {
     const { memory, settings, found } = this.context;
-    const maxAgeMs = Math.min(
-      settings.addonCheckMs,
-      this.previous(name)?.running ? Infinity : NOT_RUNNING_RECHECK_MS,
-    );
+    const maxAgeMs = this.previous(name)?.running
+      ? settings.addonCheckMs
+      : notRunningCheckMs(this.context);
     const work = async (): Promise<AddonStatus | undefined> => {
       const states = await installer.repair();
       const behind = states?.find(({ state }) => state !== 'Ready');

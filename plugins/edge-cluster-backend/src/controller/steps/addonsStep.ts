@@ -4,7 +4,7 @@ import { readRecords } from '../addons/addonRecords';
 import {
   addonStatus,
   ClusterAddons,
-  NOT_RUNNING_RECHECK_MS,
+  notRunningCheckMs,
 } from '../addons/ClusterAddons';
 import { DONE, finding, Step, StepContext, StepResult, waiting } from '../Step';
 
@@ -33,21 +33,20 @@ async function reconcileAll(context: StepContext): Promise<AddonStatus[]> {
       dependencies.then(statuses => {
         const missing = statuses.find(status => status?.phase !== 'Installed');
         return missing
-          ? addonStatus(
-              addon.name,
-              'Pending',
-              `Waiting for the add-on ${missing.name}.`,
-            )
+          ? addons.pending(addon.name, missing.name)
           : addons.ensure(addon);
       }),
     );
   }
-  const dropped = [...records.values()].filter(
-    ({ name }) => !ensured.has(name),
+  const kept = new Set(ensured.keys());
+  kept.forEach(name =>
+    records.get(name)?.dependsOn.forEach(dependency => kept.add(dependency)),
   );
+  const dropped = [...records.values()].filter(({ name }) => !kept.has(name));
   const removals = dropped.map(record => {
-    const dependent = dropped.find(({ dependsOn }) =>
-      dependsOn.includes(record.name),
+    const dependent = dropped.find(
+      ({ name, dependsOn }) =>
+        dependsOn.includes(record.name) && !record.dependsOn.includes(name),
     );
     return dependent
       ? addonStatus(
@@ -62,15 +61,15 @@ async function reconcileAll(context: StepContext): Promise<AddonStatus[]> {
   );
 }
 
-function summarize(statuses: AddonStatus[], checkMs: number): StepResult {
+function summarize(statuses: AddonStatus[], context: StepContext): StepResult {
   const failed = statuses.find(({ phase }) => phase === 'Failed');
   const busy = statuses.find(({ phase }) =>
     ['Installing', 'Upgrading', 'Removing'].includes(phase),
   );
   const idleRecheckMs = statuses.some(({ message }) => message)
-    ? NOT_RUNNING_RECHECK_MS
-    : Infinity;
-  const recheckInMs = Math.min(checkMs, busy ? BUSY_RECHECK_MS : idleRecheckMs);
+    ? notRunningCheckMs(context)
+    : context.settings.addonCheckMs;
+  const recheckInMs = busy ? BUSY_RECHECK_MS : idleRecheckMs;
   if (failed) {
     return {
       ...waiting(
@@ -99,7 +98,7 @@ export const addonsStep: Step = {
   // Not the workers: an add-on may be the pod network that they wait for.
   needs: ['Bootstrapped'],
   async run(context) {
-    const { plan, record, details, settings } = context;
+    const { plan, record, details } = context;
     if (plan.addons.length === 0 && !record.addons) {
       return DONE;
     }
@@ -116,6 +115,6 @@ export const addonsStep: Step = {
           }
         : undefined,
     );
-    return summarize(statuses, settings.addonCheckMs);
+    return summarize(statuses, context);
   },
 };

@@ -128,14 +128,13 @@ export const workersStep: Step = {
       (await removeSurplusNodes(context, nodes, desired)) ??
       (await workloadTrouble(context, 'worker', set)) ??
       (await nodeTrouble(context, nodes, desired));
+    const recheckInMs = Math.min(
+      renewInMs,
+      trouble?.recheckInMs ?? Infinity,
+      plan.spec.workers.autoscale ? AUTOSCALE_EVERY_MS : Infinity,
+    );
     return trouble
-      ? { ...trouble, planned }
-      : {
-          outcome: 'done',
-          recheckInMs: Math.min(
-            renewInMs,
-            plan.spec.workers.autoscale ? AUTOSCALE_EVERY_MS : Infinity,
-          ),
-        };
+      ? { ...trouble, planned, recheckInMs }
+      : { outcome: 'done', recheckInMs };
   },
 };

@@ -8,15 +8,19 @@ export interface Demand {
   idleMs: number;
   /** The pods on each worker, in the workers' order. */
   workers: Pod[][];
+  /** The workers that an admin has cordoned or tainted. Being empty, they still offer no room. */
+  closed?: number[];
   unscheduled: Pod[];
   shape: WorkerShape;
 }
 
 /** How long the scheduler gets to use a new worker, or to say that it cannot place a pod. */
 const SETTLE_MS = 10_000;
+/** What kept a pod off an empty worker may pass, so it gets another try after this. */
+const RETRY_HOPELESS_MS = 6 * 3_600_000;
 
 /** DNS and the like go wherever there is a node. Counting them would keep a cluster from ever reaching zero. */
-function isWorkload({ metadata }: Pod): boolean {
+export function isWorkload({ metadata }: Pod): boolean {
   return metadata.namespace !== 'kube-system';
 }
 
@@ -56,10 +60,10 @@ export class Autoscaler {
   private idleSince: Array<number | undefined> = [];
   private count?: { workers: number; since: number };
   /** Pods that stayed pending beside an empty worker. Another would not help, and would be removed again. */
-  private hopeless = new Set<string>();
+  private hopeless = new Map<string, number>();
 
   decide(
-    { min, max, idleMs, workers, unscheduled, shape }: Demand,
+    { min, max, idleMs, workers, closed = [], unscheduled, shape }: Demand,
     now: number,
   ): number {
     const count = workers.length;
@@ -68,7 +72,9 @@ export class Autoscaler {
     }
     const workloads = workers.map(pods => pods.filter(isWorkload));
     this.idleSince = workloads.map((pods, ordinal) =>
-      pods.length > 0 ? undefined : this.idleSince[ordinal] ?? now,
+      pods.length > 0 || closed.includes(ordinal)
+        ? undefined
+        : this.idleSince[ordinal] ?? now,
     );
     const longestIdle = Math.max(
       -1,
@@ -78,12 +84,15 @@ export class Autoscaler {
     const pending = unscheduled.filter(
       pod => isWorkload(pod) && lacksNode(pod, now),
     );
-    const hadItsChance = ({ metadata }: Pod): boolean =>
-      this.hopeless.has(metadata.uid) ||
+    const gaveUpAt = ({ metadata }: Pod): number =>
       Math.min(longestIdle, now - Date.parse(metadata.creationTimestamp)) >=
-        SETTLE_MS;
-    this.hopeless = new Set(
-      pending.filter(hadItsChance).map(({ metadata }) => metadata.uid),
+      SETTLE_MS
+        ? now
+        : this.hopeless.get(metadata.uid) ?? -Infinity;
+    this.hopeless = new Map(
+      pending
+        .map(pod => [pod.metadata.uid, gaveUpAt(pod)] as const)
+        .filter(([, at]) => now - at < RETRY_HOPELESS_MS),
     );
     const wanting = pending.some(
       ({ metadata, spec }) =>

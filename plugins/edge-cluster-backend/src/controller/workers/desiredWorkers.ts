@@ -4,6 +4,14 @@ import { podName, WORKER_NODE_LABEL } from '../../model/names';
 import { podsOn } from '../../tenant/drain';
 import type { WorkerNode } from '../ClusterMemory';
 import { finding, StepContext } from '../Step';
+import { isWorkload } from './Autoscaler';
+
+function isClosed({ spec }: WorkerNode): boolean {
+  return (
+    Boolean(spec?.unschedulable) ||
+    (spec?.taints ?? []).some(({ effect }) => effect !== 'PreferNoSchedule')
+  );
+}
 
 /** The number of workers to have: the spec's count, or what the tenant's pods call for. */
 export async function desiredWorkers(
@@ -19,16 +27,29 @@ export async function desiredWorkers(
     Math.max(record.workers?.desired ?? 0, autoscale.min),
     autoscale.max,
   );
+  const tenant = finding(context, 'tenant');
+  const idleMs =
+    Number(parseDurationSeconds(plan.profile.workerIdleTime)) * 1000;
   if (
     nodes.length !== current ||
     !nodes.every(node => hasCondition(node, 'Ready'))
   ) {
-    return current;
+    // A worker that cannot start is given up once no pod waits for it.
+    const since = context.cluster.status?.conditions.find(
+      ({ type, status }) => type === 'WorkersReady' && status === 'False',
+    )?.lastTransitionTime;
+    const neverCame =
+      current > autoscale.min &&
+      nodes.length < current &&
+      Date.now() - Date.parse(since ?? '') >= idleMs;
+    return neverCame && !(await podsOn(tenant, '')).some(isWorkload)
+      ? current - 1
+      : current;
   }
   // Kept for when there is no worker left to look at.
   record.workerAllocatable =
     nodes[0]?.status?.allocatable ?? record.workerAllocatable;
-  const tenant = finding(context, 'tenant');
+
   const names = nodes.map((_, ordinal) => podName('worker', ordinal));
   const [unscheduled, ...workers] = await Promise.all(
     ['', ...names].map(name => podsOn(tenant, name)),
@@ -39,13 +60,17 @@ export async function desiredWorkers(
     'kubernetes.io/hostname': podName('worker', current),
     [WORKER_NODE_LABEL]: 'true',
   };
-  const idleMs =
-    Number(parseDurationSeconds(plan.profile.workerIdleTime)) * 1000;
+  const closed = names.flatMap((name, ordinal) =>
+    nodes.some(node => node.metadata.name === name && isClosed(node))
+      ? [ordinal]
+      : [],
+  );
   return memory.autoscaler.decide(
     {
       ...autoscale,
       idleMs,
       workers,
+      closed,
       unscheduled,
       shape: { labels, allocatable: record.workerAllocatable },
     },
