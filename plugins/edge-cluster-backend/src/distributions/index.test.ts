@@ -8,6 +8,7 @@ import { createHash } from 'node:crypto';
 import { parse as parseYaml } from 'yaml';
 import { distributionOf } from '.';
 import { testSettings } from '../__testUtils__/testSettings';
+import type { Manifest } from '../kube/objects';
 import type { Component } from '../model/names';
 import { createIdentityFiles, Identity, readIdentity } from '../pki/identity';
 import { workerNodePassword } from '../pki/workerCredentials';
@@ -23,6 +24,12 @@ const TOKEN = {
   expiresAt: new Date('2027-01-31T18:00:00.123Z'),
 };
 const NETWORK = { podCidr: '10.8.0.0/16', serviceCidr: '10.9.0.0/24' };
+const CLOUD = {
+  addons: {
+    cloud: { preset: { name: 'cloud-controller-manager', image: 'a' } },
+  },
+};
+const WITH_CLOUD = { addons: [{ name: 'cloud' }] };
 
 let identity: Identity;
 
@@ -62,6 +69,7 @@ function render(input: Partial<ClusterSpecInput>, config: JsonObject = {}) {
   const parts = [datastore, server, worker];
   return {
     plan,
+    distribution,
     datastore,
     server,
     worker,
@@ -471,6 +479,56 @@ describe('k3s alone', () => {
     expect(Object.values(config)).not.toContainEqual([]);
   });
 
+  it.each<[JsonObject, object]>([
+    [{}, { 'flannel-backend': 'vxlan', disable: ['metrics-server'] }],
+    [
+      { podNetwork: 'wireguard-native', k3sDisable: ['traefik', 'servicelb'] },
+      {
+        'flannel-backend': 'wireguard-native',
+        disable: ['traefik', 'servicelb'],
+      },
+    ],
+    [
+      { podNetwork: 'none' },
+      {
+        'flannel-backend': 'none',
+        'disable-network-policy': true,
+        disable: ['metrics-server'],
+      },
+    ],
+  ])('follows the profile %j', (fields, settings) => {
+    const { files } = render({}, profile(fields)).server;
+    expect(
+      Object.fromEntries(
+        Object.entries(parseYaml(files['config.yaml'])).filter(([key]) =>
+          /^(flannel|disable(?!-agent))/.test(key),
+        ),
+      ),
+    ).toEqual(settings);
+  });
+
+  it('leaves load balancers and nodes to a cloud controller among its add-ons', () => {
+    const { files } = render(WITH_CLOUD, {
+      ...CLOUD,
+      ...profile({ k3sDisable: ['traefik'] }),
+    }).server;
+    expect(parseYaml(files['config.yaml'])).toMatchObject({
+      'disable-cloud-controller': true,
+      disable: ['traefik', 'servicelb'],
+    });
+  });
+
+  it("removes a node's password before the node", () => {
+    expect(render({}).distribution.nodeObjects('till')).toMatchObject([
+      {
+        type: { kind: 'Secret' },
+        name: 'till.node-password.k3s',
+        namespace: 'kube-system',
+      },
+      { type: { kind: 'Node' }, name: 'till' },
+    ]);
+  });
+
   it('pins the exact bytes of the CA file in the join token', () => {
     const { server, joinFiles } = render({});
     const hash = createHash('sha256')
@@ -495,6 +553,82 @@ describe('kubernetes alone', () => {
       bootstrap.DnsApplied.find(({ metadata }) => metadata.name === 'kube-dns')
         ?.body,
     ).toHaveProperty('spec.clusterIP', '10.9.0.10');
+  });
+
+  const dataOf = (objects: Manifest[], name: string) =>
+    objects.find(
+      ({ type, metadata }) =>
+        type.kind === 'ConfigMap' && metadata.name === name,
+    )?.body.data as Record<string, string>;
+
+  it.each([
+    ['vxlan', 'vxlan'],
+    ['host-gw', 'host-gw'],
+    ['wireguard-native', 'wireguard'],
+  ])("runs %s as flannel's %s", (podNetwork, Type) => {
+    const { bootstrap } = render(
+      { distribution: 'kubernetes', network: NETWORK },
+      profile({ podNetwork }),
+    );
+    expect(
+      JSON.parse(
+        dataOf(bootstrap.PodNetworkApplied, 'kube-flannel-cfg')[
+          'net-conf.json'
+        ],
+      ),
+    ).toEqual({ Network: NETWORK.podCidr, Backend: { Type } });
+  });
+
+  it('leaves out only the pod network when the profile has none, and ignores k3sDisable', () => {
+    const { bootstrap } = render(
+      { distribution: 'kubernetes' },
+      profile({ podNetwork: 'none', k3sDisable: ['coredns'] }),
+    );
+    expect(bootstrap).toEqual({
+      ...render({ distribution: 'kubernetes' }).bootstrap,
+      PodNetworkApplied: [],
+    });
+  });
+
+  it('tells kubeadm where the cluster is, whom to trust and how to run a kubelet', () => {
+    const { bootstrap } = render(
+      { distribution: 'kubernetes', network: NETWORK },
+      profile({ kubelet: { cgroupDriver: 'cgroupfs' } }),
+    );
+    const { JoinAccessApplied: access, NodeConfigApplied: config } = bootstrap;
+    expect(
+      parseYaml(dataOf(access, 'cluster-info').kubeconfig).clusters,
+    ).toEqual([
+      {
+        name: '',
+        cluster: {
+          server: 'https://192.0.2.1:6443',
+          'certificate-authority-data': btoa(identity.serverCa.cert),
+        },
+      },
+    ]);
+    expect(
+      parseYaml(dataOf(config, 'kubeadm-config').ClusterConfiguration),
+    ).toMatchObject({
+      kubernetesVersion: 'v1.34.3',
+      controlPlaneEndpoint: '192.0.2.1:6443',
+    });
+    expect(parseYaml(dataOf(config, 'kubelet-config').kubelet)).toMatchObject({
+      cgroupDriver: 'cgroupfs',
+      clusterDNS: ['10.9.0.10'],
+      rotateCertificates: true,
+      authentication: { anonymous: { enabled: false } },
+    });
+  });
+
+  it('has an external cloud provider only with a cloud controller among its add-ons', () => {
+    const external = [{}, WITH_CLOUD].map(input =>
+      render(
+        { distribution: 'kubernetes', ...input },
+        CLOUD,
+      ).server.pod.containers[1].command?.includes('--cloud-provider=external'),
+    );
+    expect(external).toEqual([false, true]);
   });
 
   it('has workers trust the CA behind both of the certificates they meet', () => {

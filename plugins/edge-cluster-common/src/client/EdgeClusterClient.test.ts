@@ -7,6 +7,8 @@ import { text } from 'node:stream/consumers';
 import { EdgeClusterClient } from './EdgeClusterClient';
 
 const REQUEST = { name: 'store', owner: 'retail', description: 'Café' };
+const RELEASE = { namespace: 'shop', name: 'tills' };
+const CHART = { repository: 'stable', chart: 'podinfo' };
 
 describe('EdgeClusterClient', () => {
   let received: { line: string; headers: IncomingHttpHeaders; body: string }[];
@@ -97,6 +99,49 @@ describe('EdgeClusterClient', () => {
       undefined,
     ],
     ['POST', '/clusters/a/kubeconfigs', () => client.createKubeconfig('a'), {}],
+    ['POST', '/clusters/a/join-tokens', () => client.createJoinToken('a'), {}],
+    [
+      'GET',
+      '/clusters/a/join-tokens?limit=5',
+      () => client.listJoinTokens('a', { limit: 5 }),
+      undefined,
+    ],
+    [
+      'DELETE',
+      '/clusters/a/nodes/b%2Fc?force=true',
+      () => client.retireNode('a', 'b/c', { force: true }),
+      undefined,
+    ],
+    [
+      'POST',
+      '/clusters/a/manifests?dryRun=true',
+      () => client.applyManifests('a', { content: 'b' }, { dryRun: true }),
+      { content: 'b' },
+    ],
+    [
+      'GET',
+      '/clusters/a/releases?namespace=shop',
+      () => client.listReleases('a', { namespace: 'shop' }),
+      undefined,
+    ],
+    [
+      'GET',
+      '/clusters/a/releases/shop/tills',
+      () => client.getRelease('a', RELEASE),
+      undefined,
+    ],
+    [
+      'PUT',
+      '/clusters/a/releases/shop/tills',
+      () => client.installRelease('a', RELEASE, CHART),
+      CHART,
+    ],
+    [
+      'DELETE',
+      '/clusters/a/releases/shop/tills',
+      () => client.uninstallRelease('a', RELEASE),
+      undefined,
+    ],
   ])('sends %s %s', async (method, path, call, body) => {
     await expect(call()).resolves.toEqual({ answer: 42 });
     expect(received).toMatchObject([
@@ -105,6 +150,27 @@ describe('EdgeClusterClient', () => {
         body: JSON.stringify(body) ?? '',
       },
     ]);
+  });
+
+  it('revokes a join token, and expects no body', async () => {
+    respond = response => response.writeHead(204).end();
+    await expect(
+      client.revokeJoinToken('a', 'abcdef'),
+    ).resolves.toBeUndefined();
+    expect(received[0].line).toBe(
+      'DELETE /edge-cluster/v1/clusters/a/join-tokens/abcdef',
+    );
+  });
+
+  it('does not let ".." turn the deletion of a part into that of its cluster', async () => {
+    for (const call of [
+      async () => client.retireNode('a', '..'),
+      async () => client.revokeJoinToken('a', '..'),
+      async () => client.uninstallRelease('a', { namespace: '..', name: '.' }),
+    ]) {
+      await expect(call()).rejects.toThrow('".." is not a name');
+    }
+    expect(received).toEqual([]);
   });
 
   it('sends the headers that a call asks for, and not with the next', async () => {

@@ -2,6 +2,7 @@ import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-clust
 import { defaultHostOf, testSettings } from '../../__testUtils__/testSettings';
 import type { Profile } from '../../config/profileSchema';
 import type { Settings } from '../../config/readSettings';
+import { wantedAddons } from '../../model/addonCatalog';
 import { withDefaults } from '../../model/specRules';
 import type { ClusterPlan } from '../Distribution';
 
@@ -16,7 +17,7 @@ export function testPlan(
     id: 'abc123',
     namespace: 'ec-abc123',
     spec,
-    addons: [],
+    addons: wantedAddons('store-042', spec, settings),
     profile: settings.profiles.get(spec.profile) as Profile,
     host,
   };
