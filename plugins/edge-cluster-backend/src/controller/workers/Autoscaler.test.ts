@@ -108,6 +108,14 @@ describe('going up', () => {
     expect(autoscaler()(60, [], [waiting])).toBe(0);
   });
 
+  it('tries again hours later for a pod that a worker did not help', () => {
+    const decide = autoscaler();
+    [0, IDLE].forEach(at => decide(at, [[]], [WAITING]));
+    expect([1, 7].map(hours => decide(hours * 3600, [], [WAITING]))).toEqual([
+      0, 1,
+    ]);
+  });
+
   it('tries once for a pod that no worker helps, and again for a new pod', () => {
     const decide = autoscaler();
     const counts = [0];
@@ -199,6 +207,18 @@ describe('going down', () => {
       expect([0, IDLE].map(at => decide(at, [[], [last]]))).toEqual([2, count]);
     },
   );
+});
+
+describe('a worker that is cordoned and empty', () => {
+  it('is no room for the pods of another', () => {
+    const decide = autoscaler({ closed: [0] });
+    expect([0, IDLE].map(at => decide(at, [[], BUSY]))).toEqual([2, 2]);
+  });
+
+  it('does not keep a waiting pod from getting a worker', () => {
+    const decide = autoscaler({ closed: [0] });
+    expect([0, 10].map(at => decide(at, [[]], [WAITING]))).toEqual([1, 2]);
+  });
 });
 
 describe('under a load that stays the same', () => {
