@@ -77,7 +77,8 @@ spec:
               description: Nodes that run as pods on the host. Empty means one, if the owner may have workers.
               minimum: 0
             autoscale:
-              title: Or let the count follow the pods
+              title: Autoscaled workers
+              description: In place of a count. Workers come when pods do not fit, and go when idle.
               type: object
               properties:
                 min:
@@ -106,6 +107,9 @@ spec:
                 description: Only those that the add-on opens to users.
                 # Helm tells 2 from "2", so each value has a choice of type.
                 additionalProperties:
+                  # The form draws a field for the first type too, and for null draws none.
+                  type: ['null', string, number, boolean, array, object]
+                  default: ''
                   anyOf:
                     - { title: Text, type: string }
                     - { title: Number, type: number }

@@ -20,6 +20,8 @@ const useStyles = makeStyles(theme => ({
     display: 'flex',
     alignItems: 'flex-start',
     gap: theme.spacing(1.5),
+    // As tall as the fields beside it.
+    '& > button': { height: 40 },
   },
 }));
 

@@ -15,7 +15,7 @@ const useStyles = makeStyles(theme => ({
       fontSize: 13,
       lineHeight: 1.6,
       whiteSpace: 'pre-wrap',
-      overflowWrap: 'anywhere',
+      wordBreak: 'break-all',
     },
   },
 }));
