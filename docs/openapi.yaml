@@ -1810,7 +1810,7 @@ paths:
                 version:
                   description: The chart's version. The latest unless given.
                   type: string
-                  pattern: ^v?\d[\w.+-]{0,63}$
+                  pattern: ^v?\d{1,20}\.\d{1,20}\.\d{1,20}([+-][\w.+-]{1,63})?$
                 values:
                   description: The chart's values.
                   type: object

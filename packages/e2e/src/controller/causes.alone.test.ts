@@ -122,3 +122,35 @@ it('names a crash loop with its last words, and recovers from Failed', async () 
   await admin.updateCluster(names.crash, { profile: 'default' });
   await waitForPhase(names.crash, 'Ready');
 });
+
+it('names a host without a default storage class, and carries on once it has one', async () => {
+  const isDefault = 'storageclass.kubernetes.io/is-default-class';
+  const { items } = await hostKubectl.json<{
+    items: Array<{
+      metadata: { name: string; annotations?: Record<string, string> };
+    }>;
+  }>(['get', 'storageclasses']);
+  const defaults = items
+    .filter(({ metadata }) => metadata.annotations?.[isDefault] === 'true')
+    .map(({ metadata }) => metadata.name);
+  const mark = (value: boolean) =>
+    hostKubectl([
+      'annotate',
+      'storageclass',
+      ...defaults,
+      '--overwrite',
+      `${isDefault}=${value}`,
+    ]);
+  const name = uniqueName();
+
+  await mark(false);
+  try {
+    await createCluster({ name });
+    expect(
+      (await waitForReason(name, 'NoStorageClass')).status.message,
+    ).toContain('the host has no default storage class');
+  } finally {
+    await mark(true);
+  }
+  await waitForPhase(name, 'Ready');
+});

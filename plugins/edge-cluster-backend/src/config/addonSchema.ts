@@ -50,8 +50,8 @@ export const addonSchema = z
     'needs exactly one of manifests, helm and preset',
   )
   .refine(
-    ({ manifests, values, openValues }) =>
-      !manifests || !(values ?? openValues),
+    ({ helm, preset, values, openValues }) =>
+      helm || (preset && !('image' in preset)) || !(values ?? openValues),
     'can have values only with a chart',
   );
 export type AddonConfig = z.output<typeof addonSchema>;

@@ -8,7 +8,7 @@ export const chartRepositorySchema = z.strictObject({
       abort: true,
     })
     .refine(
-      url => new URL(url).username === '',
+      url => new URL(url).username + new URL(url).password === '',
       'must hold no credentials: use credentialsSecret',
     )
     .transform(url => url.replace(/\/+$/, '')),

@@ -7,7 +7,7 @@ const DECIMAL = /^[-+]?(\.\d+|\d+(\.\d*)?)([eE][-+]?\d+)?$/;
 
 /**
  * What an unquoted value means to kubectl. Its parser is neither YAML 1.1 nor 1.2:
- * `no` is false and `0644` is octal, but `22:22` and dates are text.
+ * `no` is false and `0644` is octal, but `22:22` and dates are text. A number that JSON cannot carry exactly gives NaN.
  */
 export function plainScalar(text: string): string | number | boolean | null {
   if (NULL.test(text)) {
@@ -21,8 +21,11 @@ export function plainScalar(text: string): string | number | boolean | null {
   }
   const digits = /^[-+\d]/.test(text) ? text.replaceAll('_', '') : text;
   const [, sign, integer] = PREFIXED_INTEGER.exec(digits) ?? [];
-  if (integer) {
-    return Number(integer.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1 : 1);
+  if (integer || /^[-+]?\d+$/.test(digits)) {
+    const whole = integer
+      ? Number(integer.replace(/^0(?=\d)/, '0o')) * (sign === '-' ? -1 : 1)
+      : Number(digits);
+    return Number.isSafeInteger(whole) ? whole : NaN;
   }
   return DECIMAL.test(digits) && Number.isFinite(Number(digits))
     ? Number(digits)

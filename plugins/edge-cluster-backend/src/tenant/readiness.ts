@@ -1,6 +1,7 @@
 import type { AppliedManifests } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { KubeObject, Manifest } from '../kube/objects';
+import { isRecord } from '../util/json';
 
 export type ObjectState = AppliedManifests['objects'][number];
 type Verdict = Pick<ObjectState, 'state' | 'message'>;
@@ -8,9 +9,20 @@ type Verdict = Pick<ObjectState, 'state' | 'message'>;
 const count = z.number().catch(0);
 const liveSchema = z.object({
   metadata: z.object({ generation: count }),
-  spec: z.object({ replicas: count }).catch({ replicas: 0 }),
+  spec: z
+    .object({
+      replicas: count,
+      updateStrategy: z
+        .object({
+          type: z.string().optional(),
+          rollingUpdate: z.object({ partition: count }).optional(),
+        })
+        .optional()
+        .catch(undefined),
+    })
+    .catch({ replicas: 0 }),
   status: z.preprocess(
-    status => (typeof status === 'object' && status) || {},
+    status => (isRecord(status) ? status : {}),
     z.object({
       observedGeneration: z.number().optional().catch(undefined),
       phase: z.string().catch(''),
@@ -42,23 +54,32 @@ const failed = (message?: string | null): Verdict => ({
   message: message ?? 'It has failed.',
 });
 
+const UNSEEN = pending('Its controller has not seen the change.');
+
 function isTrue({ status }: Live, type: string): boolean {
   return status.conditions.some(
     condition => condition.type === type && condition.status === 'True',
   );
 }
 
-function pods(live: Live, wanted: number, ...counts: number[]): Verdict {
-  const done =
-    live.status.observedGeneration === live.metadata.generation &&
-    counts.every(other => other === wanted);
-  return done
-    ? READY
-    : pending(
-        `${Math.min(
-          ...counts,
-        )} of ${wanted} pods are up to date and available.`,
-      );
+function pods(
+  { metadata, spec, status }: Live,
+  wanted: number,
+  counts: { all: number; updated: number; available: number },
+): Verdict {
+  // Some strategies leave pods on the old template on purpose.
+  const { type, rollingUpdate } = spec.updateStrategy ?? {};
+  const leftAsTheyAre =
+    type === 'OnDelete' ? wanted : rollingUpdate?.partition ?? 0;
+  const done = Math.min(counts.updated + leftAsTheyAre, counts.available);
+
+  if (done < wanted) {
+    return pending(`${done} of ${wanted} pods are up to date and available.`);
+  }
+  if (status.observedGeneration !== metadata.generation) {
+    return UNSEEN;
+  }
+  return counts.all > wanted ? pending('Old pods have yet to go.') : READY;
 }
 
 function replicas(live: Live): Verdict {
@@ -69,25 +90,22 @@ function replicas(live: Live): Verdict {
   if (stuck && status.observedGeneration === metadata.generation) {
     return failed(stuck.message);
   }
-  return pods(
-    live,
-    spec.replicas,
-    status.replicas,
-    status.updatedReplicas,
-    status.availableReplicas,
-  );
+  return pods(live, spec.replicas, {
+    all: status.replicas,
+    updated: status.updatedReplicas,
+    available: status.availableReplicas,
+  });
 }
 
 const BY_KIND: Record<string, ((live: Live) => Verdict) | undefined> = {
   'apps/v1 Deployment': replicas,
   'apps/v1 StatefulSet': replicas,
   'apps/v1 DaemonSet': live =>
-    pods(
-      live,
-      live.status.desiredNumberScheduled,
-      live.status.updatedNumberScheduled,
-      live.status.numberAvailable,
-    ),
+    pods(live, live.status.desiredNumberScheduled, {
+      all: live.status.desiredNumberScheduled,
+      updated: live.status.updatedNumberScheduled,
+      available: live.status.numberAvailable,
+    }),
   'batch/v1 Job': live => {
     if (isTrue(live, 'Failed')) {
       return failed(
@@ -115,7 +133,7 @@ function byConvention({ metadata, status }: Live): Verdict {
   if (
     (status.observedGeneration ?? metadata.generation) < metadata.generation
   ) {
-    return pending('Its controller has not seen the change.');
+    return UNSEEN;
   }
   const ready = status.conditions.find(({ type }) => type === 'Ready');
   return !ready || ready.status === 'True'

@@ -5,9 +5,28 @@ function leavesOf(value: unknown): string[] {
   if (typeof value === 'object' && value !== null) {
     return Object.values(value).flatMap(leavesOf);
   }
-  return typeof value === 'string' || typeof value === 'number'
-    ? [String(value)]
-    : [];
+  if (typeof value === 'number') {
+    // Go prints a large number with an exponent of at least two digits.
+    return [
+      String(value),
+      ...(Math.abs(value) >= 1e6
+        ? [value.toExponential().replace(/e\+(\d)$/, 'e+0$1')]
+        : []),
+    ];
+  }
+  return typeof value === 'string' ? [value] : [];
+}
+
+/** As Go quotes text, and as it writes JSON, where it also escapes what HTML reserves. */
+function quotedForms(leaf: string): string[] {
+  const quoted = JSON.stringify(leaf).slice(1, -1);
+  return [
+    quoted,
+    quoted.replace(
+      /[<>&]/g,
+      character => `\\u00${character.charCodeAt(0).toString(16)}`,
+    ),
+  ];
 }
 
 /** Hides every value in `values` wherever `text` shows it: plain, line by line, quoted or in base64. */
@@ -17,7 +36,7 @@ export function redact(text: string, values: unknown): string {
     .flatMap(leaf => [
       leaf,
       ...leaf.split('\n').map(line => line.trim()),
-      JSON.stringify(leaf).slice(1, -1),
+      ...quotedForms(leaf),
       Buffer.from(leaf).toString('base64'),
     ])
     .filter(form => form.length >= SHORTEST_HIDDEN)

@@ -20,7 +20,10 @@ export const chartNameSchema = z
 /** @public */
 export const chartVersionSchema = z
   .string()
-  .regex(/^v?\d[\w.+-]{0,63}$/, 'must be one exact version, such as 1.2.3');
+  .regex(
+    /^v?\d{1,20}\.\d{1,20}\.\d{1,20}([+-][\w.+-]{1,63})?$/,
+    'must be one exact version, such as 1.2.3',
+  );
 
 /** @public */
 export const releaseRequestSchema = z.strictObject({

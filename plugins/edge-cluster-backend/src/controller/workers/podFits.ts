@@ -76,6 +76,10 @@ export function podFits(spec: V1PodSpec, shape: WorkerShape): boolean {
     (ORDINARY_RESOURCES.includes(resource) ? Infinity : 0);
   return (
     selects(spec, shape) &&
-    resources.every(resource => requested(spec, resource) <= room(resource))
+    resources.every(
+      resource =>
+        Math.round(requested(spec, resource) * 1000) <=
+        Math.round(room(resource) * 1000),
+    )
   );
 }
