@@ -5,8 +5,8 @@ import type {
   V1StatefulSet,
 } from '@kubernetes/client-node';
 import type { Workload } from '../distributions/Distribution';
-import { DATA_VOLUME } from '../distributions/shared/containers';
-import { hostMetadata, statefulSet } from '../distributions/shared/statefulSet';
+import { DATA_VOLUME } from '../distributions/common/containers';
+import { hostMetadata, statefulSet } from '../distributions/common/statefulSet';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
 import { secretFiles, secretManifest } from '../kube/secrets';
 import { Component, podName } from '../model/names';

@@ -14,9 +14,9 @@ import { createIdentityFiles, Identity, readIdentity } from '../pki/identity';
 import { workerNodePassword } from '../pki/workerCredentials';
 import { testPlan } from './__testUtils__/testPlan';
 import type { ApiAddresses, Workload } from './Distribution';
-import { apiAddresses } from './shared/apiService';
-import { datastoreWorkload } from './shared/datastore';
-import { statefulSet } from './shared/statefulSet';
+import { apiAddresses } from './common/apiService';
+import { datastoreWorkload } from './common/datastore';
+import { statefulSet } from './common/statefulSet';
 
 const TOKEN = {
   id: 'abcdef',

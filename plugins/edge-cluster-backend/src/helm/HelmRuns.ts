@@ -3,7 +3,7 @@ import type { V1Job, V1Pod, V1Secret } from '@kubernetes/client-node';
 import { randomBytes } from 'node:crypto';
 import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
 import type { ClusterPlan } from '../distributions/Distribution';
-import { inHostAddress } from '../distributions/shared/apiService';
+import { inHostAddress } from '../distributions/common/apiService';
 import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { kubeconfigText } from '../kube/kubeconfigText';

@@ -8,11 +8,11 @@ import {
   filePath,
   FILES_DIR,
   RESTRICTED,
-} from '../distributions/shared/containers';
+} from '../distributions/common/containers';
 import {
   restrictedPod,
   sharedPodSpec,
-} from '../distributions/shared/statefulSet';
+} from '../distributions/common/statefulSet';
 import { ADDON_LABEL, MANAGED_LABELS } from '../model/names';
 
 export interface Install {

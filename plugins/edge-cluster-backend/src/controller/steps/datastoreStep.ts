@@ -1,7 +1,7 @@
 import {
   datastoreService,
   datastoreWorkload,
-} from '../../distributions/shared/datastore';
+} from '../../distributions/common/datastore';
 import { DONE, finding, Step } from '../Step';
 import { ensureWorkload, podOf, workloadTrouble } from '../workloads';
 

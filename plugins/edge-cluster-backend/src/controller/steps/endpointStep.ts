@@ -7,7 +7,7 @@ import {
   apiAddresses,
   apiService,
   chooseNodeAddress,
-} from '../../distributions/shared/apiService';
+} from '../../distributions/common/apiService';
 import { Kinds } from '../../kube/objects';
 import { API_SERVICE } from '../../model/names';
 import { isRoutableIPv4 } from '../../util/addresses';

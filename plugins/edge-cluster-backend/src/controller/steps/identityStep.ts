@@ -1,5 +1,5 @@
 import type { V1Secret } from '@kubernetes/client-node';
-import { hostMetadata } from '../../distributions/shared/statefulSet';
+import { hostMetadata } from '../../distributions/common/statefulSet';
 import { Kinds, resourcePath, Stored } from '../../kube/objects';
 import { secretFiles, secretManifest } from '../../kube/secrets';
 import { IDENTITY_SECRET, MANAGED_LABELS } from '../../model/names';

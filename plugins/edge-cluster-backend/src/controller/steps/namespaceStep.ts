@@ -2,7 +2,7 @@ import type { V1Secret } from '@kubernetes/client-node';
 import {
   hostMetadata,
   pullSecretName,
-} from '../../distributions/shared/statefulSet';
+} from '../../distributions/common/statefulSet';
 import {
   Kinds,
   KubeObject,

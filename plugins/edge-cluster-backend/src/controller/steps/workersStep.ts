@@ -1,7 +1,7 @@
 import type { V1StatefulSet } from '@kubernetes/client-node';
-import { hostMetadata } from '../../distributions/shared/statefulSet';
+import { hostMetadata } from '../../distributions/common/statefulSet';
 
-import { JOIN_SECRET } from '../../distributions/shared/workerPod';
+import { JOIN_SECRET } from '../../distributions/common/workerPod';
 import { applyIfOutdated } from '../../kube/converge';
 import { hasCondition, Kinds } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';

@@ -1,8 +1,8 @@
 import type { K3sVersionConfig } from '../../config/distributionsSchema';
 import { Kinds } from '../../kube/objects';
 import type { Distribution } from '../Distribution';
-import { DEFAULT_DATASTORE_IMAGE } from '../shared/datastore';
-import { kubernetesEndpoints } from '../shared/tenantObjects';
+import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
+import { kubernetesEndpoints } from '../common/tenantObjects';
 import { k3sJoin } from './k3sJoin';
 import { k3sServer } from './k3sServer';
 import { k3sJoinFiles, k3sWorker } from './k3sWorker';

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import type { BootstrapToken } from '../../pki/workerCredentials';
 import { shellWord } from '../../util/shell';
 import type { Join, JoinInput } from '../Distribution';
-import { keyValues } from '../shared/containers';
+import { keyValues } from '../common/containers';
 
 /** The `K10` form pins the CA by the hash of its file's exact bytes. */
 export function k3sToken(

@@ -9,7 +9,7 @@ import {
   API_SERVER_FLAGS,
   apiServerFiles,
   datastoreClientCertificate,
-} from '../shared/apiServerConfig';
+} from '../common/apiServerConfig';
 import {
   DATA_VOLUME,
   emptyDirs,
@@ -19,8 +19,8 @@ import {
   keyValues,
   probes,
   RESTRICTED,
-} from '../shared/containers';
-import { datastoreUrls } from '../shared/datastore';
+} from '../common/containers';
+import { datastoreUrls } from '../common/datastore';
 
 export const K3S_DATA_DIR = '/var/lib/rancher/k3s';
 

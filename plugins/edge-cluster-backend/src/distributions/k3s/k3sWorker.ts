@@ -6,9 +6,9 @@ import {
 } from '../../pki/workerCredentials';
 import { httpsUrl } from '../../util/addresses';
 import type { TenantPlan, Workload } from '../Distribution';
-import { inHostAddress } from '../shared/apiService';
-import { filePath } from '../shared/containers';
-import { JOIN_DIR, workerWorkload } from '../shared/workerPod';
+import { inHostAddress } from '../common/apiService';
+import { filePath } from '../common/containers';
+import { JOIN_DIR, workerWorkload } from '../common/workerPod';
 import { k3sToken } from './k3sJoin';
 import { K3S_DATA_DIR } from './k3sServer';
 

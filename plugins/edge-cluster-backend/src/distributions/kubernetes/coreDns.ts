@@ -3,7 +3,7 @@ import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import { addressInRange } from '../../util/addresses';
 import type { ClusterPlan } from '../Distribution';
-import { RESTRICTED } from '../shared/containers';
+import { RESTRICTED } from '../common/containers';
 
 const COREFILE = `.:53 {
     errors

@@ -2,7 +2,7 @@ import type { V1DaemonSetSpec } from '@kubernetes/client-node';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import type { TenantPlan } from '../Distribution';
-import { envVars, fieldEnvVar } from '../shared/containers';
+import { envVars, fieldEnvVar } from '../common/containers';
 import type { KubernetesImages } from './images';
 
 const NAMESPACE = 'kube-flannel';

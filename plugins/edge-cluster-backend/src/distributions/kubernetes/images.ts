@@ -1,5 +1,5 @@
 import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
-import { DEFAULT_DATASTORE_IMAGE } from '../shared/datastore';
+import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 
 export type KubernetesImages = Required<KubernetesVersionConfig['images']>;
 

@@ -6,7 +6,7 @@ import { API_GROUP } from '../../model/EdgeCluster';
 import { httpsUrl } from '../../util/addresses';
 import { hashOf } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
-import { commandLine, fieldEnvVar } from '../shared/containers';
+import { commandLine, fieldEnvVar } from '../common/containers';
 
 const CONFIG_DIR = '/var/lib/kube-proxy';
 const ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';

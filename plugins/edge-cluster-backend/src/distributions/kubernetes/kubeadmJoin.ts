@@ -1,7 +1,7 @@
 import { createHash, X509Certificate } from 'node:crypto';
 import { shellWord } from '../../util/shell';
 import type { Join, JoinInput } from '../Distribution';
-import { keyValues } from '../shared/containers';
+import { keyValues } from '../common/containers';
 
 /** kubeadm pins the CA by its public key, where k3s hashes the file. */
 function publicKeyHash(ca: string): string {

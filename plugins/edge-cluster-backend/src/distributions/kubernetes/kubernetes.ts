@@ -1,7 +1,7 @@
 import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
 import { Kinds } from '../../kube/objects';
 import type { Distribution } from '../Distribution';
-import { kubernetesEndpoints } from '../shared/tenantObjects';
+import { kubernetesEndpoints } from '../common/tenantObjects';
 import { coreDns } from './coreDns';
 import { flannel } from './flannel';
 import { kubernetesImages } from './images';

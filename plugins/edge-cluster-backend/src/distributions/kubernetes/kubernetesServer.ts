@@ -12,7 +12,7 @@ import {
   API_SERVER_FLAGS,
   apiServerFiles,
   datastoreClientCertificate,
-} from '../shared/apiServerConfig';
+} from '../common/apiServerConfig';
 import {
   commandLine,
   envVars,
@@ -20,8 +20,8 @@ import {
   Flags,
   probes,
   RESTRICTED,
-} from '../shared/containers';
-import { datastoreUrls } from '../shared/datastore';
+} from '../common/containers';
+import { datastoreUrls } from '../common/datastore';
 import type { KubernetesImages } from './images';
 import { CLUSTER_INFO_PATH, KUBELET_CLIENT_NAME } from './kubeadmObjects';
 

@@ -4,9 +4,9 @@ import { WORKER_NODE_LABEL } from '../../model/names';
 import type { BootstrapToken } from '../../pki/workerCredentials';
 import { httpsUrl } from '../../util/addresses';
 import type { TenantPlan, Workload } from '../Distribution';
-import { inHostAddress } from '../shared/apiService';
-import { filePath } from '../shared/containers';
-import { JOIN_DIR, workerWorkload } from '../shared/workerPod';
+import { inHostAddress } from '../common/apiService';
+import { filePath } from '../common/containers';
+import { JOIN_DIR, workerWorkload } from '../common/workerPod';
 import { clusterDnsAddress } from './coreDns';
 import type { KubernetesImages } from './images';
 
@@ -19,8 +19,8 @@ until ctr version > /dev/null 2>&1; do
   sleep 0.1
 done
 for archive in /usr/share/edge-cluster/images/*.tar; do
-  if [ -f "$archive" ]; then ctr --namespace k8s.io images import "$archive"; fi
-done
+  if [ -f "$archive" ]; then echo "$archive"; fi
+done | xargs -r -P 4 -I {} ctr --namespace k8s.io images import {}
 kubelet --config ${filePath('kubelet.json')} \\
   --bootstrap-kubeconfig ${JOIN_DIR}/kubeconfig --kubeconfig /run/kubelet.kubeconfig \\
   --node-labels ${WORKER_NODE_LABEL}=true --cgroup-root "\${cgroup:-/}" &
