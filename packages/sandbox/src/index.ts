@@ -9,6 +9,7 @@ export {
   type CommandResult,
   type DeviceHost,
 } from './devices/Device.ts';
+export { kubeletSettings } from './common/kubelet.ts';
 export { manualLoadBalancers } from './host/addresses.ts';
 export type {
   InstallOptions,

@@ -23,6 +23,9 @@ const diskFolders = {
   'stand-in': standInDir,
 };
 
+// With no request a device would get almost no time on a busy machine.
+const resources = { requests: { cpu: '100m' } };
+
 // What the k3s installer would download.
 const copyStandIn = `cd ${standInDir}
 mkdir -p /disk/stand-in/bin
@@ -74,6 +77,7 @@ function podSpec(): object {
         name: 'stand-in',
         image: standInImage(version),
         command: ['sh', '-ec', copyStandIn],
+        resources,
         volumeMounts: [{ name: 'disk', mountPath: '/disk' }],
       },
     ],
@@ -86,6 +90,7 @@ function podSpec(): object {
           name,
           value,
         })),
+        resources,
         securityContext: { privileged: true },
         volumeMounts: [
           { name: 'files', mountPath: filesDir },

@@ -5,12 +5,12 @@ set -eu
 account=/var/run/secrets/kubernetes.io/serviceaccount
 network=$(jq -er .Network /etc/kube-flannel/net-conf.json)
 
-api() {
-  path=$1
-  shift
-  curl --silent --show-error --fail --no-buffer --connect-timeout 3 --max-time 310 \
-    --cacert "$account/ca.crt" --header "Authorization: Bearer $(cat "$account/token")" \
-    "$@" "https://$KUBERNETES_SERVICE_HOST:$KUBERNETES_SERVICE_PORT/api/v1/$path"
+# With no resourceVersion, the first answer can wait for a progress report that the sandbox's old etcd does not give.
+watch_nodes() {
+  echo "Authorization: Bearer $(cat "$account/token")" |
+    curl --silent --show-error --fail --no-buffer --connect-timeout 3 --max-time 310 \
+      --cacert "$account/ca.crt" --header @- \
+      "https://$KUBERNETES_SERVICE_HOST:$KUBERNETES_SERVICE_PORT/api/v1/nodes?watch=true&resourceVersion=0&timeoutSeconds=300"
 }
 
 masquerade() {
@@ -30,7 +30,7 @@ END
 }
 
 follow_nodes() {
-  api 'nodes?watch=true&timeoutSeconds=300' |
+  watch_nodes |
     jq --unbuffered -r '.type as $event | .object | select(.spec.podCIDR)
       | [$event, .metadata.name, .spec.podCIDR, (.status.addresses[]? | select(.type == "InternalIP").address)]
       | join(" ")' |
@@ -50,7 +50,7 @@ masquerades=false
 for flag; do
   case $flag in
     --ip-masq) masquerades=true && masquerade ;;
-    --kube-subnet-mgr) ;;
+    --kube-subnet-mgr | --iface=?*) ;;
     *) echo "The stand-in does not know $flag" >&2 && exit 1 ;;
   esac
 done

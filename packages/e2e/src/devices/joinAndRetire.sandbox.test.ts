@@ -1,0 +1,254 @@
+import type { IssuedJoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Device } from '@edge-cluster/sandbox';
+import {
+  admin,
+  createReadyCluster,
+  deleteCluster,
+  eventually,
+  guest,
+  kubectlFor,
+  request,
+  type Kubectl,
+} from '../harness';
+import { createDevice, findNode, runOn, waitForReadyNode } from './device';
+import { fetchFrom, runPod, serveFrom } from './pods';
+
+const IMAGED_TOKEN = 'till01.0123456789abcdef';
+const TILL = 'till-1.store-042';
+
+const distributions = [
+  {
+    distribution: 'k3s',
+    service: 'k3s-agent',
+    verbose: '',
+    deadToken: '401: not authorized',
+    wrongCa: 'token CA hash does not match',
+  },
+  {
+    distribution: 'kubernetes',
+    service: 'kubelet',
+    // kubeadm tries for five minutes, and until then gives its reason only when asked.
+    verbose: ' --v=1',
+    deadToken: 'could not find a JWS signature',
+    wrongCa: 'none of the public keys',
+  },
+] as const;
+
+// The tests of a distribution tell one story, in order, since a cluster and a device are slow to make.
+describe.each(distributions)(
+  'devices of a $distribution cluster',
+  ({ distribution, service, verbose, deadToken, wrongCa }) => {
+    let name: string;
+    let kubectl: Kubectl;
+    let till: Device;
+    let spare: Device;
+    let tillIp: string;
+    let imaged: IssuedJoinToken;
+    let expiring: IssuedJoinToken;
+
+    const isAccepted = async ({ token }: IssuedJoinToken) => {
+      const input = {
+        apiVersion: 'authentication.k8s.io/v1',
+        kind: 'TokenReview',
+        spec: { token: token.replace(/^K10.*::/, '') },
+      };
+      const { status } = await kubectl.json<{
+        status: { authenticated?: boolean };
+      }>(['create', '--validate=false', '--filename=-'], { input });
+      return status.authenticated === true;
+    };
+
+    const expectRefusal = async (command: string, reason: string) => {
+      const { exitCode, output } = await spare.run(command + verbose, {
+        timeoutSeconds: verbose ? 5 : 60,
+      });
+      expect(output).toContain(reason);
+      expect(exitCode).not.toBe(0);
+      expect(await findNode(name, spare.name)).toBeUndefined();
+    };
+
+    beforeAll(async () => {
+      [{ name }, till, spare] = await Promise.all([
+        createReadyCluster({ distribution }),
+        createDevice(),
+        createDevice(),
+      ]);
+      kubectl = await kubectlFor(name);
+    });
+
+    afterAll(() =>
+      Promise.all([deleteCluster(name), till.switchOff(), spare.switchOff()]),
+    );
+
+    it('gives a token that the cluster accepts, with nothing to warn of', async () => {
+      expiring = await guest.createJoinToken(name, { ttl: '20s' });
+
+      expect(expiring.warnings).toEqual([]);
+      await eventually(
+        async () => expect(await isAccepted(expiring)).toBe(true),
+        { timeoutMs: 20_000 },
+      );
+    });
+
+    it("joins with the requested name, address and labels, and the caller's own token", async () => {
+      tillIp = await till.addAddress();
+      const labels = {
+        'example.com/store': '042',
+        'topology.kubernetes.io/zone': 'no',
+      };
+      imaged = await guest.createJoinToken(name, {
+        token: IMAGED_TOKEN,
+        nodeName: TILL,
+        nodeIp: tillIp,
+        labels,
+      });
+      expect(imaged.token).toContain(IMAGED_TOKEN);
+
+      await runOn(till, imaged.command);
+
+      expect(await waitForReadyNode(name, TILL)).toMatchObject({
+        type: 'device',
+        internalIp: tillIp,
+      });
+      expect(await kubectl.json(['get', `node/${TILL}`])).toMatchObject({
+        metadata: { labels },
+      });
+    });
+
+    it('runs a pod that reaches a Service by name, and gives its log', async () => {
+      await serveFrom(kubectl, 'web', TILL);
+
+      expect(await fetchFrom(kubectl, 'client', TILL, 'web')).toBe(
+        'hello from web',
+      );
+    });
+
+    it('warns of an address that a node already has', async () => {
+      const { warnings } = await guest.createJoinToken(name, {
+        nodeIp: tillIp,
+      });
+
+      expect(warnings).toEqual([expect.stringContaining(TILL)]);
+    });
+
+    it('lists tokens without their secrets', async () => {
+      const { items } = await guest.listJoinTokens(name);
+
+      expect(items.map(({ id }) => id)).toContain(imaged.id);
+      expect(JSON.stringify(items)).not.toContain(IMAGED_TOKEN.split('.')[1]);
+    });
+
+    it('refuses a server whose CA is not the pinned one', async () => {
+      const { command } = await guest.createJoinToken(name);
+
+      await expectRefusal(
+        command.replace(/(?<=K10|sha256:)[0-9a-f]{64}/, '0'.repeat(64)),
+        wrongCa,
+      );
+    });
+
+    it('refuses a revoked token', async () => {
+      await guest.revokeJoinToken(name, imaged.id);
+      // The API server remembers a good token for ten seconds.
+      await eventually(async () =>
+        expect(await isAccepted(imaged)).toBe(false),
+      );
+
+      const { items } = await guest.listJoinTokens(name);
+      expect(items.map(({ id }) => id)).not.toContain(imaged.id);
+      const { command, token } = await guest.createJoinToken(name);
+      await expectRefusal(command.replace(token, imaged.token), deadToken);
+    });
+
+    it('refuses an expired token', async () => {
+      await eventually(async () =>
+        expect(await isAccepted(expiring)).toBe(false),
+      );
+
+      await expectRefusal(expiring.command, deadToken);
+    });
+
+    it('keeps a node whose token was revoked, even over a restart', async () => {
+      await runOn(till, `systemctl restart ${service}`);
+
+      expect(await fetchFrom(kubectl, 'later', TILL, 'web')).toBe(
+        'hello from web',
+      );
+    });
+
+    it('joins under its hostname and address when given no options', async () => {
+      await runOn(spare, (await guest.createJoinToken(name)).command);
+
+      expect(await waitForReadyNode(name, spare.name)).toMatchObject({
+        type: 'device',
+        internalIp: await spare.address(),
+      });
+    });
+
+    it('retires a node only once its disruption budgets allow', async () => {
+      await kubectl([
+        'create',
+        'poddisruptionbudget',
+        'web',
+        '--selector=run=web',
+        '--min-available=1',
+      ]);
+
+      const refusal = await request(
+        'guest',
+        'DELETE',
+        `/clusters/${name}/nodes/${TILL}?timeout=2s`,
+      );
+
+      expect(refusal.status).toBe(409);
+      expect(refusal.body.error.message).toContain('default/web');
+      expect((await findNode(name, TILL))?.status).toBe(
+        'Ready,SchedulingDisabled',
+      );
+      expect(
+        await kubectl([
+          'get',
+          'pod/web',
+          '--output=jsonpath={.status.phase}{.metadata.deletionTimestamp}',
+        ]),
+      ).toBe('Running');
+
+      await kubectl(['delete', 'poddisruptionbudget/web']);
+      expect(await guest.retireNode(name, TILL)).toEqual({
+        name: TILL,
+        abandonedPods: [],
+      });
+      await eventually(async () =>
+        expect(await findNode(name, TILL)).toBeUndefined(),
+      );
+      expect(
+        await kubectl([
+          'get',
+          'pods',
+          '--field-selector=status.phase=Running',
+          '--output=name',
+        ]),
+      ).toBe('');
+    });
+
+    it('retires a device that is off, which rejoins under its old name once re-imaged', async () => {
+      await runPod(kubectl, 'stranded', spare.name, 'sleep 3600');
+      await Promise.all([spare.switchOff(), till.switchOff()]);
+
+      const { abandonedPods } = await admin.retireNode(name, spare.name, {
+        timeout: '2s',
+      });
+
+      expect(abandonedPods).toContain('default/stranded');
+      await eventually(async () =>
+        expect(await findNode(name, spare.name)).toBeUndefined(),
+      );
+
+      await spare.reimage();
+      await runOn(spare, (await guest.createJoinToken(name)).command);
+      expect(await waitForReadyNode(name, spare.name)).toMatchObject({
+        internalIp: await spare.address(),
+      });
+    });
+  },
+);

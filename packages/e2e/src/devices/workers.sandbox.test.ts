@@ -1,0 +1,68 @@
+import {
+  createReadyCluster,
+  deleteCluster,
+  guest,
+  kubectlFor,
+  request,
+  type Kubectl,
+} from '../harness';
+import { fetchFrom, serveFrom } from './pods';
+
+describe.each(['k3s', 'kubernetes'] as const)(
+  'a %s cluster with two workers',
+  distribution => {
+    let name: string;
+    let kubectl: Kubectl;
+
+    beforeAll(async () => {
+      ({ name } = await createReadyCluster({
+        distribution,
+        workers: { count: 2 },
+      }));
+      kubectl = await kubectlFor(name);
+    });
+
+    afterAll(() => deleteCluster(name));
+
+    it('lets a pod on one reach a pod on the other, by the name of its Service', async () => {
+      const [page] = await Promise.all([
+        fetchFrom(kubectl, 'client', 'worker-0', 'web'),
+        serveFrom(kubectl, 'web', 'worker-1'),
+      ]);
+
+      expect(page).toBe('hello from web');
+    });
+
+    it("neither lists nor revokes the workers' token", async () => {
+      const bootstrapTokens = () =>
+        kubectl([
+          'get',
+          'secrets',
+          '--namespace=kube-system',
+          '--field-selector=type=bootstrap.kubernetes.io/token',
+          '--output=name',
+        ]);
+      const before = await bootstrapTokens();
+      const id = /bootstrap-token-(\w+)/.exec(before)?.[1];
+      expect(id).toBeDefined();
+
+      expect((await guest.listJoinTokens(name)).items).toEqual([]);
+      expect(
+        (
+          await request(
+            'guest',
+            'DELETE',
+            `/clusters/${name}/join-tokens/${id}`,
+          )
+        ).status,
+      ).toBe(404);
+      expect(await bootstrapTokens()).toBe(before);
+    });
+
+    it('warns that devices cannot route to its workers', async () => {
+      const { warnings } = await guest.createJoinToken(name);
+
+      expect(warnings).toEqual([expect.stringMatching(/worker/i)]);
+    });
+  },
+);
