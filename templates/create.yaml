@@ -104,7 +104,7 @@ spec:
               values:
                 title: Values
                 type: object
-                description: Only those that the add-on opens to users.
+                description: Only those that the add-on opens to users. Whoever can read this task can read them.
                 # Helm tells 2 from "2", so each value has a choice of type.
                 additionalProperties:
                   # The form draws a field for the first type too, and for null draws none.
@@ -113,10 +113,23 @@ spec:
                   anyOf:
                     - { title: Text, type: string }
                     - { title: Number, type: number }
-                    - { title: Yes or no, type: boolean }
-                    - { title: List, type: array, items: {} }
+                    # A list to pick from: an untouched checkbox would leave the value a text.
+                    - {
+                        title: True or false,
+                        type: [string, boolean],
+                        enum: [true, false],
+                      }
+                    - {
+                        title: List,
+                        type: array,
+                        items:
+                          {
+                            type:
+                              [string, number, boolean, array, object, 'null'],
+                          },
+                      }
                     - { title: Group, type: object, additionalProperties: true }
-                    - { title: Unset, type: 'null' }
+                    - { title: 'Null', type: [string, 'null'], enum: [null] }
         storage:
           title: Storage
           type: object
@@ -179,6 +192,14 @@ spec:
         network: ${{ parameters.network }}
         addons: ${{ parameters.addons }}
         defaultWorkers: 1
+        # Passed on to be refused, where they would otherwise be ignored without a word.
+        access: ${{ parameters.access }}
+        backup: ${{ parameters.backup }}
+        deletionProtection: ${{ parameters.deletionProtection }}
+        expiresAt: ${{ parameters.expiresAt }}
+        fromBackup: ${{ parameters.fromBackup }}
+        sleeping: ${{ parameters.sleeping }}
+        ttl: ${{ parameters.ttl }}
 
   output:
     name: ${{ steps.create.output.name }}

@@ -45,7 +45,7 @@ export const PIPELINE_FILES = {
   ),
   'overlays/south-1.yaml': configMap('south', {}),
   'broken/a.yaml': configMap('before-the-error', {}),
-  'broken/b.yaml': 'apiVersion: v1\nkind: ConfigMap\nkind: Secret\n',
+  'broken/b.yaml': 'apiVersion: v1\nkind: ConfigMap\nmetadata: name: b\n',
   'failing/job.yaml': stringify({
     apiVersion: 'batch/v1',
     kind: 'Job',
