@@ -1608,8 +1608,11 @@ paths:
                   type: string
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                onlyWait:
+                  description: Apply nothing, and only report on the objects. For waiting longer.
+                  type: boolean
                 waitFor:
-                  description: Wait this long for the objects to be ready. To wait longer, repeat the call.
+                  description: Wait this long for the objects to be ready. To wait longer, repeat the call with onlyWait.
                   type: string
               additionalProperties: false
       responses:

@@ -91,7 +91,7 @@ it('adds a worker for each pod that would fit on one, and none for those that wo
   expect(await nodesOf(cluster)).toEqual(['worker-0 Ready', 'worker-1 Ready']);
 });
 
-it('drains a surplus worker within its disruption budget, and takes it back if asked to', async () => {
+it('drains a surplus worker within its disruption budget, and the autoscaler takes it back', async () => {
   await kubectl([
     'create',
     'poddisruptionbudget',

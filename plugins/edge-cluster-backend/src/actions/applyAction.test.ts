@@ -45,7 +45,11 @@ describe('edgeCluster:apply', () => {
     const files = [{ name: 'deploy/web.yaml', content: 'kind: Deployment' }];
     const request = { content, files, namespace: 'shop' };
     expect(send.mock.calls[0][1]).toEqual(request);
-    expect(send.mock.lastCall?.[1]).toEqual({ ...request, waitFor: '20s' });
+    expect(send.mock.lastCall?.[1]).toEqual({
+      ...request,
+      onlyWait: true,
+      waitFor: '20s',
+    });
     expect(harness.log[0]).toContain('Applied 1 object to cluster a');
     expect(harness.log.join()).not.toContain('hunter2');
   });

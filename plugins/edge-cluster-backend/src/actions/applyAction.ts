@@ -60,7 +60,11 @@ async function waitForObjects(
     }
     run.waitingOn(describeObjects(unready));
     await run.pause();
-    applied = await send(run, { ...request, waitFor: WAIT_PER_CALL });
+    applied = await send(run, {
+      ...request,
+      onlyWait: true,
+      waitFor: WAIT_PER_CALL,
+    });
   }
   run.log('Every object is ready');
   return applied;

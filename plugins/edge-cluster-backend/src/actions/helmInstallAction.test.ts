@@ -39,14 +39,14 @@ describe('edgeCluster:helmInstall', () => {
       revision: 1,
     });
     expect(send.mock.calls.map(call => call[2])).toEqual([
-      { ...chart, values, wait: true, timeout: '10m' },
+      { ...chart, values, wait: true, timeout: '8m' },
     ]);
     expect(harness.log.at(-1)).toContain('Release tills/shop is Deployed');
     expect(harness.log.join()).not.toContain('hunter2');
   });
 
   it.each([
-    ['90s', '90s'],
+    ['90s', '1m12s'],
     ['2h', '1h'],
   ])('without wait and with %s gives Helm %s', async (given, timeout) => {
     expect(await install({ wait: false, timeout: given })).toMatchObject({

@@ -1,6 +1,7 @@
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import {
-  releaseRequestSchema,
+  formatDurationSeconds,
+  parseDurationSeconds,
   type Release,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun, ActionServices } from './ActionRun';
@@ -11,12 +12,13 @@ import { helmInstallExamples } from './examples';
 import { helmInstallInputSchema, helmInstallOutputSchema } from './schemas';
 import { expectCluster } from './waitUntilReady';
 
-const LONGEST_HELM_TIMEOUT = '1h';
+const LONGEST_HELM_SECONDS = 3_600;
+// Helm must give up before the action does, since only Helm can say what it waited for.
+const HELM_SHARE = 0.8;
 
 function helmTimeout(timeout: string): string {
-  return releaseRequestSchema.shape.timeout.safeParse(timeout).success
-    ? timeout
-    : LONGEST_HELM_TIMEOUT;
+  const seconds = Math.ceil(Number(parseDurationSeconds(timeout)) * HELM_SHARE);
+  return formatDurationSeconds(Math.min(seconds, LONGEST_HELM_SECONDS));
 }
 
 async function waitUntilDeployed(

@@ -31,6 +31,7 @@ import {
   valuesFile,
 } from './helmJob';
 
+const ORPHANED_AFTER_MS = 30_000;
 const RUN_ANNOTATION = `${API_GROUP}/helm-run`;
 
 /** What a Job records about its task. It holds no values. */
@@ -79,7 +80,10 @@ export class HelmRuns {
       name: jobName(release),
       namespace: this.plan.namespace,
     });
-    return job && toRun(job);
+    const run = job && toRun(job);
+    return run && (await this.isOrphaned(run))
+      ? { ...run, state: 'failed' }
+      : run;
   }
 
   async list(): Promise<HelmRun[]> {
@@ -197,6 +201,25 @@ export class HelmRuns {
       .replace(/\s+/g, ' ')
       .trim()
       .slice(0, 600);
+  }
+
+  /** A backend that stopped between making a Job and its Secret has left a pod that can never start. */
+  private async isOrphaned({
+    state,
+    job,
+    secretName,
+  }: HelmRun): Promise<boolean> {
+    const isOld =
+      Date.now() - Date.parse(job.metadata.creationTimestamp) >
+      ORPHANED_AFTER_MS;
+    return (
+      state === 'running' &&
+      isOld &&
+      !(await this.host.get(Kinds.Secret, {
+        name: secretName,
+        namespace: this.plan.namespace,
+      }))
+    );
   }
 
   private async repositoryCredentials({

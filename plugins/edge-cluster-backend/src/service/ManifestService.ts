@@ -63,6 +63,7 @@ export class ManifestService {
       files = [],
       namespace = 'default',
       waitFor = '0s',
+      onlyWait,
     } = parseInput(manifestsRequestSchema, body, 'manifests request');
     const deadline = Date.now() + Number(parseDurationSeconds(waitFor)) * 1000;
     return this.access.inside(caller, name, async tenant => {
@@ -83,7 +84,9 @@ export class ManifestService {
       const client = tenant.withToken(grant.token);
       try {
         const objects = await placeObjects(client, written, namespace);
-        await applyObjects(client, objects, { manager: MANAGER, dryRun });
+        if (!onlyWait) {
+          await applyObjects(client, objects, { manager: MANAGER, dryRun });
+        }
         return await waitForObjects(client, objects, dryRun ? 0 : deadline);
       } finally {
         client.transport.close();

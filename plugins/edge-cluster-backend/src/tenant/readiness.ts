@@ -142,13 +142,20 @@ function byConvention({ metadata, status }: Live): Verdict {
 }
 
 export function stateOf(
-  { type, metadata }: Manifest,
+  { type, metadata, body }: Manifest,
   live: KubeObject | undefined,
 ): ObjectState {
   const { apiVersion, kind } = type;
+  // A Job that cleans up after itself is gone once it has finished.
+  const missing =
+    kind === 'Job' &&
+    isRecord(body.spec) &&
+    'ttlSecondsAfterFinished' in body.spec
+      ? READY
+      : pending('It does not exist.');
   const verdict = live
     ? (BY_KIND[`${apiVersion} ${kind}`] ?? byConvention)(liveSchema.parse(live))
-    : pending('It does not exist.');
+    : missing;
   return {
     apiVersion,
     kind,

@@ -21,10 +21,16 @@ export const manifestsRequestSchema = z
     namespace: dnsLabelSchema
       .optional()
       .describe('For objects that name none: "default" unless given.'),
+    onlyWait: z
+      .boolean()
+      .optional()
+      .describe(
+        'Apply nothing, and only report on the objects. For waiting longer.',
+      ),
     waitFor: durationUpTo('20s')
       .optional()
       .describe(
-        'Wait this long for the objects to be ready. To wait longer, repeat the call.',
+        'Wait this long for the objects to be ready. To wait longer, repeat the call with onlyWait.',
       ),
   })
   .refine(

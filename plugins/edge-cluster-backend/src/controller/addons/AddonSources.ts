@@ -45,13 +45,11 @@ export class AddonSources {
       fetchMethod: async (_name, stale, { context }) => {
         try {
           return withHash(
-            parseManifests(
-              (
-                await Promise.all(
-                  context.manifests.map(source => this.read(source)),
-                )
-              ).flat(),
-            ),
+            (
+              await Promise.all(
+                context.manifests.map(source => this.objectsOf(source)),
+              )
+            ).flat(),
           );
         } catch (error) {
           if (!stale) {
@@ -72,6 +70,15 @@ export class AddonSources {
       : withHash(
           addon.objects.map(object => toManifestObject(object, addon.name)),
         );
+  }
+
+  /** An empty source is a mistake. Taken at its word, it would delete the add-on's objects from every cluster. */
+  private async objectsOf(source: ManifestSource): Promise<ManifestObject[]> {
+    const objects = parseManifests(await this.read(source));
+    if (objects.length === 0) {
+      throw new Error('one of its manifests holds no object');
+    }
+    return objects;
   }
 
   private async read({

@@ -7,6 +7,7 @@ import { hashOf, sameJson } from '../../util/json';
 import { redact } from '../../util/redact';
 import { finding, StepContext } from '../Step';
 import { AddonRecord, deleteRecord, writeRecord } from './addonRecords';
+import type { AddonObjects } from './AddonSources';
 import {
   advanceHelm,
   helmInstaller,
@@ -79,21 +80,25 @@ export class ClusterAddons {
   }
 
   async ensure(addon: WantedAddon): Promise<AddonStatus> {
-    const { plan, rollouts, sources } = this.context;
+    const { plan, rollouts, settings, sources } = this.context;
     const { name } = addon;
     const previous = this.previous(name);
     const running = previous?.running ?? false;
     let rollout = previous?.rollout;
+    let source: AddonObjects | undefined;
     try {
+      source = await sources.load(addon);
       const installer = addon.helm
         ? helmInstaller(this.tenant, this.runs, addon, addon.helm)
-        : manifestInstaller(this.tenant, addon, await sources.load(addon));
+        : manifestInstaller(this.tenant, addon, source);
       const wanted = {
         definition: installer.definition,
         ownValues: hashOf(addon.ownValues),
       };
       const record = await this.recordWithDependencies(addon);
-      const id = hashOf([name, wanted.definition]);
+      // A preset's objects differ from cluster to cluster, but one change of its entry is one rollout.
+      const entry = settings.addons.get(name);
+      const id = hashOf([name, entry?.preset ? entry : wanted.definition]);
       // What the cluster's owner asks for does not wait in line.
       const isRollout =
         record?.installed?.ownValues === wanted.ownValues &&
@@ -128,7 +133,11 @@ export class ClusterAddons {
       return ranBefore && !status.running ? { ...status, rollout } : status;
     } catch (error) {
       return {
-        ...this.failure(name, error, [addon.values, addon.ownValues]),
+        ...this.failure(name, error, [
+          addon.values,
+          addon.ownValues,
+          source?.objects.map(({ body }) => body),
+        ]),
         rollout,
       };
     }
@@ -204,13 +213,9 @@ export class ClusterAddons {
     const { dependsOn } = before ?? addon;
     const contents = await installer.contents();
     if (before?.release && !sameJson(before.release, contents.release)) {
-      const unfinished = await advanceHelm(
-        this.runs,
-        uninstallTask(before.release),
+      throw new Error(
+        `It is installed as a chart in ${before.release.namespace}, and moving it would delete its data. Drop it from the cluster, and add it again.`,
       );
-      if (unfinished) {
-        return unfinished;
-      }
     }
     const obsolete = without(before?.objects ?? [], contents.objects);
     const record: AddonRecord = { version: 1, name, dependsOn, ...contents };

@@ -34,7 +34,7 @@ export interface Installer {
   repair(): Promise<ObjectState[] | undefined>;
 }
 
-const RETRY_AFTER_MS = 60_000;
+const RETRY_AFTER_MS = 20_000;
 const HOLDER = 'edge-cluster';
 
 /** Takes a Helm task one step further. Undefined once it has succeeded. */

@@ -9,8 +9,8 @@ import {
 import { DONE, finding, Step, StepContext, StepResult, waiting } from '../Step';
 
 const BUSY_RECHECK_MS = 1_000;
-// What an add-on needs from another, such as a webhook, may take a moment to answer.
-const FAILURE_PATIENCE_MS = 30_000;
+// What an add-on needs from another, such as a webhook, may take a few tries to answer.
+const FAILURE_PATIENCE_MS = 90_000;
 
 /** Each starts as soon as those that it must follow have settled, so independent ones run side by side. */
 async function reconcileAll(context: StepContext): Promise<AddonStatus[]> {

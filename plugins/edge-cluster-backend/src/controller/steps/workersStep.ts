@@ -112,6 +112,11 @@ export const workersStep: Step = {
     };
 
     const draining = await drainSurplus(context, nodes, desired);
+    // Nobody asked for the autoscaler's scale-down, so it gives way to a disruption budget.
+    if (draining?.isHeld && desired < (plan.spec.workers.autoscale?.max ?? 0)) {
+      record.workers.desired++;
+      memory.autoscaler.restartIdleTimes();
+    }
     const replicas = draining
       ? Math.max(existing?.spec?.replicas ?? 0, desired)
       : desired;

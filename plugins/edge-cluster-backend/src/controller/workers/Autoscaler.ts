@@ -47,7 +47,8 @@ function canMove({ metadata, spec }: Pod): boolean {
     spec?.affinity ||
     spec?.nodeSelector?.['kubernetes.io/hostname'] ||
     spec?.volumes?.some(
-      volume => volume.persistentVolumeClaim ?? volume.hostPath,
+      volume =>
+        volume.persistentVolumeClaim ?? volume.hostPath ?? volume.emptyDir,
     );
   return (
     !isTied &&
@@ -61,6 +62,10 @@ export class Autoscaler {
   private count?: { workers: number; since: number };
   /** Pods that stayed pending beside an empty worker. Another would not help, and would be removed again. */
   private hopeless = new Map<string, number>();
+
+  restartIdleTimes(): void {
+    this.idleSince = [];
+  }
 
   decide(
     { min, max, idleMs, workers, closed = [], unscheduled, shape }: Demand,

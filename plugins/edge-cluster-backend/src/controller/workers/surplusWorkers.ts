@@ -20,7 +20,7 @@ export async function drainSurplus(
   context: StepContext,
   nodes: WorkerNode[],
   desired: number,
-): Promise<Waiting | undefined> {
+): Promise<(Waiting & { isHeld: boolean }) | undefined> {
   const tenant = finding(context, 'tenant');
   const limitMs =
     Number(parseDurationSeconds(context.plan.profile.workerDrainTime)) * 1000;
@@ -39,7 +39,7 @@ export async function drainSurplus(
       surplus.push({ name, since: since ? Date.parse(since) : Date.now() });
     }
   }
-  let trouble: Waiting | undefined;
+  let trouble: (Waiting & { isHeld: boolean }) | undefined;
   for (const { name } of surplus.filter(
     ({ since }) => Date.now() - since < limitMs,
   )) {
@@ -56,6 +56,7 @@ export async function drainSurplus(
           limitMs + PATIENT,
         ),
         recheckInMs: DRAIN_RECHECK_MS,
+        isHeld: held.length > 0,
       };
     }
   }
