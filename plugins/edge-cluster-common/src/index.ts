@@ -7,6 +7,16 @@
 export * from './client/EdgeClusterApi';
 export * from './client/EdgeClusterClient';
 export * from './constants';
+export * from './permissions';
+export {
+  accessListSchema,
+  clusterPermissionsSchema,
+  isSystemNamespace,
+  roleSchema,
+  type AccessEntry,
+  type ClusterPermissions,
+  type Role,
+} from './schemas/access';
 export * from './schemas/cluster';
 export {
   dnsLabelSchema,
@@ -20,6 +30,7 @@ export {
   quantitySchema,
 } from './schemas/fields';
 export * from './schemas/devices';
+export * from './schemas/events';
 export * from './schemas/kubeconfig';
 export * from './schemas/manifests';
 export * from './schemas/releases';

@@ -1,7 +1,12 @@
+import type { ClusterPermissions } from '../schemas/access';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type { EventPage, EventQuery } from '../schemas/events';
 import type {
   IssuedKubeconfig,
+  KubeconfigGrant,
   KubeconfigRequest,
+  OidcKubeconfig,
+  RevokedKubeconfigs,
 } from '../schemas/kubeconfig';
 import type {
   ClusterPage,
@@ -74,6 +79,15 @@ export interface EdgeClusterApi {
   ): Promise<Cluster>;
   /** Starts the deletion. It is done once {@link EdgeClusterApi.getCluster} answers 404. */
   deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster>;
+  getPermissions(
+    name: string,
+    options?: RequestOptions,
+  ): Promise<ClusterPermissions>;
+  listEvents(
+    name: string,
+    query?: EventQuery,
+    options?: RequestOptions,
+  ): Promise<EventPage>;
   listNodes(
     name: string,
     query?: ListQuery,
@@ -94,6 +108,25 @@ export interface EdgeClusterApi {
     request?: KubeconfigRequest,
     options?: RequestOptions,
   ): Promise<IssuedKubeconfig>;
+  getOidcKubeconfig(
+    name: string,
+    options?: RequestOptions,
+  ): Promise<OidcKubeconfig>;
+  /** Everyone's, for a caller who may change the cluster. Otherwise the caller's own. So too for revoking. */
+  listKubeconfigs(
+    name: string,
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<KubeconfigGrant>>;
+  revokeKubeconfig(
+    name: string,
+    id: string,
+    options?: RequestOptions,
+  ): Promise<void>;
+  revokeAllKubeconfigs(
+    name: string,
+    options?: RequestOptions,
+  ): Promise<RevokedKubeconfigs>;
   createJoinToken(
     name: string,
     request?: JoinTokenRequest,

@@ -4,10 +4,15 @@ import {
   IDEMPOTENCY_KEY_HEADER,
   INITIATOR_HEADER,
 } from '../constants';
+import type { ClusterPermissions } from '../schemas/access';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type { EventPage, EventQuery } from '../schemas/events';
 import type {
   IssuedKubeconfig,
+  KubeconfigGrant,
   KubeconfigRequest,
+  OidcKubeconfig,
+  RevokedKubeconfigs,
 } from '../schemas/kubeconfig';
 import type {
   ClusterPage,
@@ -118,6 +123,24 @@ export class EdgeClusterClient implements EdgeClusterApi {
     });
   }
 
+  getPermissions(
+    name: string,
+    options?: RequestOptions,
+  ): Promise<ClusterPermissions> {
+    return this.#send('GET', clusterPath(name, 'permissions'), { ...options });
+  }
+
+  listEvents(
+    name: string,
+    query?: EventQuery,
+    options?: RequestOptions,
+  ): Promise<EventPage> {
+    return this.#send('GET', clusterPath(name, 'events'), {
+      ...options,
+      query,
+    });
+  }
+
   listNodes(
     name: string,
     query?: ListQuery,
@@ -159,6 +182,45 @@ export class EdgeClusterClient implements EdgeClusterApi {
     return this.#send('POST', clusterPath(name, 'kubeconfigs'), {
       ...options,
       body: request,
+    });
+  }
+
+  getOidcKubeconfig(
+    name: string,
+    options?: RequestOptions,
+  ): Promise<OidcKubeconfig> {
+    return this.#send('GET', clusterPath(name, 'oidc-kubeconfig'), {
+      ...options,
+    });
+  }
+
+  listKubeconfigs(
+    name: string,
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<KubeconfigGrant>> {
+    return this.#send('GET', clusterPath(name, 'kubeconfigs'), {
+      ...options,
+      query,
+    });
+  }
+
+  revokeKubeconfig(
+    name: string,
+    id: string,
+    options?: RequestOptions,
+  ): Promise<void> {
+    return this.#send('DELETE', clusterPath(name, 'kubeconfigs', id), {
+      ...options,
+    });
+  }
+
+  revokeAllKubeconfigs(
+    name: string,
+    options?: RequestOptions,
+  ): Promise<RevokedKubeconfigs> {
+    return this.#send('DELETE', clusterPath(name, 'kubeconfigs'), {
+      ...options,
     });
   }
 

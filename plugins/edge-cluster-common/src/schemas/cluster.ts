@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { normalizeSystem } from '../values/entityRefs';
 import { parseQuantity } from '../values/quantity';
+import { accessListSchema } from './access';
 import {
   cidrSchema,
   dnsLabelSchema,
@@ -154,6 +155,12 @@ export const clusterSpecSchema = z.strictObject({
       'Software from the catalog to install. What each depends on comes with it.',
     ),
   network: networkSchema.describe('Address ranges inside the cluster. Fixed.'),
+  access: accessListSchema
+    .optional()
+    .describe('Who else may look inside and get kubeconfigs.'),
+  deletionProtection: z
+    .boolean()
+    .describe('While true, the cluster cannot be deleted.'),
 });
 /** @public */
 export type ClusterSpec = z.infer<typeof clusterSpecSchema>;

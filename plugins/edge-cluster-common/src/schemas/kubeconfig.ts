@@ -1,23 +1,42 @@
 import { z } from 'zod';
+import { checkNamespaces, namespacesSchema, roleSchema } from './access';
 import { durationSchema } from './fields';
 
 /** @public */
-export const kubeconfigRequestSchema = z.strictObject({
-  role: z
-    .enum(['admin'], 'must be admin: this release issues no other role')
-    .optional()
-    .describe('What the holder may do in the cluster.'),
-  ttl: durationSchema
-    .optional()
-    .describe('How long it works: from 10m to the configured maximum.'),
-});
+export const kubeconfigRequestSchema = z
+  .strictObject({
+    role: roleSchema
+      .optional()
+      .describe(
+        'What the holder may do. The strongest that the caller may get, unless given.',
+      ),
+    namespaces: namespacesSchema
+      .optional()
+      .describe(
+        "Where it may do so. Those of the caller's access entries, unless given.",
+      ),
+    ttl: durationSchema
+      .optional()
+      .describe('How long it works: from 10m to the configured maximum.'),
+  })
+  .superRefine(checkNamespaces);
 /** @public */
 export type KubeconfigRequest = z.infer<typeof kubeconfigRequestSchema>;
 
-/** @public */
-export const issuedKubeconfigSchema = z.object({
+/** An issued kubeconfig, without its secret. @public */
+export const kubeconfigGrantSchema = z.object({
   id: z.string(),
+  issuedTo: z.string().describe("A user's reference, or a service's subject."),
+  role: roleSchema,
+  namespaces: z.array(z.string()).optional().describe('Absent for all.'),
+  createdAt: z.string().meta({ format: 'date-time' }),
   expiresAt: z.string().meta({ format: 'date-time' }),
+});
+/** @public */
+export type KubeconfigGrant = z.infer<typeof kubeconfigGrantSchema>;
+
+/** @public */
+export const issuedKubeconfigSchema = kubeconfigGrantSchema.extend({
   kubeconfig: z
     .string()
     .describe(
@@ -26,3 +45,19 @@ export const issuedKubeconfigSchema = z.object({
 });
 /** @public */
 export type IssuedKubeconfig = z.infer<typeof issuedKubeconfigSchema>;
+
+/** @public */
+export const revokedKubeconfigsSchema = z.object({
+  revoked: z.int().describe('How many there were.'),
+});
+/** @public */
+export type RevokedKubeconfigs = z.infer<typeof revokedKubeconfigsSchema>;
+
+/** @public */
+export const oidcKubeconfigSchema = z.object({
+  kubeconfig: z
+    .string()
+    .describe('The file, as YAML text. It needs `kubectl oidc-login`.'),
+});
+/** @public */
+export type OidcKubeconfig = z.infer<typeof oidcKubeconfigSchema>;

@@ -45,6 +45,8 @@ export const optionsSchema = z.object({
     defaultJoinTokenTtl: z.string(),
     maxJoinTokenTtl: z.string(),
     maxWorkers: z.int(),
+    maxClustersPerOwner: z.int().optional(),
+    maxClustersPerHost: z.int().optional(),
     maxStorageSize: z.string(),
     defaultKubeconfigTtl: z.string(),
     maxKubeconfigTtl: z.string(),

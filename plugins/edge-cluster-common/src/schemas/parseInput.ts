@@ -3,12 +3,11 @@ import { z } from 'zod';
 
 // Fields that the API reserves. Saying so is clearer than calling them unknown.
 const RESERVED_FIELDS = new Set([
-  'access',
   'backup',
-  'deletionProtection',
+
   'expiresAt',
   'fromBackup',
-  'namespaces',
+
   'sleeping',
   'ttl',
 ]);

@@ -1,0 +1,66 @@
+import {
+  createPermission,
+  type PermissionAttributes,
+  type ResourcePermission,
+} from '@backstage/plugin-permission-common';
+import type { Role } from './schemas/access';
+
+/** A resource's reference is the cluster's name. @public */
+export const RESOURCE_TYPE_EDGE_CLUSTER = 'edge-cluster';
+
+/** @public */
+export type ClusterPermission = ResourcePermission<
+  typeof RESOURCE_TYPE_EDGE_CLUSTER
+>;
+
+function permission(
+  name: string,
+  action: PermissionAttributes['action'],
+): ClusterPermission {
+  return createPermission({
+    name: `edge-cluster.${name}`,
+    attributes: { action },
+    resourceType: RESOURCE_TYPE_EDGE_CLUSTER,
+  });
+}
+
+/** See a cluster in lists, and read its spec and status. @public */
+export const clusterListPermission = permission('cluster.list', 'read');
+
+/** See its nodes, pods, services, events and releases. @public */
+export const clusterInspectPermission = permission('cluster.inspect', 'read');
+
+/** Conditions are applied to the cluster that is asked for. @public */
+export const clusterCreatePermission = permission('cluster.create', 'create');
+
+/** Conditions are applied to the cluster both before and after the change. @public */
+export const clusterUpdatePermission = permission('cluster.update', 'update');
+
+/** @public */
+export const clusterDeletePermission = permission('cluster.delete', 'delete');
+
+/** Issue, list and revoke join tokens, and retire devices. @public */
+export const clusterJoinPermission = permission('cluster.join', 'update');
+
+/** Apply manifests and change releases. It also takes the permission for an admin or edit kubeconfig. @public */
+export const clusterDeployPermission = permission('cluster.deploy', 'update');
+
+/** Get a kubeconfig with that role. @public */
+export const kubeconfigPermissions: Readonly<Record<Role, ClusterPermission>> =
+  {
+    admin: permission('kubeconfig.admin', 'create'),
+    edit: permission('kubeconfig.edit', 'create'),
+    view: permission('kubeconfig.view', 'create'),
+  };
+
+/** @public */
+export const edgeClusterPermissions: readonly ClusterPermission[] = [
+  clusterListPermission,
+  clusterInspectPermission,
+  clusterCreatePermission,
+  clusterUpdatePermission,
+  clusterDeletePermission,
+  clusterJoinPermission,
+  clusterDeployPermission,
+  ...Object.values(kubeconfigPermissions),
+];

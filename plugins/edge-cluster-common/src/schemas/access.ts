@@ -1,0 +1,89 @@
+import { z } from 'zod';
+import { normalizeOwner } from '../values/entityRefs';
+import { dnsLabelSchema, ownerSchema } from './fields';
+
+/** The roles in a cluster, strongest first. @public */
+export const roleSchema = z.enum(['admin', 'edit', 'view']);
+/** @public */
+export type Role = z.infer<typeof roleSchema>;
+
+/** Whoever may write to such a namespace can take over the cluster. @public */
+export function isSystemNamespace(name: string): boolean {
+  return /^(kube|edge-cluster)-/.test(name);
+}
+
+export const namespacesSchema = z.array(dnsLabelSchema).min(1).max(20);
+
+/** The rules between a role and the namespaces that it is narrowed to. */
+export function checkNamespaces(
+  { role, namespaces }: { role?: Role; namespaces?: string[] },
+  context: z.RefinementCtx,
+): void {
+  const refuse = (message: string): void =>
+    context.addIssue({ code: 'custom', path: ['namespaces'], message });
+  const system = namespaces?.find(isSystemNamespace);
+  if (namespaces && (role ?? 'admin') === 'admin') {
+    refuse('needs the role edit or view');
+  } else if (role === 'edit' && system) {
+    refuse(`${system} is a system namespace, where edit would equal admin`);
+  }
+}
+
+const accessEntrySchema = z
+  .strictObject({
+    subject: ownerSchema.describe('A group or user.'),
+    role: roleSchema,
+    namespaces: namespacesSchema
+      .optional()
+      .describe('Required for edit. Without it, view covers all.'),
+  })
+  .superRefine(checkNamespaces)
+  .refine(({ role, namespaces }) => role !== 'edit' || namespaces, {
+    path: ['namespaces'],
+    error: 'is required for the role edit',
+  });
+/** @public */
+export type AccessEntry = z.infer<typeof accessEntrySchema>;
+
+/** @public */
+export const accessListSchema = z
+  .array(accessEntrySchema)
+  .max(50)
+  .refine(
+    entries =>
+      new Set(
+        entries.map(
+          ({ subject, role }) => `${normalizeOwner(subject)} ${role}`,
+        ),
+      ).size === entries.length,
+    'must not give a subject the same role twice',
+  );
+
+/** What the caller may do with one cluster, by the owner rule and the permission policy together. @public */
+export const clusterPermissionsSchema = z.object({
+  inspect: z.boolean(),
+  update: z.boolean(),
+  delete: z.boolean(),
+  join: z.boolean(),
+  deploy: z.boolean(),
+  namespaces: z
+    .array(z.string())
+    .optional()
+    .describe('The only ones that it may look into. Absent for all.'),
+  kubeconfigs: z
+    .array(
+      z.object({
+        role: roleSchema,
+        namespaces: z
+          .array(z.string())
+          .optional()
+          .describe('The only ones on offer. Absent for any.'),
+      }),
+    )
+    .describe('The roles that it may get, strongest first.'),
+  oidc: z
+    .boolean()
+    .describe('Whether it may get the kubeconfig that holds no secret.'),
+});
+/** @public */
+export type ClusterPermissions = z.infer<typeof clusterPermissionsSchema>;
