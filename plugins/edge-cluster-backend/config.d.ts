@@ -282,12 +282,20 @@ export interface Config {
     /** Groups and users who may do anything to any cluster. */
     admins?: string[];
     access?: {
+      /** With false, the permission policy alone decides what users may do. Defaults to true. */
+      requireOwnership?: boolean;
+      /** Whether the members of a group's child groups count as its members. Defaults to true. */
+      includeChildGroups?: boolean;
       /** Maps the subject of an outside service token to the owners that it acts for. */
       services?: Array<{ subject: string; owners: string[] }>;
     };
     limits?: {
       /** For each cluster. Defaults to 10. */
       maxWorkers?: number;
+      /** On all hosts together. No limit by default. */
+      maxClustersPerOwner?: number;
+      /** No limit by default. */
+      maxClustersPerHost?: number;
       /** For each datastore. Defaults to `20Gi`. */
       maxStorageSize?: string;
       /** Defaults to `8h`. */

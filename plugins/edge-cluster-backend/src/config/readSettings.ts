@@ -1,4 +1,5 @@
 import type { Config } from '@backstage/config';
+import { InputError } from '@backstage/errors';
 import {
   dnsLabelSchema,
   durationSchema,
@@ -50,6 +51,8 @@ export const settingsSchema = z
     admins: z.array(normalizedOwnerSchema).default([]),
     access: z
       .strictObject({
+        requireOwnership: z.boolean().default(true),
+        includeChildGroups: z.boolean().default(true),
         services: z
           .array(
             z.strictObject({
@@ -63,6 +66,8 @@ export const settingsSchema = z
     limits: z
       .strictObject({
         maxWorkers: z.int().min(0).default(10),
+        maxClustersPerOwner: z.int().min(0).optional(),
+        maxClustersPerHost: z.int().min(0).optional(),
         maxStorageSize: quantitySchema.default('20Gi'),
         defaultKubeconfigTtl: tokenLifeSchema.default('8h'),
         maxKubeconfigTtl: tokenLifeSchema.default('7d'),
@@ -121,6 +126,14 @@ export function readSettings(config: Config): Settings {
     config.getOptional('edgeCluster') ?? {},
     'edgeCluster config',
   );
+  if (
+    !parsed.access.requireOwnership &&
+    !config.getOptionalBoolean('permission.enabled')
+  ) {
+    throw new InputError(
+      'Invalid edgeCluster config. access.requireOwnership: can be false only with permission.enabled, or every user would be an admin',
+    );
+  }
   const { limits } = parsed;
   return {
     ...parsed,

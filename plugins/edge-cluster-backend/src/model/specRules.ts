@@ -75,6 +75,13 @@ export function withDefaults(
       ...given.exposure,
     },
     network: { ...DEFAULT_NETWORK, ...fixed?.network, ...given.network },
+    ...(input.access && {
+      access: input.access.map(entry => ({
+        ...entry,
+        subject: normalizeOwner(entry.subject) ?? entry.subject,
+      })),
+    }),
+    deletionProtection: given.deletionProtection ?? false,
   };
 }
 
