@@ -1,5 +1,5 @@
 import type { V1Node } from '@kubernetes/client-node';
-import type { KubeClient } from '../kube/KubeClient';
+import { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
 import { DRAIN_ANNOTATION, WORKER_NODE_LABEL } from '../model/names';
@@ -96,7 +96,8 @@ export class ClusterMemory {
       // A first list that fails is retried with the reconcile's back-off, not at once.
       let established = false;
       const cache = new ObjectCache<WorkerNode>({
-        client,
+        // The watch outlasts the caller's deadline.
+        client: new KubeClient(client.transport),
         type: Kinds.Node,
         labelSelector: WORKER_NODE_LABEL,
         maxObjects: MOST_WORKER_NODES,

@@ -71,12 +71,12 @@ async function readText(response: IncomingMessage): Promise<string> {
 export class KubeClient {
   constructor(
     readonly transport: Transport,
-    private readonly signal?: AbortSignal,
+    private readonly signals: AbortSignal[] = [],
   ) {}
 
-  /** The same connection, with every call ended by `signal`. */
+  /** The same connection, with every call ended by `signal` too. */
   withSignal(signal: AbortSignal): KubeClient {
-    return new KubeClient(this.transport, signal);
+    return new KubeClient(this.transport, [...this.signals, signal]);
   }
 
   /** Sends a request and hands a successful response to `read`. The timeout covers both. */
@@ -91,9 +91,7 @@ export class KubeClient {
         controller.abort(new Error(`no answer within ${timeoutMs / 1000} s`)),
       timeoutMs,
     );
-    const signal = this.signal
-      ? AbortSignal.any([this.signal, controller.signal])
-      : controller.signal;
+    const signal = AbortSignal.any([...this.signals, controller.signal]);
     try {
       const response = await untilAborted(this.send(request, signal), signal);
       const { statusCode = 500, headers } = response;

@@ -6,7 +6,12 @@ import { Kinds, Stored } from '../kube/objects';
 import { portForward } from '../kube/portForward';
 import { secretFiles } from '../kube/secrets';
 import { TenantRoute, tenantTransport } from '../kube/tenantTransport';
-import { IDENTITY_SECRET, podName, SERVER_PORT } from '../model/names';
+import {
+  IDENTITY_SECRET,
+  OWNER_UID_ANNOTATION,
+  podName,
+  SERVER_PORT,
+} from '../model/names';
 import { issueCertificate, KeyPair } from '../pki/certificates';
 import { readIdentity } from '../pki/identity';
 import { HostPort, httpsUrl } from '../util/addresses';
@@ -15,6 +20,8 @@ import { HostPort, httpsUrl } from '../util/addresses';
 export interface TenantLocation {
   host: Host;
   namespace: string;
+  /** The UID of the cluster's object, which the namespace must have been made for. */
+  ownerUid: string;
   address: HostPort;
   /** Whether the address works only inside the host. */
   internal: boolean;
@@ -41,7 +48,19 @@ function routeTo({ host, internal }: TenantLocation): TenantRoute {
 }
 
 async function connect(location: TenantLocation): Promise<Tenant> {
-  const { host, namespace, address } = location;
+  const { host, namespace, ownerUid, address } = location;
+  const home = await host.client.get(Kinds.Namespace, { name: namespace });
+  // An object's status can be forged to name another cluster's namespace.
+  if (
+    !ownerUid ||
+    home?.metadata.annotations?.[OWNER_UID_ANNOTATION] !== ownerUid
+  ) {
+    throw new Error(
+      home
+        ? `the namespace ${namespace} was not made for this cluster`
+        : `its namespace ${namespace} is missing`,
+    );
+  }
   const secret = await host.client.get<Stored<V1Secret>>(Kinds.Secret, {
     name: IDENTITY_SECRET,
     namespace,
@@ -89,7 +108,9 @@ export class TenantConnections {
   /** Namespaces go by id, so a new cluster of an old name never gets the old one's connection. */
   get(location: TenantLocation): Promise<Tenant> {
     return this.tenants.forceFetch(
-      `${location.namespace} ${httpsUrl(location.address)}`,
+      `${location.namespace} ${location.ownerUid} ${httpsUrl(
+        location.address,
+      )}`,
       { context: location },
     );
   }

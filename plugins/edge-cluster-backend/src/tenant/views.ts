@@ -1,4 +1,5 @@
 import {
+  EventRow,
   NodeRow,
   PodRow,
   ServiceRow,
@@ -93,6 +94,51 @@ export function readServices(
           address => address !== '<pending>',
         ),
         ports: object.spec.ports,
+      }),
+    },
+    namespace,
+  );
+}
+
+export function readEvents(
+  client: KubeClient,
+  namespace?: string,
+): Promise<EventRow[]> {
+  return readTable(
+    client,
+    {
+      type: Kinds.Event,
+      include: 'Object',
+      objectSchema: z.object({
+        metadata,
+        involvedObject: z.object({
+          kind: z.string().default(''),
+          name: z.string().default(''),
+        }),
+        type: z.string().default('Normal'),
+        reason: z.string().default(''),
+        message: z.string().default(''),
+        count: z.int().optional(),
+        lastTimestamp: z.string().nullish(),
+        eventTime: z.string().nullish(),
+        series: z
+          .object({ count: z.int(), lastObservedTime: z.string() })
+          .nullish(),
+      }),
+      toRow: ({ object }) => ({
+        name: object.metadata.name,
+        namespace: object.metadata.namespace,
+        source: 'tenant' as const,
+        type: object.type,
+        reason: object.reason,
+        message: object.message,
+        object: `${object.involvedObject.kind}/${object.involvedObject.name}`,
+        count: object.series?.count ?? object.count ?? 1,
+        lastSeenAt:
+          object.series?.lastObservedTime ??
+          object.lastTimestamp ??
+          object.eventTime ??
+          object.metadata.creationTimestamp,
       }),
     },
     namespace,

@@ -60,3 +60,52 @@ export function parseJson(text: string): unknown {
     return undefined;
   }
 }
+
+const QUOTE = 0x22;
+const BACKSLASH = 0x5c;
+const COMMA = 0x2c;
+const COLON = 0x3a;
+// With the bit 0x20 set, square brackets are braces.
+const OPEN_BRACE = 0x7b;
+const CLOSE_BRACE = 0x7d;
+
+/** Where the string that opens at `start` closes, or the end of the text. */
+function endOfString(text: string, start: number): number {
+  for (let end = start; ; ) {
+    end = text.indexOf('"', end + 1);
+    if (end < 0) {
+      return text.length;
+    }
+    let backslashes = 0;
+    while (text.charCodeAt(end - backslashes - 1) === BACKSLASH) {
+      backslashes++;
+    }
+    if (backslashes % 2 === 0) {
+      return end;
+    }
+  }
+}
+
+/** What JSON text would come to, found in one pass and without parsing it. `values` counts keys too, and may be a little high. */
+export function measureJson(text: string): { depth: number; values: number } {
+  let [level, depth, values] = [0, 0, 1];
+  for (let at = 0; at < text.length; at++) {
+    const code = text.charCodeAt(at);
+    if (code === QUOTE) {
+      at = endOfString(text, at);
+    } else if (code === COMMA || code === COLON) {
+      values++;
+    } else if ((code | 0x20) === OPEN_BRACE) {
+      values++;
+      depth = Math.max(depth, ++level);
+    } else if ((code | 0x20) === CLOSE_BRACE) {
+      level--;
+    }
+  }
+  return { depth, values };
+}
+
+/** Whether JSON text has more than `depth` objects or arrays inside each other. `[[]]` has two. */
+export function nestsDeeperThan(text: string, depth: number): boolean {
+  return measureJson(text).depth > depth;
+}

@@ -26,6 +26,7 @@ export const serverStep: Step = {
     const { client } = await tenants.get({
       host,
       namespace: plan.namespace,
+      ownerUid: context.cluster.metadata.uid,
       address: plan.api.dial,
       internal,
     });
