@@ -170,6 +170,50 @@ spec:
           type: object
           additionalProperties:
             type: string
+        access:
+          title: Access list
+          type: array
+          description: Who else may look inside and get kubeconfigs.
+          maxItems: 50
+          items:
+            title: Entry
+            type: object
+            required: [subject, role]
+            properties:
+              subject:
+                title: Group or user
+                type: string
+                ui:field: EntityPicker
+                ui:options:
+                  defaultKind: Group
+                  catalogFilter:
+                    kind: [Group, User]
+              role:
+                title: Role
+                type: string
+                description: edit needs named namespaces, and admin covers all.
+                enum: [view, edit, admin]
+                default: view
+            # A plain list would be sent empty when untouched, which the API refuses.
+            anyOf:
+              - title: In all namespaces
+              - title: In named namespaces
+                required: [namespaces]
+                properties:
+                  namespaces:
+                    title: Namespaces
+                    type: array
+                    minItems: 1
+                    maxItems: 20
+                    items:
+                      title: Namespace
+                      type: string
+        deletionProtection:
+          title: Refuse to delete the cluster until this is turned off
+          type: boolean
+          ui:backstage:
+            review:
+              name: Deletion protection
 
   steps:
     - id: create
@@ -191,11 +235,11 @@ spec:
         exposure: ${{ parameters.exposure }}
         network: ${{ parameters.network }}
         addons: ${{ parameters.addons }}
+        access: ${{ parameters.access }}
+        deletionProtection: ${{ parameters.deletionProtection }}
         defaultWorkers: 1
         # Passed on to be refused, where they would otherwise be ignored without a word.
-        access: ${{ parameters.access }}
         backup: ${{ parameters.backup }}
-        deletionProtection: ${{ parameters.deletionProtection }}
         expiresAt: ${{ parameters.expiresAt }}
         fromBackup: ${{ parameters.fromBackup }}
         sleeping: ${{ parameters.sleeping }}

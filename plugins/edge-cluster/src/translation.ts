@@ -55,6 +55,20 @@ export const edgeClusterTranslationRef = createTranslationRef({
         hint: 'This page keeps trying.',
       },
     },
+    restricted: {
+      noInspect: {
+        title: 'You may not look inside this cluster',
+        hint: 'Ask its owner or a platform admin for access.',
+      },
+      namespacesOnly: {
+        title: 'Your access covers some namespaces only',
+        hint: 'Nodes belong to the whole cluster. The Pods and Services tabs show what is in your namespaces.',
+      },
+      noKubeconfig: {
+        title: 'You may not get a kubeconfig for this cluster',
+        hint: 'Ask its owner or a platform admin for access.',
+      },
+    },
     stages: {
       label: 'Stages',
       done: 'Done',
@@ -80,6 +94,14 @@ export const edgeClusterTranslationRef = createTranslationRef({
       endpoint: 'Endpoint',
       noEndpoint: 'No address yet',
       copyEndpoint: 'Copy endpoint',
+      deletionProtection: 'Deletion protection',
+      on: 'On',
+      off: 'Off',
+      access: 'Access list',
+      roleIn: '{{role}} in {{namespaces}}',
+      changes: 'Recent changes',
+      noChanges: 'None on record',
+      changesFailed: 'They could not be loaded. {{cause}}',
     },
     copied: 'Copied',
     dialog: { cancel: 'Cancel', done: 'Done' },
@@ -96,6 +118,7 @@ export const edgeClusterTranslationRef = createTranslationRef({
       search: 'Search',
       namespace: 'Namespace',
       allNamespaces: 'All namespaces',
+      yourNamespaces: 'All of yours',
       badNamespace: 'Not a namespace name',
       noMatch: {
         title: 'Nothing matches',
@@ -132,6 +155,7 @@ export const edgeClusterTranslationRef = createTranslationRef({
       empty: {
         title: 'No nodes',
         hint: 'Pods need a node to run on. Choose Add device to join a machine. Workers appear here by themselves.',
+        readOnlyHint: 'Workers and devices appear here as they join.',
       },
     },
     addDevice: {
@@ -159,15 +183,17 @@ export const edgeClusterTranslationRef = createTranslationRef({
       expires:
         'Anyone who has it can join a machine until {{time}}. It is not stored, and is not shown again.',
     },
-    joinTokens: {
-      title: 'Join tokens',
-      hint: 'Devices can join with these until they expire. Revoking one does not affect the nodes that have joined.',
+    credentials: {
       id: 'ID',
-      description: 'Description',
-      createdBy: 'Created by',
       expires: 'Expires',
       revoke: 'Revoke',
       revokeOne: 'Revoke {{id}}',
+    },
+    joinTokens: {
+      title: 'Join tokens',
+      hint: 'Devices can join with these until they expire. Revoking one does not affect the nodes that have joined.',
+      description: 'Description',
+      createdBy: 'Created by',
       failed: 'The token was not revoked.',
     },
     retire: {
@@ -199,10 +225,25 @@ export const edgeClusterTranslationRef = createTranslationRef({
         hint: 'Services appear here as they are created.',
       },
     },
+    roles: {
+      label: 'Role',
+      adminHint: 'Does anything, in the whole cluster.',
+      editHint: 'Changes workloads and reads Secrets, in some namespaces.',
+      viewHint: 'Reads most objects, but no Secrets. Changes nothing.',
+    },
     kubeconfig: {
       title: 'Kubeconfig',
       description:
-        'A kubeconfig gives you admin access to {{name}} until it expires. It is personal, and is not stored: each download or copy issues a new one.',
+        'A kubeconfig gives you access to {{name}} until it expires or is revoked. It is personal, and is not stored: each download or copy issues a new one.',
+      namespaces: {
+        label: 'Namespaces',
+        editHint: 'Ones that exist, with commas between them.',
+        viewHint: 'Optional, with commas between them. Empty means all.',
+        required: 'Choose at least one namespace.',
+        invalid:
+          'A namespace has up to 63 lower-case letters, digits and hyphens.',
+        system: 'In a system namespace, edit would equal admin.',
+      },
       download: 'Download',
       copy: 'Copy',
       downloaded: 'Downloaded {{file}}. It expires on {{time}}.',
@@ -212,6 +253,29 @@ export const edgeClusterTranslationRef = createTranslationRef({
       usage: 'How to use it',
       usageHint: 'In the folder that holds the file:',
       copyCommands: 'Copy commands',
+    },
+    oidc: {
+      title: 'Sign in with your company account',
+      description:
+        'This kubeconfig holds no secret and does not expire: kubectl signs you in through the browser. It needs the kubectl plugin oidc-login.',
+      download: 'Download for single sign-on',
+      failed: 'The kubeconfig was not downloaded.',
+    },
+    issued: {
+      title: 'Issued kubeconfigs',
+      everyonesHint:
+        "Everyone's kubeconfigs that still work. A revoked one stops within seconds.",
+      ownHint:
+        'Your kubeconfigs that still work. A revoked one stops within seconds.',
+      issuedTo: 'Issued to',
+      failed: 'The kubeconfig was not revoked.',
+    },
+    revokeAll: {
+      action: 'Revoke all',
+      title: 'Revoke all kubeconfigs of {{name}}?',
+      description:
+        'They all stop working, those of other people and of pipelines too. Whoever has access can get a new one. Anything that a holder made in the cluster stays, including other credentials.',
+      failed: 'Some kubeconfigs may still work.',
     },
   },
 });

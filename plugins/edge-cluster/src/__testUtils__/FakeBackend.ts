@@ -1,5 +1,14 @@
 import type { DiscoveryApi, FetchApi } from '@backstage/core-plugin-api';
-import { cluster, node, options, page, pod, service } from './fixtures';
+import {
+  cluster,
+  grant,
+  node,
+  options,
+  owner,
+  page,
+  pod,
+  service,
+} from './fixtures';
 
 const BASE_URL = 'http://localhost/api/edge-cluster';
 
@@ -13,6 +22,9 @@ type WriteRoute = `${'POST' | 'DELETE'} ${string}`;
 type Route =
   | 'options'
   | 'cluster'
+  | 'permissions'
+  | 'events'
+  | 'oidc-kubeconfig'
   | 'nodes'
   | 'pods'
   | 'services'
@@ -40,7 +52,7 @@ export function refuse(
 export const dropConnection: Handler = () =>
   Promise.reject(new TypeError('Failed to fetch'));
 
-/** Answers at the level of `fetch`, so that tests cover the real client. It starts with one Ready cluster. */
+/** Answers at the level of `fetch`, so that tests cover the real client. It starts with one Ready cluster, which the user owns. */
 export class FakeBackend {
   readonly handlers: Record<Route, Handler> = {
     options: () => options,
@@ -49,11 +61,11 @@ export class FakeBackend {
     pods: () => page([pod('web-1')]),
     services: () => page([service]),
     'join-tokens': () => page([]),
-    kubeconfigs: () => ({
-      id: 'g1',
-      expiresAt: '2031-06-15T12:00:00Z',
-      kubeconfig: 'token: secret-token',
-    }),
+    permissions: () => owner,
+    events: () => page([]),
+    kubeconfigs: () => page([]),
+    'POST kubeconfigs': () => ({ ...grant, kubeconfig: 'token: secret-token' }),
+    'oidc-kubeconfig': () => ({ kubeconfig: 'exec: oidc-login' }),
   };
   readonly #calls: Array<[Route, Call]> = [];
 

@@ -2,8 +2,11 @@ import type { Entity } from '@backstage/catalog-model';
 import {
   CLUSTER_ANNOTATION,
   type Cluster,
+  type ClusterPermissions,
   type ClusterStatus,
+  type EventRow,
   type JoinToken,
+  type KubeconfigGrant,
   type NodeRow,
   type Options,
   type Page,
@@ -44,6 +47,7 @@ export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
     storage: { size: '2Gi' },
     exposure: { type: 'LoadBalancer' },
     network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+    deletionProtection: false,
     status: {
       phase: 'Ready',
       message: '',
@@ -57,6 +61,61 @@ export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
     },
   };
 }
+
+export const stranger: ClusterPermissions = {
+  inspect: false,
+  update: false,
+  delete: false,
+  join: false,
+  deploy: false,
+  kubeconfigs: [],
+  oidc: false,
+};
+
+export const viewer: ClusterPermissions = {
+  ...stranger,
+  inspect: true,
+  kubeconfigs: [{ role: 'view' }],
+};
+
+export const editor: ClusterPermissions = {
+  ...viewer,
+  namespaces: ['shop', 'tills'],
+  kubeconfigs: [
+    { role: 'edit', namespaces: ['shop', 'tills'] },
+    { role: 'view', namespaces: ['shop', 'tills'] },
+  ],
+};
+
+export const owner: ClusterPermissions = {
+  inspect: true,
+  update: true,
+  delete: true,
+  join: true,
+  deploy: true,
+  kubeconfigs: [{ role: 'admin' }, { role: 'edit' }, { role: 'view' }],
+  oidc: false,
+};
+
+export const grant: KubeconfigGrant = {
+  id: 'g1',
+  issuedTo: 'user:default/kim',
+  role: 'admin',
+  createdAt,
+  expiresAt: '2031-06-15T12:00:00Z',
+};
+
+export const change: EventRow = {
+  name: 'change-1',
+  source: 'change',
+  type: 'Normal',
+  reason: 'Updated',
+  message: 'Changed workers',
+  object: 'EdgeCluster/store-042',
+  actor: 'user:default/kim',
+  count: 1,
+  lastSeenAt: createdAt,
+};
 
 export const options: Options = {
   hosts: [],

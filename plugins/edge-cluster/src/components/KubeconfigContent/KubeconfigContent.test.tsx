@@ -1,11 +1,26 @@
-import { fireEvent, screen } from '@testing-library/react';
+import { fireEvent, screen, within } from '@testing-library/react';
 import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
-import { cluster } from '../../__testUtils__/fixtures';
+import {
+  cluster,
+  editor,
+  owner,
+  stranger,
+  viewer,
+} from '../../__testUtils__/fixtures';
 import { click, poll, renderView } from '../../__testUtils__/renderView';
 import { KubeconfigContent } from './KubeconfigContent';
 
+const enter = async (label: string, value: string) =>
+  fireEvent.change(await screen.findByLabelText(label), { target: { value } });
+const choicesOf = async (label: string) =>
+  within(await screen.findByLabelText(label))
+    .getAllByRole('option')
+    .map(option => option.textContent);
+
 describe('KubeconfigContent', () => {
+  const route = 'POST kubeconfigs';
   let backend: FakeBackend;
+  const bodies = () => backend.calls(route).map(call => call.body);
   beforeEach(() => {
     jest.useFakeTimers();
     backend = new FakeBackend();
@@ -30,11 +45,15 @@ describe('KubeconfigContent', () => {
     expect(await screen.findByLabelText('Valid for')).toHaveDisplayValue(
       '8 hours',
     );
-    expect(
-      screen.getAllByRole('option').map(option => option.textContent),
-    ).toEqual(['10 minutes', '1 hour', '8 hours', '1 day', '2 days']);
+    expect(await choicesOf('Valid for')).toEqual([
+      '10 minutes',
+      '1 hour',
+      '8 hours',
+      '1 day',
+      '2 days',
+    ]);
     await poll(3);
-    expect(backend.calls('kubeconfigs')).toEqual([]);
+    expect(bodies()).toEqual([]);
     expect(backend.calls('options')).toHaveLength(1);
   });
 
@@ -58,9 +77,7 @@ describe('KubeconfigContent', () => {
     await poll(4);
     expect(await saved).toBe('token: secret-token');
     expect(revokeObjectURL).toHaveBeenCalledWith('blob:kubeconfig');
-    expect(backend.calls('kubeconfigs').map(call => call.body)).toEqual([
-      { ttl: '10m' },
-    ]);
+    expect(bodies()).toEqual([{ role: 'admin', ttl: '10m' }]);
     expect(document.body.innerHTML).not.toContain('secret-token');
   });
 
@@ -84,25 +101,86 @@ describe('KubeconfigContent', () => {
     expect(screen.queryByRole('button', { name: 'Copy' })).toBeNull();
   });
 
-  it('can be tried again after a failure, but not after a refusal', async () => {
-    backend.handlers.kubeconfigs = refuse(
-      503,
-      'ServiceUnavailableError',
-      'Timed out',
-    );
+  it('says why none was issued, and can be tried again', async () => {
+    const issue = backend.handlers[route];
+    backend.handlers[route] = refuse(400, 'InputError', 'No namespace shop');
     await renderView(<KubeconfigContent />, backend);
     await click('Download');
-    expect(await screen.findByRole('alert')).toHaveTextContent('Timed out');
-
-    backend.handlers.kubeconfigs = refuse(
-      403,
-      'NotAllowedError',
-      'Owners only',
+    expect(await screen.findByRole('alert')).toHaveTextContent(
+      'No namespace shop',
     );
-    await click('Download');
-    await screen.findByText('You do not have access to this cluster');
-    expect(screen.queryByRole('button', { name: 'Download' })).toBeNull();
     expect(follow).not.toHaveBeenCalled();
+
+    backend.handlers[route] = issue;
+    await click('Download');
+    expect(await screen.findByText(/^Downloaded/)).toBeVisible();
+  });
+
+  it('has an owner name the namespaces for edit', async () => {
+    await renderView(<KubeconfigContent />, backend);
+    expect(await choicesOf('Role')).toEqual(['admin', 'edit', 'view']);
+    expect(screen.queryByLabelText('Namespaces')).toBeNull();
+    await enter('Role', 'edit');
+    await click('Download');
+    await screen.findByText('Choose at least one namespace.');
+    await enter('Namespaces', 'shop, tills');
+    await click('Download');
+    await screen.findByText(/^Downloaded/);
+    expect(bodies()).toEqual([
+      { role: 'edit', namespaces: ['shop', 'tills'], ttl: '8h' },
+    ]);
+    expect(screen.getByText(/get pods --namespace shop$/)).toBeVisible();
+  });
+
+  it('offers an editor only their roles and namespaces', async () => {
+    backend.handlers.permissions = () => editor;
+    await renderView(<KubeconfigContent />, backend);
+    expect(await choicesOf('Role')).toEqual(['edit', 'view']);
+    expect(screen.queryByRole('textbox')).toBeNull();
+    fireEvent.click(screen.getByRole('checkbox', { name: 'shop' }));
+    await click('Download');
+    await screen.findByText(/^Downloaded/);
+    expect(bodies()).toEqual([
+      { role: 'edit', namespaces: ['tills'], ttl: '8h' },
+    ]);
+  });
+
+  it('lets go of a role that is withdrawn', async () => {
+    await renderView(<KubeconfigContent />, backend);
+    await enter('Role', 'edit');
+    backend.handlers.permissions = () => viewer;
+    await poll();
+    await click('Download');
+    await screen.findByText(/^Downloaded/);
+    expect(bodies()).toEqual([{ role: 'view', ttl: '8h' }]);
+  });
+
+  it('downloads the OIDC kubeconfig only where it is on offer, and issues nothing', async () => {
+    const name = 'Download for single sign-on';
+    await renderView(<KubeconfigContent />, backend);
+    await screen.findByLabelText('Role');
+    expect(screen.queryByRole('button', { name })).toBeNull();
+
+    backend.handlers.permissions = () => ({ ...stranger, oidc: true });
+    await poll();
+    expect(screen.queryByLabelText('Role')).toBeNull();
+    await click(name);
+    await poll();
+    expect(follow.mock.contexts).toMatchObject([
+      { download: 'store-042.oidc.kubeconfig' },
+    ]);
+    const saved = createObjectURL.mock.calls[0][0].text();
+    await poll();
+    expect(await saved).toBe('exec: oidc-login');
+    expect(bodies()).toEqual([]);
+  });
+
+  it('says why the OIDC kubeconfig did not come', async () => {
+    backend.handlers.permissions = () => ({ ...owner, oidc: true });
+    backend.handlers['oidc-kubeconfig'] = refuse(503, 'Error', 'Timed out');
+    await renderView(<KubeconfigContent />, backend);
+    await click('Download for single sign-on');
+    expect(await screen.findByRole('alert')).toHaveTextContent('Timed out');
   });
 
   it('waits for the API to come up', async () => {

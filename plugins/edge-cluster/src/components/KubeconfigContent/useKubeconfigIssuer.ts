@@ -1,5 +1,5 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { formatDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { KubeconfigRequest } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { toFailure, type Failure } from '../../api/Failure';
@@ -16,18 +16,26 @@ export type IssueState =
 export interface KubeconfigIssuer {
   fileName: string;
   state: IssueState;
-  issue(delivery: Delivery, lifeSeconds: number): Promise<void>;
+  issue(delivery: Delivery, request: KubeconfigRequest): Promise<void>;
 }
 
-export function useKubeconfigIssuer(clusterName: string): KubeconfigIssuer {
+export function useKubeconfigIssuer(
+  clusterName: string,
+  onIssued: () => void,
+): KubeconfigIssuer {
   const api = useApi(edgeClusterApiRef);
   const [state, setState] = useState<IssueState>({ step: 'idle' });
   const fileName = `${clusterName}.kubeconfig`;
 
-  async function deliver(delivery: Delivery, ttl: string): Promise<IssueState> {
-    const { kubeconfig, expiresAt } = await api.createKubeconfig(clusterName, {
-      ttl,
-    });
+  async function deliver(
+    delivery: Delivery,
+    request: KubeconfigRequest,
+  ): Promise<IssueState> {
+    const { kubeconfig, expiresAt } = await api.createKubeconfig(
+      clusterName,
+      request,
+    );
+    onIssued();
     if (delivery === 'download') {
       saveFile(fileName, kubeconfig);
       return { step: 'downloaded', expiresAt };
@@ -40,10 +48,13 @@ export function useKubeconfigIssuer(clusterName: string): KubeconfigIssuer {
     }
   }
 
-  async function issue(delivery: Delivery, lifeSeconds: number): Promise<void> {
+  async function issue(
+    delivery: Delivery,
+    request: KubeconfigRequest,
+  ): Promise<void> {
     setState({ step: 'issuing' });
     try {
-      setState(await deliver(delivery, formatDurationSeconds(lifeSeconds)));
+      setState(await deliver(delivery, request));
     } catch (error) {
       setState({ step: 'failed', failure: toFailure(error) });
     }

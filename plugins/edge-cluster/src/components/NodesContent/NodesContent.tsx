@@ -1,12 +1,25 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { ClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import AddIcon from '@material-ui/icons/Add';
 import { useState } from 'react';
+import { edgeClusterTranslationRef } from '../../translation';
+import { ActionButton } from '../common/ActionButton';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { PermissionGate } from '../states/PermissionGate';
+import { RestrictedCard } from '../states/RestrictedCard';
 import { AddDeviceDialog } from './AddDeviceDialog';
 import { JoinTokensCard } from './JoinTokensCard';
 import { NodesTable } from './NodesTable';
 import { RetireDialog } from './RetireDialog';
 
 // The dialogs live here, so that no refresh of the table can take one away.
-function Nodes({ clusterName }: ClusterViewProps): JSX.Element {
+function Nodes(props: {
+  clusterName: string;
+  permissions: ClusterPermissions;
+}): JSX.Element {
+  const { clusterName } = props;
+  const { inspect, namespaces, join } = props.permissions;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
   const [adding, setAdding] = useState(false);
   const [retiring, setRetiring] = useState<string>();
   const [revision, setRevision] = useState(0);
@@ -18,19 +31,40 @@ function Nodes({ clusterName }: ClusterViewProps): JSX.Element {
     refresh();
   }
 
+  const addButton = join && (
+    <ActionButton
+      variant="contained"
+      color="primary"
+      startIcon={<AddIcon />}
+      onClick={() => setAdding(true)}
+    >
+      {t('addDevice.title')}
+    </ActionButton>
+  );
+
   return (
     <>
-      <NodesTable
-        clusterName={clusterName}
-        revision={revision}
-        onAdd={() => setAdding(true)}
-        onRetire={setRetiring}
-      />
-      <JoinTokensCard
-        clusterName={clusterName}
-        revision={revision}
-        onRevoked={refresh}
-      />
+      {inspect && !namespaces ? (
+        <NodesTable
+          clusterName={clusterName}
+          revision={revision}
+          addButton={addButton}
+          onRetire={join ? setRetiring : undefined}
+        />
+      ) : (
+        <RestrictedCard
+          title={t('nodes.title')}
+          reason={inspect ? 'namespacesOnly' : 'noInspect'}
+          action={addButton}
+        />
+      )}
+      {join && (
+        <JoinTokensCard
+          clusterName={clusterName}
+          revision={revision}
+          onRevoked={refresh}
+        />
+      )}
       {adding && (
         <AddDeviceDialog clusterName={clusterName} onClose={closeDialog} />
       )}
@@ -45,6 +79,17 @@ function Nodes({ clusterName }: ClusterViewProps): JSX.Element {
   );
 }
 
+function NodesTab({ clusterName }: ClusterViewProps): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  return (
+    <PermissionGate clusterName={clusterName} title={t('nodes.title')}>
+      {permissions => (
+        <Nodes clusterName={clusterName} permissions={permissions} />
+      )}
+    </PermissionGate>
+  );
+}
+
 export function NodesContent(): JSX.Element {
-  return <EntityCluster view={Nodes} />;
+  return <EntityCluster view={NodesTab} />;
 }

@@ -1,8 +1,7 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import AddIcon from '@material-ui/icons/Add';
-import { useCallback } from 'react';
+import { useCallback, type ReactNode } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
@@ -13,12 +12,13 @@ import { StatusLabel } from '../common/StatusLabel';
 export interface NodesTableProps {
   clusterName: string;
   revision: number;
-  onAdd(): void;
-  onRetire(node: string): void;
+  /** This and `onRetire` are absent for a user who may not join devices. */
+  addButton?: ReactNode;
+  onRetire?(node: string): void;
 }
 
 export function NodesTable(props: NodesTableProps): JSX.Element {
-  const { clusterName, revision, onAdd, onRetire } = props;
+  const { clusterName, revision, addButton, onRetire } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const list = useCallback<RowLoader<NodeRow>>(
@@ -68,27 +68,21 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
       list={list}
       columns={columns}
       revision={revision}
-      action={
-        <ActionButton
-          variant="contained"
-          color="primary"
-          startIcon={<AddIcon />}
-          onClick={onAdd}
-        >
-          {t('addDevice.title')}
-        </ActionButton>
-      }
-      rowAction={({ name, type }) =>
-        type === 'device' ? (
-          <ActionButton
-            size="small"
-            color="primary"
-            aria-label={t('retire.actionOn', { node: name })}
-            onClick={() => onRetire(name)}
-          >
-            {t('retire.action')}
-          </ActionButton>
-        ) : undefined
+      emptyHint={addButton ? undefined : t('nodes.empty.readOnlyHint')}
+      action={addButton}
+      rowAction={
+        onRetire &&
+        (({ name, type }) =>
+          type === 'device' ? (
+            <ActionButton
+              size="small"
+              color="primary"
+              aria-label={t('retire.actionOn', { node: name })}
+              onClick={() => onRetire(name)}
+            >
+              {t('retire.action')}
+            </ActionButton>
+          ) : undefined)
       }
     />
   );

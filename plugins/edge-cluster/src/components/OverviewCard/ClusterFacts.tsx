@@ -6,7 +6,9 @@ import type { ReactNode } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Age } from '../common/Age';
 import { CopyButton } from '../common/CopyButton';
+import { AccessList } from './AccessList';
 import { Addons } from './Addons';
+import { Changes } from './Changes';
 
 // Labels and values are set like those of the catalog's About card, which stands beside this one.
 const useStyles = makeStyles(theme => ({
@@ -33,6 +35,11 @@ const useStyles = makeStyles(theme => ({
       fontWeight: 'bold',
       overflowWrap: 'anywhere',
     },
+  },
+  // The button does not make the line taller than that of the fact beside it.
+  endpoint: {
+    gridColumn: 'span 2',
+    '& button': { margin: theme.spacing(-1, 0) },
   },
   wide: { gridColumn: '1 / -1' },
 }));
@@ -77,9 +84,14 @@ function Workers({ cluster }: { cluster: Cluster }): JSX.Element {
   );
 }
 
-export function ClusterFacts({ cluster }: { cluster: Cluster }): JSX.Element {
+export function ClusterFacts(props: {
+  cluster: Cluster;
+  showChanges: boolean;
+}): JSX.Element {
+  const { cluster, showChanges } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
+  const { access = [], deletionProtection } = cluster;
   const { endpoint, addons = [] } = cluster.status;
   return (
     <dl className={classes.facts}>
@@ -97,15 +109,28 @@ export function ClusterFacts({ cluster }: { cluster: Cluster }): JSX.Element {
       <Fact label={t('overview.age')}>
         <Age since={cluster.createdAt} />
       </Fact>
-      <Fact label={t('overview.endpoint')} className={classes.wide}>
+      <Fact label={t('overview.endpoint')} className={classes.endpoint}>
         {endpoint ?? t('overview.noEndpoint')}
         {endpoint && (
           <CopyButton text={endpoint} label={t('overview.copyEndpoint')} />
         )}
       </Fact>
+      <Fact label={t('overview.deletionProtection')}>
+        {t(deletionProtection ? 'overview.on' : 'overview.off')}
+      </Fact>
       {addons.length > 0 && (
         <Fact label={t('overview.addons')} className={classes.wide}>
           <Addons addons={addons} />
+        </Fact>
+      )}
+      {access.length > 0 && (
+        <Fact label={t('overview.access')} className={classes.wide}>
+          <AccessList entries={access} />
+        </Fact>
+      )}
+      {showChanges && (
+        <Fact label={t('overview.changes')} className={classes.wide}>
+          <Changes clusterName={cluster.name} />
         </Fact>
       )}
     </dl>

@@ -5,7 +5,7 @@ import {
   FakeBackend,
   refuse,
 } from '../../__testUtils__/FakeBackend';
-import { cluster } from '../../__testUtils__/fixtures';
+import { change, cluster, page, stranger } from '../../__testUtils__/fixtures';
 import { poll, renderView } from '../../__testUtils__/renderView';
 import { OverviewCard } from './OverviewCard';
 
@@ -34,7 +34,8 @@ describe('OverviewCard', () => {
   it('shows the facts of a Ready cluster, and no stages', async () => {
     jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
     await renderView(<OverviewCard />, backend);
-    await screen.findByText('Ready');
+    await screen.findByText('None on record');
+    expect(screen.getByText('Ready')).toBeVisible();
     expect(textsOf('definition')).toEqual([
       'k3s',
       'v1.34.10+k3s1',
@@ -43,6 +44,8 @@ describe('OverviewCard', () => {
       '2Gi',
       '12d',
       'https://192.0.2.10:6443',
+      'Off',
+      'None on record',
     ]);
     expect(screen.getByRole('button', { name: 'Copy endpoint' })).toBeVisible();
     expect(screen.queryByRole('list')).toBeNull();
@@ -114,6 +117,52 @@ describe('OverviewCard', () => {
       'bInstalled, not runningNo node',
       'cFailedNo chart',
     ]);
+  });
+
+  it('shows anyone the access list and deletion protection, but no changes', async () => {
+    backend.handlers.permissions = () => stranger;
+    backend.handlers.cluster = () => ({
+      ...cluster(),
+      deletionProtection: true,
+      access: [
+        { subject: 'group:default/help', role: 'view' },
+        { subject: 'group:default/help', role: 'edit', namespaces: ['a', 'b'] },
+      ],
+    });
+    await renderView(<OverviewCard />, backend);
+    await screen.findByText('On');
+    await poll();
+    expect(textsOf('listitem')).toEqual([
+      'group:default/helpview',
+      'group:default/helpedit in a, b',
+    ]);
+    expect(screen.queryByText('Recent changes')).toBeNull();
+    expect(backend.calls('events')).toEqual([]);
+  });
+
+  it('shows the last changes, and who made them', async () => {
+    jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
+    backend.handlers.events = () => page([change]);
+    await renderView(<OverviewCard />, backend);
+    await screen.findByRole('list', { name: 'Recent changes' });
+    expect(textsOf('listitem')).toEqual([
+      'user:default/kimChanged workers · 12d',
+    ]);
+    expect(backend.calls('events')[0].query).toEqual({
+      source: 'change',
+      limit: '5',
+    });
+  });
+
+  it.each([
+    ['events', 'They could not be loaded. It broke'],
+    ['permissions', 'Off'],
+  ] as const)('keeps the rest when %s fail', async (route, lastFact) => {
+    backend.handlers[route] = refuse(500, 'Error', 'It broke');
+    await renderView(<OverviewCard />, backend);
+    await poll();
+    expect(screen.getByText('north')).toBeVisible();
+    expect(textsOf('definition').at(-1)).toBe(lastFact);
   });
 
   it('follows a cluster through a failed refresh and its deletion', async () => {

@@ -2,6 +2,7 @@ import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import Typography from '@material-ui/core/Typography';
 import { useCluster } from '../../hooks/useCluster';
+import { usePermissions } from '../../hooks/usePermissions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
 import { Notice } from '../common/Notice';
@@ -16,6 +17,7 @@ import { Stages } from './Stages';
 function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const cluster = useCluster(clusterName);
+  const permissions = usePermissions(clusterName);
   if (!cluster.value) {
     return (
       <EntityInfoCard title={t('overview.title')}>
@@ -39,7 +41,10 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
       {status.phase !== 'Ready' && status.phase !== 'Deleting' && (
         <Stages status={status} />
       )}
-      <ClusterFacts cluster={cluster.value} />
+      <ClusterFacts
+        cluster={cluster.value}
+        showChanges={permissions.value?.inspect ?? false}
+      />
     </EntityInfoCard>
   );
 }

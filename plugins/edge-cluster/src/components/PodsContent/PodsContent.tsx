@@ -6,7 +6,7 @@ import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
-import { ResourceTable, type Column } from '../ResourceTable';
+import { NamespacedTable, type Column } from '../ResourceTable';
 import { StatusLabel } from '../common/StatusLabel';
 import { podTone } from './podTone';
 
@@ -35,10 +35,9 @@ function PodsTable({ clusterName }: ClusterViewProps): JSX.Element {
     { title: t('columns.ip'), sortBy: 'ip', render: row => row.ip },
   ];
   return (
-    <ResourceTable
+    <NamespacedTable
       clusterName={clusterName}
       resource="pods"
-      namespaced
       list={list}
       columns={columns}
     />

@@ -10,6 +10,7 @@ import { Age } from '../common/Age';
 import { ClusterGate } from '../states/ClusterGate';
 import { Placeholder } from '../states/Placeholder';
 import { NamespaceFilter } from './NamespaceFilter';
+import { NamespaceSelect } from './NamespaceSelect';
 import { Pager } from './Pager';
 import { RowTable } from './RowTable';
 import { SearchFilter } from './SearchFilter';
@@ -30,9 +31,13 @@ export interface ResourceTableProps<Row> {
   /** Picks the title, and the words for an empty list. */
   resource: 'nodes' | 'pods' | 'services';
   namespaced?: boolean;
+  /** The only ones that the user may look into. Absent for all. */
+  namespaces?: string[];
   list: RowLoader<Row>;
   /** Those between the name and namespace, and the age. */
   columns: Column<Row>[];
+  /** Replaces the usual advice under an empty list. */
+  emptyHint?: string;
   /** Stands beside the filters, once the list has loaded. */
   action?: ReactNode;
   rowAction?: (row: Row) => ReactNode;
@@ -79,13 +84,21 @@ export function ResourceTable<Row extends ResourceRow>(
   // While the answer to a cleared filter is on its way, the list is not known to be empty.
   const empty =
     filtered || rows.page.superseded || rows.pageIndex > 0
-      ? 'table.noMatch'
-      : (`${resource}.empty` as const);
+      ? { title: t('table.noMatch.title'), hint: t('table.noMatch.hint') }
+      : {
+          title: t(`${resource}.empty.title`),
+          hint: props.emptyHint ?? t(`${resource}.empty.hint`),
+        };
 
+  const namespaceFilter = props.namespaces ? (
+    <NamespaceSelect rows={rows} namespaces={props.namespaces} />
+  ) : (
+    <NamespaceFilter rows={rows} />
+  );
   // A filter stays while it is set, so that a failed search can be taken back.
   const filters = (rows.page.value || rows.page.superseded || filtered) && (
     <div className={classes.filters}>
-      {namespaced && <NamespaceFilter rows={rows} />}
+      {namespaced && namespaceFilter}
       <SearchFilter rows={rows} />
       {rows.page.value && action}
     </div>
@@ -99,8 +112,7 @@ export function ResourceTable<Row extends ResourceRow>(
             <Placeholder
               icon={filtered ? SearchIcon : InboxIcon}
               tone="neutral"
-              title={t(`${empty}.title`)}
-              hint={t(`${empty}.hint`)}
+              {...empty}
             />
           ) : (
             <>

@@ -81,7 +81,12 @@ export function RowTable<Row>(props: RowTableProps<Row>): JSX.Element {
           {rows.map(row => (
             <TableRow key={keyOf(row)}>
               {columns.map((column, index) => (
-                <TableCell key={index}>{column.render(row) ?? '–'}</TableCell>
+                <TableCell
+                  key={index}
+                  style={column.wraps ? { whiteSpace: 'normal' } : undefined}
+                >
+                  {column.render(row) ?? '–'}
+                </TableCell>
               ))}
             </TableRow>
           ))}

@@ -1,3 +1,4 @@
+export { NamespacedTable } from './NamespacedTable';
 export { Pager } from './Pager';
 export { ResourceTable } from './ResourceTable';
 export { RowTable } from './RowTable';

@@ -12,5 +12,7 @@ export interface Column<Row> {
   sortBy?: keyof Row & string;
   /** The column rises as its field falls, as an age does with a time of creation. */
   inverted?: boolean;
+  /** Its text can be long, and may take several lines. */
+  wraps?: boolean;
   render(row: Row): ReactNode;
 }

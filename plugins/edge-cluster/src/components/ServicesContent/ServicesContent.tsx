@@ -6,7 +6,7 @@ import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
-import { ResourceTable, type Column } from '../ResourceTable';
+import { NamespacedTable, type Column } from '../ResourceTable';
 
 /** As kubectl prints it, such as 80:30080/TCP. */
 function formatPort({
@@ -41,10 +41,9 @@ function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
     },
   ];
   return (
-    <ResourceTable
+    <NamespacedTable
       clusterName={clusterName}
       resource="services"
-      namespaced
       list={list}
       columns={columns}
     />

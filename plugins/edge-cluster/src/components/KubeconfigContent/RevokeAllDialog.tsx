@@ -1,0 +1,58 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import Typography from '@material-ui/core/Typography';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { useRequest } from '../../hooks/useRequest';
+import { edgeClusterTranslationRef } from '../../translation';
+import { ActionButton } from '../common/ActionButton';
+import { Modal } from '../common/Modal';
+import { Notice } from '../common/Notice';
+
+export function RevokeAllDialog(props: {
+  clusterName: string;
+  onClose(): void;
+}): JSX.Element {
+  const { clusterName, onClose } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const { busy, failure, send } = useRequest();
+
+  const revoke = (): Promise<void> =>
+    send(async () => {
+      await api.revokeAllKubeconfigs(clusterName);
+      onClose();
+    });
+
+  return (
+    <Modal
+      title={t('revokeAll.title', { name: clusterName })}
+      onClose={busy ? undefined : onClose}
+      actions={
+        <>
+          <ActionButton disabled={busy} onClick={onClose}>
+            {t('dialog.cancel')}
+          </ActionButton>
+          <ActionButton
+            variant="contained"
+            color="primary"
+            disabled={busy}
+            onClick={revoke}
+          >
+            {t('revokeAll.action')}
+          </ActionButton>
+        </>
+      }
+    >
+      <Typography variant="body2" paragraph>
+        {t('revokeAll.description')}
+      </Typography>
+      {failure && (
+        <Notice
+          tone="error"
+          text={t('revokeAll.failed')}
+          detail={failure.message}
+        />
+      )}
+    </Modal>
+  );
+}

@@ -1,0 +1,31 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { edgeClusterTranslationRef } from '../../translation';
+import { PermissionGate } from '../states/PermissionGate';
+import { RestrictedCard } from '../states/RestrictedCard';
+import { ResourceTable, type ResourceTableProps } from './ResourceTable';
+import type { ResourceRow } from './types';
+
+/** A table of the objects in those namespaces that the user may look into. */
+export function NamespacedTable<Row extends ResourceRow>(
+  props: Omit<ResourceTableProps<Row>, 'namespaced' | 'namespaces'>,
+): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const title = t(`${props.resource}.title`);
+  return (
+    <PermissionGate clusterName={props.clusterName} title={title}>
+      {({ inspect, namespaces }) =>
+        inspect ? (
+          <ResourceTable
+            // Starts over, since the filter may name a namespace that is no longer open.
+            key={namespaces?.join()}
+            {...props}
+            namespaced
+            namespaces={namespaces}
+          />
+        ) : (
+          <RestrictedCard title={title} reason="noInspect" />
+        )
+      }
+    </PermissionGate>
+  );
+}
