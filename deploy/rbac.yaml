@@ -1,5 +1,6 @@
 # What the backend needs on a host. For a Backstage that runs on the host,
-# change the subjects to its own service account.
+# change the subjects to its own service account. admission-policy.yaml keeps
+# these rights to the backend's own namespaces.
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -26,6 +27,13 @@ rules:
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, patch, delete]
+  # To keep tenants apart.
+  - apiGroups: ['']
+    resources: [resourcequotas, limitranges]
+    verbs: [list, watch, create, patch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [list, watch, create, patch, delete]
   # Helm runs as Jobs.
   - apiGroups: [batch]
     resources: [jobs]
@@ -83,6 +91,10 @@ rules:
   - apiGroups: [edgecluster.dev]
     resources: [edgeclusters/status]
     verbs: [patch]
+  # To record who changed a cluster.
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [create]
   - apiGroups: [coordination.k8s.io]
     resources: [leases]
     verbs: [get, create, update]

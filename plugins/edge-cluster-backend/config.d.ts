@@ -1,8 +1,10 @@
 type TextMap = { [key: string]: string | number | boolean };
 
+type Quantities = { [resource: string]: string | number };
+
 type Resources = {
-  requests?: { [resource: string]: string | number };
-  limits?: { [resource: string]: string | number };
+  requests?: Quantities;
+  limits?: Quantities;
 };
 
 type Toleration = {
@@ -11,6 +13,17 @@ type Toleration = {
   value?: string;
   effect?: 'NoSchedule' | 'PreferNoSchedule' | 'NoExecute';
   tolerationSeconds?: number;
+};
+
+/** Has either `cidr` or `namespace`. */
+type NetworkPeer = {
+  /** The pods in this namespace of the host. */
+  namespace?: string;
+  /** Only those of them with these labels. */
+  podLabels?: TextMap;
+  cidr?: string;
+  /** For TCP and UDP. Defaults to all. */
+  ports?: number[];
 };
 
 type ChartRepository = {
@@ -116,8 +129,23 @@ export interface Config {
         namespace?: string;
         /** Whether the backend applies the CRD at start. Defaults to true. */
         applyCrd?: boolean;
-        /** The host's pod and Service ranges, beyond those that its API shows. Clusters must keep clear of them. */
+        /** The host's pod and Service ranges, beyond those that its API shows. Clusters must keep clear of them, and their pods cannot call them. */
         addressRanges?: string[];
+        /** The NetworkPolicies in each cluster's namespace. */
+        networkPolicies?: {
+          /** With false, they are removed. Defaults to true. */
+          enabled?: boolean;
+          /** The backend's pods, which may reach datastores. Defaults to all in the system namespace. */
+          backend?: { namespace: string; podLabels?: TextMap };
+          /** The host's DNS servers, on port 53 unless given. Defaults to the pods in `kube-system`. */
+          dns?: NetworkPeer[];
+          /** What servers, workers and Helm Jobs may call besides, even in a blocked range. */
+          egress?: NetworkPeer[];
+          /** Who else may call worker pods. */
+          workerIngress?: NetworkPeer[];
+          /** Ranges that they may not call, besides link-local addresses and `addressRanges`. */
+          blockedRanges?: string[];
+        };
         /** How the backend reaches tenants. `auto`, the default, dials them and falls back to a port-forward. */
         tenantRoute?: 'auto' | 'direct' | 'portForward';
         exposure?: {
@@ -183,6 +211,16 @@ export interface Config {
           worker?: Resources;
           helm?: Resources;
         };
+        /** Entries for the `hard` of each cluster's ResourceQuota. They add to and override those that follow from its spec. */
+        quota?: Quantities;
+        /** For the containers in each cluster's namespace, as in a LimitRange. */
+        limitRange?: {
+          /** For those that state no request. Defaults to 10m of CPU and 32Mi of memory. */
+          defaultRequest?: Quantities;
+          /** For those that state no limit. */
+          default?: Quantities;
+          max?: Quantities;
+        };
         /** Places the server and datastore pods. */
         nodeSelector?: TextMap;
         tolerations?: Toleration[];
@@ -225,6 +263,29 @@ export interface Config {
          * @deepVisibility secret
          */
         serverEnv?: TextMap;
+        /** Has the clusters accept ID tokens from this issuer. Its users and groups get the prefix `oidc:`. */
+        oidc?: {
+          /** An https URL, exactly as in the tokens' `iss`. */
+          issuerUrl: string;
+          /** A public client, since no kubeconfig holds a secret. */
+          clientId: string;
+          /** Defaults to `sub`. */
+          usernameClaim?: string;
+          /** Defaults to `groups`. */
+          groupsClaim?: string;
+          /** What kubelogin asks for besides `openid`. */
+          extraScopes?: string[];
+          /** The issuer's CA, as PEM in base64. */
+          caData?: string;
+          /** Whether a cluster's owner and `access` list get their roles in it. Defaults to false. */
+          bindRoles?: boolean;
+          /** The claim's value for a catalog user, such as `{name}@example.com`. Defaults to `{name}`. */
+          usernameFormat?: string;
+          /** The claim's value for a catalog group. Defaults to `{name}`. */
+          groupFormat?: string;
+          /** The values of users and groups that follow no format. */
+          claimValues?: Array<{ ref: string; value: string }>;
+        };
       };
     };
     /** Defaults to the profile named `default`, or else the first. */

@@ -1,15 +1,19 @@
 import { join } from 'node:path';
 import { startSandbox, stopSandbox, type Sandbox } from '@edge-cluster/sandbox';
+import { stringify } from 'yaml';
 import { writePrivate } from '../system/files.ts';
 import { interrupted } from '../system/interrupts.ts';
 import { lastLines, messageOf, progress } from '../system/output.ts';
-import { inCache } from '../system/paths.ts';
+import { inCache, inRepo } from '../system/paths.ts';
 import { runQuietly } from '../system/run.ts';
 import { installKubectl } from '../toolchain/cachedTools.ts';
 import type { StackState, Target } from './StackState.ts';
 
 export interface Host {
+  /** An admin's. */
   kubeconfig: string;
+  /** In the sandbox, it has just the rights that `deploy/` gives. */
+  backendKubeconfig: string;
   binDir: string;
   workloadImage: string;
   sandbox?: Sandbox;
@@ -38,7 +42,48 @@ async function connectToContext(
     kubeconfig,
     await kubectl('config', 'view', '--minify', '--flatten'),
   );
-  return { kubeconfig, binDir, workloadImage: 'busybox:1.37' };
+  return {
+    kubeconfig,
+    backendKubeconfig: kubeconfig,
+    binDir,
+    workloadImage: 'busybox:1.37',
+  };
+}
+
+/** Prepares the sandbox as docs/install.md says, and gives the path of a kubeconfig for the account that it makes. */
+async function createBackendAccount(
+  { hosts, binDir }: Sandbox,
+  state: StackState,
+): Promise<string> {
+  const kubectl = (...args: string[]): Promise<string> =>
+    runQuietly(
+      join(binDir, 'kubectl'),
+      [
+        `--kubeconfig=${hosts.default}`,
+        `--cache-dir=${join(state.dir, 'run', 'kubectl-cache')}`,
+        ...args,
+      ],
+      { timeoutMs: 120_000 },
+    );
+  await kubectl(
+    'apply',
+    '--server-side',
+    '--force-conflicts',
+    `--filename=${inRepo('deploy', 'rbac.yaml')}`,
+    `--filename=${inRepo('deploy', 'admission-policy.yaml')}`,
+  );
+  const [token, adminConfig] = await Promise.all([
+    kubectl(
+      ...['create', 'token', 'edge-cluster'],
+      ...['--namespace=edge-cluster-system', '--duration=8760h'],
+    ),
+    kubectl('config', 'view', '--minify', '--flatten', '--output=json'),
+  ]);
+  const config: { users: Array<{ name: string }> } = JSON.parse(adminConfig);
+  const users = [{ name: config.users[0].name, user: { token: token.trim() } }];
+  const path = join(state.dir, 'run', 'backend.kubeconfig');
+  writePrivate(path, stringify({ ...config, users }));
+  return path;
 }
 
 async function startSandboxHost(
@@ -58,7 +103,13 @@ async function startSandboxHost(
       log: progress,
     });
     const { hosts, binDir, workloadImage } = sandbox;
-    return { kubeconfig: hosts.default, binDir, workloadImage, sandbox };
+    return {
+      kubeconfig: hosts.default,
+      backendKubeconfig: await createBackendAccount(sandbox, state),
+      binDir,
+      workloadImage,
+      sandbox,
+    };
   } finally {
     interrupted.removeEventListener('abort', cutShort);
   }

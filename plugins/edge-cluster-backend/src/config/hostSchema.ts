@@ -7,6 +7,7 @@ import {
   ownerSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { networkPoliciesSchema } from './networkPoliciesSchema';
 
 export const normalizedOwnerSchema = ownerSchema.transform(owner =>
   String(normalizeOwner(owner)),
@@ -49,6 +50,7 @@ export const hostSchema = z
     namespace: dnsLabelSchema.default('edge-cluster-system'),
     applyCrd: z.boolean().default(true),
     addressRanges: z.array(z.cidrv4()).default([]),
+    networkPolicies: networkPoliciesSchema,
     tenantRoute: z.enum(['auto', 'direct', 'portForward']).default('auto'),
     exposure: z
       .strictObject({

@@ -4,6 +4,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { placementFields, textMapSchema } from './hostSchema';
+import { oidcSchema } from './oidcSchema';
 
 const quantitiesSchema = textMapSchema.pipe(
   z.record(z.string(), quantitySchema),
@@ -52,6 +53,14 @@ export const profileSchema = z.strictObject({
       helm: requesting('10m', '64Mi'),
     })
     .prefault({}),
+  quota: quantitiesSchema.default({}),
+  limitRange: z
+    .strictObject({
+      defaultRequest: quantitiesSchema.default({ cpu: '10m', memory: '32Mi' }),
+      default: quantitiesSchema.optional(),
+      max: quantitiesSchema.optional(),
+    })
+    .prefault({}),
   ...placementFields,
   priorityClassName: z.string().optional(),
   storageClassName: z.string().optional(),
@@ -85,6 +94,7 @@ export const profileSchema = z.strictObject({
     })
     .prefault({}),
   serverEnv: textMapSchema.default({}),
+  oidc: oidcSchema.optional(),
 });
 
 export type Profile = z.output<typeof profileSchema>;

@@ -12,7 +12,7 @@ import {
   Stored,
 } from '../kube/objects';
 import { MANAGED_SELECTOR, OWNER_NAME_ANNOTATION } from '../model/names';
-import { sameJson } from '../util/json';
+import { mergePatch, sameJson } from '../util/json';
 
 const WATCHED: ResourceType[] = [
   Kinds.Namespace,
@@ -21,6 +21,9 @@ const WATCHED: ResourceType[] = [
   Kinds.StatefulSet,
   Kinds.Pod,
   Kinds.PersistentVolumeClaim,
+  Kinds.NetworkPolicy,
+  Kinds.ResourceQuota,
+  Kinds.LimitRange,
 ];
 
 export interface HostObjectsListener {
@@ -41,6 +44,20 @@ function trimNode(node: Stored<V1Node>): Stored<V1Node> {
   };
 }
 
+/** A quota's status changes with each object that it counts, and calls for no work. */
+function isRecount(
+  type: ResourceType,
+  versions: Array<KubeObject | undefined>,
+): boolean {
+  if (type !== Kinds.ResourceQuota) {
+    return false;
+  }
+  const [before, after] = versions.map(quota =>
+    mergePatch(quota, { status: null, metadata: { resourceVersion: null } }),
+  );
+  return sameJson(before, after);
+}
+
 /** The leader's live copy of all that clusters own on one host. A read rejects while its copy is not current. */
 export class HostObjects {
   private readonly caches = new Map<ResourceType, ObjectCache<KubeObject>>();
@@ -57,8 +74,11 @@ export class HostObjects {
         type,
         labelSelector: MANAGED_SELECTOR,
         trim: trimManagedFields,
-        onChange: (before, after) =>
-          [before, after].forEach(object => object && this.report(object)),
+        onChange: (...versions) => {
+          if (!isRecount(type, versions)) {
+            versions.forEach(object => object && this.report(object));
+          }
+        },
         onHealthChange: () => listener.onHostChange(),
       });
       this.caches.set(type, cache);

@@ -5,7 +5,7 @@ export interface KubeconfigParts {
   /** The CA as PEM text, or the path of a file that holds it. */
   ca: { pem: string } | { file: string };
   /** Credentials, by their names in a kubeconfig. */
-  user: Record<string, string>;
+  user: Record<string, string | object>;
   clusterName?: string;
   /** Names the user and the context. */
   contextName?: string;

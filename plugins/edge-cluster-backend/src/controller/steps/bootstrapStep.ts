@@ -1,26 +1,67 @@
+import { oidcBindings } from '../../distributions/common/oidc';
 import { applyIfOutdated } from '../../kube/converge';
+import type { KubeClient } from '../../kube/KubeClient';
+import type { Manifest } from '../../kube/objects';
 import { errorMessage } from '../../util/errorMessage';
-import { DONE, finding, Step, tenantPlan } from '../Step';
+import { DONE, finding, Step, StepContext, tenantPlan } from '../Step';
+import { syncOidcBindings } from '../syncOidcBindings';
+
+interface Part {
+  condition: string;
+  objects: Manifest[];
+  apply(tenant: KubeClient, objects: Manifest[]): Promise<void>;
+}
+
+async function applyInOrder(
+  tenant: KubeClient,
+  objects: Manifest[],
+): Promise<void> {
+  for (const object of objects) {
+    await applyIfOutdated(tenant, object);
+  }
+}
+
+function partsOf(context: StepContext): Part[] {
+  const { distribution, plan } = context;
+  const parts: Part[] = Object.entries(
+    distribution.bootstrap(tenantPlan(context)),
+  ).map(([condition, objects]) => ({
+    condition,
+    objects,
+    apply: applyInOrder,
+  }));
+  // Without an issuer nobody can use a binding that is left, so none is looked for.
+  if (plan.profile.oidc) {
+    parts.push({
+      condition: 'OidcRolesApplied',
+      objects: oidcBindings(plan),
+      apply: syncOidcBindings,
+    });
+  }
+  return parts;
+}
 
 export const bootstrapStep: Step = {
   condition: 'Bootstrapped',
   needs: ['ServerReady'],
   async run(context) {
-    const { distribution, memory, found, details } = context;
+    const { memory, found, details } = context;
     const tenant = finding(context, 'tenant');
-    const parts = Object.entries(distribution.bootstrap(tenantPlan(context)));
+    const parts = partsOf(context);
     const failures = await Promise.all(
-      parts.map(([condition, objects]) =>
+      parts.map(({ condition, objects, apply }) =>
         memory
-          .unlessDone(condition, [objects, found.dataEpoch], async () => {
-            for (const object of objects) {
-              await applyIfOutdated(tenant, object);
-            }
-          })
-          .catch((error: Error) => error),
+          .unlessDone(condition, [objects, found.dataEpoch], () =>
+            apply(tenant, objects),
+          )
+          .catch((error: Error) => {
+            // Part of it may have been applied, so even the inputs that last succeeded need applying again.
+            memory.forget(condition);
+            return error;
+          }),
       ),
     );
-    parts.forEach(([condition], index) => {
+    parts.forEach(({ condition }, index) => {
       const failure = failures[index];
       details.set(
         condition,

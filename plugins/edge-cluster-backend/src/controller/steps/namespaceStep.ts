@@ -18,7 +18,7 @@ import {
   OWNER_NAME_ANNOTATION,
   OWNER_UID_ANNOTATION,
 } from '../../model/names';
-import { mostWorkers } from '../../model/specRules';
+import { ensureIsolation, workerRoom } from '../isolation';
 import { DONE, stalled, Step, StepContext, StepResult } from '../Step';
 
 const PULL_SECRET_RECHECK_MS = 10_000;
@@ -33,13 +33,17 @@ export function belongsTo(
   );
 }
 
-function namespaceManifest({ cluster, plan }: StepContext): Manifest {
+function namespaceManifest(
+  { cluster, plan }: StepContext,
+  hasWorkers: boolean,
+): Manifest {
   return manifest(Kinds.Namespace, {
     name: plan.namespace,
     labels: {
       ...MANAGED_LABELS,
-      'pod-security.kubernetes.io/enforce':
-        mostWorkers(plan.spec) > 0 ? 'privileged' : 'restricted',
+      'pod-security.kubernetes.io/enforce': hasWorkers
+        ? 'privileged'
+        : 'restricted',
     },
     annotations: {
       [OWNER_UID_ANNOTATION]: cluster.metadata.uid,
@@ -107,7 +111,9 @@ export const namespaceStep: Step = {
         'A later release of the plugin has managed this cluster. Upgrade the plugin.',
       );
     }
-    await objects.ensure(namespaceManifest(context));
+    const workers = await workerRoom(context);
+    await objects.ensure(namespaceManifest(context, workers.count > 0));
+    await ensureIsolation(context, workers);
     return copyPullSecrets(context);
   },
 };

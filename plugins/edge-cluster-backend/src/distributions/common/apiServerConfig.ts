@@ -1,6 +1,7 @@
 import type { Files } from '../../kube/secrets';
 import type { TenantPlan, Workload } from '../Distribution';
 import { filePath, Flags } from './containers';
+import { jwtAuthenticator } from './oidc';
 
 function minorVersion(version: string): number {
   return Number(version.split('.')[1]);
@@ -16,7 +17,7 @@ export const API_SERVER_FLAGS: Flags = {
 
 /** `openPaths` answer without credentials, as the health paths do. */
 export function apiServerFiles(
-  { identity, spec }: TenantPlan,
+  { identity, spec, profile }: TenantPlan,
   openPaths: string[] = [],
 ): Files {
   return {
@@ -42,6 +43,7 @@ export function apiServerFiles(
         minorVersion(spec.version) >= 34 ? 'v1' : 'v1beta1'
       }`,
       kind: 'AuthenticationConfiguration',
+      jwt: profile.oidc && [jwtAuthenticator(profile.oidc)],
       anonymous: {
         enabled: true,
         conditions: ['/readyz', '/livez', ...openPaths].map(path => ({ path })),

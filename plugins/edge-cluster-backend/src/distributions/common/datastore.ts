@@ -15,8 +15,8 @@ import { componentLabels, hostMetadata } from './statefulSet';
 
 export const DEFAULT_DATASTORE_IMAGE = 'registry.k8s.io/etcd:3.6.5-0';
 
-const CLIENT_PORT = 2379;
-const PEER_PORT = 2380;
+export const CLIENT_PORT = 2379;
+export const PEER_PORT = 2380;
 const HEALTH_PORT = 2381;
 const DATA_DIR = '/var/lib/etcd';
 const GIB = 1024 ** 3;

@@ -17,8 +17,10 @@ import { DATA_VOLUME, emptyDirs, FILES_DIR, FILES_VOLUME } from './containers';
 
 const NON_ROOT_ID = 65532;
 
+export const COMPONENT_LABEL = 'app.kubernetes.io/component';
+
 export function componentLabels(component: Component): Record<string, string> {
-  return { ...MANAGED_LABELS, 'app.kubernetes.io/component': component };
+  return { ...MANAGED_LABELS, [COMPONENT_LABEL]: component };
 }
 
 /** The metadata of an object in the cluster's namespace on the host. */

@@ -1,0 +1,46 @@
+import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+
+const cidrSchema = z.union(
+  [z.cidrv4(), z.cidrv6()],
+  'must be an address range such as 192.0.2.0/24',
+);
+const podLabelsSchema = z.record(
+  z.string(),
+  z.union([z.string(), z.number(), z.boolean()]).transform(String),
+);
+
+const peerSchema = z
+  .strictObject({
+    namespace: dnsLabelSchema.optional(),
+    podLabels: podLabelsSchema.optional(),
+    cidr: cidrSchema.optional(),
+    ports: z.array(z.int().min(1).max(65535)).min(1).optional(),
+  })
+  .refine(
+    ({ namespace, podLabels, cidr }) =>
+      cidr ? !namespace && !podLabels : Boolean(namespace),
+    'needs either cidr, or namespace with or without podLabels',
+  );
+
+/** Pods or addresses that a cluster's pods may talk to. */
+export type Peer = z.output<typeof peerSchema>;
+
+export const networkPoliciesSchema = z
+  .strictObject({
+    enabled: z.boolean().default(true),
+    backend: z
+      .strictObject({
+        namespace: dnsLabelSchema,
+        podLabels: podLabelsSchema.optional(),
+      })
+      .optional(),
+    dns: z
+      .array(peerSchema)
+      .min(1)
+      .default([{ namespace: 'kube-system' }]),
+    egress: z.array(peerSchema).default([]),
+    workerIngress: z.array(peerSchema).default([]),
+    blockedRanges: z.array(cidrSchema).default([]),
+  })
+  .prefault({});

@@ -1,0 +1,136 @@
+import type {
+  V1NetworkPolicyPeer,
+  V1NetworkPolicyPort,
+} from '@kubernetes/client-node';
+import ipaddr from 'ipaddr.js';
+import type { Peer } from '../../config/networkPoliciesSchema';
+import { Kinds, Manifest, manifest } from '../../kube/objects';
+import { Component, SERVER_PORT } from '../../model/names';
+import type { ClusterPlan } from '../Distribution';
+import { CLIENT_PORT, PEER_PORT } from './datastore';
+import { COMPONENT_LABEL, hostMetadata } from './statefulSet';
+
+type Part = Component | 'helm';
+
+/** No `peers` means anyone, and no `ports` means any. */
+interface Rule {
+  peers?: V1NetworkPolicyPeer[];
+  ports?: V1NetworkPolicyPort[];
+}
+
+const DNS_PORT = 53;
+const EVERYWHERE = ['0.0.0.0/0', '::/0'];
+// Clouds serve a node's credentials here. The last is where EC2 does so over IPv6.
+const LINK_LOCAL = ['169.254.0.0/16', 'fe80::/10', 'fd00:ec2::254/128'];
+
+function isIPv6Range(cidr: string): boolean {
+  return cidr.includes(':');
+}
+
+/** An API server may refuse a range with bits set beyond its prefix. */
+function canonical(cidr: string): string {
+  const family = isIPv6Range(cidr) ? ipaddr.IPv6 : ipaddr.IPv4;
+  return `${family.networkAddressFromCIDR(cidr)}/${cidr.split('/')[1]}`;
+}
+
+function selectorOf(part: Part): object {
+  return { matchLabels: { [COMPONENT_LABEL]: part } };
+}
+
+/** The cluster's own pods of one part. */
+function own(part: Part, port?: number): Rule {
+  return {
+    peers: [{ podSelector: selectorOf(part) }],
+    ports: port ? [{ protocol: 'TCP', port }] : undefined,
+  };
+}
+
+function peerOf({
+  cidr,
+  namespace = '',
+  podLabels,
+}: Peer): V1NetworkPolicyPeer {
+  return cidr
+    ? { ipBlock: { cidr: canonical(cidr) } }
+    : {
+        namespaceSelector: {
+          matchLabels: { 'kubernetes.io/metadata.name': namespace },
+        },
+        podSelector: podLabels && { matchLabels: podLabels },
+      };
+}
+
+function configured(peer: Peer): Rule {
+  return {
+    peers: [peerOf(peer)],
+    ports: peer.ports?.flatMap(port =>
+      ['TCP', 'UDP'].map(protocol => ({ protocol, port })),
+    ),
+  };
+}
+
+/** What lies beyond the host's own pods and Services: devices, registries, chart repositories, the issuer. */
+function outside({ host }: ClusterPlan): Rule[] {
+  const { blockedRanges, egress } = host.networkPolicies;
+  const blocked = new Set(
+    [...LINK_LOCAL, ...host.addressRanges, ...blockedRanges].map(canonical),
+  );
+  const open = EVERYWHERE.filter(cidr => !blocked.has(cidr)).map(cidr => {
+    const except = [...blocked].filter(
+      range => isIPv6Range(range) === isIPv6Range(cidr),
+    );
+    return { peers: [{ ipBlock: { cidr, except } }] };
+  });
+  return [...open, ...egress.map(configured)];
+}
+
+function policy(
+  plan: ClusterPlan,
+  part: Part | undefined,
+  { ingress, egress }: { ingress?: Rule[]; egress: Rule[] },
+): Manifest {
+  return manifest(Kinds.NetworkPolicy, hostMetadata(plan, part ?? 'default'), {
+    spec: {
+      podSelector: part ? selectorOf(part) : {},
+      policyTypes: ['Ingress', 'Egress'],
+      ingress: ingress?.map(({ peers, ports }) => ({ from: peers, ports })),
+      egress: egress.map(({ peers, ports }) => ({ to: peers, ports })),
+    },
+  });
+}
+
+/** Closes the namespace to all but DNS, and opens what each part needs. */
+export function networkPolicies(plan: ClusterPlan): Manifest[] {
+  const {
+    enabled,
+    dns,
+    workerIngress,
+    backend = { namespace: plan.host.namespace },
+  } = plan.host.networkPolicies;
+  if (!enabled) {
+    return [];
+  }
+  const beyond = outside(plan);
+  const api = own('server', SERVER_PORT);
+  const members = own('datastore', PEER_PORT);
+  const clients = own('server', CLIENT_PORT);
+  return [
+    policy(plan, undefined, {
+      egress: dns.map(peer => configured({ ports: [DNS_PORT], ...peer })),
+    }),
+    policy(plan, 'datastore', {
+      ingress: [clients, { ...clients, peers: [peerOf(backend)] }, members],
+      egress: [members],
+    }),
+    policy(plan, 'server', {
+      // Calls through a load balancer or node port may seem to come from a node, or from the pod range.
+      ingress: [{ ports: api.ports }],
+      egress: [own('datastore', CLIENT_PORT), own('worker'), ...beyond],
+    }),
+    policy(plan, 'worker', {
+      ingress: [own('server'), own('worker'), ...workerIngress.map(configured)],
+      egress: [api, own('worker'), ...beyond],
+    }),
+    policy(plan, 'helm', { egress: [api, ...beyond] }),
+  ];
+}

@@ -1,0 +1,116 @@
+import { parseEntityRef } from '@backstage/catalog-model';
+import {
+  AccessEntry,
+  normalizeOwner,
+  Role,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { RbacV1Subject } from '@kubernetes/client-node';
+import type { OidcConfig } from '../../config/oidcSchema';
+import { kubeconfigText } from '../../kube/kubeconfigText';
+import { Kinds, Manifest } from '../../kube/objects';
+import { clusterRoleBinding } from '../../kube/rbac';
+import { API_GROUP } from '../../model/EdgeCluster';
+import { hashOf } from '../../util/json';
+import type { ClusterPlan } from '../Distribution';
+
+/** Before every name from the issuer, which therefore cannot claim a `system:` user or group. */
+const PREFIX = 'oidc:';
+
+/** On a tenant's bindings that {@link oidcBindings} gives, with their role. */
+export const OIDC_BINDING_LABEL = `${API_GROUP}/oidc-role`;
+
+const CLUSTER_ROLES: Record<Role, string> = {
+  admin: 'cluster-admin',
+  edit: 'edit',
+  view: 'view',
+};
+
+/** An entry for `jwt` in an API server's AuthenticationConfiguration. */
+export function jwtAuthenticator(oidc: OidcConfig): object {
+  return {
+    issuer: {
+      url: oidc.issuerUrl,
+      audiences: [oidc.clientId],
+      certificateAuthority:
+        oidc.caData && Buffer.from(oidc.caData, 'base64').toString(),
+    },
+    claimMappings: {
+      username: { claim: oidc.usernameClaim, prefix: PREFIX },
+      groups: { claim: oidc.groupsClaim, prefix: PREFIX },
+    },
+  };
+}
+
+/** A kubeconfig that holds no secret: kubelogin signs its user in. Undefined if the profile has no issuer. */
+export function oidcKubeconfig(
+  plan: ClusterPlan,
+  target: { endpoint: string; serverCa: string },
+): string | undefined {
+  const { oidc } = plan.profile;
+  if (!oidc) {
+    return undefined;
+  }
+  const args = [
+    'oidc-login',
+    'get-token',
+    `--oidc-issuer-url=${oidc.issuerUrl}`,
+    `--oidc-client-id=${oidc.clientId}`,
+    ...oidc.extraScopes.map(scope => `--oidc-extra-scope=${scope}`),
+    ...(oidc.caData ? [`--certificate-authority-data=${oidc.caData}`] : []),
+  ];
+  // Unique, so that files can be merged.
+  const clusterName = `${plan.name}-${plan.id}`;
+  return kubeconfigText({
+    server: target.endpoint,
+    ca: { pem: target.serverCa },
+    user: {
+      exec: {
+        apiVersion: 'client.authentication.k8s.io/v1',
+        command: 'kubectl',
+        args,
+        interactiveMode: 'IfAvailable',
+      },
+    },
+    clusterName,
+    contextName: `${clusterName}-oidc`,
+  });
+}
+
+/** Whom the tenant sees when a member of this group, or this user, signs in. */
+function subjectOf(oidc: OidcConfig, owner: string): RbacV1Subject {
+  const ref = normalizeOwner(owner) ?? owner;
+  const { kind, namespace, name } = parseEntityRef(ref);
+  const isUser = kind === 'user';
+  // No name has a slash, so namesakes in two catalog namespaces stay apart.
+  const fullName = namespace === 'default' ? name : `${namespace}/${name}`;
+  const format = isUser ? oidc.usernameFormat : oidc.groupFormat;
+  const value =
+    oidc.claimValues.find(entry => entry.ref === ref)?.value ??
+    format.replaceAll('{name}', fullName);
+  return { kind: isUser ? 'User' : 'Group', name: PREFIX + value };
+}
+
+/** The roles of the owner and the `access` list. Each is named after all that it grants, so none ever changes. */
+export function oidcBindings({ spec, profile }: ClusterPlan): Manifest[] {
+  const { oidc } = profile;
+  if (!oidc?.bindRoles) {
+    return [];
+  }
+  const entries: AccessEntry[] = [
+    { subject: spec.owner, role: 'admin' },
+    ...(spec.access ?? []),
+  ];
+  return entries.flatMap(({ subject: ref, role, namespaces = [undefined] }) => {
+    const subject = subjectOf(oidc, ref);
+    const name = `edge-cluster:oidc-${role}-${hashOf(subject)}`;
+    const labels = { [OIDC_BINDING_LABEL]: role };
+    return namespaces.map(namespace => ({
+      ...clusterRoleBinding(
+        { name, namespace, labels },
+        CLUSTER_ROLES[role],
+        subject,
+      ),
+      type: namespace ? Kinds.RoleBinding : Kinds.ClusterRoleBinding,
+    }));
+  });
+}
