@@ -6,7 +6,7 @@ const LAYERS = [
   ['helm'],
   ['distributions', 'tenant'],
   ['hosts'],
-  ['model', 'database', 'manifests'],
+  ['model', 'database', 'manifests', 'permissions'],
   ['presets'],
   ['config'],
   ['kube', 'pki'],

@@ -1,10 +1,13 @@
 import { createBackend } from '@backstage/backend-defaults';
+import { exampleUserSignIn } from './exampleUserSignIn';
+import { permissionPolicy } from './permissionPolicy';
 
 const backend = createBackend();
 
 backend.add(import('@backstage/plugin-app-backend'));
 backend.add(import('@backstage/plugin-auth-backend'));
 backend.add(import('@backstage/plugin-auth-backend-module-guest-provider'));
+backend.add(exampleUserSignIn);
 backend.add(import('@backstage/plugin-catalog-backend'));
 backend.add(import('@backstage/plugin-catalog-backend-module-logs'));
 backend.add(
@@ -12,9 +15,7 @@ backend.add(
 );
 backend.add(import('@backstage/plugin-events-backend'));
 backend.add(import('@backstage/plugin-permission-backend'));
-backend.add(
-  import('@backstage/plugin-permission-backend-module-allow-all-policy'),
-);
+backend.add(permissionPolicy);
 backend.add(import('@backstage/plugin-scaffolder-backend'));
 
 backend.add(import('@edge-cluster/backstage-plugin-edge-cluster-backend'));

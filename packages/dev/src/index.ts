@@ -1,2 +1,2 @@
-export { readDevEnv, type DevEnv } from './stack/devEnv.ts';
+export { derivedSecret, readDevEnv, type DevEnv } from './stack/devEnv.ts';
 export { repoRoot, stateDir } from './system/paths.ts';

@@ -8,3 +8,9 @@ export { edgeClusterScaffolderModule } from './actions';
 export { edgeClusterCatalogModule } from './catalog';
 export { edgeClusterFeatures as default } from './features';
 export { edgeClusterPlugin } from './plugin';
+export {
+  createEdgeClusterConditionalDecision,
+  edgeClusterConditions,
+  edgeClusterResourceRef,
+  type ClusterResource,
+} from './permissions/rules';

@@ -9,16 +9,24 @@ import { setMaxListeners } from 'node:events';
 import { readSettings } from './config/readSettings';
 import { runController } from './controller/runController';
 import { NameClaimStore } from './database/NameClaimStore';
+import { openDatabase } from './database/openDatabase';
+import { ReservationStore } from './database/ReservationStore';
+import { ClusterLimits } from './hosts/ClusterLimits';
 import { Host } from './hosts/Host';
 import { NameClaims } from './hosts/NameClaims';
 import { clusterNamespace } from './model/EdgeCluster';
 import { createRouter } from './router/createRouter';
 import { announceChanges } from './service/announceChanges';
+import { Authorizer } from './service/Authorizer';
 import { catalogNameCheck } from './service/catalogNameCheck';
 import { ClusterDirectory } from './service/ClusterDirectory';
+import { ClusterReader } from './service/ClusterReader';
 import { ClusterService } from './service/ClusterService';
 import { DeviceService } from './service/DeviceService';
+import { GroupTree } from './service/GroupTree';
+import { KubeconfigService } from './service/KubeconfigService';
 import { ManifestService } from './service/ManifestService';
+import { registerResourceType } from './service/registerResourceType';
 import { ReleaseService } from './service/ReleaseService';
 import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
@@ -30,6 +38,7 @@ export const edgeClusterPlugin = createBackendPlugin({
   register(env) {
     env.registerInit({
       deps: {
+        auditor: coreServices.auditor,
         auth: coreServices.auth,
         catalog: catalogServiceRef,
         config: coreServices.rootConfig,
@@ -39,22 +48,13 @@ export const edgeClusterPlugin = createBackendPlugin({
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.lifecycle,
         logger: coreServices.logger,
+        permissions: coreServices.permissions,
+        permissionsRegistry: coreServices.permissionsRegistry,
         reader: coreServices.urlReader,
         userInfo: coreServices.userInfo,
       },
-      async init({
-        auth,
-        catalog,
-        config,
-        database,
-        events,
-        httpAuth,
-        httpRouter,
-        lifecycle,
-        logger,
-        reader,
-        userInfo,
-      }) {
+      async init(deps) {
+        const { auditor, auth, catalog, config, events, logger, reader } = deps;
         const settings = readSettings(config);
         const hosts = new Map(
           [...settings.hosts].map(([name, host]) => [
@@ -62,9 +62,12 @@ export const edgeClusterPlugin = createBackendPlugin({
             new Host(host, logger.child({ host: name })),
           ]),
         );
-        const claims = new NameClaims(
-          await NameClaimStore.create(database),
+        const knex = await openDatabase(deps.database);
+        const claims = new NameClaims(new NameClaimStore(knex), hosts);
+        const limits = new ClusterLimits(
+          new ReservationStore(knex),
           hosts,
+          settings.limits,
         );
         const connections = new TenantConnections();
 
@@ -72,6 +75,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         setMaxListeners(0, shutdown.signal);
         const running = [...hosts.values()].flatMap(host => {
           claims.follow(host);
+          limits.follow(host);
           announceChanges(host, events);
           host.subscribe({
             onClusterChange: (before, after) =>
@@ -80,12 +84,12 @@ export const edgeClusterPlugin = createBackendPlugin({
           return [
             host.clusters.run(shutdown.signal),
             runController(
-              { host, settings, claims, tenants: connections, reader },
+              { host, settings, claims, tenants: connections, reader, auditor },
               shutdown.signal,
             ),
           ];
         });
-        lifecycle.addShutdownHook(async () => {
+        deps.lifecycle.addShutdownHook(async () => {
           shutdown.abort();
           await Promise.all(running);
           connections.close();
@@ -93,26 +97,44 @@ export const edgeClusterPlugin = createBackendPlugin({
         });
 
         const directory = new ClusterDirectory(hosts, claims, settings);
-        const isNameInCatalog = catalogNameCheck(catalog, auth, settings);
-        const clusters = new ClusterService({
+        const authorizer = new Authorizer(
+          deps.permissions,
+          registerResourceType(deps.permissionsRegistry, directory),
           settings,
-          hosts,
-          claims,
+        );
+        const access = new TenantAccess(
           directory,
-          isNameInCatalog,
-        });
-        const access = new TenantAccess(directory, connections, settings);
+          connections,
+          authorizer,
+          settings,
+        );
         const services = {
           settings,
-          directory,
-          clusters,
+          reader: new ClusterReader(directory, authorizer, settings),
+          clusters: new ClusterService({
+            settings,
+            hosts,
+            claims,
+            limits,
+            directory,
+            authorizer,
+            isNameInCatalog: catalogNameCheck(catalog, auth, settings),
+          }),
           tenants: new TenantService(access),
+          kubeconfigs: new KubeconfigService(access),
           devices: new DeviceService(access),
           manifests: new ManifestService(access),
           releases: new ReleaseService(access),
         };
-        httpRouter.use(
-          createRouter(services, { auth, httpAuth, userInfo, settings }),
+        deps.httpRouter.use(
+          createRouter(services, {
+            auditor,
+            auth,
+            groups: new GroupTree(catalog, auth),
+            httpAuth: deps.httpAuth,
+            settings,
+            userInfo: deps.userInfo,
+          }),
         );
       },
     });

@@ -1,3 +1,4 @@
+import { createHmac } from 'node:crypto';
 import { join } from 'node:path';
 import { readJson } from '../system/files.ts';
 import { stateDir } from '../system/paths.ts';
@@ -14,6 +15,11 @@ export interface DevEnv {
   workloadImage: string;
   /** The path of an admin kubeconfig for each host. */
   hosts: Record<string, string>;
+}
+
+/** The stack's other secrets follow from the admin's token, so that none needs storing. */
+export function derivedSecret(serviceToken: string, purpose: string): string {
+  return createHmac('sha256', serviceToken).update(purpose).digest('base64url');
 }
 
 export function devEnvPath(dir: string): string {

@@ -1,11 +1,16 @@
 import { join } from 'node:path';
 import { chartRepository, type Sandbox } from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
+import { derivedSecret } from './devEnv.ts';
 import type { Target } from './StackState.ts';
 import type { Host } from './startHost.ts';
 
 const SERVICE_SUBJECT = 'dev-admin';
 const ADMINS = 'group:default/platform';
+const TEAM_SERVICES = ['retail', 'guests'].map(team => ({
+  subject: `${team}-ci`,
+  owners: [`group:default/${team}`],
+}));
 
 interface Inputs {
   stateDir: string;
@@ -50,19 +55,30 @@ export function generateConfig(inputs: Inputs): string {
       },
       auth: {
         externalAccess: [
-          {
-            type: 'static',
-            options: { token: serviceToken, subject: SERVICE_SUBJECT },
-          },
-        ],
+          { token: serviceToken, subject: SERVICE_SUBJECT },
+          ...TEAM_SERVICES.map(({ subject }) => ({
+            token: derivedSecret(serviceToken, subject),
+            subject,
+          })),
+        ].map(options => ({ type: 'static', options })),
+      },
+    },
+    auth: {
+      providers: {
+        example: { secret: derivedSecret(serviceToken, 'example-users') },
       },
     },
     edgeCluster: {
       admins: [ADMINS],
-      access: { services: [{ subject: SERVICE_SUBJECT, owners: [ADMINS] }] },
+      access: {
+        services: [
+          { subject: SERVICE_SUBJECT, owners: [ADMINS] },
+          ...TEAM_SERVICES,
+        ],
+      },
       hosts: {
         default: {
-          kubeconfig: host.kubeconfig,
+          kubeconfig: host.backendKubeconfig,
           context: target.context,
           exposure: target.exposure && { type: target.exposure },
           workerPods: { allowedOwners: ['group:default/guests', ADMINS] },

@@ -11,6 +11,8 @@ const START_TIMEOUT_MS = 180_000;
 const NEEDED_ENTITIES = [
   'user/default/guest',
   'group/default/guests',
+  'group/default/retail-north',
+  'user/default/contractor',
   'template/default/edge-cluster-create',
   'template/default/edge-cluster-delete',
 ];

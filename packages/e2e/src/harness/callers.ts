@@ -1,28 +1,50 @@
+import { derivedSecret } from '@edge-cluster/dev';
 import { env } from './env';
 
-/** The guest user, the service token that stands for an admin, or no credentials. */
-export type Caller = 'guest' | 'admin' | 'anonymous';
+/** The users of examples/org.yaml. */
+type User =
+  | 'guest'
+  | 'platform-member'
+  | 'retail-member'
+  | 'retail-north-member'
+  | 'help-desk-member'
+  | 'contractor';
 
-let guestToken: string | undefined;
+/** A user; a service token for an admin or for one team; or no credentials. */
+export type Caller = User | 'admin' | 'retail-ci' | 'guests-ci' | 'anonymous';
 
-async function signInAsGuest(): Promise<string> {
-  const response = await fetch(`${env.backendUrl}/api/auth/guest/refresh`, {
-    headers: { 'X-Requested-With': 'XMLHttpRequest' },
+const userTokens = new Map<User, string>();
+
+async function signIn(user: User): Promise<string> {
+  const path =
+    user === 'guest' ? 'guest/refresh' : `example/refresh?user=${user}`;
+  const response = await fetch(`${env.backendUrl}/api/auth/${path}`, {
+    headers: {
+      'X-Requested-With': 'XMLHttpRequest',
+      'Example-Secret': derivedSecret(env.serviceToken, 'example-users'),
+    },
   });
   if (!response.ok) {
-    throw new Error(`Guest sign-in answered ${response.status}`);
+    throw new Error(`Signing in as ${user} answered ${response.status}`);
   }
   const session: { backstageIdentity: { token: string } } =
     await response.json();
+  userTokens.set(user, session.backstageIdentity.token);
   return session.backstageIdentity.token;
 }
 
 async function tokenOf(as: Caller): Promise<string | undefined> {
-  if (as === 'guest') {
-    guestToken ??= await signInAsGuest();
-    return guestToken;
+  switch (as) {
+    case 'anonymous':
+      return undefined;
+    case 'admin':
+      return env.serviceToken;
+    case 'retail-ci':
+    case 'guests-ci':
+      return derivedSecret(env.serviceToken, as);
+    default:
+      return userTokens.get(as) ?? signIn(as);
   }
-  return as === 'admin' ? env.serviceToken : undefined;
 }
 
 /** A `fetch` that sends the caller's token. */

@@ -2,7 +2,7 @@ import { EdgeClusterClient } from '@edge-cluster/backstage-plugin-edge-cluster-c
 import { fetchAs, type Caller } from './callers';
 import { env } from './env';
 
-function clientFor(as: Caller): EdgeClusterClient {
+export function clientFor(as: Caller): EdgeClusterClient {
   return new EdgeClusterClient({
     discoveryApi: { getBaseUrl: async id => `${env.backendUrl}/api/${id}` },
     fetchApi: { fetch: fetchAs(as) },

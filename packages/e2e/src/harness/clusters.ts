@@ -75,7 +75,12 @@ export async function createReadyCluster(
 
 /** Returns once the cluster is gone. A missing one is no error. */
 export async function deleteCluster(name: string): Promise<void> {
-  const answer = await request('admin', 'DELETE', `/clusters/${name}`);
+  const path = `/clusters/${name}`;
+  let answer = await request('admin', 'DELETE', path);
+  if (answer.status === 409) {
+    await request('admin', 'PATCH', path, { deletionProtection: false });
+    answer = await request('admin', 'DELETE', path);
+  }
   if (answer.status !== 404) {
     bodyOf(answer);
     await waitUntilGone(name);

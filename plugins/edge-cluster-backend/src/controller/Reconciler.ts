@@ -1,10 +1,12 @@
-import type { UrlReaderService } from '@backstage/backend-plugin-api';
+import type {
+  AuditorService,
+  UrlReaderService,
+} from '@backstage/backend-plugin-api';
 import {
   ClusterSpec,
   clusterSpecInputSchema,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-
 import type { Settings } from '../config/readSettings';
 import { distributionOf } from '../distributions';
 import { planOf } from '../distributions/planOf';
@@ -39,6 +41,7 @@ export interface ControllerParts {
   claims: NameClaims;
   tenants: TenantConnections;
   reader: UrlReaderService;
+  auditor: AuditorService;
 }
 
 const NAME_RECHECK_MS = 10_000;
@@ -154,9 +157,9 @@ export class Reconciler {
     spec: ClusterSpec,
     memory: ClusterMemory,
   ): Promise<WorkResult> {
-    const { settings, host, tenants } = this.parts;
-
+    const { settings, host, tenants, auditor } = this.parts;
     const context: StepContext = {
+      auditor,
       cluster,
       plan: planOf(cluster, spec, settings, host.config),
       settings,
@@ -188,6 +191,16 @@ export class Reconciler {
   private async finalize(cluster: EdgeCluster): Promise<WorkResult> {
     const index = cluster.metadata.finalizers?.indexOf(FINALIZER) ?? -1;
     if (index < 0) {
+      return {};
+    }
+    if (cluster.spec.deletionProtection) {
+      await this.report(
+        cluster,
+        stalled(
+          'DeletionProtected',
+          'The object has been deleted on the host, but the cluster is protected and keeps its data. Set deletionProtection to false to let it go.',
+        ),
+      );
       return {};
     }
     const result = await tearDown(cluster, this.objects).catch(async error => {

@@ -1,3 +1,4 @@
+import type { AuditorService } from '@backstage/backend-plugin-api';
 import type { StageType } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import type {
@@ -76,6 +77,7 @@ export type Details = Map<
 >;
 
 export interface StepContext {
+  auditor: AuditorService;
   settings: Settings;
   sources: AddonSources;
   rollouts: Rollouts;

@@ -10,6 +10,7 @@ import {
   Waiting,
   waiting,
 } from './Step';
+import { accessStep } from './steps/accessStep';
 import { addonsStep } from './steps/addonsStep';
 import { bootstrapStep } from './steps/bootstrapStep';
 import { datastoreStep } from './steps/datastoreStep';
@@ -25,6 +26,7 @@ const STEPS: Step[] = [
   endpointStep,
   datastoreStep,
   serverStep,
+  accessStep,
   bootstrapStep,
   workersStep,
   addonsStep,

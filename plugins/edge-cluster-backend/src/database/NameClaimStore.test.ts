@@ -1,6 +1,7 @@
 import { resolvePackagePath } from '@backstage/backend-plugin-api';
 import createKnex, { Knex } from 'knex';
 import { NameClaim, NameClaimStore } from './NameClaimStore';
+import { openDatabase } from './openDatabase';
 
 const CLAIM: NameClaim = {
   name: 'store',
@@ -21,7 +22,7 @@ describe('NameClaimStore', () => {
       connection: { filename: ':memory:' },
       useNullAsDefault: true,
     });
-    store = await NameClaimStore.create({ getClient });
+    store = new NameClaimStore(await openDatabase({ getClient }));
     await store.insertIfFree(CLAIM);
     await store.insertIfFree(OTHER);
   });
@@ -59,7 +60,7 @@ describe('NameClaimStore', () => {
   });
 
   it('keeps its claims over a restart', async () => {
-    const restarted = await NameClaimStore.create({ getClient });
+    const restarted = new NameClaimStore(await openDatabase({ getClient }));
     expect(await restarted.get('store')).toEqual(CLAIM);
   });
 
@@ -70,7 +71,7 @@ describe('NameClaimStore', () => {
         'migrations',
       ),
     });
-    await NameClaimStore.create({ getClient, migrations: { skip: true } });
+    await openDatabase({ getClient, migrations: { skip: true } });
     expect(await knex.schema.hasTable('name_claims')).toBe(false);
   });
 });

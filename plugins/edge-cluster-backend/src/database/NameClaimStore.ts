@@ -1,7 +1,3 @@
-import {
-  DatabaseService,
-  resolvePackagePath,
-} from '@backstage/backend-plugin-api';
 import type { Knex } from 'knex';
 
 /** A row of `name_claims`. */
@@ -17,19 +13,7 @@ const TABLE = 'name_claims';
 
 /** Each write names the whole row that it expects, so that two backends cannot both win. */
 export class NameClaimStore {
-  static async create(database: DatabaseService): Promise<NameClaimStore> {
-    const knex = await database.getClient();
-    if (!database.migrations?.skip) {
-      const directory = resolvePackagePath(
-        '@edge-cluster/backstage-plugin-edge-cluster-backend',
-        'migrations',
-      );
-      await knex.migrate.latest({ directory });
-    }
-    return new NameClaimStore(knex);
-  }
-
-  private constructor(private readonly knex: Knex) {}
+  constructor(private readonly knex: Knex) {}
 
   async get(name: string): Promise<NameClaim | undefined> {
     return this.knex<NameClaim>(TABLE).where({ name }).first();

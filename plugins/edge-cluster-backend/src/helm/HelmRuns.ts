@@ -15,8 +15,9 @@ import {
   Stored,
 } from '../kube/objects';
 import { Files, secretFiles, secretManifest } from '../kube/secrets';
+import { ADMIN } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
-import { grantAdmin } from '../tenant/grants';
+import { IssuedGrant, issueGrant } from '../tenant/issueGrant';
 import { storedReleases } from '../tenant/storedReleases';
 import type { Tenant } from '../tenant/TenantConnections';
 import { httpsUrl } from '../util/addresses';
@@ -49,6 +50,8 @@ export interface HelmRun extends RunNote {
   state: 'running' | 'succeeded' | 'failed';
   job: Stored<V1Job>;
 }
+
+type GrantSource = (lifeSeconds: number) => Promise<IssuedGrant>;
 
 function toRun(job: Stored<V1Job>): HelmRun {
   const note = JSON.parse(
@@ -101,15 +104,32 @@ export class HelmRuns {
     await unless(409, this.host.delete(Kinds.Job, job.metadata));
   }
 
+  /** Starts a run with an admin's token that no person holds. */
+  startForAddon(
+    task: HelmTask,
+    finished?: HelmRun,
+  ): Promise<HelmRun | undefined> {
+    return this.start(
+      task,
+      lifeSeconds =>
+        issueGrant(
+          this.tenant.client,
+          { holder: { ref: 'edge-cluster' }, scope: ADMIN, purpose: 'addon' },
+          lifeSeconds,
+        ),
+      finished,
+    );
+  }
+
   /** Starts a run in place of a finished one. Undefined if another has begun meanwhile. */
   async start(
     task: HelmTask,
-    holder: string,
+    grant: GrantSource,
     finished?: HelmRun,
   ): Promise<HelmRun | undefined> {
     const { release, install } = task;
     const credentials = await this.repositoryCredentials(task);
-    const files = await this.filesFor(task, holder);
+    const files = await this.filesFor(task, grant);
     if (finished) {
       await this.clearInterrupted(finished);
       await this.remove(finished);
@@ -243,11 +263,9 @@ export class HelmRuns {
 
   private async filesFor(
     { install, timeoutSeconds }: HelmTask,
-    holder: string,
+    grant: GrantSource,
   ): Promise<Files> {
-    const { token } = await grantAdmin(
-      this.tenant.client,
-      holder,
+    const { token } = await grant(
       Math.max(SHORTEST_TOKEN_SECONDS, timeoutSeconds + START_UP_SECONDS),
     );
     return {

@@ -22,6 +22,8 @@ export interface Install {
   /** Later ones override earlier ones. */
   values: Array<Record<string, unknown>>;
   wait?: boolean;
+  /** For a role that may not create one. */
+  inExistingNamespace?: boolean;
   addon?: string;
 }
 
@@ -87,7 +89,7 @@ function helmArguments({
       release.name,
       `${CHART_DIR}/${install.chart}`,
       '--install',
-      '--create-namespace',
+      ...(install.inExistingNamespace ? [] : ['--create-namespace']),
       ...common,
     ],
     // Without the reset, an upgrade with no values would keep the former ones.

@@ -1,18 +1,20 @@
 import { z } from 'zod';
 import type { Settings } from '../config/readSettings';
 import type { Caller } from '../service/Caller';
-import type { ClusterDirectory } from '../service/ClusterDirectory';
+import type { ClusterReader } from '../service/ClusterReader';
 import type { ClusterService } from '../service/ClusterService';
 import type { DeviceService } from '../service/DeviceService';
+import type { KubeconfigService } from '../service/KubeconfigService';
 import type { ManifestService } from '../service/ManifestService';
 import type { ReleaseService } from '../service/ReleaseService';
 import type { TenantService } from '../service/TenantService';
 
 export interface Services {
   settings: Settings;
-  directory: ClusterDirectory;
+  reader: ClusterReader;
   clusters: ClusterService;
   tenants: TenantService;
+  kubeconfigs: KubeconfigService;
   devices: DeviceService;
   manifests: ManifestService;
   releases: ReleaseService;
@@ -37,10 +39,11 @@ export interface Route<
   method: 'get' | 'post' | 'put' | 'patch' | 'delete';
   path: string;
   summary: string;
+
   query: Query;
   body?: z.ZodType;
-  /** 100kb unless given. */
-  bodyLimit?: string;
+  /** In KiB: 100 unless given. */
+  bodyLimit?: number;
   /** 200 unless given. */
   status?: number;
   answer: Answer;

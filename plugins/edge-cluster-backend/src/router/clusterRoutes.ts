@@ -1,11 +1,12 @@
 import {
   clusterPageSchema,
+  clusterPermissionsSchema,
   clusterQuerySchema,
   clusterRequestSchema,
   clusterSchema,
+  eventPageSchema,
+  eventQuerySchema,
   IDEMPOTENCY_KEY_HEADER,
-  issuedKubeconfigSchema,
-  kubeconfigRequestSchema,
   listQuerySchema,
   nodeRowSchema,
   optionsSchema,
@@ -17,7 +18,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { describeOptions } from '../service/describeOptions';
-import { asSeenBy } from '../service/toCluster';
+
 import { noQuery, Route, route, writeQuery } from './Route';
 
 const deleteQuery = writeQuery.extend({
@@ -41,13 +42,7 @@ export const CLUSTER_ROUTES: Route[] = [
     summary: 'List clusters.',
     query: clusterQuerySchema,
     answer: clusterPageSchema,
-    handle: async ({ directory }, { caller, query }) => {
-      const page = await directory.list(query);
-      return {
-        ...page,
-        items: page.items.map(cluster => asSeenBy(caller, cluster)),
-      };
-    },
+    handle: ({ reader }, { caller, query }) => reader.list(caller, query),
   }),
   route({
     id: 'createCluster',
@@ -71,8 +66,16 @@ export const CLUSTER_ROUTES: Route[] = [
     summary: 'Read a cluster.',
     query: noQuery,
     answer: clusterSchema,
-    handle: async ({ directory }, { caller, name }) =>
-      asSeenBy(caller, (await directory.find(name)).cluster),
+    handle: ({ reader }, { caller, name }) => reader.get(caller, name),
+  }),
+  route({
+    id: 'getPermissions',
+    method: 'get',
+    path: '/clusters/:name/permissions',
+    summary: 'What the caller may do with a cluster.',
+    query: noQuery,
+    answer: clusterPermissionsSchema,
+    handle: ({ reader }, { caller, name }) => reader.permissions(caller, name),
   }),
   route({
     id: 'updateCluster',
@@ -129,15 +132,14 @@ export const CLUSTER_ROUTES: Route[] = [
       tenants.listServices(caller, name, query),
   }),
   route({
-    id: 'createKubeconfig',
-    method: 'post',
-    path: '/clusters/:name/kubeconfigs',
-    summary: 'Issue a personal kubeconfig that expires.',
-    query: noQuery,
-    body: kubeconfigRequestSchema,
-    status: 201,
-    answer: issuedKubeconfigSchema,
-    handle: ({ tenants }, { caller, name, body }) =>
-      tenants.issueKubeconfig(caller, name, body),
+    id: 'listEvents',
+    method: 'get',
+    path: '/clusters/:name/events',
+    summary:
+      'List the changes made to a cluster and the Events inside it, newest first.',
+    query: eventQuerySchema,
+    answer: eventPageSchema,
+    handle: ({ tenants }, { caller, name, query }) =>
+      tenants.listEvents(caller, name, query),
   }),
 ];

@@ -1,63 +1,64 @@
-import type { HttpAuthService } from '@backstage/backend-plugin-api';
-import { InputError } from '@backstage/errors';
+import type {
+  AuditorService,
+  HttpAuthService,
+} from '@backstage/backend-plugin-api';
 import {
   INITIATOR_HEADER,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import express, { Request } from 'express';
+import type express from 'express';
 import Router from 'express-promise-router';
 import { CallerSources, identifyCaller } from '../service/Caller';
-import { parseJson } from '../util/json';
+import { isRecord } from '../util/json';
+import { audited } from './audited';
+import { readBody } from './readBody';
 import type { Services } from './Route';
 import { ROUTES } from './routes';
 
-/** Reads JSON whatever the content type says, so that a body is never ignored for a missing header. */
-function readBody(request: Request): unknown {
-  const text = typeof request.body === 'string' ? request.body.trim() : '';
-  const body = text === '' ? {} : parseJson(text);
-  if (body === undefined) {
-    throw new InputError('Invalid request. The body must be JSON.');
-  }
-  return body;
+export interface RouterParts extends CallerSources {
+  httpAuth: HttpAuthService;
+  auditor: AuditorService;
 }
 
 export function createRouter(
   services: Services,
-  sources: CallerSources & { httpAuth: HttpAuthService },
+  parts: RouterParts,
 ): express.Router {
-  const router = Router();
+  // Strict, or a revocation whose id is empty would revoke all.
+  const router = Router({ strict: true });
 
-  for (const {
-    method,
-    path,
-    query,
-    status = 200,
-    bodyLimit = '100kb',
-    handle,
-  } of ROUTES) {
-    router[method](
-      `/v1${path}`,
-      express.text({ type: () => true, limit: bodyLimit }),
-      async (request: Request, response) => {
-        const credentials = await sources.httpAuth.credentials(request, {
+  for (const route of ROUTES) {
+    const { method, path, query, status = 200, bodyLimit = 100 } = route;
+    router[method](`/v1${path}`, async (request, response) => {
+      // Every answer is live state or a credential.
+      response.set('Cache-Control', 'no-store');
+      const caller = await identifyCaller(
+        parts,
+        await parts.httpAuth.credentials(request, {
           allow: ['user', 'service'],
-        });
-        const answer = await handle(services, {
-          caller: await identifyCaller(
-            sources,
-            credentials,
-            request.header(INITIATOR_HEADER),
-          ),
-          name: request.params.name,
-          params: request.params,
-          query: parseInput(query, request.query, 'query'),
-          body: readBody(request),
-          header: name => request.header(name),
-        });
-        // Every answer is live state or a credential.
-        response.status(status).set('Cache-Control', 'no-store').json(answer);
-      },
-    );
+        }),
+        request.header(INITIATOR_HEADER),
+      );
+      const { params } = request;
+      // A body that cannot be read is audited like any other refusal.
+      const reading = readBody(request, response, bodyLimit);
+      const body = await reading.catch(() => undefined);
+      const cluster = params.name ?? (isRecord(body) ? body.name : undefined);
+      const answer = await audited(
+        parts.auditor,
+        { route, request, caller, cluster },
+        async () =>
+          route.handle(services, {
+            caller,
+            name: params.name,
+            params,
+            query: parseInput(query, request.query, 'query'),
+            body: await reading,
+            header: name => request.header(name),
+          }),
+      );
+      response.status(status).json(answer);
+    });
   }
   return router;
 }

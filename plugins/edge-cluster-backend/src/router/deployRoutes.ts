@@ -24,7 +24,7 @@ export const DEPLOY_ROUTES: Route[] = [
       'Apply YAML or JSON manifests: all of them, or none if one is bad.',
     query: writeQuery,
     body: manifestsRequestSchema,
-    bodyLimit: '4mb',
+    bodyLimit: 4096,
     answer: appliedManifestsSchema,
     handle: ({ manifests }, { caller, name, body, query }) =>
       manifests.apply(caller, name, body, query),
@@ -46,7 +46,7 @@ export const DEPLOY_ROUTES: Route[] = [
     summary: 'Start to install or upgrade a release.',
     query: writeQuery,
     body: releaseRequestSchema,
-    bodyLimit: '512kb',
+    bodyLimit: 512,
     status: 202,
     answer: releaseSchema,
     handle: ({ releases }, { caller, name, params, body, query }) =>

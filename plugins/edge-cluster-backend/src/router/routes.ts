@@ -1,11 +1,13 @@
 import { CLUSTER_ROUTES } from './clusterRoutes';
 import { DEPLOY_ROUTES } from './deployRoutes';
 import { DEVICE_ROUTES } from './deviceRoutes';
+import { KUBECONFIG_ROUTES } from './kubeconfigRoutes';
 import type { Route } from './Route';
 
 /** Both the router and the OpenAPI file are made from this list. */
 export const ROUTES: Route[] = [
   ...CLUSTER_ROUTES,
+  ...KUBECONFIG_ROUTES,
   ...DEVICE_ROUTES,
   ...DEPLOY_ROUTES,
 ];

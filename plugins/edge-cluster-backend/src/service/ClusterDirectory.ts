@@ -58,7 +58,7 @@ export function noSuchCluster(name: string): NotFoundError {
   return new NotFoundError(`There is no cluster named "${name}"`);
 }
 
-/** Finds clusters on any host, from this replica's caches. Anyone who is signed in may. */
+/** Finds clusters on any host, from this replica's caches. */
 export class ClusterDirectory {
   private readonly warm: Promise<unknown>;
   /** Lets a delete on one host finish while another cannot vouch for any name. */
@@ -113,7 +113,11 @@ export class ClusterDirectory {
     return { host, object, cluster: toCluster(object, host, this.settings) };
   }
 
-  async list(query: ClusterQuery): Promise<ClusterPage> {
+  /** Hidden clusters are left out before anything is searched, counted or cut into pages. */
+  async list(
+    query: ClusterQuery,
+    isVisible: (cluster: Cluster) => boolean,
+  ): Promise<ClusterPage> {
     const cut = pager(CLUSTER_LISTING, query);
     const hasLabels = parseLabelSelector(query.labelSelector ?? '');
     await this.warm;
@@ -134,7 +138,8 @@ export class ClusterDirectory {
               normalizeSystem(system) === normalizeSystem(query.system))) &&
           (!query.phase || status.phase === query.phase) &&
           hasLabels(labels),
-      );
+      )
+      .filter(isVisible);
     return {
       ...cut(clusters),
       unavailableHosts: hosts

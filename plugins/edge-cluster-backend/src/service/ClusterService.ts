@@ -8,6 +8,7 @@ import {
   READ_ONLY_FIELDS,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
+import type { ClusterLimits } from '../hosts/ClusterLimits';
 import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
@@ -28,19 +29,24 @@ import {
   workersField,
 } from '../model/specRules';
 import { hashOf, isRecord, mergePatch, sameJson } from '../util/json';
-import { assertActsFor, Caller } from './Caller';
+import type { Authorizer, StandingIn } from './Authorizer';
+import type { Caller } from './Caller';
 import {
   ClusterDirectory,
   FoundCluster,
   hostUnavailable,
   noSuchCluster,
 } from './ClusterDirectory';
+import { describeCreation, describeUpdate } from './describeChange';
+import { noteChange } from './noteChange';
 
 export interface ClusterServiceParts {
   settings: Settings;
   hosts: ReadonlyMap<string, Host>;
   claims: NameClaims;
+  limits: ClusterLimits;
   directory: ClusterDirectory;
+  authorizer: Authorizer;
   /** Whether the catalog has a Resource of this name that is not a cluster's. */
   isNameInCatalog(name: string): Promise<boolean>;
 }
@@ -97,7 +103,7 @@ export class ClusterService {
     body: unknown,
     options: WriteOptions & { idempotencyKey?: string },
   ): Promise<Cluster> {
-    const { settings, hosts, directory } = this.parts;
+    const { settings, hosts, directory, authorizer } = this.parts;
     const { name, ...input } = parseInput(
       clusterRequestSchema,
       withoutReadOnlyFields(body),
@@ -108,7 +114,8 @@ export class ClusterService {
       throw notOnOffer('host', String(input.host), hosts.keys());
     }
     const spec = withDefaults(input, settings, host.config);
-    assertActsFor(caller, spec.owner, 'create this cluster');
+    const standingIn = await authorizer.ask(caller, 'create');
+    standingIn({ name, ...spec }).assert('create');
     this.assertAllowed(name, spec, host);
 
     const request =
@@ -119,7 +126,11 @@ export class ClusterService {
         ? await this.store(host, name, spec, { ...options, request })
         : undefined;
     if (object) {
-      return directory.describe(host, object).cluster;
+      const created = directory.describe(host, object);
+      if (!options.dryRun) {
+        await noteChange(caller, created, describeCreation(spec));
+      }
+      return created.cluster;
     }
     const existing = request ? await onHost(host, host.fetch(name)) : undefined;
     if (
@@ -138,21 +149,34 @@ export class ClusterService {
     patch: unknown,
     { dryRun }: WriteOptions,
   ): Promise<Cluster> {
-    const { directory } = this.parts;
+    const { directory, authorizer, limits } = this.parts;
     const { host } = await directory.find(name);
+    const standingIn = await authorizer.ask(caller, 'update', 'create');
     for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
       const current = await this.fresh(host, name);
-      const spec = this.patchedSpec(caller, current, patch);
+      const spec = this.patchedSpec(standingIn, current, patch);
       if (sameJson(spec, current.object.spec)) {
         return current.cluster;
       }
       const next = host.clusterManifest(current.object.metadata, spec);
-      const object = await onHost(
-        host,
-        unless(409, host.client.replace<EdgeCluster>(next, dryRun)),
-      );
+      const write = (): Promise<EdgeCluster | undefined> =>
+        onHost(
+          host,
+          unless(409, host.client.replace<EdgeCluster>(next, dryRun)),
+        );
+      const object = await (spec.owner === current.cluster.owner
+        ? write()
+        : limits.withRoom({ name, ...spec }, write, { dryRun }));
+      if (object && !dryRun) {
+        host.clusters.observe(object);
+        await noteChange(
+          caller,
+          current,
+          describeUpdate(current.cluster, spec),
+        );
+      }
       if (object) {
-        return this.written(host, object, dryRun);
+        return directory.describe(host, object).cluster;
       }
     }
     throw new ConflictError(`The cluster "${name}" keeps changing. Try again.`);
@@ -163,23 +187,38 @@ export class ClusterService {
     name: string,
     { id, dryRun }: WriteOptions & { id?: string },
   ): Promise<Cluster> {
-    const { host } = await this.parts.directory.find(name);
-    const { object, cluster } = await this.fresh(host, name);
+    const { directory, authorizer } = this.parts;
+    const { host } = await directory.find(name);
+    const standingIn = await authorizer.ask(caller, 'delete', 'update');
+    const found = await this.fresh(host, name);
+    const { object, cluster } = found;
     if (id && id !== cluster.id) {
       throw noSuchCluster(name);
     }
-    assertActsFor(caller, cluster.owner, `delete "${name}"`);
+    const standing = standingIn(cluster);
+    standing.assert('delete');
+    if (cluster.deletionProtection) {
+      throw new ConflictError(
+        `The cluster "${name}" is protected. Set its deletionProtection to false first.`,
+      );
+    }
     if (dryRun || object.metadata.deletionTimestamp) {
-      return cluster;
+      return standing.view(cluster);
     }
     await onHost(host, host.client.delete(EDGE_CLUSTER, object.metadata));
+    await noteChange(caller, found, {
+      reason: 'Deleted',
+      did: 'deleted the cluster',
+    });
     const deleting = await onHost(host, host.fetch(name));
-    return deleting
-      ? this.written(host, deleting)
-      : {
-          ...cluster,
-          status: { ...cluster.status, phase: 'Deleting', message: 'Deleted.' },
-        };
+    if (!deleting) {
+      return standing.view({
+        ...cluster,
+        status: { ...cluster.status, phase: 'Deleting', message: 'Deleted.' },
+      });
+    }
+    host.clusters.observe(deleting);
+    return standing.view(directory.describe(host, deleting).cluster);
   }
 
   /** Undefined if another cluster has the name. */
@@ -187,9 +226,9 @@ export class ClusterService {
     host: Host,
     name: string,
     spec: ClusterSpec,
-    { dryRun, request }: WriteOptions & { request?: string },
+    options: WriteOptions & { request?: string },
   ): Promise<EdgeCluster | undefined> {
-    const { claims, isNameInCatalog } = this.parts;
+    const { limits, isNameInCatalog } = this.parts;
     if (host.clusters.error) {
       throw hostUnavailable(host, host.clusters.error);
     }
@@ -200,6 +239,20 @@ export class ClusterService {
     if (await isNameInCatalog(name)) {
       throw nameTaken(name, 'another Resource in the catalog');
     }
+    return limits.withRoom(
+      { name, ...spec },
+      () => this.claimAndCreate(host, name, spec, options),
+      options,
+    );
+  }
+
+  private async claimAndCreate(
+    host: Host,
+    name: string,
+    spec: ClusterSpec,
+    { dryRun, request }: WriteOptions & { request?: string },
+  ): Promise<EdgeCluster | undefined> {
+    const { claims } = this.parts;
     if (!dryRun && (await claims.claim(name, host)) !== host.name) {
       return undefined;
     }
@@ -237,20 +290,14 @@ export class ClusterService {
     return this.parts.directory.describe(host, object);
   }
 
-  private written(host: Host, object: EdgeCluster, dryRun?: boolean): Cluster {
-    if (!dryRun) {
-      host.clusters.observe(object);
-    }
-    return this.parts.directory.describe(host, object).cluster;
-  }
-
   private patchedSpec(
-    caller: Caller,
+    standingIn: StandingIn,
     { host, object, cluster }: FoundCluster,
     patch: unknown,
   ): ClusterSpec {
-    assertActsFor(caller, cluster.owner, `change "${cluster.name}"`);
-    if (object.metadata.deletionTimestamp) {
+    standingIn(cluster).assert('update');
+    // Protection holds back a delete that was made on the host, and can still be lifted.
+    if (object.metadata.deletionTimestamp && !cluster.deletionProtection) {
       throw new ConflictError(`The cluster "${cluster.name}" is being deleted`);
     }
     const { name, ...input } = parseInput(
@@ -263,7 +310,13 @@ export class ClusterService {
     }
     const fixed = object.status?.fixedSpec ?? cluster;
     const spec = withDefaults(input, this.parts.settings, host.config, fixed);
-    assertActsFor(caller, spec.owner, `give "${name}" to ${spec.owner}`);
+    const after = standingIn({ name, ...spec });
+    if (spec.owner === cluster.owner) {
+      after.assert('update', `change "${name}" in this way`);
+    } else {
+      after.assert('update', `give "${name}" to ${spec.owner}`);
+      after.assert('create', `give "${name}" to ${spec.owner}`);
+    }
     assertUnchanged(spec, fixed);
     this.assertAllowed(name, spec, host, cluster);
     return spec;

@@ -29,7 +29,9 @@ import {
 import { readNodes } from '../tenant/views';
 import { sleep } from '../util/timing';
 import type { Caller } from './Caller';
+import { confirmAccess } from './credentials';
 import { assertCarriesDevices, joinWarnings } from './joinChecks';
+import { noteChange } from './noteChange';
 import { fieldsOf, Listing, pager } from './paginate';
 import type { TenantAccess } from './TenantAccess';
 
@@ -84,7 +86,7 @@ export class DeviceService {
         'names of the form worker-0 are kept for worker pods',
       );
     }
-    return this.access.inside(caller, name, async inside => {
+    return this.access.inside(caller, name, 'join', async inside => {
       const { cluster, client, serverCa } = inside;
       assertCarriesDevices(inside);
       const external = hasExternalCloudProvider(inside.plan());
@@ -103,13 +105,18 @@ export class DeviceService {
           distribution.tokenGroup,
           request.description ?? '',
         ),
-        caller.ref,
+        inside.standing.holder,
       );
       if (!created) {
         throw new ConflictError(
           `The cluster already has a token with the id ${token.id}`,
         );
       }
+      await confirmAccess(inside, () => revokeJoinToken(client, token.id));
+      await noteChange(caller, inside, {
+        reason: 'JoinTokenIssued',
+        did: `got the join token ${token.id}, which expires at ${created.expiresAt}`,
+      });
       const kubeletFlags = {
         ...(external && { 'cloud-provider': 'external' }),
         ...(request.providerId && { 'provider-id': request.providerId }),
@@ -132,18 +139,27 @@ export class DeviceService {
     query: ListQuery,
   ): Promise<Page<JoinToken>> {
     const cut = pager(TOKENS, query);
-    return cut(
-      await this.access.inside(caller, name, ({ client }) =>
-        listJoinTokens(client),
-      ),
+    const tokens = await this.access.inside(
+      caller,
+      name,
+      'join',
+      ({ client }) => listJoinTokens(client),
     );
+    return cut(tokens.map(({ token }) => token));
   }
 
   revokeToken(caller: Caller, name: string, id: string): Promise<void> {
-    return this.access.inside(caller, name, async ({ client }) => {
-      if (!/^[a-z0-9]{6}$/.test(id) || !(await revokeJoinToken(client, id))) {
+    return this.access.inside(caller, name, 'join', async inside => {
+      if (
+        !/^[a-z0-9]{6}$/.test(id) ||
+        !(await revokeJoinToken(inside.client, id))
+      ) {
         throw new NotFoundError(`The cluster "${name}" has no such join token`);
       }
+      await noteChange(caller, inside, {
+        reason: 'JoinTokenRevoked',
+        did: `revoked the join token ${id}`,
+      });
     });
   }
 
@@ -153,7 +169,8 @@ export class DeviceService {
     nodeName: string,
     { timeout = DEFAULT_DRAIN_TIME, force }: RetireOptions,
   ): Promise<RetiredNode> {
-    return this.access.inside(caller, name, async ({ client, cluster }) => {
+    return this.access.inside(caller, name, 'join', async inside => {
+      const { client, cluster } = inside;
       const node =
         nodeNameSchema.safeParse(nodeName).success &&
         (await client.get<Stored<V1Node>>(Kinds.Node, { name: nodeName }));
@@ -188,6 +205,10 @@ export class DeviceService {
       ).nodeObjects(nodeName)) {
         await client.delete(type, target);
       }
+      await noteChange(caller, inside, {
+        reason: 'NodeRetired',
+        did: `retired the node ${nodeName}`,
+      });
       return { name: nodeName, abandonedPods: [...held, ...stopping] };
     });
   }

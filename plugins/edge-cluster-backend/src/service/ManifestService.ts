@@ -1,4 +1,4 @@
-import { InputError } from '@backstage/errors';
+import { InputError, NotAllowedError } from '@backstage/errors';
 import {
   AppliedManifests,
   manifestsRequestSchema,
@@ -9,17 +9,37 @@ import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
 import type { KubeClient } from '../kube/KubeClient';
 import { parseManifests } from '../manifests/parseManifests';
 import { applyObjects } from '../tenant/applyObjects';
-import { grantAdmin, revokeGrant } from '../tenant/grants';
+import { revokeGrant } from '../tenant/grants';
 import { PlacedObject, placeObjects } from '../tenant/placeObjects';
 import { ObjectState, stateOf } from '../tenant/readiness';
 import { sleep } from '../util/timing';
 import type { Caller } from './Caller';
+import { grantToCaller } from './credentials';
+import { noteChange } from './noteChange';
 import type { TenantAccess } from './TenantAccess';
 
 const MOST_OBJECTS = 1_000;
+const MOST_OBJECTS_NAMED = 5;
 const POLL_MS = 500;
 // So that pipelines and add-ons do not drop each other's fields.
 const MANAGER = 'edge-cluster-apply';
+
+function describeObjects(objects: PlacedObject[]): string {
+  const named = objects
+    .slice(0, MOST_OBJECTS_NAMED)
+    .map(({ type, metadata }) => `${type.kind}/${metadata.name}`)
+    .join(', ');
+  const others = objects.length - MOST_OBJECTS_NAMED;
+  return others > 0 ? `${named} and ${others} more` : named;
+}
+
+/** The tenant refuses an editor what its role lacks, such as a RoleBinding. */
+function isDeniedByRbac(error: unknown): error is Error {
+  return (
+    error instanceof Error &&
+    / is forbidden: User "[^"]+" cannot \w+ resource/.test(error.message)
+  );
+}
 
 async function waitForObjects(
   client: KubeClient,
@@ -66,7 +86,7 @@ export class ManifestService {
       onlyWait,
     } = parseInput(manifestsRequestSchema, body, 'manifests request');
     const deadline = Date.now() + Number(parseDurationSeconds(waitFor)) * 1000;
-    return this.access.inside(caller, name, async tenant => {
+    return this.access.inside(caller, name, 'deploy', async tenant => {
       const written = parseManifests([
         ...(content === undefined ? [] : [{ name: 'content', content }]),
         ...files,
@@ -76,9 +96,14 @@ export class ManifestService {
           `Invalid manifests request. content: must hold 1 to ${MOST_OBJECTS} objects, not ${written.length}`,
         );
       }
-      const grant = await grantAdmin(
-        tenant.client,
-        caller.ref,
+      const scope = tenant.standing.scopeToDeploy([
+        ...new Set(
+          written.map(({ metadata }) => metadata.namespace ?? namespace),
+        ),
+      ]);
+      const grant = await grantToCaller(
+        tenant,
+        { scope, purpose: 'deploy' },
         SHORTEST_TOKEN_SECONDS,
       );
       const client = tenant.withToken(grant.token);
@@ -87,7 +112,17 @@ export class ManifestService {
         if (!onlyWait) {
           await applyObjects(client, objects, { manager: MANAGER, dryRun });
         }
+        if (!onlyWait && !dryRun) {
+          await noteChange(caller, tenant, {
+            reason: 'ManifestsApplied',
+            did: `applied ${describeObjects(objects)}`,
+          });
+        }
         return await waitForObjects(client, objects, dryRun ? 0 : deadline);
+      } catch (error) {
+        throw isDeniedByRbac(error)
+          ? new NotAllowedError(error.message)
+          : error;
       } finally {
         client.transport.close();
         // If this fails, the token still expires.

@@ -12,9 +12,13 @@ import {
 import type { ChartRepository } from '../config/chartRepositorySchema';
 import { DEFAULT_HELM_SECONDS, HelmTask } from '../helm/helmJob';
 import { HelmRun, HelmRuns } from '../helm/HelmRuns';
+import type { Change } from '../hosts/changeEvents';
+import type { Scope } from '../model/accessRules';
 import { StoredRelease, storedReleases } from '../tenant/storedReleases';
 import { hashOf } from '../util/json';
 import type { Caller } from './Caller';
+import { grantToCaller } from './credentials';
+import { noteChange } from './noteChange';
 import { fieldsOf, Listing, pager } from './paginate';
 import type { Inside, TenantAccess } from './TenantAccess';
 
@@ -92,7 +96,17 @@ async function assertRoom(runs: HelmRuns): Promise<void> {
   await Promise.all(done.slice(MOST_RUNS).map(run => runs.remove(run)));
 }
 
-/** Helm releases that a cluster's owners install, from the repositories that config allows. */
+function describeTask({ release, install }: HelmTask): Change {
+  const subject = `the release ${release.namespace}/${release.name}`;
+  return install
+    ? {
+        reason: 'ReleaseRequested',
+        did: `began to install the chart ${install.chart} as ${subject}`,
+      }
+    : { reason: 'UninstallRequested', did: `began to uninstall ${subject}` };
+}
+
+/** Helm releases that a cluster's people install, from the repositories that config allows. */
 export class ReleaseService {
   constructor(private readonly access: TenantAccess) {}
 
@@ -102,7 +116,10 @@ export class ReleaseService {
     query: ServiceQuery,
   ): Promise<Page<Release>> {
     const cut = pager(RELEASES, query);
-    return this.access.inside(caller, name, async inside => {
+    return this.access.inside(caller, name, 'inspect', async inside => {
+      if (query.namespace) {
+        inside.standing.assertSees(query.namespace);
+      }
       const runs = this.runsOf(inside);
       const latestRuns = new Map(
         (await runs.list()).map(run => [keyOf(run.release), run]),
@@ -126,15 +143,18 @@ export class ReleaseService {
             : []),
         );
       }
-      return cut(releases);
+      return cut(
+        releases.filter(({ namespace }) => inside.standing.sees(namespace)),
+      );
     });
   }
 
   async get(caller: Caller, name: string, path: unknown): Promise<Release> {
     const release = parseInput(releaseNameSchema, path, 'release');
-    return this.access.inside(caller, name, inside =>
-      this.read(inside, release),
-    );
+    return this.access.inside(caller, name, 'inspect', inside => {
+      inside.standing.assertSees(release.namespace);
+      return this.read(inside, release);
+    });
   }
 
   async install(
@@ -155,13 +175,16 @@ export class ReleaseService {
       repository: this.repository(repository),
       values: [values],
     };
-    const task = {
-      release,
-      install,
-      timeoutSeconds: parseDurationSeconds(timeout) ?? DEFAULT_HELM_SECONDS,
-    };
-    return this.access.inside(caller, name, async inside => {
-      await this.start(caller, inside, task, dryRun);
+    const timeoutSeconds =
+      parseDurationSeconds(timeout) ?? DEFAULT_HELM_SECONDS;
+    return this.access.inside(caller, name, 'deploy', async inside => {
+      const scope = inside.standing.scopeToDeploy([release.namespace]);
+      const task = {
+        release,
+        install: { ...install, inExistingNamespace: scope.role !== 'admin' },
+        timeoutSeconds,
+      };
+      await this.start(caller, inside, { task, scope, dryRun });
       return {
         ...release,
         chart: chart.chart,
@@ -178,12 +201,11 @@ export class ReleaseService {
     path: unknown,
   ): Promise<Release> {
     const release = parseInput(releaseNameSchema, path, 'release');
-    return this.access.inside(caller, name, async inside => {
+    return this.access.inside(caller, name, 'deploy', async inside => {
+      const scope = inside.standing.scopeToDeploy([release.namespace]);
       const existing = await this.read(inside, release);
-      await this.start(caller, inside, {
-        release,
-        timeoutSeconds: DEFAULT_HELM_SECONDS,
-      });
+      const task = { release, timeoutSeconds: DEFAULT_HELM_SECONDS };
+      await this.start(caller, inside, { task, scope });
       return { ...existing, phase: 'Uninstalling', message: '' };
     });
   }
@@ -236,8 +258,7 @@ export class ReleaseService {
   private async start(
     caller: Caller,
     inside: Inside,
-    task: HelmTask,
-    dryRun?: boolean,
+    { task, scope, dryRun }: { task: HelmTask; scope: Scope; dryRun?: boolean },
   ): Promise<void> {
     const { release } = task;
     const subject = `The release ${release.namespace}/${release.name}`;
@@ -258,11 +279,20 @@ export class ReleaseService {
     if (latest?.state !== 'running' && dryRun) {
       return;
     }
-    const run =
+    const started =
       latest?.state === 'running'
-        ? latest
-        : (await runs.start(task, caller.ref, latest)) ??
-          (await runs.find(release));
+        ? undefined
+        : await runs.start(
+            task,
+            life => grantToCaller(inside, { scope, purpose: 'deploy' }, life),
+            latest,
+          );
+    if (started) {
+      await noteChange(caller, inside, describeTask(task));
+    }
+    const run =
+      started ??
+      (latest?.state === 'running' ? latest : await runs.find(release));
     if (run?.taskHash !== hashOf(task)) {
       throw new ConflictError(
         `${subject} is being changed by another request. Try again when that has ended.`,

@@ -1,6 +1,7 @@
 import {
   ConflictError,
   InputError,
+  NotAllowedError,
   NotFoundError,
   ServiceUnavailableError,
 } from '@backstage/errors';
@@ -9,34 +10,67 @@ import type { ClusterPlan } from '../distributions/Distribution';
 import { planOf } from '../distributions/planOf';
 import type { Tenant, TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage } from '../util/errorMessage';
-import { assertActsFor, Caller } from './Caller';
+import type { Authorizer } from './Authorizer';
+import type { Caller } from './Caller';
 import type { ClusterDirectory, FoundCluster } from './ClusterDirectory';
+import type { Action, Standing } from './Standing';
 
-/** A cluster that the caller may work in. */
-export interface Inside extends FoundCluster, Tenant {
+/** A cluster that the caller has been let into. */
+export interface Admitted extends FoundCluster {
+  standing: Standing;
+}
+
+/** Such a cluster, with a connection to it. */
+export interface Inside extends Admitted, Tenant {
   /** Throws if the cluster refers to config that is gone. */
   plan(): ClusterPlan;
 }
+
+const LONGEST_VISIT_MS = 90_000;
+const REFUSALS = [InputError, ConflictError, NotFoundError, NotAllowedError];
 
 /** The one way into a tenant on a caller's behalf. */
 export class TenantAccess {
   constructor(
     private readonly directory: ClusterDirectory,
     private readonly tenants: TenantConnections,
+    private readonly authorizer: Authorizer,
     readonly settings: Settings,
   ) {}
+
+  /** Lets in a caller who may do any of `actions`. Its standing answers for those alone. */
+  async admit(
+    caller: Caller,
+    name: string,
+    ...actions: [Action, ...Action[]]
+  ): Promise<Admitted> {
+    const found = await this.directory.find(name);
+    const standingIn = await this.authorizer.ask(caller, ...actions);
+    const standing = standingIn(found.cluster);
+    if (!actions.some(action => standing.may(action))) {
+      standing.assert(actions[0]);
+    }
+    return { ...found, standing };
+  }
 
   async inside<T>(
     caller: Caller,
     name: string,
+    action: Action,
     work: (inside: Inside) => Promise<T>,
   ): Promise<T> {
-    const found = await this.directory.find(name);
-    const { host, object, cluster } = found;
+    return this.enter(await this.admit(caller, name, action), work);
+  }
+
+  async enter<T>(
+    admitted: Admitted,
+    work: (inside: Inside) => Promise<T>,
+  ): Promise<T> {
+    const { host, object, cluster } = admitted;
+    const { name } = cluster;
     const { phase, message, namespace, apiFirstUpAt } = cluster.status;
     const address = object.status?.address;
-    assertActsFor(caller, cluster.owner, `work inside "${name}"`);
-    if (object.metadata.deletionTimestamp) {
+    if (object.metadata.deletionTimestamp && !cluster.deletionProtection) {
       throw new ConflictError(`The cluster "${name}" is being deleted`);
     }
     if (!apiFirstUpAt || !address) {
@@ -44,24 +78,31 @@ export class TenantAccess {
         `The API of the cluster "${name}" is not up yet (${phase}). ${message}`,
       );
     }
+    const visit = new AbortController();
+    const timer = setTimeout(
+      () =>
+        visit.abort(
+          new Error(`it was not done within ${LONGEST_VISIT_MS / 1000} s`),
+        ),
+      LONGEST_VISIT_MS,
+    );
     try {
       const tenant = await this.tenants.get({
         host,
         namespace,
+        ownerUid: object.metadata.uid,
         address,
         internal: cluster.exposure.type === 'ClusterIP',
       });
       return await work({
-        ...found,
-        ...tenant,
+        ...admitted,
+        serverCa: tenant.serverCa,
+        client: tenant.client.withSignal(visit.signal),
+        withToken: token => tenant.withToken(token).withSignal(visit.signal),
         plan: () => planOf(object, cluster, this.settings, host.config),
       });
     } catch (error) {
-      if (
-        [InputError, ConflictError, NotFoundError].some(
-          refusal => error instanceof refusal,
-        )
-      ) {
+      if (REFUSALS.some(refusal => error instanceof refusal)) {
         throw error;
       }
       throw new ServiceUnavailableError(
@@ -69,6 +110,8 @@ export class TenantAccess {
           error,
         )}. ${message}`.trim(),
       );
+    } finally {
+      clearTimeout(timer);
     }
   }
 }

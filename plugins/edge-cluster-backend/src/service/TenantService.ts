@@ -1,25 +1,23 @@
-import { InputError } from '@backstage/errors';
-import {
-  IssuedKubeconfig,
-  kubeconfigRequestSchema,
+import type {
+  EventPage,
+  EventQuery,
+  EventRow,
   ListQuery,
   NodeRow,
   Page,
-  parseDurationSeconds,
-  parseInput,
   PodQuery,
   PodRow,
   ServiceQuery,
   ServiceRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
-import { kubeconfigText } from '../kube/kubeconfigText';
-import { grantAdmin } from '../tenant/grants';
-
-import { readNodes, readPods, readServices } from '../tenant/views';
+import { listChanges } from '../hosts/changeEvents';
+import type { KubeClient } from '../kube/KubeClient';
+import { readEvents, readNodes, readPods, readServices } from '../tenant/views';
+import { errorMessage } from '../util/errorMessage';
 import type { Caller } from './Caller';
+import { hostUnavailable } from './ClusterDirectory';
 import { fieldsOf, Listing, pager } from './paginate';
-import type { TenantAccess } from './TenantAccess';
+import type { Admitted, TenantAccess } from './TenantAccess';
 
 const namespacedKey = (row: PodRow | ServiceRow): string =>
   `${row.namespace} ${row.name}`;
@@ -61,7 +59,22 @@ const SERVICES: Listing<ServiceRow> = {
   ],
 };
 
-/** Looks inside clusters and hands out credentials, for their owners and for admins. */
+const EVENTS: Listing<EventRow> = {
+  key: row => `${row.source} ${row.namespace} ${row.name}`,
+  fields: fieldsOf(
+    'source',
+    'type',
+    'reason',
+    'message',
+    'object',
+    'namespace',
+    'actor',
+    'count',
+    'lastSeenAt',
+  ),
+};
+
+/** Shows what is inside clusters, as far as the caller may see it. */
 export class TenantService {
   constructor(private readonly access: TenantAccess) {}
 
@@ -71,8 +84,10 @@ export class TenantService {
     query: ListQuery,
   ): Promise<Page<NodeRow>> {
     const cut = pager(NODES, query);
+    const admitted = await this.access.admit(caller, name, 'inspect');
+    admitted.standing.assertSees();
     return cut(
-      await this.access.inside(caller, name, ({ client }) => readNodes(client)),
+      await this.access.enter(admitted, ({ client }) => readNodes(client)),
     );
   }
 
@@ -82,9 +97,8 @@ export class TenantService {
     query: PodQuery,
   ): Promise<Page<PodRow>> {
     const cut = pager(PODS, query);
-    const pods = await this.access.inside(caller, name, ({ client }) =>
-      readPods(client, query.namespace),
-    );
+    const admitted = await this.admit(caller, name, query);
+    const pods = await this.visibleRows(admitted, readPods, query);
     return cut(pods.filter(pod => !query.node || pod.node === query.node));
   }
 
@@ -94,53 +108,59 @@ export class TenantService {
     query: ServiceQuery,
   ): Promise<Page<ServiceRow>> {
     const cut = pager(SERVICES, query);
-    return cut(
-      await this.access.inside(caller, name, ({ client }) =>
-        readServices(client, query.namespace),
-      ),
-    );
+    const admitted = await this.admit(caller, name, query);
+    return cut(await this.visibleRows(admitted, readServices, query));
   }
 
-  async issueKubeconfig(
+  /** Changes are on the host, so they show even while the tenant is down. */
+  async listEvents(
     caller: Caller,
     name: string,
-    body: unknown,
-  ): Promise<IssuedKubeconfig> {
-    const { defaultKubeconfigTtl, maxKubeconfigTtl } =
-      this.access.settings.limits;
-    const { ttl = defaultKubeconfigTtl } = parseInput(
-      kubeconfigRequestSchema,
-      body,
-      'kubeconfig request',
-    );
-    const seconds = Number(parseDurationSeconds(ttl));
-    if (
-      seconds < SHORTEST_TOKEN_SECONDS ||
-      seconds > Number(parseDurationSeconds(maxKubeconfigTtl))
-    ) {
-      throw new InputError(
-        `Invalid kubeconfig request. ttl: must be from 10m to ${maxKubeconfigTtl}`,
-      );
+    query: EventQuery,
+  ): Promise<EventPage> {
+    const cut = pager(EVENTS, { ...query, sort: query.sort || '-lastSeenAt' });
+    const admitted = await this.admit(caller, name, query);
+    const { host, object } = admitted;
+    let tenantUnavailable: string | undefined;
+    const rows = await Promise.all([
+      query.source === 'tenant' || query.namespace
+        ? []
+        : listChanges(host, object).catch(error =>
+            Promise.reject(hostUnavailable(host, error)),
+          ),
+      query.source === 'change'
+        ? []
+        : this.visibleRows(admitted, readEvents, query).catch(error => {
+            tenantUnavailable = errorMessage(error);
+            return [];
+          }),
+    ]);
+    return { ...cut(rows.flat()), tenantUnavailable };
+  }
+
+  private async admit(
+    caller: Caller,
+    name: string,
+    { namespace }: ServiceQuery,
+  ): Promise<Admitted> {
+    const admitted = await this.access.admit(caller, name, 'inspect');
+    if (namespace) {
+      admitted.standing.assertSees(namespace);
     }
-    return this.access.inside(
-      caller,
-      name,
-      async ({ client, serverCa, cluster }) => {
-        const { id, token, expiresAt } = await grantAdmin(
-          client,
-          caller.ref,
-          seconds,
-        );
-        const kubeconfig = kubeconfigText({
-          server: String(cluster.status.endpoint),
-          ca: { pem: serverCa },
-          user: { token },
-          // Unique, so that files can be merged.
-          clusterName: `${name}-${cluster.id}`,
-          contextName: `${name}-${id.slice(0, 8)}`,
-        });
-        return { id, expiresAt, kubeconfig };
-      },
+    return admitted;
+  }
+
+  private async visibleRows<Row extends { namespace?: string }>(
+    admitted: Admitted,
+    read: (client: KubeClient, namespace?: string) => Promise<Row[]>,
+    { namespace }: ServiceQuery,
+  ): Promise<Row[]> {
+    const { standing } = admitted;
+    const only =
+      standing.namespaces?.length === 1 ? standing.namespaces[0] : undefined;
+    const rows = await this.access.enter(admitted, ({ client }) =>
+      read(client, namespace ?? only),
     );
+    return rows.filter(row => standing.sees(row.namespace));
   }
 }

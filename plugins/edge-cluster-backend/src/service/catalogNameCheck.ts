@@ -1,14 +1,11 @@
 import type { AuthService } from '@backstage/backend-plugin-api';
 import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
-import { ServiceUnavailableError } from '@backstage/errors';
+
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Settings } from '../config/readSettings';
 import { clusterLocation } from '../model/entityMarks';
-import { errorMessage } from '../util/errorMessage';
-import { untilAborted } from '../util/timing';
+import { askBackstage } from './askBackstage';
 import { entityRefOf } from './toCluster';
-
-const TIMEOUT_MS = 10_000;
 
 /** Gives a check of whether a Resource that is no cluster's has a name. That of a deleted cluster may linger. */
 export function catalogNameCheck(
@@ -21,16 +18,10 @@ export function catalogNameCheck(
     const lookUp = catalog.getEntityByRef(entityRefOf(name, settings), {
       credentials,
     });
-    const entity = await untilAborted(
+    const entity = await askBackstage(
+      'the catalog whether the name is free',
       lookUp,
-      AbortSignal.timeout(TIMEOUT_MS),
-    ).catch(error => {
-      throw new ServiceUnavailableError(
-        `Cannot ask the catalog whether the name is free: ${errorMessage(
-          error,
-        )}`,
-      );
-    });
+    );
     return (
       entity !== undefined &&
       entity.metadata.annotations?.[ANNOTATION_LOCATION] !==

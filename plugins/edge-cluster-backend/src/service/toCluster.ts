@@ -8,7 +8,6 @@ import type { Host } from '../hosts/Host';
 import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
 import { withDefaults } from '../model/specRules';
 import { errorMessage } from '../util/errorMessage';
-import { actsFor, Caller } from './Caller';
 
 const PUBLIC_STATUS_FIELDS = clusterStatusSchema.keyof().options;
 
@@ -79,11 +78,4 @@ export function toCluster(
       ...outdated(object, host),
     },
   };
-}
-
-/** Anyone may see a cluster, but its add-ons' values are for those who may change it. */
-export function asSeenBy(caller: Caller, cluster: Cluster): Cluster {
-  return actsFor(caller, cluster.owner)
-    ? cluster
-    : { ...cluster, addons: cluster.addons?.map(({ name }) => ({ name })) };
 }

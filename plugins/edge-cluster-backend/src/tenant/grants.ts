@@ -1,111 +1,130 @@
-import { randomBytes } from 'node:crypto';
-import { z } from 'zod';
-import { unless } from '../kube/KubeApiError';
-import type { KubeClient } from '../kube/KubeClient';
 import {
-  Kinds,
-  KubeObject,
-  manifest,
-  ownerReference,
-  resourcePath,
-} from '../kube/objects';
-import { clusterRoleBinding } from '../kube/rbac';
+  KubeconfigGrant,
+  kubeconfigGrantSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import type { KubeClient } from '../kube/KubeClient';
+import { Kinds, KubeObject, ManifestMetadata } from '../kube/objects';
+import { ADMIN, Holder, Scope } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
+import { parseJson } from '../util/json';
+import { holderAnnotations, holderOf } from './holders';
 
-const NAMESPACE = 'edge-cluster-access';
+export const GRANT_NAMESPACE = 'edge-cluster-access';
 const GRANT_LABEL = `${API_GROUP}/grant`;
-const HOLDER_ANNOTATION = `${API_GROUP}/issued-to`;
+const PURPOSE_LABEL = `${API_GROUP}/grant-purpose`;
+const SCOPE_ANNOTATION = `${API_GROUP}/scope`;
 const EXPIRY_ANNOTATION = `${API_GROUP}/expires-at`;
-const MOST_PRUNED_AT_ONCE = 20;
+const REVOKED_AT_ONCE = 10;
 
-const tokenAnswerSchema = z.object({
-  status: z.object({ token: z.string(), expirationTimestamp: z.string() }),
+const purposeSchema = z.enum(['kubeconfig', 'deploy', 'addon']);
+const idSchema = z.string().regex(/^[0-9a-f]{16}$/);
+const scopeSchema = kubeconfigGrantSchema.pick({
+  role: true,
+  namespaces: true,
 });
 
-export interface Grant {
+export interface GrantTerms {
+  holder: Holder;
+  scope: Scope;
+  purpose: z.infer<typeof purposeSchema>;
+}
+
+/** A ServiceAccount of one holder's own. A ClusterRoleBinding is its record, and owns all its other parts. */
+export interface Grant extends GrantTerms {
   id: string;
-  token: string;
+  createdAt: string;
   expiresAt: string;
 }
 
-function bindingName(id: string): string {
+export function anchorName(id: string): string {
   return `edge-cluster:grant-${id}`;
 }
 
-export function revokeGrant(client: KubeClient, id: string): Promise<void> {
-  return client.delete(Kinds.ClusterRoleBinding, { name: bindingName(id) });
+/** The token is bound to it, and ends with it. */
+export function secretOf(id: string): { name: string; namespace: string } {
+  return { name: `grant-${id}`, namespace: GRANT_NAMESPACE };
 }
 
-/** Their tokens no longer work. The account and the Secret go with the binding that owns them. */
-async function pruneExpired(client: KubeClient): Promise<void> {
-  const bindings = await client.list<KubeObject>(Kinds.ClusterRoleBinding, {
+export function anchorMetadata(grant: Grant): ManifestMetadata {
+  return {
+    name: anchorName(grant.id),
+    labels: { [GRANT_LABEL]: grant.id, [PURPOSE_LABEL]: grant.purpose },
+    annotations: {
+      ...holderAnnotations(grant.holder),
+      [SCOPE_ANNOTATION]: JSON.stringify(grant.scope),
+      [EXPIRY_ANNOTATION]: grant.expiresAt,
+    },
+  };
+}
+
+/** A tenant's admins can write these objects. What cannot be read counts as an expired admin's grant. */
+function toGrants(anchor: KubeObject): Grant[] {
+  const { labels = {}, annotations = {}, name } = anchor.metadata;
+  const id = idSchema.safeParse(labels[GRANT_LABEL]).data;
+  if (!id || name !== anchorName(id)) {
+    return [];
+  }
+  const time = (text?: string): string =>
+    new Date(Date.parse(text ?? '') || 0).toISOString();
+  return [
+    {
+      id,
+      holder: holderOf(anchor),
+      scope: scopeSchema
+        .catch(ADMIN)
+        .parse(parseJson(annotations[SCOPE_ANNOTATION] ?? '')),
+      purpose: purposeSchema.catch('kubeconfig').parse(labels[PURPOSE_LABEL]),
+      createdAt: time(anchor.metadata.creationTimestamp),
+      expiresAt: time(annotations[EXPIRY_ANNOTATION]),
+    },
+  ];
+}
+
+export function hasExpired({ expiresAt }: Grant): boolean {
+  return Date.parse(expiresAt) <= Date.now();
+}
+
+export function toKubeconfigGrant(grant: Grant): KubeconfigGrant {
+  const { id, holder, scope, createdAt, expiresAt } = grant;
+  return { id, issuedTo: holder.ref, ...scope, createdAt, expiresAt };
+}
+
+export async function listGrants(client: KubeClient): Promise<Grant[]> {
+  const anchors = await client.list(Kinds.ClusterRoleBinding, {
     labelSelector: GRANT_LABEL,
   });
-  const expired = bindings.filter(
-    ({ metadata }) =>
-      Date.parse(metadata.annotations?.[EXPIRY_ANNOTATION] ?? '') < Date.now(),
-  );
-  await Promise.all(
-    expired
-      .slice(0, MOST_PRUNED_AT_ONCE)
-      .map(({ metadata }) => client.delete(Kinds.ClusterRoleBinding, metadata)),
-  );
+  return anchors.flatMap(toGrants);
 }
 
-/** Gives one holder a ServiceAccount of their own, and a token that ends with its life or with its Secret. */
-export async function grantAdmin(
+export async function findGrant(
   client: KubeClient,
-  holder: string,
-  lifeSeconds: number,
-): Promise<Grant> {
-  const id = randomBytes(8).toString('hex');
-  const account = { name: `grant-${id}`, namespace: NAMESPACE };
-  const marks = {
-    labels: { [GRANT_LABEL]: id },
-    annotations: {
-      [HOLDER_ANNOTATION]: holder,
-      [EXPIRY_ANNOTATION]: new Date(
-        Date.now() + lifeSeconds * 1000,
-      ).toISOString(),
-    },
-  };
-  const [binding] = await Promise.all([
-    client.create(
-      clusterRoleBinding({ name: bindingName(id), ...marks }, 'cluster-admin', {
-        kind: 'ServiceAccount',
-        ...account,
-      }),
-    ),
-    unless(409, client.create(manifest(Kinds.Namespace, { name: NAMESPACE }))),
-    pruneExpired(client),
-  ]);
+  id: string,
+): Promise<Grant | undefined> {
+  const anchor =
+    idSchema.safeParse(id).success &&
+    (await client.get(Kinds.ClusterRoleBinding, { name: anchorName(id) }));
+  return anchor ? toGrants(anchor)[0] : undefined;
+}
 
-  const metadata = {
-    ...account,
-    ...marks,
-    ownerReferences: [ownerReference(Kinds.ClusterRoleBinding, binding)],
-  };
-  const [secret] = await Promise.all([
-    client.create(manifest(Kinds.Secret, metadata)),
-    client.create(manifest(Kinds.ServiceAccount, metadata)),
-  ]);
-  const answer = await client.json({
-    method: 'POST',
-    path: `${resourcePath(Kinds.ServiceAccount, account)}/token`,
-    body: {
-      apiVersion: 'authentication.k8s.io/v1',
-      kind: 'TokenRequest',
-      spec: {
-        expirationSeconds: lifeSeconds,
-        boundObjectRef: {
-          apiVersion: 'v1',
-          kind: 'Secret',
-          name: account.name,
-          uid: secret.metadata.uid,
-        },
-      },
-    },
-  });
-  const { token, expirationTimestamp } = tokenAnswerSchema.parse(answer).status;
-  return { id, token, expiresAt: expirationTimestamp };
+/** The record goes last, so that a revocation that fails halfway is still listed. */
+export async function revokeGrant(
+  client: KubeClient,
+  id: string,
+): Promise<void> {
+  await client.delete(Kinds.Secret, secretOf(id));
+  await client.delete(Kinds.ClusterRoleBinding, { name: anchorName(id) });
+}
+
+export async function revokeGrants(
+  client: KubeClient,
+  grants: Grant[],
+): Promise<void> {
+  for (let start = 0; start < grants.length; start += REVOKED_AT_ONCE) {
+    await Promise.all(
+      grants
+        .slice(start, start + REVOKED_AT_ONCE)
+        .map(({ id }) => revokeGrant(client, id)),
+    );
+  }
 }

@@ -4,12 +4,14 @@ import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, Manifest, ObjectName, Stored } from '../kube/objects';
 import { secretFiles, secretManifest } from '../kube/secrets';
+import type { Holder } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
 import type { BootstrapToken } from '../pki/workerCredentials';
+import { holderAnnotations, holderOf } from './holders';
 
 // The workers' token lacks this label, so users can neither see nor revoke it.
 const DEVICE_TOKEN_LABEL = `${API_GROUP}/join-token`;
-const CREATOR_ANNOTATION = `${API_GROUP}/created-by`;
+const LONGEST_DESCRIPTION = 200;
 
 function secretName(id: string): ObjectName {
   return { name: `bootstrap-token-${id}`, namespace: 'kube-system' };
@@ -40,8 +42,8 @@ function toJoinToken(secret: Stored<V1Secret>): JoinToken {
   const { 'token-id': id, description, expiration } = secretFiles(secret);
   return {
     id,
-    description: description || undefined,
-    createdBy: secret.metadata.annotations?.[CREATOR_ANNOTATION] ?? '',
+    description: description?.slice(0, LONGEST_DESCRIPTION) || undefined,
+    createdBy: holderOf(secret).ref,
     createdAt: secret.metadata.creationTimestamp,
     expiresAt: expiration,
   };
@@ -51,12 +53,12 @@ function toJoinToken(secret: Stored<V1Secret>): JoinToken {
 export async function createJoinToken(
   client: KubeClient,
   secret: Manifest,
-  creator: string,
+  creator: Holder,
 ): Promise<JoinToken | undefined> {
   const metadata = {
     ...secret.metadata,
     labels: { [DEVICE_TOKEN_LABEL]: 'true' },
-    annotations: { [CREATOR_ANNOTATION]: creator },
+    annotations: holderAnnotations(creator),
   };
   const created = await unless(
     409,
@@ -65,14 +67,21 @@ export async function createJoinToken(
   return created && toJoinToken(created);
 }
 
-export async function listJoinTokens(client: KubeClient): Promise<JoinToken[]> {
+/** Those that work: an API server ignores a token whose Secret is not named after it. */
+export async function listJoinTokens(
+  client: KubeClient,
+): Promise<Array<{ token: JoinToken; holder: Holder }>> {
   const secrets = await client.list<Stored<V1Secret>>(Kinds.Secret, {
     namespace: 'kube-system',
     labelSelector: DEVICE_TOKEN_LABEL,
   });
-  return secrets
-    .map(toJoinToken)
-    .filter(({ expiresAt }) => Date.parse(expiresAt) > Date.now());
+  return secrets.flatMap(secret => {
+    const token = toJoinToken(secret);
+    return secret.metadata.name === secretName(token.id).name &&
+      Date.parse(token.expiresAt) > Date.now()
+      ? [{ token, holder: holderOf(secret) }]
+      : [];
+  });
 }
 
 /** Returns whether there was such a token. */

@@ -21,6 +21,7 @@ export const CLUSTER_STAGES = [
   { type: 'EndpointReady', title: 'Address' },
   { type: 'DatastoreReady', title: 'Datastore' },
   { type: 'ServerReady', title: 'API server' },
+  { type: 'AccessEnforced', title: 'Access' },
   { type: 'Bootstrapped', title: 'Bootstrap' },
   { type: 'AddonsReady', title: 'Add-ons' },
   { type: 'WorkersReady', title: 'Workers' },

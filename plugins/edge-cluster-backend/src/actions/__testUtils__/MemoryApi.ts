@@ -63,6 +63,12 @@ export class MemoryApi implements EdgeClusterApi {
   listPods = unused;
   listServices = unused;
   createKubeconfig = unused;
+  getPermissions = unused;
+  listEvents = unused;
+  getOidcKubeconfig = unused;
+  listKubeconfigs = unused;
+  revokeKubeconfig = unused;
+  revokeAllKubeconfigs = unused;
   createJoinToken = unused;
   listJoinTokens = unused;
   revokeJoinToken = unused;

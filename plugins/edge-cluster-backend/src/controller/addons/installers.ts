@@ -35,7 +35,6 @@ export interface Installer {
 }
 
 const RETRY_AFTER_MS = 20_000;
-const HOLDER = 'edge-cluster';
 
 /** Takes a Helm task one step further. Undefined once it has succeeded. */
 export async function advanceHelm(
@@ -62,7 +61,7 @@ export async function advanceHelm(
   ) {
     throw new Error(await runs.explain(run));
   }
-  await runs.start(task, HOLDER, run);
+  await runs.startForAddon(task, run);
   return { message: '' };
 }
 

@@ -1,0 +1,123 @@
+import {
+  ClusterPermissions,
+  ClusterSpec,
+  isSystemNamespace,
+  Role,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+import { hashOf } from '../util/json';
+
+/** A role, in these namespaces or else in all. */
+export type Scope = ClusterPermissions['kubeconfigs'][number];
+
+type AccessSpec = Pick<ClusterSpec, 'owner' | 'access'>;
+
+/** What the owner rule gives someone in one cluster. */
+export interface Rights {
+  /** Whether they may change or delete it. */
+  manages: boolean;
+  /** Strongest first. A role brings the weaker ones along. */
+  roles: Scope[];
+}
+
+/** Whom a credential was issued to, and on what grounds. */
+export interface Holder {
+  /** A user's entity reference, or a service's subject. */
+  ref: string;
+  /** A user's, at the time. A service's are in the config. */
+  memberships?: string[];
+  /** Recognises the owner and the access list of that time. */
+  basis?: string;
+}
+
+export const ADMIN: Scope = { role: 'admin' };
+const EVERY_ROLE: Scope[] = [ADMIN, { role: 'edit' }, { role: 'view' }];
+export const ALL_RIGHTS: Rights = { manages: true, roles: EVERY_ROLE };
+
+export function membershipsOfService(
+  { access }: Settings,
+  subject: string,
+): string[] {
+  return access.services
+    .filter(service => service.subject === subject)
+    .flatMap(service => service.owners);
+}
+
+function together(role: Role, entries: Scope[]): Scope[] {
+  if (entries.length === 0) {
+    return [];
+  }
+  if (entries.some(({ namespaces }) => !namespaces)) {
+    return [{ role }];
+  }
+  const all = entries.flatMap(({ namespaces = [] }) => namespaces);
+  return [{ role, namespaces: [...new Set(all)].sort() }];
+}
+
+export function rightsOf(
+  { owner, access = [] }: AccessSpec,
+  memberships: string[],
+  { admins }: Settings,
+): Rights {
+  if ([owner, ...admins].some(ref => memberships.includes(ref))) {
+    return ALL_RIGHTS;
+  }
+  const entries = access.filter(({ subject }) => memberships.includes(subject));
+  if (entries.some(({ role }) => role === 'admin')) {
+    return { manages: false, roles: EVERY_ROLE };
+  }
+  // An object that was applied by hand may lack them, and must not get every namespace for that.
+  const usable = entries.filter(
+    ({ role, namespaces }) => role === 'view' || namespaces,
+  );
+  const editing = usable.filter(({ role }) => role === 'edit');
+  return {
+    manages: false,
+    roles: [...together('edit', editing), ...together('view', usable)],
+  };
+}
+
+/** Whether one of `roles` includes all of `wanted`. */
+export function covers(roles: Scope[], wanted: Scope): boolean {
+  const held = roles.find(({ role }) => role === wanted.role);
+  if (!held) {
+    return false;
+  }
+  if (
+    wanted.role === 'edit' &&
+    (wanted.namespaces?.some(isSystemNamespace) ?? true)
+  ) {
+    return false;
+  }
+  const { namespaces } = held;
+  return (
+    !namespaces ||
+    (wanted.namespaces?.every(name => namespaces.includes(name)) ?? false)
+  );
+}
+
+export function accessBasis({ owner, access = [] }: AccessSpec): string {
+  return hashOf([owner, access]);
+}
+
+/** Whether a credential may stay. A policy can be asked only during a request, so what it alone allowed ends with any change. */
+export function keepsAccess(
+  { ref, memberships, basis }: Holder,
+  scope: Scope,
+  spec: AccessSpec,
+  settings: Settings,
+): boolean {
+  const { roles } = rightsOf(
+    spec,
+    memberships ?? membershipsOfService(settings, ref),
+    settings,
+  );
+  const isByPolicy =
+    !settings.access.requireOwnership && memberships !== undefined;
+  return covers(roles, scope) || (isByPolicy && basis === accessBasis(spec));
+}
+
+/** Such as "edit in shop, web". */
+export function describeScope({ role, namespaces }: Scope): string {
+  return namespaces ? `${role} in ${namespaces.join(', ')}` : role;
+}

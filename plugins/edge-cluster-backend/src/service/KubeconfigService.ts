@@ -1,0 +1,190 @@
+import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
+import {
+  IssuedKubeconfig,
+  KubeconfigGrant,
+  kubeconfigRequestSchema,
+  ListQuery,
+  OidcKubeconfig,
+  Page,
+  parseDurationSeconds,
+  parseInput,
+  RevokedKubeconfigs,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
+import { oidcKubeconfig } from '../distributions/common/oidc';
+import type { KubeClient } from '../kube/KubeClient';
+import { kubeconfigText } from '../kube/kubeconfigText';
+import { describeScope } from '../model/accessRules';
+import {
+  findGrant,
+  Grant,
+  hasExpired,
+  listGrants,
+  revokeGrant,
+  revokeGrants,
+  toKubeconfigGrant,
+} from '../tenant/grants';
+import type { Caller } from './Caller';
+import { grantToCaller } from './credentials';
+import { noteChange } from './noteChange';
+import { fieldsOf, Listing, pager } from './paginate';
+import type { TenantAccess } from './TenantAccess';
+
+const MOST_FOR_A_HOLDER = 100;
+
+const GRANTS: Listing<KubeconfigGrant> = {
+  key: row => row.id,
+  fields: fieldsOf('id', 'issuedTo', 'role', 'createdAt', 'expiresAt'),
+  alsoSearch: row => row.namespaces ?? [],
+};
+
+function isLiveKubeconfig(grant: Grant): boolean {
+  return grant.purpose === 'kubeconfig' && !hasExpired(grant);
+}
+
+async function liveKubeconfigs(client: KubeClient): Promise<Grant[]> {
+  return (await listGrants(client)).filter(isLiveKubeconfig);
+}
+
+/** Personal kubeconfigs. Everyone sees and revokes their own, and whoever may change the cluster all of them. */
+export class KubeconfigService {
+  constructor(private readonly access: TenantAccess) {}
+
+  async issue(
+    caller: Caller,
+    name: string,
+    body: unknown,
+  ): Promise<IssuedKubeconfig> {
+    const { ttl, ...asked } = parseInput(
+      kubeconfigRequestSchema,
+      body,
+      'kubeconfig request',
+    );
+    const lifeSeconds = this.lifeSeconds(ttl);
+    const admitted = await this.access.admit(caller, name, 'kubeconfig');
+    const scope = admitted.standing.scopeFor(asked);
+    return this.access.enter(admitted, async inside => {
+      const { client, serverCa, cluster } = inside;
+      const own = (await liveKubeconfigs(client)).filter(
+        ({ holder }) => holder.ref === caller.ref,
+      );
+      if (own.length >= MOST_FOR_A_HOLDER) {
+        throw new ConflictError(
+          `${caller.ref} has ${MOST_FOR_A_HOLDER} kubeconfigs for "${name}". Revoke one first.`,
+        );
+      }
+      const grant = await grantToCaller(
+        inside,
+        { scope, purpose: 'kubeconfig' },
+        lifeSeconds,
+      );
+      await noteChange(caller, inside, {
+        reason: 'KubeconfigIssued',
+        did: `got the kubeconfig ${grant.id} (${describeScope(
+          scope,
+        )}), which expires at ${grant.expiresAt}`,
+      });
+      const kubeconfig = kubeconfigText({
+        server: String(cluster.status.endpoint),
+        ca: { pem: serverCa },
+        user: { token: grant.token },
+        // Unique, so that files can be merged.
+        clusterName: `${name}-${cluster.id}`,
+        contextName: `${name}-${scope.role}-${grant.id.slice(0, 8)}`,
+        namespace: scope.namespaces?.[0],
+      });
+      return { ...toKubeconfigGrant(grant), kubeconfig };
+    });
+  }
+
+  withoutSecret(caller: Caller, name: string): Promise<OidcKubeconfig> {
+    return this.access.inside(caller, name, 'kubeconfig', async inside => {
+      const kubeconfig = oidcKubeconfig(inside.plan(), {
+        endpoint: String(inside.cluster.status.endpoint),
+        serverCa: inside.serverCa,
+      });
+      if (!kubeconfig) {
+        throw new NotFoundError(
+          `The profile of the cluster "${name}" has no OIDC issuer`,
+        );
+      }
+      return { kubeconfig };
+    });
+  }
+
+  async list(
+    caller: Caller,
+    name: string,
+    query: ListQuery,
+  ): Promise<Page<KubeconfigGrant>> {
+    const cut = pager(GRANTS, query);
+    const admitted = await this.access.admit(
+      caller,
+      name,
+      'kubeconfig',
+      'update',
+    );
+    const seesAll = admitted.standing.may('update');
+    const grants = await this.access.enter(admitted, ({ client }) =>
+      liveKubeconfigs(client),
+    );
+    return cut(
+      grants
+        .filter(({ holder }) => seesAll || holder.ref === caller.ref)
+        .map(toKubeconfigGrant),
+    );
+  }
+
+  async revoke(caller: Caller, name: string, id: string): Promise<void> {
+    const admitted = await this.access.admit(
+      caller,
+      name,
+      'kubeconfig',
+      'update',
+    );
+    return this.access.enter(admitted, async ({ client, standing }) => {
+      const grant = await findGrant(client, id);
+      if (!grant || !isLiveKubeconfig(grant)) {
+        throw new NotFoundError(`The cluster "${name}" has no such kubeconfig`);
+      }
+      if (grant.holder.ref !== caller.ref) {
+        standing.assert('update', `revoke others' kubeconfigs for "${name}"`);
+      }
+      await revokeGrant(client, id);
+      await noteChange(caller, admitted, {
+        reason: 'KubeconfigRevoked',
+        did: `revoked the kubeconfig ${id} of ${grant.holder.ref}`,
+      });
+    });
+  }
+
+  revokeAll(caller: Caller, name: string): Promise<RevokedKubeconfigs> {
+    return this.access.inside(caller, name, 'update', async inside => {
+      const grants = (await listGrants(inside.client)).filter(
+        ({ purpose }) => purpose === 'kubeconfig',
+      );
+      await revokeGrants(inside.client, grants);
+      const revoked = grants.filter(isLiveKubeconfig).length;
+      await noteChange(caller, inside, {
+        reason: 'KubeconfigRevoked',
+        did: `revoked every kubeconfig (${revoked})`,
+      });
+      return { revoked };
+    });
+  }
+
+  private lifeSeconds(ttl?: string): number {
+    const { defaultKubeconfigTtl, maxKubeconfigTtl } =
+      this.access.settings.limits;
+    const seconds = Number(parseDurationSeconds(ttl ?? defaultKubeconfigTtl));
+    if (
+      seconds < SHORTEST_TOKEN_SECONDS ||
+      seconds > Number(parseDurationSeconds(maxKubeconfigTtl))
+    ) {
+      throw new InputError(
+        `Invalid kubeconfig request. ttl: must be from 10m to ${maxKubeconfigTtl}`,
+      );
+    }
+    return seconds;
+  }
+}

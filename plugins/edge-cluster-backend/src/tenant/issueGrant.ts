@@ -1,0 +1,210 @@
+import type { RbacV1Subject } from '@kubernetes/client-node';
+import { randomBytes } from 'node:crypto';
+import { z } from 'zod';
+import { unless } from '../kube/KubeApiError';
+import type { KubeClient } from '../kube/KubeClient';
+import {
+  Kinds,
+  Manifest,
+  manifest,
+  ManifestMetadata,
+  ObjectName,
+  ownerReference,
+  resourcePath,
+} from '../kube/objects';
+import { clusterRoleBinding } from '../kube/rbac';
+import type { Scope } from '../model/accessRules';
+import { sleep } from '../util/timing';
+import {
+  anchorMetadata,
+  anchorName,
+  Grant,
+  GRANT_NAMESPACE,
+  GrantTerms,
+  revokeGrant,
+  secretOf,
+} from './grants';
+
+export interface IssuedGrant extends Grant {
+  token: string;
+}
+
+const CLUSTER_ROLES = { admin: 'cluster-admin', edit: 'edit', view: 'view' };
+// Everyone has it already, so it can anchor a grant that must have nothing cluster-wide.
+const EMPTY_ROLE = 'system:basic-user';
+// Kubernetes' own view role leaves out nodes, which the cluster's page shows to the same people.
+const NODE_VIEWER = manifest(
+  Kinds.ClusterRole,
+  { name: 'edge-cluster:view-nodes' },
+  {
+    rules: [
+      {
+        apiGroups: [''],
+        resources: ['nodes'],
+        verbs: ['get', 'list', 'watch'],
+      },
+    ],
+  },
+);
+const EFFECT_TRIES = 50;
+const EFFECT_POLL_MS = 100;
+
+const tokenAnswerSchema = z.object({
+  status: z.object({
+    token: z.string().max(16_384),
+    expirationTimestamp: z.iso.datetime(),
+  }),
+});
+const allowedSchema = z.object({
+  status: z.object({ allowed: z.literal(true) }),
+});
+
+/** The tenant's RBAC, refusals and audit log all show this name, so it tells who the holder is. */
+export function accountName(holderRef: string, id: string): string {
+  const words = holderRef.toLowerCase().match(/[a-z0-9]+/g) ?? [];
+  return [...words, ''].join('-').slice(0, 200) + id;
+}
+
+/** What a grant needs beside its anchor. */
+function furtherBindings(
+  { role, namespaces }: Scope,
+  owned: ManifestMetadata,
+  subject: RbacV1Subject,
+): Manifest[] {
+  if (namespaces) {
+    return [...new Set(namespaces)].map(namespace => ({
+      ...clusterRoleBinding(
+        { ...owned, namespace },
+        CLUSTER_ROLES[role],
+        subject,
+      ),
+      type: Kinds.RoleBinding,
+    }));
+  }
+  const metadata = { ...owned, name: `${owned.name}-nodes` };
+  return role === 'view'
+    ? [clusterRoleBinding(metadata, NODE_VIEWER.metadata.name, subject)]
+    : [];
+}
+
+/** An API server learns of a binding a moment after it has stored it. Its admins may also have emptied the role. */
+async function waitForEffect(
+  client: KubeClient,
+  account: ObjectName,
+  { namespaces }: Scope,
+): Promise<void> {
+  const spec = {
+    user: `system:serviceaccount:${account.namespace}:${account.name}`,
+    resourceAttributes: {
+      verb: 'get',
+      resource: 'pods',
+      namespace: namespaces?.at(-1),
+    },
+  };
+  for (let tries = 0; tries < EFFECT_TRIES; tries++) {
+    const review = await client.json({
+      method: 'POST',
+      path: '/apis/authorization.k8s.io/v1/subjectaccessreviews',
+      body: { spec },
+    });
+    if (allowedSchema.safeParse(review).success) {
+      return;
+    }
+    await sleep(EFFECT_POLL_MS);
+  }
+}
+
+async function build(
+  client: KubeClient,
+  grant: Grant,
+  lifeSeconds: number,
+): Promise<IssuedGrant> {
+  const { id, holder, scope } = grant;
+  const account = {
+    name: accountName(holder.ref, id),
+    namespace: GRANT_NAMESPACE,
+  };
+  const subject = { kind: 'ServiceAccount', ...account };
+  const [anchor] = await Promise.all([
+    client.create(
+      clusterRoleBinding(
+        anchorMetadata(grant),
+        scope.namespaces ? EMPTY_ROLE : CLUSTER_ROLES[scope.role],
+        subject,
+      ),
+    ),
+    unless(
+      409,
+      client.create(manifest(Kinds.Namespace, { name: GRANT_NAMESPACE })),
+    ),
+    scope.role === 'view' && !scope.namespaces && client.apply(NODE_VIEWER),
+  ]);
+
+  const ownerReferences = [ownerReference(Kinds.ClusterRoleBinding, anchor)];
+  const [secret] = await Promise.all(
+    [
+      manifest(Kinds.Secret, { ...secretOf(id), ownerReferences }),
+      manifest(Kinds.ServiceAccount, { ...account, ownerReferences }),
+      ...furtherBindings(
+        scope,
+        { name: anchorName(id), ownerReferences },
+        subject,
+      ),
+    ].map(object => client.create(object)),
+  );
+  const [answer] = await Promise.all([
+    client.json({
+      method: 'POST',
+      path: `${resourcePath(Kinds.ServiceAccount, account)}/token`,
+      body: {
+        apiVersion: 'authentication.k8s.io/v1',
+        kind: 'TokenRequest',
+        spec: {
+          expirationSeconds: lifeSeconds,
+          boundObjectRef: {
+            apiVersion: 'v1',
+            kind: 'Secret',
+            name: secretOf(id).name,
+            uid: secret.metadata.uid,
+          },
+        },
+      },
+    }),
+    waitForEffect(client, account, scope),
+  ]);
+  const status = tokenAnswerSchema.safeParse(answer).data?.status;
+  if (!status) {
+    throw new Error('its answer to a token request is malformed');
+  }
+  // The API server may be set to issue shorter tokens.
+  const expiresAt = new Date(
+    Math.min(
+      Date.parse(grant.expiresAt),
+      Date.parse(status.expirationTimestamp),
+    ),
+  ).toISOString();
+  return { ...grant, expiresAt, token: status.token };
+}
+
+/** Gives one holder a ServiceAccount of their own, and a token that ends with its life or when it is revoked. */
+export async function issueGrant(
+  client: KubeClient,
+  terms: GrantTerms,
+  lifeSeconds: number,
+): Promise<IssuedGrant> {
+  // In whole seconds, as a token states them.
+  const now = Math.floor(Date.now() / 1000) * 1000;
+  const grant: Grant = {
+    ...terms,
+    id: randomBytes(8).toString('hex'),
+    createdAt: new Date(now).toISOString(),
+    expiresAt: new Date(now + lifeSeconds * 1000).toISOString(),
+  };
+  try {
+    return await build(client, grant, lifeSeconds);
+  } catch (error) {
+    // If this fails too, nobody has a token, and the record goes when it expires.
+    await revokeGrant(client, grant.id).catch(() => {});
+    throw error;
+  }
+}
