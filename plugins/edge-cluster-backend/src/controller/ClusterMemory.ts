@@ -1,52 +1,19 @@
-import type { V1Node } from '@kubernetes/client-node';
 import { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
-import { hasCondition, Kinds, Stored } from '../kube/objects';
-import { DRAIN_ANNOTATION, WORKER_NODE_LABEL } from '../model/names';
+import { Kinds } from '../kube/objects';
+import { MIB } from '../kube/TenantAllowance';
+import { WORKER_NODE_LABEL } from '../model/names';
 import { hashOf, sameJson } from '../util/json';
+import { Pace } from '../util/Pace';
 import { Autoscaler } from './workers/Autoscaler';
+import { trimNode, WorkerNode } from './workers/trimNode';
 
-export type WorkerNode = Stored<Pick<V1Node, 'spec' | 'status'>>;
+export type { WorkerNode };
 
 const MOST_WORKER_NODES = 2_000;
+const HEAVIEST_WORKER_NODES = 8 * MIB;
 // So that what a tenant's admin deletes comes back.
 const REDO_AFTER_MS = 5 * 60_000;
-
-function trimNode(node: WorkerNode): WorkerNode {
-  const { name, uid, resourceVersion, creationTimestamp, labels, annotations } =
-    node.metadata;
-  const drainingSince = annotations?.[DRAIN_ANNOTATION];
-  const ready = node.status?.conditions?.find(({ type }) => type === 'Ready');
-  return {
-    metadata: {
-      name,
-      uid,
-      resourceVersion,
-      creationTimestamp,
-      labels,
-      annotations: drainingSince
-        ? { [DRAIN_ANNOTATION]: drainingSince }
-        : undefined,
-    },
-    spec: {
-      unschedulable: node.spec?.unschedulable,
-      taints: node.spec?.taints?.slice(0, 20),
-    },
-    status: {
-      allocatable: node.status?.allocatable,
-      addresses: node.status?.addresses
-        ?.filter(({ type }) => type === 'InternalIP')
-        .slice(0, 2),
-      conditions: [
-        {
-          type: 'Ready',
-          status: hasCondition(node, 'Ready') ? 'True' : 'False',
-          message: ready?.message?.slice(0, 300),
-        },
-      ],
-    },
-  };
-}
 
 /** What the leader keeps about one cluster between reconciles. All of it can be lost. */
 export class ClusterMemory {
@@ -60,6 +27,9 @@ export class ClusterMemory {
     cache: ObjectCache<WorkerNode>;
     stop: AbortController;
   };
+  // Each reconcile may write to the host, so a tenant must not set their rate.
+  private readonly wakes = new Pace(30, 1);
+  private lateWake?: NodeJS.Timeout;
 
   constructor(private readonly wake: () => void) {}
 
@@ -101,15 +71,16 @@ export class ClusterMemory {
         type: Kinds.Node,
         labelSelector: WORKER_NODE_LABEL,
         maxObjects: MOST_WORKER_NODES,
+        maxWeight: HEAVIEST_WORKER_NODES,
         trim: trimNode,
         onChange: (before, after) => {
           if (established && !sameJson(before?.status, after?.status)) {
-            this.wake();
+            this.wakeSoon();
           }
         },
         onHealthChange: () => {
           if (established) {
-            this.wake();
+            this.wakeSoon();
           }
         },
       });
@@ -127,5 +98,22 @@ export class ClusterMemory {
   stopWatching(): void {
     this.watch?.stop.abort();
     this.watch = undefined;
+    clearTimeout(this.lateWake);
+    this.lateWake = undefined;
+  }
+
+  private wakeSoon(): void {
+    if (this.lateWake) {
+      return;
+    }
+    const delayMs = this.wakes.spend(1);
+    if (delayMs === 0) {
+      this.wake();
+      return;
+    }
+    this.lateWake = setTimeout(() => {
+      this.lateWake = undefined;
+      this.wake();
+    }, delayMs);
   }
 }

@@ -14,11 +14,15 @@ export interface WorkQueueOptions {
 
 const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 30_000;
+// A run that waits on a slow tenant gives up its place, so that a few of those hold up nobody.
+const SLOW_AFTER_MS = 5_000;
+const SLOW_RUNS_PER_PLACE = 3;
 
 /** Runs each key once at a time, and once more if it was added meanwhile. It holds a key at most once. */
 export class WorkQueue {
   private readonly waiting = new Set<string>();
   private readonly running = new Map<string, Promise<void>>();
+  private readonly slow = new Set<string>();
   private readonly timers = new Map<string, NodeJS.Timeout>();
   private readonly failures = new Map<string, number>();
   private stopped = false;
@@ -41,8 +45,10 @@ export class WorkQueue {
   }
 
   private fill(): void {
+    const { concurrency } = this.options;
+    const excused = Math.min(this.slow.size, concurrency * SLOW_RUNS_PER_PLACE);
     for (const key of this.waiting) {
-      if (this.running.size >= this.options.concurrency) {
+      if (this.running.size - excused >= concurrency) {
         return;
       }
       if (!this.running.has(key)) {
@@ -59,12 +65,18 @@ export class WorkQueue {
   private async process(key: string): Promise<void> {
     clearTimeout(this.timers.get(key));
     this.timers.delete(key);
+    const slowTimer = setTimeout(() => {
+      this.slow.add(key);
+      this.fill();
+    }, SLOW_AFTER_MS);
     const result = await this.options
       .run(key)
       .catch((error: unknown): WorkResult => {
         this.options.onError(key, error);
         return { failed: true };
       });
+    clearTimeout(slowTimer);
+    this.slow.delete(key);
     this.running.delete(key);
     this.scheduleNext(key, result);
     this.fill();

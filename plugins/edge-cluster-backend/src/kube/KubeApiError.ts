@@ -1,3 +1,4 @@
+import { clip } from '../util/clip';
 import { isRecord } from '../util/json';
 
 const LONGEST_MESSAGE = 600;
@@ -16,7 +17,7 @@ export class KubeApiError extends Error {
         ? status.message
         : '';
     super(
-      message.slice(0, LONGEST_MESSAGE) ||
+      clip(message, LONGEST_MESSAGE) ||
         `the API server answered HTTP ${httpCode}`,
     );
     this.httpCode = httpCode;

@@ -1,7 +1,8 @@
 import http, { IncomingMessage } from 'node:http';
 import https from 'node:https';
-import { parseJson } from '../util/json';
+import { isRecord, parseJson } from '../util/json';
 import { untilAborted } from '../util/timing';
+import { checkObject } from './checkObject';
 import { KubeApiError, unless } from './KubeApiError';
 import {
   KubeObject,
@@ -11,14 +12,14 @@ import {
   ResourceType,
   toDocument,
 } from './objects';
+import { readAnswer } from './readAnswer';
+import { itemsOf, ListReading, readList } from './readList';
+import { Lane, parseTenantJson } from './TenantAllowance';
 import { Query, requestUrl, Transport } from './transport';
 
 export const FIELD_MANAGER = 'edge-cluster';
 
 const TIMEOUT_MS = 15_000;
-const LARGEST_ANSWER = 64 * 1024 * 1024;
-const PAGE_SIZE = 500;
-const MOST_PAGES = 200;
 
 export interface KubeRequest {
   path: string;
@@ -41,32 +42,14 @@ export interface ApplyOptions {
   dryRun?: boolean;
 }
 
-interface ListPage {
-  metadata?: { continue?: string; resourceVersion?: string };
-}
-
 function writeQuery(dryRun?: boolean): Query {
   return { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined };
 }
 
-async function readText(response: IncomingMessage): Promise<string> {
-  const chunks: Buffer[] = [];
-  let size = 0;
-  for await (const chunk of response as AsyncIterable<Buffer>) {
-    size += chunk.length;
-    if (size > LARGEST_ANSWER) {
-      throw new Error(
-        `the API server's answer is larger than ${LARGEST_ANSWER} bytes`,
-      );
-    }
-    chunks.push(chunk);
-  }
-  return Buffer.concat(chunks).toString();
-}
-
 /**
  * Speaks raw JSON to one API server. The client library's serialiser drops fields that are
- * named like reserved words, and it sets no timeout.
+ * named like reserved words, and it sets no timeout. A transport with an allowance leads to a
+ * tenant, whose answers are bounded and checked.
  */
 export class KubeClient {
   constructor(
@@ -79,10 +62,27 @@ export class KubeClient {
     return new KubeClient(this.transport, [...this.signals, signal]);
   }
 
+  /** Aborts when any of this client's signals does. */
+  get signal(): AbortSignal {
+    return AbortSignal.any(this.signals);
+  }
+
+  /** Runs `work` once the tenant has room for more of its kind. A host always has. */
+  async inTurn<T>(lane: Lane, work: () => Promise<T>): Promise<T> {
+    const endTurn = await this.transport.allowance?.lanes[lane].take(
+      this.signal,
+    );
+    try {
+      return await work();
+    } finally {
+      endTurn?.();
+    }
+  }
+
   /** Sends a request and hands a successful response to `read`. The timeout covers both. */
   async exchange<T>(
     request: KubeRequest,
-    read: (response: IncomingMessage) => Promise<T>,
+    read: (response: IncomingMessage, signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
     const timeoutMs = request.timeoutMs ?? TIMEOUT_MS;
     const controller = new AbortController();
@@ -98,11 +98,11 @@ export class KubeClient {
       if (statusCode >= 300) {
         throw new KubeApiError(
           statusCode,
-          parseJson(await readText(response)),
+          await this.readStatus(response, signal),
           headers['retry-after'],
         );
       }
-      return await read(response);
+      return await read(response, signal);
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {
@@ -111,15 +111,25 @@ export class KubeClient {
   }
 
   async text(request: KubeRequest): Promise<string> {
-    return this.exchange(request, readText);
+    return this.exchange(request, (response, signal) =>
+      readAnswer(response, signal, this.transport.allowance),
+    );
   }
 
   async json<T>(request: KubeRequest): Promise<T> {
-    const answer = parseJson(await this.text(request));
-    if (typeof answer !== 'object' || answer === null) {
+    return this.parse(await this.text(request)) as T;
+  }
+
+  /** The JSON object in an answer of this server. */
+  parse(text: string): Record<string, unknown> {
+    const { allowance } = this.transport;
+    const answer = allowance
+      ? allowance.timed(() => parseTenantJson(text))
+      : parseJson(text);
+    if (!isRecord(answer)) {
       throw new Error('the API server did not answer with a JSON object');
     }
-    return answer as T;
+    return answer;
   }
 
   /** Undefined if there is no such object. */
@@ -127,46 +137,46 @@ export class KubeClient {
     type: ResourceType,
     name: ObjectName,
   ): Promise<T | undefined> {
-    return unless(404, this.json<T>({ path: resourcePath(type, name) }));
+    return unless(404, this.object<T>({ path: resourcePath(type, name) }));
   }
 
-  async *pages<Page extends ListPage>(
-    request: KubeRequest,
-  ): AsyncGenerator<Page> {
-    let next: string | undefined;
-    for (let count = 0; count < MOST_PAGES; count++) {
-      const page = await this.json<Page>({
-        ...request,
-        query: { ...request.query, limit: PAGE_SIZE, continue: next },
-      });
-      yield page;
-      next = page.metadata?.continue;
-      if (!next) {
-        return;
-      }
-    }
-    throw new Error(`the list has more than ${PAGE_SIZE * MOST_PAGES} objects`);
-  }
-
-  async list<T extends KubeObject>(
+  /** Whole objects. */
+  list<T extends KubeObject>(
     type: ResourceType,
-    { namespace, ...query }: ListOptions = {},
+    options: ListOptions = {},
   ): Promise<T[]> {
-    const items: T[] = [];
-    for await (const page of this.pages<ListPage & { items?: T[] }>({
-      path: resourcePath(type, { namespace }),
-      query,
-    })) {
-      items.push(...(page.items ?? []));
-    }
-    return items;
+    return this.listAs(type, options, item => [
+      this.asObject<T>(item, `list of ${type.plural}`),
+    ]);
+  }
+
+  /** Keeps only what `keep` makes of each item, which nothing has checked yet. */
+  listAs<Row>(
+    type: ResourceType,
+    {
+      namespace,
+      accept,
+      heaviest,
+      ...query
+    }: ListOptions &
+      Pick<KubeRequest, 'accept'> &
+      Pick<ListReading<Row>, 'heaviest'>,
+    keep: (item: unknown) => Row[],
+  ): Promise<Row[]> {
+    const what = `list of ${type.plural}`;
+    return readList(this, {
+      what,
+      request: { path: resourcePath(type, { namespace }), query, accept },
+      heaviest,
+      rowsOf: page => itemsOf(page.items, what).flatMap(keep),
+    });
   }
 
   create<T extends KubeObject>(object: Manifest, dryRun?: boolean): Promise<T> {
     const path = resourcePath(object.type, {
       namespace: object.metadata.namespace,
     });
-    return this.json({
+    return this.object({
       method: 'POST',
       path,
       query: writeQuery(dryRun),
@@ -180,7 +190,7 @@ export class KubeClient {
     dryRun?: boolean,
   ): Promise<T> {
     const path = resourcePath(object.type, object.metadata);
-    return this.json({
+    return this.object({
       method: 'PUT',
       path,
       query: writeQuery(dryRun),
@@ -193,7 +203,7 @@ export class KubeClient {
     object: Manifest,
     { manager = FIELD_MANAGER, dryRun }: ApplyOptions = {},
   ): Promise<T> {
-    return this.json({
+    return this.object({
       method: 'PATCH',
       path: resourcePath(object.type, object.metadata),
       query: { ...writeQuery(dryRun), fieldManager: manager, force: true },
@@ -204,7 +214,7 @@ export class KubeClient {
 
   /** An array is a JSON patch, and an object a merge patch. */
   patch<T extends KubeObject>(path: string, patch: object): Promise<T> {
-    return this.json({
+    return this.object({
       method: 'PATCH',
       path,
       query: writeQuery(),
@@ -220,6 +230,10 @@ export class KubeClient {
     type: ResourceType,
     target: ObjectName & { uid?: string },
   ): Promise<void> {
+    // Without a name, the path is that of the whole collection.
+    if (!target.name) {
+      throw new Error(`a ${type.kind} to delete has no name`);
+    }
     const body = {
       propagationPolicy: 'Background',
       preconditions: { uid: target.uid },
@@ -228,6 +242,28 @@ export class KubeClient {
       404,
       this.text({ method: 'DELETE', path: resourcePath(type, target), body }),
     );
+  }
+
+  private async object<T extends KubeObject>(request: KubeRequest): Promise<T> {
+    return this.asObject(await this.json(request), 'answer');
+  }
+
+  private asObject<T extends KubeObject>(value: unknown, what: string): T {
+    return this.transport.allowance ? checkObject(value, what) : (value as T);
+  }
+
+  /** A refusal keeps its code even if its body is of no use. */
+  private async readStatus(
+    response: IncomingMessage,
+    signal: AbortSignal,
+  ): Promise<unknown> {
+    try {
+      return this.parse(
+        await readAnswer(response, signal, this.transport.allowance),
+      );
+    } catch {
+      return undefined;
+    }
   }
 
   private async send(

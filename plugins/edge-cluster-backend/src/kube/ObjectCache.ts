@@ -1,7 +1,10 @@
+import { weightOf } from '../util/json';
 import { backoffMs, sleep } from '../util/timing';
 import { isKubeError, KubeApiError } from './KubeApiError';
 import type { KubeClient, ListOptions } from './KubeClient';
 import { KubeObject, ObjectName, resourcePath, ResourceType } from './objects';
+import { itemsOf, readList } from './readList';
+import { MIB } from './TenantAllowance';
 import { watchEvents } from './watchEvents';
 
 export interface ObjectCacheOptions<T> extends ListOptions {
@@ -15,13 +18,10 @@ export interface ObjectCacheOptions<T> extends ListOptions {
   /** Called when the cache becomes current, and when it stops being so. */
   onHealthChange?: () => void;
   maxObjects?: number;
+  /** The memory that the trimmed objects may take, in bytes. */
+  maxWeight?: number;
   /** How long one watch lasts. A server that lets it run a quarter longer has gone silent. */
   watchSeconds?: number;
-}
-
-interface ListPage<T> {
-  metadata?: { continue?: string; resourceVersion?: string };
-  items?: T[];
 }
 
 const LONGEST_BACKOFF_MS = 5_000;
@@ -38,6 +38,7 @@ function isNewer(version: string, than: string): boolean {
 export class ObjectCache<T extends KubeObject> {
   private readonly byNamespace = new Map<string, Map<string, T>>();
   private size = 0;
+  private weight = 0;
   private position?: string;
   private failure?: Error;
   private listed = false;
@@ -135,19 +136,27 @@ export class ObjectCache<T extends KubeObject> {
 
   private async relist(client: KubeClient): Promise<void> {
     const { type, namespace, labelSelector, fieldSelector } = this.options;
-    const request = {
-      path: resourcePath(type, { namespace }),
-      query: { labelSelector, fieldSelector },
-    };
-    const listed = new Map<string, T>();
+    const what = `list of ${type.plural}`;
+    let count = 0;
     let position: string | undefined;
-    for await (const page of client.pages<ListPage<T>>(request)) {
-      page.items?.forEach(item =>
-        listed.set(item.metadata.uid, this.trim(item)),
-      );
-      this.assertRoom(listed.size);
-      position = page.metadata?.resourceVersion;
-    }
+    const objects = await readList(client, {
+      what,
+      request: {
+        path: resourcePath(type, { namespace }),
+        query: { labelSelector, fieldSelector },
+      },
+      heaviest: this.options.maxWeight,
+      rowsOf: page => {
+        const items = itemsOf(page.items, what) as T[];
+        count += items.length;
+        this.assertRoom(count);
+        position = page.metadata?.resourceVersion;
+        return items.map(item => this.trim(item));
+      },
+    });
+    const listed = new Map(
+      objects.map(object => [object.metadata.uid, object]),
+    );
     this.list()
       .filter(object => !listed.has(object.metadata.uid))
       .forEach(object => this.remove(object));
@@ -178,7 +187,8 @@ export class ObjectCache<T extends KubeObject> {
     };
     await client.exchange(request, async response => {
       this.setFailure(undefined);
-      for await (const { type: change, object } of watchEvents<T>(response)) {
+      const events = watchEvents<T>(response, client.transport.allowance);
+      for await (const { type: change, object } of events) {
         if (change === 'DELETED') {
           this.remove(object);
         } else if (change !== 'BOOKMARK') {
@@ -211,6 +221,19 @@ export class ObjectCache<T extends KubeObject> {
     }
   }
 
+  private reweigh(before: T | undefined, after: T | undefined): void {
+    const { maxWeight, type } = this.options;
+    if (maxWeight !== undefined) {
+      const weight = this.weight + weightOf(after) - weightOf(before);
+      if (weight > maxWeight) {
+        throw new Error(
+          `its ${type.plural} take more than ${maxWeight / MIB} MiB`,
+        );
+      }
+      this.weight = weight;
+    }
+  }
+
   private storeIfNewer(object: T): void {
     const known = this.get(object.metadata);
     if (
@@ -227,10 +250,10 @@ export class ObjectCache<T extends KubeObject> {
     if (before?.metadata.resourceVersion === resourceVersion) {
       return;
     }
-    if (!before) {
-      this.assertRoom(this.size + 1);
-      this.size++;
-    }
+    const size = this.size + (before ? 0 : 1);
+    this.assertRoom(size);
+    this.reweigh(before, object);
+    this.size = size;
     this.byNamespace.set(
       namespace,
       (this.byNamespace.get(namespace) ?? new Map<string, T>()).set(
@@ -245,9 +268,10 @@ export class ObjectCache<T extends KubeObject> {
     const { name, namespace = '', uid } = metadata;
     const group = this.byNamespace.get(namespace);
     const before = group?.get(name);
-    if (!group || before?.metadata.uid !== uid) {
+    if (!group || !before || before.metadata.uid !== uid) {
       return;
     }
+    this.reweigh(before, undefined);
     group.delete(name);
     this.size--;
     if (group.size === 0) {

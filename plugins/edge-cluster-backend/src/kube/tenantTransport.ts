@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { once } from 'node:events';
-import type { ClientRequestArgs } from 'node:http';
+import type { ClientRequest, ClientRequestArgs } from 'node:http';
 import { Agent } from 'node:https';
 import { createConnection, isIP, Socket } from 'node:net';
 import type { Duplex } from 'node:stream';
@@ -8,6 +8,7 @@ import { connect, PeerCertificate } from 'node:tls';
 import { HostPort, httpsUrl } from '../util/addresses';
 import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
+import type { TenantAllowance } from './TenantAllowance';
 import type { Transport } from './transport';
 
 /** `auto` dials the address, and goes through the host where that fails. */
@@ -19,6 +20,7 @@ export interface TenantTransportOptions {
   /** With no client certificate, give a `token`. */
   credentials: { ca: string; cert?: string; key?: string };
   token?: string;
+  allowance: TenantAllowance;
   openPortForward(): Promise<Duplex>;
 }
 
@@ -50,6 +52,10 @@ async function dial(address: HostPort): Promise<Socket> {
   throw failure;
 }
 
+function hangUp(this: Duplex): void {
+  this.destroy();
+}
+
 class TenantAgent extends Agent {
   private detourUntil = 0;
 
@@ -66,6 +72,15 @@ class TenantAgent extends Agent {
       error => done?.(error, undefined as never),
     );
     return undefined;
+  }
+
+  /** Nothing else would ever stop a server that keeps sending after its answer. */
+  override keepSocketAlive(socket: Duplex): void {
+    return super.keepSocketAlive(socket.on('data', hangUp));
+  }
+
+  override reuseSocket(socket: Duplex, request: ClientRequest): void {
+    super.reuseSocket(socket.off('data', hangUp), request);
   }
 
   private async open(): Promise<Duplex> {
@@ -146,5 +161,6 @@ export function tenantTransport(options: TenantTransportOptions): Transport {
   return {
     connection: async () => ({ url, options: { agent, headers } }),
     close: () => agent.destroy(),
+    allowance: options.allowance,
   };
 }

@@ -1,4 +1,5 @@
 import type { RequestOptions } from 'node:https';
+import type { TenantAllowance } from './TenantAllowance';
 
 /** How to reach an API server, with credentials that are valid now. */
 export interface Connection {
@@ -11,13 +12,20 @@ export interface Transport {
   connection(): Promise<Connection>;
   /** Ends every open socket. */
   close(): void;
+  /** Only a tenant has one. */
+  allowance?: TenantAllowance;
 }
 
 export type Query = Record<string, string | number | boolean | undefined>;
 
 export function requestUrl(base: URL, path: string, query: Query = {}): URL {
   const url = new URL(base);
-  url.pathname = url.pathname.replace(/\/+$/, '') + path;
+  const wanted = url.pathname.replace(/\/+$/, '') + path;
+  url.pathname = wanted;
+  // Encoding leaves a name such as ".." as it is, and it would then lead to another object.
+  if (url.pathname !== wanted) {
+    throw new Error('a name cannot be part of a URL path');
+  }
   for (const [key, value] of Object.entries(query)) {
     if (value !== undefined) {
       url.searchParams.set(key, String(value));

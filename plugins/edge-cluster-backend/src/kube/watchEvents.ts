@@ -1,17 +1,25 @@
 import type { Readable } from 'node:stream';
 import { isRecord, parseJson } from '../util/json';
+import { checkObject } from './checkObject';
 import { KubeApiError } from './KubeApiError';
+import {
+  parseTenantJson,
+  TENANT_LIMITS,
+  TenantAllowance,
+} from './TenantAllowance';
 
-// etcd stores no object over 1.5 MiB; its JSON can be a few times that.
-const LONGEST_LINE = 8 * 1024 * 1024;
+const LONGEST_LINE = TENANT_LIMITS.answerBytes;
+// However small, a chunk or an event takes about as long as this many bytes.
+const LEAST_COST = 1024;
+const CHANGES: unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 export interface WatchEvent<T> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: T;
 }
 
-function parseEvent<T>(line: string): WatchEvent<T> {
-  const event = parseJson(line);
+function parseEvent<T>(line: string, ofTenant: boolean): WatchEvent<T> {
+  const event = ofTenant ? parseTenantJson(line) : parseJson(line);
   if (!isRecord(event) || !isRecord(event.object)) {
     throw new Error('the watch sent a line that is no event');
   }
@@ -21,12 +29,19 @@ function parseEvent<T>(line: string): WatchEvent<T> {
   if (!isRecord(event.object.metadata)) {
     throw new Error('the watch sent an object without metadata');
   }
+  if (!CHANGES.includes(event.type)) {
+    throw new Error('the watch sent an event of no known type');
+  }
+  if (ofTenant) {
+    checkObject(event.object, 'watch event');
+  }
   return event as unknown as WatchEvent<T>;
 }
 
-/** The events of a watch response. An `ERROR` event is thrown. */
+/** The events of a watch response. An `ERROR` event is thrown. A tenant that floods is read more slowly. */
 export async function* watchEvents<T>(
   body: Readable,
+  allowance?: TenantAllowance,
 ): AsyncGenerator<WatchEvent<T>> {
   let pending = '';
   for await (const chunk of body.setEncoding('utf8') as AsyncIterable<string>) {
@@ -38,8 +53,11 @@ export async function* watchEvents<T>(
         `the watch sent a line longer than ${LONGEST_LINE} characters`,
       );
     }
-    for (const line of lines.filter(text => text.trim() !== '')) {
-      yield parseEvent<T>(line);
+    const events = lines.filter(text => text.trim() !== '');
+    for (const line of events) {
+      yield parseEvent<T>(line, allowance !== undefined);
     }
+    allowance?.watches.spend(chunk.length + LEAST_COST * (1 + events.length));
+    await allowance?.watches.settle();
   }
 }

@@ -5,6 +5,7 @@ import { KubeClient } from '../kube/KubeClient';
 import { Kinds, Stored } from '../kube/objects';
 import { portForward } from '../kube/portForward';
 import { secretFiles } from '../kube/secrets';
+import { TenantAllowance } from '../kube/TenantAllowance';
 import { TenantRoute, tenantTransport } from '../kube/tenantTransport';
 import {
   IDENTITY_SECRET,
@@ -74,6 +75,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     commonName: 'edge-cluster',
     organization: 'system:masters',
   });
+  const allowance = new TenantAllowance();
   const clientWith = (identity: Partial<KeyPair>, token?: string): KubeClient =>
     new KubeClient(
       tenantTransport({
@@ -81,6 +83,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
         route: routeTo(location),
         credentials: { ca: serverCa.cert, ...identity },
         token,
+        allowance,
         openPortForward: () =>
           portForward(
             host.client.transport,

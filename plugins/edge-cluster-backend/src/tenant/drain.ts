@@ -1,9 +1,14 @@
-import type { V1Pod } from '@kubernetes/client-node';
 import { isKubeError, unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
-import { Kinds, resourcePath, Stored } from '../kube/objects';
+import { Kinds, resourcePath } from '../kube/objects';
+import { fieldValue } from '../kube/selectors';
+import { MIB } from '../kube/TenantAllowance';
+import { Pod, trimPod } from './trimPod';
 
-export type Pod = Stored<V1Pod>;
+export type { Pod };
+
+// About ten times what a kubelet runs by default.
+const HEAVIEST_NODE = 2 * MIB;
 
 /** Each is a list of `namespace/name`. */
 export interface DrainProgress {
@@ -14,13 +19,18 @@ export interface DrainProgress {
 
 /** The pods that would have to go elsewhere if the node went. With no name, those that have no node yet. */
 export async function podsOn(client: KubeClient, node: string): Promise<Pod[]> {
-  const fieldSelector = `spec.nodeName=${node},status.phase!=Succeeded,status.phase!=Failed`;
-  return (await client.list<Pod>(Kinds.Pod, { fieldSelector })).filter(
-    ({ metadata }) =>
-      !metadata.ownerReferences?.some(
-        ({ kind }) => kind === 'DaemonSet' || kind === 'Node',
-      ),
-  );
+  const fieldSelector = `spec.nodeName=${fieldValue(
+    node,
+  )},status.phase!=Succeeded,status.phase!=Failed`;
+  const heaviest = node ? HEAVIEST_NODE : undefined;
+  return client.listAs(Kinds.Pod, { fieldSelector, heaviest }, item => {
+    const pod = trimPod(item);
+    return pod.metadata.ownerReferences?.some(
+      ({ kind }) => kind === 'DaemonSet' || kind === 'Node',
+    )
+      ? []
+      : [pod];
+  });
 }
 
 /** `annotations` lets a caller tell its own cordon from an admin's. */

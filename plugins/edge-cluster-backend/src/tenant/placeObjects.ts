@@ -4,6 +4,7 @@ import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, Manifest, versionPath } from '../kube/objects';
 import type { ManifestObject } from '../manifests/ManifestObject';
+import { checked, listOf } from '../util/untrusted';
 
 /** An object whose place in the cluster is known. */
 export interface PlacedObject extends Manifest {
@@ -12,8 +13,11 @@ export interface PlacedObject extends Manifest {
   awaitsCrd: boolean;
 }
 
+// It becomes part of a URL's path. A subresource, such as pods/log, does not match.
+const PLURAL = /^[a-z0-9][a-z0-9.-]{0,62}$/;
+
 const resourceListSchema = z.object({
-  resources: z.array(
+  resources: listOf(
     z.object({ name: z.string(), kind: z.string(), namespaced: z.boolean() }),
   ),
 });
@@ -22,27 +26,32 @@ type Resource = z.infer<typeof resourceListSchema>['resources'][number];
 const crdSpecSchema = z.object({
   group: z.string(),
   scope: z.string(),
-  names: z.object({ kind: z.string(), plural: z.string() }),
-  versions: z.array(z.object({ name: z.string() })),
+  names: z.object({ kind: z.string(), plural: z.string().regex(PLURAL) }),
+  versions: listOf(z.object({ name: z.string() })),
 });
 
 export function isCrd({ type }: Manifest): boolean {
   return type.kind === Kinds.CustomResourceDefinition.kind;
 }
 
+/** Keeps only the kinds that are asked for. */
 async function servedAt(
   client: KubeClient,
   apiVersion: string,
+  kinds: Set<string>,
 ): Promise<Resource[]> {
   const answer = await unless(
     404,
     client.json({ path: versionPath(apiVersion) }),
   );
-  return answer
-    ? resourceListSchema
-        .parse(answer)
-        .resources.filter(({ name }) => /^[a-z0-9.-]+$/.test(name))
-    : [];
+  const { resources } = checked(
+    resourceListSchema,
+    answer ?? {},
+    `list of the kinds in ${apiVersion}`,
+  );
+  return resources.filter(
+    ({ name, kind }) => PLURAL.test(name) && kinds.delete(kind),
+  );
 }
 
 function definedBy(objects: ManifestObject[]): Map<string, Resource> {
@@ -74,7 +83,10 @@ export async function placeObjects(
 ): Promise<PlacedObject[]> {
   const served = new Map<string, Resource[]>();
   for (const apiVersion of new Set(objects.map(object => object.apiVersion))) {
-    served.set(apiVersion, await servedAt(client, apiVersion));
+    const kinds = objects
+      .filter(object => object.apiVersion === apiVersion)
+      .map(({ kind }) => kind);
+    served.set(apiVersion, await servedAt(client, apiVersion, new Set(kinds)));
   }
   const defined = definedBy(objects);
   return objects.map(({ apiVersion, kind, metadata, body, origin }) => {

@@ -1,9 +1,13 @@
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
 import { resourcePath, ResourceType } from '../kube/objects';
+import { itemsOf, readList } from '../kube/readList';
+import { clip } from '../util/clip';
+import { checked, listOf } from '../util/untrusted';
 
 const AS_TABLE = 'application/json;as=Table;v=v1;g=meta.k8s.io';
-const TIMEOUT_MS = 30_000;
+const MOST_COLUMNS = 50;
+const LONGEST_CELL = 256;
 
 /** One line of `kubectl get -o wide`: its cells by column name, and the object that it is about. */
 export interface TableRow<Item> {
@@ -20,42 +24,45 @@ export interface TableSource<Item, Row> {
 }
 
 const EMPTY_CELLS = ['<none>', '<unknown>', ''];
+const columnsSchema = listOf(
+  z.object({ name: z.string() }),
+  MOST_COLUMNS,
+).refine(columns => columns.length > 0);
 
 /** Has the API server print the list, as it does for kubectl. The cells then match kubectl's in every version. */
-export async function readTable<Item, Row>(
+export function readTable<Item, Row>(
   client: KubeClient,
   source: TableSource<Item, Row>,
   namespace?: string,
 ): Promise<Row[]> {
-  const tableSchema = z.object({
-    columnDefinitions: z.array(z.object({ name: z.string() })),
-    rows: z
-      .array(
-        z.object({ cells: z.array(z.unknown()), object: source.objectSchema }),
-      )
-      .nullable(),
+  const what = `list of ${source.type.plural}`;
+  const rowSchema = z.object({
+    cells: z.custom<unknown[]>(Array.isArray),
+    object: source.objectSchema,
   });
-  const request = {
-    path: resourcePath(source.type, { namespace }),
-    query: { includeObject: source.include },
-    accept: AS_TABLE,
-  };
-  const rows: Row[] = [];
-  for await (const page of client
-    .withSignal(AbortSignal.timeout(TIMEOUT_MS))
-    .pages(request)) {
-    const table = tableSchema.safeParse(page);
-    if (!table.success) {
-      throw new Error(`its list of ${source.type.plural} is malformed`);
-    }
-    const columns = table.data.columnDefinitions.map(({ name }) => name);
-    for (const { cells, object } of table.data.rows ?? []) {
-      const cell = (column: string): string | undefined => {
-        const text = String(cells[columns.indexOf(column)] ?? '');
-        return EMPTY_CELLS.includes(text) ? undefined : text;
-      };
-      rows.push(source.toRow({ cell, object: object as Item }));
-    }
-  }
-  return rows;
+  return readList(client, {
+    what,
+    lane: 'views',
+    request: {
+      path: resourcePath(source.type, { namespace }),
+      query: { includeObject: source.include },
+      accept: AS_TABLE,
+    },
+    rowsOf: page => {
+      const columns = checked(columnsSchema, page.columnDefinitions, what).map(
+        ({ name }) => name,
+      );
+      return itemsOf(page.rows, what).map(row => {
+        const { cells, object } = checked(rowSchema, row, what);
+        const cell = (column: string): string | undefined => {
+          const value = cells[columns.indexOf(column)];
+          const text = typeof value === 'object' ? '' : String(value ?? '');
+          return EMPTY_CELLS.includes(text)
+            ? undefined
+            : clip(text, LONGEST_CELL);
+        };
+        return source.toRow({ cell, object: object as Item });
+      });
+    },
+  });
 }

@@ -1,7 +1,9 @@
 import type { AppliedManifests } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { KubeObject, Manifest } from '../kube/objects';
+import { clip } from '../util/clip';
 import { isRecord } from '../util/json';
+import { checked, listOf } from '../util/untrusted';
 
 export type ObjectState = AppliedManifests['objects'][number];
 type Verdict = Pick<ObjectState, 'state' | 'message'>;
@@ -26,16 +28,14 @@ const liveSchema = z.object({
     z.object({
       observedGeneration: z.number().optional().catch(undefined),
       phase: z.string().catch(''),
-      conditions: z
-        .array(
-          z.object({
-            type: z.string(),
-            status: z.string(),
-            reason: z.string().nullish(),
-            message: z.string().nullish(),
-          }),
-        )
-        .catch([]),
+      conditions: listOf(
+        z.object({
+          type: z.string(),
+          status: z.string(),
+          reason: z.string().nullish(),
+          message: z.string().nullish(),
+        }),
+      ).catch([]),
       replicas: count,
       updatedReplicas: count,
       availableReplicas: count,
@@ -154,7 +154,9 @@ export function stateOf(
       ? READY
       : pending('It does not exist.');
   const verdict = live
-    ? (BY_KIND[`${apiVersion} ${kind}`] ?? byConvention)(liveSchema.parse(live))
+    ? (BY_KIND[`${apiVersion} ${kind}`] ?? byConvention)(
+        checked(liveSchema, live, kind),
+      )
     : missing;
   return {
     apiVersion,
@@ -162,6 +164,6 @@ export function stateOf(
     name: metadata.name,
     namespace: metadata.namespace,
     ...verdict,
-    message: verdict.message?.slice(0, 300),
+    message: verdict.message && clip(verdict.message, 300),
   };
 }

@@ -1,22 +1,48 @@
 import type { ReleaseName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1Secret } from '@kubernetes/client-node';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
-import { Kinds, Stored } from '../kube/objects';
-import { secretFiles } from '../kube/secrets';
+import { Kinds, ObjectName } from '../kube/objects';
+import { labelValue } from '../kube/selectors';
+import { MIB, parseTenantJson } from '../kube/TenantAllowance';
 import { ADDON_LABEL } from '../model/names';
-import { parseJson } from '../util/json';
+import { checked, clipped } from '../util/untrusted';
 
-const LARGEST_RELEASE = 32 * 1024 * 1024;
+const ONLY_METADATA =
+  'application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io';
+const LARGEST_RELEASE = 16 * MIB;
+/** What all the releases of one list may unpack to. Each counts for some, since each is a request. */
+const LARGEST_TOTAL = 256 * MIB;
+const LEAST_COST = MIB / 4;
+// Some 3,000 revisions. The caller holds them while it unpacks each.
+const HEAVIEST_LIST = 2 * MIB;
 
+const label = clipped(63);
+const revisionSchema = z.object({
+  metadata: z.object({
+    name: clipped(),
+    namespace: label,
+    uid: label,
+    labels: z.object({
+      name: label,
+      version: z
+        .string()
+        .regex(/^\d{1,9}$/)
+        .catch('0'),
+      status: label.default(''),
+      [ADDON_LABEL]: label.optional(),
+    }),
+  }),
+});
+const secretSchema = z.object({ data: z.object({ release: z.string() }) });
 const contentSchema = z.object({
   chart: z.object({
-    metadata: z.object({ name: z.string(), version: z.string() }),
+    metadata: z.object({ name: clipped(), version: clipped() }),
   }),
   manifest: z.string().default(''),
 });
+type Content = z.infer<typeof contentSchema>;
 
 /** The latest revision of a release, as Helm keeps it in the tenant. */
 export interface StoredRelease extends ReleaseName {
@@ -24,28 +50,38 @@ export interface StoredRelease extends ReleaseName {
   /** Helm's own word, such as `deployed` or `pending-upgrade`. */
   status: string;
   addon?: string;
-  /** Unpacked on demand, since it holds the whole chart. */
-  content(): Promise<z.infer<typeof contentSchema> | undefined>;
-  secret: Stored<V1Secret>;
+  /** Fetched on demand, since it holds the whole chart. Undefined if it is gone, damaged or too large. */
+  content(): Promise<Content | undefined>;
+  secret: { metadata: ObjectName & { uid: string } };
 }
 
-function toStoredRelease(secret: Stored<V1Secret>): StoredRelease {
-  const { labels = {}, namespace = '' } = secret.metadata;
-  return {
-    name: labels.name,
-    namespace,
-    revision: Number(labels.version),
-    status: labels.status,
-    addon: labels[ADDON_LABEL],
-    secret,
-    async content() {
-      const packed = Buffer.from(secretFiles(secret).release ?? '', 'base64');
-      const text = await promisify(gunzip)(packed, {
-        maxOutputLength: LARGEST_RELEASE,
-      }).catch(() => '');
-      return contentSchema.safeParse(parseJson(text.toString())).data;
-    },
-  };
+async function unpack(
+  client: KubeClient,
+  name: ObjectName,
+  budget: { left: number },
+): Promise<Content | undefined> {
+  if (budget.left <= 0) {
+    return undefined;
+  }
+  const { allowance } = client.transport;
+  await allowance?.processor.settle(client.signal);
+  const secret = secretSchema.safeParse(await client.get(Kinds.Secret, name));
+  // Helm encodes it once, and the Secret again.
+  const packed = Buffer.from(
+    Buffer.from(secret.data?.data.release ?? '', 'base64').toString(),
+    'base64',
+  );
+  const bytes = await promisify(gunzip)(packed, {
+    maxOutputLength: LARGEST_RELEASE,
+  }).catch(() => undefined);
+  budget.left -= Math.max(bytes?.length ?? LARGEST_RELEASE, LEAST_COST);
+  const parse = (): Content | undefined =>
+    contentSchema.safeParse(parseTenantJson(bytes?.toString() ?? '')).data;
+  try {
+    return allowance ? allowance.timed(parse) : parse();
+  } catch {
+    return undefined;
+  }
 }
 
 export async function storedReleases(
@@ -53,16 +89,33 @@ export async function storedReleases(
   { name, namespace }: Partial<ReleaseName>,
 ): Promise<StoredRelease[]> {
   const labelSelector = `owner=helm,status!=superseded,${
-    name ? `name=${name}` : 'name'
+    name ? `name=${labelValue(name)}` : 'name'
   }`;
-  const revisions = (
-    await client.list<Stored<V1Secret>>(Kinds.Secret, {
+  const revisions = await client.listAs(
+    Kinds.Secret,
+    {
       namespace,
       labelSelector,
-    })
-  ).map(toStoredRelease);
+      accept: ONLY_METADATA,
+      heaviest: HEAVIEST_LIST,
+    },
+    item => [checked(revisionSchema, item, 'list of Helm releases').metadata],
+  );
+  const budget = { left: LARGEST_TOTAL };
+  const releases = revisions.map(
+    ({ labels, ...metadata }): StoredRelease => ({
+      name: labels.name,
+      namespace: metadata.namespace,
+      revision: Number(labels.version),
+      status: labels.status,
+      addon: labels[ADDON_LABEL],
+      secret: { metadata },
+      content: () =>
+        client.inTurn('releases', () => unpack(client, metadata, budget)),
+    }),
+  );
   const latest = new Map(
-    revisions
+    releases
       .sort((a, b) => a.revision - b.revision)
       .map(release => [`${release.namespace}/${release.name}`, release]),
   );

@@ -3,28 +3,42 @@ import {
   NodeRow,
   PodRow,
   ServiceRow,
-  serviceRowSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import { WORKER_NODE_LABEL } from '../model/names';
+import { clipped, listOf, timestamp } from '../util/untrusted';
 import { readTable } from './readTable';
 
+const MOST_PORTS = 100;
+const LONGEST_MESSAGE = 1024;
+
+const word = clipped(128);
 const metadata = z.object({
-  name: z.string(),
-  namespace: z.string().default(''),
-  creationTimestamp: z.string(),
-  labels: z.record(z.string(), z.string()).default({}),
+  name: clipped(),
+  namespace: clipped(63).default(''),
+  creationTimestamp: timestamp,
 });
+const portSchema = z.object({
+  name: word.optional(),
+  protocol: word,
+  port: z.int(),
+  targetPort: z.union([z.int(), word]).optional(),
+  nodePort: z.int().optional(),
+});
+// Whoever may write an Event chooses its times, and must not spoil the list with an odd one.
+const seenAt = timestamp.optional().catch(undefined);
 
 export function readNodes(client: KubeClient): Promise<NodeRow[]> {
-  const nodeInfo = z.object({ architecture: z.string().optional() }).optional();
+  const nodeInfo = z.object({ architecture: word.optional() }).optional();
   return readTable(client, {
     type: Kinds.Node,
     include: 'Object',
     objectSchema: z.object({
-      metadata,
+      metadata: metadata.extend({
+        labels: z.object({ [WORKER_NODE_LABEL]: word.optional() }).nullish(),
+      }),
       status: z.object({ nodeInfo }).optional(),
     }),
     toRow: ({ cell, object }) => {
@@ -34,7 +48,7 @@ export function readNodes(client: KubeClient): Promise<NodeRow[]> {
         createdAt: object.metadata.creationTimestamp,
         status,
         ready: status.split(',').includes('Ready'),
-        type: object.metadata.labels[WORKER_NODE_LABEL] ? 'worker' : 'device',
+        type: object.metadata.labels?.[WORKER_NODE_LABEL] ? 'worker' : 'device',
         roles: cell('Roles')?.split(',') ?? [],
         version: cell('Version') ?? '',
         internalIp: cell('Internal-IP'),
@@ -62,7 +76,7 @@ export function readPods(
         status: cell('Status') ?? 'Unknown',
         ready: cell('Ready') ?? '0/0',
         // Such as "3 (5m ago)".
-        restarts: Number.parseInt(cell('Restarts') ?? '', 10) || 0,
+        restarts: Number(/^\d{1,10}/.exec(cell('Restarts') ?? '') ?? 0),
         node: cell('Node'),
         ip: cell('IP'),
       }),
@@ -82,7 +96,7 @@ export function readServices(
       include: 'Object',
       objectSchema: z.object({
         metadata,
-        spec: z.object({ ports: serviceRowSchema.shape.ports.default([]) }),
+        spec: z.object({ ports: listOf(portSchema, MOST_PORTS) }),
       }),
       toRow: ({ cell, object }) => ({
         name: object.metadata.name,
@@ -112,24 +126,24 @@ export function readEvents(
       objectSchema: z.object({
         metadata,
         involvedObject: z.object({
-          kind: z.string().default(''),
-          name: z.string().default(''),
+          kind: word.default(''),
+          name: clipped().default(''),
         }),
-        type: z.string().default('Normal'),
-        reason: z.string().default(''),
-        message: z.string().default(''),
+        type: word.default(''),
+        reason: word.default(''),
+        message: clipped(LONGEST_MESSAGE).default(''),
         count: z.int().optional(),
-        lastTimestamp: z.string().nullish(),
-        eventTime: z.string().nullish(),
+        lastTimestamp: seenAt,
+        eventTime: seenAt,
         series: z
-          .object({ count: z.int(), lastObservedTime: z.string() })
+          .object({ count: z.int().optional(), lastObservedTime: seenAt })
           .nullish(),
       }),
       toRow: ({ object }) => ({
         name: object.metadata.name,
         namespace: object.metadata.namespace,
         source: 'tenant' as const,
-        type: object.type,
+        type: object.type || 'Normal',
         reason: object.reason,
         message: object.message,
         object: `${object.involvedObject.kind}/${object.involvedObject.name}`,

@@ -109,3 +109,20 @@ export function measureJson(text: string): { depth: number; values: number } {
 export function nestsDeeperThan(text: string, depth: number): boolean {
   return measureJson(text).depth > depth;
 }
+
+/** About how many bytes of memory a parsed value takes. */
+export function weightOf(value: unknown): number {
+  if (typeof value === 'string') {
+    return 24 + value.length;
+  }
+  if (typeof value !== 'object' || value === null) {
+    return 8;
+  }
+  if (Array.isArray(value)) {
+    return value.reduce<number>((sum, item) => sum + weightOf(item), 32);
+  }
+  return Object.entries(value).reduce(
+    (sum, [key, item]) => sum + 8 + key.length + weightOf(item),
+    56,
+  );
+}

@@ -32,3 +32,10 @@ export function untilAborted<T>(
     }
   });
 }
+
+/** Aborts after a time, with an error that says what took too long. It keeps no process alive. */
+export function deadline(ms: number, message: string): AbortSignal {
+  const controller = new AbortController();
+  setTimeout(() => controller.abort(new Error(message)), ms).unref();
+  return controller.signal;
+}

@@ -1,17 +1,25 @@
 import { releaseNameSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1ConfigMap } from '@kubernetes/client-node';
 import { z } from 'zod';
 import type { KubeClient } from '../../kube/KubeClient';
-import { Kinds, manifest, ObjectName, Stored } from '../../kube/objects';
+import { Kinds, manifest, ObjectName } from '../../kube/objects';
+import { parseTenantJson } from '../../kube/TenantAllowance';
 import { ADDON_LABEL } from '../../model/names';
-import { parseJson } from '../../util/json';
+import { listOf } from '../../util/untrusted';
 
 const NAMESPACE = 'kube-system';
+const MOST_RECORDS = 100;
+
+// Names reach the cluster's status, and the parts of a type a URL's path.
+const addonName = z.string().max(63);
+const configMapSchema = z.object({
+  metadata: z.object({ name: z.string() }),
+  data: z.object({ record: z.string() }),
+});
 
 const recordSchema = z.object({
   version: z.literal(1),
-  name: z.string(),
-  dependsOn: z.array(z.string()),
+  name: addonName,
+  dependsOn: listOf(addonName, MOST_RECORDS),
   /** Hashes of what was last installed in full. */
   installed: z
     .object({ definition: z.string(), ownValues: z.string() })
@@ -19,14 +27,14 @@ const recordSchema = z.object({
   /** Whether an install has begun since, so that the cluster may hold part of something else. */
   changing: z.boolean().optional(),
   release: releaseNameSchema.optional(),
-  objects: z.array(
+  objects: listOf(
     z.object({
       type: z.object({
-        apiVersion: z.string(),
-        kind: z.string(),
-        plural: z.string(),
+        apiVersion: z.string().regex(/^([a-z0-9][a-z0-9.-]*\/)?[a-z0-9]+$/),
+        kind: z.string().max(253),
+        plural: z.string().regex(/^[a-z0-9][a-z0-9.-]*$/),
       }),
-      name: z.string(),
+      name: z.string().min(1),
       namespace: z.string().optional(),
     }),
   ),
@@ -42,18 +50,28 @@ function recordName(addon: string): ObjectName {
   return { name: `edge-cluster-addon-${addon}`, namespace: NAMESPACE };
 }
 
+/** What we cannot have written is ignored. */
+function recordIn(item: unknown): AddonRecord[] {
+  const configMap = configMapSchema.safeParse(item).data;
+  const record =
+    configMap &&
+    recordSchema.safeParse(parseTenantJson(configMap.data.record)).data;
+  return record && recordName(record.name).name === configMap.metadata.name
+    ? [record]
+    : [];
+}
+
 export async function readRecords(
   client: KubeClient,
 ): Promise<Map<string, AddonRecord>> {
-  const configMaps = await client.list<Stored<V1ConfigMap>>(Kinds.ConfigMap, {
-    namespace: NAMESPACE,
-    labelSelector: ADDON_LABEL,
-  });
-  const records = configMaps.flatMap(
-    ({ data }) =>
-      recordSchema.safeParse(parseJson(data?.record ?? '')).data ?? [],
+  const records = await client.listAs(
+    Kinds.ConfigMap,
+    { namespace: NAMESPACE, labelSelector: ADDON_LABEL },
+    recordIn,
   );
-  return new Map(records.slice(0, 200).map(record => [record.name, record]));
+  return new Map(
+    records.slice(0, MOST_RECORDS).map(record => [record.name, record]),
+  );
 }
 
 export async function writeRecord(

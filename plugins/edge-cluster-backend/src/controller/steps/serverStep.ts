@@ -1,9 +1,12 @@
 import { errorMessage } from '../../util/errorMessage';
+import { deadline } from '../../util/timing';
 import { DONE, Step, tenantPlan, waiting } from '../Step';
 import { ensureWorkload, workloadTrouble } from '../workloads';
 
 // No event announces that a Service has begun to forward.
 const PROBE_AGAIN_MS = 1_000;
+// For all that one reconcile asks of the tenant.
+const TENANT_SECONDS = 120;
 
 export const serverStep: Step = {
   condition: 'ServerReady',
@@ -30,7 +33,14 @@ export const serverStep: Step = {
       address: plan.api.dial,
       internal,
     });
-    found.tenant = client.withSignal(signal);
+    found.tenant = client
+      .withSignal(signal)
+      .withSignal(
+        deadline(
+          TENANT_SECONDS * 1000,
+          `the cluster's API has taken more than ${TENANT_SECONDS} s`,
+        ),
+      );
     try {
       await found.tenant.text({ path: '/readyz' });
       return DONE;

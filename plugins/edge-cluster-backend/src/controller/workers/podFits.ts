@@ -49,37 +49,46 @@ function selects(spec: V1PodSpec, shape: WorkerShape): boolean {
 }
 
 /** Containers and sidecars run together, and other init containers one at a time before them. */
-function requested(
-  { containers, initContainers = [] }: V1PodSpec,
-  resource: string,
-): number {
-  const amount = (container: V1Container): number =>
-    parseQuantity(container.resources?.requests?.[resource] ?? '0') ?? 0;
-  const together = [
-    ...containers,
-    ...initContainers.filter(({ restartPolicy }) => restartPolicy === 'Always'),
-  ];
-  return Math.max(
-    together.reduce((sum, container) => sum + amount(container), 0),
-    ...initContainers.map(amount),
+function requested({
+  containers,
+  initContainers = [],
+}: V1PodSpec): Map<string, number> {
+  const totals = new Map<string, number>();
+  const count = (
+    group: V1Container[],
+    combine: (total: number, amount: number) => number,
+  ): void =>
+    group
+      .flatMap(({ resources }) => Object.entries(resources?.requests ?? {}))
+      .forEach(([resource, amount]) =>
+        totals.set(
+          resource,
+          combine(totals.get(resource) ?? 0, parseQuantity(amount) ?? 0),
+        ),
+      );
+  count(
+    [
+      ...containers,
+      ...initContainers.filter(
+        ({ restartPolicy }) => restartPolicy === 'Always',
+      ),
+    ],
+    (total, amount) => total + amount,
   );
+  count(initContainers, Math.max);
+  return totals;
 }
 
 /** Whether an empty worker could take the pod, as far as its selectors and requests tell. */
 export function podFits(spec: V1PodSpec, shape: WorkerShape): boolean {
-  const resources = [
-    ...spec.containers,
-    ...(spec.initContainers ?? []),
-  ].flatMap(container => Object.keys(container.resources?.requests ?? {}));
   const room = (resource: string): number =>
     parseQuantity(shape.allocatable?.[resource] ?? '') ??
     (ORDINARY_RESOURCES.includes(resource) ? Infinity : 0);
   return (
     selects(spec, shape) &&
-    resources.every(
-      resource =>
-        Math.round(requested(spec, resource) * 1000) <=
-        Math.round(room(resource) * 1000),
+    [...requested(spec)].every(
+      ([resource, amount]) =>
+        Math.round(amount * 1000) <= Math.round(room(resource) * 1000),
     )
   );
 }

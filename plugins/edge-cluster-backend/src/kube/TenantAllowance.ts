@@ -1,0 +1,71 @@
+import { measureJson, parseJson } from '../util/json';
+import { Pace } from '../util/Pace';
+import { Turns } from '../util/Turns';
+
+export const MIB = 1024 * 1024;
+
+/** docs/limits.md states these. */
+export const TENANT_LIMITS = {
+  // etcd stores no object over 1.5 MiB; its JSON can be a few times that.
+  answerBytes: 8 * MIB,
+  answerValues: 500_000,
+  answerDepth: 256,
+  /** Beyond this, an answer is read only in its turn. */
+  smallAnswerBytes: MIB / 4,
+  listBytes: 256 * MIB,
+  listRows: 25_000,
+  /** Of what is kept of the rows. */
+  listWeight: 32 * MIB,
+  listMs: 30_000,
+};
+
+const MOST_WAITING = 500;
+
+/** A smaller page of the same list may do. */
+export class AnswerTooLargeError extends Error {
+  override readonly name = 'AnswerTooLargeError';
+}
+
+export type Lane = keyof TenantAllowance['lanes'];
+
+/** What one tenant may cost this process. All connections to the tenant share it, and no other tenant does. */
+export class TenantAllowance {
+  /** Work takes them in this order, and never the same one twice, or it could wait for itself. */
+  readonly lanes = {
+    requests: new Turns(16, MOST_WAITING),
+    // Apart from other lists, so that page loads hold up neither the controller nor a revocation.
+    views: new Turns(2, MOST_WAITING),
+    lists: new Turns(2, MOST_WAITING),
+    releases: new Turns(1, MOST_WAITING),
+    largeAnswers: new Turns(2, MOST_WAITING),
+  };
+  /** In milliseconds of the event loop. */
+  readonly processor = new Pace(5_000, 250);
+  /** In bytes. */
+  readonly watches = new Pace(8 * MIB, MIB);
+
+  /** Runs `work`, and counts its time against the tenant. */
+  timed<T>(work: () => T): T {
+    const startedAt = performance.now();
+    try {
+      return work();
+    } finally {
+      this.processor.spend(performance.now() - startedAt);
+    }
+  }
+}
+
+/** Like `parseJson`, but first refuses text that would take many times its size once parsed. */
+export function parseTenantJson(text: string): unknown {
+  const { answerValues, answerDepth } = TENANT_LIMITS;
+  const { values, depth } = measureJson(text);
+  if (depth > answerDepth) {
+    throw new Error(`its answer nests more than ${answerDepth} deep`);
+  }
+  if (values > answerValues) {
+    throw new AnswerTooLargeError(
+      `its answer has more than ${answerValues} JSON values`,
+    );
+  }
+  return parseJson(text);
+}

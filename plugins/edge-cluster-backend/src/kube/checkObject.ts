@@ -1,0 +1,36 @@
+import { z } from 'zod';
+import { isRecord } from '../util/json';
+import { checked } from '../util/untrusted';
+import type { KubeObject } from './objects';
+
+const short = z.string().max(128).nullish();
+const texts = z
+  .custom(
+    map =>
+      isRecord(map) &&
+      Object.values(map).every(value => typeof value === 'string'),
+  )
+  .nullish();
+
+// The answer to a dry run, a review or a bookmark lacks some of these.
+const objectSchema = z.object({
+  metadata: z.object({
+    name: z.string().optional(),
+    namespace: short,
+    uid: short,
+    resourceVersion: short,
+    creationTimestamp: short,
+    deletionTimestamp: short,
+    labels: texts,
+    annotations: texts,
+  }),
+});
+
+/** Refuses what lacks the metadata of an object. The rest is for its reader to check. */
+export function checkObject<T extends KubeObject>(
+  value: unknown,
+  what: string,
+): T {
+  checked(objectSchema, value, what);
+  return value as T;
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import { clip } from './clip';
+import { isRecord } from './json';
+
+// Schemas for what a tenant sends. zod's own arrays and records report every bad item,
+// which for a long one takes far more memory than the answer did.
+
+/** Text, cut to a length. By default that of the longest name in Kubernetes. */
+export function clipped(longest: number = 253): z.ZodType<string> {
+  return z.string().transform(text => clip(text, longest));
+}
+
+export const timestamp = z.iso.datetime({ offset: true }).max(40);
+
+/** An array's first `most` items. It stops at the first bad one. Go writes an empty array as null, or not at all. */
+export function listOf<Item>(
+  item: z.ZodType<Item>,
+  most: number = Infinity,
+): z.ZodType<Item[]> {
+  return z
+    .custom<unknown[]>(Array.isArray)
+    .nullish()
+    .transform((values, context) => {
+      const items: Item[] = [];
+      for (const value of values?.slice(0, most) ?? []) {
+        const parsed = item.safeParse(value);
+        if (!parsed.success) {
+          context.addIssue({ code: 'custom', message: 'has a bad item' });
+          return z.NEVER;
+        }
+        items.push(parsed.data);
+      }
+      return items;
+    });
+}
+
+/** The first `most` entries of a map such as labels, each cut to what a label can be. */
+export function textMap(most: number): z.ZodType<Record<string, string>> {
+  return z
+    .custom<Record<string, unknown>>(isRecord)
+    .nullish()
+    .transform((map): unknown => Object.entries(map ?? {}))
+    .pipe(listOf(z.tuple([clipped(317), clipped(63)]), most))
+    .transform(entries => Object.fromEntries(entries));
+}
+
+/** `what` names the value in the error, which never quotes it. */
+export function checked<T>(
+  schema: z.ZodType<T>,
+  value: unknown,
+  what: string,
+): T {
+  const parsed = schema.safeParse(value);
+  if (!parsed.success) {
+    throw new Error(`its ${what} is malformed`);
+  }
+  return parsed.data;
+}
