@@ -1,4 +1,3 @@
-import { readFileSync } from 'node:fs';
 import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   CLUSTER_TIMEOUT_MS,
@@ -8,12 +7,11 @@ import {
   guest,
   GUESTS,
   isOnHost,
-  kubectlWith,
   namespacesOf,
   uniqueName,
   volumesOf,
-  type Kubectl,
 } from '../harness';
+import { downloadKubeconfig } from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 import { deployWeb, fetchWebFromInside } from '../harness/workload';
@@ -36,17 +34,6 @@ async function create(portal: Portal, name: string, distribution: string) {
   await portal.button('Create').waitFor();
   await portal.screenshot('create-review');
   await portal.button('Create').click();
-}
-
-async function download(portal: Portal, name: string): Promise<Kubectl> {
-  await portal.openTab('Kubeconfig');
-  const [file] = await Promise.all([
-    portal.page.waitForEvent('download'),
-    portal.button('Download').click(),
-  ]);
-  expect(file.suggestedFilename()).toBe(`${name}.kubeconfig`);
-  await portal.screenshot('kubeconfig');
-  return kubectlWith(readFileSync(await file.path(), 'utf8'));
 }
 
 async function expectRow(portal: Portal, tab: string, row: object) {
@@ -98,7 +85,9 @@ it.each([
       await portal.screenshot('overview');
       await expectRow(portal, 'Nodes', { Status: 'Ready', Type: 'Worker' });
 
-      const kubectl = await download(portal, name);
+      await portal.openTab('Kubeconfig');
+      const kubectl = await downloadKubeconfig(portal, name);
+      await portal.screenshot('kubeconfig');
       const greeting = `hello-from-${name}`;
       await deployWeb(kubectl, greeting);
       expect(await fetchWebFromInside(kubectl)).toBe(`${greeting}\n`);

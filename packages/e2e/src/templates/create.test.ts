@@ -2,6 +2,7 @@ import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-comm
 import {
   admin,
   deleteCluster,
+  findCluster,
   findEntity,
   guest,
   GUESTS,
@@ -10,7 +11,7 @@ import {
   runTemplate,
   uniqueName,
 } from '../harness';
-import { CREATE, expectCompleted } from './templates';
+import { CREATE, DELETE, expectCompleted } from './templates';
 
 describe('the create template, given only a name and an owner', () => {
   it("makes the guest a Ready k3s cluster with one worker, and logs each stage's time", async () => {
@@ -25,6 +26,7 @@ describe('the create template, given only a name and an owner', () => {
       owner: GUESTS,
       distribution: 'k3s',
       workers: { count: 1 },
+      deletionProtection: false,
       status: { phase: 'Ready' },
     });
     expect((await guest.listNodes(name)).items).toMatchObject([
@@ -74,6 +76,35 @@ describe('the create template, given only a name and an owner', () => {
       });
     });
   });
+});
+
+it('the create template sets an access list, and protection that stops the delete template', async () => {
+  const name = uniqueName();
+  const access = [{ subject: GUESTS, role: 'edit', namespaces: ['shop'] }];
+
+  try {
+    expectCompleted(
+      await runTemplate('admin', CREATE, {
+        name,
+        owner: RETAIL,
+        access,
+        deletionProtection: true,
+      }),
+    );
+
+    expect(await runTemplate('admin', DELETE, { name })).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining('deletionProtection'),
+    });
+    expect(await admin.getCluster(name)).toMatchObject({
+      access,
+      status: { phase: 'Ready' },
+    });
+  } finally {
+    if (await findCluster(name)) {
+      await admin.updateCluster(name, { deletionProtection: false });
+    }
+  }
 });
 
 it('the create template refuses the guest an owner that is not theirs', async () => {

@@ -18,6 +18,8 @@ export async function renderView(
       <EntityProvider entity={entity}>{view}</EntityProvider>
     </TestApiProvider>,
   );
+  // The permissions come first, and then what they allow.
+  await poll(0);
 }
 
 /** Lets rounds of polling pass, under fake timers. */

@@ -1,0 +1,37 @@
+import { readFileSync } from 'node:fs';
+import { eventually, findEntity, kubectlWith, type Kubectl } from '../harness';
+import type { Portal } from './Portal';
+
+export async function openCluster(
+  { page }: Portal,
+  name: string,
+): Promise<void> {
+  await eventually(async () => expect(await findEntity(name)).toBeDefined());
+  await page.goto(`/catalog/default/resource/${name}`);
+}
+
+/** Waits for the tab's own card, so that the tab before cannot answer for it. */
+export async function expectState(
+  portal: Portal,
+  tab: string,
+  title: string,
+): Promise<void> {
+  const { page } = portal;
+  await portal.openTab(tab);
+  await page.getByRole('heading', { name: tab, exact: true }).waitFor();
+  await page.getByRole('heading', { name: title }).waitFor();
+  expect(await page.getByRole('table').count()).toBe(0);
+}
+
+/** Downloads what the Kubeconfig tab is set to. */
+export async function downloadKubeconfig(
+  portal: Portal,
+  name: string,
+): Promise<Kubectl> {
+  const [file] = await Promise.all([
+    portal.page.waitForEvent('download'),
+    portal.button('Download').click(),
+  ]);
+  expect(file.suggestedFilename()).toBe(`${name}.kubeconfig`);
+  return kubectlWith(readFileSync(await file.path(), 'utf8'));
+}
