@@ -11,6 +11,7 @@ export {
 } from './devices/Device.ts';
 export { kubeletSettings } from './common/kubelet.ts';
 export { manualLoadBalancers } from './host/addresses.ts';
+export { nodeJs } from './images/nodeJs.ts';
 export type {
   InstallOptions,
   K3sVersion,

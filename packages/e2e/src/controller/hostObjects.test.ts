@@ -103,6 +103,48 @@ it.each([
     ['label', 'secret/identity', 'app.kubernetes.io/managed-by-'],
   ],
   [
+    'an opened port',
+    'networkpolicy/helm',
+    '.spec',
+    ['patch', 'networkpolicy/helm', '--patch={"spec":{"ingress":[{}]}}'],
+  ],
+  [
+    'a narrowed selector',
+    'networkpolicy/default',
+    '.spec',
+    [
+      'patch',
+      'networkpolicy/default',
+      '--patch={"spec":{"podSelector":{"matchLabels":{"a":"b"}}}}',
+    ],
+  ],
+  [
+    'a deleted policy',
+    'networkpolicy/datastore',
+    '.spec',
+    ['delete', 'networkpolicy/datastore', '--wait=false'],
+  ],
+  [
+    'a raised quota',
+    'resourcequota/cluster',
+    '.spec',
+    [
+      'patch',
+      'resourcequota/cluster',
+      '--patch={"spec":{"hard":{"pods":"999"}}}',
+    ],
+  ],
+  [
+    'a changed limit range',
+    'limitrange/cluster',
+    '.spec',
+    [
+      'patch',
+      'limitrange/cluster',
+      '--patch={"spec":{"limits":[{"type":"Container","max":{"cpu":"9"}}]}}',
+    ],
+  ],
+  [
     'a deletion',
     'service/datastore',
     '.spec.ports',
@@ -116,6 +158,18 @@ it.each([
   await onHost(...edit);
   await eventually(async () => expect(await field(object, path)).toBe(before));
   expect(await field(object, '.metadata.resourceVersion')).not.toBe(version);
+});
+
+it.each([
+  'pod-security.kubernetes.io/enforce=privileged',
+  'app.kubernetes.io/managed-by-',
+])("puts back the namespace's labels after %s", async edit => {
+  const namespace = `namespace/${cluster.status.namespace}`;
+  const before = await field(namespace, '.metadata.labels');
+  await onHost('label', namespace, '--overwrite', edit);
+  await eventually(async () =>
+    expect(await field(namespace, '.metadata.labels')).toBe(before),
+  );
 });
 
 it('stalls on a change to a fixed field, and keeps the cluster running', async () => {

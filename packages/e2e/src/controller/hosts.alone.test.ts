@@ -13,6 +13,12 @@ import {
   uniqueName,
   waitForPhase,
 } from '../harness';
+import {
+  networkOf,
+  partOf,
+  quotaOf,
+  storedIn,
+} from '../isolation/storedObjects';
 import { type Account, createAccount } from '../support/extraHosts';
 import { HostProxy } from '../support/HostProxy';
 import { waitForReason } from '../support/status';
@@ -22,6 +28,38 @@ let proxy: HostProxy;
 let account: Account;
 let config: object;
 let cluster: Cluster;
+
+const NETWORK_POLICIES = {
+  backend: { namespace: 'backstage', podLabels: { app: 'backstage' } },
+  dns: [{ namespace: 'kube-system' }, { cidr: '169.254.20.10/32' }],
+  egress: [{ namespace: 'charts', ports: [443] }],
+  workerIngress: [{ namespace: 'monitoring', ports: [9100] }],
+  blockedRanges: ['203.0.113.9/24'],
+};
+
+function configWith(networkPolicies: object): object {
+  const { namespace, token } = account;
+  const hosts = {
+    second: {
+      url: proxy.url,
+      token,
+      caData: btoa(proxy.ca),
+      namespace,
+      tenantRoute: 'portForward',
+      exposure: { type: 'NodePort' },
+      workerPods: { allowedOwners: [GUESTS] },
+      addressRanges: ['198.51.100.0/24'],
+      networkPolicies,
+    },
+    broken: { kubeconfig: '/no/such/kubeconfig' },
+  };
+  const profile = {
+    imagePullSecrets: [PULL_SECRET],
+    quota: { services: 3, 'limits.memory': '200Gi', 'requests.cpu': 2.5 },
+    limitRange: { default: { memory: '4Gi' } },
+  };
+  return { edgeCluster: { hosts, profiles: { default: profile } } };
+}
 
 const writes = () =>
   proxy.requests.filter(
@@ -48,7 +86,7 @@ async function reconcileOnce() {
 
 beforeAll(async () => {
   [proxy, account] = await Promise.all([HostProxy.start(), createAccount()]);
-  const { namespace, token } = account;
+  const { namespace } = account;
   await hostKubectl([
     ...[
       'create',
@@ -63,24 +101,7 @@ beforeAll(async () => {
       '--docker-password=b',
     ],
   ]);
-  const hosts = {
-    second: {
-      url: proxy.url,
-      token,
-      caData: btoa(proxy.ca),
-      namespace,
-      tenantRoute: 'portForward',
-      exposure: { type: 'NodePort' },
-      workerPods: { allowedOwners: [GUESTS] },
-    },
-    broken: { kubeconfig: '/no/such/kubeconfig' },
-  };
-  config = {
-    edgeCluster: {
-      hosts,
-      profiles: { default: { imagePullSecrets: [PULL_SECRET] } },
-    },
-  };
+  config = configWith(NETWORK_POLICIES);
   await restartBackend({ config });
 });
 afterAll(async () => {
@@ -132,6 +153,41 @@ it('names a missing permission, and carries on with just those of deploy/rbac.ya
     'node/worker-0\n',
   );
   expect(proxy.requests.join()).toContain('/pods/server-0/portforward');
+});
+
+it("fences a cluster in as its host's and profile's config says", async () => {
+  expect(await quotaOf(cluster)).toMatchObject({
+    pods: '33',
+    services: '3',
+    'limits.memory': '200Gi',
+    'requests.cpu': '2500m',
+  });
+  const [datastorePod] = await storedIn(cluster, 'pods');
+  expect(datastorePod).toMatchObject({
+    spec: { containers: [{ resources: { limits: { memory: '4Gi' } } }] },
+  });
+
+  const network = await networkOf(cluster);
+  const ip = '198.51.100.1';
+  const [datastore, worker] = ['datastore', 'worker'].map(part =>
+    partOf(cluster, part, ip),
+  );
+  const podIn = (namespace: string, labels = {}) => ({ ip, namespace, labels });
+  expect([
+    network.allows(podIn('backstage', { app: 'backstage' }), datastore, 2379),
+    network.allows(datastore, { ip: '169.254.20.10' }, 53, 'UDP'),
+    network.allows(worker, podIn('charts'), 443),
+    network.allows(podIn('monitoring'), worker, 9100),
+    network.allows(worker, { ip: '192.0.2.1' }, 443),
+  ]).toEqual(Array(5).fill(true));
+  expect([
+    network.allows(podIn('backstage'), datastore, 2379),
+    network.allows(worker, { ip: '169.254.20.10' }, 80),
+    network.allows(worker, podIn('charts'), 80),
+    network.allows(podIn('monitoring'), worker, 10250),
+    network.allows(worker, podIn('ec-other'), 6443),
+    network.allows(worker, { ip: '203.0.113.1' }, 443),
+  ]).toEqual(Array(6).fill(false));
 });
 
 it('writes nothing when there is nothing to do, even in a new backend', async () => {
@@ -195,4 +251,11 @@ it('never takes a host that is down for one without clusters', async () => {
     proxy.fault = undefined;
   }
   await waitForPhase(cluster.name, 'Ready');
+});
+
+it('removes the network policies once they are switched off', async () => {
+  await restartBackend({ config: configWith({ enabled: false }) });
+  await eventually(async () =>
+    expect(await storedIn(cluster, 'networkpolicies')).toEqual([]),
+  );
 });

@@ -20,19 +20,42 @@ export interface Account {
   remove(): Promise<void>;
 }
 
-interface RbacObject {
-  rules?: Array<{ resources: string[]; verbs: string[] }>;
+interface Rule {
+  resources: string[];
+  verbs: string[];
+  resourceNames?: string[];
 }
 
-/** A service account with the rights in deploy/rbac.yaml, under names of its own. */
+interface DeployedObject {
+  kind: string;
+  metadata: { name: string };
+  rules?: Rule[];
+  spec?: {
+    matchConstraints?: { resourceRules: Array<Pick<Rule, 'resources'>> };
+  };
+}
+
+/** The backend's account, its rights and the policy that confines it. With a name, all of them take that. */
+export function deployedObjects(name?: string): DeployedObject[] {
+  return ['rbac.yaml', 'admission-policy.yaml']
+    .map(file => readFileSync(join(repoRoot(), 'deploy', file), 'utf8'))
+    .map(text =>
+      name
+        ? text
+            .replaceAll(SYSTEM_NAMESPACE, name)
+            .replaceAll(/(?<=[nN]ame: |:)edge-cluster(?=['\n])/g, name)
+        : text,
+    )
+    .flatMap(text => parseAllDocuments(text))
+    .map((document): DeployedObject => document.toJS())
+    .filter(({ metadata }) => !metadata.name.endsWith('deletion-protection'));
+}
+
+/** A service account as deploy/ describes it, under names of its own. */
 export async function createAccount(): Promise<Account> {
   const namespace = newNamespaceName();
-  const text = readFileSync(join(repoRoot(), 'deploy/rbac.yaml'), 'utf8')
-    .replaceAll(SYSTEM_NAMESPACE, namespace)
-    .replaceAll('name: edge-cluster\n', `name: ${namespace}\n`);
-  const objects = (): RbacObject[] =>
-    parseAllDocuments(text).map(document => document.toJS());
-  const apply = async (items: RbacObject[]): Promise<void> => {
+  const objects = (): DeployedObject[] => deployedObjects(namespace);
+  const apply = async (items: DeployedObject[]): Promise<void> => {
     await hostKubectl(['apply', '--filename=-'], {
       input: { apiVersion: 'v1', kind: 'List', items },
     });
@@ -58,7 +81,7 @@ export async function createAccount(): Promise<Account> {
     },
     remove: async () => {
       await hostKubectl(['delete', '--filename=-', '--wait=false'], {
-        input: text,
+        input: { apiVersion: 'v1', kind: 'List', items: objects() },
       });
     },
   };
