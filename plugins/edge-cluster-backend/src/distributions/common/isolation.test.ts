@@ -1,0 +1,65 @@
+import type { JsonObject } from '@backstage/types';
+import { testSettings } from '../../__testUtils__/testSettings';
+import { testPlan } from '../__testUtils__/testPlan';
+import { networkPolicies } from './networkPolicies';
+import { resourceQuota } from './quota';
+
+describe('networkPolicies', () => {
+  /** The address ranges that Helm Jobs may call. */
+  function blocksWith(config: JsonObject) {
+    const hosts = { default: { inCluster: true, networkPolicies: config } };
+    const helm = networkPolicies(testPlan({}, testSettings({ hosts }))).find(
+      ({ metadata }) => metadata.name === 'helm',
+    );
+    const { egress } = helm?.body.spec as {
+      egress: Array<{ to: Array<{ ipBlock?: object }> }>;
+    };
+    return egress.flatMap(({ to }) => to[0].ipBlock ?? []);
+  }
+
+  it('puts each blocked range once, in canonical form, under its own family', () => {
+    const blockedRanges = ['10.1.2.3/8', '10.0.0.0/8', '2001:DB8:0::1/32'];
+    expect(blocksWith({ blockedRanges })).toEqual([
+      { cidr: '0.0.0.0/0', except: ['169.254.0.0/16', '10.0.0.0/8'] },
+      {
+        cidr: '::/0',
+        except: ['fe80::/10', 'fd00:ec2::254/128', '2001:db8::/32'],
+      },
+    ]);
+  });
+
+  it('leaves only what is listed when everything is blocked', () => {
+    expect(
+      blocksWith({
+        blockedRanges: ['0.0.0.0/0', '::/0'],
+        egress: [{ cidr: '192.0.2.0/24' }],
+      }),
+    ).toEqual([{ cidr: '192.0.2.0/24' }]);
+  });
+
+  it.each<JsonObject>([
+    {},
+    { ports: [443] },
+    { podLabels: { app: 'a' } },
+    { cidr: '192.0.2.0/24', namespace: 'a' },
+  ])('refuses the peer %j', peer => {
+    expect(() => blocksWith({ egress: [peer] })).toThrow('needs either cidr');
+  });
+});
+
+describe('resourceQuota', () => {
+  it('has room for three servers and for workers of an earlier size', () => {
+    const plan = testPlan({ servers: 3, storage: { size: '1.5Gi' } });
+    expect(
+      resourceQuota(plan, { count: 2, volumeSize: '20Gi' }).body,
+    ).toMatchObject({
+      spec: {
+        hard: {
+          pods: '38',
+          persistentvolumeclaims: '10',
+          'requests.storage': `${89 * 1024}Mi`,
+        },
+      },
+    });
+  });
+});
