@@ -81,17 +81,24 @@ export class Network {
   constructor(private readonly policies: NetworkPolicy[]) {}
 
   allows(from: Party, to: Party, port: number, protocol = 'TCP'): boolean {
-    const fitsPort = ({ ports }: Rule) =>
+    const fitsPort = ({ ports }: Rule): boolean =>
       !ports?.length ||
       ports.some(other => other.port === port && other.protocol === protocol);
-    const passes = (type: 'Ingress' | 'Egress', pod: Party, other: Party) => {
+    const passes = (
+      type: 'Ingress' | 'Egress',
+      pod: Party,
+      other: Party,
+    ): boolean => {
       const applying = this.policies.filter(
         ({ metadata, spec }) =>
           metadata.namespace === pod.namespace &&
           spec.policyTypes.includes(type) &&
           selects(spec.podSelector, pod.labels),
       );
-      const fitsPeer = ({ from: sources, to: peers = sources }: Rule) =>
+      const fitsPeer = ({
+        from: sources,
+        to: peers = sources,
+      }: Rule): boolean =>
         !peers?.length ||
         peers.some(peer => matches(peer, other, String(pod.namespace)));
       return (

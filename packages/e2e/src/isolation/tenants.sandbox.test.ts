@@ -39,6 +39,11 @@ async function expectLevel(cluster: Cluster, level: string) {
   expect(metadata.labels['pod-security.kubernetes.io/enforce']).toBe(level);
 }
 
+async function expectEveryPart(cluster: Cluster) {
+  const pods = await storedIn<Pod>(cluster, 'pods');
+  expect(pods.filter(pod => pod.status.podIP).map(partName)).toEqual(PARTS);
+}
+
 async function scale(cluster: Cluster, count: number) {
   await admin.updateCluster(cluster.name, { workers: { count } });
   await waitForPhase(cluster.name, 'Ready');
@@ -53,10 +58,7 @@ beforeAll(async () => {
     }),
   ]);
   await admin.installRelease(a.name, { namespace: 'web', name: 'a' }, RELEASE);
-  await eventually(async () => {
-    const pods = await storedIn<Pod>(a, 'pods');
-    expect(pods.filter(pod => pod.status.podIP).map(partName)).toEqual(PARTS);
-  });
+  await eventually(() => expectEveryPart(a));
 });
 
 it('gives no pod a token for the host', async () => {

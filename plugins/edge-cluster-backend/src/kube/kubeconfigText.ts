@@ -9,6 +9,8 @@ export interface KubeconfigParts {
   clusterName?: string;
   /** Names the user and the context. */
   contextName?: string;
+  /** The context's default namespace. */
+  namespace?: string;
 }
 
 /** Serialises a value as Kubernetes reads it: in YAML 1.1, where `on` and `no` need quotes. */
@@ -27,6 +29,7 @@ export function kubeconfigText(parts: KubeconfigParts): string {
     user,
     clusterName = 'default',
     contextName = 'default',
+    namespace,
   } = parts;
   const trust =
     'pem' in ca
@@ -40,7 +43,7 @@ export function kubeconfigText(parts: KubeconfigParts): string {
     contexts: [
       {
         name: contextName,
-        context: { cluster: clusterName, user: contextName },
+        context: { cluster: clusterName, user: contextName, namespace },
       },
     ],
     'current-context': contextName,
