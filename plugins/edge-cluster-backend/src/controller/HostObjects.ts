@@ -1,5 +1,6 @@
 import type { V1Node } from '@kubernetes/client-node';
 import { converge, trimManagedFields } from '../kube/converge';
+import { despiteQuotaRace } from '../kube/despiteQuotaRace';
 import type { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
 import {
@@ -117,10 +118,9 @@ export class HostObjects {
 
   /** Makes the object what `desired` says, and writes nothing if it already is. */
   async ensure<Model>(desired: Manifest): Promise<Stored<Model>> {
-    const object = await converge(
-      this.client,
-      desired,
-      await this.get<Model>(desired.type, desired.metadata),
+    const live = await this.get<Model>(desired.type, desired.metadata);
+    const object = await despiteQuotaRace(() =>
+      converge(this.client, desired, live),
     );
     this.cacheOf(desired.type).observe(object);
     return object;
@@ -128,7 +128,9 @@ export class HostObjects {
 
   /** Fails if the object exists. */
   async create<Model>(desired: Manifest): Promise<Stored<Model>> {
-    const object = await this.client.create<Stored<Model>>(desired);
+    const object = await despiteQuotaRace(() =>
+      this.client.create<Stored<Model>>(desired),
+    );
     this.cacheOf(desired.type).observe(object);
     return object;
   }
