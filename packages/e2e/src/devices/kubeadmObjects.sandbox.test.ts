@@ -12,6 +12,7 @@ interface Rbac {
   kind: string;
   metadata: { name: string; namespace?: string };
   rules?: object[];
+  aggregationRule?: object;
   roleRef?: object;
   subjects?: { name: string }[];
 }
@@ -52,11 +53,12 @@ async function readObjects(kubectl: Kubectl) {
     ),
     kubelet: await read('kube-system', 'kubelet-config', 'kubelet'),
     clusterInfo: await read('kube-public', 'cluster-info', 'kubeconfig'),
-    rbac: items.map(({ kind, metadata, rules, roleRef, subjects }) => ({
+    rbac: items.map(({ kind, metadata, roleRef, subjects, ...role }) => ({
       kind,
       name: metadata.name,
       namespace: metadata.namespace,
-      rules,
+      // A controller fills in an aggregated role's rules, in its own time.
+      rules: role.aggregationRule ?? role.rules,
       roleRef,
       subjects: subjects?.sort((a, b) => a.name.localeCompare(b.name)),
     })),
