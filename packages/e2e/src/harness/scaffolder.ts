@@ -31,10 +31,12 @@ export async function startTemplate(
   as: Caller,
   template: string,
   values: object,
+  secrets?: Record<string, string>,
 ): Promise<string> {
   const answer = await requestBackstage<{ id: string }>(as, 'POST', TASKS, {
     templateRef: `template:default/${template}`,
     values,
+    secrets,
   });
   return bodyOf(answer).id;
 }
@@ -81,6 +83,7 @@ export async function runTemplate(
   as: Caller,
   template: string,
   values: object,
+  secrets?: Record<string, string>,
 ): Promise<Task> {
-  return waitForTask(await startTemplate(as, template, values));
+  return waitForTask(await startTemplate(as, template, values, secrets));
 }

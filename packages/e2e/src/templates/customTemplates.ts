@@ -53,6 +53,7 @@ export function oneStepTemplate(name: string, step: Step): object {
 export async function registerTemplates(
   steps: Record<string, Step>,
   files: Record<string, string | Buffer> = {},
+config: object = {},
 ): Promise<void> {
   const documents = Object.entries(steps).map(([name, step]) =>
     stringify(oneStepTemplate(name, step)),
@@ -69,7 +70,7 @@ export async function registerTemplates(
   );
   const added = { type: 'file', target, rules: [{ allow: ['Template'] }] };
   await restartBackend({
-    config: { catalog: { locations: [...catalog.locations, added] } },
+    config: { ...config, catalog: { locations: [...catalog.locations, added] } },
   });
   for (const name of Object.keys(steps)) {
     await eventually(async () =>

@@ -39,7 +39,7 @@ export function createRouter(
         }),
         request.header(INITIATOR_HEADER),
       );
-      const { params } = request;
+      const params: Record<string, string> = request.params;
       // A body that cannot be read is audited like any other refusal.
       const reading = readBody(request, response, bodyLimit);
       const body = await reading.catch(() => undefined);

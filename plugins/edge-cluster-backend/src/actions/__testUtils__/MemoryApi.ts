@@ -153,6 +153,7 @@ export class MemoryApi implements EdgeClusterApi {
       storage: { size: '2Gi' },
       exposure: { type: 'LoadBalancer' },
       network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+      deletionProtection: false,
       ...parseInput(clusterRequestSchema, request, 'cluster'),
       id,
       entityRef: `resource:default/${request.name}`,

@@ -1,0 +1,430 @@
+import { randomBytes } from 'node:crypto';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { repoRoot } from '@edge-cluster/dev';
+import { parse } from 'yaml';
+import {
+  admin,
+  bodyOf,
+  createCluster,
+  createReadyCluster,
+  eventually,
+  findCluster,
+  kubectlFor,
+  request,
+  requestBackstage,
+  RETAIL,
+  runTemplate,
+  startTemplate,
+  uniqueName,
+  type Caller,
+  type Kubectl,
+} from '../harness';
+import { registerTemplates } from '../templates/customTemplates';
+import {
+  ACCESS,
+  auditLines,
+  configMap,
+  PARKED,
+  PARKED_PROFILE,
+} from './fixtures';
+
+// The cluster belongs to retail, and has the viewer and the editor on its access list.
+const CALLERS = {
+  nobody: 'anonymous',
+  stranger: 'guest',
+  otherService: 'guests-ci',
+  viewer: 'help-desk-member',
+  editor: 'contractor',
+  owner: 'retail-member',
+  childGroup: 'retail-north-member',
+  ownService: 'retail-ci',
+  admin: 'platform-member',
+} satisfies Record<string, Caller>;
+type Who = keyof typeof CALLERS;
+
+const MANAGERS: Who[] = ['owner', 'childGroup', 'ownService', 'admin'];
+const EDITORS: Who[] = [...MANAGERS, 'editor'];
+const VIEWERS: Who[] = [...EDITORS, 'viewer'];
+const SIGNED_IN: Who[] = [...VIEWERS, 'stranger', 'otherService'];
+
+const name = uniqueName('matrix');
+const here = `/clusters/${name}`;
+const CHART = {
+  repository: 'sandbox',
+  chart: 'hello',
+  values: { replicas: 0 },
+};
+let kubectl: Kubectl;
+let standingRelease: string;
+
+/** What a call acts on, and how to tell from the resulting state whether it did. */
+interface Effect {
+  prepare(): Promise<string>;
+  hasHappened(target: string): Promise<boolean>;
+}
+
+const newName = async () => `t${randomBytes(4).toString('hex')}`;
+const exists = async (object: string) =>
+  (await kubectl(['get', object, '--namespace=shop', '--ignore-not-found'])) !==
+  '';
+const releasePhase = async (release: string) =>
+  (
+    await request<{ phase?: string }>(
+      'admin',
+      'GET',
+      `${here}/releases/shop/${release}`,
+    )
+  ).body.phase;
+const kubeconfigIds = async () =>
+  (await admin.listKubeconfigs(name)).items.map(({ id }) => id);
+const tokenIds = async () =>
+  (await admin.listJoinTokens(name)).items.map(({ id }) => id);
+
+async function installRelease(): Promise<string> {
+  const release = await newName();
+  await admin.installRelease(name, { namespace: 'shop', name: release }, CHART);
+  await eventually(async () =>
+    expect(await releasePhase(release)).toBe('Deployed'),
+  );
+  return release;
+}
+
+const CREATED: Effect = {
+  prepare: async () => uniqueName('made'),
+  hasHappened: async target => (await findCluster(target)) !== undefined,
+};
+const UPDATED: Effect = {
+  prepare: newName,
+  hasHappened: async target =>
+    (await findCluster(name))?.description === target,
+};
+const DELETED: Effect = {
+  prepare: async () =>
+    (await createCluster({ ...PARKED, owner: RETAIL, access: ACCESS })).name,
+  hasHappened: async target =>
+    ((await findCluster(target))?.status.phase ?? 'Deleting') === 'Deleting',
+};
+const APPLIED: Effect = {
+  prepare: newName,
+  hasHappened: target => exists(`configmap/${target}`),
+};
+const INSTALLED: Effect = {
+  prepare: newName,
+  hasHappened: async target =>
+    (await releasePhase(target)) !== undefined &&
+    eventually(async () => {
+      expect(await releasePhase(target)).toBe('Deployed');
+      return exists(`configmap/${target}`);
+    }),
+};
+const KUBECONFIG_REVOKED: Effect = {
+  prepare: async () => (await admin.createKubeconfig(name, {})).id,
+  hasHappened: async id => !(await kubeconfigIds()).includes(id),
+};
+const oneMore = (ids: () => Promise<string[]>): Effect => ({
+  prepare: async () => String((await ids()).length),
+  hasHappened: async before => (await ids()).length > Number(before),
+});
+
+interface Row {
+  may: Who[];
+  effect?: Effect;
+}
+
+interface RouteRow extends Row {
+  status: number;
+  call(target: string): [method: string, path: string, body?: object];
+}
+
+const read = (path: string, may: Who[]): RouteRow => ({
+  may,
+  status: 200,
+  call: () => ['GET', path],
+});
+
+const ROUTES: Record<string, RouteRow> = {
+  getOptions: read('/options', SIGNED_IN),
+  listClusters: read('/clusters', SIGNED_IN),
+  getCluster: read(here, SIGNED_IN),
+  getPermissions: read(`${here}/permissions`, SIGNED_IN),
+  listNodes: read(`${here}/nodes`, [...MANAGERS, 'viewer']),
+  listPods: read(`${here}/pods`, VIEWERS),
+  listServices: read(`${here}/services`, VIEWERS),
+  listEvents: read(`${here}/events`, VIEWERS),
+  listKubeconfigs: read(`${here}/kubeconfigs`, VIEWERS),
+  getOidcKubeconfig: read(`${here}/oidc-kubeconfig`, VIEWERS),
+  listJoinTokens: read(`${here}/join-tokens`, MANAGERS),
+  listReleases: read(`${here}/releases`, VIEWERS),
+  getRelease: {
+    may: VIEWERS,
+    status: 200,
+    call: () => ['GET', `${here}/releases/shop/${standingRelease}`],
+  },
+  createCluster: {
+    may: MANAGERS,
+    status: 202,
+    effect: CREATED,
+    call: target => [
+      'POST',
+      '/clusters',
+      { name: target, owner: RETAIL, ...PARKED },
+    ],
+  },
+  updateCluster: {
+    may: MANAGERS,
+    status: 200,
+    effect: UPDATED,
+    call: description => ['PATCH', here, { description }],
+  },
+  deleteCluster: {
+    may: MANAGERS,
+    status: 202,
+    effect: DELETED,
+    call: target => ['DELETE', `/clusters/${target}`],
+  },
+  createKubeconfig: {
+    may: VIEWERS,
+    status: 201,
+    effect: oneMore(kubeconfigIds),
+    call: () => ['POST', `${here}/kubeconfigs`, {}],
+  },
+  revokeKubeconfig: {
+    may: MANAGERS,
+    status: 204,
+    effect: KUBECONFIG_REVOKED,
+    call: id => ['DELETE', `${here}/kubeconfigs/${id}`],
+  },
+  createJoinToken: {
+    may: MANAGERS,
+    status: 201,
+    effect: oneMore(tokenIds),
+    call: () => ['POST', `${here}/join-tokens`, {}],
+  },
+  revokeJoinToken: {
+    may: MANAGERS,
+    status: 204,
+    effect: {
+      prepare: async () => (await admin.createJoinToken(name, {})).id,
+      hasHappened: async id => !(await tokenIds()).includes(id),
+    },
+    call: id => ['DELETE', `${here}/join-tokens/${id}`],
+  },
+  retireNode: {
+    may: MANAGERS,
+    status: 200,
+    effect: {
+      prepare: async () => {
+        const metadata = { name: await newName() };
+        await kubectl(['create', '--filename=-'], {
+          input: { apiVersion: 'v1', kind: 'Node', metadata },
+        });
+        return metadata.name;
+      },
+      hasHappened: async node => !(await exists(`node/${node}`)),
+    },
+    call: node => ['DELETE', `${here}/nodes/${node}`],
+  },
+  applyManifests: {
+    may: EDITORS,
+    status: 200,
+    effect: APPLIED,
+    call: target => [
+      'POST',
+      `${here}/manifests`,
+      { content: configMap(target) },
+    ],
+  },
+  installRelease: {
+    may: EDITORS,
+    status: 202,
+    effect: INSTALLED,
+    call: release => ['PUT', `${here}/releases/shop/${release}`, CHART],
+  },
+  uninstallRelease: {
+    may: EDITORS,
+    status: 202,
+    effect: {
+      prepare: installRelease,
+      hasHappened: async release =>
+        (await releasePhase(release)) !== 'Deployed' &&
+        eventually(async () => {
+          expect(await releasePhase(release)).toBeUndefined();
+          return !(await exists(`configmap/${release}`));
+        }),
+    },
+    call: release => ['DELETE', `${here}/releases/shop/${release}`],
+  },
+  revokeAllKubeconfigs: {
+    may: MANAGERS,
+    status: 200,
+    effect: KUBECONFIG_REVOKED,
+    call: () => ['DELETE', `${here}/kubeconfigs`],
+  },
+};
+
+const TARGET = '${{ parameters.target }}';
+const ACTIONS: Record<string, Row & { input: object }> = {
+  'edgeCluster:create': {
+    may: MANAGERS,
+    effect: CREATED,
+    input: { name: TARGET, owner: RETAIL, ...PARKED, wait: false },
+  },
+  'edgeCluster:update': {
+    may: MANAGERS,
+    effect: UPDATED,
+    input: { name, description: TARGET },
+  },
+  'edgeCluster:delete': {
+    may: MANAGERS,
+    effect: DELETED,
+    input: { name: TARGET, wait: false },
+  },
+  'edgeCluster:wait': { may: SIGNED_IN, input: { name } },
+  'edgeCluster:apply': {
+    may: EDITORS,
+    effect: APPLIED,
+    input: { name, content: configMap(TARGET) },
+  },
+  'edgeCluster:helmInstall': {
+    may: EDITORS,
+    effect: INSTALLED,
+    input: { name, release: TARGET, namespace: 'shop', ...CHART },
+  },
+};
+
+const templateOf = (action: string) => action.replace(':', '-').toLowerCase();
+
+/** Makes one call as each caller, and gives each cell: what it answered, and whether the state changed. */
+async function tryAll(
+  { effect }: Row,
+  attempt: (as: Caller, target: string) => Promise<unknown>,
+) {
+  const cells: Record<string, object> = {};
+  let target: string | undefined;
+  for (const [who, as] of Object.entries(CALLERS)) {
+    target ??= (await effect?.prepare()) ?? '';
+    const answer = await attempt(as, target);
+    const changed = await effect?.hasHappened(target);
+    cells[who] = { answer, changed };
+    target = changed ? undefined : target;
+  }
+  return cells;
+}
+
+function expectedCells(
+  { may, effect }: Row,
+  success: unknown,
+  refusal: unknown,
+) {
+  return Object.fromEntries(
+    (Object.keys(CALLERS) as Who[]).map(who => {
+      const otherwise = who === 'nobody' ? 401 : refusal;
+      const isAllowed = may.includes(who);
+      return [
+        who,
+        {
+          answer: isAllowed ? success : otherwise,
+          changed: effect && isAllowed,
+        },
+      ];
+    }),
+  );
+}
+
+beforeAll(async () => {
+  const steps = Object.entries(ACTIONS).map(([action, { input }]) => [
+    templateOf(action),
+    { action, input },
+  ]);
+  // Nobody signs in there, so the issuer need not exist.
+  const oidc = { issuerUrl: 'https://127.0.0.1:1', clientId: 'matrix' };
+  await registerTemplates(
+    Object.fromEntries(steps),
+    {},
+    {
+      edgeCluster: {
+        profiles: { parked: PARKED_PROFILE, 'with-oidc': { oidc } },
+      },
+    },
+  );
+  await createReadyCluster({
+    name,
+    owner: RETAIL,
+    access: ACCESS,
+    distribution: 'kubernetes',
+    profile: 'with-oidc',
+  });
+  standingRelease = await installRelease();
+});
+
+// Some rows revoke every kubeconfig.
+beforeEach(async () => {
+  kubectl = await kubectlFor(name);
+});
+
+it('has a row for every route and every action', async () => {
+  const { paths } = parse(
+    readFileSync(join(repoRoot(), 'docs/openapi.yaml'), 'utf8'),
+  );
+  const routes = Object.values<Record<string, { operationId: string }>>(paths)
+    .flatMap(methods => Object.values(methods))
+    .map(({ operationId }) => operationId);
+  const actions = bodyOf(
+    await requestBackstage<Array<{ id: string }>>(
+      'admin',
+      'GET',
+      '/scaffolder/v2/actions',
+    ),
+  )
+    .map(({ id }) => id)
+    .filter(id => id.startsWith('edgeCluster:'));
+
+  expect(Object.keys(ROUTES).sort()).toEqual(routes.sort());
+  expect(Object.keys(ACTIONS).sort()).toEqual(actions.sort());
+});
+
+it.each(Object.entries(ROUTES))('the route %s', async (id, row) => {
+  const eventId = id.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
+  const unaudited: string[] = [];
+  const cells = await tryAll(row, async (as, target) => {
+    const [method, path, body] = row.call(target);
+    const { status } = await request(as, method, path, body);
+    if (status === 403 || (method !== 'GET' && status !== 401)) {
+      const outcome = `status="${status === 403 ? 'failed' : 'succeeded'}"`;
+      const caller = as.endsWith('-ci') ? as : `user:default/${as}`;
+      const cluster = path.startsWith(here) ? name : target;
+      await eventually(
+        () =>
+          expect(
+            auditLines(eventId, cluster).filter(
+              line =>
+                line.includes(outcome) &&
+                line.includes(`"actorId":"${caller}"`),
+            ),
+          ).toHaveLength(1),
+        { timeoutMs: 3_000, intervalMs: 20 },
+      ).catch(() => unaudited.push(as));
+    }
+    return status;
+  });
+
+  expect(cells).toEqual(expectedCells(row, row.status, 403));
+  expect(unaudited).toEqual([]);
+});
+
+it.each(Object.entries(ACTIONS))('the action %s', async (action, row) => {
+  const cells = await tryAll(row, async (as, target) => {
+    if (as === 'anonymous') {
+      return startTemplate(as, templateOf(action), { target }).catch(error =>
+        Number(/answered (\d+)/.exec(error.message)?.[1]),
+      );
+    }
+    const task = await runTemplate(as, templateOf(action), { target });
+    return task.error?.includes(`${as} may not `)
+      ? 'refused'
+      : task.error ?? task.status;
+  });
+
+  expect(cells).toEqual(expectedCells(row, 'completed', 'refused'));
+});
