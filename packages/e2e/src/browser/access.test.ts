@@ -4,7 +4,6 @@ import {
   createReadyCluster,
   deleteCluster,
   eventually,
-  findCluster,
   guest,
   GUESTS,
   kubectlFor,
@@ -128,12 +127,6 @@ describe("another team's cluster", () => {
 
 describe('an owner', () => {
   const name = uniqueName();
-  afterAll(async () => {
-    if (await findCluster(name)) {
-      await admin.updateCluster(name, { deletionProtection: false });
-      await deleteCluster(name);
-    }
-  }, CLUSTER_TIMEOUT_MS);
 
   async function addEntry({ page }: Portal, index: number, group: string) {
     const list = page.locator('#root_access__title').locator('..');

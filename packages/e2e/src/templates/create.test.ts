@@ -2,7 +2,6 @@ import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-comm
 import {
   admin,
   deleteCluster,
-  findCluster,
   findEntity,
   guest,
   GUESTS,
@@ -82,29 +81,24 @@ it('the create template sets an access list, and protection that stops the delet
   const name = uniqueName();
   const access = [{ subject: GUESTS, role: 'edit', namespaces: ['shop'] }];
 
-  try {
-    expectCompleted(
-      await runTemplate('admin', CREATE, {
-        name,
-        owner: RETAIL,
-        access,
-        deletionProtection: true,
-      }),
-    );
-
-    expect(await runTemplate('admin', DELETE, { name })).toMatchObject({
-      status: 'failed',
-      error: expect.stringContaining('deletionProtection'),
-    });
-    expect(await admin.getCluster(name)).toMatchObject({
+  expectCompleted(
+    await runTemplate('admin', CREATE, {
+      name,
+      owner: RETAIL,
       access,
-      status: { phase: 'Ready' },
-    });
-  } finally {
-    if (await findCluster(name)) {
-      await admin.updateCluster(name, { deletionProtection: false });
-    }
-  }
+      deletionProtection: true,
+    }),
+  );
+
+  expect(await runTemplate('admin', DELETE, { name })).toMatchObject({
+    status: 'failed',
+    error: expect.stringContaining('deletionProtection'),
+  });
+  expect(await admin.getCluster(name)).toMatchObject({
+    access,
+    status: { phase: 'Ready' },
+  });
+  await deleteCluster(name);
 });
 
 it('the create template refuses the guest an owner that is not theirs', async () => {

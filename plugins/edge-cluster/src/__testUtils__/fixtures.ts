@@ -110,7 +110,7 @@ export const change: EventRow = {
   source: 'change',
   type: 'Normal',
   reason: 'Updated',
-  message: 'Changed workers',
+  message: 'user:default/kim changed workers to 2',
   object: 'EdgeCluster/store-042',
   actor: 'user:default/kim',
   count: 1,

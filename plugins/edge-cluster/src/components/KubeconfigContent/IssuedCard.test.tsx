@@ -45,11 +45,15 @@ describe('IssuedCard', () => {
     expect((await cellsOf('g2')).slice(2, 4)).toEqual(['edit', 'a, b']);
   });
 
-  it.each([
-    ['an editor', editor],
-    ['a user who may get no more', stranger],
-  ])('lets %s revoke their own, but not all', async (_, permissions) => {
-    backend.handlers.permissions = () => permissions;
+  it('is not asked for by a stranger', async () => {
+    backend.handlers.permissions = () => stranger;
+    await renderView(<KubeconfigContent />, backend);
+    await screen.findByText(/^You may not get/);
+    expect(backend.calls('kubeconfigs')).toEqual([]);
+  });
+
+  it('lets an editor revoke their own, but not all', async () => {
+    backend.handlers.permissions = () => editor;
     backend.handlers['DELETE kubeconfigs/g1'] = revoke;
     await renderView(<KubeconfigContent />, backend);
     await screen.findByText(/^Your kubeconfigs/);

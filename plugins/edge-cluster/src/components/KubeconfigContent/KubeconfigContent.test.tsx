@@ -129,7 +129,7 @@ describe('KubeconfigContent', () => {
     expect(bodies()).toEqual([
       { role: 'edit', namespaces: ['shop', 'tills'], ttl: '8h' },
     ]);
-    expect(screen.getByText(/get pods --namespace shop$/)).toBeVisible();
+    expect(screen.getByText(/get pods$/)).toBeVisible();
   });
 
   it('offers an editor only their roles and namespaces', async () => {

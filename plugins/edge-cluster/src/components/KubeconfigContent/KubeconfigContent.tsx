@@ -65,12 +65,14 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
           ) : (
             <RestrictedCard title={title} reason="noKubeconfig" />
           )}
-          <IssuedCard
-            clusterName={clusterName}
-            everyones={permissions.update}
-            revision={revision}
-            onRevoked={refresh}
-          />
+          {(permissions.kubeconfigs.length > 0 || permissions.update) && (
+            <IssuedCard
+              clusterName={clusterName}
+              everyones={permissions.update}
+              revision={revision}
+              onRevoked={refresh}
+            />
+          )}
         </>
       )}
     </PermissionGate>

@@ -120,7 +120,7 @@ export function KubeconfigForm(props: KubeconfigFormProps): JSX.Element {
         </div>
       </div>
       <IssueNotice state={state} fileName={fileName} />
-      <Usage fileName={fileName} role={role} namespace={namespaces?.[0]} />
+      <Usage fileName={fileName} role={role} />
     </div>
   );
 }

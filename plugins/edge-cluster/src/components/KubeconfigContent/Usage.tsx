@@ -4,30 +4,14 @@ import Typography from '@material-ui/core/Typography';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Commands } from '../common/Commands';
 
-export interface UsageProps {
-  fileName: string;
-  role: Role;
-  /** One that the kubeconfig is narrowed to. */
-  namespace?: string;
-}
-
-/** Something that the kubeconfig is allowed to do. */
-function firstCommand({ role, namespace }: UsageProps): string {
-  if (role === 'admin') {
-    return 'kubectl get nodes';
-  }
-  return namespace
-    ? `kubectl get pods --namespace ${namespace}`
-    : 'kubectl get pods';
-}
-
-export function Usage(props: UsageProps): JSX.Element {
-  const { fileName } = props;
+export function Usage(props: { fileName: string; role: Role }): JSX.Element {
+  const { fileName, role } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const commands = [
     `chmod 600 ${fileName}`,
     `export KUBECONFIG="$PWD/${fileName}"`,
-    firstCommand(props),
+    // Only an admin may list nodes.
+    role === 'admin' ? 'kubectl get nodes' : 'kubectl get pods',
   ].join('\n');
   return (
     <>

@@ -1,5 +1,6 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { EventRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { useCallback } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
@@ -9,6 +10,13 @@ import { Age } from '../common/Age';
 import { useListStyles } from './useListStyles';
 
 const QUERY = { source: 'change', limit: 5 } as const;
+
+/** A message starts with its actor, who has a column of their own here. */
+function deedOf({ actor, message }: EventRow): string {
+  return actor && message.startsWith(`${actor} `)
+    ? message.slice(actor.length + 1)
+    : message;
+}
 
 /** The last few changes to a cluster, and who made them. */
 export function Changes(props: { clusterName: string }): JSX.Element {
@@ -33,13 +41,13 @@ export function Changes(props: { clusterName: string }): JSX.Element {
   }
   return (
     <ol aria-label={t('overview.changes')} className={classes.list}>
-      {value.items.map(({ name, actor, message, lastSeenAt }) => (
-        <li key={name} className={classes.item}>
-          <span>{actor ?? '–'}</span>
+      {value.items.map(change => (
+        <li key={change.name} className={classes.item}>
+          <span>{change.actor ?? '–'}</span>
           <Typography variant="body2">
-            {message}{' '}
+            {deedOf(change)}{' '}
             <Typography variant="inherit" color="textSecondary" noWrap>
-              · <Age since={lastSeenAt} />
+              · <Age since={change.lastSeenAt} />
             </Typography>
           </Typography>
         </li>

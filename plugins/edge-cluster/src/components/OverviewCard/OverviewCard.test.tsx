@@ -146,7 +146,7 @@ describe('OverviewCard', () => {
     await renderView(<OverviewCard />, backend);
     await screen.findByRole('list', { name: 'Recent changes' });
     expect(textsOf('listitem')).toEqual([
-      'user:default/kimChanged workers · 12d',
+      'user:default/kimchanged workers to 2 · 12d',
     ]);
     expect(backend.calls('events')[0].query).toEqual({
       source: 'change',
