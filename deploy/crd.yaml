@@ -171,6 +171,37 @@ spec:
                     serviceCidr:
                       type: string
                       description: The range of Service addresses.
+                access:
+                  description: Who else may look inside and get kubeconfigs.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      subject:
+                        type: string
+                        description: A group or user.
+                      role:
+                        type: string
+                        enum:
+                          - admin
+                          - edit
+                          - view
+                      namespaces:
+                        description: Required for edit. Without it, view covers all.
+                        minItems: 1
+                        maxItems: 20
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    required:
+                      - subject
+                      - role
+                deletionProtection:
+                  type: boolean
+                  description: While true, the cluster cannot be deleted.
               required:
                 - owner
             status:

@@ -144,6 +144,14 @@ paths:
                         type: integer
                         minimum: -9007199254740991
                         maximum: 9007199254740991
+                      maxClustersPerOwner:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
+                      maxClustersPerHost:
+                        type: integer
+                        minimum: -9007199254740991
+                        maximum: 9007199254740991
                       maxStorageSize:
                         type: string
                       defaultKubeconfigTtl:
@@ -377,6 +385,38 @@ paths:
                             - serviceCidr
                           additionalProperties: false
                           description: Address ranges inside the cluster. Fixed.
+                        access:
+                          description: Who else may look inside and get kubeconfigs.
+                          maxItems: 50
+                          type: array
+                          items:
+                            type: object
+                            properties:
+                              subject:
+                                type: string
+                                description: A group or user.
+                              role:
+                                type: string
+                                enum:
+                                  - admin
+                                  - edit
+                                  - view
+                              namespaces:
+                                description: Required for edit. Without it, view covers all.
+                                minItems: 1
+                                maxItems: 20
+                                type: array
+                                items:
+                                  type: string
+                                  maxLength: 63
+                                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                            required:
+                              - subject
+                              - role
+                            additionalProperties: false
+                        deletionProtection:
+                          type: boolean
+                          description: While true, the cluster cannot be deleted.
                         id:
                           type: string
                           description: Random, and never used again.
@@ -522,6 +562,7 @@ paths:
                         - storage
                         - exposure
                         - network
+                        - deletionProtection
                         - id
                         - entityRef
                         - createdAt
@@ -696,6 +737,38 @@ paths:
                       type: string
                       description: The range of Service addresses.
                   additionalProperties: false
+                access:
+                  description: Who else may look inside and get kubeconfigs.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      subject:
+                        type: string
+                        description: A group or user.
+                      role:
+                        type: string
+                        enum:
+                          - admin
+                          - edit
+                          - view
+                      namespaces:
+                        description: Required for edit. Without it, view covers all.
+                        minItems: 1
+                        maxItems: 20
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    required:
+                      - subject
+                      - role
+                    additionalProperties: false
+                deletionProtection:
+                  type: boolean
+                  description: While true, the cluster cannot be deleted.
               required:
                 - name
                 - owner
@@ -884,6 +957,38 @@ paths:
                       type: string
                       description: The range of Service addresses.
                   additionalProperties: false
+                access:
+                  description: Who else may look inside and get kubeconfigs.
+                  maxItems: 50
+                  type: array
+                  items:
+                    type: object
+                    properties:
+                      subject:
+                        type: string
+                        description: A group or user.
+                      role:
+                        type: string
+                        enum:
+                          - admin
+                          - edit
+                          - view
+                      namespaces:
+                        description: Required for edit. Without it, view covers all.
+                        minItems: 1
+                        maxItems: 20
+                        type: array
+                        items:
+                          type: string
+                          maxLength: 63
+                          pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                    required:
+                      - subject
+                      - role
+                    additionalProperties: false
+                deletionProtection:
+                  type: boolean
+                  description: While true, the cluster cannot be deleted.
               additionalProperties: false
       responses:
         "200":
@@ -924,6 +1029,75 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/permissions:
+    get:
+      operationId: getPermissions
+      summary: What the caller may do with a cluster.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  inspect:
+                    type: boolean
+                  update:
+                    type: boolean
+                  delete:
+                    type: boolean
+                  join:
+                    type: boolean
+                  deploy:
+                    type: boolean
+                  namespaces:
+                    description: The only ones that it may look into. Absent for all.
+                    type: array
+                    items:
+                      type: string
+                  kubeconfigs:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        role:
+                          type: string
+                          enum:
+                            - admin
+                            - edit
+                            - view
+                        namespaces:
+                          description: The only ones on offer. Absent for any.
+                          type: array
+                          items:
+                            type: string
+                      required:
+                        - role
+                    description: The roles that it may get, strongest first.
+                  oidc:
+                    type: boolean
+                    description: Whether it may get the kubeconfig that holds no secret.
+                required:
+                  - inspect
+                  - update
+                  - delete
+                  - join
+                  - deploy
+                  - kubeconfigs
+                  - oidc
         default:
           description: A refusal, whose message says why.
           content:
@@ -1265,6 +1439,131 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /clusters/{name}/events:
+    get:
+      operationId: listEvents
+      summary: List the changes made to a cluster and the Events inside it, newest first.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: namespace
+          in: query
+          schema:
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        - name: source
+          in: query
+          schema:
+            type: string
+            enum:
+              - change
+              - tenant
+            description: A change made through this API, or an Event inside the cluster.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        source:
+                          type: string
+                          enum:
+                            - change
+                            - tenant
+                          description: A change made through this API, or an Event inside the cluster.
+                        type:
+                          type: string
+                          description: Normal or Warning.
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        object:
+                          type: string
+                          description: What it is about, such as Pod/web-1.
+                        namespace:
+                          description: Absent for a change.
+                          type: string
+                        actor:
+                          description: Who made the change.
+                          type: string
+                        count:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        lastSeenAt:
+                          type: string
+                          format: date-time
+                      required:
+                        - name
+                        - source
+                        - type
+                        - reason
+                        - message
+                        - object
+                        - count
+                        - lastSeenAt
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                  tenantUnavailable:
+                    description: Why the cluster's own Events are missing, if they are.
+                    type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /clusters/{name}/kubeconfigs:
     post:
       operationId: createKubeconfig
@@ -1282,10 +1581,21 @@ paths:
               type: object
               properties:
                 role:
-                  description: What the holder may do in the cluster.
+                  description: What the holder may do. The strongest that the caller may get, unless given.
                   type: string
                   enum:
                     - admin
+                    - edit
+                    - view
+                namespaces:
+                  description: Where it may do so. Those of the caller's access entries, unless given.
+                  minItems: 1
+                  maxItems: 20
+                  type: array
+                  items:
+                    type: string
+                    maxLength: 63
+                    pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
                 ttl:
                   description: "How long it works: from 10m to the configured maximum."
                   type: string
@@ -1300,6 +1610,23 @@ paths:
                 properties:
                   id:
                     type: string
+                  issuedTo:
+                    type: string
+                    description: A user's reference, or a service's subject.
+                  role:
+                    type: string
+                    enum:
+                      - admin
+                      - edit
+                      - view
+                  namespaces:
+                    description: Absent for all.
+                    type: array
+                    items:
+                      type: string
+                  createdAt:
+                    type: string
+                    format: date-time
                   expiresAt:
                     type: string
                     format: date-time
@@ -1308,7 +1635,188 @@ paths:
                     description: The file, as YAML text. It is not stored, so it is given only once.
                 required:
                   - id
+                  - issuedTo
+                  - role
+                  - createdAt
                   - expiresAt
+                  - kubeconfig
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    get:
+      operationId: listKubeconfigs
+      summary: "List the kubeconfigs that work: the caller's own, or all if it may change the cluster."
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        issuedTo:
+                          type: string
+                          description: A user's reference, or a service's subject.
+                        role:
+                          type: string
+                          enum:
+                            - admin
+                            - edit
+                            - view
+                        namespaces:
+                          description: Absent for all.
+                          type: array
+                          items:
+                            type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          type: string
+                          format: date-time
+                      required:
+                        - id
+                        - issuedTo
+                        - role
+                        - createdAt
+                        - expiresAt
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: revokeAllKubeconfigs
+      summary: Revoke every kubeconfig of a cluster.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  revoked:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: How many there were.
+                required:
+                  - revoked
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/kubeconfigs/{id}:
+    delete:
+      operationId: revokeKubeconfig
+      summary: Revoke a kubeconfig.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "204":
+          description: Success.
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/oidc-kubeconfig:
+    get:
+      operationId: getOidcKubeconfig
+      summary: A kubeconfig without any secret, which signs in at the profile's OIDC issuer.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  kubeconfig:
+                    type: string
+                    description: The file, as YAML text. It needs `kubectl oidc-login`.
+                required:
                   - kubeconfig
         default:
           description: A refusal, whose message says why.
@@ -2155,6 +2663,38 @@ components:
             - serviceCidr
           additionalProperties: false
           description: Address ranges inside the cluster. Fixed.
+        access:
+          description: Who else may look inside and get kubeconfigs.
+          maxItems: 50
+          type: array
+          items:
+            type: object
+            properties:
+              subject:
+                type: string
+                description: A group or user.
+              role:
+                type: string
+                enum:
+                  - admin
+                  - edit
+                  - view
+              namespaces:
+                description: Required for edit. Without it, view covers all.
+                minItems: 1
+                maxItems: 20
+                type: array
+                items:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+            required:
+              - subject
+              - role
+            additionalProperties: false
+        deletionProtection:
+          type: boolean
+          description: While true, the cluster cannot be deleted.
         id:
           type: string
           description: Random, and never used again.
@@ -2300,6 +2840,7 @@ components:
         - storage
         - exposure
         - network
+        - deletionProtection
         - id
         - entityRef
         - createdAt

@@ -102,7 +102,9 @@ describe.each(['k3s', 'kubernetes'] as const)('a %s cluster', distribution => {
       ).toBe(
         `system:serviceaccount:edge-cluster-access:user-default-${as}-${id}`,
       );
-      expect(Date.parse(expiresAt) - Date.parse(createdAt)).toBe(8 * 3_600_000);
+      expect(
+        (Date.parse(expiresAt) - Date.parse(createdAt)) / 3_600_000,
+      ).toBeCloseTo(8, 1);
     }
   });
 

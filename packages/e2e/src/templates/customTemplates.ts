@@ -53,7 +53,7 @@ export function oneStepTemplate(name: string, step: Step): object {
 export async function registerTemplates(
   steps: Record<string, Step>,
   files: Record<string, string | Buffer> = {},
-config: object = {},
+  config: object = {},
 ): Promise<void> {
   const documents = Object.entries(steps).map(([name, step]) =>
     stringify(oneStepTemplate(name, step)),
@@ -70,7 +70,10 @@ config: object = {},
   );
   const added = { type: 'file', target, rules: [{ allow: ['Template'] }] };
   await restartBackend({
-    config: { ...config, catalog: { locations: [...catalog.locations, added] } },
+    config: {
+      ...config,
+      catalog: { locations: [...catalog.locations, added] },
+    },
   });
   for (const name of Object.keys(steps)) {
     await eventually(async () =>

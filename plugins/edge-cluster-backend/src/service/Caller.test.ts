@@ -1,94 +1,115 @@
 import type { BackstageCredentials } from '@backstage/backend-plugin-api';
 import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
 import { NotAllowedError } from '@backstage/errors';
+import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
 import { testSettings } from '../__testUtils__/testSettings';
-import { assertActsFor, identifyCaller } from './Caller';
+import { identifyCaller } from './Caller';
+import { GroupTree } from './GroupTree';
 
-const RETAIL = 'group:default/retail';
-const PLATFORM = 'group:default/platform';
+const group = (name: string) => `group:default/${name}`;
+const RETAIL = group('retail');
 const ADA = 'user:default/ada';
 
-const settings = testSettings({
-  admins: ['platform', 'user:root'],
-  access: {
-    services: [
-      { subject: 'ci', owners: ['retail'] },
-      { subject: 'ci', owners: ['user:ada'] },
-      { subject: 'gitops', owners: ['platform'] },
-    ],
-  },
-});
+const services = [
+  { subject: 'ci', owners: ['retail'] },
+  { subject: 'ci', owners: ['user:ada'] },
+  { subject: 'gitops', owners: ['platform'] },
+];
+const PARENTS = { till: 'north', north: 'retail', hen: 'egg', egg: 'hen' };
+const entities = Object.entries(PARENTS).map(([name, parent]) => ({
+  apiVersion: 'backstage.io/v1alpha1',
+  kind: 'Group',
+  metadata: { name, namespace: 'default' },
+  relations: [
+    { type: 'childOf', targetRef: group(parent) },
+    { type: 'parentOf', targetRef: group('below') },
+  ],
+}));
 
-function identify(
+async function identify(
   credentials: BackstageCredentials,
-  { groups = [], initiator }: { groups?: string[]; initiator?: string } = {},
+  {
+    groups = [] as string[],
+    initiator = undefined as string | undefined,
+    includeChildGroups = true,
+    catalog = catalogServiceMock({ entities }),
+  } = {},
 ) {
-  const userInfo = mockServices.userInfo({ ownershipEntityRefs: groups });
-  return identifyCaller(
-    { auth: mockServices.auth(), userInfo, settings },
+  const auth = mockServices.auth();
+  const { ref, memberships } = await identifyCaller(
+    {
+      auth,
+      userInfo: mockServices.userInfo({ ownershipEntityRefs: groups }),
+      groups: new GroupTree(catalog, auth),
+      settings: testSettings({ access: { services, includeChildGroups } }),
+    },
     credentials,
     initiator,
   );
+  return [ref, memberships];
 }
 
 describe('identifyCaller', () => {
+  const ada = mockCredentials.user(ADA);
+
   it.each([
-    [ADA, [], [ADA], false],
-    [ADA, ['Group:Default/Retail'], [ADA, RETAIL], false],
-    [ADA, ['group:default/Platform'], [ADA, PLATFORM], true],
-    ['user:default/root', [], ['user:default/root'], true],
-    ['user:default/platform', [], ['user:default/platform'], false],
-  ])('knows the user %s in %j', async (ref, groups, owners, isAdmin) => {
+    [[], []],
+    [['Group:Default/Retail'], ['retail']],
+    [[group('till')], ['till', 'north', 'retail']],
+    [[group('hen')], ['hen', 'egg']],
+  ])('takes a user in %j for a member of %j', async (groups, all) => {
+    expect(await identify(ada, { groups })).toEqual([
+      ADA,
+      [ADA, ...all.map(group)],
+    ]);
+  });
+
+  it('leaves out parents when told to', async () => {
+    expect(
+      await identify(ada, {
+        groups: [group('till')],
+        includeChildGroups: false,
+      }),
+    ).toEqual([ADA, [ADA, group('till')]]);
+  });
+
+  it('does not guess while the catalog fails', async () => {
+    const catalog = catalogServiceMock({ entities });
+    jest
+      .spyOn(catalog, 'getEntitiesByRefs')
+      .mockRejectedValue(new Error('it is down'));
     await expect(
-      identify(mockCredentials.user(ref), { groups }),
-    ).resolves.toEqual({ ref, owners, isAdmin });
+      identify(ada, { groups: [group('till')], catalog }),
+    ).rejects.toMatchObject({
+      name: 'ServiceUnavailableError',
+      message: 'Cannot ask the catalog about your groups: it is down',
+    });
   });
 
   it.each([
-    ['ci', undefined, 'ci', [RETAIL, ADA], false],
-    ['gitops', undefined, 'gitops', [PLATFORM], true],
-    ['plugin:catalog', undefined, 'plugin:catalog', [], false],
-    ['plugin:scaffolder', undefined, 'plugin:scaffolder', [], false],
-    ['plugin:scaffolder', 'ci', 'ci', [RETAIL, ADA], false],
-    ['plugin:scaffolder', 'user:default/root', 'user:default/root', [], false],
-    ['plugin:catalog', 'gitops', 'plugin:catalog', [], false],
-    ['ci', 'gitops', 'ci', [RETAIL, ADA], false],
+    ['ci', undefined, 'ci', [RETAIL, ADA]],
+    ['plugin:catalog', undefined, 'plugin:catalog', []],
+    ['plugin:scaffolder', undefined, 'plugin:scaffolder', []],
+    ['plugin:scaffolder', 'ci', 'ci', [RETAIL, ADA]],
+    ['plugin:scaffolder', ADA, ADA, []],
+    ['plugin:catalog', 'gitops', 'plugin:catalog', []],
+    ['ci', 'gitops', 'ci', [RETAIL, ADA]],
   ])(
     'takes the service %s, naming %s, for %s',
-    async (subject, initiator, ref, owners, isAdmin) => {
-      await expect(
-        identify(mockCredentials.service(subject), { initiator }),
-      ).resolves.toEqual({ ref, owners, isAdmin });
+    async (subject, initiator, ref, memberships) => {
+      expect(
+        await identify(mockCredentials.service(subject), { initiator }),
+      ).toEqual([ref, memberships]);
     },
   );
 
   it('ignores an initiator that a user names', async () => {
-    await expect(
-      identify(mockCredentials.user(ADA), { initiator: 'gitops' }),
-    ).resolves.toEqual({ ref: ADA, owners: [ADA], isAdmin: false });
+    expect(await identify(ada, { initiator: 'gitops' })).toEqual([ADA, [ADA]]);
   });
 
   it('refuses whoever is not signed in', async () => {
     await expect(identify(mockCredentials.none())).rejects.toThrow(
       NotAllowedError,
-    );
-  });
-});
-
-describe('assertActsFor', () => {
-  const act = (owners: string[], isAdmin: boolean) => () =>
-    assertActsFor({ ref: ADA, owners, isAdmin }, RETAIL, 'delete "store"');
-
-  it('passes members and admins', () => {
-    expect(act([ADA, RETAIL], false)).not.toThrow();
-    expect(act([ADA], true)).not.toThrow();
-  });
-
-  it('tells anyone else who may', () => {
-    const attempt = act([ADA, `${RETAIL}-north`], false);
-    expect(attempt).toThrow(NotAllowedError);
-    expect(attempt).toThrow(
-      `${ADA} may not delete "store": only members of ${RETAIL} and admins may`,
     );
   });
 });

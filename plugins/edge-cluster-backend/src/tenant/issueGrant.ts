@@ -176,13 +176,14 @@ async function build(
   if (!status) {
     throw new Error('its answer to a token request is malformed');
   }
-  // The API server may be set to issue shorter tokens.
-  const expiresAt = new Date(
-    Math.min(
-      Date.parse(grant.expiresAt),
-      Date.parse(status.expirationTimestamp),
-    ),
-  ).toISOString();
+  // The API server has its own clock, and may be set to issue shorter tokens.
+  const expiresAt = new Date(status.expirationTimestamp).toISOString();
+  if (expiresAt !== grant.expiresAt) {
+    const metadata = anchorMetadata({ ...grant, expiresAt });
+    await client.patch(resourcePath(Kinds.ClusterRoleBinding, metadata), {
+      metadata,
+    });
+  }
   return { ...grant, expiresAt, token: status.token };
 }
 
