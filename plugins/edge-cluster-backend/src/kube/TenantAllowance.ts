@@ -36,7 +36,8 @@ export class TenantAllowance {
     // Apart from other lists, so that page loads hold up neither the controller nor a revocation.
     views: new Turns(2, MOST_WAITING),
     lists: new Turns(2, MOST_WAITING),
-    releases: new Turns(1, MOST_WAITING),
+    /** Of Helm releases and YAML. */
+    unpacking: new Turns(1, MOST_WAITING),
     largeAnswers: new Turns(2, MOST_WAITING),
   };
   /** In milliseconds of the event loop. */

@@ -18,7 +18,10 @@ export interface ManifestObject {
 // These become parts of a URL's path.
 const segment = z
   .string()
-  .regex(/^(?!\.{1,2}$)[^/%]+$/, 'must be a name, without "/" or "%"');
+  .regex(
+    /^(?!\.{1,2}$)[^/%\p{Surrogate}]+$/u,
+    'must be a name, without "/" or "%"',
+  );
 const headSchema = z.object({
   apiVersion: z
     .string()

@@ -2,72 +2,108 @@ import { InputError } from '@backstage/errors';
 import {
   Alias,
   isAlias,
-  isMap,
   isNode,
   isScalar,
   isSeq,
   Node,
   Scalar,
   YAMLMap,
+  YAMLSeq,
 } from 'yaml';
 import { isRecord } from '../util/json';
+import type { Locate } from './parseSyntax';
 import { plainScalar } from './plainScalar';
-import type { Locate } from './yamlDocuments';
+import { TOO_DEEP, YAML_LIMITS, YamlBudget } from './yamlLimits';
 
-const DEEPEST_NESTING = 100;
 const TYPED_TAG = /:(int|float|bool|null)$/;
+const BYTES_PER_VALUE = 8;
 
-/** Turns a file's nodes into the values that kubectl would send. */
+/** An anchor's value, and what each use of it adds. Empty while the value is being read. */
+interface Anchor {
+  read?: { value: unknown; bytes: number; height: number };
+}
+
+/**
+ * Turns a file's nodes into the values that kubectl would send. Aliases can make a few lines stand
+ * for gigabytes, so they share their anchor's value and are only counted as if expanded.
+ */
 export class ValueReader {
-  private readonly anchors = new Map<string, Node>();
-  private readonly targets = new Map<Alias, Node>();
-  private readonly seen = new Set<Node>();
+  private readonly anchors = new Map<string, Anchor>();
+  /** Within the node that is being read. */
+  private deepest = 0;
 
-  /** `budget` is the size that all values may still come to, since aliases can make a few lines stand for gigabytes. */
   constructor(
     private readonly locate: Locate,
-    private readonly budget: { left: number },
+    private readonly budget: YamlBudget,
   ) {}
 
+  /** `depth` is the number of collections around the node. */
   read(node: unknown, depth: number = 0): unknown {
     if (!isNode(node)) {
       return null;
     }
-    this.budget.left -= 8 + (isScalar(node) ? node.source?.length ?? 0 : 0);
-    if (this.budget.left < 0 || depth > DEEPEST_NESTING) {
+    if (isAlias(node)) {
+      return this.readAlias(node, depth);
+    }
+    if (!node.anchor) {
+      return this.readValue(node, depth);
+    }
+    const anchor: Anchor = {};
+    this.anchors.set(node.anchor, anchor);
+    const { deepest, budget } = this;
+    const before = budget.bytes;
+    this.deepest = depth;
+    const value = this.readValue(node, depth);
+    anchor.read = {
+      value,
+      bytes: before - budget.bytes,
+      height: this.deepest - depth,
+    };
+    this.deepest = Math.max(this.deepest, deepest);
+    return value;
+  }
+
+  private readValue(node: Scalar | YAMLSeq | YAMLMap, depth: number): unknown {
+    if (isScalar(node)) {
+      this.count(node, BYTES_PER_VALUE + (node.source?.length ?? 0), depth);
+      return this.readScalar(node);
+    }
+    this.count(node, BYTES_PER_VALUE, depth + 1);
+    return isSeq(node)
+      ? node.items.map(item => this.read(item, depth + 1))
+      : this.readMap(node, depth + 1);
+  }
+
+  private readAlias(alias: Alias, depth: number): unknown {
+    const anchor = this.anchors.get(alias.source);
+    if (!anchor?.read) {
       throw this.refusal(
-        node,
-        'the manifests are too large or too deeply nested',
+        alias,
+        anchor
+          ? 'a value cannot hold an alias of itself'
+          : 'there is no such anchor; a value that starts with * must be quoted',
       );
     }
-    if (isAlias(node)) {
-      return this.read(this.targetOf(node), depth + 1);
+    this.count(alias, anchor.read.bytes, depth + anchor.read.height);
+    return anchor.read.value;
+  }
+
+  private count(node: Node, bytes: number, depth: number): void {
+    this.budget.bytes -= bytes;
+    this.deepest = Math.max(this.deepest, depth);
+    if (depth > YAML_LIMITS.depth) {
+      throw this.refusal(node, TOO_DEEP);
     }
-    // A later anchor of the same name must not be undone when an alias is expanded.
-    if (node.anchor && !this.seen.has(node)) {
-      this.seen.add(node);
-      this.anchors.set(node.anchor, node);
+    if (this.budget.bytes < 0) {
+      throw this.refusal(
+        node,
+        `the manifests may come to at most ${YAML_LIMITS.totalMib} MiB, with their aliases expanded`,
+      );
     }
-    if (isSeq(node)) {
-      return node.items.map(item => this.read(item, depth + 1));
-    }
-    return isMap(node) ? this.readMap(node, depth + 1) : this.readScalar(node);
   }
 
   private refusal(node: Node, problem: string): InputError {
     return new InputError(`${this.locate(node.range?.[0])}: ${problem}`);
-  }
-
-  private targetOf(alias: Alias): Node {
-    const target = this.targets.get(alias) ?? this.anchors.get(alias.source);
-    if (!target) {
-      throw this.refusal(
-        alias,
-        'there is no such anchor; a value that starts with * must be quoted',
-      );
-    }
-    this.targets.set(alias, target);
-    return target;
   }
 
   /** The last of two equal keys wins, also where a merge brings it. */

@@ -1,6 +1,9 @@
 import { InputError } from '@backstage/errors';
 import fc from 'fast-check';
-import { parseManifests } from './parseManifests';
+import { KubeClient } from '../kube/KubeClient';
+import { kubeYaml } from '../kube/kubeconfigText';
+import { TenantAllowance } from '../kube/TenantAllowance';
+import { parseManifests, parseManifestsFor } from './parseManifests';
 
 const parse = (content: string) =>
   parseManifests([{ name: 'app.yaml', content }]);
@@ -311,26 +314,155 @@ describe('a bad manifest', () => {
     return `${head('a')}l0: &l0 ${leaf}\n${lines.join('')}`;
   }
 
+  const nested = (depth: number, leaf = 'a') =>
+    `${'['.repeat(depth)}${leaf}${']'.repeat(depth)}`;
+  const TOO_LARGE = 'at most 10 MiB, with their aliases expanded';
+  const TOO_DEEP = 'at most 100 levels deep';
+
   it.each([
-    ['aliases of aliases', aliased('a', 12)],
-    ['aliases of long text', aliased('a'.repeat(10_000), 3)],
+    ['aliases of aliases', aliased('a', 12), TOO_LARGE],
+    ['aliases of long text', aliased('a'.repeat(10_000), 3), TOO_LARGE],
     [
       'many documents that are each just small enough',
       Array(100)
         .fill(aliased('a'.repeat(5_000), 3))
         .join('---\n'),
+      TOO_LARGE,
     ],
-    ['a value inside itself', `${head('a')}a: &a [*a]`],
-    ['a mapping merged into itself', `${head('a')}a: &a { <<: *a }`],
     [
-      'deep nesting',
-      `${head('a')}a: ${'['.repeat(10_000)}${']'.repeat(10_000)}`,
+      'merges of a large mapping',
+      `${head('a')}a: &a { b: ${'b'.repeat(100_000)} }\nc: [${Array(200).fill(
+        '{ <<: *a }',
+      )}]`,
+      TOO_LARGE,
     ],
-  ])('is refused for %s', (_what, content) => {
-    expect(refusalOf(content)).toMatch(/^app\.yaml, line \d+: ./);
+    ['a value inside itself', `${head('a')}a: &a [*a]`, 'an alias of itself'],
+    [
+      'a mapping merged into itself',
+      `${head('a')}a: &a { <<: *a }`,
+      'an alias of itself',
+    ],
+    ['one level too many', `${head('a')}a: ${nested(100, '')}`, TOO_DEEP],
+    [
+      'nesting that only aliases make deep',
+      `${head('a')}a: &a ${nested(40)}\nb: &b ${nested(40, '*a')}\nc: ${nested(
+        20,
+        '*b',
+      )}`,
+      TOO_DEEP,
+    ],
+    [
+      'too many tokens',
+      `${head('a')}a: [${'[],'.repeat(170_000)}]`,
+      'a YAML document may have at most 500000 tokens',
+    ],
+  ])('is refused for %s', (_what, content, limit) => {
+    expect(refusalOf(content)).toMatch(
+      new RegExp(`^app\\.yaml, line \\d+: .*${limit}`),
+    );
+  });
+
+  // Read to the end, each would pass the limit on tokens, or be reported as unclosed.
+  it.each(['[', '{ a: ', '- ', '? '])(
+    'is refused where %j passes the depth, with the rest unread',
+    opener => {
+      expect(refusalOf(`${head('a')}a:\n  ${opener.repeat(1_000_000)}`)).toBe(
+        `app.yaml, line 5: YAML may nest ${TOO_DEEP}`,
+      );
+    },
+  );
+
+  it('counts tokens over all files', () => {
+    const file = {
+      name: 'a.yaml',
+      content: `${head('a')}${'\n'.repeat(400_000)}`,
+    };
+    expect(() => parseManifests([file, file, file])).toThrow(
+      'at most 1000000 YAML tokens',
+    );
+  });
+
+  it('may nest up to the limit, also through aliases', () => {
+    const [{ body }] = parse(
+      `${head('a')}a: ${nested(99)}\nb: &b ${nested(50)}\nc: ${nested(
+        49,
+        '*b',
+      )}`,
+    );
+    expect(body.c).toEqual(body.a);
+  });
+
+  it('gives an alias the anchor that was the latest where it stands', () => {
+    expect(valueOf('[&a 1, &b [*a], &a 2, *b, *a]')).toEqual([
+      1,
+      [1],
+      2,
+      [1],
+      2,
+    ]);
   });
 
   it('may use one anchor many times', () => {
     expect(parse(aliased('a', 3))[0].body.l3).toHaveProperty('9.9.9', 'a');
+  });
+});
+
+it('reads any text that we write as YAML as that text', () => {
+  const text = fc.oneof(
+    fc.string({
+      unit: fc.constantFrom(...'a01e.-_:#&*!|>%@`\'"\\{}[],?<~ \t\né'),
+    }),
+    fc.string({ unit: 'grapheme' }),
+    fc.constantFrom(
+      'no',
+      'y',
+      'null',
+      '0644',
+      '1e3',
+      '1_0',
+      '.inf',
+      '<<',
+      '---',
+      'a\n---\nb',
+    ),
+  );
+  fc.assert(
+    fc.property(text, value => {
+      // The library drops the spaces of a text that has only blank lines.
+      fc.pre(!/^\s*\n$/.test(value));
+      const body = { data: { key: value }, list: [value] };
+      expect(parse(kubeYaml({ ...object('a'), ...body }))).toMatchObject([
+        { body },
+      ]);
+    }),
+    { seed: 1, numRuns: 1_000 },
+  );
+});
+
+describe('parseManifestsFor', () => {
+  const files = [
+    { name: 'app.yaml', content: `${head('a')}a: [${'1,'.repeat(20_000)}]` },
+  ];
+  const tenant = new KubeClient({
+    connection: () => Promise.reject(new Error('It needs no connection')),
+    close: () => {},
+    allowance: new TenantAllowance(),
+  });
+
+  it('gives the same objects, and lets other work run meanwhile', async () => {
+    const other = jest.fn();
+    setImmediate(other);
+    expect(await parseManifestsFor(tenant, files)).toEqual(
+      parseManifests(files),
+    );
+    expect(other).toHaveBeenCalled();
+  });
+
+  it('ends with the request', async () => {
+    const request = new AbortController();
+    setImmediate(() => request.abort(new Error('too late')));
+    await expect(
+      parseManifestsFor(tenant.withSignal(request.signal), files),
+    ).rejects.toThrow('too late');
   });
 });

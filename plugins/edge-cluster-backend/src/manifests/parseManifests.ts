@@ -1,15 +1,18 @@
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isMap, isNode, isSeq } from 'yaml';
+import type { KubeClient } from '../kube/KubeClient';
 import { isRecord } from '../util/json';
+import { runAtOnce, Sliced } from '../util/slices';
 import { ManifestObject, toManifestObject } from './ManifestObject';
+import type { Locate } from './parseSyntax';
 import { ValueReader } from './ValueReader';
-import { Locate, yamlDocuments } from './yamlDocuments';
+import { yamlDocuments } from './yamlDocuments';
+import { newYamlBudget } from './yamlLimits';
 
 export interface ManifestFile {
   name: string;
   content: string;
 }
-
-const LARGEST_TOTAL = 10 * 1024 * 1024;
 
 /** Opens lists, and gives each object the line that it starts on. */
 function objectsIn(
@@ -42,14 +45,44 @@ function objectsIn(
   );
 }
 
+function* readFiles(files: ManifestFile[]): Sliced<ManifestObject[]> {
+  const budget = newYamlBudget();
+  const objects: ManifestObject[][] = [];
+  for (const { name, content } of files) {
+    const { documents, locate } = yield* yamlDocuments(name, content, budget);
+    for (const contents of documents) {
+      const value = new ValueReader(locate, budget).read(contents);
+      if (value !== null) {
+        objects.push(objectsIn(value, contents, locate));
+        yield;
+      }
+    }
+  }
+  return objects.flat();
+}
+
 /** Reads YAML or JSON as `kubectl apply` does. An `InputError` names the file and the line, and never quotes the text. */
 export function parseManifests(files: ManifestFile[]): ManifestObject[] {
-  const budget = { left: LARGEST_TOTAL };
-  return files.flatMap(({ name, content }) => {
-    const { documents, locate } = yamlDocuments(name, content);
-    return documents.flatMap(({ contents }) => {
-      const value = new ValueReader(locate, budget).read(contents);
-      return value === null ? [] : objectsIn(value, contents, locate);
-    });
+  return runAtOnce(readFiles(files));
+}
+
+/** The same for text that a tenant or its users have written: in slices, and on that tenant's allowance. */
+export function parseManifestsFor(
+  tenant: KubeClient,
+  files: ManifestFile[],
+): Promise<ManifestObject[]> {
+  const { signal } = tenant;
+  const { allowance } = tenant.transport;
+  return tenant.inTurn('unpacking', async () => {
+    const work = readFiles(files);
+    for (;;) {
+      const step = allowance?.timed(() => work.next()) ?? work.next();
+      if (step.done) {
+        return step.value;
+      }
+      await allowance?.processor.settle(signal);
+      await nextTurn();
+      signal.throwIfAborted();
+    }
   });
 }

@@ -1,16 +1,8 @@
 import { InputError } from '@backstage/errors';
-import {
-  CST,
-  Document,
-  ErrorCode,
-  Lexer,
-  LineCounter,
-  parseAllDocuments,
-  YAMLError,
-} from 'yaml';
-
-/** Names the file and the line of an offset. */
-export type Locate = (offset: number | undefined) => string;
+import { CST, ErrorCode, Lexer } from 'yaml';
+import type { Sliced } from '../util/slices';
+import { parseSyntax, Syntax, TOKENS_PER_SLICE } from './parseSyntax';
+import type { YamlBudget } from './yamlLimits';
 
 // The parser's own messages quote the text, which may be a Secret.
 const PROBLEMS: Partial<Record<ErrorCode, string>> = {
@@ -24,7 +16,8 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
     'expected "key: value", with a plain space after the colon',
   TAB_AS_INDENT: 'indent with spaces, not tabs',
 };
-const MOST_CHARACTERS_RESCANNED = 20_000_000;
+// A token takes about as long to scan as this many characters.
+const TOKEN_COST = 8;
 const AMPLE_INDENT = ' '.repeat(200);
 
 /** None of this moves a line. */
@@ -39,10 +32,21 @@ function normalize(content: string): string {
 }
 
 /** The start of the first line that goes on with a bracket or a quote, but is indented too little for strict YAML. */
-function underIndentedLine(text: string): number | undefined {
+function* underIndentedLine(
+  text: string,
+  budget: YamlBudget,
+): Sliced<number | undefined> {
   let offset = 0;
+  let tokens = 0;
   let isPlainText = false;
   for (const token of new Lexer().lex(text)) {
+    budget.rescans -= TOKEN_COST;
+    if (budget.rescans < 0) {
+      return undefined;
+    }
+    if (tokens++ % TOKENS_PER_SLICE === 0) {
+      yield;
+    }
     const isMark =
       token === CST.SCALAR || token === CST.DOCUMENT || token === CST.FLOW_END;
     offset += isMark ? 0 : token.length;
@@ -63,62 +67,39 @@ function underIndentedLine(text: string): number | undefined {
 }
 
 /** kubectl takes such lines, and many charts have them. */
-function reindent(original: string): string {
+function* reindent(original: string, budget: YamlBudget): Sliced<string> {
   let text = original;
-  for (
-    let scanned = 0, last = -1;
-    scanned < MOST_CHARACTERS_RESCANNED;
-    scanned += text.length
-  ) {
-    const line = underIndentedLine(text);
+  for (let last = -1; ; ) {
+    budget.rescans -= text.length;
+    const line = yield* underIndentedLine(text, budget);
     if (line === undefined || line <= last) {
-      break;
+      return text;
     }
     text = text.slice(0, line) + AMPLE_INDENT + text.slice(line);
     last = line;
   }
-  return text;
-}
-
-function parse(
-  name: string,
-  text: string,
-): { documents: Document.Parsed[]; locate: Locate; problem?: YAMLError } {
-  const lineCounter = new LineCounter();
-  const documents = [
-    ...parseAllDocuments(text, {
-      schema: 'failsafe',
-      uniqueKeys: false,
-      prettyErrors: false,
-      resolveKnownTags: false,
-      logLevel: 'error',
-      lineCounter,
-    }),
-  ];
-  // kubectl needs no space between a closing quote and a comment.
-  const problem = documents
-    .flatMap(({ errors }) => errors)
-    .find(({ message }) => !message.startsWith('Comments must be separated'));
-  return {
-    documents,
-    problem,
-    locate: offset => `${name}, line ${lineCounter.linePos(offset ?? 0).line}`,
-  };
 }
 
 /** Parses a file's syntax, as leniently as kubectl does. Every scalar is still text. */
-export function yamlDocuments(
+export function* yamlDocuments(
   name: string,
   content: string,
-): { documents: Document.Parsed[]; locate: Locate } {
+  budget: YamlBudget,
+): Sliced<Syntax> {
   const text = normalize(content);
-  const strict = parse(name, text);
+  const strict = yield* parseSyntax(name, text, budget.tokens);
   if (!strict.problem) {
+    budget.tokens -= strict.tokens;
     return strict;
   }
-  const lenient = parse(name, reindent(text));
-  if (!lenient.problem) {
-    return lenient;
+  strict.documents = [];
+  const mended = yield* reindent(text, budget);
+  if (mended !== text) {
+    const lenient = yield* parseSyntax(name, mended, budget.tokens);
+    if (!lenient.problem) {
+      budget.tokens -= lenient.tokens;
+      return lenient;
+    }
   }
   throw new InputError(
     `${strict.locate(strict.problem.pos[0])}: ${

@@ -15,7 +15,7 @@ const LARGEST_RELEASE = 16 * MIB;
 /** What all the releases of one list may unpack to. Each counts for some, since each is a request. */
 const LARGEST_TOTAL = 256 * MIB;
 const LEAST_COST = MIB / 4;
-// Some 3,000 revisions. The caller holds them while it unpacks each.
+// A few thousand revisions. The caller holds them while it unpacks each.
 const HEAVIEST_LIST = 2 * MIB;
 
 const label = clipped(63);
@@ -111,7 +111,7 @@ export async function storedReleases(
       addon: labels[ADDON_LABEL],
       secret: { metadata },
       content: () =>
-        client.inTurn('releases', () => unpack(client, metadata, budget)),
+        client.inTurn('unpacking', () => unpack(client, metadata, budget)),
     }),
   );
   const latest = new Map(

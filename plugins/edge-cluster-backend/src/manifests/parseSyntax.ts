@@ -1,0 +1,106 @@
+import { InputError } from '@backstage/errors';
+import {
+  Composer,
+  Document,
+  Lexer,
+  LineCounter,
+  ParsedNode,
+  Parser,
+  YAMLError,
+} from 'yaml';
+import type { Sliced } from '../util/slices';
+import { TOO_DEEP, YAML_LIMITS } from './yamlLimits';
+
+/** Names the file and the line of an offset. */
+export type Locate = (offset: number | undefined) => string;
+
+export interface Syntax {
+  /** What each document that is not empty holds. */
+  documents: Array<ParsedNode | null>;
+  locate: Locate;
+  tokens: number;
+  /** The first one. Parsing ends there. */
+  problem?: YAMLError;
+}
+
+export const TOKENS_PER_SLICE = 10_000;
+
+function excessOf(
+  { stack }: Parser,
+  inDocument: number,
+  left: number,
+): string | undefined {
+  // Beside the collections, the stack has the document and a scalar.
+  if (stack.length > YAML_LIMITS.depth + 2) {
+    return TOO_DEEP;
+  }
+  if (inDocument > YAML_LIMITS.documentTokens) {
+    return `a YAML document may have at most ${YAML_LIMITS.documentTokens} tokens`;
+  }
+  return left < 0
+    ? `the manifests may have at most ${YAML_LIMITS.totalTokens} YAML tokens`
+    : undefined;
+}
+
+/** Feeds the parser token by token, so that text beyond a limit is refused where it passes it, and the rest is never read. */
+export function* parseSyntax(
+  name: string,
+  text: string,
+  mostTokens: number,
+): Sliced<Syntax> {
+  const lines = new LineCounter();
+  lines.addNewLine(0);
+  const parser = new Parser(lines.addNewLine);
+  const composer = new Composer({
+    schema: 'failsafe',
+    uniqueKeys: false,
+    resolveKnownTags: false,
+    logLevel: 'error',
+  });
+  const syntax: Syntax = {
+    documents: [],
+    locate: offset => `${name}, line ${lines.linePos(offset ?? 0).line}`,
+    tokens: 0,
+  };
+  const keep = (documents: Iterable<Document.Parsed>): void => {
+    // The composer makes an Error of every fault, and their stacks would be most of the work.
+    const { stackTraceLimit } = Error;
+    Error.stackTraceLimit = 0;
+    try {
+      for (const document of documents) {
+        if (document.contents?.range[0] !== document.contents?.range[1]) {
+          syntax.documents.push(document.contents);
+        }
+        // kubectl needs no space between a closing quote and a comment.
+        syntax.problem ??= document.errors.find(
+          ({ message }) => !message.startsWith('Comments must be separated'),
+        );
+      }
+    } finally {
+      Error.stackTraceLimit = stackTraceLimit;
+    }
+  };
+
+  let inDocument = 0;
+  for (const lexeme of new Lexer().lex(text)) {
+    for (const token of parser.next(lexeme)) {
+      keep(composer.next(token));
+      inDocument = token.type === 'document' ? 0 : inDocument;
+      if (token.type === 'error') {
+        keep(composer.end(true, token.offset));
+      }
+    }
+    if (syntax.problem) {
+      return syntax;
+    }
+    const excess = excessOf(parser, ++inDocument, mostTokens - ++syntax.tokens);
+    if (excess) {
+      throw new InputError(`${syntax.locate(parser.offset)}: ${excess}`);
+    }
+    if (syntax.tokens % TOKENS_PER_SLICE === 0) {
+      yield;
+    }
+  }
+  keep(composer.compose(parser.end()));
+  return syntax;
+}
