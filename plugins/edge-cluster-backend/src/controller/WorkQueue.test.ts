@@ -144,4 +144,16 @@ describe('WorkQueue', () => {
     expect(started).toEqual(['planned', 'running']);
     expect(jest.getTimerCount()).toBe(0);
   });
+
+  it('lets slow runs give up their places, up to a bound', async () => {
+    const { add, end, started } = setUp(1);
+    await add(...'abcdef');
+    expect(started).toEqual(['a']);
+    await nextDelay();
+    expect(started).toEqual(['a', 'b']);
+    await jest.advanceTimersByTimeAsync(HOUR_MS);
+    expect(started).toEqual([...'abcd']);
+    await end('a');
+    expect(started).toEqual([...'abcde']);
+  });
 });

@@ -245,7 +245,7 @@ export class KubeClient {
   }
 
   private async object<T extends KubeObject>(request: KubeRequest): Promise<T> {
-    return this.asObject(await this.json(request), 'answer');
+    return this.asObject<T>(await this.json(request), 'answer');
   }
 
   private asObject<T extends KubeObject>(value: unknown, what: string): T {

@@ -65,6 +65,7 @@ describe('watchEvents', () => {
   it.each([
     '{"data": hunter2}',
     '["hunter2"]',
+    '{"type":"hunter2","object":{"metadata":{}}}',
     '{"type":"ADDED","object":"hunter2"}',
     '{"type":"ADDED","object":{"data":"hunter2"}}',
   ])('throws on %s without quoting it', async text => {

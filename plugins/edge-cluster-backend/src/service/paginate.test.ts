@@ -117,4 +117,43 @@ describe('pager', () => {
     expect(() => pager(LISTING, query)).toThrow(InputError);
     expect(() => pager(LISTING, query)).toThrow(`Invalid query. ${field}: `);
   });
+
+  it('answers any cursor with a page or a refusal', () => {
+    const anyCursor = fc.oneof(
+      fc.string({ unit: 'binary' }),
+      fc.jsonValue().map(encoded),
+      fc
+        .tuple(fc.jsonValue({ maxDepth: 1 }), fc.string())
+        .map(after => encoded({ sort: 'name', after })),
+    );
+    const outcomeOf = (cursor: string) => {
+      try {
+        return page({ sort: 'name', cursor }).totalItems;
+      } catch (error) {
+        return (error as Error).name;
+      }
+    };
+    fc.assert(
+      fc.property(anyCursor, cursor => {
+        expect([ROWS.length, 'InputError']).toContain(outcomeOf(cursor));
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  it('carries any text in a cursor that needs no escaping in a URL', () => {
+    const anyNames = fc.uniqueArray(fc.string({ unit: 'binary' }), {
+      minLength: 2,
+      maxLength: 2,
+    });
+    fc.assert(
+      fc.property(anyNames, pair => {
+        const rows = pair.map(name => ({ name }));
+        const cursor = page({ limit: 1 }, rows).pageInfo.nextCursor;
+        expect(cursor).toMatch(/^[\w-]+$/);
+        expect(names({ cursor }, rows)).toEqual(names({}, rows).slice(1));
+      }),
+      { seed: 1 },
+    );
+  });
 });

@@ -1,5 +1,12 @@
 import fc from 'fast-check';
-import { hashOf, mergePatch, parseJson, sameJson } from './json';
+import {
+  hashOf,
+  mergePatch,
+  parseJson,
+  sameJson,
+  measureJson,
+  nestsDeeperThan,
+} from './json';
 
 describe('sameJson and hashOf', () => {
   it.each([
@@ -70,5 +77,42 @@ describe('parseJson', () => {
   it('gives undefined in place of an error that would quote the text', () => {
     expect(parseJson('{"token":"abc"}')).toEqual({ token: 'abc' });
     expect(parseJson('{"token":abc')).toBeUndefined();
+  });
+});
+
+describe('measuring JSON text', () => {
+  const partsOf = (value: unknown): unknown[] | undefined => {
+    if (typeof value !== 'object' || value === null) {
+      return undefined;
+    }
+    return Array.isArray(value) ? value : Object.entries(value).flat();
+  };
+  const depthOf = (value: unknown): number =>
+    partsOf(value)?.reduce<number>(
+      (most, part) => Math.max(most, 1 + depthOf(part)),
+      1,
+    ) ?? 0;
+  const countOf = (value: unknown): number =>
+    partsOf(value)?.reduce<number>((sum, part) => sum + countOf(part), 1) ?? 1;
+
+  it('finds the depth and the count of any value, whatever its strings hold', () => {
+    const stringUnit = fc.constantFrom(...'[]{}",:\\a');
+    fc.assert(
+      fc.property(fc.jsonValue({ stringUnit }), fc.nat(2), (value, indent) => {
+        const text = JSON.stringify(value, null, indent);
+        expect(nestsDeeperThan(text, depthOf(value))).toBe(false);
+        expect(nestsDeeperThan(text, depthOf(value) - 1)).toBe(true);
+        expect(measureJson(text).values).toBeGreaterThanOrEqual(countOf(value));
+        expect(measureJson(text).values).toBeLessThanOrEqual(
+          2 * countOf(value),
+        );
+      }),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+
+  it('takes text that is cut short', () => {
+    expect(nestsDeeperThan('['.repeat(100_000), 32)).toBe(true);
+    expect(nestsDeeperThan('["[[[\\', 1)).toBe(false);
   });
 });

@@ -36,4 +36,31 @@ describe('durations', () => {
       { seed: 1 },
     );
   });
+
+  it('adds up any counts of its units', () => {
+    const count = fc.nat(999_999);
+    fc.assert(
+      fc.property(count, count, count, count, (d, h, m, s) => {
+        expect(parseDurationSeconds(`${d}d${h}h${m}m${s}s`)).toBe(
+          ((d * 24 + h) * 60 + m) * 60 + s,
+        );
+      }),
+      { seed: 1 },
+    );
+  });
+
+  it('refuses a duration with any other character in it', () => {
+    const stray = fc
+      .string({ unit: 'binary', minLength: 1, maxLength: 1 })
+      .filter(text => !/[0-9dhms]/.test(text));
+    fc.assert(
+      fc.property(fc.nat(), fc.nat(12), stray, (seconds, at, character) => {
+        const text = formatDurationSeconds(seconds);
+        expect(
+          parseDurationSeconds(text.slice(0, at) + character + text.slice(at)),
+        ).toBeUndefined();
+      }),
+      { seed: 1 },
+    );
+  });
 });

@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { mayHaveWorkers, normalizeOwner, normalizeSystem } from './entityRefs';
 
 describe('normalizeOwner', () => {
@@ -16,6 +17,18 @@ describe('normalizeOwner', () => {
     ...['component:default/tills', 'group:no_good/retail', 'a'.repeat(64)],
   ])('refuses %j', owner => {
     expect(normalizeOwner(owner)).toBeUndefined();
+  });
+
+  it('gives nothing, or a plain reference that it leaves as it is', () => {
+    const unit = fc.constantFrom(...'aaaZ1._-/:, \n"İ', 'user:', 'Group:');
+    const refs = fc
+      .sample(fc.string({ unit, maxLength: 5 }), { seed: 1, numRuns: 2_000 })
+      .flatMap(text => normalizeOwner(text) ?? []);
+    expect(refs.length).toBeGreaterThan(100);
+    for (const ref of refs) {
+      expect(ref).toMatch(/^(user|group):[a-z0-9-]+\/[a-z0-9._-]+$/);
+      expect(normalizeOwner(ref)).toBe(ref);
+    }
   });
 });
 

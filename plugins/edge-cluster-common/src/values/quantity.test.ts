@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { parseQuantity } from './quantity';
 
 describe('parseQuantity', () => {
@@ -31,5 +32,34 @@ describe('parseQuantity', () => {
     ...['1,5Gi', '1.2.3', '1e', '1e3Mi', '1e999', '0x10', 'Infinity'],
   ])('refuses %j', text => {
     expect(parseQuantity(text)).toBeUndefined();
+  });
+
+  it('makes each suffix a thousand, or 1024, of the one before', () => {
+    fc.assert(
+      fc.property(fc.nat(8_000), fc.nat(4), (count, step) => {
+        const decimal = ['', 'k', 'M', 'G', 'T', 'P'];
+        const binary = ['', 'Ki', 'Mi', 'Gi', 'Ti', 'Pi'];
+        expect(parseQuantity(`${count}`)).toBe(count);
+        expect(parseQuantity(`${count}${decimal[step + 1]}`)).toBe(
+          parseQuantity(`${count * 1000}${decimal[step]}`),
+        );
+        expect(parseQuantity(`${count}${binary[step + 1]}`)).toBe(
+          parseQuantity(`${count * 1024}${binary[step]}`),
+        );
+      }),
+      { seed: 1 },
+    );
+  });
+
+  it('reads any text as nothing, or as a finite amount that is not negative', () => {
+    const unit = fc.constantFrom(...'019.eE+-mkKGi ', '9'.repeat(19));
+    fc.assert(
+      fc.property(fc.string({ unit, maxLength: 6 }), text => {
+        const amount = parseQuantity(text) ?? 0;
+        expect(amount).toBeGreaterThanOrEqual(0);
+        expect(amount).toBeLessThan(Infinity);
+      }),
+      { seed: 1, numRuns: 2_000 },
+    );
   });
 });
