@@ -3,12 +3,17 @@ import { isRecord } from '../util/json';
 import { checked } from '../util/untrusted';
 import type { KubeObject } from './objects';
 
+// What Kubernetes allows all the annotations of an object.
+const LONGEST_TEXT = 256 * 1024;
+
 const short = z.string().max(128).nullish();
 const texts = z
   .custom(
     map =>
       isRecord(map) &&
-      Object.values(map).every(value => typeof value === 'string'),
+      Object.values(map).every(
+        value => typeof value === 'string' && value.length <= LONGEST_TEXT,
+      ),
   )
   .nullish();
 
