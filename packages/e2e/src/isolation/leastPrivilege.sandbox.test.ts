@@ -107,7 +107,7 @@ describe("the sandbox's backend", () => {
   ])('may not %s', async what => {
     await expect(
       backend(['auth', 'can-i', `--namespace=${labelled}`, ...what.split(' ')]),
-    ).rejects.toThrow('ended with 1');
+    ).rejects.toThrow(/ended with 1: no\b|is not namespace scoped/);
   });
 });
 

@@ -118,9 +118,13 @@ export class HostObjects {
 
   /** Makes the object what `desired` says, and writes nothing if it already is. */
   async ensure<Model>(desired: Manifest): Promise<Stored<Model>> {
-    const live = await this.get<Model>(desired.type, desired.metadata);
-    const object = await despiteQuotaRace(() =>
-      converge(this.client, desired, live),
+    // Read on each try, since a stale write to the quota itself fails in the same words.
+    const object = await despiteQuotaRace(async () =>
+      converge(
+        this.client,
+        desired,
+        await this.get<Model>(desired.type, desired.metadata),
+      ),
     );
     this.cacheOf(desired.type).observe(object);
     return object;
