@@ -200,7 +200,7 @@ describe('manifests', () => {
         { content },
       );
       expect(body.error.message).toMatch(
-        /system:serviceaccount:edge-cluster-access:grant-\w+$/,
+        /system:serviceaccount:edge-cluster-access:user-default-guest-\w+$/,
       );
     });
     expect(await kubectl(['get', 'clusterrolebindings', '--output=name'])).toBe(
@@ -229,6 +229,16 @@ describe('manifests', () => {
       'a value of the wrong type',
       `${configMap('a')}data: { open: yes }\n`,
       /bad\.yaml, line 6: .*open/,
+    ],
+    [
+      'data that is no base64',
+      `${configMap('a')}binaryData: { key: not-base64 }\n`,
+      /bad\.yaml, line 6: .*base64/,
+    ],
+    [
+      'a bad quantity',
+      'apiVersion: v1\nkind: ResourceQuota\nmetadata: { name: a }\nspec: { hard: { cpu: lots } }\n',
+      /bad\.yaml, line 6: .*quantities must match/,
     ],
     [
       'a missing namespace',

@@ -11,6 +11,8 @@ import { ObjectState, stateOf } from './readiness';
 // How admission refuses a pod that names an object which does not exist.
 const ADMISSION_LACKS =
   /(?:serviceaccount|RuntimeClass) "([^"]+)" not found|no PriorityClass with name (\S+) was found/;
+// An unknown field, a wrong type, or text that is no base64, quantity or time gives a 500.
+const UNREADABLE_OBJECT = /typed patch|failed to convert/;
 const CRD_TRIES = 100;
 const CRD_POLL_MS = 100;
 
@@ -42,10 +44,9 @@ async function apply(
   try {
     return await client.apply(object, options);
   } catch (error) {
-    // A field that is unknown or of the wrong type gives a 500.
     if (
       isKubeError(error, 400, 403, 404, 409, 413, 422) ||
-      (isKubeError(error, 500) && error.message.includes('typed patch'))
+      (isKubeError(error, 500) && UNREADABLE_OBJECT.test(error.message))
     ) {
       const cause =
         object.type.kind === 'Secret'
