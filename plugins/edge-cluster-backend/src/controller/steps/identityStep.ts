@@ -5,10 +5,22 @@ import { secretFiles, secretManifest } from '../../kube/secrets';
 import { IDENTITY_SECRET, MANAGED_LABELS } from '../../model/names';
 import { createIdentityFiles, readIdentity } from '../../pki/identity';
 import { hashOf } from '../../util/json';
-import { DONE, stalled, Step, StepContext } from '../Step';
+import { DONE, stalled, Step, StepContext, Waiting } from '../Step';
 
 const REMEDY =
   'New keys could not read its data, so none are made. Put the original Secret back, or delete the cluster.';
+
+// A Secret that is put back without our label is not watched.
+const RECHECK_MS = 5_000;
+
+function awaitOriginal(
+  reason: string,
+  namespace: string,
+  what: string,
+): Waiting {
+  const message = `The Secret ${namespace}/${IDENTITY_SECRET} ${what}. ${REMEDY}`;
+  return { ...stalled(reason, message), recheckInMs: RECHECK_MS };
+}
 
 /** The status may not have been written since the keys were made, so the datastore is asked too. */
 async function hasHadIdentity({
@@ -45,18 +57,16 @@ export const identityStep: Step = {
     const name = hostMetadata(plan, IDENTITY_SECRET);
     const existing = await objects.find<V1Secret>(Kinds.Secret, name);
     if (!existing && (await hasHadIdentity(context))) {
-      return stalled(
-        'IdentityLost',
-        `The Secret ${plan.namespace}/${IDENTITY_SECRET} is gone. ${REMEDY}`,
-      );
+      return awaitOriginal('IdentityLost', plan.namespace, 'is gone');
     }
     const secret = existing ?? (await createIdentity(context));
     const identity = readIdentity(secretFiles(secret));
     const identityHash = hashOf(identity.serverCa.cert);
     if ((record.identityHash ?? identityHash) !== identityHash) {
-      return stalled(
+      return awaitOriginal(
         'IdentityReplaced',
-        `The Secret ${plan.namespace}/${IDENTITY_SECRET} has been replaced. ${REMEDY}`,
+        plan.namespace,
+        'has been replaced',
       );
     }
     if (
