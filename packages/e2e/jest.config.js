@@ -11,6 +11,7 @@ module.exports = {
   testEnvironment: 'node',
   testPathIgnorePatterns: context ? ['\\.sandbox\\.test\\.ts$'] : [],
   globalSetup: '<rootDir>/src/harness/globalSetup.ts',
+  globalTeardown: '<rootDir>/src/harness/globalTeardown.ts',
   setupFilesAfterEnv: ['<rootDir>/src/harness/setup.ts'],
   // Above the harness's own deadlines, whose errors say what they waited for.
   testTimeout: 10 * 60_000,

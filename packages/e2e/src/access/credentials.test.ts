@@ -80,7 +80,7 @@ describe.each(['k3s', 'kubernetes'] as const)('a %s cluster', distribution => {
       'create rolebindings --namespace=shop',
       'list pods --namespace=kube-system',
       'get secrets --namespace=kube-system',
-      'list nodes',
+      'list nodes --all-namespaces',
     ];
     const expected = {
       [EDITOR]: ['edit', [true, true, false, false, false, false]],

@@ -11,6 +11,7 @@ import {
   request,
   restartBackend,
   uniqueName,
+  waitForDeletions,
   waitUntilGone,
 } from '../harness';
 import { PARKED, PARKED_PROFILE } from './fixtures';
@@ -42,6 +43,7 @@ async function createAtOnce(owners: string[]) {
 }
 
 beforeAll(async () => {
+  await waitForDeletions();
   const { totalItems } = await admin.listClusters();
   const limits = {
     maxClustersPerOwner: PER_OWNER,

@@ -6,11 +6,11 @@ import {
   admin,
   CLUSTER_TIMEOUT_MS,
   createReadyCluster,
-  deleteCluster,
   eventually,
   hostKubectl,
   type Kubectl,
   kubectlFor,
+  startDeleting,
   volumesOf,
   waitForPhase,
 } from '../harness';
@@ -43,7 +43,7 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])(
       await deployWeb(kubectl, 'hello');
       await fetchWebFromInside(kubectl);
     });
-    afterAll(() => deleteCluster(cluster.name));
+    afterAll(() => startDeleting(cluster.name));
 
     it('sends its pods to its own API', async () => {
       const probe = [

@@ -8,7 +8,7 @@ import {
   admin,
   createCluster,
   createReadyCluster,
-  deleteCluster,
+  startDeleting,
   eventually,
   hostKubectl,
   kubectlFor,
@@ -125,7 +125,7 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
         storage: { ephemeral: true },
       });
     });
-    afterAll(() => deleteCluster(cluster.name));
+    afterAll(() => startDeleting(cluster.name));
 
     it('says what it waits for while there is no address, and starts the datastore meanwhile', async () => {
       await eventually(async () =>
@@ -190,7 +190,7 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
         '--timeout=60s',
       ]),
     );
-    await admin.deleteCluster(cluster.name);
+    await admin.startDeleting(cluster.name);
   });
 });
 

@@ -7,6 +7,7 @@ import {
   eventually,
   findEntity,
   kubectlFor,
+  resetBackend,
   waitForPhase,
 } from '../harness';
 import { deployWeb, fetchWebFromInside } from '../harness/workload';
@@ -14,6 +15,8 @@ import { run } from '../harness/run';
 
 const dev = (...args: string[]) =>
   run(join(repoRoot(), 'dev'), args, { timeoutMs: CLUSTER_TIMEOUT_MS });
+
+beforeAll(resetBackend);
 
 it('clusters survive ./dev stop and ./dev start', async () => {
   const clusters = await Promise.all(

@@ -3,7 +3,7 @@ import type { Device } from '@edge-cluster/sandbox';
 import {
   admin,
   createReadyCluster,
-  deleteCluster,
+  startDeleting,
   eventually,
   guest,
   kubectlFor,
@@ -77,7 +77,7 @@ describe.each(distributions)(
     });
 
     afterAll(() =>
-      Promise.all([deleteCluster(name), till.switchOff(), spare.switchOff()]),
+      Promise.all([startDeleting(name), till.switchOff(), spare.switchOff()]),
     );
 
     it('gives a token that the cluster accepts, with nothing to warn of', async () => {

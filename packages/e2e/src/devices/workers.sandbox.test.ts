@@ -1,6 +1,6 @@
 import {
   createReadyCluster,
-  deleteCluster,
+  startDeleting,
   guest,
   kubectlFor,
   request,
@@ -22,7 +22,7 @@ describe.each(['k3s', 'kubernetes'] as const)(
       kubectl = await kubectlFor(name);
     });
 
-    afterAll(() => deleteCluster(name));
+    afterAll(() => startDeleting(name));
 
     it('lets a pod on one reach a pod on the other, by the name of its Service', async () => {
       const [page] = await Promise.all([

@@ -1,24 +1,28 @@
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { repoRoot } from '@edge-cluster/dev';
 import { stringify } from 'yaml';
 import { run } from './run';
-import { writeTempFile } from './tempFiles';
+import { runPath, writeTempFile } from './tempFiles';
 
 export interface RestartOptions {
   /** SIGKILL in place of SIGTERM. */
   kill?: boolean;
-  /** Merged last, until the next restart or the end of the test file. */
+  /** Merged last. It stays until the next restart, so each `*.alone.*` file begins with one, or with `resetBackend`. */
   config?: object;
 }
 
-let extraConfig: object | undefined;
+// A file, since it must outlast a test file's modules.
+const CONFIGURED = 'backend-has-extra-config';
+let lastConfig: RestartOptions['config'];
 
 /** Returns once the new backend is ready. */
 export async function restartBackend({
   kill,
   config,
 }: RestartOptions = {}): Promise<void> {
-  extraConfig = config;
+  lastConfig = config;
+  writeFileSync(runPath(CONFIGURED), '');
   const args = [
     'restart-backend',
     ...(kill ? ['--kill'] : []),
@@ -27,8 +31,20 @@ export async function restartBackend({
       : []),
   ];
   await run(join(repoRoot(), 'dev'), args, { timeoutMs: 5 * 60_000 });
+  if (!config) {
+    rmSync(runPath(CONFIGURED));
+  }
 }
 
-export function hasExtraConfig(): boolean {
-  return extraConfig !== undefined;
+/** Drops the config that an earlier file has left, if any. */
+export async function resetBackend(): Promise<void> {
+  if (existsSync(runPath(CONFIGURED))) {
+    await restartBackend();
+  }
+}
+
+/** Whether this file's config may add a cluster's host, or cut it off. */
+export function hasChangedHosts(): boolean {
+  const { edgeCluster = {} }: { edgeCluster?: object } = lastConfig ?? {};
+  return 'hosts' in edgeCluster;
 }

@@ -73,8 +73,8 @@ export async function createReadyCluster(
   return waitForPhase(name, 'Ready');
 }
 
-/** Returns once the cluster is gone. A missing one is no error. */
-export async function deleteCluster(name: string): Promise<void> {
+/** A missing cluster is no error, and protection is lifted. */
+export async function startDeleting(name: string): Promise<void> {
   const path = `/clusters/${name}`;
   let answer = await request('admin', 'DELETE', path);
   if (answer.status === 409) {
@@ -83,8 +83,25 @@ export async function deleteCluster(name: string): Promise<void> {
   }
   if (answer.status !== 404) {
     bodyOf(answer);
-    await waitUntilGone(name);
   }
+}
+
+/** Returns once the cluster is gone. */
+export async function deleteCluster(name: string): Promise<void> {
+  await startDeleting(name);
+  await waitUntilGone(name);
+}
+
+/** Returns once the clusters of earlier test files are gone. */
+export async function waitForDeletions(): Promise<void> {
+  const { items } = bodyOf(
+    await request<{ items: Cluster[] }>(
+      'admin',
+      'GET',
+      '/clusters?phase=Deleting',
+    ),
+  );
+  await Promise.all(items.map(({ name }) => waitUntilGone(name)));
 }
 
 /** kubectl with a new admin kubeconfig for the cluster. */

@@ -1,4 +1,4 @@
-export { restartBackend, type RestartOptions } from './backend';
+export { resetBackend, restartBackend, type RestartOptions } from './backend';
 export { fetchAs, type Caller } from './callers';
 export * from './catalog';
 export * from './clients';

@@ -2,10 +2,14 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 
-/** A new path, in a private folder that goes once the run ends. */
+/** A path that all test files share, in a private folder that goes once the run ends. */
+export function runPath(name: string): string {
+  return join(process.env.EDGE_CLUSTER_E2E_TEMP ?? tmpdir(), name);
+}
+
+/** A new path in that folder. */
 export function tempPath(name: string): string {
-  const root = process.env.EDGE_CLUSTER_E2E_TEMP ?? tmpdir();
-  return join(mkdtempSync(join(root, 'edge-cluster-')), name);
+  return join(mkdtempSync(runPath('edge-cluster-')), name);
 }
 
 export function writeTempFile(name: string, content: string): string {

@@ -1,13 +1,13 @@
 import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   admin,
-  deleteCluster,
   findEntity,
   guest,
   GUESTS,
   isOnHost,
   RETAIL,
   runTemplate,
+  startDeleting,
   uniqueName,
 } from '../harness';
 import { CREATE, DELETE, expectCompleted } from './templates';
@@ -41,7 +41,7 @@ describe('the create template, given only a name and an owner', () => {
     for (const { title } of CLUSTER_STAGES) {
       expect(task.log).toMatch(new RegExp(`${title}: done \\(\\d+\\.\\d s\\)`));
     }
-    await deleteCluster(name);
+    await startDeleting(name);
   });
 
   describe('with a service token, for an owner who may not have workers', () => {
@@ -98,7 +98,7 @@ it('the create template sets an access list, and protection that stops the delet
     access,
     status: { phase: 'Ready' },
   });
-  await deleteCluster(name);
+  await startDeleting(name);
 });
 
 it('the create template refuses the guest an owner that is not theirs', async () => {

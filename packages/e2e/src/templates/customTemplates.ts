@@ -49,7 +49,7 @@ export function oneStepTemplate(name: string, step: Step): object {
   };
 }
 
-/** Puts one-step templates in the catalog, by name, until the test file ends. It restarts the backend. */
+/** Puts one-step templates in the catalog, by name, until the backend's next restart. It restarts the backend. */
 export async function registerTemplates(
   steps: Record<string, Step>,
   files: Record<string, string | Buffer> = {},
@@ -76,8 +76,15 @@ export async function registerTemplates(
     },
   });
   for (const name of Object.keys(steps)) {
+    // An earlier file's template of this name may linger.
     await eventually(async () =>
-      expect(await findEntity(name, 'template')).toBeDefined(),
+      expect(
+        (
+          await findEntity(name, 'template')
+        )?.metadata.annotations,
+      ).toMatchObject({
+        'backstage.io/managed-by-location': `file:${target}`,
+      }),
     );
   }
 }

@@ -6,6 +6,7 @@ import {
   GUESTS,
   isOnHost,
   namespacesOf,
+  resetBackend,
   restartBackend,
   startTemplate,
   uniqueName,
@@ -25,6 +26,8 @@ async function startCreate(name: string) {
   await waitForLog(taskId, 'Namespace: done');
   return { taskId, cluster: await guest.getCluster(name) };
 }
+
+beforeAll(resetBackend);
 
 it('a create that is cancelled before the API is up leaves nothing', async () => {
   const name = uniqueName();

@@ -46,7 +46,7 @@ const NODE_VIEWER = manifest(
     ],
   },
 );
-const EFFECT_TRIES = 50;
+const EFFECT_TRIES = 150;
 const EFFECT_POLL_MS = 100;
 
 const tokenAnswerSchema = z.object({
@@ -87,7 +87,7 @@ function furtherBindings(
     : [];
 }
 
-/** An API server learns of a binding a moment after it has stored it. Its admins may also have emptied the role. */
+/** A binding takes a moment, and a new cluster fills in its roles some seconds after it answers. Admins may have emptied them, so this gives up quietly. */
 async function waitForEffect(
   client: KubeClient,
   account: ObjectName,
