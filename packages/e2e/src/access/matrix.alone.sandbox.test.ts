@@ -332,6 +332,26 @@ function expectedCells(
   );
 }
 
+function expectAudited(
+  route: string,
+  cluster: string,
+  as: Caller,
+  status: number,
+) {
+  const eventId = route.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
+  const outcome = `status="${status === 403 ? 'failed' : 'succeeded'}"`;
+  const actor = `"actorId":"${as.endsWith('-ci') ? as : `user:default/${as}`}"`;
+  return eventually(
+    () =>
+      expect(
+        auditLines(eventId, cluster).filter(
+          line => line.includes(outcome) && line.includes(actor),
+        ),
+      ).toHaveLength(1),
+    { timeoutMs: 3_000, intervalMs: 20 },
+  );
+}
+
 beforeAll(async () => {
   const steps = Object.entries(ACTIONS).map(([action, { input }]) => [
     templateOf(action),
@@ -385,26 +405,15 @@ it('has a row for every route and every action', async () => {
 });
 
 it.each(Object.entries(ROUTES))('the route %s', async (id, row) => {
-  const eventId = id.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
   const unaudited: string[] = [];
   const cells = await tryAll(row, async (as, target) => {
     const [method, path, body] = row.call(target);
     const { status } = await request(as, method, path, body);
     if (status === 403 || (method !== 'GET' && status !== 401)) {
-      const outcome = `status="${status === 403 ? 'failed' : 'succeeded'}"`;
-      const caller = as.endsWith('-ci') ? as : `user:default/${as}`;
       const cluster = path.startsWith(here) ? name : target;
-      await eventually(
-        () =>
-          expect(
-            auditLines(eventId, cluster).filter(
-              line =>
-                line.includes(outcome) &&
-                line.includes(`"actorId":"${caller}"`),
-            ),
-          ).toHaveLength(1),
-        { timeoutMs: 3_000, intervalMs: 20 },
-      ).catch(() => unaudited.push(as));
+      await expectAudited(id, cluster, as, status).catch(() =>
+        unaudited.push(as),
+      );
     }
     return status;
   });
