@@ -191,23 +191,20 @@ spec:
               role:
                 title: Role
                 type: string
-                description: edit needs named namespaces, and admin covers all.
                 enum: [view, edit, admin]
                 default: view
-            # A plain list would be sent empty when untouched, which the API refuses.
-            anyOf:
-              - title: In all namespaces
-              - title: In named namespaces
-                required: [namespaces]
-                properties:
-                  namespaces:
-                    title: Namespaces
-                    type: array
-                    minItems: 1
-                    maxItems: 20
-                    items:
-                      title: Namespace
-                      type: string
+              namespaces:
+                title: Namespaces
+                description: Required for edit. With none, view covers all, as admin always does.
+                # With `type: array` the form would send an untouched list as empty, which the API refuses.
+                ui:field: ArrayField
+                minItems: 1
+                maxItems: 20
+                items:
+                  title: Namespace
+                  type: string
+                errorMessage:
+                  minItems: Add a namespace. For all of them, remove this entry and add it again
         deletionProtection:
           title: Refuse to delete the cluster until this is turned off
           type: boolean

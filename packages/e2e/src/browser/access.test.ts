@@ -128,14 +128,23 @@ describe("another team's cluster", () => {
 describe('an owner', () => {
   const name = uniqueName();
 
-  async function addEntry({ page }: Portal, index: number, group: string) {
-    const list = page.locator('#root_access__title').locator('..');
-    await list.getByRole('button', { name: 'Add Item' }).last().click();
+  async function addItem({ page }: Portal, list: string) {
+    await page
+      .locator(`#root_${list}__title`)
+      .locator('..')
+      .getByRole('button', { name: 'Add Item' })
+      .last()
+      .click();
+  }
+
+  async function addEntry(portal: Portal, index: number, group: string) {
+    const { page } = portal;
+    await addItem(portal, 'access');
     await page
       .getByRole('textbox', { name: 'Group or user' })
       .nth(index)
       .click();
-    await page.getByRole('option', { name: group }).click();
+    await page.getByRole('option', { name: group, exact: true }).click();
   }
 
   it('sets an access list and deletion protection in the form, and sees both', () =>
@@ -151,8 +160,7 @@ describe('an owner', () => {
       await addEntry(portal, 1, 'retail');
       await page.locator('#root_access_1_role').click();
       await page.getByRole('option', { name: 'edit' }).click();
-      await page.locator('#root_access_1__anyof_select').click();
-      await page.getByRole('option', { name: 'In named namespaces' }).click();
+      await addItem(portal, 'access_1_namespaces');
       await page.locator('#root_access_1_namespaces_0').fill('shop');
       await page.getByLabel('Refuse to delete').check();
       await portal.screenshot('access-form');
