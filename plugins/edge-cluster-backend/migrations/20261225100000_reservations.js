@@ -2,6 +2,13 @@
 
 /** @param {import('knex').Knex} knex */
 exports.up = async function up(knex) {
+  await knex.schema.alterTable('name_claims', table => {
+    table
+      .string('owner', 255)
+      .notNullable()
+      .defaultTo('')
+      .comment('Counts against the limit while the host cannot be listed');
+  });
   await knex.schema.createTable('reservations', table => {
     table.comment(
       'Clusters that are about to count against a limit. Each row matters for a minute.',
@@ -26,4 +33,7 @@ exports.up = async function up(knex) {
 exports.down = async function down(knex) {
   await knex.schema.dropTable('locks');
   await knex.schema.dropTable('reservations');
+  await knex.schema.alterTable('name_claims', table => {
+    table.dropColumn('owner');
+  });
 };

@@ -66,6 +66,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         const claims = new NameClaims(new NameClaimStore(knex), hosts);
         const limits = new ClusterLimits(
           new ReservationStore(knex),
+          claims,
           hosts,
           settings.limits,
         );

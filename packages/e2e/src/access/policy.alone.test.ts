@@ -28,7 +28,7 @@ import {
 const CONFIDENTIAL = { 'example.com/confidential': 'true' };
 const LOCKED = { 'example.com/locked': 'true' };
 const OWNER = 'retail-member';
-const profiles = { parked: PARKED_PROFILE };
+const profiles = { parked: PARKED_PROFILE, withdrawn: {} };
 
 const statusOf = async (...call: Parameters<typeof request>) =>
   (await request(...call)).status;
@@ -42,6 +42,7 @@ let running: Cluster;
 beforeAll(async () => {
   await restartBackend({ config: { edgeCluster: { profiles } } });
   running = await createReadyCluster({
+    profile: 'withdrawn',
     owner: RETAIL,
     labels: LOCKED,
     access: ACCESS,
@@ -107,6 +108,9 @@ describe('a confidential cluster', () => {
     expect(await statusOf('guest', 'GET', `/clusters/${b}/permissions`)).toBe(
       403,
     );
+    expect(await request('guest', 'GET', `/clusters/${b}/pods`)).toMatchObject(
+      refusal('only its owners,'),
+    );
     expect((await requestBackstage('guest', 'GET', entity)).status).toBe(404);
     expect((await requestBackstage(OWNER, 'GET', entity)).status).toBe(200);
   });
@@ -150,6 +154,21 @@ describe('a confidential cluster', () => {
       200,
     );
     expect((await give(OWNER, RETAIL)).status).toBe(403);
+  });
+
+  it('is not given to its creator by a repeated create, once it has changed hands', async () => {
+    const name = uniqueName();
+    const create = () =>
+      statusOf(
+        'guest',
+        'POST',
+        '/clusters',
+        { ...PARKED, name, owner: GUESTS },
+        { 'Idempotency-Key': 'once' },
+      );
+    expect([await create(), await create()]).toEqual([202, 202]);
+    await admin.updateCluster(name, { owner: RETAIL, labels: CONFIDENTIAL });
+    expect(await create()).toBe(409);
   });
 
   it('cannot be changed into one that the policy would not let its owner change', async () => {
@@ -220,4 +239,24 @@ it('with requireOwnership off, lets the policy alone decide for users, but not f
   expect(
     await isLiveAfter({ access: [{ subject: HELP_DESK, role: 'view' }] }),
   ).toBe(false);
+});
+
+it('still takes access away in a cluster that is stalled for config that has gone', async () => {
+  const { name } = running;
+  await restartBackend({
+    config: { edgeCluster: { profiles: { parked: PARKED_PROFILE } } },
+  });
+  await waitForPhase(name, 'Degraded');
+  const { id } = await clientFor('help-desk-member').createKubeconfig(name, {});
+
+  expect(
+    await statusOf('admin', 'PATCH', `/clusters/${name}`, {
+      description: 'Anything else is refused',
+    }),
+  ).toBe(400);
+  await admin.updateCluster(name, { access: null });
+
+  await eventually(async () =>
+    expect((await admin.listKubeconfigs(name, { q: id })).items).toEqual([]),
+  );
 });

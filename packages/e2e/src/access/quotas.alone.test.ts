@@ -19,6 +19,8 @@ import { PARKED, PARKED_PROFILE } from './fixtures';
 const PER_OWNER = 2;
 const ROOM_ON_HOST = 5;
 const [FIRST, SECOND] = [uniqueName('team'), uniqueName('team')];
+const profiles = { parked: PARKED_PROFILE };
+let limits: object;
 
 /** Sends all at once, and gives the names of the clusters that the host then has. */
 async function createAtOnce(owners: string[]) {
@@ -45,12 +47,12 @@ async function createAtOnce(owners: string[]) {
 beforeAll(async () => {
   await waitForDeletions();
   const { totalItems } = await admin.listClusters();
-  const limits = {
+  limits = {
     maxClustersPerOwner: PER_OWNER,
     maxClustersPerHost: totalItems + ROOM_ON_HOST,
   };
   await restartBackend({
-    config: { edgeCluster: { limits, profiles: { parked: PARKED_PROFILE } } },
+    config: { edgeCluster: { limits, profiles } },
   });
 });
 

@@ -371,7 +371,7 @@ describe('read', () => {
     [{ ttl: '5m' }, 'ttl: must be from 10m to 7d'],
     [{ ttl: '8d' }, 'ttl: must be from 10m to 7d'],
     [{ ttl: 'soon' }, 'ttl: must be a duration'],
-    [{ role: 'view' }, 'role: must be admin'],
+    [{ role: 'root' }, 'role: Invalid option'],
   ])('refuses a kubeconfig for %j', async (body, words) => {
     await expectRefusal(
       request('guest', 'POST', `/clusters/${mine}/kubeconfigs`, body),

@@ -5,6 +5,7 @@ import type {
 import {
   ClusterSpec,
   clusterSpecInputSchema,
+  normalizeOwner,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
@@ -15,7 +16,12 @@ import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
 import { unless } from '../kube/KubeApiError';
 import { wantedAddons } from '../model/addonCatalog';
-import { EdgeCluster, FINALIZER, StoredStatus } from '../model/EdgeCluster';
+import {
+  clusterNamespace,
+  EdgeCluster,
+  FINALIZER,
+  StoredStatus,
+} from '../model/EdgeCluster';
 import {
   assertOffered,
   assertUnchanged,
@@ -25,6 +31,7 @@ import {
 import type { TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
+import { deadline } from '../util/timing';
 import { AddonSources } from './addons/AddonSources';
 import { Rollouts } from './addons/Rollouts';
 import type { ClusterMemory } from './ClusterMemory';
@@ -32,6 +39,7 @@ import type { HostObjects } from './HostObjects';
 import { resultOfError, runSteps } from './runSteps';
 import { statusAfterSteps, statusWithoutSteps } from './status';
 import { RECORDED, stalled, StepContext, Waiting, waiting } from './Step';
+import { sweepAccess } from './sweepAccess';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
@@ -45,6 +53,7 @@ export interface ControllerParts {
 }
 
 const NAME_RECHECK_MS = 10_000;
+const LONGEST_SWEEP_MS = 60_000;
 
 /** Brings one cluster to what its object says, from whatever state it is in. */
 export class Reconciler {
@@ -66,11 +75,10 @@ export class Reconciler {
     memory: ClusterMemory,
   ): Promise<WorkResult> {
     const { host, claims } = this.parts;
-    const holder = await claims.claim(
-      cluster.metadata.name,
-      host,
-      cluster.metadata.uid,
-    );
+    const holder = await claims.claim(cluster.metadata.name, host, {
+      uid: cluster.metadata.uid,
+      owner: normalizeOwner(cluster.spec.owner) ?? '',
+    });
     if (cluster.metadata.deletionTimestamp) {
       memory.stopWatching();
       return this.finalize(cluster);
@@ -94,8 +102,7 @@ export class Reconciler {
       spec = this.checkedSpec(cluster);
       assertClearOfHost(spec, hostRanges);
     } catch (error) {
-      await this.report(cluster, stalled('InvalidSpec', errorMessage(error)));
-      return {};
+      return this.stall(cluster, stalled('InvalidSpec', errorMessage(error)));
     }
     return this.build(await this.adopt(cluster, spec), spec, memory);
   }
@@ -194,14 +201,13 @@ export class Reconciler {
       return {};
     }
     if (cluster.spec.deletionProtection) {
-      await this.report(
+      return this.stall(
         cluster,
         stalled(
           'DeletionProtected',
           'The object has been deleted on the host, but the cluster is protected and keeps its data. Set deletionProtection to false to let it go.',
         ),
       );
-      return {};
     }
     const result = await tearDown(cluster, this.objects).catch(async error => {
       await this.report(cluster, resultOfError(error));
@@ -220,6 +226,37 @@ export class Reconciler {
       ]),
     );
     return {};
+  }
+
+  /** A stalled cluster may still be serving, so those who lose access must still lose their credentials. */
+  private async stall(
+    cluster: EdgeCluster,
+    cause: Waiting,
+  ): Promise<WorkResult> {
+    await this.report(cluster, cause);
+    const { host, settings, tenants } = this.parts;
+    const { apiFirstUpAt, address, fixedSpec } = cluster.status ?? {};
+    if (!apiFirstUpAt || !address) {
+      return {};
+    }
+    const { client } = await tenants.get({
+      host,
+      namespace: clusterNamespace(cluster),
+      ownerUid: cluster.metadata.uid,
+      address,
+      internal: fixedSpec?.exposure.type === 'ClusterIP',
+    });
+    const isClean = await sweepAccess({
+      ...this.parts,
+      cluster,
+      spec: withDefaults(cluster.spec, settings, host.config, fixedSpec),
+      tenant: client
+        .withSignal(this.signal)
+        .withSignal(
+          deadline(LONGEST_SWEEP_MS, "the cluster's API has taken too long"),
+        ),
+    });
+    return { failed: !isClean };
   }
 
   private async report(cluster: EdgeCluster, cause: Waiting): Promise<void> {

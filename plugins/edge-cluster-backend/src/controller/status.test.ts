@@ -125,7 +125,7 @@ describe('statusAfterSteps', () => {
       WorkersReady: undefined,
     });
     expect(after(NEW, steps, 0).status.conditions.slice(-4)).toMatchObject([
-      { type: 'ServerReady', status: 'True' },
+      { type: 'AccessEnforced', status: 'True' },
       { type: 'Bootstrapped', status: 'False', message: 'It is starting.' },
       { type: 'AddonsReady', status: 'Unknown', reason: 'Blocked' },
       { type: 'WorkersReady', status: 'Unknown', reason: 'Blocked' },

@@ -8,6 +8,7 @@ const CLAIM: NameClaim = {
   host: 'north',
   uid: '',
   claimed_at: Date.UTC(2027, 0, 1),
+  owner: 'group:default/retail',
 };
 const OTHER = { ...CLAIM, name: 'depot' };
 
@@ -62,6 +63,17 @@ describe('NameClaimStore', () => {
   it('keeps its claims over a restart', async () => {
     const restarted = new NameClaimStore(await openDatabase({ getClient }));
     expect(await restarted.get('store')).toEqual(CLAIM);
+  });
+
+  it('keeps the claims of a database from before it had owners', async () => {
+    const directory = resolvePackagePath(
+      '@edge-cluster/backstage-plugin-edge-cluster-backend',
+      'migrations',
+    );
+    await knex.migrate.down({ directory });
+    expect(await knex.schema.hasColumn('name_claims', 'owner')).toBe(false);
+    await openDatabase({ getClient });
+    expect(await store.get('store')).toEqual({ ...CLAIM, owner: '' });
   });
 
   it('can be rolled back, and does not migrate when told to skip', async () => {

@@ -6,6 +6,7 @@ export interface NameClaim {
   host: string;
   /** Empty until the object exists. */
   uid: string;
+  owner: string;
   claimed_at: number | string;
 }
 

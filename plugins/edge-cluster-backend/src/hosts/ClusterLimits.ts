@@ -5,6 +5,7 @@ import type { Place, ReservationStore } from '../database/ReservationStore';
 import type { EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
 import type { Host } from './Host';
+import type { NameClaims } from './NameClaims';
 
 function placeOf(host: Host, { metadata, spec }: EdgeCluster): Place {
   const owner = normalizeOwner(spec.owner) ?? spec.owner;
@@ -15,6 +16,7 @@ function placeOf(host: Host, { metadata, spec }: EdgeCluster): Place {
 export class ClusterLimits {
   constructor(
     private readonly store: ReservationStore,
+    private readonly claims: NameClaims,
     private readonly hosts: ReadonlyMap<string, Host>,
     private readonly limits: Settings['limits'],
   ) {}
@@ -36,8 +38,9 @@ export class ClusterLimits {
     if (!this.areSet) {
       return write();
     }
+    const unlisted = await this.claims.onUnlistedHosts();
     const id = await this.store.reserve(place, reserved =>
-      this.assertRoom(place, reserved),
+      this.assertRoom(place, [...reserved, ...unlisted]),
     );
     if (dryRun) {
       await this.store.release({ id });
@@ -67,7 +70,7 @@ export class ClusterLimits {
     });
   }
 
-  private assertRoom(place: Place, reserved: Place[]): void {
+  private assertRoom(place: Place, uncached: Place[]): void {
     const existing = [...this.hosts.values()].flatMap(host =>
       host.clusters.list().map(cluster => placeOf(host, cluster)),
     );
@@ -76,7 +79,7 @@ export class ClusterLimits {
         places
           .filter(other => other[field] === place[field])
           .map(({ name }) => name);
-      const counted = new Set(names([...existing, ...reserved]));
+      const counted = new Set(names([...existing, ...uncached]));
       if (
         limit !== undefined &&
         counted.size >= limit &&

@@ -18,6 +18,16 @@ export class NameClaims {
     return claim && this.hosts.get(claim.host);
   }
 
+  /** All that is known of the clusters on hosts which this replica has never listed. */
+  async onUnlistedHosts(): Promise<NameClaim[]> {
+    const unlisted = [...this.hosts.values()].filter(
+      host => !host.clusters.hasListed,
+    );
+    return (
+      await Promise.all(unlisted.map(({ name }) => this.store.listOn(name)))
+    ).flat();
+  }
+
   /** A host that cannot be listed, and whose names the database may have lost. */
   async unaccountedHost(): Promise<Host | undefined> {
     for (const host of this.hosts.values()) {
@@ -35,15 +45,20 @@ export class NameClaims {
    * Claims the name for `host`, and returns the name of the host that then has it.
    * `uid` is that of the object, if it exists already.
    */
-  async claim(name: string, host: Host, uid: string = ''): Promise<string> {
-    const claim = { name, host: host.name, uid, claimed_at: Date.now() };
+  async claim(
+    name: string,
+    host: Host,
+    { uid = '', owner }: { uid?: string; owner: string },
+  ): Promise<string> {
+    const claim = { name, host: host.name, uid, owner, claimed_at: Date.now() };
     const existing = await this.store.get(name);
     if (!existing) {
       await this.store.insertIfFree(claim);
     } else if (
       existing.host === host.name &&
       uid !== '' &&
-      existing.uid === uid
+      existing.uid === uid &&
+      existing.owner === owner
     ) {
       return host.name;
     } else if (
@@ -52,7 +67,10 @@ export class NameClaims {
     ) {
       await this.store.replace(existing, claim);
     }
-    return (await this.store.get(name))?.host ?? this.claim(name, host, uid);
+    return (
+      (await this.store.get(name))?.host ??
+      this.claim(name, host, { uid, owner })
+    );
   }
 
   /** Gives up a claim whose object was never made. */

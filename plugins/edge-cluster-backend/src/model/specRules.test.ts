@@ -40,6 +40,7 @@ function specOf(input: Input, settings = testSettings(), fixed?: FixedSpec) {
 describe('withDefaults', () => {
   it('makes a whole spec of an owner', () => {
     expect(specOf({})).toEqual({
+      deletionProtection: false,
       owner: 'group:default/retail',
       host: 'default',
       distribution: 'k3s',

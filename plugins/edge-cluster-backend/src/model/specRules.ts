@@ -145,6 +145,13 @@ export function assertOffered(
       `must be at most ${mostNodes}, since each node takes a /24 of podCidr ${podCidr}`,
     );
   }
+  assertMayHaveWorkers(spec, host);
+}
+
+export function assertMayHaveWorkers(
+  spec: ClusterSpec,
+  host: HostConfig,
+): void {
   if (
     mostWorkers(spec) > 0 &&
     !mayHaveWorkers(host.workerPods.allowedOwners, spec.owner)

@@ -21,9 +21,11 @@ export class Authorizer {
     private readonly settings: Settings,
   ) {}
 
-  /** Any action that is not asked about is refused. */
+  /** It always asks about `list`. Any other action that is not asked about is refused. */
   async ask(caller: Caller, ...actions: Action[]): Promise<StandingIn> {
-    const asked = [...new Set(actions.flatMap(permissionsOf))];
+    const asked = [
+      ...new Set(['list' as const, ...actions].flatMap(permissionsOf)),
+    ];
     const decisions = await askBackstage(
       'the permission policy',
       this.permissions.authorizeConditional(

@@ -19,7 +19,7 @@ export class ClusterReader {
   ) {}
 
   async list(caller: Caller, query: ClusterQuery): Promise<ClusterPage> {
-    const standingIn = await this.authorizer.ask(caller, 'list', 'update');
+    const standingIn = await this.authorizer.ask(caller, 'update');
     const page = await this.directory.list(query, cluster =>
       standingIn(cluster).may('list'),
     );
@@ -31,7 +31,7 @@ export class ClusterReader {
 
   async get(caller: Caller, name: string): Promise<Cluster> {
     const { cluster } = await this.directory.find(name);
-    const standingIn = await this.authorizer.ask(caller, 'list', 'update');
+    const standingIn = await this.authorizer.ask(caller, 'update');
     const standing = standingIn(cluster);
     standing.assert('list');
     return standing.view(cluster);

@@ -22,6 +22,7 @@ import {
   FINALIZER,
 } from '../model/EdgeCluster';
 import {
+  assertMayHaveWorkers,
   assertOffered,
   assertUnchanged,
   mostWorkers,
@@ -37,7 +38,11 @@ import {
   hostUnavailable,
   noSuchCluster,
 } from './ClusterDirectory';
-import { describeCreation, describeUpdate } from './describeChange';
+import {
+  changedFields,
+  describeCreation,
+  describeUpdate,
+} from './describeChange';
 import { noteChange } from './noteChange';
 
 export interface ClusterServiceParts {
@@ -57,6 +62,7 @@ export interface WriteOptions {
 
 const REQUEST_ANNOTATION = `${API_GROUP}/create-request`;
 const UPDATE_ATTEMPTS = 8;
+const GUARD_FIELDS = ['owner', 'access', 'deletionProtection'];
 
 function withoutReadOnlyFields(body: unknown): unknown {
   return isRecord(body)
@@ -140,7 +146,12 @@ export class ClusterService {
     ) {
       throw nameTaken(name);
     }
-    return directory.describe(host, existing).cluster;
+    const { cluster } = directory.describe(host, existing);
+    // It may have changed hands since.
+    if (!standingIn(cluster).may('create')) {
+      throw nameTaken(name);
+    }
+    return cluster;
   }
 
   async update(
@@ -253,7 +264,10 @@ export class ClusterService {
     { dryRun, request }: WriteOptions & { request?: string },
   ): Promise<EdgeCluster | undefined> {
     const { claims } = this.parts;
-    if (!dryRun && (await claims.claim(name, host)) !== host.name) {
+    if (
+      !dryRun &&
+      (await claims.claim(name, host, { owner: spec.owner })) !== host.name
+    ) {
       return undefined;
     }
     const metadata = {
@@ -318,7 +332,14 @@ export class ClusterService {
       after.assert('create', `give "${name}" to ${spec.owner}`);
     }
     assertUnchanged(spec, fixed);
-    this.assertAllowed(name, spec, host, cluster);
+    // Access must stay in hand even where the cluster uses config that has gone.
+    if (
+      changedFields(cluster, spec).some(field => !GUARD_FIELDS.includes(field))
+    ) {
+      this.assertAllowed(name, spec, host, cluster);
+    } else if (spec.owner !== cluster.owner) {
+      assertMayHaveWorkers(spec, host.config);
+    }
     return spec;
   }
 

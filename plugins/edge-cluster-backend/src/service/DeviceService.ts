@@ -185,6 +185,7 @@ export class DeviceService {
         );
       }
       await setCordon(client, nodeName, true);
+      caller.auditNotes.change = `cordoned the node ${nodeName}`;
       // Pods on a node that is down serve nobody and will never report that they have stopped.
       const isUp = hasCondition(node, 'Ready');
       const { held, stopping } = await drain(
@@ -193,6 +194,10 @@ export class DeviceService {
         isUp ? Number(parseDurationSeconds(timeout)) * 1000 : 0,
       );
       if (held.length > 0 && isUp && !force) {
+        await noteChange(caller, inside, {
+          reason: 'NodeCordoned',
+          did: `cordoned the node ${nodeName}, and evicted what its disruption budgets allow`,
+        });
         throw new ConflictError(
           `${nodeName} is cordoned, but disruption budgets still hold these pods: ${held
             .slice(0, 10)

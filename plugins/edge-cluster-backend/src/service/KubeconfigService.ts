@@ -163,7 +163,13 @@ export class KubeconfigService {
       const grants = (await listGrants(inside.client)).filter(
         ({ purpose }) => purpose === 'kubeconfig',
       );
-      await revokeGrants(inside.client, grants);
+      await revokeGrants(inside.client, grants).catch(async error => {
+        await noteChange(caller, inside, {
+          reason: 'KubeconfigRevoked',
+          did: 'failed partway through revoking every kubeconfig',
+        });
+        throw error;
+      });
       const revoked = grants.filter(isLiveKubeconfig).length;
       await noteChange(caller, inside, {
         reason: 'KubeconfigRevoked',

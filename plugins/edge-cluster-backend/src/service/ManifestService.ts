@@ -33,6 +33,29 @@ function describeObjects(objects: PlacedObject[]): string {
   return others > 0 ? `${named} and ${others} more` : named;
 }
 
+async function applyAndNote(
+  client: KubeClient,
+  objects: PlacedObject[],
+  dryRun: boolean | undefined,
+  note: (did: string) => Promise<void>,
+): Promise<void> {
+  let outcome: string | undefined;
+  try {
+    await applyObjects(client, objects, {
+      manager: MANAGER,
+      dryRun,
+      onChecked: () => {
+        outcome = 'failed partway through applying';
+      },
+    });
+    outcome &&= 'applied';
+  } finally {
+    if (outcome) {
+      await note(`${outcome} ${describeObjects(objects)}`);
+    }
+  }
+}
+
 /** The tenant refuses an editor what its role lacks, such as a RoleBinding. */
 function isDeniedByRbac(error: unknown): error is Error {
   return (
@@ -110,13 +133,9 @@ export class ManifestService {
       try {
         const objects = await placeObjects(client, written, namespace);
         if (!onlyWait) {
-          await applyObjects(client, objects, { manager: MANAGER, dryRun });
-        }
-        if (!onlyWait && !dryRun) {
-          await noteChange(caller, tenant, {
-            reason: 'ManifestsApplied',
-            did: `applied ${describeObjects(objects)}`,
-          });
+          await applyAndNote(client, objects, dryRun, did =>
+            noteChange(caller, tenant, { reason: 'ManifestsApplied', did }),
+          );
         }
         return await waitForObjects(client, objects, dryRun ? 0 : deadline);
       } catch (error) {

@@ -200,7 +200,10 @@ export class Standing {
   private obstacleTo(action: Action): string | undefined {
     const { permission, roles, audience }: ActionRule = RULES[action];
     if (audience && !AUDIENCES[audience].has(this.rights)) {
-      return `only members of ${this.cluster.owner}${AUDIENCES[audience].others} and admins may`;
+      const owners = this.may('list')
+        ? `members of ${this.cluster.owner}`
+        : 'its owners';
+      return `only ${owners}${AUDIENCES[audience].others} and admins may`;
     }
     if (permission && !this.policyAllows(permission)) {
       return `the permission policy denies ${permission.name}`;

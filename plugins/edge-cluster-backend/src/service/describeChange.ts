@@ -28,6 +28,15 @@ const NEW_VALUES: Partial<Record<Field, (spec: ClusterSpec) => string>> = {
   deletionProtection: ({ deletionProtection }) => `${deletionProtection}`,
 };
 
+export function changedFields(
+  before: ClusterSpec,
+  after: ClusterSpec,
+): Field[] {
+  return clusterSpecSchema
+    .keyof()
+    .options.filter(field => !sameJson(before[field], after[field]));
+}
+
 export function describeCreation(spec: ClusterSpec): Change {
   const others = spec.access?.length
     ? `, with access for ${describeAccess(spec)}`
@@ -42,13 +51,10 @@ export function describeUpdate(
   before: ClusterSpec,
   after: ClusterSpec,
 ): Change {
-  const changes = clusterSpecSchema
-    .keyof()
-    .options.filter(field => !sameJson(before[field], after[field]))
-    .map(field => {
-      const value = NEW_VALUES[field]?.(after);
-      return value ? `${field} to ${value}` : field;
-    });
+  const changes = changedFields(before, after).map(field => {
+    const value = NEW_VALUES[field]?.(after);
+    return value ? `${field} to ${value}` : field;
+  });
   return {
     reason: 'Updated',
     did: `changed ${changes.join('; ') || 'only defaults'}`,

@@ -144,11 +144,11 @@ async function applyCrds(
   }
 }
 
-/** Applies all the objects, or none if the API server finds fault with any. */
+/** Applies all the objects, or none if the API server finds fault with any. `onChecked` is called before the first write. */
 export async function applyObjects(
   client: KubeClient,
   objects: PlacedObject[],
-  { manager, dryRun }: ApplyOptions = {},
+  { manager, dryRun, onChecked }: ApplyOptions & { onChecked?(): void } = {},
 ): Promise<void> {
   await check(
     client,
@@ -157,6 +157,7 @@ export async function applyObjects(
     manager,
   );
   if (!dryRun) {
+    onChecked?.();
     await applyCrds(client, objects, manager);
     for (const object of inOrder(objects).filter(other => !isCrd(other))) {
       await apply(client, object, { manager });

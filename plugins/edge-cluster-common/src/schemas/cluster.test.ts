@@ -158,15 +158,41 @@ describe('a cluster request', () => {
   });
 
   it.each<[string, object]>([
-    ['access', { access: [] }],
     ['backup', { backup: { keep: 7 } }],
-    ['deletionProtection', { deletionProtection: false }],
+
     ['expiresAt', { expiresAt: '2027-01-31T18:00:00Z' }],
     ['fromBackup', { fromBackup: { id: 'a' } }],
     ['sleeping', { sleeping: false }],
     ['ttl', { ttl: '8h' }],
   ])('is refused for the reserved field %s', (field, fields) => {
     expect(() => parse(fields)).toThrow(refusal(field, 'not supported'));
+  });
+
+  it.each<[string, string, object[]]>([
+    ['access.0.namespaces', 'is required', [{ role: 'edit' }]],
+    [
+      'access.0.namespaces',
+      'system namespace',
+      [{ role: 'edit', namespaces: ['kube-system'] }],
+    ],
+    [
+      'access.0.namespaces',
+      'needs the role',
+      [{ role: 'admin', namespaces: ['shop'] }],
+    ],
+    [
+      'access.0.subject',
+      'group or user',
+      [{ role: 'view', subject: 'api:tills' }],
+    ],
+    [
+      'access',
+      'twice',
+      [{ role: 'view' }, { role: 'view', subject: 'Group:default/desk' }],
+    ],
+  ])('is refused where %s breaks the rule "%s"', (field, rule, entries) => {
+    const access = entries.map(entry => ({ subject: 'desk', ...entry }));
+    expect(() => parse({ access })).toThrow(refusal(field, rule));
   });
 
   it.each([

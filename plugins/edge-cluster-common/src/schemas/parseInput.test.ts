@@ -45,7 +45,7 @@ describe('parseInput', () => {
     ['owner', { owner: 'api:tills' }, clusterQuerySchema],
     ['namespace', { namespace: 'default' }, clusterQuerySchema],
     ['namespace', { namespace: '..' }, podQuerySchema],
-    ['role', { role: 'view' }, kubeconfigRequestSchema],
+    ['role', { role: 'root' }, kubeconfigRequestSchema],
     ['ttl', { ttl: '8 hours' }, kubeconfigRequestSchema],
     ['namespaces', { namespaces: ['a'] }, kubeconfigRequestSchema],
   ])('names %s in %j', (field, input, schema) => {

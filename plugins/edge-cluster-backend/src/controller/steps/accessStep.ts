@@ -1,83 +1,34 @@
-import { recordChange } from '../../hosts/changeEvents';
-import { ADMIN, Holder, keepsAccess, Scope } from '../../model/accessRules';
-import { hasExpired, listGrants, revokeGrants } from '../../tenant/grants';
-import { listJoinTokens, revokeJoinToken } from '../../tenant/joinTokens';
+import { ensureTeamNamespace } from '../../tenant/namespaces';
 import { DONE, finding, Step, StepContext, waiting } from '../Step';
+import { sweepAccess } from '../sweepAccess';
 
 const TASK = 'access';
 // Under the resync's five minutes, so that each resync clears what has expired.
 const SWEEP_EVERY_MS = 4 * 60_000;
-// A tenant's admins can write any number of these, and must not hold a run for long.
-const MOST_AT_ONCE = 100;
-const ACTOR = 'edge-cluster';
 
-async function reportRevoked(
-  { auditor, host, cluster, plan }: StepContext,
-  revoked: string[],
-): Promise<void> {
-  const did = `revoked what was issued to those who lost access: ${revoked.join(
-    ', ',
-  )}`;
-  const event = await auditor.createEvent({
-    eventId: 'revoke-lost-access',
-    severityLevel: 'high',
-    meta: { caller: ACTOR, cluster: plan.name, clusterId: plan.id },
-  });
-  await event.success({ meta: { change: did } });
-  await recordChange(host, cluster, ACTOR, { reason: 'AccessRevoked', did });
-}
-
-/** Returns whether nothing is left to revoke. */
-async function sweep(context: StepContext): Promise<boolean> {
-  const { plan, settings, host, cluster } = context;
+async function enforce(context: StepContext): Promise<boolean> {
+  const { spec } = context.plan;
   const tenant = finding(context, 'tenant');
-  const [grants, tokens] = await Promise.all([
-    listGrants(tenant),
-    listJoinTokens(tenant),
-  ]);
-  const hasLost = (holder: Holder, scope: Scope): boolean =>
-    !keepsAccess(holder, scope, plan.spec, settings);
-  const lostGrants = grants.filter(
-    grant =>
-      grant.purpose !== 'addon' &&
-      !hasExpired(grant) &&
-      hasLost(grant.holder, grant.scope),
-  );
-  const lostTokens = tokens.filter(({ holder }) => hasLost(holder, ADMIN));
-
-  if (lostGrants.length + lostTokens.length > 0) {
-    // Under a newer spec these may be newcomers' credentials. That spec gets a run of its own.
-    const current = await host.fetch(plan.name);
-    if (current?.metadata.generation !== cluster.metadata.generation) {
-      return false;
-    }
-    const someGrants = lostGrants.slice(0, MOST_AT_ONCE);
-    const someTokens = lostTokens.slice(0, MOST_AT_ONCE);
-    await revokeGrants(tenant, someGrants);
-    for (const { token } of someTokens) {
-      await revokeJoinToken(tenant, token.id);
-    }
-    await reportRevoked(context, [
-      ...someGrants.map(({ id, holder }) => `grant ${id} of ${holder.ref}`),
-      ...someTokens.map(
-        ({ token, holder }) => `join token ${token.id} of ${holder.ref}`,
-      ),
-    ]);
+  const isClean = await sweepAccess({ ...context, spec, tenant });
+  const edited = (spec.access ?? [])
+    .filter(({ role }) => role === 'edit')
+    .flatMap(({ namespaces = [] }) => namespaces);
+  for (const name of new Set(edited)) {
+    await ensureTeamNamespace(tenant, name);
   }
-  await revokeGrants(tenant, grants.filter(hasExpired).slice(0, MOST_AT_ONCE));
-  return Math.max(lostGrants.length, lostTokens.length) <= MOST_AT_ONCE;
+  return isClean;
 }
 
-/** Revokes the credentials of those who have lost access, and clears away those that have expired. */
+/** Takes credentials from those who have lost access, and makes editors' namespaces. */
 export const accessStep: Step = {
   condition: 'AccessEnforced',
   needs: ['ServerReady'],
   async run(context) {
-    const { memory, cluster } = context;
+    const { memory, cluster, found } = context;
     const isClean = await memory.unlessDone(
       TASK,
-      cluster.metadata.generation,
-      () => sweep(context),
+      [cluster.metadata.generation, found.dataEpoch],
+      () => enforce(context),
       SWEEP_EVERY_MS,
     );
     if (isClean) {
