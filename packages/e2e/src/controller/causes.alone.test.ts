@@ -2,6 +2,7 @@ import type { ClusterRequest } from '@edge-cluster/backstage-plugin-edge-cluster
 import {
   admin,
   createCluster,
+  eventually,
   hostKubectl,
   request,
   restartBackend,
@@ -24,6 +25,7 @@ const CASES: Record<string, Partial<ClusterRequest>> = {
   storage: { profile: 'no-storage' },
   scheduling: { profile: 'nowhere' },
   crash: { profile: 'bad-flag', storage: { ephemeral: true } },
+  quota: { profile: 'no-pods', storage: { ephemeral: true } },
   secret: { profile: 'private', storage: { ephemeral: true } },
 };
 
@@ -33,6 +35,7 @@ beforeAll(async () => {
     'no-storage': { storageClassName: 'missing' },
     nowhere: { nodeSelector: { 'example.com/rack': 7 } },
     'bad-flag': { serverArgs: { apiServer: { 'no-such-flag': true } } },
+    'no-pods': { quota: { pods: 0 } },
     private: { imagePullSecrets: [pullSecret] },
   };
   const distributions = {
@@ -77,6 +80,14 @@ it('names why a pod cannot be scheduled, and carries on once the profile is chan
 
   await admin.updateCluster(names.scheduling, { profile: 'default' });
   await waitForPhase(names.scheduling, 'Ready');
+});
+
+it('names a quota that leaves no room for a pod', async () => {
+  await eventually(async () =>
+    expect((await admin.getCluster(names.quota)).status.message).toContain(
+      'exceeded quota',
+    ),
+  );
 });
 
 it('names a missing pull Secret, and gives the pods a copy once it exists', async () => {
