@@ -1,8 +1,20 @@
-import { isSystemNamespace } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { OIDC_BINDING_LABEL } from '../distributions/common/oidc';
+import {
+  ClusterSpec,
+  isSystemNamespace,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  isStillGranted,
+  OIDC_BINDING_LABEL,
+} from '../distributions/common/oidc';
 import { converge } from '../kube/converge';
 import type { KubeClient } from '../kube/KubeClient';
-import { Kinds, Manifest, ObjectName } from '../kube/objects';
+import {
+  Kinds,
+  KubeObject,
+  Manifest,
+  ManifestMetadata,
+  ObjectName,
+} from '../kube/objects';
 import { ensureTeamNamespace } from '../tenant/namespaces';
 
 function keyOf({ namespace = '', name }: ObjectName): string {
@@ -22,27 +34,44 @@ async function prepareNamespace(
   return true;
 }
 
-/** Leaves the tenant with just these bindings for OIDC users. Removals come first, so that no other failure holds one up. */
-export async function syncOidcBindings(
+/** Deletes the OIDC bindings that `keep` refuses, and gives the rest. */
+async function prune(
   tenant: KubeClient,
-  desired: Manifest[],
-): Promise<void> {
-  const wanted = new Set(desired.map(({ metadata }) => keyOf(metadata)));
+  keep: (binding: ManifestMetadata) => boolean,
+): Promise<KubeObject[]> {
   const kept = await Promise.all(
     [Kinds.ClusterRoleBinding, Kinds.RoleBinding].map(async type => {
       const bindings = await tenant.list(type, {
         labelSelector: OIDC_BINDING_LABEL,
       });
       for (const { metadata } of bindings) {
-        if (!wanted.has(keyOf(metadata))) {
+        if (!keep(metadata)) {
           await tenant.delete(type, metadata);
         }
       }
-      return bindings;
+      return bindings.filter(({ metadata }) => keep(metadata));
     }),
   );
+  return kept.flat();
+}
+
+/** For a cluster that is stalled but still serves: takes roles away, and gives none. */
+export async function revokeOidcBindings(
+  tenant: KubeClient,
+  spec: ClusterSpec,
+): Promise<void> {
+  await prune(tenant, binding => isStillGranted(binding, spec));
+}
+
+/** Leaves the tenant with just these bindings for OIDC users. Removals come first, so that no other failure holds one up. */
+export async function syncOidcBindings(
+  tenant: KubeClient,
+  desired: Manifest[],
+): Promise<void> {
+  const wanted = new Set(desired.map(({ metadata }) => keyOf(metadata)));
+  const kept = await prune(tenant, binding => wanted.has(keyOf(binding)));
   const existing = new Map(
-    kept.flat().map(binding => [keyOf(binding.metadata), binding]),
+    kept.map(binding => [keyOf(binding.metadata), binding]),
   );
   for (const binding of desired) {
     const { namespace } = binding.metadata;

@@ -5,7 +5,7 @@ import { testSettings } from '../../__testUtils__/testSettings';
 import { toDocument } from '../../kube/objects';
 import { createCertificateAuthority } from '../../pki/certificates';
 import { testPlan } from '../__testUtils__/testPlan';
-import { oidcBindings, oidcKubeconfig } from './oidc';
+import { isStillGranted, oidcBindings, oidcKubeconfig } from './oidc';
 
 const ISSUER = { issuerUrl: 'https://id.example.com/corp', clientId: 'edge' };
 const TARGET = { endpoint: 'https://192.0.2.1:6443', serverCa: 'PEM' };
@@ -112,5 +112,24 @@ describe('oidcBindings', () => {
     expect(grantsOf(oidc, { owner })).toEqual([
       `ClusterRoleBinding * cluster-admin ${subject}`,
     ]);
+  });
+});
+
+describe('isStillGranted', () => {
+  const edit = { subject: 'user:jane', role: 'edit' as const };
+  const access = [{ ...edit, namespaces: ['a', 'b'] }];
+  const bindings = oidcBindings(planWith({ bindRoles: true }, { access }));
+
+  it.each<[Partial<ClusterSpecInput>, boolean[]]>([
+    [{ access }, [true, true, true]],
+    [{ access, owner: 'other' }, [false, true, true]],
+    [{ access: [{ ...edit, namespaces: ['b'] }] }, [true, false, true]],
+    [{ access: [{ ...edit, role: 'view' }] }, [true, false, false]],
+    [{}, [true, false, false]],
+  ])('judges the former bindings by %j', (input, expected) => {
+    const { spec } = testPlan(input);
+    expect(
+      bindings.map(({ metadata }) => isStillGranted(metadata, spec)),
+    ).toEqual(expected);
   });
 });

@@ -1,13 +1,14 @@
 import { parseEntityRef } from '@backstage/catalog-model';
 import {
   AccessEntry,
+  ClusterSpec,
   normalizeOwner,
   Role,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { RbacV1Subject } from '@kubernetes/client-node';
 import type { OidcConfig } from '../../config/oidcSchema';
 import { kubeconfigText } from '../../kube/kubeconfigText';
-import { Kinds, Manifest } from '../../kube/objects';
+import { Kinds, Manifest, ManifestMetadata } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import { API_GROUP } from '../../model/EdgeCluster';
 import { hashOf } from '../../util/json';
@@ -18,6 +19,8 @@ const PREFIX = 'oidc:';
 
 /** On a tenant's bindings that {@link oidcBindings} gives, with their role. */
 export const OIDC_BINDING_LABEL = `${API_GROUP}/oidc-role`;
+
+const REF_ANNOTATION = `${API_GROUP}/oidc-subject`;
 
 const CLUSTER_ROLES: Record<Role, string> = {
   admin: 'cluster-admin',
@@ -90,27 +93,43 @@ function subjectOf(oidc: OidcConfig, owner: string): RbacV1Subject {
   return { kind: isUser ? 'User' : 'Group', name: PREFIX + value };
 }
 
+function entriesOf({ owner, access = [] }: ClusterSpec): AccessEntry[] {
+  return [{ subject: owner, role: 'admin' }, ...access];
+}
+
+/** Whether the spec still gives what one of {@link oidcBindings} does. It needs no profile, which a stalled cluster may lack. */
+export function isStillGranted(
+  { labels, annotations, namespace }: ManifestMetadata,
+  spec: ClusterSpec,
+): boolean {
+  return entriesOf(spec).some(
+    ({ subject, role, namespaces }) =>
+      subject === annotations?.[REF_ANNOTATION] &&
+      role === labels?.[OIDC_BINDING_LABEL] &&
+      (!namespaces || namespaces.some(name => name === namespace)),
+  );
+}
+
 /** The roles of the owner and the `access` list. Each is named after all that it grants, so none ever changes. */
 export function oidcBindings({ spec, profile }: ClusterPlan): Manifest[] {
   const { oidc } = profile;
   if (!oidc?.bindRoles) {
     return [];
   }
-  const entries: AccessEntry[] = [
-    { subject: spec.owner, role: 'admin' },
-    ...(spec.access ?? []),
-  ];
-  return entries.flatMap(({ subject: ref, role, namespaces = [undefined] }) => {
-    const subject = subjectOf(oidc, ref);
-    const name = `edge-cluster:oidc-${role}-${hashOf(subject)}`;
-    const labels = { [OIDC_BINDING_LABEL]: role };
-    return namespaces.map(namespace => ({
-      ...clusterRoleBinding(
-        { name, namespace, labels },
-        CLUSTER_ROLES[role],
-        subject,
-      ),
-      type: namespace ? Kinds.RoleBinding : Kinds.ClusterRoleBinding,
-    }));
-  });
+  return entriesOf(spec).flatMap(
+    ({ subject: ref, role, namespaces = [undefined] }) => {
+      const subject = subjectOf(oidc, ref);
+      const name = `edge-cluster:oidc-${role}-${hashOf(subject)}`;
+      const labels = { [OIDC_BINDING_LABEL]: role };
+      const annotations = { [REF_ANNOTATION]: ref };
+      return namespaces.map(namespace => ({
+        ...clusterRoleBinding(
+          { name, namespace, labels, annotations },
+          CLUSTER_ROLES[role],
+          subject,
+        ),
+        type: namespace ? Kinds.RoleBinding : Kinds.ClusterRoleBinding,
+      }));
+    },
+  );
 }
