@@ -183,6 +183,7 @@ spec:
               subject:
                 title: Group or user
                 type: string
+                description: Who gets the role.
                 ui:field: EntityPicker
                 ui:options:
                   defaultKind: Group
