@@ -1,4 +1,4 @@
-import { stringify } from 'yaml';
+import { ScalarTag, stringify } from 'yaml';
 
 export interface KubeconfigParts {
   server: string;
@@ -13,10 +13,19 @@ export interface KubeconfigParts {
   namespace?: string;
 }
 
+// Kubernetes also reads such text as 0o17 and 0X1F as a number.
+const GO_NUMBER: ScalarTag = {
+  tag: 'tag:yaml.org,2002:int',
+  default: true,
+  test: /^(?=[-+\d])[-+]?_*(0_*[xob][\da-f_]+|[\d_]*(\.[\d_]*)?(e[-+\d_]+)?)$/i,
+  resolve: text => text,
+};
+
 /** Serialises a value as Kubernetes reads it: in YAML 1.1, where `on` and `no` need quotes. */
 export function kubeYaml(value: unknown): string {
   return stringify(value, {
     version: '1.1',
+    compat: [GO_NUMBER],
     lineWidth: 0,
     aliasDuplicateObjects: false,
   });

@@ -418,6 +418,8 @@ it('reads any text that we write as YAML as that text', () => {
       'y',
       'null',
       '0644',
+      '0o17',
+      '0X1F',
       '1e3',
       '1_0',
       '.inf',

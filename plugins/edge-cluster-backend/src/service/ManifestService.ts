@@ -7,7 +7,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
 import type { KubeClient } from '../kube/KubeClient';
-import { parseManifests } from '../manifests/parseManifests';
+import { parseManifestsFor } from '../manifests/parseManifests';
 import { applyObjects } from '../tenant/applyObjects';
 import { revokeGrant } from '../tenant/grants';
 import { PlacedObject, placeObjects } from '../tenant/placeObjects';
@@ -110,7 +110,7 @@ export class ManifestService {
     } = parseInput(manifestsRequestSchema, body, 'manifests request');
     const deadline = Date.now() + Number(parseDurationSeconds(waitFor)) * 1000;
     return this.access.inside(caller, name, 'deploy', async tenant => {
-      const written = parseManifests([
+      const written = await parseManifestsFor(tenant.client, [
         ...(content === undefined ? [] : [{ name: 'content', content }]),
         ...files,
       ]);

@@ -94,13 +94,16 @@ export class TenantAccess {
         address,
         internal: cluster.exposure.type === 'ClusterIP',
       });
-      return await work({
-        ...admitted,
-        serverCa: tenant.serverCa,
-        client: tenant.client.withSignal(visit.signal),
-        withToken: token => tenant.withToken(token).withSignal(visit.signal),
-        plan: () => planOf(object, cluster, this.settings, host.config),
-      });
+      const client = tenant.client.withSignal(visit.signal);
+      return await client.inTurn('requests', () =>
+        work({
+          ...admitted,
+          serverCa: tenant.serverCa,
+          client,
+          withToken: token => tenant.withToken(token).withSignal(visit.signal),
+          plan: () => planOf(object, cluster, this.settings, host.config),
+        }),
+      );
     } catch (error) {
       if (REFUSALS.some(refusal => error instanceof refusal)) {
         throw error;

@@ -1,6 +1,6 @@
 import {
   KubeconfigGrant,
-  kubeconfigGrantSchema,
+  roleSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
@@ -8,6 +8,7 @@ import { Kinds, KubeObject, ManifestMetadata } from '../kube/objects';
 import { ADMIN, Holder, Scope } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
 import { parseJson } from '../util/json';
+import { clipped, listOf } from '../util/untrusted';
 import { holderAnnotations, holderOf } from './holders';
 
 export const GRANT_NAMESPACE = 'edge-cluster-access';
@@ -16,12 +17,14 @@ const PURPOSE_LABEL = `${API_GROUP}/grant-purpose`;
 const SCOPE_ANNOTATION = `${API_GROUP}/scope`;
 const EXPIRY_ANNOTATION = `${API_GROUP}/expires-at`;
 const REVOKED_AT_ONCE = 10;
+// All that an access list can name.
+const MOST_NAMESPACES = 1_000;
 
 const purposeSchema = z.enum(['kubeconfig', 'deploy', 'addon']);
 const idSchema = z.string().regex(/^[0-9a-f]{16}$/);
-const scopeSchema = kubeconfigGrantSchema.pick({
-  role: true,
-  namespaces: true,
+const scopeSchema = z.object({
+  role: roleSchema,
+  namespaces: listOf(clipped(63), MOST_NAMESPACES).optional(),
 });
 
 export interface GrantTerms {

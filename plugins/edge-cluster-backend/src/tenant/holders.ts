@@ -2,16 +2,20 @@ import { z } from 'zod';
 import type { KubeObject } from '../kube/objects';
 import type { Holder } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
+import { clip } from '../util/clip';
 import { parseJson } from '../util/json';
+import { clipped, listOf } from '../util/untrusted';
 
 const HOLDER_ANNOTATION = `${API_GROUP}/issued-to`;
 const GROUNDS_ANNOTATION = `${API_GROUP}/grounds`;
 const LONGEST_REF = 300;
+// More than an annotation can hold.
+const MOST_MEMBERSHIPS = 20_000;
 
 const groundsSchema = z
   .object({
-    memberships: z.array(z.string()).optional(),
-    basis: z.string().optional(),
+    memberships: listOf(clipped(), MOST_MEMBERSHIPS).optional(),
+    basis: clipped().optional(),
   })
   .catch({});
 
@@ -29,7 +33,7 @@ export function holderAnnotations({
 export function holderOf({ metadata }: KubeObject): Holder {
   const { annotations = {} } = metadata;
   return {
-    ref: String(annotations[HOLDER_ANNOTATION] ?? '').slice(0, LONGEST_REF),
+    ref: clip(String(annotations[HOLDER_ANNOTATION] ?? ''), LONGEST_REF),
     ...groundsSchema.parse(parseJson(annotations[GROUNDS_ANNOTATION] ?? '')),
   };
 }

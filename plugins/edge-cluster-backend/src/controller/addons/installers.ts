@@ -8,7 +8,7 @@ import type { HelmRuns } from '../../helm/HelmRuns';
 import { unless } from '../../kube/KubeApiError';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, manifest } from '../../kube/objects';
-import { parseManifests } from '../../manifests/parseManifests';
+import { parseManifestsFor } from '../../manifests/parseManifests';
 import type { WantedAddon } from '../../model/addonCatalog';
 import { applyObjects, repairObjects } from '../../tenant/applyObjects';
 import { PlacedObject, placeObjects } from '../../tenant/placeObjects';
@@ -120,7 +120,7 @@ export function helmInstaller(
       ) {
         return undefined;
       }
-      const written = parseManifests([
+      const written = await parseManifestsFor(tenant, [
         { name: `the release ${release.name}`, content: content.manifest },
       ]);
       // A Job that has run and been cleaned up has not drifted.
