@@ -40,6 +40,7 @@ import { resultOfError, runSteps } from './runSteps';
 import { statusAfterSteps, statusWithoutSteps } from './status';
 import { RECORDED, stalled, StepContext, Waiting, waiting } from './Step';
 import { sweepAccess } from './sweepAccess';
+import { revokeOidcBindings } from './syncOidcBindings';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
@@ -246,16 +247,16 @@ export class Reconciler {
       address,
       internal: fixedSpec?.exposure.type === 'ClusterIP',
     });
-    const isClean = await sweepAccess({
-      ...this.parts,
-      cluster,
-      spec: withDefaults(cluster.spec, settings, host.config, fixedSpec),
-      tenant: client
-        .withSignal(this.signal)
-        .withSignal(
-          deadline(LONGEST_SWEEP_MS, "the cluster's API has taken too long"),
-        ),
-    });
+    const spec = withDefaults(cluster.spec, settings, host.config, fixedSpec);
+    const tenant = client
+      .withSignal(this.signal)
+      .withSignal(
+        deadline(LONGEST_SWEEP_MS, "the cluster's API has taken too long"),
+      );
+    const [isClean] = await Promise.all([
+      sweepAccess({ ...this.parts, cluster, spec, tenant }),
+      revokeOidcBindings(tenant, spec),
+    ]);
     return { failed: !isClean };
   }
 

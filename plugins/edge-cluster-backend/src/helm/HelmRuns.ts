@@ -4,6 +4,7 @@ import { randomBytes } from 'node:crypto';
 import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
 import type { ClusterPlan } from '../distributions/Distribution';
 import { inHostAddress } from '../distributions/common/apiService';
+import { despiteQuotaRace } from '../kube/despiteQuotaRace';
 import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { kubeconfigText } from '../kube/kubeconfigText';
@@ -153,8 +154,10 @@ export class HelmRuns {
     const annotations = { [RUN_ANNOTATION]: JSON.stringify(note) };
     const job = await unless(
       409,
-      this.host.create<Stored<V1Job>>(
-        manifest(Kinds.Job, { ...metadata, annotations }, { spec }),
+      despiteQuotaRace(() =>
+        this.host.create<Stored<V1Job>>(
+          manifest(Kinds.Job, { ...metadata, annotations }, { spec }),
+        ),
       ),
     );
     if (job) {
@@ -174,12 +177,12 @@ export class HelmRuns {
           : []),
         secretManifest({ ...owned, name: secretName }, files),
       ];
-      await Promise.all(secrets.map(secret => this.host.create(secret))).catch(
-        async error => {
-          await this.remove(toRun(job));
-          throw error;
-        },
-      );
+      await Promise.all(
+        secrets.map(secret => despiteQuotaRace(() => this.host.create(secret))),
+      ).catch(async error => {
+        await this.remove(toRun(job));
+        throw error;
+      });
     }
     return job && toRun(job);
   }

@@ -10,6 +10,7 @@ import {
   ServiceQuery,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ChartRepository } from '../config/chartRepositorySchema';
+import { MOST_HELM_RUNS } from '../distributions/common/quota';
 import { DEFAULT_HELM_SECONDS, HelmTask } from '../helm/helmJob';
 import { HelmRun, HelmRuns } from '../helm/HelmRuns';
 import type { Change } from '../hosts/changeEvents';
@@ -37,7 +38,6 @@ const RELEASES: Listing<Release> = {
   ),
 };
 
-const MOST_RUNS = 20;
 const PHASES: Record<string, Release['phase'] | undefined> = {
   deployed: 'Deployed',
   failed: 'Failed',
@@ -88,12 +88,12 @@ async function assertRoom(runs: HelmRuns): Promise<void> {
   const done = all.filter(
     ({ state, addon }) => state === 'succeeded' && !addon,
   );
-  if (all.length - done.length >= MOST_RUNS) {
+  if (all.length - done.length >= MOST_HELM_RUNS) {
     throw new ConflictError(
-      `The cluster has ${MOST_RUNS} Helm runs that are under way or failed in the last hour. Try again later.`,
+      `The cluster has ${MOST_HELM_RUNS} Helm runs that are under way or failed in the last hour. Try again later.`,
     );
   }
-  await Promise.all(done.slice(MOST_RUNS).map(run => runs.remove(run)));
+  await Promise.all(done.slice(MOST_HELM_RUNS).map(run => runs.remove(run)));
 }
 
 function describeTask({ release, install }: HelmTask): Change {
