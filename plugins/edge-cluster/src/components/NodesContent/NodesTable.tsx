@@ -62,7 +62,7 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
     },
   ];
   return (
-    <ResourceTable
+    <ResourceTable<NodeRow>
       clusterName={clusterName}
       resource="nodes"
       list={list}
