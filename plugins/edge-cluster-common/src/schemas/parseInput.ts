@@ -3,7 +3,10 @@ import { z } from 'zod';
 
 // Fields that the API reserves. Saying so is clearer than calling them unknown.
 const RESERVED_FIELDS = new Set([
-  'backup', 'expiresAt', 'fromBackup', 'sleeping',
+  'backup',
+  'expiresAt',
+  'fromBackup',
+  'sleeping',
   'ttl',
 ]);
 const MOST_PROBLEMS_SHOWN = 10;
