@@ -5,6 +5,7 @@ import { accessListSchema } from './access';
 import {
   cidrSchema,
   dnsLabelSchema,
+  durationUpTo,
   hostnameSchema,
   labelsSchema,
   ownerSchema,
@@ -29,6 +30,8 @@ export type ExposureType = z.infer<typeof exposureTypeSchema>;
 
 // etcd may fill half of it, and its write-ahead logs take three times 64 MB.
 const SMALLEST_VOLUME = 512 * 1024 * 1024;
+
+const SERVER_COUNTS = [1, 3];
 
 const workerCountSchema = z.int().min(0).max(1000);
 
@@ -76,11 +79,13 @@ const storageSchema = z
         'must be at least 512Mi',
       )
       .optional()
-      .describe("The size of the datastore's volume, such as 2Gi."),
+      .describe(
+        "The size of each datastore member's volume, such as 2Gi. It can grow.",
+      ),
     ephemeral: z
       .boolean()
       .optional()
-      .describe('Use no volume. The data is lost with its pod.'),
+      .describe('Use no volume. The data is lost with its pod. Fixed.'),
   })
   .refine(storage => !(storage.ephemeral && storage.size), {
     path: ['size'],
@@ -137,18 +142,22 @@ export const clusterSpecSchema = z.strictObject({
     .string()
     .min(1)
     .max(63)
-    .describe('One of the versions on offer. Fixed.'),
+    .describe(
+      'One of the versions on offer. It can go up, by one minor version at a time.',
+    ),
   profile: dnsLabelSchema.describe('One of the profiles on offer.'),
   servers: z
     .int()
-    .min(1)
-    .max(1, 'must be 1: this release runs one server')
-    .describe('How many servers run.'),
+    .refine(count => SERVER_COUNTS.includes(count), 'must be 1 or 3')
+    .meta({ enum: SERVER_COUNTS })
+    .describe(
+      'How many servers and datastore members run. Three outlast the loss of one.',
+    ),
   workers: workersSchema.describe(
     'Nodes that run as privileged pods on the host.',
   ),
-  storage: storageSchema.describe('Where the datastore keeps its data. Fixed.'),
-  exposure: exposureSchema.describe('How the API is reached. Fixed.'),
+  storage: storageSchema.describe('Where the datastore keeps its data.'),
+  exposure: exposureSchema.describe('How the API is reached.'),
   addons: addonsSchema
     .optional()
     .describe(
@@ -158,6 +167,18 @@ export const clusterSpecSchema = z.strictObject({
   access: accessListSchema
     .optional()
     .describe('Who else may look inside and get kubeconfigs.'),
+  sleeping: z
+    .boolean()
+    .describe('While true, no pod runs. The data and the address are kept.'),
+  expiresAt: z
+    .string()
+    .refine(
+      time => z.iso.datetime({ offset: true }).safeParse(time).success,
+      'must be a time with its zone, such as 2027-01-31T18:00:00Z',
+    )
+    .meta({ format: 'date-time' })
+    .optional()
+    .describe('When the cluster is deleted, with all its data.'),
   deletionProtection: z
     .boolean()
     .describe('While true, the cluster cannot be deleted.'),
@@ -192,6 +213,9 @@ const nameField = {
 export const clusterRequestSchema = z.strictObject({
   ...nameField,
   ...clusterSpecInputSchema.shape,
+  ttl: durationUpTo('3650d')
+    .optional()
+    .describe('Sets expiresAt to this long from now, such as 8h.'),
 });
 /** @public */
 export type ClusterRequest = z.infer<typeof clusterRequestSchema>;

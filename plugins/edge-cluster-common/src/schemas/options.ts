@@ -25,6 +25,10 @@ export const optionsSchema = z.object({
       name: z.string(),
       description: z.string().optional(),
       default: z.boolean(),
+      maxLife: z
+        .string()
+        .optional()
+        .describe('Its clusters expire at most this long after they are made.'),
     }),
   ),
   addons: z.array(

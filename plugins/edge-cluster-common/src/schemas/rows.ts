@@ -19,6 +19,12 @@ export const nodeRowSchema = z.object({
     .describe('A pod on the host, or a machine that joined.'),
   roles: z.array(z.string()),
   version: z.string().describe("The kubelet's version."),
+  lag: z
+    .enum(['patch', 'minor', 'unsupported'])
+    .optional()
+    .describe(
+      'How far it is behind the servers, if it is. Kubernetes supports three minor versions.',
+    ),
   internalIp: z.string().optional(),
   osImage: z.string().optional(),
   architecture: z.string().optional(),

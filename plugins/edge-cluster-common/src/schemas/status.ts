@@ -73,6 +73,35 @@ export const addonStatusSchema = z.object({
 export type AddonStatus = z.infer<typeof addonStatusSchema>;
 
 /** @public */
+export const datastoreStatusSchema = z.object({
+  members: z.int().describe('Those that vote.'),
+  ready: z.int(),
+  sizeBytes: z
+    .int()
+    .optional()
+    .describe("The largest member's file, to within a hundredth of the quota."),
+  quotaBytes: z.int().describe('At this size it refuses writes.'),
+  volumeSize: z
+    .string()
+    .optional()
+    .describe('What the host has agreed to give each member.'),
+  defragmentedAt: timestampSchema.optional(),
+});
+/** @public */
+export type DatastoreStatus = z.infer<typeof datastoreStatusSchema>;
+
+/** @public */
+export const certificatesStatusSchema = z.object({
+  expiresAt: timestampSchema.describe("The first of the control plane's."),
+  renewsAt: timestampSchema,
+  caExpiresAt: timestampSchema.describe(
+    'The first of the CAs, which are never renewed.',
+  ),
+});
+/** @public */
+export type CertificatesStatus = z.infer<typeof certificatesStatusSchema>;
+
+/** @public */
 export const clusterStatusSchema = z.object({
   phase: phaseSchema,
   message: z
@@ -89,6 +118,13 @@ export const clusterStatusSchema = z.object({
     .string()
     .describe('The namespace on the host that holds all its parts.'),
   conditions: z.array(conditionSchema),
+  version: z
+    .string()
+    .optional()
+    .describe('What every server has come to run. It trails an upgrade.'),
+  servers: z.object({ desired: z.int(), ready: z.int() }).optional(),
+  datastore: datastoreStatusSchema.optional(),
+  certificates: certificatesStatusSchema.optional(),
   addons: z.array(addonStatusSchema).optional(),
   workers: z
     .object({ desired: z.int(), ready: z.int() })
