@@ -111,4 +111,12 @@ describe('edgeCluster:apply', () => {
     });
     expect(send.mock.calls).toMatchObject([['a', {}, { dryRun: true }]]);
   });
+
+  it("fails at once on a sleeping cluster, in the API's words", async () => {
+    await harness.api.updateCluster('a', { sleeping: true });
+    await expect(apply()).rejects.toThrow(
+      /^The cluster "a" is asleep. Set sleeping to false to wake it.$/,
+    );
+    expect(send).toHaveBeenCalledTimes(1);
+  });
 });

@@ -9,7 +9,7 @@ import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { applyExamples } from './examples';
 import { applyInputSchema, applyOutputSchema } from './schemas';
-import { expectCluster } from './waitUntilReady';
+import { expectCluster } from './waitUntilSettled';
 import { readWorkspaceFiles } from './workspaceFiles';
 
 type AppliedObject = AppliedManifests['objects'][number];

@@ -1,6 +1,10 @@
 import { mockCredentials } from '@backstage/backend-test-utils';
 import type { JsonObject } from '@backstage/types';
-import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
+import {
+  ActionHarness,
+  condition,
+  nextPoll,
+} from './__testUtils__/ActionHarness';
 import { refuse } from './__testUtils__/MemoryApi';
 
 describe('edgeCluster:create', () => {
@@ -95,6 +99,39 @@ describe('edgeCluster:create', () => {
     expect(stored()?.workers).toEqual(workers);
   });
 
+  it.each<[JsonObject, JsonObject]>([
+    [
+      { servers: 3, sleeping: true, ttl: '8h', expiresAt: '' },
+      { servers: 3, sleeping: true, ttl: '8h' },
+    ],
+    [
+      { sleeping: false, ttl: '', expiresAt: '2031-01-31T18:00:00+01:00' },
+      { sleeping: false, expiresAt: '2031-01-31T18:00:00+01:00' },
+    ],
+    [{ servers: '', sleeping: '' }, {}],
+  ])('sends %j as %j', async (input, fields) => {
+    const send = jest.spyOn(harness.api, 'createCluster');
+    await create({ ...input, wait: false });
+    expect(send.mock.calls[0][0]).toEqual({
+      name: 'a',
+      owner: 'platform',
+      ...fields,
+    });
+  });
+
+  it('returns once a cluster made asleep is Sleeping, and logs no stage', async () => {
+    const run = create({ sleeping: true });
+    await nextPoll();
+    harness.api.setStatus('a', {
+      phase: 'Sleeping',
+      conditions: [condition('ServerReady')],
+    });
+    harness.syncCatalog();
+    expect(await run).toMatchObject({ phase: 'Sleeping' });
+    expect(harness.log.join()).toContain('Cluster a is Sleeping');
+    expect(harness.log.join()).not.toContain('API server');
+  });
+
   it("keeps the blanks in an add-on's values", async () => {
     const addons = [{ name: 'web', values: { tag: '', limits: {}, a: null } }];
     await create({ addons, wait: false });
@@ -110,6 +147,8 @@ describe('edgeCluster:create', () => {
     [{ name: 'Not_OK' }, 'name: must be a DNS label'],
     [{ owner: '' }, 'owner: is required'],
     [{ colour: 'red' }, 'colour: is not a known field'],
+    [{ servers: 2 }, 'servers: must be 1 or 3'],
+    [{ expiresAt: '2031-01-31' }, 'expiresAt: must be a time with its zone'],
     [{ timeout: 'soon' }, 'timeout: must be a duration'],
     [{ timeout: '30d' }, 'timeout: must be between 1s and 1d'],
   ])('refuses %j', async (input, message) => {
@@ -235,6 +274,24 @@ describe('edgeCluster:create', () => {
       expect(await interrupt(event)).toContain('Timed out');
       expect(stored()?.status.phase).toMatch(/Provisioning|Unknown/);
     });
+
+    it.each([
+      [true, true],
+      [true, false],
+      [false, true],
+    ])(
+      'keeps a cluster whose sleeping went from %s to %s',
+      async (first, sleeping) => {
+        const outcome = create({ sleeping: first, timeout: '1s' }).then(
+          String,
+          String,
+        );
+        await nextPoll();
+        await harness.api.updateCluster('a', { sleeping });
+        expect(await outcome).toContain('Timed out');
+        expect(stored()?.status.phase).toBe('Provisioning');
+      },
+    );
 
     it('spares a newer cluster of the same name', async () => {
       const outcome = await interrupt(() => {

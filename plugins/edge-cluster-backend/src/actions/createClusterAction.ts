@@ -11,7 +11,7 @@ import { createExamples } from './examples';
 import { removeIfNeverUp } from './removeIfNeverUp';
 import { createInputSchema } from './schemas';
 import { waitForEntity } from './waitForEntity';
-import { waitUntilReady } from './waitUntilReady';
+import { waitUntilSettled } from './waitUntilSettled';
 
 async function withDefaultWorkers(
   run: ActionRun,
@@ -80,7 +80,7 @@ export function createClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
     id: 'edgeCluster:create',
     description:
-      'Creates a Kubernetes cluster, and waits until it is Ready and in the catalog.',
+      'Creates a Kubernetes cluster, and waits until it is in the catalog and Ready, or Sleeping if it is to sleep.',
     examples: createExamples,
     input: createInputSchema,
     shownInput: describeSchema(createInputSchema),
@@ -96,11 +96,11 @@ export function createClusterAction(services: ActionServices): TemplateAction {
         return toOutput(created);
       }
       try {
-        const ready = await waitUntilReady(run, created);
-        await waitForEntity(run, ready.id);
-        return toOutput(ready);
+        const settled = await waitUntilSettled(run, created);
+        await waitForEntity(run, settled.id);
+        return toOutput(settled);
       } catch (error) {
-        await removeIfNeverUp(run, created.id);
+        await removeIfNeverUp(run, created);
         throw error;
       }
     },

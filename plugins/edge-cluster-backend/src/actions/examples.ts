@@ -25,6 +25,7 @@ export const createExamples = [
     labels: { purpose: 'test' },
     distribution: 'kubernetes',
     storage: { ephemeral: true },
+    ttl: '8h',
     defaultWorkers: 1,
     wait: false,
   }),
@@ -48,6 +49,20 @@ export const updateExamples = [
     description: null,
     labels: { purpose: null },
   }),
+  example('update', 'Extend a life to two days from now', {
+    name: 'till-tests',
+    ttl: '2d',
+  }),
+  example('update', 'Upgrade to a version on offer', {
+    name: 'store-042',
+    version: 'v1.34.10+k3s1',
+    timeout: '30m',
+  }),
+  example('update', 'Put a cluster to sleep', {
+    name: 'store-042',
+    sleeping: true,
+  }),
+  example('update', 'Wake a cluster', { name: 'store-042', sleeping: false }),
 ];
 
 export const applyExamples = [

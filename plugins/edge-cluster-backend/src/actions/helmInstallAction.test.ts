@@ -97,4 +97,12 @@ describe('edgeCluster:helmInstall', () => {
     expect(send).toHaveBeenCalledTimes(1);
     expect(harness.api.releases.size).toBe(0);
   });
+
+  it("fails at once on a sleeping cluster, in the API's words", async () => {
+    await harness.api.updateCluster('a', { sleeping: true });
+    await expect(install()).rejects.toThrow(
+      /^The cluster "a" is asleep. Set sleeping to false to wake it.$/,
+    );
+    expect(send).toHaveBeenCalledTimes(1);
+  });
 });

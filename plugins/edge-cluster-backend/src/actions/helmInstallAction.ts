@@ -10,7 +10,7 @@ import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { helmInstallExamples } from './examples';
 import { helmInstallInputSchema, helmInstallOutputSchema } from './schemas';
-import { expectCluster } from './waitUntilReady';
+import { expectCluster } from './waitUntilSettled';
 
 const LONGEST_HELM_SECONDS = 3_600;
 // Helm must give up before the action does, since only Helm can say what it waited for.

@@ -1,3 +1,4 @@
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun } from './ActionRun';
 import { reasonOf, unlessMissing } from './apiErrors';
 
@@ -7,7 +8,7 @@ import { reasonOf, unlessMissing } from './apiErrors';
  */
 export async function removeIfNeverUp(
   run: ActionRun,
-  id: string,
+  { id, sleeping }: Cluster,
 ): Promise<void> {
   const { api, shutdown } = run.services;
   if (shutdown.aborted) {
@@ -22,6 +23,10 @@ export async function removeIfNeverUp(
     }
     if (cluster.status.apiFirstUpAt || cluster.status.phase === 'Unknown') {
       run.log(`Keeping cluster ${run.name}, since it may hold data`);
+      return;
+    }
+    if (sleeping || cluster.sleeping) {
+      run.log(`Keeping cluster ${run.name}, since it was asked to sleep`);
       return;
     }
     await unlessMissing(api.deleteCluster(run.name, { ...options, id }));

@@ -7,14 +7,15 @@ import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { updateExamples } from './examples';
 import { updateFieldsSchema, updateInputSchema } from './schemas';
-import { waitUntilReady } from './waitUntilReady';
+import { stallOf } from './stalls';
+import { waitUntilSettled } from './waitUntilSettled';
 
 export function updateClusterAction(services: ActionServices): TemplateAction {
   const { api } = services;
   return defineAction(services, {
     id: 'edgeCluster:update',
     description:
-      'Changes the given fields of a cluster, and waits until it is Ready again. A null resets a field.',
+      'Changes the given fields of a cluster, and waits until it is Ready again, or Sleeping if it is to sleep. A null resets a field.',
     examples: updateExamples,
     input: updateInputSchema,
     shownInput: describeSchema(updateFieldsSchema, { nullable: true }),
@@ -36,11 +37,16 @@ export function updateClusterAction(services: ActionServices): TemplateAction {
             api.updateCluster(name, patch, options),
           );
           const { id, generation } = cluster;
-          return { target: { id, generation }, output: toOutput(cluster) };
+          // The answer to a write has the status from before the controller saw it.
+          const earlierStall = stallOf(cluster);
+          return {
+            target: { id, generation, earlierStall },
+            output: toOutput(cluster),
+          };
         },
       });
       run.log(`Requested generation ${target.generation} of cluster ${name}`);
-      return wait ? toOutput(await waitUntilReady(run, target)) : output;
+      return wait ? toOutput(await waitUntilSettled(run, target)) : output;
     },
   });
 }

@@ -1,4 +1,8 @@
-import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
+import {
+  ActionHarness,
+  condition,
+  nextPoll,
+} from './__testUtils__/ActionHarness';
 
 describe('edgeCluster:wait', () => {
   it('allows for a cluster that the cache has not seen yet', async () => {
@@ -13,7 +17,11 @@ describe('edgeCluster:wait', () => {
   it('fails with the cause, and removes nothing', async () => {
     const harness = new ActionHarness();
     await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.api.setStatus('a', { phase: 'Failed', message: 'Bad image' });
+    harness.api.setStatus('a', {
+      phase: 'Failed',
+      message: 'Bad image',
+      conditions: [condition('Stalled')],
+    });
     await expect(
       harness.run('edgeCluster:wait', { name: 'a' }),
     ).rejects.toThrow('Cluster a failed: Bad image');
@@ -25,5 +33,31 @@ describe('edgeCluster:wait', () => {
     expect(
       await harness.run('edgeCluster:wait', { name: 'a' }, { isDryRun: true }),
     ).toEqual({ name: 'a' });
+  });
+
+  it('returns for a cluster that sleeps', async () => {
+    const harness = new ActionHarness();
+    await harness.api.createCluster({
+      name: 'a',
+      owner: 'platform',
+      sleeping: true,
+    });
+    harness.settle();
+    expect(await harness.run('edgeCluster:wait', { name: 'a' })).toMatchObject({
+      phase: 'Sleeping',
+    });
+  });
+
+  it('gives a Degraded cluster that is stalled already time to recover', async () => {
+    const harness = new ActionHarness();
+    await harness.api.createCluster({ name: 'a', owner: 'platform' });
+    harness.api.setStatus('a', {
+      phase: 'Degraded',
+      conditions: [condition('Stalled')],
+    });
+    const run = harness.run('edgeCluster:wait', { name: 'a' });
+    await nextPoll();
+    harness.settle();
+    expect(await run).toMatchObject({ phase: 'Ready' });
   });
 });

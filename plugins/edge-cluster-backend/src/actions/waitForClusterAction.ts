@@ -5,13 +5,15 @@ import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { waitExamples } from './examples';
 import { waitInputSchema } from './schemas';
+import { stallOf } from './stalls';
 import { waitForEntity } from './waitForEntity';
-import { expectCluster, waitUntilReady } from './waitUntilReady';
+import { expectCluster, waitUntilSettled } from './waitUntilSettled';
 
 export function waitForClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
     id: 'edgeCluster:wait',
-    description: 'Waits until a cluster is Ready and in the catalog.',
+    description:
+      'Waits until a cluster is in the catalog and Ready, or Sleeping if it is to sleep.',
     examples: waitExamples,
     input: waitInputSchema,
     shownInput: describeSchema(waitInputSchema),
@@ -19,9 +21,13 @@ export function waitForClusterAction(services: ActionServices): TemplateAction {
       if (run.ctx.isDryRun) {
         return dryRunOutput(run, 'wait for', await run.findCluster());
       }
-      const ready = await waitUntilReady(run, await expectCluster(run));
-      await waitForEntity(run, ready.id);
-      return toOutput(ready);
+      const cluster = await expectCluster(run);
+      // An earlier step may have just sent what mends a Degraded cluster.
+      const earlierStall =
+        cluster.status.phase === 'Failed' ? undefined : stallOf(cluster);
+      const settled = await waitUntilSettled(run, { ...cluster, earlierStall });
+      await waitForEntity(run, settled.id);
+      return toOutput(settled);
     },
   });
 }

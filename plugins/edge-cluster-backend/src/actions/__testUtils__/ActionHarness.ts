@@ -4,6 +4,7 @@ import type { Entity } from '@backstage/catalog-model';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
 import type { ActionContext } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
+import type { Condition } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { toEntity } from '../../catalog/toEntity';
 import { createActions } from '../createActions';
 import { MemoryApi } from './MemoryApi';
@@ -13,6 +14,22 @@ type Context = ActionContext<JsonObject>;
 /** Lets a running action poll at least once. */
 export function nextPoll(): Promise<void> {
   return sleep(400);
+}
+
+/** A condition that holds. */
+export function condition(
+  type: string,
+  fields: Partial<Condition> = {},
+): Condition {
+  return {
+    type,
+    status: 'True',
+    reason: 'Test',
+    message: '',
+    lastTransitionTime: '2026-01-01T00:00:00Z',
+    observedGeneration: 1,
+    ...fields,
+  };
 }
 
 /** Runs actions as one step of one task, whose checkpoints outlive a run. */
@@ -42,12 +59,12 @@ export class ActionHarness {
 
   /** Does all that the controller and the catalog provider have left to do. */
   settle(): void {
-    for (const { name, status } of this.api.clusters.values()) {
+    for (const { name, sleeping, status } of this.api.clusters.values()) {
       if (status.phase === 'Deleting') {
         this.api.clusters.delete(name);
       }
       this.api.setStatus(name, {
-        phase: 'Ready',
+        phase: sleeping ? 'Sleeping' : 'Ready',
         message: '',
         endpoint: `https://${name}.example.com`,
         apiFirstUpAt: new Date().toISOString(),

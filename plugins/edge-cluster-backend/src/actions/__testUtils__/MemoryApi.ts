@@ -3,6 +3,7 @@ import {
   clusterRequestSchema,
   clusterSchema,
   manifestsRequestSchema,
+  parseDurationSeconds,
   parseInput,
   releaseRequestSchema,
   type AppliedManifests,
@@ -43,6 +44,17 @@ function mergePatch(target: unknown, patch: unknown): unknown {
     merged.set(key, mergePatch(merged.get(key), value));
   }
   return Object.fromEntries([...merged].filter(([, value]) => value !== null));
+}
+
+function resolveTtl<Fields extends Pick<ClusterPatch, 'ttl'>>({
+  ttl,
+  ...fields
+}: Fields): object {
+  if (!ttl) {
+    return fields;
+  }
+  const end = Date.now() + Number(parseDurationSeconds(ttl)) * 1000;
+  return { ...fields, expiresAt: new Date(end).toISOString() };
 }
 
 function unused(): Promise<never> {
@@ -153,8 +165,9 @@ export class MemoryApi implements EdgeClusterApi {
       storage: { size: '2Gi' },
       exposure: { type: 'LoadBalancer' },
       network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+      sleeping: false,
       deletionProtection: false,
-      ...parseInput(clusterRequestSchema, request, 'cluster'),
+      ...resolveTtl(parseInput(clusterRequestSchema, request, 'cluster')),
       id,
       entityRef: `resource:default/${request.name}`,
       createdAt: new Date().toISOString(),
@@ -181,7 +194,9 @@ export class MemoryApi implements EdgeClusterApi {
     options?: WriteOptions,
   ): Promise<Cluster> {
     const old = await this.#find(name);
-    const merged = clusterSchema.strict().parse(mergePatch(old, patch));
+    const merged = clusterSchema
+      .strict()
+      .parse(mergePatch(old, resolveTtl(patch)));
     return this.#store({ ...merged, generation: old.generation + 1 }, options);
   }
 
@@ -196,7 +211,7 @@ export class MemoryApi implements EdgeClusterApi {
     request: ManifestsRequest,
     _options?: WriteOptions,
   ): Promise<AppliedManifests> {
-    await this.#find(name);
+    await this.#expectAwake(name);
     parseInput(manifestsRequestSchema, request, 'manifests');
     const { objects } = this;
     return { ready: objects.every(({ state }) => state === 'Ready'), objects };
@@ -208,7 +223,7 @@ export class MemoryApi implements EdgeClusterApi {
     request: ReleaseRequest,
     options?: WriteOptions,
   ): Promise<Release> {
-    await this.#find(name);
+    await this.#expectAwake(name);
     const { chart, version } = parseInput(
       releaseRequestSchema,
       request,
@@ -239,6 +254,16 @@ export class MemoryApi implements EdgeClusterApi {
     return cluster && cluster.id === (id ?? cluster.id)
       ? cluster
       : refuse(404, 'NotFoundError', `There is no cluster ${name}`);
+  }
+
+  async #expectAwake(name: string): Promise<void> {
+    if ((await this.#find(name)).sleeping) {
+      await refuse(
+        409,
+        'ConflictError',
+        `The cluster "${name}" is asleep. Set sleeping to false to wake it.`,
+      );
+    }
   }
 
   #store(cluster: Cluster, options?: WriteOptions): Cluster {

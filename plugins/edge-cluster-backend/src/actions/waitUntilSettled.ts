@@ -4,9 +4,15 @@ import {
   type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun } from './ActionRun';
+import { reasonToGiveUp, type Stall } from './stalls';
 
 // Reads come from a cache, which may not have seen a write that was just accepted.
 const CACHE_LAG_MS = 5_000;
+
+interface Target extends Pick<Cluster, 'id' | 'generation'> {
+  /** One that was there before this step, and so is no verdict on it. */
+  earlierStall?: Stall;
+}
 
 function logNewStages(
   run: ActionRun,
@@ -15,7 +21,11 @@ function logNewStages(
 ): void {
   for (const { type, title } of CLUSTER_STAGES) {
     const isDone = status.conditions.some(
-      condition => condition.type === type && condition.status === 'True',
+      condition =>
+        condition.type === type &&
+        condition.status === 'True' &&
+        // One that is left from before a sleep says nothing of what runs now.
+        condition.observedGeneration >= status.observedGeneration,
     );
     if (isDone && !logged.has(type)) {
       logged.add(type);
@@ -37,13 +47,14 @@ export async function expectCluster(run: ActionRun): Promise<Cluster> {
   throw new NotFoundError(`There is no cluster ${run.name}`);
 }
 
-/** Follows one cluster, by id, until it is Ready at this generation or a later one. */
-export async function waitUntilReady(
+/** Follows one cluster, by id, until it is Ready or Sleeping as its spec asks, at this generation or a later one. */
+export async function waitUntilSettled(
   run: ActionRun,
-  target: Pick<Cluster, 'id' | 'generation'>,
+  target: Target,
 ): Promise<Cluster> {
   const loggedStages = new Set<string>();
-  let mayBeMissingUntil = Date.now() + CACHE_LAG_MS;
+  const startedAt = Date.now();
+  let mayBeMissingUntil = startedAt + CACHE_LAG_MS;
   for (; ; await run.pause()) {
     const cluster = await run.findCluster();
     if (cluster?.id !== target.id) {
@@ -64,13 +75,16 @@ export async function waitUntilReady(
       );
       continue;
     }
-    logNewStages(run, cluster, loggedStages);
-    if (phase === 'Failed') {
-      throw new Error(`Cluster ${run.name} failed: ${message}`);
+    if (!cluster.sleeping) {
+      logNewStages(run, cluster, loggedStages);
     }
-    if (phase === 'Ready') {
-      run.log(`Cluster ${run.name} is Ready`);
+    if (phase === (cluster.sleeping ? 'Sleeping' : 'Ready')) {
+      run.log(`Cluster ${run.name} is ${phase}`);
       return cluster;
+    }
+    const reason = reasonToGiveUp(cluster, target, Date.now() - startedAt);
+    if (reason) {
+      throw new Error(reason);
     }
     run.waitingOn(message);
   }
