@@ -58,6 +58,17 @@ spec:
         profile:
           title: Profile
           type: string
+        servers:
+          title: Servers
+          type: integer
+          description: Three keep the API up when one is lost. They need volumes, and with k3s cannot use NodePort.
+          enum: [1, 3]
+          default: 1
+        ttl:
+          title: Time to live
+          type: string
+          description: Such as 8h or 7d. The cluster and all its data are then deleted. Empty means as long as the profile allows.
+          pattern: '^(\d+d)?(\d+h)?(\d+m)?(\d+s)?$'
         system:
           title: System
           type: string
@@ -212,6 +223,9 @@ spec:
           ui:backstage:
             review:
               name: Deletion protection
+      errorMessage:
+        properties:
+          ttl: Use days, hours, minutes and seconds in that order, such as 8h or 1d12h
 
   steps:
     - id: create
@@ -235,13 +249,14 @@ spec:
         addons: ${{ parameters.addons }}
         access: ${{ parameters.access }}
         deletionProtection: ${{ parameters.deletionProtection }}
+        ttl: ${{ parameters.ttl }}
         defaultWorkers: 1
+        # Not in the form, but a task that is started through the API may give them.
+        expiresAt: ${{ parameters.expiresAt }}
+        sleeping: ${{ parameters.sleeping }}
         # Passed on to be refused, where they would otherwise be ignored without a word.
         backup: ${{ parameters.backup }}
-        expiresAt: ${{ parameters.expiresAt }}
         fromBackup: ${{ parameters.fromBackup }}
-        sleeping: ${{ parameters.sleeping }}
-        ttl: ${{ parameters.ttl }}
 
   output:
     name: ${{ steps.create.output.name }}
