@@ -47,6 +47,7 @@ export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
     storage: { size: '2Gi' },
     exposure: { type: 'LoadBalancer' },
     network: { podCidr: '10.52.0.0/16', serviceCidr: '10.53.0.0/16' },
+    sleeping: false,
     deletionProtection: false,
     status: {
       phase: 'Ready',
@@ -59,6 +60,19 @@ export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
       apiFirstUpAt: createdAt,
       ...status,
     },
+  };
+}
+
+export function sleepingCluster(status: Partial<ClusterStatus> = {}): Cluster {
+  return {
+    ...cluster({
+      phase: 'Sleeping',
+      message: 'It sleeps',
+      servers: { desired: 0, ready: 0 },
+      workers: { desired: 2, ready: 0 },
+      ...status,
+    }),
+    sleeping: true,
   };
 }
 

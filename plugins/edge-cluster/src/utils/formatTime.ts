@@ -4,3 +4,8 @@ import { DateTime } from 'luxon';
 export function formatTime(iso: string): string {
   return DateTime.fromISO(iso).toLocaleString(DateTime.DATETIME_FULL);
 }
+
+/** A day in the user's locale. */
+export function formatDate(iso: string): string {
+  return DateTime.fromISO(iso).toLocaleString(DateTime.DATE_MED);
+}

@@ -7,7 +7,7 @@ import { useOptions } from '../../hooks/useOptions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
 import { ClusterGate } from '../states/ClusterGate';
-import { PermissionGate } from '../states/PermissionGate';
+import { TabGate } from '../states/TabGate';
 import { RestrictedCard } from '../states/RestrictedCard';
 import { IssuedCard } from './IssuedCard';
 import { KubeconfigForm } from './KubeconfigForm';
@@ -28,7 +28,7 @@ function KubeconfigCard(props: {
   const options = useOptions();
   return (
     <EntityInfoCard title={t('kubeconfig.title')}>
-      <ClusterGate clusterName={clusterName} content={options}>
+      <ClusterGate content={options}>
         {({ limits }) => (
           <div className={classes.sections}>
             {permissions.kubeconfigs.length > 0 && (
@@ -53,7 +53,7 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
   const refresh = (): void => setRevision(old => old + 1);
   const title = t('kubeconfig.title');
   return (
-    <PermissionGate clusterName={clusterName} title={title}>
+    <TabGate clusterName={clusterName} title={title}>
       {permissions => (
         <>
           {permissions.kubeconfigs.length > 0 || permissions.oidc ? (
@@ -75,7 +75,7 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
           )}
         </>
       )}
-    </PermissionGate>
+    </TabGate>
   );
 }
 

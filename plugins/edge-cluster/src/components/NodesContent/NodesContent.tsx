@@ -5,7 +5,7 @@ import { useState } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
-import { PermissionGate } from '../states/PermissionGate';
+import { TabGate } from '../states/TabGate';
 import { RestrictedCard } from '../states/RestrictedCard';
 import { AddDeviceDialog } from './AddDeviceDialog';
 import { JoinTokensCard } from './JoinTokensCard';
@@ -82,11 +82,11 @@ function Nodes(props: {
 function NodesTab({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   return (
-    <PermissionGate clusterName={clusterName} title={t('nodes.title')}>
+    <TabGate clusterName={clusterName} title={t('nodes.title')}>
       {permissions => (
         <Nodes clusterName={clusterName} permissions={permissions} />
       )}
-    </PermissionGate>
+    </TabGate>
   );
 }
 

@@ -8,6 +8,7 @@ import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
 import { ResourceTable, type Column } from '../ResourceTable';
 import { StatusLabel } from '../common/StatusLabel';
+import { NodeVersion } from './NodeVersion';
 
 export interface NodesTableProps {
   clusterName: string;
@@ -47,7 +48,7 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
     {
       title: t('columns.version'),
       sortBy: 'version',
-      render: row => row.version,
+      render: row => <NodeVersion node={row} />,
     },
     {
       title: t('columns.internalIp'),
@@ -63,7 +64,6 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
   ];
   return (
     <ResourceTable<NodeRow>
-      clusterName={clusterName}
       resource="nodes"
       list={list}
       columns={columns}

@@ -13,9 +13,16 @@ function toneOf({ phase, running }: AddonStatus): Tone {
   return phase === 'Failed' ? 'error' : 'busy';
 }
 
-export function Addons({ addons }: { addons: AddonStatus[] }): JSX.Element {
+export function Addons(props: {
+  addons: AddonStatus[];
+  sleeping: boolean;
+}): JSX.Element {
+  const { addons, sleeping } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useListStyles();
+  // Nothing is meant to run during sleep, so only a failure is news.
+  const isResting = ({ phase }: AddonStatus): boolean =>
+    sleeping && phase !== 'Failed';
   const describe = ({ phase, running }: AddonStatus): string => {
     if (running) {
       return t('overview.running', { phase });
@@ -28,9 +35,13 @@ export function Addons({ addons }: { addons: AddonStatus[] }): JSX.Element {
         <li key={addon.name} className={classes.item}>
           <span>{addon.name}</span>
           <Typography variant="body2">
-            <StatusLabel tone={toneOf(addon)}>{describe(addon)}</StatusLabel>
+            {isResting(addon) ? (
+              <StatusLabel tone="neutral">{addon.phase}</StatusLabel>
+            ) : (
+              <StatusLabel tone={toneOf(addon)}>{describe(addon)}</StatusLabel>
+            )}
           </Typography>
-          {addon.message && (
+          {addon.message && !isResting(addon) && (
             <Typography variant="body2" color="textSecondary">
               {addon.message}
             </Typography>

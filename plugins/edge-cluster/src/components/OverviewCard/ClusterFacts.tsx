@@ -1,14 +1,18 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import type { ReactNode } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
+import { formatTime } from '../../utils/formatTime';
 import { Age } from '../common/Age';
 import { CopyButton } from '../common/CopyButton';
 import { AccessList } from './AccessList';
 import { Addons } from './Addons';
+import { Certificates } from './Certificates';
 import { Changes } from './Changes';
+import { Servers, Workers } from './Counts';
+import { Storage } from './Storage';
+import { Version } from './Version';
 
 // Labels and values are set like those of the catalog's About card, which stands beside this one.
 const useStyles = makeStyles(theme => ({
@@ -57,33 +61,6 @@ function Fact(props: {
   );
 }
 
-function Workers({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const { count = 0, autoscale } = cluster.workers;
-  const { desired, ready } = cluster.status.workers ?? {
-    desired: autoscale?.min ?? count,
-    ready: 0,
-  };
-  return (
-    <div>
-      {ready === desired
-        ? ready
-        : t('overview.workersReady', {
-            ready: String(ready),
-            desired: String(desired),
-          })}
-      {autoscale && (
-        <Typography variant="body2" color="textSecondary">
-          {t('overview.autoscale', {
-            min: String(autoscale.min),
-            max: String(autoscale.max),
-          })}
-        </Typography>
-      )}
-    </div>
-  );
-}
-
 export function ClusterFacts(props: {
   cluster: Cluster;
   showChanges: boolean;
@@ -91,23 +68,32 @@ export function ClusterFacts(props: {
   const { cluster, showChanges } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
-  const { access = [], deletionProtection } = cluster;
+  const { access = [], deletionProtection, expiresAt, sleeping } = cluster;
   const { endpoint, addons = [] } = cluster.status;
   return (
     <dl className={classes.facts}>
       <Fact label={t('overview.distribution')}>{cluster.distribution}</Fact>
-      <Fact label={t('overview.version')}>{cluster.version}</Fact>
+      <Fact label={t('overview.version')}>
+        <Version cluster={cluster} />
+      </Fact>
       <Fact label={t('overview.host')}>{cluster.host}</Fact>
+      <Fact label={t('overview.servers')}>
+        <Servers cluster={cluster} />
+      </Fact>
       <Fact label={t('overview.workers')}>
         <Workers cluster={cluster} />
       </Fact>
       <Fact label={t('overview.storage')}>
-        {cluster.storage.ephemeral
-          ? t('overview.ephemeral')
-          : cluster.storage.size}
+        <Storage cluster={cluster} />
       </Fact>
       <Fact label={t('overview.age')}>
         <Age since={cluster.createdAt} />
+      </Fact>
+      <Fact label={t('overview.expires')}>
+        {expiresAt ? formatTime(expiresAt) : t('overview.never')}
+      </Fact>
+      <Fact label={t('overview.certificates')}>
+        <Certificates cluster={cluster} />
       </Fact>
       <Fact label={t('overview.endpoint')} className={classes.endpoint}>
         {endpoint ?? t('overview.noEndpoint')}
@@ -120,7 +106,7 @@ export function ClusterFacts(props: {
       </Fact>
       {addons.length > 0 && (
         <Fact label={t('overview.addons')} className={classes.wide}>
-          <Addons addons={addons} />
+          <Addons addons={addons} sleeping={sleeping} />
         </Fact>
       )}
       {access.length > 0 && (

@@ -1,23 +1,42 @@
-import type { Condition } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  Cluster,
+  Condition,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { screen } from '@testing-library/react';
 import {
   dropConnection,
   FakeBackend,
   refuse,
 } from '../../__testUtils__/FakeBackend';
-import { change, cluster, page, stranger } from '../../__testUtils__/fixtures';
+import {
+  change,
+  cluster,
+  page,
+  sleepingCluster,
+  stranger,
+} from '../../__testUtils__/fixtures';
 import { poll, renderView } from '../../__testUtils__/renderView';
+import { formatDate, formatTime } from '../../utils/formatTime';
 import { OverviewCard } from './OverviewCard';
 
 const textsOf = (role: string) =>
   screen.getAllByRole(role).map(element => element.textContent);
 
-function condition(type: string, status: Condition['status']): Condition {
+const fact = (label: string) =>
+  screen.getByText(label, { selector: 'dt' }).nextElementSibling;
+// The first status is the phase.
+const notices = () => textsOf('status').slice(1);
+
+function condition(
+  type: string,
+  status: Condition['status'],
+  message = '',
+): Condition {
   return {
     type,
     status,
     reason: 'Test',
-    message: '',
+    message,
     lastTransitionTime: '2026-01-01T00:00:00Z',
     observedGeneration: 1,
   };
@@ -31,6 +50,12 @@ describe('OverviewCard', () => {
   });
   afterEach(() => jest.useRealTimers());
 
+  async function show(shown: Cluster): Promise<void> {
+    backend.handlers.cluster = () => shown;
+    await renderView(<OverviewCard />, backend);
+    await screen.findByText(shown.status.phase);
+  }
+
   it('shows the facts of a Ready cluster, and no stages', async () => {
     jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
     await renderView(<OverviewCard />, backend);
@@ -40,9 +65,12 @@ describe('OverviewCard', () => {
       'k3s',
       'v1.34.10+k3s1',
       'north',
+      '1',
       '2',
       '2Gi',
       '12d',
+      'Never',
+      '–',
       'https://192.0.2.10:6443',
       'Off',
       'None on record',
@@ -98,7 +126,7 @@ describe('OverviewCard', () => {
     });
     await renderView(<OverviewCard />, backend);
     await screen.findByText('Ready');
-    expect(textsOf('definition')[3]).toBe(`${text}Autoscales, 0 to 3`);
+    expect(textsOf('definition')[4]).toBe(`${text}Autoscales, 0 to 3`);
   });
 
   it('shows each add-on, whether it runs, and why not', async () => {
@@ -185,5 +213,150 @@ describe('OverviewCard', () => {
     expect(
       await screen.findByText('This cluster does not exist'),
     ).toBeVisible();
+  });
+
+  it('shows an upgrade under way, and how many servers are ready', async () => {
+    await show(
+      cluster({
+        phase: 'Updating',
+        version: 'v1.33.5+k3s1',
+        servers: { desired: 3, ready: 2 },
+      }),
+    );
+    expect(fact('Version')).toHaveTextContent(
+      'v1.33.5+k3s1 → v1.34.10+k3s1Upgrading',
+    );
+    expect(fact('Servers')).toHaveTextContent('2 of 3 ready');
+  });
+
+  it.each([
+    [100, '100Mi', undefined],
+    [900, '900Mi', expect.stringContaining('warning')],
+    [1024, '1Gi', expect.stringContaining('error')],
+  ])(
+    'shows a datastore of %d Mi against its quota',
+    async (size, text, mark) => {
+      await show(
+        cluster({
+          datastore: {
+            members: 1,
+            ready: 1,
+            sizeBytes: size * 2 ** 20,
+            quotaBytes: 2 ** 30,
+          },
+        }),
+      );
+      expect(fact('Storage')).toHaveTextContent(`2GiDatastore: ${text} of 1Gi`);
+      expect(fact('Storage')?.querySelector('i')?.className).toEqual(mark);
+    },
+  );
+
+  it('shows when the certificates expire', async () => {
+    const certificates = {
+      expiresAt: '2027-01-15T12:00:00Z',
+      renewsAt: '2026-09-15T12:00:00Z',
+      caExpiresAt: '2036-01-15T12:00:00Z',
+    };
+    await show(cluster({ certificates }));
+    const [end, renewal, ca] = Object.values(certificates).map(formatDate);
+    expect(fact('Certificates expire')?.textContent).toBe(
+      `${end}Renewal is due ${renewal}. The CA lasts until ${ca}.`,
+    );
+  });
+
+  it.each<[string, boolean, RegExp]>([
+    ['2026-01-14T07:00:00Z', false, /^$/],
+    [
+      '2026-01-13T09:20:30Z',
+      false,
+      /^This cluster expires in 3h20m.Expiry deletes it/,
+    ],
+    [
+      '2026-01-13T09:20:30Z',
+      true,
+      /^This cluster expires in 3h20m.Deletion protection keeps/,
+    ],
+    [
+      '2026-01-13T05:00:00Z',
+      true,
+      /^This cluster has expired.Deletion protection keeps/,
+    ],
+  ])(
+    'shows an expiry at %s, with protection %s',
+    async (expiresAt, deletionProtection, notice) => {
+      jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
+      await show({ ...cluster(), expiresAt, deletionProtection });
+      expect(fact('Expires')?.textContent).toBe(formatTime(expiresAt));
+      expect(notices().join()).toMatch(notice);
+    },
+  );
+
+  describe('with conditions that call for attention', () => {
+    const conditions = [
+      condition('SpreadOverNodes', 'False', 'On one node'),
+      condition('DatastoreChecked', 'False', 'Not checked'),
+      condition('CaValid', 'False', 'The CA ends soon'),
+      condition('ConfigCurrent', 'False', 'Old profile'),
+      condition('NotExpired', 'False', 'Kept'),
+      condition('Stalled', 'False', 'No news'),
+    ];
+
+    it('warns once of each', async () => {
+      await show({
+        ...cluster({ conditions }),
+        expiresAt: '2020-01-01T00:00:00Z',
+        deletionProtection: true,
+      });
+      expect(notices()).toEqual([
+        'This cluster has expired.Kept',
+        'On one node',
+        'Not checked',
+        'The CA ends soon',
+        'Old profile',
+      ]);
+    });
+
+    it('leaves out those about pods while it sleeps', async () => {
+      await show(sleepingCluster({ conditions }));
+      expect(notices().slice(2)).toEqual(['The CA ends soon', 'Old profile']);
+    });
+
+    it.each([
+      [
+        'they hold',
+        cluster({
+          conditions: conditions.map(({ type }) => condition(type, 'True')),
+        }),
+      ],
+      ['it is being deleted', cluster({ phase: 'Deleting', conditions })],
+    ])('is silent when %s', async (_, shown) => {
+      await show(shown);
+      expect(notices()).toEqual([]);
+    });
+  });
+
+  it('shows sleep as no fault, and says how to end it', async () => {
+    await show(
+      sleepingCluster({
+        version: 'v1.33.5+k3s1',
+        addons: [
+          { name: 'a', phase: 'Installed', message: '', running: true },
+          { name: 'b', phase: 'Installed', message: 'No node', running: false },
+        ],
+      }),
+    );
+    expect(notices()).toEqual([
+      expect.stringMatching(/^The cluster is asleep.*set sleeping to false/),
+    ]);
+    expect(fact('Servers')).toHaveTextContent('Asleep');
+    expect(fact('Workers')).toHaveTextContent('Asleep');
+    expect(fact('Version')).toHaveTextContent('Upgrades when it wakes');
+    expect(textsOf('listitem')).toEqual(['aInstalled', 'bInstalled']);
+  });
+
+  it('shows no stages on the way to sleep', async () => {
+    await show(sleepingCluster({ phase: 'Updating', message: 'Stopping' }));
+    expect(notices()).toEqual(['Stopping']);
+    expect(screen.queryByRole('list')).toBeNull();
   });
 });

@@ -5,18 +5,20 @@ import { useCluster } from '../../hooks/useCluster';
 import { usePermissions } from '../../hooks/usePermissions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
-import { Notice } from '../common/Notice';
 import { StatusLabel } from '../common/StatusLabel';
 import { phaseTone } from '../common/tones';
 import { obstacleOf } from '../states/Obstacle';
 import { ObstacleView } from '../states/ObstacleView';
 import { StaleNotice } from '../states/StaleNotice';
 import { ClusterFacts } from './ClusterFacts';
+import { ExpiryNotice } from './ExpiryNotice';
+import { PhaseNotice } from './PhaseNotice';
 import { Stages } from './Stages';
+import { Warnings } from './Warnings';
 
 function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const cluster = useCluster(clusterName);
+  const cluster = useCluster();
   const permissions = usePermissions(clusterName);
   if (!cluster.value) {
     return (
@@ -25,7 +27,7 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
       </EntityInfoCard>
     );
   }
-  const { status } = cluster.value;
+  const { status, sleeping } = cluster.value;
   const tone = phaseTone(status.phase);
   return (
     <EntityInfoCard
@@ -37,9 +39,13 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
       }
     >
       <StaleNotice of={cluster} />
-      {status.message && <Notice tone={tone} text={status.message} />}
-      {status.phase !== 'Ready' && status.phase !== 'Deleting' && (
-        <Stages status={status} />
+      <PhaseNotice cluster={cluster.value} />
+      {status.phase !== 'Deleting' && (
+        <>
+          <ExpiryNotice cluster={cluster.value} />
+          <Warnings cluster={cluster.value} />
+          {status.phase !== 'Ready' && !sleeping && <Stages status={status} />}
+        </>
       )}
       <ClusterFacts
         cluster={cluster.value}

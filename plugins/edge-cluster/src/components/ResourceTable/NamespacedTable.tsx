@@ -1,18 +1,20 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { edgeClusterTranslationRef } from '../../translation';
-import { PermissionGate } from '../states/PermissionGate';
+import type { ClusterViewProps } from '../common/EntityCluster';
+import { TabGate } from '../states/TabGate';
 import { RestrictedCard } from '../states/RestrictedCard';
 import { ResourceTable, type ResourceTableProps } from './ResourceTable';
 import type { ResourceRow } from './types';
 
 /** A table of the objects in those namespaces that the user may look into. */
 export function NamespacedTable<Row extends ResourceRow>(
-  props: Omit<ResourceTableProps<Row>, 'namespaced' | 'namespaces'>,
+  props: Omit<ResourceTableProps<Row>, 'namespaced' | 'namespaces'> &
+    ClusterViewProps,
 ): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const title = t(`${props.resource}.title`);
   return (
-    <PermissionGate clusterName={props.clusterName} title={title}>
+    <TabGate clusterName={props.clusterName} title={title}>
       {({ inspect, namespaces }) =>
         inspect ? (
           <ResourceTable
@@ -26,6 +28,6 @@ export function NamespacedTable<Row extends ResourceRow>(
           <RestrictedCard title={title} reason="noInspect" />
         )
       }
-    </PermissionGate>
+    </TabGate>
   );
 }

@@ -27,7 +27,6 @@ const useStyles = makeStyles(theme => ({
 }));
 
 export interface ResourceTableProps<Row> {
-  clusterName: string;
   /** Picks the title, and the words for an empty list. */
   resource: 'nodes' | 'pods' | 'services';
   namespaced?: boolean;
@@ -74,7 +73,7 @@ function useCommonColumns<Row extends ResourceRow>(
 export function ResourceTable<Row extends ResourceRow>(
   props: ResourceTableProps<Row>,
 ): JSX.Element {
-  const { clusterName, resource, namespaced, list, action, revision } = props;
+  const { resource, namespaced, list, action, revision } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   const columns = useCommonColumns(props);
@@ -106,7 +105,7 @@ export function ResourceTable<Row extends ResourceRow>(
 
   return (
     <EntityInfoCard title={title} headerActions={filters}>
-      <ClusterGate clusterName={clusterName} content={rows.page}>
+      <ClusterGate content={rows.page}>
         {page =>
           page.items.length === 0 ? (
             <Placeholder

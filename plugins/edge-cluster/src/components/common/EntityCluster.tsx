@@ -4,6 +4,7 @@ import {
 } from '@backstage/plugin-catalog-react';
 import { CLUSTER_ANNOTATION } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ComponentType } from 'react';
+import { ClusterProvider } from '../../hooks/useCluster';
 import { getClusterName } from '../../utils/annotation';
 
 export interface ClusterViewProps {
@@ -19,5 +20,9 @@ export function EntityCluster(props: {
     return <MissingAnnotationEmptyState annotation={CLUSTER_ANNOTATION} />;
   }
   // The key keeps one cluster's rows and filters from showing under another.
-  return <props.view key={name} clusterName={name} />;
+  return (
+    <ClusterProvider key={name} name={name}>
+      <props.view clusterName={name} />
+    </ClusterProvider>
+  );
 }

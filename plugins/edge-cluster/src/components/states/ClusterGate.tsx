@@ -10,7 +10,6 @@ import { ObstacleView } from './ObstacleView';
 import { StaleNotice } from './StaleNotice';
 
 export interface ClusterGateProps<Value> {
-  clusterName: string;
   content: Polled<Value>;
   children(value: Value): ReactNode;
 }
@@ -19,9 +18,9 @@ export interface ClusterGateProps<Value> {
 export function ClusterGate<Value>(
   props: ClusterGateProps<Value>,
 ): JSX.Element {
-  const { clusterName, content, children } = props;
+  const { content, children } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const cluster = useCluster(clusterName);
+  const cluster = useCluster();
   const obstacle = findObstacle(cluster, content);
   if (obstacle) {
     return <ObstacleView {...obstacle} />;

@@ -9,6 +9,7 @@ export type ObstacleKind =
   | Exclude<FailureKind, 'invalid'>
   | 'loading'
   | 'provisioning'
+  | 'asleep'
   | 'failed'
   | 'deleting';
 
@@ -41,6 +42,30 @@ function phaseObstacle(status: ClusterStatus): Obstacle | undefined {
   return undefined;
 }
 
+/** Rules out asking the cluster anything: it is to sleep, or that is not known yet. */
+export function sleepObstacle(cluster: Polled<Cluster>): Obstacle | undefined {
+  const { value, failure } = cluster;
+  if (!value) {
+    return failure ? undefined : { kind: 'loading' };
+  }
+  if (!value.sleeping) {
+    return undefined;
+  }
+  if (failure) {
+    // It may have woken since.
+    return obstacleOf(failure);
+  }
+  const { phase, message } = value.status;
+  if (phase === 'Deleting') {
+    return { kind: 'deleting', message };
+  }
+  // Once it has settled, the message says no more than the title and the hint.
+  return {
+    kind: 'asleep',
+    message: phase === 'Sleeping' ? undefined : message,
+  };
+}
+
 /** A 409 says only that the API is not up. The status knows why. */
 function explainApiDown(
   failure: Failure,
@@ -70,9 +95,6 @@ export function findObstacle(
   );
   if (final) {
     return obstacleOf(final);
-  }
-  if (!cluster.value && !cluster.failure) {
-    return { kind: 'loading' };
   }
   const blocked = cluster.value && phaseObstacle(cluster.value.status);
   if (blocked) {

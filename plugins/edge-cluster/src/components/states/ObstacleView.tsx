@@ -8,6 +8,7 @@ import SignInIcon from '@material-ui/icons/ExitToApp';
 import HourglassIcon from '@material-ui/icons/HourglassEmpty';
 import LinkOffIcon from '@material-ui/icons/LinkOff';
 import LockIcon from '@material-ui/icons/LockOutlined';
+import SleepIcon from '@material-ui/icons/NightsStayOutlined';
 import PauseIcon from '@material-ui/icons/PauseCircleOutline';
 import ProblemIcon from '@material-ui/icons/ReportProblemOutlined';
 import { edgeClusterTranslationRef } from '../../translation';
@@ -19,6 +20,7 @@ const LOOKS: Record<
   Pick<PlaceholderProps, 'icon' | 'tone'>
 > = {
   provisioning: { icon: HourglassIcon, tone: 'busy' },
+  asleep: { icon: SleepIcon, tone: 'neutral' },
   apiDown: { icon: PauseIcon, tone: 'warning' },
   forbidden: { icon: LockIcon, tone: 'warning' },
   signedOut: { icon: SignInIcon, tone: 'warning' },

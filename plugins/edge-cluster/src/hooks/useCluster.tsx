@@ -1,0 +1,32 @@
+import { useApi } from '@backstage/core-plugin-api';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { createContext, useCallback, useContext, type ReactNode } from 'react';
+import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
+import { usePolled, type Polled } from './usePolled';
+
+const ClusterContext = createContext<Polled<Cluster> | undefined>(undefined);
+
+/** Polls a cluster once for all the parts of a view, so that they agree on its state. */
+export function ClusterProvider(props: {
+  name: string;
+  children: ReactNode;
+}): JSX.Element {
+  const { name, children } = props;
+  const api = useApi(edgeClusterApiRef);
+  const cluster = usePolled(
+    useCallback(signal => api.getCluster(name, { signal }), [api, name]),
+  );
+  return (
+    <ClusterContext.Provider value={cluster}>
+      {children}
+    </ClusterContext.Provider>
+  );
+}
+
+export function useCluster(): Polled<Cluster> {
+  const cluster = useContext(ClusterContext);
+  if (!cluster) {
+    throw new Error('useCluster needs a ClusterProvider above it');
+  }
+  return cluster;
+}
