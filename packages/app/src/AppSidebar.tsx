@@ -6,6 +6,7 @@ import {
   SidebarSpace,
 } from '@backstage/core-components';
 import type { NavContentComponentProps } from '@backstage/plugin-app-react';
+import { NotificationsSidebarItem } from '@backstage/plugin-notifications';
 import MenuIcon from '@material-ui/icons/Menu';
 import SettingsIcon from '@material-ui/icons/Settings';
 import { Brand } from './Brand';
@@ -18,12 +19,16 @@ export function AppSidebar({
   ));
   // Taken first, so that it is not among the rest.
   const settings = items.take('page:user-settings');
+  // Its own item, which has the unread count, stands in for it.
+  items.take('page:notifications');
   return (
     <Sidebar>
       <Brand />
       <SidebarDivider />
       <SidebarGroup label="Menu" icon={<MenuIcon />}>
         {items.rest({ sortBy: 'title' })}
+        {/* Without signals the count is as of page load, too stale for the window's title. */}
+        <NotificationsSidebarItem titleCounterEnabled={false} />
       </SidebarGroup>
       <SidebarSpace />
       <SidebarDivider />

@@ -1,4 +1,5 @@
 import { createApp } from '@backstage/frontend-defaults';
+import notificationsPlugin from '@backstage/plugin-notifications/alpha';
 import orgPlugin from '@backstage/plugin-org/alpha';
 import scaffolderPlugin from '@backstage/plugin-scaffolder/alpha';
 import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
@@ -11,6 +12,7 @@ export const app = createApp({
     catalogAsHome,
     scaffolderPlugin,
     orgPlugin,
+    notificationsPlugin,
     userSettingsPlugin,
     edgeClusterPlugin,
     sidebarModule,
