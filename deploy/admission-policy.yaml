@@ -12,11 +12,20 @@ spec:
       - apiGroups: ['']
         apiVersions: ['*']
         operations: [CREATE, UPDATE, DELETE]
-        resources: [namespaces, secrets, services, resourcequotas, limitranges]
-      - apiGroups: [apps, batch, networking.k8s.io]
+        resources:
+          [
+            namespaces,
+            secrets,
+            services,
+            resourcequotas,
+            limitranges,
+            pods,
+            persistentvolumeclaims,
+          ]
+      - apiGroups: [apps, batch, networking.k8s.io, policy]
         apiVersions: ['*']
         operations: [CREATE, UPDATE, DELETE]
-        resources: [statefulsets, jobs, networkpolicies]
+        resources: [statefulsets, jobs, networkpolicies, poddisruptionbudgets]
       - apiGroups: ['']
         apiVersions: ['*']
         operations: [CONNECT]

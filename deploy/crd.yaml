@@ -84,7 +84,7 @@ spec:
                   type: string
                   minLength: 1
                   maxLength: 63
-                  description: One of the versions on offer. Fixed.
+                  description: One of the versions on offer. It can go up, by one minor version at a time.
                 profile:
                   type: string
                   maxLength: 63
@@ -92,9 +92,12 @@ spec:
                   description: One of the profiles on offer.
                 servers:
                   type: integer
-                  minimum: 1
-                  maximum: 1
-                  description: How many servers run.
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  enum:
+                    - 1
+                    - 3
+                  description: How many servers and datastore members run. Three outlast the loss of one.
                 workers:
                   type: object
                   properties:
@@ -123,14 +126,14 @@ spec:
                   type: object
                   properties:
                     size:
-                      description: The size of the datastore's volume, such as 2Gi.
+                      description: The size of each datastore member's volume, such as 2Gi. It can grow.
                       type: string
                     ephemeral:
-                      description: Use no volume. The data is lost with its pod.
+                      description: Use no volume. The data is lost with its pod. Fixed.
                       type: boolean
-                  description: Where the datastore keeps its data. Fixed.
+                  description: Where the datastore keeps its data.
                 exposure:
-                  description: How the API is reached. Fixed.
+                  description: How the API is reached.
                   type: object
                   properties:
                     type:
@@ -199,6 +202,13 @@ spec:
                     required:
                       - subject
                       - role
+                sleeping:
+                  type: boolean
+                  description: While true, no pod runs. The data and the address are kept.
+                expiresAt:
+                  description: When the cluster is deleted, with all its data.
+                  type: string
+                  format: date-time
                 deletionProtection:
                   type: boolean
                   description: While true, the cluster cannot be deleted.
@@ -264,6 +274,73 @@ spec:
                       - message
                       - lastTransitionTime
                       - observedGeneration
+                version:
+                  description: What every server has come to run. It trails an upgrade.
+                  type: string
+                servers:
+                  type: object
+                  properties:
+                    desired:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    ready:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                  required:
+                    - desired
+                    - ready
+                datastore:
+                  type: object
+                  properties:
+                    members:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                      description: Those that vote.
+                    ready:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    sizeBytes:
+                      description: The largest member's file, to within a hundredth of the quota.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    quotaBytes:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                      description: At this size it refuses writes.
+                    volumeSize:
+                      description: What the host has agreed to give each member.
+                      type: string
+                    defragmentedAt:
+                      type: string
+                      format: date-time
+                  required:
+                    - members
+                    - ready
+                    - quotaBytes
+                certificates:
+                  type: object
+                  properties:
+                    expiresAt:
+                      type: string
+                      format: date-time
+                      description: The first of the control plane's.
+                    renewsAt:
+                      type: string
+                      format: date-time
+                    caExpiresAt:
+                      type: string
+                      format: date-time
+                      description: The first of the CAs, which are never renewed.
+                  required:
+                    - expiresAt
+                    - renewsAt
+                    - caExpiresAt
                 addons:
                   type: array
                   items:
@@ -320,8 +397,8 @@ spec:
                 id:
                   type: string
                   description: Recorded before anything is made.
-                fixedSpec:
-                  description: What the cluster was made with.
+                acceptedSpec:
+                  description: From the last spec that was acted on.
                   type: object
                   properties:
                     host:
@@ -339,17 +416,17 @@ spec:
                       type: string
                       minLength: 1
                       maxLength: 63
-                      description: One of the versions on offer. Fixed.
+                      description: One of the versions on offer. It can go up, by one minor version at a time.
                     storage:
                       type: object
                       properties:
                         size:
-                          description: The size of the datastore's volume, such as 2Gi.
+                          description: The size of each datastore member's volume, such as 2Gi. It can grow.
                           type: string
                         ephemeral:
-                          description: Use no volume. The data is lost with its pod.
+                          description: Use no volume. The data is lost with its pod. Fixed.
                           type: boolean
-                      description: Where the datastore keeps its data. Fixed.
+                      description: Where the datastore keeps its data.
                     exposure:
                       type: object
                       properties:
@@ -365,7 +442,7 @@ spec:
                           type: string
                       required:
                         - type
-                      description: How the API is reached. Fixed.
+                      description: How the API is reached.
                     network:
                       type: object
                       properties:
@@ -386,6 +463,33 @@ spec:
                     - storage
                     - exposure
                     - network
+                config:
+                  type: object
+                  properties:
+                    revision:
+                      type: string
+                      description: Of the config that it has been given.
+                    awaits:
+                      description: The parts that must work again for that to be a success.
+                      type: array
+                      items:
+                        type: string
+                    halted:
+                      description: A revision that has failed on another cluster.
+                      type: string
+                  required:
+                    - revision
+                expiryNotice:
+                  description: What its owners were last told of its expiry.
+                  type: object
+                  properties:
+                    expiresAt:
+                      type: string
+                    kind:
+                      type: string
+                  required:
+                    - expiresAt
+                    - kind
                 identityHash:
                   description: Recognises the identity Secret, which is never made twice.
                   type: string

@@ -22,11 +22,21 @@ rules:
     resources: [namespaces, secrets, services]
     verbs: [get, list, watch, create, patch]
   - apiGroups: ['']
-    resources: [namespaces]
+    resources: [namespaces, services]
     verbs: [delete]
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, patch, delete]
+  # To replace pods one at a time, and to grow and remove their volumes.
+  - apiGroups: ['']
+    resources: [pods]
+    verbs: [list, watch, delete]
+  - apiGroups: ['']
+    resources: [persistentvolumeclaims]
+    verbs: [list, watch, patch, delete]
+  - apiGroups: [policy]
+    resources: [poddisruptionbudgets]
+    verbs: [list, watch, create, patch, delete]
   # To keep tenants apart.
   - apiGroups: ['']
     resources: [resourcequotas, limitranges]
@@ -39,9 +49,6 @@ rules:
     resources: [jobs]
     verbs: [get, list, create, delete]
   # To say why a cluster is not Ready, and to see that its volumes are gone.
-  - apiGroups: ['']
-    resources: [pods, persistentvolumeclaims]
-    verbs: [list, watch]
   - apiGroups: ['']
     resources: [events, persistentvolumes]
     verbs: [list]
@@ -56,7 +63,7 @@ rules:
   - apiGroups: ['']
     resources: [nodes]
     verbs: [list, watch]
-  # For tenants that the backend cannot dial. A WebSocket opens with GET.
+  # For datastores, and for tenants that the backend cannot dial. A WebSocket opens with GET.
   - apiGroups: ['']
     resources: [pods/portforward]
     verbs: [get, create]

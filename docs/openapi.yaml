@@ -87,6 +87,9 @@ paths:
                           type: string
                         default:
                           type: boolean
+                        maxLife:
+                          description: Its clusters expire at most this long after they are made.
+                          type: string
                       required:
                         - name
                         - default
@@ -287,7 +290,7 @@ paths:
                           type: string
                           minLength: 1
                           maxLength: 63
-                          description: One of the versions on offer. Fixed.
+                          description: One of the versions on offer. It can go up, by one minor version at a time.
                         profile:
                           type: string
                           maxLength: 63
@@ -295,9 +298,12 @@ paths:
                           description: One of the profiles on offer.
                         servers:
                           type: integer
-                          minimum: 1
-                          maximum: 1
-                          description: How many servers run.
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                          enum:
+                            - 1
+                            - 3
+                          description: How many servers and datastore members run. Three outlast the loss of one.
                         workers:
                           type: object
                           properties:
@@ -328,13 +334,13 @@ paths:
                           type: object
                           properties:
                             size:
-                              description: The size of the datastore's volume, such as 2Gi.
+                              description: The size of each datastore member's volume, such as 2Gi. It can grow.
                               type: string
                             ephemeral:
-                              description: Use no volume. The data is lost with its pod.
+                              description: Use no volume. The data is lost with its pod. Fixed.
                               type: boolean
                           additionalProperties: false
-                          description: Where the datastore keeps its data. Fixed.
+                          description: Where the datastore keeps its data.
                         exposure:
                           type: object
                           properties:
@@ -351,7 +357,7 @@ paths:
                           required:
                             - type
                           additionalProperties: false
-                          description: How the API is reached. Fixed.
+                          description: How the API is reached.
                         addons:
                           description: Software from the catalog to install. What each depends on comes with it.
                           maxItems: 50
@@ -414,6 +420,13 @@ paths:
                               - subject
                               - role
                             additionalProperties: false
+                        sleeping:
+                          type: boolean
+                          description: While true, no pod runs. The data and the address are kept.
+                        expiresAt:
+                          description: When the cluster is deleted, with all its data.
+                          type: string
+                          format: date-time
                         deletionProtection:
                           type: boolean
                           description: While true, the cluster cannot be deleted.
@@ -491,6 +504,73 @@ paths:
                                   - message
                                   - lastTransitionTime
                                   - observedGeneration
+                            version:
+                              description: What every server has come to run. It trails an upgrade.
+                              type: string
+                            servers:
+                              type: object
+                              properties:
+                                desired:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                ready:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                              required:
+                                - desired
+                                - ready
+                            datastore:
+                              type: object
+                              properties:
+                                members:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                  description: Those that vote.
+                                ready:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                sizeBytes:
+                                  description: The largest member's file, to within a hundredth of the quota.
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                quotaBytes:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                  description: At this size it refuses writes.
+                                volumeSize:
+                                  description: What the host has agreed to give each member.
+                                  type: string
+                                defragmentedAt:
+                                  type: string
+                                  format: date-time
+                              required:
+                                - members
+                                - ready
+                                - quotaBytes
+                            certificates:
+                              type: object
+                              properties:
+                                expiresAt:
+                                  type: string
+                                  format: date-time
+                                  description: The first of the control plane's.
+                                renewsAt:
+                                  type: string
+                                  format: date-time
+                                caExpiresAt:
+                                  type: string
+                                  format: date-time
+                                  description: The first of the CAs, which are never renewed.
+                              required:
+                                - expiresAt
+                                - renewsAt
+                                - caExpiresAt
                             addons:
                               type: array
                               items:
@@ -562,6 +642,7 @@ paths:
                         - storage
                         - exposure
                         - network
+                        - sleeping
                         - deletionProtection
                         - id
                         - entityRef
@@ -644,7 +725,7 @@ paths:
                   type: string
                   minLength: 1
                   maxLength: 63
-                  description: One of the versions on offer. Fixed.
+                  description: One of the versions on offer. It can go up, by one minor version at a time.
                 profile:
                   type: string
                   maxLength: 63
@@ -652,9 +733,12 @@ paths:
                   description: One of the profiles on offer.
                 servers:
                   type: integer
-                  minimum: 1
-                  maximum: 1
-                  description: How many servers run.
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  enum:
+                    - 1
+                    - 3
+                  description: How many servers and datastore members run. Three outlast the loss of one.
                 workers:
                   type: object
                   properties:
@@ -685,15 +769,15 @@ paths:
                   type: object
                   properties:
                     size:
-                      description: The size of the datastore's volume, such as 2Gi.
+                      description: The size of each datastore member's volume, such as 2Gi. It can grow.
                       type: string
                     ephemeral:
-                      description: Use no volume. The data is lost with its pod.
+                      description: Use no volume. The data is lost with its pod. Fixed.
                       type: boolean
                   additionalProperties: false
-                  description: Where the datastore keeps its data. Fixed.
+                  description: Where the datastore keeps its data.
                 exposure:
-                  description: How the API is reached. Fixed.
+                  description: How the API is reached.
                   type: object
                   properties:
                     type:
@@ -766,9 +850,19 @@ paths:
                       - subject
                       - role
                     additionalProperties: false
+                sleeping:
+                  type: boolean
+                  description: While true, no pod runs. The data and the address are kept.
+                expiresAt:
+                  description: When the cluster is deleted, with all its data.
+                  type: string
+                  format: date-time
                 deletionProtection:
                   type: boolean
                   description: While true, the cluster cannot be deleted.
+                ttl:
+                  description: Sets expiresAt to this long from now, such as 8h.
+                  type: string
               required:
                 - name
                 - owner
@@ -864,7 +958,7 @@ paths:
                   type: string
                   minLength: 1
                   maxLength: 63
-                  description: One of the versions on offer. Fixed.
+                  description: One of the versions on offer. It can go up, by one minor version at a time.
                 profile:
                   type: string
                   maxLength: 63
@@ -872,9 +966,12 @@ paths:
                   description: One of the profiles on offer.
                 servers:
                   type: integer
-                  minimum: 1
-                  maximum: 1
-                  description: How many servers run.
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  enum:
+                    - 1
+                    - 3
+                  description: How many servers and datastore members run. Three outlast the loss of one.
                 workers:
                   type: object
                   properties:
@@ -905,15 +1002,15 @@ paths:
                   type: object
                   properties:
                     size:
-                      description: The size of the datastore's volume, such as 2Gi.
+                      description: The size of each datastore member's volume, such as 2Gi. It can grow.
                       type: string
                     ephemeral:
-                      description: Use no volume. The data is lost with its pod.
+                      description: Use no volume. The data is lost with its pod. Fixed.
                       type: boolean
                   additionalProperties: false
-                  description: Where the datastore keeps its data. Fixed.
+                  description: Where the datastore keeps its data.
                 exposure:
-                  description: How the API is reached. Fixed.
+                  description: How the API is reached.
                   type: object
                   properties:
                     type:
@@ -986,9 +1083,19 @@ paths:
                       - subject
                       - role
                     additionalProperties: false
+                sleeping:
+                  type: boolean
+                  description: While true, no pod runs. The data and the address are kept.
+                expiresAt:
+                  description: When the cluster is deleted, with all its data.
+                  type: string
+                  format: date-time
                 deletionProtection:
                   type: boolean
                   description: While true, the cluster cannot be deleted.
+                ttl:
+                  description: Sets expiresAt to this long from now, such as 8h.
+                  type: string
               additionalProperties: false
       responses:
         "200":
@@ -1175,6 +1282,13 @@ paths:
                         version:
                           type: string
                           description: The kubelet's version.
+                        lag:
+                          description: How far it is behind the servers, if it is. Kubernetes supports three minor versions.
+                          type: string
+                          enum:
+                            - patch
+                            - minor
+                            - unsupported
                         internalIp:
                           type: string
                         osImage:
@@ -2565,7 +2679,7 @@ components:
           type: string
           minLength: 1
           maxLength: 63
-          description: One of the versions on offer. Fixed.
+          description: One of the versions on offer. It can go up, by one minor version at a time.
         profile:
           type: string
           maxLength: 63
@@ -2573,9 +2687,12 @@ components:
           description: One of the profiles on offer.
         servers:
           type: integer
-          minimum: 1
-          maximum: 1
-          description: How many servers run.
+          minimum: -9007199254740991
+          maximum: 9007199254740991
+          enum:
+            - 1
+            - 3
+          description: How many servers and datastore members run. Three outlast the loss of one.
         workers:
           type: object
           properties:
@@ -2606,13 +2723,13 @@ components:
           type: object
           properties:
             size:
-              description: The size of the datastore's volume, such as 2Gi.
+              description: The size of each datastore member's volume, such as 2Gi. It can grow.
               type: string
             ephemeral:
-              description: Use no volume. The data is lost with its pod.
+              description: Use no volume. The data is lost with its pod. Fixed.
               type: boolean
           additionalProperties: false
-          description: Where the datastore keeps its data. Fixed.
+          description: Where the datastore keeps its data.
         exposure:
           type: object
           properties:
@@ -2629,7 +2746,7 @@ components:
           required:
             - type
           additionalProperties: false
-          description: How the API is reached. Fixed.
+          description: How the API is reached.
         addons:
           description: Software from the catalog to install. What each depends on comes with it.
           maxItems: 50
@@ -2692,6 +2809,13 @@ components:
               - subject
               - role
             additionalProperties: false
+        sleeping:
+          type: boolean
+          description: While true, no pod runs. The data and the address are kept.
+        expiresAt:
+          description: When the cluster is deleted, with all its data.
+          type: string
+          format: date-time
         deletionProtection:
           type: boolean
           description: While true, the cluster cannot be deleted.
@@ -2769,6 +2893,73 @@ components:
                   - message
                   - lastTransitionTime
                   - observedGeneration
+            version:
+              description: What every server has come to run. It trails an upgrade.
+              type: string
+            servers:
+              type: object
+              properties:
+                desired:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                ready:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - desired
+                - ready
+            datastore:
+              type: object
+              properties:
+                members:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: Those that vote.
+                ready:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                sizeBytes:
+                  description: The largest member's file, to within a hundredth of the quota.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                quotaBytes:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: At this size it refuses writes.
+                volumeSize:
+                  description: What the host has agreed to give each member.
+                  type: string
+                defragmentedAt:
+                  type: string
+                  format: date-time
+              required:
+                - members
+                - ready
+                - quotaBytes
+            certificates:
+              type: object
+              properties:
+                expiresAt:
+                  type: string
+                  format: date-time
+                  description: The first of the control plane's.
+                renewsAt:
+                  type: string
+                  format: date-time
+                caExpiresAt:
+                  type: string
+                  format: date-time
+                  description: The first of the CAs, which are never renewed.
+              required:
+                - expiresAt
+                - renewsAt
+                - caExpiresAt
             addons:
               type: array
               items:
@@ -2840,6 +3031,7 @@ components:
         - storage
         - exposure
         - network
+        - sleeping
         - deletionProtection
         - id
         - entityRef

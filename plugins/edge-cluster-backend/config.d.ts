@@ -198,10 +198,16 @@ export interface Config {
         }>;
       };
     };
+    /** How many clusters of a profile on a host take changed config at a time, once one has. Defaults to 5. */
+    rolloutBatchSize?: number;
+    /** How long before its expiry a cluster's owners are warned. Defaults to `1d`. */
+    expiryWarning?: string;
     /** The sizes and placements on offer, by name. Without any, there is one named `default`. */
     profiles?: {
       [name: string]: {
         description?: string;
+        /** The longest that a cluster may live, such as `30d`. A new one that names no expiry gets this. */
+        maxLife?: string;
         /** For each container. k3s runs the controller manager and scheduler inside `server`. */
         resources?: {
           server?: Resources;

@@ -4,6 +4,7 @@ import {
 } from '@backstage/backend-plugin-api';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { eventsServiceRef } from '@backstage/plugin-events-node';
+import { notificationService } from '@backstage/plugin-notifications-node';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { setMaxListeners } from 'node:events';
 import { readSettings } from './config/readSettings';
@@ -48,6 +49,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.lifecycle,
         logger: coreServices.logger,
+        notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         reader: coreServices.urlReader,
@@ -85,7 +87,15 @@ export const edgeClusterPlugin = createBackendPlugin({
           return [
             host.clusters.run(shutdown.signal),
             runController(
-              { host, settings, claims, tenants: connections, reader, auditor },
+              {
+                host,
+                settings,
+                claims,
+                tenants: connections,
+                reader,
+                auditor,
+                notifications: deps.notifications,
+              },
               shutdown.signal,
             ),
           ];

@@ -48,6 +48,11 @@ const STORY: Record<string, () => Promise<void>> = {
     expect(cluster.description).toBeUndefined();
     expect(cluster.labels?.purpose).toBeUndefined();
   },
+  'Extend a life to two days from now': async () => {
+    const { expiresAt } = await admin.getCluster(tills);
+    const hoursLeft = (Date.parse(String(expiresAt)) - Date.now()) / 3_600_000;
+    expect(hoursLeft).toBeCloseTo(48, 0);
+  },
   'Start deleting a cluster, and do not wait': () => waitUntilGone(tills),
   'Add a worker and a label': async () => {
     expect(await findCluster(store)).toMatchObject({
@@ -57,6 +62,12 @@ const STORY: Record<string, () => Promise<void>> = {
     expect((await admin.listNodes(store)).items).toMatchObject([
       { ready: true },
     ]);
+  },
+  'Put a cluster to sleep': async () => {
+    expect((await findCluster(store))?.status.phase).toBe('Sleeping');
+  },
+  'Wake a cluster': async () => {
+    expect((await findCluster(store))?.status.phase).toBe('Ready');
   },
   'Delete a cluster': async () => {
     expect(await findCluster(store)).toBeUndefined();

@@ -5,6 +5,7 @@ import {
   apply,
   type Controller,
   type KubeObject,
+  patch,
 } from '../common/kubernetes.ts';
 import { nodeName } from './addresses.ts';
 import { inner } from './layout.ts';
@@ -20,6 +21,7 @@ interface Claim extends KubeObject {
     accessModes: string[];
     resources: { requests: { storage: string } };
   };
+  status: { phase?: string; capacity?: { storage: string } };
 }
 
 interface Volume extends KubeObject {
@@ -36,6 +38,7 @@ export function createStorageClass(api: Connection): Promise<void> {
       annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' },
     },
     provisioner,
+    allowVolumeExpansion: true,
   });
 }
 
@@ -66,6 +69,17 @@ function volumeFor({ metadata, spec }: Claim, name: string): object {
   };
 }
 
+/** A folder has no size, so growing it is a matter of saying so. */
+async function grow(api: Connection, { metadata, spec }: Claim): Promise<void> {
+  const capacity = { storage: spec.resources.requests.storage };
+  await patch(api, `${volumesPath}/${spec.volumeName}`, { spec: { capacity } });
+  await patch(
+    api,
+    `/api/v1/namespaces/${metadata.namespace}/persistentvolumeclaims/${metadata.name}/status`,
+    { status: { capacity } },
+  );
+}
+
 /** Gives each claim on our provisioner a folder. */
 export function claimController(api: Connection): Controller<Claim> {
   return {
@@ -75,7 +89,14 @@ export function claimController(api: Connection): Controller<Claim> {
       const isOurs =
         annotations?.['volume.kubernetes.io/storage-provisioner'] ===
         provisioner;
-      if (!isOurs || claim.spec.volumeName || deletionTimestamp) return;
+      if (!isOurs || deletionTimestamp) return;
+      const { spec, status } = claim;
+      if (spec.volumeName) {
+        const hasGrown =
+          status.capacity?.storage !== spec.resources.requests.storage;
+        if (status.phase === 'Bound' && hasGrown) await grow(api, claim);
+        return;
+      }
       const name = `pvc-${uid}`;
       await mkdir(join(inner.volumes, name), { recursive: true, mode: 0o755 });
       try {

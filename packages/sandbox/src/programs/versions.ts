@@ -1,5 +1,5 @@
 /** What tenants can run, newest first. The host runs the first. */
-export const kubernetesVersions = ['1.34.3'];
+export const kubernetesVersions = ['1.34.3', '1.33.4'];
 
 export const etcdVersion = '3.4.16';
 export const coreDnsVersion = '1.8.4';

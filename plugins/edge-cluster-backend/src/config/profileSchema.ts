@@ -43,6 +43,7 @@ export const podNetworkSchema = z.enum([
 
 export const profileSchema = z.strictObject({
   description: z.string().optional(),
+  maxLife: durationUpTo('3650d').optional(),
   resources: z
     .strictObject({
       server: requesting('100m', '384Mi'),

@@ -44,6 +44,8 @@ export const settingsSchema = z
       )
       .prefault({ default: {} }),
     defaultProfile: z.string().optional(),
+    rolloutBatchSize: z.int().min(1).default(5),
+    expiryWarning: durationUpTo('365d').default('1d'),
     addons: addonCatalogSchema.default({}),
     addonCheckInterval: durationUpTo('1d').default('1m'),
     addonBatchSize: z.int().min(1).default(5),

@@ -18,6 +18,8 @@ const REDO_AFTER_MS = 5 * 60_000;
 /** What the leader keeps about one cluster between reconciles. All of it can be lost. */
 export class ClusterMemory {
   readonly autoscaler = new Autoscaler();
+  /** The datastore's members that have been compacted, and not defragmented since. */
+  readonly unreclaimed = new Set<number>();
   private readonly finished = new Map<
     string,
     { hash: string; at: number; result: unknown }
@@ -93,6 +95,13 @@ export class ClusterMemory {
       established = true;
     }
     return this.watch.cache.list();
+  }
+
+  /** For a tenant that has stopped, so that all is checked again when it starts. */
+  forgetTenant(): void {
+    this.finished.clear();
+    this.autoscaler.restartIdleTimes();
+    this.stopWatching();
   }
 
   stopWatching(): void {

@@ -1,7 +1,8 @@
 import type { V1Node } from '@kubernetes/client-node';
 import { converge, trimManagedFields } from '../kube/converge';
 import { despiteQuotaRace } from '../kube/despiteQuotaRace';
-import type { KubeClient } from '../kube/KubeClient';
+import { unless } from '../kube/KubeApiError';
+import type { DeleteOptions, KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
 import {
   hasCondition,
@@ -9,6 +10,7 @@ import {
   KubeObject,
   Manifest,
   ObjectName,
+  resourcePath,
   ResourceType,
   Stored,
 } from '../kube/objects';
@@ -25,6 +27,7 @@ const WATCHED: ResourceType[] = [
   Kinds.NetworkPolicy,
   Kinds.ResourceQuota,
   Kinds.LimitRange,
+  Kinds.PodDisruptionBudget,
 ];
 
 export interface HostObjectsListener {
@@ -45,12 +48,12 @@ function trimNode(node: Stored<V1Node>): Stored<V1Node> {
   };
 }
 
-/** A quota's status changes with each object that it counts, and calls for no work. */
+/** The status of a quota or a budget changes with each object that it counts, and calls for no work. */
 function isRecount(
   type: ResourceType,
   versions: Array<KubeObject | undefined>,
 ): boolean {
-  if (type !== Kinds.ResourceQuota) {
+  if (type !== Kinds.ResourceQuota && type !== Kinds.PodDisruptionBudget) {
     return false;
   }
   const [before, after] = versions.map(quota =>
@@ -139,11 +142,29 @@ export class HostObjects {
     return object;
   }
 
-  async remove(type: ResourceType, name: ObjectName): Promise<void> {
-    const object = await this.get(type, name);
-    if (object && !object.metadata.deletionTimestamp) {
-      await this.client.delete(type, object.metadata);
+  /** With a `uid`, it leaves alone an object that has taken that one's place. */
+  async remove(
+    type: ResourceType,
+    target: ObjectName & { uid?: string },
+    options?: DeleteOptions,
+  ): Promise<void> {
+    const { uid, deletionTimestamp } =
+      (await this.get(type, target))?.metadata ?? {};
+    if (uid && !deletionTimestamp && uid === (target.uid ?? uid)) {
+      await unless(409, this.client.delete(type, { ...target, uid }, options));
     }
+  }
+
+  async patch<Model>(
+    type: ResourceType,
+    name: ObjectName,
+    patch: object,
+  ): Promise<Stored<Model>> {
+    const object = await despiteQuotaRace(() =>
+      this.client.patch<Stored<Model>>(resourcePath(type, name), patch),
+    );
+    this.cacheOf(type).observe(object);
+    return object;
   }
 
   /** Watched from the first call on, so that a host without node ports needs no right to list nodes. */

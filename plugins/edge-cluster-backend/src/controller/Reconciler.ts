@@ -1,56 +1,51 @@
-import type {
-  AuditorService,
-  UrlReaderService,
-} from '@backstage/backend-plugin-api';
+import type { UrlReaderService } from '@backstage/backend-plugin-api';
 import {
   ClusterSpec,
   clusterSpecInputSchema,
   normalizeOwner,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Settings } from '../config/readSettings';
+import type { V1Secret, V1StatefulSet } from '@kubernetes/client-node';
 import { distributionOf } from '../distributions';
+import { assertServersReachable } from '../distributions/common/serverAddresses';
 import { planOf } from '../distributions/planOf';
-import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
-import { unless } from '../kube/KubeApiError';
+import { Kinds } from '../kube/objects';
+import { secretFiles } from '../kube/secrets';
 import { wantedAddons } from '../model/addonCatalog';
-import {
-  clusterNamespace,
-  EdgeCluster,
-  FINALIZER,
-  StoredStatus,
-} from '../model/EdgeCluster';
-import {
-  assertOffered,
-  assertUnchanged,
-  fixedPart,
-  withDefaults,
-} from '../model/specRules';
+import { clusterNamespace, EdgeCluster, FINALIZER } from '../model/EdgeCluster';
+import { APPLIED_CONFIG_SECRET } from '../model/names';
+import { assertMayBecome } from '../model/specChanges';
+import { assertOffered, withDefaults } from '../model/specRules';
 import type { TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage } from '../util/errorMessage';
-import { sameJson } from '../util/json';
 import { deadline } from '../util/timing';
 import { AddonSources } from './addons/AddonSources';
 import { Rollouts } from './addons/Rollouts';
 import type { ClusterMemory } from './ClusterMemory';
+import { ClusterWriter } from './ClusterWriter';
+import {
+  currentConfig,
+  readConfigFiles,
+  seenThrough,
+} from './config/AppliedConfig';
+import { chooseConfig, settled } from './config/chooseConfig';
+import type { ConfigRollouts } from './config/ConfigRollouts';
+import { Expiry, ExpiryParts, hasExpired, keptMessage } from './Expiry';
 import type { HostObjects } from './HostObjects';
 import { resultOfError, runSteps } from './runSteps';
-import { statusAfterSteps, statusWithoutSteps } from './status';
-import { RECORDED, stalled, StepContext, Waiting, waiting } from './Step';
+import { statusAfterSteps } from './status';
+import { Details, RECORDED, stalled, StepContext, Waiting } from './Step';
 import { sweepAccess } from './sweepAccess';
 import { revokeOidcBindings } from './syncOidcBindings';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
-export interface ControllerParts {
-  host: Host;
-  settings: Settings;
+export interface ControllerParts extends ExpiryParts {
   claims: NameClaims;
   tenants: TenantConnections;
   reader: UrlReaderService;
-  auditor: AuditorService;
 }
 
 const NAME_RECHECK_MS = 10_000;
@@ -60,15 +55,20 @@ const LONGEST_SWEEP_MS = 60_000;
 export class Reconciler {
   private readonly sources: AddonSources;
   private readonly rollouts: Rollouts;
+  private readonly writer: ClusterWriter;
+  private readonly expiry: Expiry;
 
   constructor(
     private readonly parts: ControllerParts,
     private readonly objects: HostObjects,
+    private readonly configRollouts: ConfigRollouts,
     private readonly signal: AbortSignal,
   ) {
     const { host, reader, settings } = parts;
     this.sources = new AddonSources(host, reader, settings.addonCheckMs);
     this.rollouts = new Rollouts(host, settings.addonBatchSize);
+    this.writer = new ClusterWriter(host, objects.client);
+    this.expiry = new Expiry(parts);
   }
 
   async reconcile(
@@ -85,7 +85,7 @@ export class Reconciler {
       return this.finalize(cluster);
     }
     if (holder !== host.name) {
-      await this.report(
+      await this.writer.report(
         cluster,
         stalled(
           'NameTaken',
@@ -94,8 +94,34 @@ export class Reconciler {
       );
       return { againInMs: NAME_RECHECK_MS };
     }
+    // First, since a cluster that is broken expires too.
+    const { isDeleted, notice, againInMs } = await this.expiry.enforce(
+      cluster,
+      memory,
+    );
+    if (isDeleted) {
+      return {};
+    }
+    const dueAt = Date.now() + againInMs;
+    const result = await this.converge(
+      notice || cluster.status
+        ? await this.writer.remember(cluster, { expiryNotice: notice })
+        : cluster,
+      memory,
+    );
+    return {
+      ...result,
+      againInMs: Math.min(result.againInMs ?? Infinity, dueAt - Date.now()),
+    };
+  }
+
+  private async converge(
+    cluster: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<WorkResult> {
+    const { host, settings } = this.parts;
     // A running cluster is not stalled for a range that its host has come to use since.
-    const hostRanges = cluster.status?.fixedSpec
+    const hostRanges = cluster.status?.acceptedSpec
       ? []
       : await host.addressRanges();
     let spec: ClusterSpec;
@@ -105,76 +131,78 @@ export class Reconciler {
     } catch (error) {
       return this.stall(cluster, stalled('InvalidSpec', errorMessage(error)));
     }
-    return this.build(await this.adopt(cluster, spec), spec, memory);
+    const profile = settings.profiles.get(spec.profile);
+    const adopted = await this.writer.adopt(cluster, spec, profile);
+    return this.build(adopted, spec, memory);
   }
 
-  private checkedSpec(cluster: EdgeCluster): ClusterSpec {
+  private checkedSpec({
+    metadata,
+    spec: input,
+    status,
+  }: EdgeCluster): ClusterSpec {
     const { settings, host } = this.parts;
-    const fixed = cluster.status?.fixedSpec;
     const spec = withDefaults(
-      parseInput(clusterSpecInputSchema, cluster.spec, 'cluster'),
+      parseInput(clusterSpecInputSchema, input, 'cluster'),
       settings,
       host.config,
-      fixed,
+      status?.acceptedSpec,
     );
-    assertUnchanged(spec, fixed ?? spec);
+    assertMayBecome(spec, status?.acceptedSpec ?? spec, status);
     assertOffered(spec, settings, host.config);
-    wantedAddons(cluster.metadata.name, spec, settings);
+    assertServersReachable(distributionOf(spec, settings.distributions), spec);
+    wantedAddons(metadata.name, spec, settings);
     return spec;
   }
 
-  /** Before anything is made, stores the defaults, the finalizer, the id and the parts that cannot change. */
-  private async adopt(
-    cluster: EdgeCluster,
-    spec: ClusterSpec,
-  ): Promise<EdgeCluster> {
-    const { finalizers = [] } = cluster.metadata;
-    let adopted = cluster;
-    if (!finalizers.includes(FINALIZER) || !sameJson(cluster.spec, spec)) {
-      adopted = await this.patch(cluster, [
-        {
-          op: 'test',
-          path: '/metadata/resourceVersion',
-          value: cluster.metadata.resourceVersion,
-        },
-        {
-          op: 'add',
-          path: '/metadata/finalizers',
-          value: [...new Set([...finalizers, FINALIZER])],
-        },
-        { op: 'add', path: '/spec', value: spec },
-      ]);
-    }
-    if (adopted.status?.fixedSpec) {
-      return adopted;
-    }
-    const status = statusWithoutSteps(
-      adopted,
-      waiting('Accepted', 'The cluster has been accepted.'),
-      new Date(),
-    );
-    return this.writeStatus(adopted, {
-      ...status,
-      fixedSpec: fixedPart(spec),
-      podNetwork: this.parts.settings.profiles.get(spec.profile)?.podNetwork,
-    });
-  }
-
   private async build(
-    cluster: EdgeCluster,
+    adopted: EdgeCluster,
     spec: ClusterSpec,
     memory: ClusterMemory,
   ): Promise<WorkResult> {
     const { settings, host, tenants, auditor } = this.parts;
+    let cluster = adopted;
+    const current = currentConfig(spec, settings, host.config);
+    const { config, record, refusal } = await chooseConfig({
+      cluster,
+      current,
+      applied: readConfigFiles(
+        secretFiles(
+          await this.objects.get<V1Secret>(Kinds.Secret, {
+            name: APPLIED_CONFIG_SECRET,
+            namespace: clusterNamespace(cluster),
+          }),
+        ),
+      ),
+      rollouts: this.configRollouts,
+      remember: async admitted => {
+        cluster = await this.writer.remember(cluster, { config: admitted });
+      },
+    });
+    const details: Details = new Map([['ConfigCurrent', refusal]]);
+    if (hasExpired(cluster) && spec.deletionProtection) {
+      details.set('NotExpired', {
+        reason: 'DeletionProtected',
+        message: keptMessage(String(spec.expiresAt)),
+      });
+    }
     const context: StepContext = {
       auditor,
       cluster,
-      plan: planOf(cluster, spec, settings, host.config),
+      config,
+      holdsRestarts:
+        config.release !== current.release &&
+        cluster.status?.readyGeneration === cluster.metadata.generation,
+      plan: planOf(
+        cluster,
+        spec,
+        ...seenThrough(config, settings, host.config),
+      ),
       settings,
       sources: this.sources,
       rollouts: this.rollouts,
-      details: new Map(),
-      distribution: distributionOf(spec, settings.distributions),
+      details,
+      distribution: distributionOf(spec, config.distributions),
       host,
       objects: this.objects,
       tenants,
@@ -190,15 +218,22 @@ export class Reconciler {
       cluster,
       results,
       new Date(),
-      context.details,
+      details,
     );
-    await this.writeStatus(cluster, { ...status, ...context.record });
-    return { failed, againInMs: recheckInMs };
+    await this.writer.writeStatus(cluster, {
+      ...status,
+      ...context.record,
+      config: settled(record, status),
+    });
+    // Its servers go on serving while it waits for a new address.
+    const isSwept =
+      results.get('EndpointReady')?.outcome !== 'waiting' ||
+      (await this.sweep(cluster));
+    return { failed: failed || !isSwept, againInMs: recheckInMs };
   }
 
   private async finalize(cluster: EdgeCluster): Promise<WorkResult> {
-    const index = cluster.metadata.finalizers?.indexOf(FINALIZER) ?? -1;
-    if (index < 0) {
+    if (!cluster.metadata.finalizers?.includes(FINALIZER)) {
       return {};
     }
     if (cluster.spec.deletionProtection) {
@@ -211,43 +246,49 @@ export class Reconciler {
       );
     }
     const result = await tearDown(cluster, this.objects).catch(async error => {
-      await this.report(cluster, resultOfError(error));
+      await this.writer.report(cluster, resultOfError(error));
       throw error;
     });
     if (result.outcome === 'waiting') {
-      await this.report(cluster, result);
+      await this.writer.report(cluster, result);
       return { againInMs: result.recheckInMs };
     }
-    const path = `/metadata/finalizers/${index}`;
-    await unless(
-      404,
-      this.patch(cluster, [
-        { op: 'test', path, value: FINALIZER },
-        { op: 'remove', path },
-      ]),
-    );
+    await this.writer.release(cluster);
     return {};
   }
 
-  /** A stalled cluster may still be serving, so those who lose access must still lose their credentials. */
   private async stall(
     cluster: EdgeCluster,
     cause: Waiting,
   ): Promise<WorkResult> {
-    await this.report(cluster, cause);
+    await this.writer.report(cluster, cause);
+    return { failed: !(await this.sweep(cluster)) };
+  }
+
+  /** A cluster whose steps cannot run may still be serving, so those who lose access must still lose their credentials. */
+  private async sweep(cluster: EdgeCluster): Promise<boolean> {
     const { host, settings, tenants } = this.parts;
-    const { apiFirstUpAt, address, fixedSpec } = cluster.status ?? {};
-    if (!apiFirstUpAt || !address) {
-      return {};
+    const { apiFirstUpAt, address, acceptedSpec } = cluster.status ?? {};
+    const namespace = clusterNamespace(cluster);
+    const server = await this.objects.get<V1StatefulSet>(Kinds.StatefulSet, {
+      name: 'server',
+      namespace,
+    });
+    if (!apiFirstUpAt || !address || server?.spec?.replicas === 0) {
+      return true;
     }
     const { client } = await tenants.get({
       host,
-      namespace: clusterNamespace(cluster),
+      namespace,
       ownerUid: cluster.metadata.uid,
       address,
-      internal: fixedSpec?.exposure.type === 'ClusterIP',
     });
-    const spec = withDefaults(cluster.spec, settings, host.config, fixedSpec);
+    const spec = withDefaults(
+      cluster.spec,
+      settings,
+      host.config,
+      acceptedSpec,
+    );
     const tenant = client
       .withSignal(this.signal)
       .withSignal(
@@ -257,47 +298,6 @@ export class Reconciler {
       sweepAccess({ ...this.parts, cluster, spec, tenant }),
       revokeOidcBindings(tenant, spec),
     ]);
-    return { failed: !isClean };
-  }
-
-  private async report(cluster: EdgeCluster, cause: Waiting): Promise<void> {
-    await this.writeStatus(
-      cluster,
-      statusWithoutSteps(cluster, cause, new Date()),
-    );
-  }
-
-  private async writeStatus(
-    cluster: EdgeCluster,
-    status: StoredStatus,
-  ): Promise<EdgeCluster> {
-    if (sameJson(cluster.status, status)) {
-      return cluster;
-    }
-    const written = await this.patch(
-      cluster,
-      [{ op: 'add', path: '/status', value: status }],
-      '/status',
-    );
-    // The answer may show a spec that has changed meanwhile, which is the next run's to check.
-    return { ...cluster, status: written.status };
-  }
-
-  /** Tests the UID, so that it cannot land on a new cluster of the same name. */
-  private async patch(
-    { metadata }: EdgeCluster,
-    operations: object[],
-    subresource: string = '',
-  ): Promise<EdgeCluster> {
-    const { host } = this.parts;
-    const patched = await this.objects.client.patch<EdgeCluster>(
-      host.clusterPath(metadata.name) + subresource,
-      [
-        { op: 'test', path: '/metadata/uid', value: metadata.uid },
-        ...operations,
-      ],
-    );
-    host.clusters.observe(patched);
-    return patched;
+    return isClean;
   }
 }

@@ -13,6 +13,7 @@ import type { TenantConnections } from '../tenant/TenantConnections';
 import type { AddonSources } from './addons/AddonSources';
 import type { Rollouts } from './addons/Rollouts';
 import type { ClusterMemory } from './ClusterMemory';
+import type { AppliedConfig } from './config/AppliedConfig';
 import type { HostObjects } from './HostObjects';
 
 export interface Waiting {
@@ -27,12 +28,22 @@ export interface Waiting {
   recheckInMs?: number;
   /** Part of a change that the controller began, and so no fault. */
   planned?: boolean;
+  /** The part does its job meanwhile, so the steps that need it may run. */
+  usable?: boolean;
 }
 
 /** A step that throws is retried with back-off. */
-export type StepResult = { outcome: 'done'; recheckInMs?: number } | Waiting;
+export type StepResult =
+  | { outcome: 'done' | 'asleep'; recheckInMs?: number }
+  | Waiting;
 
 export const DONE: StepResult = { outcome: 'done' };
+
+export function isUsable(result: StepResult | undefined): boolean {
+  return result?.outcome === 'waiting'
+    ? Boolean(result.usable)
+    : result?.outcome === 'done';
+}
 
 /** For what may well take a while: a load balancer, a node for an autoscaler to add, an image. */
 export const PATIENT = 10 * 60_000;
@@ -45,6 +56,11 @@ export function waiting(
   patienceMs: number = PATIENT,
 ): Waiting {
   return { outcome: 'waiting', reason, message, patienceMs };
+}
+
+/** For a stage of a change that the controller began. */
+export function changing(reason: string, message: string): Waiting {
+  return { ...waiting(reason, message), planned: true };
 }
 
 /** For what only a person can mend. */
@@ -60,6 +76,10 @@ export const RECORDED = [
   'addons',
   'workers',
   'workerAllocatable',
+  'version',
+  'servers',
+  'datastore',
+  'certificates',
 ] as const;
 
 /** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
@@ -68,6 +88,12 @@ export interface Findings
   tenant?: KubeClient;
   /** Changes when the datastore has started afresh, which only an ephemeral one does. */
   dataEpoch?: string;
+  /** Members are being added, removed or restarted. */
+  datastoreIsChanging?: boolean;
+  /** Some server still runs an earlier version or configuration. */
+  serversLag?: boolean;
+  /** When each certificate of the control plane expires. */
+  certificateExpiries?: number[];
 }
 
 /** Conditions beside those of the steps, each with why it does not hold, or undefined if it does. */
@@ -84,6 +110,10 @@ export interface StepContext {
   details: Details;
   cluster: EdgeCluster;
   plan: ClusterPlan;
+  /** What `plan` and `distribution` were made from. */
+  config: AppliedConfig;
+  /** A new release of the plugin has yet to reach this cluster, so working pods stay. */
+  holdsRestarts: boolean;
   distribution: Distribution;
   host: Host;
   objects: HostObjects;
@@ -103,7 +133,7 @@ export interface Step {
 }
 
 export function finding<Key extends keyof Findings>(
-  { found }: StepContext,
+  { found }: Pick<StepContext, 'found'>,
   key: Key,
 ): NonNullable<Findings[Key]> {
   const value = found[key];

@@ -14,6 +14,8 @@ export interface WorkQueueOptions {
 
 const FIRST_BACKOFF_MS = 100;
 const LONGEST_BACKOFF_MS = 30_000;
+// A timer for longer would fire at once.
+const LONGEST_DELAY_MS = 2 ** 31 - 1;
 // A run that waits on a slow tenant gives up its place, so that a few of those hold up nobody.
 const SLOW_AFTER_MS = 5_000;
 const SLOW_RUNS_PER_PLACE = 3;
@@ -100,7 +102,7 @@ export class WorkQueue {
     if (Number.isFinite(delayMs) && !this.stopped) {
       this.timers.set(
         key,
-        setTimeout(() => this.add(key), delayMs),
+        setTimeout(() => this.add(key), Math.min(delayMs, LONGEST_DELAY_MS)),
       );
     }
   }

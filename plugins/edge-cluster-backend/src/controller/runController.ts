@@ -5,6 +5,7 @@ import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
 import { ClusterMemory } from './ClusterMemory';
+import { ConfigRollouts } from './config/ConfigRollouts';
 import { HostObjects } from './HostObjects';
 import { LeaderLease } from './LeaderLease';
 import { ControllerParts, Reconciler } from './Reconciler';
@@ -49,7 +50,12 @@ async function lead(
     { onClusterChange: name => queue.add(name), onHostChange: enqueueAll },
     signal,
   );
-  const reconciler = new Reconciler(parts, objects, signal);
+  const rollouts = new ConfigRollouts(
+    () => host.clusters.list(),
+    parts.settings.rolloutBatchSize,
+    name => queue.add(name),
+  );
+  const reconciler = new Reconciler(parts, objects, rollouts, signal);
 
   async function run(name: string): Promise<WorkResult> {
     const cluster = host.cached(name);
@@ -70,6 +76,7 @@ async function lead(
   const unsubscribe = host.subscribe({
     onListed: enqueueAll,
     onClusterChange: (before, after) => {
+      rollouts.onClusterChange(before, after);
       if (!sameJson(before && intent(before), after && intent(after))) {
         queue.add(String((after ?? before)?.metadata.name));
       }

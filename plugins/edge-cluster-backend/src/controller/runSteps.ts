@@ -3,6 +3,7 @@ import { isKubeError } from '../kube/KubeApiError';
 import { errorMessage } from '../util/errorMessage';
 import {
   BRIEFLY,
+  isUsable,
   stalled,
   Step,
   StepContext,
@@ -18,12 +19,11 @@ import { endpointStep } from './steps/endpointStep';
 import { identityStep } from './steps/identityStep';
 import { namespaceStep } from './steps/namespaceStep';
 import { serverStep } from './steps/serverStep';
+import { sleepStep } from './steps/sleepStep';
 import { workersStep } from './steps/workersStep';
 
-const STEPS: Step[] = [
-  namespaceStep,
-  identityStep,
-  endpointStep,
+const ALWAYS: Step[] = [namespaceStep, identityStep, endpointStep];
+const AWAKE: Step[] = [
   datastoreStep,
   serverStep,
   accessStep,
@@ -56,8 +56,9 @@ export async function runSteps(
 ): Promise<{ results: StepResults; failed: boolean }> {
   const results: StepResults = new Map();
   let failed = false;
-  for (const step of STEPS) {
-    if (step.needs.every(need => results.get(need)?.outcome === 'done')) {
+  const rest = context.plan.spec.sleeping ? [sleepStep] : AWAKE;
+  for (const step of [...ALWAYS, ...rest]) {
+    if (step.needs.every(need => isUsable(results.get(need)))) {
       try {
         results.set(step.condition, await step.run(context));
       } catch (error) {

@@ -10,13 +10,23 @@ import {
   StoredStatus,
 } from '../model/EdgeCluster';
 import type { StepResults } from './runSteps';
-import type { Details, Waiting } from './Step';
+import { Details, isUsable, Waiting } from './Step';
 
 type State = Pick<Condition, 'status' | 'reason' | 'message'>;
 
 type Cause = Waiting & { isStalled: boolean };
 
 const DONE_STATE: State = { status: 'True', reason: 'Done', message: '' };
+const BLOCKED_STATE: State = {
+  status: 'Unknown',
+  reason: 'Blocked',
+  message: 'Waiting for an earlier part.',
+};
+const ASLEEP_STATE: State = {
+  status: 'False',
+  reason: 'Asleep',
+  message: 'The cluster is asleep. Set sleeping to false to wake it.',
+};
 const SUMMARY_CONDITIONS = ['Ready', 'Reconciling', 'Stalled'];
 
 export interface StatusUpdate {
@@ -74,7 +84,12 @@ function summarize(
   now: Date,
 ): StoredStatus {
   const { generation } = cluster.metadata;
-  const { reason = 'Ready', message = '', isStalled = false } = cause ?? {};
+  const isAsleep = !cause && Boolean(cluster.spec.sleeping);
+  const isReady = !cause && !isAsleep;
+  const { reason = 'Ready', message = '' } =
+    cause ?? (isAsleep ? ASLEEP_STATE : {});
+  const isStalled = cause?.isStalled ?? false;
+  const settledPhase = isAsleep ? 'Sleeping' : 'Ready';
   const flag = (type: string, holds: boolean): Condition =>
     conditionOf(
       cluster,
@@ -86,25 +101,21 @@ function summarize(
       },
       now,
     );
-  const apiIsUp = parts.some(
-    ({ type, status }) => type === 'ServerReady' && status === 'True',
-  );
   return {
     ...cluster.status,
     id: clusterId(cluster),
     namespace: clusterNamespace(cluster),
     observedGeneration: generation,
-    phase: cause ? phaseOf(cluster, cause) : 'Ready',
+    phase: cause ? phaseOf(cluster, cause) : settledPhase,
     message,
     conditions: [
-      flag('Ready', !cause),
+      flag('Ready', isReady),
       flag('Reconciling', Boolean(cause) && !isStalled),
       flag('Stalled', isStalled),
       ...parts,
     ],
-    apiFirstUpAt:
-      cluster.status?.apiFirstUpAt ?? (apiIsUp ? now.toISOString() : undefined),
-    ...(!cause && {
+
+    ...(isReady && {
       readyGeneration: generation,
       firstReadyAt: cluster.status?.firstReadyAt ?? now.toISOString(),
     }),
@@ -154,13 +165,8 @@ export function statusAfterSteps(
       waits.push({ ...result, isStalled: patienceLeftMs <= 0 });
       rechecks.push(patienceLeftMs > 0 ? patienceLeftMs : Infinity);
     } else {
-      const state: State = result
-        ? DONE_STATE
-        : {
-            status: 'Unknown',
-            reason: 'Blocked',
-            message: 'Waiting for an earlier part.',
-          };
+      const idle = cluster.spec.sleeping ? ASLEEP_STATE : BLOCKED_STATE;
+      const state = result?.outcome === 'done' ? DONE_STATE : idle;
       parts.push(conditionOf(cluster, type, state, now));
     }
   }
@@ -178,9 +184,13 @@ export function statusAfterSteps(
   const cause =
     waits.find(wait => wait.isStalled) ??
     waits.sort((a, b) => a.patienceMs - b.patienceMs)[0];
+  const apiIsUp = isUsable(results.get('ServerReady'));
   return {
     status: {
       ...summarize(cluster, parts, cause, now),
+      apiFirstUpAt:
+        cluster.status?.apiFirstUpAt ??
+        (apiIsUp ? now.toISOString() : undefined),
       waits: cause && clocks,
     },
     recheckInMs: Math.min(...rechecks),

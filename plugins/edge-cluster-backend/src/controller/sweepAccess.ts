@@ -2,7 +2,7 @@ import type { AuditorService } from '@backstage/backend-plugin-api';
 import { toError } from '@backstage/errors';
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
-import { recordChange } from '../hosts/changeEvents';
+import { CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
 import type { Host } from '../hosts/Host';
 import type { KubeClient } from '../kube/KubeClient';
 import { ADMIN, Holder, keepsAccess, Scope } from '../model/accessRules';
@@ -21,7 +21,6 @@ export interface Sweep {
 
 // A tenant's admins can write any number of these, and must not hold a run for long.
 const MOST_AT_ONCE = 100;
-const ACTOR = 'edge-cluster';
 
 async function revoke(
   { auditor, host, cluster, tenant }: Sweep,
@@ -41,7 +40,7 @@ async function revoke(
     eventId: 'revoke-lost-access',
     severityLevel: 'high',
     meta: {
-      caller: ACTOR,
+      caller: CONTROLLER_ACTOR,
       cluster: cluster.metadata.name,
       clusterId: clusterId(cluster),
       change: did,
@@ -57,7 +56,10 @@ async function revoke(
     throw error;
   }
   await event.success();
-  await recordChange(host, cluster, ACTOR, { reason: 'AccessRevoked', did });
+  await recordChange(host, cluster, CONTROLLER_ACTOR, {
+    reason: 'AccessRevoked',
+    did,
+  });
 }
 
 /** Revokes the credentials of those who have lost access, and clears away expired ones. Returns whether that is all done. */

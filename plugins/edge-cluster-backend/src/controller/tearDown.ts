@@ -59,7 +59,7 @@ export async function tearDown(
   }
   if (
     !cluster.status?.identityHash ||
-    cluster.status.fixedSpec?.storage.ephemeral
+    cluster.status.acceptedSpec?.storage.ephemeral
   ) {
     return DONE;
   }

@@ -1,24 +1,25 @@
 import type {
   V1PersistentVolumeClaim,
-  V1Pod,
   V1Secret,
   V1StatefulSet,
 } from '@kubernetes/client-node';
 import type { Workload } from '../distributions/Distribution';
-import { DATA_VOLUME } from '../distributions/common/containers';
-import { hostMetadata, statefulSet } from '../distributions/common/statefulSet';
-import { hasCondition, Kinds, Stored } from '../kube/objects';
+import {
+  disruptionBudget,
+  hostMetadata,
+  statefulSet,
+} from '../distributions/common/statefulSet';
+import { Kinds } from '../kube/objects';
 import { secretFiles, secretManifest } from '../kube/secrets';
 import { Component, podName } from '../model/names';
-import { certificateFiles } from '../pki/certificates';
+import { certificateFiles, expiryOf } from '../pki/certificates';
 import { hashOf } from '../util/json';
 import { diagnosePod, withLatestWarning } from './diagnose';
-import { StepContext, Waiting, waiting } from './Step';
-
-export type RunningSet = Stored<V1StatefulSet>;
+import { claimsOf, PodState, RunningSet } from './pods';
+import { changing, StepContext, Waiting, waiting } from './Step';
 
 /** Leaves out what the API server adds, so that the manifest is the same as when it was first applied. */
-function claimsOf(
+function claimTemplatesOf(
   set: RunningSet | undefined,
 ): V1PersistentVolumeClaim[] | undefined {
   return set?.spec?.volumeClaimTemplates?.map(({ metadata, spec }) => ({
@@ -31,62 +32,67 @@ function claimsOf(
   }));
 }
 
-/** Applies a component's Secret and StatefulSet. Its pods restart when the Secret or `epoch` changes. */
+/** Applies a component's Secret and StatefulSet. Its pods are outdated when the Secret or `epoch` changes. */
 export async function ensureWorkload(
-  { plan, objects }: StepContext,
+  { plan, objects, found }: StepContext,
   component: Component,
   workload: Workload,
   epoch?: string,
 ): Promise<RunningSet> {
   const metadata = hostMetadata(plan, component);
-  const existing = secretFiles(
-    await objects.find<V1Secret>(Kinds.Secret, metadata),
+  const certificates = await certificateFiles(
+    workload.certificates,
+    secretFiles(await objects.find<V1Secret>(Kinds.Secret, metadata)),
   );
-  const files = {
-    ...workload.files,
-    ...(await certificateFiles(workload.certificates, existing)),
-  };
+  const files = { ...workload.files, ...certificates };
   await objects.ensure(secretManifest(metadata, files));
-  const existingClaims = claimsOf(
+  found.certificateExpiries = [
+    ...(found.certificateExpiries ?? []),
+    ...Object.keys(workload.certificates).map(name =>
+      expiryOf(certificates[`${name}.crt`]),
+    ),
+  ];
+  const existingClaims = claimTemplatesOf(
     await objects.find<V1StatefulSet>(Kinds.StatefulSet, metadata),
   );
+  const readAtStart = workload.reloadsCertificates ? workload.files : files;
   return objects.ensure(
     statefulSet({
       component,
       plan,
       workload,
-      configHash: hashOf([files, epoch]),
+      configHash: hashOf([readAtStart, epoch]),
       existingClaims,
     }),
   );
 }
 
-export function podOf(
+/** A lone pod gets no budget, which would block every drain of its node. */
+export async function ensureBudget(
   { plan, objects }: StepContext,
   component: Component,
-  ordinal: number,
-): Promise<Stored<V1Pod> | undefined> {
-  return objects.get<V1Pod>(Kinds.Pod, {
-    name: podName(component, ordinal),
-    namespace: plan.namespace,
-  });
+  set: RunningSet,
+): Promise<void> {
+  const budget = disruptionBudget(plan, component);
+  await ((set.spec?.replicas ?? 0) > 1
+    ? objects.ensure(budget)
+    : objects.remove(budget.type, budget.metadata));
 }
 
-/** Undefined once every pod is ready on the current template. */
+/** Undefined once every one of these pods is ready on the current template. */
 export async function workloadTrouble(
   context: StepContext,
   component: Component,
   set: RunningSet,
+  states: PodState[],
 ): Promise<Waiting | undefined> {
-  const { plan, objects } = context;
-  const observed = set.status?.observedGeneration === set.metadata.generation;
+  const { client } = context.objects;
   let replacing: Waiting | undefined;
-  for (let ordinal = 0; ordinal < (set.spec?.replicas ?? 0); ordinal++) {
+  for (const { ordinal, pod, isReady, template } of states) {
     const name = podName(component, ordinal);
-    const pod = await podOf(context, component, ordinal);
     if (!pod) {
       return withLatestWarning(
-        objects.client,
+        client,
         set,
         waiting(
           'PodMissing',
@@ -94,29 +100,17 @@ export async function workloadTrouble(
         ),
       );
     }
-    const current =
-      observed &&
-      pod.metadata.labels?.['controller-revision-hash'] ===
-        set.status?.updateRevision;
-    if (!current || pod.metadata.deletionTimestamp) {
+    if (template !== 'current') {
       // Another pod may be what holds this one up.
-      replacing ??= waiting(
+      replacing = changing(
         'PodPending',
         `Waiting for an up-to-date pod ${name}.`,
       );
-    } else if (!hasCondition(pod, 'Ready')) {
-      const claimName = {
-        name: `${DATA_VOLUME}-${name}`,
-        namespace: plan.namespace,
-      };
-      return diagnosePod(
-        objects.client,
-        pod,
-        await objects.get<V1PersistentVolumeClaim>(
-          Kinds.PersistentVolumeClaim,
-          claimName,
-        ),
-      );
+    } else if (pod.metadata.deletionTimestamp) {
+      return waiting('PodStopping', `The pod ${name} is stopping.`);
+    } else if (!isReady) {
+      const claims = await claimsOf(context, component);
+      return diagnosePod(client, pod, claims.get(ordinal));
     }
   }
   return replacing;

@@ -36,6 +36,8 @@ export interface ApiAddresses {
   dial: HostPort;
   /** The IP address that the cluster's nodes and pods are sent to. */
   advertised: HostPort;
+  /** In its place, for a distribution whose nodes must reach each server. All have one port. */
+  perServer?: HostPort[];
   /** Every name and address that the serving certificate covers. */
   names: string[];
 }
@@ -54,8 +56,12 @@ export interface Workload {
   files: Files;
   /** Become `<name>.crt` and `<name>.key` beside the files. */
   certificates: Record<string, LeafRequest>;
+  /** Its programs read their certificates anew for each connection, so a renewal needs no restart. */
+  reloadsCertificates?: boolean;
   /** Defaults to what the spec says. */
   replicas?: number;
+  /** The size of each pod's volume. Defaults to what the spec or the profile says. */
+  dataSize?: string;
 }
 
 export interface JoinInput {
@@ -76,6 +82,8 @@ export interface Join {
 /** One version of one distribution: pure functions from a cluster to what runs it. */
 export interface Distribution {
   datastoreImage: string;
+  /** Whether each node keeps a tunnel to each server, so that one shared address will not do. */
+  needsAddressPerServer: boolean;
   server(plan: TenantPlan): Workload;
   /** What the tenant must hold before a node can join and work: independent parts, by their conditions. */
   bootstrap(plan: TenantPlan): Record<string, Manifest[]>;

@@ -10,6 +10,9 @@ const CHANGE_LABEL = `${API_GROUP}/change-of`;
 // The most that an API server takes.
 const LONGEST_MESSAGE = 1_024;
 
+/** Who did what the controller does by itself. */
+export const CONTROLLER_ACTOR = 'edge-cluster';
+
 /** Something that was done to a cluster. It never holds a secret or a value. */
 export interface Change {
   /** PascalCase, for programs. */

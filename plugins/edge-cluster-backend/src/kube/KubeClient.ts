@@ -42,6 +42,12 @@ export interface ApplyOptions {
   dryRun?: boolean;
 }
 
+export interface DeleteOptions {
+  /** A later version of the object gives a 409. */
+  resourceVersion?: string;
+  keepDependents?: boolean;
+}
+
 function writeQuery(dryRun?: boolean): Query {
   return { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined };
 }
@@ -229,14 +235,15 @@ export class KubeClient {
   async delete(
     type: ResourceType,
     target: ObjectName & { uid?: string },
+    { resourceVersion, keepDependents }: DeleteOptions = {},
   ): Promise<void> {
     // Without a name, the path is that of the whole collection.
     if (!target.name) {
       throw new Error(`a ${type.kind} to delete has no name`);
     }
     const body = {
-      propagationPolicy: 'Background',
-      preconditions: { uid: target.uid },
+      propagationPolicy: keepDependents ? 'Orphan' : 'Background',
+      preconditions: { uid: target.uid, resourceVersion },
     };
     await unless(
       404,

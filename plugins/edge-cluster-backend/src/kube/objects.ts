@@ -41,6 +41,7 @@ export const Kinds = {
   PersistentVolume: builtIn('v1', 'PersistentVolume'),
   PersistentVolumeClaim: builtIn('v1', 'PersistentVolumeClaim'),
   Pod: builtIn('v1', 'Pod'),
+  PodDisruptionBudget: builtIn('policy/v1', 'PodDisruptionBudget'),
   ResourceQuota: builtIn('v1', 'ResourceQuota'),
   Role: builtIn(RBAC, 'Role'),
   RoleBinding: builtIn(RBAC, 'RoleBinding'),

@@ -21,8 +21,8 @@ export const EDGE_CLUSTER: ResourceType = {
 /** Holds an object back until all that its cluster owns is gone. */
 export const FINALIZER = `${API_GROUP}/cleanup`;
 
-/** The parts of a spec that cannot change once the cluster is made. */
-export const fixedSpecSchema = clusterSpecSchema.pick({
+/** The parts of a spec that are fixed, that change only one way, or whose defaults must not drift. */
+export const acceptedSpecSchema = clusterSpecSchema.pick({
   host: true,
   distribution: true,
   version: true,
@@ -30,14 +30,34 @@ export const fixedSpecSchema = clusterSpecSchema.pick({
   exposure: true,
   network: true,
 });
-export type FixedSpec = Pick<ClusterSpec, keyof typeof fixedSpecSchema.shape>;
+export type AcceptedSpec = Pick<
+  ClusterSpec,
+  keyof typeof acceptedSpecSchema.shape
+>;
 
 /** The status that the API shows, and what the controller must remember besides. */
 export const storedStatusSchema = clusterStatusSchema.extend({
   id: z.string().describe('Recorded before anything is made.'),
-  fixedSpec: fixedSpecSchema
+  acceptedSpec: acceptedSpecSchema
     .optional()
-    .describe('What the cluster was made with.'),
+    .describe('From the last spec that was acted on.'),
+  config: z
+    .object({
+      revision: z.string().describe('Of the config that it has been given.'),
+      awaits: z
+        .array(z.string())
+        .optional()
+        .describe('The parts that must work again for that to be a success.'),
+      halted: z
+        .string()
+        .optional()
+        .describe('A revision that has failed on another cluster.'),
+    })
+    .optional(),
+  expiryNotice: z
+    .object({ expiresAt: z.string(), kind: z.string() })
+    .optional()
+    .describe('What its owners were last told of its expiry.'),
   identityHash: z
     .string()
     .optional()

@@ -17,15 +17,23 @@ export const WORKER_NODE_LABEL = `${API_GROUP}/worker`;
 
 /** On such a Node: since when we have been draining it. */
 export const DRAIN_ANNOTATION = `${API_GROUP}/draining-since`;
+/** On such a Node: that it was cordoned before we began. */
+export const WAS_CORDONED_ANNOTATION = `${API_GROUP}/was-cordoned`;
 
 /** In a tenant, on an add-on's record and on its Helm release. */
 export const ADDON_LABEL = `${API_GROUP}/addon`;
 
 export const IDENTITY_SECRET = 'identity';
+export const APPLIED_CONFIG_SECRET = 'applied-config';
 export const API_SERVICE = 'api';
 
 /** Each is a StatefulSet with a Secret of the same name. */
 export type Component = 'datastore' | 'server' | 'worker';
+
+export const COMPONENT_LABEL = 'app.kubernetes.io/component';
+
+/** The most servers, and so datastore members, that a cluster can have. */
+export const MOST_SERVERS = 3;
 
 /** The port that a server listens on in its pod. */
 export const SERVER_PORT = 6443;
@@ -34,7 +42,7 @@ export function podName(component: Component, ordinal: number): string {
   return `${component}-${ordinal}`;
 }
 
-/** Not a number for a name that is no worker's. */
-export function workerOrdinal(name: string): number {
-  return Number(/^worker-(\d+)$/.exec(name)?.[1]);
+/** Not a number for a name that is no pod's of that component. */
+export function ordinalOf(component: Component, name: string): number {
+  return Number(new RegExp(`^${component}-(\\d+)$`).exec(name)?.[1]);
 }

@@ -1,11 +1,11 @@
 import { InputError, NotAllowedError } from '@backstage/errors';
 import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
-import type { FixedSpec } from './EdgeCluster';
+import type { AcceptedSpec } from './EdgeCluster';
 import {
   assertOffered,
   assertUnchanged,
-  fixedPart,
+  acceptedPart,
   withDefaults,
 } from './specRules';
 
@@ -28,7 +28,7 @@ const OTHER_CONFIG = testSettings({
   },
 });
 
-function specOf(input: Input, settings = testSettings(), fixed?: FixedSpec) {
+function specOf(input: Input, settings = testSettings(), fixed?: AcceptedSpec) {
   return withDefaults(
     { owner: 'retail', ...input },
     settings,
@@ -104,14 +104,14 @@ describe('withDefaults', () => {
     },
   ])('keeps a cluster made from %j as it is when config changes', input => {
     const spec = specOf(input);
-    const fixed = fixedPart(spec);
+    const fixed = acceptedPart(spec);
     expect(specOf(spec, OTHER_CONFIG)).toEqual(spec);
-    expect(fixedPart(specOf({}, OTHER_CONFIG, fixed))).toEqual(fixed);
+    expect(acceptedPart(specOf({}, OTHER_CONFIG, fixed))).toEqual(fixed);
   });
 });
 
 describe('assertUnchanged', () => {
-  const fixed = fixedPart(specOf({}));
+  const fixed = acceptedPart(specOf({}));
   const change = (input: Input) => () =>
     assertUnchanged(specOf(input, testSettings(), fixed), fixed);
 

@@ -9,8 +9,7 @@ import {
 import type { HostConfig } from '../config/hostSchema';
 import type { Settings } from '../config/readSettings';
 import { rangesOverlap } from '../util/addresses';
-import { sameJson } from '../util/json';
-import { FixedSpec, fixedSpecSchema } from './EdgeCluster';
+import type { AcceptedSpec } from './EdgeCluster';
 import { invalid, notOnOffer } from './invalid';
 
 // Not k3s's own 10.42 and 10.43, which a k3s host would share.
@@ -19,7 +18,6 @@ const DEFAULT_NETWORK = {
   serviceCidr: '10.53.0.0/16',
 };
 const DEFAULT_STORAGE_SIZE = '2Gi';
-const FIXED_FIELDS = fixedSpecSchema.keyof().options;
 
 /** The most workers that a cluster can come to have. */
 export function mostWorkers({ workers }: ClusterSpec): number {
@@ -37,14 +35,14 @@ function defaultStorageSize({ limits }: Settings): string {
   return fits ? DEFAULT_STORAGE_SIZE : limits.maxStorageSize;
 }
 
-/** Fills in what `input` leaves out: from what the cluster was made with, or else from config. */
+/** Fills in what `input` leaves out: from what the cluster has had so far, or else from config. */
 export function withDefaults(
   input: ClusterSpecInput,
   settings: Settings,
   host: HostConfig,
-  fixed?: FixedSpec,
+  accepted?: AcceptedSpec,
 ): ClusterSpec {
-  const given = { ...fixed, ...input };
+  const given = { ...accepted, ...input };
   const distribution =
     given.distribution ??
     (settings.distributions.k3s.versions.length > 0 ? 'k3s' : 'kubernetes');
@@ -67,39 +65,36 @@ export function withDefaults(
       : {
           size:
             given.storage?.size ??
-            fixed?.storage.size ??
+            accepted?.storage.size ??
             defaultStorageSize(settings),
         },
     exposure: {
-      type: fixed?.exposure.type ?? host.exposure.type,
-      ...given.exposure,
+      type: accepted?.exposure.type ?? host.exposure.type,
+      ...input.exposure,
     },
-    network: { ...DEFAULT_NETWORK, ...fixed?.network, ...given.network },
+    network: { ...DEFAULT_NETWORK, ...accepted?.network, ...given.network },
     ...(input.access && {
       access: input.access.map(entry => ({
         ...entry,
         subject: normalizeOwner(entry.subject) ?? entry.subject,
       })),
     }),
+    sleeping: given.sleeping ?? false,
     deletionProtection: given.deletionProtection ?? false,
   };
 }
 
-export function fixedPart(spec: ClusterSpec): FixedSpec {
-  return Object.fromEntries(
-    FIXED_FIELDS.map(field => [field, spec[field]]),
-  ) as FixedSpec;
-}
-
-/** Throws if `spec` changes what cannot change. */
-export function assertUnchanged(spec: ClusterSpec, fixed: FixedSpec): void {
-  const changed = FIXED_FIELDS.find(
-    field => !sameJson(spec[field], fixed[field]),
-  );
-  if (changed) {
+function assertFitsStorage({ storage, sleeping, servers }: ClusterSpec): void {
+  if (storage.ephemeral && sleeping) {
     throw invalid(
-      changed,
-      `cannot be changed from ${JSON.stringify(fixed[changed])}`,
+      'sleeping',
+      'cannot be true with ephemeral storage, whose data goes with its pod',
+    );
+  }
+  if (storage.ephemeral && servers > 1) {
+    throw invalid(
+      'servers',
+      'must be 1 with ephemeral storage, whose data goes with its pod',
     );
   }
 }
@@ -145,6 +140,7 @@ export function assertOffered(
       `must be at most ${mostNodes}, since each node takes a /24 of podCidr ${podCidr}`,
     );
   }
+  assertFitsStorage(spec);
   assertMayHaveWorkers(spec, host);
 }
 

@@ -29,7 +29,7 @@ const ALGORITHM = { name: 'ECDSA', namedCurve: 'P-256', hash: 'SHA-256' };
 const DAY_MS = 86_400_000;
 const CA_LIFE_MS = 3650 * DAY_MS;
 const LEAF_LIFE_MS = 365 * DAY_MS;
-const RENEW_BEFORE_MS = 90 * DAY_MS;
+export const RENEW_BEFORE_MS = 90 * DAY_MS;
 // Devices' clocks run behind.
 const BACKDATE_MS = DAY_MS;
 
@@ -103,12 +103,10 @@ export async function createCertificateAuthority(
   return toPem(certificate, keys);
 }
 
-export async function issueCertificate({
-  ca,
-  commonName,
-  organization,
-  hosts = [],
-}: LeafRequest): Promise<KeyPair> {
+export async function issueCertificate(
+  { ca, commonName, organization, hosts = [] }: LeafRequest,
+  lifeMs: number = LEAF_LIFE_MS,
+): Promise<KeyPair> {
   const keys = await newKeys();
   const issuer = new x509.X509Certificate(ca.cert);
   const issuerKey = new Uint8Array(
@@ -118,7 +116,7 @@ export async function issueCertificate({
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
   const certificate = await x509.X509CertificateGenerator.create(
     {
-      ...validity(LEAF_LIFE_MS),
+      ...validity(lifeMs),
       subject: [
         ...(organization ? [{ O: [organization] }] : []),
         { CN: [commonName] },
@@ -187,29 +185,33 @@ export function satisfies(
   }
 }
 
+export function expiryOf(cert: string): number {
+  return Date.parse(new X509Certificate(cert).validTo);
+}
+
 /**
- * The files `<name>.crt` and `<name>.key` for each request.
- * A pair in `existing` that still serves is kept, so that nothing restarts without need.
+ * The files `<name>.crt` and `<name>.key` for each request. The pairs in `existing` are kept while
+ * all still serve. Otherwise all are replaced, so that they fall due together and cost one restart.
  */
 export async function certificateFiles(
   requests: Record<string, LeafRequest>,
   existing: Record<string, string>,
 ): Promise<Record<string, string>> {
-  const files: Record<string, string> = {};
-  for (const [name, request] of Object.entries(requests)) {
-    const known = {
-      cert: existing[`${name}.crt`],
-      key: existing[`${name}.key`],
-    };
-    Object.assign(
-      files,
-      pairFiles(
-        name,
-        satisfies(known, request) ? known : await issueCertificate(request),
-      ),
-    );
-  }
-  return files;
+  const now = Date.now();
+  const known = (name: string): KeyPair => ({
+    cert: existing[`${name}.crt`],
+    key: existing[`${name}.key`],
+  });
+  const entries = Object.entries(requests);
+  const allServe = entries.every(([name, request]) =>
+    satisfies(known(name), request, now),
+  );
+  const pairs = await Promise.all(
+    entries.map(async ([name, request]) =>
+      pairFiles(name, allServe ? known(name) : await issueCertificate(request)),
+    ),
+  );
+  return Object.assign({}, ...pairs);
 }
 
 export function pairFiles(

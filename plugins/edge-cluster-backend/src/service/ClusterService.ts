@@ -1,11 +1,7 @@
 import { ConflictError, InputError } from '@backstage/errors';
-import {
+import type {
   Cluster,
-  clusterRequestSchema,
   ClusterSpec,
-  parseInput,
-  parseQuantity,
-  READ_ONLY_FIELDS,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import type { ClusterLimits } from '../hosts/ClusterLimits';
@@ -13,24 +9,17 @@ import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
 import { isKubeError, KubeApiError, unless } from '../kube/KubeApiError';
-import { wantedAddons } from '../model/addonCatalog';
-import { invalid, notOnOffer } from '../model/invalid';
 import {
   API_GROUP,
   EDGE_CLUSTER,
   EdgeCluster,
   FINALIZER,
 } from '../model/EdgeCluster';
-import {
-  assertMayHaveWorkers,
-  assertOffered,
-  assertUnchanged,
-  mostWorkers,
-  withDefaults,
-  workersField,
-} from '../model/specRules';
-import { hashOf, isRecord, mergePatch, sameJson } from '../util/json';
-import type { Authorizer, StandingIn } from './Authorizer';
+import { assertExpiryAllowed, withDefaultExpiry } from '../model/expiryRules';
+import { notOnOffer } from '../model/invalid';
+import { withDefaults } from '../model/specRules';
+import { hashOf, sameJson } from '../util/json';
+import type { Authorizer } from './Authorizer';
 import type { Caller } from './Caller';
 import {
   ClusterDirectory,
@@ -38,12 +27,9 @@ import {
   hostUnavailable,
   noSuchCluster,
 } from './ClusterDirectory';
-import {
-  changedFields,
-  describeCreation,
-  describeUpdate,
-} from './describeChange';
+import { describeCreation, describeUpdate } from './describeChange';
 import { noteChange } from './noteChange';
+import { assertAllowed, parseRequest, patchedSpec } from './requestedSpec';
 
 export interface ClusterServiceParts {
   settings: Settings;
@@ -62,27 +48,6 @@ export interface WriteOptions {
 
 const REQUEST_ANNOTATION = `${API_GROUP}/create-request`;
 const UPDATE_ATTEMPTS = 8;
-const GUARD_FIELDS = ['owner', 'access', 'deletionProtection'];
-
-function withoutReadOnlyFields(body: unknown): unknown {
-  return isRecord(body)
-    ? Object.fromEntries(
-        Object.entries(body).filter(([key]) => !READ_ONLY_FIELDS.includes(key)),
-      )
-    : body;
-}
-
-/** A count and autoscaling exclude each other, so a patch that sets one drops the other. */
-function patched(cluster: Cluster, patch: unknown): unknown {
-  const { count, autoscale } =
-    isRecord(patch) && isRecord(patch.workers)
-      ? patch.workers
-      : ({} as Record<string, unknown>);
-  const switches = cluster.workers.autoscale
-    ? typeof count === 'number'
-    : isRecord(autoscale);
-  return mergePatch(switches ? { ...cluster, workers: {} } : cluster, patch);
-}
 
 function nameTaken(
   name: string,
@@ -110,19 +75,21 @@ export class ClusterService {
     options: WriteOptions & { idempotencyKey?: string },
   ): Promise<Cluster> {
     const { settings, hosts, directory, authorizer } = this.parts;
-    const { name, ...input } = parseInput(
-      clusterRequestSchema,
-      withoutReadOnlyFields(body),
-      'cluster',
-    );
+    const now = Date.now();
+    const { name, ...input } = parseRequest(body, now);
     const host = hosts.get(input.host ?? settings.defaultHost);
     if (!host) {
       throw notOnOffer('host', String(input.host), hosts.keys());
     }
-    const spec = withDefaults(input, settings, host.config);
+    const spec = withDefaultExpiry(
+      withDefaults(input, settings, host.config),
+      settings,
+      now,
+    );
     const standingIn = await authorizer.ask(caller, 'create');
     standingIn({ name, ...spec }).assert('create');
-    this.assertAllowed(name, spec, host);
+    assertAllowed(name, spec, settings, host);
+    assertExpiryAllowed(spec, undefined, settings, now);
 
     const request =
       options.idempotencyKey && hashOf([caller.ref, options.idempotencyKey]);
@@ -160,12 +127,17 @@ export class ClusterService {
     patch: unknown,
     { dryRun }: WriteOptions,
   ): Promise<Cluster> {
-    const { directory, authorizer, limits } = this.parts;
+    const { directory, authorizer, limits, settings } = this.parts;
     const { host } = await directory.find(name);
-    const standingIn = await authorizer.ask(caller, 'update', 'create');
+    const standingIn = await authorizer.ask(
+      caller,
+      'update',
+      'create',
+      'delete',
+    );
     for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
       const current = await this.fresh(host, name);
-      const spec = this.patchedSpec(standingIn, current, patch);
+      const spec = patchedSpec(current, patch, standingIn, settings);
       if (sameJson(spec, current.object.spec)) {
         return current.cluster;
       }
@@ -302,69 +274,5 @@ export class ClusterService {
       throw noSuchCluster(name);
     }
     return this.parts.directory.describe(host, object);
-  }
-
-  private patchedSpec(
-    standingIn: StandingIn,
-    { host, object, cluster }: FoundCluster,
-    patch: unknown,
-  ): ClusterSpec {
-    standingIn(cluster).assert('update');
-    // Protection holds back a delete that was made on the host, and can still be lifted.
-    if (object.metadata.deletionTimestamp && !cluster.deletionProtection) {
-      throw new ConflictError(`The cluster "${cluster.name}" is being deleted`);
-    }
-    const { name, ...input } = parseInput(
-      clusterRequestSchema,
-      withoutReadOnlyFields(patched(cluster, patch)),
-      'cluster',
-    );
-    if (name !== cluster.name) {
-      throw invalid('name', `cannot be changed from "${cluster.name}"`);
-    }
-    const fixed = object.status?.fixedSpec ?? cluster;
-    const spec = withDefaults(input, this.parts.settings, host.config, fixed);
-    const after = standingIn({ name, ...spec });
-    if (spec.owner === cluster.owner) {
-      after.assert('update', `change "${name}" in this way`);
-    } else {
-      after.assert('update', `give "${name}" to ${spec.owner}`);
-      after.assert('create', `give "${name}" to ${spec.owner}`);
-    }
-    assertUnchanged(spec, fixed);
-    // Access must stay in hand even where the cluster uses config that has gone.
-    if (
-      changedFields(cluster, spec).some(field => !GUARD_FIELDS.includes(field))
-    ) {
-      this.assertAllowed(name, spec, host, cluster);
-    } else if (spec.owner !== cluster.owner) {
-      assertMayHaveWorkers(spec, host.config);
-    }
-    return spec;
-  }
-
-  /** A limit that has been lowered holds only for what a request raises. */
-  private assertAllowed(
-    name: string,
-    spec: ClusterSpec,
-    host: Host,
-    before?: ClusterSpec,
-  ): void {
-    const { settings } = this.parts;
-    const { maxWorkers, maxStorageSize } = settings.limits;
-    if (
-      mostWorkers(spec) > Math.max(maxWorkers, before ? mostWorkers(before) : 0)
-    ) {
-      throw invalid(workersField(spec), `must be at most ${maxWorkers}`);
-    }
-    if (
-      !before &&
-      Number(parseQuantity(spec.storage.size ?? '0')) >
-        Number(parseQuantity(maxStorageSize))
-    ) {
-      throw invalid('storage.size', `must be at most ${maxStorageSize}`);
-    }
-    assertOffered(spec, settings, host.config);
-    wantedAddons(name, spec, settings);
   }
 }

@@ -17,7 +17,7 @@ import { distributionOf } from '../distributions';
 import { hasExternalCloudProvider } from '../distributions/Distribution';
 import type { KubeClient } from '../kube/KubeClient';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
-import { WORKER_NODE_LABEL, workerOrdinal } from '../model/names';
+import { ordinalOf, WORKER_NODE_LABEL } from '../model/names';
 import { newBootstrapToken } from '../pki/workerCredentials';
 import { DrainProgress, evictPods, setCordon } from '../tenant/drain';
 import {
@@ -80,7 +80,7 @@ export class DeviceService {
       'join token request',
     );
     const token = newBootstrapToken(this.lifeSeconds(request), request.token);
-    if (workerOrdinal(request.nodeName ?? '') >= 0) {
+    if (ordinalOf('worker', request.nodeName ?? '') >= 0) {
       throw invalidRequest(
         'nodeName',
         'names of the form worker-0 are kept for worker pods',
@@ -122,7 +122,8 @@ export class DeviceService {
         ...(request.providerId && { 'provider-id': request.providerId }),
       };
       const join = distribution.join({
-        version: cluster.version,
+        // During an upgrade, a device must not be newer than any server.
+        version: cluster.status.version ?? cluster.version,
         endpoint: String(cluster.status.endpoint),
         serverCa,
         token,

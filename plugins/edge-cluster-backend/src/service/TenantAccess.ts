@@ -73,6 +73,11 @@ export class TenantAccess {
     if (object.metadata.deletionTimestamp && !cluster.deletionProtection) {
       throw new ConflictError(`The cluster "${name}" is being deleted`);
     }
+    if (cluster.sleeping) {
+      throw new ConflictError(
+        `The cluster "${name}" is asleep. Set sleeping to false to wake it.`,
+      );
+    }
     if (!apiFirstUpAt || !address) {
       throw new ConflictError(
         `The API of the cluster "${name}" is not up yet (${phase}). ${message}`,
@@ -92,7 +97,6 @@ export class TenantAccess {
         namespace,
         ownerUid: object.metadata.uid,
         address,
-        internal: cluster.exposure.type === 'ClusterIP',
       });
       const client = tenant.client.withSignal(visit.signal);
       return await client.inTurn('requests', () =>

@@ -12,6 +12,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { listChanges } from '../hosts/changeEvents';
 import type { KubeClient } from '../kube/KubeClient';
+import { lagOf } from '../model/versions';
 import { readEvents, readNodes, readPods, readServices } from '../tenant/views';
 import { errorMessage } from '../util/errorMessage';
 import type { Caller } from './Caller';
@@ -30,6 +31,7 @@ const NODES: Listing<NodeRow> = {
     'ready',
     'type',
     'version',
+    'lag',
     'internalIp',
     'osImage',
     'architecture',
@@ -86,8 +88,15 @@ export class TenantService {
     const cut = pager(NODES, query);
     const admitted = await this.access.admit(caller, name, 'inspect');
     admitted.standing.assertSees();
+    const nodes = await this.access.enter(admitted, ({ client }) =>
+      readNodes(client),
+    );
+    const { version, status } = admitted.cluster;
     return cut(
-      await this.access.enter(admitted, ({ client }) => readNodes(client)),
+      nodes.map(node => ({
+        ...node,
+        lag: lagOf(node.version, status.version ?? version),
+      })),
     );
   }
 

@@ -21,6 +21,13 @@ const NEW_VALUES: Partial<Record<Field, (spec: ClusterSpec) => string>> = {
   owner: ({ owner }) => owner,
   access: describeAccess,
   profile: ({ profile }) => profile,
+  version: ({ version }) => version,
+  servers: ({ servers }) => `${servers}`,
+  storage: ({ storage }) => storage.size ?? 'ephemeral',
+  exposure: ({ exposure: { type, hostname } }) =>
+    hostname ? `${type} at ${hostname}` : type,
+  sleeping: ({ sleeping }) => `${sleeping}`,
+  expiresAt: ({ expiresAt }) => expiresAt ?? 'never',
   workers: ({ workers: { count, autoscale } }) =>
     autoscale ? `between ${autoscale.min} and ${autoscale.max}` : `${count}`,
   addons: ({ addons = [] }) =>

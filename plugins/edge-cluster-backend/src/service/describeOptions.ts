@@ -25,11 +25,14 @@ export function describeOptions(settings: Settings): Options {
         }),
       ),
     ),
-    profiles: [...settings.profiles].map(([name, { description }]) => ({
-      name,
-      description,
-      default: name === settings.defaultProfile,
-    })),
+    profiles: [...settings.profiles].map(
+      ([name, { description, maxLife }]) => ({
+        name,
+        description,
+        maxLife,
+        default: name === settings.defaultProfile,
+      }),
+    ),
     addons: [...settings.addons].map(([name, config]) => {
       // What is shown here is the same for every cluster.
       const { description, dependsOn, openValues } = addonFor(name, config, {

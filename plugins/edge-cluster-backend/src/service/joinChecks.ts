@@ -12,7 +12,7 @@ export function assertCarriesDevices({ cluster, object }: FoundCluster): void {
   if (!object.status?.deviceAddress) {
     const cause =
       cluster.exposure.type === 'ClusterIP'
-        ? 'its exposure is ClusterIP, which only pods on the host can reach. Make a cluster with LoadBalancer or NodePort exposure.'
+        ? 'its exposure is ClusterIP, which only pods on the host can reach. Change it to LoadBalancer or NodePort.'
         : `its address, ${object.status?.address?.host}, is not and does not resolve to an IPv4 address that other machines can reach.`;
     throw new ConflictError(
       `Devices cannot join the cluster "${cluster.name}": ${cause}`,

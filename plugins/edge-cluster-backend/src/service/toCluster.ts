@@ -63,7 +63,7 @@ export function toCluster(
       object.spec,
       settings,
       host.config,
-      object.status?.fixedSpec,
+      object.status?.acceptedSpec,
     ),
     host: host.name,
     id: clusterId(object),

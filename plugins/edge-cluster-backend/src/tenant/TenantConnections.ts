@@ -1,13 +1,14 @@
-import type { V1Secret } from '@kubernetes/client-node';
+import type { V1Pod, V1Secret } from '@kubernetes/client-node';
 import { LRUCache } from 'lru-cache';
 import type { Host } from '../hosts/Host';
 import { KubeClient } from '../kube/KubeClient';
-import { Kinds, Stored } from '../kube/objects';
+import { hasCondition, Kinds, ObjectName, Stored } from '../kube/objects';
 import { portForward } from '../kube/portForward';
 import { secretFiles } from '../kube/secrets';
 import { TenantAllowance } from '../kube/TenantAllowance';
 import { TenantRoute, tenantTransport } from '../kube/tenantTransport';
 import {
+  COMPONENT_LABEL,
   IDENTITY_SECRET,
   OWNER_UID_ANNOTATION,
   podName,
@@ -24,8 +25,6 @@ export interface TenantLocation {
   /** The UID of the cluster's object, which the namespace must have been made for. */
   ownerUid: string;
   address: HostPort;
-  /** Whether the address works only inside the host. */
-  internal: boolean;
 }
 
 export interface Tenant {
@@ -40,12 +39,27 @@ const MOST_CONNECTIONS = 2_000;
 // Far shorter than the life of the certificate that each holds.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 
-function routeTo({ host, internal }: TenantLocation): TenantRoute {
+function routeTo({ host, address }: TenantLocation): TenantRoute {
+  const internal = address.host.endsWith('.svc');
   const { tenantRoute, inCluster } = host.config;
   // Outside the host, an internal name leads nowhere or to another cluster's Service.
   return tenantRoute === 'auto' && internal && !inCluster
     ? 'portForward'
     : tenantRoute;
+}
+
+async function readyServer({
+  host,
+  namespace,
+}: TenantLocation): Promise<ObjectName> {
+  const pods = await host.client.list<Stored<V1Pod>>(Kinds.Pod, {
+    namespace,
+    labelSelector: `${COMPONENT_LABEL}=server`,
+  });
+  const ready = pods.find(
+    pod => hasCondition(pod, 'Ready') && !pod.metadata.deletionTimestamp,
+  );
+  return { name: ready?.metadata.name ?? podName('server', 0), namespace };
 }
 
 async function connect(location: TenantLocation): Promise<Tenant> {
@@ -84,10 +98,10 @@ async function connect(location: TenantLocation): Promise<Tenant> {
         credentials: { ca: serverCa.cert, ...identity },
         token,
         allowance,
-        openPortForward: () =>
+        openPortForward: async () =>
           portForward(
             host.client.transport,
-            { name: podName('server', 0), namespace },
+            await readyServer(location),
             SERVER_PORT,
           ),
       }),

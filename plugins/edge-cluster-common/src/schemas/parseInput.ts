@@ -2,13 +2,7 @@ import { InputError } from '@backstage/errors';
 import { z } from 'zod';
 
 // Fields that the API reserves. Saying so is clearer than calling them unknown.
-const RESERVED_FIELDS = new Set([
-  'backup',
-  'expiresAt',
-  'fromBackup',
-  'sleeping',
-  'ttl',
-]);
+const RESERVED_FIELDS = new Set(['backup', 'fromBackup']);
 const MOST_PROBLEMS_SHOWN = 10;
 
 const DEEPEST_NESTING = 32;

@@ -3,8 +3,18 @@ import { applyIfOutdated } from '../../kube/converge';
 import type { KubeClient } from '../../kube/KubeClient';
 import type { Manifest } from '../../kube/objects';
 import { errorMessage } from '../../util/errorMessage';
-import { DONE, finding, Step, StepContext, tenantPlan } from '../Step';
+import {
+  changing,
+  DONE,
+  finding,
+  Step,
+  StepContext,
+  tenantPlan,
+} from '../Step';
 import { syncOidcBindings } from '../syncOidcBindings';
+
+// It says which servers work. The rest may hold programs that must not be newer than any server.
+const ALWAYS_APPLIED = 'ApiEndpointsApplied';
 
 interface Part {
   condition: string;
@@ -47,7 +57,9 @@ export const bootstrapStep: Step = {
   async run(context) {
     const { memory, found, details } = context;
     const tenant = finding(context, 'tenant');
-    const parts = partsOf(context);
+    const parts = partsOf(context).filter(
+      ({ condition }) => !found.serversLag || condition === ALWAYS_APPLIED,
+    );
     const failures = await Promise.all(
       parts.map(({ condition, objects, apply }) =>
         memory
@@ -74,6 +86,8 @@ export const bootstrapStep: Step = {
     if (failure) {
       throw failure;
     }
-    return DONE;
+    return found.serversLag
+      ? changing('ServersFirst', 'Waiting for the servers to be up to date.')
+      : DONE;
   },
 };

@@ -1,26 +1,164 @@
+import { toError } from '@backstage/errors';
+import type { DatastoreStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { datastoreService } from '../../distributions/common/datastore';
+import { errorMessage } from '../../util/errorMessage';
+import { Datastore, Inspection } from '../datastore/Datastore';
+import { lostDataTrouble } from '../datastore/lostData';
 import {
-  datastoreService,
-  datastoreWorkload,
-} from '../../distributions/common/datastore';
-import { DONE, finding, Step } from '../Step';
-import { ensureWorkload, podOf, workloadTrouble } from '../workloads';
+  removeLeftVolumes,
+  replicasFor,
+  runMembers,
+} from '../datastore/memberPods';
+import {
+  changeMembership,
+  closeFounding,
+  whyMembersWait,
+} from '../datastore/membership';
+import { fullTrouble, isFull, keepUp } from '../datastore/upkeep';
+import { growVolumes, isBeingRemade, Volumes } from '../datastore/volumes';
+import { claimsOf, isReady, podsOf, setOf } from '../pods';
+import { changing, Step, StepContext, StepResult, waiting } from '../Step';
+
+const INSPECT = 'inspect-datastore';
+// Under the resync's five minutes, so that each resync looks.
+const INSPECT_EVERY_MS = 4 * 60_000;
+const AGAIN_MS = 1_000;
+
+/** Looks again when a pod of the control plane has changed: a full datastore shows first in its servers. */
+async function inspect(
+  context: StepContext,
+  datastore: Datastore,
+): Promise<Inspection | Error | undefined> {
+  const { memory, cluster } = context;
+  const members = [...datastore.pods.values()];
+  if (!members.some(isReady)) {
+    return undefined;
+  }
+  const servers = (await podsOf(context, 'server')).values();
+  const pods = [...members, ...servers].map(pod => [
+    pod.metadata.uid,
+    isReady(pod),
+    pod.status?.containerStatuses?.map(({ restartCount }) => restartCount),
+  ]);
+  return memory.unlessDone(
+    INSPECT,
+    [cluster.metadata.generation, pods],
+    () => datastore.inspect().catch(toError),
+    INSPECT_EVERY_MS,
+  );
+}
+
+/** The size is recorded only when it has moved, so that an idle cluster writes nothing. */
+function sizesOf(
+  { record }: StepContext,
+  { size, quota }: Volumes,
+  inspection: Inspection | undefined,
+): Pick<DatastoreStatus, 'sizeBytes' | 'quotaBytes' | 'volumeSize'> {
+  const last = record.datastore?.sizeBytes;
+  const now =
+    inspection &&
+    Math.max(...[...inspection.statuses.values()].map(s => s.fileBytes));
+  const hasMoved = now && (!last || Math.abs(now - last) >= quota / 100);
+  return {
+    sizeBytes: hasMoved ? now : last,
+    quotaBytes: quota,
+    volumeSize: size,
+  };
+}
+
+async function reconcile(
+  context: StepContext,
+  datastore: Datastore,
+): Promise<StepResult> {
+  const { plan, record, details, memory, found } = context;
+  const isFounded = await closeFounding(context, datastore);
+  const existing = await setOf(context, 'datastore');
+  const volumes = await growVolumes(context, [...datastore.claims.values()]);
+  const answer = await inspect(context, datastore);
+  const inspection = answer instanceof Error ? undefined : answer;
+  const isRemade = await isBeingRemade(context, existing, volumes);
+  const membership =
+    inspection && isFounded && !isRemade
+      ? await changeMembership(context, datastore, inspection)
+      : undefined;
+  const replicas = replicasFor(context, datastore, existing, membership);
+  const members =
+    membership?.seats.filter(({ member }) => member && !member.isLearner)
+      .length ??
+    (record.datastore?.members || Number(isFounded || Boolean(answer)));
+  const ready = [...datastore.pods.values()].filter(isReady).length;
+  record.datastore = {
+    ...record.datastore,
+    ...sizesOf(context, volumes, inspection),
+    members,
+    ready: Math.min(ready, members),
+  };
+
+  const isAlone = replicas === 1 && plan.spec.servers === 1;
+  const unreachable =
+    answer instanceof Error
+      ? waiting(
+          'DatastoreUnreachable',
+          `The backend cannot ask the datastore about itself: ${errorMessage(
+            answer,
+          )}`,
+        )
+      : undefined;
+  details.set('DatastoreChecked', unreachable);
+  const isSettled = membership ? !membership.progress : isAlone;
+  const pods = isRemade
+    ? changing('VolumeGrowing', 'Giving future members the new volume size.')
+    : await runMembers(context, volumes, replicas, isSettled);
+  if (membership) {
+    await removeLeftVolumes(context, datastore, replicas);
+  }
+  const didUpkeep =
+    inspection &&
+    isSettled &&
+    !pods &&
+    inspection.statuses.size === replicas &&
+    (await keepUp(context, datastore, inspection, volumes.quota));
+  const full =
+    inspection && isFull(inspection)
+      ? fullTrouble(context, volumes.quota)
+      : undefined;
+  const trouble =
+    (inspection ? undefined : lostDataTrouble(context, datastore, members)) ??
+    (volumes.trouble?.patienceMs === 0 ? volumes.trouble : undefined) ??
+    whyMembersWait(membership, pods) ??
+    volumes.trouble ??
+    full ??
+    (isAlone ? undefined : unreachable);
+
+  if (trouble || didUpkeep) {
+    memory.forget(INSPECT);
+  }
+  found.datastoreIsChanging = Boolean(trouble?.planned);
+  const recheckInMs =
+    didUpkeep || (unreachable && !isAlone) ? AGAIN_MS : trouble?.recheckInMs;
+  if (!trouble) {
+    return { outcome: 'done', recheckInMs };
+  }
+  // A lone member that is about to restart must not have its servers started beside it.
+  const usable = isAlone ? !pods || isRemade : ready > members / 2;
+  return { ...trouble, recheckInMs, usable };
+}
 
 export const datastoreStep: Step = {
   condition: 'DatastoreReady',
   needs: ['IdentityReady'],
   async run(context) {
-    const { plan, objects, distribution, found } = context;
+    const { plan, objects, found } = context;
     await objects.ensure(datastoreService(plan));
-    const workload = datastoreWorkload(
-      plan,
-      finding(context, 'identity'),
-      distribution.datastoreImage,
+    const datastore = new Datastore(
+      context,
+      await podsOf(context, 'datastore'),
+      await claimsOf(context, 'datastore'),
     );
-    const set = await ensureWorkload(context, 'datastore', workload);
     // Servers and kubelets remember revisions that a new, empty datastore has never had, so they must restart.
     found.dataEpoch = plan.spec.storage.ephemeral
-      ? (await podOf(context, 'datastore', 0))?.metadata.uid
+      ? datastore.pods.get(0)?.metadata.uid
       : undefined;
-    return (await workloadTrouble(context, 'datastore', set)) ?? DONE;
+    return reconcile(context, datastore).finally(() => datastore.close());
   },
 };

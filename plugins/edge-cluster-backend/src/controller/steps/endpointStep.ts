@@ -13,6 +13,7 @@ import { API_SERVICE } from '../../model/names';
 import { isRoutableIPv4 } from '../../util/addresses';
 import { untilAborted } from '../../util/timing';
 import { withLatestWarning } from '../diagnose';
+import { ensureServerAddresses } from '../serverAddresses';
 import { DONE, Step, StepContext, waiting } from '../Step';
 
 async function nodeAddress({
@@ -76,11 +77,16 @@ export const endpointStep: Step = {
       const resolved = isName
         ? await resolve(context, api.dial.host)
         : undefined;
-      found.api = resolved ? advertising(api, resolved) : api;
+      const shared = resolved ? advertising(api, resolved) : api;
       record.deviceAddress =
         resolved ?? (isRoutableIPv4(api.dial.host) ? api.dial.host : undefined);
-      record.endpoint = found.api.endpoint;
-      record.address = found.api.dial;
+      record.endpoint = api.endpoint;
+      record.address = api.dial;
+      const addresses = await ensureServerAddresses(context, shared);
+      if ('outcome' in addresses) {
+        return addresses;
+      }
+      found.api = addresses;
       return isName ? { outcome: 'done', recheckInMs: RESOLVE_AGAIN_MS } : DONE;
     }
     if (plan.spec.exposure.type === 'NodePort') {

@@ -10,15 +10,18 @@ import {
   manifest,
   Stored,
 } from '../../kube/objects';
+import { secretManifest } from '../../kube/secrets';
 import type { EdgeCluster } from '../../model/EdgeCluster';
 import {
+  APPLIED_CONFIG_SECRET,
   LAYOUT_ANNOTATION,
   LAYOUT_VERSION,
   MANAGED_LABELS,
   OWNER_NAME_ANNOTATION,
   OWNER_UID_ANNOTATION,
 } from '../../model/names';
-import { ensureIsolation, workerRoom } from '../isolation';
+import { configFiles } from '../config/AppliedConfig';
+import { ensureIsolation, roomFor } from '../isolation';
 import { DONE, stalled, Step, StepContext, StepResult } from '../Step';
 
 const PULL_SECRET_RECHECK_MS = 10_000;
@@ -111,9 +114,15 @@ export const namespaceStep: Step = {
         'A later release of the plugin has managed this cluster. Upgrade the plugin.',
       );
     }
-    const workers = await workerRoom(context);
-    await objects.ensure(namespaceManifest(context, workers.count > 0));
-    await ensureIsolation(context, workers);
+    const room = await roomFor(context);
+    await objects.ensure(namespaceManifest(context, room.workers > 0));
+    await ensureIsolation(context, room);
+    await objects.ensure(
+      secretManifest(
+        hostMetadata(plan, APPLIED_CONFIG_SECRET),
+        configFiles(context.config),
+      ),
+    );
     return copyPullSecrets(context);
   },
 };

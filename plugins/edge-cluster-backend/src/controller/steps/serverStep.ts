@@ -1,57 +1,164 @@
 import { errorMessage } from '../../util/errorMessage';
 import { deadline } from '../../util/timing';
-import { DONE, Step, tenantPlan, waiting } from '../Step';
-import { ensureWorkload, workloadTrouble } from '../workloads';
+import { recordCertificates } from '../certificates';
+import {
+  deletePods,
+  dueForReplacement,
+  podsOf,
+  PodState,
+  podStates,
+  setOf,
+} from '../pods';
+import {
+  changing,
+  finding,
+  Step,
+  StepContext,
+  tenantPlan,
+  Waiting,
+  waiting,
+} from '../Step';
+import { ensureBudget, ensureWorkload, workloadTrouble } from '../workloads';
 
 // No event announces that a Service has begun to forward.
 const PROBE_AGAIN_MS = 1_000;
 // For all that one reconcile asks of the tenant.
 const TENANT_SECONDS = 120;
 
+interface Servers {
+  /** Those that are ready, and are to stay so. */
+  serving: PodState[];
+  trouble?: Waiting;
+}
+
+/** Replaces outdated servers one at a time. Surplus ones stay until the rest are up to date, and so cover for them. */
+async function runServers(context: StepContext): Promise<Servers> {
+  const { distribution, plan, found, record } = context;
+  const wanted = plan.spec.servers;
+  const workload = distribution.server(tenantPlan(context));
+  const present = (await setOf(context, 'server'))?.spec?.replicas ?? 0;
+  const apply = (replicas: number): ReturnType<typeof ensureWorkload> =>
+    ensureWorkload(
+      context,
+      'server',
+      { ...workload, replicas },
+      found.dataEpoch,
+    );
+  const set = await apply(Math.max(present, wanted));
+  const states = await podStates(context, 'server', set);
+  const staying = states.slice(0, wanted);
+  const due = dueForReplacement(staying, !found.datastoreIsChanging);
+  await deletePods(context, due);
+  const trouble = await workloadTrouble(context, 'server', set, staying);
+  const isShrinking = !trouble && present > wanted;
+  await ensureBudget(
+    context,
+    'server',
+    isShrinking ? await apply(wanted) : set,
+  );
+
+  const serving = (isShrinking ? staying : states).filter(
+    state => state.isReady && !due.includes(state),
+  );
+  found.serversLag = states.some(({ template }) => template !== 'current');
+  record.servers = { desired: wanted, ready: Math.min(serving.length, wanted) };
+  const leaving = [...(await podsOf(context, 'server'))].find(
+    ([ordinal]) => ordinal >= wanted,
+  );
+  return {
+    serving,
+    trouble:
+      trouble ??
+      (leaving &&
+        changing(
+          'ScalingDown',
+          `Waiting for the pod ${leaving[1].metadata.name} to stop.`,
+        )),
+  };
+}
+
+async function noteSpread(context: StepContext): Promise<void> {
+  let shared: string | undefined;
+  for (const component of ['datastore', 'server'] as const) {
+    const nodes = [...(await podsOf(context, component)).values()].flatMap(
+      ({ spec }) => spec?.nodeName ?? [],
+    );
+    shared ??= new Set(nodes).size < nodes.length ? component : undefined;
+  }
+  context.details.set(
+    'SpreadOverNodes',
+    shared
+      ? {
+          reason: 'SharedNode',
+          message: `Some of the ${shared} pods share a node of the host, so the cluster may not outlast the loss of that node.`,
+        }
+      : undefined,
+  );
+}
+
+/** Undefined if the API answers over verified TLS. */
+async function connect(context: StepContext): Promise<Waiting | undefined> {
+  const { host, tenants, found, signal, plan, cluster } = context;
+  const api = finding(context, 'api');
+  const { client } = await tenants.get({
+    host,
+    namespace: plan.namespace,
+    ownerUid: cluster.metadata.uid,
+    address: api.dial,
+  });
+  found.tenant = client
+    .withSignal(signal)
+    .withSignal(
+      deadline(
+        TENANT_SECONDS * 1000,
+        `the cluster's API has taken more than ${TENANT_SECONDS} s`,
+      ),
+    );
+  try {
+    await found.tenant.text({ path: '/readyz' });
+    return undefined;
+  } catch (error) {
+    const message = `The server runs, but its API does not answer at ${
+      api.endpoint
+    }: ${errorMessage(error)}`;
+    return {
+      ...waiting('ApiUnreachable', message),
+      recheckInMs: PROBE_AGAIN_MS,
+    };
+  }
+}
+
 export const serverStep: Step = {
   condition: 'ServerReady',
   // k3s exits if its datastore does not answer within five seconds.
   needs: ['EndpointReady', 'DatastoreReady'],
   async run(context) {
-    const { distribution, host, tenants, found, signal } = context;
-    const plan = tenantPlan(context);
-    const set = await ensureWorkload(
-      context,
-      'server',
-      distribution.server(plan),
-      found.dataEpoch,
-    );
-    const trouble = await workloadTrouble(context, 'server', set);
-    if (trouble) {
+    const { plan, found, record } = context;
+    const { serving, trouble } = await runServers(context);
+    const renewInMs = recordCertificates(context, Date.now());
+    if (plan.spec.servers > 1) {
+      await noteSpread(context);
+    }
+    if (trouble && serving.length === 0) {
       return trouble;
     }
-    const internal = plan.spec.exposure.type === 'ClusterIP';
-    const { client } = await tenants.get({
-      host,
-      namespace: plan.namespace,
-      ownerUid: context.cluster.metadata.uid,
-      address: plan.api.dial,
-      internal,
-    });
-    found.tenant = client
-      .withSignal(signal)
-      .withSignal(
-        deadline(
-          TENANT_SECONDS * 1000,
-          `the cluster's API has taken more than ${TENANT_SECONDS} s`,
-        ),
-      );
-    try {
-      await found.tenant.text({ path: '/readyz' });
-      return DONE;
-    } catch (error) {
-      const message = `The server runs, but its API does not answer at ${
-        plan.api.endpoint
-      }: ${errorMessage(error)}`;
-      return {
-        ...waiting('ApiUnreachable', message),
-        recheckInMs: PROBE_AGAIN_MS,
-      };
+    const unreachable = await connect(context);
+    if (unreachable) {
+      return { ...(trouble ?? unreachable), recheckInMs: PROBE_AGAIN_MS };
     }
+    if (!found.serversLag) {
+      record.version = plan.spec.version;
+    }
+    // Nodes are sent only to servers that work.
+    const api = finding(context, 'api');
+    found.api = {
+      ...api,
+      perServer: api.perServer?.filter((_, ordinal) =>
+        serving.some(state => state.ordinal === ordinal),
+      ),
+    };
+    return trouble
+      ? { ...trouble, usable: true }
+      : { outcome: 'done', recheckInMs: renewInMs };
   },
 };

@@ -1,15 +1,20 @@
-import type { V1StatefulSet } from '@kubernetes/client-node';
 import { hostMetadata } from '../../distributions/common/statefulSet';
-
 import { JOIN_SECRET } from '../../distributions/common/workerPod';
 import { applyIfOutdated } from '../../kube/converge';
-import { hasCondition, Kinds } from '../../kube/objects';
+import { hasCondition } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
 import { podName } from '../../model/names';
 import { mostWorkers } from '../../model/specRules';
 import { workerToken } from '../../pki/workerCredentials';
 import { bootstrapTokenSecret } from '../../tenant/joinTokens';
 import type { WorkerNode } from '../ClusterMemory';
+import {
+  deletePods,
+  dueForReplacement,
+  PodState,
+  podStates,
+  setOf,
+} from '../pods';
 import {
   DONE,
   finding,
@@ -20,8 +25,9 @@ import {
   waiting,
 } from '../Step';
 import { desiredWorkers } from '../workers/desiredWorkers';
-import { drainSurplus, removeSurplusNodes } from '../workers/surplusWorkers';
-import { ensureWorkload, podOf, workloadTrouble } from '../workloads';
+import { drainWorkers } from '../workers/drainWorkers';
+import { removeSurplus, surplusNames } from '../workers/surplusWorkers';
+import { ensureWorkload, workloadTrouble } from '../workloads';
 
 const AUTOSCALE_EVERY_MS = 5_000;
 
@@ -62,43 +68,41 @@ async function ensureJoinToken(context: StepContext): Promise<number> {
   return token.renewAt - Date.now();
 }
 
-async function nodeTrouble(
-  context: StepContext,
+function nameOf({ ordinal }: PodState): string {
+  return podName('worker', ordinal);
+}
+
+function nodeTrouble(
   nodes: WorkerNode[],
-  desired: number,
-): Promise<Waiting | undefined> {
-  for (let ordinal = 0; ordinal < desired; ordinal++) {
-    const name = podName('worker', ordinal);
-    const node = nodes.find(({ metadata }) => metadata.name === name);
-    const podIp = (await podOf(context, 'worker', ordinal))?.status?.podIP;
-    // A Node stays Ready for a while after its pod has gone. Its address shows whether this pod has reported.
-    if (!node?.status?.addresses?.some(({ address }) => address === podIp)) {
-      return waiting('NodeJoining', `Waiting for ${name} to join the cluster.`);
-    }
-    if (!hasCondition(node, 'Ready')) {
-      const cause = node.status.conditions?.[0].message ?? 'it gives no reason';
-      // Every node says this at first, in words that read like a fault.
-      const starting = cause.includes('NetworkPluginNotReady');
-      return waiting(
-        'NodeNotReady',
-        `The node ${name} is not Ready yet: ${
-          starting ? 'its pod network has not started.' : cause
-        }`,
-      );
-    }
+  worker: PodState,
+): Waiting | undefined {
+  const name = nameOf(worker);
+  const node = nodes.find(({ metadata }) => metadata.name === name);
+  const podIp = worker.pod?.status?.podIP;
+  // A Node stays Ready for a while after its pod has gone. Its address shows whether this pod has reported.
+  if (!node?.status?.addresses?.some(({ address }) => address === podIp)) {
+    return waiting('NodeJoining', `Waiting for ${name} to join the cluster.`);
   }
-  return undefined;
+  if (hasCondition(node, 'Ready')) {
+    return undefined;
+  }
+  const cause = node.status.conditions?.[0].message ?? 'it gives no reason';
+  // Every node says this at first, in words that read like a fault.
+  const starting = cause.includes('NetworkPluginNotReady');
+  return waiting(
+    'NodeNotReady',
+    `The node ${name} is not Ready yet: ${
+      starting ? 'its pod network has not started.' : cause
+    }`,
+  );
 }
 
 export const workersStep: Step = {
   condition: 'WorkersReady',
   needs: ['Bootstrapped'],
   async run(context) {
-    const { plan, distribution, objects, memory, found, record } = context;
-    const existing = await objects.get<V1StatefulSet>(
-      Kinds.StatefulSet,
-      hostMetadata(plan, 'worker'),
-    );
+    const { plan, distribution, memory, found, record } = context;
+    const existing = await setOf(context, 'worker');
     // The StatefulSet stays at zero once there have been workers, and so marks where Nodes may be left.
     if (mostWorkers(plan.spec) === 0 && !existing) {
       return DONE;
@@ -111,9 +115,24 @@ export const workersStep: Step = {
       ready: nodes.filter(node => hasCondition(node, 'Ready')).length,
     };
 
-    const draining = await drainSurplus(context, nodes, desired);
+    const workers = (
+      existing ? await podStates(context, 'worker', existing, desired) : []
+    ).map(worker => ({
+      ...worker,
+      isReady: worker.isReady && !nodeTrouble(nodes, worker),
+    }));
+    const surplus = surplusNames(nodes, desired);
+    const due = dueForReplacement(workers, surplus.length === 0);
+    const draining = await drainWorkers(context, nodes, {
+      going: [...surplus, ...due.filter(({ isReady }) => isReady).map(nameOf)],
+      away: workers.filter(({ isReady }) => !isReady).map(nameOf),
+    });
     // Nobody asked for the autoscaler's scale-down, so it gives way to a disruption budget.
-    if (draining?.isHeld && desired < (plan.spec.workers.autoscale?.max ?? 0)) {
+    if (
+      draining?.isHeld &&
+      surplus.length > 0 &&
+      desired < (plan.spec.workers.autoscale?.max ?? 0)
+    ) {
       record.workers.desired++;
       memory.autoscaler.restartIdleTimes();
     }
@@ -128,18 +147,26 @@ export const workersStep: Step = {
       workload,
       `${found.dataEpoch} ${restartPeriod(context)}`,
     );
+    if (!draining) {
+      await deletePods(context, due);
+    }
+    const states = await podStates(context, 'worker', set);
     const trouble =
       draining ??
-      (await removeSurplusNodes(context, nodes, desired)) ??
-      (await workloadTrouble(context, 'worker', set)) ??
-      (await nodeTrouble(context, nodes, desired));
+      (await removeSurplus(context, nodes, desired)) ??
+      (await workloadTrouble(context, 'worker', set, states)) ??
+      states.map(worker => nodeTrouble(nodes, worker)).find(Boolean);
     const recheckInMs = Math.min(
       renewInMs,
       trouble?.recheckInMs ?? Infinity,
       plan.spec.workers.autoscale ? AUTOSCALE_EVERY_MS : Infinity,
     );
     return trouble
-      ? { ...trouble, planned, recheckInMs }
+      ? {
+          ...trouble,
+          planned: planned || trouble.planned || due.length > 0,
+          recheckInMs,
+        }
       : { outcome: 'done', recheckInMs };
   },
 };

@@ -1,7 +1,7 @@
 import type { V1Node } from '@kubernetes/client-node';
 import { z } from 'zod';
 import type { Stored } from '../../kube/objects';
-import { DRAIN_ANNOTATION } from '../../model/names';
+import { DRAIN_ANNOTATION, WAS_CORDONED_ANNOTATION } from '../../model/names';
 import { checked, clipped, listOf, textMap } from '../../util/untrusted';
 
 export type WorkerNode = Stored<Pick<V1Node, 'spec' | 'status'>>;
@@ -14,7 +14,12 @@ const nodeSchema = z.object({
     resourceVersion: word,
     creationTimestamp: word,
     labels: textMap(256),
-    annotations: z.object({ [DRAIN_ANNOTATION]: word.optional() }).optional(),
+    annotations: z
+      .object({
+        [DRAIN_ANNOTATION]: word.optional(),
+        [WAS_CORDONED_ANNOTATION]: word.optional(),
+      })
+      .optional(),
   }),
   spec: z
     .object({

@@ -1,11 +1,8 @@
 import type { Files } from '../../kube/secrets';
+import { minorOf } from '../../model/versions';
 import type { TenantPlan, Workload } from '../Distribution';
 import { filePath, Flags } from './containers';
 import { jwtAuthenticator } from './oidc';
-
-function minorVersion(version: string): number {
-  return Number(version.split('.')[1]);
-}
 
 /** The flags that point an API server at {@link apiServerFiles}. */
 export const API_SERVER_FLAGS: Flags = {
@@ -40,7 +37,7 @@ export function apiServerFiles(
     }),
     'authentication.json': JSON.stringify({
       apiVersion: `apiserver.config.k8s.io/${
-        minorVersion(spec.version) >= 34 ? 'v1' : 'v1beta1'
+        minorOf(spec.version) >= 34 ? 'v1' : 'v1beta1'
       }`,
       kind: 'AuthenticationConfiguration',
       jwt: profile.oidc && [jwtAuthenticator(profile.oidc)],

@@ -1,7 +1,7 @@
 import type { V1Node, V1Service } from '@kubernetes/client-node';
 import { isIPv4, isIPv6 } from 'node:net';
 import { hasCondition, Kinds, Manifest, manifest } from '../../kube/objects';
-import { API_SERVICE, SERVER_PORT } from '../../model/names';
+import { API_SERVICE, podName, SERVER_PORT } from '../../model/names';
 import {
   addressInRange,
   HostPort,
@@ -11,9 +11,15 @@ import {
 import type { ApiAddresses, ClusterPlan } from '../Distribution';
 import { componentLabels, hostMetadata } from './statefulSet';
 
+export function apiServiceName(ordinal?: number): string {
+  return ordinal === undefined ? API_SERVICE : `${API_SERVICE}-${ordinal}`;
+}
+
+/** Leads to every server, or with an `ordinal` to that one alone. */
 export function apiService(
   plan: ClusterPlan,
   existing?: Pick<V1Service, 'spec'>,
+  ordinal?: number,
 ): Manifest {
   const { type } = plan.spec.exposure;
   const { annotations, loadBalancerClass } = plan.host.exposure;
@@ -24,12 +30,17 @@ export function apiService(
       : loadBalancerClass;
   return manifest(
     Kinds.Service,
-    { ...hostMetadata(plan, API_SERVICE), annotations },
+    { ...hostMetadata(plan, apiServiceName(ordinal)), annotations },
     {
       spec: {
         type,
         loadBalancerClass: type === 'LoadBalancer' ? balancerClass : undefined,
-        selector: componentLabels('server'),
+        selector: {
+          ...componentLabels('server'),
+          ...(ordinal !== undefined && {
+            'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
+          }),
+        },
         ports: [
           {
             name: 'https',
@@ -79,7 +90,9 @@ export function chooseNodeAddress(
 }
 
 /** IPv4 first, which more clients and every tenant network can reach; then IPv6; then names. */
-function loadBalancerAddresses(service: Pick<V1Service, 'status'>): string[] {
+export function loadBalancerAddresses(
+  service: Pick<V1Service, 'status'>,
+): string[] {
   const ingress = service.status?.loadBalancer?.ingress ?? [];
   const ips = ingress.flatMap(({ ip }) => ip ?? []).sort();
   return [

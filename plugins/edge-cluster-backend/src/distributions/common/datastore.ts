@@ -1,6 +1,7 @@
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
-import { podName } from '../../model/names';
+import { secretManifest } from '../../kube/secrets';
+import { MOST_SERVERS, podName } from '../../model/names';
 import type { Identity } from '../../pki/identity';
 import type { ClusterPlan, Workload } from '../Distribution';
 import {
@@ -22,18 +23,47 @@ const DATA_DIR = '/var/lib/etcd';
 const GIB = 1024 ** 3;
 const LARGEST_QUOTA = 8 * GIB;
 
-/** Names without the namespace, so that they hold wherever the data goes, and whatever the pods' addresses. */
-function members({ spec }: ClusterPlan): Array<{ name: string; host: string }> {
-  return Array.from({ length: spec.servers }, (_, ordinal) => {
-    const name = podName('datastore', ordinal);
-    return { name, host: `${name}.datastore` };
-  });
+const ADMISSION_SECRET = 'datastore-admission';
+
+/** What etcd says as it exits, when it has no data and has not been admitted. */
+export const NOT_ADMITTED = "couldn't find local name";
+
+/** Without the namespace, so that it holds wherever the data goes, and whatever the pod's address. */
+export function memberHost(ordinal: number): string {
+  return `${podName('datastore', ordinal)}.datastore`;
 }
 
-export function datastoreUrls(plan: ClusterPlan): string {
-  return members(plan)
-    .map(({ host }) => `https://${host}:${CLIENT_PORT}`)
+export function peerUrl(ordinal: number): string {
+  return `https://${memberHost(ordinal)}:${PEER_PORT}`;
+}
+
+function memberHosts(count: number): string[] {
+  return Array.from({ length: count }, (_, ordinal) => memberHost(ordinal));
+}
+
+export function datastoreUrls({ spec }: ClusterPlan): string {
+  return memberHosts(spec.servers)
+    .map(host => `https://${host}:${CLIENT_PORT}`)
     .join(',');
+}
+
+/**
+ * Says who may start without data: the founder, a member that is joining these `members`, or with none, nobody.
+ * An empty volume would otherwise found a new cluster, or vote as a member that has forgotten its promises.
+ * etcd reads it only when it has no data, so a change restarts nothing.
+ */
+export function admission(
+  plan: ClusterPlan,
+  members: 'founder' | number[],
+): Manifest {
+  const peers = (members === 'founder' ? [0] : members).map(
+    ordinal => `${podName('datastore', ordinal)}=${peerUrl(ordinal)}`,
+  );
+  return secretManifest(hostMetadata(plan, ADMISSION_SECRET), {
+    ETCD_INITIAL_CLUSTER_STATE: members === 'founder' ? 'new' : 'existing',
+    ETCD_INITIAL_CLUSTER:
+      peers.join(',') || `nobody=https://nobody.invalid:${PEER_PORT}`,
+  });
 }
 
 export function datastoreService(plan: ClusterPlan): Manifest {
@@ -52,15 +82,15 @@ export function datastoreService(plan: ClusterPlan): Manifest {
 }
 
 /** Half of the volume: the write-ahead log and a defragmentation need the rest. */
-function quotaBytes({ spec }: ClusterPlan): number {
-  const volume = parseQuantity(spec.storage.size ?? '') ?? 2 * GIB;
-  return Math.min(Math.floor(volume / 2), LARGEST_QUOTA);
+export function quotaBytes(volumeBytes: number = 2 * GIB): number {
+  return Math.min(Math.floor(volumeBytes / 2), LARGEST_QUOTA);
 }
 
 export function datastoreWorkload(
   plan: ClusterPlan,
   identity: Identity,
   image: string,
+  quota: number = quotaBytes(parseQuantity(plan.spec.storage.size ?? '')),
 ): Workload {
   const tls = {
     'cert-file': filePath('member.crt'),
@@ -76,11 +106,8 @@ export function datastoreWorkload(
     'listen-metrics-urls': `http://0.0.0.0:${HEALTH_PORT}`,
     'advertise-client-urls': `https://$(POD_NAME).datastore:${CLIENT_PORT}`,
     'initial-advertise-peer-urls': `https://$(POD_NAME).datastore:${PEER_PORT}`,
-    'initial-cluster': members(plan)
-      .map(({ name, host }) => `${name}=https://${host}:${PEER_PORT}`)
-      .join(','),
     'initial-cluster-token': plan.id,
-    'quota-backend-bytes': quotaBytes(plan),
+    'quota-backend-bytes': quota,
     'snapshot-count': 10_000,
     'max-wals': 2,
     'max-snapshots': 2,
@@ -95,13 +122,11 @@ export function datastoreWorkload(
       member: {
         ca: identity.datastoreCa,
         commonName: 'datastore',
-        hosts: [
-          ...members(plan).map(({ host }) => host),
-          'localhost',
-          '127.0.0.1',
-        ],
+        // Peers check a caller's address against these, so they cover members still to come.
+        hosts: [...memberHosts(MOST_SERVERS), 'localhost', '127.0.0.1'],
       },
     },
+    reloadsCertificates: true,
     volumes: [],
     containers: [
       {
@@ -109,6 +134,7 @@ export function datastoreWorkload(
         image,
         command: commandLine('/usr/local/bin/etcd', flags),
         env: [fieldEnvVar('POD_NAME', 'metadata.name')],
+        envFrom: [{ secretRef: { name: ADMISSION_SECRET } }],
         resources: plan.profile.resources.datastore,
         securityContext: RESTRICTED,
         volumeMounts: [{ name: DATA_VOLUME, mountPath: DATA_DIR }],

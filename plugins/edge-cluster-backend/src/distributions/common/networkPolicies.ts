@@ -5,10 +5,10 @@ import type {
 import ipaddr from 'ipaddr.js';
 import type { Peer } from '../../config/networkPoliciesSchema';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
-import { Component, SERVER_PORT } from '../../model/names';
+import { Component, COMPONENT_LABEL, SERVER_PORT } from '../../model/names';
 import type { ClusterPlan } from '../Distribution';
 import { CLIENT_PORT, PEER_PORT } from './datastore';
-import { COMPONENT_LABEL, hostMetadata } from './statefulSet';
+import { hostMetadata } from './statefulSet';
 
 type Part = Component | 'helm';
 

@@ -9,45 +9,46 @@ const MIB = 1024 ** 2;
 
 /** Under way or failed, for a cluster's releases. As many that have succeeded are kept besides. */
 export const MOST_HELM_RUNS = 20;
-/** The identity, one for each StatefulSet, and the workers' join token. */
-const OWN_SECRETS = 5;
+/** The identity, the applied config, one for each StatefulSet, the datastore's admission and the workers' join token. */
+const OWN_SECRETS = 7;
 // A quota also counts what is being deleted and, until its next recount, creates that failed.
 const SPARE = 10;
 const VOLUME_MARGIN = 2;
 
-/** The workers to leave room for, which are more than the spec says while some are leaving. */
-export interface WorkerRoom {
-  count: number;
-  volumeSize: string;
+/** What to leave room for, which is more than the spec says while some servers or workers are leaving. */
+export interface Room {
+  servers: number;
+  workers: number;
+  workerVolumeSize: string;
 }
 
-function volumeBytes({ spec }: ClusterPlan, workers: WorkerRoom): number[] {
+function volumeBytes({ spec }: ClusterPlan, room: Room): number[] {
   const sizes: string[] = spec.storage.size
     ? [
-        ...Array(spec.servers).fill(spec.storage.size),
-        ...Array(workers.count).fill(workers.volumeSize),
+        ...Array(room.servers).fill(spec.storage.size),
+        ...Array(room.workers).fill(room.workerVolumeSize),
       ]
     : [];
   return sizes.map(size => parseQuantity(size) ?? 0);
 }
 
 /** Room for all that the cluster is made of, and for its Helm runs. The profile's entries win. */
-export function resourceQuota(
-  plan: ClusterPlan,
-  workers: WorkerRoom,
-): Manifest {
+export function resourceQuota(plan: ClusterPlan, room: Room): Manifest {
   const { spec, profile, addons } = plan;
   const running = MOST_HELM_RUNS + addons.length + SPARE;
   const jobs = running + MOST_HELM_RUNS;
-  const volumes = volumeBytes(plan, workers);
+  const volumes = volumeBytes(plan, room);
+  // The shared one, a spare, and one for each of several servers.
+  const balancers = 2 + (room.servers > 1 ? room.servers : 0);
   const bytes = volumes.reduce((sum, size) => sum + size, 0);
   const counts = {
-    pods: 2 * spec.servers + workers.count + running,
+    pods: 2 * room.servers + room.workers + running,
     'count/jobs.batch': jobs,
     secrets: OWN_SECRETS + profile.imagePullSecrets.length + 2 * jobs,
     configmaps: SPARE,
     services: SPARE,
-    'services.loadbalancers': spec.exposure.type === 'LoadBalancer' ? 2 : 0,
+    'services.loadbalancers':
+      spec.exposure.type === 'LoadBalancer' ? balancers : 0,
     persistentvolumeclaims: VOLUME_MARGIN * volumes.length,
   };
   const hard = {

@@ -11,13 +11,11 @@ import {
 } from '../../kube/objects';
 import type { Profile } from '../../config/profileSchema';
 import { API_GROUP } from '../../model/EdgeCluster';
-import { Component, MANAGED_LABELS } from '../../model/names';
+import { Component, COMPONENT_LABEL, MANAGED_LABELS } from '../../model/names';
 import type { ClusterPlan, Workload } from '../Distribution';
 import { DATA_VOLUME, emptyDirs, FILES_DIR, FILES_VOLUME } from './containers';
 
 const NON_ROOT_ID = 65532;
-
-export const COMPONENT_LABEL = 'app.kubernetes.io/component';
 
 export function componentLabels(component: Component): Record<string, string> {
   return { ...MANAGED_LABELS, [COMPONENT_LABEL]: component };
@@ -64,6 +62,39 @@ export function sharedPodSpec(profile: Profile): Partial<V1PodSpec> {
   };
 }
 
+/** A preference, so that a host with fewer nodes than servers still runs them. */
+function apart(component: Component): V1PodSpec['affinity'] {
+  const weights = {
+    'kubernetes.io/hostname': 100,
+    'topology.kubernetes.io/zone': 50,
+  };
+  const labelSelector = { matchLabels: componentLabels(component) };
+  return {
+    podAntiAffinity: {
+      preferredDuringSchedulingIgnoredDuringExecution: Object.entries(
+        weights,
+      ).map(([topologyKey, weight]) => ({
+        weight,
+        podAffinityTerm: { topologyKey, labelSelector },
+      })),
+    },
+  };
+}
+
+/** Keeps a drain of the host's nodes from taking the second of three pods. */
+export function disruptionBudget(
+  plan: ClusterPlan,
+  component: Component,
+): Manifest {
+  return manifest(Kinds.PodDisruptionBudget, hostMetadata(plan, component), {
+    spec: {
+      minAvailable: 2,
+      selector: { matchLabels: componentLabels(component) },
+      unhealthyPodEvictionPolicy: 'AlwaysAllow',
+    },
+  });
+}
+
 interface Shape {
   replicas: number;
   /** The size of the data volume, for a component that keeps data. */
@@ -75,7 +106,10 @@ function shapeOf(
   component: Component,
   { spec, profile, host }: ClusterPlan,
 ): Shape {
-  const controlPlane = restrictedPod(profile);
+  const controlPlane = {
+    ...restrictedPod(profile),
+    affinity: apart(component),
+  };
   // Privileged pods go to the nodes set aside for them, wherever the profile puts the control plane.
   const { nodeSelector, tolerations } = host.workerPods;
   const shapes: Record<Component, Shape> = {
@@ -127,7 +161,8 @@ export function statefulSet({
   existingClaims,
 }: StatefulSetInput): Manifest {
   const { profile } = plan;
-  const { replicas, dataSize, pod } = shapeOf(component, plan);
+  const { replicas, pod, ...shape } = shapeOf(component, plan);
+  const dataSize = workload.dataSize ?? shape.dataSize;
   const labels = componentLabels(component);
   const spec: V1StatefulSetSpec = {
     replicas: workload.replicas ?? replicas,
@@ -135,9 +170,12 @@ export function statefulSet({
     // A pod that cannot start must not hold up the others, or its own replacement.
     podManagementPolicy: 'Parallel',
     selector: { matchLabels: labels },
+    // The controller replaces pods itself: the host would neither drain a worker nor mind a quorum.
+    updateStrategy: { type: 'OnDelete' },
+    // Sleep scales to zero, so the controller also decides when a volume goes.
     persistentVolumeClaimRetentionPolicy: {
       whenDeleted: 'Retain',
-      whenScaled: component === 'worker' ? 'Delete' : 'Retain',
+      whenScaled: 'Retain',
     },
     volumeClaimTemplates: dataSize
       ? existingClaims ?? [claimTemplate(component, plan, dataSize)]

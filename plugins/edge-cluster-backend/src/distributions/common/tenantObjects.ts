@@ -5,7 +5,9 @@ import type { TenantPlan } from '../Distribution';
 
 /** Where the tenant's `kubernetes` Service leads. k3s agents also open their tunnels to it. */
 export function kubernetesEndpoints({ api }: TenantPlan): Manifest[] {
-  const { host, port } = api.advertised;
+  const addresses = api.perServer ?? [api.advertised];
+  const [{ host, port }] = addresses;
+  const ips = addresses.map(address => address.host);
   const name = { name: 'kubernetes', namespace: 'default' };
   const ports = [{ name: 'https', protocol: 'TCP', port }];
   return [
@@ -16,14 +18,17 @@ export function kubernetesEndpoints({ api }: TenantPlan): Manifest[] {
         ...name,
         labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' },
       },
-      { subsets: [{ addresses: [{ ip: host }], ports }] },
+      { subsets: [{ addresses: ips.map(ip => ({ ip })), ports }] },
     ),
     manifest(
       Kinds.EndpointSlice,
       { ...name, labels: { 'kubernetes.io/service-name': 'kubernetes' } },
       {
         addressType: isIPv6(host) ? 'IPv6' : 'IPv4',
-        endpoints: [{ addresses: [host], conditions: { ready: true } }],
+        endpoints: ips.map(ip => ({
+          addresses: [ip],
+          conditions: { ready: true },
+        })),
         ports,
       },
     ),

@@ -11,6 +11,7 @@ export function k3s({ version, images }: K3sVersionConfig): Distribution {
   const server = images.server ?? `rancher/k3s:${version.replace('+', '-')}`;
   return {
     datastoreImage: images.datastore ?? DEFAULT_DATASTORE_IMAGE,
+    needsAddressPerServer: true,
     server: plan => k3sServer(plan, server),
     bootstrap: plan => ({ ApiEndpointsApplied: kubernetesEndpoints(plan) }),
     tokenGroup: 'system:bootstrappers:k3s:default-node-token',

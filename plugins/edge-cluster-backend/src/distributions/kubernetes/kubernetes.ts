@@ -15,6 +15,7 @@ export function kubernetes(config: KubernetesVersionConfig): Distribution {
   const images = kubernetesImages(config);
   return {
     datastoreImage: images.datastore,
+    needsAddressPerServer: false,
     server: plan => kubernetesServer(plan, images),
     bootstrap: plan => ({
       ApiEndpointsApplied: kubernetesEndpoints(plan),

@@ -58,6 +58,8 @@ function apiServerFlags(plan: TenantPlan): Flags {
     'requestheader-group-headers': 'X-Remote-Group',
     'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
     'shutdown-watch-termination-grace-period': '1s',
+    // With others to take over, it goes on answering until the Service has dropped it.
+    ...(plan.spec.servers > 1 && { 'shutdown-delay-duration': '2s' }),
     profiling: false,
   };
 }

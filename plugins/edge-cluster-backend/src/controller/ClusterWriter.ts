@@ -1,0 +1,117 @@
+import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Profile } from '../config/profileSchema';
+import type { Host } from '../hosts/Host';
+import { unless } from '../kube/KubeApiError';
+import type { KubeClient } from '../kube/KubeClient';
+import { EdgeCluster, FINALIZER, StoredStatus } from '../model/EdgeCluster';
+import { acceptedPart } from '../model/specChanges';
+import { sameJson } from '../util/json';
+import { statusWithoutSteps } from './status';
+import { Waiting, waiting } from './Step';
+
+/** The controller's writes to clusters' own objects. */
+export class ClusterWriter {
+  constructor(
+    private readonly host: Host,
+    private readonly client: KubeClient,
+  ) {}
+
+  /** Before a spec is acted on, stores its defaults, the finalizer, the id and the parts that cannot be taken back. */
+  async adopt(
+    cluster: EdgeCluster,
+    spec: ClusterSpec,
+    profile: Profile | undefined,
+  ): Promise<EdgeCluster> {
+    const { finalizers = [], resourceVersion } = cluster.metadata;
+    let adopted = cluster;
+    if (!finalizers.includes(FINALIZER) || !sameJson(cluster.spec, spec)) {
+      adopted = await this.patch(cluster, [
+        {
+          op: 'test',
+          path: '/metadata/resourceVersion',
+          value: resourceVersion,
+        },
+        {
+          op: 'add',
+          path: '/metadata/finalizers',
+          value: [...new Set([...finalizers, FINALIZER])],
+        },
+        { op: 'add', path: '/spec', value: spec },
+      ]);
+    }
+    return this.remember(adopted, {
+      acceptedSpec: acceptedPart(spec),
+      podNetwork: adopted.status?.podNetwork ?? profile?.podNetwork,
+    });
+  }
+
+  /** Stores these fields of the status ahead of the rest. */
+  remember(
+    cluster: EdgeCluster,
+    fields: Partial<StoredStatus>,
+  ): Promise<EdgeCluster> {
+    const status =
+      cluster.status ??
+      statusWithoutSteps(
+        cluster,
+        waiting('Accepted', 'The cluster has been accepted.'),
+        new Date(),
+      );
+    return this.writeStatus(cluster, { ...status, ...fields });
+  }
+
+  async report(cluster: EdgeCluster, cause: Waiting): Promise<void> {
+    await this.writeStatus(
+      cluster,
+      statusWithoutSteps(cluster, cause, new Date()),
+    );
+  }
+
+  async writeStatus(
+    cluster: EdgeCluster,
+    status: StoredStatus,
+  ): Promise<EdgeCluster> {
+    if (sameJson(cluster.status, status)) {
+      return cluster;
+    }
+    const written = await this.patch(
+      cluster,
+      [{ op: 'add', path: '/status', value: status }],
+      '/status',
+    );
+    // The answer may show a spec that has changed meanwhile, which is the next run's to check.
+    return written.metadata.generation === cluster.metadata.generation
+      ? written
+      : { ...cluster, status: written.status };
+  }
+
+  /** Lets the host remove the object. */
+  async release(cluster: EdgeCluster): Promise<void> {
+    const index = cluster.metadata.finalizers?.indexOf(FINALIZER);
+    const path = `/metadata/finalizers/${index}`;
+    await unless(
+      404,
+      this.patch(cluster, [
+        { op: 'test', path, value: FINALIZER },
+        { op: 'remove', path },
+      ]),
+    );
+  }
+
+  /** Tests the UID, so that it cannot land on a new cluster of the same name. */
+  private async patch(
+    { metadata }: EdgeCluster,
+    operations: object[],
+    subresource: string = '',
+  ): Promise<EdgeCluster> {
+    const patched = await this.client.patch<EdgeCluster>(
+      this.host.clusterPath(metadata.name) + subresource,
+      [
+        { op: 'test', path: '/metadata/uid', value: metadata.uid },
+        ...operations,
+      ],
+    );
+    this.host.clusters.observe(patched);
+    return patched;
+  }
+}

@@ -1,0 +1,173 @@
+import type { AuditorService } from '@backstage/backend-plugin-api';
+import { toError } from '@backstage/errors';
+import type { NotificationService } from '@backstage/plugin-notifications-node';
+import {
+  normalizeOwner,
+  parseDurationSeconds,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+import { CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
+import type { Host } from '../hosts/Host';
+import {
+  clusterId,
+  EDGE_CLUSTER,
+  EdgeCluster,
+  StoredStatus,
+} from '../model/EdgeCluster';
+import { errorMessage } from '../util/errorMessage';
+import { deadline, untilAborted } from '../util/timing';
+import type { ClusterMemory } from './ClusterMemory';
+
+export interface ExpiryParts {
+  host: Host;
+  settings: Settings;
+  auditor: AuditorService;
+  notifications: NotificationService;
+}
+
+export interface ExpiryResult {
+  isDeleted?: boolean;
+  /** What the status is to remember. */
+  notice?: StoredStatus['expiryNotice'];
+  againInMs: number;
+}
+
+type Kind = 'Warning' | 'Kept' | 'Deleted';
+
+const SEND_TIMEOUT_MS = 10_000;
+const SEND_AGAIN_MS = 60_000;
+
+function words(
+  kind: Kind,
+  { metadata: { name }, spec: { expiresAt, deletionProtection } }: EdgeCluster,
+): { title: string; description: string } {
+  const fate = deletionProtection
+    ? 'It is kept for as long as it has deletionProtection.'
+    : 'It is then deleted, with all its data.';
+  return {
+    Warning: {
+      title: `The cluster ${name} expires soon`,
+      description: `It expires at ${expiresAt}. ${fate} To keep it, set a later expiresAt or a new ttl.`,
+    },
+    Kept: {
+      title: `The cluster ${name} has expired`,
+      description: keptMessage(String(expiresAt)),
+    },
+    Deleted: {
+      title: `The cluster ${name} has been deleted`,
+      description: `It expired at ${expiresAt}.`,
+    },
+  }[kind];
+}
+
+export function keptMessage(expiresAt: string): string {
+  return `The cluster expired at ${expiresAt}, and is kept because it has deletionProtection. Lifting that deletes it at once, unless expiresAt is moved first.`;
+}
+
+export function hasExpired({ spec }: EdgeCluster): boolean {
+  return Date.parse(spec.expiresAt ?? '') <= Date.now();
+}
+
+/** Warns a cluster's owners of its expiry, and deletes it when the time has come. */
+export class Expiry {
+  constructor(private readonly parts: ExpiryParts) {}
+
+  async enforce(
+    cluster: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<ExpiryResult> {
+    const { expiresAt = '', deletionProtection } = cluster.spec;
+    const leftMs = Date.parse(expiresAt) - Date.now();
+    const warningMs =
+      Number(parseDurationSeconds(this.parts.settings.expiryWarning)) * 1000;
+    if (!(leftMs <= warningMs)) {
+      return { againInMs: leftMs - warningMs || Infinity };
+    }
+    const isDue = leftMs <= 0;
+    const kind = isDue && deletionProtection ? 'Kept' : 'Warning';
+    const last = cluster.status?.expiryNotice;
+    const isTold =
+      (last?.expiresAt === expiresAt && last.kind === kind) ||
+      (await memory.unlessDone(
+        'expiry-notice',
+        [expiresAt, kind],
+        () => this.tell(cluster, kind),
+        SEND_AGAIN_MS,
+      ));
+    // The owner asked for this, and a Backstage need not have notifications, so a failed warning does not stop it.
+    if (isDue && !deletionProtection) {
+      await this.delete(cluster);
+      return { isDeleted: true, againInMs: Infinity };
+    }
+    return {
+      notice: isTold ? { expiresAt, kind } : last,
+      againInMs: Math.min(
+        isDue ? Infinity : Date.parse(expiresAt) - Date.now(),
+        isTold ? Infinity : SEND_AGAIN_MS,
+      ),
+    };
+  }
+
+  private async delete(cluster: EdgeCluster): Promise<void> {
+    const { host, auditor } = this.parts;
+    const { name, resourceVersion } = cluster.metadata;
+    const did = `deleted the cluster, which expired at ${cluster.spec.expiresAt}`;
+    const event = await auditor.createEvent({
+      eventId: 'expire-cluster',
+      severityLevel: 'high',
+      meta: {
+        caller: CONTROLLER_ACTOR,
+        cluster: name,
+        clusterId: clusterId(cluster),
+        change: did,
+      },
+    });
+    try {
+      // An extension that we have not seen yet wins.
+      await host.client.delete(EDGE_CLUSTER, cluster.metadata, {
+        resourceVersion,
+      });
+    } catch (error) {
+      await event.fail({ error: toError(error) });
+      throw error;
+    }
+    await event.success();
+    await recordChange(host, cluster, CONTROLLER_ACTOR, {
+      reason: 'Expired',
+      did,
+    });
+    await this.tell(cluster, 'Deleted');
+  }
+
+  /** Returns whether Backstage has taken the notification. */
+  private async tell(cluster: EdgeCluster, kind: Kind): Promise<boolean> {
+    const { host, settings, notifications } = this.parts;
+    const { name } = cluster.metadata;
+    const isDeleted = kind === 'Deleted';
+    const sending = notifications.send({
+      recipients: {
+        type: 'entity',
+        entityRef: normalizeOwner(cluster.spec.owner) ?? cluster.spec.owner,
+      },
+      payload: {
+        ...words(kind, cluster),
+        link: isDeleted
+          ? undefined
+          : `/catalog/${settings.catalog.namespace}/resource/${name}`,
+        severity: isDeleted ? 'normal' : 'high',
+        topic: 'Cluster expiry',
+        // One that is sent again takes the place of the first.
+        scope: `${clusterId(cluster)}/${isDeleted ? 'deleted' : 'expiry'}`,
+      },
+    });
+    try {
+      await untilAborted(sending, deadline(SEND_TIMEOUT_MS, 'no answer'));
+      return true;
+    } catch (error) {
+      host.logger.warn(`Cannot notify the owners: ${errorMessage(error)}`, {
+        cluster: name,
+      });
+      return false;
+    }
+  }
+}

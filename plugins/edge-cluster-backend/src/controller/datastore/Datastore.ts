@@ -1,0 +1,123 @@
+import type { V1Pod } from '@kubernetes/client-node';
+import {
+  CLIENT_PORT,
+  memberHost,
+  NOT_ADMITTED,
+  peerUrl,
+} from '../../distributions/common/datastore';
+import type { Stored } from '../../kube/objects';
+import { MOST_SERVERS, podName } from '../../model/names';
+import { issueCertificate, KeyPair } from '../../pki/certificates';
+import {
+  Alarm,
+  DatastoreMember,
+  MemberEntry,
+  MemberStatus,
+} from '../../tenant/DatastoreMember';
+import type { Claim } from '../pods';
+import { finding, StepContext } from '../Step';
+import type { Seat } from './nextChange';
+
+/** What a datastore that has a quorum says of itself. */
+export interface Inspection {
+  leader: number;
+  members: MemberEntry[];
+  /** Of those that answered, by ordinal. */
+  statuses: Map<number, MemberStatus>;
+  alarms: Alarm[];
+}
+
+/** One cluster's datastore, for the length of one reconcile. The caller closes it. */
+export class Datastore {
+  private readonly connections = new Map<number, DatastoreMember>();
+  private client?: Promise<KeyPair>;
+
+  constructor(
+    private readonly context: StepContext,
+    readonly pods: Map<number, Stored<V1Pod>>,
+    readonly claims: Map<number, Claim>,
+  ) {}
+
+  async member(ordinal: number): Promise<DatastoreMember> {
+    const { host, plan, signal } = this.context;
+    const ca = finding(this.context, 'identity').datastoreCa;
+    this.client ??= issueCertificate({ ca, commonName: 'edge-cluster' });
+    const credentials = { ...(await this.client), ca: ca.cert };
+    const member =
+      this.connections.get(ordinal) ??
+      new DatastoreMember({
+        host,
+        pod: { name: podName('datastore', ordinal), namespace: plan.namespace },
+        address: { host: memberHost(ordinal), port: CLIENT_PORT },
+        credentials,
+        signal,
+      });
+    this.connections.set(ordinal, member);
+    return member;
+  }
+
+  /** Throws without a quorum. */
+  async inspect(): Promise<Inspection> {
+    const running = [...this.pods]
+      .filter(([, pod]) => pod.status?.containerStatuses?.[0]?.state?.running)
+      .map(([ordinal]) => ordinal);
+    const statuses = new Map<number, MemberStatus>();
+    let failure: unknown;
+    await Promise.all(
+      running.map(async ordinal => {
+        try {
+          statuses.set(ordinal, await (await this.member(ordinal)).status());
+        } catch (error) {
+          failure = error;
+        }
+      }),
+    );
+    const leader = running.find(ordinal => statuses.get(ordinal)?.isLeader);
+    if (leader === undefined) {
+      throw failure ?? new Error('its members have no leader');
+    }
+    const connection = await this.member(leader);
+    const members = await connection.members();
+    return { leader, members, statuses, alarms: await connection.alarms() };
+  }
+
+  disk(ordinal: number): Seat['disk'] {
+    const pod = this.pods.get(ordinal);
+    const claim = this.claims.get(ordinal);
+    if (claim?.status?.phase === 'Lost') {
+      return 'lost';
+    }
+    if (!pod) {
+      return claim ? 'unknown' : 'none';
+    }
+    const { state, lastState } = pod.status?.containerStatuses?.[0] ?? {};
+    const exit = state?.terminated ?? (state?.waiting && lastState?.terminated);
+    if (!exit || pod.metadata.deletionTimestamp) {
+      return 'unknown';
+    }
+    return exit.message?.includes(NOT_ADMITTED) ? 'empty' : 'used';
+  }
+
+  seats({ members, statuses }: Inspection): Seat[] {
+    return Array.from({ length: MOST_SERVERS }, (_, ordinal) => {
+      const entry = members.find(({ peerURLs }) =>
+        peerURLs.includes(peerUrl(ordinal)),
+      );
+      return {
+        ordinal,
+        member: entry && {
+          id: entry.ID,
+          isLearner: entry.isLearner,
+          hasStarted: entry.name !== '',
+        },
+        answers: statuses.has(ordinal),
+        isLeader: statuses.get(ordinal)?.isLeader ?? false,
+        disk: this.disk(ordinal),
+      };
+    });
+  }
+
+  close(): void {
+    this.connections.forEach(member => member.close());
+  }
+}

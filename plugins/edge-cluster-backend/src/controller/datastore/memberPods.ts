@@ -1,0 +1,81 @@
+import { datastoreWorkload } from '../../distributions/common/datastore';
+import { Kinds } from '../../kube/objects';
+import { MOST_SERVERS } from '../../model/names';
+import {
+  deletePods,
+  dueForReplacement,
+  PodState,
+  podStates,
+  RunningSet,
+} from '../pods';
+import { finding, StepContext, Waiting } from '../Step';
+import { ensureBudget, ensureWorkload, workloadTrouble } from '../workloads';
+import type { Datastore } from './Datastore';
+import type { Membership } from './membership';
+import type { Volumes } from './volumes';
+
+/** A pod for each member. While the members cannot be asked, for all that there may be. */
+export function replicasFor(
+  { plan, record }: StepContext,
+  { claims }: Datastore,
+  set: RunningSet | undefined,
+  membership: Membership | undefined,
+): number {
+  const present = set?.spec?.replicas ?? 0;
+  if (membership) {
+    const last = membership.seats.findLastIndex(({ member }) => member);
+    return Math.max(last + 1, Math.min(present, plan.spec.servers));
+  }
+  const known = present || Math.max(-1, ...claims.keys()) + 1;
+  return Math.min(
+    Math.max(known, record.datastore?.members ?? 0, 1),
+    MOST_SERVERS,
+  );
+}
+
+/** Ephemeral data goes with its pod, so that pod stays as it is unless it keeps crashing. */
+function sparingData(
+  { plan, cluster }: StepContext,
+  state: PodState,
+): PodState {
+  const { restartCount = 0 } = state.pod?.status?.containerStatuses?.[0] ?? {};
+  const holdsData =
+    plan.spec.storage.ephemeral &&
+    cluster.status?.apiFirstUpAt &&
+    (state.isReady || restartCount < 3);
+  return holdsData ? { ...state, template: 'current' } : state;
+}
+
+export async function runMembers(
+  context: StepContext,
+  { size, quota }: Volumes,
+  replicas: number,
+  mayInterrupt: boolean,
+): Promise<Waiting | undefined> {
+  const { plan, distribution } = context;
+  const identity = finding(context, 'identity');
+  const set = await ensureWorkload(context, 'datastore', {
+    ...datastoreWorkload(plan, identity, distribution.datastoreImage, quota),
+    replicas,
+    dataSize: size,
+  });
+  await ensureBudget(context, 'datastore', set);
+  const states = (await podStates(context, 'datastore', set)).map(state =>
+    sparingData(context, state),
+  );
+  await deletePods(context, dueForReplacement(states, mayInterrupt));
+  return workloadTrouble(context, 'datastore', set, states);
+}
+
+/** Only those of members that the datastore itself says are gone. */
+export async function removeLeftVolumes(
+  { objects }: StepContext,
+  { claims }: Datastore,
+  replicas: number,
+): Promise<void> {
+  for (const [ordinal, { metadata }] of claims) {
+    if (ordinal >= replicas) {
+      await objects.remove(Kinds.PersistentVolumeClaim, metadata);
+    }
+  }
+}

@@ -1,0 +1,127 @@
+import type {
+  V1PersistentVolumeClaim,
+  V1Pod,
+  V1StatefulSet,
+} from '@kubernetes/client-node';
+import { DATA_VOLUME } from '../distributions/common/containers';
+import { hostMetadata } from '../distributions/common/statefulSet';
+import { hasCondition, Kinds, Stored } from '../kube/objects';
+import { Component, ordinalOf } from '../model/names';
+import type { StepContext } from './Step';
+
+export type RunningSet = Stored<V1StatefulSet>;
+export type Claim = Stored<V1PersistentVolumeClaim>;
+
+/** One of a StatefulSet's places, and the pod in it. */
+export interface PodState {
+  ordinal: number;
+  pod?: Stored<V1Pod>;
+  isReady: boolean;
+  /** `unknown` until the host has taken in the StatefulSet's last change. */
+  template: 'current' | 'outdated' | 'unknown';
+}
+
+export function setOf(
+  { plan, objects }: StepContext,
+  component: Component,
+): Promise<RunningSet | undefined> {
+  return objects.get<V1StatefulSet>(
+    Kinds.StatefulSet,
+    hostMetadata(plan, component),
+  );
+}
+
+/** All that exist, stopping ones included, by ordinal. */
+export async function podsOf(
+  { plan, objects }: StepContext,
+  component: Component,
+): Promise<Map<number, Stored<V1Pod>>> {
+  const pods = await objects.list<V1Pod>(Kinds.Pod, plan.namespace);
+  return new Map(
+    pods
+      .map(pod => [ordinalOf(component, pod.metadata.name), pod] as const)
+      .filter(([ordinal]) => ordinal >= 0)
+      .sort(([a], [b]) => a - b),
+  );
+}
+
+/** All that exist, those being deleted included, by ordinal. */
+export async function claimsOf(
+  { plan, objects }: StepContext,
+  component: Component,
+): Promise<Map<number, Claim>> {
+  const claims = await objects.list<V1PersistentVolumeClaim>(
+    Kinds.PersistentVolumeClaim,
+    plan.namespace,
+  );
+  const ordinalOfClaim = ({ metadata }: Claim): number =>
+    ordinalOf(component, metadata.name.replace(`${DATA_VOLUME}-`, ''));
+  return new Map(
+    claims
+      .map(claim => [ordinalOfClaim(claim), claim] as const)
+      .filter(([ordinal]) => ordinal >= 0),
+  );
+}
+
+export function isReady(pod: Stored<V1Pod> | undefined): boolean {
+  return Boolean(
+    pod && !pod.metadata.deletionTimestamp && hasCondition(pod, 'Ready'),
+  );
+}
+
+/** The set's first `count` places. */
+export async function podStates(
+  context: StepContext,
+  component: Component,
+  set: RunningSet,
+  count: number = set.spec?.replicas ?? 0,
+): Promise<PodState[]> {
+  const pods = await podsOf(context, component);
+  const templateOf = (pod?: Stored<V1Pod>): PodState['template'] => {
+    if (set.status?.observedGeneration !== set.metadata.generation) {
+      return 'unknown';
+    }
+    const revision = pod?.metadata.labels?.['controller-revision-hash'];
+    return !pod ||
+      revision === set.status?.updateRevision ||
+      (context.holdsRestarts && isReady(pod))
+      ? 'current'
+      : 'outdated';
+  };
+  return Array.from({ length: count }, (_, ordinal) => {
+    const pod = pods.get(ordinal);
+    return { ordinal, pod, isReady: isReady(pod), template: templateOf(pod) };
+  });
+}
+
+/**
+ * The outdated pods to replace now. One that works goes only while all the others do, last first.
+ * Those that do not work go at once, unless the new template is itself failing and the old still serves.
+ */
+export function dueForReplacement(
+  states: PodState[],
+  mayInterrupt: boolean,
+): PodState[] {
+  const outdated = states.filter(
+    ({ pod, template }) =>
+      template === 'outdated' && !pod?.metadata.deletionTimestamp,
+  );
+  if (states.every(state => state.isReady)) {
+    return mayInterrupt ? outdated.slice(-1) : [];
+  }
+  const isInDoubt =
+    states.some(state => state.isReady) &&
+    states.some(state => state.template === 'current' && !state.isReady);
+  return isInDoubt ? [] : outdated.filter(state => !state.isReady);
+}
+
+export async function deletePods(
+  { objects }: StepContext,
+  states: Array<Pick<PodState, 'pod'>>,
+): Promise<void> {
+  for (const { pod } of states) {
+    if (pod) {
+      await objects.remove(Kinds.Pod, pod.metadata);
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import type { V1Service } from '@kubernetes/client-node';
+import {
+  apiService,
+  apiServiceName,
+  loadBalancerAddresses,
+} from '../distributions/common/apiService';
+import {
+  needsServerAddresses,
+  withServerAddresses,
+} from '../distributions/common/serverAddresses';
+import type { ApiAddresses } from '../distributions/Distribution';
+import { Kinds, ObjectName } from '../kube/objects';
+import { MOST_SERVERS } from '../model/names';
+import { isRoutableIPv4 } from '../util/addresses';
+import { withLatestWarning } from './diagnose';
+import { podsOf } from './pods';
+import { stalled, StepContext, Waiting, waiting } from './Step';
+
+function nameOf({ plan }: StepContext, ordinal: number): ObjectName {
+  return { name: apiServiceName(ordinal), namespace: plan.namespace };
+}
+
+/** Nodes keep using them until they have been told of the one server that stays. */
+async function removeOnceUnused(context: StepContext): Promise<void> {
+  if ((await podsOf(context, 'server')).size <= 1) {
+    for (let ordinal = 0; ordinal < MOST_SERVERS; ordinal++) {
+      await context.objects.remove(Kinds.Service, nameOf(context, ordinal));
+    }
+  }
+}
+
+async function addressOf(
+  context: StepContext,
+  ordinal: number,
+): Promise<string | Waiting> {
+  const { plan, objects } = context;
+  const name = nameOf(context, ordinal);
+  const service = await objects.ensure<V1Service>(
+    apiService(
+      plan,
+      await objects.get<V1Service>(Kinds.Service, name),
+      ordinal,
+    ),
+  );
+  const [address] =
+    plan.spec.exposure.type === 'LoadBalancer'
+      ? loadBalancerAddresses(service)
+      : [service.spec?.clusterIP];
+  const subject = `the Service ${name.namespace}/${name.name}`;
+  if (!address) {
+    return withLatestWarning(
+      objects.client,
+      service,
+      waiting(
+        'NoLoadBalancerAddress',
+        `Waiting for the host's load balancer to give ${subject} an address. Each server needs one of its own.`,
+      ),
+    );
+  }
+  return isRoutableIPv4(address)
+    ? address
+    : stalled(
+        'NoServerAddress',
+        `Each server of ${plan.spec.distribution} needs an IPv4 address of its own, but the host gives ${subject} only ${address}. Set servers to 1.`,
+      );
+}
+
+/** Adds a Service for each server, where nodes need that. */
+export async function ensureServerAddresses(
+  context: StepContext,
+  api: ApiAddresses,
+): Promise<ApiAddresses | Waiting> {
+  const { distribution, plan } = context;
+  if (!needsServerAddresses(distribution, plan.spec)) {
+    await removeOnceUnused(context);
+    return api;
+  }
+  const answers: Array<string | Waiting> = [];
+  for (let ordinal = 0; ordinal < plan.spec.servers; ordinal++) {
+    answers.push(await addressOf(context, ordinal));
+  }
+  return (
+    answers.find(answer => typeof answer !== 'string') ??
+    withServerAddresses(
+      api,
+      answers.filter(answer => typeof answer === 'string'),
+    )
+  );
+}
