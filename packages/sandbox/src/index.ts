@@ -12,6 +12,7 @@ export {
 export { kubeletSettings } from './common/kubelet.ts';
 export { manualLoadBalancers } from './host/addresses.ts';
 export { nodeJs } from './images/nodeJs.ts';
+export { kubernetesVersions } from './programs/versions.ts';
 export type {
   InstallOptions,
   K3sVersion,

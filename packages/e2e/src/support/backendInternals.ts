@@ -6,3 +6,4 @@ export {
   createCertificateAuthority,
   issueCertificate,
 } from '../../../../plugins/edge-cluster-backend/src/pki/certificates';
+export { readIdentity } from '../../../../plugins/edge-cluster-backend/src/pki/identity';

@@ -63,6 +63,10 @@ const STORY: Record<string, () => Promise<void>> = {
       { ready: true },
     ]);
   },
+  'Upgrade to a version on offer': async () => {
+    const { version, status } = await admin.getCluster(store);
+    expect(status).toMatchObject({ phase: 'Ready', version });
+  },
   'Put a cluster to sleep': async () => {
     expect((await findCluster(store))?.status.phase).toBe('Sleeping');
   },

@@ -1,5 +1,5 @@
 import { parse } from 'yaml';
-import { bodyOf, requestBackstage } from '../harness';
+import { admin, bodyOf, requestBackstage } from '../harness';
 import type { Step } from './customTemplates';
 
 interface Action {
@@ -9,7 +9,7 @@ interface Action {
 
 const PIPELINE_ACTIONS = ['edgeCluster:apply', 'edgeCluster:helmInstall'];
 
-/** The examples that the running scaffolder documents, by description, with `names` in place of their clusters' names. */
+/** The examples that the running scaffolder documents, by description, with `names` in place of their clusters' names, and a version that is on offer. */
 export async function readExamples(
   group: 'clusters' | 'pipelines',
   names: Record<string, string>,
@@ -17,6 +17,7 @@ export async function readExamples(
   const actions = bodyOf(
     await requestBackstage<Action[]>('guest', 'GET', '/scaffolder/v2/actions'),
   );
+  const [{ version }] = (await admin.getOptions()).versions;
   return Object.fromEntries(
     actions
       .filter(({ id }) => id.startsWith('edgeCluster:'))
@@ -26,7 +27,12 @@ export async function readExamples(
       .flatMap(action => action.examples)
       .map(({ description, example }) => {
         const [step] = parse(example).steps;
-        const input = { ...step.input, name: names[step.input.name] };
+        const input = {
+          ...step.input,
+          name: names[step.input.name],
+          ...(step.input.version &&
+            step.action === 'edgeCluster:update' && { version }),
+        };
         return [description, { ...step, input }];
       }),
   );

@@ -4,6 +4,7 @@ import { join } from 'node:path';
 import { run } from '../common/run.ts';
 import { podRangeBits, spareAddressOf } from '../host/addresses.ts';
 import { defaultPath } from '../images/ImageSpec.ts';
+import { kubernetesVersions } from '../programs/versions.ts';
 import { deviceObjects } from './deviceObjects.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
 
@@ -33,14 +34,21 @@ export class Device {
   readonly name: string;
   readonly #program: string;
   readonly #flags: string[];
+  readonly #version: string;
 
-  constructor({ kubeconfig, binDir }: DeviceHost, name: string) {
+  /** `version` is that of its Kubernetes programs, such as 1.33.4. */
+  constructor(
+    { kubeconfig, binDir }: DeviceHost,
+    name: string,
+    version: string = kubernetesVersions[0],
+  ) {
     if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) {
       throw new Error(
         'Name the device with up to 63 lower-case letters, digits and inner hyphens.',
       );
     }
     this.name = name;
+    this.#version = version;
     this.#program = join(binDir, 'kubectl');
     this.#flags = [
       `--kubeconfig=${kubeconfig}`,
@@ -50,7 +58,7 @@ export class Device {
 
   /** Starts it with an empty disk, unless it is already on. */
   async switchOn(): Promise<void> {
-    const items = deviceObjects(this.name);
+    const items = deviceObjects(this.name, this.#version);
     await this.#kubectl(
       ['apply', '--server-side', '--validate=false', '--filename=-'],
       JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),

@@ -7,11 +7,10 @@ import { nodeAddress } from '../host/addresses.ts';
 import { kubernetesImages, pauseImage, standInImage } from '../images/names.ts';
 import { standInDir } from '../k3s/imageLayout.ts';
 import { confinementEnv } from '../machine/confinementEnv.ts';
-import { kubernetesVersions, standInVersion } from '../programs/versions.ts';
+import { standInVersion } from '../programs/versions.ts';
 import { sourceDir } from '../sourceDir.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
 
-const [version] = kubernetesVersions;
 const filesDir = '/etc/device';
 
 /** On a volume, since containerd's overlays cannot stand on the container's own. */
@@ -34,7 +33,7 @@ cp -r main.cjs images /bin/k3s /disk/stand-in
 cp -r /lib /disk/stand-in/system-lib
 cp bin/node bin/kube-proxy /disk/stand-in/bin`;
 
-function deviceFiles(): Record<string, string> {
+function deviceFiles(version: string): Record<string, string> {
   const scriptsDir = join(sourceDir, 'devices/root');
   return {
     ...Object.fromEntries(
@@ -61,7 +60,7 @@ function deviceFiles(): Record<string, string> {
   };
 }
 
-function podSpec(): object {
+function podSpec(version: string, files: string): object {
   // kubeadm's preflight reads the kernel's configuration there, unless /proc has it.
   const boot = ['/boot'].filter(path => existsSync(path));
   return {
@@ -113,7 +112,7 @@ function podSpec(): object {
       },
     ],
     volumes: [
-      { name: 'files', configMap: { name: 'device' } },
+      { name: 'files', configMap: { name: files } },
       { name: 'disk', emptyDir: {} },
       ...boot.map(path => ({ name: 'boot', hostPath: { path } })),
     ],
@@ -121,20 +120,21 @@ function podSpec(): object {
 }
 
 /** A device is a privileged pod on the host, outside every tenant's namespace. */
-export function deviceObjects(name: string): object[] {
+export function deviceObjects(name: string, version: string): object[] {
+  const files = `device-${version}`;
   const namespace = devicesNamespace;
   return [
     {
       apiVersion: 'v1',
       kind: 'ConfigMap',
-      metadata: { name: 'device', namespace },
-      data: deviceFiles(),
+      metadata: { name: files, namespace },
+      data: deviceFiles(version),
     },
     {
       apiVersion: 'v1',
       kind: 'Pod',
       metadata: { name, namespace },
-      spec: podSpec(),
+      spec: podSpec(version, files),
     },
   ];
 }

@@ -275,3 +275,26 @@ describe('any status', () => {
     },
   );
 });
+
+describe('a cluster that is to sleep', () => {
+  const ready = after(NEW, results(), 0);
+  const asked = {
+    ...edited(ready, { generation: 2 }),
+    spec: { ...NEW.spec, sleeping: true },
+  };
+  const stopping = (result: StepResult) =>
+    new Map([...results()].slice(0, 3)).set('DatastoreReady', result);
+
+  it('is Updating until its pods have gone, and then Sleeping', () => {
+    expect(after(asked, stopping(STARTING), 1).status.phase).toBe('Updating');
+
+    const { status } = after(asked, stopping({ outcome: 'asleep' }), 2);
+
+    expect(status).toMatchObject({ phase: 'Sleeping', readyGeneration: 1 });
+    expect(
+      status.conditions
+        .filter(each => each.status === 'True')
+        .map(({ type }) => type),
+    ).toEqual(['NamespaceReady', 'IdentityReady', 'EndpointReady']);
+  });
+});

@@ -2,12 +2,8 @@ import { InputError, NotAllowedError } from '@backstage/errors';
 import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
 import type { AcceptedSpec } from './EdgeCluster';
-import {
-  assertOffered,
-  assertUnchanged,
-  acceptedPart,
-  withDefaults,
-} from './specRules';
+import { acceptedPart } from './specChanges';
+import { assertOffered, withDefaults } from './specRules';
 
 type Input = Partial<ClusterSpecInput>;
 
@@ -47,6 +43,7 @@ describe('withDefaults', () => {
       version: 'v1.34.10+k3s1',
       profile: 'default',
       servers: 1,
+      sleeping: false,
       workers: { count: 0 },
       storage: { size: '2Gi' },
       exposure: { type: 'LoadBalancer' },
@@ -99,7 +96,7 @@ describe('withDefaults', () => {
     { distribution: 'kubernetes', storage: { ephemeral: true } },
     {
       storage: { size: '5Gi' },
-      exposure: { type: 'ClusterIP', hostname: 'a.test' },
+      exposure: { type: 'ClusterIP' },
       network: { podCidr: '10.8.0.0/16', serviceCidr: '10.9.0.0/16' },
     },
   ])('keeps a cluster made from %j as it is when config changes', input => {
@@ -107,36 +104,6 @@ describe('withDefaults', () => {
     const fixed = acceptedPart(spec);
     expect(specOf(spec, OTHER_CONFIG)).toEqual(spec);
     expect(acceptedPart(specOf({}, OTHER_CONFIG, fixed))).toEqual(fixed);
-  });
-});
-
-describe('assertUnchanged', () => {
-  const fixed = acceptedPart(specOf({}));
-  const change = (input: Input) => () =>
-    assertUnchanged(specOf(input, testSettings(), fixed), fixed);
-
-  it('lets the owner, the profile, the workers and the labels change', () => {
-    expect(
-      change({
-        owner: 'ops',
-        profile: 'large',
-        workers: { count: 3 },
-        labels: { a: 'b' },
-      }),
-    ).not.toThrow();
-  });
-
-  it.each<[string, Input]>([
-    ['host', { host: 'north' }],
-    ['distribution', { distribution: 'kubernetes' }],
-    ['version', { version: 'v1.36.3+k3s1' }],
-    ['storage', { storage: { size: '3Gi' } }],
-    ['storage', { storage: { ephemeral: true } }],
-    ['exposure', { exposure: { type: 'NodePort' } }],
-    ['exposure', { exposure: { hostname: 'a.test' } }],
-    ['network', { network: { serviceCidr: '10.9.0.0/16' } }],
-  ])('names %s for %j', (field, input) => {
-    expect(change(input)).toThrow(`${field}: cannot be changed from`);
   });
 });
 

@@ -167,7 +167,7 @@ describe('satisfies', () => {
 });
 
 describe('certificateFiles', () => {
-  it('keeps what still serves, reissues the rest and drops what is unasked', async () => {
+  it('keeps all while all serve, reissues all together, and drops what is unasked', async () => {
     const client = { ca, commonName: 'system:node:a', organization: 'nodes' };
     const first = await certificateFiles({ client, serving: request }, {});
     await expect(
@@ -178,7 +178,7 @@ describe('certificateFiles', () => {
     const second = await certificateFiles({ client, serving: moved }, first);
     expect(
       Object.keys(second).filter(name => second[name] !== first[name]),
-    ).toEqual(['serving.crt', 'serving.key']);
+    ).toEqual(['client.crt', 'client.key', 'serving.crt', 'serving.key']);
     expect(new X509Certificate(second['serving.crt']).subjectAltName).toBe(
       'IP Address:192.0.2.9',
     );

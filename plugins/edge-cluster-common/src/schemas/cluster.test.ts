@@ -84,8 +84,11 @@ describe('a cluster request', () => {
     ['version', '>=1', { version: '' }],
     ['version', '63', { version: 'v'.repeat(64) }],
     ['profile', 'DNS label', { profile: '../small' }],
-    ['servers', '>=1', { servers: 0 }],
-    ['servers', 'must be 1', { servers: 3 }],
+    ['servers', 'must be 1 or 3', { servers: 0 }],
+    ['servers', 'must be 1 or 3', { servers: 2 }],
+    ['expiresAt', 'with its zone', { expiresAt: '2027-01-31T18:00:00' }],
+    ['expiresAt', 'with its zone', { expiresAt: '2027-02-30T18:00:00Z' }],
+    ['ttl', 'from 1s', { ttl: '0s' }],
     ['workers', 'expected object', { workers: 1 }],
     ['workers.count', '>=0', { workers: { count: -1 } }],
     ['workers.count', '<=1000', { workers: { count: 1001 } }],
@@ -160,10 +163,7 @@ describe('a cluster request', () => {
   it.each<[string, object]>([
     ['backup', { backup: { keep: 7 } }],
 
-    ['expiresAt', { expiresAt: '2027-01-31T18:00:00Z' }],
     ['fromBackup', { fromBackup: { id: 'a' } }],
-    ['sleeping', { sleeping: false }],
-    ['ttl', { ttl: '8h' }],
   ])('is refused for the reserved field %s', (field, fields) => {
     expect(() => parse(fields)).toThrow(refusal(field, 'not supported'));
   });

@@ -6,10 +6,10 @@ import { parseInput } from './parseInput';
 describe('parseInput', () => {
   it('names every problem at once', () => {
     expect(() =>
-      parseInput(clusterRequestSchema, { ttl: '8h', size: 1 }, 'cluster'),
+      parseInput(clusterRequestSchema, { backup: {}, size: 1 }, 'cluster'),
     ).toThrow(
       'Invalid cluster. name: is required; owner: is required; ' +
-        'ttl: is not supported by this release; size: is not a known field',
+        'backup: is not supported by this release; size: is not a known field',
     );
   });
 

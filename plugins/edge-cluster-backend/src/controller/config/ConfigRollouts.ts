@@ -6,7 +6,7 @@ export interface Refusal {
   message: string;
 }
 
-function isUnderWay(cluster: EdgeCluster | undefined): cluster is EdgeCluster {
+function isUnderWay(cluster: EdgeCluster | undefined): boolean {
   return Boolean(
     cluster?.status?.config?.awaits &&
       !cluster.metadata.deletionTimestamp &&
@@ -15,7 +15,7 @@ function isUnderWay(cluster: EdgeCluster | undefined): cluster is EdgeCluster {
 }
 
 function hasFailed(cluster: EdgeCluster | undefined): boolean {
-  return isUnderWay(cluster) && hasCondition(cluster, 'Stalled');
+  return isUnderWay(cluster) && hasCondition(cluster ?? {}, 'Stalled');
 }
 
 /**
@@ -23,8 +23,8 @@ function hasFailed(cluster: EdgeCluster | undefined): boolean {
  * and none once one has failed. It goes by their statuses, so it carries on where it was after a restart.
  */
 export class ConfigRollouts {
-  /** Admitted, with a status that does not show it yet. */
-  private readonly admitting = new Set<string>();
+  /** The revision of each cluster that is admitted, with a status that does not show it yet. */
+  private readonly admitting = new Map<string, string>();
   /** The profile of each cluster that has been refused, in the order of their turns. */
   private readonly refused = new Map<string, string | undefined>();
 
@@ -47,7 +47,7 @@ export class ConfigRollouts {
       return refusal;
     }
     this.refused.delete(name);
-    this.admitting.add(name);
+    this.admitting.set(name, revision);
     await record().finally(() => this.admitting.delete(name));
     return undefined;
   }
@@ -75,12 +75,16 @@ export class ConfigRollouts {
       ({ spec }) => spec.profile === cluster.spec.profile,
     );
     const failed = peers.find(hasFailed);
-    const isProven = peers.some(
-      peer =>
-        peer.status?.config?.revision === revision &&
-        !peer.status.config.awaits &&
-        hasCondition(peer, 'ServerReady'),
+    // Each version has a revision of its own, so what works on one proves nothing of another.
+    const proven = new Set(
+      peers
+        .filter(
+          peer =>
+            !peer.status?.config?.awaits && hasCondition(peer, 'ServerReady'),
+        )
+        .map(({ status }) => status?.config?.revision),
     );
+    const isProven = proven.has(revision);
     // Deleting the cluster that it failed on must not let it loose on the next.
     if (failed || (!isProven && cluster.status?.config?.halted === revision)) {
       return {
@@ -90,10 +94,14 @@ export class ConfigRollouts {
         }. This cluster keeps its earlier configuration.`,
       };
     }
-    const underWay = peers.filter(
-      peer => this.admitting.has(peer.metadata.name) || isUnderWay(peer),
+    const underWay = peers.flatMap(
+      peer =>
+        this.admitting.get(peer.metadata.name) ??
+        (isUnderWay(peer) ? peer.status?.config?.revision : undefined) ??
+        [],
     );
-    return underWay.length < (isProven ? this.batchSize : 1)
+    const mayTry = isProven || underWay.every(other => proven.has(other));
+    return mayTry && underWay.length < this.batchSize
       ? undefined
       : {
           reason: 'RolloutWaiting',

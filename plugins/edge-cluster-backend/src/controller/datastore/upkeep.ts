@@ -14,7 +14,7 @@ export function isFull({ alarms }: Inspection): boolean {
 }
 
 /** A member serves nothing while it is defragmented, so that must win much, or win it where room is short. */
-export function isWorthDefragmenting(
+function isWorthDefragmenting(
   { fileBytes, usedBytes }: MemberStatus,
   quota: number,
 ): boolean {
@@ -23,6 +23,24 @@ export function isWorthDefragmenting(
     free >= Math.min(ALWAYS_WORTH_BYTES, quota / 10) &&
     (free >= fileBytes / 2 || fileBytes >= quota * NEARLY_FULL)
   );
+}
+
+/** The leader goes last, since its pause holds up every write. */
+export function nextToDefragment(
+  statuses: Inspection['statuses'],
+  quota: number,
+  compacted: ReadonlySet<number>,
+): number | undefined {
+  const [due] = [...statuses]
+    .filter(
+      ([ordinal, status]) =>
+        compacted.has(ordinal) || isWorthDefragmenting(status, quota),
+    )
+    .sort(
+      ([a, first], [b, second]) =>
+        Number(first.isLeader) - Number(second.isLeader) || a - b,
+    );
+  return due?.[0];
 }
 
 export function fullTrouble({ plan }: StepContext, quota: number): Waiting {
@@ -52,13 +70,7 @@ export async function keepUp(
 ): Promise<boolean> {
   const { leader, statuses, alarms } = inspection;
   const { unreclaimed } = memory;
-  const [due] = [...statuses]
-    .filter(
-      ([ordinal, status]) =>
-        unreclaimed.has(ordinal) || isWorthDefragmenting(status, quota),
-    )
-    .map(([ordinal]) => ordinal)
-    .sort((a, b) => Number(a === leader) - Number(b === leader) || a - b);
+  const due = nextToDefragment(statuses, quota, unreclaimed);
   if (due !== undefined) {
     unreclaimed.delete(due);
     await (await datastore.member(due)).defragment();

@@ -51,7 +51,8 @@ describe('resourceQuota', () => {
   it('has room for three servers and for workers of an earlier size', () => {
     const plan = testPlan({ servers: 3, storage: { size: '1.5Gi' } });
     expect(
-      resourceQuota(plan, { count: 2, volumeSize: '20Gi' }).body,
+      resourceQuota(plan, { servers: 3, workers: 2, workerVolumeSize: '20Gi' })
+        .body,
     ).toMatchObject({
       spec: {
         hard: {

@@ -1,0 +1,97 @@
+import { Agent, request } from 'node:https';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { parse } from 'yaml';
+import { admin, eventually, kubectlWith, type Kubectl } from '../harness';
+
+const PAUSE_MS = 100;
+const TIMEOUT_MS = 10_000;
+
+/** A client that keeps writing ConfigMaps to a cluster, and retries each until it is acknowledged. */
+export class Writer {
+  readonly acknowledged: string[] = [];
+  /** The most failures that one write has met, since the last reset. */
+  mostFailures = 0;
+  private running?: Promise<void>;
+  private isStopped = false;
+
+  private constructor(
+    readonly kubectl: Kubectl,
+    private readonly server: string,
+    private readonly token: string,
+    private readonly agent: Agent,
+  ) {}
+
+  /** With a kubeconfig that is issued now, and never again. */
+  static async for(cluster: string): Promise<Writer> {
+    const { kubeconfig } = await admin.createKubeconfig(cluster, {});
+    const { clusters, users } = parse(kubeconfig);
+    const { server, 'certificate-authority-data': ca } = clusters[0].cluster;
+    const agent = new Agent({ ca: Buffer.from(ca, 'base64'), keepAlive: true });
+    return new Writer(
+      kubectlWith(kubeconfig),
+      server,
+      users[0].user.token,
+      agent,
+    );
+  }
+
+  start(): void {
+    this.isStopped = false;
+    this.running = this.writeOn();
+  }
+
+  async stop(): Promise<void> {
+    this.isStopped = true;
+    await this.running;
+    this.agent.destroy();
+  }
+
+  /** Waits for new writes to succeed, and then finds every acknowledged one in the cluster. */
+  async expectNothingLost(): Promise<void> {
+    const wanted = this.acknowledged.length + 3;
+    await eventually(
+      () => expect(this.acknowledged.length).toBeGreaterThan(wanted),
+      { timeoutMs: 180_000 },
+    );
+    const acknowledged = [...this.acknowledged];
+    const stored = await eventually(() =>
+      this.kubectl(['get', 'configmaps', '--output=name']),
+    );
+    const names = new Set(stored.split('\n'));
+    expect(
+      acknowledged.filter(name => !names.has(`configmap/${name}`)),
+    ).toEqual([]);
+  }
+
+  /** Gives the HTTP status, or 0 if there was no answer. */
+  write(name: string, text: string = name): Promise<number> {
+    return new Promise(resolve => {
+      request(`${this.server}/api/v1/namespaces/default/configmaps`, {
+        method: 'POST',
+        agent: this.agent,
+        headers: {
+          Authorization: `Bearer ${this.token}`,
+          'Content-Type': 'application/json',
+        },
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      })
+        .on('response', response => resolve(response.resume().statusCode ?? 0))
+        .on('error', () => resolve(0))
+        .end(JSON.stringify({ metadata: { name }, data: { text } }));
+    });
+  }
+
+  private async writeOn(): Promise<void> {
+    for (let failures = 0; !this.isStopped; ) {
+      const name = `write-${this.acknowledged.length}`;
+      // A conflict means that an earlier try was stored, and its answer lost.
+      if ([201, 409].includes(await this.write(name))) {
+        this.acknowledged.push(name);
+        failures = 0;
+      } else {
+        this.mostFailures = Math.max(this.mostFailures, ++failures);
+      }
+      await sleep(PAUSE_MS * Math.min(failures + 1, 10));
+    }
+  }
+}

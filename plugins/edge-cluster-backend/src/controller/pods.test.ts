@@ -1,0 +1,38 @@
+import { dueForReplacement, PodState } from './pods';
+
+/** One letter a pod: O is outdated and N is new, in lower case if it is not ready. */
+function statesOf(letters: string): PodState[] {
+  return [...letters].map((letter, ordinal) => ({
+    ordinal,
+    pod: { metadata: {} } as PodState['pod'],
+    isReady: letter === letter.toUpperCase(),
+    template: letter.toUpperCase() === 'O' ? 'outdated' : 'current',
+  }));
+}
+
+const due = (letters: string, mayInterrupt = true) =>
+  dueForReplacement(statesOf(letters), mayInterrupt).map(
+    ({ ordinal }) => ordinal,
+  );
+
+describe('dueForReplacement', () => {
+  it.each([
+    ['NNN', []],
+    ['O', [0]],
+    ['OOO', [2]],
+    ['OON', [1]],
+    ['OOn', []],
+    ['nOO', []],
+    ['oOO', [0]],
+    ['ooo', [0, 1, 2]],
+    ['oOn', []],
+    ['oon', [0, 1]],
+  ])('of %s is %j', (letters, ordinals) => {
+    expect(due(letters)).toEqual(ordinals);
+  });
+
+  it('is only what does not work, while nothing may be interrupted', () => {
+    expect(due('OOO', false)).toEqual([]);
+    expect(due('OoO', false)).toEqual([1]);
+  });
+});
