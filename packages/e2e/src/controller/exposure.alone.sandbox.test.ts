@@ -190,7 +190,7 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
         '--timeout=60s',
       ]),
     );
-    await admin.startDeleting(cluster.name);
+    await admin.deleteCluster(cluster.name);
   });
 });
 
