@@ -103,8 +103,10 @@ export class ControlPlane {
         const now = await this.pods();
         for (const { name, uid } of pods) {
           const pod = now.find(each => each.name === name);
-          expect(pod).toMatchObject({ name, isReady: true });
-          expect(pod?.uid).not.toBe(uid);
+          if (!pod?.isReady || pod.uid === uid) {
+            const { message } = (await admin.getCluster(this.name)).status;
+            throw new Error(`${name} has no ready successor: ${message}`);
+          }
         }
       },
       { timeoutMs: 240_000, intervalMs: 1_000 },

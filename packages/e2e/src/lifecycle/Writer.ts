@@ -46,11 +46,15 @@ export class Writer {
     this.agent.destroy();
   }
 
-  /** Waits for new writes to succeed, and then finds every acknowledged one in the cluster. */
-  async expectNothingLost(): Promise<void> {
+  /** Waits for new writes to succeed, and then gives the acknowledged ones that the cluster lacks. */
+  async lost(): Promise<string[]> {
     const wanted = this.acknowledged.length + 3;
     await eventually(
-      () => expect(this.acknowledged.length).toBeGreaterThan(wanted),
+      () => {
+        if (this.acknowledged.length < wanted) {
+          throw new Error('The cluster takes no writes');
+        }
+      },
       { timeoutMs: 180_000 },
     );
     const acknowledged = [...this.acknowledged];
@@ -58,9 +62,7 @@ export class Writer {
       this.kubectl(['get', 'configmaps', '--output=name']),
     );
     const names = new Set(stored.split('\n'));
-    expect(
-      acknowledged.filter(name => !names.has(`configmap/${name}`)),
-    ).toEqual([]);
+    return acknowledged.filter(name => !names.has(`configmap/${name}`));
   }
 
   /** Gives the HTTP status, or 0 if there was no answer. */

@@ -69,7 +69,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
       servers: { desired: 3, ready: 3 },
       datastore: { members: 3, ready: 3 },
     });
-    await writer.expectNothingLost();
+    expect(await writer.lost()).toEqual([]);
   });
 
   it('asks the host to spread its pods, and says that one node cannot', async () => {
@@ -121,7 +121,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
         'disruption budget',
       );
       await plane.waitForSuccessors(pods);
-      await writer.expectNothingLost();
+      expect(await writer.lost()).toEqual([]);
     },
   );
 
@@ -134,10 +134,10 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     for (const name of [leader, 'server-0']) {
       const pods = await plane.pods(name);
       await plane.kill(name);
-      await writer.expectNothingLost();
+      expect(await writer.lost()).toEqual([]);
       await plane.waitForSuccessors(pods);
     }
-    await writer.expectNothingLost();
+    expect(await writer.lost()).toEqual([]);
   });
 
   it('returns unaided, at new addresses, when all its pods are killed at once', async () => {
@@ -151,7 +151,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     );
     expect(kept).toEqual([]);
     expect(await plane.members()).toEqual(members);
-    await writer.expectNothingLost();
+    expect(await writer.lost()).toEqual([]);
   });
 
   it('replaces a member whose volume is lost', async () => {
@@ -167,7 +167,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     expect(replaced).toMatchObject({ name: 'datastore-0', isLearner: false });
     expect(replaced.id).not.toBe(before[0].id);
     expect(others).toEqual(before.slice(1));
-    await writer.expectNothingLost();
+    expect(await writer.lost()).toEqual([]);
   });
 
   it('is upgraded with no outage for a client that retries', async () => {
@@ -182,7 +182,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     expect(writer.mostFailures).toBeLessThan(PATIENCE_OF_A_CLIENT);
     expect(await serverVersion()).toBe('34');
     expect((await admin.getCluster(plane.name)).status.version).toBe(newest);
-    await writer.expectNothingLost();
+    expect(await writer.lost()).toEqual([]);
   });
 
   it('shrinks to one server, and leaves nothing of the others', async () => {
@@ -190,7 +190,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
 
     expect(fewestReady(seen, 'server')).toBeGreaterThan(0);
     expect(await plane.members()).toMatchObject([{ name: 'datastore-0' }]);
-    await writer.expectNothingLost();
+    expect(await writer.lost()).toEqual([]);
     await eventually(async () =>
       expect(await plane.names('pods,pvc,pdb,services')).toEqual([
         ...['datastore-0', 'server-0', 'data-datastore-0', 'api', 'datastore'],
