@@ -475,8 +475,16 @@ spec:
                       items:
                         type: string
                     halted:
-                      description: A revision that has failed on another cluster.
-                      type: string
+                      description: The revision that it is to get, and the UID of a cluster whose failure has halted that.
+                      type: object
+                      properties:
+                        revision:
+                          type: string
+                        by:
+                          type: string
+                      required:
+                        - revision
+                        - by
                   required:
                     - revision
                 expiryNotice:

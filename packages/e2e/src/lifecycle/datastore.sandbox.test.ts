@@ -63,7 +63,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
       members: 1,
       ready: 1,
       sizeBytes: expect.any(Number),
-      quotaBytes: 256 * MIB,
+      quotaBytes: Math.floor(115.2 * MIB),
       volumeSize: '512Mi',
     });
   });
@@ -73,15 +73,15 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
 
     const { status } = await waitForReason(plane.name, 'DatastoreFull');
     expect(status.phase).toBe('Degraded');
-    expect(status.message).toContain('quota of 256 MiB');
-    expect(status.datastore?.sizeBytes).toBeGreaterThan(250 * MIB);
+    expect(status.message).toContain('quota of 115 MiB');
+    expect(status.datastore?.sizeBytes).toBeGreaterThan(110 * MIB);
   });
 
   it('takes writes again, by itself, once objects have been deleted', async () => {
-    await deleteBulk(0, 50);
+    await deleteBulk(0, 30);
 
     await expectWritable('after-deleting');
-    expect((await datastore())?.sizeBytes).toBeLessThan(230 * MIB);
+    expect((await datastore())?.sizeBytes).toBeLessThan(100 * MIB);
   });
 
   it('takes writes again once its storage has grown', async () => {
@@ -92,7 +92,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
 
     await expectWritable('after-growing');
     expect(await datastore()).toMatchObject({
-      quotaBytes: 512 * MIB,
+      quotaBytes: Math.floor(345.6 * MIB),
       volumeSize: '1Gi',
     });
     expect(
@@ -113,7 +113,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
 
   it('is defragmented once most of its file is free', async () => {
     const before = await datastore();
-    await deleteBulk(50, written);
+    await deleteBulk(30, written);
     // In place of the API server's own compaction, which comes every five minutes.
     const [{ Status }] = JSON.parse(
       await plane.etcdctl(['endpoint', 'status', '--write-out=json']),
@@ -123,7 +123,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
     await eventually(
       async () => {
         await plane.change({ description: `${Date.now()}` });
-        expect((await datastore())?.sizeBytes).toBeLessThan(50 * MIB);
+        expect((await datastore())?.sizeBytes).toBeLessThan(30 * MIB);
       },
       { intervalMs: 2_000 },
     );

@@ -1,12 +1,21 @@
 import { dueForReplacement, PodState } from './pods';
 
-/** One letter a pod: O is outdated and N is new, in lower case if it is not ready. */
+/** One letter a pod: O is outdated and N is new, in lower case if it is not ready. x is an o, and z an n, that has crashed. */
 function statesOf(letters: string): PodState[] {
   return [...letters].map((letter, ordinal) => ({
     ordinal,
-    pod: { metadata: {} } as PodState['pod'],
+    pod: {
+      metadata: {},
+      status: {
+        containerStatuses: [
+          'xz'.includes(letter)
+            ? { restartCount: 1, state: { waiting: {} } }
+            : { restartCount: 0, state: { running: {} } },
+        ],
+      },
+    } as PodState['pod'],
     isReady: letter === letter.toUpperCase(),
-    template: letter.toUpperCase() === 'O' ? 'outdated' : 'current',
+    template: 'Oox'.includes(letter) ? 'outdated' : 'current',
   }));
 }
 
@@ -26,7 +35,11 @@ describe('dueForReplacement', () => {
     ['oOO', [0]],
     ['ooo', [0, 1, 2]],
     ['oOn', []],
-    ['oon', [0, 1]],
+    ['oNz', [0]],
+    ['oon', []],
+    ['ooz', []],
+    ['xxz', []],
+    ['xxn', [0, 1]],
   ])('of %s is %j', (letters, ordinals) => {
     expect(due(letters)).toEqual(ordinals);
   });

@@ -4,7 +4,10 @@ import type {
   V1StatefulSet,
 } from '@kubernetes/client-node';
 import { DATA_VOLUME } from '../distributions/common/containers';
-import { hostMetadata } from '../distributions/common/statefulSet';
+import {
+  hostMetadata,
+  NEEDS_ANNOTATION,
+} from '../distributions/common/statefulSet';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
 import { Component, ordinalOf } from '../model/names';
 import type { StepContext } from './Step';
@@ -82,9 +85,12 @@ export async function podStates(
       return 'unknown';
     }
     const revision = pod?.metadata.labels?.['controller-revision-hash'];
-    return !pod ||
-      revision === set.status?.updateRevision ||
-      (context.holdsRestarts && isReady(pod))
+    const isHeld =
+      context.holdsRestarts &&
+      isReady(pod) &&
+      pod?.metadata.annotations?.[NEEDS_ANNOTATION] ===
+        set.spec?.template.metadata?.annotations?.[NEEDS_ANNOTATION];
+    return !pod || revision === set.status?.updateRevision || isHeld
       ? 'current'
       : 'outdated';
   };
@@ -94,9 +100,21 @@ export async function podStates(
   });
 }
 
+function isRunning({ pod }: PodState): boolean {
+  const containers = pod?.status?.containerStatuses ?? [];
+  return (
+    containers.length > 0 && containers.every(({ state }) => state?.running)
+  );
+}
+
+export function restartsOf(pod: Stored<V1Pod> | undefined): number {
+  const containers = pod?.status?.containerStatuses ?? [];
+  return Math.max(0, ...containers.map(({ restartCount }) => restartCount));
+}
+
 /**
  * The outdated pods to replace now. One that works goes only while all the others do, last first.
- * Those that do not work go at once, unless the new template is itself failing and the old still serves.
+ * Those that do not work go at once, unless the new template is in doubt: they may be all that can still recover.
  */
 export function dueForReplacement(
   states: PodState[],
@@ -109,10 +127,15 @@ export function dueForReplacement(
   if (states.every(state => state.isReady)) {
     return mayInterrupt ? outdated.slice(-1) : [];
   }
-  const isInDoubt =
-    states.some(state => state.isReady) &&
-    states.some(state => state.template === 'current' && !state.isReady);
-  return isInDoubt ? [] : outdated.filter(state => !state.isReady);
+  const broken = outdated.filter(state => !state.isReady);
+  const current = states.filter(({ template }) => template === 'current');
+  if (current.length === 0 || current.some(state => state.isReady)) {
+    return broken;
+  }
+  // A new member that runs without fault may only be waiting for a quorum.
+  return current.every(state => isRunning(state) && restartsOf(state.pod) === 0)
+    ? broken.filter(state => !isRunning(state))
+    : [];
 }
 
 export async function deletePods(

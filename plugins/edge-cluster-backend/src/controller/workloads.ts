@@ -37,7 +37,7 @@ export async function ensureWorkload(
   { plan, objects, found }: StepContext,
   component: Component,
   workload: Workload,
-  epoch?: string,
+  epoch?: unknown,
 ): Promise<RunningSet> {
   const metadata = hostMetadata(plan, component);
   const certificates = await certificateFiles(
@@ -55,13 +55,14 @@ export async function ensureWorkload(
   const existingClaims = claimTemplatesOf(
     await objects.find<V1StatefulSet>(Kinds.StatefulSet, metadata),
   );
-  const readAtStart = workload.reloadsCertificates ? workload.files : files;
+  const needs = [workload.reloadsCertificates || certificates, epoch];
   return objects.ensure(
     statefulSet({
       component,
       plan,
       workload,
-      configHash: hashOf([readAtStart, epoch]),
+      configHash: hashOf(workload.files),
+      needsHash: hashOf(needs),
       existingClaims,
     }),
   );

@@ -49,9 +49,11 @@ export const storedStatusSchema = clusterStatusSchema.extend({
         .optional()
         .describe('The parts that must work again for that to be a success.'),
       halted: z
-        .string()
+        .object({ revision: z.string(), by: z.string() })
         .optional()
-        .describe('A revision that has failed on another cluster.'),
+        .describe(
+          'The revision that it is to get, and the UID of a cluster whose failure has halted that.',
+        ),
     })
     .optional(),
   expiryNotice: z

@@ -28,7 +28,7 @@ export const exposureTypeSchema = z.enum([
 /** @public */
 export type ExposureType = z.infer<typeof exposureTypeSchema>;
 
-// etcd may fill half of it, and its write-ahead logs take three times 64 MB.
+// etcd's write-ahead logs take three times 64 MB, and it may fill about half of the rest.
 const SMALLEST_VOLUME = 512 * 1024 * 1024;
 
 const SERVER_COUNTS = [1, 3];

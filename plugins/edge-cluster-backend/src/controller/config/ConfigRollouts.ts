@@ -4,6 +4,8 @@ import type { EdgeCluster } from '../../model/EdgeCluster';
 export interface Refusal {
   reason: 'RolloutWaiting' | 'RolloutHalted';
   message: string;
+  /** The UID of the cluster that it has failed on. */
+  haltedBy?: string;
 }
 
 function isUnderWay(cluster: EdgeCluster | undefined): boolean {
@@ -75,7 +77,7 @@ export class ConfigRollouts {
       ({ spec }) => spec.profile === cluster.spec.profile,
     );
     const failed = peers.find(hasFailed);
-    // Each version has a revision of its own, so what works on one proves nothing of another.
+    // Revisions differ by version, and by whether there are workers, so each kind is tried alone first.
     const proven = new Set(
       peers
         .filter(
@@ -85,10 +87,19 @@ export class ConfigRollouts {
         .map(({ status }) => status?.config?.revision),
     );
     const isProven = proven.has(revision);
+    const { halted } = cluster.status?.config ?? {};
+    const hasRecovered = peers.some(
+      ({ metadata, status }) =>
+        metadata.uid === halted?.by && status?.config && !status.config.awaits,
+    );
     // Deleting the cluster that it failed on must not let it loose on the next.
-    if (failed || (!isProven && cluster.status?.config?.halted === revision)) {
+    if (
+      failed ||
+      (halted?.revision === revision && !isProven && !hasRecovered)
+    ) {
       return {
         reason: 'RolloutHalted',
+        haltedBy: failed?.metadata.uid ?? halted?.by,
         message: `A change by the platform team is halted, since it failed on ${
           failed ? `the cluster ${failed.metadata.name}` : 'another cluster'
         }. This cluster keeps its earlier configuration.`,

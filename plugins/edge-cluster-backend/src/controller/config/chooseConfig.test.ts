@@ -31,7 +31,7 @@ function fleetOf(size: number) {
   const clusters = applied.map(
     (_, index) =>
       ({
-        metadata: { name: `c${index}` },
+        metadata: { name: `c${index}`, uid: `uid-${index}` },
         spec: { profile: 'default' },
         status: {
           apiFirstUpAt: 'once',
@@ -96,6 +96,31 @@ describe('changed config', () => {
     expect(await ask(1)).toBe(H);
 
     expect(await askAll(configOf({ apiPort: 8443 }))).toEqual([T, T, W]);
+  });
+
+  it('goes on to other versions once the cluster that halted it has recovered', async () => {
+    const { ask, show, applied } = fleetOf(2);
+    const other = configOf({ apiPort: 443 }, 'v1.35.0+k3s1');
+    applied[1] = configOf({}, 'v1.35.0+k3s1');
+    await ask(0);
+    show(0, ['Stalled']);
+    expect(await ask(1, other)).toBe(H);
+
+    show(0, WORKING);
+
+    expect(await ask(1, other)).toBe(T);
+  });
+
+  it('is tried alone on a cluster with workers, whatever those without have shown', async () => {
+    const { askAll, show, clusters } = fleetOf(3);
+    for (const { status } of clusters.slice(1)) {
+      Object.assign(status ?? {}, { workers: { desired: 1 } });
+    }
+    await askAll();
+
+    show(0, WORKING);
+
+    expect(await askAll()).toEqual([T, T, W]);
   });
 
   it('is tried again on the cluster that it failed on, and on no other', async () => {

@@ -40,7 +40,9 @@ export async function chooseConfig({
 }: ConfigQuestion): Promise<ConfigChoice> {
   const { spec, status } = cluster;
   const { awaits, halted } = status?.config ?? {};
-  const revision = hashOf(current);
+  const revisionOf = (config: AppliedConfig): string =>
+    hashOf([config, Boolean(status?.workers?.desired)]);
+  const revision = revisionOf(current);
   const kept = applied && withOwnersChoices(applied, current);
   const isServing = hasCondition(cluster, 'ServerReady');
   // The edit may be what mends it.
@@ -64,8 +66,10 @@ export async function chooseConfig({
         config: kept,
         refusal,
         record: {
-          revision: hashOf(kept),
-          halted: refusal.reason === 'RolloutHalted' ? revision : halted,
+          revision: revisionOf(kept),
+          halted: refusal.haltedBy
+            ? { revision, by: refusal.haltedBy }
+            : halted,
         },
       }
     : { config: current, record };

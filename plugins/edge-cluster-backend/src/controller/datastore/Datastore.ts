@@ -14,9 +14,12 @@ import {
   MemberEntry,
   MemberStatus,
 } from '../../tenant/DatastoreMember';
-import type { Claim } from '../pods';
+import { Claim, restartsOf } from '../pods';
 import { finding, StepContext } from '../Step';
 import type { Seat } from './nextChange';
+
+// With the kubelet's back-off, over two minutes.
+const MOST_RESTARTS = 5;
 
 /** What a datastore that has a quorum says of itself. */
 export interface Inspection {
@@ -112,6 +115,7 @@ export class Datastore {
         },
         answers: statuses.has(ordinal),
         isLeader: statuses.get(ordinal)?.isLeader ?? false,
+        keepsFailing: restartsOf(this.pods.get(ordinal)) >= MOST_RESTARTS,
         disk: this.disk(ordinal),
       };
     });

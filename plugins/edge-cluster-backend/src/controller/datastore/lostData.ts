@@ -6,12 +6,12 @@ import type { Datastore } from './Datastore';
 export function lostDataTrouble(
   { plan }: StepContext,
   datastore: Datastore,
-  members: number,
+  { members, replicas }: { members: number; replicas: number },
 ): Waiting | undefined {
-  const lost = Array.from({ length: members }, (_, ordinal) => ordinal).filter(
+  const lost = Array.from({ length: replicas }, (_, ordinal) => ordinal).filter(
     ordinal => ['empty', 'lost'].includes(datastore.disk(ordinal)),
   );
-  if (members === 0 || lost.length < members / 2) {
+  if (lost.length === 0 || replicas - lost.length > members / 2) {
     return undefined;
   }
   const names = lost.map(ordinal => podName('datastore', ordinal)).join(', ');
@@ -19,7 +19,7 @@ export function lostDataTrouble(
     'DataLost',
     `The datastore has lost the data of ${names}, in the namespace ${plan.namespace}. ` +
       `${
-        lost.length < members
+        lost.length < replicas
           ? 'What is left may lack the latest writes, so it is not started alone.'
           : 'It is not started empty.'
       } Put a volume with the data back, or delete the cluster.`,

@@ -6,13 +6,14 @@ import {
   dueForReplacement,
   PodState,
   podStates,
+  restartsOf,
   RunningSet,
 } from '../pods';
 import { finding, StepContext, Waiting } from '../Step';
 import { ensureBudget, ensureWorkload, workloadTrouble } from '../workloads';
 import type { Datastore } from './Datastore';
 import type { Membership } from './membership';
-import type { Volumes } from './volumes';
+import { awaitsRemount, Volumes } from './volumes';
 
 /** A pod for each member. While the members cannot be asked, for all that there may be. */
 export function replicasFor(
@@ -38,16 +39,19 @@ function sparingData(
   { plan, cluster }: StepContext,
   state: PodState,
 ): PodState {
-  const { restartCount = 0 } = state.pod?.status?.containerStatuses?.[0] ?? {};
+  const isBackingOff =
+    state.pod?.status?.containerStatuses?.[0]?.state?.waiting?.reason ===
+    'CrashLoopBackOff';
   const holdsData =
     plan.spec.storage.ephemeral &&
     cluster.status?.apiFirstUpAt &&
-    (state.isReady || restartCount < 3);
+    !(isBackingOff && restartsOf(state.pod) >= 3);
   return holdsData ? { ...state, template: 'current' } : state;
 }
 
 export async function runMembers(
   context: StepContext,
+  { claims }: Datastore,
   { size, quota }: Volumes,
   replicas: number,
   mayInterrupt: boolean,
@@ -61,7 +65,9 @@ export async function runMembers(
   });
   await ensureBudget(context, 'datastore', set);
   const states = (await podStates(context, 'datastore', set)).map(state =>
-    sparingData(context, state),
+    awaitsRemount(claims.get(state.ordinal), state.pod, Date.now())
+      ? { ...state, template: 'outdated' as const }
+      : sparingData(context, state),
   );
   await deletePods(context, dueForReplacement(states, mayInterrupt));
   return workloadTrouble(context, 'datastore', set, states);

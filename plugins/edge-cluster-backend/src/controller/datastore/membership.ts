@@ -5,7 +5,7 @@ import { secretFiles } from '../../kube/secrets';
 import { podName } from '../../model/names';
 import { errorMessage } from '../../util/errorMessage';
 import { deletePods, isReady } from '../pods';
-import { changing, StepContext, Waiting } from '../Step';
+import { changing, PATIENT, StepContext, Waiting } from '../Step';
 import type { Datastore, Inspection } from './Datastore';
 import { MembershipChange, nextChange, Seat } from './nextChange';
 
@@ -34,7 +34,7 @@ export async function closeFounding(
       Boolean(record.datastore?.members) ||
       isReady(datastore.pods.get(0)));
   if (!isFounded || state !== 'existing') {
-    await objects.ensure(isFounded ? admission(plan, []) : founder);
+    await objects.ensure(isFounded ? admission(plan, 'nobody') : founder);
   }
   return isFounded;
 }
@@ -89,12 +89,14 @@ async function admitJoiner(
   { plan, objects }: StepContext,
   seats: Seat[],
 ): Promise<void> {
-  const members = seats.filter(({ member }) => member);
-  const isJoining = members.some(
-    ({ member }) => member?.isLearner && !member.hasStarted,
+  const members = seats.flatMap(({ member, ordinal }) =>
+    member ? [ordinal] : [],
   );
+  const joiner = seats.find(
+    ({ member }) => member?.isLearner && !member.hasStarted,
+  )?.ordinal;
   await objects.ensure(
-    admission(plan, isJoining ? members.map(({ ordinal }) => ordinal) : []),
+    admission(plan, joiner === undefined ? 'nobody' : { joiner, members }),
   );
 }
 
@@ -147,5 +149,11 @@ export function whyMembersWait(
     );
   return isOrdinary
     ? progress
-    : { ...pods, planned: true, recheckInMs: progress.recheckInMs };
+    : {
+        ...pods,
+        planned: true,
+        recheckInMs: progress.recheckInMs,
+        // A joiner exits until the host's DNS has its new address.
+        patienceMs: pods.reason === 'CrashLoop' ? PATIENT : pods.patienceMs,
+      };
 }

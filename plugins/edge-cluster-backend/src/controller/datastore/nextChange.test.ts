@@ -14,6 +14,11 @@ const KINDS = {
     member: { id: '1', isLearner: true, hasStarted: false },
     disk: 'empty',
   },
+  stuck: {
+    member: { id: '1', isLearner: true, hasStarted: false },
+    disk: 'used',
+    keepsFailing: true,
+  },
   vacant: { disk: 'none' },
   removed: { disk: 'used' },
 } satisfies Record<string, Partial<Seat>>;
@@ -21,7 +26,13 @@ type Kind = keyof typeof KINDS;
 
 const seatsOf = (kinds: Kind[]): Seat[] =>
   kinds.map((kind, ordinal) => ({
-    ...{ ordinal, answers: false, isLeader: false, disk: 'unknown' },
+    ...{
+      ordinal,
+      answers: false,
+      isLeader: false,
+      keepsFailing: false,
+      disk: 'unknown',
+    },
     ...KINDS[kind],
   }));
 
@@ -57,6 +68,7 @@ describe('nextChange', () => {
     [['leader', 'down', 'voter'], 3, undefined],
     [['leader', 'vacant', 'vacant'], 3, 'add 1'],
     [['leader', 'refused', 'vacant'], 3, 'restart 1'],
+    [['leader', 'stuck', 'vacant'], 3, 'remove 1'],
     [['leader', 'learner', 'vacant'], 3, 'promote 1'],
     [['leader', 'voter', 'removed'], 3, 'wipe 2'],
     [['emptied', 'leader', 'voter'], 3, 'remove 0'],

@@ -4,6 +4,8 @@ export interface Seat {
   member?: { id: string; isLearner: boolean; hasStarted: boolean };
   answers: boolean;
   isLeader: boolean;
+  /** Its pod has failed more often than a stale DNS answer can explain. */
+  keepsFailing: boolean;
   disk:
     | 'none'
     /** Its pod has found no data, and has not been admitted. */
@@ -38,6 +40,10 @@ function hasLostData({ member, answers, disk }: Seat): boolean {
 function joining(seat: Seat): MembershipChange['action'] {
   if (seat.member?.hasStarted) {
     return 'promote';
+  }
+  if (seat.disk === 'used' && seat.keepsFailing) {
+    // It may hold the data of an earlier member.
+    return 'remove';
   }
   return seat.disk === 'empty' ? 'restart' : 'wait';
 }

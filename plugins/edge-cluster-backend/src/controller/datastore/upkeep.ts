@@ -1,7 +1,10 @@
+import { toError } from '@backstage/errors';
 import type { MemberStatus } from '../../tenant/DatastoreMember';
+import { errorMessage } from '../../util/errorMessage';
 import { stalled, StepContext, Waiting } from '../Step';
 import type { Datastore, Inspection } from './Datastore';
 
+const TASK = 'upkeep';
 const MIB = 1024 ** 2;
 const ALWAYS_WORTH_BYTES = 100 * MIB;
 const NEARLY_FULL = 0.8;
@@ -58,11 +61,7 @@ export function fullTrouble({ plan }: StepContext, quota: number): Waiting {
   };
 }
 
-/**
- * Does the next piece of upkeep on a datastore whose members all work, and says whether there was any.
- * One piece a run, so that the next starts only once every member answers again.
- */
-export async function keepUp(
+async function doNext(
   { memory, record }: StepContext,
   datastore: Datastore,
   inspection: Inspection,
@@ -101,4 +100,34 @@ export async function keepUp(
   // etcd counts freed pages only after further writes.
   statuses.forEach((_, ordinal) => unreclaimed.add(ordinal));
   return true;
+}
+
+/**
+ * Does the next piece of upkeep on a datastore whose members all work, and says whether there was any.
+ * One piece a run, so that the next starts only once every member answers again.
+ */
+export async function keepUp(
+  context: StepContext,
+  datastore: Datastore,
+  inspection: Inspection,
+  quota: number,
+): Promise<boolean> {
+  const { memory, cluster, details } = context;
+  // Each try pauses a member, so a failure is remembered, and a success is not.
+  const outcome = await memory.unlessDone(
+    TASK,
+    [cluster.metadata.generation, quota],
+    () => doNext(context, datastore, inspection, quota).catch(toError),
+  );
+  if (typeof outcome === 'boolean') {
+    memory.forget(TASK);
+    return outcome;
+  }
+  details.set('DatastoreChecked', {
+    reason: 'UpkeepFailed',
+    message: `The datastore's upkeep has failed, and is tried again in five minutes: ${errorMessage(
+      outcome,
+    )}`,
+  });
+  return false;
 }

@@ -2,11 +2,14 @@ import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-commo
 import type { V1PersistentVolumeClaim } from '@kubernetes/client-node';
 import { quotaBytes } from '../../distributions/common/datastore';
 import { isKubeError } from '../../kube/KubeApiError';
-import { Kinds } from '../../kube/objects';
+import { Kinds, KubeObject } from '../../kube/objects';
 import { VOLUME_NOT_EXPANDABLE } from '../../model/specChanges';
 import { withLatestWarning } from '../diagnose';
 import type { Claim, RunningSet } from '../pods';
 import { changing, stalled, StepContext, Waiting } from '../Step';
+
+// A kubelet that can grow a mounted file system does so at the pod's next sync.
+const ONLINE_RESIZE_MS = 3 * 60_000;
 
 export interface Volumes {
   /** What the host has agreed to. Undefined for ephemeral storage. */
@@ -28,6 +31,25 @@ function requested({
 
 function capacity(claim: Claim): number {
   return bytesOf(claim.status?.capacity?.storage ?? requested(claim));
+}
+
+/** Whether the volume has grown, and its file system will only when a new pod mounts it. */
+export function awaitsRemount(
+  claim: Pick<Claim, 'status'> | undefined,
+  pod: KubeObject | undefined,
+  now: number,
+): boolean {
+  const since = Date.parse(
+    String(
+      claim?.status?.conditions?.find(
+        ({ type }) => type === 'FileSystemResizePending',
+      )?.lastTransitionTime,
+    ),
+  );
+  return (
+    now - since > ONLINE_RESIZE_MS &&
+    Date.parse(pod?.metadata.creationTimestamp ?? '') < since
+  );
 }
 
 /** Asks the host for the size in the spec, and says how far it has come. */

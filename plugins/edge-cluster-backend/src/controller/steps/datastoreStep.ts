@@ -1,6 +1,7 @@
 import { toError } from '@backstage/errors';
 import type { DatastoreStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { datastoreService } from '../../distributions/common/datastore';
+import { hasCondition } from '../../kube/objects';
 import { errorMessage } from '../../util/errorMessage';
 import { Datastore, Inspection } from '../datastore/Datastore';
 import { lostDataTrouble } from '../datastore/lostData';
@@ -20,11 +21,18 @@ import { claimsOf, isReady, podsOf, setOf } from '../pods';
 import { changing, Step, StepContext, StepResult, waiting } from '../Step';
 
 const INSPECT = 'inspect-datastore';
-// Under the resync's five minutes, so that each resync looks.
-const INSPECT_EVERY_MS = 4 * 60_000;
+const INSPECTION_LIFE_MS = 60_000;
+const NEAR_QUOTA_EVERY_MS = 10_000;
 const AGAIN_MS = 1_000;
+const SLOWEST_MS = 30_000;
 
-/** Looks again when a pod of the control plane has changed: a full datastore shows first in its servers. */
+/** A datastore that fills up need not disturb any pod, so one that soon could is polled. */
+function pollMs({ record }: StepContext): number | undefined {
+  const { sizeBytes = 0, quotaBytes = Infinity } = record.datastore ?? {};
+  return sizeBytes > quotaBytes * 0.6 ? NEAR_QUOTA_EVERY_MS : undefined;
+}
+
+/** Looks again when a pod of the control plane has changed: a datastore that fills quickly shows first in its servers. */
 async function inspect(
   context: StepContext,
   datastore: Datastore,
@@ -44,7 +52,7 @@ async function inspect(
     INSPECT,
     [cluster.metadata.generation, pods],
     () => datastore.inspect().catch(toError),
-    INSPECT_EVERY_MS,
+    pollMs(context) ?? INSPECTION_LIFE_MS,
   );
 }
 
@@ -64,6 +72,13 @@ function sizesOf(
     quotaBytes: quota,
     volumeSize: size,
   };
+}
+
+/** Each look costs a port-forward to every member, so a long wait is looked at less often. */
+function paced({ cluster }: StepContext, ms?: number): number | undefined {
+  const since = Date.parse(cluster.status?.waits?.DatastoreReady?.since ?? '');
+  const waitedMs = Date.now() - since || 0;
+  return ms && Math.max(ms, Math.min(waitedMs / 20, SLOWEST_MS));
 }
 
 async function reconcile(
@@ -105,10 +120,12 @@ async function reconcile(
         )
       : undefined;
   details.set('DatastoreChecked', unreachable);
-  const isSettled = membership ? !membership.progress : isAlone;
+  // A pod on a node that has died reads as ready for a while.
+  const allAnswer = inspection?.statuses.size === replicas;
+  const isSettled = !membership?.progress && (isAlone || allAnswer);
   const pods = isRemade
     ? changing('VolumeGrowing', 'Giving future members the new volume size.')
-    : await runMembers(context, volumes, replicas, isSettled);
+    : await runMembers(context, datastore, volumes, replicas, isSettled);
   if (membership) {
     await removeLeftVolumes(context, datastore, replicas);
   }
@@ -116,14 +133,16 @@ async function reconcile(
     inspection &&
     isSettled &&
     !pods &&
-    inspection.statuses.size === replicas &&
+    allAnswer &&
     (await keepUp(context, datastore, inspection, volumes.quota));
   const full =
     inspection && isFull(inspection)
       ? fullTrouble(context, volumes.quota)
       : undefined;
   const trouble =
-    (inspection ? undefined : lostDataTrouble(context, datastore, members)) ??
+    (inspection
+      ? undefined
+      : lostDataTrouble(context, datastore, { members, replicas })) ??
     (volumes.trouble?.patienceMs === 0 ? volumes.trouble : undefined) ??
     whyMembersWait(membership, pods) ??
     volumes.trouble ??
@@ -133,9 +152,16 @@ async function reconcile(
   if (trouble || didUpkeep) {
     memory.forget(INSPECT);
   }
-  found.datastoreIsChanging = Boolean(trouble?.planned);
-  const recheckInMs =
-    didUpkeep || (unreachable && !isAlone) ? AGAIN_MS : trouble?.recheckInMs;
+  found.datastoreIsChanging =
+    Boolean(membership?.progress ?? pods?.planned) &&
+    !hasCondition(context.cluster, 'Stalled');
+  const isUnheard = !isAlone && trouble && answer && !allAnswer;
+  const recheckInMs = didUpkeep
+    ? AGAIN_MS
+    : paced(
+        context,
+        trouble?.recheckInMs ?? (isUnheard ? AGAIN_MS : pollMs(context)),
+      );
   if (!trouble) {
     return { outcome: 'done', recheckInMs };
   }

@@ -38,12 +38,10 @@ async function runServers(context: StepContext): Promise<Servers> {
   const workload = distribution.server(tenantPlan(context));
   const present = (await setOf(context, 'server'))?.spec?.replicas ?? 0;
   const apply = (replicas: number): ReturnType<typeof ensureWorkload> =>
-    ensureWorkload(
-      context,
-      'server',
-      { ...workload, replicas },
+    ensureWorkload(context, 'server', { ...workload, replicas }, [
       found.dataEpoch,
-    );
+      finding(context, 'api').names,
+    ]);
   const set = await apply(Math.max(present, wanted));
   const states = await podStates(context, 'server', set);
   const staying = states.slice(0, wanted);

@@ -58,6 +58,7 @@ export interface ProbePaths {
 export function probes(
   target: Omit<V1HTTPGetAction, 'path'>,
   { live, ready = live, started = ready }: ProbePaths,
+  secondsUntilRestart: number = 60,
 ): Pick<V1Container, 'startupProbe' | 'readinessProbe' | 'livenessProbe'> {
   // The kubelet probes readiness as soon as the startup probe passes, so only a gap between the two needs haste.
   const readinessSeconds = started === ready ? 5 : 2;
@@ -78,7 +79,7 @@ export function probes(
       httpGet: { ...target, path: live },
       periodSeconds: 10,
       timeoutSeconds: 10,
-      failureThreshold: 6,
+      failureThreshold: secondsUntilRestart / 10,
     },
   };
 }

@@ -22,6 +22,7 @@ const HEALTH_PORT = 2381;
 const DATA_DIR = '/var/lib/etcd';
 const GIB = 1024 ** 3;
 const LARGEST_QUOTA = 8 * GIB;
+const LOGS_BYTES = GIB / 4;
 
 const ADMISSION_SECRET = 'datastore-admission';
 
@@ -48,21 +49,28 @@ export function datastoreUrls({ spec }: ClusterPlan): string {
 }
 
 /**
- * Says who may start without data: the founder, a member that is joining these `members`, or with none, nobody.
+ * Says who may start without data: the founder, nobody, or one that is joining the other members.
  * An empty volume would otherwise found a new cluster, or vote as a member that has forgotten its promises.
  * etcd reads it only when it has no data, so a change restarts nothing.
  */
 export function admission(
   plan: ClusterPlan,
-  members: 'founder' | number[],
+  who: 'founder' | 'nobody' | { joiner: number; members: number[] },
 ): Manifest {
-  const peers = (members === 'founder' ? [0] : members).map(
-    ordinal => `${podName('datastore', ordinal)}=${peerUrl(ordinal)}`,
+  const { joiner, members } =
+    typeof who === 'object'
+      ? who
+      : { joiner: who === 'founder' ? 0 : undefined, members: [0] };
+  // etcd matches peers by their URLs, and a pod starts only if it finds its own name.
+  const peers = members.map(
+    ordinal =>
+      `${
+        ordinal === joiner ? podName('datastore', ordinal) : `peer-${ordinal}`
+      }=${peerUrl(ordinal)}`,
   );
   return secretManifest(hostMetadata(plan, ADMISSION_SECRET), {
-    ETCD_INITIAL_CLUSTER_STATE: members === 'founder' ? 'new' : 'existing',
-    ETCD_INITIAL_CLUSTER:
-      peers.join(',') || `nobody=https://nobody.invalid:${PEER_PORT}`,
+    ETCD_INITIAL_CLUSTER_STATE: who === 'founder' ? 'new' : 'existing',
+    ETCD_INITIAL_CLUSTER: peers.join(','),
   });
 }
 
@@ -81,9 +89,11 @@ export function datastoreService(plan: ClusterPlan): Manifest {
   });
 }
 
-/** Half of the volume: the write-ahead log and a defragmentation need the rest. */
-export function quotaBytes(volumeBytes: number = 2 * GIB): number {
-  return Math.min(Math.floor(volumeBytes / 2), LARGEST_QUOTA);
+/** Leaves room for the write-ahead logs, and for the copy that a defragmentation makes. Ephemeral storage has no size. */
+export function quotaBytes(volumeBytes?: number): number {
+  return volumeBytes === undefined
+    ? GIB
+    : Math.min(Math.floor((volumeBytes - LOGS_BYTES) * 0.45), LARGEST_QUOTA);
 }
 
 export function datastoreWorkload(
@@ -145,6 +155,8 @@ export function datastoreWorkload(
             live: '/health?serializable=true&exclude=NOSPACE',
             ready: '/health?exclude=NOSPACE',
           },
+          // A defragmentation blocks even the first of these.
+          180,
         ),
       },
     ],

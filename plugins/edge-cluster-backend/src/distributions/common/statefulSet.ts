@@ -17,6 +17,8 @@ import { DATA_VOLUME, emptyDirs, FILES_DIR, FILES_VOLUME } from './containers';
 
 const NON_ROOT_ID = 65532;
 
+export const NEEDS_ANNOTATION = `${API_GROUP}/needs-hash`;
+
 export function componentLabels(component: Component): Record<string, string> {
   return { ...MANAGED_LABELS, [COMPONENT_LABEL]: component };
 }
@@ -149,6 +151,8 @@ export interface StatefulSetInput {
   workload: Workload;
   /** Pods restart when it changes. */
   configHash: string;
+  /** Of what a pod cannot go on working without. Such a restart waits for no rollout. */
+  needsHash?: string;
   /** Those of the StatefulSet, if it exists. They cannot change, whatever the profile now says. */
   existingClaims?: V1PersistentVolumeClaim[];
 }
@@ -158,6 +162,7 @@ export function statefulSet({
   plan,
   workload,
   configHash,
+  needsHash = '',
   existingClaims,
 }: StatefulSetInput): Manifest {
   const { profile } = plan;
@@ -183,7 +188,10 @@ export function statefulSet({
     template: {
       metadata: {
         labels,
-        annotations: { [`${API_GROUP}/config-hash`]: configHash },
+        annotations: {
+          [`${API_GROUP}/config-hash`]: configHash,
+          [NEEDS_ANNOTATION]: needsHash,
+        },
       },
       spec: {
         ...pod,
