@@ -41,6 +41,9 @@ const DENIED_WHILE_LOCKED = [
   kubeconfigPermissions.admin,
 ].map(({ name }) => name);
 
+/** A guard against accidents: the label must come off before such a cluster is deleted. */
+const RETAINED = { label: 'example.com/retained', value: 'true' };
+
 async function handle(
   { permission }: PolicyQuery,
   user?: PolicyQueryUser,
@@ -62,6 +65,9 @@ async function handle(
         },
         ...(DENIED_WHILE_LOCKED.includes(permission.name)
           ? [{ not: hasLabel(LOCKED) }]
+          : []),
+        ...(permission.name === clusterDeletePermission.name
+          ? [{ not: hasLabel(RETAINED) }]
           : []),
       ],
     });

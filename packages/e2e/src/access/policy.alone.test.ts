@@ -27,6 +27,7 @@ import {
 // The labels that the example backend's policy goes by.
 const CONFIDENTIAL = { 'example.com/confidential': 'true' };
 const LOCKED = { 'example.com/locked': 'true' };
+const RETAINED = { 'example.com/retained': 'true' };
 const OWNER = 'retail-member';
 const profiles = { parked: PARKED_PROFILE, withdrawn: {} };
 
@@ -214,6 +215,25 @@ it("leaves a locked cluster's owner only the roles that the policy allows, in de
       role: 'admin',
     }),
   ).toBe(201);
+});
+
+it('lets one who may not delete a cluster put its expiry off, but not bring it nearer', async () => {
+  const { name } = await createCluster({
+    ...PARKED,
+    ...{ owner: RETAIL, labels: RETAINED, ttl: '2d' },
+  });
+  const patch = (body: object) =>
+    request(OWNER, 'PATCH', `/clusters/${name}`, body);
+
+  expect(await patch({ ttl: '1s' })).toMatchObject(
+    refusal('deleted by its expiry'),
+  );
+  expect((await patch({ ttl: '3d' })).status).toBeLessThan(300);
+  expect((await patch({ deletionProtection: true })).status).toBeLessThan(300);
+  expect(await patch({ deletionProtection: false })).toMatchObject(
+    refusal('deleted by its expiry'),
+  );
+  await admin.updateCluster(name, { deletionProtection: false });
 });
 
 it('with requireOwnership off, lets the policy alone decide for users, but not for services', async () => {

@@ -130,6 +130,33 @@ export class ControlPlane {
     ]);
   }
 
+  async memberStatus(
+    ordinal: number = 0,
+  ): Promise<{ fileBytes: number; revision: number; isLeader: boolean }> {
+    const text = await this.etcdctl(
+      ['endpoint', 'status', '--write-out=json'],
+      ordinal,
+    );
+    const { dbSize, header, leader } = JSON.parse(text)[0].Status;
+    return {
+      fileBytes: dbSize,
+      revision: header.revision,
+      isLeader: leader === header.member_id,
+    };
+  }
+
+  /** In place of the API server's own compaction, which comes every five minutes. */
+  async compact(): Promise<void> {
+    const { revision } = await this.memberStatus();
+    await this.etcdctl(['compact', '--physical', `${revision}`]).catch(
+      (error: Error) => {
+        if (!error.message.includes('has been compacted')) {
+          throw error;
+        }
+      },
+    );
+  }
+
   /** By name. Ids are read as text, since they do not fit a number. */
   async members(): Promise<
     Array<{ id: string; name: string; isLearner: boolean }>

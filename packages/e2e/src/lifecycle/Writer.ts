@@ -1,3 +1,4 @@
+import { randomBytes } from 'node:crypto';
 import { Agent, request } from 'node:https';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parse } from 'yaml';
@@ -5,6 +6,9 @@ import { admin, eventually, kubectlWith, type Kubectl } from '../harness';
 
 const PAUSE_MS = 100;
 const TIMEOUT_MS = 10_000;
+
+/** Nearly 1 MiB, the most that a ConfigMap holds. */
+export const BULK: string = randomBytes(511 * 1024).toString('hex');
 
 /** A client that keeps writing ConfigMaps to a cluster, and retries each until it is acknowledged. */
 export class Writer {

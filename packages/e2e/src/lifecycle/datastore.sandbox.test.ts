@@ -1,4 +1,3 @@
-import { randomBytes } from 'node:crypto';
 import {
   admin,
   createReadyCluster,
@@ -13,10 +12,10 @@ import {
 import { waitForReason } from '../support/status';
 import { ControlPlane, DISTRIBUTIONS } from './ControlPlane';
 import { noticesOf } from './notifications';
-import { Writer } from './Writer';
+import { BULK, Writer } from './Writer';
 
 const MIB = 1024 ** 2;
-const BULK = randomBytes(MIB / 2 - 1024).toString('hex');
+const QUOTA = Math.floor(115.2 * MIB);
 
 describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
   let plane: ControlPlane;
@@ -26,11 +25,22 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
   const datastore = async () =>
     (await admin.getCluster(plane.name)).status.datastore;
 
-  const fill = async () => {
-    while ((await writer.write(`bulk-${written++}`, BULK)) === 201) {
-      expect(written).toBeLessThan(1_000);
-    }
-  };
+  /** A file that is full of free pages is mended unaided, so this goes on until it is full of data. */
+  const fill = () =>
+    eventually(
+      async () => {
+        while ((await writer.write(`bulk-${written}`, BULK)) === 201) {
+          expect(++written).toBeLessThan(1_000);
+        }
+        written++;
+        await plane.compact();
+        await plane.etcdctl(['defrag']);
+        expect((await plane.memberStatus()).fileBytes).toBeGreaterThan(
+          0.9 * QUOTA,
+        );
+      },
+      { timeoutMs: 180_000 },
+    );
 
   const deleteBulk = (from: number, to: number) =>
     eventually(
@@ -63,7 +73,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
       members: 1,
       ready: 1,
       sizeBytes: expect.any(Number),
-      quotaBytes: Math.floor(115.2 * MIB),
+      quotaBytes: QUOTA,
       volumeSize: '512Mi',
     });
   });
@@ -74,14 +84,14 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
     const { status } = await waitForReason(plane.name, 'DatastoreFull');
     expect(status.phase).toBe('Degraded');
     expect(status.message).toContain('quota of 115 MiB');
-    expect(status.datastore?.sizeBytes).toBeGreaterThan(110 * MIB);
+    expect(status.datastore?.sizeBytes).toBeGreaterThan(0.8 * QUOTA);
   });
 
   it('takes writes again, by itself, once objects have been deleted', async () => {
     await deleteBulk(0, 30);
 
     await expectWritable('after-deleting');
-    expect((await datastore())?.sizeBytes).toBeLessThan(100 * MIB);
+    expect((await datastore())?.sizeBytes).toBeLessThan(0.8 * QUOTA);
   });
 
   it('takes writes again once its storage has grown', async () => {
@@ -114,11 +124,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
   it('is defragmented once most of its file is free', async () => {
     const before = await datastore();
     await deleteBulk(30, written);
-    // In place of the API server's own compaction, which comes every five minutes.
-    const [{ Status }] = JSON.parse(
-      await plane.etcdctl(['endpoint', 'status', '--write-out=json']),
-    );
-    await plane.etcdctl(['compact', '--physical', `${Status.header.revision}`]);
+    await plane.compact();
 
     await eventually(
       async () => {

@@ -12,7 +12,7 @@ import {
   versionsOf,
   type HostPod,
 } from './ControlPlane';
-import { Writer } from './Writer';
+import { BULK, Writer } from './Writer';
 
 const MEMBERS = ['datastore-0', 'datastore-1', 'datastore-2'];
 // What client-go and most SDKs are prepared to retry.
@@ -43,11 +43,21 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
       ])
     ).split(' ');
 
+  const memberStatuses = () =>
+    Promise.all(MEMBERS.map((_, ordinal) => plane.memberStatus(ordinal)));
+
+  const leaderName = async () =>
+    MEMBERS[(await memberStatuses()).findIndex(({ isLeader }) => isLeader)];
+
   beforeAll(async () => {
     const versions = await versionsOf(distribution);
     [newest] = versions;
     plane = new ControlPlane(
-      await createReadyCluster({ distribution, version: versions[1] }),
+      await createReadyCluster({
+        distribution,
+        version: versions[1],
+        storage: { size: '512Mi' },
+      }),
     );
     writer = await Writer.for(plane.name);
     writer.start();
@@ -126,12 +136,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
   );
 
   it("loses nothing when the datastore's leader, and then a server, is killed", async () => {
-    const table = await Promise.all(
-      [0, 1, 2].map(ordinal => plane.etcdctl(['endpoint', 'status'], ordinal)),
-    );
-    const leader = MEMBERS[table.findIndex(line => line.includes(', true, '))];
-
-    for (const name of [leader, 'server-0']) {
+    for (const name of [await leaderName(), 'server-0']) {
       const pods = await plane.pods(name);
       await plane.kill(name);
       expect(await writer.lost()).toEqual([]);
@@ -167,6 +172,40 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     expect(replaced).toMatchObject({ name: 'datastore-0', isLearner: false });
     expect(replaced.id).not.toBe(before[0].id);
     expect(others).toEqual(before.slice(1));
+    expect(await writer.lost()).toEqual([]);
+  });
+
+  it('defragments its members one at a time', async () => {
+    const bulk = Array.from({ length: 20 }, (_, n) => `bulk-${n}`);
+    for (const name of bulk) {
+      await eventually(async () =>
+        expect([201, 409]).toContain(await writer.write(name, BULK)),
+      );
+    }
+    await writer.kubectl(['delete', 'configmaps', '--wait=false', ...bulk]);
+    await plane.compact();
+
+    await eventually(
+      async () => {
+        await plane.change({ description: `${Date.now()}` });
+        for (const { fileBytes } of await memberStatuses()) {
+          expect(fileBytes).toBeLessThan(15 * BULK.length);
+        }
+      },
+      { timeoutMs: 120_000, intervalMs: 2_000 },
+    );
+
+    const logs = await Promise.all(
+      MEMBERS.map(name => plane.kubectl(['logs', name, '--timestamps'])),
+    );
+    const turns = logs
+      .flatMap(log => log.split('\n'))
+      .sort()
+      .flatMap(
+        line =>
+          line.match(/(starting|finished)(?= (to )?defragment)/)?.[0] ?? [],
+      );
+    expect(turns.join(' ')).toMatch(/^(starting finished ?){3,}$/);
     expect(await writer.lost()).toEqual([]);
   });
 
