@@ -43,6 +43,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
   let kubectl: Kubectl;
   let endpoint: string | undefined;
   let podCount = 0;
+  let oldContainers: string[];
 
   const secret = async (name: string) => {
     const { data } = await plane.json<{ data: Record<string, string> }>(
@@ -73,6 +74,19 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
         input: { stringData },
       },
     );
+  };
+
+  /** Only the `kubernetes` worker's pod network depends on init containers, which old ones could stand in for. */
+  const containersOnWorker = async () => {
+    if (distribution !== 'kubernetes') {
+      return [];
+    }
+    const ids = await plane.kubectl([
+      ...['exec', 'worker-0', '--', 'ctr', '--namespace=k8s.io'],
+      ...['containers', 'list', '--quiet'],
+      'labels."io.cri-containerd.kind"==container',
+    ]);
+    return ids.trim().split('\n');
   };
 
   /** The data is there, and the worker runs a new pod and serves its log. */
@@ -126,6 +140,7 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
   });
 
   it('ends as the last of many quick requests says: asleep, with its volumes and address', async () => {
+    oldContainers = await containersOnWorker();
     const volumes = () =>
       plane.kubectl(['get', 'pvc', '--output=jsonpath={..metadata.uid}']);
     const before = await volumes();
@@ -175,6 +190,9 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     const pods = await plane.pods();
     expect(status.endpoint).toBe(endpoint);
     expect(daysUntil(status.certificates?.expiresAt)).toBe(90);
+    expect(
+      (await containersOnWorker()).filter(id => oldContainers.includes(id)),
+    ).toEqual([]);
 
     const seen = await plane.watchPods(async () => {
       await plane.waitForSuccessors([pods[1]]);

@@ -13,11 +13,23 @@ import type { KubernetesImages } from './images';
 /** The node image's own entrypoint starts systemd, which needs a cgroup namespace that a privileged pod lacks. */
 const SCRIPT = `rm -f /etc/cni/net.d/*
 trap 'exit 0' TERM INT
-containerd --config ${filePath('containerd.toml')} &
-until ctr version > /dev/null 2>&1; do
-  kill -0 $!
-  sleep 0.1
-done
+start_containerd() {
+  containerd --config ${filePath('containerd.toml')} &
+  until ctr version > /dev/null 2>&1; do
+    kill -0 $!
+    sleep 0.1
+  done
+}
+start_containerd
+# The root file system is new, so the pod network's init containers must run again.
+# Old containers can make the kubelet skip them: kubernetes/kubernetes#137710.
+old=$(ctr --namespace k8s.io containers list --quiet 'labels."io.cri-containerd.kind"==container')
+if [ -n "$old" ]; then
+  ctr --namespace k8s.io containers delete $old || true
+  kill $!
+  wait $! || true
+  start_containerd
+fi
 for archive in /usr/share/edge-cluster/images/*.tar; do
   if [ -f "$archive" ]; then echo "$archive"; fi
 done | xargs -r -P 4 -I {} ctr --namespace k8s.io images import {}
