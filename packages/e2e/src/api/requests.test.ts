@@ -62,7 +62,7 @@ describe('create', () => {
       { workers: { count: 1, size: 'big' } },
       'workers.size: is not a known field',
     ],
-    [{ sleeping: true }, 'sleeping: is not supported by this release'],
+    [{ backup: { keep: 7 } }, 'backup: is not supported by this release'],
     [
       { addons: [{ name: 'nothing' }] },
       'addons.0.name: "nothing" is not on offer',

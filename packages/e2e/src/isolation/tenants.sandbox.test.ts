@@ -233,7 +233,7 @@ describe('the quota', () => {
     expect(await quotaOf(a)).toEqual({
       pods: '33',
       'count/jobs.batch': '50',
-      secrets: '105',
+      secrets: '107',
       configmaps: '10',
       services: '10',
       'services.loadbalancers': '2',
