@@ -177,10 +177,12 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
 
   it('defragments its members one at a time', async () => {
     const bulk = Array.from({ length: 20 }, (_, n) => `bulk-${n}`);
-    for (const name of bulk) {
-      await eventually(async () =>
+    const write = (name: string) =>
+      eventually(async () =>
         expect([201, 409]).toContain(await writer.write(name, BULK)),
       );
+    for (const name of bulk) {
+      await write(name);
     }
     await writer.kubectl(['delete', 'configmaps', '--wait=false', ...bulk]);
     await plane.compact();
