@@ -68,12 +68,11 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
       dueAt + 90 * DAY_MS - Date.now(),
     );
     const stringData = { [`${name}.crt`]: cert, [`${name}.key`]: key };
-    await plane.kubectl(
-      ['patch', `secret/${secretName}`, '--patch-file=/dev/stdin'],
-      {
-        input: { stringData },
-      },
-    );
+    await plane.kubectl([
+      'patch',
+      `secret/${secretName}`,
+      `--patch=${JSON.stringify({ stringData })}`,
+    ]);
   };
 
   /** Only the `kubernetes` worker's pod network depends on init containers, which old ones could stand in for. */
