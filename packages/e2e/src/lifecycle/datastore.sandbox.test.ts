@@ -38,6 +38,7 @@ describe.each(DISTRIBUTIONS)('the datastore of a %s cluster', distribution => {
         expect((await plane.memberStatus()).fileBytes).toBeGreaterThan(
           0.9 * QUOTA,
         );
+        expect(await plane.etcdctl(['alarm', 'list'])).toContain('NOSPACE');
       },
       { timeoutMs: 180_000 },
     );
