@@ -14,12 +14,17 @@ export async function runPod(
     ...['run', name, `--image=${workloadImage}`, `--overrides=${overrides}`],
     ...['--', 'sh', '-c', script],
   ]);
-  await kubectl([
-    'wait',
-    `pod/${name}`,
-    '--for=condition=Ready',
-    '--timeout=60s',
-  ]);
+  // After its server has restarted a few times, a kubelet waits up to a minute before it watches again.
+  await eventually(
+    () =>
+      kubectl([
+        'wait',
+        `pod/${name}`,
+        '--for=condition=Ready',
+        '--timeout=30s',
+      ]),
+    { timeoutMs: 180_000 },
+  );
 }
 
 /** A pod and a Service of this name, whose page is `hello from <name>`. */
