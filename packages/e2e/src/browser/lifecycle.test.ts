@@ -28,7 +28,7 @@ it('leads from an expiry warning to a sleeping cluster, and follows as it is ext
 
     const countdown = page.getByText(/^This cluster expires in /);
     await countdown.waitFor();
-    await page.getByRole('status').getByText('Sleeping').waitFor();
+    await page.getByText('Sleeping', { exact: true }).waitFor();
     await portal.screenshot('asleep-overview');
     for (const tab of ['Kubeconfig', 'Nodes', 'Pods', 'Services']) {
       await expectState(portal, tab, 'The cluster is asleep');
