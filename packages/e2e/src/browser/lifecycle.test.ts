@@ -41,7 +41,7 @@ it('leads from an expiry warning to a sleeping cluster, and follows as it is ext
       .getByRole('cell', { name: 'kubernetes', exact: true })
       .waitFor({ timeout: CLUSTER_TIMEOUT_MS });
     await portal.openTab('Overview');
-    await page.getByText(/^Datastore: .+ of 806(\.\d)? MiB$/).waitFor();
+    await page.getByText(/^Datastore: .+ of 806\.4Mi$/).waitFor();
     await page.getByText(/^Renewal is due /).waitFor();
     expect(await countdown.count()).toBe(0);
     await portal.screenshot('awake-overview');
