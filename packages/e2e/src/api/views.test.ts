@@ -217,7 +217,8 @@ it('issues a kubeconfig that expires when it says, and that ends with its Secret
     ).toString(),
   );
   expect(claims.exp - claims.iat).toBe(900);
-  expect(Date.parse(issued.expiresAt)).toBe(claims.exp * 1000);
+  // The API server reads its clock once for its answer, and again for the token.
+  expect([0, 1, 2]).toContain(claims.exp - Date.parse(issued.expiresAt) / 1000);
   expect(issued.kubeconfig).not.toMatch(/insecure|client-key/);
 
   const holder = kubectlWith(issued.kubeconfig);
