@@ -185,30 +185,32 @@ describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
     await age('server', 'datastore-client', dueAt);
     await age('datastore', 'member', dueAt);
 
-    const { status } = await plane.change({ sleeping: false });
-    const pods = await plane.pods();
-    expect(status.endpoint).toBe(endpoint);
-    expect(daysUntil(status.certificates?.expiresAt)).toBe(90);
-    expect(
-      (await containersOnWorker()).filter(id => oldContainers.includes(id)),
-    ).toEqual([]);
-
     const seen = await plane.watchPods(async () => {
-      await plane.waitForSuccessors([pods[1]]);
+      await admin.updateCluster(plane.name, { sleeping: false });
+      const first = await eventually(async () => {
+        const servers = await plane.pods('server');
+        const { status } = await admin.getCluster(plane.name);
+        expect(servers).toHaveLength(1);
+        expect(daysUntil(status.certificates?.expiresAt)).toBe(90);
+        return servers;
+      });
+      await plane.waitForSuccessors(first);
       await expectWorking();
     });
 
     const renewed = await secret('server');
-    const { certificates } = (await plane.change({ description: 'again' }))
-      .status;
-    expect(daysUntil(certificates?.expiresAt)).toBe(365);
+    const { status } = await plane.change({ description: 'again' });
+    expect(status.endpoint).toBe(endpoint);
+    expect(daysUntil(status.certificates?.expiresAt)).toBe(365);
     expect(await secret('server')).toEqual(renewed);
     expect(await secret('identity')).toEqual(identity);
-    const uids = new Set(
-      [pods, ...seen, await plane.pods()].flat().map(({ uid }) => uid),
-    );
+    const pods = await plane.pods();
+    const uids = new Set([...seen, pods].flat().map(({ uid }) => uid));
     // Only the server restarts: etcd takes up its certificate as it runs.
     expect(uids.size).toBe(pods.length + 1);
+    expect(
+      (await containersOnWorker()).filter(id => oldContainers.includes(id)),
+    ).toEqual([]);
   });
 
   it('takes a hostname into its certificate, and keeps earlier kubeconfigs working', async () => {
