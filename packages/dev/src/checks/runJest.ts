@@ -13,7 +13,7 @@ import {
   type Tally,
 } from './Tally.ts';
 
-const TIMEOUT_MS = 45 * 60_000;
+const TIMEOUT_MS = 60 * 60_000;
 
 const E2E = '**/packages/e2e/src';
 // These restart the backend or the host, so nothing may run beside them.
