@@ -346,6 +346,40 @@ export interface Config {
       /** The repositories that owners may install charts from, by name. */
       repositories?: { [name: string]: ChartRepository };
     };
+    /** Without it there are no backups, restores, clones or moves. */
+    backups?: {
+      s3: {
+        /** The URL of a store other than AWS's. */
+        endpoint?: string;
+        /** Defaults to `us-east-1`. */
+        region?: string;
+        bucket: string;
+        /** A folder in the bucket. */
+        prefix?: string;
+        /** Puts the bucket in the URL's path. Defaults to true with an `endpoint`. */
+        forcePathStyle?: boolean;
+        /**
+         * Without it, the AWS SDK looks for credentials in its usual places.
+         * @visibility secret
+         */
+        accessKeyId?: string;
+        /** @visibility secret */
+        secretAccessKey?: string;
+      };
+      /** The first encrypts new backups. All of them open old ones. */
+      keys: Array<{
+        id: string;
+        /**
+         * At least 32 random characters.
+         * @visibility secret
+         */
+        secret: string;
+      }>;
+      /** How many backups taken on demand a cluster may have. Defaults to 20. */
+      maxOnDemand?: number;
+      /** A BusyBox with `httpd`, which takes in a snapshot. Defaults to `busybox:1.37`. */
+      transferImage?: string;
+    };
     /** Groups and users who may do anything to any cluster. */
     admins?: string[];
     access?: {

@@ -14,6 +14,7 @@ import {
   AddonConfig,
   helmSettingsSchema,
 } from './addonSchema';
+import { backupsSchema } from './backupsSchema';
 import { distributionsSchema } from './distributionsSchema';
 import { HostConfig, hostSchema, normalizedOwnerSchema } from './hostSchema';
 import { Profile, profileSchema } from './profileSchema';
@@ -50,6 +51,7 @@ export const settingsSchema = z
     addonCheckInterval: durationUpTo('1d').default('1m'),
     addonBatchSize: z.int().min(1).default(5),
     helm: helmSettingsSchema.prefault({}),
+    backups: backupsSchema.optional(),
     admins: z.array(normalizedOwnerSchema).default([]),
     access: z
       .strictObject({
