@@ -17,6 +17,8 @@ export {
   type ClusterPermissions,
   type Role,
 } from './schemas/access';
+export { backupIdSchema } from './schemas/backupFields';
+export * from './schemas/backups';
 export * from './schemas/cluster';
 export {
   dnsLabelSchema,

@@ -45,6 +45,27 @@ export const clusterJoinPermission = permission('cluster.join', 'update');
 /** Apply manifests and change releases. It also takes the permission for an admin or edit kubeconfig. @public */
 export const clusterDeployPermission = permission('cluster.deploy', 'update');
 
+/** Take a backup. @public */
+export const clusterBackupPermission = permission('cluster.backup', 'create');
+
+/** Restore a cluster in place. @public */
+export const clusterRestorePermission = permission('cluster.restore', 'update');
+
+/** Conditions are applied to the cluster on both hosts. It also takes the permission to create it on the new one. @public */
+export const clusterMovePermission = permission('cluster.move', 'update');
+
+/** See a cluster's backups. For one that is gone, conditions are applied to it as it was at its last backup. @public */
+export const backupListPermission = permission('backup.list', 'read');
+
+/** @public */
+export const backupDeletePermission = permission('backup.delete', 'delete');
+
+/** Conditions are applied to the source, for which it also takes the permission for an admin kubeconfig. @public */
+export const backupClonePermission = permission('backup.clone', 'create');
+
+/** Bring back a lost cluster. Otherwise as for a clone. @public */
+export const backupRecoverPermission = permission('backup.recover', 'create');
+
 /** Get a kubeconfig with that role. @public */
 export const kubeconfigPermissions: Readonly<Record<Role, ClusterPermission>> =
   {
@@ -62,5 +83,12 @@ export const edgeClusterPermissions: readonly ClusterPermission[] = [
   clusterDeletePermission,
   clusterJoinPermission,
   clusterDeployPermission,
+  clusterBackupPermission,
+  clusterRestorePermission,
+  clusterMovePermission,
+  backupListPermission,
+  backupDeletePermission,
+  backupClonePermission,
+  backupRecoverPermission,
   ...Object.values(kubeconfigPermissions),
 ];

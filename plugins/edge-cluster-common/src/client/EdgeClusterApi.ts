@@ -1,4 +1,10 @@
 import type { ClusterPermissions } from '../schemas/access';
+import type {
+  Backup,
+  BackupQuery,
+  MoveRequest,
+  RestoreRequest,
+} from '../schemas/backups';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
 import type { EventPage, EventQuery } from '../schemas/events';
 import type {
@@ -148,6 +154,25 @@ export interface EdgeClusterApi {
     query?: RetireOptions,
     options?: RequestOptions,
   ): Promise<RetiredNode>;
+  createBackup(name: string, options?: WriteOptions): Promise<Backup>;
+  listBackups(
+    query?: BackupQuery,
+    options?: RequestOptions,
+  ): Promise<Page<Backup>>;
+  getBackup(id: string, options?: RequestOptions): Promise<Backup>;
+  deleteBackup(id: string, options?: RequestOptions): Promise<Backup>;
+  /** Follow it in the cluster's `status.operation`. */
+  restoreCluster(
+    name: string,
+    request: RestoreRequest,
+    options?: WriteOptions,
+  ): Promise<Cluster>;
+  /** Follow it in the cluster's `status.operation`. */
+  moveCluster(
+    name: string,
+    request: MoveRequest,
+    options?: WriteOptions,
+  ): Promise<Cluster>;
   applyManifests(
     name: string,
     request: ManifestsRequest,

@@ -5,6 +5,12 @@ import {
   INITIATOR_HEADER,
 } from '../constants';
 import type { ClusterPermissions } from '../schemas/access';
+import type {
+  Backup,
+  BackupQuery,
+  MoveRequest,
+  RestoreRequest,
+} from '../schemas/backups';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
 import type { EventPage, EventQuery } from '../schemas/events';
 import type {
@@ -54,13 +60,17 @@ interface Call extends CreateOptions {
   body?: object;
 }
 
-function clusterPath(...segments: string[]): string {
+function pathOf(...segments: string[]): string {
   // A URL reads these as another route.
   const bad = segments.find(segment => /^\.{0,2}$/.test(segment));
   if (bad !== undefined) {
     throw new InputError(`"${bad}" is not a name`);
   }
-  return `/clusters/${segments.map(encodeURIComponent).join('/')}`;
+  return `/${segments.map(encodeURIComponent).join('/')}`;
+}
+
+function clusterPath(...segments: string[]): string {
+  return pathOf('clusters', ...segments);
 }
 
 function releasePath(
@@ -265,6 +275,47 @@ export class EdgeClusterClient implements EdgeClusterApi {
     return this.#send('DELETE', clusterPath(name, 'nodes', node), {
       ...options,
       query,
+    });
+  }
+
+  createBackup(name: string, options?: WriteOptions): Promise<Backup> {
+    return this.#send('POST', clusterPath(name, 'backups'), { ...options });
+  }
+
+  listBackups(
+    query?: BackupQuery,
+    options?: RequestOptions,
+  ): Promise<Page<Backup>> {
+    return this.#send('GET', '/backups', { ...options, query });
+  }
+
+  getBackup(id: string, options?: RequestOptions): Promise<Backup> {
+    return this.#send('GET', pathOf('backups', id), { ...options });
+  }
+
+  deleteBackup(id: string, options?: RequestOptions): Promise<Backup> {
+    return this.#send('DELETE', pathOf('backups', id), { ...options });
+  }
+
+  restoreCluster(
+    name: string,
+    request: RestoreRequest,
+    options?: WriteOptions,
+  ): Promise<Cluster> {
+    return this.#send('POST', clusterPath(name, 'restore'), {
+      ...options,
+      body: request,
+    });
+  }
+
+  moveCluster(
+    name: string,
+    request: MoveRequest,
+    options?: WriteOptions,
+  ): Promise<Cluster> {
+    return this.#send('POST', clusterPath(name, 'move'), {
+      ...options,
+      body: request,
     });
   }
 

@@ -66,6 +66,9 @@ export const clusterPermissionsSchema = z.object({
   delete: z.boolean(),
   join: z.boolean(),
   deploy: z.boolean(),
+  backup: z.boolean(),
+  restore: z.boolean(),
+  move: z.boolean(),
   namespaces: z
     .array(z.string())
     .optional()

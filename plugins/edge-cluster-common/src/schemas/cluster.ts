@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { normalizeSystem } from '../values/entityRefs';
 import { parseQuantity } from '../values/quantity';
 import { accessListSchema } from './access';
+import { backupPolicySchema, fromBackupSchema } from './backupFields';
 import {
   cidrSchema,
   dnsLabelSchema,
@@ -133,7 +134,7 @@ export const clusterSpecSchema = z.strictObject({
     .optional()
     .describe("Labels of the cluster's entity, and for filtering lists."),
   host: dnsLabelSchema.describe(
-    'The host cluster that runs the control plane. Fixed.',
+    'The host cluster that runs the control plane. Only a move changes it.',
   ),
   distribution: distributionSchema.describe(
     'k3s or upstream Kubernetes. Fixed.',
@@ -179,6 +180,14 @@ export const clusterSpecSchema = z.strictObject({
     .meta({ format: 'date-time' })
     .optional()
     .describe('When the cluster is deleted, with all its data.'),
+  backup: backupPolicySchema
+    .optional()
+    .describe('When backups are taken, and how many are kept.'),
+  fromBackup: fromBackupSchema
+    .optional()
+    .describe(
+      "Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.",
+    ),
   deletionProtection: z
     .boolean()
     .describe('While true, the cluster cannot be deleted.'),

@@ -45,6 +45,9 @@ export const optionsSchema = z.object({
   chartRepositories: z
     .array(z.object({ name: z.string(), url: z.string() }))
     .describe('Where releases may come from.'),
+  backups: z
+    .boolean()
+    .describe('Whether there is a store, which restores and moves need too.'),
   limits: z.object({
     defaultJoinTokenTtl: z.string(),
     maxJoinTokenTtl: z.string(),

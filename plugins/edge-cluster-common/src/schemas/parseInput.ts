@@ -1,8 +1,6 @@
 import { InputError } from '@backstage/errors';
 import { z } from 'zod';
 
-// Fields that the API reserves. Saying so is clearer than calling them unknown.
-const RESERVED_FIELDS = new Set(['backup', 'fromBackup']);
 const MOST_PROBLEMS_SHOWN = 10;
 
 const DEEPEST_NESTING = 32;
@@ -27,16 +25,9 @@ function hiddenProblems(value: unknown, path: string[]): string[] {
 function describeIssue(issue: z.core.$ZodIssue, subject: string): string[] {
   const path = issue.path.map(String);
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys
-      .map(key => [...path, key].join('.'))
-      .map(
-        field =>
-          `${field}: ${
-            RESERVED_FIELDS.has(field)
-              ? 'is not supported by this release'
-              : 'is not a known field'
-          }`,
-      );
+    return issue.keys.map(
+      key => `${[...path, key].join('.')}: is not a known field`,
+    );
   }
   const message =
     issue.code === 'invalid_key' ? issue.issues[0].message : issue.message;

@@ -29,7 +29,8 @@ export const CLUSTER_STAGES = [
 /** @public */
 export type StageType = (typeof CLUSTER_STAGES)[number]['type'];
 
-const timestampSchema = z.string().meta({ format: 'date-time' });
+/** @public */
+export const timestampSchema = z.string().meta({ format: 'date-time' });
 
 /** @public */
 export const conditionSchema = z.object({
@@ -101,6 +102,33 @@ export const certificatesStatusSchema = z.object({
 /** @public */
 export type CertificatesStatus = z.infer<typeof certificatesStatusSchema>;
 
+/** How far a backup, a restore or a move is. @public */
+export const runPhaseSchema = z.enum(['Running', 'Completed', 'Failed']);
+
+/** @public */
+export const operationSchema = z.object({
+  id: z.string(),
+  type: z
+    .enum(['Restore', 'Move'])
+    .describe('A cluster made with fromBackup begins with a Restore.'),
+  phase: runPhaseSchema,
+  message: z
+    .string()
+    .describe(
+      'What it is doing, why it failed, or what is left for you to do.',
+    ),
+  startedAt: timestampSchema,
+  finishedAt: timestampSchema.optional(),
+  backupId: z.string().optional(),
+  host: z.string().optional().describe('Where a move goes.'),
+  downtimeSeconds: z
+    .int()
+    .optional()
+    .describe('From stopping the servers until the API answered again.'),
+});
+/** @public */
+export type Operation = z.infer<typeof operationSchema>;
+
 /** @public */
 export const clusterStatusSchema = z.object({
   phase: phaseSchema,
@@ -126,6 +154,13 @@ export const clusterStatusSchema = z.object({
   datastore: datastoreStatusSchema.optional(),
   certificates: certificatesStatusSchema.optional(),
   addons: z.array(addonStatusSchema).optional(),
+  operation: operationSchema
+    .optional()
+    .describe('The restore or move under way, or else the last one.'),
+  lastBackup: z
+    .object({ id: z.string(), completedAt: timestampSchema })
+    .optional(),
+  nextBackupAt: timestampSchema.optional(),
   workers: z
     .object({ desired: z.int(), ready: z.int() })
     .optional()

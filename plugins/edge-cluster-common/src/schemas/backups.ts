@@ -1,0 +1,66 @@
+import { z } from 'zod';
+import { backupIdSchema } from './backupFields';
+import { distributionSchema } from './cluster';
+import { dnsLabelSchema, ownerSchema } from './fields';
+import { listQuerySchema } from './list';
+import { runPhaseSchema, timestampSchema } from './status';
+
+/** @public */
+export const backupReasonSchema = z.enum([
+  'OnDemand',
+  'Scheduled',
+  'Upgrade',
+  'Move',
+]);
+/** @public */
+export type BackupReason = z.infer<typeof backupReasonSchema>;
+
+/** @public */
+export const backupSchema = z.object({
+  id: backupIdSchema,
+  cluster: z.string().describe('The name that its cluster had.'),
+  clusterId: z.string(),
+  owner: z.string().describe("Its cluster's owner, or else the last one."),
+  phase: runPhaseSchema,
+  message: z.string().describe('Why it failed. Otherwise empty.'),
+  reason: backupReasonSchema,
+  createdAt: timestampSchema,
+  completedAt: timestampSchema.optional(),
+  distribution: distributionSchema,
+  version: z.string().describe('The newest that may have written its data.'),
+  sizeBytes: z.int().optional().describe('Of the snapshot.'),
+  keyId: z.string().optional().describe('The key in the config that opens it.'),
+});
+/** @public */
+export type Backup = z.infer<typeof backupSchema>;
+
+/** @public */
+export const backupQuerySchema = listQuerySchema.extend({
+  cluster: dnsLabelSchema
+    .optional()
+    .describe(
+      'Those of the cluster that has this name. If none has, those of all that had it.',
+    ),
+  clusterId: z
+    .string()
+    .regex(/^[0-9a-f]{12}$/, 'must be the id of a cluster')
+    .optional(),
+  owner: ownerSchema.optional(),
+  phase: runPhaseSchema.optional(),
+});
+/** @public */
+export type BackupQuery = z.infer<typeof backupQuerySchema>;
+
+/** @public */
+export const restoreRequestSchema = z.strictObject({
+  backupId: backupIdSchema.describe("One of the cluster's own backups."),
+});
+/** @public */
+export type RestoreRequest = z.infer<typeof restoreRequestSchema>;
+
+/** @public */
+export const moveRequestSchema = z.strictObject({
+  host: dnsLabelSchema.describe('The host to move the cluster to.'),
+});
+/** @public */
+export type MoveRequest = z.infer<typeof moveRequestSchema>;
