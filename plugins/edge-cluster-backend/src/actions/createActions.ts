@@ -1,9 +1,12 @@
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { ActionServices } from './ActionRun';
 import { applyAction } from './applyAction';
+import { backupAction } from './backupAction';
 import { createClusterAction } from './createClusterAction';
 import { deleteClusterAction } from './deleteClusterAction';
 import { helmInstallAction } from './helmInstallAction';
+import { moveClusterAction } from './moveClusterAction';
+import { restoreClusterAction } from './restoreClusterAction';
 import { updateClusterAction } from './updateClusterAction';
 import { waitForClusterAction } from './waitForClusterAction';
 
@@ -15,5 +18,8 @@ export function createActions(services: ActionServices): TemplateAction[] {
     waitForClusterAction(services),
     applyAction(services),
     helmInstallAction(services),
+    backupAction(services),
+    restoreClusterAction(services),
+    moveClusterAction(services),
   ];
 }

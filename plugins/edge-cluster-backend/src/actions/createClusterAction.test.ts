@@ -220,6 +220,51 @@ describe('edgeCluster:create', () => {
     await expect(create()).resolves.toMatchObject({ id: 'id1' });
   });
 
+  describe('from a backup', () => {
+    const fromBackup = { id: '3f2a9c81d4e7-20270131030000-a1b2c3' };
+
+    it('sends nothing that would override the backup', async () => {
+      const send = jest.spyOn(harness.api, 'createCluster');
+      await create({
+        fromBackup,
+        defaultWorkers: 1,
+        workers: { autoscale: {} },
+        network: {},
+        backup: { schedule: '' },
+        wait: false,
+      });
+      expect(send.mock.calls[0][0]).toEqual({
+        name: 'a',
+        owner: 'platform',
+        fromBackup,
+      });
+    });
+
+    it('waits for the restore, though the cluster is Ready before', async () => {
+      const done = jest.fn();
+      const run = create({ fromBackup }).then(done);
+      await nextPoll();
+      harness.api.setStatus('a', { phase: 'Ready' });
+      harness.syncCatalog();
+      await nextPoll();
+      expect(done).not.toHaveBeenCalled();
+      harness.api.setOperation('a', {
+        phase: 'Completed',
+        message: 'Point DNS',
+      });
+      await run;
+      expect(harness.log.join()).toMatch(/Point DNS.*Cluster a is Ready/);
+    });
+
+    it('gives up on a Failed cluster whose restore keeps trying', async () => {
+      const outcome = create({ fromBackup }).catch(String);
+      await nextPoll();
+      harness.api.setStatus('a', { phase: 'Failed', message: 'Wrong key' });
+      expect(await outcome).toContain('Cluster a failed: Wrong key');
+      expect(stored()?.status.phase).toBe('Deleting');
+    });
+  });
+
   describe('when it does not finish', () => {
     const fail = () =>
       harness.api.setStatus('a', { phase: 'Failed', message: 'Bad image' });

@@ -8,6 +8,8 @@ import type { ActionRun, ActionServices } from './ActionRun';
 import { defineAction, toOutput } from './defineAction';
 import { describeSchema } from './describeSchema';
 import { createExamples } from './examples';
+import { idempotencyKey } from './idempotencyKey';
+import { isPretendedBackup } from './pretendedBackup';
 import { removeIfNeverUp } from './removeIfNeverUp';
 import { createInputSchema } from './schemas';
 import { waitForEntity } from './waitForEntity';
@@ -18,8 +20,10 @@ async function withDefaultWorkers(
   request: ClusterRequest,
   count: number | undefined,
 ): Promise<ClusterRequest> {
-  const { workers } = request;
-  if (!count || workers?.count !== undefined || workers?.autoscale) {
+  const { workers, fromBackup } = request;
+  const isGiven = workers?.count !== undefined || workers?.autoscale;
+  // A backup brings its own workers.
+  if (!count || isGiven || fromBackup) {
     return request;
   }
   const { hosts } = await run.call(options =>
@@ -36,19 +40,13 @@ async function withDefaultWorkers(
 }
 
 function sendCreate(run: ActionRun, request: ClusterRequest): Promise<Cluster> {
-  const { task, step, isDryRun } = run.ctx;
   return run.call(options =>
     run.services.api.createCluster(request, {
       ...options,
       // A cancel must not cut this call short: only its answer tells which cluster to remove.
       signal: undefined,
-      dryRun: isDryRun,
-      // The name tells apart the rounds of a step with `each`.
-      idempotencyKey: [
-        task.id,
-        encodeURIComponent(step?.id ?? ''),
-        run.name,
-      ].join('/'),
+      dryRun: run.ctx.isDryRun,
+      idempotencyKey: idempotencyKey(run),
     }),
   );
 }
@@ -87,7 +85,11 @@ export function createClusterAction(services: ActionServices): TemplateAction {
     async perform(run, { defaultWorkers, wait, timeout, ...fields }) {
       const request = await withDefaultWorkers(run, fields, defaultWorkers);
       if (run.ctx.isDryRun) {
-        const cluster = await sendCreate(run, request);
+        const { fromBackup, ...rest } = request;
+        const cluster = await sendCreate(
+          run,
+          isPretendedBackup(run, fromBackup?.id) ? rest : request,
+        );
         run.log(`Would create cluster ${run.name} on host ${cluster.host}`);
         return toOutput(cluster);
       }

@@ -14,7 +14,10 @@ describe('the documented actions', () => {
     const phases = [];
     try {
       for (const { example } of allExamples) {
-        const [{ action, input }] = parse(example).steps;
+        const [backupId] = harness.api.backups.keys();
+        const [{ action, input }] = parse(
+          example.replace('${{ parameters.backupId }}', backupId),
+        ).steps;
         const output = await harness.run(action, input, {
           workspacePath: workspace.path,
         });
@@ -24,7 +27,7 @@ describe('the documented actions', () => {
       clearInterval(controller);
     }
     expect(phases.join(' ')).toBe(
-      'Ready Provisioning Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Deployed Installing Deleting Deleted',
+      'Ready Provisioning Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Deployed Installing Ready Ready Ready Deleting Deleted',
     );
     expect(harness.api.clusters.size).toBe(0);
   });

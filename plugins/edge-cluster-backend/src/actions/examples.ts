@@ -2,7 +2,7 @@ import type { TemplateExample } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
 import { stringify } from 'yaml';
 
-// Tests run these in the order create, wait, update, apply, helmInstall, delete, so they tell one story.
+// Tests run these in the order of `allExamples`, so they tell one story.
 
 function example(
   verb: string,
@@ -104,6 +104,25 @@ export const helmInstallExamples = [
   }),
 ];
 
+export const backupExamples = [
+  example('backup', 'Back up a cluster', { name: 'store-042' }),
+];
+
+export const restoreExamples = [
+  example('restore', 'Restore a cluster from the backup that a user names', {
+    name: 'store-042',
+    backupId: '${{ parameters.backupId }}',
+  }),
+];
+
+export const moveExamples = [
+  example('move', 'Move a cluster to another host', {
+    name: 'store-042',
+    host: 'north',
+    timeout: '30m',
+  }),
+];
+
 export const deleteExamples = [
   example('delete', 'Start deleting a cluster, and do not wait', {
     name: 'till-tests',
@@ -119,5 +138,8 @@ export const allExamples = [
   ...updateExamples,
   ...applyExamples,
   ...helmInstallExamples,
+  ...backupExamples,
+  ...restoreExamples,
+  ...moveExamples,
   ...deleteExamples,
 ];

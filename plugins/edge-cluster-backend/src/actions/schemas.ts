@@ -1,5 +1,6 @@
 import {
   appliedManifestsSchema,
+  backupIdSchema,
   clusterRequestSchema,
   clusterSchema,
   clusterSpecSchema,
@@ -7,10 +8,13 @@ import {
   dnsLabelSchema,
   durationSchema,
   manifestsRequestSchema,
+  moveRequestSchema,
+  operationSchema,
   parseDurationSeconds,
   releaseNameSchema,
   releaseRequestSchema,
   releaseSchema,
+  restoreRequestSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 
@@ -35,7 +39,7 @@ export const createInputSchema = clusterRequestSchema.extend({
   defaultWorkers: clusterSpecSchema.shape.workers.shape.count
     .optional()
     .describe(
-      'The worker count to use if neither a count nor autoscale is given, and the owner may have workers on the host.',
+      'The worker count to use if no count, autoscale or fromBackup is given, and the owner may have workers on the host.',
     ),
   wait,
   timeout,
@@ -83,6 +87,22 @@ export const helmInstallInputSchema = z.strictObject({
   timeout,
 });
 
+export const backupInputSchema = z.strictObject({ name, wait, timeout });
+
+export const restoreInputSchema = z.strictObject({
+  name,
+  ...restoreRequestSchema.shape,
+  wait,
+  timeout,
+});
+
+export const moveInputSchema = z.strictObject({
+  name,
+  ...moveRequestSchema.shape,
+  wait,
+  timeout,
+});
+
 export const outputSchema = z.object({
   name,
   id: clusterSchema.shape.id.optional(),
@@ -112,3 +132,18 @@ export const helmInstallOutputSchema = outputSchema.extend({
   ),
   revision: releaseSchema.shape.revision,
 });
+
+export const backupOutputSchema = outputSchema.extend({
+  backupId: backupIdSchema.describe("The backup's id."),
+});
+
+export const operationOutputSchema = outputSchema.extend({
+  operationId: operationSchema.shape.id
+    .optional()
+    .describe("The id in the cluster's status.operation."),
+  message: operationSchema.shape.message
+    .optional()
+    .describe('What is left for you to do, or without wait, what it is doing.'),
+  downtimeSeconds: operationSchema.shape.downtimeSeconds,
+});
+export type OperationOutput = z.infer<typeof operationOutputSchema>;

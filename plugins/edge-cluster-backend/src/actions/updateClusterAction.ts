@@ -36,11 +36,11 @@ export function updateClusterAction(services: ActionServices): TemplateAction {
           const cluster = await run.call(options =>
             api.updateCluster(name, patch, options),
           );
-          const { id, generation } = cluster;
+          const { id, host, generation } = cluster;
           // The answer to a write has the status from before the controller saw it.
           const earlierStall = stallOf(cluster);
           return {
-            target: { id, generation, earlierStall },
+            target: { id, host, generation, earlierStall },
             output: toOutput(cluster),
           };
         },

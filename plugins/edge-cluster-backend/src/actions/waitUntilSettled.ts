@@ -4,12 +4,11 @@ import {
   type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun } from './ActionRun';
-import { reasonToGiveUp, type Stall } from './stalls';
+import { CACHE_LAG_MS, pollCluster } from './pollCluster';
+import { reasonToGiveUp, stallOf, type Stall } from './stalls';
+import { waitForOperation } from './waitForOperation';
 
-// Reads come from a cache, which may not have seen a write that was just accepted.
-const CACHE_LAG_MS = 5_000;
-
-interface Target extends Pick<Cluster, 'id' | 'generation'> {
+interface Target extends Pick<Cluster, 'id' | 'host' | 'generation'> {
   /** One that was there before this step, and so is no verdict on it. */
   earlierStall?: Stall;
 }
@@ -47,27 +46,32 @@ export async function expectCluster(run: ActionRun): Promise<Cluster> {
   throw new NotFoundError(`There is no cluster ${run.name}`);
 }
 
-/** Follows one cluster, by id, until it is Ready or Sleeping as its spec asks, at this generation or a later one. */
+/** Follows one cluster, by id, until it is Ready or Sleeping as its spec asks, at this generation or a later one, with no restore or move under way. */
 export async function waitUntilSettled(
   run: ActionRun,
-  target: Target,
+  first: Target,
 ): Promise<Cluster> {
   const loggedStages = new Set<string>();
-  const startedAt = Date.now();
-  let mayBeMissingUntil = startedAt + CACHE_LAG_MS;
+  const poll = pollCluster(run, first.id);
+  let target = first;
+  let startedAt = Date.now();
   for (; ; await run.pause()) {
-    const cluster = await run.findCluster();
-    if (cluster?.id !== target.id) {
-      if (Date.now() < mayBeMissingUntil) {
-        continue;
-      }
-      throw new Error(`Cluster ${run.name} was deleted`);
+    const cluster = await poll();
+    const { phase, message, observedGeneration, operation } = cluster.status;
+    // A cluster that is made asleep is restored only once it wakes.
+    if (operation?.phase === 'Running' && !cluster.sleeping) {
+      const ended = await waitForOperation(run, cluster.id, operation);
+      target = { ...target, earlierStall: stallOf(ended.cluster) };
+      startedAt = Date.now();
+      continue;
     }
-    mayBeMissingUntil = 0;
-
-    const { phase, message, observedGeneration } = cluster.status;
-    if (phase === 'Deleting') {
-      throw new Error(`Cluster ${run.name} is being deleted`);
+    if (cluster.host !== target.host) {
+      // Generations start again on a new host.
+      target = {
+        ...target,
+        host: cluster.host,
+        generation: cluster.generation,
+      };
     }
     if (observedGeneration < target.generation) {
       run.waitingOn(

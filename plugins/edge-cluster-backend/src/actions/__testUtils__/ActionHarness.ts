@@ -63,6 +63,9 @@ export class ActionHarness {
       if (status.phase === 'Deleting') {
         this.api.clusters.delete(name);
       }
+      if (status.operation?.phase === 'Running') {
+        this.api.setOperation(name, { phase: 'Completed', message: '' });
+      }
       this.api.setStatus(name, {
         phase: sleeping ? 'Sleeping' : 'Ready',
         message: '',
@@ -75,6 +78,7 @@ export class ActionHarness {
       state: 'Ready',
     }));
     this.api.setReleases({ phase: 'Deployed', revision: 1 });
+    this.api.setBackups({ phase: 'Completed' });
     this.syncCatalog();
   }
 

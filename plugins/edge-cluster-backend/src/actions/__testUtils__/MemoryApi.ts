@@ -7,6 +7,7 @@ import {
   parseInput,
   releaseRequestSchema,
   type AppliedManifests,
+  type Backup,
   type Cluster,
   type ClusterPage,
   type ClusterPatch,
@@ -17,14 +18,19 @@ import {
   type DeleteOptions,
   type EdgeClusterApi,
   type ManifestsRequest,
+  type MoveRequest,
+  type Operation,
   type Options,
   type Release,
   type ReleaseName,
   type ReleaseRequest,
+  type RestoreRequest,
   type WriteOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
 const PAGE_SIZE = 2;
+
+type OperationFields = Pick<Operation, 'type' | 'backupId' | 'host'>;
 
 export async function refuse(
   status: number,
@@ -65,6 +71,7 @@ function unused(): Promise<never> {
 export class MemoryApi implements EdgeClusterApi {
   readonly clusters = new Map<string, Cluster>();
   readonly releases = new Map<string, Release>();
+  readonly backups = new Map<string, Backup>();
   /** What any manifests are said to hold. */
   objects: AppliedManifests['objects'] = [];
   unavailableHosts: string[] = [];
@@ -87,6 +94,8 @@ export class MemoryApi implements EdgeClusterApi {
   retireNode = unused;
   listReleases = unused;
   uninstallRelease = unused;
+  listBackups = unused;
+  deleteBackup = unused;
 
   setStatus(name: string, status: Partial<ClusterStatus>): void {
     const cluster = this.clusters.get(name);
@@ -105,6 +114,25 @@ export class MemoryApi implements EdgeClusterApi {
     }
   }
 
+  setBackups(change: Partial<Backup>): void {
+    for (const [id, backup] of this.backups) {
+      this.backups.set(id, { ...backup, ...change });
+    }
+  }
+
+  /** A move that completes takes the cluster to its new host, where generations start again. */
+  setOperation(name: string, change: Partial<Operation>): void {
+    const cluster = this.clusters.get(name);
+    if (!cluster?.status.operation) {
+      throw new Error(`Cluster ${name} has no operation`);
+    }
+    const operation = { ...cluster.status.operation, ...change };
+    if (operation.host && change.phase === 'Completed') {
+      this.#store({ ...cluster, host: operation.host, generation: 1 });
+    }
+    this.setStatus(name, { operation });
+  }
+
   async getOptions(): Promise<Options> {
     return {
       hosts: ['default', 'locked'].map(name => ({
@@ -119,6 +147,7 @@ export class MemoryApi implements EdgeClusterApi {
       profiles: [],
       addons: [],
       chartRepositories: [],
+      backups: true,
       limits: {
         defaultJoinTokenTtl: '1h',
         maxJoinTokenTtl: '1d',
@@ -178,6 +207,8 @@ export class MemoryApi implements EdgeClusterApi {
         observedGeneration: 0,
         namespace: `ec-${id}`,
         conditions: [],
+        operation:
+          request.fromBackup && this.#newOperation({ type: 'Restore' }),
       },
     });
     this.#idByKey.set(options.idempotencyKey, id);
@@ -246,6 +277,94 @@ export class MemoryApi implements EdgeClusterApi {
     return (
       this.releases.get(`${name}/${target.namespace}/${target.name}`) ??
       refuse(404, 'NotFoundError', `There is no release ${target.name}`)
+    );
+  }
+
+  async createBackup(
+    name: string,
+    options: CreateOptions = {},
+  ): Promise<Backup> {
+    await this.#expectAwake(name);
+    const { id, owner, distribution, version } = await this.#find(name);
+    const earlier = this.backups.get(
+      this.#idByKey.get(`backup/${options.idempotencyKey}`) ?? '',
+    );
+    const backup: Backup = earlier ?? {
+      id: `3f2a9c81d4e7-20270131030000-${String(++this.#made).padStart(
+        6,
+        '0',
+      )}`,
+      cluster: name,
+      clusterId: id,
+      owner,
+      phase: 'Running',
+      message: '',
+      reason: 'OnDemand',
+      createdAt: new Date().toISOString(),
+      distribution,
+      version,
+    };
+    if (!options.dryRun) {
+      this.#idByKey.set(`backup/${options.idempotencyKey}`, backup.id);
+      this.backups.set(backup.id, backup);
+    }
+    return backup;
+  }
+
+  async getBackup(id: string): Promise<Backup> {
+    return (
+      this.backups.get(id) ??
+      refuse(404, 'NotFoundError', `There is no backup ${id}`)
+    );
+  }
+
+  async restoreCluster(
+    name: string,
+    { backupId }: RestoreRequest,
+    options?: CreateOptions,
+  ): Promise<Cluster> {
+    await this.getBackup(backupId);
+    return this.#begin(name, { type: 'Restore', backupId }, options);
+  }
+
+  async moveCluster(
+    name: string,
+    { host }: MoveRequest,
+    options?: CreateOptions,
+  ): Promise<Cluster> {
+    return this.#begin(name, { type: 'Move', host }, options);
+  }
+
+  #newOperation(fields: OperationFields): Operation {
+    return {
+      id: `op${++this.#made}`,
+      phase: 'Running',
+      message: 'Starting',
+      startedAt: new Date(this.#made * 1000).toISOString(),
+      ...fields,
+    };
+  }
+
+  async #begin(
+    name: string,
+    fields: OperationFields,
+    options: CreateOptions = {},
+  ): Promise<Cluster> {
+    await this.#expectAwake(name);
+    const old = await this.#find(name);
+    const key = `operation/${options.idempotencyKey}`;
+    const last = old.status.operation;
+    if (options.idempotencyKey && last && this.#idByKey.get(key) === last.id) {
+      return old;
+    }
+    if (last?.phase === 'Running') {
+      return refuse(409, 'ConflictError', `A ${last.type} is running`);
+    }
+    const operation = this.#newOperation(fields);
+    this.#idByKey.set(key, operation.id);
+    return this.#store(
+      { ...old, status: { ...old.status, operation } },
+      options,
     );
   }
 

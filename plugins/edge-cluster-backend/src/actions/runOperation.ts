@@ -1,0 +1,83 @@
+import type {
+  Cluster,
+  CreateOptions,
+  Operation,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { ActionRun } from './ActionRun';
+import { toOutput } from './defineAction';
+import { dryRunOutput } from './dryRunOutput';
+import { idempotencyKey } from './idempotencyKey';
+import type { OperationOutput } from './schemas';
+import { stallOf } from './stalls';
+import { waitForOperation } from './waitForOperation';
+import { expectCluster, waitUntilSettled } from './waitUntilSettled';
+
+interface OperationRequest {
+  verb: 'restore' | 'move';
+  /** The backup or the host. */
+  subject: string;
+  wait: boolean;
+  send(options: CreateOptions): Promise<Cluster>;
+}
+
+function outputOf(operation: Operation): Omit<OperationOutput, 'name'> {
+  const { id, message, downtimeSeconds } = operation;
+  return { operationId: id, message, downtimeSeconds };
+}
+
+async function rehearse(
+  run: ActionRun,
+  { verb, send }: OperationRequest,
+): Promise<OperationOutput> {
+  const cluster = await run.findCluster();
+  if (cluster) {
+    await run.call(options => send({ ...options, dryRun: true }));
+  }
+  return dryRunOutput(run, verb, cluster);
+}
+
+/** Starts a restore or a move, once however often the step runs, and waits for it and then for the cluster. */
+export async function runOperation(
+  run: ActionRun,
+  request: OperationRequest,
+): Promise<OperationOutput> {
+  if (run.ctx.isDryRun) {
+    return rehearse(run, request);
+  }
+  const { verb, subject, wait, send } = request;
+  const key = `${verb}.${run.name}.${subject}`;
+  const started = await run.ctx.checkpoint({
+    key,
+    fn: async () => {
+      await expectCluster(run);
+      const cluster = await run.call(options =>
+        send({ ...options, idempotencyKey: idempotencyKey(run, subject) }),
+      );
+      const { operation } = cluster.status;
+      if (!operation) {
+        throw new Error(`The API did not say which ${verb} it began`);
+      }
+      return { id: cluster.id, operation, output: toOutput(cluster) };
+    },
+  });
+  run.log(`Requested ${verb} ${started.operation.id} of cluster ${run.name}`);
+  if (!wait) {
+    return { ...started.output, ...outputOf(started.operation) };
+  }
+  // Kept, since a cluster shows only its last operation, and a later step may start another.
+  const ended = await run.ctx.checkpoint({
+    key: `${key}.outcome`,
+    fn: async () => {
+      const { cluster, operation } = await waitForOperation(
+        run,
+        started.id,
+        started.operation,
+      );
+      const { id, host, generation } = cluster;
+      const earlierStall = stallOf(cluster);
+      return { operation, target: { id, host, generation, earlierStall } };
+    },
+  });
+  const settled = await waitUntilSettled(run, ended.target);
+  return { ...toOutput(settled), ...outputOf(ended.operation) };
+}
