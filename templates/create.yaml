@@ -36,17 +36,20 @@ spec:
           description: What the cluster is for.
           maxLength: 1000
         distribution:
-          title: Distribution
+          title: Distribution (k3s or Kubernetes)
           type: string
-          description: k3s, or upstream Kubernetes. It cannot be changed later.
+          description: Empty means k3s, or that of the backup you start from. It cannot be changed later.
+          # No field has a default: the form would send it, and so override a backup.
           enum: [k3s, kubernetes]
-          default: k3s
+          ui:backstage:
+            review:
+              name: Distribution
       errorMessage:
         properties:
           name: Use up to 63 lower-case letters, digits and hyphens, starting and ending with a letter or digit
 
     - title: Options
-      description: Leave a field empty to get the platform team's default.
+      description: Leave a field empty to get the platform team's default, or the value in the backup you start from.
       properties:
         host:
           title: Host
@@ -61,9 +64,8 @@ spec:
         servers:
           title: Servers
           type: integer
-          description: Three keep the API up when one is lost. They need volumes, and with k3s cannot use NodePort.
+          description: One unless chosen. Three keep the API up when one is lost. They need volumes, and with k3s cannot use NodePort.
           enum: [1, 3]
-          default: 1
         ttl:
           title: Time to live
           type: string
@@ -217,6 +219,37 @@ spec:
                   type: string
                 errorMessage:
                   minItems: Add a namespace. For all of them, remove this entry and add it again
+        backup:
+          title: Backups
+          type: object
+          description: They need a store from the platform team, and leave out workloads' volumes.
+          properties:
+            schedule:
+              title: Schedule
+              type: string
+              description: Five cron fields in UTC, such as 0 3 * * * for 03:00 each day.
+              maxLength: 100
+            keep:
+              title: Backups to keep
+              type: integer
+              description: Empty means 7.
+              minimum: 1
+              maximum: 100
+        fromBackup:
+          title: Start from a backup
+          type: object
+          description: Makes a clone, with the backup's data under a new identity.
+          properties:
+            id:
+              title: Backup id
+              type: string
+              description: A cluster's overview shows that of its last backup.
+            keepIdentity:
+              title: Bring back the lost cluster itself, with its CAs and devices
+              type: boolean
+              ui:backstage:
+                review:
+                  name: Keep identity
         deletionProtection:
           title: Refuse to delete the cluster until this is turned off
           type: boolean
@@ -246,17 +279,18 @@ spec:
         storage: ${{ parameters.storage }}
         exposure: ${{ parameters.exposure }}
         network: ${{ parameters.network }}
-        addons: ${{ parameters.addons }}
-        access: ${{ parameters.access }}
+        # The form sends an untouched list as empty, which would override a backup's.
+        # Without the else, it would become an empty string, which is no list.
+        addons: ${{ parameters.addons if parameters.addons | length else undefined }}
+        access: ${{ parameters.access if parameters.access | length else undefined }}
+        backup: ${{ parameters.backup }}
+        fromBackup: ${{ parameters.fromBackup }}
         deletionProtection: ${{ parameters.deletionProtection }}
         ttl: ${{ parameters.ttl }}
         defaultWorkers: 1
         # Not in the form, but a task that is started through the API may give them.
         expiresAt: ${{ parameters.expiresAt }}
         sleeping: ${{ parameters.sleeping }}
-        # Passed on to be refused, where they would otherwise be ignored without a word.
-        backup: ${{ parameters.backup }}
-        fromBackup: ${{ parameters.fromBackup }}
 
   output:
     name: ${{ steps.create.output.name }}
