@@ -9,6 +9,7 @@ import {
   uniqueName,
   waitUntilGone,
   withPodsHeld,
+  type Task,
 } from '../harness';
 import { registerTemplates, type Step } from './customTemplates';
 import { readExamples, templateOf } from './examples';
@@ -22,8 +23,12 @@ const NAMES: Record<string, string> = {
   'till-tests': tills,
 };
 
+const MOVE = 'Move a cluster to another host';
+
+let backupId: string | undefined;
+
 /** Each example by its description, in an order in which they can run, with what must hold after it. */
-const STORY: Record<string, () => Promise<void>> = {
+const STORY: Record<string, (task: Task) => Promise<void>> = {
   'Create a cluster with the defaults': async () => {
     expect(await findCluster(store)).toMatchObject({
       workers: { count: 0 },
@@ -67,6 +72,27 @@ const STORY: Record<string, () => Promise<void>> = {
     const { version, status } = await admin.getCluster(store);
     expect(status).toMatchObject({ phase: 'Ready', version });
   },
+  'Back up a cluster': async ({ output }) => {
+    backupId = String(output?.backupId);
+    expect(await admin.getBackup(backupId)).toMatchObject({
+      cluster: store,
+      reason: 'OnDemand',
+      phase: 'Completed',
+    });
+  },
+  'Restore a cluster from the backup that a user names': async ({ output }) => {
+    const { operation } = (await admin.getCluster(store)).status;
+    expect(operation).toMatchObject({
+      type: 'Restore',
+      phase: 'Completed',
+      backupId,
+    });
+    expect(output).toMatchObject({
+      phase: 'Ready',
+      operationId: operation?.id,
+      downtimeSeconds: operation?.downtimeSeconds,
+    });
+  },
   'Put a cluster to sleep': async () => {
     expect((await findCluster(store))?.status.phase).toBe('Sleeping');
   },
@@ -89,6 +115,7 @@ beforeAll(async () => {
     ...Object.fromEntries(
       Object.entries(examples).map(([key, step]) => [templateOf(key), step]),
     ),
+    move: { ...examples[MOVE], input: { ...examples[MOVE].input, name } },
     describe: {
       action: 'edgeCluster:update',
       input: { name, description: '${{ parameters.description }}' },
@@ -102,22 +129,26 @@ beforeAll(async () => {
 
 describe('the documented examples', () => {
   it('are all run here', () => {
-    expect(Object.keys(examples).sort()).toEqual(Object.keys(STORY).sort());
+    expect(Object.keys(examples).sort()).toEqual(
+      [...Object.keys(STORY), MOVE].sort(),
+    );
   });
 
   it.each(Object.keys(STORY))('%s', async description => {
-    const task = await runTemplate('admin', templateOf(description), {});
+    const task = await runTemplate('admin', templateOf(description), {
+      backupId,
+    });
 
     expect(expectCompleted(task).output).toMatchObject({
       entityRef: expect.stringMatching(
         `^resource:default/(${store}|${tills})$`,
       ),
     });
-    await STORY[description]();
+    await STORY[description](task);
   });
 });
 
-describe('wait and update', () => {
+describe('wait, move and update', () => {
   const name = uniqueName();
 
   it('wait names what held it up when its time runs out, and undoes nothing', async () => {
@@ -146,6 +177,15 @@ describe('wait and update', () => {
       endpoint: status.endpoint,
       phase: 'Ready',
     });
+  });
+
+  // This stack has one host, so the example gets only as far as the API's refusal.
+  it('the move example names a host that is not on offer, and changes nothing', async () => {
+    expect(await runTemplate('admin', 'move', { name })).toMatchObject({
+      status: 'failed',
+      error: expect.stringContaining('north'),
+    });
+    expect((await guest.getCluster(name)).status.operation).toBeUndefined();
   });
 
   it("update changes the guest's own cluster, and returns once that generation is Ready", async () => {

@@ -29,6 +29,10 @@ export function oneStepTemplate(name: string, step: Step): object {
     'releasePhase',
     'version',
     'revision',
+    'backupId',
+    'operationId',
+    'message',
+    'downtimeSeconds',
   ];
   const fetch = { action: 'fetch:plain', input: { url: `./${FILES}` } };
   return {
