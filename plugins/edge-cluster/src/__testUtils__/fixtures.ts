@@ -82,6 +82,9 @@ export const stranger: ClusterPermissions = {
   delete: false,
   join: false,
   deploy: false,
+  backup: false,
+  restore: false,
+  move: false,
   kubeconfigs: [],
   oidc: false,
 };
@@ -107,6 +110,9 @@ export const owner: ClusterPermissions = {
   delete: true,
   join: true,
   deploy: true,
+  backup: true,
+  restore: true,
+  move: true,
   kubeconfigs: [{ role: 'admin' }, { role: 'edit' }, { role: 'view' }],
   oidc: false,
 };
@@ -137,6 +143,7 @@ export const options: Options = {
   profiles: [],
   addons: [],
   chartRepositories: [],
+  backups: true,
   limits: {
     defaultJoinTokenTtl: '1h',
     maxJoinTokenTtl: '1d',

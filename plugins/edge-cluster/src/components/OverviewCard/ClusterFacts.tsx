@@ -8,6 +8,7 @@ import { Age } from '../common/Age';
 import { CopyButton } from '../common/CopyButton';
 import { AccessList } from './AccessList';
 import { Addons } from './Addons';
+import { LastBackup, NextBackup } from './Backups';
 import { Certificates } from './Certificates';
 import { Changes } from './Changes';
 import { Servers, Workers } from './Counts';
@@ -45,6 +46,7 @@ const useStyles = makeStyles(theme => ({
     gridColumn: 'span 2',
     '& button': { margin: theme.spacing(-1, 0) },
   },
+  double: { gridColumn: 'span 2' },
   wide: { gridColumn: '1 / -1' },
 }));
 
@@ -103,6 +105,12 @@ export function ClusterFacts(props: {
       </Fact>
       <Fact label={t('overview.deletionProtection')}>
         {t(deletionProtection ? 'overview.on' : 'overview.off')}
+      </Fact>
+      <Fact label={t('overview.lastBackup')} className={classes.double}>
+        <LastBackup cluster={cluster} />
+      </Fact>
+      <Fact label={t('overview.nextBackup')}>
+        <NextBackup cluster={cluster} />
       </Fact>
       {addons.length > 0 && (
         <Fact label={t('overview.addons')} className={classes.wide}>

@@ -1,6 +1,7 @@
 import type {
   Cluster,
   Condition,
+  Operation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { screen } from '@testing-library/react';
 import {
@@ -73,6 +74,8 @@ describe('OverviewCard', () => {
       '–',
       'https://192.0.2.10:6443',
       'Off',
+      'None',
+      'Not scheduled',
       'None on record',
     ]);
     expect(screen.getByRole('button', { name: 'Copy endpoint' })).toBeVisible();
@@ -184,7 +187,7 @@ describe('OverviewCard', () => {
 
   it.each([
     ['events', 'They could not be loaded. It broke'],
-    ['permissions', 'Off'],
+    ['permissions', 'Not scheduled'],
   ] as const)('keeps the rest when %s fail', async (route, lastFact) => {
     backend.handlers[route] = refuse(500, 'Error', 'It broke');
     await renderView(<OverviewCard />, backend);
@@ -290,6 +293,68 @@ describe('OverviewCard', () => {
       expect(notices().join()).toMatch(notice);
     },
   );
+
+  it('shows the last backup and the next', async () => {
+    const lastBackup = {
+      id: '3f2a9c81d4e7-20260113030000-a1b2c3',
+      completedAt: '2026-01-13T03:00:05Z',
+    };
+    const nextBackupAt = '2026-01-13T09:00:00Z';
+    await show({
+      ...cluster({ lastBackup, nextBackupAt }),
+      backup: { schedule: '0 3-23/6 * * *' },
+    });
+    expect(fact('Last backup')?.textContent).toBe(
+      `${formatTime(lastBackup.completedAt)}${lastBackup.id}`,
+    );
+    expect(fact('Next backup')?.textContent).toBe(
+      `${formatTime(nextBackupAt)}Schedule: 0 3-23/6 * * * (UTC)`,
+    );
+  });
+
+  describe('with an operation', () => {
+    const startedAt = '2026-01-13T06:00:00Z';
+    const finishedAt = '2026-01-13T06:05:00Z';
+    const [start, end] = [startedAt, finishedAt].map(formatTime);
+    const running: Operation = {
+      id: 'op1',
+      type: 'Restore',
+      phase: 'Running',
+      message: 'Loading the data',
+      startedAt,
+    };
+
+    it.each<[Partial<Operation>, string]>([
+      [{}, `A restore has been running since ${start}.Loading the data`],
+      [
+        { phase: 'Failed', message: 'Wrong key', finishedAt },
+        `A restore failed on ${end}.Wrong key`,
+      ],
+      [
+        {
+          type: 'Move',
+          phase: 'Completed',
+          message: 'Point DNS',
+          host: 'north',
+          finishedAt,
+          downtimeSeconds: 75,
+        },
+        `A move to north completed on ${end}. The API was down for 1m15s.Point DNS`,
+      ],
+    ])('reports %j on a Ready cluster', async (fields, notice) => {
+      await show(cluster({ operation: { ...running, ...fields } }));
+      expect(notices()).toEqual([notice]);
+    });
+
+    it.each([
+      [running.message, 1],
+      ['The volume is unbound', 2],
+    ])('says "%s" once', async (message, count) => {
+      await show(cluster({ phase: 'Updating', message, operation: running }));
+      expect(screen.getAllByText(message)).toHaveLength(1);
+      expect(notices()).toHaveLength(count);
+    });
+  });
 
   describe('with conditions that call for attention', () => {
     const conditions = [

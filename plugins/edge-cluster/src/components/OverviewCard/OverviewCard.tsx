@@ -12,6 +12,7 @@ import { ObstacleView } from '../states/ObstacleView';
 import { StaleNotice } from '../states/StaleNotice';
 import { ClusterFacts } from './ClusterFacts';
 import { ExpiryNotice } from './ExpiryNotice';
+import { OperationNotice } from './OperationNotice';
 import { PhaseNotice } from './PhaseNotice';
 import { Stages } from './Stages';
 import { Warnings } from './Warnings';
@@ -42,6 +43,7 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
       <PhaseNotice cluster={cluster.value} />
       {status.phase !== 'Deleting' && (
         <>
+          {status.operation && <OperationNotice operation={status.operation} />}
           <ExpiryNotice cluster={cluster.value} />
           <Warnings cluster={cluster.value} />
           {status.phase !== 'Ready' && !sleeping && <Stages status={status} />}

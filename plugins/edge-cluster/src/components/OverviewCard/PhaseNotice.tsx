@@ -11,7 +11,7 @@ export function PhaseNotice({
   cluster: Cluster;
 }): JSX.Element | null {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const { phase, message } = cluster.status;
+  const { phase, message, operation } = cluster.status;
   if (phase === 'Sleeping') {
     return (
       <Notice
@@ -21,5 +21,9 @@ export function PhaseNotice({
       />
     );
   }
-  return message ? <Notice tone={phaseTone(phase)} text={message} /> : null;
+  // An operation has a notice of its own.
+  if (!message || message === operation?.message) {
+    return null;
+  }
+  return <Notice tone={phaseTone(phase)} text={message} />;
 }

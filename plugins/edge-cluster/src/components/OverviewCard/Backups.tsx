@@ -1,0 +1,33 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { edgeClusterTranslationRef } from '../../translation';
+import { formatTime } from '../../utils/formatTime';
+import { FactValue } from './FactValue';
+
+/** With its id, which a restore or a clone asks for. */
+export function LastBackup({ cluster }: { cluster: Cluster }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { lastBackup } = cluster.status;
+  if (!lastBackup) {
+    return <>{t('overview.noBackup')}</>;
+  }
+  return (
+    <FactValue note={lastBackup.id}>
+      {formatTime(lastBackup.completedAt)}
+    </FactValue>
+  );
+}
+
+export function NextBackup({ cluster }: { cluster: Cluster }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { nextBackupAt } = cluster.status;
+  const schedule = cluster.backup?.schedule;
+  if (!schedule) {
+    return <>{t('overview.notScheduled')}</>;
+  }
+  return (
+    <FactValue note={t('overview.schedule', { schedule })}>
+      {nextBackupAt ? formatTime(nextBackupAt) : '–'}
+    </FactValue>
+  );
+}
