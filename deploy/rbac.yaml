@@ -27,13 +27,13 @@ rules:
   - apiGroups: [apps]
     resources: [statefulsets]
     verbs: [get, list, watch, create, patch, delete]
-  # To replace pods one at a time, and to grow and remove their volumes.
+  # To replace pods one at a time, to grow and remove their volumes, and to fill one from a backup.
   - apiGroups: ['']
     resources: [pods]
-    verbs: [list, watch, delete]
+    verbs: [list, watch, create, delete]
   - apiGroups: ['']
     resources: [persistentvolumeclaims]
-    verbs: [list, watch, patch, delete]
+    verbs: [list, watch, create, patch, delete]
   - apiGroups: [policy]
     resources: [poddisruptionbudgets]
     verbs: [list, watch, create, patch, delete]

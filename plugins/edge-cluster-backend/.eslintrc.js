@@ -5,7 +5,7 @@ const LAYERS = [
   ['controller'],
   ['helm'],
   ['distributions', 'tenant'],
-  ['hosts'],
+  ['hosts', 'backups'],
   ['model', 'database', 'manifests', 'permissions'],
   ['presets'],
   ['config'],

@@ -18,9 +18,12 @@ import {
   edgeClusterConditions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-backend';
 import {
+  backupDeletePermission,
   clusterCreatePermission,
   clusterDeletePermission,
   clusterJoinPermission,
+  clusterMovePermission,
+  clusterRestorePermission,
   clusterUpdatePermission,
   kubeconfigPermissions,
   RESOURCE_TYPE_EDGE_CLUSTER,
@@ -38,6 +41,9 @@ const DENIED_WHILE_LOCKED = [
   clusterUpdatePermission,
   clusterDeletePermission,
   clusterJoinPermission,
+  clusterRestorePermission,
+  clusterMovePermission,
+  backupDeletePermission,
   kubeconfigPermissions.admin,
 ].map(({ name }) => name);
 

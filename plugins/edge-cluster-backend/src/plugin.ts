@@ -7,6 +7,7 @@ import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { setMaxListeners } from 'node:events';
+import { BackupStore } from './backups/BackupStore';
 import { readSettings } from './config/readSettings';
 import { runController } from './controller/runController';
 import { NameClaimStore } from './database/NameClaimStore';
@@ -19,6 +20,8 @@ import { clusterNamespace } from './model/EdgeCluster';
 import { createRouter } from './router/createRouter';
 import { announceChanges } from './service/announceChanges';
 import { Authorizer } from './service/Authorizer';
+import { BackupDirectory } from './service/BackupDirectory';
+import { BackupService } from './service/BackupService';
 import { catalogNameCheck } from './service/catalogNameCheck';
 import { ClusterDirectory } from './service/ClusterDirectory';
 import { ClusterReader } from './service/ClusterReader';
@@ -27,8 +30,10 @@ import { DeviceService } from './service/DeviceService';
 import { GroupTree } from './service/GroupTree';
 import { KubeconfigService } from './service/KubeconfigService';
 import { ManifestService } from './service/ManifestService';
+import { OperationService } from './service/OperationService';
 import { registerResourceType } from './service/registerResourceType';
 import { ReleaseService } from './service/ReleaseService';
+import { Seeds } from './service/Seeds';
 import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
 import { TenantConnections } from './tenant/TenantConnections';
@@ -73,6 +78,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           settings.limits,
         );
         const connections = new TenantConnections();
+        const store = settings.backups && new BackupStore(settings.backups);
 
         const shutdown = new AbortController();
         setMaxListeners(0, shutdown.signal);
@@ -82,13 +88,17 @@ export const edgeClusterPlugin = createBackendPlugin({
           announceChanges(host, events);
           host.subscribe({
             onClusterChange: (before, after) =>
-              before && !after && connections.drop(clusterNamespace(before)),
+              before &&
+              !after &&
+              connections.drop(clusterNamespace(before), before.metadata.uid),
           });
           return [
             host.clusters.run(shutdown.signal),
             runController(
               {
                 host,
+                hosts,
+                store,
                 settings,
                 claims,
                 tenants: connections,
@@ -104,6 +114,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           shutdown.abort();
           await Promise.all(running);
           connections.close();
+          store?.close();
           hosts.forEach(host => host.client.transport.close());
         });
 
@@ -119,16 +130,16 @@ export const edgeClusterPlugin = createBackendPlugin({
           authorizer,
           settings,
         );
+        const shared = {
+          ...{ settings, hosts, claims, limits, directory, authorizer },
+          backups: new BackupDirectory(directory, settings, store),
+        };
         const services = {
           settings,
           reader: new ClusterReader(directory, authorizer, settings),
           clusters: new ClusterService({
-            settings,
-            hosts,
-            claims,
-            limits,
-            directory,
-            authorizer,
+            ...shared,
+            seeds: new Seeds(shared),
             isNameInCatalog: catalogNameCheck(catalog, auth, settings),
           }),
           tenants: new TenantService(access),
@@ -136,6 +147,8 @@ export const edgeClusterPlugin = createBackendPlugin({
           devices: new DeviceService(access),
           manifests: new ManifestService(access),
           releases: new ReleaseService(access),
+          backups: new BackupService(shared),
+          operations: new OperationService(shared),
         };
         deps.httpRouter.use(
           createRouter(services, {

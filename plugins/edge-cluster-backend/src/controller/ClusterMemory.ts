@@ -5,6 +5,7 @@ import { MIB } from '../kube/TenantAllowance';
 import { WORKER_NODE_LABEL } from '../model/names';
 import { hashOf, sameJson } from '../util/json';
 import { Pace } from '../util/Pace';
+import { BackgroundTasks } from './BackgroundTasks';
 import { Autoscaler } from './workers/Autoscaler';
 import { trimNode, WorkerNode } from './workers/trimNode';
 
@@ -18,6 +19,7 @@ const REDO_AFTER_MS = 5 * 60_000;
 /** What the leader keeps about one cluster between reconciles. All of it can be lost. */
 export class ClusterMemory {
   readonly autoscaler = new Autoscaler();
+  readonly tasks = new BackgroundTasks(() => this.wake());
   /** The datastore's members that have been compacted, and not defragmented since. */
   readonly unreclaimed = new Set<number>();
   private readonly finished = new Map<
@@ -101,6 +103,12 @@ export class ClusterMemory {
   forgetTenant(): void {
     this.finished.clear();
     this.autoscaler.restartIdleTimes();
+    this.stopWatching();
+  }
+
+  /** For a cluster that this backend no longer reconciles. */
+  close(): void {
+    this.tasks.cancelAll();
     this.stopWatching();
   }
 

@@ -9,6 +9,13 @@ import { sameJson } from '../util/json';
 import { statusWithoutSteps } from './status';
 import { Waiting, waiting } from './Step';
 
+/** A leader that has been replaced must not undo its successor's decision to switch, or to roll back. */
+function sameStage({ status }: EdgeCluster): object[] {
+  return status?.work
+    ? [{ op: 'test', path: '/status/work/stage', value: status.work.stage }]
+    : [];
+}
+
 /** The controller's writes to clusters' own objects. */
 export class ClusterWriter {
   constructor(
@@ -76,13 +83,27 @@ export class ClusterWriter {
     }
     const written = await this.patch(
       cluster,
-      [{ op: 'add', path: '/status', value: status }],
+      [...sameStage(cluster), { op: 'add', path: '/status', value: status }],
       '/status',
     );
     // The answer may show a spec that has changed meanwhile, which is the next run's to check.
     return written.metadata.generation === cluster.metadata.generation
       ? written
       : { ...cluster, status: written.status };
+  }
+
+  /** Removes these annotations. If the object has changed meanwhile, the next run does. */
+  async clear(cluster: EdgeCluster, names: string[]): Promise<EdgeCluster> {
+    const present = names.filter(
+      name => cluster.metadata.annotations?.[name] !== undefined,
+    );
+    const cleared =
+      present.length > 0 &&
+      (await this.host.annotate(
+        cluster,
+        Object.fromEntries(present.map(name => [name, null])),
+      ));
+    return cleared || cluster;
   }
 
   /** Lets the host remove the object. */

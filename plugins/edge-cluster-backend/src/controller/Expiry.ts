@@ -1,29 +1,14 @@
-import type { AuditorService } from '@backstage/backend-plugin-api';
 import { toError } from '@backstage/errors';
-import type { NotificationService } from '@backstage/plugin-notifications-node';
-import {
-  normalizeOwner,
-  parseDurationSeconds,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Settings } from '../config/readSettings';
+import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
-import type { Host } from '../hosts/Host';
 import {
   clusterId,
   EDGE_CLUSTER,
   EdgeCluster,
   StoredStatus,
 } from '../model/EdgeCluster';
-import { errorMessage } from '../util/errorMessage';
-import { deadline, untilAborted } from '../util/timing';
+import { Announcers, notifyOwners } from './announce';
 import type { ClusterMemory } from './ClusterMemory';
-
-export interface ExpiryParts {
-  host: Host;
-  settings: Settings;
-  auditor: AuditorService;
-  notifications: NotificationService;
-}
 
 export interface ExpiryResult {
   isDeleted?: boolean;
@@ -34,7 +19,6 @@ export interface ExpiryResult {
 
 type Kind = 'Warning' | 'Kept' | 'Deleted';
 
-const SEND_TIMEOUT_MS = 10_000;
 const SEND_AGAIN_MS = 60_000;
 
 function words(
@@ -70,7 +54,7 @@ export function hasExpired({ spec }: EdgeCluster): boolean {
 
 /** Warns a cluster's owners of its expiry, and deletes it when the time has come. */
 export class Expiry {
-  constructor(private readonly parts: ExpiryParts) {}
+  constructor(private readonly parts: Announcers) {}
 
   async enforce(
     cluster: EdgeCluster,
@@ -139,35 +123,13 @@ export class Expiry {
     await this.tell(cluster, 'Deleted');
   }
 
-  /** Returns whether Backstage has taken the notification. */
-  private async tell(cluster: EdgeCluster, kind: Kind): Promise<boolean> {
-    const { host, settings, notifications } = this.parts;
-    const { name } = cluster.metadata;
+  private tell(cluster: EdgeCluster, kind: Kind): Promise<boolean> {
     const isDeleted = kind === 'Deleted';
-    const sending = notifications.send({
-      recipients: {
-        type: 'entity',
-        entityRef: normalizeOwner(cluster.spec.owner) ?? cluster.spec.owner,
-      },
-      payload: {
-        ...words(kind, cluster),
-        link: isDeleted
-          ? undefined
-          : `/catalog/${settings.catalog.namespace}/resource/${name}`,
-        severity: isDeleted ? 'normal' : 'high',
-        topic: 'Cluster expiry',
-        // One that is sent again takes the place of the first.
-        scope: `${clusterId(cluster)}/${isDeleted ? 'deleted' : 'expiry'}`,
-      },
+    return notifyOwners(this.parts, cluster, {
+      ...words(kind, cluster),
+      topic: 'Cluster expiry',
+      scope: isDeleted ? 'deleted' : 'expiry',
+      isDeleted,
     });
-    try {
-      await untilAborted(sending, deadline(SEND_TIMEOUT_MS, 'no answer'));
-      return true;
-    } catch (error) {
-      host.logger.warn(`Cannot notify the owners: ${errorMessage(error)}`, {
-        cluster: name,
-      });
-      return false;
-    }
   }
 }

@@ -1,74 +1,82 @@
-import type { UrlReaderService } from '@backstage/backend-plugin-api';
 import {
   ClusterSpec,
   clusterSpecInputSchema,
   normalizeOwner,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1Secret, V1StatefulSet } from '@kubernetes/client-node';
+import type { V1StatefulSet } from '@kubernetes/client-node';
 import { distributionOf } from '../distributions';
 import { assertServersReachable } from '../distributions/common/serverAddresses';
-import { planOf } from '../distributions/planOf';
 import { assertClearOfHost } from '../hosts/knownRanges';
-import type { NameClaims } from '../hosts/NameClaims';
 import { Kinds } from '../kube/objects';
-import { secretFiles } from '../kube/secrets';
 import { wantedAddons } from '../model/addonCatalog';
+import { nextRun } from '../model/backupRules';
 import { clusterNamespace, EdgeCluster, FINALIZER } from '../model/EdgeCluster';
-import { APPLIED_CONFIG_SECRET } from '../model/names';
+import { hasDeparted, isArriving, runningBackup } from '../model/operations';
 import { assertMayBecome } from '../model/specChanges';
 import { assertOffered, withDefaults } from '../model/specRules';
-import type { TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage } from '../util/errorMessage';
 import { deadline } from '../util/timing';
-import { AddonSources } from './addons/AddonSources';
-import { Rollouts } from './addons/Rollouts';
+import { Backups } from './backups/Backups';
+import { Builder, ControllerParts } from './Builder';
 import type { ClusterMemory } from './ClusterMemory';
 import { ClusterWriter } from './ClusterWriter';
-import {
-  currentConfig,
-  readConfigFiles,
-  seenThrough,
-} from './config/AppliedConfig';
-import { chooseConfig, settled } from './config/chooseConfig';
 import type { ConfigRollouts } from './config/ConfigRollouts';
-import { Expiry, ExpiryParts, hasExpired, keptMessage } from './Expiry';
+import { Expiry } from './Expiry';
 import type { HostObjects } from './HostObjects';
-import { resultOfError, runSteps } from './runSteps';
-import { statusAfterSteps } from './status';
-import { Details, RECORDED, stalled, StepContext, Waiting } from './Step';
+import { dropIfAbandoned } from './operations/arrivalStages';
+import { resultOfError } from './runSteps';
+import { stalled, Waiting } from './Step';
 import { sweepAccess } from './sweepAccess';
 import { revokeOidcBindings } from './syncOidcBindings';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
-export interface ControllerParts extends ExpiryParts {
-  claims: NameClaims;
-  tenants: TenantConnections;
-  reader: UrlReaderService;
+const NAME_RECHECK_MS = 10_000;
+const SOURCE_RECHECK_MS = 2_000;
+const LONGEST_SWEEP_MS = 60_000;
+
+function noLaterThan(result: WorkResult, ...times: number[]): WorkResult {
+  const delays = times.map(time => time - Date.now());
+  return {
+    ...result,
+    againInMs: Math.min(result.againInMs ?? Infinity, ...delays),
+  };
 }
 
-const NAME_RECHECK_MS = 10_000;
-const LONGEST_SWEEP_MS = 60_000;
+/** A backup that is overdue waits for something that announces itself. */
+function nextBackupTime(cluster: EdgeCluster): number {
+  const { nextBackupAt = '', work, apiFirstUpAt } = cluster.status ?? {};
+  const time = Date.parse(nextBackupAt) || Infinity;
+  const isHeld = work || runningBackup(cluster) || !apiFirstUpAt;
+  return isHeld && time <= Date.now()
+    ? Infinity
+    : Math.max(time, Date.now() + 1_000);
+}
 
 /** Brings one cluster to what its object says, from whatever state it is in. */
 export class Reconciler {
-  private readonly sources: AddonSources;
-  private readonly rollouts: Rollouts;
   private readonly writer: ClusterWriter;
   private readonly expiry: Expiry;
+  private readonly backups: Backups;
+  private readonly builder: Builder;
 
   constructor(
     private readonly parts: ControllerParts,
     private readonly objects: HostObjects,
-    private readonly configRollouts: ConfigRollouts,
+    configRollouts: ConfigRollouts,
     private readonly signal: AbortSignal,
   ) {
-    const { host, reader, settings } = parts;
-    this.sources = new AddonSources(host, reader, settings.addonCheckMs);
-    this.rollouts = new Rollouts(host, settings.addonBatchSize);
-    this.writer = new ClusterWriter(host, objects.client);
+    this.writer = new ClusterWriter(parts.host, objects.client);
     this.expiry = new Expiry(parts);
+    this.backups = new Backups(parts, objects, this.writer);
+    this.builder = new Builder(
+      parts,
+      objects,
+      this.writer,
+      configRollouts,
+      signal,
+    );
   }
 
   async reconcile(
@@ -76,13 +84,25 @@ export class Reconciler {
     memory: ClusterMemory,
   ): Promise<WorkResult> {
     const { host, claims } = this.parts;
-    const holder = await claims.claim(cluster.metadata.name, host, {
-      uid: cluster.metadata.uid,
-      owner: normalizeOwner(cluster.spec.owner) ?? '',
-    });
+    // The name, the expiry and the backups are then the other object's.
+    const isSpare = isArriving(cluster) || hasDeparted(cluster);
+    const holder = isSpare
+      ? host.name
+      : await claims.claim(cluster.metadata.name, host, {
+          uid: cluster.metadata.uid,
+          owner: normalizeOwner(cluster.spec.owner) ?? '',
+        });
     if (cluster.metadata.deletionTimestamp) {
-      memory.stopWatching();
+      memory.close();
       return this.finalize(cluster);
+    }
+    if (isSpare) {
+      return (await dropIfAbandoned(this.parts, cluster))
+        ? {}
+        : noLaterThan(
+            await this.converge(cluster, memory),
+            Date.now() + SOURCE_RECHECK_MS,
+          );
     }
     if (holder !== host.name) {
       await this.writer.report(
@@ -102,17 +122,18 @@ export class Reconciler {
     if (isDeleted) {
       return {};
     }
-    const dueAt = Date.now() + againInMs;
-    const result = await this.converge(
+    const expiryAt = Date.now() + againInMs;
+    const tended = await this.backups.tend(
       notice || cluster.status
         ? await this.writer.remember(cluster, { expiryNotice: notice })
         : cluster,
       memory,
     );
-    return {
-      ...result,
-      againInMs: Math.min(result.againInMs ?? Infinity, dueAt - Date.now()),
-    };
+    return noLaterThan(
+      await this.converge(tended, memory),
+      expiryAt,
+      nextBackupTime(tended),
+    );
   }
 
   private async converge(
@@ -133,7 +154,19 @@ export class Reconciler {
     }
     const profile = settings.profiles.get(spec.profile);
     const adopted = await this.writer.adopt(cluster, spec, profile);
-    return this.build(adopted, spec, memory);
+    const {
+      cluster: built,
+      results,
+      failed,
+      againInMs,
+    } = await this.builder.build(adopted, spec, memory);
+    // Its servers go on serving while it waits for a new address.
+    const isSwept =
+      results.get('EndpointReady')?.outcome !== 'waiting' ||
+      (await this.sweep(built));
+    // Backups are tended first, and so have yet to see what this run has stored.
+    const isNew = !cluster.status && spec.backup?.schedule;
+    return { failed: failed || !isSwept, againInMs: isNew ? 0 : againInMs };
   }
 
   private checkedSpec({
@@ -152,84 +185,10 @@ export class Reconciler {
     assertOffered(spec, settings, host.config);
     assertServersReachable(distributionOf(spec, settings.distributions), spec);
     wantedAddons(metadata.name, spec, settings);
-    return spec;
-  }
-
-  private async build(
-    adopted: EdgeCluster,
-    spec: ClusterSpec,
-    memory: ClusterMemory,
-  ): Promise<WorkResult> {
-    const { settings, host, tenants, auditor } = this.parts;
-    let cluster = adopted;
-    const current = currentConfig(spec, settings, host.config);
-    const { config, record, refusal } = await chooseConfig({
-      cluster,
-      current,
-      applied: readConfigFiles(
-        secretFiles(
-          await this.objects.get<V1Secret>(Kinds.Secret, {
-            name: APPLIED_CONFIG_SECRET,
-            namespace: clusterNamespace(cluster),
-          }),
-        ),
-      ),
-      rollouts: this.configRollouts,
-      remember: async admitted => {
-        cluster = await this.writer.remember(cluster, { config: admitted });
-      },
-    });
-    const details: Details = new Map([['ConfigCurrent', refusal]]);
-    if (hasExpired(cluster) && spec.deletionProtection) {
-      details.set('NotExpired', {
-        reason: 'DeletionProtected',
-        message: keptMessage(String(spec.expiresAt)),
-      });
+    if (spec.backup?.schedule !== undefined) {
+      nextRun(spec.backup.schedule, new Date());
     }
-    const context: StepContext = {
-      auditor,
-      cluster,
-      config,
-      holdsRestarts:
-        config.release !== current.release &&
-        cluster.status?.readyGeneration === cluster.metadata.generation,
-      plan: planOf(
-        cluster,
-        spec,
-        ...seenThrough(config, settings, host.config),
-      ),
-      settings,
-      sources: this.sources,
-      rollouts: this.rollouts,
-      details,
-      distribution: distributionOf(spec, config.distributions),
-      host,
-      objects: this.objects,
-      tenants,
-      memory,
-      signal: this.signal,
-      found: {},
-      record: Object.fromEntries(
-        RECORDED.map(field => [field, cluster.status?.[field]]),
-      ),
-    };
-    const { results, failed } = await runSteps(context);
-    const { status, recheckInMs } = statusAfterSteps(
-      cluster,
-      results,
-      new Date(),
-      details,
-    );
-    await this.writer.writeStatus(cluster, {
-      ...status,
-      ...context.record,
-      config: settled(record, status),
-    });
-    // Its servers go on serving while it waits for a new address.
-    const isSwept =
-      results.get('EndpointReady')?.outcome !== 'waiting' ||
-      (await this.sweep(cluster));
-    return { failed: failed || !isSwept, againInMs: recheckInMs };
+    return spec;
   }
 
   private async finalize(cluster: EdgeCluster): Promise<WorkResult> {

@@ -8,6 +8,7 @@ import type {
 } from '../distributions/Distribution';
 import type { Host } from '../hosts/Host';
 import type { KubeClient } from '../kube/KubeClient';
+import type { Files } from '../kube/secrets';
 import type { EdgeCluster, StoredStatus } from '../model/EdgeCluster';
 import type { TenantConnections } from '../tenant/TenantConnections';
 import type { AddonSources } from './addons/AddonSources';
@@ -80,12 +81,17 @@ export const RECORDED = [
   'servers',
   'datastore',
   'certificates',
+  'dataVolume',
+  'podNetwork',
+  'lastBackup',
 ] as const;
 
 /** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
 export interface Findings
   extends Partial<Pick<TenantPlan, 'identity' | 'api'>> {
   tenant?: KubeClient;
+  /** From a backup, for a cluster that has no identity Secret. */
+  inheritedIdentity?: Files;
   /** Changes when the datastore has started afresh, which only an ephemeral one does. */
   dataEpoch?: string;
   /** Members are being added, removed or restarted. */
@@ -124,6 +130,10 @@ export interface StepContext {
   /** What the status is to remember from now on. */
   record: Pick<StoredStatus, (typeof RECORDED)[number]>;
 }
+
+/** Conditions that a cluster has only while they keep it from being Ready. */
+export const PASSING_TYPES = ['OperationDone', 'BackupDone'] as const;
+export type PassingType = (typeof PASSING_TYPES)[number];
 
 export interface Step {
   condition: StageType;

@@ -172,7 +172,12 @@ export async function diagnosePod(
       `The pod ${name} cannot be scheduled: ${scheduling.slice(0, 400)}`,
     );
   }
-  const troubles = (pod.status?.containerStatuses ?? []).flatMap(
+  const { initContainerStatuses = [], containerStatuses = [] } =
+    pod.status ?? {};
+  const unfinished = initContainerStatuses.filter(
+    ({ state }) => !state?.terminated,
+  );
+  const troubles = [...unfinished, ...containerStatuses].flatMap(
     container => containerTrouble(pod, container) ?? [],
   );
   return (

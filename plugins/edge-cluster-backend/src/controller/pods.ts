@@ -3,13 +3,14 @@ import type {
   V1Pod,
   V1StatefulSet,
 } from '@kubernetes/client-node';
-import { DATA_VOLUME } from '../distributions/common/containers';
 import {
   hostMetadata,
   NEEDS_ANNOTATION,
+  volumeName,
 } from '../distributions/common/statefulSet';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
 import { Component, ordinalOf } from '../model/names';
+import type { HostObjects } from './HostObjects';
 import type { StepContext } from './Step';
 
 export type RunningSet = Stored<V1StatefulSet>;
@@ -36,7 +37,7 @@ export function setOf(
 
 /** All that exist, stopping ones included, by ordinal. */
 export async function podsOf(
-  { plan, objects }: StepContext,
+  { plan, objects }: { plan: { namespace: string }; objects: HostObjects },
   component: Component,
 ): Promise<Map<number, Stored<V1Pod>>> {
   const pods = await objects.list<V1Pod>(Kinds.Pod, plan.namespace);
@@ -58,7 +59,10 @@ export async function claimsOf(
     plan.namespace,
   );
   const ordinalOfClaim = ({ metadata }: Claim): number =>
-    ordinalOf(component, metadata.name.replace(`${DATA_VOLUME}-`, ''));
+    ordinalOf(
+      component,
+      metadata.name.replace(`${volumeName(component, plan)}-`, ''),
+    );
   return new Map(
     claims
       .map(claim => [ordinalOfClaim(claim), claim] as const)

@@ -4,11 +4,12 @@ import type { EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
+import type { ControllerParts } from './Builder';
 import { ClusterMemory } from './ClusterMemory';
 import { ConfigRollouts } from './config/ConfigRollouts';
 import { HostObjects } from './HostObjects';
 import { LeaderLease } from './LeaderLease';
-import { ControllerParts, Reconciler } from './Reconciler';
+import { Reconciler } from './Reconciler';
 import { WorkQueue, WorkResult } from './WorkQueue';
 
 // Runs mostly wait on the network, so a few dead tenants leave room for the rest.
@@ -22,6 +23,7 @@ function intent({ metadata }: EdgeCluster): unknown {
     metadata.generation,
     metadata.deletionTimestamp,
     metadata.finalizers,
+    metadata.annotations,
   ];
 }
 
@@ -60,7 +62,7 @@ async function lead(
   async function run(name: string): Promise<WorkResult> {
     const cluster = host.cached(name);
     if (memories.get(name)?.uid !== cluster?.metadata.uid) {
-      memories.get(name)?.memory.stopWatching();
+      memories.get(name)?.memory.close();
       memories.delete(name);
     }
     // While the host cannot be listed, the cache is no ground to act on. Its return enqueues everything.
@@ -89,7 +91,7 @@ async function lead(
   }
   unsubscribe();
   await queue.stop();
-  memories.forEach(({ memory }) => memory.stopWatching());
+  memories.forEach(({ memory }) => memory.close());
 }
 
 /** Competes for a host's Lease, and reconciles the host while holding it. */

@@ -4,6 +4,7 @@ import { errorMessage } from '../util/errorMessage';
 import {
   BRIEFLY,
   isUsable,
+  PassingType,
   stalled,
   Step,
   StepContext,
@@ -19,11 +20,10 @@ import { endpointStep } from './steps/endpointStep';
 import { identityStep } from './steps/identityStep';
 import { namespaceStep } from './steps/namespaceStep';
 import { serverStep } from './steps/serverStep';
-import { sleepStep } from './steps/sleepStep';
 import { workersStep } from './steps/workersStep';
 
-const ALWAYS: Step[] = [namespaceStep, identityStep, endpointStep];
-const AWAKE: Step[] = [
+export const ALWAYS: Step[] = [namespaceStep, identityStep, endpointStep];
+export const AWAKE: Step[] = [
   datastoreStep,
   serverStep,
   accessStep,
@@ -33,7 +33,7 @@ const AWAKE: Step[] = [
 ];
 
 /** A step that could not run, because one that it needs is not done, has no result. */
-export type StepResults = Map<StageType, StepResult>;
+export type StepResults = Map<StageType | PassingType, StepResult>;
 
 export function resultOfError(error: unknown): Waiting {
   if (isKubeError(error, 403) && /cannot \w+ resource/.test(error.message)) {
@@ -50,27 +50,38 @@ export function resultOfError(error: unknown): Waiting {
   );
 }
 
-/** Runs every step whose needs are met, so that one wait does not hold up what is independent of it. */
-export async function runSteps(
-  context: StepContext,
-): Promise<{ results: StepResults; failed: boolean }> {
-  const results: StepResults = new Map();
-  let failed = false;
-  const rest = context.plan.spec.sleeping ? [sleepStep] : AWAKE;
-  for (const step of [...ALWAYS, ...rest]) {
-    if (step.needs.every(need => isUsable(results.get(need)))) {
-      try {
-        results.set(step.condition, await step.run(context));
-      } catch (error) {
-        context.signal.throwIfAborted();
-        context.host.logger.warn(`A step failed: ${errorMessage(error)}`, {
-          cluster: context.plan.name,
-          step: step.condition,
-        });
-        results.set(step.condition, resultOfError(error));
-        failed = true;
+/** The steps of one reconcile, and what came of them. */
+export class StepRunner {
+  readonly results: StepResults = new Map();
+  /** Something has thrown, and is to be retried with back-off. */
+  failed = false;
+
+  constructor(readonly context: StepContext) {}
+
+  /** Runs every step whose needs are met, so that one wait does not hold up what is independent of it. */
+  async run(...steps: Step[]): Promise<void> {
+    for (const step of steps) {
+      if (step.needs.every(need => isUsable(this.results.get(need)))) {
+        this.results.set(
+          step.condition,
+          await this.attempt(step.condition, () => step.run(this.context)),
+        );
       }
     }
   }
-  return { results, failed };
+
+  async attempt<T>(name: string, work: () => Promise<T>): Promise<T | Waiting> {
+    const { signal, host, plan } = this.context;
+    try {
+      return await work();
+    } catch (error) {
+      signal.throwIfAborted();
+      host.logger.warn(`A step failed: ${errorMessage(error)}`, {
+        cluster: plan.name,
+        step: name,
+      });
+      this.failed = true;
+      return resultOfError(error);
+    }
+  }
 }

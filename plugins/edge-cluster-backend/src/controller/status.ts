@@ -7,10 +7,11 @@ import {
   clusterId,
   clusterNamespace,
   EdgeCluster,
+  hasBeenReady,
   StoredStatus,
 } from '../model/EdgeCluster';
 import type { StepResults } from './runSteps';
-import { Details, isUsable, Waiting } from './Step';
+import { Details, isUsable, PASSING_TYPES, Waiting } from './Step';
 
 type State = Pick<Condition, 'status' | 'reason' | 'message'>;
 
@@ -59,18 +60,17 @@ function conditionOf(
   };
 }
 
-function phaseOf(
-  { metadata, status }: EdgeCluster,
-  { isStalled, planned }: Cause,
-): Phase {
+function phaseOf(cluster: EdgeCluster, { isStalled, planned }: Cause): Phase {
+  const { metadata, status } = cluster;
   if (metadata.deletionTimestamp) {
     return 'Deleting';
   }
-  if (!status?.firstReadyAt) {
+  if (!status || !hasBeenReady(cluster)) {
     return isStalled ? 'Failed' : 'Provisioning';
   }
   const isChanging =
     planned ||
+    Boolean(status.work) ||
     status.phase === 'Updating' ||
     status.readyGeneration !== metadata.generation;
   return !isStalled && isChanging ? 'Updating' : 'Degraded';
@@ -138,6 +138,17 @@ function clockOf(
     : { since: now.toISOString(), patienceMs, generation };
 }
 
+/** In milliseconds. With none left, the wait is a stall. */
+export function patienceLeft(
+  cluster: EdgeCluster,
+  type: string,
+  wait: Waiting,
+  now: Date,
+): number {
+  const { since } = clockOf(cluster, type, wait, now);
+  return Date.parse(since) + wait.patienceMs - now.getTime();
+}
+
 export function statusAfterSteps(
   cluster: EdgeCluster,
   results: StepResults,
@@ -148,7 +159,11 @@ export function statusAfterSteps(
   const waits: Cause[] = [];
   const rechecks: number[] = [];
   const clocks: Clocks = {};
-  for (const { type } of CLUSTER_STAGES) {
+  const types = [
+    ...PASSING_TYPES.filter(type => results.has(type)),
+    ...CLUSTER_STAGES.map(({ type }) => type),
+  ];
+  for (const type of types) {
     const result = results.get(type);
     rechecks.push(result?.recheckInMs ?? Infinity);
     if (result?.outcome === 'waiting') {
@@ -159,8 +174,7 @@ export function statusAfterSteps(
         now,
       );
       clocks[type] = clockOf(cluster, type, result, now);
-      const patienceLeftMs =
-        Date.parse(clocks[type].since) + result.patienceMs - now.getTime();
+      const patienceLeftMs = patienceLeft(cluster, type, result, now);
       parts.push(part);
       waits.push({ ...result, isStalled: patienceLeftMs <= 0 });
       rechecks.push(patienceLeftMs > 0 ? patienceLeftMs : Infinity);

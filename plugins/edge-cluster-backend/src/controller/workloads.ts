@@ -10,7 +10,7 @@ import {
   statefulSet,
 } from '../distributions/common/statefulSet';
 import { Kinds } from '../kube/objects';
-import { secretFiles, secretManifest } from '../kube/secrets';
+import { Files, secretFiles, secretManifest } from '../kube/secrets';
 import { Component, podName } from '../model/names';
 import { certificateFiles, expiryOf } from '../pki/certificates';
 import { hashOf } from '../util/json';
@@ -32,13 +32,12 @@ function claimTemplatesOf(
   }));
 }
 
-/** Applies a component's Secret and StatefulSet. Its pods are outdated when the Secret or `epoch` changes. */
-export async function ensureWorkload(
-  { plan, objects, found }: StepContext,
+/** Applies a component's Secret, and returns the certificates in it. */
+export async function ensureFiles(
+  { plan, objects }: StepContext,
   component: Component,
   workload: Workload,
-  epoch?: unknown,
-): Promise<RunningSet> {
+): Promise<Files> {
   const metadata = hostMetadata(plan, component);
   const certificates = await certificateFiles(
     workload.certificates,
@@ -46,6 +45,19 @@ export async function ensureWorkload(
   );
   const files = { ...workload.files, ...certificates };
   await objects.ensure(secretManifest(metadata, files));
+  return certificates;
+}
+
+/** Applies a component's Secret and StatefulSet. Its pods are outdated when the Secret or `epoch` changes. */
+export async function ensureWorkload(
+  context: StepContext,
+  component: Component,
+  workload: Workload,
+  epoch?: unknown,
+): Promise<RunningSet> {
+  const { plan, objects, found } = context;
+  const metadata = hostMetadata(plan, component);
+  const certificates = await ensureFiles(context, component, workload);
   found.certificateExpiries = [
     ...(found.certificateExpiries ?? []),
     ...Object.keys(workload.certificates).map(name =>

@@ -22,6 +22,10 @@ export interface ClusterPlan {
   profile: Profile;
   host: HostConfig;
   addons: WantedAddon[];
+  /** How the datastore's volumes are named. */
+  dataVolume: string;
+  /** Its Services lead nowhere, so that no client can write to it. */
+  isClosed?: boolean;
 }
 
 export function hasExternalCloudProvider({ addons }: ClusterPlan): boolean {

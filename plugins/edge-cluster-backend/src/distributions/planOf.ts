@@ -4,6 +4,8 @@ import type { Settings } from '../config/readSettings';
 import { wantedAddons } from '../model/addonCatalog';
 import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
 import { notOnOffer } from '../model/invalid';
+import { isArriving } from '../model/operations';
+import { DATA_VOLUME } from './common/containers';
 import type { ClusterPlan } from './Distribution';
 
 export function planOf(
@@ -29,5 +31,7 @@ export function planOf(
     },
     host,
     addons: wantedAddons(name, spec, settings),
+    dataVolume: cluster.status?.dataVolume ?? DATA_VOLUME,
+    isClosed: isArriving(cluster),
   };
 }

@@ -1,6 +1,7 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { HostConfig } from '../config/hostSchema';
 import { hostTransport } from '../kube/hostTransport';
+import { unless } from '../kube/KubeApiError';
 import { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
 import {
@@ -89,6 +90,23 @@ export class Host {
       name,
       namespace: this.config.namespace,
     });
+  }
+
+  /** Sets annotations, and removes those that are null. Undefined if the object has changed since it was read. */
+  async annotate(
+    { metadata: { name, resourceVersion } }: EdgeCluster,
+    annotations: Record<string, string | null>,
+  ): Promise<EdgeCluster | undefined> {
+    const patched = await unless(
+      409,
+      this.client.patch<EdgeCluster>(this.clusterPath(name), {
+        metadata: { resourceVersion, annotations },
+      }),
+    );
+    if (patched) {
+      this.clusters.observe(patched);
+    }
+    return patched;
   }
 
   clusterManifest(

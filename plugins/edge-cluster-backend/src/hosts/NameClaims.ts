@@ -73,6 +73,24 @@ export class NameClaims {
     );
   }
 
+  /** Takes the name from one host for another, whether or not the first still has an object of that name. */
+  async handOver(
+    name: string,
+    from: Host,
+    to: Host,
+    uid: string = '',
+  ): Promise<void> {
+    const existing = await this.store.get(name);
+    if (existing?.host === from.name) {
+      await this.store.replace(existing, {
+        ...existing,
+        host: to.name,
+        uid,
+        claimed_at: Date.now(),
+      });
+    }
+  }
+
   /** Gives up a claim whose object was never made. */
   async withdraw(name: string, host: Host): Promise<void> {
     await this.store.remove({ name, host: host.name, uid: '' });

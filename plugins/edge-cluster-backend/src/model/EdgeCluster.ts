@@ -1,4 +1,5 @@
 import {
+  backupIdSchema,
   ClusterSpec,
   ClusterSpecInput,
   clusterSpecSchema,
@@ -7,7 +8,14 @@ import {
 import { z } from 'zod';
 import { podNetworkSchema } from '../config/profileSchema';
 import type { KubeObject, ResourceType } from '../kube/objects';
-import { hashOf } from '../util/json';
+import { hashOf, parseJson } from '../util/json';
+import { clusterIdOf } from './backupIds';
+import {
+  backupsRecordSchema,
+  Origin,
+  originSchema,
+  workSchema,
+} from './storedWork';
 
 export const API_GROUP = 'edgecluster.dev';
 export const API_VERSION = 'v1alpha1';
@@ -21,6 +29,8 @@ export const EDGE_CLUSTER: ResourceType = {
 /** Holds an object back until all that its cluster owns is gone. */
 export const FINALIZER = `${API_GROUP}/cleanup`;
 
+export const ORIGIN_ANNOTATION = `${API_GROUP}/origin`;
+
 /** The parts of a spec that are fixed, that change only one way, or whose defaults must not drift. */
 export const acceptedSpecSchema = clusterSpecSchema.pick({
   host: true,
@@ -29,6 +39,7 @@ export const acceptedSpecSchema = clusterSpecSchema.pick({
   storage: true,
   exposure: true,
   network: true,
+  fromBackup: true,
 });
 export type AcceptedSpec = Pick<
   ClusterSpec,
@@ -41,6 +52,26 @@ export const storedStatusSchema = clusterStatusSchema.extend({
   acceptedSpec: acceptedSpecSchema
     .optional()
     .describe('From the last spec that was acted on.'),
+  appliedVersion: z
+    .string()
+    .optional()
+    .describe('What its servers were last told to run.'),
+  backups: backupsRecordSchema.optional(),
+  createdAt: z
+    .string()
+    .optional()
+    .describe('For a cluster that is older than its object.'),
+  dataVolume: z
+    .string()
+    .optional()
+    .describe(
+      "How the datastore's volumes are named. A restore makes new ones.",
+    ),
+  operationKey: z
+    .string()
+    .optional()
+    .describe('Recognises a repeat of the request for the operation.'),
+  work: workSchema.optional().describe('How far the running operation is.'),
   config: z
     .object({
       revision: z.string().describe('Of the config that it has been given.'),
@@ -102,11 +133,56 @@ export interface EdgeCluster extends KubeObject {
   status?: StoredStatus;
 }
 
-/** Comes from the object's random UID, so it exists from the object's first moment and no copy shares it. */
+/** Undefined if it is absent or malformed. */
+export function annotationOf<T>(
+  { metadata }: EdgeCluster,
+  name: string,
+  schema: z.ZodType<T>,
+): T | undefined {
+  const text = metadata.annotations?.[name];
+  return text === undefined
+    ? undefined
+    : schema.safeParse(parseJson(text)).data;
+}
+
+export function originOf(cluster: EdgeCluster): Origin | undefined {
+  return annotationOf(cluster, ORIGIN_ANNOTATION, originSchema);
+}
+
+function recoveredId({
+  spec: { fromBackup },
+}: EdgeCluster): string | undefined {
+  const id =
+    fromBackup?.keepIdentity && backupIdSchema.safeParse(fromBackup.id).data;
+  return id ? clusterIdOf(id) : undefined;
+}
+
+/**
+ * Comes from the object's random UID, so it exists from the object's first moment and no copy shares it.
+ * A cluster that is moved or recovered keeps the one that it had.
+ */
 export function clusterId(cluster: EdgeCluster): string {
-  return cluster.status?.id ?? hashOf(cluster.metadata.uid).slice(0, 12);
+  return (
+    cluster.status?.id ??
+    originOf(cluster)?.clusterId ??
+    recoveredId(cluster) ??
+    hashOf(cluster.metadata.uid).slice(0, 12)
+  );
+}
+
+export function createdAtOf({ metadata, status }: EdgeCluster): string {
+  return status?.createdAt ?? metadata.creationTimestamp;
+}
+
+/** A cluster that has moved has been, on its former host. */
+export function hasBeenReady({ status }: EdgeCluster): boolean {
+  return Boolean(status?.firstReadyAt ?? status?.createdAt);
+}
+
+export function namespaceOfId(id: string): string {
+  return `ec-${id}`;
 }
 
 export function clusterNamespace(cluster: EdgeCluster): string {
-  return `ec-${clusterId(cluster)}`;
+  return namespaceOfId(clusterId(cluster));
 }

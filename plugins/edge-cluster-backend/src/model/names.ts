@@ -26,6 +26,8 @@ export const ADDON_LABEL = `${API_GROUP}/addon`;
 export const IDENTITY_SECRET = 'identity';
 export const APPLIED_CONFIG_SECRET = 'applied-config';
 export const API_SERVICE = 'api';
+/** Turns a snapshot into a volume. */
+export const RESTORE_POD = 'restore';
 
 /** Each is a StatefulSet with a Secret of the same name. */
 export type Component = 'datastore' | 'server' | 'worker';

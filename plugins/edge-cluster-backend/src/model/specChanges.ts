@@ -10,7 +10,7 @@ import { assertUpgrade } from './versions';
 /** The reason of a condition: the host has refused to grow a volume. */
 export const VOLUME_NOT_EXPANDABLE = 'VolumeNotExpandable';
 
-const FIXED_FIELDS = ['host', 'distribution', 'network'] as const;
+const FIXED_FIELDS = ['host', 'distribution', 'network', 'fromBackup'] as const;
 
 export function acceptedPart(spec: AcceptedSpec): AcceptedSpec {
   return Object.fromEntries(
@@ -61,7 +61,9 @@ export function assertMayBecome(
   if (changed) {
     throw invalid(
       changed,
-      `cannot be changed from ${JSON.stringify(from[changed])}`,
+      from[changed] === undefined
+        ? 'can be given only at creation'
+        : `cannot be changed from ${JSON.stringify(from[changed])}`,
     );
   }
   assertUpgrade(spec.version, from.version, status?.version);

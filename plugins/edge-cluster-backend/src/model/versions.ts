@@ -14,7 +14,7 @@ export function minorOf(version: string): number {
   return partsOf(version)[0];
 }
 
-function isOlder(version: string, than: string): boolean {
+export function isOlder(version: string, than: string): boolean {
   const others = partsOf(than);
   const gaps = partsOf(version).map((part, index) => part - others[index]);
   return (gaps.find(gap => gap !== 0) ?? 0) < 0;

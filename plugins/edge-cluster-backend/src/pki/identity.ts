@@ -45,6 +45,14 @@ export async function createIdentityFiles(
   );
 }
 
+/** A clone has its own of everything else, but could not read its Secrets without this. */
+export function withEncryptionKeyOf(
+  source: Record<string, string>,
+  files: Record<string, string>,
+): Record<string, string> {
+  return { ...files, 'encryption-key': readIdentity(source).encryptionKey };
+}
+
 export function readIdentity(files: Record<string, string>): Identity {
   const file = (name: string): string => {
     if (!files[name]) {

@@ -1,11 +1,13 @@
 import { z } from 'zod';
 import type { Settings } from '../config/readSettings';
+import type { BackupService } from '../service/BackupService';
 import type { Caller } from '../service/Caller';
 import type { ClusterReader } from '../service/ClusterReader';
 import type { ClusterService } from '../service/ClusterService';
 import type { DeviceService } from '../service/DeviceService';
 import type { KubeconfigService } from '../service/KubeconfigService';
 import type { ManifestService } from '../service/ManifestService';
+import type { OperationService } from '../service/OperationService';
 import type { ReleaseService } from '../service/ReleaseService';
 import type { TenantService } from '../service/TenantService';
 
@@ -18,6 +20,8 @@ export interface Services {
   devices: DeviceService;
   manifests: ManifestService;
   releases: ReleaseService;
+  backups: BackupService;
+  operations: OperationService;
 }
 
 export interface RouteRequest<Query> {

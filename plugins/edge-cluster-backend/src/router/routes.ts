@@ -1,3 +1,4 @@
+import { BACKUP_ROUTES } from './backupRoutes';
 import { CLUSTER_ROUTES } from './clusterRoutes';
 import { DEPLOY_ROUTES } from './deployRoutes';
 import { DEVICE_ROUTES } from './deviceRoutes';
@@ -10,4 +11,5 @@ export const ROUTES: Route[] = [
   ...KUBECONFIG_ROUTES,
   ...DEVICE_ROUTES,
   ...DEPLOY_ROUTES,
+  ...BACKUP_ROUTES,
 ];

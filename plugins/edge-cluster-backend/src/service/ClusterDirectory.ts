@@ -1,4 +1,9 @@
-import { NotFoundError, ServiceUnavailableError } from '@backstage/errors';
+import {
+  ConflictError,
+  InputError,
+  NotFoundError,
+  ServiceUnavailableError,
+} from '@backstage/errors';
 import {
   Cluster,
   ClusterPage,
@@ -9,9 +14,12 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '../config/readSettings';
+import { allObjects, isListed, objectsWithId } from '../hosts/fleet';
 import type { Host } from '../hosts/Host';
 import type { NameClaims } from '../hosts/NameClaims';
+import { isKubeError } from '../kube/KubeApiError';
 import type { EdgeCluster } from '../model/EdgeCluster';
+import { hasDeparted } from '../model/operations';
 import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
 import { parseLabelSelector } from './labelSelector';
@@ -54,6 +62,15 @@ export function hostUnavailable(
   );
 }
 
+/** Whatever else goes wrong between us and a host is not the caller's doing. */
+export function onHost<T>(host: Host, call: Promise<T>): Promise<T> {
+  return call.catch(error => {
+    throw isKubeError(error, 422)
+      ? new InputError(`Invalid cluster. ${error.message}`)
+      : hostUnavailable(host, error);
+  });
+}
+
 export function noSuchCluster(name: string): NotFoundError {
   return new NotFoundError(`There is no cluster named "${name}"`);
 }
@@ -84,7 +101,10 @@ export class ClusterDirectory {
   /** The hosts on which a cluster of this name has been seen. More than one takes `kubectl apply`. */
   async hostsWith(name: string): Promise<Host[]> {
     await this.warm;
-    return [...this.hosts.values()].filter(host => host.cached(name));
+    return [...this.hosts.values()].filter(host => {
+      const object = host.cached(name);
+      return object && isListed(object, this.hosts);
+    });
   }
 
   async find(name: string): Promise<FoundCluster> {
@@ -97,7 +117,7 @@ export class ClusterDirectory {
         : (await this.claims.holder(name)) ?? seenOn[0];
     const object =
       host && (host.cached(name) ?? (await this.fetch(host, name)));
-    if (!object) {
+    if (!object || !isListed(object, this.hosts)) {
       const unaccounted =
         isName &&
         !this.seenDeleted.has(name) &&
@@ -107,6 +127,28 @@ export class ClusterDirectory {
         : noSuchCluster(name);
     }
     return this.describe(host, object);
+  }
+
+  /** A change is authorised against the owner as of now, not as of the cache. */
+  async fresh(host: Host, name: string): Promise<FoundCluster> {
+    const object = await onHost(host, host.fetch(name));
+    if (!object) {
+      throw noSuchCluster(name);
+    }
+    if (hasDeparted(object)) {
+      throw new ConflictError(
+        `The cluster "${name}" is changing hosts. Try again in a moment.`,
+      );
+    }
+    return this.describe(host, object);
+  }
+
+  /** Every cluster that is in a list, or only the one with this id. */
+  async all(id?: string): Promise<FoundCluster[]> {
+    await this.warm;
+    return (id ? objectsWithId(this.hosts, id) : allObjects(this.hosts))
+      .filter(({ object }) => isListed(object, this.hosts))
+      .map(({ host, object }) => this.describe(host, object));
   }
 
   describe(host: Host, object: EdgeCluster): FoundCluster {
@@ -128,6 +170,7 @@ export class ClusterDirectory {
       .flatMap(host =>
         host.clusters
           .list()
+          .filter(object => isListed(object, this.hosts))
           .map(object => toCluster(object, host, this.settings)),
       )
       .filter(

@@ -1,4 +1,4 @@
-import { ConflictError, InputError } from '@backstage/errors';
+import { ConflictError } from '@backstage/errors';
 import type {
   Cluster,
   ClusterSpec,
@@ -8,7 +8,7 @@ import type { ClusterLimits } from '../hosts/ClusterLimits';
 import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
-import { isKubeError, KubeApiError, unless } from '../kube/KubeApiError';
+import { KubeApiError, unless } from '../kube/KubeApiError';
 import {
   API_GROUP,
   EDGE_CLUSTER,
@@ -23,13 +23,14 @@ import type { Authorizer } from './Authorizer';
 import type { Caller } from './Caller';
 import {
   ClusterDirectory,
-  FoundCluster,
   hostUnavailable,
   noSuchCluster,
+  onHost,
 } from './ClusterDirectory';
 import { describeCreation, describeUpdate } from './describeChange';
 import { noteChange } from './noteChange';
 import { assertAllowed, parseRequest, patchedSpec } from './requestedSpec';
+import type { Seed, Seeds } from './Seeds';
 
 export interface ClusterServiceParts {
   settings: Settings;
@@ -38,6 +39,7 @@ export interface ClusterServiceParts {
   limits: ClusterLimits;
   directory: ClusterDirectory;
   authorizer: Authorizer;
+  seeds: Seeds;
   /** Whether the catalog has a Resource of this name that is not a cluster's. */
   isNameInCatalog(name: string): Promise<boolean>;
 }
@@ -56,15 +58,6 @@ function nameTaken(
   return new ConflictError(`The name "${name}" is taken by ${by}`);
 }
 
-/** Whatever else goes wrong between us and a host is not the caller's doing. */
-function onHost<T>(host: Host, call: Promise<T>): Promise<T> {
-  return call.catch(error => {
-    throw isKubeError(error, 422)
-      ? new InputError(`Invalid cluster. ${error.message}`)
-      : hostUnavailable(host, error);
-  });
-}
-
 /** Changes to clusters: check, authorise, write the desired state, and return. */
 export class ClusterService {
   constructor(private readonly parts: ClusterServiceParts) {}
@@ -74,30 +67,39 @@ export class ClusterService {
     body: unknown,
     options: WriteOptions & { idempotencyKey?: string },
   ): Promise<Cluster> {
-    const { settings, hosts, directory, authorizer } = this.parts;
+    const { settings, hosts, directory, authorizer, seeds } = this.parts;
     const now = Date.now();
-    const { name, ...input } = parseRequest(body, now);
+    const { name, ...asked } = parseRequest(body, now);
+    const seed =
+      asked.fromBackup && (await seeds.admit(caller, asked.fromBackup));
+    const input = { ...seed?.defaults, ...asked };
     const host = hosts.get(input.host ?? settings.defaultHost);
     if (!host) {
       throw notOnOffer('host', String(input.host), hosts.keys());
     }
     const spec = withDefaultExpiry(
-      withDefaults(input, settings, host.config),
+      withDefaults(
+        { ...input, network: { ...seed?.defaults.network, ...asked.network } },
+        settings,
+        host.config,
+      ),
       settings,
       now,
     );
     const standingIn = await authorizer.ask(caller, 'create');
     standingIn({ name, ...spec }).assert('create');
+    seed?.assertFits(spec);
     assertAllowed(name, spec, settings, host);
     assertExpiryAllowed(spec, undefined, settings, now);
 
     const request =
       options.idempotencyKey && hashOf([caller.ref, options.idempotencyKey]);
-    const seenOn = (await directory.hostsWith(name))[0];
-    const object =
-      seenOn === undefined || seenOn === host
-        ? await this.store(host, name, spec, { ...options, request })
-        : undefined;
+    const isElsewhere = (await directory.hostsWith(name)).some(
+      other => other !== host && !seed?.isLostOn(other, name),
+    );
+    const object = isElsewhere
+      ? undefined
+      : await this.store(host, name, spec, { ...options, request, seed });
     if (object) {
       const created = directory.describe(host, object);
       if (!options.dryRun) {
@@ -136,7 +138,7 @@ export class ClusterService {
       'delete',
     );
     for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
-      const current = await this.fresh(host, name);
+      const current = await directory.fresh(host, name);
       const spec = patchedSpec(current, patch, standingIn, settings);
       if (sameJson(spec, current.object.spec)) {
         return current.cluster;
@@ -173,7 +175,7 @@ export class ClusterService {
     const { directory, authorizer } = this.parts;
     const { host } = await directory.find(name);
     const standingIn = await authorizer.ask(caller, 'delete', 'update');
-    const found = await this.fresh(host, name);
+    const found = await directory.fresh(host, name);
     const { object, cluster } = found;
     if (id && id !== cluster.id) {
       throw noSuchCluster(name);
@@ -209,7 +211,7 @@ export class ClusterService {
     host: Host,
     name: string,
     spec: ClusterSpec,
-    options: WriteOptions & { request?: string },
+    options: WriteOptions & { request?: string; seed?: Seed },
   ): Promise<EdgeCluster | undefined> {
     const { limits, isNameInCatalog } = this.parts;
     if (host.clusters.error) {
@@ -222,6 +224,7 @@ export class ClusterService {
     if (await isNameInCatalog(name)) {
       throw nameTaken(name, 'another Resource in the catalog');
     }
+    await options.seed?.reserve(host, name, options);
     return limits.withRoom(
       { name, ...spec },
       () => this.claimAndCreate(host, name, spec, options),
@@ -265,14 +268,5 @@ export class ClusterService {
       host.clusters.observe(object);
     }
     return object;
-  }
-
-  /** A change is authorised against the owner as of now, not as of the cache. */
-  private async fresh(host: Host, name: string): Promise<FoundCluster> {
-    const object = await onHost(host, host.fetch(name));
-    if (!object) {
-      throw noSuchCluster(name);
-    }
-    return this.parts.directory.describe(host, object);
   }
 }

@@ -1,12 +1,19 @@
 import { InputError, NotAllowedError } from '@backstage/errors';
 import {
+  backupClonePermission,
+  backupDeletePermission,
+  backupListPermission,
+  backupRecoverPermission,
   Cluster,
+  clusterBackupPermission,
   clusterCreatePermission,
   clusterDeletePermission,
   clusterDeployPermission,
   clusterInspectPermission,
   clusterJoinPermission,
   clusterListPermission,
+  clusterMovePermission,
+  clusterRestorePermission,
   ClusterPermission,
   clusterUpdatePermission,
   kubeconfigPermissions,
@@ -87,6 +94,43 @@ const RULES = {
     verb: 'have a kubeconfig for',
     roles: ['admin', 'edit', 'view'],
     audience: 'viewers',
+  },
+  backup: {
+    verb: 'back up',
+    permission: clusterBackupPermission,
+    audience: 'managers',
+  },
+  restore: {
+    verb: 'restore',
+    permission: clusterRestorePermission,
+    audience: 'managers',
+  },
+  move: {
+    verb: 'move',
+    permission: clusterMovePermission,
+    audience: 'managers',
+  },
+  listBackups: {
+    verb: 'see the backups of',
+    permission: backupListPermission,
+    audience: 'admins',
+  },
+  deleteBackup: {
+    verb: 'delete a backup of',
+    permission: backupDeletePermission,
+    audience: 'managers',
+  },
+  clone: {
+    verb: 'clone',
+    permission: backupClonePermission,
+    roles: ['admin'],
+    audience: 'admins',
+  },
+  recover: {
+    verb: 'recover',
+    permission: backupRecoverPermission,
+    roles: ['admin'],
+    audience: 'managers',
   },
 } satisfies Record<string, ActionRule>;
 

@@ -32,6 +32,7 @@ const NEW_VALUES: Partial<Record<Field, (spec: ClusterSpec) => string>> = {
     autoscale ? `between ${autoscale.min} and ${autoscale.max}` : `${count}`,
   addons: ({ addons = [] }) =>
     addons.map(({ name }) => name).join(', ') || 'none',
+  backup: ({ backup }) => JSON.stringify(backup ?? {}),
   deletionProtection: ({ deletionProtection }) => `${deletionProtection}`,
 };
 
@@ -48,9 +49,14 @@ export function describeCreation(spec: ClusterSpec): Change {
   const others = spec.access?.length
     ? `, with access for ${describeAccess(spec)}`
     : '';
+  const { id, keepIdentity, sourceIsGone } = spec.fromBackup ?? {};
+  const source = id
+    ? `, as ${keepIdentity ? 'a recovery' : 'a clone'} from the backup ${id}`
+    : '';
+  const word = sourceIsGone ? ', on the word that its source is gone' : '';
   return {
     reason: 'Created',
-    did: `created the cluster for ${spec.owner}${others}`,
+    did: `created the cluster for ${spec.owner}${others}${source}${word}`,
   };
 }
 

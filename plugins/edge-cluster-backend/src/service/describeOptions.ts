@@ -51,6 +51,7 @@ export function describeOptions(settings: Settings): Options {
     chartRepositories: Object.entries(settings.helm.repositories).map(
       ([name, { url }]) => ({ name, url }),
     ),
+    backups: Boolean(settings.backups),
     limits: settings.limits,
   };
 }

@@ -13,12 +13,15 @@ import { distributionOf } from '../distributions';
 import { assertServersReachable } from '../distributions/common/serverAddresses';
 import type { Host } from '../hosts/Host';
 import { wantedAddons } from '../model/addonCatalog';
+import { assertBackupsPossible } from '../model/backupRules';
+import type { EdgeCluster } from '../model/EdgeCluster';
 import {
   assertExpiryAllowed,
   hastensDeletion,
   withoutTtl,
 } from '../model/expiryRules';
 import { invalid } from '../model/invalid';
+import { pendingRequest } from '../model/operations';
 import {
   acceptedPart,
   assertMayBecome,
@@ -98,6 +101,26 @@ export function assertAllowed(
   assertOffered(spec, settings, host.config);
   assertServersReachable(distributionOf(spec, settings.distributions), spec);
   wantedAddons(name, spec, settings);
+  assertBackupsPossible(spec, settings, before);
+}
+
+/** A cluster that is being filled may need a change in order to come up, so only those that have something to go back to are held. */
+function assertSettled(object: EdgeCluster): void {
+  const { work, operation } = object.status ?? {};
+  const running =
+    pendingRequest(object) ??
+    (work?.kind === 'restore' || work?.kind === 'leave'
+      ? operation
+      : undefined);
+  if (running) {
+    throw new ConflictError(
+      `The cluster "${
+        object.metadata.name
+      }" has a ${running.type.toLowerCase()} under way. Until that ends, only ${GUARD_FIELDS.join(
+        ', ',
+      )} can change.`,
+    );
+  }
 }
 
 /** The spec that a patch gives, once it has been checked and authorised. */
@@ -135,6 +158,7 @@ export function patchedSpec(
   if (
     changedFields(cluster, spec).some(field => !GUARD_FIELDS.includes(field))
   ) {
+    assertSettled(object);
     assertAllowed(name, spec, settings, host, cluster);
   } else if (spec.owner !== cluster.owner) {
     assertMayHaveWorkers(spec, host.config);

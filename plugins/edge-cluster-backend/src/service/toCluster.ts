@@ -5,7 +5,14 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import type { Host } from '../hosts/Host';
-import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
+import {
+  clusterId,
+  clusterNamespace,
+  createdAtOf,
+  EdgeCluster,
+  hasBeenReady,
+} from '../model/EdgeCluster';
+import { operationOf, pendingRequest } from '../model/operations';
 import { withDefaults } from '../model/specRules';
 import { errorMessage } from '../util/errorMessage';
 
@@ -17,9 +24,10 @@ export function entityRefOf(name: string, settings: Settings): string {
 
 /** Overrides a stored status that says nothing about the present. */
 function outdated(
-  { metadata, status }: EdgeCluster,
+  object: EdgeCluster,
   host: Host,
 ): Pick<ClusterStatus, 'phase' | 'message'> | undefined {
+  const { metadata, status } = object;
   if (host.clusters.error) {
     return {
       phase: 'Unknown',
@@ -38,9 +46,12 @@ function outdated(
       ? undefined
       : { phase: 'Deleting', message };
   }
-  if (status?.observedGeneration !== metadata.generation) {
+  if (
+    status?.observedGeneration !== metadata.generation ||
+    pendingRequest(object)
+  ) {
     return {
-      phase: status?.firstReadyAt ? 'Updating' : 'Provisioning',
+      phase: hasBeenReady(object) ? 'Updating' : 'Provisioning',
       message,
     };
   }
@@ -53,7 +64,7 @@ export function toCluster(
   host: Host,
   settings: Settings,
 ): Cluster {
-  const { name, creationTimestamp, generation } = object.metadata;
+  const { name, generation } = object.metadata;
   const stored = Object.fromEntries(
     PUBLIC_STATUS_FIELDS.map(field => [field, object.status?.[field]]),
   );
@@ -68,13 +79,14 @@ export function toCluster(
     host: host.name,
     id: clusterId(object),
     entityRef: entityRefOf(name, settings),
-    createdAt: creationTimestamp,
+    createdAt: createdAtOf(object),
     generation,
     status: {
       ...(stored as ClusterStatus),
       observedGeneration: object.status?.observedGeneration ?? 0,
       conditions: object.status?.conditions ?? [],
       namespace: clusterNamespace(object),
+      operation: operationOf(object),
       ...outdated(object, host),
     },
   };

@@ -9,9 +9,12 @@ import { tenantTransport } from '../kube/tenantTransport';
 import type { KeyPair } from '../pki/certificates';
 import type { HostPort } from '../util/addresses';
 import { checked } from '../util/untrusted';
+import { snapshotBytes } from './snapshotStream';
 
 const READ_TIMEOUT_MS = 4_000;
 const UPKEEP_TIMEOUT_MS = 120_000;
+const SNAPSHOT_TIMEOUT_MS = 60 * 60_000;
+const KEYS_PER_PAGE = 5_000;
 
 // The gateway writes 64-bit numbers as text, and leaves out zero values.
 const id = z.string().default('0');
@@ -39,6 +42,25 @@ const membersSchema = z.object({
 const alarmsSchema = z.object({
   alarms: z.array(z.object({ memberID: id, alarm: z.string() })).default([]),
 });
+
+const rangeSchema = z.object({
+  count: bytes,
+  more: z.boolean().default(false),
+  kvs: z.array(z.object({ key: z.string() })).default([]),
+});
+
+function encoded(key: string): string {
+  return Buffer.from(key).toString('base64');
+}
+
+/** All keys that start with this ASCII text. */
+function under(prefix: string): { key: string; range_end: string } {
+  const next = String.fromCharCode(prefix.charCodeAt(prefix.length - 1) + 1);
+  return {
+    key: encoded(prefix),
+    range_end: encoded(prefix.slice(0, -1) + next),
+  };
+}
 
 export type MemberEntry = z.output<typeof membersSchema>['members'][number];
 export type Alarm = z.output<typeof alarmsSchema>['alarms'][number];
@@ -150,6 +172,63 @@ export class DatastoreMember {
   /** The member serves nothing meanwhile. */
   async defragment(): Promise<void> {
     await this.call('maintenance/defragment', {}, UPKEEP_TIMEOUT_MS);
+  }
+
+  /** Hands `read` the snapshot as it arrives. */
+  snapshot<T>(read: (bytes: AsyncIterable<Buffer>) => Promise<T>): Promise<T> {
+    return this.client.exchange(
+      {
+        method: 'POST',
+        path: '/v3/maintenance/snapshot',
+        body: {},
+        timeoutMs: SNAPSHOT_TIMEOUT_MS,
+      },
+      response => {
+        // Until it is read from, nothing else listens. Reading reports the error too.
+        response.on('error', () => {});
+        return read(snapshotBytes(response)).finally(() => response.destroy());
+      },
+    );
+  }
+
+  async count(prefix: string): Promise<number> {
+    const answer = await this.call('kv/range', {
+      ...under(prefix),
+      count_only: true,
+    });
+    return checked(rangeSchema, answer, 'count of keys').count;
+  }
+
+  async keys(prefix: string): Promise<string[]> {
+    const keys: string[] = [];
+    for (let more = true; more; ) {
+      const after = keys.length > 0 && { key: encoded(`${keys.at(-1)}\0`) };
+      const answer = await this.call('kv/range', {
+        ...under(prefix),
+        ...after,
+        keys_only: true,
+        limit: KEYS_PER_PAGE,
+      });
+      const page = checked(rangeSchema, answer, 'list of keys');
+      keys.push(
+        ...page.kvs.map(({ key }) => Buffer.from(key, 'base64').toString()),
+      );
+      more = page.more && page.kvs.length > 0;
+    }
+    return keys;
+  }
+
+  /** Writes an empty value, which takes one revision. */
+  async touch(key: string): Promise<void> {
+    await this.call('kv/put', { key: encoded(key) });
+  }
+
+  async deleteKey(key: string): Promise<void> {
+    await this.call('kv/deleterange', { key: encoded(key) });
+  }
+
+  async deleteUnder(prefix: string): Promise<void> {
+    await this.call('kv/deleterange', under(prefix), UPKEEP_TIMEOUT_MS);
   }
 
   close(): void {

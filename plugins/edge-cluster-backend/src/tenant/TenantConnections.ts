@@ -132,9 +132,9 @@ export class TenantConnections {
     );
   }
 
-  drop(namespace: string): void {
+  drop(namespace: string, ownerUid: string): void {
     [...this.tenants.keys()]
-      .filter(key => key.startsWith(`${namespace} `))
+      .filter(key => key.startsWith(`${namespace} ${ownerUid} `))
       .forEach(key => this.tenants.delete(key));
   }
 

@@ -39,3 +39,21 @@ export function deadline(ms: number, message: string): AbortSignal {
   setTimeout(() => controller.abort(new Error(message)), ms).unref();
   return controller.signal;
 }
+
+/** Runs `work` up to `tries` times, with a growing pause. */
+export async function retrying<T>(
+  tries: number,
+  signal: AbortSignal,
+  work: () => Promise<T>,
+): Promise<T> {
+  for (let failures = 1; ; failures++) {
+    try {
+      return await work();
+    } catch (error) {
+      if (failures >= tries || signal.aborted) {
+        throw error;
+      }
+      await sleep(backoffMs(failures, 500, 10_000), signal);
+    }
+  }
+}

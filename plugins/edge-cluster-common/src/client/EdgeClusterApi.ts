@@ -51,7 +51,7 @@ export interface WriteOptions extends RequestOptions {
 
 /** @public */
 export interface CreateOptions extends WriteOptions {
-  /** Makes the create safe to repeat: with the same key, it gives the cluster that the first one made. */
+  /** Makes the call safe to repeat: with the same key, it gives what the first one began. */
   idempotencyKey?: string;
 }
 
@@ -154,7 +154,7 @@ export interface EdgeClusterApi {
     query?: RetireOptions,
     options?: RequestOptions,
   ): Promise<RetiredNode>;
-  createBackup(name: string, options?: WriteOptions): Promise<Backup>;
+  createBackup(name: string, options?: CreateOptions): Promise<Backup>;
   listBackups(
     query?: BackupQuery,
     options?: RequestOptions,
@@ -165,13 +165,13 @@ export interface EdgeClusterApi {
   restoreCluster(
     name: string,
     request: RestoreRequest,
-    options?: WriteOptions,
+    options?: CreateOptions,
   ): Promise<Cluster>;
   /** Follow it in the cluster's `status.operation`. */
   moveCluster(
     name: string,
     request: MoveRequest,
-    options?: WriteOptions,
+    options?: CreateOptions,
   ): Promise<Cluster>;
   applyManifests(
     name: string,

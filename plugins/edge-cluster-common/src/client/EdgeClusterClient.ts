@@ -278,7 +278,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
     });
   }
 
-  createBackup(name: string, options?: WriteOptions): Promise<Backup> {
+  createBackup(name: string, options?: CreateOptions): Promise<Backup> {
     return this.#send('POST', clusterPath(name, 'backups'), { ...options });
   }
 
@@ -300,7 +300,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
   restoreCluster(
     name: string,
     request: RestoreRequest,
-    options?: WriteOptions,
+    options?: CreateOptions,
   ): Promise<Cluster> {
     return this.#send('POST', clusterPath(name, 'restore'), {
       ...options,
@@ -311,7 +311,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
   moveCluster(
     name: string,
     request: MoveRequest,
-    options?: WriteOptions,
+    options?: CreateOptions,
   ): Promise<Cluster> {
     return this.#send('POST', clusterPath(name, 'move'), {
       ...options,

@@ -9,7 +9,7 @@ type ConfigRecord = NonNullable<StoredStatus['config']>;
 // Add-ons fail for reasons of their own, and have their own rollouts.
 const JUDGED = ['DatastoreReady', 'ServerReady', 'WorkersReady'];
 
-const NOT_NOW: Refusal = {
+export const NOT_NOW: Refusal = {
   reason: 'RolloutWaiting',
   message: 'A change by the platform team waits until the cluster runs.',
 };
@@ -58,7 +58,7 @@ export async function chooseConfig({
     awaits: JUDGED.filter(part => hasCondition(cluster, part)),
   };
   const refusal =
-    spec.sleeping || !isServing
+    spec.sleeping || !isServing || status?.work
       ? NOT_NOW
       : await rollouts.admit(cluster, revision, () => remember(record));
   return refusal

@@ -5,6 +5,7 @@ import {
   NOT_ADMITTED,
   peerUrl,
 } from '../../distributions/common/datastore';
+import type { Host } from '../../hosts/Host';
 import type { Stored } from '../../kube/objects';
 import { MOST_SERVERS, podName } from '../../model/names';
 import { issueCertificate, KeyPair } from '../../pki/certificates';
@@ -30,27 +31,38 @@ export interface Inspection {
   alarms: Alarm[];
 }
 
+export interface DatastoreAccess {
+  host: Host;
+  namespace: string;
+  ca: KeyPair;
+  signal: AbortSignal;
+}
+
 /** One cluster's datastore, for the length of one reconcile. The caller closes it. */
 export class Datastore {
   private readonly connections = new Map<number, DatastoreMember>();
   private client?: Promise<KeyPair>;
 
   constructor(
-    private readonly context: StepContext,
+    private readonly access: DatastoreAccess,
     readonly pods: Map<number, Stored<V1Pod>>,
-    readonly claims: Map<number, Claim>,
+    readonly claims: Map<number, Claim> = new Map(),
   ) {}
 
   async member(ordinal: number): Promise<DatastoreMember> {
-    const { host, plan, signal } = this.context;
-    const ca = finding(this.context, 'identity').datastoreCa;
+    const { host, namespace, ca, signal } = this.access;
     this.client ??= issueCertificate({ ca, commonName: 'edge-cluster' });
     const credentials = { ...(await this.client), ca: ca.cert };
     const member =
       this.connections.get(ordinal) ??
       new DatastoreMember({
         host,
-        pod: { name: podName('datastore', ordinal), namespace: plan.namespace },
+        pod: {
+          name:
+            this.pods.get(ordinal)?.metadata.name ??
+            podName('datastore', ordinal),
+          namespace,
+        },
         address: { host: memberHost(ordinal), port: CLIENT_PORT },
         credentials,
         signal,
@@ -124,4 +136,10 @@ export class Datastore {
   close(): void {
     this.connections.forEach(member => member.close());
   }
+}
+
+export function datastoreAccess(context: StepContext): DatastoreAccess {
+  const { host, plan, signal } = context;
+  const ca = finding(context, 'identity').datastoreCa;
+  return { host, namespace: plan.namespace, ca, signal };
 }

@@ -22,6 +22,6 @@ export function lostDataTrouble(
         lost.length < replicas
           ? 'What is left may lack the latest writes, so it is not started alone.'
           : 'It is not started empty.'
-      } Put a volume with the data back, or delete the cluster.`,
+      } Put a volume with the data back, restore a backup, or delete the cluster.`,
   );
 }

@@ -3,7 +3,7 @@ import type { DatastoreStatus } from '@edge-cluster/backstage-plugin-edge-cluste
 import { datastoreService } from '../../distributions/common/datastore';
 import { hasCondition } from '../../kube/objects';
 import { errorMessage } from '../../util/errorMessage';
-import { Datastore, Inspection } from '../datastore/Datastore';
+import { Datastore, datastoreAccess, Inspection } from '../datastore/Datastore';
 import { lostDataTrouble } from '../datastore/lostData';
 import {
   removeLeftVolumes,
@@ -177,7 +177,7 @@ export const datastoreStep: Step = {
     const { plan, objects, found } = context;
     await objects.ensure(datastoreService(plan));
     const datastore = new Datastore(
-      context,
+      datastoreAccess(context),
       await podsOf(context, 'datastore'),
       await claimsOf(context, 'datastore'),
     );

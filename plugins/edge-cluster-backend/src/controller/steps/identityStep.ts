@@ -8,7 +8,7 @@ import { hashOf } from '../../util/json';
 import { DONE, stalled, Step, StepContext, Waiting } from '../Step';
 
 const REMEDY =
-  'New keys could not read its data, so none are made. Put the original Secret back, or delete the cluster.';
+  'New keys could not read its data, so none are made. Put the original Secret back, restore a backup, or delete the cluster.';
 
 // A Secret that is put back without our label is not watched.
 const RECHECK_MS = 5_000;
@@ -37,10 +37,11 @@ async function hasHadIdentity({
 async function createIdentity({
   plan,
   objects,
+  found,
 }: StepContext): Promise<Stored<V1Secret>> {
   const secret = secretManifest(
     hostMetadata(plan, IDENTITY_SECRET),
-    await createIdentityFiles(plan.id),
+    found.inheritedIdentity ?? (await createIdentityFiles(plan.id)),
   );
   // Immutable, since an edit to it could not be put back.
   return objects.create<V1Secret>({
@@ -56,7 +57,11 @@ export const identityStep: Step = {
     const { plan, objects, record, found } = context;
     const name = hostMetadata(plan, IDENTITY_SECRET);
     const existing = await objects.find<V1Secret>(Kinds.Secret, name);
-    if (!existing && (await hasHadIdentity(context))) {
+    if (
+      !existing &&
+      !found.inheritedIdentity &&
+      (await hasHadIdentity(context))
+    ) {
       return awaitOriginal('IdentityLost', plan.namespace, 'is gone');
     }
     const secret = existing ?? (await createIdentity(context));

@@ -11,6 +11,7 @@ import {
 } from '../pods';
 import {
   changing,
+  DONE,
   finding,
   Step,
   StepContext,
@@ -139,6 +140,10 @@ export const serverStep: Step = {
     }
     if (trouble && serving.length === 0) {
       return trouble;
+    }
+    // No Service leads to them, so their own probes of /readyz must do.
+    if (plan.isClosed) {
+      return trouble ?? DONE;
     }
     const unreachable = await connect(context);
     if (unreachable) {

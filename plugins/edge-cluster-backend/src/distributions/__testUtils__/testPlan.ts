@@ -20,5 +20,6 @@ export function testPlan(
     addons: wantedAddons('store-042', spec, settings),
     profile: settings.profiles.get(spec.profile) as Profile,
     host,
+    dataVolume: 'data',
   };
 }

@@ -2,6 +2,7 @@ import type { V1Node, V1Service } from '@kubernetes/client-node';
 import { isIPv4, isIPv6 } from 'node:net';
 import { hasCondition, Kinds, Manifest, manifest } from '../../kube/objects';
 import { API_SERVICE, podName, SERVER_PORT } from '../../model/names';
+import { ARRIVING_ANNOTATION } from '../../model/operations';
 import {
   addressInRange,
   HostPort,
@@ -37,6 +38,8 @@ export function apiService(
         loadBalancerClass: type === 'LoadBalancer' ? balancerClass : undefined,
         selector: {
           ...componentLabels('server'),
+          // No pod has this label.
+          ...(plan.isClosed && { [ARRIVING_ANNOTATION]: 'closed' }),
           ...(ordinal !== undefined && {
             'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
           }),

@@ -6,7 +6,6 @@ import type { Identity } from '../../pki/identity';
 import type { ClusterPlan, Workload } from '../Distribution';
 import {
   commandLine,
-  DATA_VOLUME,
   fieldEnvVar,
   filePath,
   probes,
@@ -19,7 +18,7 @@ export const DEFAULT_DATASTORE_IMAGE = 'registry.k8s.io/etcd:3.6.5-0';
 export const CLIENT_PORT = 2379;
 export const PEER_PORT = 2380;
 const HEALTH_PORT = 2381;
-const DATA_DIR = '/var/lib/etcd';
+export const DATA_DIR = '/var/lib/etcd';
 const GIB = 1024 ** 3;
 const LARGEST_QUOTA = 8 * GIB;
 const LOGS_BYTES = GIB / 4;
@@ -147,7 +146,7 @@ export function datastoreWorkload(
         envFrom: [{ secretRef: { name: ADMISSION_SECRET } }],
         resources: plan.profile.resources.datastore,
         securityContext: RESTRICTED,
-        volumeMounts: [{ name: DATA_VOLUME, mountPath: DATA_DIR }],
+        volumeMounts: [{ name: plan.dataVolume, mountPath: DATA_DIR }],
         // A restart mends neither a lost quorum nor a full database.
         ...probes(
           { port: HEALTH_PORT },

@@ -130,13 +130,20 @@ function shapeOf(
   return shapes[component];
 }
 
-function claimTemplate(
+export function volumeName(component: Component, plan: ClusterPlan): string {
+  return component === 'datastore' ? plan.dataVolume : DATA_VOLUME;
+}
+
+export function claimTemplate(
   component: Component,
   plan: ClusterPlan,
   storage: string,
 ): V1PersistentVolumeClaim {
   return {
-    metadata: { name: DATA_VOLUME, labels: componentLabels(component) },
+    metadata: {
+      name: volumeName(component, plan),
+      labels: componentLabels(component),
+    },
     spec: {
       accessModes: ['ReadWriteOnce'],
       storageClassName: plan.profile.storageClassName,

@@ -1,0 +1,207 @@
+import type { UrlReaderService } from '@backstage/backend-plugin-api';
+import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Secret } from '@kubernetes/client-node';
+import { distributionOf } from '../distributions';
+import { planOf } from '../distributions/planOf';
+import { hasCondition, Kinds } from '../kube/objects';
+import { secretFiles } from '../kube/secrets';
+import { heldVersion } from '../model/backupRules';
+import { clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
+import { APPLIED_CONFIG_SECRET } from '../model/names';
+import { runningBackup } from '../model/operations';
+import type { TenantConnections } from '../tenant/TenantConnections';
+import { AddonSources } from './addons/AddonSources';
+import { Rollouts } from './addons/Rollouts';
+import { upgradeWait } from './backups/dueBackup';
+import type { ClusterMemory } from './ClusterMemory';
+import type { ClusterWriter } from './ClusterWriter';
+import {
+  currentConfig,
+  readConfigFiles,
+  seenThrough,
+} from './config/AppliedConfig';
+import {
+  chooseConfig,
+  ConfigChoice,
+  NOT_NOW,
+  settled,
+} from './config/chooseConfig';
+import type { ConfigRollouts } from './config/ConfigRollouts';
+import { hasExpired, keptMessage } from './Expiry';
+import type { HostObjects } from './HostObjects';
+import { Operations, Progress } from './operations/Operations';
+import type { OperationParts } from './operations/Stage';
+import { ALWAYS, AWAKE, StepResults, StepRunner } from './runSteps';
+import { statusAfterSteps } from './status';
+import { changing, Details, RECORDED, StepContext } from './Step';
+import { sleepStep } from './steps/sleepStep';
+import type { WorkResult } from './WorkQueue';
+
+export interface ControllerParts extends OperationParts {
+  tenants: TenantConnections;
+  reader: UrlReaderService;
+}
+
+export interface Built extends WorkResult {
+  cluster: EdgeCluster;
+  results: StepResults;
+}
+
+/** Runs the steps for a spec that has been checked, and writes what came of them to the status. */
+export class Builder {
+  private readonly sources: AddonSources;
+  private readonly rollouts: Rollouts;
+  private readonly operations: Operations;
+
+  constructor(
+    private readonly parts: ControllerParts,
+    private readonly objects: HostObjects,
+    private readonly writer: ClusterWriter,
+    private readonly configRollouts: ConfigRollouts,
+    private readonly signal: AbortSignal,
+  ) {
+    const { host, reader, settings } = parts;
+    this.sources = new AddonSources(host, reader, settings.addonCheckMs);
+    this.rollouts = new Rollouts(host, settings.addonBatchSize);
+    this.operations = new Operations(parts, writer);
+  }
+
+  async build(
+    adopted: EdgeCluster,
+    spec: ClusterSpec,
+    memory: ClusterMemory,
+  ): Promise<Built> {
+    const [context, choice] = await this.contextFor(
+      await this.operations.begin(adopted),
+      spec,
+      memory,
+    );
+    const { cluster, plan, details, record } = context;
+    const steps = new StepRunner(context);
+    const progress = await this.runSteps(
+      steps,
+      plan.spec.version !== spec.version,
+    );
+    const { status, recheckInMs } = statusAfterSteps(
+      cluster,
+      steps.results,
+      new Date(),
+      details,
+    );
+    await this.writer.writeStatus(cluster, {
+      ...status,
+      ...record,
+      ...progress?.fields,
+      // Each stage has its own patience.
+      ...(progress?.hasMoved && { waits: undefined }),
+      appliedVersion: plan.spec.version,
+      config: settled(choice.record, status),
+    });
+    // The config was chosen before it served, so it has yet to ask for its turn.
+    const hasWoken =
+      choice.refusal === NOT_NOW &&
+      !hasCondition(cluster, 'ServerReady') &&
+      hasCondition({ status }, 'ServerReady');
+    return {
+      cluster,
+      results: steps.results,
+      failed: steps.failed,
+      againInMs: progress?.hasMoved || hasWoken ? 0 : recheckInMs,
+    };
+  }
+
+  private async runSteps(
+    steps: StepRunner,
+    holdsUpgrade: boolean,
+  ): Promise<Progress | undefined> {
+    const { cluster, plan } = steps.context;
+    const { operation, work } = cluster.status ?? {};
+    if (operation && work) {
+      return this.operations.advance(steps, operation, work);
+    }
+    if (plan.spec.sleeping && !runningBackup(cluster)) {
+      await steps.run(...ALWAYS, sleepStep);
+      return undefined;
+    }
+    await steps.run(...ALWAYS, ...AWAKE);
+    if (plan.spec.sleeping) {
+      steps.results.set(
+        'BackupDone',
+        changing('BackingUp', 'Going to sleep once its backup is done.'),
+      );
+    } else if (holdsUpgrade) {
+      steps.results.set('BackupDone', upgradeWait(cluster, new Date()));
+    }
+    return undefined;
+  }
+
+  private async contextFor(
+    given: EdgeCluster,
+    asked: ClusterSpec,
+    memory: ClusterMemory,
+  ): Promise<[StepContext, ConfigChoice]> {
+    const { settings, host, tenants, auditor } = this.parts;
+    let cluster = given;
+    const applied = readConfigFiles(
+      secretFiles(
+        await this.objects.get<V1Secret>(Kinds.Secret, {
+          name: APPLIED_CONFIG_SECRET,
+          namespace: clusterNamespace(cluster),
+        }),
+      ),
+    );
+    // The version that it stays at may no longer be on offer, so its images come from the cluster's own copy.
+    const held = applied &&
+      applied.version === heldVersion(cluster, settings) && {
+        version: applied.version,
+        distributions: applied.distributions,
+      };
+    const current = { ...currentConfig(asked, settings, host.config), ...held };
+    const spec = { ...asked, version: current.version };
+    const choice = await chooseConfig({
+      cluster,
+      current,
+      applied,
+      rollouts: this.configRollouts,
+      remember: async admitted => {
+        cluster = await this.writer.remember(cluster, { config: admitted });
+      },
+    });
+    const { config, refusal } = choice;
+    const details: Details = new Map([['ConfigCurrent', refusal]]);
+    if (hasExpired(cluster) && spec.deletionProtection) {
+      details.set('NotExpired', {
+        reason: 'DeletionProtected',
+        message: keptMessage(String(spec.expiresAt)),
+      });
+    }
+    const context: StepContext = {
+      auditor,
+      cluster,
+      config,
+      holdsRestarts:
+        config.release !== current.release &&
+        cluster.status?.readyGeneration === cluster.metadata.generation,
+      plan: planOf(
+        cluster,
+        spec,
+        ...seenThrough(config, settings, host.config),
+      ),
+      settings,
+      sources: this.sources,
+      rollouts: this.rollouts,
+      details,
+      distribution: distributionOf(spec, config.distributions),
+      host,
+      objects: this.objects,
+      tenants,
+      memory,
+      signal: this.signal,
+      found: {},
+      record: Object.fromEntries(
+        RECORDED.map(field => [field, cluster.status?.[field]]),
+      ),
+    };
+    return [context, choice];
+  }
+}

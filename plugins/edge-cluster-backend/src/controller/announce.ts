@@ -1,0 +1,84 @@
+import type { AuditorService } from '@backstage/backend-plugin-api';
+import type { NotificationService } from '@backstage/plugin-notifications-node';
+import { normalizeOwner } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../config/readSettings';
+import { Change, CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
+import type { Host } from '../hosts/Host';
+import { clusterId, EdgeCluster } from '../model/EdgeCluster';
+import { errorMessage } from '../util/errorMessage';
+import { deadline, untilAborted } from '../util/timing';
+
+export interface Announcers {
+  host: Host;
+  settings: Settings;
+  auditor: AuditorService;
+  notifications: NotificationService;
+}
+
+export interface Notice {
+  title: string;
+  description: string;
+  topic: string;
+  /** One that is sent again for a cluster takes the place of the first. */
+  scope: string;
+  /** There is then no page to link to, and nothing to do. */
+  isDeleted?: boolean;
+}
+
+const SEND_TIMEOUT_MS = 10_000;
+
+/** Returns whether Backstage has taken the notification. */
+export async function notifyOwners(
+  { host, settings, notifications }: Announcers,
+  cluster: EdgeCluster,
+  { scope, isDeleted, ...words }: Notice,
+): Promise<boolean> {
+  const { name } = cluster.metadata;
+  const sending = notifications.send({
+    recipients: {
+      type: 'entity',
+      entityRef: normalizeOwner(cluster.spec.owner) ?? cluster.spec.owner,
+    },
+    payload: {
+      ...words,
+      link: isDeleted
+        ? undefined
+        : `/catalog/${settings.catalog.namespace}/resource/${name}`,
+      severity: isDeleted ? 'normal' : 'high',
+      scope: `${clusterId(cluster)}/${scope}`,
+    },
+  });
+  try {
+    await untilAborted(sending, deadline(SEND_TIMEOUT_MS, 'no answer'));
+    return true;
+  } catch (error) {
+    host.logger.warn(`Cannot notify the owners: ${errorMessage(error)}`, {
+      cluster: name,
+    });
+    return false;
+  }
+}
+
+/** Tells the auditor and the cluster's events how something that the controller did has ended. */
+export async function recordOutcome(
+  { host, auditor }: Announcers,
+  cluster: EdgeCluster,
+  {
+    eventId,
+    failure,
+    ...change
+  }: Change & { eventId: string; failure?: string },
+): Promise<void> {
+  const event = await auditor.createEvent({
+    eventId,
+    severityLevel: 'high',
+    meta: {
+      caller: CONTROLLER_ACTOR,
+      cluster: cluster.metadata.name,
+      clusterId: clusterId(cluster),
+      change: change.did,
+    },
+  });
+  await (failure ? event.fail({ error: new Error(failure) }) : event.success());
+  await recordChange(host, cluster, CONTROLLER_ACTOR, change);
+}

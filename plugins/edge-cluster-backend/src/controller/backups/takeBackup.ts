@@ -1,0 +1,111 @@
+import type {
+  BackupReason,
+  ClusterSpec,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Secret } from '@kubernetes/client-node';
+import type { BackupStore } from '../../backups/BackupStore';
+import type { Summary } from '../../backups/format';
+import type { Host } from '../../hosts/Host';
+import { Kinds } from '../../kube/objects';
+import { secretFiles } from '../../kube/secrets';
+import {
+  clusterId,
+  clusterNamespace,
+  EdgeCluster,
+} from '../../model/EdgeCluster';
+import { IDENTITY_SECRET } from '../../model/names';
+import { readIdentity } from '../../pki/identity';
+import { lastingKeys } from '../../tenant/storedKeys';
+import { retrying, sleep } from '../../util/timing';
+import { Datastore } from '../datastore/Datastore';
+import type { HostObjects } from '../HostObjects';
+import { isReady, podsOf } from '../pods';
+import { belongsTo } from '../steps/namespaceStep';
+
+export interface BackupJob {
+  store: BackupStore;
+  host: Host;
+  objects: HostObjects;
+  cluster: EdgeCluster;
+  /** With the version that has written the data. */
+  spec: ClusterSpec;
+  run: { id: string; reason: BackupReason; createdAt: string };
+}
+
+const TRIES = 3;
+const DATASTORE_PATIENCE_MS = 120_000;
+
+/** It may be waking, or restarting a member. */
+async function awaitDatastore(
+  { objects, cluster }: BackupJob,
+  signal: AbortSignal,
+): Promise<void> {
+  const place = { objects, plan: { namespace: clusterNamespace(cluster) } };
+  const givenUpAt = Date.now() + DATASTORE_PATIENCE_MS;
+  while (![...(await podsOf(place, 'datastore')).values()].some(isReady)) {
+    signal.throwIfAborted();
+    if (Date.now() > givenUpAt) {
+      throw new Error('no member of the datastore is ready');
+    }
+    await sleep(500, signal);
+  }
+}
+
+async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
+  const { store, host, objects, cluster, spec, run } = job;
+  // The backend may have died between storing it and saying so.
+  const stored = await store.open(run.id, signal);
+  if (stored) {
+    return stored.summary;
+  }
+  const namespace = clusterNamespace(cluster);
+  const home = await objects.get(Kinds.Namespace, { name: namespace });
+  const secret = await objects.get<V1Secret>(Kinds.Secret, {
+    name: IDENTITY_SECRET,
+    namespace,
+  });
+  if (!home || !belongsTo(home, cluster) || !secret) {
+    throw new Error('its identity Secret is missing');
+  }
+  const identity = secretFiles(secret);
+  const datastore = new Datastore(
+    { host, namespace, ca: readIdentity(identity).datastoreCa, signal },
+    await podsOf({ objects, plan: { namespace } }, 'datastore'),
+  );
+  try {
+    // The leader, after a read through the quorum, has every write that was acknowledged.
+    const etcd = await datastore.member((await datastore.inspect()).leader);
+    const contents = {
+      spec,
+      identity,
+      podNetwork: cluster.status?.podNetwork,
+      lastingKeys: await lastingKeys(etcd),
+      revision: Number((await etcd.status()).revision),
+    };
+    const draft = {
+      ...run,
+      cluster: cluster.metadata.name,
+      clusterId: clusterId(cluster),
+      owner: spec.owner,
+      distribution: spec.distribution,
+      version: spec.version,
+    };
+    return await etcd.snapshot(bytes =>
+      store.save(draft, contents, bytes, signal),
+    );
+  } finally {
+    datastore.close();
+  }
+}
+
+/** Streams the datastore's snapshot to the store. Safe to repeat with one id. */
+export async function takeBackup(
+  job: BackupJob,
+  signal: AbortSignal,
+): Promise<Summary> {
+  await awaitDatastore(job, signal);
+  return retrying(TRIES, signal, async () => {
+    const endTurn = await job.store.transfers.take(signal);
+    return attempt(job, signal).finally(endTurn);
+  });
+}

@@ -1,0 +1,184 @@
+import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { DATA_VOLUME } from '../../distributions/common/containers';
+import { quotaBytes } from '../../distributions/common/datastore';
+import { Kinds } from '../../kube/objects';
+import { setOf } from '../pods';
+import { ALWAYS, AWAKE } from '../runSteps';
+import { Waiting, waiting } from '../Step';
+import { datastoreStep } from '../steps/datastoreStep';
+import { serverStep } from '../steps/serverStep';
+import { stopPods } from '../stopPods';
+import {
+  reissueLegacyTokens,
+  removeUnusedVolumes,
+  restartUnknownWorkers,
+} from './afterRestore';
+import { arrivalEnd } from './arrivalStages';
+import { fillVolume, removeRestorePod } from './fillVolume';
+import { openBackup } from './openBackup';
+import { End, Next, next, obstacleTo, Stage, StageRun } from './Stage';
+
+// These stages fill a new cluster too. Only a restore in place has data to keep serving, and to go back to.
+
+function isInPlace({ work }: StageRun): boolean {
+  return work.kind === 'restore';
+}
+
+function newVolume(run: StageRun): string {
+  return isInPlace(run)
+    ? `${DATA_VOLUME}-${run.operation.id.slice(0, 8)}`
+    : DATA_VOLUME;
+}
+
+/** A StatefulSet cannot change its volumes, so it goes once its pods have. Undefined when all that is done. */
+async function stopControlPlane(run: StageRun): Promise<Waiting | undefined> {
+  const { context, steps } = run;
+  await steps.run(...ALWAYS);
+  const isRestorePodGone = await removeRestorePod(context);
+  const left = await stopPods(context, ['server'], ['datastore']);
+  const set = await setOf(context, 'datastore');
+  if (set && !left) {
+    await context.objects.remove(Kinds.StatefulSet, set.metadata);
+  }
+  return left || set || !isRestorePodGone
+    ? waiting('Stopping', `Waiting for ${left ?? 'the last pods'} to stop.`)
+    : undefined;
+}
+
+/** With members on record, an empty volume cannot found a new datastore. */
+function useData(
+  { context }: StageRun,
+  dataVolume: string,
+  members: number,
+): void {
+  const { record, plan } = context;
+  record.dataVolume = dataVolume;
+  record.datastore = {
+    members,
+    ready: 0,
+    quotaBytes: quotaBytes(parseQuantity(plan.spec.storage.size ?? '')),
+  };
+}
+
+function revert(run: StageRun, failure: string): Next | undefined {
+  return isInPlace(run) ? next('Reverting', { failure }) : undefined;
+}
+
+export const staging: Stage = {
+  doing: 'Checking the backup.',
+  async run(run) {
+    const { context, steps } = run;
+    const { found, record, plan } = context;
+    const source = await openBackup(run);
+    found.inheritedIdentity = 'outcome' in source ? undefined : source.identity;
+    if (isInPlace(run)) {
+      await steps.run(...ALWAYS, ...AWAKE);
+    }
+    if ('outcome' in source) {
+      return source;
+    }
+    if (!isInPlace(run)) {
+      await steps.run(...ALWAYS);
+      record.podNetwork =
+        source.backup.contents.podNetwork ?? record.podNetwork;
+    }
+    const { id, clusterId, completedAt } = source.backup.summary;
+    if (!isInPlace(run) && clusterId === plan.id) {
+      record.lastBackup = { id, completedAt };
+    }
+    return (
+      obstacleTo(run, 'IdentityReady') ??
+      (await fillVolume(run, source.backup, newVolume(run))) ??
+      next('Stopping', {
+        former: {
+          dataVolume: plan.dataVolume,
+          members: record.datastore?.members ?? 1,
+        },
+        ...(isInPlace(run) && { stoppedAt: new Date().toISOString() }),
+      })
+    );
+  },
+  giveUp: (run, failure) =>
+    isInPlace(run) ? next('Cleaning', { failure }) : undefined,
+};
+
+export const stopping: Stage = {
+  doing: 'Changing over to the restored data.',
+  async run(run) {
+    const wait = await stopControlPlane(run);
+    if (wait) {
+      return wait;
+    }
+    useData(run, newVolume(run), 1);
+    return next('Starting');
+  },
+  giveUp: revert,
+};
+
+export const starting: Stage = {
+  doing: 'Starting the servers on the restored data.',
+  async run(run) {
+    const { context, steps, work } = run;
+    await steps.run(...ALWAYS, datastoreStep, serverStep);
+    const obstacle = obstacleTo(run, 'ServerReady');
+    if (obstacle) {
+      return obstacle;
+    }
+    if (context.plan.isClosed) {
+      return next('Arrived');
+    }
+    const downMs = Date.now() - Date.parse(work.stoppedAt ?? '');
+    await (work.kind === 'clone'
+      ? reissueLegacyTokens(context)
+      : restartUnknownWorkers(context));
+    return {
+      ...next('Cleaning'),
+      operation: {
+        downtimeSeconds: work.stoppedAt ? Math.ceil(downMs / 1000) : undefined,
+      },
+    };
+  },
+  giveUp: revert,
+};
+
+export const reverting: Stage = {
+  doing: 'Going back to the former data.',
+  async run(run) {
+    const { dataVolume = DATA_VOLUME, members = 1 } = run.work.former ?? {};
+    const wait = await stopControlPlane(run);
+    if (wait) {
+      return wait;
+    }
+    useData(run, dataVolume, members);
+    return next('Cleaning');
+  },
+};
+
+function end({ work: { kind, failure }, operation }: StageRun): End {
+  const revoked =
+    kind === 'clone'
+      ? ''
+      : ' Every kubeconfig and join token has been revoked.';
+  return failure
+    ? {
+        outcome: 'end',
+        phase: 'Failed',
+        message: `The restore has failed, and the cluster keeps its former data. ${failure}`,
+      }
+    : {
+        outcome: 'end',
+        phase: 'Completed',
+        message: `The cluster has the data of the backup ${operation.backupId}.${revoked}`,
+      };
+}
+
+export const cleaning: Stage = {
+  doing: 'Removing what is no longer needed.',
+  async run(run) {
+    const { context, steps, work } = run;
+    await steps.run(...ALWAYS, ...AWAKE);
+    await removeRestorePod(context);
+    await removeUnusedVolumes(context);
+    return work.kind === 'arrive' ? arrivalEnd(run) : end(run);
+  },
+};

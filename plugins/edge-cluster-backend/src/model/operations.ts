@@ -1,0 +1,89 @@
+import type { Operation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { annotationOf, API_GROUP, EdgeCluster } from './EdgeCluster';
+import {
+  backupRequestSchema,
+  BackupRun,
+  OperationRequest,
+  operationRequestSchema,
+} from './storedWork';
+
+/** Each holds a request until the controller has put it in the status. */
+export const BACKUP_REQUEST_ANNOTATION = `${API_GROUP}/backup-request`;
+export const OPERATION_REQUEST_ANNOTATION = `${API_GROUP}/operation-request`;
+
+/** On the object that a move makes, until the switch. */
+export const ARRIVING_ANNOTATION = `${API_GROUP}/arriving`;
+
+/** It is in no list, and no client can reach its API. */
+export function isArriving({ metadata }: EdgeCluster): boolean {
+  return metadata.annotations?.[ARRIVING_ANNOTATION] !== undefined;
+}
+
+/** Its move can no longer be undone, and its servers never start again. */
+export function hasDeparted({ status }: EdgeCluster): boolean {
+  return ['Switching', 'Leaving'].includes(status?.work?.stage ?? '');
+}
+
+/** A request that the controller has yet to take up. */
+export function pendingRequest(
+  cluster: EdgeCluster,
+): OperationRequest | undefined {
+  const request = annotationOf(
+    cluster,
+    OPERATION_REQUEST_ANNOTATION,
+    operationRequestSchema,
+  );
+  return request?.id === cluster.status?.operation?.id ? undefined : request;
+}
+
+export function toOperation({
+  requestKey: _,
+  ...request
+}: OperationRequest): Operation {
+  return { ...request, phase: 'Running', message: 'Waiting to begin.' };
+}
+
+/** The one that is asked for, under way or last done. */
+export function operationOf(cluster: EdgeCluster): Operation | undefined {
+  const request = pendingRequest(cluster);
+  return request ? toOperation(request) : cluster.status?.operation;
+}
+
+export function isBusy(cluster: EdgeCluster): boolean {
+  return Boolean(cluster.status?.work ?? pendingRequest(cluster));
+}
+
+/** A backup that is asked for, and that the controller has yet to take up. */
+export function pendingBackup(cluster: EdgeCluster): BackupRun | undefined {
+  const request = annotationOf(
+    cluster,
+    BACKUP_REQUEST_ANNOTATION,
+    backupRequestSchema,
+  );
+  return !request ||
+    cluster.status?.backups?.runs.some(({ id }) => id === request.id)
+    ? undefined
+    : { ...request, reason: 'OnDemand', phase: 'Running' };
+}
+
+export function runningBackup({ status }: EdgeCluster): BackupRun | undefined {
+  return status?.backups?.runs.find(({ phase }) => phase === 'Running');
+}
+
+/** Newest first. */
+export function backupRuns(cluster: EdgeCluster): BackupRun[] {
+  const pending = pendingBackup(cluster);
+  return [
+    ...(pending ? [pending] : []),
+    ...(cluster.status?.backups?.runs ?? []),
+  ];
+}
+
+/** Whether the cluster has yet to get its data from this backup. */
+export function needsBackup(cluster: EdgeCluster, id: string): boolean {
+  const { spec, status } = cluster;
+  return (
+    (isBusy(cluster) && operationOf(cluster)?.backupId === id) ||
+    (spec.fromBackup?.id === id && !status?.operation)
+  );
+}

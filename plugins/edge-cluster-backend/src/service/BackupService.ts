@@ -1,0 +1,159 @@
+import { ConflictError } from '@backstage/errors';
+import {
+  Backup,
+  BackupQuery,
+  normalizeOwner,
+  Page,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { Hosts, readerOf } from '../hosts/fleet';
+import { newBackupId } from '../model/backupIds';
+import { noStore } from '../model/backupRules';
+import {
+  BACKUP_REQUEST_ANNOTATION,
+  backupRuns,
+  pendingBackup,
+} from '../model/operations';
+import type { Settings } from '../config/readSettings';
+import type { BackupRun } from '../model/storedWork';
+import type { Authorizer } from './Authorizer';
+import {
+  BackupDirectory,
+  lookupDeadline,
+  runAsBackup,
+} from './BackupDirectory';
+import type { Caller } from './Caller';
+import type { ClusterDirectory, FoundCluster } from './ClusterDirectory';
+import { noteChange } from './noteChange';
+import { fieldsOf, Listing, pager } from './paginate';
+import {
+  assertIdle,
+  requestKeyOf,
+  requestWork,
+  WorkOptions,
+} from './requestWork';
+
+export interface BackupServiceParts {
+  settings: Settings;
+  hosts: Hosts;
+  directory: ClusterDirectory;
+  backups: BackupDirectory;
+  authorizer: Authorizer;
+}
+
+const LISTING: Listing<Backup> = {
+  key: ({ id }) => id,
+  fields: fieldsOf<Backup>(
+    'id',
+    'cluster',
+    'owner',
+    'phase',
+    'reason',
+    'version',
+    'createdAt',
+    'sizeBytes',
+  ),
+};
+
+/** Asks for, lists and deletes backups. */
+export class BackupService {
+  constructor(private readonly parts: BackupServiceParts) {}
+
+  async create(
+    caller: Caller,
+    name: string,
+    options: WorkOptions,
+  ): Promise<Backup> {
+    const { directory, authorizer, settings } = this.parts;
+    const found = await directory.find(name);
+    const standingIn = await authorizer.ask(caller, 'backup');
+    const requestKey = requestKeyOf(caller, options, 'backup');
+    const now = new Date();
+    const id = newBackupId(found.cluster.id, now);
+    const runIn = ({ object }: FoundCluster): BackupRun | undefined =>
+      backupRuns(object).find(
+        run => run.id === id || (requestKey && run.requestKey === requestKey),
+      );
+    const after = await requestWork(directory, found, options, current => {
+      standingIn(current.cluster).assert('backup');
+      if (runIn(current)) {
+        return undefined;
+      }
+      if (!settings.backups) {
+        throw noStore();
+      }
+      assertIdle(current);
+      if (
+        current.cluster.id !== found.cluster.id ||
+        pendingBackup(current.object)
+      ) {
+        throw new ConflictError(
+          `The cluster "${name}" already has a backup waiting to begin`,
+        );
+      }
+      const request = { id, createdAt: now.toISOString(), requestKey };
+      return { [BACKUP_REQUEST_ANNOTATION]: JSON.stringify(request) };
+    });
+    const backup = runAsBackup(after, runIn(after) as BackupRun);
+    if (backup.id === id && !options.dryRun) {
+      await noteChange(caller, after, {
+        reason: 'BackupRequested',
+        did: `asked for the backup ${id}`,
+      });
+    }
+    return backup;
+  }
+
+  async list(caller: Caller, query: BackupQuery): Promise<Page<Backup>> {
+    const { directory, backups, authorizer } = this.parts;
+    const cut = pager(LISTING, { ...query, sort: query.sort ?? '-createdAt' });
+    const standingIn = await authorizer.ask(caller, 'listBackups');
+    const { cluster: name, owner, phase } = query;
+    const isLive = name && (await directory.hostsWith(name)).length > 0;
+    const liveId = isLive ? (await directory.find(name)).cluster.id : undefined;
+    const found = await backups.list(query.clusterId ?? liveId);
+    return cut(
+      found
+        .filter(
+          ({ backup, source }) =>
+            (liveId
+              ? backup.clusterId === liveId
+              : !name || backup.cluster === name) &&
+            (!owner || backup.owner === normalizeOwner(owner)) &&
+            (!phase || backup.phase === phase) &&
+            standingIn(source).may('listBackups'),
+        )
+        .map(({ backup }) => backup),
+    );
+  }
+
+  async get(caller: Caller, id: string): Promise<Backup> {
+    const { backup, source } = await this.parts.backups.find(id);
+    const standingIn = await this.parts.authorizer.ask(caller, 'listBackups');
+    standingIn(source).assert('listBackups', `see the backup ${id}`);
+    return backup;
+  }
+
+  async delete(caller: Caller, id: string): Promise<Backup> {
+    const { backups, authorizer, hosts } = this.parts;
+    const { backup, source } = await backups.find(id);
+    const standingIn = await authorizer.ask(caller, 'deleteBackup');
+    Object.assign(caller.auditNotes, {
+      backup: id,
+      cluster: backup.cluster,
+      clusterId: backup.clusterId,
+    });
+    standingIn(source).assert('deleteBackup', `delete the backup ${id}`);
+    if (backup.phase !== 'Completed') {
+      throw new ConflictError(
+        backup.phase === 'Running'
+          ? `The backup ${id} is still being taken`
+          : `The backup ${id} has failed, so there is nothing to delete. It leaves the list as later ones are taken.`,
+      );
+    }
+    if (readerOf(hosts, id)) {
+      throw new ConflictError(`The backup ${id} is being restored`);
+    }
+    await backups.store.remove(id, lookupDeadline());
+    return backup;
+  }
+}
