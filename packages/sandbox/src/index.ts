@@ -1,7 +1,7 @@
 export { checkPrerequisites } from './machine/checkPrerequisites.ts';
 export { installPrograms } from './programs/installPrograms.ts';
 export { startSandbox } from './startSandbox.ts';
-export { stopSandbox } from './stopSandbox.ts';
+export { isSandboxRunning, stopSandbox } from './stopSandbox.ts';
 export { chartRepository } from './charts/chartRepository.ts';
 export {
   Device,
@@ -10,7 +10,11 @@ export {
   type DeviceHost,
 } from './devices/Device.ts';
 export { kubeletSettings } from './common/kubelet.ts';
-export { manualLoadBalancers } from './host/addresses.ts';
+export {
+  hostAddresses,
+  manualLoadBalancers,
+  type HostName,
+} from './host/addresses.ts';
 export { nodeJs } from './images/nodeJs.ts';
 export { kubernetesVersions } from './programs/versions.ts';
 export type {

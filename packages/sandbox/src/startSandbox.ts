@@ -5,6 +5,7 @@ import { readText, writeJson } from './common/files.ts';
 import { kubeletSettings } from './common/kubelet.ts';
 import { lastLines } from './common/run.ts';
 import { waitFor } from './common/waitFor.ts';
+import type { HostName } from './host/addresses.ts';
 import { containerdSocket, stateLayout } from './host/layout.ts';
 import type { HostPlan } from './host/HostPlan.ts';
 import { buildImages } from './images/buildImages.ts';
@@ -13,6 +14,7 @@ import { pullK3s } from './images/pullK3s.ts';
 import { createCgroups, planCgroups } from './machine/cgroups.ts';
 import { checkPrerequisites } from './machine/checkPrerequisites.ts';
 import { hostLog, launchHost } from './machine/launchHost.ts';
+import { machineNames } from './machine/machineNames.ts';
 import { checkAddressesAreFree, createNetwork } from './machine/network.ts';
 import {
   createRecord,
@@ -31,15 +33,16 @@ import type { Sandbox, StartOptions } from './types.ts';
 
 /** Gives the host that already runs from this folder, after clearing what a dead one left. */
 async function findRunningHost(
+  name: HostName,
   stateDir: string,
 ): Promise<ProcessIdentity | undefined> {
-  const record = readRecord();
+  const record = readRecord(name);
   if (!record) return undefined;
   // A host whose state folder was deleted under it is of no more use than a dead one.
   const hasLostState =
     record.host && !existsSync(stateLayout(record.stateDir).plan);
   if (!isRunning(record) || hasLostState) {
-    await tearDown(record);
+    await tearDown(name, record);
     return undefined;
   }
   if (record.stateDir !== stateDir || !record.host) {
@@ -74,25 +77,26 @@ async function startHost(
   stateDir: string,
   plan: HostPlan,
 ): Promise<ProcessIdentity> {
+  const { name } = plan;
   await checkAddressesAreFree();
   const record: RunRecord = {
     stateDir,
-    cgroups: planCgroups(),
+    cgroups: planCgroups(machineNames[name].sandbox),
     starter: identify(process.pid),
   };
-  createRecord(record);
+  createRecord(name, record);
   try {
     mkdirSync(stateDir, { recursive: true, mode: 0o700 });
     rmSync(stateLayout(stateDir).readyMark, { force: true });
     writeJson(stateLayout(stateDir).plan, plan);
     createCgroups(record.cgroups);
-    await createNetwork();
-    record.host = await launchHost(record, new Programs(plan.cacheDir));
-    updateRecord(record);
+    await createNetwork(name);
+    record.host = await launchHost(name, record, new Programs(plan.cacheDir));
+    updateRecord(name, record);
     await waitUntilUsable(stateDir, record.host);
     return record.host;
   } catch (error) {
-    await tearDown(record);
+    await tearDown(name, record);
     throw error;
   }
 }
@@ -115,21 +119,20 @@ function imageStoreOf(
 
 /** Resolves once the host is usable, and leaves it running after this process ends. */
 export async function startSandbox(options: StartOptions): Promise<Sandbox> {
-  const { log, pull = false } = options;
+  const { log, name = 'default', pull = false } = options;
   const cacheDir = resolve(options.cacheDir);
   const stateDir = resolve(options.stateDir);
   await checkPrerequisites();
-  const runningHost = await findRunningHost(stateDir);
+  const runningHost = await findRunningHost(name, stateDir);
   const { binDir } = await installPrograms({ cacheDir, log });
   const archives = await buildImages(cacheDir, log);
 
+  const label = name === 'default' ? 'sandbox host' : `${name} sandbox host`;
   log(
-    runningHost
-      ? 'The sandbox host is already running'
-      : 'Starting the sandbox host',
+    runningHost ? `The ${label} is already running` : `Starting the ${label}`,
   );
   const host =
-    runningHost ?? (await startHost(stateDir, { cacheDir, archives }));
+    runningHost ?? (await startHost(stateDir, { name, cacheDir, archives }));
   await waitUntilUsable(stateDir, host);
   const store = imageStoreOf(host, stateDir, new Programs(cacheDir));
   await importImages(store, archives);
@@ -137,7 +140,7 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
   if (pull) images.k3s = [await pullK3s(store, log)];
 
   return {
-    hosts: { default: stateLayout(stateDir).kubeconfig },
+    kubeconfig: stateLayout(stateDir).kubeconfig,
     binDir,
     workloadImage,
     helmImage,

@@ -1,5 +1,6 @@
 import { rmSync } from 'node:fs';
 import { resolve } from 'node:path';
+import type { HostName } from './host/addresses.ts';
 import { stateLayout } from './host/layout.ts';
 import { removeCgroups } from './machine/cgroups.ts';
 import { removeNetwork } from './machine/network.ts';
@@ -13,21 +14,32 @@ import {
 import type { StopOptions } from './types.ts';
 
 /** To the host this is a power cut, which etcd and containerd are built to survive. */
-export async function tearDown({
-  stateDir,
-  host,
-  cgroups,
-}: RunRecord): Promise<void> {
+export async function tearDown(
+  name: HostName,
+  { stateDir, host, cgroups }: RunRecord,
+): Promise<void> {
   if (host && isAlive(host)) process.kill(host.pid, 'SIGKILL');
   await removeCgroups(cgroups);
-  await removeNetwork();
+  await removeNetwork(name);
   rmSync(stateLayout(stateDir).readyMark, { force: true });
-  removeRecord();
+  removeRecord(name);
 }
 
-/** Ends the sandbox and keeps its state. One that runs from another state folder is left alone. */
-export async function stopSandbox({ stateDir }: StopOptions): Promise<void> {
-  const record = readRecord();
+/** Whether that host runs from this state folder. */
+export function isSandboxRunning({
+  stateDir,
+  name = 'default',
+}: StopOptions): boolean {
+  const record = readRecord(name);
+  return record?.stateDir === resolve(stateDir) && isRunning(record);
+}
+
+/** Ends a host and keeps its state. One that runs from another state folder is left alone. */
+export async function stopSandbox({
+  stateDir,
+  name = 'default',
+}: StopOptions): Promise<void> {
+  const record = readRecord(name);
   if (record && (record.stateDir === resolve(stateDir) || !isRunning(record)))
-    await tearDown(record);
+    await tearDown(name, record);
 }

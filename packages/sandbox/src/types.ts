@@ -1,3 +1,5 @@
+import type { HostName } from './host/addresses.ts';
+
 /** Receives one line of progress at a time. */
 export type Log = (line: string) => void;
 
@@ -10,12 +12,15 @@ export interface InstallOptions {
 export interface StartOptions extends InstallOptions {
   /** Holds the host's etcd, keys, volumes, image store and logs. Survives a stop. */
   stateDir: string;
+  /** Which of the machine's two hosts. Each needs a state folder of its own. */
+  name?: HostName;
   /** Fetch the real `rancher/k3s` and offer it in place of the stand-in. */
   pull?: boolean;
 }
 
 export interface StopOptions {
   stateDir: string;
+  name?: HostName;
 }
 
 export interface K3sVersion {
@@ -46,8 +51,8 @@ export interface SandboxImages {
 }
 
 export interface Sandbox {
-  /** The path of an admin kubeconfig for each host. */
-  hosts: { default: string };
+  /** The path of an admin kubeconfig. */
+  kubeconfig: string;
   /** Where `kubectl` and `helm` are. */
   binDir: string;
   /** A BusyBox image that the host and every worker hold. */

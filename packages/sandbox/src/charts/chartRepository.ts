@@ -1,10 +1,10 @@
-import { nodeAddress } from '../host/addresses.ts';
+import { hostAddresses } from '../host/addresses.ts';
 
 export const chartPort = 8879;
 
-const authority = `${nodeAddress}:${chartPort}`;
+const authority = `${hostAddresses.default.nodeAddress}:${chartPort}`;
 
-/** The sandbox's charts, which the host's pods and the machine can both reach. Each URL offers the same ones. */
+/** The sandbox's charts, which the machine and each host's pods can reach. Each URL offers the same ones. */
 export const chartRepository = {
   url: `http://${authority}/charts`,
   /** Needs `credentials`. */

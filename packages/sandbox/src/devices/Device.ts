@@ -1,11 +1,12 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
+import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { run } from '../common/run.ts';
 import { podRangeBits, spareAddressOf } from '../host/addresses.ts';
 import { defaultPath } from '../images/ImageSpec.ts';
 import { kubernetesVersions } from '../programs/versions.ts';
-import { deviceObjects } from './deviceObjects.ts';
+import { deviceObjects, filesDir } from './deviceObjects.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
 
 /** A running sandbox. */
@@ -98,6 +99,20 @@ export class Device {
     );
     if (exitCode !== 0) throw new Error(output);
     return address;
+  }
+
+  /** Makes a hostname resolve to an address, for the device and its pods on the host's network, also running ones. */
+  async pointName(hostname: string, address: string): Promise<void> {
+    if (!/^[a-z0-9][-.a-z0-9]*$/i.test(hostname) || !isIP(address)) {
+      throw new Error(
+        `Give a hostname and an IP address, not ${hostname} and ${address}.`,
+      );
+    }
+    const { exitCode, output } = await this.run(
+      `bash ${filesDir}/pointName.sh ${hostname} ${address}`,
+      { timeoutSeconds: 30 },
+    );
+    if (exitCode !== 0) throw new Error(output);
   }
 
   /** Runs a command with `sh -c`, as root. */

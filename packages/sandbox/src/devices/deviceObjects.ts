@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { containerdConfig } from '../common/containerd.ts';
 import { readText } from '../common/files.ts';
 import { kubeletSettings } from '../common/kubelet.ts';
-import { nodeAddress } from '../host/addresses.ts';
+import { hostAddresses } from '../host/addresses.ts';
 import { kubernetesImages, pauseImage, standInImage } from '../images/names.ts';
 import { standInDir } from '../k3s/imageLayout.ts';
 import { confinementEnv } from '../machine/confinementEnv.ts';
@@ -11,7 +11,7 @@ import { standInVersion } from '../programs/versions.ts';
 import { sourceDir } from '../sourceDir.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
 
-const filesDir = '/etc/device';
+export const filesDir = '/etc/device';
 
 /** On a volume, since containerd's overlays cannot stand on the container's own. */
 const diskFolders = {
@@ -70,7 +70,7 @@ function podSpec(version: string, files: string): object {
     automountServiceAccountToken: false,
     enableServiceLinks: false,
     dnsPolicy: 'None',
-    dnsConfig: { nameservers: [nodeAddress] },
+    dnsConfig: { nameservers: [hostAddresses.default.nodeAddress] },
     initContainers: [
       {
         name: 'stand-in',

@@ -5,13 +5,7 @@ import type { Flags } from '../common/flags.ts';
 import { kubeletSettings, kubeProxyConntrackFlags } from '../common/kubelet.ts';
 import { pauseImage } from '../images/names.ts';
 import type { Programs } from '../programs/Programs.ts';
-import {
-  lastPodAddress,
-  nodeAddress,
-  nodeName,
-  podRange,
-  serviceRange,
-} from './addresses.ts';
+import type { HostAddresses } from './addresses.ts';
 import { pkiFile } from './credentials.ts';
 import { containerdSocket, containerdStateDir, inner } from './layout.ts';
 
@@ -37,7 +31,10 @@ export function etcd(programs: Programs): Component {
   };
 }
 
-export function apiServer(programs: Programs): Component {
+export function apiServer(
+  programs: Programs,
+  { nodeAddress, serviceRange }: HostAddresses,
+): Component {
   return {
     program: programs.kubernetes('kube-apiserver'),
     flags: {
@@ -88,7 +85,10 @@ export function scheduler(programs: Programs): Component {
   };
 }
 
-export function containerd(programs: Programs): Component {
+export function containerd(
+  programs: Programs,
+  { podRange, lastPodAddress }: HostAddresses,
+): Component {
   const cniConfigDir = join(inner.config, 'cni');
   // A bridge puts worker pods on one link, so that they can route their pod ranges to each other.
   writeJson(join(cniConfigDir, 'sandbox.conflist'), {
@@ -121,7 +121,10 @@ export function containerd(programs: Programs): Component {
   };
 }
 
-export function kubelet(programs: Programs): Component {
+export function kubelet(
+  programs: Programs,
+  { nodeAddress, nodeName }: HostAddresses,
+): Component {
   const config = writeJson(join(inner.config, 'kubelet.json'), {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
@@ -147,7 +150,10 @@ export function kubelet(programs: Programs): Component {
   };
 }
 
-export function kubeProxy(programs: Programs): Component {
+export function kubeProxy(
+  programs: Programs,
+  { nodeName, podRange }: HostAddresses,
+): Component {
   return {
     program: programs.kubernetes('kube-proxy'),
     flags: {
@@ -163,7 +169,10 @@ export function kubeProxy(programs: Programs): Component {
   };
 }
 
-export function coreDns(programs: Programs): Component {
+export function coreDns(
+  programs: Programs,
+  { nodeAddress }: HostAddresses,
+): Component {
   // No cache, so that a new name resolves at once. No name outside the cluster exists.
   const corefile = `cluster.local {
   bind ${nodeAddress}

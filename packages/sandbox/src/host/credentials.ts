@@ -7,12 +7,7 @@ import {
   issue,
   writePair,
 } from '../common/pki.ts';
-import {
-  apiServiceAddress,
-  apiUrl,
-  nodeAddress,
-  nodeName,
-} from './addresses.ts';
+import type { HostAddresses } from './addresses.ts';
 import { inner } from './layout.ts';
 
 export function pkiFile(name: string): string {
@@ -20,7 +15,11 @@ export function pkiFile(name: string): string {
 }
 
 /** Keeps the CA and the service-account key, renews the rest, and gives an admin's connection. */
-export async function writeCredentials(): Promise<Connection> {
+export async function writeCredentials({
+  nodeName,
+  nodeAddress,
+  apiServiceAddress,
+}: HostAddresses): Promise<Connection> {
   const authority = await ensureAuthority(
     pkiFile('ca'),
     'edge-cluster-sandbox',
@@ -41,7 +40,7 @@ export async function writeCredentials(): Promise<Connection> {
     await issue(authority, { commonName: nodeName, hosts }),
   );
 
-  const api = { server: apiUrl, ca: authority.cert };
+  const api = { server: `https://${nodeAddress}:6443`, ca: authority.cert };
   const kubelet = await issue(authority, {
     commonName: `system:node:${nodeName}`,
     groups: ['system:nodes'],

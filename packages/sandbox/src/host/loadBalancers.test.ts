@@ -26,12 +26,14 @@ describe('needsAddress', () => {
 });
 
 describe('nextAddress', () => {
+  const range = '10.200.1.0/24';
+
   it('takes the first free address after the last, and wraps round', () => {
-    expect(nextAddress(new Set())).toBe('10.200.1.1');
-    expect(nextAddress(new Set(['10.200.1.6']), '10.200.1.5')).toBe(
+    expect(nextAddress(range, new Set())).toBe('10.200.1.1');
+    expect(nextAddress(range, new Set(['10.200.1.6']), '10.200.1.5')).toBe(
       '10.200.1.7',
     );
-    expect(nextAddress(new Set(['10.200.1.1']), '10.200.1.254')).toBe(
+    expect(nextAddress(range, new Set(['10.200.1.1']), '10.200.1.254')).toBe(
       '10.200.1.2',
     );
   });
@@ -41,6 +43,6 @@ describe('nextAddress', () => {
       { length: 254 },
       (_, index) => `10.200.1.${index + 1}`,
     );
-    expect(nextAddress(new Set(all))).toBeUndefined();
+    expect(nextAddress(range, new Set(all))).toBeUndefined();
   });
 });

@@ -5,7 +5,7 @@ import {
   type KubeObject,
   patch,
 } from '../common/kubernetes.ts';
-import { loadBalancerRange, manualLoadBalancers } from './addresses.ts';
+import { manualLoadBalancers } from './addresses.ts';
 
 export interface Service extends KubeObject {
   spec: { type: string; loadBalancerClass?: string };
@@ -24,12 +24,11 @@ export function needsAddress({ metadata, spec, status }: Service): boolean {
 
 /** The first free address after `last`, so that one just released is not reused at once. */
 export function nextAddress(
+  range: string,
   taken: Set<string | undefined>,
   last?: string,
 ): string | undefined {
-  const prefix = ipaddr.IPv4.parseCIDR(loadBalancerRange)[0]
-    .octets.slice(0, 3)
-    .join('.');
+  const prefix = ipaddr.IPv4.parseCIDR(range)[0].octets.slice(0, 3).join('.');
   const pool = Array.from(
     { length: 254 },
     (_, index) => `${prefix}.${index + 1}`,
@@ -41,7 +40,10 @@ export function nextAddress(
 }
 
 /** Writes an address to each LoadBalancer Service's status. kube-proxy does the rest. */
-export function loadBalancerController(api: Connection): Controller<Service> {
+export function loadBalancerController(
+  api: Connection,
+  range: string,
+): Controller<Service> {
   // The watch shows a write of ours only later; until then, this keeps its address taken.
   const granted = new Map<string, string>();
   let last: string | undefined;
@@ -55,7 +57,7 @@ export function loadBalancerController(api: Connection): Controller<Service> {
         .map(({ ip }) => ip);
       const ip =
         granted.get(uid) ??
-        nextAddress(new Set([...shown, ...granted.values()]), last);
+        nextAddress(range, new Set([...shown, ...granted.values()]), last);
       if (!ip) return;
       granted.set(uid, ip);
       last = ip;

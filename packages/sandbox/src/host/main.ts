@@ -19,7 +19,7 @@ import {
 import { messageOf, waitFor } from '../common/waitFor.ts';
 import { resetDevicesNamespace } from '../devices/devicesNamespace.ts';
 import { Programs } from '../programs/Programs.ts';
-import { nodeAddress, nodeName } from './addresses.ts';
+import { hostAddresses } from './addresses.ts';
 import * as components from './components.ts';
 import { writeCredentials } from './credentials.ts';
 import type { HostPlan } from './HostPlan.ts';
@@ -32,6 +32,9 @@ import {
 } from './volumes.ts';
 
 const startedAt = Date.now();
+const plan = JSON.parse(readText(inner.plan)) as HostPlan;
+const addresses = hostAddresses[plan.name];
+const { nodeAddress, nodeName, loadBalancerRange } = addresses;
 
 function log(line: string): void {
   process.stdout.write(
@@ -72,8 +75,8 @@ async function isNodeReady(api: Connection): Promise<boolean> {
   return ready?.status === 'True' && isCurrent && !isTainted;
 }
 
-async function startRuntime(programs: Programs, plan: HostPlan): Promise<void> {
-  keepRunning(components.containerd(programs));
+async function startRuntime(programs: Programs): Promise<void> {
+  keepRunning(components.containerd(programs, addresses));
   await waitFor('containerd', () => existsSync(containerdSocket));
   await importImages(
     {
@@ -92,16 +95,16 @@ async function startControlPlane(
 ): Promise<void> {
   keepRunning(components.etcd(programs));
   await waitFor('etcd', () => isHealthy('http://127.0.0.1:2379/health'));
-  keepRunning(components.apiServer(programs));
+  keepRunning(components.apiServer(programs, addresses));
   await waitForApi(api);
   log('The API server is ready');
   keepRunning(components.controllerManager(programs));
   keepRunning(components.scheduler(programs));
-  keepRunning(components.coreDns(programs));
+  keepRunning(components.coreDns(programs, addresses));
   await createStorageClass(api);
   await resetDevicesNamespace(api);
-  void runController(api, loadBalancerController(api), log);
-  void runController(api, claimController(api), log);
+  void runController(api, loadBalancerController(api, loadBalancerRange), log);
+  void runController(api, claimController(api, nodeName), log);
   void runController(api, releaseController(api), log);
 }
 
@@ -136,16 +139,16 @@ async function waitUntilUsable(api: Connection): Promise<void> {
 }
 
 async function main(): Promise<void> {
-  const plan = JSON.parse(readText(inner.plan)) as HostPlan;
   const programs = new Programs(plan.cacheDir);
-  const api = await writeCredentials();
+  const api = await writeCredentials(addresses);
   await Promise.all([
-    startRuntime(programs, plan),
+    startRuntime(programs),
     startControlPlane(programs, api),
-    serveCharts(programs),
+    // The second host's pods use the default host's.
+    plan.name === 'default' && serveCharts(programs),
   ]);
-  keepRunning(components.kubelet(programs));
-  keepRunning(components.kubeProxy(programs));
+  keepRunning(components.kubelet(programs, addresses));
+  keepRunning(components.kubeProxy(programs, addresses));
   await waitUntilUsable(api);
   writeText(inner.readyMark, '');
   log('The host is ready');

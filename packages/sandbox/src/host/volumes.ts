@@ -7,7 +7,6 @@ import {
   type KubeObject,
   patch,
 } from '../common/kubernetes.ts';
-import { nodeName } from './addresses.ts';
 import { inner } from './layout.ts';
 
 const provisioner = 'sandbox.edgecluster.dev/local-folder';
@@ -42,7 +41,11 @@ export function createStorageClass(api: Connection): Promise<void> {
   });
 }
 
-function volumeFor({ metadata, spec }: Claim, name: string): object {
+function volumeFor(
+  { metadata, spec }: Claim,
+  name: string,
+  nodeName: string,
+): object {
   const onNode = {
     key: 'kubernetes.io/hostname',
     operator: 'In',
@@ -81,7 +84,10 @@ async function grow(api: Connection, { metadata, spec }: Claim): Promise<void> {
 }
 
 /** Gives each claim on our provisioner a folder. */
-export function claimController(api: Connection): Controller<Claim> {
+export function claimController(
+  api: Connection,
+  nodeName: string,
+): Controller<Claim> {
   return {
     path: '/api/v1/persistentvolumeclaims',
     async reconcile(claim): Promise<void> {
@@ -103,7 +109,7 @@ export function claimController(api: Connection): Controller<Claim> {
         await fetchText(api, {
           method: 'POST',
           path: volumesPath,
-          body: volumeFor(claim, name),
+          body: volumeFor(claim, name, nodeName),
         });
       } catch (error) {
         if (!hasStatus(error, 409)) throw error;

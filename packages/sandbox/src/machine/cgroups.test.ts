@@ -5,6 +5,7 @@ describe('v1Folders', () => {
     expect(
       v1Folders(
         '3:name=systemd:/user.slice\n2:cpu,cpuacct:/\n0::/user.slice\n',
+        'edge-cluster-sandbox',
       ),
     ).toEqual([
       '/sys/fs/cgroup/systemd/user.slice/edge-cluster-sandbox',

@@ -10,10 +10,9 @@ import { readText } from '../common/files.ts';
 import { waitFor } from '../common/waitFor.ts';
 
 const root = '/sys/fs/cgroup';
-const name = 'edge-cluster-sandbox';
 
 /** The sandbox's folder in each v1 hierarchy, below the cgroup that `/proc/self/cgroup` names. */
-export function v1Folders(membership: string): string[] {
+export function v1Folders(membership: string, name: string): string[] {
   return membership
     .trim()
     .split('\n')
@@ -28,11 +27,11 @@ export function isV2(): boolean {
   return existsSync(join(root, 'cgroup.controllers'));
 }
 
-export function planCgroups(): string[] {
+export function planCgroups(name: string): string[] {
   // In v2 only the top cgroup may both hold processes and pass controllers to a child.
   if (isV2()) return [join(root, name)];
   return (
-    v1Folders(readText('/proc/self/cgroup'))
+    v1Folders(readText('/proc/self/cgroup'), name)
       // In a container, a hierarchy's mount shows only the container's own part.
       .map(folder =>
         existsSync(dirname(folder))

@@ -3,12 +3,12 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemDirs } from '../common/files.ts';
-import { nodeName } from '../host/addresses.ts';
+import { hostAddresses, type HostName } from '../host/addresses.ts';
 import { innerStateDir, stateLayout } from '../host/layout.ts';
 import type { Programs } from '../programs/Programs.ts';
 import { sourceDir } from '../sourceDir.ts';
 import { confinementEnv } from './confinementEnv.ts';
-import { networkNamespace } from './network.ts';
+import { machineNames } from './machineNames.ts';
 import { identify, type ProcessIdentity, type RunRecord } from './runRecord.ts';
 
 export function hostLog(stateDir: string): string {
@@ -23,6 +23,7 @@ function joinCgroups(folders: string[]): string[] {
 
 /** Starts the host in namespaces of its own, detached. Ending the process that this gives ends it all. */
 export async function launchHost(
+  name: HostName,
   { stateDir, cgroups }: RunRecord,
   programs: Programs,
 ): Promise<ProcessIdentity> {
@@ -42,7 +43,14 @@ export async function launchHost(
       ],
       // Joined after the fork: in v2, a parent left in the sandbox's top cgroup would block its controllers.
       ...joinCgroups(cgroups),
-      ...['ip', 'netns', 'exec', networkNamespace, 'unshare', '--cgroup'],
+      ...[
+        'ip',
+        'netns',
+        'exec',
+        machineNames[name].sandbox,
+        'unshare',
+        '--cgroup',
+      ],
       ...['bash', join(sourceDir, 'machine/seal.sh')],
       ...[process.execPath, join(sourceDir, 'host/main.ts')],
     ],
@@ -55,7 +63,7 @@ export async function launchHost(
         PATH: [...programs.unpackedBinDirs, ...systemDirs].join(':'),
         STATE_DIR: stateDir,
         INNER_STATE_DIR: innerStateDir,
-        NODE_NAME: nodeName,
+        NODE_NAME: hostAddresses[name].nodeName,
         ...confinementEnv(),
       },
     },

@@ -13,7 +13,11 @@ describe('findClash', () => {
       '192.168.1.0/24',
     ].map(dst => ({ dst, dev: 'eth0' }));
     expect(
-      findClash([...others, { dst: '10.200.0.0/16', dev: 'ec-sandbox' }]),
+      findClash([
+        ...others,
+        { dst: '10.200.0.0/16', dev: 'ec-sandbox' },
+        { dst: '10.200.4.0/22', dev: 'ec-second' },
+      ]),
     ).toBeUndefined();
   });
 });

@@ -1,5 +1,7 @@
 import { existsSync, linkSync, rmSync } from 'node:fs';
 import { readText, writeJson } from '../common/files.ts';
+import type { HostName } from '../host/addresses.ts';
+import { machineNames } from './machineNames.ts';
 
 /** A process id is reused, but not with the same start time. */
 export interface ProcessIdentity {
@@ -7,7 +9,7 @@ export interface ProcessIdentity {
   startTime: string;
 }
 
-/** What a run holds on the machine. There is one at most, since names and addresses are fixed. */
+/** What a run holds on the machine. There is one at most for each host, since names and addresses are fixed. */
 export interface RunRecord {
   stateDir: string;
   cgroups: string[];
@@ -17,7 +19,9 @@ export interface RunRecord {
 }
 
 // Under /run it is gone after a reboot, as is all that it describes.
-const recordPath = '/run/edge-cluster-sandbox.json';
+function recordPath(name: HostName): string {
+  return `/run/${machineNames[name].sandbox}.json`;
+}
 
 /** Reads the start time from `/proc/<pid>/stat`. A zombie has none. */
 export function startTimeOf(stat: string): string | undefined {
@@ -41,17 +45,17 @@ export function isRunning(record: RunRecord): boolean {
   return isAlive(record.host ?? record.starter);
 }
 
-export function readRecord(): RunRecord | undefined {
-  return existsSync(recordPath)
-    ? (JSON.parse(readText(recordPath)) as RunRecord)
+export function readRecord(name: HostName): RunRecord | undefined {
+  return existsSync(recordPath(name))
+    ? (JSON.parse(readText(recordPath(name))) as RunRecord)
     : undefined;
 }
 
 /** Of two that start at once, only one can make the link. */
-export function createRecord(record: RunRecord): void {
-  const draft = writeJson(`${recordPath}.${process.pid}`, record);
+export function createRecord(name: HostName, record: RunRecord): void {
+  const draft = writeJson(`${recordPath(name)}.${process.pid}`, record);
   try {
-    linkSync(draft, recordPath);
+    linkSync(draft, recordPath(name));
   } catch (cause) {
     throw new Error('Another sandbox is starting; wait for it or stop it.', {
       cause,
@@ -61,10 +65,10 @@ export function createRecord(record: RunRecord): void {
   }
 }
 
-export function updateRecord(record: RunRecord): void {
-  writeJson(recordPath, record);
+export function updateRecord(name: HostName, record: RunRecord): void {
+  writeJson(recordPath(name), record);
 }
 
-export function removeRecord(): void {
-  rmSync(recordPath, { force: true });
+export function removeRecord(name: HostName): void {
+  rmSync(recordPath(name), { force: true });
 }

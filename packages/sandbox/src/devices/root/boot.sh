@@ -15,6 +15,11 @@ umount --recursive /sys/fs/cgroup
 mount --make-rshared /
 echo 1 >/proc/sys/net/ipv4/ip_forward
 
+# A plain file, as on a real machine: the mounted one cannot be replaced, which `sed -i` does.
+cp /etc/hosts /run/hosts
+umount /etc/hosts
+mv /run/hosts /etc/hosts
+
 install_program systemctl.sh /usr/bin/systemctl
 install_program curl.sh /usr/local/bin/curl
 mkdir -p /etc/services.d /etc/rancher/k3s /etc/cni/net.d
