@@ -1,2 +1,7 @@
-export { derivedSecret, readDevEnv, type DevEnv } from './stack/devEnv.ts';
+export {
+  derivedSecret,
+  readDevEnv,
+  type DevEnv,
+  type Store,
+} from './stack/devEnv.ts';
 export { repoRoot, stateDir } from './system/paths.ts';

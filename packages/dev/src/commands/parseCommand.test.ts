@@ -12,6 +12,12 @@ describe('parseCommand', () => {
     ['device till -- ip -4 a', { device: 'till', script: 'ip -4 a' }],
     ['device till --off', { off: true, reimage: false, script: '' }],
     ['restart-backend --kill --config /a', { kill: true, config: '/a' }],
+    ['restart-backend', { kill: false, wipeDatabase: false }],
+    ['restart-backend --wipe-database', { wipeDatabase: true }],
+    ['start', { target: { hosts: 1 } }],
+    ['start --hosts 2', { target: { hosts: 2 } }],
+    ['second-host stop', { action: 'stop', wipe: false }],
+    ['second-host remove --wipe', { action: 'remove', wipe: true }],
   ])('reads %s', (line, command) => {
     expect(parse(line)).toMatchObject(command);
   });
@@ -23,6 +29,14 @@ describe('parseCommand', () => {
     };
     expect(parse('start', env)).toMatchObject({
       target: { context: 'k', exposure: 'NodePort' },
+    });
+  });
+
+  it('prefers --hosts to the count of the test run that calls it', () => {
+    const env = { EDGE_CLUSTER_HOSTS: '2' };
+    expect(parse('start', env)).toMatchObject({ target: { hosts: 2 } });
+    expect(parse('start --hosts 1', env)).toMatchObject({
+      target: { hosts: 1 },
     });
   });
 
@@ -38,6 +52,12 @@ describe('parseCommand', () => {
     ['device till uname', 'put -- before its command'],
     ['device till --off -- uname', 'Use --off alone'],
     ['stop --now', "Unknown option '--now'"],
+    ['start --hosts 3', 'Give --hosts 1 or 2'],
+    ['start --hosts=', 'Give --hosts 1 or 2'],
+    ['start --hosts 2 --context k', 'Leave out --hosts'],
+    ['second-host', 'Give second-host one of'],
+    ['second-host start stop', 'Give second-host one of'],
+    ['second-host stop --wipe', 'Use --wipe only with remove'],
   ])('refuses %s', (line, message) => {
     expect(() => parse(line)).toThrow(message);
   });

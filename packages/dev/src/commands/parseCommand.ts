@@ -11,6 +11,7 @@ const LOCAL_PARTS = [
   'unit',
 ] as const;
 const STACK_PARTS = ['e2e', 'browser'] as const;
+const HOST_ACTIONS = ['start', 'stop', 'remove'] as const;
 const EXPOSURES = ['LoadBalancer', 'NodePort', 'ClusterIP'];
 
 export type LocalPart = (typeof LOCAL_PARTS)[number];
@@ -35,24 +36,38 @@ export interface DeviceCommand {
   script: string;
 }
 
+export interface RestartCommand {
+  name: 'restart-backend';
+  needsStack: false;
+  kill: boolean;
+  wipeDatabase: boolean;
+  config?: string;
+}
+
+export interface SecondHostCommand {
+  name: 'second-host';
+  needsStack: false;
+  action: (typeof HOST_ACTIONS)[number];
+  wipe: boolean;
+}
+
 export type Command =
   | DeviceCommand
   | TestCommand
   | { name: 'start'; needsStack: true; target: Target; detach: boolean }
   | { name: 'stop'; needsStack: false }
-  | {
-      name: 'restart-backend';
-      needsStack: false;
-      kill: boolean;
-      config?: string;
-    };
+  | RestartCommand
+  | SecondHostCommand;
 
 const targetOptions = {
   context: { type: 'string' },
   exposure: { type: 'string' },
 } satisfies ParseArgsOptionsConfig;
 
-function toTarget(flags: Target, env: NodeJS.ProcessEnv): Target {
+function toTarget(
+  flags: Omit<Target, 'hosts'>,
+  env: NodeJS.ProcessEnv,
+): Target {
   const context = flags.context ?? (env.EDGE_CLUSTER_CONTEXT || undefined);
   const exposure = flags.exposure ?? (env.EDGE_CLUSTER_EXPOSURE || undefined);
   if (context === '') {
@@ -67,6 +82,16 @@ function toTarget(flags: Target, env: NodeJS.ProcessEnv): Target {
   return { context, exposure, pull: flags.pull };
 }
 
+function toHostCount(text: string, { context }: Target): Target['hosts'] {
+  if (text !== '1' && text !== '2') {
+    throw new Error('Give --hosts 1 or 2.');
+  }
+  if (text === '2' && context) {
+    throw new Error('Leave out --hosts with --context: it is for the sandbox.');
+  }
+  return text === '2' ? 2 : 1;
+}
+
 function parseStart(args: string[], env: NodeJS.ProcessEnv): Command {
   const { values } = parseArgs({
     args,
@@ -74,9 +99,11 @@ function parseStart(args: string[], env: NodeJS.ProcessEnv): Command {
       ...targetOptions,
       detach: { type: 'boolean', default: false },
       pull: { type: 'boolean' },
+      hosts: { type: 'string', default: env.EDGE_CLUSTER_HOSTS || '1' },
     },
   });
   const target = toTarget(values, env);
+  target.hosts = toHostCount(values.hosts, target);
   return { name: 'start', needsStack: true, target, detach: values.detach };
 }
 
@@ -85,6 +112,7 @@ function parseRestart(args: string[]): Command {
     args,
     options: {
       kill: { type: 'boolean', default: false },
+      'wipe-database': { type: 'boolean', default: false },
       config: { type: 'string' },
     },
   });
@@ -93,8 +121,25 @@ function parseRestart(args: string[]): Command {
     name: 'restart-backend',
     needsStack: false,
     kill: values.kill,
+    wipeDatabase: values['wipe-database'],
     config,
   };
+}
+
+function parseSecondHost(args: string[]): SecondHostCommand {
+  const { values, positionals } = parseArgs({
+    args,
+    options: { wipe: { type: 'boolean', default: false } },
+    allowPositionals: true,
+  });
+  const action = HOST_ACTIONS.find(known => known === positionals[0]);
+  if (!action || positionals.length > 1) {
+    throw new Error(`Give second-host one of: ${HOST_ACTIONS.join(', ')}.`);
+  }
+  if (values.wipe && action !== 'remove') {
+    throw new Error('Use --wipe only with remove.');
+  }
+  return { name: 'second-host', needsStack: false, action, wipe: values.wipe };
 }
 
 function parseDevice(args: string[]): DeviceCommand {
@@ -173,6 +218,8 @@ export function parseCommand(
       return { name, needsStack: false };
     case 'restart-backend':
       return parseRestart(args);
+    case 'second-host':
+      return parseSecondHost(args);
     case 'device':
       return parseDevice(args);
     case 'test':

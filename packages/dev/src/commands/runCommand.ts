@@ -1,6 +1,7 @@
 import type { StackState } from '../stack/StackState.ts';
 import { stopStack } from '../stack/stopStack.ts';
 import { print } from '../system/output.ts';
+import { changeSecondHost } from './changeSecondHost.ts';
 import type { Command } from './parseCommand.ts';
 import { restartBackend } from './restartBackend.ts';
 import { runTests } from './runTests.ts';
@@ -22,6 +23,9 @@ export async function runCommand(
       return 0;
     case 'restart-backend':
       await restartBackend(state, command);
+      return 0;
+    case 'second-host':
+      await changeSecondHost(state, command);
       return 0;
     default:
       await stopStack(state.throwaway);

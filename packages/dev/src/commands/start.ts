@@ -9,7 +9,9 @@ import { print, progress } from '../system/output.ts';
 /** Stays until Ctrl-C, a crash, or a `./dev stop` from elsewhere. */
 async function stayInForeground(state: StackState): Promise<void> {
   while (state.record()?.starter.pid === process.pid) {
-    const crashed = [state.backend, state.app].find(part => part.hasCrashed());
+    const crashed = [state.backend, state.app, state.store].find(part =>
+      part.hasCrashed(),
+    );
     if (crashed) {
       await stopStack(state);
       throw new Error(`The ${crashed.name} ended. ${crashed.describeLog()}`);
@@ -32,6 +34,11 @@ export async function start(
     print(`Edge Cluster is already running at ${APP_URL}`);
     if (target.context && target.context !== state.record()?.target.context) {
       throw new Error(`Run ./dev stop first to use context ${target.context}.`);
+    }
+    if (target.hosts === 2 && !state.record()?.hosts?.second) {
+      throw new Error(
+        'Run ./dev stop first to have two hosts, or ./dev second-host start.',
+      );
     }
     return;
   }

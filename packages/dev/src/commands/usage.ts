@@ -1,14 +1,20 @@
 export const usage = `Usage: ./dev COMMAND
 
-  start                 Install what is missing, start the sandbox host and Backstage, print the URL
+  start                 Install what is missing, start the sandbox host, an S3 store and Backstage, print the URL
     --detach              Return once all is ready, and leave it running
     --context NAME        Use this kubeconfig context as the host: no sandbox, no root
     --exposure TYPE       The host's default for an API: LoadBalancer, NodePort or ClusterIP
+    --hosts 2             Add a second sandbox host, named second
     --pull                Fetch the real k3s for the sandbox, in place of the stand-in
-  stop                  Stop everything. Clusters are kept
+  stop                  Stop everything. Clusters and backups are kept
   restart-backend       Restart only the Backstage backend
     --kill                End it with SIGKILL
     --config FILE         Merge this config file last, until the next restart
+    --wipe-database       Empty Backstage's database before it starts
+  second-host ACTION    Change the second host beside a running stack. The backend reads its hosts at a restart
+    start                 Start it, and add it to the config
+    stop                  Stop it, and leave it in the config
+    remove [--wipe]       Stop it, and take it out of the config. --wipe destroys its clusters
   device NAME           Switch on a machine in the sandbox that can join a cluster
     -- COMMAND            Run this on it as root, such as a join command in quotes
     --reimage             Empty its disk first

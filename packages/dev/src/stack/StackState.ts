@@ -1,47 +1,70 @@
 import { randomBytes } from 'node:crypto';
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
+import type { HostName } from '@edge-cluster/sandbox';
 import { Daemon, isAlive, type ProcessIdentity } from '../system/Daemon.ts';
 import { readIfPresent, readJson, writePrivate } from '../system/files.ts';
 import { devEnvPath } from './devEnv.ts';
+import type { Host } from './startHost.ts';
 
 /** Which host to run against. With no context, the sandbox. */
 export interface Target {
   context?: string;
   exposure?: string;
   pull?: boolean;
+  /** How many sandbox hosts. One, unless given. */
+  hosts?: 1 | 2;
+}
+
+/** The hosts in the backend's config. The second may be stopped. */
+export interface Hosts {
+  default: Host;
+  second?: Host;
 }
 
 /** Exists from the beginning of a start until the stop. */
 export interface StackRecord {
   target: Target;
   starter: ProcessIdentity;
-  usesStandIn?: boolean;
+  /** Set once they have started. */
+  hosts?: Hosts;
 }
 
-/** The files and processes of one stack: a host, the backend and the app. */
+/** The files and processes of one stack: its hosts, the store, the backend and the app. */
 export class StackState {
   readonly dir: string;
   readonly app: Daemon;
   readonly backend: Daemon;
+  readonly store: Daemon;
   readonly configPath: string;
   readonly envPath: string;
   readonly recordPath: string;
-  readonly sandboxDir: string;
+  readonly storeDir: string;
 
   constructor(dir: string) {
     this.dir = dir;
     this.app = new Daemon(dir, 'app');
     this.backend = new Daemon(dir, 'backend');
+    this.store = new Daemon(dir, 'store');
     this.configPath = join(dir, 'app-config.yaml');
     this.envPath = devEnvPath(dir);
     this.recordPath = join(dir, 'run', 'stack.json');
-    this.sandboxDir = join(dir, 'sandbox');
+    this.storeDir = join(dir, 'store');
   }
 
   /** The stack that `./dev test` starts. Its place is fixed, so that `./dev stop` finds one that was left. */
   get throwaway(): StackState {
     return new StackState(join(this.dir, 'test'));
+  }
+
+  sandboxDir(name: HostName): string {
+    return join(this.dir, name === 'default' ? 'sandbox' : `sandbox-${name}`);
+  }
+
+  /** One for each target, since it holds the claims on that target's cluster names. */
+  databaseDir({ context }: Target): string {
+    const name = context ? `context-${encodeURIComponent(context)}` : 'sandbox';
+    return join(this.dir, 'database', name);
   }
 
   record(): StackRecord | undefined {
@@ -52,7 +75,8 @@ export class StackState {
     return (
       existsSync(this.envPath) &&
       this.app.isRunning() &&
-      this.backend.isRunning()
+      this.backend.isRunning() &&
+      this.store.isRunning()
     );
   }
 

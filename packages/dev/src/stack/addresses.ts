@@ -4,3 +4,12 @@ export const APP_PORT = 3000;
 export const BACKEND_PORT = 7007;
 export const APP_URL = `http://${LOOPBACK}:${APP_PORT}`;
 export const BACKEND_URL = `http://${LOOPBACK}:${BACKEND_PORT}`;
+
+/** SeaweedFS is four servers, each with an HTTP port and a gRPC port. */
+export const STORE_PORTS = {
+  s3: { http: 7010, grpc: 7011 },
+  master: { http: 7012, grpc: 7013 },
+  volume: { http: 7014, grpc: 7015 },
+  filer: { http: 7016, grpc: 7017 },
+};
+export const STORE_URL = `http://${LOOPBACK}:${STORE_PORTS.s3.http}`;

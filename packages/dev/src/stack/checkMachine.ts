@@ -1,5 +1,5 @@
 import { createServer } from 'node:net';
-import { APP_PORT, BACKEND_PORT, LOOPBACK } from './addresses.ts';
+import { APP_PORT, BACKEND_PORT, LOOPBACK, STORE_PORTS } from './addresses.ts';
 import type { StackState, Target } from './StackState.ts';
 
 function isFree(port: number): Promise<boolean> {
@@ -26,13 +26,16 @@ export async function checkMachine(
     throw new Error('Wait for the other ./dev start, which is still at work.');
   }
   const ports = [
-    { port: APP_PORT, daemon: state.app },
-    { port: BACKEND_PORT, daemon: state.backend },
+    { port: APP_PORT, daemon: state.app, user: 'Backstage' },
+    { port: BACKEND_PORT, daemon: state.backend, user: 'Backstage' },
+    ...Object.values(STORE_PORTS)
+      .flatMap(({ http, grpc }) => [http, grpc])
+      .map(port => ({ port, daemon: state.store, user: 'the S3 store' })),
   ];
-  for (const { port, daemon } of ports) {
+  for (const { port, daemon, user } of ports) {
     if (!daemon.isRunning() && !(await isFree(port))) {
       throw new Error(
-        `Free port ${port}, which Backstage needs: stop the program on it, or run ./dev stop where it was started.`,
+        `Free port ${port}, which ${user} needs: stop the program on it, or run ./dev stop where it was started.`,
       );
     }
   }

@@ -3,6 +3,14 @@ import { join } from 'node:path';
 import { readJson } from '../system/files.ts';
 import { stateDir } from '../system/paths.ts';
 
+/** An S3 store on loopback. It takes path-style requests, for any region. */
+export interface Store {
+  endpoint: string;
+  bucket: string;
+  accessKeyId: string;
+  secretAccessKey: string;
+}
+
 /** What a test or a script needs to know of the running stack. */
 export interface DevEnv {
   appUrl: string;
@@ -15,6 +23,8 @@ export interface DevEnv {
   workloadImage: string;
   /** The path of an admin kubeconfig for each host. */
   hosts: Record<string, string>;
+  /** Where backups go. */
+  store: Store;
 }
 
 /** The stack's other secrets follow from the admin's token, so that none needs storing. */

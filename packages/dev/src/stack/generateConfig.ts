@@ -1,9 +1,9 @@
-import { join } from 'node:path';
 import { chartRepository, type Sandbox } from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
 import { derivedSecret } from './devEnv.ts';
-import type { Target } from './StackState.ts';
+import type { Hosts, Target } from './StackState.ts';
 import type { Host } from './startHost.ts';
+import { storeOf } from './store.ts';
 
 const SERVICE_SUBJECT = 'dev-admin';
 const ADMINS = 'group:default/platform';
@@ -13,10 +13,10 @@ const TEAM_SERVICES = ['retail', 'guests'].map(team => ({
 }));
 
 interface Inputs {
-  stateDir: string;
+  databaseDir: string;
   serviceToken: string;
   target: Target;
-  host: Host;
+  hosts: Hosts;
 }
 
 /** What can be asked for in the sandbox, which reaches no public image or chart. */
@@ -40,18 +40,23 @@ function sandboxOffer({ images, helmImage, kubeletSettings }: Sandbox): object {
   };
 }
 
+function hostConfig(host: Host, { context, exposure }: Target): object {
+  return {
+    kubeconfig: host.backendKubeconfig,
+    context,
+    exposure: exposure && { type: exposure },
+    workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
+  };
+}
+
 /** The Backstage config of one stack, as YAML. It holds the service token. */
 export function generateConfig(inputs: Inputs): string {
-  const { stateDir, serviceToken, target, host } = inputs;
-  const { sandbox } = host;
-  // One database for each host, since it holds the claims on that host's cluster names.
-  const database = target.context
-    ? `context-${encodeURIComponent(target.context)}`
-    : 'sandbox';
+  const { databaseDir, serviceToken, target, hosts } = inputs;
+  const { sandbox, workloadImage } = hosts.default;
   return stringify({
     backend: {
       database: {
-        connection: { directory: join(stateDir, 'database', database) },
+        connection: { directory: databaseDir },
       },
       auth: {
         externalAccess: [
@@ -76,13 +81,22 @@ export function generateConfig(inputs: Inputs): string {
           ...TEAM_SERVICES,
         ],
       },
-      hosts: {
-        default: {
-          kubeconfig: host.backendKubeconfig,
-          context: target.context,
-          exposure: target.exposure && { type: target.exposure },
-          workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
+      hosts: Object.fromEntries(
+        Object.entries(hosts).map(([name, host]) => [
+          name,
+          hostConfig(host, target),
+        ]),
+      ),
+      backups: {
+        s3: {
+          ...storeOf(serviceToken),
+          region: 'us-east-1',
+          forcePathStyle: true,
         },
+        keys: [
+          { id: 'dev', secret: derivedSecret(serviceToken, 'backup-key') },
+        ],
+        transferImage: workloadImage,
       },
       ...(sandbox && sandboxOffer(sandbox)),
     },

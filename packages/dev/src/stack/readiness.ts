@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Daemon } from '../system/Daemon.ts';
 import { interrupted } from '../system/interrupts.ts';
-import { APP_URL, BACKEND_URL } from './addresses.ts';
+import { APP_URL, BACKEND_URL, STORE_URL } from './addresses.ts';
 import type { StackState } from './StackState.ts';
 
 const START_TIMEOUT_MS = 180_000;
@@ -61,6 +61,10 @@ export function waitForApp({ app }: StackState): Promise<void> {
   return waitFor(app, 'the app', () => answers(APP_URL));
 }
 
+export function waitForStore({ store }: StackState): Promise<void> {
+  return waitFor(store, 'the store', () => answers(`${STORE_URL}/healthz`));
+}
+
 export async function waitForBackend(state: StackState): Promise<void> {
   const token = state.serviceToken();
   await waitFor(state.backend, 'the backend', () =>
@@ -73,9 +77,10 @@ export async function waitForBackend(state: StackState): Promise<void> {
   }
 }
 
-/** Waits until the plugin has listed the default host, or for at most `patienceMs` if that is given. */
-export function waitForHost(
+/** Waits until the plugin has listed these hosts, or for at most `patienceMs` if that is given. */
+export function waitForHosts(
   state: StackState,
+  names: string[],
   patienceMs = Infinity,
 ): Promise<void> {
   const token = state.serviceToken();
@@ -85,7 +90,7 @@ export function waitForHost(
     const body = await tryGet(url, token);
     const page = body && clusterPageSchema.parse(JSON.parse(body));
     return (
-      (!!page && !page.unavailableHosts.includes('default')) ||
+      (!!page && !names.some(name => page.unavailableHosts.includes(name))) ||
       Date.now() > givenUpAt
     );
   });

@@ -1,5 +1,10 @@
 import { join } from 'node:path';
-import { startSandbox, stopSandbox, type Sandbox } from '@edge-cluster/sandbox';
+import {
+  startSandbox,
+  stopSandbox,
+  type HostName,
+  type Sandbox,
+} from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
 import { writePrivate } from '../system/files.ts';
 import { interrupted } from '../system/interrupts.ts';
@@ -7,7 +12,7 @@ import { lastLines, messageOf, progress } from '../system/output.ts';
 import { inCache, inRepo } from '../system/paths.ts';
 import { runQuietly } from '../system/run.ts';
 import { installKubectl } from '../toolchain/cachedTools.ts';
-import type { StackState, Target } from './StackState.ts';
+import type { Hosts, StackState, Target } from './StackState.ts';
 
 export interface Host {
   /** An admin's. */
@@ -52,14 +57,15 @@ async function connectToContext(
 
 /** Prepares the sandbox as docs/install.md says, and gives the path of a kubeconfig for the account that it makes. */
 async function createBackendAccount(
-  { hosts, binDir }: Sandbox,
+  name: HostName,
+  { kubeconfig, binDir }: Sandbox,
   state: StackState,
 ): Promise<string> {
   const kubectl = (...args: string[]): Promise<string> =>
     runQuietly(
       join(binDir, 'kubectl'),
       [
-        `--kubeconfig=${hosts.default}`,
+        `--kubeconfig=${kubeconfig}`,
         `--cache-dir=${join(state.dir, 'run', 'kubectl-cache')}`,
         ...args,
       ],
@@ -81,31 +87,33 @@ async function createBackendAccount(
   ]);
   const config: { users: Array<{ name: string }> } = JSON.parse(adminConfig);
   const users = [{ name: config.users[0].name, user: { token: token.trim() } }];
-  const path = join(state.dir, 'run', 'backend.kubeconfig');
+  const path = join(state.dir, 'run', `backend-${name}.kubeconfig`);
   writePrivate(path, stringify({ ...config, users }));
   return path;
 }
 
-async function startSandboxHost(
+export async function startSandboxHost(
+  name: HostName,
   target: Target,
   state: StackState,
 ): Promise<Host> {
-  const stateDir = state.sandboxDir;
+  const stateDir = state.sandboxDir(name);
   // Its start takes no signal, but fails as soon as it is stopped.
   const cutShort = (): Promise<void> =>
-    stopSandbox({ stateDir }).catch(error => progress(messageOf(error)));
+    stopSandbox({ stateDir, name }).catch(error => progress(messageOf(error)));
   interrupted.addEventListener('abort', cutShort);
   try {
     const sandbox = await startSandbox({
       cacheDir: inCache(),
       stateDir,
+      name,
       pull: target.pull,
       log: progress,
     });
-    const { hosts, binDir, workloadImage } = sandbox;
+    const { kubeconfig, binDir, workloadImage } = sandbox;
     return {
-      kubeconfig: hosts.default,
-      backendKubeconfig: await createBackendAccount(sandbox, state),
+      kubeconfig,
+      backendKubeconfig: await createBackendAccount(name, sandbox, state),
       binDir,
       workloadImage,
       sandbox,
@@ -115,8 +123,19 @@ async function startSandboxHost(
   }
 }
 
-export function startHost(target: Target, state: StackState): Promise<Host> {
-  return target.context
-    ? connectToContext(target.context, state)
-    : startSandboxHost(target, state);
+export async function startHosts(
+  target: Target,
+  state: StackState,
+): Promise<Hosts> {
+  if (target.context) {
+    return { default: await connectToContext(target.context, state) };
+  }
+  // One after the other: the first start installs and builds what both use.
+  const hosts: Hosts = {
+    default: await startSandboxHost('default', target, state),
+  };
+  if (target.hosts === 2) {
+    hosts.second = await startSandboxHost('second', target, state);
+  }
+  return hosts;
 }

@@ -1,53 +1,40 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
 import { checkPrerequisites } from '@edge-cluster/sandbox';
 import { identify } from '../system/Daemon.ts';
-import { writeJson, writePrivate } from '../system/files.ts';
+import { writeJson } from '../system/files.ts';
 import { progress } from '../system/output.ts';
-import { APP_URL, BACKEND_URL } from './addresses.ts';
 import { buildApp, startApp } from './app.ts';
 import { startBackend } from './backend.ts';
-import type { DevEnv } from './devEnv.ts';
-import { generateConfig } from './generateConfig.ts';
-import { waitForApp, waitForBackend, waitForHost } from './readiness.ts';
+import { waitForApp, waitForBackend, waitForHosts } from './readiness.ts';
+import { writeConfig, writeDevEnv } from './stackFiles.ts';
 import type { StackRecord, StackState, Target } from './StackState.ts';
-import { startHost } from './startHost.ts';
+import { startHosts } from './startHost.ts';
 import { stopStack } from './stopStack.ts';
+import { startStore } from './store.ts';
 
 async function bringUp(state: StackState, record: StackRecord): Promise<void> {
   const { target } = record;
   // A wrong context should fail before the long build. The sandbox is slow, so the build runs beside it.
-  const hostStart = startHost(target, state);
-  const build = target.context ? hostStart.then(buildApp) : buildApp();
-  // Let both end before a failure of either leads to the clean-up.
-  await Promise.allSettled([hostStart, build]);
-  const host = await hostStart;
+  const hostsStart = startHosts(target, state);
+  const build = target.context ? hostsStart.then(buildApp) : buildApp();
+  const storeStart = startStore(state);
+  // Let all end before a failure of one leads to the clean-up.
+  await Promise.allSettled([hostsStart, build, storeStart]);
+  const hosts = await hostsStart;
   await build;
+  await storeStart;
 
   progress('Starting Backstage');
-  const serviceToken = state.serviceToken();
-  writePrivate(
-    state.configPath,
-    generateConfig({ stateDir: state.dir, serviceToken, target, host }),
-  );
+  writeConfig(state, record, hosts);
   await startBackend(state);
   await startApp(state);
   await waitForApp(state);
   await waitForBackend(state);
-  await waitForHost(state);
-
-  const usesStandIn = host.sandbox?.k3s === 'stand-in';
-  writeJson(state.recordPath, { ...record, usesStandIn } satisfies StackRecord);
-  writeJson(state.envPath, {
-    appUrl: APP_URL,
-    backendUrl: BACKEND_URL,
-    serviceToken,
-    binDir: host.binDir,
-    workloadImage: host.workloadImage,
-    hosts: { default: host.kubeconfig },
-  } satisfies DevEnv);
+  await waitForHosts(state, Object.keys(hosts));
+  writeDevEnv(state, hosts);
 }
 
-/** Starts the host, the backend and the app, and returns once they are ready. A failure leaves nothing running. */
+/** Starts the hosts, the store, the backend and the app, and returns once they are ready. A failure leaves nothing running. */
 export async function startStack(
   state: StackState,
   target: Target,
@@ -78,7 +65,7 @@ export function describeHost(state: StackState): string {
   if (record?.target.context) {
     return `The host is the cluster of context ${record.target.context}.`;
   }
-  return record?.usesStandIn
+  return record?.hosts?.default.sandbox?.k3s === 'stand-in'
     ? 'The host is the sandbox. Its k3s clusters run a stand-in built from upstream Kubernetes, not k3s itself.'
     : 'The host is the sandbox, with the real k3s.';
 }

@@ -3,8 +3,18 @@ import { dirname } from 'node:path';
 import { stopSandbox } from '@edge-cluster/sandbox';
 import { BACKEND_GRACE_MS } from './backend.ts';
 import type { StackState } from './StackState.ts';
+import { stopStore } from './store.ts';
 
-/** Ends whatever runs from this state folder. Its clusters and databases stay. */
+async function stopSandboxHosts(state: StackState): Promise<void> {
+  try {
+    // Whatever the record says: a start of it may have been cut short.
+    await stopSandbox({ stateDir: state.sandboxDir('second'), name: 'second' });
+  } finally {
+    await stopSandbox({ stateDir: state.sandboxDir('default') });
+  }
+}
+
+/** Ends whatever runs from this state folder. Its clusters, backups and databases stay. */
 export async function stopStack(state: StackState): Promise<void> {
   const record = state.record();
   rmSync(state.envPath, { force: true });
@@ -14,8 +24,9 @@ export async function stopStack(state: StackState): Promise<void> {
       state.backend.stop(BACKEND_GRACE_MS),
     ]);
   } finally {
+    await stopStore(state);
     if (record && !record.target.context) {
-      await stopSandbox({ stateDir: state.sandboxDir });
+      await stopSandboxHosts(state);
     }
   }
   rmSync(dirname(state.recordPath), { recursive: true, force: true });

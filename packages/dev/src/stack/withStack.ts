@@ -7,11 +7,12 @@ import { stopStack } from './stopStack.ts';
 
 /** Lets tests find the stack, and makes their own `./dev start` bring back the same one. */
 function envOf(state: StackState): NodeJS.ProcessEnv {
-  const target = state.record()?.target;
+  const { target, hosts } = state.record() ?? {};
   return {
     EDGE_CLUSTER_DEV_DIR: state.dir,
     EDGE_CLUSTER_CONTEXT: target?.context,
     EDGE_CLUSTER_EXPOSURE: target?.exposure,
+    EDGE_CLUSTER_HOSTS: hosts?.second ? '2' : undefined,
   };
 }
 

@@ -44,7 +44,7 @@ export function isAlive(identity: ProcessIdentity | undefined): boolean {
   );
 }
 
-/** A Node program that outlives the command that starts it. */
+/** A program that outlives the command that starts it. */
 export class Daemon {
   readonly name: string;
   readonly logPath: string;
@@ -74,14 +74,15 @@ export class Daemon {
     return `The end of ${this.logPath}:\n${tail}`;
   }
 
+  /** The program is Node, unless given. */
   async start(
     args: string[],
-    options: { cwd: string; env?: NodeJS.ProcessEnv },
+    options: { program?: string; cwd: string; env?: NodeJS.ProcessEnv },
   ): Promise<void> {
     interrupted.throwIfAborted();
     mkdirSync(dirname(this.logPath), { recursive: true });
     const log = openSync(this.logPath, 'a', 0o600);
-    const child = spawn(process.execPath, args, {
+    const child = spawn(options.program ?? process.execPath, args, {
       cwd: options.cwd,
       env: { ...process.env, ...options.env },
       detached: true,

@@ -47,16 +47,18 @@ export async function runVisibly(
 export async function runQuietly(
   program: string,
   args: string[],
-  options: RunOptions & { onOutput?(text: string): void } = {},
+  options: RunOptions & { input?: string; onOutput?(text: string): void } = {},
 ): Promise<string> {
   const { cwd = repoRoot(), env, timeoutMs = DEFAULT_TIMEOUT_MS } = options;
   interrupted.throwIfAborted();
   const child = spawn(program, args, {
     cwd,
     env: { ...process.env, ...env },
-    stdio: ['ignore', 'pipe', 'pipe'],
+    stdio: 'pipe',
     timeout: timeoutMs,
   });
+  // A program may exit without reading. Its exit code tells the outcome.
+  child.stdin.on('error', () => {}).end(options.input);
   let output = '';
   let everything = '';
   child.stdout.setEncoding('utf8').on('data', text => {

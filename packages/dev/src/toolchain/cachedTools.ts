@@ -51,6 +51,10 @@ export function installActionlint(): Promise<string> {
   return installFromConda('actionlint=1.7');
 }
 
+export function installSeaweedFs(): Promise<string> {
+  return installFromConda('seaweedfs=4.18');
+}
+
 /** Puts the yarn that package.json names on PATH. */
 export async function installYarn(): Promise<void> {
   const manifest = JSON.parse(readFileSync(inRepo('package.json'), 'utf8'));
