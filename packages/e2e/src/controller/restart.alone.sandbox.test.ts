@@ -1,5 +1,3 @@
-import { join } from 'node:path';
-import { repoRoot } from '@edge-cluster/dev';
 import {
   admin,
   CLUSTER_TIMEOUT_MS,
@@ -10,11 +8,8 @@ import {
   resetBackend,
   waitForPhase,
 } from '../harness';
+import { dev } from '../harness/dev';
 import { deployWeb, fetchWebFromInside } from '../harness/workload';
-import { run } from '../harness/run';
-
-const dev = (...args: string[]) =>
-  run(join(repoRoot(), 'dev'), args, { timeoutMs: CLUSTER_TIMEOUT_MS });
 
 beforeAll(resetBackend);
 

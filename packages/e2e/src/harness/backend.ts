@@ -1,8 +1,6 @@
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
-import { repoRoot } from '@edge-cluster/dev';
 import { stringify } from 'yaml';
-import { run } from './run';
+import { dev } from './dev';
 import { runPath, writeTempFile } from './tempFiles';
 
 export interface RestartOptions {
@@ -10,6 +8,8 @@ export interface RestartOptions {
   kill?: boolean;
   /** Merged last. It stays until the next restart, so each `*.alone.*` file begins with one, or with `resetBackend`. */
   config?: object;
+  /** Empties Backstage's database, the catalog's included, while the backend is down. */
+  wipeDatabase?: boolean;
 }
 
 // A file, since it must outlast a test file's modules.
@@ -20,17 +20,19 @@ let lastConfig: RestartOptions['config'];
 export async function restartBackend({
   kill,
   config,
+  wipeDatabase,
 }: RestartOptions = {}): Promise<void> {
   lastConfig = config;
   writeFileSync(runPath(CONFIGURED), '');
   const args = [
     'restart-backend',
     ...(kill ? ['--kill'] : []),
+    ...(wipeDatabase ? ['--wipe-database'] : []),
     ...(config
       ? ['--config', writeTempFile('app-config.yaml', stringify(config))]
       : []),
   ];
-  await run(join(repoRoot(), 'dev'), args, { timeoutMs: 5 * 60_000 });
+  await dev(...args);
   if (!config) {
     rmSync(runPath(CONFIGURED));
   }

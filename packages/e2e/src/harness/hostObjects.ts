@@ -1,5 +1,5 @@
 import { SYSTEM_NAMESPACE } from './env';
-import { hostKubectl } from './kubectl';
+import { hostKubectlOn } from './kubectl';
 
 interface List<Item> {
   items: Array<
@@ -8,8 +8,14 @@ interface List<Item> {
 }
 
 /** The host's namespaces that were made for any cluster of this name. */
-export async function namespacesOf(cluster: string): Promise<string[]> {
-  const { items } = await hostKubectl.json<List<object>>(['get', 'namespaces']);
+export async function namespacesOf(
+  cluster: string,
+  host = 'default',
+): Promise<string[]> {
+  const { items } = await hostKubectlOn(host).json<List<object>>([
+    'get',
+    'namespaces',
+  ]);
   return items
     .map(item => item.metadata)
     .filter(item => item.annotations?.['edgecluster.dev/cluster'] === cluster)
@@ -17,8 +23,11 @@ export async function namespacesOf(cluster: string): Promise<string[]> {
 }
 
 /** The host's PersistentVolumes that belong, or belonged, to a claim in this namespace. */
-export async function volumesOf(namespace: string): Promise<string[]> {
-  const { items } = await hostKubectl.json<
+export async function volumesOf(
+  namespace: string,
+  host = 'default',
+): Promise<string[]> {
+  const { items } = await hostKubectlOn(host).json<
     List<{ spec: { claimRef?: { namespace: string } } }>
   >(['get', 'persistentvolumes']);
   return items
@@ -27,8 +36,11 @@ export async function volumesOf(namespace: string): Promise<string[]> {
 }
 
 /** Whether the host has an EdgeCluster of this name. It asks the host, not the backend's cache. */
-export async function isOnHost(cluster: string): Promise<boolean> {
-  const found = await hostKubectl([
+export async function isOnHost(
+  cluster: string,
+  host = 'default',
+): Promise<boolean> {
+  const found = await hostKubectlOn(host)([
     'get',
     `edgeclusters.edgecluster.dev/${cluster}`,
     `--namespace=${SYSTEM_NAMESPACE}`,

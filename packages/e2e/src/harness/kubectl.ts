@@ -1,4 +1,5 @@
-import { join } from 'node:path';
+import { isAbsolute, join } from 'node:path';
+import { readDevEnv } from '@edge-cluster/dev';
 import { env } from './env';
 import { run, type RunOptions } from './run';
 import { tempPath, writeTempFile } from './tempFiles';
@@ -30,6 +31,19 @@ function kubectlAt(kubeconfigPath: string): Kubectl {
 
 /** An admin of the default host. */
 export const hostKubectl = kubectlAt(env.hosts.default);
+
+/** An admin of a host, given by its name or by the path of its kubeconfig. */
+export function hostKubectlOn(host: string): Kubectl {
+  if (host === 'default') {
+    return hostKubectl;
+  }
+  // Read afresh, since a test may have added the host.
+  const path = isAbsolute(host) ? host : readDevEnv().hosts[host];
+  if (!path) {
+    throw new Error(`The stack has no host ${host}`);
+  }
+  return kubectlAt(path);
+}
 
 export function kubectlWith(kubeconfigText: string): Kubectl {
   return kubectlAt(writeTempFile('kubeconfig', kubeconfigText));
