@@ -1,4 +1,4 @@
-import { inRepo } from '../system/paths.ts';
+import { inCache, inRepo } from '../system/paths.ts';
 import type { StackState } from './StackState.ts';
 
 /** How long the backend gets to shut down before it is killed. */
@@ -22,7 +22,13 @@ export function startBackend(
       'src/index.ts',
       ...configs.flatMap(path => ['--config', path]),
     ],
-    // Guest sign-in works only in development.
-    { cwd: inRepo('packages/backend'), env: { NODE_ENV: 'development' } },
+    {
+      cwd: inRepo('packages/backend'),
+      env: {
+        // Guest sign-in works only in development.
+        NODE_ENV: 'development',
+        NODE_COMPILE_CACHE: inCache('compiled-js'),
+      },
+    },
   );
 }

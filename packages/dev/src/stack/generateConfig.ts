@@ -54,6 +54,8 @@ export function generateConfig(inputs: Inputs): string {
   const { databaseDir, serviceToken, target, hosts } = inputs;
   const { sandbox, workloadImage } = hosts.default;
   return stringify({
+    // The app has its own server, so the backend need not compile a second config schema at each start.
+    app: { disableConfigInjection: true },
     backend: {
       database: {
         connection: { directory: databaseDir },
