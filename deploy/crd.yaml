@@ -73,7 +73,7 @@ spec:
                   type: string
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-                  description: The host cluster that runs the control plane. Fixed.
+                  description: The host cluster that runs the control plane. Only a move changes it.
                 distribution:
                   type: string
                   enum:
@@ -209,6 +209,38 @@ spec:
                   description: When the cluster is deleted, with all its data.
                   type: string
                   format: date-time
+                backup:
+                  description: When backups are taken, and how many are kept.
+                  type: object
+                  properties:
+                    schedule:
+                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                      type: string
+                      maxLength: 100
+                    keep:
+                      description: "How many scheduled backups to keep, and as many from upgrades and from moves: 7 unless given."
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    beforeUpgrade:
+                      description: "Whether an upgrade waits for a backup: true unless given."
+                      type: boolean
+                fromBackup:
+                  description: Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                      pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                      description: The backup to start from.
+                    keepIdentity:
+                      description: True brings back the lost cluster itself, with its id, CAs and devices. Otherwise it is a clone.
+                      type: boolean
+                    sourceIsGone:
+                      description: An admin's word that the lost cluster does not run on a host that cannot be listed.
+                      type: boolean
+                  required:
+                    - id
                 deletionProtection:
                   type: boolean
                   description: While true, the cluster cannot be deleted.
@@ -371,6 +403,63 @@ spec:
                       - phase
                       - message
                       - running
+                operation:
+                  description: The restore or move under way, or else the last one.
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    type:
+                      type: string
+                      enum:
+                        - Restore
+                        - Move
+                      description: A cluster made with fromBackup begins with a Restore.
+                    phase:
+                      type: string
+                      enum:
+                        - Running
+                        - Completed
+                        - Failed
+                    message:
+                      type: string
+                      description: What it is doing, why it failed, or what is left for you to do.
+                    startedAt:
+                      type: string
+                      format: date-time
+                    finishedAt:
+                      type: string
+                      format: date-time
+                    backupId:
+                      type: string
+                    host:
+                      description: Where a move goes.
+                      type: string
+                    downtimeSeconds:
+                      description: From stopping the servers until the API answered again.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                  required:
+                    - id
+                    - type
+                    - phase
+                    - message
+                    - startedAt
+                lastBackup:
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                    completedAt:
+                      type: string
+                      format: date-time
+                  required:
+                    - id
+                    - completedAt
+                nextBackupAt:
+                  type: string
+                  format: date-time
                 workers:
                   description: Absent if it has never had any.
                   type: object
@@ -405,7 +494,7 @@ spec:
                       type: string
                       maxLength: 63
                       pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-                      description: The host cluster that runs the control plane. Fixed.
+                      description: The host cluster that runs the control plane. Only a move changes it.
                     distribution:
                       type: string
                       enum:
@@ -456,6 +545,22 @@ spec:
                         - podCidr
                         - serviceCidr
                       description: Address ranges inside the cluster. Fixed.
+                    fromBackup:
+                      description: Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                          description: The backup to start from.
+                        keepIdentity:
+                          description: True brings back the lost cluster itself, with its id, CAs and devices. Otherwise it is a clone.
+                          type: boolean
+                        sourceIsGone:
+                          description: An admin's word that the lost cluster does not run on a host that cannot be listed.
+                          type: boolean
+                      required:
+                        - id
                   required:
                     - host
                     - distribution
@@ -463,6 +568,115 @@ spec:
                     - storage
                     - exposure
                     - network
+                appliedVersion:
+                  description: What its servers were last told to run.
+                  type: string
+                backups:
+                  type: object
+                  properties:
+                    runs:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          id:
+                            type: string
+                          createdAt:
+                            type: string
+                          requestKey:
+                            description: Recognises a repeat of the request.
+                            type: string
+                          reason:
+                            type: string
+                            enum:
+                              - OnDemand
+                              - Scheduled
+                              - Upgrade
+                              - Move
+                          phase:
+                            type: string
+                            enum:
+                              - Running
+                              - Completed
+                              - Failed
+                          message:
+                            type: string
+                          generation:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                          upgradeTo:
+                            type: string
+                        required:
+                          - id
+                          - createdAt
+                          - reason
+                          - phase
+                      description: The last few, newest first. Only the first can be running.
+                    schedule:
+                      description: What nextBackupAt comes from.
+                      type: string
+                    coversUpgradeTo:
+                      type: string
+                  required:
+                    - runs
+                createdAt:
+                  description: For a cluster that is older than its object.
+                  type: string
+                dataVolume:
+                  description: How the datastore's volumes are named. A restore makes new ones.
+                  type: string
+                operationKey:
+                  description: Recognises a repeat of the request for the operation.
+                  type: string
+                work:
+                  description: How far the running operation is.
+                  type: object
+                  properties:
+                    kind:
+                      type: string
+                      enum:
+                        - restore
+                        - clone
+                        - recover
+                        - leave
+                        - arrive
+                    stage:
+                      type: string
+                      enum:
+                        - Staging
+                        - Stopping
+                        - Starting
+                        - Reverting
+                        - Cleaning
+                        - Inviting
+                        - Freezing
+                        - Copying
+                        - Verifying
+                        - Switching
+                        - Leaving
+                        - Awaiting
+                        - Arrived
+                    former:
+                      description: What a restore goes back to if it fails.
+                      type: object
+                      properties:
+                        dataVolume:
+                          type: string
+                        members:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                      required:
+                        - dataVolume
+                        - members
+                    stoppedAt:
+                      type: string
+                    failure:
+                      type: string
+                  required:
+                    - kind
+                    - stage
                 config:
                   type: object
                   properties:

@@ -136,6 +136,9 @@ paths:
                         - name
                         - url
                     description: Where releases may come from.
+                  backups:
+                    type: boolean
+                    description: Whether there is a store, which restores and moves need too.
                   limits:
                     type: object
                     properties:
@@ -174,6 +177,7 @@ paths:
                   - profiles
                   - addons
                   - chartRepositories
+                  - backups
                   - limits
         default:
           description: A refusal, whose message says why.
@@ -279,7 +283,7 @@ paths:
                           type: string
                           maxLength: 63
                           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-                          description: The host cluster that runs the control plane. Fixed.
+                          description: The host cluster that runs the control plane. Only a move changes it.
                         distribution:
                           type: string
                           enum:
@@ -427,6 +431,40 @@ paths:
                           description: When the cluster is deleted, with all its data.
                           type: string
                           format: date-time
+                        backup:
+                          description: When backups are taken, and how many are kept.
+                          type: object
+                          properties:
+                            schedule:
+                              description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                              type: string
+                              maxLength: 100
+                            keep:
+                              description: "How many scheduled backups to keep, and as many from upgrades and from moves: 7 unless given."
+                              type: integer
+                              minimum: 1
+                              maximum: 100
+                            beforeUpgrade:
+                              description: "Whether an upgrade waits for a backup: true unless given."
+                              type: boolean
+                          additionalProperties: false
+                        fromBackup:
+                          description: Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.
+                          type: object
+                          properties:
+                            id:
+                              type: string
+                              pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                              description: The backup to start from.
+                            keepIdentity:
+                              description: True brings back the lost cluster itself, with its id, CAs and devices. Otherwise it is a clone.
+                              type: boolean
+                            sourceIsGone:
+                              description: An admin's word that the lost cluster does not run on a host that cannot be listed.
+                              type: boolean
+                          required:
+                            - id
+                          additionalProperties: false
                         deletionProtection:
                           type: boolean
                           description: While true, the cluster cannot be deleted.
@@ -601,6 +639,63 @@ paths:
                                   - phase
                                   - message
                                   - running
+                            operation:
+                              description: The restore or move under way, or else the last one.
+                              type: object
+                              properties:
+                                id:
+                                  type: string
+                                type:
+                                  type: string
+                                  enum:
+                                    - Restore
+                                    - Move
+                                  description: A cluster made with fromBackup begins with a Restore.
+                                phase:
+                                  type: string
+                                  enum:
+                                    - Running
+                                    - Completed
+                                    - Failed
+                                message:
+                                  type: string
+                                  description: What it is doing, why it failed, or what is left for you to do.
+                                startedAt:
+                                  type: string
+                                  format: date-time
+                                finishedAt:
+                                  type: string
+                                  format: date-time
+                                backupId:
+                                  type: string
+                                host:
+                                  description: Where a move goes.
+                                  type: string
+                                downtimeSeconds:
+                                  description: From stopping the servers until the API answered again.
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                              required:
+                                - id
+                                - type
+                                - phase
+                                - message
+                                - startedAt
+                            lastBackup:
+                              type: object
+                              properties:
+                                id:
+                                  type: string
+                                completedAt:
+                                  type: string
+                                  format: date-time
+                              required:
+                                - id
+                                - completedAt
+                            nextBackupAt:
+                              type: string
+                              format: date-time
                             workers:
                               description: Absent if it has never had any.
                               type: object
@@ -714,7 +809,7 @@ paths:
                   type: string
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-                  description: The host cluster that runs the control plane. Fixed.
+                  description: The host cluster that runs the control plane. Only a move changes it.
                 distribution:
                   type: string
                   enum:
@@ -857,6 +952,40 @@ paths:
                   description: When the cluster is deleted, with all its data.
                   type: string
                   format: date-time
+                backup:
+                  description: When backups are taken, and how many are kept.
+                  type: object
+                  properties:
+                    schedule:
+                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                      type: string
+                      maxLength: 100
+                    keep:
+                      description: "How many scheduled backups to keep, and as many from upgrades and from moves: 7 unless given."
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    beforeUpgrade:
+                      description: "Whether an upgrade waits for a backup: true unless given."
+                      type: boolean
+                  additionalProperties: false
+                fromBackup:
+                  description: Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                      pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                      description: The backup to start from.
+                    keepIdentity:
+                      description: True brings back the lost cluster itself, with its id, CAs and devices. Otherwise it is a clone.
+                      type: boolean
+                    sourceIsGone:
+                      description: An admin's word that the lost cluster does not run on a host that cannot be listed.
+                      type: boolean
+                  required:
+                    - id
+                  additionalProperties: false
                 deletionProtection:
                   type: boolean
                   description: While true, the cluster cannot be deleted.
@@ -947,7 +1076,7 @@ paths:
                   type: string
                   maxLength: 63
                   pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-                  description: The host cluster that runs the control plane. Fixed.
+                  description: The host cluster that runs the control plane. Only a move changes it.
                 distribution:
                   type: string
                   enum:
@@ -1090,6 +1219,40 @@ paths:
                   description: When the cluster is deleted, with all its data.
                   type: string
                   format: date-time
+                backup:
+                  description: When backups are taken, and how many are kept.
+                  type: object
+                  properties:
+                    schedule:
+                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                      type: string
+                      maxLength: 100
+                    keep:
+                      description: "How many scheduled backups to keep, and as many from upgrades and from moves: 7 unless given."
+                      type: integer
+                      minimum: 1
+                      maximum: 100
+                    beforeUpgrade:
+                      description: "Whether an upgrade waits for a backup: true unless given."
+                      type: boolean
+                  additionalProperties: false
+                fromBackup:
+                  description: Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.
+                  type: object
+                  properties:
+                    id:
+                      type: string
+                      pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                      description: The backup to start from.
+                    keepIdentity:
+                      description: True brings back the lost cluster itself, with its id, CAs and devices. Otherwise it is a clone.
+                      type: boolean
+                    sourceIsGone:
+                      description: An admin's word that the lost cluster does not run on a host that cannot be listed.
+                      type: boolean
+                  required:
+                    - id
+                  additionalProperties: false
                 deletionProtection:
                   type: boolean
                   description: While true, the cluster cannot be deleted.
@@ -1170,6 +1333,12 @@ paths:
                     type: boolean
                   deploy:
                     type: boolean
+                  backup:
+                    type: boolean
+                  restore:
+                    type: boolean
+                  move:
+                    type: boolean
                   namespaces:
                     description: The only ones that it may look into. Absent for all.
                     type: array
@@ -1203,6 +1372,9 @@ paths:
                   - delete
                   - join
                   - deploy
+                  - backup
+                  - restore
+                  - move
                   - kubeconfigs
                   - oidc
         default:
@@ -2635,6 +2807,492 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /clusters/{name}/backups:
+    post:
+      operationId: createBackup
+      summary: Start a backup. A repeat with the same Idempotency-Key header starts nothing.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                    pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                  cluster:
+                    type: string
+                    description: The name that its cluster had.
+                  clusterId:
+                    type: string
+                  owner:
+                    type: string
+                    description: Its cluster's owner, or else the last one.
+                  phase:
+                    type: string
+                    enum:
+                      - Running
+                      - Completed
+                      - Failed
+                  message:
+                    type: string
+                    description: Why it failed. Otherwise empty.
+                  reason:
+                    type: string
+                    enum:
+                      - OnDemand
+                      - Scheduled
+                      - Upgrade
+                      - Move
+                  createdAt:
+                    type: string
+                    format: date-time
+                  completedAt:
+                    type: string
+                    format: date-time
+                  distribution:
+                    type: string
+                    enum:
+                      - k3s
+                      - kubernetes
+                  version:
+                    type: string
+                    description: The newest that may have written its data.
+                  sizeBytes:
+                    description: Of the snapshot.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  keyId:
+                    description: The key in the config that opens it.
+                    type: string
+                required:
+                  - id
+                  - cluster
+                  - clusterId
+                  - owner
+                  - phase
+                  - message
+                  - reason
+                  - createdAt
+                  - distribution
+                  - version
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /backups:
+    get:
+      operationId: listBackups
+      summary: List backups, newest first, those of deleted clusters too.
+      parameters:
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: cluster
+          in: query
+          schema:
+            description: Those of the cluster that has this name. If none has, those of all that had it.
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        - name: clusterId
+          in: query
+          schema:
+            type: string
+            pattern: ^[0-9a-f]{12}$
+        - name: owner
+          in: query
+          schema:
+            type: string
+        - name: phase
+          in: query
+          schema:
+            type: string
+            enum:
+              - Running
+              - Completed
+              - Failed
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                          pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                        cluster:
+                          type: string
+                          description: The name that its cluster had.
+                        clusterId:
+                          type: string
+                        owner:
+                          type: string
+                          description: Its cluster's owner, or else the last one.
+                        phase:
+                          type: string
+                          enum:
+                            - Running
+                            - Completed
+                            - Failed
+                        message:
+                          type: string
+                          description: Why it failed. Otherwise empty.
+                        reason:
+                          type: string
+                          enum:
+                            - OnDemand
+                            - Scheduled
+                            - Upgrade
+                            - Move
+                        createdAt:
+                          type: string
+                          format: date-time
+                        completedAt:
+                          type: string
+                          format: date-time
+                        distribution:
+                          type: string
+                          enum:
+                            - k3s
+                            - kubernetes
+                        version:
+                          type: string
+                          description: The newest that may have written its data.
+                        sizeBytes:
+                          description: Of the snapshot.
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        keyId:
+                          description: The key in the config that opens it.
+                          type: string
+                      required:
+                        - id
+                        - cluster
+                        - clusterId
+                        - owner
+                        - phase
+                        - message
+                        - reason
+                        - createdAt
+                        - distribution
+                        - version
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /backups/{id}:
+    get:
+      operationId: getBackup
+      summary: Read a backup.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                    pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                  cluster:
+                    type: string
+                    description: The name that its cluster had.
+                  clusterId:
+                    type: string
+                  owner:
+                    type: string
+                    description: Its cluster's owner, or else the last one.
+                  phase:
+                    type: string
+                    enum:
+                      - Running
+                      - Completed
+                      - Failed
+                  message:
+                    type: string
+                    description: Why it failed. Otherwise empty.
+                  reason:
+                    type: string
+                    enum:
+                      - OnDemand
+                      - Scheduled
+                      - Upgrade
+                      - Move
+                  createdAt:
+                    type: string
+                    format: date-time
+                  completedAt:
+                    type: string
+                    format: date-time
+                  distribution:
+                    type: string
+                    enum:
+                      - k3s
+                      - kubernetes
+                  version:
+                    type: string
+                    description: The newest that may have written its data.
+                  sizeBytes:
+                    description: Of the snapshot.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  keyId:
+                    description: The key in the config that opens it.
+                    type: string
+                required:
+                  - id
+                  - cluster
+                  - clusterId
+                  - owner
+                  - phase
+                  - message
+                  - reason
+                  - createdAt
+                  - distribution
+                  - version
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: deleteBackup
+      summary: Delete a backup.
+      parameters:
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                    pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                  cluster:
+                    type: string
+                    description: The name that its cluster had.
+                  clusterId:
+                    type: string
+                  owner:
+                    type: string
+                    description: Its cluster's owner, or else the last one.
+                  phase:
+                    type: string
+                    enum:
+                      - Running
+                      - Completed
+                      - Failed
+                  message:
+                    type: string
+                    description: Why it failed. Otherwise empty.
+                  reason:
+                    type: string
+                    enum:
+                      - OnDemand
+                      - Scheduled
+                      - Upgrade
+                      - Move
+                  createdAt:
+                    type: string
+                    format: date-time
+                  completedAt:
+                    type: string
+                    format: date-time
+                  distribution:
+                    type: string
+                    enum:
+                      - k3s
+                      - kubernetes
+                  version:
+                    type: string
+                    description: The newest that may have written its data.
+                  sizeBytes:
+                    description: Of the snapshot.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  keyId:
+                    description: The key in the config that opens it.
+                    type: string
+                required:
+                  - id
+                  - cluster
+                  - clusterId
+                  - owner
+                  - phase
+                  - message
+                  - reason
+                  - createdAt
+                  - distribution
+                  - version
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/restore:
+    post:
+      operationId: restoreCluster
+      summary: Start to restore a cluster in place, which revokes every kubeconfig and join token. A repeat with the same Idempotency-Key header starts nothing.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                backupId:
+                  type: string
+                  pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                  description: One of the cluster's own backups.
+              required:
+                - backupId
+              additionalProperties: false
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/move:
+    post:
+      operationId: moveCluster
+      summary: Start to move a cluster to another host. A repeat with the same Idempotency-Key header starts nothing.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      requestBody:
+        content:
+          application/json:
+            schema:
+              type: object
+              properties:
+                host:
+                  type: string
+                  maxLength: 63
+                  pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+                  description: The host to move the cluster to.
+              required:
+                - host
+              additionalProperties: false
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
 components:
   securitySchemes:
     backstage:
@@ -2668,7 +3326,7 @@ components:
           type: string
           maxLength: 63
           pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
-          description: The host cluster that runs the control plane. Fixed.
+          description: The host cluster that runs the control plane. Only a move changes it.
         distribution:
           type: string
           enum:
@@ -2816,6 +3474,40 @@ components:
           description: When the cluster is deleted, with all its data.
           type: string
           format: date-time
+        backup:
+          description: When backups are taken, and how many are kept.
+          type: object
+          properties:
+            schedule:
+              description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+              type: string
+              maxLength: 100
+            keep:
+              description: "How many scheduled backups to keep, and as many from upgrades and from moves: 7 unless given."
+              type: integer
+              minimum: 1
+              maximum: 100
+            beforeUpgrade:
+              description: "Whether an upgrade waits for a backup: true unless given."
+              type: boolean
+          additionalProperties: false
+        fromBackup:
+          description: Starts the cluster with a backup's data. Fields that are left out come from the backup. Fixed.
+          type: object
+          properties:
+            id:
+              type: string
+              pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+              description: The backup to start from.
+            keepIdentity:
+              description: True brings back the lost cluster itself, with its id, CAs and devices. Otherwise it is a clone.
+              type: boolean
+            sourceIsGone:
+              description: An admin's word that the lost cluster does not run on a host that cannot be listed.
+              type: boolean
+          required:
+            - id
+          additionalProperties: false
         deletionProtection:
           type: boolean
           description: While true, the cluster cannot be deleted.
@@ -2990,6 +3682,63 @@ components:
                   - phase
                   - message
                   - running
+            operation:
+              description: The restore or move under way, or else the last one.
+              type: object
+              properties:
+                id:
+                  type: string
+                type:
+                  type: string
+                  enum:
+                    - Restore
+                    - Move
+                  description: A cluster made with fromBackup begins with a Restore.
+                phase:
+                  type: string
+                  enum:
+                    - Running
+                    - Completed
+                    - Failed
+                message:
+                  type: string
+                  description: What it is doing, why it failed, or what is left for you to do.
+                startedAt:
+                  type: string
+                  format: date-time
+                finishedAt:
+                  type: string
+                  format: date-time
+                backupId:
+                  type: string
+                host:
+                  description: Where a move goes.
+                  type: string
+                downtimeSeconds:
+                  description: From stopping the servers until the API answered again.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+              required:
+                - id
+                - type
+                - phase
+                - message
+                - startedAt
+            lastBackup:
+              type: object
+              properties:
+                id:
+                  type: string
+                completedAt:
+                  type: string
+                  format: date-time
+              required:
+                - id
+                - completedAt
+            nextBackupAt:
+              type: string
+              format: date-time
             workers:
               description: Absent if it has never had any.
               type: object

@@ -23,6 +23,8 @@ export interface TestCommand {
   target: Target;
   localParts: LocalPart[];
   stackParts: StackPart[];
+  /** Also runs the slow stories that a plain run has on one distribution only. */
+  full: boolean;
   jestArgs: string[];
 }
 
@@ -176,7 +178,7 @@ function parseTest(
   const split = args.includes('--') ? args.indexOf('--') : args.length;
   const { values, positionals } = parseArgs({
     args: args.slice(0, split),
-    options: targetOptions,
+    options: { ...targetOptions, full: { type: 'boolean', default: false } },
     allowPositionals: true,
   });
   if (name === 'bench' && positionals.length > 0) {
@@ -201,6 +203,7 @@ function parseTest(
     target: toTarget(values, env),
     localParts: name === 'bench' ? [] : LOCAL_PARTS.filter(isChosen),
     stackParts,
+    full: values.full,
     jestArgs: args.slice(split + 1),
   };
 }

@@ -9,7 +9,7 @@ import type { TestCommand } from './parseCommand.ts';
 
 /** Runs the chosen parts, all of them even if one fails, and gives the exit code. */
 export async function runTests(
-  { localParts, stackParts, target, jestArgs }: TestCommand,
+  { localParts, stackParts, target, full, jestArgs }: TestCommand,
   state: StackState,
 ): Promise<number> {
   const tallies: Tally[] = [];
@@ -39,7 +39,12 @@ export async function runTests(
     print('\n== stack');
     await withStack(state, target, async env => {
       for (const part of stackParts) {
-        await runPart(part, () => runStackTests(part, jestArgs, env));
+        await runPart(part, () =>
+          runStackTests(part, jestArgs, {
+            ...env,
+            EDGE_CLUSTER_FULL: full ? '1' : '',
+          }),
+        );
       }
     }).catch(error => {
       tallies.push(fail(error));

@@ -62,7 +62,14 @@ describe('create', () => {
       { workers: { count: 1, size: 'big' } },
       'workers.size: is not a known field',
     ],
-    [{ backup: { keep: 7 } }, 'backup: is not supported by this release'],
+    [
+      { backup: { schedule: 'nightly' } },
+      'backup.schedule: must be five cron fields',
+    ],
+    [
+      { fromBackup: { id: '0123456789ab-20260101000000-abcdef' } },
+      'fromBackup.id: there is no such backup',
+    ],
     [
       { addons: [{ name: 'nothing' }] },
       'addons.0.name: "nothing" is not on offer',

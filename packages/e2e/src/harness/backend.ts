@@ -1,4 +1,6 @@
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { stateDir } from '@edge-cluster/dev';
 import { stringify } from 'yaml';
 import { dev } from './dev';
 import { runPath, writeTempFile } from './tempFiles';
@@ -36,6 +38,18 @@ export async function restartBackend({
   if (!config) {
     rmSync(runPath(CONFIGURED));
   }
+}
+
+export function backendPid(): number {
+  const record = join(stateDir(), 'run', 'backend.json');
+  return JSON.parse(readFileSync(record, 'utf8')).pid;
+}
+
+/** Stops the backend dead at this very moment, and starts a new one with the same config. */
+export function crashBackend(): Promise<void> {
+  // `./dev` takes a second to get to its SIGKILL.
+  process.kill(backendPid(), 'SIGSTOP');
+  return restartBackend({ kill: true, config: lastConfig });
 }
 
 /** Drops the config that an earlier file has left, if any. */

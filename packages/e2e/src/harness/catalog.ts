@@ -3,6 +3,7 @@ import { bodyOf, requestBackstage } from './request';
 export interface Entity {
   metadata: {
     name: string;
+    uid: string;
     description?: string;
     labels?: Record<string, string>;
     annotations?: Record<string, string>;

@@ -1,3 +1,4 @@
+import type { DistributionName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { readDevEnv } from '@edge-cluster/dev';
 
 /** The running stack. */
@@ -17,3 +18,11 @@ export const GUESTS = 'group:default/guests';
 export const PLATFORM = 'group:default/platform';
 /** Not the guest's group. It may not have workers. */
 export const RETAIL = 'group:default/retail';
+
+/** Under `./dev test --full`. */
+export const isFullRun = Boolean(process.env.EDGE_CLUSTER_FULL);
+
+/** For a story that takes minutes: one distribution, and in a full run both. */
+export function slowStoryOn(usual: DistributionName): DistributionName[] {
+  return isFullRun ? ['k3s', 'kubernetes'] : [usual];
+}

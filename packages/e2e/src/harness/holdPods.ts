@@ -9,7 +9,7 @@ function isNotOf(cluster: string, subject: string): string {
   return `${subject}.metadata.?annotations[?'${ANNOTATION}'].orValue('') != '${cluster}'`;
 }
 
-function refusal(cluster: string): object {
+function refusal(cluster: string, only: string): object {
   const metadata = { name: `edge-cluster-hold-${cluster}` };
   const policy = {
     failurePolicy: 'Ignore',
@@ -23,10 +23,10 @@ function refusal(cluster: string): object {
         },
       ],
     },
-    validations: ['namespaceObject', 'object'].map(subject => ({
-      expression: isNotOf(cluster, subject),
-      message: MESSAGE,
-    })),
+    validations: [
+      `${isNotOf(cluster, 'namespaceObject')} || !(${only})`,
+      isNotOf(cluster, 'object'),
+    ].map(expression => ({ expression, message: MESSAGE })),
   };
   const binding = { policyName: metadata.name, validationActions: ['Deny'] };
   return {
@@ -52,12 +52,13 @@ async function expectRefusal(cluster: string): Promise<void> {
   ).rejects.toThrow(MESSAGE);
 }
 
-/** Has the host refuse one cluster's pods during `work`, so that a test need not race its start. */
+/** Has the host refuse one cluster's pods during `work`, so that a test need not race its start. `only` is a CEL test of `object`. */
 export async function withPodsHeld<Result>(
   cluster: string,
   work: () => Promise<Result>,
+  only: string = 'true',
 ): Promise<Result> {
-  const input = refusal(cluster);
+  const input = refusal(cluster, only);
   await hostKubectl(['apply', '--filename=-'], { input });
   try {
     // A new policy takes a moment to apply.

@@ -1,4 +1,10 @@
-export { resetBackend, restartBackend, type RestartOptions } from './backend';
+export {
+  backendPid,
+  crashBackend,
+  resetBackend,
+  restartBackend,
+  type RestartOptions,
+} from './backend';
 export { fetchAs, type Caller } from './callers';
 export * from './catalog';
 export * from './clients';

@@ -96,7 +96,7 @@ describe("the sandbox's backend", () => {
 
   it.each([
     'create clusterrolebindings',
-    'create pods',
+    'update pods',
     'create pods --subresource=exec',
     'create serviceaccounts --subresource=token',
     'impersonate users',

@@ -12,8 +12,6 @@ import {
   waitForPhase,
 } from '../harness';
 
-export const DISTRIBUTIONS: DistributionName[] = ['k3s', 'kubernetes'];
-
 export interface HostPod {
   name: string;
   uid: string;

@@ -15,6 +15,8 @@ export class Writer {
   readonly acknowledged: string[] = [];
   /** The most failures that one write has met, since the last reset. */
   mostFailures = 0;
+  /** When each acknowledged write was answered. */
+  readonly answeredAt: number[] = [];
   private running?: Promise<void>;
   private isStopped = false;
 
@@ -23,19 +25,29 @@ export class Writer {
     private readonly server: string,
     private readonly token: string,
     private readonly agent: Agent,
+    private readonly prefix: string,
   ) {}
 
   /** With a kubeconfig that is issued now, and never again. */
   static async for(cluster: string): Promise<Writer> {
-    const { kubeconfig } = await admin.createKubeconfig(cluster, {});
+    return Writer.with((await admin.createKubeconfig(cluster, {})).kubeconfig);
+  }
+
+  /** Writers that share a cluster each need a `prefix` of their own. */
+  static with(kubeconfig: string, prefix: string = 'write'): Writer {
     const { clusters, users } = parse(kubeconfig);
-    const { server, 'certificate-authority-data': ca } = clusters[0].cluster;
-    const agent = new Agent({ ca: Buffer.from(ca, 'base64'), keepAlive: true });
+    const { cluster } = clusters[0];
+    const agent = new Agent({
+      ca: Buffer.from(cluster['certificate-authority-data'], 'base64'),
+      servername: cluster['tls-server-name'],
+      keepAlive: true,
+    });
     return new Writer(
       kubectlWith(kubeconfig),
-      server,
+      cluster.server,
       users[0].user.token,
       agent,
+      prefix,
     );
   }
 
@@ -89,10 +101,11 @@ export class Writer {
 
   private async writeOn(): Promise<void> {
     for (let failures = 0; !this.isStopped; ) {
-      const name = `write-${this.acknowledged.length}`;
+      const name = `${this.prefix}-${this.acknowledged.length}`;
       // A conflict means that an earlier try was stored, and its answer lost.
       if ([201, 409].includes(await this.write(name))) {
         this.acknowledged.push(name);
+        this.answeredAt.push(Date.now());
         failures = 0;
       } else {
         this.mostFailures = Math.max(this.mostFailures, ++failures);

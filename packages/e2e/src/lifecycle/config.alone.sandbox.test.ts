@@ -86,8 +86,11 @@ describe('an edit to a profile', () => {
   it('lets a cluster that it has not reached sleep and wake as it was', async () => {
     await planes[0].change({ sleeping: true }, 'Sleeping');
 
-    expect(summary(await planes[0].change({ sleeping: false }))).toBe(
-      'Ready RolloutHalted',
+    await planes[0].change({ sleeping: false });
+
+    // It asks for its turn only once it serves.
+    await eventually(async () =>
+      expect(summary((await read())[0])).toBe('Ready RolloutHalted'),
     );
   });
 

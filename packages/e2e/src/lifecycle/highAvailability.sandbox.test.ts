@@ -4,14 +4,10 @@ import {
   eventually,
   startDeleting,
   waitForPhase,
+  slowStoryOn,
 } from '../harness';
 import { conditionOf, waitForReason } from '../support/status';
-import {
-  ControlPlane,
-  DISTRIBUTIONS,
-  versionsOf,
-  type HostPod,
-} from './ControlPlane';
+import { ControlPlane, versionsOf, type HostPod } from './ControlPlane';
 import { BULK, Writer } from './Writer';
 
 const MEMBERS = ['datastore-0', 'datastore-1', 'datastore-2'];
@@ -30,7 +26,7 @@ function fewestReady(seen: HostPod[][], component: string): number {
 }
 
 // The tests of a distribution tell one story, in order, and a client writes throughout.
-describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
+describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
   let plane: ControlPlane;
   let writer: Writer;
   let newest: string;

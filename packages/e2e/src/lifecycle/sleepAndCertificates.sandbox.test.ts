@@ -11,10 +11,11 @@ import {
   startDeleting,
   waitForPhase,
   type Kubectl,
+  slowStoryOn,
 } from '../harness';
 import { issueCertificate, readIdentity } from '../support/backendInternals';
 import { conditionOf } from '../support/status';
-import { ControlPlane, DISTRIBUTIONS } from './ControlPlane';
+import { ControlPlane } from './ControlPlane';
 
 const DAY_MS = 86_400_000;
 const HOSTNAME = 'store-042.example.com';
@@ -38,7 +39,7 @@ function namesServedAt(endpoint?: string): Promise<string> {
   });
 }
 
-describe.each(DISTRIBUTIONS)('a %s cluster', distribution => {
+describe.each(slowStoryOn('kubernetes'))('a %s cluster', distribution => {
   let plane: ControlPlane;
   let kubectl: Kubectl;
   let endpoint: string | undefined;

@@ -10,9 +10,10 @@ import {
   waitForPhase,
   workloadImage,
   type Kubectl,
+  slowStoryOn,
 } from '../harness';
 import { waitForReason } from '../support/status';
-import { ControlPlane, DISTRIBUTIONS, versionsOf } from './ControlPlane';
+import { ControlPlane, versionsOf } from './ControlPlane';
 
 /** A pod on worker-1 that its budget lets nobody evict. */
 async function pinPod(kubectl: Kubectl): Promise<void> {
@@ -33,92 +34,98 @@ async function pinPod(kubectl: Kubectl): Promise<void> {
   ]);
 }
 
-describe.each(DISTRIBUTIONS)('an upgrade of a %s cluster', distribution => {
-  let plane: ControlPlane;
-  let kubectl: Kubectl;
-  let device: Device;
-  let [newer, older] = ['', ''];
+describe.each(slowStoryOn('kubernetes'))(
+  'an upgrade of a %s cluster',
+  distribution => {
+    let plane: ControlPlane;
+    let kubectl: Kubectl;
+    let device: Device;
+    let [newer, older] = ['', ''];
 
-  const nodes = async () =>
-    Object.fromEntries(
-      (await admin.listNodes(plane.name)).items.map(
-        ({ name, status, version, lag }) => [
-          name === device.name ? 'device' : name,
-          [status, version.slice(0, 5), lag].join(' ').trim(),
-        ],
-      ),
+    const nodes = async () =>
+      Object.fromEntries(
+        (await admin.listNodes(plane.name)).items.map(
+          ({ name, status, version, lag }) => [
+            name === device.name ? 'device' : name,
+            [status, version.slice(0, 5), lag].join(' ').trim(),
+          ],
+        ),
+      );
+
+    beforeAll(async () => {
+      [newer, older] = await versionsOf(distribution);
+      const [cluster, machine] = await Promise.all([
+        createReadyCluster({
+          distribution,
+          version: older,
+          workers: { count: 2 },
+        }),
+        createDevice(kubernetesVersions[1]),
+      ]);
+      device = machine;
+      plane = new ControlPlane(cluster);
+      kubectl = await kubectlFor(plane.name);
+      const { command } = await admin.createJoinToken(plane.name, {});
+      await Promise.all([runOn(device, command), pinPod(kubectl)]);
+      await waitForReadyNode(plane.name, device.name);
+      await kubectl(['cordon', 'worker-0']);
+    });
+
+    afterAll(() =>
+      Promise.all([startDeleting(plane.name), device.switchOff()]),
     );
 
-  beforeAll(async () => {
-    [newer, older] = await versionsOf(distribution);
-    const [cluster, machine] = await Promise.all([
-      createReadyCluster({
-        distribution,
+    it('takes the servers first, and then waits for the drain of one worker', async () => {
+      const workers = await plane.pods('worker');
+
+      await admin.updateCluster(plane.name, { version: newer });
+
+      const { status } = await waitForReason(plane.name, 'Draining');
+      expect(status).toMatchObject({ phase: 'Updating', version: newer });
+      await eventually(async () =>
+        expect((await admin.getCluster(plane.name)).status.message).toBe(
+          'Draining worker-1: a disruption budget holds the pod default/pinned.',
+        ),
+      );
+      expect(await kubectl(['get', '--raw=/version'])).toContain('"v1.34.');
+      expect(await plane.pods('worker')).toEqual(workers);
+      expect(await nodes()).toEqual({
+        device: 'Ready v1.33 minor',
+        'worker-0': 'Ready,SchedulingDisabled v1.33 minor',
+        'worker-1': 'Ready,SchedulingDisabled v1.33 minor',
+      });
+    });
+
+    it('cannot be taken back', async () => {
+      const path = `/clusters/${plane.name}`;
+
+      const { status, body } = await request('admin', 'PATCH', path, {
         version: older,
-        workers: { count: 2 },
-      }),
-      createDevice(kubernetesVersions[1]),
-    ]);
-    device = machine;
-    plane = new ControlPlane(cluster);
-    kubectl = await kubectlFor(plane.name);
-    const { command } = await admin.createJoinToken(plane.name, {});
-    await Promise.all([runOn(device, command), pinPod(kubectl)]);
-    await waitForReadyNode(plane.name, device.name);
-    await kubectl(['cordon', 'worker-0']);
-  });
+      });
 
-  afterAll(() => Promise.all([startDeleting(plane.name), device.switchOff()]));
-
-  it('takes the servers first, and then waits for the drain of one worker', async () => {
-    const workers = await plane.pods('worker');
-
-    await admin.updateCluster(plane.name, { version: newer });
-
-    const { status } = await waitForReason(plane.name, 'Draining');
-    expect(status).toMatchObject({ phase: 'Updating', version: newer });
-    await eventually(async () =>
-      expect((await admin.getCluster(plane.name)).status.message).toBe(
-        'Draining worker-1: a disruption budget holds the pod default/pinned.',
-      ),
-    );
-    expect(await kubectl(['get', '--raw=/version'])).toContain('"v1.34.');
-    expect(await plane.pods('worker')).toEqual(workers);
-    expect(await nodes()).toEqual({
-      device: 'Ready v1.33 minor',
-      'worker-0': 'Ready,SchedulingDisabled v1.33 minor',
-      'worker-1': 'Ready,SchedulingDisabled v1.33 minor',
-    });
-  });
-
-  it('cannot be taken back', async () => {
-    const path = `/clusters/${plane.name}`;
-
-    const { status, body } = await request('admin', 'PATCH', path, {
-      version: older,
+      expect(status).toBe(400);
+      expect(body.error.message).toContain(`cannot go down from ${newer}`);
     });
 
-    expect(status).toBe(400);
-    expect(body.error.message).toContain(`cannot go down from ${newer}`);
-  });
+    it("replaces workers one at a time, keeps an admin's cordon, and shows the device that lags", async () => {
+      const seen = await plane.watchPods(async () => {
+        await kubectl(['delete', 'poddisruptionbudget/pinned']);
+        await waitForPhase(plane.name, 'Ready');
+      });
 
-  it("replaces workers one at a time, keeps an admin's cordon, and shows the device that lags", async () => {
-    const seen = await plane.watchPods(async () => {
-      await kubectl(['delete', 'poddisruptionbudget/pinned']);
-      await waitForPhase(plane.name, 'Ready');
+      const ready = seen.map(
+        pods =>
+          pods.filter(
+            ({ name, isReady }) => isReady && name.startsWith('worker'),
+          ).length,
+      );
+      expect(Math.min(...ready)).toBe(1);
+      expect(await kubectl(['get', 'pods', '--output=name'])).toBe('');
+      expect(await nodes()).toEqual({
+        device: 'Ready v1.33 minor',
+        'worker-0': 'Ready,SchedulingDisabled v1.34',
+        'worker-1': 'Ready v1.34',
+      });
     });
-
-    const ready = seen.map(
-      pods =>
-        pods.filter(({ name, isReady }) => isReady && name.startsWith('worker'))
-          .length,
-    );
-    expect(Math.min(...ready)).toBe(1);
-    expect(await kubectl(['get', 'pods', '--output=name'])).toBe('');
-    expect(await nodes()).toEqual({
-      device: 'Ready v1.33 minor',
-      'worker-0': 'Ready,SchedulingDisabled v1.34',
-      'worker-1': 'Ready v1.34',
-    });
-  });
-});
+  },
+);

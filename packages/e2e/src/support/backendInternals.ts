@@ -1,3 +1,4 @@
+export { ObjectStore } from '../../../../plugins/edge-cluster-backend/src/backups/ObjectStore';
 export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/controller/LeaderLease';
 export { KubeClient } from '../../../../plugins/edge-cluster-backend/src/kube/KubeClient';
 export { ObjectCache } from '../../../../plugins/edge-cluster-backend/src/kube/ObjectCache';

@@ -49,6 +49,16 @@ function unstored(found: FoundCluster): FoundBackup[] {
     .map(run => ({ backup: runAsBackup(found, run), source: found.cluster }));
 }
 
+function byCluster(entries: Entry[]): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const group = groups.get(entry.summary.clusterId) ?? [];
+    group.push(entry);
+    groups.set(entry.summary.clusterId, group);
+  }
+  return groups;
+}
+
 /** Finds backups, in the store and in clusters' statuses. */
 export class BackupDirectory {
   constructor(
@@ -75,7 +85,7 @@ export class BackupDirectory {
     );
     const entries =
       (await this.configured?.list(clusterId, lookupDeadline())) ?? [];
-    const stored = [...Map.groupBy(entries, ({ summary }) => summary.clusterId)]
+    const stored = [...byCluster(entries)]
       .flatMap(([id, own]) => {
         const source = live.get(id)?.cluster ?? this.asLastKnown(own);
         return own.map(

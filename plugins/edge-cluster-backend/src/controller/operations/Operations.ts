@@ -19,7 +19,7 @@ import { notifyOwners, recordOutcome } from '../announce';
 import type { ClusterWriter } from '../ClusterWriter';
 import type { StepRunner } from '../runSteps';
 import { patienceLeft } from '../status';
-import { changing } from '../Step';
+import { BRIEFLY, changing } from '../Step';
 import { arrived, awaiting } from './arrivalStages';
 import {
   copying,
@@ -137,10 +137,15 @@ export class Operations {
       work,
     };
     const stage = STAGES[work.stage];
-    const outcome = await steps.attempt(work.stage, () => stage.run(run));
-    if (outcome.outcome !== 'waiting') {
-      return this.leaveStage(run, outcome);
+    const result = await steps.attempt(work.stage, () => stage.run(run));
+    if (result.outcome !== 'waiting') {
+      return this.leaveStage(run, result);
     }
+    // The cluster is down meanwhile, and a host that means to make a pod does so at once.
+    const outcome =
+      work.stoppedAt && result.reason === 'PodMissing'
+        ? { ...result, patienceMs: BRIEFLY }
+        : result;
     const isStalled =
       patienceLeft(context.cluster, 'OperationDone', outcome, new Date()) <= 0;
     const instead = isStalled && stage.giveUp?.(run, outcome.message);

@@ -1,0 +1,197 @@
+import type { Backup } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { auditLines } from '../access/fixtures';
+import {
+  admin,
+  createReadyCluster,
+  eventually,
+  hostKubectl,
+  kubectlFor,
+  request,
+  restartBackend,
+  SYSTEM_NAMESPACE,
+  uniqueName,
+  waitForPhase,
+  withPodsHeld,
+  type Kubectl,
+} from '../harness';
+import { ControlPlane, versionsOf } from '../lifecycle/ControlPlane';
+import { noticesOf } from '../lifecycle/notifications';
+import { waitForReason } from '../support/status';
+import { backUp, completed, endOf } from './operations';
+import { filesOf } from './storedFiles';
+import { StoreRelay } from './StoreRelay';
+import { recall, remember } from './tenantData';
+
+const OLD_KEY = { id: 'old', secret: 'o'.repeat(32) };
+const NEW_KEY = { id: 'new', secret: 'n'.repeat(32) };
+
+const name = uniqueName();
+let relay: StoreRelay;
+let plane: ControlPlane;
+let kubectl: Kubectl;
+let first: Backup;
+let [newer, older] = ['', ''];
+
+function configureKeys(...keys: object[]): Promise<void> {
+  const backups = { keys, s3: { endpoint: relay.endpoint } };
+  return restartBackend({ config: { edgeCluster: { backups } } });
+}
+
+async function listed(reason: string): Promise<Backup[]> {
+  const { items } = await admin.listBackups({ cluster: name });
+  return items.filter(backup => backup.reason === reason);
+}
+
+/** Brings the scheduled time forward, and gives the backup once it has ended. */
+async function nextScheduled(): Promise<Backup> {
+  const [last] = await listed('Scheduled');
+  const status = { nextBackupAt: new Date(Date.now() + 1_500).toISOString() };
+  await hostKubectl([
+    ...['patch', `edgecluster/${name}`, `--namespace=${SYSTEM_NAMESPACE}`],
+    ...['--subresource=status', '--type=merge'],
+    `--patch=${JSON.stringify({ status })}`,
+  ]);
+  return eventually(async () => {
+    const [backup] = await listed('Scheduled');
+    expect(backup.id).not.toBe(last?.id);
+    expect(backup.phase).not.toBe('Running');
+    return backup;
+  });
+}
+
+// The tests tell one story, in order.
+beforeAll(async () => {
+  relay = await StoreRelay.start();
+  await configureKeys(OLD_KEY);
+  [newer, older] = await versionsOf('kubernetes');
+  plane = new ControlPlane(
+    await createReadyCluster({
+      name,
+      distribution: 'kubernetes',
+      version: older,
+      backup: { schedule: '0 3 29 2 *', keep: 1 },
+    }),
+  );
+  kubectl = await kubectlFor(name);
+  await remember(kubectl, 'a');
+  first = await backUp(name);
+  await remember(kubectl, 'b');
+});
+
+afterAll(() => relay.close());
+
+describe('a schedule', () => {
+  let kept: Backup;
+
+  it('prunes its own older backups, and none that was asked for', async () => {
+    const pruned = await nextScheduled();
+
+    kept = await nextScheduled();
+
+    expect(await listed('Scheduled')).toEqual([kept]);
+    expect(await filesOf(pruned.id)).toEqual([]);
+    expect(await listed('OnDemand')).toEqual([first]);
+    expect(auditLines('prune-backup', name).join()).toContain('succeeded');
+    expect((await admin.getCluster(name)).status.nextBackupAt).toMatch(
+      /-02-29T03:00:00/,
+    );
+  });
+
+  it('tells the owners of a failure, and keeps the good backup', async () => {
+    relay.isFull = true;
+
+    const failed = await nextScheduled();
+
+    expect(failed).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringContaining('the bucket is full'),
+    });
+    expect(await listed('Scheduled')).toEqual([failed, kept]);
+    expect(await filesOf(kept.id)).toHaveLength(2);
+    expect(await filesOf(failed.id)).toEqual([]);
+    expect(await noticesOf('guest', name)).toMatchObject([
+      {
+        title: `A backup of the cluster ${name} has failed`,
+        description: expect.stringContaining('the bucket is full'),
+      },
+    ]);
+    expect((await admin.getCluster(name)).status.phase).toBe('Ready');
+  });
+});
+
+describe('an upgrade', () => {
+  it('does not begin while its backup fails', async () => {
+    const pods = await plane.pods();
+
+    await admin.updateCluster(name, { version: newer });
+
+    const { status } = await waitForReason(name, 'BackupFailed');
+    expect(status.message).toContain('backup.beforeUpgrade');
+    expect(await plane.pods()).toEqual(pods);
+  });
+
+  it('follows a backup of the former version', async () => {
+    relay.isFull = false;
+
+    await admin.updateCluster(name, { description: 'once more' });
+
+    await eventually(async () =>
+      expect((await listed('Upgrade'))[0]).toMatchObject({
+        phase: 'Completed',
+        version: older,
+      }),
+    );
+    expect((await waitForPhase(name, 'Ready')).status.version).toBe(newer);
+  });
+});
+
+describe('a restore', () => {
+  it('is refused with the wrong key', async () => {
+    await configureKeys({ ...NEW_KEY, id: OLD_KEY.id });
+
+    const { status, body } = await request(
+      'admin',
+      'POST',
+      `/clusters/${name}/restore`,
+      { backupId: first.id },
+    );
+
+    expect([status, body.error.message]).toEqual([
+      400,
+      expect.stringContaining('"old" is not the one that it was made with'),
+    ]);
+  });
+
+  it('goes back to the former data if the restored data does not come up', async () => {
+    await configureKeys(NEW_KEY, OLD_KEY);
+    const isOnNewVolume = `object.metadata.name == 'datastore-0' && object.spec.volumes.exists(v, v.name.startsWith('data-'))`;
+
+    const operation = await withPodsHeld(
+      name,
+      async () =>
+        endOf(await admin.restoreCluster(name, { backupId: first.id })),
+      isOnNewVolume,
+    );
+
+    expect(operation).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringMatching(/keeps its former data.*a test holds/),
+    });
+    await waitForPhase(name, 'Ready');
+    expect(await recall(kubectl)).toEqual(['a', 'b']);
+    await remember(kubectl, 'c');
+    await eventually(async () =>
+      expect(await plane.names('pvc')).toEqual(['data-datastore-0']),
+    );
+    expect(
+      (await noticesOf('guest', name)).map(({ title }) => title),
+    ).toContain(`The restore of the cluster ${name} has failed`);
+  });
+
+  it('reads a backup of an older key and version, while new ones take the first key', async () => {
+    await completed(await admin.restoreCluster(name, { backupId: first.id }));
+
+    expect(await recall(await kubectlFor(name))).toEqual(['a']);
+    expect([first.keyId, (await backUp(name)).keyId]).toEqual(['old', 'new']);
+  });
+});

@@ -1,0 +1,304 @@
+import type {
+  Backup,
+  Cluster,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Device } from '@edge-cluster/sandbox';
+import { auditLines } from '../access/fixtures';
+import { createDevice, runOn, waitForReadyNode } from '../devices/device';
+import { fetchFrom, serveFrom } from '../devices/pods';
+import {
+  admin,
+  createReadyCluster,
+  eventually,
+  findEntity,
+  GUESTS,
+  hostKubectlOn,
+  isFullRun,
+  isOnHost,
+  kubectlFor,
+  kubectlWith,
+  namespacesOf,
+  request,
+  restartBackend,
+  runTemplate,
+  slowStoryOn,
+  startDeleting,
+  uniqueName,
+  volumesOf,
+  waitForPhase,
+  withPodsHeld,
+} from '../harness';
+import { Writer } from '../lifecycle/Writer';
+import { resolvingTo, UNAUTHORIZED } from '../support/credentials';
+import {
+  addSecondHost,
+  removeSecondHost,
+  SECOND_HOST,
+  startSecondHost,
+  stopSecondHost,
+} from '../support/secondHost';
+import { registerTemplates } from '../templates/customTemplates';
+import { expectCompleted } from '../templates/templates';
+import { withCrashesAt } from './crashes';
+import { backUp, completed, endOf } from './operations';
+import { recall, remember } from './tenantData';
+
+const HOSTNAME = 'store.example.com';
+const AROUND_THE_SWITCH = ['default/Copying', 'default/Switching'];
+const EVERY_STAGE = [
+  ...AROUND_THE_SWITCH,
+  ...['Inviting', 'Freezing', 'Verifying', 'Leaving'].map(
+    stage => `default/${stage}`,
+  ),
+  ...['Staging', 'Stopping', 'Starting', 'Arrived', 'Cleaning'].map(
+    stage => `second/${stage}`,
+  ),
+];
+
+async function addressOn(host: string, { status }: Cluster): Promise<string> {
+  const address = await hostKubectlOn(host)([
+    ...['get', 'service/api', `--namespace=${status.namespace}`],
+    '--output=jsonpath={.status.loadBalancer.ingress[0].ip}',
+  ]);
+  expect(address).not.toBe('');
+  return address;
+}
+
+async function expectNothingOn(host: string, { name, status }: Cluster) {
+  await eventually(async () => {
+    expect(await isOnHost(name, host)).toBe(false);
+    expect(await namespacesOf(name, host)).toEqual([]);
+    expect(await volumesOf(status.namespace, host)).toEqual([]);
+  });
+}
+
+// The tests of a distribution tell one story, in order.
+describe.each(slowStoryOn('kubernetes'))(
+  'a %s cluster with a hostname and a device',
+  distribution => {
+    const name = uniqueName();
+    let cluster: Cluster;
+    let device: Device;
+    let kubeconfig: string;
+    let backup: Backup;
+
+    const recover = (as: 'admin' | 'guest', sourceIsGone?: boolean) =>
+      request(as, 'POST', '/clusters', {
+        name,
+        owner: GUESTS,
+        fromBackup: { id: backup.id, keepIdentity: true, sourceIsGone },
+      });
+
+    async function expectDeviceToServe(
+      text: string,
+      address: string,
+      pod: string,
+    ) {
+      await device.pointName(HOSTNAME, address);
+      const kubectl = kubectlWith(resolvingTo(text, address));
+      await serveFrom(kubectl, pod, device.name);
+      expect(await fetchFrom(kubectl, `${pod}-client`, device.name, pod)).toBe(
+        `hello from ${pod}`,
+      );
+    }
+
+    async function writerAt(host: string) {
+      const address = await eventually(() => addressOn(host, cluster), {
+        timeoutMs: 180_000,
+      });
+      const writer = Writer.with(resolvingTo(kubeconfig, address), host);
+      writer.start();
+      return writer;
+    }
+
+    beforeAll(async () => {
+      await addSecondHost();
+      [cluster, device] = await Promise.all([
+        createReadyCluster({
+          name,
+          distribution,
+          exposure: { hostname: HOSTNAME },
+        }),
+        createDevice(),
+      ]);
+      await device.pointName(HOSTNAME, await addressOn('default', cluster));
+      await runOn(device, (await admin.createJoinToken(name, {})).command);
+      await waitForReadyNode(name, device.name);
+      ({ kubeconfig } = await admin.createKubeconfig(name, {}));
+    });
+
+    afterAll(() => Promise.all([startDeleting(name), device.switchOff()]));
+
+    it(
+      'moves while the backend keeps dying, with one writable copy and no write lost',
+      async () => {
+        const stages = isFullRun ? EVERY_STAGE : AROUND_THE_SWITCH;
+        const entityUid = (await findEntity(name))?.metadata.uid;
+        const writers = [await writerAt('default')];
+        const listings = new Set<string>();
+
+        const crashes = await withCrashesAt(name, stages, async () => {
+          await writers[0].lost();
+          // The first crash may come before the answer.
+          void admin.moveCluster(name, { host: SECOND_HOST }).catch(() => {});
+          writers.push(await writerAt(SECOND_HOST));
+          await eventually(
+            async () => {
+              const own = (await admin.listClusters()).items.filter(
+                each => each.name === name,
+              );
+              listings.add(own.map(({ host }) => host).join());
+              expect(own[0].status.operation?.finishedAt).toBeDefined();
+            },
+            { timeoutMs: 12 * 60_000 },
+          );
+          expect(await writers[1].lost()).toEqual([]);
+        }).finally(() => Promise.all(writers.map(writer => writer.stop())));
+
+        const [before, after] = writers;
+        const moved = await waitForPhase(name, 'Ready');
+        expect(crashes.sort()).toEqual([...stages].sort());
+        expect(moved).toMatchObject({
+          id: cluster.id,
+          host: SECOND_HOST,
+          createdAt: cluster.createdAt,
+          status: { endpoint: cluster.status.endpoint },
+        });
+        expect(moved.status.operation).toMatchObject({
+          phase: 'Completed',
+          message: expect.stringContaining(
+            `${HOSTNAME} at ${await addressOn(SECOND_HOST, cluster)}`,
+          ),
+          downtimeSeconds: expect.any(Number),
+        });
+        expect([...listings]).toEqual(['default', SECOND_HOST]);
+        expect(after.answeredAt[0]).toBeGreaterThan(
+          Math.max(...before.answeredAt),
+        );
+        const stored = await after.kubectl([
+          'get',
+          'configmaps',
+          '--output=name',
+        ]);
+        expect(stored.split('\n')).toEqual(
+          expect.arrayContaining(
+            before.acknowledged.map(each => `configmap/${each}`),
+          ),
+        );
+        expect(await findEntity(name)).toMatchObject({
+          metadata: { uid: entityUid },
+        });
+        expect(auditLines('finish-move', name).join()).toContain('succeeded');
+        await expectNothingOn('default', cluster);
+      },
+      15 * 60_000,
+    );
+
+    it('keeps its kubeconfigs and its device once DNS has the new address', async () => {
+      await expectDeviceToServe(
+        kubeconfig,
+        await addressOn(SECOND_HOST, cluster),
+        'moved',
+      );
+    });
+
+    it('is recovered from a host that cannot be listed only on the word of an admin', async () => {
+      backup = await backUp(name);
+      await stopSecondHost();
+      await restartBackend({ wipeDatabase: true, config: {} });
+
+      const unsure = await recover('admin');
+
+      expect([unsure.status, unsure.body.error.message]).toEqual([
+        409,
+        expect.stringContaining('"second" cannot be listed'),
+      ]);
+      // The catalog has yet to learn the guest's groups again.
+      await eventually(async () =>
+        expect(await recover('guest', true)).toMatchObject({
+          status: 403,
+          body: {
+            error: { message: expect.stringContaining('only admins may') },
+          },
+        }),
+      );
+    });
+
+    it('comes back with its CAs and its device after its host and the database are gone', async () => {
+      expect(await recover('admin', true)).toMatchObject({ status: 202 });
+
+      expect(await waitForPhase(name, 'Ready')).toMatchObject({
+        id: cluster.id,
+        host: 'default',
+        distribution,
+        status: { endpoint: cluster.status.endpoint },
+      });
+      const address = await addressOn('default', cluster);
+      await expect(
+        kubectlWith(resolvingTo(kubeconfig, address))(['get', 'nodes']),
+      ).rejects.toThrow(UNAUTHORIZED);
+      const fresh = await admin.createKubeconfig(name, {});
+      await expectDeviceToServe(fresh.kubeconfig, address, 'recovered');
+      expect((await admin.listBackups({ cluster: name })).items).toContainEqual(
+        backup,
+      );
+      await removeSecondHost({ wipe: true });
+    });
+  },
+);
+
+describe('a k3s cluster on a throwaway host', () => {
+  const name = uniqueName();
+  let cluster: Cluster;
+
+  beforeAll(async () => {
+    await startSecondHost();
+    await registerTemplates({
+      move: { action: 'edgeCluster:move', input: { name, host: 'default' } },
+    });
+    cluster = await createReadyCluster({
+      name,
+      host: SECOND_HOST,
+      distribution: 'k3s',
+      deletionProtection: true,
+    });
+    await remember(await kubectlFor(name), 'a');
+  });
+
+  it('stays there with its data if the other host cannot run it', async () => {
+    const kubectl = await kubectlFor(name);
+
+    const operation = await withPodsHeld(name, async () =>
+      endOf(await admin.moveCluster(name, { host: 'default' })),
+    );
+
+    expect(operation).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringMatching(/stays on its host.*a test holds/),
+    });
+    expect((await waitForPhase(name, 'Ready')).host).toBe(SECOND_HOST);
+    await remember(kubectl, 'b');
+    await expectNothingOn('default', cluster);
+  });
+
+  it('moves by the action, says what to redo, and then needs that host no more', async () => {
+    const { output } = expectCompleted(await runTemplate('guest', 'move', {}));
+
+    const moved = await completed(await admin.getCluster(name));
+    expect(output?.endpoint).toBe(moved.status.endpoint);
+    expect(moved.status.operation?.message).toContain(
+      `Its address is now ${moved.status.endpoint}. Issue new kubeconfigs`,
+    );
+    await expectNothingOn(SECOND_HOST, cluster);
+
+    await removeSecondHost({ wipe: true });
+    await restartBackend();
+
+    expect(await admin.getCluster(name)).toMatchObject({
+      host: 'default',
+      deletionProtection: true,
+      status: { phase: 'Ready' },
+    });
+    expect(await recall(await kubectlFor(name))).toEqual(['a', 'b']);
+  });
+});

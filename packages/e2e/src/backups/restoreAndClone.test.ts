@@ -1,0 +1,279 @@
+import type {
+  Backup,
+  IssuedJoinToken,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { derivedSecret } from '@edge-cluster/dev';
+import { parse } from 'yaml';
+import { auditLines, HELP_DESK } from '../access/fixtures';
+import { runPod } from '../devices/pods';
+import {
+  admin,
+  clientFor,
+  createCluster,
+  createReadyCluster,
+  deleteCluster,
+  env,
+  eventually,
+  guest,
+  GUESTS,
+  kubectlFor,
+  kubectlWith,
+  request,
+  RETAIL,
+  slowStoryOn,
+  startDeleting,
+  uniqueName,
+  type Kubectl,
+} from '../harness';
+import { deployWeb } from '../harness/workload';
+import { ControlPlane } from '../lifecycle/ControlPlane';
+import {
+  accepts,
+  asUser,
+  clientCertificateOf,
+  UNAUTHORIZED,
+} from '../support/credentials';
+import { backUp, completed } from './operations';
+import { filesOf, flipLastByte, withDamaged } from './storedFiles';
+import { recall, remember } from './tenantData';
+
+const NODE_UIDS = [
+  'get',
+  'nodes',
+  '--output=jsonpath={.items[*].metadata.uid}',
+];
+
+// The tests of a distribution tell one story, in order.
+describe.each(slowStoryOn('k3s'))(
+  'the backups of a %s cluster',
+  distribution => {
+    const name = uniqueName();
+    let plane: ControlPlane;
+    let kubectl: Kubectl;
+    let backup: Backup;
+    let joinToken: IssuedJoinToken;
+    let revoked: Kubectl;
+    let sourceKubeconfig: string;
+    let accountToken: string;
+
+    const createFrom = (fromBackup: object) => ({
+      name: uniqueName(),
+      owner: GUESTS,
+      fromBackup: { id: backup.id, ...fromBackup },
+    });
+
+    beforeAll(async () => {
+      plane = new ControlPlane(
+        await createReadyCluster({
+          name,
+          distribution,
+          workers: { count: 1 },
+          access: [{ subject: HELP_DESK, role: 'edit', namespaces: ['shop'] }],
+        }),
+      );
+      sourceKubeconfig = (await admin.createKubeconfig(name, {})).kubeconfig;
+      kubectl = kubectlWith(sourceKubeconfig);
+      await remember(kubectl, 'a', 'before the backup');
+      await deployWeb(kubectl, 'hello');
+      accountToken = await kubectl(['create', 'token', 'default']);
+      joinToken = await admin.createJoinToken(name, {});
+      await eventually(async () =>
+        expect(await accepts(kubectl, joinToken.token)).toBe(true),
+      );
+    });
+
+    it('are taken on demand, sealed, and audited', async () => {
+      const grant = await admin.createKubeconfig(name, {});
+      revoked = kubectlWith(grant.kubeconfig);
+
+      backup = await backUp(name);
+
+      await admin.revokeKubeconfig(name, grant.id);
+      await remember(kubectl, 'b', 'after the backup');
+      expect(backup).toMatchObject({
+        cluster: name,
+        owner: GUESTS,
+        reason: 'OnDemand',
+        distribution,
+        keyId: 'dev',
+      });
+      expect((await guest.listBackups({ cluster: name })).items).toEqual([
+        backup,
+      ]);
+      expect((await guest.getCluster(name)).status.lastBackup?.id).toBe(
+        backup.id,
+      );
+      const files = await filesOf(backup.id);
+      expect(files[0].content.length).toBeGreaterThan(Number(backup.sizeBytes));
+      expect(
+        files.filter(({ content }) =>
+          /\/registry\/|PRIVATE KEY/.test(content.toString('latin1')),
+        ),
+      ).toEqual([]);
+      expect(auditLines('finish-backup', name).join()).toContain('succeeded');
+    });
+
+    it.each<[string, number, (bytes: Buffer) => Buffer, string]>([
+      ['truncated', 0, bytes => bytes.subarray(0, -1), 'is truncated'],
+      ['altered', 0, flipLastByte, 'has been altered'],
+      [
+        'relabelled',
+        1,
+        bytes => Buffer.from(String(bytes).replace('OnDemand', 'Upgrade')),
+        'has been altered',
+      ],
+    ])(
+      'are refused if %s, and nothing is touched',
+      async (_, file, damage, words) => {
+        const pods = await plane.pods();
+
+        const { status, body } = await withDamaged(
+          (
+            await filesOf(backup.id)
+          )[file],
+          damage,
+          () =>
+            request('guest', 'POST', `/clusters/${name}/restore`, {
+              backupId: backup.id,
+            }),
+        );
+
+        expect([status, body.error.message]).toEqual([
+          400,
+          expect.stringContaining(words),
+        ]);
+        expect((await guest.getCluster(name)).status.operation).toBeUndefined();
+        expect(await plane.pods()).toEqual(pods);
+      },
+    );
+
+    it('bring back the data, revoke every credential, and leave the node running', async () => {
+      const worker = await plane.pods('worker');
+      await kubectl(['delete', 'service/web']);
+
+      const { status } = await completed(
+        await guest.restoreCluster(name, { backupId: backup.id }),
+      );
+
+      const fresh = await kubectlFor(name);
+      expect(await recall(fresh)).toEqual(['before the backup']);
+      expect(await fresh(['get', 'service/web', '--output=name'])).toContain(
+        'web',
+      );
+      for (const old of [kubectl, revoked]) {
+        await expect(old(['get', 'secrets'])).rejects.toThrow(UNAUTHORIZED);
+      }
+      expect(await accepts(fresh, joinToken.token)).toBe(false);
+      expect((await admin.listJoinTokens(name)).items).toEqual([]);
+      expect((await admin.listKubeconfigs(name)).items).toHaveLength(1);
+      expect(await accepts(fresh, accountToken)).toBe(true);
+      await runPod(fresh, 'later', 'worker-0', 'exec sleep 600');
+      expect(await plane.pods('worker')).toEqual(worker);
+      expect(status.operation?.downtimeSeconds).toBeGreaterThan(0);
+      expect(await plane.names('pvc')).not.toContain('data-datastore-0');
+      expect(auditLines('finish-restore', name).join()).toContain('succeeded');
+    });
+
+    it("leave neither the key nor the store's credentials in its namespace", async () => {
+      const { items } = await plane.json<{
+        items: Array<{ kind: string; data?: Record<string, string> }>;
+      }>('secrets,configmaps,pods,statefulsets');
+      const all = items
+        .flatMap(item => [
+          JSON.stringify(item),
+          ...Object.values(item.kind === 'Secret' ? item.data ?? {} : {}).map(
+            atob,
+          ),
+        ])
+        .join();
+
+      expect(all).toContain('PRIVATE KEY');
+      expect(all).not.toContain(env.store.secretAccessKey);
+      expect(all).not.toContain(derivedSecret(env.serviceToken, 'backup-key'));
+    });
+
+    it('cannot recover it while it exists', async () => {
+      const { status, body } = await request(
+        'admin',
+        'POST',
+        '/clusters',
+        createFrom({ keepIdentity: true }),
+      );
+
+      expect([status, body.error.message]).toEqual([
+        409,
+        expect.stringContaining(`still exists: it is "${name}"`),
+      ]);
+    });
+
+    it.each([
+      ['another team', 'retail-member', RETAIL],
+      ['an editor', 'help-desk-member', HELP_DESK],
+    ] as const)('cannot be cloned by %s', async (_, as, owner) => {
+      const { status, body } = await request(as, 'POST', '/clusters', {
+        ...createFrom({}),
+        owner,
+      });
+
+      expect([status, body.error.message]).toEqual([
+        403,
+        expect.stringContaining('may not clone'),
+      ]);
+    });
+
+    it("give a clone the same workloads, and none of the source's credentials or nodes", async () => {
+      const sourceNode = await (await kubectlFor(name))(NODE_UIDS);
+      const certificate = await clientCertificateOf(plane);
+      const whoHasCertificate = (kubeconfig: string) =>
+        kubectlWith(asUser(kubeconfig, certificate))(['auth', 'whoami']);
+      expect(await whoHasCertificate(sourceKubeconfig)).toContain('till');
+
+      const clone = await createReadyCluster(createFrom({}));
+
+      const { kubeconfig } = await admin.createKubeconfig(clone.name, {});
+      const there = kubectlWith(kubeconfig);
+      const [was, is] = [sourceKubeconfig, kubeconfig].map(text => parse(text));
+      expect(clone).toMatchObject({ distribution, workers: { count: 1 } });
+      expect(clone.access ?? []).toEqual([]);
+      expect(await recall(there)).toEqual(['before the backup']);
+      expect(is.clusters[0].cluster['certificate-authority-data']).not.toBe(
+        was.clusters[0].cluster['certificate-authority-data'],
+      );
+      for (const token of [
+        was.users[0].user.token,
+        joinToken.token,
+        accountToken,
+      ]) {
+        expect(await accepts(there, token)).toBe(false);
+      }
+      await expect(whoHasCertificate(kubeconfig)).rejects.toThrow(UNAUTHORIZED);
+      expect(await there(NODE_UIDS)).not.toContain(sourceNode);
+      await eventually(
+        async () =>
+          expect(await there(['logs', 'deployment/web'])).toContain('hello'),
+        { timeoutMs: 150_000, intervalMs: 1_000 },
+      );
+      expect((await admin.listBackups({ cluster: clone.name })).items).toEqual(
+        [],
+      );
+      await startDeleting(clone.name);
+    });
+
+    it('outlive it, out of sight and reach of a new cluster of its name', async () => {
+      const query = { clusterId: backup.clusterId };
+      const retail = clientFor('retail-member');
+      await deleteCluster(name);
+
+      await createCluster({ name, owner: RETAIL, sleeping: true });
+
+      expect((await admin.listBackups({ cluster: name })).items).toEqual([]);
+      expect((await retail.listBackups(query)).items).toEqual([]);
+      await expect(retail.deleteBackup(backup.id)).rejects.toMatchObject({
+        statusCode: 403,
+      });
+      expect((await guest.listBackups(query)).items).toEqual([backup]);
+      await guest.deleteBackup(backup.id);
+      expect(await filesOf(backup.id)).toEqual([]);
+    });
+  },
+);
