@@ -15,3 +15,13 @@ export function testSettings(config: JsonObject = {}): Settings {
 export function defaultHostOf(settings: Settings): HostConfig {
   return settings.hosts.get(settings.defaultHost) as HostConfig;
 }
+
+/** An `edgeCluster.backups` config. No unit test reaches its store. */
+export const TEST_BACKUPS = {
+  s3: {
+    bucket: 'backups',
+    accessKeyId: 'test-access-key',
+    secretAccessKey: 'test-secret-key',
+  },
+  keys: [{ id: 'first', secret: 'a backup key that is only for tests' }],
+};

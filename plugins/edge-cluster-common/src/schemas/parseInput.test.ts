@@ -6,10 +6,9 @@ import { parseInput } from './parseInput';
 describe('parseInput', () => {
   it('names every problem at once', () => {
     expect(() =>
-      parseInput(clusterRequestSchema, { backup: {}, size: 1 }, 'cluster'),
+      parseInput(clusterRequestSchema, { size: 1 }, 'cluster'),
     ).toThrow(
-      'Invalid cluster. name: is required; owner: is required; ' +
-        'backup: is not supported by this release; size: is not a known field',
+      'Invalid cluster. name: is required; owner: is required; size: is not a known field',
     );
   });
 

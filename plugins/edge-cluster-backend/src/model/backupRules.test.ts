@@ -1,0 +1,167 @@
+import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import fc from 'fast-check';
+import { ClusterParts, testCluster } from '../__testUtils__/testCluster';
+import {
+  defaultHostOf,
+  TEST_BACKUPS,
+  testSettings,
+} from '../__testUtils__/testSettings';
+import {
+  assertBackupsPossible,
+  assertFitsBackup,
+  heldVersion,
+  nextRun,
+} from './backupRules';
+import { acceptedPart } from './specChanges';
+import { withDefaults } from './specRules';
+
+type Input = Partial<ClusterSpecInput>;
+
+const withStore = testSettings({ backups: TEST_BACKUPS });
+const withoutStore = testSettings();
+const specOf = (input: Input) =>
+  withDefaults(
+    { owner: 'retail', ...input },
+    withStore,
+    defaultHostOf(withStore),
+  );
+
+describe('nextRun', () => {
+  it.each([
+    ['0 3 * * *', '2027-01-31T02:59:59.999Z', '2027-01-31T03:00Z'],
+    ['0 3 * * *', '2027-01-31T03:00:00.000Z', '2027-02-01T03:00Z'],
+    [' */15  *\t* * * ', '2027-01-31T03:01Z', '2027-01-31T03:15Z'],
+    ['0 0 * * 0', '2027-02-01T00:00Z', '2027-02-07T00:00Z'],
+    ['0 0 * * 7', '2027-02-01T00:00Z', '2027-02-07T00:00Z'],
+    ['0 0 1 1 *', '2027-02-01T00:00Z', '2028-01-01T00:00Z'],
+    ['0 0 29 2 *', '2027-02-01T00:00Z', '2028-02-29T00:00Z'],
+  ])('of "%s" after %s is %s', (schedule, after, next) => {
+    expect(nextRun(schedule, new Date(after))).toEqual(new Date(next));
+  });
+
+  it('is the first such time in UTC after the one given', () => {
+    const dayMs = 24 * 60 * 60_000;
+    fc.assert(
+      fc.property(
+        fc.nat(59),
+        fc.nat(23),
+        fc.nat(365 * dayMs).map(ms => Date.UTC(2027, 0) + ms),
+        (minute, hour, after) => {
+          const today = new Date(after).setUTCHours(hour, minute, 0, 0);
+          expect(nextRun(`${minute} ${hour} * * *`, new Date(after))).toEqual(
+            new Date(today > after ? today : today + dayMs),
+          );
+        },
+      ),
+      { seed: 1, numRuns: 50 },
+    );
+  });
+
+  it.each([
+    ['* * * * * *', 'it has 6'],
+    ['@daily', 'it has 1'],
+    ['60 * * * *', 'out of range'],
+    ['*/0 * * * *', 'step of zero'],
+    ['a b c d e', 'cannot be parsed'],
+    ['0 0 31 2 *', 'it never comes'],
+  ])('refuses "%s": %s', (schedule, cause) => {
+    expect(() => nextRun(schedule, new Date())).toThrow(
+      new RegExp(`backup.schedule: must be five cron fields .*${cause}.*\\)$`),
+    );
+  });
+});
+
+describe('assertBackupsPossible', () => {
+  const scheduled = (schedule: string) => specOf({ backup: { schedule } });
+  const daily = scheduled('0 3 * * *');
+
+  it('takes a new schedule only if it is one, and there is a store', () => {
+    expect(() => assertBackupsPossible(daily, withStore)).not.toThrow();
+    expect(() => assertBackupsPossible(scheduled(''), withStore)).toThrow(
+      'five cron fields',
+    );
+    expect(() => assertBackupsPossible(daily, withoutStore)).toThrow(
+      'backup.schedule: cannot be set, since the platform team has set up no store',
+    );
+  });
+
+  it('lets a cluster whose store has gone keep or drop its schedule, but not change it', () => {
+    const change = (spec: typeof daily) => () =>
+      assertBackupsPossible(spec, withoutStore, daily);
+    expect(change(daily)).not.toThrow();
+    expect(change(specOf({}))).not.toThrow();
+    expect(change(scheduled('0 4 * * *'))).toThrow('no store');
+  });
+
+  it('needs a volume to put a backup on', () => {
+    const fromBackup = { id: '3f2a9c81d4e7-20270131030000-a1b2c3' };
+    const create = (input: Input) => () =>
+      assertBackupsPossible(specOf(input), withStore);
+    expect(create({ fromBackup })).not.toThrow();
+    expect(create({ fromBackup, storage: { ephemeral: true } })).toThrow(
+      'storage: cannot be ephemeral with fromBackup',
+    );
+  });
+});
+
+describe('assertFitsBackup', () => {
+  const version = 'v1.34.3+k3s2';
+  const fit = (input: Input) => () =>
+    assertFitsBackup(specOf({ version, ...input }), specOf({ version }));
+
+  it.each<Input>([
+    { owner: 'ops', host: 'north', servers: 3, storage: { size: '9Gi' } },
+    { version: 'v1.34.10+k3s1' },
+    { version: 'v1.35.9+k3s1' },
+  ])('allows %j', input => {
+    expect(fit(input)).not.toThrow();
+  });
+
+  it.each<[Input, string]>([
+    [{ distribution: 'kubernetes' }, `distribution: must be the backup's`],
+    [{ network: { podCidr: '10.8.0.0/16' } }, "network: must be the backup's"],
+    [{ version: 'v1.34.3+k3s1' }, 'only by v1.34.3+k3s2 up to v1.35'],
+    [{ version: 'v1.33.9+k3s1' }, 'only by v1.34.3+k3s2 up to v1.35'],
+    [{ version: 'v1.36.0+k3s1' }, 'only by v1.34.3+k3s2 up to v1.35'],
+  ])('refuses %j', (input, message) => {
+    expect(fit(input)).toThrow(message);
+  });
+});
+
+describe('heldVersion', () => {
+  const [from, to] = ['v1.33.4+k3s1', 'v1.34.3+k3s1'];
+  const upgrading = ({ spec, status }: ClusterParts) =>
+    testCluster({
+      spec: { version: to, ...spec },
+      status: {
+        apiFirstUpAt: '2027-01-01T00:00:10Z',
+        appliedVersion: from,
+        acceptedSpec: acceptedPart(specOf({ version: to })),
+        ...status,
+      },
+    });
+  const covering = (coversUpgradeTo: string) => ({
+    status: { backups: { runs: [], coversUpgradeTo } },
+  });
+
+  it.each<[string, ClusterParts]>([
+    ['by default', {}],
+    ['whose version is no longer in the spec', { spec: { version: undefined } }],
+    ['despite the backup for an earlier one', covering(from)],
+  ])('holds an upgrade %s', (_, parts) => {
+    expect(heldVersion(upgrading(parts), withStore)).toBe(from);
+  });
+
+  it.each<[string, ClusterParts]>([
+    ['that has its backup', covering(to)],
+    ['that has begun', { status: { appliedVersion: to } }],
+    ['that is to go without', { spec: { backup: { beforeUpgrade: false } } }],
+    ['of a cluster that never ran', { status: { apiFirstUpAt: undefined } }],
+  ])('does not hold an upgrade %s', (_, parts) => {
+    expect(heldVersion(upgrading(parts), withStore)).toBeUndefined();
+  });
+
+  it('holds nothing without a store', () => {
+    expect(heldVersion(upgrading({}), withoutStore)).toBeUndefined();
+  });
+});
