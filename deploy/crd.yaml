@@ -618,6 +618,9 @@ spec:
                       type: string
                     coversUpgradeTo:
                       type: string
+                    holderHash:
+                      description: Of the owner and labels that the store knows of.
+                      type: string
                   required:
                     - runs
                 createdAt:

@@ -20,6 +20,7 @@ import {
   type Caller,
   type Kubectl,
 } from '../harness';
+import { backUp } from '../backups/operations';
 import { registerTemplates } from '../templates/customTemplates';
 import {
   ACCESS,
@@ -57,6 +58,7 @@ const CHART = {
 };
 let kubectl: Kubectl;
 let standingRelease: string;
+let standingBackup: string;
 
 /** What a call acts on, and how to tell from the resulting state whether it did. */
 interface Effect {
@@ -80,6 +82,12 @@ const kubeconfigIds = async () =>
   (await admin.listKubeconfigs(name)).items.map(({ id }) => id);
 const tokenIds = async () =>
   (await admin.listJoinTokens(name)).items.map(({ id }) => id);
+const backupIds = () =>
+  eventually(async () => {
+    const { items } = await admin.listBackups({ cluster: name });
+    expect(items.filter(({ phase }) => phase !== 'Completed')).toEqual([]);
+    return items.map(({ id }) => id);
+  });
 
 async function installRelease(): Promise<string> {
   const release = await newName();
@@ -255,6 +263,42 @@ const ROUTES: Record<string, RouteRow> = {
     },
     call: release => ['DELETE', `${here}/releases/shop/${release}`],
   },
+  listBackups: read('/backups', SIGNED_IN),
+  getBackup: {
+    may: MANAGERS,
+    status: 200,
+    call: () => ['GET', `/backups/${standingBackup}`],
+  },
+  createBackup: {
+    may: MANAGERS,
+    status: 202,
+    effect: oneMore(backupIds),
+    call: () => ['POST', `${here}/backups`],
+  },
+  deleteBackup: {
+    may: MANAGERS,
+    status: 200,
+    effect: {
+      prepare: async () => (await backUp(name)).id,
+      hasHappened: async id => !(await backupIds()).includes(id),
+    },
+    call: id => ['DELETE', `/backups/${id}`],
+  },
+  restoreCluster: {
+    may: MANAGERS,
+    status: 202,
+    call: () => [
+      'POST',
+      `${here}/restore?dryRun=true`,
+      { backupId: standingBackup },
+    ],
+  },
+  // There is no other host, which only those who may move it are told.
+  moveCluster: {
+    may: MANAGERS,
+    status: 400,
+    call: () => ['POST', `${here}/move`, { host: 'default' }],
+  },
   revokeAllKubeconfigs: {
     may: MANAGERS,
     status: 200,
@@ -264,7 +308,14 @@ const ROUTES: Record<string, RouteRow> = {
 };
 
 const TARGET = '${{ parameters.target }}';
-const ACTIONS: Record<string, Row & { input: object }> = {
+
+interface ActionRow extends Row {
+  input: object;
+  /** For an action too slow to run for each caller: the error of those who get past the permission. */
+  stopsAt?: string;
+}
+
+const ACTIONS: Record<string, ActionRow> = {
   'edgeCluster:create': {
     may: MANAGERS,
     effect: CREATED,
@@ -290,6 +341,21 @@ const ACTIONS: Record<string, Row & { input: object }> = {
     may: EDITORS,
     effect: INSTALLED,
     input: { name, release: TARGET, namespace: 'shop', ...CHART },
+  },
+  'edgeCluster:backup': {
+    may: MANAGERS,
+    effect: oneMore(backupIds),
+    input: { name },
+  },
+  'edgeCluster:restore': {
+    may: MANAGERS,
+    input: { name, backupId: '3f2a9c81d4e7-20270131030000-a1b2c3' },
+    stopsAt: 'is not one of the backups of',
+  },
+  'edgeCluster:move': {
+    may: MANAGERS,
+    input: { name, host: 'default' },
+    stopsAt: 'is on "default" already',
   },
 };
 
@@ -339,7 +405,7 @@ function expectAudited(
   status: number,
 ) {
   const eventId = route.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
-  const outcome = `status="${status === 403 ? 'failed' : 'succeeded'}"`;
+  const outcome = `status="${status >= 400 ? 'failed' : 'succeeded'}"`;
   const actor = `"actorId":"${as.endsWith('-ci') ? as : `user:default/${as}`}"`;
   return eventually(
     () =>
@@ -376,6 +442,7 @@ beforeAll(async () => {
     profile: 'with-oidc',
   });
   standingRelease = await installRelease();
+  standingBackup = (await backUp(name)).id;
 });
 
 // Some rows revoke every kubeconfig.
@@ -410,7 +477,10 @@ it.each(Object.entries(ROUTES))('the route %s', async (id, row) => {
     const [method, path, body] = row.call(target);
     const { status } = await request(as, method, path, body);
     if (status === 403 || (method !== 'GET' && status !== 401)) {
-      const cluster = path.startsWith(here) ? name : target;
+      const cluster =
+        /^\/clusters(?:$|\/)/.test(path) && !path.startsWith(here)
+          ? target
+          : name;
       await expectAudited(id, cluster, as, status).catch(() =>
         unaudited.push(as),
       );
@@ -422,6 +492,21 @@ it.each(Object.entries(ROUTES))('the route %s', async (id, row) => {
   expect(unaudited).toEqual([]);
 });
 
+it('lists backups only to those who may read them', async () => {
+  const cells = await tryAll({ may: MANAGERS }, async as => {
+    const { status, body } = await request<{ items: Array<{ id: string }> }>(
+      as,
+      'GET',
+      '/backups',
+    );
+    return status === 200
+      ? body.items.some(({ id }) => id === standingBackup)
+      : status;
+  });
+
+  expect(cells).toEqual(expectedCells({ may: MANAGERS }, true, false));
+});
+
 it.each(Object.entries(ACTIONS))('the action %s', async (action, row) => {
   const cells = await tryAll(row, async (as, target) => {
     if (as === 'anonymous') {
@@ -430,10 +515,15 @@ it.each(Object.entries(ACTIONS))('the action %s', async (action, row) => {
       );
     }
     const task = await runTemplate(as, templateOf(action), { target });
+    if (row.stopsAt && task.error?.includes(row.stopsAt)) {
+      return row.stopsAt;
+    }
     return task.error?.includes(`${as} may not `)
       ? 'refused'
       : task.error ?? task.status;
   });
 
-  expect(cells).toEqual(expectedCells(row, 'completed', 'refused'));
+  expect(cells).toEqual(
+    expectedCells(row, row.stopsAt ?? 'completed', 'refused'),
+  );
 });

@@ -34,7 +34,7 @@ import {
   UNAUTHORIZED,
 } from '../support/credentials';
 import { backUp, completed } from './operations';
-import { filesOf, flipLastByte, withDamaged } from './storedFiles';
+import { filesOf, flipLastByte, keysOf, withDamaged } from './storedFiles';
 import { recall, remember } from './tenantData';
 
 const NODE_UIDS = [
@@ -259,21 +259,24 @@ describe.each(slowStoryOn('k3s'))(
       await startDeleting(clone.name);
     });
 
-    it('outlive it, out of sight and reach of a new cluster of its name', async () => {
+    it('outlive it with its last owner, out of reach of the former one and of a new cluster of its name', async () => {
       const query = { clusterId: backup.clusterId };
       const retail = clientFor('retail-member');
+      await admin.updateCluster(name, { owner: RETAIL });
       await deleteCluster(name);
 
-      await createCluster({ name, owner: RETAIL, sleeping: true });
+      await createCluster({ name, owner: GUESTS, sleeping: true });
 
       expect((await admin.listBackups({ cluster: name })).items).toEqual([]);
-      expect((await retail.listBackups(query)).items).toEqual([]);
-      await expect(retail.deleteBackup(backup.id)).rejects.toMatchObject({
+      expect((await guest.listBackups(query)).items).toEqual([]);
+      await expect(guest.deleteBackup(backup.id)).rejects.toMatchObject({
         statusCode: 403,
       });
-      expect((await guest.listBackups(query)).items).toEqual([backup]);
-      await guest.deleteBackup(backup.id);
-      expect(await filesOf(backup.id)).toEqual([]);
+      expect((await retail.listBackups(query)).items).toEqual([
+        { ...backup, owner: RETAIL },
+      ]);
+      await retail.deleteBackup(backup.id);
+      expect(await keysOf(backup.clusterId)).toEqual([]);
     });
   },
 );

@@ -28,6 +28,10 @@ export async function filesOf(id: string): Promise<StoredFile[]> {
   );
 }
 
+export async function keysOf(clusterId: string): Promise<string[]> {
+  return (await store.list(`${clusterId}/`)).map(({ key }) => key);
+}
+
 function put(key: string, content: Buffer): Promise<void> {
   async function* chunks(): AsyncGenerator<Buffer> {
     yield content;

@@ -10,6 +10,7 @@ import {
   request,
   type Kubectl,
 } from '../harness';
+import { accepts } from '../support/credentials';
 import { createDevice, findNode, runOn, waitForReadyNode } from './device';
 import { fetchFrom, runPod, serveFrom } from './pods';
 
@@ -46,18 +47,6 @@ describe.each(distributions)(
     let imaged: IssuedJoinToken;
     let expiring: IssuedJoinToken;
 
-    const isAccepted = async ({ token }: IssuedJoinToken) => {
-      const input = {
-        apiVersion: 'authentication.k8s.io/v1',
-        kind: 'TokenReview',
-        spec: { token: token.replace(/^K10.*::/, '') },
-      };
-      const { status } = await kubectl.json<{
-        status: { authenticated?: boolean };
-      }>(['create', '--validate=false', '--filename=-'], { input });
-      return status.authenticated === true;
-    };
-
     const expectRefusal = async (command: string, reason: string) => {
       const { exitCode, output } = await spare.run(command + verbose, {
         timeoutSeconds: verbose ? 5 : 60,
@@ -85,7 +74,7 @@ describe.each(distributions)(
 
       expect(expiring.warnings).toEqual([]);
       await eventually(
-        async () => expect(await isAccepted(expiring)).toBe(true),
+        async () => expect(await accepts(kubectl, expiring.token)).toBe(true),
         { timeoutMs: 20_000 },
       );
     });
@@ -151,7 +140,7 @@ describe.each(distributions)(
       await guest.revokeJoinToken(name, imaged.id);
       // The API server remembers a good token for ten seconds.
       await eventually(async () =>
-        expect(await isAccepted(imaged)).toBe(false),
+        expect(await accepts(kubectl, imaged.token)).toBe(false),
       );
 
       const { items } = await guest.listJoinTokens(name);
@@ -162,7 +151,7 @@ describe.each(distributions)(
 
     it('refuses an expired token', async () => {
       await eventually(async () =>
-        expect(await isAccepted(expiring)).toBe(false),
+        expect(await accepts(kubectl, expiring.token)).toBe(false),
       );
 
       await expectRefusal(expiring.command, deadToken);

@@ -1,10 +1,6 @@
-import {
-  backupIdSchema,
-  ClusterSpec,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { LRUCache } from 'lru-cache';
 import type { BackupSettings } from '../config/backupsSchema';
 import { clusterIdOf } from '../model/backupIds';
+import { sameJson } from '../util/json';
 import { Turns } from '../util/Turns';
 import {
   Contents,
@@ -16,21 +12,20 @@ import {
   Summary,
   UnusableBackupError,
 } from './format';
-import { ObjectStore, StoredObject } from './ObjectStore';
+import {
+  backupIdIn,
+  manifestKey,
+  ownerKey,
+  snapshotKey,
+  startOf,
+} from './objectKeys';
+import { ObjectStore } from './ObjectStore';
+import { Holder, sealOwnerRecord } from './ownerRecord';
+import { Entry, LARGEST_MANIFEST, StoreIndex } from './StoreIndex';
 
-const LARGEST_MANIFEST = 1024 * 1024;
 const READ_BYTES = 8 * SEALED_FRAME_BYTES;
-const READS_AT_ONCE = 16;
-const CACHE_BYTES = 32 * 1024 * 1024;
 const TRANSFERS_AT_ONCE = 4;
 const MOST_WAITING = 5_000;
-
-/** A whole backup in the store. */
-export interface Entry {
-  summary: Summary;
-  /** Absent if no key opens it. */
-  spec?: ClusterSpec;
-}
 
 /** A backup whose manifest a key has vouched for, and whose snapshot has the right size. */
 export interface OpenBackup {
@@ -41,36 +36,16 @@ export interface OpenBackup {
 
 export type Draft = Omit<Summary, 'keyId' | 'sizeBytes' | 'completedAt'>;
 
-function startOf(id: string): string {
-  return `${clusterIdOf(id)}/${id}.`;
-}
-
-function manifestKey(id: string): string {
-  return `${startOf(id)}json`;
-}
-
-/** With its salt, so that a late attempt cannot overwrite the one that the manifest describes. */
-function snapshotKey(id: string, salt: string): string {
-  return `${startOf(id)}${salt.slice(0, 16)}.snapshot`;
-}
-
-function idOfManifest({ key }: StoredObject): string | undefined {
-  const id = backupIdSchema.safeParse(/\/(.*)\.json$/.exec(key)?.[1]).data;
-  return id && key === manifestKey(id) ? id : undefined;
-}
-
 /** A backup is its snapshot and a manifest, which is written last and removed first. */
 export class BackupStore {
   /** Each holds some 30 MiB while it runs. */
   readonly transfers = new Turns(TRANSFERS_AT_ONCE, MOST_WAITING);
   private readonly objects: ObjectStore;
-  private readonly entries = new LRUCache<string, Entry[]>({
-    maxSize: CACHE_BYTES,
-    sizeCalculation: entry => JSON.stringify(entry).length + 200,
-  });
+  private readonly index: StoreIndex;
 
   constructor(readonly settings: BackupSettings) {
     this.objects = new ObjectStore(settings.s3);
+    this.index = new StoreIndex(this.objects, settings.keys);
   }
 
   /** Newest first. One whose manifest cannot be read is left out. */
@@ -79,18 +54,7 @@ export class BackupStore {
       clusterId ? `${clusterId}/` : '',
       signal,
     );
-    const found: Entry[] = [];
-    const queue = objects.values();
-    await Promise.all(
-      Array.from({ length: READS_AT_ONCE }, async () => {
-        for (const object of queue) {
-          found.push(...(await this.entriesOf(object, signal)));
-        }
-      }),
-    );
-    return found.sort((a, b) =>
-      b.summary.createdAt.localeCompare(a.summary.createdAt),
-    );
+    return this.index.entriesIn(objects, signal);
   }
 
   /** Undefined if there is no such backup. */
@@ -156,9 +120,45 @@ export class BackupStore {
   }
 
   async remove(id: string, signal?: AbortSignal): Promise<void> {
+    const clusterId = clusterIdOf(id);
     await this.objects.remove(manifestKey(id), signal);
-    for (const { key } of await this.objects.list(startOf(id), signal)) {
-      await this.objects.remove(key, signal);
+    const objects = await this.objects.list(`${clusterId}/`, signal);
+    const isLast = objects.every(({ key }) => (backupIdIn(key) ?? id) === id);
+    for (const { key } of objects) {
+      if (backupIdIn(key) === id || (isLast && key === ownerKey(clusterId))) {
+        await this.objects.remove(key, signal);
+      }
+    }
+  }
+
+  /** Removes the snapshots of failed attempts at the cluster's other backups, none of which may be running. */
+  async removeLeftoversBeside(id: string, signal: AbortSignal): Promise<void> {
+    const objects = await this.objects.list(`${clusterIdOf(id)}/`, signal);
+    const keys = objects.map(({ key }) => key);
+    const entries = await this.index.entriesIn(objects, signal);
+    for (const key of keys.filter(each => each.endsWith('.snapshot'))) {
+      const other = backupIdIn(key) ?? id;
+      const entry = entries.find(({ summary }) => summary.id === other);
+      const isLeftOver = keys.includes(manifestKey(other))
+        ? entry?.spec && entry.snapshot !== key
+        : true;
+      if (other !== id && isLeftOver) {
+        await this.objects.remove(key, signal);
+      }
+    }
+  }
+
+  /** Makes sure that the cluster's backups stay with this holder once it is gone. */
+  async recordHolder(
+    clusterId: string,
+    holder: Holder,
+    signal: AbortSignal,
+  ): Promise<void> {
+    const entries = await this.list(clusterId, signal);
+    if (entries.some(entry => !sameJson(entry.holder, holder))) {
+      const record = { ...holder, recordedAt: new Date().toISOString() };
+      const text = sealOwnerRecord(clusterId, record, this.settings.keys[0]);
+      await this.objects.write(ownerKey(clusterId), text, signal);
     }
   }
 
@@ -197,31 +197,5 @@ export class BackupStore {
       signal,
     );
     return bytes && readManifest(id, bytes.toString());
-  }
-
-  private async entriesOf(
-    object: StoredObject,
-    signal?: AbortSignal,
-  ): Promise<Entry[]> {
-    const id = idOfManifest(object);
-    const cacheKey = `${id} ${object.version}`;
-    const cached = id ? this.entries.get(cacheKey) : [];
-    if (!id || cached) {
-      return cached ?? [];
-    }
-    const entries: Entry[] = [];
-    try {
-      const manifest = await this.manifest(id, signal);
-      if (manifest) {
-        entries.push({ summary: manifest.summary });
-        entries[0].spec = manifest.open(this.settings.keys).contents.spec;
-      }
-    } catch (error) {
-      if (!(error instanceof UnusableBackupError)) {
-        throw error;
-      }
-    }
-    this.entries.set(cacheKey, entries);
-    return entries;
   }
 }

@@ -16,7 +16,7 @@ import { inPiecesOf } from '../util/chunks';
 import { parseJson } from '../util/json';
 
 // docs/backup-format.md describes all of this.
-const FORMAT_VERSION = 1;
+export const FORMAT_VERSION = 1;
 const CIPHER = 'aes-256-gcm';
 const TAG_BYTES = 16;
 const FRAME_BYTES = 1024 * 1024;
@@ -46,7 +46,7 @@ const contentsSchema = z.object({
 });
 export type Contents = z.infer<typeof contentsSchema>;
 
-const envelopeSchema = z.object({
+export const envelopeSchema = z.object({
   formatVersion: z.literal(FORMAT_VERSION),
   salt: z.string().regex(/^[0-9a-f]{64}$/),
   summary: z.unknown(),
@@ -142,7 +142,7 @@ export class Seal {
     }
   }
 
-  private encrypt(
+  encrypt(
     part: Part,
     index: number,
     plain: Buffer,
@@ -170,7 +170,7 @@ export class Seal {
   }
 }
 
-type Part = 'manifest' | 'snapshot';
+type Part = 'manifest' | 'snapshot' | 'owner';
 
 function nonceOf(index: number): Buffer {
   const nonce = Buffer.alloc(12);

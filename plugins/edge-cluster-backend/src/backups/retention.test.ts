@@ -3,7 +3,7 @@ import {
   backupReasonSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import fc from 'fast-check';
-import type { Entry } from './BackupStore';
+import type { Entry } from './StoreIndex';
 import { surplusBackups } from './retention';
 
 /** Each has its place in the list for an id. */
@@ -13,6 +13,7 @@ const entriesOf = (backups: [reason: BackupReason, opens?: boolean][]) =>
       ({
         summary: { id: String(index), reason },
         spec: opens ? {} : undefined,
+        isWhole: true,
       } as Entry),
   );
 
@@ -32,6 +33,13 @@ describe('surplusBackups', () => {
     ],
   ])('%s', (_, backups, surplus) => {
     expect(surplusBackups(entriesOf(backups), 1)).toEqual(surplus);
+  });
+
+  it('does not let one whose snapshot is damaged push out a good one', () => {
+    const [newer, older] = entriesOf([['Scheduled'], ['Scheduled']]);
+    expect(surplusBackups([{ ...newer, isWhole: false }, older], 1)).toEqual(
+      [],
+    );
   });
 
   it('leaves the newest good ones of each reason, and all that are not its to prune', () => {

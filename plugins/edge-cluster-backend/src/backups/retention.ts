@@ -1,15 +1,15 @@
-import type { Entry } from './BackupStore';
+import type { Entry } from './StoreIndex';
 
 export const DEFAULT_KEEP = 7;
 
 /**
  * The ids to prune from one cluster's backups, which come newest first. Each reason has its own count.
- * Those taken on demand stay. So do those that no key opens, which do not count either.
+ * Those taken on demand stay. So do those that are not whole or that no key opens, which do not count either.
  */
 export function surplusBackups(entries: Entry[], keep: number): string[] {
   const counts = new Map<string, number>();
-  return entries.flatMap(({ summary: { id, reason }, spec }) => {
-    if (!spec || reason === 'OnDemand') {
+  return entries.flatMap(({ summary: { id, reason }, spec, isWhole }) => {
+    if (!spec || !isWhole || reason === 'OnDemand') {
       return [];
     }
     const count = (counts.get(reason) ?? 0) + 1;

@@ -35,6 +35,10 @@ export const backupsRecordSchema = z.object({
     .describe('The last few, newest first. Only the first can be running.'),
   schedule: z.string().optional().describe('What nextBackupAt comes from.'),
   coversUpgradeTo: z.string().optional(),
+  holderHash: z
+    .string()
+    .optional()
+    .describe('Of the owner and labels that the store knows of.'),
 });
 
 export const operationRequestSchema = operationSchema

@@ -3,8 +3,9 @@ import {
   Backup,
   backupIdSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { BackupStore, Entry, OpenBackup } from '../backups/BackupStore';
+import type { BackupStore, OpenBackup } from '../backups/BackupStore';
 import { UnusableBackupError } from '../backups/format';
+import type { Entry } from '../backups/StoreIndex';
 import type { HostConfig } from '../config/hostSchema';
 import type { Settings } from '../config/readSettings';
 import { clusterIdOf } from '../model/backupIds';
@@ -109,12 +110,18 @@ export class BackupDirectory {
   async find(id: string): Promise<FoundBackup> {
     const isIt = ({ backup }: FoundBackup): boolean => backup.id === id;
     const clusterId = clusterIdOf(id);
-    const found =
-      backupIdSchema.safeParse(id).success &&
-      ([...(await this.live(clusterId)).values()]
-        .flatMap(unstored)
-        .find(isIt) ??
-        (await this.list(clusterId)).find(isIt));
+    const lookUp = async (): Promise<FoundBackup | undefined> => {
+      const live = await this.live(clusterId);
+      const run = [...live.values()].flatMap(unstored).find(isIt);
+      if (run?.backup.phase === 'Running') {
+        return run;
+      }
+      const all = await this.list(clusterId).catch(error =>
+        run ? [run] : Promise.reject(error),
+      );
+      return all.find(isIt);
+    };
+    const found = backupIdSchema.safeParse(id).success && (await lookUp());
     if (!found) {
       throw new NotFoundError(
         `There is no backup with the id "${id.slice(0, 63)}"`,
@@ -148,9 +155,10 @@ export class BackupDirectory {
     return new Map(all.map(found => [found.cluster.id, found]));
   }
 
-  /** As at its newest backup that a key vouches for. Its access list can no longer be kept up, so that gives nothing. */
+  /** As at its newest backup that a key vouches for, with its last owner. Its access list can no longer be kept up, so that gives nothing. */
   private asLastKnown(entries: Entry[]): ClusterResource {
-    const { summary, spec } = entries.find(entry => entry.spec) ?? entries[0];
+    const { summary, spec, holder } =
+      entries.find(entry => entry.spec) ?? entries[0];
     const { owner, distribution, version } = summary;
     const host = this.settings.hosts.get(
       this.settings.defaultHost,
@@ -158,6 +166,7 @@ export class BackupDirectory {
     return {
       ...(spec ??
         withDefaults({ owner, distribution, version }, this.settings, host)),
+      ...holder,
       name: summary.cluster,
       access: undefined,
     };

@@ -54,6 +54,10 @@ const LISTING: Listing<Backup> = {
   ),
 };
 
+function noteBackup(caller: Caller, { id, cluster, clusterId }: Backup): void {
+  Object.assign(caller.auditNotes, { backup: id, cluster, clusterId });
+}
+
 /** Asks for, lists and deletes backups. */
 export class BackupService {
   constructor(private readonly parts: BackupServiceParts) {}
@@ -129,6 +133,7 @@ export class BackupService {
   async get(caller: Caller, id: string): Promise<Backup> {
     const { backup, source } = await this.parts.backups.find(id);
     const standingIn = await this.parts.authorizer.ask(caller, 'listBackups');
+    noteBackup(caller, backup);
     standingIn(source).assert('listBackups', `see the backup ${id}`);
     return backup;
   }
@@ -137,11 +142,7 @@ export class BackupService {
     const { backups, authorizer, hosts } = this.parts;
     const { backup, source } = await backups.find(id);
     const standingIn = await authorizer.ask(caller, 'deleteBackup');
-    Object.assign(caller.auditNotes, {
-      backup: id,
-      cluster: backup.cluster,
-      clusterId: backup.clusterId,
-    });
+    noteBackup(caller, backup);
     standingIn(source).assert('deleteBackup', `delete the backup ${id}`);
     if (backup.phase !== 'Completed') {
       throw new ConflictError(

@@ -132,6 +132,15 @@ export class OperationService {
       throw noStore();
     }
     assertIdle(found);
+    if (
+      found.cluster.status.conditions.some(
+        ({ reason }) => reason === 'InvalidSpec',
+      )
+    ) {
+      throw new ConflictError(
+        `The spec of the cluster "${found.cluster.name}" must be mended first. ${found.cluster.status.message}`,
+      );
+    }
     if (found.cluster.storage.ephemeral) {
       throw new ConflictError(
         `The cluster "${found.cluster.name}" has ephemeral storage, so it has no volume to restore to. Create a cluster with fromBackup instead.`,

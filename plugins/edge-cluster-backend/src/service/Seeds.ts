@@ -67,6 +67,8 @@ export class Seed {
     return {
       ...spec,
       ...shape,
+      // Some on that list may have been taken off it since.
+      access: undefined,
       host: host?.clusters.error ? undefined : host?.name,
       expiresAt:
         Date.parse(spec.expiresAt ?? '') > Date.now()

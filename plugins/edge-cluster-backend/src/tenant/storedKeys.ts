@@ -1,3 +1,4 @@
+import { OIDC_BINDING_PREFIX } from '../distributions/common/oidc';
 import type { DatastoreMember } from './DatastoreMember';
 import { anchorName, secretOf } from './grants';
 
@@ -11,11 +12,12 @@ const WRITERS = 8;
 /** k3s would take its keys from there in place of ours. It saves them anew. */
 const SERVER_FILES = ['/bootstrap/'];
 
-/** A token that has been revoked since the backup would work again. */
+/** A token or a role that has been revoked since the backup would work again. */
 const CREDENTIALS = [
   `${REGISTRY}secrets/${secretOf('').namespace}/${secretOf('').name}`,
   `${REGISTRY}clusterrolebindings/${anchorName('')}`,
   `${SYSTEM_SECRETS}bootstrap-token-`,
+  `${REGISTRY}clusterrolebindings/${OIDC_BINDING_PREFIX}`,
 ];
 
 const SOURCE_NODES = [
@@ -53,6 +55,13 @@ export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
   }[kept];
   for (const prefix of prefixes) {
     await etcd.deleteUnder(prefix);
+  }
+  if (kept !== 'everything') {
+    for (const key of await etcd.keys(`${REGISTRY}rolebindings/`)) {
+      if (key.includes(`/${OIDC_BINDING_PREFIX}`)) {
+        await etcd.deleteKey(key);
+      }
+    }
   }
   if (kept === 'workloads') {
     const passwords = (await etcd.keys(SYSTEM_SECRETS)).filter(key =>

@@ -17,6 +17,7 @@ import type { ClusterMemory } from '../ClusterMemory';
 import type { ClusterWriter } from '../ClusterWriter';
 import type { HostObjects } from '../HostObjects';
 import { dueBackup, nextScheduled } from './dueBackup';
+import { recordHolder } from './recordHolder';
 import { takeBackup } from './takeBackup';
 
 export interface BackupParts extends Announcers {
@@ -39,7 +40,7 @@ export class Backups {
     if (!given.status) {
       return given;
     }
-    const cluster = await this.begin(await this.finish(given, memory));
+    const cluster = await this.begin(await this.finish(given, memory), memory);
     const run = runningBackup(cluster);
     if (run) {
       memory.tasks.run('backup', run.id, signal =>
@@ -52,21 +53,26 @@ export class Backups {
   }
 
   /** A run is recorded before it starts, so that after a crash it is done again under its id. */
-  private begin(cluster: EdgeCluster): Promise<EdgeCluster> {
+  private begin(
+    cluster: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<EdgeCluster> {
     const now = new Date();
     const { spec, status } = cluster;
     const due = runningBackup(cluster)
       ? undefined
       : dueBackup(cluster, this.parts.settings, now);
     const schedule = spec.backup?.schedule;
+    const holderHash = recordHolder(this.parts, cluster, memory);
     const runs = [...(due ? [due] : []), ...(status?.backups?.runs ?? [])];
     return this.writer.remember(cluster, {
       nextBackupAt: nextScheduled(cluster, now, due?.reason === 'Scheduled'),
       backups:
-        runs.length > 0 || schedule
+        runs.length > 0 || schedule || holderHash
           ? {
               ...status?.backups,
               schedule,
+              holderHash,
               runs: runs.slice(0, RUNS_REMEMBERED),
             }
           : undefined,
@@ -140,7 +146,7 @@ export class Backups {
       },
       signal,
     );
-    await this.prune(store, cluster, signal).catch(error =>
+    await this.prune(store, cluster, id, signal).catch(error =>
       host.logger.warn(`Cannot prune old backups: ${errorMessage(error)}`, {
         cluster: cluster.metadata.name,
       }),
@@ -169,8 +175,10 @@ export class Backups {
   private async prune(
     store: BackupStore,
     cluster: EdgeCluster,
+    newest: string,
     signal: AbortSignal,
   ): Promise<void> {
+    await store.removeLeftoversBeside(newest, signal);
     const surplus = surplusBackups(
       await store.list(clusterId(cluster), signal),
       cluster.spec.backup?.keep ?? DEFAULT_KEEP,

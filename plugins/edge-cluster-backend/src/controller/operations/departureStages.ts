@@ -3,6 +3,7 @@ import { unless } from '../../kube/KubeApiError';
 import { hasCondition } from '../../kube/objects';
 import { newBackupId } from '../../model/backupIds';
 import {
+  clusterId,
   createdAtOf,
   EDGE_CLUSTER,
   EdgeCluster,
@@ -51,8 +52,8 @@ function polling(wait: Waiting): Waiting {
 
 /** Reads past the cache, since what follows from the answer cannot be taken back. */
 async function withTarget(
-  { parts, context, operation }: StageRun,
-  work: (target: Target) => Promise<Outcome>,
+  { parts, context, operation, work }: StageRun,
+  use: (target: Target) => Promise<Outcome>,
 ): Promise<Outcome> {
   try {
     const host = parts.hosts.get(String(operation.host));
@@ -62,10 +63,13 @@ async function withTarget(
     const object = await host.fetch(context.plan.name);
     const isOurs =
       object &&
-      (originOf(object)?.request.id ?? object.status?.operation?.id) ===
-        operation.id;
+      clusterId(object) === context.plan.id &&
+      // One that serves may have begun an operation of its own.
+      ((work.stage === 'Switching' && !isArriving(object)) ||
+        (originOf(object)?.request.id ?? object.status?.operation?.id) ===
+          operation.id);
     context.signal.throwIfAborted();
-    return await work({ host, copy: isOurs ? object : undefined });
+    return await use({ host, copy: isOurs ? object : undefined });
   } catch (error) {
     const message = `The host "${
       operation.host
@@ -234,7 +238,14 @@ export const switching: Stage = {
     const { name, spec } = context.plan;
     await freeze(run);
     return withTarget(run, async ({ host, copy }) => {
-      if (!copy || (copy.metadata.deletionTimestamp && isArriving(copy))) {
+      if (!copy) {
+        // It may have taken writes before it went, so this copy must not serve again by itself.
+        return stalled(
+          'TargetDeleted',
+          `The new copy on the host "${host.name}" has gone during the switch. Delete this object with kubectl, and recover the cluster from its newest backup.`,
+        );
+      }
+      if (copy.metadata.deletionTimestamp && isArriving(copy)) {
         return rollBack(run, mirrored({ host, copy }, 0).message);
       }
       await parts.claims.handOver(name, context.host, host, copy.metadata.uid);

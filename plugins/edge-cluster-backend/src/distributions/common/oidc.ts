@@ -18,6 +18,7 @@ import type { ClusterPlan } from '../Distribution';
 const PREFIX = 'oidc:';
 
 /** On a tenant's bindings that {@link oidcBindings} gives, with their role. */
+export const OIDC_BINDING_PREFIX = 'edge-cluster:oidc-';
 export const OIDC_BINDING_LABEL = `${API_GROUP}/oidc-role`;
 
 const REF_ANNOTATION = `${API_GROUP}/oidc-subject`;
@@ -119,7 +120,7 @@ export function oidcBindings({ spec, profile }: ClusterPlan): Manifest[] {
   return entriesOf(spec).flatMap(
     ({ subject: ref, role, namespaces = [undefined] }) => {
       const subject = subjectOf(oidc, ref);
-      const name = `edge-cluster:oidc-${role}-${hashOf(subject)}`;
+      const name = `${OIDC_BINDING_PREFIX}${role}-${hashOf(subject)}`;
       const labels = { [OIDC_BINDING_LABEL]: role };
       const annotations = { [REF_ANNOTATION]: ref };
       return namespaces.map(namespace => ({

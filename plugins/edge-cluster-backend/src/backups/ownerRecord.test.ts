@@ -1,0 +1,25 @@
+import { openOwnerRecord, sealOwnerRecord } from './ownerRecord';
+
+const ID = '3f2a9c81d4e7';
+const KEY = { id: 'first', secret: 's'.repeat(32) };
+const RECORD = {
+  owner: 'group:default/retail',
+  labels: { tier: 'store' },
+  recordedAt: '2027-01-31T03:00:00.000Z',
+};
+const text = sealOwnerRecord(ID, RECORD, KEY);
+
+describe('an owner record', () => {
+  it('opens with its key, wherever that is in the list', () => {
+    const newer = { id: 'second', secret: 'n'.repeat(32) };
+    expect(openOwnerRecord(ID, text, [newer, KEY])).toEqual(RECORD);
+  });
+
+  it.each([
+    ["is another cluster's", 'a'.repeat(12), text, KEY],
+    ['needs another key', ID, text, { ...KEY, secret: 'x'.repeat(32) }],
+    ['is truncated', ID, text.slice(0, -9), KEY],
+  ])('is ignored if it %s', (_, id, stored, key) => {
+    expect(openOwnerRecord(id, stored, [key])).toBeUndefined();
+  });
+});
