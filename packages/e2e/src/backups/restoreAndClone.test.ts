@@ -262,7 +262,7 @@ describe.each(slowStoryOn('k3s'))(
     it('outlive it with its last owner, out of reach of the former one and of a new cluster of its name', async () => {
       const query = { clusterId: backup.clusterId };
       const retail = clientFor('retail-member');
-      await admin.updateCluster(name, { owner: RETAIL });
+      await admin.updateCluster(name, { owner: RETAIL, workers: { count: 0 } });
       await deleteCluster(name);
 
       await createCluster({ name, owner: GUESTS, sleeping: true });
