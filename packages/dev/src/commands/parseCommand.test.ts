@@ -8,6 +8,8 @@ describe('parseCommand', () => {
     ['test', { needsStack: true, stackParts: ['e2e', 'browser'] }],
     ['test unit lint', { needsStack: false, localParts: ['lint', 'unit'] }],
     ['test e2e -- -t x', { localParts: [], jestArgs: ['-t', 'x'] }],
+    ['test e2e', { full: false }],
+    ['test e2e --full', { full: true }],
     ['bench', { localParts: [], stackParts: ['bench'] }],
     ['device till -- ip -4 a', { device: 'till', script: 'ip -4 a' }],
     ['device till --off', { off: true, reimage: false, script: '' }],

@@ -20,6 +20,7 @@ import {
   writeTempFile,
   type Caller,
   type Kubectl,
+  slowStoryOn,
 } from '../harness';
 import { run } from '../harness/run';
 import {
@@ -55,7 +56,7 @@ function expectRefused(kubectl: Kubectl): Promise<void> {
   );
 }
 
-describe.each(['k3s', 'kubernetes'] as const)('a %s cluster', distribution => {
+describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
   const name = uniqueName('keys');
   const here = `/clusters/${name}`;
 

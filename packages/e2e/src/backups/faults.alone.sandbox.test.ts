@@ -42,18 +42,28 @@ async function listed(reason: string): Promise<Backup[]> {
   return items.filter(backup => backup.reason === reason);
 }
 
-/** Brings the scheduled time forward, and gives the backup once it has ended. */
-async function nextScheduled(): Promise<Backup> {
-  const [last] = await listed('Scheduled');
+async function bringScheduleForward(): Promise<void> {
   const status = { nextBackupAt: new Date(Date.now() + 1_500).toISOString() };
   await hostKubectl([
     ...['patch', `edgecluster/${name}`, `--namespace=${SYSTEM_NAMESPACE}`],
     ...['--subresource=status', '--type=merge'],
     `--patch=${JSON.stringify({ status })}`,
   ]);
+  // A status alone does not wake the controller.
+  await admin.updateCluster(name, { description: status.nextBackupAt });
+}
+
+/** Gives the next scheduled backup once it has ended. */
+async function nextScheduled(): Promise<Backup> {
+  const [last] = await listed('Scheduled');
   return eventually(async () => {
+    const { nextBackupAt } = (await admin.getCluster(name)).status;
     const [backup] = await listed('Scheduled');
-    expect(backup.id).not.toBe(last?.id);
+    // Also if a write of the controller's has undone it.
+    if (backup?.id === last?.id && nextBackupAt?.includes('-02-29T03:00')) {
+      await bringScheduleForward();
+    }
+    expect(backup?.id).not.toBe(last?.id);
     expect(backup.phase).not.toBe('Running');
     return backup;
   });

@@ -5,6 +5,7 @@ import {
   eventually,
   findEntity,
   guest,
+  slowStoryOn,
 } from '../harness';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
@@ -28,12 +29,10 @@ async function copyCommand(portal: Portal, nodeName: string): Promise<string> {
   return command;
 }
 
-it.each([
-  ['k3s', 'light'],
-  ['kubernetes', 'dark'],
-] as const)(
-  'an owner joins a device to a %s cluster and retires it, in the %s theme',
-  async (distribution, theme) => {
+it.each(slowStoryOn('k3s'))(
+  'an owner joins a device to a %s cluster and retires it',
+  async distribution => {
+    const theme = distribution === 'k3s' ? 'light' : 'dark';
     const [{ name }, device] = await Promise.all([
       createReadyCluster({ distribution }),
       createDevice(),

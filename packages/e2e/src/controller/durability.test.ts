@@ -1,7 +1,4 @@
-import type {
-  Cluster,
-  DistributionName,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   admin,
   CLUSTER_TIMEOUT_MS,
@@ -13,12 +10,13 @@ import {
   startDeleting,
   volumesOf,
   waitForPhase,
+  slowStoryOn,
 } from '../harness';
 import { deployWeb, fetchWebFromInside } from '../harness/workload';
 
 const patiently = { timeoutMs: CLUSTER_TIMEOUT_MS };
 
-describe.each<DistributionName>(['k3s', 'kubernetes'])(
+describe.each(slowStoryOn('kubernetes'))(
   'a persistent %s cluster',
   distribution => {
     let cluster: Cluster;

@@ -13,6 +13,7 @@ import {
   hostKubectl,
   kubectlFor,
   restartBackend,
+  slowStoryOn,
 } from '../harness';
 import { conditionOf, waitForReason } from '../support/status';
 
@@ -97,7 +98,7 @@ beforeAll(() =>
   }),
 );
 
-describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
+describe.each(slowStoryOn('k3s'))('%s', distribution => {
   describe('behind a load balancer', () => {
     let cluster: Cluster;
     const giveAddress = (ingress: object) =>

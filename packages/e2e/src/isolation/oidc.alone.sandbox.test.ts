@@ -19,6 +19,7 @@ import {
   RETAIL,
   waitForPhase,
   writeTempFile,
+  slowStoryOn,
 } from '../harness';
 import { Issuer, newSigningKey } from './Issuer';
 
@@ -96,7 +97,7 @@ beforeAll(async () => {
 });
 afterAll(() => issuer.stop());
 
-describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
+describe.each(slowStoryOn('k3s'))('%s', distribution => {
   const as = (token: string, line: string) =>
     runWith(token, distribution, line);
 

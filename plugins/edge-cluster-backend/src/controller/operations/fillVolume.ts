@@ -81,7 +81,11 @@ async function createPod(
     distribution.datastoreImage,
   );
   await ensureFiles(context, 'datastore', datastore);
-  await unless(409, objects.create(restoreClaim(plan)));
+  const claim = restoreClaim(plan);
+  // A quota counts even a create that is refused as a duplicate.
+  if (!(await objects.get(claim.type, claim.metadata))) {
+    await unless(409, objects.create(claim));
+  }
   const pod = restorePod({
     plan,
     datastore,
