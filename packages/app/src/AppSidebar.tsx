@@ -27,7 +27,6 @@ export function AppSidebar({
       <SidebarDivider />
       <SidebarGroup label="Menu" icon={<MenuIcon />}>
         {items.rest({ sortBy: 'title' })}
-        {/* Without signals the count is as of page load, too stale for the window's title. */}
         <NotificationsSidebarItem titleCounterEnabled={false} />
       </SidebarGroup>
       <SidebarSpace />

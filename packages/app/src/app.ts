@@ -2,6 +2,7 @@ import { createApp } from '@backstage/frontend-defaults';
 import notificationsPlugin from '@backstage/plugin-notifications/alpha';
 import orgPlugin from '@backstage/plugin-org/alpha';
 import scaffolderPlugin from '@backstage/plugin-scaffolder/alpha';
+import signalsPlugin from '@backstage/plugin-signals/alpha';
 import userSettingsPlugin from '@backstage/plugin-user-settings/alpha';
 import edgeClusterPlugin from '@edge-cluster/backstage-plugin-edge-cluster/alpha';
 import { catalogAsHome } from './catalogAsHome';
@@ -13,6 +14,7 @@ export const app = createApp({
     scaffolderPlugin,
     orgPlugin,
     notificationsPlugin,
+    signalsPlugin,
     userSettingsPlugin,
     edgeClusterPlugin,
     sidebarModule,

@@ -32,6 +32,8 @@ export {
   quantitySchema,
 } from './schemas/fields';
 export * from './schemas/devices';
+export * from './schemas/details';
+export * from './schemas/fleet';
 export * from './schemas/events';
 export * from './schemas/kubeconfig';
 export * from './schemas/manifests';
@@ -41,6 +43,7 @@ export * from './schemas/options';
 export * from './schemas/parseInput';
 export * from './schemas/rows';
 export * from './schemas/status';
+export * from './signals';
 export * from './values/duration';
 export {
   mayHaveWorkers,

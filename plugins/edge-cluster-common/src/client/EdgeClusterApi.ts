@@ -6,6 +6,14 @@ import type {
   RestoreRequest,
 } from '../schemas/backups';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type {
+  Capacity,
+  LogQuery,
+  NodeDetails,
+  PodDetails,
+  PodName,
+} from '../schemas/details';
+import type { Fleet, NodeCounts } from '../schemas/fleet';
 import type { EventPage, EventQuery } from '../schemas/events';
 import type {
   IssuedKubeconfig,
@@ -109,6 +117,26 @@ export interface EdgeClusterApi {
     query?: ServiceQuery,
     options?: RequestOptions,
   ): Promise<Page<ServiceRow>>;
+  getFleet(options?: RequestOptions): Promise<Fleet>;
+  countNodes(clusters: string[], options?: RequestOptions): Promise<NodeCounts>;
+  getCapacity(name: string, options?: RequestOptions): Promise<Capacity>;
+  getNode(
+    name: string,
+    node: string,
+    options?: RequestOptions,
+  ): Promise<NodeDetails>;
+  getPod(
+    name: string,
+    pod: PodName,
+    options?: RequestOptions,
+  ): Promise<PodDetails>;
+  /** The text in pieces as it arrives, which need not end at line breaks. A followed log ends when its container does, or after some minutes. */
+  readLog(
+    name: string,
+    pod: PodName,
+    query?: LogQuery,
+    options?: RequestOptions,
+  ): AsyncIterable<string>;
   createKubeconfig(
     name: string,
     request?: KubeconfigRequest,

@@ -12,6 +12,14 @@ import type {
   RestoreRequest,
 } from '../schemas/backups';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type {
+  Capacity,
+  LogQuery,
+  NodeDetails,
+  PodDetails,
+  PodName,
+} from '../schemas/details';
+import type { Fleet, NodeCounts } from '../schemas/fleet';
 import type { EventPage, EventQuery } from '../schemas/events';
 import type {
   IssuedKubeconfig,
@@ -48,6 +56,8 @@ import type {
 } from './EdgeClusterApi';
 
 const TIMEOUT_MS = 45_000;
+// Above the ten minutes after which the backend ends a followed log.
+const LOG_TIMEOUT_MS = 11 * 60_000;
 
 /** @public */
 export interface EdgeClusterClientOptions {
@@ -182,6 +192,72 @@ export class EdgeClusterClient implements EdgeClusterApi {
       ...options,
       query,
     });
+  }
+
+  getFleet(options?: RequestOptions): Promise<Fleet> {
+    return this.#send('GET', '/fleet', { ...options });
+  }
+
+  countNodes(
+    clusters: string[],
+    options?: RequestOptions,
+  ): Promise<NodeCounts> {
+    return this.#send('GET', '/node-counts', {
+      ...options,
+      query: { clusters: clusters.join() },
+    });
+  }
+
+  getCapacity(name: string, options?: RequestOptions): Promise<Capacity> {
+    return this.#send('GET', clusterPath(name, 'capacity'), { ...options });
+  }
+
+  getNode(
+    name: string,
+    node: string,
+    options?: RequestOptions,
+  ): Promise<NodeDetails> {
+    return this.#send('GET', clusterPath(name, 'nodes', node), { ...options });
+  }
+
+  getPod(
+    name: string,
+    pod: PodName,
+    options?: RequestOptions,
+  ): Promise<PodDetails> {
+    return this.#send(
+      'GET',
+      clusterPath(name, 'pods', pod.namespace, pod.name),
+      { ...options },
+    );
+  }
+
+  async *readLog(
+    name: string,
+    pod: PodName,
+    query?: LogQuery,
+    options?: RequestOptions,
+  ): AsyncIterable<string> {
+    const path = clusterPath(name, 'pods', pod.namespace, pod.name, 'logs');
+    const response = await this.#fetch(
+      'GET',
+      path,
+      { ...options, query },
+      LOG_TIMEOUT_MS,
+    );
+    const reader = response.body?.getReader();
+    const decoder = new TextDecoder();
+    try {
+      for (
+        let read = await reader?.read();
+        read && !read.done;
+        read = await reader?.read()
+      ) {
+        yield decoder.decode(read.value, { stream: true });
+      }
+    } finally {
+      await reader?.cancel().catch(() => {});
+    }
   }
 
   createKubeconfig(
@@ -374,6 +450,16 @@ export class EdgeClusterClient implements EdgeClusterApi {
     path: string,
     call: Call,
   ): Promise<Answer> {
+    const response = await this.#fetch(method, path, call, TIMEOUT_MS);
+    return response.status === 204 ? (undefined as Answer) : response.json();
+  }
+
+  async #fetch(
+    method: string,
+    path: string,
+    call: Call,
+    timeoutMs: number,
+  ): Promise<Response> {
     const base = await this.#apis.discoveryApi.getBaseUrl(
       EDGE_CLUSTER_PLUGIN_ID,
     );
@@ -383,7 +469,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
         dryRun: call.dryRun ? 'true' : undefined,
       }),
     ).toString();
-    const timeout = AbortSignal.timeout(TIMEOUT_MS);
+    const timeout = AbortSignal.timeout(timeoutMs);
     const send = this.#apis.fetchApi?.fetch ?? fetch;
     const response = await send(`${base}/v1${path}${search && `?${search}`}`, {
       method,
@@ -401,6 +487,6 @@ export class EdgeClusterClient implements EdgeClusterApi {
     if (!response.ok) {
       throw await ResponseError.fromResponse(response);
     }
-    return response.status === 204 ? (undefined as Answer) : response.json();
+    return response;
   }
 }

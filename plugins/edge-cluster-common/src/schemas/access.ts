@@ -69,6 +69,9 @@ export const clusterPermissionsSchema = z.object({
   backup: z.boolean(),
   restore: z.boolean(),
   move: z.boolean(),
+  listBackups: z.boolean(),
+  deleteBackup: z.boolean(),
+  clone: z.boolean(),
   namespaces: z
     .array(z.string())
     .optional()

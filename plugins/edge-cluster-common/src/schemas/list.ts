@@ -50,6 +50,10 @@ export type Page<Item> = z.infer<
 /** @public */
 export const clusterQuerySchema = listQuerySchema.extend({
   owner: ownerSchema.optional(),
+  mine: z
+    .stringbool()
+    .optional()
+    .describe('Only those that the caller or one of its groups owns.'),
   host: z.string().optional(),
   phase: phaseSchema.optional(),
   system: z.string().optional(),

@@ -28,6 +28,10 @@ export const nodeRowSchema = z.object({
   internalIp: z.string().optional(),
   osImage: z.string().optional(),
   architecture: z.string().optional(),
+  cpu: z.number().optional().describe('Its capacity, in cores.'),
+  memory: z.number().optional().describe('Its capacity, in bytes.'),
+  maxPods: z.int().optional(),
+  lastSeenAt: z.string().optional().describe('When its kubelet last reported.'),
 });
 /** @public */
 export type NodeRow = z.infer<typeof nodeRowSchema>;
@@ -56,6 +60,10 @@ export const serviceRowSchema = z.object({
   type: z.string(),
   clusterIp: z.string().optional().describe('"None" for a headless Service.'),
   externalAddresses: z.array(z.string()),
+  endpoints: z
+    .object({ ready: z.int(), total: z.int() })
+    .optional()
+    .describe('Absent for an ExternalName, or if they cannot be read.'),
   ports: z.array(
     z.object({
       name: z.string().optional(),

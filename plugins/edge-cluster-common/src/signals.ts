@@ -1,0 +1,16 @@
+/** Signals on this channel say that some cluster came, went or changed. @public */
+export const FLEET_SIGNAL_CHANNEL = 'edge-cluster:fleet';
+
+/** The channel that tells of one cluster. @public */
+export function clusterSignalChannel(name: string): string {
+  return `edge-cluster:cluster:${name}`;
+}
+
+/**
+ * What to read again. Every signed-in user can receive it, so it holds no cluster data.
+ * The parts inside a cluster are watched for a minute after someone has read them.
+ * @public
+ */
+export type ClusterSignal = {
+  part: 'cluster' | 'nodes' | 'pods' | 'services' | 'events';
+};

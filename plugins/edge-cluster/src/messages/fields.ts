@@ -1,0 +1,1 @@
+export const fieldsMessages = {} as const;

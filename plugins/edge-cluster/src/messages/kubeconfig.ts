@@ -1,0 +1,69 @@
+export const kubeconfigMessages = {
+  roles: {
+    label: 'Role',
+    adminHint: 'Does anything, in the whole cluster.',
+    editHint: 'Changes workloads and reads Secrets, in some namespaces.',
+    viewHint: 'Reads most objects, but no Secrets. Changes nothing.',
+  },
+  kubeconfig: {
+    title: 'Kubeconfig',
+    description:
+      'A kubeconfig gives you access to {{name}} until it expires or is revoked. It is personal, and is not stored: each download or copy issues a new one.',
+    namespaces: {
+      label: 'Namespaces',
+      editHint: 'Ones that exist, with commas between them.',
+      viewHint: 'Optional, with commas between them. Empty means all.',
+      required: 'Choose at least one namespace.',
+      invalid:
+        'A namespace has up to 63 lower-case letters, digits and hyphens.',
+      system: 'In a system namespace, edit would equal admin.',
+    },
+    download: 'Download',
+    copy: 'Copy',
+    downloaded: 'Downloaded {{file}}. It expires on {{time}}.',
+    copied: 'Copied. Save it as {{file}}. It expires on {{time}}.',
+    copyRefused: 'The browser did not allow the copy. Use Download instead.',
+    failed: 'No kubeconfig was issued.',
+    usage: 'How to use it',
+    usageHint: 'In the folder that holds the file:',
+    copyCommands: 'Copy commands',
+  },
+  oidc: {
+    title: 'Sign in with your company account',
+    description:
+      'This kubeconfig holds no secret and does not expire: kubectl signs you in through the browser. It needs the kubectl plugin oidc-login.',
+    download: 'Download for single sign-on',
+    failed: 'The kubeconfig was not downloaded.',
+  },
+  issued: {
+    title: 'Issued kubeconfigs',
+    everyonesHint:
+      "Everyone's kubeconfigs that still work. A revoked one stops within seconds.",
+    ownHint:
+      'Your kubeconfigs that still work. A revoked one stops within seconds.',
+    issuedTo: 'Issued to',
+    failed: 'The kubeconfig was not revoked.',
+  },
+  revokeAll: {
+    action: 'Revoke all',
+    title: 'Revoke all kubeconfigs of {{name}}?',
+    description:
+      'They all stop working, those of other people and of pipelines too. Whoever has access can get a new one. Anything that a holder made in the cluster stays, including other credentials.',
+    failed: 'Some kubeconfigs may still work.',
+  },
+  credentials: {
+    id: 'ID',
+    expires: 'Expires',
+    revoke: 'Revoke',
+    revokeOne: 'Revoke {{id}}',
+  },
+  life: {
+    label: 'Valid for',
+    days_one: '{{count}} day',
+    days_other: '{{count}} days',
+    hours_one: '{{count}} hour',
+    hours_other: '{{count}} hours',
+    minutes_one: '{{count}} minute',
+    minutes_other: '{{count}} minutes',
+  },
+} as const;

@@ -1,0 +1,80 @@
+import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
+const stageTitles = Object.fromEntries(
+  CLUSTER_STAGES.map(stage => [stage.type, stage.title]),
+) as {
+  [Stage in (typeof CLUSTER_STAGES)[number] as Stage['type']]: Stage['title'];
+};
+
+export const overviewMessages = {
+  stages: {
+    label: 'Stages',
+    done: 'Done',
+    working: 'In progress',
+    blocked: 'Blocked',
+    waiting: 'Waiting',
+    titles: stageTitles,
+  },
+  overview: {
+    title: 'Edge cluster',
+    distribution: 'Distribution',
+    version: 'Version',
+    upgrading: 'Upgrading',
+    upgradeWaits: 'Upgrades when it wakes',
+    host: 'Host',
+    servers: 'Servers',
+    asleep: 'Asleep',
+    workers: 'Workers',
+    someReady: '{{ready}} of {{desired}} ready',
+    autoscale: 'Autoscales, {{min}} to {{max}}',
+    addons: 'Add-ons',
+    running: '{{phase}}, running',
+    notRunning: '{{phase}}, not running',
+    storage: 'Storage',
+    ephemeral: 'Ephemeral',
+    datastore: 'Datastore: {{size}} of {{quota}}',
+    age: 'Age',
+    expires: 'Expires',
+    never: 'Never',
+    certificates: 'Certificates expire',
+    renewal: 'Renewal is due {{renewal}}. The CA lasts until {{ca}}.',
+    endpoint: 'Endpoint',
+    noEndpoint: 'No address yet',
+    copyEndpoint: 'Copy endpoint',
+    deletionProtection: 'Deletion protection',
+    on: 'On',
+    off: 'Off',
+    lastBackup: 'Last backup',
+    noBackup: 'None',
+    nextBackup: 'Next backup',
+    notScheduled: 'Not scheduled',
+    schedule: 'Schedule: {{schedule}} (UTC)',
+    access: 'Access list',
+    roleIn: '{{role}} in {{namespaces}}',
+    changes: 'Recent changes',
+    noChanges: 'None on record',
+    changesFailed: 'They could not be loaded. {{cause}}',
+  },
+  operation: {
+    Restore: {
+      Running: 'A restore has been running since {{time}}.',
+      Completed: 'A restore completed on {{time}}.',
+      Failed: 'A restore failed on {{time}}.',
+    },
+    Move: {
+      Running: 'A move to {{host}} has been running since {{time}}.',
+      Completed: 'A move to {{host}} completed on {{time}}.',
+      Failed: 'A move to {{host}} failed on {{time}}.',
+    },
+    downtime: 'The API was down for {{downtime}}.',
+  },
+  expiry: {
+    soon: 'This cluster expires in {{left}}.',
+    past: 'This cluster has expired.',
+    unprotected:
+      'Expiry deletes it with all its data. To keep it, an owner can set a new ttl or expiresAt.',
+    protected:
+      'Deletion protection keeps it. Once that is off, an expired cluster is deleted with all its data.',
+  },
+  copied: 'Copied',
+} as const;

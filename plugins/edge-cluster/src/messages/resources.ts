@@ -1,0 +1,110 @@
+export const resourcesMessages = {
+  table: {
+    search: 'Search',
+    namespace: 'Namespace',
+    allNamespaces: 'All namespaces',
+    yourNamespaces: 'All of yours',
+    badNamespace: 'Not a namespace name',
+    noMatch: {
+      title: 'Nothing matches',
+      hint: 'Change the search or the filter.',
+    },
+    rowsPerPage: 'Rows per page',
+    range: '{{from}}–{{to}} of {{total}}',
+    previousPage: 'Previous page',
+    nextPage: 'Next page',
+  },
+  columns: {
+    name: 'Name',
+    namespace: 'Namespace',
+    status: 'Status',
+    age: 'Age',
+    type: 'Type',
+    roles: 'Roles',
+    version: 'Version',
+    internalIp: 'Internal IP',
+    system: 'System',
+    ready: 'Ready',
+    restarts: 'Restarts',
+    node: 'Node',
+    ip: 'IP',
+    clusterIp: 'Cluster IP',
+    externalAddresses: 'External address',
+    ports: 'Ports',
+    actions: 'Actions',
+  },
+  nodes: {
+    title: 'Nodes',
+    worker: 'Worker',
+    device: 'Device',
+    lag: {
+      patch: 'Older patch than the servers',
+      minor: 'Older minor than the servers',
+      unsupported: 'Too old for the servers',
+    },
+    empty: {
+      title: 'No nodes',
+      hint: 'Pods need a node to run on. Choose Add device to join a machine. Workers appear here by themselves.',
+      readOnlyHint: 'Workers and devices appear here as they join.',
+    },
+  },
+  addDevice: {
+    title: 'Add device',
+    description: 'Get a command that makes a Linux machine a node of {{name}}.',
+    nodeName: {
+      label: 'Node name',
+      hint: "Optional. Defaults to the device's hostname.",
+    },
+    nodeIp: {
+      label: 'Node IP',
+      hint: "Optional. Defaults to the address of the device's default route.",
+    },
+    labels: {
+      label: 'Labels',
+      hint: 'Optional. Such as floor=1, lane=2',
+      invalid: 'Write each label once, as key=value, with commas between them.',
+    },
+    submit: 'Get command',
+    failed: 'No command was issued.',
+    run: 'Run this as root on the device:',
+    copy: 'Copy command',
+    expires:
+      'Anyone who has it can join a machine until {{time}}. It is not stored, and is not shown again.',
+  },
+  joinTokens: {
+    title: 'Join tokens',
+    hint: 'Devices can join with these until they expire. Revoking one does not affect the nodes that have joined.',
+    description: 'Description',
+    createdBy: 'Created by',
+    failed: 'The token was not revoked.',
+  },
+  retire: {
+    action: 'Retire',
+    actionOn: 'Retire {{node}}',
+    title: 'Retire {{node}}?',
+    description:
+      'Its pods are evicted, and the node is removed from the cluster. Nothing is uninstalled from the device: switch it off or wipe it, or it may register again.',
+    working: 'Waiting for its pods to leave.',
+    failed: 'The node was not retired.',
+    again: 'Try again',
+    force: 'Force',
+    forceHint:
+      'Force removes the node whatever the disruption budgets say, which may interrupt those workloads.',
+    retired: '{{node}} is retired',
+    abandoned: 'These pods had not stopped, and may still run on the device:',
+  },
+  pods: {
+    title: 'Pods',
+    empty: {
+      title: 'No pods',
+      hint: 'Get a kubeconfig and deploy something with kubectl.',
+    },
+  },
+  services: {
+    title: 'Services',
+    empty: {
+      title: 'No services',
+      hint: 'Services appear here as they are created.',
+    },
+  },
+} as const;

@@ -1,0 +1,62 @@
+export const sharedMessages = {
+  states: {
+    loading: 'Loading',
+    stale: 'Could not refresh. This is how it was at {{time}}.',
+    notReady: 'Cluster phase: {{phase}}.',
+    provisioning: {
+      title: 'The cluster is still provisioning',
+      hint: 'This page fills in by itself once its API is up.',
+    },
+    asleep: {
+      title: 'The cluster is asleep',
+      hint: 'Its data and its address are kept. To wake it, an owner can set sleeping to false, with the REST API or the edgeCluster:update action.',
+    },
+    apiDown: {
+      title: "The cluster's API is not up",
+      hint: 'This page fills in by itself once it is.',
+    },
+    forbidden: {
+      title: 'You do not have access to this cluster',
+      hint: 'Ask its owner or a platform admin.',
+    },
+    signedOut: {
+      title: 'Your session has ended',
+      hint: 'Reload the page to sign in again.',
+    },
+    unreachable: {
+      title: 'The cluster cannot be reached',
+      hint: 'This page keeps trying.',
+    },
+    gone: {
+      title: 'This cluster does not exist',
+      hint: "It was deleted, or this entity's annotation names the wrong cluster.",
+    },
+    failed: {
+      title: 'The cluster has failed',
+      hint: 'It is tried again, and recovers once the cause is fixed.',
+    },
+    deleting: {
+      title: 'The cluster is being deleted',
+      hint: 'It leaves the catalog once all of its parts are gone.',
+    },
+    unexpected: {
+      title: 'The request failed',
+      hint: 'This page keeps trying.',
+    },
+  },
+  restricted: {
+    noInspect: {
+      title: 'You may not look inside this cluster',
+      hint: 'Ask its owner or a platform admin for access.',
+    },
+    namespacesOnly: {
+      title: 'Your access covers some namespaces only',
+      hint: 'Nodes belong to the whole cluster. The Pods and Services tabs show what is in your namespaces.',
+    },
+    noKubeconfig: {
+      title: 'You may not get a kubeconfig for this cluster',
+      hint: 'Ask its owner or a platform admin for access.',
+    },
+  },
+  dialog: { cancel: 'Cancel', done: 'Done' },
+} as const;
