@@ -17,21 +17,14 @@ export interface Call {
   body: unknown;
 }
 
-/** Takes the place of the path's own handler, for one method. */
-type WriteRoute = `${'POST' | 'DELETE'} ${string}`;
-type Route =
-  | 'options'
-  | 'cluster'
-  | 'permissions'
-  | 'events'
-  | 'oidc-kubeconfig'
-  | 'nodes'
-  | 'pods'
-  | 'services'
-  | 'kubeconfigs'
-  | 'join-tokens'
-  | WriteRoute;
-type Handler = (call: Call) => object | Promise<object>;
+/**
+ * A path below `/v1/`, less `clusters/store-042/`: `fleet`, `pods/shop/web-1/logs`,
+ * and `cluster` for the cluster itself. With a method in front, as in
+ * `PATCH cluster`, it takes the place of the path's own handler for that method.
+ */
+type Route = string;
+/** Answers with a body to send as JSON, or with a whole `Response`. */
+export type Handler = (call: Call) => object | Promise<object>;
 
 /** A handler that answers with an error in Backstage's shape. */
 export function refuse(
@@ -67,7 +60,7 @@ export class FakeBackend {
     'POST kubeconfigs': () => ({ ...grant, kubeconfig: 'token: secret-token' }),
     'oidc-kubeconfig': () => ({ kubeconfig: 'exec: oidc-login' }),
   };
-  readonly #calls: Array<[Route, Call]> = [];
+  readonly #calls: Array<[Route, Call, RequestInit?]> = [];
 
   readonly discoveryApi: DiscoveryApi = { getBaseUrl: async () => BASE_URL };
 
@@ -82,8 +75,11 @@ export class FakeBackend {
         query: Object.fromEntries(url.searchParams),
         body: init?.body && JSON.parse(String(init.body)),
       };
-      this.#calls.push([route, call]);
-      const answer = await this.handlers[route](call);
+      this.#calls.push([route, call, init]);
+      const handler =
+        this.handlers[route] ??
+        refuse(404, 'NotFoundError', `No handler for ${write}`);
+      const answer = await handler(call);
       return answer instanceof Response
         ? answer
         : new Response(JSON.stringify(answer));
@@ -92,5 +88,12 @@ export class FakeBackend {
 
   calls(route: Route): Call[] {
     return this.#calls.filter(([to]) => to === route).map(([, call]) => call);
+  }
+
+  /** What `fetch` was given for each call, with its headers and its signal. */
+  requests(route: Route): RequestInit[] {
+    return this.#calls
+      .filter(([to]) => to === route)
+      .map(([, , init]) => init ?? {});
   }
 }

@@ -85,6 +85,9 @@ export const stranger: ClusterPermissions = {
   backup: false,
   restore: false,
   move: false,
+  listBackups: false,
+  deleteBackup: false,
+  clone: false,
   kubeconfigs: [],
   oidc: false,
 };
@@ -113,6 +116,9 @@ export const owner: ClusterPermissions = {
   backup: true,
   restore: true,
   move: true,
+  listBackups: true,
+  deleteBackup: true,
+  clone: true,
   kubeconfigs: [{ role: 'admin' }, { role: 'edit' }, { role: 'view' }],
   oidc: false,
 };
