@@ -15,7 +15,7 @@ import {
   type Kubectl,
 } from '../harness';
 import { ControlPlane, versionsOf } from '../lifecycle/ControlPlane';
-import { noticesOf } from '../lifecycle/notifications';
+import { healthNoticesOf, noticesOf } from '../lifecycle/notifications';
 import { waitForReason } from '../support/status';
 import { backUp, completed, endOf } from './operations';
 import { filesOf } from './storedFiles';
@@ -90,6 +90,18 @@ beforeAll(async () => {
 
 afterAll(() => relay.close());
 
+it('tells the owners, and nobody else, that the cluster is ready', async () => {
+  await eventually(async () =>
+    expect(await healthNoticesOf('guest', name)).toMatchObject([
+      {
+        title: `The cluster ${name} is ready`,
+        link: `/catalog/default/resource/${name}`,
+      },
+    ]),
+  );
+  expect(await healthNoticesOf('retail-member', name)).toEqual([]);
+});
+
 describe('a schedule', () => {
   let kept: Backup;
 
@@ -137,6 +149,14 @@ describe('an upgrade', () => {
 
     const { status } = await waitForReason(name, 'BackupFailed');
     expect(status.message).toContain('backup.beforeUpgrade');
+    await eventually(async () =>
+      expect(await healthNoticesOf('guest', name)).toMatchObject([
+        {
+          title: `The cluster ${name} needs attention`,
+          description: status.message,
+        },
+      ]),
+    );
     expect(await plane.pods()).toEqual(pods);
   });
 

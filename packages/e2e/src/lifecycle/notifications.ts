@@ -4,10 +4,12 @@ export interface Notice {
   title: string;
   description: string;
   link?: string;
+  topic?: string;
 }
 
-/** What Backstage's notifications have told a user about one cluster. */
-export async function noticesOf(as: Caller, name: string): Promise<Notice[]> {
+const HEALTH = 'Cluster health';
+
+async function allNoticesOf(as: Caller, name: string): Promise<Notice[]> {
   const { notifications } = bodyOf(
     await requestBackstage<{ notifications: Array<{ payload: Notice }> }>(
       as,
@@ -16,4 +18,17 @@ export async function noticesOf(as: Caller, name: string): Promise<Notice[]> {
     ),
   );
   return notifications.map(({ payload }) => payload);
+}
+
+/** What Backstage's notifications have told a user about one cluster's expiry, backups and operations. */
+export async function noticesOf(as: Caller, name: string): Promise<Notice[]> {
+  return (await allNoticesOf(as, name)).filter(({ topic }) => topic !== HEALTH);
+}
+
+/** The same for its turning ready or failing. */
+export async function healthNoticesOf(
+  as: Caller,
+  name: string,
+): Promise<Notice[]> {
+  return (await allNoticesOf(as, name)).filter(({ topic }) => topic === HEALTH);
 }

@@ -29,6 +29,7 @@ import {
 import type { ConfigRollouts } from './config/ConfigRollouts';
 import { hasExpired, keptMessage } from './Expiry';
 import type { HostObjects } from './HostObjects';
+import type { Meters } from './Meters';
 import { Operations, Progress } from './operations/Operations';
 import type { OperationParts } from './operations/Stage';
 import { ALWAYS, AWAKE, StepResults, StepRunner } from './runSteps';
@@ -40,6 +41,7 @@ import type { WorkResult } from './WorkQueue';
 export interface ControllerParts extends OperationParts {
   tenants: TenantConnections;
   reader: UrlReaderService;
+  meters: Meters;
 }
 
 export interface Built extends WorkResult {
@@ -77,7 +79,7 @@ export class Builder {
       memory,
     );
     const { cluster, plan, details, record } = context;
-    const steps = new StepRunner(context);
+    const steps = new StepRunner(context, this.parts.meters);
     const progress = await this.runSteps(
       steps,
       plan.spec.version !== spec.version,

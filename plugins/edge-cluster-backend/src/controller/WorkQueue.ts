@@ -31,6 +31,10 @@ export class WorkQueue {
 
   constructor(private readonly options: WorkQueueOptions) {}
 
+  get depth(): number {
+    return this.waiting.size;
+  }
+
   add(key: string): void {
     if (!this.stopped) {
       this.waiting.add(key);

@@ -23,6 +23,7 @@ export interface Notice {
   scope: string;
   /** There is then no page to link to, and nothing to do. */
   isDeleted?: boolean;
+  severity?: 'normal' | 'high';
 }
 
 const SEND_TIMEOUT_MS = 10_000;
@@ -31,7 +32,7 @@ const SEND_TIMEOUT_MS = 10_000;
 export async function notifyOwners(
   { host, settings, notifications }: Announcers,
   cluster: EdgeCluster,
-  { scope, isDeleted, ...words }: Notice,
+  { scope, isDeleted, severity, ...words }: Notice,
 ): Promise<boolean> {
   const { name } = cluster.metadata;
   const sending = notifications.send({
@@ -44,7 +45,7 @@ export async function notifyOwners(
       link: isDeleted
         ? undefined
         : `/catalog/${settings.catalog.namespace}/resource/${name}`,
-      severity: isDeleted ? 'normal' : 'high',
+      severity: severity ?? (isDeleted ? 'normal' : 'high'),
       scope: `${clusterId(cluster)}/${scope}`,
     },
   });

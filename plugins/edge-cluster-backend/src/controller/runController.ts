@@ -4,9 +4,11 @@ import type { EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
+import { notifyOwners } from './announce';
 import type { ControllerParts } from './Builder';
 import { ClusterMemory } from './ClusterMemory';
 import { ConfigRollouts } from './config/ConfigRollouts';
+import { healthNotice, isNewlyReady } from './healthNotices';
 import { HostObjects } from './HostObjects';
 import { LeaderLease } from './LeaderLease';
 import { Reconciler } from './Reconciler';
@@ -27,18 +29,33 @@ function intent({ metadata }: EdgeCluster): unknown {
   ];
 }
 
+function tellOfChange(
+  parts: ControllerParts,
+  before: EdgeCluster,
+  after: EdgeCluster,
+): void {
+  if (isNewlyReady(before, after)) {
+    parts.meters.created(after);
+  }
+  const notice = healthNotice(before, after);
+  if (notice) {
+    void notifyOwners(parts, after, notice);
+  }
+}
+
 /** Reconciles one host's clusters, by name, until `signal` aborts. */
 async function lead(
   parts: ControllerParts,
   signal: AbortSignal,
 ): Promise<void> {
-  const { host } = parts;
+  const { host, meters } = parts;
   const memories = new Map<string, { uid: string; memory: ClusterMemory }>();
   const queue = new WorkQueue({
     concurrency: CONCURRENCY,
     run,
     onError: (cluster, error) => {
       if (!signal.aborted) {
+        meters.failed('Reconcile');
         host.logger.warn(`A reconcile failed: ${errorMessage(error)}`, {
           cluster,
         });
@@ -79,10 +96,17 @@ async function lead(
     onListed: enqueueAll,
     onClusterChange: (before, after) => {
       rollouts.onClusterChange(before, after);
+      if (after && before?.metadata.uid === after.metadata.uid) {
+        tellOfChange(parts, before, after);
+      }
       if (!sameJson(before && intent(before), after && intent(after))) {
         queue.add(String((after ?? before)?.metadata.name));
       }
     },
+  });
+  const stopReporting = meters.report({
+    clusters: () => host.clusters.list(),
+    queueDepth: () => queue.depth,
   });
   host.logger.info('This backend now reconciles the host');
   while (!signal.aborted) {
@@ -90,6 +114,7 @@ async function lead(
     await sleep(RESYNC_MS, signal);
   }
   unsubscribe();
+  stopReporting();
   await queue.stop();
   memories.forEach(({ memory }) => memory.close());
 }

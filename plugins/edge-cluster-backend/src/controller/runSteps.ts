@@ -1,6 +1,7 @@
 import type { StageType } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { isKubeError } from '../kube/KubeApiError';
 import { errorMessage } from '../util/errorMessage';
+import type { Meters } from './Meters';
 import {
   BRIEFLY,
   isUsable,
@@ -56,7 +57,7 @@ export class StepRunner {
   /** Something has thrown, and is to be retried with back-off. */
   failed = false;
 
-  constructor(readonly context: StepContext) {}
+  constructor(readonly context: StepContext, private readonly meters: Meters) {}
 
   /** Runs every step whose needs are met, so that one wait does not hold up what is independent of it. */
   async run(...steps: Step[]): Promise<void> {
@@ -72,6 +73,7 @@ export class StepRunner {
 
   async attempt<T>(name: string, work: () => Promise<T>): Promise<T | Waiting> {
     const { signal, host, plan } = this.context;
+    const startedAt = performance.now();
     try {
       return await work();
     } catch (error) {
@@ -81,7 +83,10 @@ export class StepRunner {
         step: name,
       });
       this.failed = true;
+      this.meters.failed(name);
       return resultOfError(error);
+    } finally {
+      this.meters.stepRan(name, performance.now() - startedAt);
     }
   }
 }
