@@ -1,19 +1,25 @@
 import { EntityProvider } from '@backstage/plugin-catalog-react';
+import { signalApiRef } from '@backstage/plugin-signals-react';
 import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
 import { EdgeClusterClient } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { act, fireEvent, screen, within } from '@testing-library/react';
 import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
 import { POLL_INTERVAL_MS } from '../hooks/usePolled';
 import type { FakeBackend } from './FakeBackend';
+import { FakeSignals } from './FakeSignals';
 import { entity } from './fixtures';
 
 export async function renderView(
   view: JSX.Element,
   backend: FakeBackend,
+  signals = new FakeSignals(),
 ): Promise<void> {
   await renderInTestApp(
     <TestApiProvider
-      apis={[[edgeClusterApiRef, new EdgeClusterClient(backend)]]}
+      apis={[
+        [edgeClusterApiRef, new EdgeClusterClient(backend)],
+        [signalApiRef, signals],
+      ]}
     >
       <EntityProvider entity={entity}>{view}</EntityProvider>
     </TestApiProvider>,

@@ -3,6 +3,7 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { createContext, useCallback, useContext, type ReactNode } from 'react';
 import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
 import { usePolled, type Polled } from './usePolled';
+import { clusterSignals } from './useSignals';
 
 const ClusterContext = createContext<Polled<Cluster> | undefined>(undefined);
 
@@ -15,6 +16,7 @@ export function ClusterProvider(props: {
   const api = useApi(edgeClusterApiRef);
   const cluster = usePolled(
     useCallback(signal => api.getCluster(name, { signal }), [api, name]),
+    { signals: clusterSignals(name, 'cluster') },
   );
   return (
     <ClusterContext.Provider value={cluster}>

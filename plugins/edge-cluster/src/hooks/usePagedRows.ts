@@ -4,6 +4,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useCallback, useEffect, useState } from 'react';
 import { usePolled, type Polled } from './usePolled';
+import type { Signals } from './useSignals';
 
 export type RowQuery = Omit<ServiceQuery, 'cursor' | 'limit'> & {
   limit: number;
@@ -37,6 +38,7 @@ const START: Position = { query: { limit: 25 }, cursors: [] };
 export function usePagedRows<Row>(
   list: RowLoader<Row>,
   revision?: number,
+  signals?: Signals,
 ): PagedRows<Row> {
   const [{ query, cursors }, setPosition] = useState(START);
   const cursor = cursors.at(-1);
@@ -45,7 +47,7 @@ export function usePagedRows<Row>(
       signal => list({ ...query, cursor }, signal),
       [list, query, cursor],
     ),
-    { revision },
+    { revision, signals },
   );
 
   const refine = useCallback((change: Partial<RowQuery>) => {

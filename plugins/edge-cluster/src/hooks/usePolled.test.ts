@@ -89,6 +89,7 @@ describe('usePolled', () => {
     expect(result.current).toEqual({
       failure: { kind: 'unreachable', message: 'offline' },
       superseded: false,
+      refresh: expect.any(Function),
     });
   });
 });

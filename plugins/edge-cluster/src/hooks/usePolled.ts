@@ -1,7 +1,11 @@
-import { useEffect, useState } from 'react';
+import { useCallback, useEffect, useRef, useState } from 'react';
 import { isDenied, toFailure, type Failure } from '../api/Failure';
+import { repeat } from './repeat';
+import { useSignals, type Signals } from './useSignals';
 
 export const POLL_INTERVAL_MS = 3_000;
+/** Well within the minute for which the backend watches what someone has read. */
+export const SIGNALLED_POLL_INTERVAL_MS = 15_000;
 
 export type Loader<Value> = (signal: AbortSignal) => Promise<Value>;
 
@@ -13,71 +17,79 @@ export interface Polled<Value> {
   failure?: Failure;
   /** The rest is from an earlier loader, and is kept until the present one answers. */
   superseded: boolean;
+  /** Loads again at once, or right after the load under way. Its identity never changes. */
+  refresh(): void;
 }
 
-interface Outcome<Value> extends Omit<Polled<Value>, 'superseded'> {
+export interface PollOptions {
+  /** Polling ends at the first success. */
+  once?: boolean;
+  /** A new one starts over. */
+  revision?: number;
+  /** Each of these refreshes the value. Once they are seen to arrive, polling slows down. */
+  signals?: Signals;
+}
+
+interface Outcome<Value>
+  extends Pick<Polled<Value>, 'value' | 'loadedAt' | 'failure'> {
   load: Loader<Value>;
 }
 
-/** Runs `tick` now and after each pause, while the page is visible and until it gives false. */
-function repeat(tick: () => Promise<boolean>, signal: AbortSignal): void {
-  let timer: ReturnType<typeof setTimeout> | undefined;
-
-  function runWhenVisible(): void {
-    if (document.hidden) {
-      document.addEventListener('visibilitychange', runWhenVisible, {
-        once: true,
-      });
-    } else {
-      run();
-    }
+async function loadAgain<Value>(
+  last: Outcome<Value>,
+  signal: AbortSignal,
+): Promise<Outcome<Value>> {
+  const { load } = last;
+  try {
+    return { load, value: await load(signal), loadedAt: Date.now() };
+  } catch (error) {
+    const failure = toFailure(error);
+    const withdrawn = isDenied(failure) || failure.kind === 'gone';
+    return withdrawn ? { load, failure } : { ...last, failure };
   }
-
-  async function run(): Promise<void> {
-    if ((await tick()) && !signal.aborted) {
-      timer = setTimeout(runWhenVisible, POLL_INTERVAL_MS);
-    }
-  }
-
-  signal.addEventListener('abort', () => {
-    clearTimeout(timer);
-    document.removeEventListener('visibilitychange', runWhenVisible);
-  });
-  run();
 }
 
-/**
- * Keeps the answer of `load` fresh. A new `load` starts over, so it must be memoised.
- * With `once`, polling ends at the first success. A new `revision` asks again at once.
- */
+/** Keeps the answer of `load` fresh. A new `load` starts over, so it must be memoised. */
 export function usePolled<Value>(
   load: Loader<Value>,
-  { once = false, revision }: { once?: boolean; revision?: number } = {},
+  { once = false, revision, signals }: PollOptions = {},
 ): Polled<Value> {
   const [outcome, setOutcome] = useState<Outcome<Value>>({ load });
+  const loop = useRef<{ request(): void; denied(): boolean }>();
+  const refresh = useCallback(() => loop.current?.request(), []);
+  const heard = useSignals(
+    signals,
+    useCallback(() => {
+      if (!loop.current?.denied()) {
+        refresh();
+      }
+    }, [refresh]),
+  );
 
   useEffect(() => {
     const controller = new AbortController();
     const { signal } = controller;
     let last: Outcome<Value> = { load };
+    const denied = (): boolean => !!last.failure && isDenied(last.failure);
 
-    repeat(async () => {
-      try {
-        last = { load, value: await load(signal), loadedAt: Date.now() };
-      } catch (error) {
-        const failure = toFailure(error);
-        const withdrawn = isDenied(failure) || failure.kind === 'gone';
-        last = withdrawn ? { load, failure } : { ...last, failure };
-      }
+    const request = repeat(async () => {
+      last = await loadAgain(last, signal);
       if (!signal.aborted) {
         setOutcome(last);
       }
-      return last.failure ? !isDenied(last.failure) : !once;
+      if (last.failure) {
+        return denied() ? undefined : POLL_INTERVAL_MS;
+      }
+      if (once) {
+        return undefined;
+      }
+      return heard.current ? SIGNALLED_POLL_INTERVAL_MS : POLL_INTERVAL_MS;
     }, signal);
 
+    loop.current = { request, denied };
     return () => controller.abort();
-  }, [load, once, revision]);
+  }, [load, once, revision, heard]);
 
   const { load: answered, ...polled } = outcome;
-  return { ...polled, superseded: answered !== load };
+  return { ...polled, superseded: answered !== load, refresh };
 }
