@@ -12,6 +12,7 @@ import {
   type JestReport,
   type Tally,
 } from './Tally.ts';
+import { withPostgres } from './withPostgres.ts';
 
 const TIMEOUT_MS = 60 * 60_000;
 
@@ -64,10 +65,15 @@ async function runJest(
 
 /** Every package with a `test` script, which packages/e2e does not have. */
 export function runUnitTests(jestArgs: string[]): Promise<Tally> {
-  // Outside CI the CLI would watch for changes.
-  return runJest('backstage-cli', [['repo', 'test', ...jestArgs]], {
-    env: { CI: 'true' },
-  });
+  return withPostgres(connectionString =>
+    runJest('backstage-cli', [['repo', 'test', ...jestArgs]], {
+      env: {
+        // Outside CI the CLI would watch for changes.
+        CI: 'true',
+        BACKSTAGE_TEST_DATABASE_POSTGRES18_CONNECTION_STRING: connectionString,
+      },
+    }),
+  );
 }
 
 export async function runStackTests(

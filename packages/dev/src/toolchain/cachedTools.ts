@@ -21,26 +21,31 @@ async function installOnce(
   return dir;
 }
 
+export async function createCondaPrefix(
+  dir: string,
+  spec: string,
+): Promise<void> {
+  const conda = process.env.EDGE_CLUSTER_CONDA;
+  if (!conda) {
+    throw new Error(`Install micromamba, mamba or conda: ./dev needs ${spec}.`);
+  }
+  const channel = ['--override-channels', '--channel', 'conda-forge'];
+  await runQuietly(conda, [
+    'create',
+    '--yes',
+    '--prefix',
+    dir,
+    ...channel,
+    spec,
+  ]);
+}
+
 /** Gives the folder with the package's programs. */
 async function installFromConda(spec: string): Promise<string> {
-  const prefix = await installOnce(spec, dir => {
-    const conda = process.env.EDGE_CLUSTER_CONDA;
-    if (!conda) {
-      throw new Error(
-        `Install micromamba, mamba or conda: ./dev needs ${spec}.`,
-      );
-    }
-    const channel = ['--override-channels', '--channel', 'conda-forge'];
-    return runQuietly(conda, [
-      'create',
-      '--yes',
-      '--prefix',
-      dir,
-      ...channel,
-      spec,
-    ]);
-  });
-  return join(prefix, 'bin');
+  return join(
+    await installOnce(spec, dir => createCondaPrefix(dir, spec)),
+    'bin',
+  );
 }
 
 export function installKubectl(): Promise<string> {

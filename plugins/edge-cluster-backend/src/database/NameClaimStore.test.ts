@@ -1,5 +1,6 @@
 import { resolvePackagePath } from '@backstage/backend-plugin-api';
-import createKnex, { Knex } from 'knex';
+import type { Knex } from 'knex';
+import { DATABASES, newDatabase } from '../__testUtils__/testDatabases';
 import { NameClaim, NameClaimStore } from './NameClaimStore';
 import { openDatabase } from './openDatabase';
 
@@ -12,22 +13,17 @@ const CLAIM: NameClaim = {
 };
 const OTHER = { ...CLAIM, name: 'depot' };
 
-describe('NameClaimStore', () => {
+describe.each(DATABASES)('NameClaimStore on %s', database => {
   let knex: Knex;
   let store: NameClaimStore;
   const getClient = async () => knex;
 
   beforeEach(async () => {
-    knex = createKnex({
-      client: 'better-sqlite3',
-      connection: { filename: ':memory:' },
-      useNullAsDefault: true,
-    });
+    knex = await newDatabase(database);
     store = new NameClaimStore(await openDatabase({ getClient }));
     await store.insertIfFree(CLAIM);
     await store.insertIfFree(OTHER);
   });
-  afterEach(() => knex.destroy());
 
   it('leaves a name with the first to claim it', async () => {
     await store.insertIfFree({ ...CLAIM, host: 'south' });
@@ -35,6 +31,16 @@ describe('NameClaimStore', () => {
     expect(await store.get('unclaimed')).toBeUndefined();
     expect(await store.listOn('north')).toHaveLength(2);
     expect(await store.listOn('south')).toEqual([]);
+  });
+
+  it('gives a name to one of 20 that claim it at once', async () => {
+    const holders = await Promise.all(
+      Array.from({ length: 20 }, async (_, index) => {
+        await store.insertIfFree({ ...CLAIM, name: 'new', host: `h${index}` });
+        return (await store.get('new'))?.host;
+      }),
+    );
+    expect([...new Set(holders)]).toEqual([expect.stringMatching(/^h\d+$/)]);
   });
 
   it('lets only the first of two that saw the same claim replace it', async () => {

@@ -1,5 +1,6 @@
 import { mockServices } from '@backstage/backend-test-utils';
-import createKnex from 'knex';
+import type { Knex } from 'knex';
+import { DATABASES, newDatabase } from '../__testUtils__/testDatabases';
 import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
 import { NameClaimStore } from '../database/NameClaimStore';
 import { openDatabase } from '../database/openDatabase';
@@ -14,46 +15,48 @@ const settings = testSettings({
   limits: { maxClustersPerOwner: 1 },
 });
 
-describe('ClusterLimits, while no host has been listed', () => {
-  const knex = createKnex({
-    client: 'better-sqlite3',
-    connection: { filename: ':memory:' },
-    useNullAsDefault: true,
-  });
-  const host = new Host(defaultHostOf(settings), mockServices.logger.mock());
-  const hosts = new Map([[host.name, host]]);
-  const claims = new NameClaims(new NameClaimStore(knex), hosts);
-  const limits = new ClusterLimits(
-    new ReservationStore(knex),
-    claims,
-    hosts,
-    settings.limits,
-  );
-  const create = (name: string, write: () => Promise<string | undefined>) =>
-    limits.withRoom({ name, host: 'other', owner }, write, {});
+describe.each(DATABASES)(
+  'ClusterLimits on %s, while no host has been listed',
+  database => {
+    const host = new Host(defaultHostOf(settings), mockServices.logger.mock());
+    const hosts = new Map([[host.name, host]]);
+    let knex: Knex;
+    let claims: NameClaims;
+    let limits: ClusterLimits;
+    const create = (name: string, write: () => Promise<string | undefined>) =>
+      limits.withRoom({ name, host: 'other', owner }, write, {});
 
-  beforeAll(() => openDatabase({ getClient: async () => knex }));
-  beforeEach(() =>
-    Promise.all([knex('name_claims').del(), knex('reservations').del()]),
-  );
-  afterAll(() => knex.destroy());
+    beforeEach(async () => {
+      knex = await openDatabase({ getClient: () => newDatabase(database) });
+      claims = new NameClaims(new NameClaimStore(knex), hosts);
+      limits = new ClusterLimits(
+        new ReservationStore(knex),
+        claims,
+        hosts,
+        settings.limits,
+      );
+    });
 
-  it('counts the clusters that were last known there, by their latest owner', async () => {
-    await claims.claim('old', host, { uid: 'a', owner });
-    await expect(create('new', async () => 'made')).rejects.toThrow(
-      'limit of 1',
-    );
-    await claims.claim('old', host, { uid: 'a', owner: 'group:default/other' });
-    expect(await create('new', async () => 'made')).toBe('made');
-  });
+    it('counts the clusters that were last known there, by their latest owner', async () => {
+      await claims.claim('old', host, { uid: 'a', owner });
+      await expect(create('new', async () => 'made')).rejects.toThrow(
+        'limit of 1',
+      );
+      await claims.claim('old', host, {
+        uid: 'a',
+        owner: 'group:default/other',
+      });
+      expect(await create('new', async () => 'made')).toBe('made');
+    });
 
-  it('frees a place if nothing was stored, but not if that is unknown', async () => {
-    await create('first', async () => undefined);
-    await expect(
-      create('second', () => Promise.reject(new Error('no answer'))),
-    ).rejects.toThrow('no answer');
-    await expect(create('third', async () => 'made')).rejects.toThrow(
-      'limit of 1',
-    );
-  });
-});
+    it('frees a place if nothing was stored, but not if that is unknown', async () => {
+      await create('first', async () => undefined);
+      await expect(
+        create('second', () => Promise.reject(new Error('no answer'))),
+      ).rejects.toThrow('no answer');
+      await expect(create('third', async () => 'made')).rejects.toThrow(
+        'limit of 1',
+      );
+    });
+  },
+);

@@ -129,7 +129,7 @@ export class NameClaims {
       return true;
     }
     const pending =
-      claim.uid === '' && Date.now() - Number(claim.claimed_at) < PENDING_MS;
+      claim.uid === '' && Date.now() - claim.claimed_at < PENDING_MS;
     return !pending && !host.clusters.error && !(await host.fetch(claim.name));
   }
 }
