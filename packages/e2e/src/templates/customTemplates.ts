@@ -33,6 +33,8 @@ export function oneStepTemplate(name: string, step: Step): object {
     'operationId',
     'message',
     'downtimeSeconds',
+    'path',
+    'kubeconfigId',
   ];
   const fetch = { action: 'fetch:plain', input: { url: `./${FILES}` } };
   return {

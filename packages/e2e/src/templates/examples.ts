@@ -7,7 +7,11 @@ interface Action {
   examples: Array<{ description: string; example: string }>;
 }
 
-const PIPELINE_ACTIONS = ['edgeCluster:apply', 'edgeCluster:helmInstall'];
+const PIPELINE_ACTIONS = [
+  'edgeCluster:apply',
+  'edgeCluster:helmInstall',
+  'edgeCluster:kubeconfig',
+];
 
 /** The examples that the running scaffolder documents, by description, with `names` in place of their clusters' names, and a version that is on offer. */
 export async function readExamples(

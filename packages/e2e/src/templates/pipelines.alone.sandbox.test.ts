@@ -25,6 +25,15 @@ const read = (namespace: string, object: string, path: string) =>
     `--output=jsonpath={${path}}`,
   ]);
 
+async function grantOf({ output, log }: Task) {
+  // A service account's token is a JWT, and all of those begin alike.
+  expect(JSON.stringify([output, log])).not.toContain('eyJhbGci');
+  const { items } = await guest.listKubeconfigs(name);
+  const grant = items.find(({ id }) => id === output?.kubeconfigId);
+  const life = Date.parse(String(grant?.expiresAt)) - Date.now();
+  return { ...grant, path: output?.path, minutes: Math.round(life / 60_000) };
+}
+
 /** Each example by its description, in an order in which they can run, with what must hold after it. */
 const STORY: Record<string, (task: Task) => Promise<void>> = {
   'Apply a manifest that is written in the template': async () => {
@@ -44,6 +53,22 @@ const STORY: Record<string, (task: Task) => Promise<void>> = {
       namespace: 'tills',
       name: 'web',
       state: 'Ready',
+    });
+  },
+  'Write a kubeconfig for later steps': async task => {
+    expect(await grantOf(task)).toMatchObject({
+      path: `kubeconfigs/${name}.kubeconfig`,
+      issuedTo: 'user:default/guest',
+      role: 'admin',
+      minutes: 15,
+    });
+  },
+  'Write one that can only read one namespace': async task => {
+    expect(await grantOf(task)).toMatchObject({
+      path: '.kube/config',
+      role: 'view',
+      namespaces: ['tills'],
+      minutes: 10,
     });
   },
   'Install a chart from a repository on offer': async ({ output, log }) => {

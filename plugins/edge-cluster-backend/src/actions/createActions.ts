@@ -5,6 +5,7 @@ import { backupAction } from './backupAction';
 import { createClusterAction } from './createClusterAction';
 import { deleteClusterAction } from './deleteClusterAction';
 import { helmInstallAction } from './helmInstallAction';
+import { kubeconfigAction } from './kubeconfigAction';
 import { moveClusterAction } from './moveClusterAction';
 import { restoreClusterAction } from './restoreClusterAction';
 import { updateClusterAction } from './updateClusterAction';
@@ -16,6 +17,7 @@ export function createActions(services: ActionServices): TemplateAction[] {
     updateClusterAction(services),
     deleteClusterAction(services),
     waitForClusterAction(services),
+    kubeconfigAction(services),
     applyAction(services),
     helmInstallAction(services),
     backupAction(services),

@@ -104,6 +104,19 @@ export const helmInstallExamples = [
   }),
 ];
 
+export const kubeconfigExamples = [
+  example('kubeconfig', 'Write a kubeconfig for later steps', {
+    name: 'store-042',
+  }),
+  example('kubeconfig', 'Write one that can only read one namespace', {
+    name: 'store-042',
+    role: 'view',
+    namespaces: ['tills'],
+    ttl: '10m',
+    path: '.kube/config',
+  }),
+];
+
 export const backupExamples = [
   example('backup', 'Back up a cluster', { name: 'store-042' }),
 ];
@@ -138,6 +151,7 @@ export const allExamples = [
   ...updateExamples,
   ...applyExamples,
   ...helmInstallExamples,
+  ...kubeconfigExamples,
   ...backupExamples,
   ...restoreExamples,
   ...moveExamples,

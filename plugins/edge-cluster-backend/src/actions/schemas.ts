@@ -7,6 +7,7 @@ import {
   clusterStatusSchema,
   dnsLabelSchema,
   durationSchema,
+  kubeconfigRequestSchema,
   manifestsRequestSchema,
   moveRequestSchema,
   operationSchema,
@@ -15,6 +16,7 @@ import {
   releaseRequestSchema,
   releaseSchema,
   restoreRequestSchema,
+  roleSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 
@@ -87,6 +89,21 @@ export const helmInstallInputSchema = z.strictObject({
   timeout,
 });
 
+export const kubeconfigInputSchema = kubeconfigRequestSchema.safeExtend({
+  name,
+  ttl: durationSchema
+    .default('15m')
+    .describe('How long it works: from 10m to the configured maximum.'),
+  path: z
+    .string()
+    .max(255)
+    .optional()
+    .describe(
+      'The file to write, in the workspace: kubeconfigs/<name>.kubeconfig unless given.',
+    ),
+  timeout,
+});
+
 export const backupInputSchema = z.strictObject({ name, wait, timeout });
 
 export const restoreInputSchema = z.strictObject({
@@ -131,6 +148,13 @@ export const helmInstallOutputSchema = outputSchema.extend({
     "The chart's version, once it is known.",
   ),
   revision: releaseSchema.shape.revision,
+});
+
+export const kubeconfigOutputSchema = outputSchema.extend({
+  path: z.string().describe('The file, from the workspace.'),
+  kubeconfigId: z.string().optional().describe('What revoking it takes.'),
+  role: roleSchema.optional().describe('The role that it has.'),
+  expiresAt: z.string().optional().describe('When it stops working.'),
 });
 
 export const backupOutputSchema = outputSchema.extend({

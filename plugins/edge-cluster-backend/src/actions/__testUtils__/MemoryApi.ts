@@ -11,12 +11,15 @@ import {
   type Cluster,
   type ClusterPage,
   type ClusterPatch,
+  type ClusterPermissions,
   type ClusterQuery,
   type ClusterRequest,
   type ClusterStatus,
   type CreateOptions,
   type DeleteOptions,
   type EdgeClusterApi,
+  type IssuedKubeconfig,
+  type KubeconfigRequest,
   type ManifestsRequest,
   type MoveRequest,
   type Operation,
@@ -72,6 +75,9 @@ export class MemoryApi implements EdgeClusterApi {
   readonly clusters = new Map<string, Cluster>();
   readonly releases = new Map<string, Release>();
   readonly backups = new Map<string, Backup>();
+  readonly kubeconfigs = new Map<string, IssuedKubeconfig>();
+  /** The kubeconfigs that the caller may get. */
+  roles: ClusterPermissions['kubeconfigs'] = [{ role: 'admin' }];
   /** What any manifests are said to hold. */
   objects: AppliedManifests['objects'] = [];
   unavailableHosts: string[] = [];
@@ -81,12 +87,9 @@ export class MemoryApi implements EdgeClusterApi {
   listNodes = unused;
   listPods = unused;
   listServices = unused;
-  createKubeconfig = unused;
-  getPermissions = unused;
   listEvents = unused;
   getOidcKubeconfig = unused;
   listKubeconfigs = unused;
-  revokeKubeconfig = unused;
   revokeAllKubeconfigs = unused;
   createJoinToken = unused;
   listJoinTokens = unused;
@@ -96,6 +99,15 @@ export class MemoryApi implements EdgeClusterApi {
   uninstallRelease = unused;
   listBackups = unused;
   deleteBackup = unused;
+  getFleet = unused;
+  countNodes = unused;
+  getCapacity = unused;
+  getNode = unused;
+  getPod = unused;
+
+  readLog(): AsyncIterable<string> {
+    return { [Symbol.asyncIterator]: () => ({ next: unused }) };
+  }
 
   setStatus(name: string, status: Partial<ClusterStatus>): void {
     const cluster = this.clusters.get(name);
@@ -235,6 +247,35 @@ export class MemoryApi implements EdgeClusterApi {
     const old = await this.#find(name, options?.id);
     const status = { ...old.status, phase: 'Deleting' as const };
     return this.#store({ ...old, status }, options);
+  }
+
+  async getPermissions(name: string): Promise<ClusterPermissions> {
+    await this.#find(name);
+    return { kubeconfigs: this.roles } as ClusterPermissions;
+  }
+
+  async createKubeconfig(
+    name: string,
+    { role = 'admin', namespaces, ttl = '8h' }: KubeconfigRequest = {},
+  ): Promise<IssuedKubeconfig> {
+    await this.#expectAwake(name);
+    const id = `grant${++this.#made}`;
+    const end = Date.now() + Number(parseDurationSeconds(ttl)) * 1000;
+    const issued = {
+      id,
+      issuedTo: 'user:default/mock',
+      role,
+      namespaces,
+      createdAt: new Date().toISOString(),
+      expiresAt: new Date(end).toISOString(),
+      kubeconfig: `token: secret-of-${id}\n`,
+    };
+    this.kubeconfigs.set(id, issued);
+    return issued;
+  }
+
+  async revokeKubeconfig(_name: string, id: string): Promise<void> {
+    this.kubeconfigs.delete(id);
   }
 
   async applyManifests(
