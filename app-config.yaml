@@ -23,6 +23,9 @@ backend:
     client: better-sqlite3
     connection:
       directory: ../../.dev/database
+  actions:
+    # The plugins whose actions MCP clients get.
+    pluginSources: [edge-cluster]
 
 permission:
   enabled: true

@@ -1,5 +1,5 @@
 /**
- * The backend of Edge Cluster: its controller and REST API, scaffolder actions and catalog provider.
+ * The backend of Edge Cluster: its controller and REST API, scaffolder and MCP actions, and catalog provider.
  *
  * @packageDocumentation
  */
@@ -7,6 +7,7 @@
 export { edgeClusterScaffolderModule } from './actions';
 export { edgeClusterCatalogModule } from './catalog';
 export { edgeClusterFeatures as default } from './features';
+export { edgeClusterMcpModule } from './mcp';
 export { edgeClusterPlugin } from './plugin';
 export {
   createEdgeClusterConditionalDecision,

@@ -1,0 +1,89 @@
+import type {
+  AuthService,
+  BackstageCredentials,
+} from '@backstage/backend-plugin-api';
+import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
+import { isError, NotAllowedError } from '@backstage/errors';
+import {
+  EDGE_CLUSTER_PLUGIN_ID,
+  parseInput,
+  type EdgeClusterApi,
+  type RequestOptions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { z } from 'zod';
+import type { z as z3 } from 'zod/v3';
+import { toZod3 } from './toZod3';
+
+export interface McpServices {
+  api: EdgeClusterApi;
+  auth: AuthService;
+  registry: ActionsRegistryService;
+}
+
+interface Definition<Input extends z.ZodObject, Output extends z.ZodObject> {
+  name: string;
+  title: string;
+  description: string;
+  attributes: { readOnly: boolean; destructive: boolean; idempotent: boolean };
+  /** Only for an action whose result is the same for every service. */
+  openToServices?: boolean;
+  input: Input;
+  /** What clients are told of the input, if that is not `input`. */
+  shownInput?: z3.AnyZodObject;
+  output: Output;
+  perform(
+    input: z.output<Input>,
+    asCaller: RequestOptions,
+  ): Promise<z.output<Output>>;
+}
+
+/**
+ * A plugin token carries a user along, but not a service: the MCP plugin has already put its own
+ * subject in the service's place, and the token made here would put this plugin's.
+ */
+async function actAs(
+  auth: AuthService,
+  credentials: BackstageCredentials,
+  openToServices: boolean | undefined,
+): Promise<RequestOptions> {
+  if (!openToServices && !auth.isPrincipal(credentials, 'user')) {
+    throw new NotAllowedError(
+      "This action needs a signed-in user, since Backstage does not tell it which service is calling. With a service token, use Edge Cluster's REST API.",
+    );
+  }
+  return auth.getPluginRequestToken({
+    onBehalfOf: credentials,
+    targetPluginId: EDGE_CLUSTER_PLUGIN_ID,
+  });
+}
+
+/** Registers an action that calls the REST API as its caller. */
+export function registerAction<
+  Input extends z.ZodObject,
+  Output extends z.ZodObject,
+>(
+  { auth, registry }: McpServices,
+  definition: Definition<Input, Output>,
+): void {
+  const { name, title, description, attributes, openToServices } = definition;
+  const shownInput = definition.shownInput ?? toZod3(definition.input, 'input');
+  const shownOutput = toZod3(definition.output, 'output');
+  registry.register({
+    name,
+    title,
+    description,
+    attributes,
+    schema: { input: () => shownInput, output: () => shownOutput },
+    async action({ input, credentials }) {
+      const asCaller = await actAs(auth, credentials, openToServices);
+      const parsed = parseInput(definition.input, input, `input to ${name}`);
+      try {
+        return { output: await definition.perform(parsed, asCaller) };
+      } catch (error) {
+        // The API's own name and reason, in place of "Request failed with 400".
+        const isRefusal = isError(error) && error.name === 'ResponseError';
+        throw isRefusal ? error.cause : error;
+      }
+    },
+  });
+}

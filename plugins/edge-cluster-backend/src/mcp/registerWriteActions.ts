@@ -1,0 +1,108 @@
+import {
+  backupSchema,
+  clusterRequestSchema,
+  clusterSpecSchema,
+  type Cluster,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import { clusterViewSchema, nameField, toClusterView } from './clusterViews';
+import { registerAction, type McpServices } from './registerAction';
+import { toZod3 } from './toZod3';
+
+type Addons = NonNullable<Cluster['addons']>;
+
+const dryRun = z
+  .boolean()
+  .optional()
+  .describe('Check everything and answer as usual, but change nothing.');
+
+const targetSchema = z.strictObject({ ...nameField, dryRun });
+
+const changeableFields = clusterRequestSchema
+  .omit({ host: true, distribution: true, network: true, fromBackup: true })
+  .partial();
+
+/** A client never sees values, so it cannot send them back with the list that it changes. */
+function keepValues(wanted: Addons, present: Addons = []): Addons {
+  return wanted.map(({ name, values }) => ({
+    name,
+    values: values ?? present.find(addon => addon.name === name)?.values,
+  }));
+}
+
+export function registerWriteActions(services: McpServices): void {
+  const { api } = services;
+
+  registerAction(services, {
+    name: 'create-cluster',
+    title: 'Create a cluster',
+    description:
+      'Starts creating a Kubernetes cluster. Only name and owner are required, and it has no nodes unless workers is given. Poll get-cluster until status.phase is Ready.',
+    attributes: { readOnly: false, destructive: false, idempotent: false },
+    input: clusterRequestSchema.extend({ dryRun }),
+    output: clusterViewSchema,
+    perform: async ({ dryRun: isDry, ...request }, asCaller) =>
+      toClusterView(
+        await api.createCluster(request, { ...asCaller, dryRun: isDry }),
+      ),
+  });
+
+  registerAction(services, {
+    name: 'update-cluster',
+    title: 'Update a cluster',
+    description:
+      'Starts changing a cluster: scale, upgrade, sleep, wake, expiry, add-ons or access. Fields that are left out stay, and null resets one. addons and access each replace the whole list, but an add-on that is given without values keeps those it has.',
+    // An expiry deletes data, and each repeat of a ttl moves it.
+    attributes: { readOnly: false, destructive: true, idempotent: false },
+    // The rest is a merge patch, which only the API can check.
+    input: targetSchema
+      .extend({ addons: clusterSpecSchema.shape.addons.nullable() })
+      .loose(),
+    shownInput: toZod3(changeableFields, 'patch').merge(
+      toZod3(targetSchema, 'input'),
+    ),
+    output: clusterViewSchema,
+    async perform({ name, dryRun: isDry, ...patch }, asCaller) {
+      const addons =
+        patch.addons &&
+        keepValues(patch.addons, (await api.getCluster(name, asCaller)).addons);
+      return toClusterView(
+        await api.updateCluster(
+          name,
+          { ...patch, addons },
+          { ...asCaller, dryRun: isDry },
+        ),
+      );
+    },
+  });
+
+  registerAction(services, {
+    name: 'back-up-cluster',
+    title: 'Back up a cluster',
+    description:
+      "Starts a backup of a running cluster's datastore, settings and identity, but not of workloads' volumes. Poll list-backups until its phase is Completed.",
+    attributes: { readOnly: false, destructive: false, idempotent: false },
+    input: targetSchema,
+    output: backupSchema,
+    perform: (input, asCaller) =>
+      api.createBackup(input.name, { ...asCaller, dryRun: input.dryRun }),
+  });
+
+  registerAction(services, {
+    name: 'delete-cluster',
+    title: 'Delete a cluster',
+    description:
+      'Starts deleting a cluster with all its data, for good. It takes no last backup. It is done once get-cluster no longer finds it.',
+    attributes: { readOnly: false, destructive: true, idempotent: true },
+    input: targetSchema.extend({
+      id: z
+        .string()
+        .min(1)
+        .optional()
+        .describe('Delete only if the cluster of that name has this id.'),
+    }),
+    output: clusterViewSchema,
+    perform: async ({ name, ...options }, asCaller) =>
+      toClusterView(await api.deleteCluster(name, { ...options, ...asCaller })),
+  });
+}
