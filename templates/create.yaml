@@ -22,6 +22,7 @@ spec:
           pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
           maxLength: 63
           ui:autofocus: true
+          ui:field: EdgeClusterName
         owner:
           title: Owner
           type: string
@@ -55,12 +56,15 @@ spec:
           title: Host
           type: string
           description: The cluster that runs the control plane.
+          ui:field: EdgeClusterHost
         version:
           title: Version
           type: string
+          ui:field: EdgeClusterVersion
         profile:
           title: Profile
           type: string
+          ui:field: EdgeClusterProfile
         servers:
           title: Servers
           type: integer
@@ -105,7 +109,8 @@ spec:
         addons:
           title: Add-ons
           type: array
-          description: Software from the platform team's catalog.
+          description: Software from the platform team's catalog. Whoever can read this task can read the values.
+          ui:field: EdgeClusterAddons
           items:
             title: Add-on
             type: object
@@ -117,32 +122,7 @@ spec:
               values:
                 title: Values
                 type: object
-                description: Only those that the add-on opens to users. Whoever can read this task can read them.
-                # Helm tells 2 from "2", so each value has a choice of type.
-                additionalProperties:
-                  # The form draws a field for the first type too, and for null draws none.
-                  type: ['null', string, number, boolean, array, object]
-                  default: ''
-                  anyOf:
-                    - { title: Text, type: string }
-                    - { title: Number, type: number }
-                    # A list to pick from: an untouched checkbox would leave the value a text.
-                    - {
-                        title: True or false,
-                        type: [string, boolean],
-                        enum: [true, false],
-                      }
-                    - {
-                        title: List,
-                        type: array,
-                        items:
-                          {
-                            type:
-                              [string, number, boolean, array, object, 'null'],
-                          },
-                      }
-                    - { title: Group, type: object, additionalProperties: true }
-                    - { title: 'Null', type: [string, 'null'], enum: [null] }
+                additionalProperties: true
         storage:
           title: Storage
           type: object

@@ -1,22 +1,5 @@
 import { CLUSTER_TIMEOUT_MS, guest, uniqueName } from '../harness';
-import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
-
-async function addValue(
-  portal: Portal,
-  key: string,
-  type: string,
-  value: string,
-) {
-  const { page } = portal;
-  const values = page.locator('#root_addons_0_values__title').locator('..');
-  await values.getByRole('button', { name: 'Add Item' }).click();
-  await values.getByRole('textbox', { name: 'newKey Key' }).fill(key);
-  await page.keyboard.press('Tab');
-  await page.locator(`#root_addons_0_values_${key}__anyof_select`).click();
-  await page.getByRole('option', { name: type }).click();
-  await page.locator(`input#root_addons_0_values_${key}`).fill(value);
-}
 
 it("the form takes autoscaling and an add-on's values, and the overview shows both", () =>
   withPortal('dark', async portal => {
@@ -24,15 +7,17 @@ it("the form takes autoscaling and an add-on's values, and the overview shows bo
     const name = uniqueName();
     await portal.openTemplate('Edge cluster');
     await page.getByRole('textbox', { name: 'Name' }).fill(name);
+    await page.getByText('This name is available.').waitFor();
     await page.getByRole('textbox', { name: 'Owner' }).click();
     await page.getByRole('option', { name: 'guests' }).click();
     await portal.button('Next').click();
+    await page.getByRole('combobox', { name: 'Host' }).selectOption('default');
     await page.getByLabel('Fewest workers').fill('0');
     await page.getByLabel('Most workers').fill('1');
-    await portal.button('Add Item').first().click();
-    await page.getByLabel('Add-on name').fill('hello');
-    await addValue(portal, 'message', 'Text', '42');
-    await addValue(portal, 'replicas', 'Number', '2');
+    await page.getByRole('checkbox', { name: 'hello' }).check();
+    const values = page.getByRole('group', { name: 'Values of hello' });
+    await values.getByLabel('message').fill('"42"');
+    await values.getByLabel('replicas').fill('2');
     await portal.screenshot('addon-form');
     await portal.button('Review').click();
     await portal.button('Create').waitFor();

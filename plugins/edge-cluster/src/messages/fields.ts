@@ -1,1 +1,44 @@
-export const fieldsMessages = {} as const;
+export const fieldsMessages = {
+  fields: {
+    loading: 'Loading the choices',
+    unavailable: 'The choices could not be loaded, so type one: {{reason}}',
+    default: 'Default',
+    defaultIs: 'Default ({{value}})',
+    fromBackup: 'As in the backup',
+    notOnOffer: '{{value}} (not on offer)',
+    name: {
+      checking: 'Checking the name',
+      invalid: 'This is not a valid name.',
+      free: 'This name is available.',
+      takenByCluster: 'Another cluster has this name.',
+      takenInCatalog: 'Another resource in the catalog has this name.',
+      unknown: 'The name could not be checked. You can still go on.',
+    },
+    host: { noWorkers: 'This owner may not have worker pods on this host.' },
+    profile: { maxLife: 'Its clusters are deleted after at most {{life}}.' },
+    addons: {
+      none: 'No add-on is on offer for this distribution.',
+      unavailable: 'The add-ons could not be loaded.',
+      unsuited: 'Not on offer for this cluster, so untick it.',
+      brings: 'Also installs {{names}}.',
+      values: 'Values of {{name}}',
+      unset: "Empty means the add-on's default.",
+      text: 'Read as text.',
+      number: 'Read as a number. For text, put it in double quotes.',
+      json: 'Read as JSON. For text, put it in double quotes.',
+    },
+    backup: {
+      choose: 'Choose a backup',
+      noCluster: "Enter the cluster's name first.",
+      none: '{{cluster}} has no completed backup that you may see.',
+      newestOnly: 'Only the newest {{shown}} are listed.',
+      label: '{{time}}, {{reason}}, {{version}}',
+      reason: {
+        OnDemand: 'on demand',
+        Scheduled: 'scheduled',
+        Upgrade: 'before an upgrade',
+        Move: 'for a move',
+      },
+    },
+  },
+} as const;

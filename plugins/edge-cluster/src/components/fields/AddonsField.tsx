@@ -1,0 +1,70 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import FormControl from '@material-ui/core/FormControl';
+import FormHelperText from '@material-ui/core/FormHelperText';
+import FormLabel from '@material-ui/core/FormLabel';
+import { useOptions } from '../../hooks/useOptions';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Notice } from '../common/Notice';
+import { AddonChoice, type ChosenAddon } from './AddonChoice';
+import type { FieldProps } from './FieldProps';
+import { chosenDistribution } from './formValues';
+
+export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
+  const { schema, uiSchema, formData: chosen = [] } = field;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { value: options, failure } = useOptions();
+  const distribution = chosenDistribution(field);
+  const offers = options?.addons.filter(
+    ({ distributions }) =>
+      !distribution || distributions.includes(distribution),
+  );
+  // One that is chosen stays in sight even if it is not on offer, so that it can be unticked.
+  const names = [
+    ...new Set([...(offers ?? []), ...chosen].map(({ name }) => name)),
+  ];
+
+  function change(name: string, addon: ChosenAddon | undefined): void {
+    field.onChange(
+      names.flatMap(
+        other =>
+          (other === name
+            ? addon
+            : chosen.find(entry => entry.name === other)) ?? [],
+      ),
+    );
+  }
+
+  return (
+    <FormControl component="fieldset" id={field.idSchema.$id}>
+      <FormLabel component="legend" focused={false}>
+        {uiSchema['ui:title'] ?? schema.title ?? field.name}
+      </FormLabel>
+      <FormHelperText>
+        {uiSchema['ui:description'] ?? schema.description}{' '}
+        {!options && !failure && t('fields.loading')}
+        {options && names.length === 0 && t('fields.addons.none')}
+      </FormHelperText>
+      {failure && (
+        <Notice
+          tone="warning"
+          text={t('fields.addons.unavailable')}
+          detail={failure.message}
+        />
+      )}
+      {names.map(name => {
+        const offer = offers?.find(offered => offered.name === name);
+        return (
+          <AddonChoice
+            key={name}
+            name={name}
+            offer={offer}
+            isUnsuited={Boolean(offers && !offer)}
+            chosen={chosen.find(entry => entry.name === name)}
+            disabled={field.disabled || field.readonly}
+            onChange={addon => change(name, addon)}
+          />
+        );
+      })}
+    </FormControl>
+  );
+}

@@ -1,0 +1,42 @@
+import TextField, { type TextFieldProps } from '@material-ui/core/TextField';
+import type { ReactNode } from 'react';
+import type { FieldProps } from './FieldProps';
+
+/** A text input or a select, bound to a field of the form. The form shows the field's errors below it. */
+export function FormInput(props: {
+  field: FieldProps<string>;
+  /** What there is to say about the present value. */
+  note?: string;
+  isWrong?: boolean;
+  /** With these it is a select. */
+  options?: ReactNode;
+}): JSX.Element {
+  const { field, note, isWrong, options } = props;
+  const { schema, uiSchema, idSchema } = field;
+  const asSelect: TextFieldProps = {
+    select: true,
+    SelectProps: { native: true },
+    InputLabelProps: { shrink: true },
+    children: options,
+  };
+  return (
+    <TextField
+      {...(options ? asSelect : { autoComplete: 'off' })}
+      id={idSchema.$id}
+      label={uiSchema['ui:title'] ?? schema.title ?? field.name}
+      value={field.formData ?? ''}
+      onChange={event => field.onChange(event.target.value || undefined)}
+      required={field.required}
+      disabled={field.disabled || field.readonly}
+      // eslint-disable-next-line jsx-a11y/no-autofocus -- The template asks for it.
+      autoFocus={field.autofocus}
+      error={isWrong || field.rawErrors.length > 0}
+      helperText={
+        <>
+          {uiSchema['ui:description'] ?? schema.description}{' '}
+          <span aria-live="polite">{note}</span>
+        </>
+      }
+    />
+  );
+}

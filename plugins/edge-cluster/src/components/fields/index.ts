@@ -1,0 +1,1 @@
+export { edgeClusterFields, type EdgeClusterField } from './edgeClusterFields';
