@@ -6,3 +6,6 @@ spec:
   targets:
     - ./create.yaml
     - ./delete.yaml
+    - ./store.yaml
+    - ./preview.yaml
+    - ./restore.yaml

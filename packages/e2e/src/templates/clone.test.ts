@@ -7,15 +7,45 @@ import {
   startDeleting,
   uniqueName,
 } from '../harness';
-import { CREATE, expectCompleted } from './templates';
+import {
+  CREATE,
+  dryRun,
+  expectCompleted,
+  readTemplate,
+  RESTORE,
+} from './templates';
 
-it("the create template makes a clone with the backup's fields, and none of its own defaults", async () => {
-  const source = await createReadyCluster({ distribution: 'kubernetes' });
-  const { id } = await guest.createBackup(source.name);
+const source = uniqueName();
+let id: string;
+
+beforeAll(async () => {
+  await createReadyCluster({ name: source, distribution: 'kubernetes' });
+  ({ id } = await guest.createBackup(source));
   await eventually(async () =>
     expect(await guest.getBackup(id)).toMatchObject({ phase: 'Completed' }),
   );
-  await startDeleting(source.name);
+});
+
+it('a dry run of the restore template checks the backup, and changes nothing', async () => {
+  const template = await readTemplate(RESTORE);
+  const values = { name: source, backUpFirst: true };
+  const missing = id.replace(/-\d{4}/, '-2000');
+
+  expect(await dryRun(template, { ...values, backupId: id })).toMatchObject({
+    status: 200,
+    body: { output: { name: source, backupId: expect.stringMatching(/^0+-/) } },
+  });
+  expect(
+    await dryRun(template, { name: source, backupId: missing }),
+  ).toMatchObject({
+    body: { error: { message: expect.stringContaining(missing) } },
+  });
+  expect((await guest.getCluster(source)).status.operation).toBeUndefined();
+  expect((await guest.listBackups({ cluster: source })).totalItems).toBe(1);
+});
+
+it("the create template makes a clone with the backup's fields, and none of its own defaults", async () => {
+  await startDeleting(source);
   const name = uniqueName();
   const backup = { schedule: '0 3 * * *', keep: 2 };
 

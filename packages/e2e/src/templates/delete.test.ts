@@ -1,6 +1,5 @@
 import {
   admin,
-  createReadyCluster,
   findCluster,
   findEntity,
   isOnHost,
@@ -10,11 +9,30 @@ import {
   uniqueName,
   volumesOf,
 } from '../harness';
-import { DELETE, expectCompleted } from './templates';
+import { DELETE, expectCompleted, readTemplate, STORE } from './templates';
+
+// The tests share this cluster, which the first one makes.
+const store = uniqueName('store');
+
+it('the store template makes a cluster with no nodes', async () => {
+  await readTemplate(STORE);
+  const values = { name: store, owner: RETAIL, backupSchedule: '0 3 * * *' };
+
+  expectCompleted(await runTemplate('admin', STORE, values));
+
+  expect(await admin.getCluster(store)).toMatchObject({
+    distribution: 'k3s',
+    labels: { purpose: 'store' },
+    workers: { count: 0 },
+    backup: { schedule: '0 3 * * *' },
+    status: { phase: 'Ready' },
+  });
+  expect((await admin.listNodes(store)).items).toEqual([]);
+});
 
 describe('the delete template', () => {
   it("refuses the guest another team's cluster, and removes all of it for an admin", async () => {
-    const { name, status } = await createReadyCluster({ owner: RETAIL });
+    const { name, status } = await admin.getCluster(store);
 
     expect(await runTemplate('guest', DELETE, { name })).toMatchObject({
       status: 'failed',

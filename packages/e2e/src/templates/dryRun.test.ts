@@ -1,24 +1,23 @@
 import {
   admin,
+  bodyOf,
   createCluster,
   findEntity,
   GUESTS,
   isOnHost,
   namespacesOf,
-  requestBackstage,
   RETAIL,
   uniqueName,
 } from '../harness';
 import { oneStepTemplate } from './customTemplates';
-import { CREATE, DELETE } from './templates';
-
-function dryRun(template: unknown, values: object = {}) {
-  return requestBackstage<object>('guest', 'POST', '/scaffolder/v2/dry-run', {
-    template,
-    values,
-    directoryContents: [],
-  });
-}
+import {
+  CREATE,
+  DELETE,
+  dryRun,
+  PREVIEW,
+  readTemplate,
+  STORE,
+} from './templates';
 
 describe('a dry run', () => {
   it('of the create template gives its output, and makes nothing', async () => {
@@ -34,6 +33,47 @@ describe('a dry run', () => {
     // It has not claimed the name either.
     await createCluster({ name });
     expect(await isOnHost(name)).toBe(true);
+  });
+
+  it.each([
+    [STORE, { backupSchedule: '0 3 * * *', hostname: 'store.example.com' }],
+    [PREVIEW, { manifests: 'kind: List' }],
+  ])('of %s gives its output, and makes nothing', async (template, values) => {
+    const name = uniqueName();
+
+    expect(
+      await dryRun(await readTemplate(template), {
+        name,
+        owner: GUESTS,
+        ...values,
+      }),
+    ).toMatchObject({
+      status: 200,
+      body: { output: { name, entityRef: `resource:default/${name}` } },
+    });
+    expect(await isOnHost(name)).toBe(false);
+  });
+
+  it('of the kubeconfig action shows a file with nothing in it', async () => {
+    const template = oneStepTemplate('kubeconfig', {
+      action: 'edgeCluster:kubeconfig',
+      input: { name: uniqueName(), path: 'config' },
+    });
+
+    const { directoryContents } = bodyOf(
+      await dryRun<{
+        directoryContents: Array<{ path: string; base64Content: string }>;
+      }>(template),
+    );
+
+    expect(
+      Object.fromEntries(
+        directoryContents.map(file => [file.path, atob(file.base64Content)]),
+      ),
+    ).toEqual({
+      '.gitignore': '/config\n',
+      config: expect.stringMatching(/kind: Config\n$/),
+    });
   });
 
   it('is refused where the real run would be', async () => {

@@ -1,7 +1,41 @@
-import { eventually, readTask, type Task } from '../harness';
+import {
+  eventually,
+  findEntity,
+  readTask,
+  requestBackstage,
+  type Answer,
+  type Entity,
+  type Task,
+} from '../harness';
 
 export const CREATE = 'edge-cluster-create';
 export const DELETE = 'edge-cluster-delete';
+export const STORE = 'edge-cluster-store';
+export const PREVIEW = 'edge-cluster-preview';
+export const RESTORE = 'edge-cluster-restore';
+
+/** A shipped template, once the catalog has it. */
+export function readTemplate(name: string): Promise<Entity> {
+  return eventually(async () => {
+    const template = await findEntity(name, 'template');
+    if (!template) {
+      throw new Error(`The catalog has no template ${name}`);
+    }
+    return template;
+  });
+}
+
+/** As the guest. */
+export function dryRun<Body = object>(
+  template: unknown,
+  values: object = {},
+): Promise<Answer<Body>> {
+  return requestBackstage<Body>('guest', 'POST', '/scaffolder/v2/dry-run', {
+    template,
+    values,
+    directoryContents: [],
+  });
+}
 
 /** Fails with the task's log, which says why it did not complete. */
 export function expectCompleted(task: Task): Task {

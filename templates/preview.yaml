@@ -1,0 +1,102 @@
+apiVersion: scaffolder.backstage.io/v1beta3
+kind: Template
+metadata:
+  name: edge-cluster-preview
+  title: Preview environment
+  description: Deploy manifests to a throwaway cluster that deletes itself.
+  tags: [kubernetes]
+spec:
+  owner: group:default/platform
+  type: kubernetes-cluster
+  EXPERIMENTAL_recovery:
+    EXPERIMENTAL_strategy: startOver
+
+  parameters:
+    - title: Cluster
+      required: [name, owner]
+      properties:
+        name:
+          title: Name
+          type: string
+          description: Lower-case letters, digits and hyphens. It cannot be changed later.
+          pattern: '^[a-z0-9]([-a-z0-9]*[a-z0-9])?$'
+          maxLength: 63
+          ui:autofocus: true
+          ui:field: EdgeClusterName
+        owner:
+          title: Owner
+          type: string
+          description: A group that you belong to. Admins may name any.
+          ui:field: OwnerPicker
+          ui:options:
+            catalogFilter:
+              kind: Group
+        ttl:
+          title: Time to live
+          type: string
+          description: Such as 8h or 2d. The cluster and all its data are then deleted.
+          pattern: '^(\d+d)?(\d+h)?(\d+m)?(\d+s)?$'
+          default: 8h
+        workerCount:
+          title: Worker count
+          type: integer
+          description: Nodes that run as pods on the host. With none, no pod runs.
+          minimum: 0
+          default: 1
+        host:
+          title: Host
+          type: string
+          ui:field: EdgeClusterHost
+        version:
+          title: Version
+          type: string
+          ui:field: EdgeClusterVersion
+      errorMessage:
+        properties:
+          name: Use up to 63 lower-case letters, digits and hyphens, starting and ending with a letter or digit
+          ttl: Use days, hours, minutes and seconds in that order, such as 8h or 1d12h
+
+    - title: Manifests
+      required: [manifests]
+      properties:
+        manifests:
+          title: Manifests
+          type: string
+          description: YAML or JSON, of any number of objects. Whoever can read this task can read them, so leave Secrets out.
+          minLength: 1
+          ui:widget: textarea
+          ui:options:
+            rows: 14
+
+  steps:
+    - id: create
+      name: Create the cluster
+      action: edgeCluster:create
+      input:
+        name: ${{ parameters.name }}
+        owner: ${{ parameters.owner }}
+        labels: { purpose: preview }
+        host: ${{ parameters.host }}
+        version: ${{ parameters.version }}
+        storage: { ephemeral: true }
+        # A task that is started through the API gets none of the form's defaults.
+        ttl: ${{ parameters.ttl or '8h' }}
+        workers:
+          count: ${{ parameters.workerCount | default(1) }}
+
+    - id: deploy
+      name: Deploy the manifests
+      action: edgeCluster:apply
+      input:
+        name: ${{ parameters.name }}
+        content: ${{ parameters.manifests }}
+
+  output:
+    name: ${{ steps.create.output.name }}
+    entityRef: ${{ steps.create.output.entityRef }}
+    endpoint: ${{ steps.create.output.endpoint }}
+    links:
+      - title: Open the cluster
+        icon: catalog
+        entityRef: ${{ steps.create.output.entityRef }}
+    objects: ${{ steps.deploy.output.objects }}

@@ -1,0 +1,62 @@
+apiVersion: scaffolder.backstage.io/v1beta3
+kind: Template
+metadata:
+  name: edge-cluster-restore
+  title: Restore from backup
+  description: Replace a cluster's data with one of its own backups.
+  tags: [kubernetes]
+spec:
+  owner: group:default/platform
+  type: kubernetes-cluster
+  EXPERIMENTAL_recovery:
+    EXPERIMENTAL_strategy: startOver
+  presentation:
+    buttonLabels:
+      createButtonText: Restore
+
+  parameters:
+    - title: Backup
+      required: [name, backupId]
+      properties:
+        name:
+          title: Name
+          type: string
+          description: The cluster to restore. Its API goes down for a while, and every kubeconfig and join token is revoked.
+          ui:autofocus: true
+        backupId:
+          title: Backup
+          type: string
+          description: All that was written since is lost.
+          ui:field: EdgeClusterBackup
+        backUpFirst:
+          title: Back up the present data first, which needs a working datastore
+          type: boolean
+          ui:backstage:
+            review:
+              name: Back up first
+
+  steps:
+    - id: backup
+      name: Back up the present data
+      if: ${{ parameters.backUpFirst === true }}
+      action: edgeCluster:backup
+      input:
+        name: ${{ parameters.name }}
+
+    - id: restore
+      name: Restore the cluster
+      action: edgeCluster:restore
+      input:
+        name: ${{ parameters.name }}
+        backupId: ${{ parameters.backupId }}
+        timeout: 30m
+
+  output:
+    name: ${{ steps.restore.output.name }}
+    entityRef: ${{ steps.restore.output.entityRef }}
+    endpoint: ${{ steps.restore.output.endpoint }}
+    links:
+      - title: Open the cluster
+        icon: catalog
+        entityRef: ${{ steps.restore.output.entityRef }}
+    backupId: ${{ steps.backup.output.backupId }}
