@@ -1,1 +1,54 @@
-export const fleetMessages = {} as const;
+export const fleetMessages = {
+  fleet: {
+    title: 'Edge clusters',
+    clusters: 'Clusters',
+    create: 'Create cluster',
+    totals: 'Totals',
+    all: 'All',
+    hosts: 'Hosts',
+    available: 'Available',
+    unavailable: 'Unavailable',
+    clusterCount_one: '{{count}} cluster',
+    clusterCount_other: '{{count}} clusters',
+    noSummary: 'The totals and the health of the hosts cannot be loaded.',
+    phase: 'Phase',
+    allPhases: 'All phases',
+    host: 'Host',
+    allHosts: 'All hosts',
+    labels: 'Labels',
+    labelsExample: 'region=north',
+    mine: 'Mine',
+    clear: 'Clear filters',
+    owner: 'Owner',
+    readyNodes: 'Ready nodes',
+    uncounted: 'The nodes cannot be counted.',
+    expires: 'Expires',
+    expiresIn: 'In {{time}}',
+    expired: 'Expired',
+    never: 'Never',
+    ignored: 'These parts of the URL mean nothing here, and are ignored:',
+    partial:
+      'These hosts cannot be listed. Their clusters are missing, or shown as last seen:',
+    empty: {
+      title: 'No clusters yet',
+      hint: 'Clusters appear here as they are created.',
+    },
+    unknown: {
+      title: 'No clusters can be shown',
+      hint: 'Any that exist appear once their host answers.',
+    },
+    failed: {
+      title: 'The clusters cannot be listed',
+      hint: 'This page keeps trying.',
+    },
+    forbidden: {
+      title: 'You may not list clusters',
+      hint: 'Ask a platform admin for access.',
+    },
+    badView: {
+      title: 'This filter or sort is not valid',
+      hint: 'Correct it, or start over.',
+      reset: 'Show all clusters',
+    },
+  },
+} as const;

@@ -9,6 +9,7 @@ import { TabGate } from '../states/TabGate';
 import { RestrictedCard } from '../states/RestrictedCard';
 import { AddDeviceDialog } from './AddDeviceDialog';
 import { JoinTokensCard } from './JoinTokensCard';
+import { NodeDrawer } from './NodeDrawer';
 import { NodesTable } from './NodesTable';
 import { RetireDialog } from './RetireDialog';
 
@@ -20,6 +21,7 @@ function Nodes(props: {
   const { clusterName } = props;
   const { inspect, namespaces, join } = props.permissions;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const [opened, setOpened] = useState<string>();
   const [adding, setAdding] = useState(false);
   const [retiring, setRetiring] = useState<string>();
   const [revision, setRevision] = useState(0);
@@ -48,6 +50,7 @@ function Nodes(props: {
         <NodesTable
           clusterName={clusterName}
           revision={revision}
+          onOpen={setOpened}
           addButton={addButton}
           onRetire={join ? setRetiring : undefined}
         />
@@ -63,6 +66,13 @@ function Nodes(props: {
           clusterName={clusterName}
           revision={revision}
           onRevoked={refresh}
+        />
+      )}
+      {opened && (
+        <NodeDrawer
+          clusterName={clusterName}
+          node={opened}
+          onClose={() => setOpened(undefined)}
         />
       )}
       {adding && (

@@ -6,20 +6,23 @@ import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
+import { Age } from '../common/Age';
 import { ResourceTable, type Column } from '../ResourceTable';
 import { StatusLabel } from '../common/StatusLabel';
+import { NodeSystem } from './NodeSystem';
 import { NodeVersion } from './NodeVersion';
 
 export interface NodesTableProps {
   clusterName: string;
   revision: number;
+  onOpen(node: string): void;
   /** This and `onRetire` are absent for a user who may not join devices. */
   addButton?: ReactNode;
   onRetire?(node: string): void;
 }
 
 export function NodesTable(props: NodesTableProps): JSX.Element {
-  const { clusterName, revision, addButton, onRetire } = props;
+  const { clusterName, revision, onOpen, addButton, onRetire } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const list = useCallback<RowLoader<NodeRow>>(
@@ -58,13 +61,21 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
     {
       title: t('columns.system'),
       sortBy: 'osImage',
-      render: row =>
-        [row.osImage, row.architecture].filter(Boolean).join(', ') || undefined,
+      wraps: true,
+      render: row => <NodeSystem node={row} />,
+    },
+    {
+      title: t('columns.lastSeen'),
+      sortBy: 'lastSeenAt',
+      inverted: true,
+      render: row => row.lastSeenAt && <Age since={row.lastSeenAt} />,
     },
   ];
   return (
     <ResourceTable<NodeRow>
+      clusterName={clusterName}
       resource="nodes"
+      onOpen={row => onOpen(row.name)}
       list={list}
       columns={columns}
       revision={revision}

@@ -1,18 +1,20 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { PodRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
+import { useCallback, useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
 import { NamespacedTable, type Column } from '../ResourceTable';
 import { StatusLabel } from '../common/StatusLabel';
+import { PodDrawer } from './PodDrawer';
 import { podTone } from './podTone';
 
 function PodsTable({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
+  const [opened, setOpened] = useState<PodRow>();
   const list = useCallback<RowLoader<PodRow>>(
     (query, signal) => api.listPods(clusterName, query, { signal }),
     [api, clusterName],
@@ -40,7 +42,17 @@ function PodsTable({ clusterName }: ClusterViewProps): JSX.Element {
       resource="pods"
       list={list}
       columns={columns}
-    />
+      byNode
+      onOpen={setOpened}
+    >
+      {opened && (
+        <PodDrawer
+          clusterName={clusterName}
+          pod={opened}
+          onClose={() => setOpened(undefined)}
+        />
+      )}
+    </NamespacedTable>
   );
 }
 

@@ -1,14 +1,15 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Page } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import TablePagination from '@material-ui/core/TablePagination';
-import type { PagedRows } from '../../hooks/usePagedRows';
+import { PAGE_SIZES, type Pages } from '../../hooks/usePages';
 import { edgeClusterTranslationRef } from '../../translation';
 
-const PAGE_SIZES = [10, 25, 50, 100];
-
-export function Pager<Row>(props: {
-  rows: PagedRows<Row>;
-  page: Page<Row>;
+export function Pager(props: {
+  rows: Omit<Pages<unknown>, 'page'> & {
+    query: { limit: number };
+    refine(change: { limit: number }): void;
+  };
+  page: Page<unknown>;
 }): JSX.Element {
   const { pageIndex, query, refine, next, previous } = props.rows;
   const { t } = useTranslationRef(edgeClusterTranslationRef);

@@ -1,6 +1,7 @@
 import { fireEvent, screen } from '@testing-library/react';
 import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
-import { page, pod } from '../../__testUtils__/fixtures';
+import { FakeSignals } from '../../__testUtils__/FakeSignals';
+import { node, page, pod, service } from '../../__testUtils__/fixtures';
 import { cellsOf, poll, renderView } from '../../__testUtils__/renderView';
 import { NodesContent } from '../NodesContent';
 import { PodsContent } from '../PodsContent';
@@ -57,6 +58,13 @@ describe('ResourceTable', () => {
   });
 
   it('shows nodes, with no namespace filter', async () => {
+    jest.setSystemTime(new Date('2026-01-01T03:20:30Z'));
+    const reported = {
+      cpu: 4,
+      memory: 8 * 2 ** 30,
+      lastSeenAt: '2026-01-01T00:00:00Z',
+    };
+    backend.handlers.nodes = () => page([{ ...node, ...reported }]);
     await renderView(<NodesContent />, backend);
     expect((await cellsOf('worker-0')).slice(1, -2)).toEqual([
       'Ready,SchedulingDisabled',
@@ -64,12 +72,15 @@ describe('ResourceTable', () => {
       '–',
       'v1.34.10',
       '192.0.2.21',
-      'Debian 12, arm64',
+      'Debian 12, arm644 CPU, 8Gi',
+      '3h20m',
     ]);
     expect(screen.queryByLabelText('Namespace')).toBeNull();
   });
 
   it('shows services', async () => {
+    backend.handlers.services = () =>
+      page([{ ...service, endpoints: { ready: 1, total: 2 } }]);
     await renderView(<ServicesContent />, backend);
     expect((await cellsOf('checkout')).slice(1, -1)).toEqual([
       'shop',
@@ -77,6 +88,7 @@ describe('ResourceTable', () => {
       '10.53.0.7',
       '–',
       '80:30080/TCP, 53/UDP',
+      '1/2',
     ]);
   });
 
@@ -135,6 +147,32 @@ describe('ResourceTable', () => {
     expect(await screen.findByText('Nothing matches')).toBeVisible();
     expect(lastQuery()).toEqual({ limit: '25', q: 'web' });
     expect(backend.calls('pods').map(call => call.query.q)).not.toContain('w');
+  });
+
+  it('filters pods by node', async () => {
+    await openSecondPage();
+    backend.handlers.pods = ({ query }) =>
+      page(query.node === 'till-1.shop' ? [pod('on-till')] : []);
+    type('Node', 'till-1.shop');
+    expect(await screen.findByText('on-till')).toBeVisible();
+    type('Node', 'till-2');
+    expect(await screen.findByText('Nothing matches')).toBeVisible();
+    type('Node', 'Till!');
+    expect(await screen.findByText('Not a node name')).toBeVisible();
+  });
+
+  it.each([
+    ['nodes', NodesContent, node],
+    ['pods', PodsContent, pod('web-1')],
+    ['services', ServicesContent, service],
+  ] as const)('shows a change of %s on a signal', async (part, Tab, row) => {
+    const signals = new FakeSignals();
+    await renderView(<Tab />, backend, signals);
+    await screen.findByText(row.name);
+    backend.handlers[part] = () => page([{ ...row, name: 'newcomer' }]);
+    signals.publish('edge-cluster:cluster:store-042', { part });
+    await poll(0.1);
+    expect(screen.getByText('newcomer')).toBeVisible();
   });
 
   it('filters by namespace, and does not send what cannot be one', async () => {

@@ -26,20 +26,23 @@ const useStyles = makeStyles(theme => ({
 
 export interface RowTableProps<Row> {
   label: string;
-  columns: Column<Row>[];
+  columns: Column<Row, string>[];
   rows: Row[];
   keyOf(row: Row): string;
   /** Other rows are on their way. */
-  busy: boolean;
+  busy?: boolean;
   sort?: string;
-  onSort(sort: string): void;
+  onSort?(sort: string): void;
 }
 
 function HeadCell<Row>(
-  props: { column: Column<Row> } & Pick<RowTableProps<Row>, 'sort' | 'onSort'>,
+  props: { column: Column<Row, string> } & Pick<
+    RowTableProps<Row>,
+    'sort' | 'onSort'
+  >,
 ): JSX.Element {
   const { column, sort, onSort } = props;
-  if (!column.sortBy) {
+  if (!column.sortBy || !onSort) {
     return <TableCell>{column.title}</TableCell>;
   }
   const sorts = [column.sortBy, `-${column.sortBy}`];

@@ -1,5 +1,10 @@
+export { CheckFilter } from './CheckFilter';
+export { FilterBar } from './FilterBar';
 export { NamespacedTable } from './NamespacedTable';
 export { Pager } from './Pager';
 export { ResourceTable } from './ResourceTable';
 export { RowTable } from './RowTable';
+export { SearchFilter } from './SearchFilter';
+export { SelectFilter } from './SelectFilter';
+export { TextFilter } from './TextFilter';
 export type { Column } from './types';

@@ -6,6 +6,8 @@ import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { StatusLabel } from '../common/StatusLabel';
+import type { Tone } from '../common/tones';
 import { NamespacedTable, type Column } from '../ResourceTable';
 
 /** As kubectl prints it, such as 80:30080/TCP. */
@@ -15,6 +17,17 @@ function formatPort({
   protocol,
 }: ServiceRow['ports'][number]): string {
   return nodePort ? `${port}:${nodePort}/${protocol}` : `${port}/${protocol}`;
+}
+
+function endpointsTone({
+  ready,
+  total,
+}: NonNullable<ServiceRow['endpoints']>): Tone {
+  if (ready === 0) {
+    // One with no pods at all may be scaled to zero on purpose.
+    return total === 0 ? 'neutral' : 'error';
+  }
+  return ready < total ? 'warning' : 'ok';
 }
 
 function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
@@ -33,11 +46,22 @@ function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
     },
     {
       title: t('columns.externalAddresses'),
+      wraps: true,
       render: row => row.externalAddresses.join(', ') || undefined,
     },
     {
       title: t('columns.ports'),
+      wraps: true,
       render: row => row.ports.map(formatPort).join(', ') || undefined,
+    },
+    {
+      title: t('columns.endpoints'),
+      render: ({ endpoints }) =>
+        endpoints && (
+          <StatusLabel
+            tone={endpointsTone(endpoints)}
+          >{`${endpoints.ready}/${endpoints.total}`}</StatusLabel>
+        ),
     },
   ];
   return (

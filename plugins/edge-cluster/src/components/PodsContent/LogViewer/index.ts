@@ -1,0 +1,1 @@
+export { LogViewer, type LogChoice } from './LogViewer';
