@@ -1,5 +1,6 @@
 import type { DiscoveryApi, FetchApi } from '@backstage/core-plugin-api';
 import {
+  capacity,
   cluster,
   grant,
   node,
@@ -50,6 +51,7 @@ export class FakeBackend {
   readonly handlers: Record<Route, Handler> = {
     options: () => options,
     cluster: () => cluster(),
+    capacity: () => capacity,
     nodes: () => page([node]),
     pods: () => page([pod('web-1')]),
     services: () => page([service]),

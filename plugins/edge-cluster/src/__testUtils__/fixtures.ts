@@ -1,9 +1,11 @@
 import type { Entity } from '@backstage/catalog-model';
 import {
   CLUSTER_ANNOTATION,
+  type Capacity,
   type Cluster,
   type ClusterPermissions,
   type ClusterStatus,
+  type Condition,
   type EventRow,
   type JoinToken,
   type KubeconfigGrant,
@@ -75,6 +77,32 @@ export function sleepingCluster(status: Partial<ClusterStatus> = {}): Cluster {
     sleeping: true,
   };
 }
+
+export function condition(
+  type: string,
+  status: Condition['status'],
+  message = '',
+): Condition {
+  return {
+    type,
+    status,
+    reason: 'Test',
+    message,
+    lastTransitionTime: createdAt,
+    observedGeneration: 1,
+  };
+}
+
+/** The time this long after the cluster's creation. */
+export function secondsIn(seconds: number): string {
+  return new Date(Date.parse(createdAt) + seconds * 1000).toISOString();
+}
+
+export const capacity: Capacity = {
+  cpu: { allocatable: 4, requested: 0.1 + 0.2 },
+  memory: { allocatable: 8 * 2 ** 30, requested: 9 * 2 ** 30 },
+  pods: { allocatable: 220, requested: 11 },
+};
 
 export const stranger: ClusterPermissions = {
   inspect: false,

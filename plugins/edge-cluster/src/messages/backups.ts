@@ -1,1 +1,75 @@
-export const backupsMessages = {} as const;
+export const backupsMessages = {
+  backups: {
+    title: 'Backups',
+    take: 'Take backup',
+    notTaken: 'No backup was started.',
+    about:
+      "A backup holds the cluster's objects, but not its workloads' volumes.",
+    noCluster: 'The cluster could not be read, so only the list is on offer.',
+    asleep: 'The cluster is asleep. Wake it to take or restore a backup.',
+    noStore: {
+      title: 'Backups are not set up',
+      hint: 'Ask the platform team for a store. Backups, restores, clones and moves all need one.',
+    },
+    empty: {
+      title: 'No backups',
+      hint: 'Those taken on request, on a schedule and before an upgrade appear here.',
+    },
+    columns: { taken: 'Taken', reason: 'Reason', size: 'Size' },
+    reasons: {
+      OnDemand: 'On request',
+      Scheduled: 'Scheduled',
+      Upgrade: 'Before an upgrade',
+      Move: 'For a move',
+    },
+    schedule: {
+      action: 'Schedule',
+      title: 'Backup schedule of {{name}}',
+      none: 'No schedule.',
+      some: 'Schedule: {{schedule}} (UTC). Keeps the newest {{keep}}.',
+      next: 'The next is due on {{time}}.',
+      cron: 'Cron schedule',
+      cronHint: 'Five fields, in UTC, such as 0 3 * * *. Empty for none.',
+      keep: 'Backups to keep',
+      keepHint:
+        'This many scheduled ones, and as many from upgrades and from moves. Older ones are deleted after the next backup. Those taken on request stay.',
+      beforeUpgrade: 'Back up before an upgrade',
+    },
+    restore: {
+      action: 'Restore',
+      one: 'Restore {{id}}',
+      title: 'Restore {{name}}?',
+      description:
+        'It goes back to the backup of {{time}}. Its API is down for part of the restore, which cannot be cancelled.',
+      loss: 'Everything written since is lost, and every kubeconfig and join token is revoked. Take a backup first if you may want the present data.',
+      ephemeral:
+        'A cluster with ephemeral storage has no volume to restore to. Clone the backup instead.',
+    },
+    clone: {
+      action: 'Clone',
+      one: 'Clone {{id}}',
+      title: 'Clone {{name}}',
+      description:
+        'Makes a new cluster from the backup of {{time}}. It has new credentials, and none of the devices.',
+      name: 'Name of the clone',
+      nameHint:
+        'Use up to 63 lower-case letters, digits and hyphens, with no hyphen at either end.',
+      owner: 'Owner',
+      ownerHint: 'A group or user, such as group:default/retail.',
+      warning: 'Workloads keep their Secrets and PersistentVolume objects.',
+      warningDetail:
+        "Once the clone has a node, they act on the same outside databases, accounts and disks as the source's. Give it no workers until you have checked them.",
+      noWorkers: 'Start without workers',
+      started: '{{name}} is being created',
+      startedHint: 'Its page appears in the catalog within a few seconds.',
+      open: 'Open {{name}}',
+    },
+    delete: {
+      action: 'Delete',
+      one: 'Delete {{id}}',
+      title: 'Delete a backup of {{name}}?',
+      description: 'It is {{id}}, taken on {{time}}.',
+      loss: 'The backup leaves the store for good. The cluster is not touched.',
+    },
+  },
+} as const;

@@ -1,1 +1,129 @@
-export const controlsMessages = {} as const;
+export const controlsMessages = {
+  controls: {
+    label: 'Controls',
+    save: 'Save',
+    failed: 'The request failed.',
+    changedMeanwhile:
+      'Someone has changed this list since you opened it. Saving undoes their change.',
+    confirm: { label: 'Cluster name', hint: 'Type {{name}} to confirm.' },
+    scale: {
+      action: 'Scale',
+      title: 'Scale {{name}}',
+      workers: 'Workers',
+      fixed: 'A fixed number',
+      autoscale: 'Autoscale',
+      most: 'At most {{max}}. Devices do not count.',
+      barred:
+        'The platform team has not allowed {{owner}} worker pods on {{host}}.',
+      count: 'Worker count',
+      min: 'Fewest workers',
+      max: 'Most workers',
+      servers: 'Servers',
+      serversHint: 'Three outlast the loss of one.',
+      ephemeral: 'Three need volumes, and this cluster has ephemeral storage.',
+      size: 'Datastore volume',
+      sizeHint: 'It can grow to {{max}}, and never shrink.',
+      loss: 'A worker that is removed loses its volume, with all that workloads kept on it.',
+    },
+    upgrade: {
+      action: 'Upgrade',
+      title: 'Upgrade {{name}}',
+      description:
+        'From {{from}}. Servers restart, and then each worker in turn is drained and replaced. Devices are yours to upgrade. There is no downgrade.',
+      version: 'New version',
+      skips: '{{version}} (skips a minor version)',
+      backup: 'A backup is taken first.',
+      noBackup: 'No backup is taken first.',
+      outage: 'With one server, the API is away while it restarts.',
+      newest: 'No version after {{from}} is on offer.',
+      allSkip:
+        'Each version on offer after {{from}} is more than one minor version ahead of what the servers run.',
+    },
+    addons: {
+      action: 'Add-ons',
+      title: 'Add-ons of {{name}}',
+      description:
+        "Values are YAML, so quote a text that looks like a number. An empty one keeps the platform team's value.",
+      none: 'The platform team offers no add-ons for this distribution.',
+      withdrawn: 'No longer on offer',
+      brings: 'Comes with {{names}}',
+      notYaml: 'This is not a YAML value. Put a text in quotes.',
+      removes:
+        'Saving uninstalls {{names}}, unless another add-on depends on it.',
+    },
+    access: {
+      action: 'Access',
+      title: 'Access to {{name}}',
+      description:
+        'Who may look inside and get kubeconfigs, besides {{owner}}. The role edit needs namespaces; view without any covers all. Those who lose access lose their kubeconfigs.',
+      entry: 'Entry {{position}}',
+      subject: 'Group or user',
+      namespaces: 'Namespaces',
+      all: 'All',
+      add: 'Add entry',
+      remove: 'Remove entry {{position}}',
+    },
+    sleep: {
+      action: 'Sleep',
+      title: 'Put {{name}} to sleep?',
+      description:
+        'Its API and its workers stop until you wake it. Its data and its address are kept, and devices keep their pods running.',
+      ephemeral:
+        'A cluster with ephemeral storage cannot sleep, since its data goes with its pod.',
+    },
+    wake: { action: 'Wake', title: 'Wake {{name}}' },
+    expiry: {
+      action: 'Expiry',
+      title: 'Expiry of {{name}}',
+      present: 'It is set to expire on {{time}}.',
+      none: 'It has no expiry.',
+      mode: 'Expires',
+      modes: { after: 'After a while', at: 'At a set time', never: 'Never' },
+      maxLife:
+        'A cluster of the profile {{profile}} lives at most {{maxLife}} from its creation.',
+      ttl: 'Time from now',
+      ttlHint: 'Such as 30m, 8h or 7d.',
+      time: 'Date and time',
+      timeHint: 'In your time zone.',
+      loss: 'This brings its deletion nearer. Expiry deletes it with all its data, and takes no last backup.',
+    },
+    protection: {
+      action: 'Protection',
+      title: 'Deletion protection of {{name}}',
+      on: {
+        action: 'Turn on',
+        description:
+          'While it is on, neither a delete nor an expiry removes the cluster.',
+      },
+      off: {
+        action: 'Turn off',
+        description:
+          'Once it is off, a delete or an expiry removes the cluster.',
+      },
+      loss: 'This deletes the cluster at once, with all its data: it has expired, or was deleted on its host. To keep one that has expired, change its expiry first.',
+    },
+    move: {
+      action: 'Move',
+      title: 'Move {{name}}',
+      description:
+        'It leaves {{host}} with its data and its credentials. Its API is down for part of the move, which cannot be cancelled.',
+      host: 'New host',
+      hostname: 'Afterwards, point {{hostname}} at the new address.',
+      noHostname:
+        'It has no hostname, so afterwards you must get new kubeconfigs and join each device again.',
+      loss: 'Workers start on the new host with empty volumes, so all that workloads kept on them is lost.',
+      noHost: 'There is no other host to move to.',
+      noStore:
+        'A move needs a store for backups, and the platform team has set up none.',
+      ephemeral: 'A cluster with ephemeral storage cannot be moved.',
+    },
+    delete: {
+      action: 'Delete',
+      title: 'Delete {{name}}?',
+      description: 'Its backups are kept, but no last one is taken.',
+      loss: 'The cluster goes with all its data. This cannot be undone.',
+      protected:
+        'Deletion protection is on. Turn it off first, under Protection.',
+    },
+  },
+} as const;

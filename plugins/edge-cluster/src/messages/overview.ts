@@ -1,4 +1,5 @@
 import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { adviceMessages } from './advice';
 
 const stageTitles = Object.fromEntries(
   CLUSTER_STAGES.map(stage => [stage.type, stage.title]),
@@ -7,8 +8,12 @@ const stageTitles = Object.fromEntries(
 };
 
 export const overviewMessages = {
+  advice: adviceMessages,
   stages: {
     label: 'Stages',
+    timeline: 'Timeline',
+    timelineWithTotal: 'Timeline: first up {{total}} after its creation',
+    instant: '<1s',
     done: 'Done',
     working: 'In progress',
     blocked: 'Blocked',
@@ -53,7 +58,19 @@ export const overviewMessages = {
     roleIn: '{{role}} in {{namespaces}}',
     changes: 'Recent changes',
     noChanges: 'None on record',
-    changesFailed: 'They could not be loaded. {{cause}}',
+    events: 'Recent events',
+    noEvents: 'None lately',
+    objectIn: '{{object}} in {{namespace}}',
+    notLoaded: 'Could not be loaded. {{cause}}',
+    stale: 'This is {{age}} old. {{cause}}',
+    advice: 'What to do: {{advice}}',
+    capacity: {
+      title: 'Requests against capacity',
+      none: 'There is no node to run pods on.',
+      cpu: { label: 'CPU', use: '{{requested}} of {{allocatable}} cores' },
+      memory: { label: 'Memory', use: '{{requested}} of {{allocatable}}' },
+      pods: { label: 'Pods', use: '{{requested}} of {{allocatable}}' },
+    },
   },
   operation: {
     Restore: {
@@ -72,7 +89,7 @@ export const overviewMessages = {
     soon: 'This cluster expires in {{left}}.',
     past: 'This cluster has expired.',
     unprotected:
-      'Expiry deletes it with all its data. To keep it, an owner can set a new ttl or expiresAt.',
+      'Expiry deletes it with all its data. To keep it, an owner can change its expiry.',
     protected:
       'Deletion protection keeps it. Once that is off, an expired cluster is deleted with all its data.',
   },

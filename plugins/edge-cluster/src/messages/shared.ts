@@ -9,7 +9,8 @@ export const sharedMessages = {
     },
     asleep: {
       title: 'The cluster is asleep',
-      hint: 'Its data and its address are kept. To wake it, an owner can set sleeping to false, with the REST API or the edgeCluster:update action.',
+      hint: 'Its data and its address are kept. Its owner can wake it.',
+      kept: 'Its data and its address are kept.',
     },
     apiDown: {
       title: "The cluster's API is not up",
@@ -53,10 +54,14 @@ export const sharedMessages = {
       title: 'Your access covers some namespaces only',
       hint: 'Nodes belong to the whole cluster. The Pods and Services tabs show what is in your namespaces.',
     },
+    noBackups: {
+      title: "You may not see this cluster's backups",
+      hint: 'Ask its owner or a platform admin for access.',
+    },
     noKubeconfig: {
       title: 'You may not get a kubeconfig for this cluster',
       hint: 'Ask its owner or a platform admin for access.',
     },
   },
-  dialog: { cancel: 'Cancel', done: 'Done' },
+  dialog: { cancel: 'Cancel', done: 'Done', close: 'Close' },
 } as const;

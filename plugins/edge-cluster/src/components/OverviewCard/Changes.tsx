@@ -5,8 +5,11 @@ import Typography from '@material-ui/core/Typography';
 import { useCallback } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { usePolled } from '../../hooks/usePolled';
+import { clusterSignals } from '../../hooks/useSignals';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Age } from '../common/Age';
+import { Hint } from '../common/Hint';
+import { Loaded } from './Loaded';
 import { useListStyles } from './useListStyles';
 
 const QUERY = { source: 'change', limit: 5 } as const;
@@ -24,34 +27,34 @@ export function Changes(props: { clusterName: string }): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const classes = useListStyles();
-  const { value, failure } = usePolled(
+  const changes = usePolled(
     useCallback(
       signal => api.listEvents(clusterName, QUERY, { signal }),
       [api, clusterName],
     ),
+    { signals: clusterSignals(clusterName, 'cluster', 'events') },
   );
-  if (failure || !value?.items.length) {
-    return (
-      <Typography variant="body2" color="textSecondary">
-        {failure
-          ? t('overview.changesFailed', { cause: failure.message })
-          : t(value ? 'overview.noChanges' : 'states.loading')}
-      </Typography>
-    );
-  }
   return (
-    <ol aria-label={t('overview.changes')} className={classes.list}>
-      {value.items.map(change => (
-        <li key={change.name} className={classes.item}>
-          <span>{change.actor ?? '–'}</span>
-          <Typography variant="body2">
-            {deedOf(change)}{' '}
-            <Typography variant="inherit" color="textSecondary" noWrap>
-              · <Age since={change.lastSeenAt} />
-            </Typography>
-          </Typography>
-        </li>
-      ))}
-    </ol>
+    <Loaded of={changes}>
+      {({ items }) =>
+        items.length === 0 ? (
+          <Hint>{t('overview.noChanges')}</Hint>
+        ) : (
+          <ol aria-label={t('overview.changes')} className={classes.list}>
+            {items.map(change => (
+              <li key={change.name} className={classes.item}>
+                <span>{change.actor ?? '–'}</span>
+                <Typography variant="body2">
+                  {deedOf(change)}{' '}
+                  <Typography variant="inherit" color="textSecondary" noWrap>
+                    · <Age since={change.lastSeenAt} />
+                  </Typography>
+                </Typography>
+              </li>
+            ))}
+          </ol>
+        )
+      }
+    </Loaded>
   );
 }

@@ -1,5 +1,8 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  Cluster,
+  ClusterPermissions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
 import type { ReactNode } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
@@ -9,10 +12,12 @@ import { CopyButton } from '../common/CopyButton';
 import { AccessList } from './AccessList';
 import { Addons } from './Addons';
 import { LastBackup, NextBackup } from './Backups';
+import { CapacityGauges } from './CapacityGauges';
 import { Certificates } from './Certificates';
 import { Changes } from './Changes';
 import { Servers, Workers } from './Counts';
 import { Storage } from './Storage';
+import { TenantEvents } from './TenantEvents';
 import { Version } from './Version';
 
 // Labels and values are set like those of the catalog's About card, which stands beside this one.
@@ -65,13 +70,16 @@ function Fact(props: {
 
 export function ClusterFacts(props: {
   cluster: Cluster;
-  showChanges: boolean;
+  /** Absent until they are known. */
+  permissions?: ClusterPermissions;
 }): JSX.Element {
-  const { cluster, showChanges } = props;
+  const { cluster, permissions } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   const { access = [], deletionProtection, expiresAt, sleeping } = cluster;
-  const { endpoint, addons = [] } = cluster.status;
+  const { endpoint, addons = [], apiFirstUpAt, phase } = cluster.status;
+  const looksInside =
+    permissions?.inspect && apiFirstUpAt && !sleeping && phase !== 'Deleting';
   return (
     <dl className={classes.facts}>
       <Fact label={t('overview.distribution')}>{cluster.distribution}</Fact>
@@ -112,6 +120,11 @@ export function ClusterFacts(props: {
       <Fact label={t('overview.nextBackup')}>
         <NextBackup cluster={cluster} />
       </Fact>
+      {looksInside && !permissions.namespaces && (
+        <Fact label={t('overview.capacity.title')} className={classes.wide}>
+          <CapacityGauges clusterName={cluster.name} />
+        </Fact>
+      )}
       {addons.length > 0 && (
         <Fact label={t('overview.addons')} className={classes.wide}>
           <Addons addons={addons} sleeping={sleeping} />
@@ -122,7 +135,12 @@ export function ClusterFacts(props: {
           <AccessList entries={access} />
         </Fact>
       )}
-      {showChanges && (
+      {looksInside && (
+        <Fact label={t('overview.events')} className={classes.wide}>
+          <TenantEvents clusterName={cluster.name} />
+        </Fact>
+      )}
+      {permissions?.inspect && (
         <Fact label={t('overview.changes')} className={classes.wide}>
           <Changes clusterName={cluster.name} />
         </Fact>

@@ -1,6 +1,5 @@
 import type {
   Cluster,
-  Condition,
   Operation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { screen } from '@testing-library/react';
@@ -10,9 +9,13 @@ import {
   refuse,
 } from '../../__testUtils__/FakeBackend';
 import {
+  capacity,
   change,
   cluster,
+  condition,
+  editor,
   page,
+  secondsIn,
   sleepingCluster,
   stranger,
 } from '../../__testUtils__/fixtures';
@@ -25,23 +28,10 @@ const textsOf = (role: string) =>
 
 const fact = (label: string) =>
   screen.getByText(label, { selector: 'dt' }).nextElementSibling;
+const itemsOf = (list: string) =>
+  [...screen.getByLabelText(list).children].map(item => item.textContent);
 // The first status is the phase.
 const notices = () => textsOf('status').slice(1);
-
-function condition(
-  type: string,
-  status: Condition['status'],
-  message = '',
-): Condition {
-  return {
-    type,
-    status,
-    reason: 'Test',
-    message,
-    lastTransitionTime: '2026-01-01T00:00:00Z',
-    observedGeneration: 1,
-  };
-}
 
 describe('OverviewCard', () => {
   let backend: FakeBackend;
@@ -57,7 +47,7 @@ describe('OverviewCard', () => {
     await screen.findByText(shown.status.phase);
   }
 
-  it('shows the facts of a Ready cluster, and no stages', async () => {
+  it('shows the facts of a Ready cluster, and folds its stages away', async () => {
     jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
     await renderView(<OverviewCard />, backend);
     await screen.findByText('None on record');
@@ -76,10 +66,106 @@ describe('OverviewCard', () => {
       'Off',
       'None',
       'Not scheduled',
+      'CPU0.3 of 4 coresMemory9Gi of 8GiPods11 of 220',
+      'None lately',
       'None on record',
     ]);
     expect(screen.getByRole('button', { name: 'Copy endpoint' })).toBeVisible();
-    expect(screen.queryByRole('list')).toBeNull();
+    expect(screen.getByLabelText('Stages')).not.toBeVisible();
+  });
+
+  it('shows how long the stages of a Ready cluster took', async () => {
+    const doneAt = {
+      NamespaceReady: 0.2,
+      IdentityReady: 75.2,
+      EndpointReady: 900,
+    };
+    await show(
+      cluster({
+        firstReadyAt: secondsIn(90),
+        conditions: Object.entries(doneAt).map(([type, at]) => ({
+          ...condition(type, 'True'),
+          lastTransitionTime: secondsIn(at),
+        })),
+      }),
+    );
+    expect(
+      screen.getByText('Timeline: first up 1m30s after its creation'),
+    ).toBeVisible();
+    expect(itemsOf('Stages').slice(0, 3)).toEqual([
+      'DoneNamespace<1s',
+      'DoneKeys and certificates1m15s',
+      'DoneAddress',
+    ]);
+  });
+
+  it('says what to do about trouble', async () => {
+    const message = 'The volume is lost';
+    const conditions = [
+      { ...condition('Ready', 'False', message), reason: 'DataLost' },
+      condition('Stalled', 'True', message),
+    ];
+    await show(cluster({ phase: 'Degraded', message, conditions }));
+    expect(notices()).toEqual([
+      expect.stringMatching(/^The volume is lostWhat to do: Restore a backup/),
+    ]);
+  });
+
+  it('shows requests against capacity, and how old they are once that fails', async () => {
+    await show(cluster());
+    const memory = await screen.findByLabelText('Memory');
+    expect(memory).toHaveAttribute('role', 'meter');
+    expect(memory).toHaveAttribute('aria-valuenow', '100');
+    expect(memory).toHaveAttribute('aria-valuetext', '9Gi of 8Gi');
+    expect(screen.getByLabelText('Pods')).toHaveAttribute('aria-valuenow', '5');
+
+    backend.handlers.capacity = refuse(503, 'Error', 'Timed out');
+    await poll();
+    expect(fact('Requests against capacity')).toHaveTextContent(
+      /11 of 220This is \ds old. Timed out$/,
+    );
+
+    const none = { allocatable: 0, requested: 0 };
+    backend.handlers.capacity = () => ({
+      ...capacity,
+      cpu: none,
+      memory: none,
+      pods: none,
+    });
+    await poll();
+    expect(screen.getByText('There is no node to run pods on.')).toBeVisible();
+  });
+
+  it('shows a user with some namespaces their events, and asks for no capacity', async () => {
+    jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
+    const event = {
+      ...change,
+      source: 'tenant',
+      type: 'Warning',
+      reason: 'BackOff',
+      object: 'Pod/web-1',
+      namespace: 'shop',
+      message: '<b>Restarting</b>',
+      count: 4,
+    };
+    backend.handlers.permissions = () => editor;
+    backend.handlers.events = ({ query }) =>
+      page(query.source === 'tenant' ? [event] : []);
+    await show(cluster());
+    await poll(0);
+    expect(itemsOf('Recent events')).toEqual([
+      'BackOffPod/web-1 in shop: <b>Restarting</b> · 4× · 12d',
+    ]);
+    expect(backend.calls('capacity')).toEqual([]);
+
+    backend.handlers.events = () => ({
+      ...page([]),
+      tenantUnavailable: 'No API',
+    });
+    await poll();
+    expect(fact('Recent events')).toHaveTextContent(
+      'Could not be loaded. No API',
+    );
   });
 
   it.each([
@@ -108,7 +194,7 @@ describe('OverviewCard', () => {
         screen.getByText('The load balancer has no address'),
       ).toBeVisible();
       expect(textsOf('listitem').slice(1, 4)).toEqual([
-        'DoneKeys and certificates',
+        'DoneKeys and certificates<1s',
         `${progress}Address`,
         'WaitingDatastore',
       ]);
@@ -143,7 +229,7 @@ describe('OverviewCard', () => {
       });
     await renderView(<OverviewCard />, backend);
     await screen.findByRole('list', { name: 'Add-ons' });
-    expect(textsOf('listitem')).toEqual([
+    expect(itemsOf('Add-ons')).toEqual([
       'aInstalled, running',
       'bInstalled, not runningNo node',
       'cFailedNo chart',
@@ -163,12 +249,14 @@ describe('OverviewCard', () => {
     await renderView(<OverviewCard />, backend);
     await screen.findByText('On');
     await poll();
-    expect(textsOf('listitem')).toEqual([
+    expect(itemsOf('Access list')).toEqual([
       'group:default/helpview',
       'group:default/helpedit in a, b',
     ]);
     expect(screen.queryByText('Recent changes')).toBeNull();
+    expect(screen.queryByLabelText('Controls')).toBeNull();
     expect(backend.calls('events')).toEqual([]);
+    expect(backend.calls('capacity')).toEqual([]);
   });
 
   it('shows the last changes, and who made them', async () => {
@@ -176,17 +264,17 @@ describe('OverviewCard', () => {
     backend.handlers.events = () => page([change]);
     await renderView(<OverviewCard />, backend);
     await screen.findByRole('list', { name: 'Recent changes' });
-    expect(textsOf('listitem')).toEqual([
+    expect(itemsOf('Recent changes')).toEqual([
       'user:default/kimchanged workers to 2 · 12d',
     ]);
-    expect(backend.calls('events')[0].query).toEqual({
+    expect(backend.calls('events').map(({ query }) => query)).toContainEqual({
       source: 'change',
       limit: '5',
     });
   });
 
   it.each([
-    ['events', 'They could not be loaded. It broke'],
+    ['events', 'Could not be loaded. It broke'],
     ['permissions', 'Not scheduled'],
   ] as const)('keeps the rest when %s fail', async (route, lastFact) => {
     backend.handlers[route] = refuse(500, 'Error', 'It broke');
@@ -400,7 +488,7 @@ describe('OverviewCard', () => {
     });
   });
 
-  it('shows sleep as no fault, and says how to end it', async () => {
+  it('shows sleep as no fault, and offers to end it', async () => {
     await show(
       sleepingCluster({
         version: 'v1.33.5+k3s1',
@@ -411,8 +499,10 @@ describe('OverviewCard', () => {
       }),
     );
     expect(notices()).toEqual([
-      expect.stringMatching(/^The cluster is asleep.*set sleeping to false/),
+      expect.stringMatching(/^The cluster is asleep.*are kept.$/),
     ]);
+    expect(screen.getByText('Wake')).toBeVisible();
+    expect(backend.calls('capacity')).toEqual([]);
     expect(fact('Servers')).toHaveTextContent('Asleep');
     expect(fact('Workers')).toHaveTextContent('Asleep');
     expect(fact('Version')).toHaveTextContent('Upgrades when it wakes');

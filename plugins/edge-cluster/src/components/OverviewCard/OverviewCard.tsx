@@ -5,14 +5,15 @@ import { useCluster } from '../../hooks/useCluster';
 import { usePermissions } from '../../hooks/usePermissions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { OperationNotice } from '../common/OperationNotice';
 import { StatusLabel } from '../common/StatusLabel';
 import { phaseTone } from '../common/tones';
+import { ClusterControls } from '../controls';
 import { obstacleOf } from '../states/Obstacle';
 import { ObstacleView } from '../states/ObstacleView';
 import { StaleNotice } from '../states/StaleNotice';
 import { ClusterFacts } from './ClusterFacts';
 import { ExpiryNotice } from './ExpiryNotice';
-import { OperationNotice } from './OperationNotice';
 import { PhaseNotice } from './PhaseNotice';
 import { Stages } from './Stages';
 import { Warnings } from './Warnings';
@@ -20,7 +21,7 @@ import { Warnings } from './Warnings';
 function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const cluster = useCluster();
-  const permissions = usePermissions(clusterName);
+  const permissions = usePermissions(clusterName).value;
   if (!cluster.value) {
     return (
       <EntityInfoCard title={t('overview.title')}>
@@ -39,20 +40,23 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
         </Typography>
       }
     >
+      {permissions && (
+        <ClusterControls cluster={cluster.value} permissions={permissions} />
+      )}
       <StaleNotice of={cluster} />
-      <PhaseNotice cluster={cluster.value} />
+      <PhaseNotice
+        cluster={cluster.value}
+        mayWake={permissions?.update ?? false}
+      />
       {status.phase !== 'Deleting' && (
         <>
           {status.operation && <OperationNotice operation={status.operation} />}
           <ExpiryNotice cluster={cluster.value} />
           <Warnings cluster={cluster.value} />
-          {status.phase !== 'Ready' && !sleeping && <Stages status={status} />}
+          {!sleeping && <Stages cluster={cluster.value} />}
         </>
       )}
-      <ClusterFacts
-        cluster={cluster.value}
-        showChanges={permissions.value?.inspect ?? false}
-      />
+      <ClusterFacts cluster={cluster.value} permissions={permissions} />
     </EntityInfoCard>
   );
 }

@@ -3,27 +3,35 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { edgeClusterTranslationRef } from '../../translation';
 import { Notice } from '../common/Notice';
 import { phaseTone } from '../common/tones';
+import { adviceFor } from './adviceFor';
 
-/** Why a cluster is not Ready. Sleep was asked for, so it reads as no fault. */
-export function PhaseNotice({
-  cluster,
-}: {
+/** Why a cluster is not Ready, and what to do about it. Sleep was asked for, so it reads as no fault. */
+export function PhaseNotice(props: {
   cluster: Cluster;
+  mayWake: boolean;
 }): JSX.Element | null {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const { phase, message, operation } = cluster.status;
+  const { status } = props.cluster;
+  const { phase, message, operation } = status;
   if (phase === 'Sleeping') {
     return (
       <Notice
         tone="neutral"
         text={t('states.asleep.title')}
-        detail={t('states.asleep.hint')}
+        detail={t(props.mayWake ? 'states.asleep.kept' : 'states.asleep.hint')}
       />
     );
   }
+  const advice = adviceFor(status);
   // An operation has a notice of its own.
-  if (!message || message === operation?.message) {
+  if (!message || (message === operation?.message && !advice)) {
     return null;
   }
-  return <Notice tone={phaseTone(phase)} text={message} />;
+  return (
+    <Notice
+      tone={phaseTone(phase)}
+      text={message}
+      detail={advice && t('overview.advice', { advice: t(`advice.${advice}`) })}
+    />
+  );
 }

@@ -11,6 +11,7 @@ import LockIcon from '@material-ui/icons/LockOutlined';
 import SleepIcon from '@material-ui/icons/NightsStayOutlined';
 import PauseIcon from '@material-ui/icons/PauseCircleOutline';
 import ProblemIcon from '@material-ui/icons/ReportProblemOutlined';
+import type { ReactNode } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
 import type { Obstacle, ObstacleKind } from './Obstacle';
 import { Placeholder, type PlaceholderProps } from './Placeholder';
@@ -31,7 +32,14 @@ const LOOKS: Record<
   gone: { icon: LinkOffIcon, tone: 'neutral' },
 };
 
-export function ObstacleView({ kind, message }: Obstacle): JSX.Element {
+export function ObstacleView(
+  props: Obstacle & {
+    /** The button for a user who may wake a cluster that is asleep. */
+    wake?: ReactNode;
+  },
+): JSX.Element {
+  const { kind, message } = props;
+  const action = kind === 'asleep' && props.wake;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   if (kind === 'loading') {
     return (
@@ -45,7 +53,8 @@ export function ObstacleView({ kind, message }: Obstacle): JSX.Element {
       {...LOOKS[kind]}
       title={t(`states.${kind}.title`)}
       detail={message}
-      hint={t(`states.${kind}.hint`)}
+      hint={t(action ? 'states.asleep.kept' : `states.${kind}.hint`)}
+      action={action}
     />
   );
 }

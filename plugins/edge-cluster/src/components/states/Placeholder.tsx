@@ -1,7 +1,7 @@
 import type { SvgIconProps } from '@material-ui/core/SvgIcon';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
-import type { ComponentType } from 'react';
+import type { ComponentType, ReactNode } from 'react';
 import { useToneStyles, type Tone } from '../common/tones';
 
 const useStyles = makeStyles(theme => ({
@@ -25,6 +25,8 @@ export interface PlaceholderProps {
   /** The cause, in the backend's words. */
   detail?: string;
   hint: string;
+  /** A way out. */
+  action?: ReactNode;
 }
 
 /** Stands where content would be, and says why there is none. */
@@ -41,6 +43,7 @@ export function Placeholder(props: PlaceholderProps): JSX.Element {
       <Typography variant="body2" color="textSecondary">
         {props.hint}
       </Typography>
+      {props.action}
     </div>
   );
 }

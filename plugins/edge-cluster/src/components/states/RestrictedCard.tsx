@@ -7,7 +7,7 @@ import { Placeholder } from './Placeholder';
 
 export interface RestrictedCardProps {
   title: string;
-  reason: 'noInspect' | 'namespacesOnly' | 'noKubeconfig';
+  reason: 'noInspect' | 'namespacesOnly' | 'noKubeconfig' | 'noBackups';
   action?: ReactNode;
 }
 

@@ -1,6 +1,7 @@
 import { screen } from '@testing-library/react';
+import { press } from '../../__testUtils__/dialog';
 import { dropConnection, FakeBackend } from '../../__testUtils__/FakeBackend';
-import { cluster, sleepingCluster } from '../../__testUtils__/fixtures';
+import { cluster, sleepingCluster, viewer } from '../../__testUtils__/fixtures';
 import { poll, renderView } from '../../__testUtils__/renderView';
 import { KubeconfigContent } from '../KubeconfigContent';
 import { NodesContent } from '../NodesContent';
@@ -32,15 +33,31 @@ describe('the tabs of a sleeping cluster', () => {
     ['Pods', PodsContent],
     ['Services', ServicesContent],
     ['Kubeconfig', KubeconfigContent],
-  ])('%s says how to wake it, and asks the tenant nothing', async (_, Tab) => {
+  ])('%s offers to wake it, and asks the tenant nothing', async (_, Tab) => {
     await renderView(<Tab />, backend);
     await poll(2);
     expect(screen.getByRole('heading', { name: ASLEEP })).toBeVisible();
-    expect(screen.getByRole('status')).toHaveTextContent(
-      'set sleeping to false',
-    );
-    expect(screen.queryByRole('button')).toBeNull();
+    expect(screen.getByRole('button')).toHaveTextContent('Wake');
     expect(tenantCalls()).toBe(0);
+  });
+
+  it('offer Wake only to those who may change the cluster', async () => {
+    backend.handlers.permissions = () => viewer;
+    await renderView(<PodsContent />, backend);
+    await screen.findByText(/Its owner can wake it/);
+    expect(screen.queryByRole('button')).toBeNull();
+  });
+
+  it('fill in at once after Wake', async () => {
+    backend.handlers['PATCH cluster'] = () => {
+      backend.handlers.cluster = () => cluster();
+      return cluster();
+    };
+    await renderView(<PodsContent />, backend);
+    await press('Wake');
+    await poll(0);
+    expect(backend.calls('PATCH cluster')[0].body).toEqual({ sleeping: false });
+    expect(screen.getByText('web-1')).toBeVisible();
   });
 
   it('ask the tenant nothing until it is known whether it sleeps', async () => {

@@ -1,5 +1,6 @@
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import { useCluster } from '../../hooks/useCluster';
+import { WakeButton } from '../controls/WakeButton';
 import { sleepObstacle } from './Obstacle';
 import { ObstacleView } from './ObstacleView';
 import { PermissionGate, type PermissionGateProps } from './PermissionGate';
@@ -12,7 +13,14 @@ export function TabGate(props: PermissionGateProps): JSX.Element {
       {permissions =>
         obstacle ? (
           <EntityInfoCard title={props.title}>
-            <ObstacleView {...obstacle} />
+            <ObstacleView
+              {...obstacle}
+              wake={
+                permissions.update && (
+                  <WakeButton clusterName={props.clusterName} />
+                )
+              }
+            />
           </EntityInfoCard>
         ) : (
           props.children(permissions)

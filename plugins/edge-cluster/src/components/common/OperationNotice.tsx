@@ -5,8 +5,8 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { edgeClusterTranslationRef } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
-import { Notice } from '../common/Notice';
-import type { Tone } from '../common/tones';
+import { Notice } from './Notice';
+import type { Tone } from './tones';
 
 // A failure is only a warning: it rolls back, and the phase says whether the cluster is well.
 const TONES: Record<Operation['phase'], Tone> = {

@@ -1,0 +1,23 @@
+import Checkbox from '@material-ui/core/Checkbox';
+import FormControlLabel from '@material-ui/core/FormControlLabel';
+import Typography from '@material-ui/core/Typography';
+
+export function CheckField(props: {
+  label: string;
+  checked: boolean;
+  onChange(checked: boolean): void;
+}): JSX.Element {
+  return (
+    <FormControlLabel
+      label={<Typography variant="body2">{props.label}</Typography>}
+      control={
+        <Checkbox
+          color="primary"
+          size="small"
+          checked={props.checked}
+          onChange={(_, checked) => props.onChange(checked)}
+        />
+      }
+    />
+  );
+}

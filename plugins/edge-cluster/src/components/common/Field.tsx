@@ -1,0 +1,43 @@
+import TextField from '@material-ui/core/TextField';
+import { useId, type InputHTMLAttributes, type ReactNode } from 'react';
+
+export interface FieldProps {
+  label: string;
+  value: string;
+  onChange(value: string): void;
+  hint?: string;
+  /** Stands in the place of the hint, as an error. */
+  problem?: string;
+  multiline?: boolean;
+  /** Such as `type`, `required` and `min`, which the browser checks when the form is sent. */
+  input?: InputHTMLAttributes<HTMLInputElement>;
+  /** Options, which make it a select. */
+  children?: ReactNode;
+}
+
+/** A labelled field of a dialog. */
+export function Field(props: FieldProps): JSX.Element {
+  const { label, value, onChange, hint, problem, multiline, children } = props;
+  const { type, ...input } = props.input ?? {};
+  return (
+    <TextField
+      id={useId()}
+      fullWidth
+      variant="outlined"
+      size="small"
+      type={type}
+      multiline={multiline}
+      select={children !== undefined}
+      SelectProps={{ native: true }}
+      InputLabelProps={{ shrink: true }}
+      inputProps={{ autoComplete: 'off', spellCheck: false, ...input }}
+      label={label}
+      value={value}
+      error={problem !== undefined}
+      helperText={problem ?? hint}
+      onChange={event => onChange(event.target.value)}
+    >
+      {children}
+    </TextField>
+  );
+}

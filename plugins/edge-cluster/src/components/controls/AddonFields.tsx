@@ -1,0 +1,65 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { makeStyles } from '@material-ui/core/styles';
+import { edgeClusterTranslationRef } from '../../translation';
+import { CheckField } from '../common/CheckField';
+import { Field } from '../common/Field';
+import { Hint } from '../common/Hint';
+import {
+  outermostPaths,
+  readValue,
+  textAt,
+  type ValueEdits,
+} from './addonValues';
+
+const useStyles = makeStyles(theme => ({
+  root: { minWidth: 0, margin: 0, padding: 0, border: 0 },
+  details: { display: 'grid', gap: theme.spacing(2), paddingLeft: 27 },
+}));
+
+export interface AddonFieldsProps {
+  name: string;
+  /** Absent for one that the cluster has, and that is no longer on offer. */
+  offer?: Options['addons'][number];
+  stored?: Record<string, unknown>;
+  chosen: boolean;
+  edits?: ValueEdits;
+  onChoose(chosen: boolean): void;
+  onEdit(edits: ValueEdits): void;
+}
+
+/** One add-on's box, and once that is ticked, a field for each of its open values. */
+export function AddonFields(props: AddonFieldsProps): JSX.Element {
+  const { name, offer, stored, chosen, edits } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const classes = useStyles();
+  const about = [
+    offer ? offer.description : t('controls.addons.withdrawn'),
+    offer?.dependsOn.length &&
+      t('controls.addons.brings', { names: offer.dependsOn.join(', ') }),
+  ].filter(Boolean);
+  const paths = chosen && offer ? outermostPaths(offer.openValues) : [];
+  return (
+    <fieldset aria-label={name} className={classes.root}>
+      <CheckField label={name} checked={chosen} onChange={props.onChoose} />
+      <div className={classes.details}>
+        {about.length > 0 && <Hint>{about.join(' · ')}</Hint>}
+        {paths.map(path => {
+          const text = edits?.get(path) ?? textAt(stored, path);
+          return (
+            <Field
+              key={path}
+              multiline
+              label={path}
+              value={text}
+              problem={
+                readValue(text) ? undefined : t('controls.addons.notYaml')
+              }
+              onChange={next => props.onEdit(new Map(edits).set(path, next))}
+            />
+          );
+        })}
+      </div>
+    </fieldset>
+  );
+}

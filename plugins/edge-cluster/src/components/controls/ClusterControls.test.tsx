@@ -1,0 +1,334 @@
+import type {
+  Cluster,
+  Options,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { fireEvent, screen, within } from '@testing-library/react';
+import {
+  confirmAndSubmit,
+  dialog,
+  field,
+  fill,
+  isDialogOpen,
+  press,
+  submit,
+  submitButton,
+} from '../../__testUtils__/dialog';
+import {
+  dropConnection,
+  FakeBackend,
+  refuse,
+} from '../../__testUtils__/FakeBackend';
+import {
+  cluster,
+  options,
+  owner,
+  sleepingCluster,
+  viewer,
+} from '../../__testUtils__/fixtures';
+import { poll, renderView } from '../../__testUtils__/renderView';
+import { OverviewCard } from '../OverviewCard';
+
+const host = (name: string): Options['hosts'][number] => ({
+  name,
+  default: false,
+  exposure: { type: 'LoadBalancer' },
+  workerPods: { allowedOwners: ['group:default/retail'] },
+});
+const offered: Options = {
+  ...options,
+  hosts: [host('north'), host('south'), host('west')],
+  versions: [
+    'v1.34.9+k3s1',
+    'v1.36.0+k3s1',
+    'v1.34.11+k3s1',
+    'v1.35.2+k3s1',
+  ].map(version => ({ distribution: 'k3s', version, default: false })),
+  addons: [
+    {
+      name: 'monitoring',
+      distributions: ['k3s'],
+      dependsOn: [],
+      openValues: ['site.name', 'replicas'],
+    },
+    { name: 'policies', distributions: ['k3s'], dependsOn: [], openValues: [] },
+    {
+      name: 'flannel',
+      distributions: ['kubernetes'],
+      dependsOn: [],
+      openValues: [],
+    },
+  ],
+};
+const monitoring = { name: 'monitoring', values: { site: { name: 'Leeds' } } };
+
+describe('ClusterControls', () => {
+  let backend: FakeBackend;
+  let shown: Cluster;
+  beforeEach(() => {
+    jest.useFakeTimers({ now: new Date('2026-01-13T06:00:00Z') });
+    shown = cluster();
+    backend = new FakeBackend();
+    Object.assign(backend.handlers, {
+      options: () => offered,
+      cluster: () => shown,
+      'PATCH cluster': () => shown,
+      'DELETE cluster': () => shown,
+      'POST move': () => shown,
+    });
+  });
+  afterEach(() => jest.useRealTimers());
+
+  const patches = () => backend.calls('PATCH cluster').map(({ body }) => body);
+  const buttons = () =>
+    [...(screen.queryByLabelText('Controls')?.children ?? [])].map(
+      one => one.textContent,
+    );
+  async function open(control: string, spec: Partial<Cluster> = {}) {
+    shown = { ...shown, ...spec };
+    await renderView(<OverviewCard />, backend);
+    await poll(0);
+    await press(control);
+  }
+
+  it('offers what the permissions and the phase allow', async () => {
+    await renderView(<OverviewCard />, backend);
+    expect(buttons().join()).toBe(
+      'Scale,Upgrade,Add-ons,Access,Sleep,Expiry,Protection,Move,Delete',
+    );
+
+    backend.handlers.permissions = () => ({ ...viewer, delete: true });
+    await poll();
+    expect(buttons()).toEqual(['Delete']);
+
+    backend.handlers.permissions = () => owner;
+    shown = cluster({ phase: 'Deleting' });
+    await poll();
+    expect(buttons()).toEqual([]);
+
+    shown = { ...shown, deletionProtection: true };
+    await poll();
+    expect(buttons()).toEqual(['Protection']);
+  });
+
+  it('keeps the input through a refusal and a failed refresh, and then shows the change at once', async () => {
+    backend.handlers['PATCH cluster'] = refuse(
+      403,
+      'NotAllowedError',
+      'No worker pods here',
+    );
+    await open('Scale');
+    expect(submitButton()).toBeDisabled();
+    fill('Worker count', '3');
+    await submit();
+    expect(dialog()).toHaveTextContent('No worker pods here');
+
+    backend.handlers.cluster = dropConnection;
+    await poll();
+    expect(field('Worker count')).toHaveValue(3);
+
+    backend.handlers['PATCH cluster'] = () => shown;
+    backend.handlers.cluster = () =>
+      cluster({ workers: { desired: 3, ready: 2 } });
+    await submit();
+    expect(patches()[1]).toEqual({ workers: { count: 3, autoscale: null } });
+    expect(isDialogOpen()).toBe(false);
+    expect(screen.getByText('2 of 3 ready')).toBeVisible();
+  });
+
+  it('asks for the name before workers may be removed', async () => {
+    await open('Scale');
+    fill('Workers', 'autoscale');
+    fill('Fewest workers', '0');
+    fill('Servers', '3');
+    fill('Cluster name', 'store-04');
+    expect(submitButton()).toBeDisabled();
+    await confirmAndSubmit();
+    expect(patches()).toEqual([
+      { workers: { count: null, autoscale: { min: 0, max: 2 } }, servers: 3 },
+    ]);
+  });
+
+  it('waits for the options in the dialog that needs them', async () => {
+    backend.handlers.options = refuse(500, 'Error', 'It broke');
+    await open('Upgrade');
+    expect(dialog()).toHaveTextContent('It broke');
+    backend.handlers.options = () => offered;
+    await poll();
+    expect(field('New version')).toBeVisible();
+  });
+
+  it('upgrades to the newest version that skips no minor', async () => {
+    await open('Upgrade');
+    expect(
+      [...(field('New version') as HTMLSelectElement).options].map(one => [
+        one.value,
+        one.disabled,
+      ]),
+    ).toEqual([
+      ['v1.36.0+k3s1', true],
+      ['v1.35.2+k3s1', false],
+      ['v1.34.11+k3s1', false],
+    ]);
+    await submit();
+    expect(patches()).toEqual([{ version: 'v1.35.2+k3s1' }]);
+  });
+
+  it.each<[string, Partial<Cluster>, string]>([
+    ['Upgrade', { version: 'v1.36.0+k3s1' }, 'No version after v1.36.0+k3s1'],
+    ['Sleep', { storage: { ephemeral: true } }, 'cannot sleep'],
+    ['Move', { storage: { ephemeral: true } }, 'cannot be moved'],
+    ['Delete', { deletionProtection: true }, 'Deletion protection is on'],
+  ])('says why %s is not possible', async (control, spec, why) => {
+    await open(control, spec);
+    expect(dialog()).toHaveTextContent(why);
+    expect(submitButton()).toBeDisabled();
+  });
+
+  it('keeps add-on values that the copy on screen hides', async () => {
+    shown = { ...shown, addons: [{ name: 'monitoring' }] };
+    await renderView(<OverviewCard />, backend);
+    shown = { ...shown, addons: [monitoring] };
+    await press('Add-ons');
+    expect(field('site.name')).toHaveValue('Leeds');
+    expect(dialog()).not.toHaveTextContent('flannel');
+
+    fill('replicas', '[2');
+    expect(submitButton()).toBeDisabled();
+    fill('replicas', '2');
+    fireEvent.click(field('policies'));
+    await submit();
+    expect(patches()).toEqual([
+      {
+        addons: [
+          {
+            name: 'monitoring',
+            values: { site: { name: 'Leeds' }, replicas: 2 },
+          },
+          { name: 'policies' },
+        ],
+      },
+    ]);
+  });
+
+  it('removes an add-on that is no longer on offer', async () => {
+    await open('Add-ons', { addons: [{ name: 'old' }] });
+    fireEvent.click(field('old'));
+    expect(dialog()).toHaveTextContent('Saving uninstalls old');
+    await submit();
+    expect(patches()).toEqual([{ addons: null }]);
+  });
+
+  it('edits the access list, and warns if someone else has too', async () => {
+    await open('Access', {
+      access: [
+        { subject: 'group:default/old', role: 'view' },
+        { subject: 'group:default/ops', role: 'view', namespaces: ['a'] },
+      ],
+    });
+    const entry = (position: number) =>
+      within(dialog()).getByLabelText(`Entry ${position}`);
+    await press('Remove entry 1');
+    fill('Role', 'admin', entry(1));
+    await press('Add entry');
+    fill('Group or user', 'help ', entry(2));
+    fill('Role', 'edit', entry(2));
+    fill('Namespaces', 'shop, tills', entry(2));
+
+    shown = { ...shown, generation: 2, access: undefined };
+    await poll();
+    expect(dialog()).toHaveTextContent('Someone has changed this list');
+    await submit();
+    expect(patches()).toEqual([
+      {
+        access: [
+          { subject: 'group:default/ops', role: 'admin' },
+          { subject: 'help', role: 'edit', namespaces: ['shop', 'tills'] },
+        ],
+      },
+    ]);
+  });
+
+  it('puts a cluster to sleep and wakes it', async () => {
+    await open('Sleep');
+    shown = sleepingCluster();
+    await submit();
+
+    backend.handlers['PATCH cluster'] = refuse(
+      503,
+      'Error',
+      'The host is down',
+    );
+    await press('Wake');
+    expect(dialog()).toHaveTextContent('The host is down');
+    await press('Close');
+
+    backend.handlers['PATCH cluster'] = () => (shown = cluster());
+    await press('Wake');
+    expect(patches()).toEqual([
+      { sleeping: true },
+      { sleeping: false },
+      { sleeping: false },
+    ]);
+    expect(buttons()).toContain('Sleep');
+  });
+
+  it('extends or ends an expiry freely, and asks for the name to bring it nearer', async () => {
+    await open('Expiry', { expiresAt: '2026-01-20T06:00:00Z' });
+    fill('Time from now', 'soon');
+    expect(submitButton()).toBeDisabled();
+    fill('Time from now', '30d');
+    await submit();
+
+    await press('Expiry');
+    fill('Expires', 'never');
+    await submit();
+
+    await press('Expiry');
+    fill('Expires', 'at');
+    fill('Date and time', '2026-01-15T18:30');
+    expect(submitButton()).toBeDisabled();
+    await confirmAndSubmit();
+    expect(patches()).toEqual([
+      { ttl: '30d' },
+      { expiresAt: null },
+      { expiresAt: new Date(2026, 0, 15, 18, 30).toISOString() },
+    ]);
+  });
+
+  it('asks for the name before it lifts the protection of an expired cluster', async () => {
+    await open('Protection', { expiresAt: '2026-01-01T00:00:00Z' });
+    shown = { ...shown, deletionProtection: true };
+    await submit();
+
+    await press('Protection');
+    expect(dialog()).toHaveTextContent('deletes the cluster at once');
+    expect(submitButton()).toBeDisabled();
+    await confirmAndSubmit();
+    expect(patches()).toEqual([
+      { deletionProtection: true },
+      { deletionProtection: false },
+    ]);
+  });
+
+  it('moves to another host, once the name is typed', async () => {
+    await open('Move');
+    expect(field('New host')).toHaveTextContent(/^southwest$/);
+    fill('New host', 'west');
+    await submit();
+    await confirmAndSubmit();
+    expect(backend.calls('POST move').map(({ body }) => body)).toEqual([
+      { host: 'west' },
+    ]);
+  });
+
+  it('deletes the very cluster that was shown, once the name is typed', async () => {
+    await open('Delete');
+    await submit();
+    shown = cluster({ phase: 'Deleting' });
+    await confirmAndSubmit();
+    expect(backend.calls('DELETE cluster').map(({ query }) => query)).toEqual([
+      { id: 'k4x9q2' },
+    ]);
+    expect(screen.getByText('Deleting')).toBeVisible();
+  });
+});

@@ -1,0 +1,26 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { useCluster } from '../../hooks/useCluster';
+import { edgeClusterTranslationRef } from '../../translation';
+import { FormDialog } from './FormDialog';
+import type { ControlProps } from './types';
+
+export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
+  const { name, id } = cluster;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const { deletionProtection } = useCluster().value ?? cluster;
+  return (
+    <FormDialog
+      title={t('controls.delete.title', { name })}
+      description={t('controls.delete.description')}
+      action={t('controls.delete.action')}
+      obstacle={deletionProtection ? t('controls.delete.protected') : undefined}
+      danger={{ clusterName: name, loss: t('controls.delete.loss') }}
+      // The id spares a new cluster that has taken the name meanwhile.
+      submit={() => api.deleteCluster(name, { id })}
+      onClose={onClose}
+    />
+  );
+}

@@ -1,0 +1,52 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { useState } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Field } from '../common/Field';
+import { Hint } from '../common/Hint';
+import { FormDialog } from './FormDialog';
+import type { OptionsControlProps } from './types';
+import { upgradesOf } from './upgradesOf';
+
+export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
+  const { cluster, options, onClose } = props;
+  const { name, version: from } = cluster;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const upgrades = upgradesOf(cluster, options);
+  const [version, setVersion] = useState(
+    upgrades.find(({ skips }) => !skips)?.version ?? '',
+  );
+  const backsUp = options.backups && cluster.backup?.beforeUpgrade !== false;
+  const none = upgrades.length > 0 ? 'allSkip' : 'newest';
+
+  return (
+    <FormDialog
+      title={t('controls.upgrade.title', { name })}
+      description={t('controls.upgrade.description', { from })}
+      action={t('controls.upgrade.action')}
+      obstacle={version ? undefined : t(`controls.upgrade.${none}`, { from })}
+      submit={() => api.updateCluster(name, { version })}
+      onClose={onClose}
+    >
+      <Field
+        label={t('controls.upgrade.version')}
+        hint={t(
+          backsUp ? 'controls.upgrade.backup' : 'controls.upgrade.noBackup',
+        )}
+        value={version}
+        onChange={setVersion}
+      >
+        {upgrades.map(one => (
+          <option key={one.version} value={one.version} disabled={one.skips}>
+            {one.skips
+              ? t('controls.upgrade.skips', { version: one.version })
+              : one.version}
+          </option>
+        ))}
+      </Field>
+      {cluster.servers === 1 && <Hint>{t('controls.upgrade.outage')}</Hint>}
+    </FormDialog>
+  );
+}

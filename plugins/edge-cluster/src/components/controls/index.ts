@@ -1,0 +1,1 @@
+export { ClusterControls } from './ClusterControls';

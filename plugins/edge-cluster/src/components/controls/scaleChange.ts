@@ -1,0 +1,74 @@
+import type {
+  Cluster,
+  ClusterPatch,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
+/** The fields of the form, as typed. */
+export interface ScaleInput {
+  mode: string;
+  count: string;
+  min: string;
+  max: string;
+  servers: string;
+  size: string;
+}
+
+type Workers = Cluster['workers'];
+
+export function boundsOf({ count = 0, autoscale }: Workers): {
+  min: number;
+  max: number;
+} {
+  return autoscale ?? { min: count, max: count };
+}
+
+function workersNow({ workers, status }: Cluster): number {
+  return Math.max(status.workers?.desired ?? 0, boundsOf(workers).min);
+}
+
+export function scaleInputOf(cluster: Cluster): ScaleInput {
+  const { workers, servers, storage } = cluster;
+  const { min, max } = boundsOf(workers);
+  return {
+    mode: workers.autoscale ? 'autoscale' : 'count',
+    count: String(workers.count ?? workersNow(cluster)),
+    min: String(min),
+    max: String(Math.max(max, 1)),
+    servers: String(servers),
+    size: storage.size ?? '',
+  };
+}
+
+/** Only what differs. A merge keeps what it does not name, so the way of scaling that is not chosen is reset. */
+export function scalePatch(cluster: Cluster, input: ScaleInput): ClusterPatch {
+  const { workers, servers, storage } = cluster;
+  const patch: ClusterPatch = {};
+  const [count, min, max] = [input.count, input.min, input.max].map(Number);
+  if (input.mode === 'count') {
+    if (input.count !== '' && count !== workers.count) {
+      patch.workers = { count, autoscale: null };
+    }
+  } else if (min !== workers.autoscale?.min || max !== workers.autoscale.max) {
+    patch.workers = { count: null, autoscale: { min, max } };
+  }
+  if (Number(input.servers) !== servers) {
+    patch.servers = Number(input.servers);
+  }
+  if (input.size.trim() !== (storage.size ?? '')) {
+    patch.storage = { size: input.size.trim() };
+  }
+  return patch;
+}
+
+/** Whether a patch removes workers with their volumes, or lets the autoscaler remove some that it had to keep. */
+export function removesWorkers(
+  cluster: Cluster,
+  { workers }: ClusterPatch,
+): boolean {
+  if (!workers) {
+    return false;
+  }
+  const min = workers.autoscale?.min ?? workers.count ?? 0;
+  const max = workers.autoscale?.max ?? min;
+  return max < workersNow(cluster) || min < boundsOf(cluster.workers).min;
+}

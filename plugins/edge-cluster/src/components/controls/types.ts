@@ -1,0 +1,14 @@
+import type {
+  Cluster,
+  Options,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
+export interface ControlProps {
+  /** As it was when the dialog opened, so that a refresh does not disturb the form. */
+  cluster: Cluster;
+  onClose(): void;
+}
+
+export interface OptionsControlProps extends ControlProps {
+  options: Options;
+}
