@@ -21,9 +21,12 @@ let id: string;
 beforeAll(async () => {
   await createReadyCluster({ name: source, distribution: 'kubernetes' });
   ({ id } = await guest.createBackup(source));
-  await eventually(async () =>
-    expect(await guest.getBackup(id)).toMatchObject({ phase: 'Completed' }),
-  );
+  await eventually(async () => {
+    const { phase, message } = await guest.getBackup(id);
+    if (phase !== 'Completed') {
+      throw new Error(`Backup ${id} is ${phase}: ${message}`);
+    }
+  });
 });
 
 it('a dry run of the restore template checks the backup, and changes nothing', async () => {

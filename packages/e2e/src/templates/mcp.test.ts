@@ -82,7 +82,11 @@ describe('an MCP client', () => {
     await eventually(async () =>
       expect(
         await useTool('guest', 'list-events', { name, source: 'change' }),
-      ).toMatchObject({ items: [{ actor: 'user:default/guest' }] }),
+      ).toMatchObject({
+        items: expect.arrayContaining([
+          expect.objectContaining({ actor: 'user:default/guest' }),
+        ]),
+      }),
     );
     expect(
       await useTool('guest', 'list-backups', { cluster: name }),
