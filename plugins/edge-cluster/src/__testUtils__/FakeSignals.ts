@@ -1,4 +1,7 @@
-import type { SignalApi } from '@backstage/plugin-signals-react';
+import type {
+  SignalApi,
+  SignalSubscriber,
+} from '@backstage/plugin-signals-react';
 import type { ClusterSignal } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
 /** The signals API of an app, with the test in the place of the backend. */
@@ -8,7 +11,10 @@ export class FakeSignals implements SignalApi {
     onMessage(message: never): void;
   }>();
 
-  subscribe(channel: string, onMessage: (message: never) => void) {
+  subscribe(
+    channel: string,
+    onMessage: (message: never) => void,
+  ): SignalSubscriber {
     const subscription = { channel, onMessage };
     this.subscriptions.add(subscription);
     return { unsubscribe: () => void this.subscriptions.delete(subscription) };

@@ -147,6 +147,9 @@ describe('PodDrawer', () => {
     await expectLog('');
     write('started');
     await expectLog('started');
+    expect(
+      screen.getByText('Container app was restarted.', { exact: false }),
+    ).toBeVisible();
   });
 
   it('keeps only the end of a flood, and hangs up on Close', async () => {
@@ -176,7 +179,7 @@ describe('PodDrawer', () => {
     await expectLog('app, previous: false');
     backend.handlers[POD] = refuse(404, 'NotFoundError', 'No such pod');
     backend.handlers[LOG] = backend.handlers[POD];
-    await screen.findByText('This pod no longer exists.');
+    expect(await screen.findByText('This pod no longer exists.')).toBeVisible();
     await expectLog('app, previous: false');
   });
 
