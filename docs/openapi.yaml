@@ -219,6 +219,11 @@ paths:
           in: query
           schema:
             type: string
+        - name: mine
+          in: query
+          schema:
+            description: Only those that the caller or one of its groups owns.
+            type: string
         - name: host
           in: query
           schema:
@@ -1339,6 +1344,12 @@ paths:
                     type: boolean
                   move:
                     type: boolean
+                  listBackups:
+                    type: boolean
+                  deleteBackup:
+                    type: boolean
+                  clone:
+                    type: boolean
                   namespaces:
                     description: The only ones that it may look into. Absent for all.
                     type: array
@@ -1375,6 +1386,9 @@ paths:
                   - backup
                   - restore
                   - move
+                  - listBackups
+                  - deleteBackup
+                  - clone
                   - kubeconfigs
                   - oidc
         default:
@@ -1466,6 +1480,19 @@ paths:
                         osImage:
                           type: string
                         architecture:
+                          type: string
+                        cpu:
+                          description: Its capacity, in cores.
+                          type: number
+                        memory:
+                          description: Its capacity, in bytes.
+                          type: number
+                        maxPods:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        lastSeenAt:
+                          description: When its kubelet last reported.
                           type: string
                       required:
                         - name
@@ -1672,6 +1699,21 @@ paths:
                           type: array
                           items:
                             type: string
+                        endpoints:
+                          description: Absent for an ExternalName, or if they cannot be read.
+                          type: object
+                          properties:
+                            ready:
+                              type: integer
+                              minimum: -9007199254740991
+                              maximum: 9007199254740991
+                            total:
+                              type: integer
+                              minimum: -9007199254740991
+                              maximum: 9007199254740991
+                          required:
+                            - ready
+                            - total
                         ports:
                           type: array
                           items:
@@ -1844,6 +1886,609 @@ paths:
                   - items
                   - totalItems
                   - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /fleet:
+    get:
+      operationId: getFleet
+      summary: The totals by phase, and the health of each host.
+      parameters: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  totalClusters:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  phases:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    description: How many are in each phase that any is in.
+                  hosts:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        available:
+                          type: boolean
+                          description: Whether it can be listed now.
+                        message:
+                          type: string
+                          description: Why not. Empty if it can.
+                        clusters:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                      required:
+                        - name
+                        - available
+                        - message
+                        - clusters
+                required:
+                  - totalClusters
+                  - phases
+                  - hosts
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /node-counts:
+    get:
+      operationId: countNodes
+      summary: How many nodes some clusters have, and how many are ready.
+      parameters:
+        - name: clusters
+          in: query
+          schema:
+            type: string
+            maxLength: 6400
+            description: Up to 100 names, joined by commas.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  clusters:
+                    type: object
+                    additionalProperties:
+                      type: object
+                      properties:
+                        ready:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        total:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                      required:
+                        - ready
+                        - total
+                    description: Leaves out those whose nodes the caller may not see, and those that do not answer.
+                required:
+                  - clusters
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/capacity:
+    get:
+      operationId: getCapacity
+      summary: What a cluster's nodes offer, and what the pods on them ask for.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  cpu:
+                    type: object
+                    properties:
+                      allocatable:
+                        type: number
+                      requested:
+                        type: number
+                    required:
+                      - allocatable
+                      - requested
+                    description: In cores.
+                  memory:
+                    type: object
+                    properties:
+                      allocatable:
+                        type: number
+                      requested:
+                        type: number
+                    required:
+                      - allocatable
+                      - requested
+                    description: In bytes.
+                  pods:
+                    type: object
+                    properties:
+                      allocatable:
+                        type: number
+                      requested:
+                        type: number
+                    required:
+                      - allocatable
+                      - requested
+                required:
+                  - cpu
+                  - memory
+                  - pods
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/nodes/{node}:
+    get:
+      operationId: getNode
+      summary: Read a node, with its conditions, addresses, labels and taints.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  createdAt:
+                    type: string
+                    format: date-time
+                  status:
+                    type: string
+                    description: As kubectl prints it, such as Ready or NotReady,SchedulingDisabled.
+                  ready:
+                    type: boolean
+                  type:
+                    type: string
+                    enum:
+                      - worker
+                      - device
+                    description: A pod on the host, or a machine that joined.
+                  roles:
+                    type: array
+                    items:
+                      type: string
+                  version:
+                    type: string
+                    description: The kubelet's version.
+                  lag:
+                    description: How far it is behind the servers, if it is. Kubernetes supports three minor versions.
+                    type: string
+                    enum:
+                      - patch
+                      - minor
+                      - unsupported
+                  internalIp:
+                    type: string
+                  osImage:
+                    type: string
+                  architecture:
+                    type: string
+                  cpu:
+                    description: Its capacity, in cores.
+                    type: number
+                  memory:
+                    description: Its capacity, in bytes.
+                    type: number
+                  maxPods:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  lastSeenAt:
+                    description: When its kubelet last reported.
+                    type: string
+                  conditions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                        status:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        since:
+                          type: string
+                      required:
+                        - type
+                        - status
+                  addresses:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                        address:
+                          type: string
+                      required:
+                        - type
+                        - address
+                  labels:
+                    type: object
+                    additionalProperties:
+                      type: string
+                  taints:
+                    type: array
+                    items:
+                      type: string
+                    description: As kubectl prints them.
+                  system:
+                    type: object
+                    properties:
+                      operatingSystem:
+                        type: string
+                      kernelVersion:
+                        type: string
+                      containerRuntime:
+                        type: string
+                required:
+                  - name
+                  - createdAt
+                  - status
+                  - ready
+                  - type
+                  - roles
+                  - version
+                  - conditions
+                  - addresses
+                  - labels
+                  - taints
+                  - system
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: retireNode
+      summary: Cordon a device, evict its pods and remove it.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: timeout
+          in: query
+          schema:
+            description: "How long pods get to leave: 20s unless given. The call can be repeated."
+            type: string
+        - name: force
+          in: query
+          schema:
+            description: '"true" removes the node even if a disruption budget still holds pods on it.'
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  abandonedPods:
+                    type: array
+                    items:
+                      type: string
+                    description: Pods that had not stopped when the node was removed, as namespace/name.
+                required:
+                  - name
+                  - abandonedPods
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/pods/{namespace}/{pod}:
+    get:
+      operationId: getPod
+      summary: Read a pod, with its containers, conditions and Events.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: pod
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  createdAt:
+                    type: string
+                    format: date-time
+                  namespace:
+                    type: string
+                  status:
+                    type: string
+                    description: As kubectl prints it, such as Running or Init:CrashLoopBackOff.
+                  ready:
+                    type: string
+                    description: As kubectl prints it, such as 1/2.
+                  restarts:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  node:
+                    type: string
+                  ip:
+                    type: string
+                  containers:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        state:
+                          type: string
+                          enum:
+                            - Waiting
+                            - Running
+                            - Terminated
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        exitCode:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        since:
+                          type: string
+                        name:
+                          type: string
+                        type:
+                          type: string
+                          enum:
+                            - init
+                            - main
+                            - ephemeral
+                        image:
+                          type: string
+                        ready:
+                          type: boolean
+                        restarts:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        previous:
+                          description: The run before this one, whose log can be read too.
+                          type: object
+                          properties:
+                            state:
+                              type: string
+                              enum:
+                                - Waiting
+                                - Running
+                                - Terminated
+                            reason:
+                              type: string
+                            message:
+                              type: string
+                            exitCode:
+                              type: integer
+                              minimum: -9007199254740991
+                              maximum: 9007199254740991
+                            since:
+                              type: string
+                          required:
+                            - state
+                      required:
+                        - state
+                        - name
+                        - type
+                        - image
+                        - ready
+                        - restarts
+                  conditions:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        type:
+                          type: string
+                        status:
+                          type: string
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        since:
+                          type: string
+                      required:
+                        - type
+                        - status
+                  events:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        source:
+                          type: string
+                          enum:
+                            - change
+                            - tenant
+                          description: A change made through this API, or an Event inside the cluster.
+                        type:
+                          type: string
+                          description: Normal or Warning.
+                        reason:
+                          type: string
+                        message:
+                          type: string
+                        object:
+                          type: string
+                          description: What it is about, such as Pod/web-1.
+                        namespace:
+                          description: Absent for a change.
+                          type: string
+                        actor:
+                          description: Who made the change.
+                          type: string
+                        count:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        lastSeenAt:
+                          type: string
+                          format: date-time
+                      required:
+                        - name
+                        - source
+                        - type
+                        - reason
+                        - message
+                        - object
+                        - count
+                        - lastSeenAt
+                    description: The newest 50, newest first.
+                required:
+                  - name
+                  - createdAt
+                  - namespace
+                  - status
+                  - ready
+                  - restarts
+                  - containers
+                  - conditions
+                  - events
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/pods/{namespace}/{pod}/logs:
+    get:
+      operationId: readLog
+      summary: Read a container's log, or follow it for up to ten minutes.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: namespace
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: pod
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: container
+          in: query
+          schema:
+            description: The pod's default or first container unless given.
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        - name: tailLines
+          in: query
+          schema:
+            description: "Lines from the end: 1,000 unless given."
+            type: integer
+            minimum: 0
+            maximum: 100000
+        - name: previous
+          in: query
+          schema:
+            description: The run before this one.
+            type: string
+        - name: follow
+          in: query
+          schema:
+            description: Keep sending new lines.
+            type: string
+        - name: timestamps
+          in: query
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            text/plain:
+              schema:
+                type: string
         default:
           description: A refusal, whose message says why.
           content:
@@ -2301,55 +2946,6 @@ paths:
       responses:
         "204":
           description: Success.
-        default:
-          description: A refusal, whose message says why.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-  /clusters/{name}/nodes/{node}:
-    delete:
-      operationId: retireNode
-      summary: Cordon a device, evict its pods and remove it.
-      parameters:
-        - name: name
-          in: path
-          required: true
-          schema:
-            type: string
-        - name: node
-          in: path
-          required: true
-          schema:
-            type: string
-        - name: timeout
-          in: query
-          schema:
-            description: "How long pods get to leave: 20s unless given. The call can be repeated."
-            type: string
-        - name: force
-          in: query
-          schema:
-            description: '"true" removes the node even if a disruption budget still holds pods on it.'
-            type: string
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  name:
-                    type: string
-                  abandonedPods:
-                    type: array
-                    items:
-                      type: string
-                    description: Pods that had not stopped when the node was removed, as namespace/name.
-                required:
-                  - name
-                  - abandonedPods
         default:
           description: A refusal, whose message says why.
           content:

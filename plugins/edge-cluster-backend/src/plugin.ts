@@ -2,13 +2,16 @@ import {
   coreServices,
   createBackendPlugin,
 } from '@backstage/backend-plugin-api';
+import { metricsServiceRef } from '@backstage/backend-plugin-api/alpha';
 import { catalogServiceRef } from '@backstage/plugin-catalog-node';
 import { eventsServiceRef } from '@backstage/plugin-events-node';
 import { notificationService } from '@backstage/plugin-notifications-node';
+import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { setMaxListeners } from 'node:events';
 import { BackupStore } from './backups/BackupStore';
 import { readSettings } from './config/readSettings';
+import { Meters } from './controller/Meters';
 import { runController } from './controller/runController';
 import { NameClaimStore } from './database/NameClaimStore';
 import { openDatabase } from './database/openDatabase';
@@ -22,13 +25,17 @@ import { announceChanges } from './service/announceChanges';
 import { Authorizer } from './service/Authorizer';
 import { BackupDirectory } from './service/BackupDirectory';
 import { BackupService } from './service/BackupService';
+import { CapacityService } from './service/CapacityService';
 import { catalogNameCheck } from './service/catalogNameCheck';
 import { ClusterDirectory } from './service/ClusterDirectory';
 import { ClusterReader } from './service/ClusterReader';
 import { ClusterService } from './service/ClusterService';
+import { ClusterSignals } from './service/ClusterSignals';
 import { DeviceService } from './service/DeviceService';
+import { FleetService } from './service/FleetService';
 import { GroupTree } from './service/GroupTree';
 import { KubeconfigService } from './service/KubeconfigService';
+import { LogService } from './service/LogService';
 import { ManifestService } from './service/ManifestService';
 import { OperationService } from './service/OperationService';
 import { registerResourceType } from './service/registerResourceType';
@@ -36,6 +43,7 @@ import { ReleaseService } from './service/ReleaseService';
 import { Seeds } from './service/Seeds';
 import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
+import { TenantWatches } from './service/TenantWatches';
 import { TenantConnections } from './tenant/TenantConnections';
 
 /** The controller and the REST API. @public */
@@ -54,10 +62,12 @@ export const edgeClusterPlugin = createBackendPlugin({
         httpRouter: coreServices.httpRouter,
         lifecycle: coreServices.lifecycle,
         logger: coreServices.logger,
+        metrics: metricsServiceRef,
         notifications: notificationService,
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         reader: coreServices.urlReader,
+        signals: signalsServiceRef,
         userInfo: coreServices.userInfo,
       },
       async init(deps) {
@@ -82,10 +92,16 @@ export const edgeClusterPlugin = createBackendPlugin({
 
         const shutdown = new AbortController();
         setMaxListeners(0, shutdown.signal);
+        const signals = new ClusterSignals(
+          deps.signals,
+          logger,
+          shutdown.signal,
+        );
         const running = [...hosts.values()].flatMap(host => {
           claims.follow(host);
           limits.follow(host);
           announceChanges(host, events);
+          signals.follow(host);
           host.subscribe({
             onClusterChange: (before, after) =>
               before &&
@@ -105,6 +121,7 @@ export const edgeClusterPlugin = createBackendPlugin({
                 reader,
                 auditor,
                 notifications: deps.notifications,
+                meters: new Meters(deps.metrics, host.name),
               },
               shutdown.signal,
             ),
@@ -130,6 +147,8 @@ export const edgeClusterPlugin = createBackendPlugin({
           authorizer,
           settings,
         );
+        const watches = new TenantWatches(access, signals, shutdown.signal);
+        hosts.forEach(host => watches.follow(host));
         const shared = {
           ...{ settings, hosts, claims, limits, directory, authorizer },
           backups: new BackupDirectory(directory, settings, store),
@@ -142,7 +161,10 @@ export const edgeClusterPlugin = createBackendPlugin({
             seeds: new Seeds(shared),
             isNameInCatalog: catalogNameCheck(catalog, auth, settings),
           }),
-          tenants: new TenantService(access),
+          fleet: new FleetService(hosts, directory, authorizer, access),
+          tenants: new TenantService(access, watches),
+          capacity: new CapacityService(access, watches),
+          logs: new LogService(access, shutdown.signal),
           kubeconfigs: new KubeconfigService(access),
           devices: new DeviceService(access),
           manifests: new ManifestService(access),

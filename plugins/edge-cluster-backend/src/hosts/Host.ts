@@ -24,6 +24,8 @@ export interface HostListener {
   ): void;
   /** The host's clusters can be listed, for the first time or again. */
   onListed?(): void;
+  /** They no longer can be. */
+  onLost?(): void;
 }
 
 /** One host cluster, and this replica's live copy of the clusters on it. */
@@ -126,6 +128,7 @@ export class Host {
       this.logger.warn(
         `Cannot list the clusters on the host: ${errorMessage(error)}`,
       );
+      this.listeners.forEach(listener => listener.onLost?.());
     } else {
       this.logger.info('Watching the clusters on the host');
       this.listeners.forEach(listener => listener.onListed?.());

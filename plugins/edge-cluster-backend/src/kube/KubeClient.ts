@@ -163,10 +163,11 @@ export class KubeClient {
       namespace,
       accept,
       heaviest,
+      lane,
       ...query
     }: ListOptions &
       Pick<KubeRequest, 'accept'> &
-      Pick<ListReading<Row>, 'heaviest'>,
+      Pick<ListReading<Row>, 'heaviest' | 'lane'>,
     keep: (item: unknown) => Row[],
   ): Promise<Row[]> {
     const what = `list of ${type.plural}`;
@@ -174,6 +175,7 @@ export class KubeClient {
       what,
       request: { path: resourcePath(type, { namespace }), query, accept },
       heaviest,
+      lane,
       rowsOf: page => itemsOf(page.items, what).flatMap(keep),
     });
   }

@@ -19,6 +19,9 @@ export const TENANT_LIMITS = {
   listMs: 30_000,
 };
 
+/** However small, a chunk of a stream or an event takes about as long as this many bytes. */
+export const LEAST_COST = 1024;
+
 const MOST_WAITING = 500;
 
 /** A smaller page of the same list may do. */
@@ -44,6 +47,10 @@ export class TenantAllowance {
   readonly processor = new Pace(5_000, 250);
   /** In bytes. */
   readonly watches = new Pace(8 * MIB, MIB);
+  /** In bytes. Apart from other watches, so that busy pods do not hold up the controller. */
+  readonly pageWatches = new Pace(8 * MIB, MIB);
+  /** In bytes. */
+  readonly logs = new Pace(32 * MIB, 4 * MIB);
 
   /** Runs `work`, and counts its time against the tenant. */
   timed<T>(work: () => T): T {

@@ -21,6 +21,8 @@ export interface TenantTransportOptions {
   credentials: { ca: string; cert?: string; key?: string };
   token?: string;
   allowance: TenantAllowance;
+  /** 16 unless given. */
+  maxSockets?: number;
   openPortForward(): Promise<Duplex>;
 }
 
@@ -60,7 +62,11 @@ class TenantAgent extends Agent {
   private detourUntil = 0;
 
   constructor(private readonly tenant: TenantTransportOptions) {
-    super({ keepAlive: true, maxFreeSockets: 2, maxSockets: 16 });
+    super({
+      keepAlive: true,
+      maxFreeSockets: 2,
+      maxSockets: tenant.maxSockets ?? 16,
+    });
   }
 
   override createConnection(

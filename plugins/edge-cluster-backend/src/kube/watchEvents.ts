@@ -3,14 +3,13 @@ import { isRecord, parseJson } from '../util/json';
 import { checkObject } from './checkObject';
 import { KubeApiError } from './KubeApiError';
 import {
+  LEAST_COST,
   parseTenantJson,
   TENANT_LIMITS,
   TenantAllowance,
 } from './TenantAllowance';
 
 const LONGEST_LINE = TENANT_LIMITS.answerBytes;
-// However small, a chunk or an event takes about as long as this many bytes.
-const LEAST_COST = 1024;
 const CHANGES: unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 export interface WatchEvent<T> {
@@ -42,6 +41,7 @@ function parseEvent<T>(line: string, ofTenant: boolean): WatchEvent<T> {
 export async function* watchEvents<T>(
   body: Readable,
   allowance?: TenantAllowance,
+  pace: 'watches' | 'pageWatches' = 'watches',
 ): AsyncGenerator<WatchEvent<T>> {
   let pending = '';
   for await (const chunk of body.setEncoding('utf8') as AsyncIterable<string>) {
@@ -57,7 +57,7 @@ export async function* watchEvents<T>(
     for (const line of events) {
       yield parseEvent<T>(line, allowance !== undefined);
     }
-    allowance?.watches.spend(chunk.length + LEAST_COST * (1 + events.length));
-    await allowance?.watches.settle();
+    allowance?.[pace].spend(chunk.length + LEAST_COST * (1 + events.length));
+    await allowance?.[pace].settle();
   }
 }

@@ -2,10 +2,13 @@ import { z } from 'zod';
 import type { Settings } from '../config/readSettings';
 import type { BackupService } from '../service/BackupService';
 import type { Caller } from '../service/Caller';
+import type { CapacityService } from '../service/CapacityService';
 import type { ClusterReader } from '../service/ClusterReader';
 import type { ClusterService } from '../service/ClusterService';
 import type { DeviceService } from '../service/DeviceService';
+import type { FleetService } from '../service/FleetService';
 import type { KubeconfigService } from '../service/KubeconfigService';
+import type { LogService, TextSink } from '../service/LogService';
 import type { ManifestService } from '../service/ManifestService';
 import type { OperationService } from '../service/OperationService';
 import type { ReleaseService } from '../service/ReleaseService';
@@ -15,7 +18,10 @@ export interface Services {
   settings: Settings;
   reader: ClusterReader;
   clusters: ClusterService;
+  fleet: FleetService;
   tenants: TenantService;
+  capacity: CapacityService;
+  logs: LogService;
   kubeconfigs: KubeconfigService;
   devices: DeviceService;
   manifests: ManifestService;
@@ -33,6 +39,8 @@ export interface RouteRequest<Query> {
   /** Unchecked: the service checks it, for every way in. */
   body: unknown;
   header(name: string): string | undefined;
+  /** Where a route whose answer is `streamedText` sends it. */
+  sink: TextSink;
 }
 
 export interface Route<
@@ -56,6 +64,9 @@ export interface Route<
     request: RouteRequest<z.output<Query>>,
   ): Promise<z.output<Answer>>;
 }
+
+/** The answer of a route that sends plain text as it comes, and returns nothing. */
+export const streamedText = z.void();
 
 export const noQuery = z.strictObject({});
 export const writeQuery = z.strictObject({

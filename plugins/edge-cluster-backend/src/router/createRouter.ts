@@ -12,8 +12,9 @@ import { CallerSources, identifyCaller } from '../service/Caller';
 import { isRecord } from '../util/json';
 import { audited } from './audited';
 import { readBody } from './readBody';
-import type { Services } from './Route';
+import { Services, streamedText } from './Route';
 import { ROUTES } from './routes';
+import { textSink } from './textSink';
 
 export interface RouterParts extends CallerSources {
   httpAuth: HttpAuthService;
@@ -55,9 +56,12 @@ export function createRouter(
             query: parseInput(query, request.query, 'query'),
             body: await reading,
             header: name => request.header(name),
+            sink: textSink(response),
           }),
       );
-      response.status(status).json(answer);
+      if (route.answer !== streamedText) {
+        response.status(status).json(answer);
+      }
     });
   }
   return router;

@@ -3,7 +3,7 @@ import {
   EDGE_CLUSTER_PLUGIN_ID,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import type { Route } from './Route';
+import { Route, streamedText } from './Route';
 import { ROUTES } from './routes';
 
 const errorSchema = z.object({
@@ -22,6 +22,9 @@ function jsonSchema(schema: z.ZodType): object {
 }
 
 function content(schema: z.ZodType): object {
+  if (schema === streamedText) {
+    return { 'text/plain': { schema: { type: 'string' } } };
+  }
   const component = COMPONENTS.get(schema);
   return {
     'application/json': {

@@ -49,6 +49,9 @@ const CLUSTER_LISTING: Listing<Cluster> = {
       'createdAt',
     ),
     phase: cluster => cluster.status.phase,
+    // One that never expires comes after all that do.
+    expiresAt: ({ expiresAt }) =>
+      Date.parse(expiresAt ?? '') || Number.MAX_SAFE_INTEGER,
   },
   alsoSearch: cluster => [cluster.description ?? ''],
 };

@@ -20,8 +20,11 @@ export class ClusterReader {
 
   async list(caller: Caller, query: ClusterQuery): Promise<ClusterPage> {
     const standingIn = await this.authorizer.ask(caller, 'update');
-    const page = await this.directory.list(query, cluster =>
-      standingIn(cluster).may('list'),
+    const page = await this.directory.list(
+      query,
+      cluster =>
+        (!query.mine || caller.memberships.includes(cluster.owner)) &&
+        standingIn(cluster).may('list'),
     );
     return {
       ...page,

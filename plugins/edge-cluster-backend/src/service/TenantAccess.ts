@@ -29,6 +29,11 @@ export interface Inside extends Admitted, Tenant {
 const LONGEST_VISIT_MS = 90_000;
 const REFUSALS = [InputError, ConflictError, NotFoundError, NotAllowedError];
 
+/** What was read from a cluster is not kept past a change of its spec, such as sleep. */
+export function cacheKeyOf({ object: { metadata } }: FoundCluster): string {
+  return `${metadata.uid} ${metadata.generation}`;
+}
+
 /** The one way into a tenant on a caller's behalf. */
 export class TenantAccess {
   constructor(
@@ -104,6 +109,7 @@ export class TenantAccess {
           ...admitted,
           serverCa: tenant.serverCa,
           client,
+          streams: tenant.streams,
           withToken: token => tenant.withToken(token).withSignal(visit.signal),
           plan: () => planOf(object, cluster, this.settings, host.config),
         }),

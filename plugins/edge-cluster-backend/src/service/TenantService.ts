@@ -1,10 +1,15 @@
-import type {
+import { NotFoundError } from '@backstage/errors';
+import {
   EventPage,
   EventQuery,
   EventRow,
   ListQuery,
+  NodeDetails,
   NodeRow,
   Page,
+  parseInput,
+  PodDetails,
+  PodName,
   PodQuery,
   PodRow,
   ServiceQuery,
@@ -13,30 +18,46 @@ import type {
 import { listChanges } from '../hosts/changeEvents';
 import type { KubeClient } from '../kube/KubeClient';
 import { lagOf } from '../model/versions';
+import { withEndpoints } from '../tenant/endpoints';
+import { readNode } from '../tenant/nodeDetails';
+import { withLeases } from '../tenant/nodeLeases';
+import { readPod, readPodEvents } from '../tenant/podDetails';
 import { readEvents, readNodes, readPods, readServices } from '../tenant/views';
 import { errorMessage } from '../util/errorMessage';
+import { admitToPod, noSuchPod, objectNameSchema } from './admitToPod';
 import type { Caller } from './Caller';
 import { hostUnavailable } from './ClusterDirectory';
+import { LargeLists } from './LargeLists';
 import { fieldsOf, Listing, pager } from './paginate';
 import type { Admitted, TenantAccess } from './TenantAccess';
+import type { TenantPart, TenantWatches } from './TenantWatches';
 
 const namespacedKey = (row: PodRow | ServiceRow): string =>
   `${row.namespace} ${row.name}`;
 
+// Sorts before every amount and time.
+const UNKNOWN = -1;
+
 const NODES: Listing<NodeRow> = {
   key: row => row.name,
-  fields: fieldsOf(
-    'name',
-    'status',
-    'ready',
-    'type',
-    'version',
-    'lag',
-    'internalIp',
-    'osImage',
-    'architecture',
-    'createdAt',
-  ),
+  fields: {
+    ...fieldsOf<NodeRow>(
+      'name',
+      'status',
+      'ready',
+      'type',
+      'version',
+      'lag',
+      'internalIp',
+      'osImage',
+      'architecture',
+      'createdAt',
+    ),
+    cpu: row => row.cpu ?? UNKNOWN,
+    memory: row => row.memory ?? UNKNOWN,
+    maxPods: row => row.maxPods ?? UNKNOWN,
+    lastSeenAt: row => Date.parse(row.lastSeenAt ?? '') || UNKNOWN,
+  },
   alsoSearch: row => row.roles,
 };
 const PODS: Listing<PodRow> = {
@@ -54,7 +75,16 @@ const PODS: Listing<PodRow> = {
 };
 const SERVICES: Listing<ServiceRow> = {
   key: namespacedKey,
-  fields: fieldsOf('name', 'namespace', 'type', 'clusterIp', 'createdAt'),
+  fields: {
+    ...fieldsOf<ServiceRow>(
+      'name',
+      'namespace',
+      'type',
+      'clusterIp',
+      'createdAt',
+    ),
+    endpoints: row => row.endpoints?.ready ?? UNKNOWN,
+  },
   alsoSearch: row => [
     ...row.externalAddresses,
     ...row.ports.map(({ port }) => String(port)),
@@ -76,9 +106,24 @@ const EVENTS: Listing<EventRow> = {
   ),
 };
 
+function withLag<Node extends NodeRow>(
+  node: Node,
+  { cluster }: Admitted,
+): Node {
+  return {
+    ...node,
+    lag: lagOf(node.version, cluster.status.version ?? cluster.version),
+  };
+}
+
 /** Shows what is inside clusters, as far as the caller may see it. */
 export class TenantService {
-  constructor(private readonly access: TenantAccess) {}
+  private readonly largeLists = new LargeLists<PodRow>();
+
+  constructor(
+    private readonly access: TenantAccess,
+    private readonly watches: TenantWatches,
+  ) {}
 
   async listNodes(
     caller: Caller,
@@ -88,16 +133,31 @@ export class TenantService {
     const cut = pager(NODES, query);
     const admitted = await this.access.admit(caller, name, 'inspect');
     admitted.standing.assertSees();
-    const nodes = await this.access.enter(admitted, ({ client }) =>
-      readNodes(client),
+    const nodes = await this.access.enter(admitted, async ({ client }) =>
+      withLeases(client, await readNodes(client)),
     );
-    const { version, status } = admitted.cluster;
-    return cut(
-      nodes.map(node => ({
-        ...node,
-        lag: lagOf(node.version, status.version ?? version),
-      })),
+    this.watches.keep(admitted, 'nodes');
+    return cut(nodes.map(node => withLag(node, admitted)));
+  }
+
+  async getNode(
+    caller: Caller,
+    name: string,
+    nodeName: string,
+  ): Promise<NodeDetails> {
+    parseInput(objectNameSchema, nodeName, 'node name');
+    const admitted = await this.access.admit(caller, name, 'inspect');
+    admitted.standing.assertSees();
+    const node = await this.access.enter(admitted, ({ client }) =>
+      readNode(client, nodeName),
     );
+    this.watches.keep(admitted, 'nodes');
+    if (!node) {
+      throw new NotFoundError(
+        `The cluster "${name}" has no node named "${nodeName}"`,
+      );
+    }
+    return withLag(node, admitted);
   }
 
   async listPods(
@@ -107,8 +167,40 @@ export class TenantService {
   ): Promise<Page<PodRow>> {
     const cut = pager(PODS, query);
     const admitted = await this.admit(caller, name, query);
-    const pods = await this.visibleRows(admitted, readPods, query);
+    const pods = await this.visibleRows(
+      admitted,
+      'pods',
+      query,
+      (client, namespace) =>
+        this.largeLists.read(
+          `${admitted.object.metadata.uid} ${namespace ?? ''}`,
+          this.watches.versionOf(admitted, 'pods'),
+          () => readPods(client, namespace),
+        ),
+    );
     return cut(pods.filter(pod => !query.node || pod.node === query.node));
+  }
+
+  async getPod(
+    caller: Caller,
+    name: string,
+    podName: PodName,
+  ): Promise<PodDetails> {
+    const admitted = await admitToPod(this.access, caller, name, podName);
+    const pod = await this.access.enter(admitted, async ({ client }) => {
+      const found = await readPod(client, podName);
+      return (
+        found && {
+          ...found.details,
+          events: await readPodEvents(client, found),
+        }
+      );
+    });
+    this.watches.keep(admitted, 'pods', 'events');
+    if (!pod) {
+      throw noSuchPod(name, podName);
+    }
+    return pod;
   }
 
   async listServices(
@@ -118,7 +210,19 @@ export class TenantService {
   ): Promise<Page<ServiceRow>> {
     const cut = pager(SERVICES, query);
     const admitted = await this.admit(caller, name, query);
-    return cut(await this.visibleRows(admitted, readServices, query));
+    return cut(
+      await this.visibleRows(
+        admitted,
+        'services',
+        query,
+        async (client, namespace) =>
+          withEndpoints(
+            client,
+            await readServices(client, namespace),
+            namespace,
+          ),
+      ),
+    );
   }
 
   /** Changes are on the host, so they show even while the tenant is down. */
@@ -139,10 +243,12 @@ export class TenantService {
           ),
       query.source === 'change'
         ? []
-        : this.visibleRows(admitted, readEvents, query).catch(error => {
-            tenantUnavailable = errorMessage(error);
-            return [];
-          }),
+        : this.visibleRows(admitted, 'events', query, readEvents).catch(
+            error => {
+              tenantUnavailable = errorMessage(error);
+              return [];
+            },
+          ),
     ]);
     return { ...cut(rows.flat()), tenantUnavailable };
   }
@@ -161,8 +267,9 @@ export class TenantService {
 
   private async visibleRows<Row extends { namespace?: string }>(
     admitted: Admitted,
-    read: (client: KubeClient, namespace?: string) => Promise<Row[]>,
+    part: TenantPart,
     { namespace }: ServiceQuery,
+    read: (client: KubeClient, namespace?: string) => Promise<Row[]>,
   ): Promise<Row[]> {
     const { standing } = admitted;
     const only =
@@ -170,6 +277,7 @@ export class TenantService {
     const rows = await this.access.enter(admitted, ({ client }) =>
       read(client, namespace ?? only),
     );
+    this.watches.keep(admitted, part);
     return rows.filter(row => standing.sees(row.namespace));
   }
 }

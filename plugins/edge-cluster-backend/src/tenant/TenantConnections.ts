@@ -6,7 +6,11 @@ import { hasCondition, Kinds, ObjectName, Stored } from '../kube/objects';
 import { portForward } from '../kube/portForward';
 import { secretFiles } from '../kube/secrets';
 import { TenantAllowance } from '../kube/TenantAllowance';
-import { TenantRoute, tenantTransport } from '../kube/tenantTransport';
+import {
+  TenantRoute,
+  tenantTransport,
+  TenantTransportOptions,
+} from '../kube/tenantTransport';
 import {
   COMPONENT_LABEL,
   IDENTITY_SECRET,
@@ -29,6 +33,8 @@ export interface TenantLocation {
 
 export interface Tenant {
   client: KubeClient;
+  /** For logs and pages' watches, which would otherwise use up the sockets of `client`. */
+  streams: KubeClient;
   /** What users verify the tenant with, as PEM. */
   serverCa: string;
   /** A connection of its own, without the backend's certificate. The caller closes it. */
@@ -36,6 +42,8 @@ export interface Tenant {
 }
 
 const MOST_CONNECTIONS = 2_000;
+// Above what the bounds on open logs and watches allow one cluster.
+const MOST_STREAMS = 32;
 // Far shorter than the life of the certificate that each holds.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 
@@ -90,13 +98,16 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     organization: 'system:masters',
   });
   const allowance = new TenantAllowance();
-  const clientWith = (identity: Partial<KeyPair>, token?: string): KubeClient =>
+  const clientWith = (
+    identity: Partial<KeyPair>,
+    options?: Pick<TenantTransportOptions, 'token' | 'maxSockets'>,
+  ): KubeClient =>
     new KubeClient(
       tenantTransport({
         address,
         route: routeTo(location),
         credentials: { ca: serverCa.cert, ...identity },
-        token,
+        ...options,
         allowance,
         openPortForward: async () =>
           portForward(
@@ -108,8 +119,9 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     );
   return {
     client: clientWith(admin),
+    streams: clientWith(admin, { maxSockets: MOST_STREAMS }),
     serverCa: serverCa.cert,
-    withToken: token => clientWith({}, token),
+    withToken: token => clientWith({}, { token }),
   };
 }
 
@@ -119,7 +131,10 @@ export class TenantConnections {
     max: MOST_CONNECTIONS,
     ttl: CONNECTION_LIFE_MS,
     fetchMethod: (_key, _stale, { context }) => connect(context),
-    dispose: tenant => tenant.client.transport.close(),
+    dispose: ({ client, streams }) => {
+      client.transport.close();
+      streams.transport.close();
+    },
   });
 
   /** Namespaces go by id, so a new cluster of an old name never gets the old one's connection. */

@@ -1,6 +1,7 @@
 import { z } from 'zod';
+import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
-import { resourcePath, ResourceType } from '../kube/objects';
+import { ObjectName, resourcePath, ResourceType } from '../kube/objects';
 import { itemsOf, readList } from '../kube/readList';
 import { clip } from '../util/clip';
 import { checked, listOf } from '../util/untrusted';
@@ -17,7 +18,7 @@ export interface TableRow<Item> {
 
 export interface TableSource<Item, Row> {
   type: ResourceType;
-  include: 'Metadata' | 'Object';
+  include: 'None' | 'Metadata' | 'Object';
   /** A tenant's admins control its API server, so its answers are checked like any input. */
   objectSchema: z.ZodType<Item>;
   toRow(row: TableRow<Item>): Row;
@@ -29,40 +30,70 @@ const columnsSchema = listOf(
   MOST_COLUMNS,
 ).refine(columns => columns.length > 0);
 
+function rowsOf<Item, Row>(
+  source: TableSource<Item, Row>,
+  table: Record<string, unknown>,
+  what: string,
+): Row[] {
+  const rowSchema = z.object({
+    cells: z.custom<unknown[]>(Array.isArray),
+    object: source.objectSchema,
+  });
+  const columns = checked(columnsSchema, table.columnDefinitions, what).map(
+    ({ name }) => name,
+  );
+  return itemsOf(table.rows, what).map(row => {
+    const { cells, object } = checked(rowSchema, row, what);
+    const cell = (column: string): string | undefined => {
+      const value = cells[columns.indexOf(column)];
+      const text = typeof value === 'object' ? '' : String(value ?? '');
+      return EMPTY_CELLS.includes(text) ? undefined : clip(text, LONGEST_CELL);
+    };
+    return source.toRow({ cell, object: object as Item });
+  });
+}
+
 /** Has the API server print the list, as it does for kubectl. The cells then match kubectl's in every version. */
 export function readTable<Item, Row>(
   client: KubeClient,
   source: TableSource<Item, Row>,
   namespace?: string,
+  fieldSelector?: string,
 ): Promise<Row[]> {
   const what = `list of ${source.type.plural}`;
-  const rowSchema = z.object({
-    cells: z.custom<unknown[]>(Array.isArray),
-    object: source.objectSchema,
-  });
   return readList(client, {
     what,
     lane: 'views',
     request: {
       path: resourcePath(source.type, { namespace }),
-      query: { includeObject: source.include },
+      query: { includeObject: source.include, fieldSelector },
       accept: AS_TABLE,
     },
-    rowsOf: page => {
-      const columns = checked(columnsSchema, page.columnDefinitions, what).map(
-        ({ name }) => name,
-      );
-      return itemsOf(page.rows, what).map(row => {
-        const { cells, object } = checked(rowSchema, row, what);
-        const cell = (column: string): string | undefined => {
-          const value = cells[columns.indexOf(column)];
-          const text = typeof value === 'object' ? '' : String(value ?? '');
-          return EMPTY_CELLS.includes(text)
-            ? undefined
-            : clip(text, LONGEST_CELL);
-        };
-        return source.toRow({ cell, object: object as Item });
-      });
-    },
+    rowsOf: page => rowsOf(source, page, what),
   });
+}
+
+/** The same for one object. Undefined if there is none of that name. */
+export async function readTableRow<Item, Row>(
+  client: KubeClient,
+  source: TableSource<Item, Row>,
+  name: ObjectName,
+): Promise<Row | undefined> {
+  const table = await unless(
+    404,
+    client.json<Record<string, unknown>>({
+      path: resourcePath(source.type, name),
+      query: { includeObject: source.include },
+      accept: AS_TABLE,
+    }),
+  );
+  const what = source.type.kind;
+  return (
+    table &&
+    rowsOf(
+      source,
+      { ...table, rows: itemsOf(table.rows, what).slice(0, 1) },
+      what,
+    )[0]
+  );
 }

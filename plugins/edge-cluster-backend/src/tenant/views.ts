@@ -1,5 +1,6 @@
 import {
   EventRow,
+  NodeCounts,
   NodeRow,
   PodRow,
   ServiceRow,
@@ -8,14 +9,23 @@ import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import { WORKER_NODE_LABEL } from '../model/names';
-import { clipped, listOf, timestamp } from '../util/untrusted';
-import { readTable } from './readTable';
+import {
+  clipped,
+  listOf,
+  optionalTime,
+  quantity,
+  timestamp,
+} from '../util/untrusted';
+import { readTable, TableRow } from './readTable';
 
 const MOST_PORTS = 100;
-const LONGEST_MESSAGE = 1024;
+export const MOST_CONDITIONS = 50;
+export const LONGEST_MESSAGE = 1024;
 
-const word = clipped(128);
-const metadata = z.object({
+export type NodeCount = NodeCounts['clusters'][string];
+
+export const word = clipped(128);
+export const metadata = z.object({
   name: clipped(),
   namespace: clipped(63).default(''),
   creationTimestamp: timestamp,
@@ -27,36 +37,87 @@ const portSchema = z.object({
   targetPort: z.union([z.int(), word]).optional(),
   nodePort: z.int().optional(),
 });
-// Whoever may write an Event chooses its times, and must not spoil the list with an odd one.
-const seenAt = timestamp.optional().catch(undefined);
+
+export const nodeSchema = z.object({
+  metadata: metadata.extend({
+    labels: z.object({ [WORKER_NODE_LABEL]: word.optional() }).nullish(),
+  }),
+  status: z
+    .object({
+      nodeInfo: z.object({ architecture: word.optional() }).optional(),
+      capacity: z
+        .object({ cpu: quantity, memory: quantity, pods: quantity })
+        .optional(),
+      conditions: listOf(
+        z.object({ type: word, lastHeartbeatTime: optionalTime }),
+        MOST_CONDITIONS,
+      ),
+    })
+    .optional(),
+});
+
+function isReady(status: string | undefined): boolean {
+  return status?.split(',').includes('Ready') ?? false;
+}
+
+export function toNodeRow({
+  cell,
+  object,
+}: TableRow<z.infer<typeof nodeSchema>>): NodeRow {
+  const { nodeInfo, capacity, conditions } = object.status ?? {};
+  return {
+    name: object.metadata.name,
+    createdAt: object.metadata.creationTimestamp,
+    status: cell('Status') ?? 'Unknown',
+    ready: isReady(cell('Status')),
+    type: object.metadata.labels?.[WORKER_NODE_LABEL] ? 'worker' : 'device',
+    roles: cell('Roles')?.split(',') ?? [],
+    version: cell('Version') ?? '',
+    internalIp: cell('Internal-IP'),
+    osImage: cell('OS-Image'),
+    architecture: nodeInfo?.architecture || undefined,
+    cpu: capacity?.cpu,
+    memory: capacity?.memory,
+    maxPods: Number.isSafeInteger(capacity?.pods) ? capacity?.pods : undefined,
+    lastSeenAt: conditions?.find(({ type }) => type === 'Ready')
+      ?.lastHeartbeatTime,
+  };
+}
 
 export function readNodes(client: KubeClient): Promise<NodeRow[]> {
-  const nodeInfo = z.object({ architecture: word.optional() }).optional();
   return readTable(client, {
     type: Kinds.Node,
     include: 'Object',
-    objectSchema: z.object({
-      metadata: metadata.extend({
-        labels: z.object({ [WORKER_NODE_LABEL]: word.optional() }).nullish(),
-      }),
-      status: z.object({ nodeInfo }).optional(),
-    }),
-    toRow: ({ cell, object }) => {
-      const status = cell('Status') ?? 'Unknown';
-      return {
-        name: object.metadata.name,
-        createdAt: object.metadata.creationTimestamp,
-        status,
-        ready: status.split(',').includes('Ready'),
-        type: object.metadata.labels?.[WORKER_NODE_LABEL] ? 'worker' : 'device',
-        roles: cell('Roles')?.split(',') ?? [],
-        version: cell('Version') ?? '',
-        internalIp: cell('Internal-IP'),
-        osImage: cell('OS-Image'),
-        architecture: object.status?.nodeInfo?.architecture || undefined,
-      };
-    },
+    objectSchema: nodeSchema,
+    toRow: toNodeRow,
   });
+}
+
+export async function countNodes(client: KubeClient): Promise<NodeCount> {
+  const nodes = await readTable(client, {
+    type: Kinds.Node,
+    include: 'None',
+    objectSchema: z.unknown(),
+    toRow: ({ cell }) => isReady(cell('Status')),
+  });
+  return { ready: nodes.filter(Boolean).length, total: nodes.length };
+}
+
+export function toPodRow({
+  cell,
+  object,
+}: TableRow<{ metadata: z.infer<typeof metadata> }>): PodRow {
+  return {
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+    createdAt: object.metadata.creationTimestamp,
+    status: cell('Status') ?? 'Unknown',
+    ready: cell('Ready') ?? '0/0',
+    // Such as "3 (5m ago)".
+    restarts: Number(/^\d{1,10}/.exec(cell('Restarts') ?? '') ?? 0),
+    node: cell('Node'),
+    ip: cell('IP'),
+  };
 }
 
 export function readPods(
@@ -69,17 +130,7 @@ export function readPods(
       type: Kinds.Pod,
       include: 'Metadata',
       objectSchema: z.object({ metadata }),
-      toRow: ({ cell, object }) => ({
-        name: object.metadata.name,
-        namespace: object.metadata.namespace,
-        createdAt: object.metadata.creationTimestamp,
-        status: cell('Status') ?? 'Unknown',
-        ready: cell('Ready') ?? '0/0',
-        // Such as "3 (5m ago)".
-        restarts: Number(/^\d{1,10}/.exec(cell('Restarts') ?? '') ?? 0),
-        node: cell('Node'),
-        ip: cell('IP'),
-      }),
+      toRow: toPodRow,
     },
     namespace,
   );
@@ -117,6 +168,7 @@ export function readServices(
 export function readEvents(
   client: KubeClient,
   namespace?: string,
+  fieldSelector?: string,
 ): Promise<EventRow[]> {
   return readTable(
     client,
@@ -133,10 +185,10 @@ export function readEvents(
         reason: word.default(''),
         message: clipped(LONGEST_MESSAGE).default(''),
         count: z.int().optional(),
-        lastTimestamp: seenAt,
-        eventTime: seenAt,
+        lastTimestamp: optionalTime,
+        eventTime: optionalTime,
         series: z
-          .object({ count: z.int().optional(), lastObservedTime: seenAt })
+          .object({ count: z.int().optional(), lastObservedTime: optionalTime })
           .nullish(),
       }),
       toRow: ({ object }) => ({
@@ -156,5 +208,6 @@ export function readEvents(
       }),
     },
     namespace,
+    fieldSelector,
   );
 }

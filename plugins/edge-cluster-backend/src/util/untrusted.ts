@@ -1,3 +1,4 @@
+import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { clip } from './clip';
 import { isRecord } from './json';
@@ -11,6 +12,17 @@ export function clipped(longest: number = 253): z.ZodType<string> {
 }
 
 export const timestamp = z.iso.datetime({ offset: true }).max(40);
+
+/** A time that whoever writes the object chooses, and must not spoil a list with. */
+export const optionalTime = timestamp.optional().catch(undefined);
+
+/** A Kubernetes quantity as a number. Anything else counts as absent. */
+export const quantity = z
+  .string()
+  .max(64)
+  .transform(parseQuantity)
+  .optional()
+  .catch(undefined);
 
 /** An array's first `most` items. It stops at the first bad one. Go writes an empty array as null, or not at all. */
 export function listOf<Item>(

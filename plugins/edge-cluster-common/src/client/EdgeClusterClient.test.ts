@@ -219,6 +219,63 @@ describe('EdgeClusterClient', () => {
     });
   });
 
+  describe('readLog', () => {
+    const POD = { namespace: 'shop', name: 'web' };
+
+    it('gives text as it arrives, with a character whole that came in two parts', async () => {
+      const bytes = Buffer.from('café\n');
+      let finish = () => {};
+      respond = response => {
+        response.write(bytes.subarray(0, 4));
+        finish = () => response.end(bytes.subarray(4));
+      };
+      const pieces: string[] = [];
+      for await (const piece of client.readLog('a', POD, {
+        follow: true,
+        tailLines: 0,
+      })) {
+        if (pieces.push(piece) === 1) {
+          finish();
+        }
+      }
+      expect(pieces).toEqual(['caf', 'é\n']);
+      expect(received[0].line).toBe(
+        'GET /edge-cluster/v1/clusters/a/pods/shop/web/logs?follow=true&tailLines=0',
+      );
+    });
+
+    it('hangs up when the reader stops', async () => {
+      let closed: Promise<unknown> | undefined;
+      respond = response => {
+        closed = once(response, 'close');
+        response.write('one');
+      };
+      const log = client.readLog('a', POD)[Symbol.asyncIterator]();
+      expect((await log.next()).value).toBe('one');
+      await log.return?.();
+      await expect(closed).resolves.toBeDefined();
+    });
+
+    it('rejects with a refusal, and when its signal aborts', async () => {
+      answerWith(409, {
+        error: { name: 'ConflictError', message: 'Not yet' },
+        response: { statusCode: 409 },
+      });
+      await expect(text(client.readLog('a', POD))).rejects.toMatchObject({
+        statusCode: 409,
+      });
+
+      respond = response => response.write('one');
+      const controller = new AbortController();
+      const log = client
+        .readLog('a', POD, {}, { signal: controller.signal })
+        [Symbol.asyncIterator]();
+      await log.next();
+      controller.abort(new Error('cancelled'));
+      await expect(log.next()).rejects.toThrow('cancelled');
+    });
+  });
+
   it('gives up on an unanswered call when its signal aborts', async () => {
     const controller = new AbortController();
     respond = () => controller.abort(new Error('cancelled'));

@@ -1,0 +1,28 @@
+import {
+  fleetSchema,
+  nodeCountsQuerySchema,
+  nodeCountsSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { noQuery, Route, route } from './Route';
+
+export const FLEET_ROUTES: Route[] = [
+  route({
+    id: 'getFleet',
+    method: 'get',
+    path: '/fleet',
+    summary: 'The totals by phase, and the health of each host.',
+    query: noQuery,
+    answer: fleetSchema,
+    handle: ({ fleet }, { caller }) => fleet.describe(caller),
+  }),
+  route({
+    id: 'countNodes',
+    method: 'get',
+    path: '/node-counts',
+    summary: 'How many nodes some clusters have, and how many are ready.',
+    query: nodeCountsQuerySchema,
+    answer: nodeCountsSchema,
+    handle: ({ fleet }, { caller, query }) =>
+      fleet.countNodes(caller, query.clusters),
+  }),
+];

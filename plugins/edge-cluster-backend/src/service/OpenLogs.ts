@@ -1,0 +1,36 @@
+/** docs/limits.md states these. */
+const MOST_OPEN = { caller: 8, cluster: 24, backend: 256 };
+
+class TooManyRequestsError extends Error {
+  override readonly name = 'TooManyRequestsError';
+  readonly statusCode = 429;
+}
+
+/** Bounds the logs that are being sent, each of which holds two sockets. */
+export class OpenLogs {
+  private readonly open = new Set<{ caller: string; cluster: string }>();
+
+  /** Returns the function that gives the place back. */
+  add(caller: string, cluster: string): () => void {
+    const logs = [...this.open];
+    const bounds: Array<[string, unknown[], number]> = [
+      [caller, logs.filter(log => log.caller === caller), MOST_OPEN.caller],
+      [
+        `The cluster "${cluster}"`,
+        logs.filter(log => log.cluster === cluster),
+        MOST_OPEN.cluster,
+      ],
+      ['The backend', logs, MOST_OPEN.backend],
+    ];
+    for (const [holder, held, most] of bounds) {
+      if (held.length >= most) {
+        throw new TooManyRequestsError(
+          `${holder} has ${most} logs open, which is the limit. Try again when one is closed.`,
+        );
+      }
+    }
+    const log = { caller, cluster };
+    this.open.add(log);
+    return () => this.open.delete(log);
+  }
+}
