@@ -212,6 +212,12 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
       delete: false,
       join: false,
       deploy: true,
+      backup: false,
+      restore: false,
+      move: false,
+      listBackups: false,
+      deleteBackup: false,
+      clone: false,
       namespaces: ['shop'],
       kubeconfigs: [
         { role: 'edit', namespaces: ['shop'] },

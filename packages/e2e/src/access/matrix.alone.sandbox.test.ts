@@ -28,6 +28,7 @@ import {
   configMap,
   PARKED,
   PARKED_PROFILE,
+  readBackendLog,
 } from './fixtures';
 
 // The cluster belongs to retail, and has the viewer and the editor on its access list.
@@ -47,6 +48,7 @@ type Who = keyof typeof CALLERS;
 const MANAGERS: Who[] = ['owner', 'childGroup', 'ownService', 'admin'];
 const EDITORS: Who[] = [...MANAGERS, 'editor'];
 const VIEWERS: Who[] = [...EDITORS, 'viewer'];
+const NODE_VIEWERS: Who[] = [...MANAGERS, 'viewer'];
 const SIGNED_IN: Who[] = [...VIEWERS, 'stranger', 'otherService'];
 
 const name = uniqueName('matrix');
@@ -154,10 +156,18 @@ const read = (path: string, may: Who[]): RouteRow => ({
 const ROUTES: Record<string, RouteRow> = {
   getOptions: read('/options', SIGNED_IN),
   listClusters: read('/clusters', SIGNED_IN),
+  getFleet: read('/fleet', SIGNED_IN),
+  countNodes: read(`/node-counts?clusters=${name}`, SIGNED_IN),
   getCluster: read(here, SIGNED_IN),
   getPermissions: read(`${here}/permissions`, SIGNED_IN),
-  listNodes: read(`${here}/nodes`, [...MANAGERS, 'viewer']),
+  listNodes: read(`${here}/nodes`, NODE_VIEWERS),
+  // There is no node, which only those who may see nodes are told.
+  getNode: { ...read(`${here}/nodes/none`, NODE_VIEWERS), status: 404 },
+  getCapacity: read(`${here}/capacity`, NODE_VIEWERS),
   listPods: read(`${here}/pods`, VIEWERS),
+  getPod: read(`${here}/pods/shop/idle`, VIEWERS),
+  // Without a node, its container has not started.
+  readLog: { ...read(`${here}/pods/shop/idle/logs`, VIEWERS), status: 409 },
   listServices: read(`${here}/services`, VIEWERS),
   listEvents: read(`${here}/events`, VIEWERS),
   listKubeconfigs: read(`${here}/kubeconfigs`, VIEWERS),
@@ -332,6 +342,11 @@ const ACTIONS: Record<string, ActionRow> = {
     input: { name: TARGET, wait: false },
   },
   'edgeCluster:wait': { may: SIGNED_IN, input: { name } },
+  'edgeCluster:kubeconfig': {
+    may: VIEWERS,
+    effect: oneMore(kubeconfigIds),
+    input: { name },
+  },
   'edgeCluster:apply': {
     may: EDITORS,
     effect: APPLIED,
@@ -442,6 +457,10 @@ beforeAll(async () => {
     profile: 'with-oidc',
   });
   standingRelease = await installRelease();
+  kubectl = await kubectlFor(name);
+  await eventually(() =>
+    kubectl(['run', 'idle', '--image=none', '--namespace=shop']),
+  );
   standingBackup = (await backUp(name)).id;
 });
 
@@ -506,6 +525,46 @@ it('lists backups only to those who may read them', async () => {
 
   expect(cells).toEqual(expectedCells({ may: MANAGERS }, true, false));
 });
+
+it('counts nodes only for those who may see them, and audits none that it leaves out', async () => {
+  const row = { may: NODE_VIEWERS };
+  // A count that came too late is missing for some seconds.
+  await eventually(
+    async () => {
+      const cells = await tryAll(row, async as => {
+        const { status, body } = await request<{ clusters: object }>(
+          as,
+          'GET',
+          `/node-counts?clusters=${name}`,
+        );
+        return status === 200 ? name in body.clusters : status;
+      });
+      expect(cells).toEqual(expectedCells(row, true, false));
+    },
+    { timeoutMs: 30_000 },
+  );
+  expect(readBackendLog()).not.toContain(' edge-cluster.count-nodes ');
+});
+
+it.each(['', '/logs'])(
+  "keeps an editor from another namespace's pod%s",
+  async rest => {
+    expect(
+      await request(
+        CALLERS.editor,
+        'GET',
+        `${here}/pods/kube-system/idle${rest}`,
+      ),
+    ).toMatchObject({
+      status: 403,
+      body: {
+        error: {
+          message: expect.stringContaining('the namespace kube-system'),
+        },
+      },
+    });
+  },
+);
 
 it.each(Object.entries(ACTIONS))('the action %s', async (action, row) => {
   const cells = await tryAll(row, async (as, target) => {

@@ -346,6 +346,10 @@ describe('read', () => {
   it.each<[object, string[]]>([
     [{}, [mine, theirs]],
     [{ sort: '-name' }, [theirs, mine]],
+    [{ sort: '-owner' }, [theirs, mine]],
+    [{ sort: 'expiresAt' }, [mine, theirs]],
+    [{ mine: true }, [mine]],
+    [{ mine: false }, [mine, theirs]],
     [{ owner: 'retail' }, [theirs]],
     [{ system: 'system:default/tills' }, [mine]],
     [{ labelSelector: 'region in (north,east)' }, [mine]],

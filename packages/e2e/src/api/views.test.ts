@@ -1,4 +1,12 @@
-import { podRowSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  clusterSignalChannel,
+  FLEET_SIGNAL_CHANNEL,
+  nodeDetailsSchema,
+  parseQuantity,
+  podDetailsSchema,
+  podRowSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { setTimeout as sleep } from 'node:timers/promises';
 import {
   createReadyCluster,
   eventually,
@@ -11,6 +19,7 @@ import {
   waitForPhase,
   withPodsHeld,
 } from '../harness';
+import { listen } from './listen';
 
 let name: string;
 let namespace: string;
@@ -114,16 +123,20 @@ beforeAll(async () => {
   await eventually(() => kubectl(['get', 'serviceaccount', 'default']));
 });
 
+function create(...objects: object[]) {
+  const items = objects.map(object => ({ apiVersion: 'v1', ...object }));
+  return kubectl(['create', '--filename=-'], {
+    input: { apiVersion: 'v1', kind: 'List', items },
+  });
+}
+
 function createPods(pods: Array<{ metadata: object; spec?: object }>) {
   const items = pods.map(({ metadata, spec }) => ({
-    apiVersion: 'v1',
     kind: 'Pod',
     metadata,
     spec: { schedulerName: 'nobody', containers: [container('a')], ...spec },
   }));
-  return kubectl(['create', '--filename=-'], {
-    input: { apiVersion: 'v1', kind: 'List', items },
-  });
+  return create(...items);
 }
 
 it("gives each pod's ready count, status and restarts as kubectl prints them", async () => {
@@ -171,6 +184,50 @@ it("gives each pod's ready count, status and restarts as kubectl prints them", a
   ).toMatchObject([{ name: 'half-crashing' }]);
 });
 
+it("gives a pod's containers, conditions and own Events", async () => {
+  const pod = { namespace: 'default', name: 'half-crashing' };
+  const { metadata } = await kubectl.json<{ metadata: { uid: string } }>([
+    'get',
+    `pod/${pod.name}`,
+  ]);
+  await create(
+    ...[metadata.uid, 'an-earlier-pod'].map(uid => ({
+      kind: 'Event',
+      metadata: { name: uid },
+      involvedObject: { kind: 'Pod', ...pod, uid },
+      reason: 'BackOff',
+    })),
+  );
+
+  expect(podDetailsSchema.parse(await guest.getPod(name, pod))).toMatchObject({
+    status: 'CrashLoopBackOff',
+    containers: [
+      { name: 'a', state: 'Running', ready: true },
+      { name: 'b', state: 'Waiting', restarts: 4, previous: { exitCode: 1 } },
+    ],
+    events: [{ name: metadata.uid, reason: 'BackOff' }],
+  });
+  expect(await guest.getPod(name, { ...pod, name: 'sidecar' })).toMatchObject({
+    conditions: ready,
+  });
+});
+
+it.each([
+  ['pods/default/none', 404, 'has no pod named "none"'],
+  ['pods/default/No,Name', 400, 'must be a Kubernetes name'],
+  ['nodes/none', 404, 'has no node named "none"'],
+  ['pods/default/pending/logs', 409, 'has not started: its pod is on no node'],
+  ['pods/default/sidecar/logs?previous=true', 409, 'has no previous run'],
+  ['pods/default/sidecar/logs?container=z', 404, 'It has s, a.'],
+])('refuses %s with %d', async (path, status, words) => {
+  expect(
+    await request('guest', 'GET', `/clusters/${name}/${path}`),
+  ).toMatchObject({
+    status,
+    body: { error: { message: expect.stringContaining(words) } },
+  });
+});
+
 it('lists more pods than the tenant gives on one page', async () => {
   await createPods(
     Array.from({ length: 510 }, (_, index) => ({
@@ -206,6 +263,168 @@ it('lists Services with their ports, and no nodes where there are none', async (
     totalItems: 0,
     pageInfo: {},
   });
+});
+
+it("counts a Service's ready endpoints", async () => {
+  await create({
+    apiVersion: 'discovery.k8s.io/v1',
+    kind: 'EndpointSlice',
+    metadata: {
+      name: 'shop-extra',
+      labels: { 'kubernetes.io/service-name': 'shop' },
+    },
+    addressType: 'IPv4',
+    endpoints: [true, false, true].map((isReady, index) => ({
+      addresses: [`10.52.9.${index + 1}`],
+      conditions: { ready: isReady },
+    })),
+  });
+  expect(
+    (await guest.listServices(name, { sort: '-endpoints', limit: 1 })).items,
+  ).toMatchObject([{ name: 'shop', endpoints: { ready: 2, total: 3 } }]);
+});
+
+describe('with a node that has no kubelet and no address', () => {
+  const renewTime = new Date().toISOString().replace('Z', '000Z');
+  const asks = (id: string, cpu: string, extra = {}) =>
+    container(id, {
+      resources: { requests: { cpu, memory: '1Mi' } },
+      ...extra,
+    });
+
+  beforeAll(async () => {
+    await create(
+      {
+        kind: 'Node',
+        metadata: { name: 'till' },
+        spec: { taints: [{ key: 'a', value: 'b', effect: 'NoSchedule' }] },
+        status: {
+          capacity: { cpu: '4', memory: '2Gi', pods: '20' },
+          allocatable: { cpu: '3500m', memory: '1Gi', pods: '20' },
+          conditions: [{ type: 'Ready', status: 'True' }],
+          nodeInfo: { kernelVersion: '6.1' },
+        },
+      },
+      {
+        apiVersion: 'coordination.k8s.io/v1',
+        kind: 'Lease',
+        metadata: { name: 'till', namespace: 'kube-node-lease' },
+        spec: { renewTime },
+      },
+    );
+    const spec = {
+      nodeName: 'till',
+      initContainers: [
+        asks('s', '100m', { restartPolicy: 'Always' }),
+        asks('i', '1'),
+      ],
+      containers: [asks('a', '200m')],
+    };
+    const statuses = {
+      placed: { containerStatuses: [state('a', running, up)] },
+      finished: { phase: 'Succeeded' },
+    };
+    for (const [pod, status] of Object.entries(statuses)) {
+      await createPods([{ metadata: { name: pod, namespace: 'many' }, spec }]);
+      await kubectl([
+        'patch',
+        `pod/${pod}`,
+        '--namespace=many',
+        '--subresource=status',
+        '--type=merge',
+        `--patch=${JSON.stringify({ status })}`,
+      ]);
+    }
+  });
+
+  afterAll(() => kubectl(['delete', 'node/till']));
+
+  it('gives its size, details and last renewal, and counts it', async () => {
+    const row = { cpu: 4, memory: 2 ** 31, maxPods: 20, lastSeenAt: renewTime };
+    expect((await guest.listNodes(name, { sort: 'cpu' })).items).toMatchObject([
+      row,
+    ]);
+    expect(
+      nodeDetailsSchema.parse(await guest.getNode(name, 'till')),
+    ).toMatchObject({
+      ...row,
+      taints: expect.arrayContaining(['a=b:NoSchedule']),
+      system: { kernelVersion: '6.1' },
+    });
+    expect(await guest.countNodes([name, 'none'])).toEqual({
+      clusters: { [name]: { ready: 1, total: 1 } },
+    });
+  });
+
+  it('adds up what its unfinished pods ask for as kubectl does', async () => {
+    // The cluster's own DaemonSets may add pods meanwhile.
+    await eventually(
+      async () => {
+        const described = await kubectl(['describe', 'node/till']);
+        const figure = (pattern: RegExp) =>
+          parseQuantity(String(pattern.exec(described)?.[1]));
+        expect(await guest.getCapacity(name)).toEqual({
+          cpu: {
+            allocatable: 3.5,
+            requested: expect.closeTo(Number(figure(/^ +cpu +(\S+) \(/m))),
+          },
+          memory: {
+            allocatable: 2 ** 30,
+            requested: figure(/^ +memory +(\S+) \(/m),
+          },
+          pods: { allocatable: 20, requested: figure(/\((\d+) in total\)/) },
+        });
+      },
+      { timeoutMs: 30_000 },
+    );
+  });
+
+  it('says that its kubelet cannot be reached for a log', async () => {
+    expect(
+      await request('guest', 'GET', `/clusters/${name}/pods/many/placed/logs`),
+    ).toMatchObject({
+      status: 503,
+      body: {
+        error: { message: expect.stringMatching(/"till".*reach its kubelet/) },
+      },
+    });
+  });
+});
+
+it('totals the fleet', async () => {
+  const { totalClusters, phases, hosts } = await guest.getFleet();
+  expect(totalClusters).toBeGreaterThan(0);
+  expect(Object.values(phases).reduce((sum, count) => sum + count)).toBe(
+    totalClusters,
+  );
+  expect(hosts).toMatchObject([{ available: true, clusters: totalClusters }]);
+});
+
+it('signals a change inside within 2 s, and a change of the cluster, with no data', async () => {
+  const cluster = await listen(clusterSignalChannel(name));
+  const fleet = await listen(FLEET_SIGNAL_CHANNEL);
+  const within = { timeoutMs: 2_000, intervalMs: 20 };
+  try {
+    await guest.listServices(name);
+    // Past the signal with which a watch starts.
+    await sleep(1_500);
+    cluster.heard.length = 0;
+    await kubectl(['delete', 'endpointslice/shop-extra']);
+    await eventually(
+      () => expect(cluster.heard).toContainEqual({ part: 'services' }),
+      within,
+    );
+
+    await guest.updateCluster(name, { description: 'Signalled' });
+    await eventually(() => {
+      expect(cluster.heard).toContainEqual({ part: 'cluster' });
+      expect(fleet.heard).toContainEqual({ part: 'cluster' });
+    }, within);
+  } finally {
+    cluster.close();
+    fleet.close();
+  }
+  await waitForPhase(name, 'Ready');
 });
 
 it('issues a kubeconfig that expires when it says, and that ends with its Secret', async () => {
