@@ -77,12 +77,12 @@ describe.each(slowStoryOn('k3s'))(
       await deployWeb(kubectl, 'hello');
       accountToken = await kubectl(['create', 'token', 'default']);
       joinToken = await admin.createJoinToken(name, {});
-      await eventually(async () =>
-        expect(await accepts(kubectl, joinToken.token)).toBe(true),
-      );
     });
 
     it('are taken on demand, sealed, and audited', async () => {
+      await eventually(async () =>
+        expect(await accepts(kubectl, joinToken.token)).toBe(true),
+      );
       const grant = await admin.createKubeconfig(name, {});
       revoked = kubectlWith(grant.kubeconfig);
 

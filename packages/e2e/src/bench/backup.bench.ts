@@ -1,5 +1,8 @@
 import { readFileSync } from 'node:fs';
-import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  Cluster,
+  Operation,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { backUp, completed } from '../backups/operations';
 import {
   admin,
@@ -15,13 +18,21 @@ import { describeMachine, formatTable } from './report';
 const MIB = 2 ** 20;
 const LIMIT_MS = 20 * 60_000;
 
+interface Measured<Result> {
+  result: Result;
+  seconds: number;
+  riseMib: number;
+}
+
 function residentMib(): number {
   const status = readFileSync(`/proc/${backendPid()}/status`, 'utf8');
   return Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]) / 1024;
 }
 
 /** How long `work` takes, and how far the backend's memory rises meanwhile. */
-async function measured<Result>(work: () => Promise<Result>) {
+async function measured<Result>(
+  work: () => Promise<Result>,
+): Promise<Measured<Result>> {
   const [startedAt, before] = [performance.now(), residentMib()];
   let peak = before;
   const sampler = setInterval(() => (peak = Math.max(peak, residentMib())), 20);
@@ -56,7 +67,9 @@ describe('a backup, a restore and a move', () => {
 
       const taken = await measured(() => backUp(name));
       const { id, sizeBytes = 0 } = taken.result;
-      const operate = (begin: () => Promise<Cluster>) =>
+      const operate = (
+        begin: () => Promise<Cluster>,
+      ): Promise<Measured<Operation | undefined>> =>
         measured(async () => (await completed(await begin())).status.operation);
       const restored = await operate(() =>
         admin.restoreCluster(name, { backupId: id }),

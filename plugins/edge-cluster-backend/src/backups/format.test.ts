@@ -48,7 +48,9 @@ const CONTENTS: Contents = {
     exposure: { type: 'LoadBalancer', hostname: 'store-042.example.com' },
     addons: [{ name: 'ingress', values: { replicas: 2 } }],
     network: { podCidr: '10.42.0.0/16', serviceCidr: '10.43.0.0/16' },
-    access: [{ subject: 'group:default/ops', role: 'edit', namespaces: ['tills'] }],
+    access: [
+      { subject: 'group:default/ops', role: 'edit', namespaces: ['tills'] },
+    ],
     sleeping: false,
     expiresAt: '2028-01-01T00:00:00Z',
     backup: { schedule: '0 3 * * *', keep: 3, beforeUpgrade: true },
@@ -87,10 +89,10 @@ async function open({ manifest, frames }: Stored, keys = [KEY], id = ID) {
 const refusalOf = (...args: Parameters<typeof open>) =>
   open(...args).then(
     () => 'nothing',
-    error => {
-      expect(error).toBeInstanceOf(UnusableBackupError);
-      return error.message;
-    },
+    error =>
+      error instanceof UnusableBackupError
+        ? error.message
+        : Promise.reject(error),
   );
 
 function flipped(bytes: Buffer, at: number, mask = 1): Buffer {

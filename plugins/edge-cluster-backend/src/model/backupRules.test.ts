@@ -62,7 +62,7 @@ describe('nextRun', () => {
     ['@daily', 'it has 1'],
     ['60 * * * *', 'out of range'],
     ['*/0 * * * *', 'step of zero'],
-    ['a b c d e', 'cannot be parsed'],
+    ['a b c d e', 'Unknown alias: a'],
     ['0 0 31 2 *', 'it never comes'],
   ])('refuses "%s": %s', (schedule, cause) => {
     expect(() => nextRun(schedule, new Date())).toThrow(
@@ -146,7 +146,10 @@ describe('heldVersion', () => {
 
   it.each<[string, ClusterParts]>([
     ['by default', {}],
-    ['whose version is no longer in the spec', { spec: { version: undefined } }],
+    [
+      'whose version is no longer in the spec',
+      { spec: { version: undefined } },
+    ],
     ['despite the backup for an earlier one', covering(from)],
   ])('holds an upgrade %s', (_, parts) => {
     expect(heldVersion(upgrading(parts), withStore)).toBe(from);

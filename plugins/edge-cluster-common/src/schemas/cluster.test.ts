@@ -160,14 +160,6 @@ describe('a cluster request', () => {
     expect(() => parse(fields)).toThrow(refusal(field, 'not a known field'));
   });
 
-  it.each<[string, object]>([
-    ['backup', { backup: { keep: 7 } }],
-
-    ['fromBackup', { fromBackup: { id: 'a' } }],
-  ])('is refused for the reserved field %s', (field, fields) => {
-    expect(() => parse(fields)).toThrow(refusal(field, 'not supported'));
-  });
-
   it.each<[string, string, object[]]>([
     ['access.0.namespaces', 'is required', [{ role: 'edit' }]],
     [

@@ -85,7 +85,7 @@ export function dueBackup(
       ...run,
       reason: 'Upgrade',
       generation: metadata.generation,
-      upgradeTo: spec.version,
+      upgradeTo: spec.version ?? status.acceptedSpec?.version,
     };
   }
   const dueAt = Date.parse(nextScheduled(cluster, now, false) ?? '');

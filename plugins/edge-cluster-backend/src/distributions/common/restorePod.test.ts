@@ -102,9 +102,9 @@ describe('restorePod', () => {
   it("has no key or credential but the datastore's own files", () => {
     const { pod, containers } = render();
     expect(pod.automountServiceAccountToken).toBe(false);
-    expect(pod.volumes?.flatMap(({ secret }) => secret?.secretName ?? [])).toEqual(
-      ['datastore'],
-    );
+    expect(
+      pod.volumes?.flatMap(({ secret }) => secret?.secretName ?? []),
+    ).toEqual(['datastore']);
     expect(containers.flatMap(({ envFrom }) => envFrom ?? [])).toEqual([]);
     expect(containers.flatMap(({ env }) => env ?? [])).toEqual([
       { name: 'POD_NAME', value: 'datastore-0' },
