@@ -212,6 +212,9 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
       delete: false,
       join: false,
       deploy: true,
+      backup: false,
+      restore: false,
+      move: false,
       namespaces: ['shop'],
       kubeconfigs: [
         { role: 'edit', namespaces: ['shop'] },
