@@ -194,6 +194,9 @@ it("leaves a locked cluster's owner only the roles that the policy allows, in de
     delete: false,
     join: false,
     deploy: true,
+    backup: true,
+    restore: false,
+    move: false,
     kubeconfigs: [{ role: 'edit' }, { role: 'view' }],
     oidc: false,
   });
