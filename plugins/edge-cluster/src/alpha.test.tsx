@@ -16,6 +16,7 @@ const VIEWS = [
   ['entity-content:edge-cluster/pods', 'web-1'],
   ['entity-content:edge-cluster/services', 'checkout'],
   ['entity-content:edge-cluster/kubeconfig', 'Download'],
+  ['entity-content:edge-cluster/backups', 'Take backup'],
 ] as const;
 
 describe('the new frontend system', () => {
@@ -37,7 +38,7 @@ describe('the new frontend system', () => {
     expect(await screen.findByText(text)).toBeVisible();
   });
 
-  it.each(['nodes', 'pods', 'services', 'kubeconfig'] as const)(
+  it.each(['nodes', 'pods', 'services', 'kubeconfig', 'backups'] as const)(
     'makes %s a tab of its own, on annotated entities only',
     name => {
       const tab = createExtensionTester(

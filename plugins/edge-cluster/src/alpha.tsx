@@ -1,5 +1,5 @@
 /**
- * The entity card and tabs of Edge Cluster, for the new frontend system.
+ * The pages and form fields of Edge Cluster, for the new frontend system.
  *
  * @packageDocumentation
  */
@@ -7,13 +7,21 @@
 import {
   ApiBlueprint,
   createFrontendPlugin,
+  PageBlueprint,
 } from '@backstage/frontend-plugin-api';
 import {
   EntityCardBlueprint,
   EntityContentBlueprint,
 } from '@backstage/plugin-catalog-react/alpha';
+import {
+  createFormField,
+  FormFieldBlueprint,
+} from '@backstage/plugin-scaffolder-react/alpha';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import HubIcon from '@material-ui/icons/DeviceHub';
 import { edgeClusterApiFactory } from './api/edgeClusterApiRef';
+import { edgeClusterFields } from './components/fields';
+import { fleetRouteRef, templateRouteRef } from './routes';
 import { isEdgeClusterAvailable } from './utils/annotation';
 
 const api = ApiBlueprint.make({
@@ -77,10 +85,41 @@ const kubeconfigContent = EntityContentBlueprint.make({
   },
 });
 
+const backupsContent = EntityContentBlueprint.make({
+  name: 'backups',
+  params: {
+    path: '/backups',
+    title: 'Backups',
+    filter: isEdgeClusterAvailable,
+    loader: () =>
+      import('./components/BackupsContent').then(m => <m.BackupsContent />),
+  },
+});
+
+const fleetPage = PageBlueprint.make({
+  params: {
+    path: '/edge-clusters',
+    title: 'Edge clusters',
+    icon: <HubIcon fontSize="inherit" />,
+    routeRef: fleetRouteRef,
+    loader: () =>
+      import('./components/FleetPage').then(m => <m.FleetContent />),
+  },
+});
+
+const formFields = edgeClusterFields.map(field =>
+  FormFieldBlueprint.make({
+    name: field.name.replace('EdgeCluster', '').toLowerCase(),
+    params: { field: async () => createFormField(field) },
+  }),
+);
+
 /** The plugin for the new frontend system. @alpha */
 export default createFrontendPlugin({
   pluginId: EDGE_CLUSTER_PLUGIN_ID,
   info: { packageJson: () => import('../package.json') },
+  routes: { root: fleetRouteRef },
+  externalRoutes: { template: templateRouteRef },
   extensions: [
     api,
     overviewCard,
@@ -88,6 +127,9 @@ export default createFrontendPlugin({
     podsContent,
     servicesContent,
     kubeconfigContent,
+    backupsContent,
+    fleetPage,
+    ...formFields,
   ],
 });
 

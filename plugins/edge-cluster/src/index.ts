@@ -1,5 +1,5 @@
 /**
- * The entity card and tabs of Edge Cluster, for the legacy frontend system.
+ * The pages and form fields of Edge Cluster, for the legacy frontend system.
  * The new frontend system uses `./alpha`.
  *
  * @packageDocumentation
@@ -7,7 +7,10 @@
 
 export { edgeClusterApiRef } from './api/edgeClusterApiRef';
 export {
+  edgeClusterFieldExtensions,
+  EdgeClusterFleetPage,
   edgeClusterPlugin,
+  EntityEdgeClusterBackupsContent,
   EntityEdgeClusterKubeconfigContent,
   EntityEdgeClusterNodesContent,
   EntityEdgeClusterOverviewCard,

@@ -1,11 +1,16 @@
 import type { Entity } from '@backstage/catalog-model';
 import { discoveryApiRef, fetchApiRef } from '@backstage/core-plugin-api';
 import { EntityProvider } from '@backstage/plugin-catalog-react';
+import {
+  ScaffolderFieldExtensions,
+  useCustomFieldExtensions,
+} from '@backstage/plugin-scaffolder-react';
 import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
-import { screen } from '@testing-library/react';
+import { renderHook, screen } from '@testing-library/react';
 import * as plugin from '.';
 import { FakeBackend } from './__testUtils__/FakeBackend';
 import { entity, plainEntity } from './__testUtils__/fixtures';
+import { edgeClusterFields } from './components/fields';
 
 async function render(View: () => JSX.Element, shown: Entity) {
   const [factory] = plugin.edgeClusterPlugin.getApis();
@@ -34,9 +39,23 @@ describe('the legacy frontend system', () => {
     ['EntityEdgeClusterPodsContent', 'web-1'],
     ['EntityEdgeClusterServicesContent', 'checkout'],
     ['EntityEdgeClusterKubeconfigContent', 'Download'],
+    ['EntityEdgeClusterBackupsContent', 'Take backup'],
   ] as const)('renders %s', async (name, text) => {
     await render(plugin[name], entity);
     expect(await screen.findByText(text)).toBeVisible();
+  });
+
+  it('gives the scaffolder its form fields', () => {
+    const { result } = renderHook(() =>
+      useCustomFieldExtensions(
+        <ScaffolderFieldExtensions>
+          {plugin.edgeClusterFieldExtensions}
+        </ScaffolderFieldExtensions>,
+      ),
+    );
+    expect(result.current.map(({ name }) => name)).toEqual(
+      edgeClusterFields.map(({ name }) => name),
+    );
   });
 
   it('names the annotation where it is missing', async () => {

@@ -1,14 +1,21 @@
 import {
   createComponentExtension,
   createPlugin,
+  createRoutableExtension,
 } from '@backstage/core-plugin-api';
+import { createScaffolderFieldExtension } from '@backstage/plugin-scaffolder-react';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { createElement, Fragment } from 'react';
 import { edgeClusterApiFactory } from './api/edgeClusterApiRef';
+import { edgeClusterFields } from './components/fields';
+import { fleetRouteRef, templateRouteRef } from './routes';
 
 /** The plugin for the legacy frontend system. @public */
 export const edgeClusterPlugin = createPlugin({
   id: EDGE_CLUSTER_PLUGIN_ID,
   apis: [edgeClusterApiFactory],
+  routes: { root: fleetRouteRef },
+  externalRoutes: { template: templateRouteRef },
 });
 
 function provide(
@@ -48,4 +55,34 @@ export const EntityEdgeClusterServicesContent = provide(
 export const EntityEdgeClusterKubeconfigContent = provide(
   'EntityEdgeClusterKubeconfigContent',
   () => import('./components/KubeconfigContent').then(m => m.KubeconfigContent),
+);
+
+/** A tab with the backups of the entity's cluster. @public */
+export const EntityEdgeClusterBackupsContent = provide(
+  'EntityEdgeClusterBackupsContent',
+  () => import('./components/BackupsContent').then(m => m.BackupsContent),
+);
+
+/** The page that lists every cluster. @public */
+export const EdgeClusterFleetPage = edgeClusterPlugin.provide(
+  createRoutableExtension({
+    name: 'EdgeClusterFleetPage',
+    mountPoint: fleetRouteRef,
+    component: () => import('./components/FleetPage').then(m => m.FleetPage),
+  }),
+);
+
+/**
+ * The form fields, to put inside `ScaffolderFieldExtensions`.
+ * It is an element, since the scaffolder does not look inside a component.
+ * @public
+ */
+export const edgeClusterFieldExtensions: JSX.Element = createElement(
+  Fragment,
+  null,
+  ...edgeClusterFields.map(field =>
+    createElement(
+      edgeClusterPlugin.provide(createScaffolderFieldExtension(field)),
+    ),
+  ),
 );

@@ -6,9 +6,11 @@ import {
   type Page,
 } from 'playwright-core';
 import { env, eventually } from '../harness';
+import { seriousFindings } from './accessibility';
 
 export type Theme = 'light' | 'dark';
 
+const VIEWPORT = { width: 1280, height: 900 };
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
 function isOutside(url: URL): boolean {
@@ -36,19 +38,20 @@ function launch(): Promise<Browser> {
 /** Backstage in a browser of its own, as the guest sees it. */
 export class Portal {
   readonly page: Page;
-  /** Uncaught errors, and requests that would have left this machine. */
+  /** Uncaught errors, findings of axe, and requests that would have left this machine. */
   readonly faults: string[] = [];
   readonly #browser: Browser;
+  readonly #theme: Theme;
 
   static async launch(colorScheme: Theme): Promise<Portal> {
     const browser = await launch();
     const page = await browser.newPage({
       baseURL: env.appUrl,
-      viewport: { width: 1440, height: 900 },
+      viewport: VIEWPORT,
       locale: 'en-US',
       colorScheme,
     });
-    const portal = new Portal(browser, page);
+    const portal = new Portal(browser, page, colorScheme);
     await page.context().route(isOutside, route => {
       portal.faults.push(`Outside request: ${route.request().url()}`);
       return route.abort();
@@ -56,8 +59,9 @@ export class Portal {
     return portal;
   }
 
-  private constructor(browser: Browser, page: Page) {
+  private constructor(browser: Browser, page: Page, theme: Theme) {
     this.#browser = browser;
+    this.#theme = theme;
     this.page = page;
     page.setDefaultTimeout(60_000);
     page.on('pageerror', error => this.faults.push(`Page error: ${error}`));
@@ -133,14 +137,34 @@ export class Portal {
     });
   }
 
-  /** Saves the page, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
+  /** Saves the page in both themes and at two widths, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
   async screenshot(name: string): Promise<void> {
+    const { page } = this;
     const dir = process.env.EDGE_CLUSTER_SCREENSHOTS;
-    if (dir) {
-      const theme = await this.page.getAttribute('body', 'data-theme-mode');
-      const path = join(dir, `${name}-${theme}.png`);
-      await this.page.screenshot({ path, animations: 'disabled' });
+    if (!dir) {
+      return;
     }
+    const themes: Theme[] =
+      this.#theme === 'dark' ? ['light', 'dark'] : ['dark', 'light'];
+    for (const colorScheme of themes) {
+      await page.emulateMedia({ colorScheme });
+      await page
+        .locator(`body[data-theme-mode=${colorScheme}]`)
+        .waitFor({ state: 'attached' });
+      for (const width of [768, VIEWPORT.width]) {
+        await page.setViewportSize({ ...VIEWPORT, width });
+        const path = join(dir, `${name}-${colorScheme}-${width}.png`);
+        await page.screenshot({ path, animations: 'disabled' });
+      }
+    }
+  }
+
+  /** As `screenshot`, and any serious finding of axe is a fault. */
+  async inspect(name: string): Promise<void> {
+    this.faults.push(
+      ...(await seriousFindings(this.page)).map(each => `On ${name}: ${each}`),
+    );
+    await this.screenshot(name);
   }
 
   close(): Promise<void> {

@@ -35,3 +35,26 @@ export async function downloadKubeconfig(
   expect(file.suggestedFilename()).toBe(`${name}.kubeconfig`);
   return kubectlWith(readFileSync(await file.path(), 'utf8'));
 }
+
+export async function fillCreateForm(
+  portal: Portal,
+  name: string,
+  distribution: string,
+): Promise<void> {
+  const { page } = portal;
+  await page.getByRole('textbox', { name: 'Name' }).fill(name);
+  await page.getByRole('textbox', { name: 'Owner' }).click();
+  await page.getByRole('option', { name: 'guests' }).click();
+  if (distribution !== 'k3s') {
+    await page.getByRole('button', { name: 'k3s' }).click();
+    await page.getByRole('option', { name: distribution }).click();
+  }
+  await portal.screenshot('create-form');
+  await portal.button('Next').click();
+  await portal.button('Review').waitFor();
+  await portal.screenshot('create-options');
+  await portal.button('Review').click();
+  await portal.button('Create').waitFor();
+  await portal.screenshot('create-review');
+  await portal.button('Create').click();
+}

@@ -11,30 +11,10 @@ import {
   uniqueName,
   volumesOf,
 } from '../harness';
-import { downloadKubeconfig } from './clusterPage';
+import { downloadKubeconfig, fillCreateForm } from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 import { deployWeb, fetchWebFromInside } from '../harness/workload';
-
-async function create(portal: Portal, name: string, distribution: string) {
-  const { page } = portal;
-  await portal.openTemplate('Edge cluster');
-  await page.getByRole('textbox', { name: 'Name' }).fill(name);
-  await page.getByRole('textbox', { name: 'Owner' }).click();
-  await page.getByRole('option', { name: 'guests' }).click();
-  if (distribution !== 'k3s') {
-    await page.getByRole('button', { name: 'k3s' }).click();
-    await page.getByRole('option', { name: distribution }).click();
-  }
-  await portal.screenshot('create-form');
-  await portal.button('Next').click();
-  await portal.button('Review').waitFor();
-  await portal.screenshot('create-options');
-  await portal.button('Review').click();
-  await portal.button('Create').waitFor();
-  await portal.screenshot('create-review');
-  await portal.button('Create').click();
-}
 
 async function expectRow(portal: Portal, tab: string, row: object) {
   await portal.openTab(tab);
@@ -67,7 +47,8 @@ it.each([
       const { page } = portal;
       const name = uniqueName('store');
 
-      await create(portal, name, distribution);
+      await portal.openTemplate('Edge cluster');
+      await fillCreateForm(portal, name, distribution);
       const link = page.getByRole('button', { name: 'Open the cluster' });
       await link.waitFor({ timeout: CLUSTER_TIMEOUT_MS });
       await portal.screenshot('create-task');

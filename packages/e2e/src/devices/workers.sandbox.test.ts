@@ -1,3 +1,4 @@
+import { text } from 'node:stream/consumers';
 import {
   createReadyCluster,
   startDeleting,
@@ -31,6 +32,12 @@ describe.each(['k3s', 'kubernetes'] as const)(
       ]);
 
       expect(page).toBe('hello from web');
+    });
+
+    it("serves a pod's log from its kubelet", async () => {
+      const log = guest.readLog(name, { namespace: 'default', name: 'client' });
+
+      expect(await text(log)).toContain('hello from web');
     });
 
     it("neither lists nor revokes the workers' token", async () => {

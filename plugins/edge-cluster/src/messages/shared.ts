@@ -1,7 +1,7 @@
 export const sharedMessages = {
   states: {
     loading: 'Loading',
-    stale: 'Could not refresh. This is how it was at {{time}}.',
+    stale: 'Could not refresh. This is how it was {{age}} ago, at {{time}}.',
     notReady: 'Cluster phase: {{phase}}.',
     provisioning: {
       title: 'The cluster is still provisioning',

@@ -2,6 +2,7 @@ import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { DateTime } from 'luxon';
 import type { Polled } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
+import { formatAge } from '../../utils/formatAge';
 import { Notice } from '../common/Notice';
 
 /** Says so when what is on screen outlived a failed refresh. */
@@ -19,7 +20,7 @@ export function StaleNotice(props: {
   return (
     <Notice
       tone="warning"
-      text={t('states.stale', { time })}
+      text={t('states.stale', { time, age: formatAge(Date.now() - loadedAt) })}
       detail={failure.message}
     />
   );
