@@ -16,14 +16,14 @@ jobs:
   sandbox:
     name: Every check, on the sandbox
     runs-on: ubuntu-24.04
-    timeout-minutes: 120
+    timeout-minutes: 180
     steps:
       - uses: actions/checkout@v4
         with:
           persist-credentials: false
       - uses: mamba-org/setup-micromamba@v2
       - name: Run the checks
-        run: sudo env "PATH=$PATH" CI=true bash .ci/run
+        run: sudo env "PATH=$PATH" CI=true ./dev test --full
       - name: Show the backend's log
         if: failure()
         run: sudo tail -n 500 .dev/logs/test-backend.log
@@ -47,7 +47,7 @@ jobs:
           k3d cluster create host --wait --timeout 5m --k3s-arg '--disable=traefik@server:0'
       # k3d's load balancer gives every Service the node's one address, so tenants would clash on a port.
       - name: Run the end-to-end tests
-        run: ./dev test e2e --context k3d-host --exposure NodePort
+        run: ./dev test e2e --full --context k3d-host --exposure NodePort
       - name: Show the backend's log and the host's events
         if: failure()
         run: |

@@ -1,5 +1,10 @@
 const context = process.env.EDGE_CLUSTER_CONTEXT;
 
+const isFullRun = Boolean(process.env.EDGE_CLUSTER_FULL);
+
+if (!isFullRun) {
+  process.stderr.write('Without --full, the *.full.* files are left out.\n');
+}
 if (context) {
   process.stderr.write(
     `The host is context ${context}, so the *.sandbox.test.ts files are left out.\n`,
@@ -9,7 +14,10 @@ if (context) {
 module.exports = {
   roots: ['<rootDir>/src'],
   testEnvironment: 'node',
-  testPathIgnorePatterns: context ? ['\\.sandbox\\.test\\.ts$'] : [],
+  testPathIgnorePatterns: [
+    ...(context ? ['\\.sandbox\\.test\\.ts$'] : []),
+    ...(isFullRun ? [] : ['\\.full\\.[^/]*test\\.ts$']),
+  ],
   globalSetup: '<rootDir>/src/harness/globalSetup.ts',
   globalTeardown: '<rootDir>/src/harness/globalTeardown.ts',
   setupFilesAfterEnv: ['<rootDir>/src/harness/setup.ts'],

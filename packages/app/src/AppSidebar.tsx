@@ -27,7 +27,10 @@ export function AppSidebar({
       <SidebarDivider />
       <SidebarGroup label="Menu" icon={<MenuIcon />}>
         {items.rest({ sortBy: 'title' })}
-        <NotificationsSidebarItem titleCounterEnabled={false} />
+        <NotificationsSidebarItem
+          titleCounterEnabled={false}
+          snackbarEnabled={false}
+        />
       </SidebarGroup>
       <SidebarSpace />
       <SidebarDivider />

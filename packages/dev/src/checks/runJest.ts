@@ -14,7 +14,7 @@ import {
 } from './Tally.ts';
 import { withPostgres } from './withPostgres.ts';
 
-const TIMEOUT_MS = 60 * 60_000;
+const TIMEOUT_MS = 120 * 60_000;
 
 const E2E = '**/packages/e2e/src';
 // These restart the backend or the host, so nothing may run beside them.

@@ -20,7 +20,7 @@ export const usage = `Usage: ./dev COMMAND
     --reimage             Empty its disk first
     --off                 Switch it off and discard it
   test [PART...]        Run every check, or some of: format lint types lockfile workflows unit e2e browser
-    --full                Run the slow stories on both distributions, and crash a move at every stage
+    --full                Add the slowest stories, and run the slow ones on both distributions
     --context, --exposure As for start
     -- ARG...             Pass the rest to jest
   bench                 Run the benchmarks. Takes the options of test

@@ -125,7 +125,7 @@ beforeAll(async () => {
 
 function create(...objects: object[]) {
   const items = objects.map(object => ({ apiVersion: 'v1', ...object }));
-  return kubectl(['create', '--filename=-'], {
+  return kubectl(['create', '--validate=false', '--filename=-'], {
     input: { apiVersion: 'v1', kind: 'List', items },
   });
 }

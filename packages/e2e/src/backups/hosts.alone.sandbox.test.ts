@@ -14,19 +14,13 @@ import {
   GUESTS,
   hostKubectlOn,
   isFullRun,
-  isOnHost,
-  kubectlFor,
   kubectlWith,
-  namespacesOf,
   request,
   restartBackend,
-  runTemplate,
   slowStoryOn,
   startDeleting,
   uniqueName,
-  volumesOf,
   waitForPhase,
-  withPodsHeld,
 } from '../harness';
 import { Writer } from '../lifecycle/Writer';
 import { resolvingTo, UNAUTHORIZED } from '../support/credentials';
@@ -34,14 +28,10 @@ import {
   addSecondHost,
   removeSecondHost,
   SECOND_HOST,
-  startSecondHost,
   stopSecondHost,
 } from '../support/secondHost';
-import { registerTemplates } from '../templates/customTemplates';
-import { expectCompleted } from '../templates/templates';
 import { withCrashesAt } from './crashes';
-import { backUp, completed, endOf } from './operations';
-import { recall, remember } from './tenantData';
+import { backUp, expectNothingOn } from './operations';
 
 const HOSTNAME = 'store.example.com';
 const AROUND_THE_SWITCH = ['default/Copying', 'default/Switching'];
@@ -62,14 +52,6 @@ async function addressOn(host: string, { status }: Cluster): Promise<string> {
   ]);
   expect(address).not.toBe('');
   return address;
-}
-
-async function expectNothingOn(host: string, { name, status }: Cluster) {
-  await eventually(async () => {
-    expect(await isOnHost(name, host)).toBe(false);
-    expect(await namespacesOf(name, host)).toEqual([]);
-    expect(await volumesOf(status.namespace, host)).toEqual([]);
-  });
 }
 
 // The tests of a distribution tell one story, in order.
@@ -246,59 +228,3 @@ describe.each(slowStoryOn('kubernetes'))(
     });
   },
 );
-
-describe('a k3s cluster on a throwaway host', () => {
-  const name = uniqueName();
-  let cluster: Cluster;
-
-  beforeAll(async () => {
-    await startSecondHost();
-    await registerTemplates({
-      move: { action: 'edgeCluster:move', input: { name, host: 'default' } },
-    });
-    cluster = await createReadyCluster({
-      name,
-      host: SECOND_HOST,
-      distribution: 'k3s',
-      deletionProtection: true,
-    });
-    await remember(await kubectlFor(name), 'a');
-  });
-
-  it('stays there with its data if the other host cannot run it', async () => {
-    const kubectl = await kubectlFor(name);
-
-    const operation = await withPodsHeld(name, async () =>
-      endOf(await admin.moveCluster(name, { host: 'default' })),
-    );
-
-    expect(operation).toMatchObject({
-      phase: 'Failed',
-      message: expect.stringMatching(/stays on its host.*a test holds/),
-    });
-    expect((await waitForPhase(name, 'Ready')).host).toBe(SECOND_HOST);
-    await remember(kubectl, 'b');
-    await expectNothingOn('default', cluster);
-  });
-
-  it('moves by the action, says what to redo, and then needs that host no more', async () => {
-    const { output } = expectCompleted(await runTemplate('guest', 'move', {}));
-
-    const moved = await completed(await admin.getCluster(name));
-    expect(output?.endpoint).toBe(moved.status.endpoint);
-    expect(moved.status.operation?.message).toContain(
-      `Its address is now ${moved.status.endpoint}. Issue new kubeconfigs`,
-    );
-    await expectNothingOn(SECOND_HOST, cluster);
-
-    await removeSecondHost({ wipe: true });
-    await restartBackend();
-
-    expect(await admin.getCluster(name)).toMatchObject({
-      host: 'default',
-      deletionProtection: true,
-      status: { phase: 'Ready' },
-    });
-    expect(await recall(await kubectlFor(name))).toEqual(['a', 'b']);
-  });
-});

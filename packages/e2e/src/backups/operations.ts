@@ -7,6 +7,9 @@ import {
   admin,
   CLUSTER_TIMEOUT_MS,
   eventually,
+  isOnHost,
+  namespacesOf,
+  volumesOf,
   waitForPhase,
 } from '../harness';
 
@@ -44,4 +47,15 @@ export async function completed(started: Cluster): Promise<Cluster> {
   const { phase, message } = await endOf(started);
   expect(`${phase}: ${message}`).toMatch(/^Completed/);
   return waitForPhase(started.name, 'Ready');
+}
+
+export async function expectNothingOn(
+  host: string,
+  { name, status }: Cluster,
+): Promise<void> {
+  await eventually(async () => {
+    expect(await isOnHost(name, host)).toBe(false);
+    expect(await namespacesOf(name, host)).toEqual([]);
+    expect(await volumesOf(status.namespace, host)).toEqual([]);
+  });
 }

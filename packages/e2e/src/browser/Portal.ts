@@ -41,7 +41,6 @@ export class Portal {
   /** Uncaught errors, findings of axe, and requests that would have left this machine. */
   readonly faults: string[] = [];
   readonly #browser: Browser;
-  readonly #theme: Theme;
 
   static async launch(colorScheme: Theme): Promise<Portal> {
     const browser = await launch();
@@ -51,7 +50,7 @@ export class Portal {
       locale: 'en-US',
       colorScheme,
     });
-    const portal = new Portal(browser, page, colorScheme);
+    const portal = new Portal(browser, page);
     await page.context().route(isOutside, route => {
       portal.faults.push(`Outside request: ${route.request().url()}`);
       return route.abort();
@@ -59,9 +58,8 @@ export class Portal {
     return portal;
   }
 
-  private constructor(browser: Browser, page: Page, theme: Theme) {
+  private constructor(browser: Browser, page: Page) {
     this.#browser = browser;
-    this.#theme = theme;
     this.page = page;
     page.setDefaultTimeout(60_000);
     page.on('pageerror', error => this.faults.push(`Page error: ${error}`));
@@ -137,25 +135,18 @@ export class Portal {
     });
   }
 
-  /** Saves the page in both themes and at two widths, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
+  /** Saves the page at two widths, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
   async screenshot(name: string): Promise<void> {
     const { page } = this;
     const dir = process.env.EDGE_CLUSTER_SCREENSHOTS;
     if (!dir) {
       return;
     }
-    const themes: Theme[] =
-      this.#theme === 'dark' ? ['light', 'dark'] : ['dark', 'light'];
-    for (const colorScheme of themes) {
-      await page.emulateMedia({ colorScheme });
-      await page
-        .locator(`body[data-theme-mode=${colorScheme}]`)
-        .waitFor({ state: 'attached' });
-      for (const width of [768, VIEWPORT.width]) {
-        await page.setViewportSize({ ...VIEWPORT, width });
-        const path = join(dir, `${name}-${colorScheme}-${width}.png`);
-        await page.screenshot({ path, animations: 'disabled' });
-      }
+    const theme = await page.getAttribute('body', 'data-theme-mode');
+    for (const width of [768, VIEWPORT.width]) {
+      await page.setViewportSize({ ...VIEWPORT, width });
+      const path = join(dir, `${name}-${theme}-${width}.png`);
+      await page.screenshot({ path, animations: 'disabled' });
     }
   }
 

@@ -2,9 +2,11 @@ import { source, type AxeResults } from 'axe-core';
 import type { Page } from 'playwright-core';
 
 // A dialog that fades in has too little contrast.
-const ANIMATIONS_ENDED = `Promise.allSettled(document.getAnimations()
-  .filter(each => each.effect.getTiming().iterations !== Infinity)
-  .map(each => each.finished)).then(() => true)`;
+const ANIMATIONS_ENDED = `Promise.race([
+  new Promise(done => setTimeout(done, 2000)),
+  Promise.allSettled(document.getAnimations()
+  .filter(each => each instanceof CSSTransition)
+  .map(each => each.finished))]).then(() => true)`;
 
 /** What axe finds in the open dialog, or else in the page without its sidebar. */
 export async function seriousFindings(page: Page): Promise<string[]> {

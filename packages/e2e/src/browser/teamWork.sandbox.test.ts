@@ -12,6 +12,7 @@ import {
   waitUntilGone,
   workloadImage,
 } from '../harness';
+import { seriousFindings } from './accessibility';
 import { expectState, fillCreateForm } from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
@@ -65,7 +66,7 @@ async function createFromFleet(
   await openFleet(portal);
   await portal.button('Create cluster').first().click();
   await fillCreateForm(portal, name, distribution);
-  await page.getByText('Beginning step').first().waitFor();
+  await page.waitForURL('/create/tasks/*');
 
   await openFleet(portal);
   await page.getByLabel('Search').first().fill(name);
@@ -201,5 +202,13 @@ it.each(slowStoryOn('k3s'))(
       expect((await findCluster(name))?.workers).toEqual({ count: 0 });
       await control(portal, 'Delete', { 'Cluster name': name });
       await waitUntilGone(name);
+
+      // So that a silent axe cannot pass for a clean page.
+      await page.evaluate(
+        'document.body.append(document.createElement("button")); true',
+      );
+      expect(await seriousFindings(page)).toContainEqual(
+        expect.stringContaining('button-name'),
+      );
     }),
 );
