@@ -99,11 +99,14 @@ async function findCrashingPod(portal: Portal, name: string) {
     .waitFor();
   await page.getByRole('log').getByText(LAST_WORDS).waitFor();
   await portal.inspect('pod');
-  const [file] = await Promise.all([
-    page.waitForEvent('download'),
-    portal.button('Download').click(),
-  ]);
-  expect(readFileSync(await file.path(), 'utf8')).toBe(`${LAST_WORDS}\n`);
+  // A run that has just begun has written nothing.
+  await eventually(async () => {
+    const [file] = await Promise.all([
+      page.waitForEvent('download', { timeout: 15_000 }),
+      portal.button('Download').click(),
+    ]);
+    expect(readFileSync(await file.path(), 'utf8')).toBe(`${LAST_WORDS}\n`);
+  });
   await page.keyboard.press('Escape');
   await page.getByRole('dialog').waitFor({ state: 'detached' });
   await portal.inspect('pods');

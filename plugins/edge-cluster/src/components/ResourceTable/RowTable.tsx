@@ -16,6 +16,7 @@ const useStyles = makeStyles(theme => ({
       padding: theme.spacing(1.5),
       borderBottom: `1px solid ${theme.palette.divider}`,
       whiteSpace: 'nowrap',
+      wordBreak: 'normal',
     },
     '& th': { color: theme.palette.text.primary, fontWeight: 'bold' },
     '& td:first-child': { fontWeight: 'bold' },

@@ -3,7 +3,12 @@ import { makeStyles } from '@material-ui/core/styles';
 import { useToneStyles, type Tone } from './tones';
 
 const useStyles = makeStyles(theme => ({
-  root: { display: 'inline-flex', alignItems: 'center', gap: theme.spacing(1) },
+  root: {
+    display: 'inline-flex',
+    alignItems: 'center',
+    gap: theme.spacing(1),
+    overflowWrap: 'normal',
+  },
   dot: {
     flex: 'none',
     width: 8,

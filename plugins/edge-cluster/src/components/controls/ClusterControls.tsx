@@ -25,8 +25,9 @@ const useStyles = makeStyles(theme => ({
   root: {
     display: 'flex',
     flexWrap: 'wrap',
-    gap: theme.spacing(1),
+    gap: theme.spacing(0.75),
     marginBottom: theme.spacing(2.5),
+    '& > button': { minWidth: 0 },
   },
 }));
 
