@@ -34,7 +34,7 @@ import {
   UNAUTHORIZED,
 } from '../support/credentials';
 import { backUp, completed } from './operations';
-import { filesOf, flipLastByte, keysOf, withDamaged } from './storedFiles';
+import { filesOf, flipLastByte, keysOf, put, withDamaged } from './storedFiles';
 import { recall, remember } from './tenantData';
 
 const NODE_UIDS = [
@@ -42,6 +42,8 @@ const NODE_UIDS = [
   'nodes',
   '--output=jsonpath={.items[*].metadata.uid}',
 ];
+
+const OIDC_BINDING = 'edge-cluster:oidc-view-former';
 
 // The tests of a distribution tell one story, in order.
 describe.each(slowStoryOn('k3s'))(
@@ -75,6 +77,15 @@ describe.each(slowStoryOn('k3s'))(
       kubectl = kubectlWith(sourceKubeconfig);
       await remember(kubectl, 'a', 'before the backup');
       await deployWeb(kubectl, 'hello');
+      for (const kind of ['rolebinding', 'clusterrolebinding']) {
+        await kubectl([
+          'create',
+          kind,
+          OIDC_BINDING,
+          '--clusterrole=view',
+          '--user=former',
+        ]);
+      }
       accountToken = await kubectl(['create', 'token', 'default']);
       joinToken = await admin.createJoinToken(name, {});
     });
@@ -85,6 +96,12 @@ describe.each(slowStoryOn('k3s'))(
       );
       const grant = await admin.createKubeconfig(name, {});
       revoked = kubectlWith(grant.kubeconfig);
+
+      const { id } = await admin.getCluster(name);
+      const leftover = `${id}/${id}-20260101000000-a1b2c3.${'0'.repeat(
+        16,
+      )}.snapshot`;
+      await put(leftover, Buffer.from('of a failed attempt'));
 
       backup = await backUp(name);
 
@@ -104,6 +121,9 @@ describe.each(slowStoryOn('k3s'))(
         backup.id,
       );
       const files = await filesOf(backup.id);
+      expect((await keysOf(id)).sort()).toEqual(
+        files.map(({ key }) => key).sort(),
+      );
       expect(files[0].content.length).toBeGreaterThan(Number(backup.sizeBytes));
       expect(
         files.filter(({ content }) =>
@@ -167,6 +187,13 @@ describe.each(slowStoryOn('k3s'))(
       expect((await admin.listJoinTokens(name)).items).toEqual([]);
       expect((await admin.listKubeconfigs(name)).items).toHaveLength(1);
       expect(await accepts(fresh, accountToken)).toBe(true);
+      expect(
+        await fresh([
+          'get',
+          'rolebindings,clusterrolebindings',
+          '--output=name',
+        ]),
+      ).not.toContain(OIDC_BINDING);
       await runPod(fresh, 'later', 'worker-0', 'exec sleep 600');
       expect(await plane.pods('worker')).toEqual(worker);
       expect(status.operation?.downtimeSeconds).toBeGreaterThan(0);

@@ -32,7 +32,7 @@ export async function keysOf(clusterId: string): Promise<string[]> {
   return (await store.list(`${clusterId}/`)).map(({ key }) => key);
 }
 
-function put(key: string, content: Buffer): Promise<void> {
+export function put(key: string, content: Buffer): Promise<void> {
   async function* chunks(): AsyncGenerator<Buffer> {
     yield content;
   }
