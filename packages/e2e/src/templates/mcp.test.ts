@@ -102,7 +102,7 @@ describe('an MCP client', () => {
     },
   );
 
-  it("has only its user's rights, and as a service only reads", async () => {
+  it("has only its user's rights, and as a service none", async () => {
     const other = uniqueName();
 
     await expect(
@@ -115,9 +115,9 @@ describe('an MCP client', () => {
     }
 
     expect(await isOnHost(other)).toBe(false);
-    expect(await useTool('retail-ci', 'get-cluster', { name })).toMatchObject({
-      status: { phase: 'Sleeping' },
-    });
+    await expect(useTool('retail-ci', 'get-cluster', { name })).rejects.toThrow(
+      /^NotAllowedError/,
+    );
   });
 
   it("changes the cluster, and never sees an add-on's values", async () => {

@@ -1,5 +1,5 @@
 import type { BackupSettings } from '../config/backupsSchema';
-import { clusterIdOf } from '../model/backupIds';
+import { clusterIdOf, newBackupId } from '../model/backupIds';
 import { sameJson } from '../util/json';
 import { Turns } from '../util/Turns';
 import {
@@ -26,6 +26,8 @@ import { Entry, LARGEST_MANIFEST, StoreIndex } from './StoreIndex';
 const READ_BYTES = 8 * SEALED_FRAME_BYTES;
 const TRANSFERS_AT_ONCE = 4;
 const MOST_WAITING = 5_000;
+// Until then it may be under way, in a copy of the cluster that was given up for lost.
+const ABANDONED_AFTER_MS = 24 * 3_600_000;
 
 /** A backup whose manifest a key has vouched for, and whose snapshot has the right size. */
 export interface OpenBackup {
@@ -131,7 +133,7 @@ export class BackupStore {
     }
   }
 
-  /** Removes the snapshots of failed attempts at the cluster's other backups, none of which may be running. */
+  /** Removes the snapshots of failed attempts at the cluster's other backups. */
   async removeLeftoversBeside(id: string, signal: AbortSignal): Promise<void> {
     const objects = await this.objects.list(`${clusterIdOf(id)}/`, signal);
     const keys = objects.map(({ key }) => key);
@@ -141,7 +143,11 @@ export class BackupStore {
       const entry = entries.find(({ summary }) => summary.id === other);
       const isLeftOver = keys.includes(manifestKey(other))
         ? entry?.spec && entry.snapshot !== key
-        : true;
+        : other <
+          newBackupId(
+            clusterIdOf(id),
+            new Date(Date.now() - ABANDONED_AFTER_MS),
+          );
       if (other !== id && isLeftOver) {
         await this.objects.remove(key, signal);
       }

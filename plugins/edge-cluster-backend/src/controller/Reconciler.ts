@@ -18,6 +18,7 @@ import { assertOffered, withDefaults } from '../model/specRules';
 import { errorMessage } from '../util/errorMessage';
 import { deadline } from '../util/timing';
 import { Backups } from './backups/Backups';
+import { recordLastHolder } from './backups/recordHolder';
 import { Builder, ControllerParts } from './Builder';
 import type { ClusterMemory } from './ClusterMemory';
 import { ClusterWriter } from './ClusterWriter';
@@ -212,6 +213,7 @@ export class Reconciler {
       await this.writer.report(cluster, result);
       return { againInMs: result.recheckInMs };
     }
+    await recordLastHolder(this.parts, cluster);
     await this.writer.release(cluster);
     return {};
   }

@@ -62,11 +62,6 @@ const CALLS: Array<[string, JsonObject, string]> = [
   ['back-up-cluster', { name }, 'POST /clusters/store/backups'],
   ['delete-cluster', { name, id: 'a1' }, 'DELETE /clusters/store?id=a1'],
 ];
-const OPEN_TO_SERVICES = [
-  'get-cluster-options',
-  'list-clusters',
-  'get-cluster',
-];
 
 describe('the MCP actions', () => {
   it('say what they do to a cluster', async () => {
@@ -127,25 +122,20 @@ describe('the MCP actions', () => {
     },
   );
 
-  it.each(CALLS.filter(([action]) => !OPEN_TO_SERVICES.includes(action)))(
-    '%s refuses a service',
-    async (action, input) => {
-      const { invoke, requests } = setUp();
+  it.each(CALLS)('%s refuses a service', async (action, input) => {
+    const { invoke, requests } = setUp();
 
-      await expect(
-        invoke(action, input, mockCredentials.service('plugin:mcp-actions')),
-      ).rejects.toMatchObject({ name: 'NotAllowedError' });
+    await expect(
+      invoke(action, input, mockCredentials.service('plugin:mcp-actions')),
+    ).rejects.toMatchObject({ name: 'NotAllowedError' });
 
-      expect(requests).toEqual([]);
-    },
-  );
+    expect(requests).toEqual([]);
+  });
 
-  it('list summaries, for a service too', async () => {
+  it('list summaries', async () => {
     const { invoke } = setUp({ ...page, items: [cluster] });
 
-    expect(
-      await invoke('list-clusters', {}, mockCredentials.service()),
-    ).toEqual({
+    expect(await invoke('list-clusters', {})).toEqual({
       ...page,
       items: [
         { name, owner: cluster.owner, status: { phase: 'Ready', message: '' } },

@@ -25,8 +25,6 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodObject> {
   title: string;
   description: string;
   attributes: { readOnly: boolean; destructive: boolean; idempotent: boolean };
-  /** Only for an action whose result is the same for every service. */
-  openToServices?: boolean;
   input: Input;
   /** What clients are told of the input, if that is not `input`. */
   shownInput?: z3.AnyZodObject;
@@ -44,9 +42,8 @@ interface Definition<Input extends z.ZodObject, Output extends z.ZodObject> {
 async function actAs(
   auth: AuthService,
   credentials: BackstageCredentials,
-  openToServices: boolean | undefined,
 ): Promise<RequestOptions> {
-  if (!openToServices && !auth.isPrincipal(credentials, 'user')) {
+  if (!auth.isPrincipal(credentials, 'user')) {
     throw new NotAllowedError(
       "This action needs a signed-in user, since Backstage does not tell it which service is calling. With a service token, use Edge Cluster's REST API.",
     );
@@ -65,7 +62,7 @@ export function registerAction<
   { auth, registry }: McpServices,
   definition: Definition<Input, Output>,
 ): void {
-  const { name, title, description, attributes, openToServices } = definition;
+  const { name, title, description, attributes } = definition;
   const shownInput = definition.shownInput ?? toZod3(definition.input, 'input');
   const shownOutput = toZod3(definition.output, 'output');
   registry.register({
@@ -75,7 +72,7 @@ export function registerAction<
     attributes,
     schema: { input: () => shownInput, output: () => shownOutput },
     async action({ input, credentials }) {
-      const asCaller = await actAs(auth, credentials, openToServices);
+      const asCaller = await actAs(auth, credentials);
       const parsed = parseInput(definition.input, input, `input to ${name}`);
       try {
         return { output: await definition.perform(parsed, asCaller) };

@@ -35,7 +35,6 @@ export function registerReadActions(services: McpServices): void {
     description:
       'Gives the hosts, versions, profiles, add-ons and limits that a Kubernetes cluster can be created or updated with.',
     attributes,
-    openToServices: true,
     input: z.strictObject({}),
     output: optionsSchema.omit({ chartRepositories: true }),
     async perform(_, asCaller) {
@@ -50,7 +49,6 @@ export function registerReadActions(services: McpServices): void {
     description:
       'Lists Kubernetes clusters with their owner, host, version and phase. get-cluster gives all of one.',
     attributes,
-    openToServices: true,
     input: clusterQuerySchema.extend({
       // The API reads it from text.
       mine: z
@@ -71,7 +69,6 @@ export function registerReadActions(services: McpServices): void {
     description:
       "Gives a Kubernetes cluster's settings and status. Unless status.phase is Ready, status.message says why.",
     attributes,
-    openToServices: true,
     input: z.strictObject(nameField),
     output: clusterViewSchema,
     perform: async ({ name }, asCaller) =>

@@ -89,7 +89,10 @@ export class FleetService {
       .filter(({ cluster }) => names.has(cluster.name))
       .map(found => ({ ...found, standing: standingIn(found.cluster) }))
       .filter(
-        ({ standing }) => standing.may('inspect') && standing.sees(undefined),
+        ({ standing }) =>
+          standing.may('list') &&
+          standing.may('inspect') &&
+          standing.sees(undefined),
       );
     const counted = new Map<string, NodeCount>();
     const counting = visible.map(async admitted => {

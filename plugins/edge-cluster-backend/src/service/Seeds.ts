@@ -17,6 +17,7 @@ import { Kinds } from '../kube/objects';
 import { assertFitsBackup } from '../model/backupRules';
 import { clusterId, namespaceOfId } from '../model/EdgeCluster';
 import { invalid } from '../model/invalid';
+import type { ClusterResource } from '../permissions/rules';
 import type { BackupServiceParts } from './BackupService';
 import type { Caller } from './Caller';
 
@@ -35,6 +36,7 @@ export class Seed {
     private readonly parts: SeedParts,
     private readonly backup: OpenBackup,
     private readonly from: FromBackup,
+    private readonly source: ClusterResource,
   ) {}
 
   /** For what the request leaves out. A clone takes what its workloads need, and nothing that says whose or where it is. */
@@ -69,6 +71,8 @@ export class Seed {
       ...shape,
       // Some on that list may have been taken off it since.
       access: undefined,
+      // A policy may go by one that has been added since.
+      labels: this.source.labels,
       host: host?.clusters.error ? undefined : host?.name,
       expiresAt:
         Date.parse(spec.expiresAt ?? '') > Date.now()
@@ -195,6 +199,6 @@ export class Seeds {
         `${caller.ref} may not set fromBackup.sourceIsGone: only admins may`,
       );
     }
-    return new Seed(this.parts, await backups.open(from.id), from);
+    return new Seed(this.parts, await backups.open(from.id), from, source);
   }
 }

@@ -218,6 +218,28 @@ export class DatastoreMember {
     return keys;
   }
 
+  /** The prefixes one level down, each with its slash. It reads one key of each, however many and long they are. */
+  async *folders(prefix: string): AsyncGenerator<string> {
+    for (let { key } = under(prefix); ; ) {
+      const answer = await this.call('kv/range', {
+        ...under(prefix),
+        key,
+        keys_only: true,
+        limit: 1,
+      });
+      const [first] = checked(rangeSchema, answer, 'list of keys').kvs;
+      if (!first) {
+        return;
+      }
+      const rest = Buffer.from(first.key, 'base64')
+        .toString()
+        .slice(prefix.length);
+      const folder = `${prefix}${rest.split('/')[0]}/`;
+      yield folder;
+      key = under(folder).range_end;
+    }
+  }
+
   /** Writes an empty value, which takes one revision. */
   async touch(key: string): Promise<void> {
     await this.call('kv/put', { key: encoded(key) });

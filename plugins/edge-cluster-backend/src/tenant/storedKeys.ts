@@ -57,10 +57,8 @@ export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
     await etcd.deleteUnder(prefix);
   }
   if (kept !== 'everything') {
-    for (const key of await etcd.keys(`${REGISTRY}rolebindings/`)) {
-      if (key.includes(`/${OIDC_BINDING_PREFIX}`)) {
-        await etcd.deleteKey(key);
-      }
+    for await (const namespace of etcd.folders(`${REGISTRY}rolebindings/`)) {
+      await etcd.deleteUnder(namespace + OIDC_BINDING_PREFIX);
     }
   }
   if (kept === 'workloads') {

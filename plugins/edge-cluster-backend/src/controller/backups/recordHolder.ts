@@ -1,37 +1,70 @@
-import { holderOf } from '../../backups/ownerRecord';
+import { Holder, holderOf } from '../../backups/ownerRecord';
 import { clusterId, EdgeCluster } from '../../model/EdgeCluster';
-import { runningBackup } from '../../model/operations';
+import { hasDeparted, isArriving, runningBackup } from '../../model/operations';
 import { withDefaults } from '../../model/specRules';
 import { errorMessage } from '../../util/errorMessage';
 import { hashOf } from '../../util/json';
-import { sleep } from '../../util/timing';
+import { deadline, sleep } from '../../util/timing';
 import type { ClusterMemory } from '../ClusterMemory';
 import type { BackupParts } from './Backups';
 
 const RETRY_MS = 30_000;
+const LAST_TRY_MS = 10_000;
+
+function unrecordedHolder(
+  { host, settings }: BackupParts,
+  { spec, status }: EdgeCluster,
+): Holder | undefined {
+  const mayHaveBackups =
+    status?.lastBackup ||
+    status?.backups?.runs.length ||
+    spec.fromBackup?.keepIdentity;
+  if (!mayHaveBackups) {
+    return undefined;
+  }
+  const holder = holderOf(
+    withDefaults(spec, settings, host.config, status?.acceptedSpec),
+  );
+  return hashOf(holder) === status?.backups?.holderHash ? undefined : holder;
+}
+
+/** For a cluster that is about to go. A store that is down does not hold it back. */
+export async function recordLastHolder(
+  parts: BackupParts,
+  cluster: EdgeCluster,
+): Promise<void> {
+  try {
+    const holder = unrecordedHolder(parts, cluster);
+    if (holder && !isArriving(cluster) && !hasDeparted(cluster)) {
+      const signal = deadline(LAST_TRY_MS, 'the store is too slow');
+      await parts.store?.recordHolder(clusterId(cluster), holder, signal);
+    }
+  } catch (error) {
+    parts.host.logger.warn(
+      `Cannot record the last owner: ${errorMessage(error)}`,
+      {
+        cluster: cluster.metadata.name,
+      },
+    );
+  }
+}
 
 /**
  * Tells the store of a new owner, so that the former one does not get the backups back once the cluster is gone.
  * Gives the hash of what the store knows.
  */
 export function recordHolder(
-  { store, host, settings }: BackupParts,
+  parts: BackupParts,
   cluster: EdgeCluster,
   memory: ClusterMemory,
 ): string | undefined {
-  const { spec, status, metadata } = cluster;
-  const known = status?.backups?.holderHash;
-  const hasBackups = status?.lastBackup || spec.fromBackup?.keepIdentity;
-  if (!store || !hasBackups || runningBackup(cluster)) {
-    return known;
+  const { store, host } = parts;
+  const { status, metadata } = cluster;
+  const holder = unrecordedHolder(parts, cluster);
+  if (!store || !holder || runningBackup(cluster)) {
+    return status?.backups?.holderHash;
   }
-  const holder = holderOf(
-    withDefaults(spec, settings, host.config, status?.acceptedSpec),
-  );
   const hash = hashOf(holder);
-  if (hash === known) {
-    return known;
-  }
   const task = memory.tasks.run('holder', hash, async signal => {
     for (;;) {
       signal.throwIfAborted();
