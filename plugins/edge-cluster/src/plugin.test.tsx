@@ -1,5 +1,9 @@
 import type { Entity } from '@backstage/catalog-model';
-import { discoveryApiRef, fetchApiRef } from '@backstage/core-plugin-api';
+import {
+  discoveryApiRef,
+  featureFlagsApiRef,
+  fetchApiRef,
+} from '@backstage/core-plugin-api';
 import { EntityProvider } from '@backstage/plugin-catalog-react';
 import {
   ScaffolderFieldExtensions,
@@ -46,12 +50,20 @@ describe('the legacy frontend system', () => {
   });
 
   it('gives the scaffolder its form fields', () => {
-    const { result } = renderHook(() =>
-      useCustomFieldExtensions(
-        <ScaffolderFieldExtensions>
-          {plugin.edgeClusterFieldExtensions}
-        </ScaffolderFieldExtensions>,
-      ),
+    const { result } = renderHook(
+      () =>
+        useCustomFieldExtensions(
+          <ScaffolderFieldExtensions>
+            {plugin.edgeClusterFieldExtensions}
+          </ScaffolderFieldExtensions>,
+        ),
+      {
+        wrapper: ({ children }) => (
+          <TestApiProvider apis={[[featureFlagsApiRef, {}]]}>
+            {children}
+          </TestApiProvider>
+        ),
+      },
     );
     expect(result.current.map(({ name }) => name)).toEqual(
       edgeClusterFields.map(({ name }) => name),
