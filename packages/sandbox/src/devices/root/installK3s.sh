@@ -34,9 +34,11 @@ write_service() {
   for word in "K3S_URL=$K3S_URL" "K3S_TOKEN=$K3S_TOKEN" k3s "$@"; do quote "$word"; done
 }
 
+# The reason is read first, since stopping the agent makes what it was doing fail too.
 give_up() {
+  reason=$(grep '^k3s stand-in' "$log" | tail -n 1)
   systemctl stop k3s-agent
-  fail "The agent did not join: $(grep '^k3s stand-in' "$log" | tail -n 1)"
+  fail "The agent did not join: $reason"
 }
 
 # k3s would try for ever. A refusal ends this at once, so that a test need not wait.
