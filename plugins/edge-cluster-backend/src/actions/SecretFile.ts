@@ -121,8 +121,9 @@ export class SecretFile {
   async #ignore(folder: string[], paths: string[]): Promise<void> {
     const path = [...folder, GITIGNORE].join('/');
     const text = (await this.#read(path)) ?? '';
-    const rules = paths.map(ignored => `/${ignored}\n`).join('');
-    const lineBreak = text === '' || text.endsWith('\n') ? '' : '\n';
+    const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
+    const rules = paths.map(ignored => `/${ignored}${lineEnd}`).join('');
+    const lineBreak = text === '' || text.endsWith('\n') ? '' : lineEnd;
     await appendFile(join(this.#workspace, path), lineBreak + rules);
   }
 }

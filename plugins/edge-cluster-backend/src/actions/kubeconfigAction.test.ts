@@ -106,6 +106,17 @@ describe('edgeCluster:kubeconfig', () => {
     expect(await published()).toEqual(['.gitignore', 'README.md']);
   });
 
+  it('keeps the line ends of a .gitignore from Windows', async () => {
+    root.addContent({ 'workspace/.gitignore': 'dist\r\n!config' });
+
+    await run({ path: 'config' });
+
+    expect(read('.gitignore')).toBe('dist\r\n!config\r\n/config\r\n');
+    expect(await published()).toEqual(['.gitignore', 'README.md']);
+    git('init');
+    expect(git('check-ignore', 'config')).toBe('config\n');
+  });
+
   it('replaces its own file when it runs again', async () => {
     await run();
     const { kubeconfigId } = await run();

@@ -40,6 +40,14 @@ describe('readWorkspaceFiles', () => {
     expect(files.map(({ name }) => name).join(' ')).toBe(names);
   });
 
+  it("takes a folder's extensions in any case, and a glob's as written", async () => {
+    root.setContent({
+      workspace: { 'A.YAML': '', 'b.Json': '', 'c.yaml': '' },
+    });
+    expect(await read('.')).toHaveLength(3);
+    expect(await read('*.yaml')).toEqual([{ name: 'c.yaml', content: '' }]);
+  });
+
   it('takes the whole workspace for a dot', async () => {
     root.setContent({ workspace: { 'a.yaml': 'a', '.git/b.json': 'b' } });
     expect(await read('.')).toEqual([{ name: 'a.yaml', content: 'a' }]);

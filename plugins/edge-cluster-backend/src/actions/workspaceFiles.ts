@@ -8,7 +8,8 @@ import { decodeText } from '../util/decodeText';
 
 type ManifestFile = NonNullable<ManifestsRequest['files']>[number];
 
-const MANIFESTS_IN_FOLDER = '**/*.@(yaml|yml|json)';
+// In any case, since Windows does not tell WEB.YAML from web.yaml.
+const MANIFEST_EXTENSION = /\.(ya?ml|json)$/i;
 
 /** Follows links too, so a link that leads out of the workspace is refused. */
 function locate(workspace: string, path: string): string {
@@ -53,11 +54,14 @@ async function expand(workspace: string, path: string): Promise<string[]> {
   if (found?.isFile()) {
     return [name];
   }
-  const pattern = found ? posix.join(escape(name), MANIFESTS_IN_FOLDER) : name;
-  const names = await findMatches(
+  const pattern = found ? posix.join(escape(name), '**/*') : name;
+  const matches = await findMatches(
     workspace,
     new Minimatch(pattern, { nocomment: true, nonegate: true }),
   );
+  const names = found
+    ? matches.filter(match => MANIFEST_EXTENSION.test(match))
+    : matches;
   if (names.length === 0) {
     throw new InputError(
       found
