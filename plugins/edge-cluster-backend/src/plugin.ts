@@ -35,6 +35,7 @@ import { DeviceService } from './service/DeviceService';
 import { FleetService } from './service/FleetService';
 import { GroupTree } from './service/GroupTree';
 import { KubeconfigService } from './service/KubeconfigService';
+import { LargeLists } from './service/LargeLists';
 import { LogService } from './service/LogService';
 import { ManifestService } from './service/ManifestService';
 import { OperationService } from './service/OperationService';
@@ -45,6 +46,7 @@ import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
 import { TenantWatches } from './service/TenantWatches';
 import { TenantConnections } from './tenant/TenantConnections';
+import { POD_TABLE } from './tenant/views';
 
 /** The controller and the REST API. @public */
 export const edgeClusterPlugin = createBackendPlugin({
@@ -162,7 +164,15 @@ export const edgeClusterPlugin = createBackendPlugin({
             isNameInCatalog: catalogNameCheck(catalog, auth, settings),
           }),
           fleet: new FleetService(hosts, directory, authorizer, access),
-          tenants: new TenantService(access, watches),
+          tenants: new TenantService(
+            access,
+            watches,
+            new LargeLists(
+              POD_TABLE,
+              name => signals.tell(name, 'pods'),
+              shutdown.signal,
+            ),
+          ),
           capacity: new CapacityService(access, watches),
           logs: new LogService(access, shutdown.signal),
           kubeconfigs: new KubeconfigService(access),

@@ -248,6 +248,45 @@ it('lists more pods than the tenant gives on one page', async () => {
   );
 });
 
+it('follows a long list of pods as they come, change and go', async () => {
+  await createPods(
+    Array.from({ length: 500 }, (_, index) => ({
+      metadata: { name: `more-${index}`, namespace: 'many' },
+    })),
+  );
+  const lists = async () => {
+    const metrics = await kubectl(['get', '--raw=/metrics']);
+    return Number(
+      /^apiserver_request_total\{code="200".*resource="pods",scope="cluster".*verb="LIST".* (\d+)$/m.exec(
+        metrics,
+      )?.[1],
+    );
+  };
+  const shown = async (q: string) =>
+    (await guest.listPods(name, { q })).items.map(({ status }) => status);
+  expect(await shown('more-499')).toEqual(['Pending']);
+  const listsBefore = await lists();
+
+  await createPods([{ metadata: { name: 'late' } }]);
+  await eventually(async () =>
+    expect(await shown('late')).toEqual(['Pending']),
+  );
+  await kubectl([
+    'patch',
+    'pod/late',
+    '--subresource=status',
+    '--type=merge',
+    '--patch={"status":{"phase":"Failed","reason":"Evicted"}}',
+  ]);
+  await eventually(async () =>
+    expect(await shown('late')).toEqual(['Evicted']),
+  );
+  await kubectl(['delete', 'pod/late', '--wait=false']);
+  await eventually(async () => expect(await shown('late')).toEqual([]));
+  // Reading these pods again would take three pages.
+  expect((await lists()) - listsBefore).toBeLessThan(3);
+});
+
 it('lists Services with their ports, and no nodes where there are none', async () => {
   await kubectl(['create', 'service', 'loadbalancer', 'shop', '--tcp=80:8080']);
   expect((await guest.listServices(name, { q: 'SHOP' })).items).toMatchObject([

@@ -1,15 +1,24 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { onSandbox } from '../harness';
 
+function spread(values: number[], unit: string, digits: number): string {
+  const sorted = [...values].sort((a, b) => a - b);
+  const last = sorted.length - 1;
+  const [median, least, most] = [
+    (sorted[Math.floor(last / 2)] + sorted[Math.ceil(last / 2)]) / 2,
+    sorted[0],
+    sorted[last],
+  ].map(value => value.toFixed(digits));
+  return `${median} ${unit} (${least}–${most})`;
+}
+
 /** Seconds as "median (least–most)". */
 export function summarize(seconds: number[]): string {
-  const sorted = [...seconds].sort((a, b) => a - b);
-  const last = sorted.length - 1;
-  const median =
-    (sorted[Math.floor(last / 2)] + sorted[Math.ceil(last / 2)]) / 2;
-  return `${median.toFixed(1)} s (${sorted[0].toFixed(1)}–${sorted[
-    last
-  ].toFixed(1)})`;
+  return spread(seconds, 's', 1);
+}
+
+export function summarizeMs(milliseconds: number[]): string {
+  return spread(milliseconds, 'ms', 0);
 }
 
 /** A Markdown table. The first row holds the titles. */

@@ -83,8 +83,13 @@ export class Writer {
 
   /** Gives the HTTP status, or 0 if there was no answer. */
   write(name: string, text: string = name): Promise<number> {
+    return this.create('configmaps', { metadata: { name }, data: { text } });
+  }
+
+  /** The same for any object of the core group, in the namespace `default`. */
+  create(plural: string, object: object): Promise<number> {
     return new Promise(resolve => {
-      request(`${this.server}/api/v1/namespaces/default/configmaps`, {
+      request(`${this.server}/api/v1/namespaces/default/${plural}`, {
         method: 'POST',
         agent: this.agent,
         headers: {
@@ -95,7 +100,7 @@ export class Writer {
       })
         .on('response', response => resolve(response.resume().statusCode ?? 0))
         .on('error', () => resolve(0))
-        .end(JSON.stringify({ metadata: { name }, data: { text } }));
+        .end(JSON.stringify(object));
     });
   }
 

@@ -135,11 +135,11 @@ it('serves other clusters while 50 loads wait on a silent tenant', async () => {
     const heldLists = () =>
       held.filter(({ req }) => req.url?.includes('/pods'));
     try {
-      await eventually(() => expect(heldLists()).toHaveLength(2), {
+      await eventually(() => expect(heldLists()).toHaveLength(1), {
         timeoutMs: 10_000,
       });
       await expectOthersToWork();
-      expect(heldLists()).toHaveLength(2);
+      expect(heldLists()).toHaveLength(1);
     } finally {
       answer = response => response.end('{}');
       held.forEach(answer);

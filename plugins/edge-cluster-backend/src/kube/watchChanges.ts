@@ -3,8 +3,8 @@ import { backoffMs, sleep } from '../util/timing';
 import { checked } from '../util/untrusted';
 import { KubeApiError } from './KubeApiError';
 import type { KubeClient } from './KubeClient';
-import { KubeObject, resourcePath, ResourceType } from './objects';
-import { watchEvents } from './watchEvents';
+import { resourcePath, ResourceType } from './objects';
+import { watchOnce } from './watchOnce';
 
 const WATCH_SECONDS = 60;
 const SHORTEST_WATCH_MS = 1_000;
@@ -20,8 +20,6 @@ export interface ChangeWatch {
   connect(): Promise<KubeClient>;
   /** Something has changed, or may have while nothing was watching. */
   onChange(): void;
-  /** Changes go unseen from now until the next `onChange`. */
-  onBlind(): void;
 }
 
 function metadataOnly(kind: string): string {
@@ -41,49 +39,12 @@ async function currentVersion(
   return checked(listSchema, list, 'list').metadata.resourceVersion;
 }
 
-/** Resolves to the version to go on from. */
-async function watchOnce(
-  client: KubeClient,
-  { type, onChange }: ChangeWatch,
-  from: string | undefined,
-): Promise<string> {
-  const path = resourcePath(type);
-  let position = from ?? (await currentVersion(client, path));
-  const request = {
-    path,
-    query: {
-      watch: true,
-      allowWatchBookmarks: true,
-      resourceVersion: position,
-      timeoutSeconds: WATCH_SECONDS,
-    },
-    accept: metadataOnly('PartialObjectMetadata'),
-    timeoutMs: WATCH_SECONDS * 1250,
-  };
-  await client.exchange(request, async response => {
-    if (from === undefined) {
-      onChange();
-    }
-    const events = watchEvents<KubeObject>(
-      response,
-      client.transport.allowance,
-      'pageWatches',
-    );
-    for await (const event of events) {
-      position = event.object.metadata.resourceVersion || position;
-      if (event.type !== 'BOOKMARK') {
-        onChange();
-      }
-    }
-  });
-  return position;
-}
-
 /** Tells that objects of one type change, and keeps none of them. Runs until `signal` aborts, and never rejects. */
 export async function watchChanges(
   watch: ChangeWatch,
   signal: AbortSignal,
 ): Promise<void> {
+  const path = resourcePath(watch.type);
   let position: string | undefined;
   let failures = 0;
   while (!signal.aborted) {
@@ -91,10 +52,15 @@ export async function watchChanges(
     let pauseMs = 0;
     try {
       const client = (await watch.connect()).withSignal(signal);
-      position = await watchOnce(client, watch, position);
+      position = await watchOnce(client, {
+        request: { path, accept: metadataOnly('PartialObjectMetadata') },
+        from: position ?? (await currentVersion(client, path)),
+        seconds: WATCH_SECONDS,
+        onOpen: position === undefined ? watch.onChange : undefined,
+        onEvent: watch.onChange,
+      });
     } catch (error) {
       position = undefined;
-      watch.onBlind();
       pauseMs = (error instanceof KubeApiError && error.retryAfterMs) || 0;
     }
     failures = Date.now() - startedAt < SHORTEST_WATCH_MS ? failures + 1 : 0;

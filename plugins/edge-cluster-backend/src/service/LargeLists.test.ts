@@ -1,35 +1,147 @@
-import { LargeLists } from './LargeLists';
+import type { ServerResponse } from 'node:http';
+import { admittedTo } from '../__testUtils__/fakeAccess';
+import { loopbackTenants, until } from '../__testUtils__/LoopbackTenant';
+import { CREATED, tableOf } from '../__testUtils__/tables';
+import { POD_TABLE } from '../tenant/views';
+import { sleep } from '../util/timing';
+import { LARGE_LIST_LIMITS, LargeLists } from './LargeLists';
 
-function listOf(length: number) {
-  const lists = new LargeLists<number>();
-  let reads = 0;
-  /** Gives the number of the read that the rows came from. */
-  const read = async (version?: number, key = 'a') =>
+jest.setTimeout(30_000);
+const tenantThat = loopbackTenants();
+
+let shutdown: AbortController;
+beforeEach(() => {
+  shutdown = new AbortController();
+});
+afterEach(() => shutdown.abort());
+
+const pod = (path: string) => {
+  const [namespace, name] = path.split('/');
+  return { metadata: { name, namespace, creationTimestamp: CREATED } };
+};
+const event = (type: string, path: string, status = 'Running') =>
+  `${JSON.stringify({
+    type,
+    object: {
+      metadata: { resourceVersion: '6' },
+      columnDefinitions: null,
+      rows: [{ cells: [status], object: pod(path) }],
+    },
+  })}\n`;
+
+async function listing(limits = {}) {
+  const streams: ServerResponse[] = [];
+  const lists: string[] = [];
+  const { client, requests } = await tenantThat((url, response) => {
+    if (url.searchParams.has('watch')) {
+      streams.push(response);
+      return response.flushHeaders();
+    }
+    const only = /namespaces\/(\w+)/.exec(url.pathname)?.[1] ?? '';
+    lists.push(only);
+    const paths = ['a/1', 'a/2', 'b/1', 'b/2', 'c/1'];
+    return {
+      metadata: { resourceVersion: '5' },
+      ...tableOf(
+        { Status: 'Running' },
+        ...paths.filter(path => path.startsWith(only)).map(pod),
+      ),
+    };
+  });
+  const told: string[] = [];
+  const large = new LargeLists(
+    POD_TABLE,
+    name => told.push(name),
+    shutdown.signal,
+    { ...LARGE_LIST_LIMITS, fewestRows: 2, ...limits },
+  );
+  const read = async (namespace?: string, cluster = 'store') =>
     (
-      await lists.read(key, version, async () => Array(length).fill(++reads))
-    )[0];
-  return { lists, read };
+      await large.read(
+        { ...admittedTo(cluster), client, streams: client },
+        namespace,
+      )
+    ).map(row => `${row.namespace}/${row.name} ${row.status}`);
+  return { read, streams, lists, requests, told };
 }
 
-it('shares a long list until its version changes, and then the next read', async () => {
-  const { read } = listOf(1_000);
-  expect([await read(7), await read(7), await read(7, 'b')]).toEqual([1, 1, 2]);
-  expect(await Promise.all([read(8), read(8)])).toEqual([3, 3]);
+it('serves many readers, every namespace and every change from one list', async () => {
+  const { read, streams, lists, told } = await listing();
+  const answers = await Promise.all(Array.from({ length: 50 }, () => read()));
+  expect(answers.map(rows => rows.length)).toEqual(Array(50).fill(5));
+
+  await until(() => streams.length === 1);
+  streams[0].write(
+    event('MODIFIED', 'a/1', 'Error') +
+      event('DELETED', 'a/2') +
+      event('BOOKMARK', 'a/') +
+      event('ADDED', 'a/3'),
+  );
+  await until(() => told.length === 3);
+  expect(await read('a')).toEqual(['a/1 Error', 'a/3 Running']);
+  expect(lists).toEqual(['']);
 });
 
-it.each([
-  ['a short list', 999, 7],
-  ['a list that is not watched', 1_000, undefined],
-])('reads %s every time', async (_what, length, version) => {
-  const { read } = listOf(length);
-  expect([await read(version), await read(version)]).toEqual([1, 2]);
+it('goes on from the last event when a watch has run its time', async () => {
+  const { read, streams, lists, requests } = await listing();
+  await read();
+  await sleep(1_200);
+  streams[0].end(event('DELETED', 'c/1'));
+  await until(() => streams.length === 2);
+  expect(await read()).toHaveLength(4);
+  expect(lists).toEqual(['']);
+  expect(
+    requests.map(({ searchParams }) => searchParams.get('resourceVersion')),
+  ).toEqual([null, '5', '6']);
 });
 
-it('does not keep a failure', async () => {
-  const { lists, read } = listOf(1_000);
-  await read(7);
-  await expect(
-    lists.read('a', 8, () => Promise.reject(new Error('down'))),
-  ).rejects.toThrow('down');
-  expect(await read(8)).toBe(2);
+it.each<[string, (stream: ServerResponse) => void]>([
+  ['expires', to => to.write('{"type":"ERROR","object":{"code":410}}\n')],
+  ['is reset', to => to.destroy()],
+  ['ends at once', to => to.end()],
+  ['sends a bad row', to => to.write(event('ADDED', 'no-name'))],
+])('signals and lists again after a watch that %s', async (_what, spoil) => {
+  const { read, streams, lists, told } = await listing();
+  await read();
+  await until(() => streams.length === 1);
+  spoil(streams[0]);
+  await until(() => told.length === 1);
+  expect(await read()).toHaveLength(5);
+  expect(lists).toEqual(['', '']);
+});
+
+it('reads a short list afresh, and keeps only so many of a cluster', async () => {
+  const { read, lists } = await listing({ perCluster: 1 });
+  for (const namespace of ['c', 'c', 'a', 'a', 'b', 'b']) {
+    await read(namespace);
+  }
+  await read('a', 'other');
+  await read('a', 'other');
+  expect(lists).toEqual(['c', 'c', 'a', 'b', 'b', 'a']);
+});
+
+it('keeps no list without room, and drops one that outgrows it', async () => {
+  const { read, streams, lists } = await listing({ weight: 1_500 });
+  await read();
+  await read('a');
+  await read('a');
+  expect(lists).toEqual(['', 'a']);
+
+  await until(() => streams.length === 1);
+  ['3', '4', '5', '6'].forEach(name =>
+    streams[0].write(event('ADDED', `a/${name}`)),
+  );
+  await until(() => streams[0].closed);
+  expect(await read('a')).toHaveLength(2);
+});
+
+it('watches for as long as someone reads', async () => {
+  const { read, streams, lists, told } = await listing({ idleMs: 1_000 });
+  for (let reads = 0; reads < 15; reads++) {
+    await read();
+    await sleep(100);
+  }
+  expect(lists).toEqual(['']);
+  await until(() => streams[0].closed);
+  expect(told).toEqual([]);
 });

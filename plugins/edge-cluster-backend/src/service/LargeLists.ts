@@ -1,61 +1,115 @@
-import { LRUCache } from 'lru-cache';
 import { MIB } from '../kube/TenantAllowance';
-import { weightOf } from '../util/json';
+import type { TableSource } from '../tenant/readTable';
+import { NamedRow, TableCopy } from '../tenant/TableCopy';
+import type { Inside } from './TenantAccess';
 
-// A shorter list is quick to read, and so is never even a moment behind.
-const FEWEST_ROWS = 1_000;
-// A watch can go silent without failing.
-const TRUSTED_MS = 30_000;
-const HEAVIEST = 64 * MIB;
+/** docs/limits.md states these. */
+export const LARGE_LIST_LIMITS = {
+  // A shorter list is quick to read, and so is never even a moment behind.
+  fewestRows: 1_000,
+  idleMs: 60_000,
+  // Each takes one of the tenant's connections for streams.
+  perCluster: 3,
+  weight: 64 * MIB,
+};
 
-interface Kept<Row> {
-  version?: number;
-  rows: Promise<Row[]>;
-  weight: number;
+type Reader = Pick<Inside, 'object' | 'client' | 'streams'>;
+
+interface Kept<Row extends NamedRow> {
+  uid: string;
+  copy: TableCopy<Row>;
+  idle: NodeJS.Timeout;
 }
 
-/** Lets readers share a long list, so that paging, sorting and searching do not read it again. */
-export class LargeLists<Row> {
-  private readonly lists = new LRUCache<string, Kept<Row>>({
-    maxSize: HEAVIEST,
-    sizeCalculation: ({ weight }) => weight,
-    ttl: TRUSTED_MS,
-    ttlAutopurge: true,
-  });
+function keyOf({ object }: Reader, namespace: string = ''): string {
+  return `${object.metadata.uid} ${namespace}`;
+}
 
-  /** `version` must differ after any change of the rows. Without one, nothing is shared. */
-  async read(
-    key: string,
-    version: number | undefined,
-    readRows: () => Promise<Row[]>,
-  ): Promise<Row[]> {
-    const known = this.lists.get(key);
-    if (known && version !== undefined && known.version === version) {
-      return known.rows;
+/** Keeps long lists current with a watch while someone reads them, so that no page, sort or change costs a new list. */
+export class LargeLists<Row extends NamedRow> {
+  private readonly kept = new Map<string, Kept<Row>>();
+  private readonly reading = new Map<string, Promise<unknown>>();
+
+  constructor(
+    private readonly source: TableSource<unknown, Row>,
+    private readonly onChange: (cluster: string) => void,
+    private readonly shutdown: AbortSignal,
+    private readonly limits: typeof LARGE_LIST_LIMITS = LARGE_LIST_LIMITS,
+  ) {}
+
+  async read(reader: Reader, namespace?: string): Promise<Row[]> {
+    const key = keyOf(reader, namespace);
+    // A list that is under way may turn out long, and then serves everyone who waited.
+    if (this.reading.has(key)) {
+      await this.reading.get(key);
     }
-    const reading = { version, rows: readRows(), weight: known?.weight ?? 1 };
-    if (known) {
-      // One signal sends every reader here at once.
-      this.lists.set(key, reading);
+    const kept = this.kept.get(keyOf(reader)) ?? this.kept.get(key);
+    if (kept) {
+      kept.idle.refresh();
+      const { rows } = kept.copy;
+      return namespace ? rows.filter(row => row.namespace === namespace) : rows;
     }
-    let rows: Row[] = [];
+    const reading = this.readAndKeep(reader, namespace);
+    this.reading.set(key, reading);
     try {
-      rows = await reading.rows;
-      return rows;
+      return await reading;
     } finally {
-      this.settle(key, reading, rows);
+      if (this.reading.get(key) === reading) {
+        this.reading.delete(key);
+      }
     }
   }
 
-  private settle(key: string, reading: Kept<Row>, rows: Row[]): void {
-    const isSuperseded = (this.lists.peek(key) ?? reading) !== reading;
-    if (isSuperseded) {
-      return;
+  private async readAndKeep(
+    reader: Reader,
+    namespace?: string,
+  ): Promise<Row[]> {
+    const copy = await TableCopy.read(reader.client, this.source, namespace);
+    const { rows } = copy;
+    const key = keyOf(reader, namespace);
+    const { uid } = reader.object.metadata;
+    const ofCluster = [...this.kept.values()].filter(kept => kept.uid === uid);
+    if (
+      rows.length >= this.limits.fewestRows &&
+      !this.kept.has(key) &&
+      ofCluster.length < this.limits.perCluster &&
+      this.hasRoom(copy.weight)
+    ) {
+      this.keep(key, copy, reader);
     }
-    if (rows.length >= FEWEST_ROWS) {
-      this.lists.set(key, { ...reading, weight: weightOf(rows) });
-    } else {
-      this.lists.delete(key);
-    }
+    return rows;
+  }
+
+  private keep(key: string, copy: TableCopy<Row>, reader: Reader): void {
+    const { uid, name } = reader.object.metadata;
+    const stop = new AbortController();
+    const idle = setTimeout(() => stop.abort(), this.limits.idleMs).unref();
+    const client = reader.streams
+      .withSignal(stop.signal)
+      .withSignal(this.shutdown);
+    this.kept.set(key, { uid, copy, idle });
+    copy
+      .follow(client, () => {
+        if (!this.hasRoom()) {
+          throw new Error('the lists have outgrown their room');
+        }
+        this.onChange(name);
+      })
+      // The next reader lists again, and is told the cause if it lasts.
+      .catch(() => {
+        this.kept.delete(key);
+        clearTimeout(idle);
+        if (!client.signal.aborted) {
+          this.onChange(name);
+        }
+      });
+  }
+
+  private hasRoom(more: number = 0): boolean {
+    const taken = [...this.kept.values()].reduce(
+      (sum, { copy }) => sum + copy.weight,
+      more,
+    );
+    return taken <= this.limits.weight;
   }
 }

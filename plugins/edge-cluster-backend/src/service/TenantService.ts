@@ -16,20 +16,19 @@ import {
   ServiceRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { listChanges } from '../hosts/changeEvents';
-import type { KubeClient } from '../kube/KubeClient';
 import { lagOf } from '../model/versions';
 import { withEndpoints } from '../tenant/endpoints';
 import { readNode } from '../tenant/nodeDetails';
 import { withLeases } from '../tenant/nodeLeases';
 import { readPod, readPodEvents } from '../tenant/podDetails';
-import { readEvents, readNodes, readPods, readServices } from '../tenant/views';
+import { readEvents, readNodes, readServices } from '../tenant/views';
 import { errorMessage } from '../util/errorMessage';
 import { admitToPod, noSuchPod, objectNameSchema } from './admitToPod';
 import type { Caller } from './Caller';
 import { hostUnavailable } from './ClusterDirectory';
-import { LargeLists } from './LargeLists';
+import type { LargeLists } from './LargeLists';
 import { fieldsOf, Listing, pager } from './paginate';
-import type { Admitted, TenantAccess } from './TenantAccess';
+import type { Admitted, Inside, TenantAccess } from './TenantAccess';
 import type { TenantPart, TenantWatches } from './TenantWatches';
 
 const namespacedKey = (row: PodRow | ServiceRow): string =>
@@ -118,11 +117,10 @@ function withLag<Node extends NodeRow>(
 
 /** Shows what is inside clusters, as far as the caller may see it. */
 export class TenantService {
-  private readonly largeLists = new LargeLists<PodRow>();
-
   constructor(
     private readonly access: TenantAccess,
     private readonly watches: TenantWatches,
+    private readonly pods: LargeLists<PodRow>,
   ) {}
 
   async listNodes(
@@ -171,12 +169,7 @@ export class TenantService {
       admitted,
       'pods',
       query,
-      (client, namespace) =>
-        this.largeLists.read(
-          `${admitted.object.metadata.uid} ${namespace ?? ''}`,
-          this.watches.versionOf(admitted, 'pods'),
-          () => readPods(client, namespace),
-        ),
+      (inside, namespace) => this.pods.read(inside, namespace),
     );
     return cut(pods.filter(pod => !query.node || pod.node === query.node));
   }
@@ -215,7 +208,7 @@ export class TenantService {
         admitted,
         'services',
         query,
-        async (client, namespace) =>
+        async ({ client }, namespace) =>
           withEndpoints(
             client,
             await readServices(client, namespace),
@@ -243,12 +236,12 @@ export class TenantService {
           ),
       query.source === 'change'
         ? []
-        : this.visibleRows(admitted, 'events', query, readEvents).catch(
-            error => {
-              tenantUnavailable = errorMessage(error);
-              return [];
-            },
-          ),
+        : this.visibleRows(admitted, 'events', query, ({ client }, namespace) =>
+            readEvents(client, namespace),
+          ).catch(error => {
+            tenantUnavailable = errorMessage(error);
+            return [];
+          }),
     ]);
     return { ...cut(rows.flat()), tenantUnavailable };
   }
@@ -269,13 +262,13 @@ export class TenantService {
     admitted: Admitted,
     part: TenantPart,
     { namespace }: ServiceQuery,
-    read: (client: KubeClient, namespace?: string) => Promise<Row[]>,
+    read: (inside: Inside, namespace?: string) => Promise<Row[]>,
   ): Promise<Row[]> {
     const { standing } = admitted;
     const only =
       standing.namespaces?.length === 1 ? standing.namespaces[0] : undefined;
-    const rows = await this.access.enter(admitted, ({ client }) =>
-      read(client, namespace ?? only),
+    const rows = await this.access.enter(admitted, inside =>
+      read(inside, namespace ?? only),
     );
     this.watches.keep(admitted, part);
     return rows.filter(row => standing.sees(row.namespace));

@@ -44,7 +44,6 @@ it('signals once it watches and at each change, and resumes where it was', async
   watches.keep(STORE, 'pods');
   watches.keep(STORE, 'pods');
   await until(() => told.length === 1);
-  const version = watches.versionOf(STORE, 'pods');
 
   streams[0].end(
     event('MODIFIED') +
@@ -53,7 +52,6 @@ it('signals once it watches and at each change, and resumes where it was', async
   await until(() => streams.length === 2);
 
   expect(told).toEqual(['store pods', 'store pods']);
-  expect(watches.versionOf(STORE, 'pods')).toBeGreaterThan(Number(version));
   expect(
     requests.map(({ searchParams }) => searchParams.get('resourceVersion')),
   ).toEqual([null, '5', '9']);
@@ -61,15 +59,16 @@ it('signals once it watches and at each change, and resumes where it was', async
 });
 
 it.each([event('ERROR', { code: 410 }), 'nonsense\n'])(
-  'vouches for nothing after %j, and signals once it is back',
+  'starts afresh after %j, and signals once it is back',
   async line => {
-    const { watches, streams, told } = await watching();
+    const { watches, streams, requests, told } = await watching();
     watches.keep(STORE, 'pods');
     await until(() => told.length === 1);
     streams[0].write(line);
-    await until(() => watches.versionOf(STORE, 'pods') === undefined);
     await until(() => told.length === 2);
-    expect(watches.versionOf(STORE, 'pods')).toBeDefined();
+    expect(
+      requests.map(({ searchParams }) => searchParams.get('resourceVersion')),
+    ).toEqual([null, '5', null, '5']);
   },
 );
 
@@ -107,5 +106,6 @@ it('stops watching a cluster that is gone', async () => {
   await until(() => told.length === 1);
   listener.onClusterChange(STORE.object, undefined);
   await until(() => streams[0].closed);
-  expect(watches.versionOf(STORE, 'pods')).toBeUndefined();
+  await sleep(500);
+  expect(streams).toHaveLength(1);
 });

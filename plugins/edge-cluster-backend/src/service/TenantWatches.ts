@@ -23,7 +23,6 @@ interface Watch {
   admitted: Admitted;
   idle: NodeJS.Timeout;
   stop: AbortController;
-  version?: number;
 }
 
 function keyOf({ metadata }: EdgeCluster, part: string): string {
@@ -33,7 +32,6 @@ function keyOf({ metadata }: EdgeCluster, part: string): string {
 /** Watches the parts of tenants that someone is looking at, and signals their changes. */
 export class TenantWatches {
   private readonly watches = new Map<string, Watch>();
-  private changes = 0;
 
   constructor(
     private readonly access: Pick<TenantAccess, 'enter'>,
@@ -69,11 +67,6 @@ export class TenantWatches {
     }
   }
 
-  /** A number that stays the same while no pod changes. Undefined if that cannot be told. */
-  versionOf({ object }: Admitted, part: 'pods'): number | undefined {
-    return this.watches.get(keyOf(object, part))?.version;
-  }
-
   private start(admitted: Admitted, part: TenantPart): void {
     const key = keyOf(admitted.object, part);
     const watch: Watch = {
@@ -88,13 +81,7 @@ export class TenantWatches {
           type,
           connect: () =>
             this.access.enter(watch.admitted, async ({ streams }) => streams),
-          onChange: () => {
-            watch.version = ++this.changes;
-            this.signals.tell(admitted.cluster.name, part);
-          },
-          onBlind: () => {
-            watch.version = undefined;
-          },
+          onChange: () => this.signals.tell(admitted.cluster.name, part),
         },
         AbortSignal.any([watch.stop.signal, this.shutdown]),
       );

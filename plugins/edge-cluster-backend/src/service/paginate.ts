@@ -5,6 +5,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { parseJson } from '../util/json';
+import { smallest } from '../util/smallest';
 
 type SortValue = string | number | boolean | undefined;
 
@@ -101,10 +102,13 @@ export function pager<Row>(
     const matching = q
       ? rows.filter(row => matches(row, listing, q.toLowerCase()))
       : rows;
-    const remaining = matching
-      .map(row => ({ row, position: positionOf(row) }))
-      .filter(({ position }) => !after || compare(position, after) > 0)
-      .sort((a, b) => compare(a.position, b.position));
+    const remaining = smallest(
+      matching
+        .map(row => ({ row, position: positionOf(row) }))
+        .filter(({ position }) => !after || compare(position, after) > 0),
+      limit + 1,
+      (a, b) => compare(a.position, b.position),
+    );
     const next = remaining.length > limit && {
       sort,
       after: remaining[limit - 1].position,

@@ -1,14 +1,17 @@
 import { z } from 'zod';
 import { unless } from '../kube/KubeApiError';
-import type { KubeClient } from '../kube/KubeClient';
+import type { KubeClient, KubeRequest } from '../kube/KubeClient';
 import { ObjectName, resourcePath, ResourceType } from '../kube/objects';
 import { itemsOf, readList } from '../kube/readList';
 import { clip } from '../util/clip';
-import { checked, listOf } from '../util/untrusted';
+import { checked, clipped, listOf } from '../util/untrusted';
 
 const AS_TABLE = 'application/json;as=Table;v=v1;g=meta.k8s.io';
 const MOST_COLUMNS = 50;
 const LONGEST_CELL = 256;
+
+/** An answer in the Table format, still unchecked. */
+export type Table = Record<string, unknown>;
 
 /** One line of `kubectl get -o wide`: its cells by column name, and the object that it is about. */
 export interface TableRow<Item> {
@@ -26,22 +29,26 @@ export interface TableSource<Item, Row> {
 
 const EMPTY_CELLS = ['<none>', '<unknown>', ''];
 const columnsSchema = listOf(
-  z.object({ name: z.string() }),
+  z.object({ name: clipped() }),
   MOST_COLUMNS,
 ).refine(columns => columns.length > 0);
 
-function rowsOf<Item, Row>(
+export function columnsOf(table: Table, what: string): string[] {
+  return checked(columnsSchema, table.columnDefinitions, what).map(
+    ({ name }) => name,
+  );
+}
+
+export function rowsOf<Item, Row>(
   source: TableSource<Item, Row>,
-  table: Record<string, unknown>,
+  table: Table,
   what: string,
+  columns: string[] = columnsOf(table, what),
 ): Row[] {
   const rowSchema = z.object({
     cells: z.custom<unknown[]>(Array.isArray),
     object: source.objectSchema,
   });
-  const columns = checked(columnsSchema, table.columnDefinitions, what).map(
-    ({ name }) => name,
-  );
   return itemsOf(table.rows, what).map(row => {
     const { cells, object } = checked(rowSchema, row, what);
     const cell = (column: string): string | undefined => {
@@ -51,6 +58,18 @@ function rowsOf<Item, Row>(
     };
     return source.toRow({ cell, object: object as Item });
   });
+}
+
+export function tableRequest(
+  { type, include }: Pick<TableSource<unknown, unknown>, 'type' | 'include'>,
+  target: Partial<ObjectName>,
+  fieldSelector?: string,
+): KubeRequest {
+  return {
+    path: resourcePath(type, target),
+    query: { includeObject: include, fieldSelector },
+    accept: AS_TABLE,
+  };
 }
 
 /** Has the API server print the list, as it does for kubectl. The cells then match kubectl's in every version. */
@@ -64,11 +83,7 @@ export function readTable<Item, Row>(
   return readList(client, {
     what,
     lane: 'views',
-    request: {
-      path: resourcePath(source.type, { namespace }),
-      query: { includeObject: source.include, fieldSelector },
-      accept: AS_TABLE,
-    },
+    request: tableRequest(source, { namespace }, fieldSelector),
     rowsOf: page => rowsOf(source, page, what),
   });
 }
@@ -81,11 +96,7 @@ export async function readTableRow<Item, Row>(
 ): Promise<Row | undefined> {
   const table = await unless(
     404,
-    client.json<Record<string, unknown>>({
-      path: resourcePath(source.type, name),
-      query: { includeObject: source.include },
-      accept: AS_TABLE,
-    }),
+    client.json<Table>(tableRequest(source, name)),
   );
   const what = source.type.kind;
   return (

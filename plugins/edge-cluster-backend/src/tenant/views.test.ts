@@ -6,11 +6,15 @@ import {
   serviceRowSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { loopbackTenants, until } from '../__testUtils__/LoopbackTenant';
+import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
-import { readEvents, readNodes, readPods, readServices } from './views';
+import { TableCopy } from './TableCopy';
+import { POD_TABLE, readEvents, readNodes, readServices } from './views';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();
+const readPods = async (client: KubeClient) =>
+  (await TableCopy.read(client, POD_TABLE)).rows;
 
 const CREATED = '2027-01-31T18:00:00Z';
 const metadata = { name: 'web', namespace: 'shop', creationTimestamp: CREATED };

@@ -16,7 +16,7 @@ import {
   quantity,
   timestamp,
 } from '../util/untrusted';
-import { readTable, TableRow } from './readTable';
+import { readTable, TableRow, TableSource } from './readTable';
 
 const MOST_PORTS = 100;
 export const MOST_CONDITIONS = 50;
@@ -120,21 +120,15 @@ export function toPodRow({
   };
 }
 
-export function readPods(
-  client: KubeClient,
-  namespace?: string,
-): Promise<PodRow[]> {
-  return readTable(
-    client,
-    {
-      type: Kinds.Pod,
-      include: 'Metadata',
-      objectSchema: z.object({ metadata }),
-      toRow: toPodRow,
-    },
-    namespace,
-  );
-}
+export const POD_TABLE: TableSource<
+  { metadata: z.infer<typeof metadata> },
+  PodRow
+> = {
+  type: Kinds.Pod,
+  include: 'Metadata',
+  objectSchema: z.object({ metadata }),
+  toRow: toPodRow,
+};
 
 export function readServices(
   client: KubeClient,
