@@ -1,6 +1,6 @@
 // Imports point downwards in this list, and never between folders on one line.
 const LAYERS = [
-  ['router', 'actions', 'catalog', 'mcp'],
+  ['router', 'actions', 'catalog', 'mcp', 'kubernetes'],
   ['service'],
   ['controller'],
   ['helm'],
@@ -13,7 +13,7 @@ const LAYERS = [
   ['util'],
 ];
 // Modules of other plugins, which may run in another process, so they use the REST client.
-const MODULES = ['actions', 'catalog', 'mcp'];
+const MODULES = ['actions', 'catalog', 'mcp', 'kubernetes'];
 
 const zones = LAYERS.flatMap((layer, depth) =>
   layer.flatMap(folder => {

@@ -408,6 +408,10 @@ export interface Config {
       /** Defaults to `7d`. */
       maxJoinTokenTtl?: string;
     };
+    kubernetesPlugin?: {
+      /** Lets Backstage's Kubernetes plugin, and so all its users, read every cluster. Defaults to false. */
+      enabled?: boolean;
+    };
     catalog?: {
       /** The namespace of the clusters' entities. Defaults to `default`. */
       namespace?: string;

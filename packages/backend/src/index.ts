@@ -1,5 +1,6 @@
 import { createBackend } from '@backstage/backend-defaults';
 import { exampleUserSignIn } from './exampleUserSignIn';
+import { kubernetesIfConfigured } from './kubernetesIfConfigured';
 import { permissionPolicy } from './permissionPolicy';
 
 const backend = createBackend();
@@ -14,6 +15,7 @@ backend.add(
   import('@backstage/plugin-catalog-backend-module-scaffolder-entity-model'),
 );
 backend.add(import('@backstage/plugin-events-backend'));
+backend.add(kubernetesIfConfigured);
 backend.add(import('@backstage/plugin-mcp-actions-backend'));
 backend.add(import('@backstage/plugin-notifications-backend'));
 backend.add(import('@backstage/plugin-permission-backend'));

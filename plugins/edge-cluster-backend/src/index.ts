@@ -7,6 +7,7 @@
 export { edgeClusterScaffolderModule } from './actions';
 export { edgeClusterCatalogModule } from './catalog';
 export { edgeClusterFeatures as default } from './features';
+export { edgeClusterKubernetesModule } from './kubernetes';
 export { edgeClusterMcpModule } from './mcp';
 export { edgeClusterPlugin } from './plugin';
 export {

@@ -16,12 +16,12 @@ import {
   type Cluster,
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { allPages } from '../util/allPages';
 import { untilAborted } from '../util/timing';
 import { clusterLocation, HOST_ANNOTATION } from '../model/entityMarks';
 import { toEntity } from './toEntity';
 
 const PROVIDER_NAME = 'edge-cluster';
-const PAGE_SIZE = 1000;
 const CATALOG_TIMEOUT_MS = 30_000;
 
 interface Services {
@@ -94,19 +94,16 @@ export class ClusterEntityProvider implements EntityProvider {
       onBehalfOf: await auth.getOwnServiceCredentials(),
       targetPluginId: EDGE_CLUSTER_PLUGIN_ID,
     });
-    const byName = new Map<string, Cluster>();
-    const unavailableHosts = new Set<string>();
-    let cursor: string | undefined;
-    do {
-      const page = await api.listClusters(
-        { limit: PAGE_SIZE, cursor },
-        { token, signal },
-      );
-      page.items.forEach(cluster => byName.set(cluster.name, cluster));
-      page.unavailableHosts.forEach(host => unavailableHosts.add(host));
-      cursor = page.pageInfo.nextCursor;
-    } while (cursor);
-    return { clusters: [...byName.values()], unavailableHosts };
+    const pages = await allPages(query =>
+      api.listClusters(query, { token, signal }),
+    );
+    const byName = new Map(
+      pages.flatMap(({ items }) => items.map(item => [item.name, item])),
+    );
+    return {
+      clusters: [...byName.values()],
+      unavailableHosts: new Set(pages.flatMap(page => page.unavailableHosts)),
+    };
   }
 
   /** The entities whose host was listed and no longer has their cluster. */

@@ -79,6 +79,9 @@ export const settingsSchema = z
         maxJoinTokenTtl: durationUpTo('3650d').default('7d'),
       })
       .prefault({}),
+    kubernetesPlugin: z
+      .strictObject({ enabled: z.boolean().default(false) })
+      .prefault({}),
     catalog: z
       .strictObject({ namespace: dnsLabelSchema.default('default') })
       .prefault({}),

@@ -80,3 +80,19 @@ describe('keepsAccess', () => {
     expect(keepsAccess(holder, ADMIN, spec, testSettings({}))).toBe(false);
   });
 });
+
+it.each([true, false])(
+  "lets Backstage's Kubernetes plugin view and no more, if enabled is %s",
+  enabled => {
+    const ref = 'plugin:kubernetes';
+    const config = testSettings({
+      kubernetesPlugin: { enabled },
+      access: { services: [{ subject: ref, owners: ['retail'] }] },
+    });
+    expect([
+      keepsAccess({ ref }, { role: 'view' }, spec, config),
+      keepsAccess({ ref }, ADMIN, spec, config),
+      keepsAccess({ ref: 'plugin:other' }, { role: 'view' }, spec, config),
+    ]).toEqual([enabled, false, false]);
+  },
+);

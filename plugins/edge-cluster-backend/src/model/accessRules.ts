@@ -34,10 +34,16 @@ export const ADMIN: Scope = { role: 'admin' };
 const EVERY_ROLE: Scope[] = [ADMIN, { role: 'edit' }, { role: 'view' }];
 export const ALL_RIGHTS: Rights = { manages: true, roles: EVERY_ROLE };
 
+// The subject of Backstage's Kubernetes plugin. No user or group has such a reference.
+const KUBERNETES_PLUGIN = 'plugin:kubernetes';
+
 export function membershipsOfService(
   { access }: Settings,
   subject: string,
 ): string[] {
+  if (subject === KUBERNETES_PLUGIN) {
+    return [subject];
+  }
   return access.services
     .filter(service => service.subject === subject)
     .flatMap(service => service.owners);
@@ -57,8 +63,11 @@ function together(role: Role, entries: Scope[]): Scope[] {
 export function rightsOf(
   { owner, access = [] }: AccessSpec,
   memberships: string[],
-  { admins }: Settings,
+  { admins, kubernetesPlugin }: Settings,
 ): Rights {
+  if (kubernetesPlugin.enabled && memberships.includes(KUBERNETES_PLUGIN)) {
+    return { manages: false, roles: [{ role: 'view' }] };
+  }
   if ([owner, ...admins].some(ref => memberships.includes(ref))) {
     return ALL_RIGHTS;
   }

@@ -1,0 +1,20 @@
+import type {
+  ListQuery,
+  Page,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
+const LARGEST_PAGE = 1000;
+
+/** Every page of one of the REST API's lists. */
+export async function allPages<Read extends Page<unknown>>(
+  read: (query: ListQuery) => Promise<Read>,
+): Promise<Read[]> {
+  const pages: Read[] = [];
+  let cursor: string | undefined;
+  do {
+    const page = await read({ limit: LARGEST_PAGE, cursor });
+    pages.push(page);
+    cursor = page.pageInfo.nextCursor;
+  } while (cursor);
+  return pages;
+}
