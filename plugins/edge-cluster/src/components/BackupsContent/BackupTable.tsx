@@ -56,6 +56,7 @@ function useColumns(props: BackupTableProps): Column<Backup>[] {
   const classes = useStyles();
   const buttons: Column<Backup> = {
     title: t('columns.actions'),
+    actions: true,
     render: backup =>
       backup.phase === 'Completed' ? (
         <div className={classes.actions}>

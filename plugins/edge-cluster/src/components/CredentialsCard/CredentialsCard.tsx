@@ -54,6 +54,7 @@ export function CredentialsCard<Row extends Credential>(
     },
     {
       title: t('columns.actions'),
+      actions: true,
       render: ({ id }) => (
         <ActionButton
           size="small"

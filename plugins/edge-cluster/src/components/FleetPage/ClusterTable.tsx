@@ -32,6 +32,7 @@ export function ClusterTable(props: ClusterTableProps): JSX.Element {
     {
       title: t('columns.name'),
       sortBy: 'name',
+      wraps: true,
       render: ({ entityRef, name }) => (
         <EntityRefLink entityRef={entityRef}>{name}</EntityRefLink>
       ),

@@ -51,6 +51,7 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
     {
       title: t('columns.version'),
       sortBy: 'version',
+      wraps: true,
       render: row => <NodeVersion node={row} />,
     },
     {

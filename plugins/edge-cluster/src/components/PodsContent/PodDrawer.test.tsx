@@ -139,14 +139,21 @@ describe('PodDrawer', () => {
     ]);
   });
 
-  it('moves on to the new run after a restart', async () => {
+  it('keeps the last run, and says so, until a new one has lines', async () => {
     await open([crashing]);
     await expectLog('app, previous: false');
-    const write = streamLog();
+    backend.handlers[LOG] = () => new Response('');
     setPod([{ ...restarted, restarts: 4 }]);
-    await expectLog('');
+    await poll(0.5);
+    expect(backend.calls(LOG)).toHaveLength(2);
+    await expectLog('app, previous: false');
+    expect(screen.getByText(/has restarted since/)).toBeVisible();
+
+    const write = streamLog();
     write('started');
+    await poll();
     await expectLog('started');
+    expect(screen.queryByText(/has restarted since/)).toBeNull();
     expect(
       screen.getByText('Container app was restarted.', { exact: false }),
     ).toBeVisible();

@@ -5,6 +5,7 @@ const useStyles = makeStyles(theme => ({
   root: {
     padding: theme.spacing(1, 0.625),
     font: 'inherit',
+    textAlign: 'start',
     userSelect: 'text',
   },
 }));

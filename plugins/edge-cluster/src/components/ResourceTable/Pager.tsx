@@ -26,7 +26,8 @@ export function Pager(props: {
       onRowsPerPageChange={event =>
         refine({ limit: Number(event.target.value) })
       }
-      nextIconButtonProps={{ disabled: !next }}
+      // Not disabled while a page loads, since that would drop the keyboard's focus.
+      nextIconButtonProps={{ disabled: !props.page.pageInfo.nextCursor }}
       nextIconButtonText={t('table.nextPage')}
       backIconButtonText={t('table.previousPage')}
       labelRowsPerPage={t('table.rowsPerPage')}

@@ -104,6 +104,18 @@ describe('ResourceTable', () => {
     expect(lastQuery()).toEqual({ limit: '25' });
   });
 
+  it('keeps Next enabled while a page loads, and skips no page', async () => {
+    backend.handlers.pods = ({ query }) =>
+      query.cursor ? new Promise(() => {}) : page([pod('first')], 60, 'c1');
+    await renderView(<PodsContent />, backend);
+    await screen.findByText('first');
+    click('Next page');
+    await poll(0);
+    expect(screen.getByRole('button', { name: 'Next page' })).toBeEnabled();
+    click('Next page');
+    expect(screen.getByText('26–50 of 60')).toBeVisible();
+  });
+
   it('starts over with another page size', async () => {
     await openSecondPage();
     fireEvent.mouseDown(screen.getByText('25'));

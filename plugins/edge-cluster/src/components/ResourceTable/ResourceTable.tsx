@@ -47,6 +47,7 @@ function useCommonColumns<Row extends ResourceRow>(
     {
       title: t('columns.name'),
       sortBy: 'name',
+      wraps: true,
       render: row =>
         onOpen ? (
           <OpenButton onClick={() => onOpen(row)}>{row.name}</OpenButton>
@@ -63,7 +64,13 @@ function useCommonColumns<Row extends ResourceRow>(
       render: row => <Age since={row.createdAt} />,
     },
     ...(props.rowAction
-      ? [{ title: t('columns.actions'), render: props.rowAction }]
+      ? [
+          {
+            title: t('columns.actions'),
+            actions: true,
+            render: props.rowAction,
+          },
+        ]
       : []),
   ];
 }

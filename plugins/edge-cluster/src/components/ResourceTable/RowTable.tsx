@@ -1,3 +1,4 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Table from '@material-ui/core/Table';
 import TableBody from '@material-ui/core/TableBody';
 import TableCell from '@material-ui/core/TableCell';
@@ -5,25 +6,15 @@ import TableContainer from '@material-ui/core/TableContainer';
 import TableHead from '@material-ui/core/TableHead';
 import TableRow from '@material-ui/core/TableRow';
 import TableSortLabel from '@material-ui/core/TableSortLabel';
-import { makeStyles } from '@material-ui/core/styles';
+import { useRef } from 'react';
+import { useIsNarrow } from '../../hooks/useIsNarrow';
+import { edgeClusterTranslationRef } from '../../translation';
 import type { Column } from './types';
+import { useTableStyles } from './useTableStyles';
 
-// Backstage's theme stripes and pads tables for its older cards. These rules match the newer ones.
-const useStyles = makeStyles(theme => ({
-  table: {
-    '& tr:nth-of-type(odd)': { background: 'none' },
-    '& th, & td': {
-      padding: theme.spacing(1.5),
-      borderBottom: `1px solid ${theme.palette.divider}`,
-      whiteSpace: 'nowrap',
-      wordBreak: 'normal',
-    },
-    '& th': { color: theme.palette.text.primary, fontWeight: 'bold' },
-    '& td:first-child': { fontWeight: 'bold' },
-    // A button neither makes its row taller nor stands off its column.
-    '& td > button': { minWidth: 0, margin: theme.spacing(-1, -0.625) },
-  },
-}));
+// With less room than either of these, the rows are stacked.
+const LEAST_TABLE_PX = 640;
+const LEAST_COLUMN_PX = 96;
 
 export interface RowTableProps<Row> {
   label: string;
@@ -44,14 +35,14 @@ function HeadCell<Row>(
 ): JSX.Element {
   const { column, sort, onSort } = props;
   if (!column.sortBy || !onSort) {
-    return <TableCell>{column.title}</TableCell>;
+    return <TableCell data-actions={column.actions}>{column.title}</TableCell>;
   }
   const sorts = [column.sortBy, `-${column.sortBy}`];
   const [ascending, descending] = column.inverted ? sorts.reverse() : sorts;
   const active = sort === ascending || sort === descending;
   const direction = sort === descending ? 'desc' : 'asc';
   return (
-    <TableCell sortDirection={active && direction}>
+    <TableCell data-sorts sortDirection={active && direction}>
       <TableSortLabel
         active={active}
         direction={direction}
@@ -63,14 +54,43 @@ function HeadCell<Row>(
   );
 }
 
+function Cell<Row>(props: {
+  column: Column<Row, string>;
+  row: Row;
+}): JSX.Element {
+  const { title, wraps, actions, render } = props.column;
+  const content = render(props.row) ?? undefined;
+  return (
+    <TableCell
+      data-label={title}
+      data-wraps={wraps}
+      data-actions={actions}
+      data-empty={content === undefined || undefined}
+    >
+      {content ?? '–'}
+    </TableCell>
+  );
+}
+
 export function RowTable<Row>(props: RowTableProps<Row>): JSX.Element {
   const { label, columns, rows, keyOf, busy, sort, onSort } = props;
-  const classes = useStyles();
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const classes = useTableStyles();
+  const container = useRef<HTMLDivElement>(null);
+  const isNarrow = useIsNarrow(
+    container,
+    Math.max(LEAST_TABLE_PX, columns.length * LEAST_COLUMN_PX),
+  );
+  const layout = isNarrow ? classes.stacked : classes.columns;
   return (
-    <TableContainer>
-      <Table aria-label={label} aria-busy={busy} className={classes.table}>
+    <TableContainer ref={container}>
+      <Table
+        aria-label={label}
+        aria-busy={busy}
+        className={`${classes.table} ${layout}`}
+      >
         <TableHead>
-          <TableRow>
+          <TableRow data-label={onSort && t('table.sortBy')}>
             {columns.map((column, index) => (
               <HeadCell
                 key={index}
@@ -85,12 +105,7 @@ export function RowTable<Row>(props: RowTableProps<Row>): JSX.Element {
           {rows.map(row => (
             <TableRow key={keyOf(row)}>
               {columns.map((column, index) => (
-                <TableCell
-                  key={index}
-                  style={column.wraps ? { whiteSpace: 'normal' } : undefined}
-                >
-                  {column.render(row) ?? '–'}
-                </TableCell>
+                <Cell key={index} column={column} row={row} />
               ))}
             </TableRow>
           ))}

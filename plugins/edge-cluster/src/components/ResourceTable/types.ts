@@ -16,5 +16,7 @@ export interface Column<Row, Derived extends string = never> {
   inverted?: boolean;
   /** Its text can be long, and may take several lines. */
   wraps?: boolean;
+  /** It holds the row's buttons, which stay in sight at any width. */
+  actions?: boolean;
   render(row: Row): ReactNode;
 }

@@ -34,9 +34,12 @@ export interface LogViewerProps {
 function remarkOn(
   log: Log,
   container: ContainerDetails,
-): 'notStarted' | 'cut' | 'empty' | undefined {
+): 'notStarted' | 'earlierRun' | 'cut' | 'empty' | undefined {
   if (!hasLog(container)) {
     return 'notStarted';
+  }
+  if (log.text && log.restarts !== container.restarts) {
+    return 'earlierRun';
   }
   if (log.cut) {
     return 'cut';

@@ -27,6 +27,8 @@ export interface LogOptions {
 
 export interface Log extends Partial<LogText> {
   failure?: Failure;
+  /** How often the container had restarted when the text was read. */
+  restarts?: number;
 }
 
 /** Reports the end of a log a few times a second at most, however fast it comes. */
@@ -62,7 +64,6 @@ export function useLog(source: LogSource, options: LogOptions): Log {
   const key = `${container} ${previous}`;
   const [log, setLog] = useState<Log & { key?: string }>({});
   const keyOnScreen = useRef<string>();
-  const runOnScreen = useRef(restarts);
 
   useEffect(() => {
     if (running === undefined || (!follow && keyOnScreen.current === key)) {
@@ -75,20 +76,20 @@ export function useLog(source: LogSource, options: LogOptions): Log {
     function show(change: Log): void {
       if (!signal.aborted) {
         keyOnScreen.current = change.failure ? undefined : key;
-        setLog(old => ({
-          ...(old.key === key && old),
-          failure: undefined,
-          ...change,
-          key,
-        }));
+        setLog(old => {
+          const kept: Log = old.key === key ? old : {};
+          // The last run's lines stay until a new run has some.
+          const isNews = change.text || (!change.failure && !kept.text);
+          return {
+            ...kept,
+            ...(isNews && { ...change, restarts }),
+            failure: change.failure,
+            key,
+          };
+        });
       }
     }
 
-    if (runOnScreen.current !== restarts) {
-      // A new run may be silent, and the last one's lines must not pass for its own.
-      runOnScreen.current = restarts;
-      setLog({});
-    }
     repeat(async () => {
       try {
         const pod = { namespace, name };
