@@ -34,7 +34,7 @@ export const fieldsMessages = {
       newestOnly: 'Only the newest {{shown}} are listed.',
       label: '{{time}}, {{reason}}, {{version}}',
       reason: {
-        OnDemand: 'on demand',
+        OnDemand: 'on request',
         Scheduled: 'scheduled',
         Upgrade: 'before an upgrade',
         Move: 'for a move',

@@ -63,6 +63,8 @@ export const overviewMessages = {
     objectIn: '{{object}} in {{namespace}}',
     notLoaded: 'Could not be loaded. {{cause}}',
     stale: 'This is {{age}} old. {{cause}}',
+    noPermissions:
+      'What you may do here could not be loaded, so the controls, capacity and events are missing.',
     advice: 'What to do: {{advice}}',
     capacity: {
       title: 'Requests against capacity',

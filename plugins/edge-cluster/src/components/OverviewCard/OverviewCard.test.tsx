@@ -47,6 +47,19 @@ describe('OverviewCard', () => {
     await screen.findByText(shown.status.phase);
   }
 
+  it('says why it has no controls, until the permissions load', async () => {
+    const { permissions } = backend.handlers;
+    backend.handlers.permissions = refuse(503, 'Error', 'No policy answers');
+    await show(cluster());
+    expect(notices()).toEqual([expect.stringMatching(/No policy answers$/)]);
+    expect(fact('Host')).toHaveTextContent('north');
+
+    backend.handlers.permissions = permissions;
+    await poll();
+    expect(notices()).toEqual([]);
+    expect(screen.getByText('Scale')).toBeVisible();
+  });
+
   it('shows the facts of a Ready cluster, and folds its stages away', async () => {
     jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
     await renderView(<OverviewCard />, backend);

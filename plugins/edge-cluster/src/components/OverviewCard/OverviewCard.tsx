@@ -5,6 +5,7 @@ import { useCluster } from '../../hooks/useCluster';
 import { usePermissions } from '../../hooks/usePermissions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
+import { Notice } from '../common/Notice';
 import { OperationNotice } from '../common/OperationNotice';
 import { StatusLabel } from '../common/StatusLabel';
 import { phaseTone } from '../common/tones';
@@ -21,7 +22,7 @@ import { Warnings } from './Warnings';
 function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const cluster = useCluster();
-  const permissions = usePermissions(clusterName).value;
+  const { value: permissions, failure } = usePermissions(clusterName);
   if (!cluster.value) {
     return (
       <EntityInfoCard title={t('overview.title')}>
@@ -42,6 +43,13 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
     >
       {permissions && (
         <ClusterControls cluster={cluster.value} permissions={permissions} />
+      )}
+      {!permissions && failure && (
+        <Notice
+          tone="warning"
+          text={t('overview.noPermissions')}
+          detail={failure.message}
+        />
       )}
       <StaleNotice of={cluster} />
       <PhaseNotice

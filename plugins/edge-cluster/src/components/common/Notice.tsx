@@ -11,6 +11,8 @@ const useStyles = makeStyles(theme => ({
     background: theme.palette.action.hover,
     overflowWrap: 'anywhere',
   },
+  // The theme's secondary text has too little contrast on this background.
+  detail: { opacity: 0.75 },
 }));
 
 /** A line of news above content that stays usable. */
@@ -31,7 +33,11 @@ export function Notice(props: {
         {text}
       </Typography>
       {detail && (
-        <Typography variant="body2" color="textSecondary">
+        <Typography
+          variant="body2"
+          color="textPrimary"
+          className={classes.detail}
+        >
           {detail}
         </Typography>
       )}

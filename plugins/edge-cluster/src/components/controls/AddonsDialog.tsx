@@ -4,7 +4,6 @@ import { useCallback, useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { usePolled } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
-import { Notice } from '../common/Notice';
 import { AddonFields } from './AddonFields';
 import {
   editedValues,
@@ -54,6 +53,14 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
       action={t('controls.save')}
       obstacle={names.length > 0 ? undefined : t('controls.addons.none')}
       incomplete={unreadable}
+      danger={
+        removed.length > 0
+          ? {
+              clusterName: cluster.name,
+              loss: t('controls.addons.removes', { names: removed.join(', ') }),
+            }
+          : undefined
+      }
       submit={() =>
         api.updateCluster(cluster.name, {
           addons: addons.length > 0 ? addons : null,
@@ -77,12 +84,6 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
           onEdit={own => setEdits(new Map(edits).set(name, own))}
         />
       ))}
-      {removed.length > 0 && (
-        <Notice
-          tone="warning"
-          text={t('controls.addons.removes', { names: removed.join(', ') })}
-        />
-      )}
       <OverwriteNotice opened={cluster} list="addons" />
     </FormDialog>
   );

@@ -214,7 +214,8 @@ describe('ClusterControls', () => {
     await open('Add-ons', { addons: [{ name: 'old' }] });
     fireEvent.click(field('old'));
     expect(dialog()).toHaveTextContent('Saving uninstalls old');
-    await submit();
+    expect(submitButton()).toBeDisabled();
+    await confirmAndSubmit();
     expect(patches()).toEqual([{ addons: null }]);
   });
 

@@ -9,7 +9,7 @@ import { useCallback } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { usePolled } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
-import { formatTime } from '../../utils/formatTime';
+import { formatShortTime } from '../../utils/formatShortTime';
 import { ChoiceInput } from './ChoiceInput';
 import type { FieldProps } from './FieldProps';
 import { parameter, uiOption } from './formValues';
@@ -58,7 +58,7 @@ export function BackupField(field: FieldProps<string>): JSX.Element {
       choices={page?.items.map(({ id, createdAt, reason, version }) => ({
         value: id,
         label: t('fields.backup.label', {
-          time: formatTime(createdAt),
+          time: formatShortTime(createdAt),
           reason: t(`fields.backup.reason.${reason}`),
           version,
         }),
