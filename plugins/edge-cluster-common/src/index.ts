@@ -1,5 +1,5 @@
 /**
- * Schemas, types and the REST client of Edge Cluster.
+ * Schemas, types, permissions and the REST client of Edge Cluster.
  *
  * @packageDocumentation
  */
@@ -9,7 +9,7 @@ export * from './client/EdgeClusterClient';
 export * from './constants';
 export * from './permissions';
 export {
-  accessListSchema,
+  accessEntrySchema,
   clusterPermissionsSchema,
   isSystemNamespace,
   roleSchema,
@@ -27,7 +27,6 @@ export {
   nodeNameSchema,
   valuesSchema,
   hostnameSchema,
-  labelsSchema,
   ownerSchema,
   quantitySchema,
 } from './schemas/fields';
@@ -42,7 +41,25 @@ export * from './schemas/list';
 export * from './schemas/options';
 export * from './schemas/parseInput';
 export * from './schemas/rows';
-export * from './schemas/status';
+export {
+  addonStatusSchema,
+  certificatesStatusSchema,
+  CLUSTER_STAGES,
+  clusterStatusSchema,
+  conditionSchema,
+  datastoreStatusSchema,
+  operationSchema,
+  phaseSchema,
+  runPhaseSchema,
+  type AddonStatus,
+  type CertificatesStatus,
+  type ClusterStatus,
+  type Condition,
+  type DatastoreStatus,
+  type Operation,
+  type Phase,
+  type StageType,
+} from './schemas/status';
 export * from './signals';
 export * from './values/duration';
 export {

@@ -64,13 +64,14 @@ export const EntityEdgeClusterBackupsContent = provide(
 );
 
 /** The page that lists every cluster. @public */
-export const EdgeClusterFleetPage = edgeClusterPlugin.provide(
-  createRoutableExtension({
-    name: 'EdgeClusterFleetPage',
-    mountPoint: fleetRouteRef,
-    component: () => import('./components/FleetPage').then(m => m.FleetPage),
-  }),
-);
+export const EdgeClusterFleetPage: () => JSX.Element =
+  edgeClusterPlugin.provide(
+    createRoutableExtension({
+      name: 'EdgeClusterFleetPage',
+      mountPoint: fleetRouteRef,
+      component: () => import('./components/FleetPage').then(m => m.FleetPage),
+    }),
+  );
 
 /**
  * The form fields, to put inside `ScaffolderFieldExtensions`.

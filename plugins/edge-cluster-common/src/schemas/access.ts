@@ -29,7 +29,8 @@ export function checkNamespaces(
   }
 }
 
-const accessEntrySchema = z
+/** @public */
+export const accessEntrySchema = z
   .strictObject({
     subject: ownerSchema.describe('A group or user.'),
     role: roleSchema,
@@ -45,7 +46,6 @@ const accessEntrySchema = z
 /** @public */
 export type AccessEntry = z.infer<typeof accessEntrySchema>;
 
-/** @public */
 export const accessListSchema = z
   .array(accessEntrySchema)
   .max(50)

@@ -3,7 +3,8 @@ import { eventRowSchema } from './events';
 import { dnsLabelSchema } from './fields';
 import { nodeRowSchema, podRowSchema } from './rows';
 
-const objectConditionSchema = z.object({
+/** @public */
+export const objectConditionSchema = z.object({
   type: z.string(),
   status: z.string(),
   reason: z.string().optional(),
@@ -36,7 +37,8 @@ const containerRunSchema = z.object({
   since: z.string().optional(),
 });
 
-const containerSchema = containerRunSchema.extend({
+/** @public */
+export const containerDetailsSchema = containerRunSchema.extend({
   name: z.string(),
   type: z.enum(['init', 'main', 'ephemeral']),
   image: z.string(),
@@ -47,11 +49,11 @@ const containerSchema = containerRunSchema.extend({
     .describe('The run before this one, whose log can be read too.'),
 });
 /** @public */
-export type ContainerDetails = z.infer<typeof containerSchema>;
+export type ContainerDetails = z.infer<typeof containerDetailsSchema>;
 
 /** @public */
 export const podDetailsSchema = podRowSchema.extend({
-  containers: z.array(containerSchema),
+  containers: z.array(containerDetailsSchema),
   conditions: z.array(objectConditionSchema),
   events: z.array(eventRowSchema).describe('The newest 50, newest first.'),
 });

@@ -60,7 +60,7 @@ export const quantitySchema = z
     abort: true,
   });
 
-/** Labels as both Kubernetes and the catalog accept them. @public */
+/** Labels as both Kubernetes and the catalog accept them. */
 export const labelsSchema = z
   .record(z.string(), z.string())
   .superRefine((labels, context) => {

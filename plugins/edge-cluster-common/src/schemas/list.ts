@@ -31,16 +31,19 @@ export const listQuerySchema = z.strictObject({
 /** @public */
 export type ListQuery = z.infer<typeof listQuerySchema>;
 
-const pageFields = {
-  totalItems: z.int().describe('Rows that match, on all pages.'),
-  pageInfo: z.object({ nextCursor: z.string().optional() }),
-};
-
 /** The answer of a list of `item`. @public */
 export function pageSchema<Item extends z.ZodType>(
   item: Item,
-): z.ZodObject<{ items: z.ZodArray<Item> } & typeof pageFields> {
-  return z.object({ items: z.array(item), ...pageFields });
+): z.ZodObject<{
+  items: z.ZodArray<Item>;
+  totalItems: z.ZodInt;
+  pageInfo: z.ZodObject<{ nextCursor: z.ZodOptional<z.ZodString> }>;
+}> {
+  return z.object({
+    items: z.array(item),
+    totalItems: z.int().describe('Rows that match, on all pages.'),
+    pageInfo: z.object({ nextCursor: z.string().optional() }),
+  });
 }
 /** @public */
 export type Page<Item> = z.infer<

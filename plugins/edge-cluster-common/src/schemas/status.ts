@@ -29,7 +29,6 @@ export const CLUSTER_STAGES = [
 /** @public */
 export type StageType = (typeof CLUSTER_STAGES)[number]['type'];
 
-/** @public */
 export const timestampSchema = z.string().meta({ format: 'date-time' });
 
 /** @public */
