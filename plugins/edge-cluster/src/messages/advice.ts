@@ -32,6 +32,11 @@ export const adviceMessages = {
     'Ask the platform team for room on the host, or change to a smaller profile.',
   CrashLoop:
     "Ask the platform team to check the profile's flags and memory limit.",
+  ContainerNotCreated:
+    'Ask the platform team to check the image and the profile.',
+  PodMissing: 'Ask the platform team why the host does not create that pod.',
+  NoNodeAddress:
+    "Ask the platform team to set the host's exposure.nodeAddress in the config.",
   MissingPermission:
     'Ask the platform team to grant the backend that permission on the host.',
   NoLoadBalancerAddress:
@@ -51,6 +56,9 @@ export const adviceMessages = {
   IdentityReplaced: identity,
   DeletionProtected:
     'It was deleted on its host, and is no longer repaired. Save what you need, and then turn off Protection to let it go.',
+  NamespaceDeleted:
+    'The host is removing its keys and volumes. Delete the cluster, and make it again from a backup if it has one.',
+  LaterLayout: 'Ask the platform team to upgrade the plugin again.',
   ForeignNamespace:
     "Ask the platform team to look at the cluster's object on the host.",
   BackupFailed:

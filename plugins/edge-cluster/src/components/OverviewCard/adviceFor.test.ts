@@ -8,6 +8,7 @@ it.each<[Phase, string, boolean, string, string | undefined]>([
   ['Failed', 'NodeJoining', true, 'Why', 'NodeJoining'],
   ['Provisioning', 'PodStarting', false, 'Why', undefined],
   ['Degraded', 'constructor', true, 'Why', 'Stalled'],
+  ['Degraded', 'NamespaceDeleted', true, 'Why', 'NamespaceDeleted'],
   ['Deleting', 'Deleting', true, 'Why', 'DeleteHeld'],
   ['Updating', 'DatastoreFull', true, 'Waiting for the controller', undefined],
   ['Unknown', 'DatastoreFull', true, 'No host', 'HostUnreachable'],
