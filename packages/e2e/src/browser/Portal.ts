@@ -11,7 +11,15 @@ import { seriousFindings } from './accessibility';
 export type Theme = 'light' | 'dark';
 
 const VIEWPORT = { width: 1280, height: 900 };
+const WIDTHS = [768, VIEWPORT.width];
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
+
+// A table picks its layout a frame after it is resized.
+const TWO_FRAMES = `new Promise(done =>
+  requestAnimationFrame(() => requestAnimationFrame(done)))`;
+const TOO_WIDE = `[document.documentElement, ...document.querySelectorAll(':has(> table)')]
+  .filter(each => each.scrollWidth > each.clientWidth)
+  .map(each => each.firstElementChild.ariaLabel ?? 'The page')`;
 
 function isOutside(url: URL): boolean {
   return (
@@ -105,6 +113,11 @@ export class Portal {
     return this.page.getByRole('button', { name, exact: true });
   }
 
+  async closeDialog(): Promise<void> {
+    await this.page.keyboard.press('Escape');
+    await this.page.getByRole('dialog').waitFor({ state: 'detached' });
+  }
+
   /** A table's rows, each by its columns' titles. */
   async rows(table: string): Promise<Array<Record<string, string>>> {
     const [titles = [], ...rows] = await this.page
@@ -143,10 +156,12 @@ export class Portal {
       return;
     }
     const theme = await page.getAttribute('body', 'data-theme-mode');
-    for (const width of [768, VIEWPORT.width]) {
-      await page.setViewportSize({ ...VIEWPORT, width });
+    // A dialog is laid out in the window, not in the page.
+    const fullPage = (await page.getByRole('dialog').count()) === 0;
+    for (const width of WIDTHS) {
+      await this.resize(width);
       const path = join(dir, `${name}-${theme}-${width}.png`);
-      await page.screenshot({ path, animations: 'disabled' });
+      await page.screenshot({ path, fullPage, animations: 'disabled' });
     }
   }
 
@@ -156,6 +171,21 @@ export class Portal {
       ...(await seriousFindings(this.page)).map(each => `On ${name}: ${each}`),
     );
     await this.screenshot(name);
+  }
+
+  /** A page or a table that scrolls sideways at either width is a fault. */
+  async checkFit(name: string): Promise<void> {
+    for (const width of WIDTHS) {
+      await this.resize(width);
+      for (const each of await this.page.evaluate<string[]>(TOO_WIDE)) {
+        this.faults.push(`On ${name}: ${each} is too wide at ${width} px`);
+      }
+    }
+  }
+
+  async resize(width: number): Promise<void> {
+    await this.page.setViewportSize({ ...VIEWPORT, width });
+    await this.page.evaluate(TWO_FRAMES);
   }
 
   close(): Promise<void> {

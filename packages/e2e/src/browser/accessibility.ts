@@ -8,12 +8,15 @@ const ANIMATIONS_ENDED = `Promise.race([
   .filter(each => each instanceof CSSTransition)
   .map(each => each.finished))]).then(() => true)`;
 
-/** What axe finds in the open dialog, or else in the page without its sidebar. */
+// Both are Backstage's own. The scaffolder's tabs name panels that do not exist.
+const NOT_OURS = ['nav[aria-label="sidebar nav"]', '.bui-Tab'];
+
+/** What axe finds in the open dialog, or else in the page. */
 export async function seriousFindings(page: Page): Promise<string[]> {
   const isInDialog = (await page.getByRole('dialog').count()) > 0;
   const context = isInDialog
     ? { include: ['[role=dialog]'] }
-    : { exclude: ['nav[aria-label="sidebar nav"]'] };
+    : { exclude: NOT_OURS };
   await page.evaluate(`if (!window.axe) { ${source} }; true`);
   await page.evaluate(ANIMATIONS_ENDED);
   const { violations } = await page.evaluate<AxeResults>(
