@@ -28,7 +28,7 @@ it(`shows ${PODS} pods`, async () => {
   const { name } = await createReadyCluster({ distribution: 'kubernetes' });
   const writer = await Writer.for(name);
   await eventually(() => writer.kubectl(['get', 'serviceaccount/default']));
-  const addPod = async (pod: string) => {
+  const addPod = async (pod: string): Promise<void> => {
     const spec = {
       schedulerName: 'nobody',
       containers: [{ name: 'a', image: 'none' }],
@@ -46,7 +46,7 @@ it(`shows ${PODS} pods`, async () => {
     }),
   );
 
-  const page = async () => {
+  const page = async (): Promise<void> => {
     const query = { sort: '-name', q: 'pod-', limit: 50 };
     expect((await guest.listPods(name, query)).totalItems).toBe(PODS);
   };
@@ -57,7 +57,7 @@ it(`shows ${PODS} pods`, async () => {
   ];
 
   await withPortal('light', async portal => {
-    const shown = (pod: string) =>
+    const shown = (pod: string): Promise<unknown> =>
       portal.page.waitForFunction(
         text => document.querySelector('tbody')?.textContent?.includes(text),
         pod,

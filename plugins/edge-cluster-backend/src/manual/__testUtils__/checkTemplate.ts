@@ -5,7 +5,6 @@ import {
   SchemaValidEntityPolicy,
   type Entity,
 } from '@backstage/catalog-model';
-// eslint-disable-next-line @backstage/no-undeclared-imports
 import { templateEntityV1beta3Validator } from '@backstage/plugin-scaffolder-common';
 import { checkTemplateSpec, TemplateSpec } from './checkTemplateSpec';
 
