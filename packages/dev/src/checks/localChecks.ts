@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import type { LocalPart } from '../commands/parseCommand.ts';
 import { print } from '../system/output.ts';
 import { inRepo, repoRoot } from '../system/paths.ts';
-import { runVisibly } from '../system/run.ts';
+import { runQuietly, runVisibly } from '../system/run.ts';
 import { installActionlint } from '../toolchain/cachedTools.ts';
 import { findLockfileProblems } from './findLockfileProblems.ts';
 import { runUnitTests } from './runJest.ts';
@@ -23,6 +23,13 @@ async function checkLockfile(): Promise<Tally> {
   return oneCheck(problems.length === 0);
 }
 
+async function checkApi(): Promise<Tally> {
+  await runQuietly('tsc', [], { timeoutMs: TIMEOUT_MS });
+  // Loaded late: it brings two compilers, which would slow every other command.
+  const { checkApiReports } = await import('./checkApiReports.ts');
+  return checkApiReports(Boolean(process.env.WRITE_GENERATED_FILES));
+}
+
 async function checkWorkflows(): Promise<Tally> {
   const files = globSync('.github/workflows/*.{yaml,yml}', { cwd: repoRoot() });
   return succeeds(join(await installActionlint(), 'actionlint'), ...files);
@@ -36,6 +43,7 @@ export const localChecks: Record<
   format: () => succeeds('prettier', '--check', '.'),
   lint: () => succeeds('backstage-cli', 'repo', 'lint', '--max-warnings=0'),
   types: () => succeeds('tsc'),
+  api: checkApi,
   lockfile: checkLockfile,
   workflows: checkWorkflows,
   unit: runUnitTests,

@@ -14,6 +14,8 @@ import {
 } from './Tally.ts';
 import { withPostgres } from './withPostgres.ts';
 
+type JestPart = Exclude<StackPart, 'install'>;
+
 const TIMEOUT_MS = 120 * 60_000;
 
 const E2E = '**/packages/e2e/src';
@@ -28,9 +30,9 @@ function pass(workers: number, ...patterns: string[]): string[] {
 }
 
 // Tests mostly wait for pods, so two files at a time suit even two cores.
-const PASSES: Record<StackPart, string[][]> = {
+const PASSES: Record<JestPart, string[][]> = {
   e2e: [
-    pass(2, `${E2E}/**/*.test.ts`, `!${E2E}/browser/**`, `!${ALONE}`),
+    pass(2, `${E2E}/**/*.test.ts`, `!${E2E}/{browser,install}/**`, `!${ALONE}`),
     pass(1, ALONE),
   ],
   browser: [pass(2, `${E2E}/browser/**/*.test.ts`)],
@@ -76,23 +78,44 @@ export function runUnitTests(jestArgs: string[]): Promise<Tally> {
   );
 }
 
-export async function runStackTests(
-  part: StackPart,
+function runE2ePackage(
+  passes: string[][],
   jestArgs: string[],
   env: NodeJS.ProcessEnv,
 ): Promise<Tally> {
-  const browser = part === 'browser' && {
-    CHROMIUM_PATH: await installChromium(),
-  };
   return runJest(
     'jest',
     // A filter may leave one pass empty. If it leaves all empty, the tally fails.
-    PASSES[part].map(args => [
+    passes.map(args => [
       ...jestArgs,
       `--config=${inRepo('packages/e2e/jest.config.js')}`,
       '--passWithNoTests',
       ...args,
     ]),
-    { cwd: inRepo('packages/e2e'), env: { ...env, ...browser } },
+    { cwd: inRepo('packages/e2e'), env },
   );
+}
+
+export async function runStackTests(
+  part: JestPart,
+  jestArgs: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<Tally> {
+  const browser = part !== 'e2e' && {
+    CHROMIUM_PATH: await installChromium(),
+  };
+  return runE2ePackage(PASSES[part], jestArgs, { ...env, ...browser });
+}
+
+/** Runs these files of packages/e2e/src/install. */
+export async function runInstallTests(
+  files: string[],
+  jestArgs: string[],
+  env: NodeJS.ProcessEnv,
+): Promise<Tally> {
+  const patterns = files.map(file => `${E2E}/install/${file}`);
+  return runE2ePackage([pass(1, ...patterns)], jestArgs, {
+    ...env,
+    CHROMIUM_PATH: await installChromium(),
+  });
 }

@@ -6,11 +6,14 @@ const LOCAL_PARTS = [
   'format',
   'lint',
   'types',
+  'api',
   'lockfile',
   'workflows',
   'unit',
 ] as const;
-const STACK_PARTS = ['e2e', 'browser'] as const;
+const STACK_PARTS = ['e2e', 'browser', 'install'] as const;
+/** These run only when named, or with --full. */
+const SLOW_PARTS = ['install'];
 const HOST_ACTIONS = ['start', 'stop', 'remove'] as const;
 const EXPOSURES = ['LoadBalancer', 'NodePort', 'ClusterIP'];
 
@@ -58,6 +61,7 @@ export type Command =
   | TestCommand
   | { name: 'start'; needsStack: true; target: Target; detach: boolean }
   | { name: 'stop'; needsStack: false }
+  | { name: 'pack'; needsStack: false; dir: string }
   | RestartCommand
   | SecondHostCommand;
 
@@ -128,6 +132,14 @@ function parseRestart(args: string[]): Command {
   };
 }
 
+function parsePack(args: string[]): Command {
+  const { positionals } = parseArgs({ args, allowPositionals: true });
+  if (positionals.length !== 1 || positionals[0] === '') {
+    throw new Error('Give pack one folder, to write the tarballs to.');
+  }
+  return { name: 'pack', needsStack: false, dir: resolve(positionals[0]) };
+}
+
 function parseSecondHost(args: string[]): SecondHostCommand {
   const { values, positionals } = parseArgs({
     args,
@@ -194,7 +206,9 @@ function parseTest(
     );
   }
   const isChosen = (part: string): boolean =>
-    positionals.length === 0 || positionals.includes(part);
+    positionals.length === 0
+      ? values.full || !SLOW_PARTS.includes(part)
+      : positionals.includes(part);
   const stackParts: StackPart[] =
     name === 'bench' ? ['bench'] : STACK_PARTS.filter(isChosen);
   return {
@@ -223,6 +237,8 @@ export function parseCommand(
       return parseRestart(args);
     case 'second-host':
       return parseSecondHost(args);
+    case 'pack':
+      return parsePack(args);
     case 'device':
       return parseDevice(args);
     case 'test':

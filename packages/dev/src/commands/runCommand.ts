@@ -1,3 +1,4 @@
+import { packPackages } from '../packages/packPackages.ts';
 import type { StackState } from '../stack/StackState.ts';
 import { stopStack } from '../stack/stopStack.ts';
 import { print } from '../system/output.ts';
@@ -26,6 +27,10 @@ export async function runCommand(
       return 0;
     case 'second-host':
       await changeSecondHost(state, command);
+      return 0;
+    case 'pack':
+      await packPackages(command.dir);
+      print(`The tarballs and the templates are in ${command.dir}`);
       return 0;
     default:
       await stopStack(state.throwaway);

@@ -1,3 +1,4 @@
+import { checkInstall } from '../checks/checkInstall.ts';
 import { localChecks } from '../checks/localChecks.ts';
 import { runStackTests } from '../checks/runJest.ts';
 import { formatTally, oneCheck, sum, type Tally } from '../checks/Tally.ts';
@@ -37,13 +38,13 @@ export async function runTests(
   }
   if (stackParts.length > 0) {
     print('\n== stack');
-    await withStack(state, target, async env => {
+    await withStack(state, target, async (stack, stackEnv) => {
+      const env = { ...stackEnv, EDGE_CLUSTER_FULL: full ? '1' : '' };
       for (const part of stackParts) {
         await runPart(part, () =>
-          runStackTests(part, jestArgs, {
-            ...env,
-            EDGE_CLUSTER_FULL: full ? '1' : '',
-          }),
+          part === 'install'
+            ? checkInstall(stack, jestArgs, env)
+            : runStackTests(part, jestArgs, env),
         );
       }
     }).catch(error => {

@@ -19,8 +19,9 @@ export const usage = `Usage: ./dev COMMAND
     -- COMMAND            Run this on it as root, such as a join command in quotes
     --reimage             Empty its disk first
     --off                 Switch it off and discard it
-  test [PART...]        Run every check, or some of: format lint types lockfile workflows unit e2e browser
-    --full                Add the slowest stories, and run the slow ones on both distributions
+  pack DIR              Write a tarball of each plugin package, and the templates, for your own Backstage
+  test [PART...]        Run the checks, or some of: format lint types api lockfile workflows unit e2e browser install
+    --full                Add install and the slowest stories, and run the slow ones on both distributions
     --context, --exposure As for start
     -- ARG...             Pass the rest to jest
   bench                 Run the benchmarks. Takes the options of test

@@ -57,6 +57,11 @@ export class StackState {
     return new StackState(join(this.dir, 'test'));
   }
 
+  /** The install check's Backstage, which has a backend only and uses this stack's host. */
+  get freshApp(): StackState {
+    return new StackState(join(this.dir, 'install'));
+  }
+
   sandboxDir(name: HostName): string {
     return join(this.dir, name === 'default' ? 'sandbox' : `sandbox-${name}`);
   }

@@ -5,6 +5,10 @@ export const BACKEND_PORT = 7007;
 export const APP_URL = `http://${LOOPBACK}:${APP_PORT}`;
 export const BACKEND_URL = `http://${LOOPBACK}:${BACKEND_PORT}`;
 
+/** The install check's Backstage, whose backend also serves its frontend. */
+export const FRESH_APP_PORT = 7107;
+export const FRESH_APP_URL = `http://${LOOPBACK}:${FRESH_APP_PORT}`;
+
 /** SeaweedFS is four servers, each with an HTTP port and a gRPC port. */
 export const STORE_PORTS = {
   s3: { http: 7010, grpc: 7011 },

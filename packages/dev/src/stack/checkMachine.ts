@@ -1,8 +1,10 @@
 import { createServer } from 'node:net';
+import { repoRoot } from '../system/paths.ts';
 import { APP_PORT, BACKEND_PORT, LOOPBACK, STORE_PORTS } from './addresses.ts';
+import { checkFolder } from './checkFolder.ts';
 import type { StackState, Target } from './StackState.ts';
 
-function isFree(port: number): Promise<boolean> {
+export function isFree(port: number): Promise<boolean> {
   return new Promise(resolve => {
     const server = createServer();
     server.once('error', () => resolve(false));
@@ -22,6 +24,7 @@ export async function checkMachine(
       'Run this as root on Linux, or pass --context NAME to use your own cluster: the sandbox runs containers.',
     );
   }
+  checkFolder(repoRoot(), target);
   if (state.isStarting()) {
     throw new Error('Wait for the other ./dev start, which is still at work.');
   }

@@ -20,7 +20,11 @@ interface Inputs {
 }
 
 /** What can be asked for in the sandbox, which reaches no public image or chart. */
-function sandboxOffer({ images, helmImage, kubeletSettings }: Sandbox): object {
+export function sandboxOffer({
+  images,
+  helmImage,
+  kubeletSettings,
+}: Sandbox): object {
   const { url, chart, versions } = chartRepository;
   return {
     distributions: {
@@ -40,7 +44,7 @@ function sandboxOffer({ images, helmImage, kubeletSettings }: Sandbox): object {
   };
 }
 
-function hostConfig(host: Host, { context, exposure }: Target): object {
+export function hostConfig(host: Host, { context, exposure }: Target): object {
   return {
     kubeconfig: host.backendKubeconfig,
     context,

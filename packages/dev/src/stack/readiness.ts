@@ -36,7 +36,7 @@ async function tryGet(
   }
 }
 
-async function waitFor(
+export async function waitFor(
   daemon: Daemon,
   goal: string,
   isMet: () => Promise<boolean>,
@@ -53,7 +53,7 @@ async function waitFor(
   }
 }
 
-async function answers(url: string, token?: string): Promise<boolean> {
+export async function answers(url: string, token?: string): Promise<boolean> {
   return (await tryGet(url, token)) !== undefined;
 }
 

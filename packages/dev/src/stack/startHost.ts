@@ -5,13 +5,13 @@ import {
   type HostName,
   type Sandbox,
 } from '@edge-cluster/sandbox';
-import { stringify } from 'yaml';
 import { writePrivate } from '../system/files.ts';
 import { interrupted } from '../system/interrupts.ts';
 import { lastLines, messageOf, progress } from '../system/output.ts';
-import { inCache, inRepo } from '../system/paths.ts';
+import { inCache } from '../system/paths.ts';
 import { runQuietly } from '../system/run.ts';
 import { installKubectl } from '../toolchain/cachedTools.ts';
+import { accountKubeconfig, hostKubectl } from './hostKubectl.ts';
 import type { Hosts, StackState, Target } from './StackState.ts';
 
 export interface Host {
@@ -58,37 +58,23 @@ async function connectToContext(
 /** Prepares the sandbox as docs/install.md says, and gives the path of a kubeconfig for the account that it makes. */
 async function createBackendAccount(
   name: HostName,
-  { kubeconfig, binDir }: Sandbox,
+  sandbox: Sandbox,
   state: StackState,
 ): Promise<string> {
-  const kubectl = (...args: string[]): Promise<string> =>
-    runQuietly(
-      join(binDir, 'kubectl'),
-      [
-        `--kubeconfig=${kubeconfig}`,
-        `--cache-dir=${join(state.dir, 'run', 'kubectl-cache')}`,
-        ...args,
-      ],
-      { timeoutMs: 120_000 },
-    );
+  const kubectl = hostKubectl(sandbox, state);
   await kubectl(
     'apply',
     '--server-side',
     '--force-conflicts',
-    `--filename=${inRepo('deploy', 'rbac.yaml')}`,
-    `--filename=${inRepo('deploy', 'admission-policy.yaml')}`,
+    // Relative, since kubectl would split the checkout's path at a comma.
+    '--filename=deploy/rbac.yaml',
+    '--filename=deploy/admission-policy.yaml',
   );
-  const [token, adminConfig] = await Promise.all([
-    kubectl(
-      ...['create', 'token', 'edge-cluster'],
-      ...['--namespace=edge-cluster-system', '--duration=8760h'],
-    ),
-    kubectl('config', 'view', '--minify', '--flatten', '--output=json'),
-  ]);
-  const config: { users: Array<{ name: string }> } = JSON.parse(adminConfig);
-  const users = [{ name: config.users[0].name, user: { token: token.trim() } }];
   const path = join(state.dir, 'run', `backend-${name}.kubeconfig`);
-  writePrivate(path, stringify({ ...config, users }));
+  writePrivate(
+    path,
+    await accountKubeconfig(kubectl, 'edge-cluster', 'edge-cluster-system'),
+  );
   return path;
 }
 

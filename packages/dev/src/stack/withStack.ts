@@ -33,14 +33,14 @@ async function discard(
 export async function withStack(
   state: StackState,
   target: Target,
-  work: (env: NodeJS.ProcessEnv) => Promise<void>,
+  work: (stack: StackState, env: NodeJS.ProcessEnv) => Promise<void>,
 ): Promise<void> {
   if (state.isRunning()) {
     if (target.context && target.context !== state.record()?.target.context) {
       throw new Error(`Run ./dev stop first. ${describeHost(state)}`);
     }
     progress(`Using the running stack. ${describeHost(state)}`);
-    await work(envOf(state));
+    await work(state, envOf(state));
     return;
   }
   const { throwaway } = state;
@@ -53,7 +53,7 @@ export async function withStack(
   try {
     await startStack(throwaway, target);
     progress(describeHost(throwaway));
-    await work(envOf(throwaway));
+    await work(throwaway, envOf(throwaway));
   } finally {
     await discard(throwaway, state);
   }

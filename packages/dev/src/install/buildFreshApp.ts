@@ -1,0 +1,64 @@
+import { copyFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { packPackages } from '../packages/packPackages.ts';
+import { progress } from '../system/output.ts';
+import { inRepo } from '../system/paths.ts';
+import { runQuietly } from '../system/run.ts';
+import { yarnEnv } from '../toolchain/installDependencies.ts';
+import { addLegacyVariant } from './addLegacyVariant.ts';
+import { createApp } from './createApp.ts';
+import { editYaml } from './editText.ts';
+import { followManual } from './followManual.ts';
+import { VARIANTS } from './variants.ts';
+
+/** After this, caret ranges mix in parts of the next release. docs/development.md names it too. */
+const BACKSTAGE_RELEASE_DATE = '2026-10-10';
+
+/** Keeps the app on the checkout's Backstage release. */
+function pinRelease(appDir: string): void {
+  copyFileSync(inRepo('yarn.lock'), join(appDir, 'yarn.lock'));
+  const ageMs = Date.now() - Date.parse(BACKSTAGE_RELEASE_DATE);
+  editYaml<object>(join(appDir, '.yarnrc.yml'), settings => ({
+    ...settings,
+    npmMinimalAgeGate: Math.floor(ageMs / 60_000),
+    npmPreapprovedPackages: ['@yarnpkg/*'],
+  }));
+}
+
+async function freshAppEnv(): Promise<NodeJS.ProcessEnv> {
+  return {
+    ...(await yarnEnv()),
+    // Under CI yarn would not change the lockfile, and the bundler fails on a dependency's warning.
+    CI: '',
+    YARN_ENABLE_IMMUTABLE_INSTALLS: 'false',
+    // On PostgreSQL no native module is needed, and their installers download from GitHub.
+    YARN_ENABLE_SCRIPTS: 'false',
+    YARN_ENABLE_TELEMETRY: 'false',
+  };
+}
+
+/** Makes a Backstage as an adopter has one, installs the packed packages in it, and builds it. */
+export async function buildFreshApp(appDir: string): Promise<void> {
+  await createApp('default-app', appDir);
+  await addLegacyVariant(appDir);
+  pinRelease(appDir);
+  await packPackages(join(appDir, 'edge-cluster'));
+
+  const env = await freshAppEnv();
+  const yarn = (...args: string[]): Promise<string> =>
+    runQuietly('yarn', args, { cwd: appDir, env });
+  progress(`Installing them in a fresh app in ${appDir}`);
+  await followManual(appDir, env);
+  progress('Checking its types');
+  await yarn('tsc');
+  for (const { frontend, config } of VARIANTS) {
+    progress(`Building packages/${frontend}`);
+    await yarn(
+      'workspace',
+      frontend,
+      'build',
+      '--config',
+      join(appDir, config),
+    );
+  }
+}
