@@ -45,6 +45,7 @@ export {
   addonStatusSchema,
   certificatesStatusSchema,
   CLUSTER_STAGES,
+  STAGE_NEEDS,
   clusterStatusSchema,
   conditionSchema,
   datastoreStatusSchema,

@@ -137,7 +137,8 @@ export type PassingType = (typeof PASSING_TYPES)[number];
 
 export interface Step {
   condition: StageType;
-  needs: StageType[];
+  /** In place of its stage's `STAGE_NEEDS`. */
+  needs?: StageType[];
   /** Must be safe to repeat, from any point. */
   run(context: StepContext): Promise<StepResult>;
 }

@@ -1,4 +1,7 @@
-import type { StageType } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  STAGE_NEEDS,
+  type StageType,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { isKubeError } from '../kube/KubeApiError';
 import { errorMessage } from '../util/errorMessage';
 import type { Meters } from './Meters';
@@ -62,7 +65,8 @@ export class StepRunner {
   /** Runs every step whose needs are met, so that one wait does not hold up what is independent of it. */
   async run(...steps: Step[]): Promise<void> {
     for (const step of steps) {
-      if (step.needs.every(need => isUsable(this.results.get(need)))) {
+      const needs = step.needs ?? STAGE_NEEDS[step.condition];
+      if (needs.every(need => isUsable(this.results.get(need)))) {
         this.results.set(
           step.condition,
           await this.attempt(step.condition, () => step.run(this.context)),

@@ -29,6 +29,21 @@ export const CLUSTER_STAGES = [
 /** @public */
 export type StageType = (typeof CLUSTER_STAGES)[number]['type'];
 
+/** What the controller waits for before it begins each stage. The others run side by side. @public */
+export const STAGE_NEEDS: Readonly<Record<StageType, readonly StageType[]>> = {
+  NamespaceReady: [],
+  IdentityReady: ['NamespaceReady'],
+  EndpointReady: ['NamespaceReady'],
+  DatastoreReady: ['IdentityReady'],
+  // k3s exits if its datastore does not answer within five seconds.
+  ServerReady: ['EndpointReady', 'DatastoreReady'],
+  AccessEnforced: ['ServerReady'],
+  Bootstrapped: ['ServerReady'],
+  // Not the workers: an add-on may be the pod network that they wait for.
+  AddonsReady: ['Bootstrapped'],
+  WorkersReady: ['Bootstrapped'],
+};
+
 export const timestampSchema = z.string().meta({ format: 'date-time' });
 
 /** @public */

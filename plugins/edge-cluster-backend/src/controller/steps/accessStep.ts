@@ -22,7 +22,6 @@ async function enforce(context: StepContext): Promise<boolean> {
 /** Takes credentials from those who have lost access, and makes editors' namespaces. */
 export const accessStep: Step = {
   condition: 'AccessEnforced',
-  needs: ['ServerReady'],
   async run(context) {
     const { memory, cluster, found } = context;
     const isClean = await memory.unlessDone(

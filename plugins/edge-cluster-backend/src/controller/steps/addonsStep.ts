@@ -95,8 +95,6 @@ function summarize(statuses: AddonStatus[], context: StepContext): StepResult {
 
 export const addonsStep: Step = {
   condition: 'AddonsReady',
-  // Not the workers: an add-on may be the pod network that they wait for.
-  needs: ['Bootstrapped'],
   async run(context) {
     const { plan, record, details } = context;
     if (plan.addons.length === 0 && !record.addons) {

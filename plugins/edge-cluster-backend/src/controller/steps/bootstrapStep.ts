@@ -53,7 +53,6 @@ function partsOf(context: StepContext): Part[] {
 
 export const bootstrapStep: Step = {
   condition: 'Bootstrapped',
-  needs: ['ServerReady'],
   async run(context) {
     const { memory, found, details } = context;
     const tenant = finding(context, 'tenant');

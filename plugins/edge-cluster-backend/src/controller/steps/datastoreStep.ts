@@ -172,7 +172,6 @@ async function reconcile(
 
 export const datastoreStep: Step = {
   condition: 'DatastoreReady',
-  needs: ['IdentityReady'],
   async run(context) {
     const { plan, objects, found } = context;
     await objects.ensure(datastoreService(plan));

@@ -62,7 +62,6 @@ async function resolve(
 
 export const endpointStep: Step = {
   condition: 'EndpointReady',
-  needs: ['NamespaceReady'],
   async run(context) {
     const { plan, objects, record, found } = context;
     const existing = await objects.get<V1Service>(Kinds.Service, {

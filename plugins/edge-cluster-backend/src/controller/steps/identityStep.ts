@@ -52,7 +52,6 @@ async function createIdentity({
 
 export const identityStep: Step = {
   condition: 'IdentityReady',
-  needs: ['NamespaceReady'],
   async run(context) {
     const { plan, objects, record, found } = context;
     const name = hostMetadata(plan, IDENTITY_SECRET);

@@ -86,7 +86,6 @@ async function copyPullSecrets({
 
 export const namespaceStep: Step = {
   condition: 'NamespaceReady',
-  needs: [],
   async run(context) {
     const { cluster, plan, objects } = context;
     const existing = await objects.find(Kinds.Namespace, {

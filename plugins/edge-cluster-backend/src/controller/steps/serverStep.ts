@@ -129,8 +129,6 @@ async function connect(context: StepContext): Promise<Waiting | undefined> {
 
 export const serverStep: Step = {
   condition: 'ServerReady',
-  // k3s exits if its datastore does not answer within five seconds.
-  needs: ['EndpointReady', 'DatastoreReady'],
   async run(context) {
     const { plan, found, record } = context;
     const { serving, trouble } = await runServers(context);

@@ -99,7 +99,6 @@ function nodeTrouble(
 
 export const workersStep: Step = {
   condition: 'WorkersReady',
-  needs: ['Bootstrapped'],
   async run(context) {
     const { plan, distribution, memory, found, record } = context;
     const existing = await setOf(context, 'worker');

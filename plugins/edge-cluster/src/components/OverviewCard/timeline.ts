@@ -1,21 +1,9 @@
 import {
   CLUSTER_STAGES,
+  STAGE_NEEDS,
   type Cluster,
   type StageType,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-
-/** What the controller waits for before it begins each stage. The others run side by side. */
-const NEEDS: Record<StageType, StageType[]> = {
-  NamespaceReady: [],
-  IdentityReady: ['NamespaceReady'],
-  EndpointReady: ['NamespaceReady'],
-  DatastoreReady: ['IdentityReady'],
-  ServerReady: ['EndpointReady', 'DatastoreReady'],
-  AccessEnforced: ['ServerReady'],
-  Bootstrapped: ['ServerReady'],
-  AddonsReady: ['Bootstrapped'],
-  WorkersReady: ['Bootstrapped'],
-};
 
 export interface TimedStage {
   type: StageType;
@@ -57,7 +45,7 @@ export function timelineOf(cluster: Cluster): TimedStage[] {
     if (type === 'DatastoreReady' && cluster.generation > 1) {
       return NaN;
     }
-    const needs = NEEDS[type];
+    const needs = STAGE_NEEDS[type];
     return needs.length > 0 ? Math.max(...needs.map(endOf)) : beganAt(cluster);
   };
   return CLUSTER_STAGES.map(({ type }) => {
