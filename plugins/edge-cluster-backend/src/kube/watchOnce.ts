@@ -5,8 +5,9 @@ import { WatchEvent, watchEvents } from './watchEvents';
 export interface PageWatch {
   request: Pick<KubeRequest, 'path' | 'query' | 'accept'>;
   from: string;
-  /** A server that lets the watch run a quarter longer has gone silent. */
   seconds: number;
+  /** A watch that runs this much longer is silent or behind. By default, a quarter. */
+  graceMs?: number;
   onOpen?(): void;
   /** Bookmarks are left out. */
   onEvent(event: WatchEvent<KubeObject>): void;
@@ -15,7 +16,7 @@ export interface PageWatch {
 /** One watch request on behalf of a page. Resolves to the version to go on from. */
 export async function watchOnce(
   client: KubeClient,
-  { request, from, seconds, onOpen, onEvent }: PageWatch,
+  { request, from, seconds, graceMs, onOpen, onEvent }: PageWatch,
 ): Promise<string> {
   const query = {
     ...request.query,
@@ -26,7 +27,11 @@ export async function watchOnce(
   };
   let position = from;
   await client.exchange(
-    { ...request, query, timeoutMs: seconds * 1250 },
+    {
+      ...request,
+      query,
+      timeoutMs: seconds * 1000 + (graceMs ?? seconds * 250),
+    },
     async response => {
       onOpen?.();
       const events = watchEvents<KubeObject>(

@@ -48,6 +48,10 @@ function isServing({ sleeping, status }: Cluster): boolean {
   );
 }
 
+function isReady({ status }: Cluster): boolean {
+  return status.phase === 'Ready';
+}
+
 /** Gives Backstage's Kubernetes plugin its configured clusters, and every tenant with a `view` token. */
 export class TenantSupplier implements KubernetesClustersSupplier {
   private readonly fleet: Known<Cluster[]> = { triedAt: 0 };
@@ -71,6 +75,8 @@ export class TenantSupplier implements KubernetesClustersSupplier {
     const tenants = await Promise.all(
       fleet
         .filter(cluster => isServing(cluster) && !taken.has(cluster.name))
+        // One that hangs holds its turn for long.
+        .sort((a, b) => Number(isReady(b)) - Number(isReady(a)))
         .map(cluster => this.detailsOf(cluster)),
     );
     return [...configured, ...tenants.flat()];

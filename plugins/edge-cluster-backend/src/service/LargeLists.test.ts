@@ -110,6 +110,26 @@ it.each<[string, (stream: ServerResponse) => void]>([
   expect(lists).toEqual(['', '']);
 });
 
+it('lists again after a watch that outlasts its time', async () => {
+  const { read, streams, lists, told } = await listing({ watchSeconds: 1 });
+  await read();
+  await until(() => told.length === 1);
+  await until(() => streams[0].closed);
+  await read();
+  expect(lists).toEqual(['', '']);
+});
+
+it('keeps the whole list in place of those of namespaces', async () => {
+  const { read, streams, lists } = await listing({ perCluster: 1 });
+  await read('a');
+  await until(() => streams.length === 1);
+  await read();
+  await until(() => streams[0].closed);
+  await read();
+  await read('a');
+  expect(lists).toEqual(['a', '']);
+});
+
 it('reads a short list afresh, and keeps only so many of a cluster', async () => {
   const { read, lists } = await listing({ perCluster: 1 });
   for (const namespace of ['c', 'c', 'a', 'a', 'b', 'b']) {

@@ -8,6 +8,8 @@ export const LARGE_LIST_LIMITS = {
   // A shorter list is quick to read, and so is never even a moment behind.
   fewestRows: 1_000,
   idleMs: 60_000,
+  // So a tenant that hangs is noticed within this time.
+  watchSeconds: 10,
   // Each takes one of the tenant's connections for streams.
   perCluster: 3,
   weight: 64 * MIB,
@@ -19,10 +21,15 @@ interface Kept<Row extends NamedRow> {
   uid: string;
   copy: TableCopy<Row>;
   idle: NodeJS.Timeout;
+  stop: AbortController;
 }
 
 function keyOf({ object }: Reader, namespace: string = ''): string {
   return `${object.metadata.uid} ${namespace}`;
+}
+
+function weightOfAll(lists: Array<Kept<NamedRow>>): number {
+  return lists.reduce((sum, { copy }) => sum + copy.weight, 0);
 }
 
 /** Keeps long lists current with a watch while someone reads them, so that no page, sort or change costs a new list. */
@@ -69,12 +76,15 @@ export class LargeLists<Row extends NamedRow> {
     const key = keyOf(reader, namespace);
     const { uid } = reader.object.metadata;
     const ofCluster = [...this.kept.values()].filter(kept => kept.uid === uid);
+    // The whole list serves every namespace.
+    const replaced = namespace ? [] : ofCluster;
     if (
       rows.length >= this.limits.fewestRows &&
       !this.kept.has(key) &&
-      ofCluster.length < this.limits.perCluster &&
-      this.hasRoom(copy.weight)
+      ofCluster.length - replaced.length < this.limits.perCluster &&
+      this.hasRoom(copy.weight - weightOfAll(replaced))
     ) {
+      replaced.forEach(kept => kept.stop.abort());
       this.keep(key, copy, reader);
     }
     return rows;
@@ -87,9 +97,9 @@ export class LargeLists<Row extends NamedRow> {
     const client = reader.streams
       .withSignal(stop.signal)
       .withSignal(this.shutdown);
-    this.kept.set(key, { uid, copy, idle });
+    this.kept.set(key, { uid, copy, idle, stop });
     copy
-      .follow(client, () => {
+      .follow(client, this.limits.watchSeconds, () => {
         if (!this.hasRoom()) {
           throw new Error('the lists have outgrown their room');
         }
@@ -106,10 +116,6 @@ export class LargeLists<Row extends NamedRow> {
   }
 
   private hasRoom(more: number = 0): boolean {
-    const taken = [...this.kept.values()].reduce(
-      (sum, { copy }) => sum + copy.weight,
-      more,
-    );
-    return taken <= this.limits.weight;
+    return weightOfAll([...this.kept.values()]) + more <= this.limits.weight;
   }
 }

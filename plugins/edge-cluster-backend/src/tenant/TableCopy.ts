@@ -13,8 +13,8 @@ import {
   TableSource,
 } from './readTable';
 
-// A watch that is silent or falls behind is given up after a quarter more, so no copy is over 30 s old.
-const WATCH_SECONDS = 24;
+// One that is behind still has full buffers to read when the server ends it, and must not be resumed.
+const GRACE_MS = 2_000;
 const SHORTEST_WATCH_MS = 1_000;
 
 export interface NamedRow {
@@ -67,13 +67,18 @@ export class TableCopy<Row extends NamedRow> {
   }
 
   /** Applies every change since the list, and rejects as soon as it may have missed one. */
-  async follow(client: KubeClient, onChange: () => void): Promise<never> {
+  async follow(
+    client: KubeClient,
+    watchSeconds: number,
+    onChange: () => void,
+  ): Promise<never> {
     for (;;) {
       const startedAt = Date.now();
       this.position = await watchOnce(client, {
         request: this.request,
         from: this.position,
-        seconds: WATCH_SECONDS,
+        seconds: watchSeconds,
+        graceMs: GRACE_MS,
         onEvent: event => {
           this.apply(event);
           onChange();
