@@ -34,7 +34,7 @@ async function createAtOnce(owners: string[]) {
       }),
     ),
   );
-  const stored = await Promise.all(names.map(isOnHost));
+  const stored = await Promise.all(names.map(name => isOnHost(name)));
   expect(answers.map(({ status }) => status)).toEqual(
     stored.map(isStored => (isStored ? 202 : 403)),
   );

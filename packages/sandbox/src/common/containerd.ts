@@ -53,6 +53,19 @@ export function ctr(store: ImageStore, args: string[]): Promise<string> {
   );
 }
 
+/** A `ctr` that an earlier start left behind may make the same image meanwhile. A second import updates it. */
+export async function importArchive(
+  store: ImageStore,
+  path: string,
+): Promise<void> {
+  const args = ['images', 'import', path];
+  await ctr(store, args).catch(error =>
+    String(error).includes('already exists')
+      ? ctr(store, args)
+      : Promise.reject(error),
+  );
+}
+
 export interface ImageArchive {
   name: string;
   /** Its file name changes whenever its content does. */
@@ -74,7 +87,7 @@ export async function importImages(
         readText(note) === basename(path)
       )
         return;
-      await ctr(store, ['images', 'import', path]);
+      await importArchive(store, path);
       writeText(note, basename(path));
     }),
   );

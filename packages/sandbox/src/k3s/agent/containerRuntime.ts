@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, rmSync, statfsSync } from 'node:fs';
 import { join } from 'node:path';
-import { containerdConfig, ctr } from '../../common/containerd.ts';
+import { containerdConfig, importArchive } from '../../common/containerd.ts';
 import { sha256, writeText } from '../../common/files.ts';
 import { waitFor } from '../../common/waitFor.ts';
 import { pauseImage } from '../../images/names.ts';
@@ -59,7 +59,7 @@ export async function startContainerRuntime(
       .map(async archive => {
         const note = join(root, 'imported', sha256(archive));
         if (existsSync(note)) return;
-        await ctr(store, ['images', 'import', archive]);
+        await importArchive(store, archive);
         writeText(note, archive);
       }),
   );
