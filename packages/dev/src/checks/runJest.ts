@@ -20,7 +20,8 @@ const TIMEOUT_MS = 120 * 60_000;
 
 const E2E = '**/packages/e2e/src';
 // These restart the backend or the host, so nothing may run beside them.
-const ALONE = `${E2E}/**/*.alone.*test.ts`;
+const ALONE = '*.alone.*test.ts';
+const NOT_E2E = `!${E2E}/{browser,install}/**`;
 
 function pass(workers: number, ...patterns: string[]): string[] {
   return [
@@ -32,10 +33,13 @@ function pass(workers: number, ...patterns: string[]): string[] {
 // Tests mostly wait for pods, so two files at a time suit even two cores.
 const PASSES: Record<JestPart, string[][]> = {
   e2e: [
-    pass(2, `${E2E}/**/*.test.ts`, `!${E2E}/{browser,install}/**`, `!${ALONE}`),
-    pass(1, ALONE),
+    pass(2, `${E2E}/**/*.test.ts`, NOT_E2E, `!**/${ALONE}`),
+    pass(1, `${E2E}/**/${ALONE}`, NOT_E2E),
   ],
-  browser: [pass(2, `${E2E}/browser/**/*.test.ts`)],
+  browser: [
+    pass(2, `${E2E}/browser/*.test.ts`, `!**/${ALONE}`),
+    pass(1, `${E2E}/browser/${ALONE}`),
+  ],
   bench: [pass(1, `${E2E}/bench/*.bench.ts`)],
 };
 

@@ -1,6 +1,25 @@
 import { readFileSync } from 'node:fs';
-import { eventually, findEntity, kubectlWith, type Kubectl } from '../harness';
+import {
+  CLUSTER_TIMEOUT_MS,
+  eventually,
+  findEntity,
+  kubectlWith,
+  type Kubectl,
+} from '../harness';
 import type { Portal } from './Portal';
+
+export const PATIENTLY = { timeout: CLUSTER_TIMEOUT_MS };
+
+export function see({ page }: Portal, text: string | RegExp): Promise<void> {
+  return page.getByText(text).first().waitFor(PATIENTLY);
+}
+
+export function seePhase({ page }: Portal, phase: string): Promise<void> {
+  return page
+    .getByRole('status')
+    .getByText(phase, { exact: true })
+    .waitFor(PATIENTLY);
+}
 
 export async function openCluster(
   { page }: Portal,

@@ -3,7 +3,6 @@ import { stringify } from 'yaml';
 import { recall, remember } from '../backups/tenantData';
 import {
   admin,
-  CLUSTER_TIMEOUT_MS,
   createCluster,
   eventually,
   guest,
@@ -20,19 +19,19 @@ import {
   workloadImage,
 } from '../harness';
 import { withBothThemes, type BothThemes } from './BothThemes';
-import { downloadKubeconfig, expectState, openCluster } from './clusterPage';
+import {
+  downloadKubeconfig,
+  expectState,
+  openCluster,
+  PATIENTLY,
+  see,
+  seePhase,
+} from './clusterPage';
 import { hasFocus, tabTo } from './keyboard';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 
-const PATIENTLY = { timeout: CLUSTER_TIMEOUT_MS };
 const HOUR_MS = 3_600_000;
-
-const see = ({ page }: Portal, text: string | RegExp) =>
-  page.getByText(text).first().waitFor(PATIENTLY);
-
-const seePhase = ({ page }: Portal, phase: string) =>
-  page.getByRole('status').getByText(phase, { exact: true }).waitFor(PATIENTLY);
 
 const seeRow = ({ page }: Portal, table: string, text: string) =>
   page.getByRole('table', { name: table }).getByText(text).first().waitFor();
@@ -355,7 +354,7 @@ describe('a preview', () => {
         await seeRow(portal, 'Services', 'kubernetes');
       });
       await kubectl(['create', 'service', 'clusterip', 'shop', '--tcp=80']);
-      await light.page.getByText('shop').waitFor({ timeout: 2_000 });
+      await seeRow(light, 'Services', 'shop');
 
       await both.look('no-backups', portal =>
         expectState(portal, 'Backups', 'No backups'),
