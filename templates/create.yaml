@@ -84,6 +84,29 @@ spec:
             defaultKind: System
             catalogFilter:
               kind: System
+        addons:
+          title: Add-ons
+          type: array
+          description: Software from the platform team's catalog. Whoever can read this task can read the values.
+          ui:field: EdgeClusterAddons
+          items:
+            title: Add-on
+            type: object
+            required: [name]
+            properties:
+              name:
+                title: Add-on name
+                type: string
+              values:
+                title: Values
+                type: object
+                additionalProperties: true
+        deletionProtection:
+          title: Refuse to delete the cluster until this is turned off
+          type: boolean
+          ui:backstage:
+            review:
+              name: Deletion protection
         workers:
           title: Workers
           type: object
@@ -106,23 +129,6 @@ spec:
                   title: Most workers
                   type: integer
                   minimum: 1
-        addons:
-          title: Add-ons
-          type: array
-          description: Software from the platform team's catalog. Whoever can read this task can read the values.
-          ui:field: EdgeClusterAddons
-          items:
-            title: Add-on
-            type: object
-            required: [name]
-            properties:
-              name:
-                title: Add-on name
-                type: string
-              values:
-                title: Values
-                type: object
-                additionalProperties: true
         storage:
           title: Storage
           type: object
@@ -230,12 +236,6 @@ spec:
               ui:backstage:
                 review:
                   name: Keep identity
-        deletionProtection:
-          title: Refuse to delete the cluster until this is turned off
-          type: boolean
-          ui:backstage:
-            review:
-              name: Deletion protection
       errorMessage:
         properties:
           ttl: Use days, hours, minutes and seconds in that order, such as 8h or 1d12h
