@@ -37,7 +37,7 @@ export async function addLegacyVariant(appDir: string): Promise<void> {
     join(appDir, NEW_SYSTEM.backendEntry),
     join(appDir, LEGACY.backendEntry),
   );
-  removePlugin(appDir, 'signals', ['App.tsx']);
+  removePlugin(appDir, 'signal', ['App.tsx', 'apis.ts']);
   removePlugin(appDir, 'notifications', [
     'App.tsx',
     'components/Root/Root.tsx',

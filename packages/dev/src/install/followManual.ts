@@ -6,6 +6,7 @@ import { sampleIn } from './sampleIn.ts';
 import { LEGACY, VARIANTS } from './variants.ts';
 
 interface Config {
+  auth: object;
   catalog: { locations: object[] };
 }
 
@@ -44,6 +45,14 @@ function addTemplates(configPath: string): void {
   }));
 }
 
+function signInAsExampleUser(configPath: string): void {
+  const { auth }: Config = parse(sampleIn('install.md', 'userEntityRef'));
+  editYaml<Config>(configPath, config => ({
+    ...config,
+    auth: { ...config.auth, ...auth },
+  }));
+}
+
 function addLegacyEntityPage(path: string): void {
   const sample = sampleIn('frontend.md', 'const clusterPage');
   const imports = excerpt(sample, 'import', 'const clusterPage');
@@ -70,6 +79,7 @@ export async function followManual(
   for (const { backendEntry, config } of VARIANTS) {
     addBackend(join(appDir, backendEntry));
     addTemplates(join(appDir, config));
+    signInAsExampleUser(join(appDir, config));
   }
   const legacy = join(appDir, 'packages', LEGACY.frontend, 'src');
   addLegacyEntityPage(join(legacy, 'components/catalog/EntityPage.tsx'));
