@@ -21,7 +21,7 @@ import type { ConfigCheck } from './configCheck';
 import type { CodeBlock } from './markdown';
 
 const CONFIG_KEYS = [
-  ...['edgeCluster', 'app', 'backend', 'catalog'],
+  ...['edgeCluster', 'app', 'auth', 'backend', 'catalog'],
   ...['kubernetes', 'permission', 'scaffolder'],
 ];
 const TEMPLATE_KEYS = ['parameters', 'steps', 'output'];
