@@ -44,3 +44,13 @@ catalog:
       target: ../../templates/all.yaml
       rules:
         - allow: [Location, Template]
+
+edgeCluster:
+  profiles:
+    default: {}
+    small:
+      description: Less memory, for a little more processor time
+      gcPercent: 25
+      resources:
+        server:
+          requests: { cpu: 100m, memory: 256Mi }

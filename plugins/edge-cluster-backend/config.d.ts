@@ -198,6 +198,19 @@ export interface Config {
         }>;
       };
     };
+    /** Control planes that are kept ready, each for a create that asks for the same. Fields left out are a cluster's defaults. */
+    pools?: Array<{
+      /** How many to keep, at most 100. */
+      size: number;
+      host?: string;
+      distribution?: 'k3s' | 'kubernetes';
+      version?: string;
+      profile?: string;
+      servers?: 1 | 3;
+      storage?: { size?: string; ephemeral?: boolean };
+      exposure?: { type: 'LoadBalancer' | 'NodePort' | 'ClusterIP' };
+      network?: { podCidr?: string; serviceCidr?: string };
+    }>;
     /** How many clusters of a profile on a host take changed config at a time, once one has. Defaults to 5. */
     rolloutBatchSize?: number;
     /** How long before its expiry a cluster's owners are warned. Defaults to `1d`. */
@@ -269,6 +282,8 @@ export interface Config {
          * @deepVisibility secret
          */
         serverEnv?: TextMap;
+        /** `GOGC` for the servers and the datastore, from 10 to 1000. Below Go's 100, it trades processor time for memory. */
+        gcPercent?: number;
         /** Has the clusters accept ID tokens from this issuer. Its users and groups get the prefix `oidc:`. */
         oidc?: {
           /** An https URL, exactly as in the tokens' `iss`. */

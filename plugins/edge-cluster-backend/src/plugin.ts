@@ -12,12 +12,13 @@ import { setMaxListeners } from 'node:events';
 import { BackupStore } from './backups/BackupStore';
 import { readSettings } from './config/readSettings';
 import { Meters } from './controller/Meters';
+import { poolsOn } from './controller/pools/Pool';
 import { runController } from './controller/runController';
 import { NameClaimStore } from './database/NameClaimStore';
 import { openDatabase } from './database/openDatabase';
 import { ReservationStore } from './database/ReservationStore';
 import { ClusterLimits } from './hosts/ClusterLimits';
-import { Host } from './hosts/Host';
+import { Host, HostListener } from './hosts/Host';
 import { NameClaims } from './hosts/NameClaims';
 import { clusterNamespace } from './model/EdgeCluster';
 import { createRouter } from './router/createRouter';
@@ -45,6 +46,7 @@ import { Seeds } from './service/Seeds';
 import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
 import { TenantWatches } from './service/TenantWatches';
+import { WarmPools } from './service/WarmPools';
 import { TenantConnections } from './tenant/TenantConnections';
 import { POD_TABLE } from './tenant/views';
 
@@ -81,6 +83,8 @@ export const edgeClusterPlugin = createBackendPlugin({
             new Host(host, logger.child({ host: name })),
           ]),
         );
+        const pools = new Map(
+[...hosts.keys()].map(name => [name, poolsOn(name, settings)]));
         const knex = await openDatabase(deps.database);
         const claims = new NameClaims(new NameClaimStore(knex), hosts);
         const limits = new ClusterLimits(
@@ -99,16 +103,18 @@ export const edgeClusterPlugin = createBackendPlugin({
           logger,
           shutdown.signal,
         );
+        const disconnect: HostListener['onClusterChange'] = (before, after) =>
+          before &&
+          !after &&
+          connections.drop(clusterNamespace(before), before.metadata.uid);
         const running = [...hosts.values()].flatMap(host => {
           claims.follow(host);
           limits.follow(host);
           announceChanges(host, events);
           signals.follow(host);
           host.subscribe({
-            onClusterChange: (before, after) =>
-              before &&
-              !after &&
-              connections.drop(clusterNamespace(before), before.metadata.uid),
+            onClusterChange: disconnect,
+            onMemberChange: disconnect,
           });
           return [
             host.clusters.run(shutdown.signal),
@@ -119,6 +125,7 @@ export const edgeClusterPlugin = createBackendPlugin({
                 store,
                 settings,
                 claims,
+                pools: pools.get(host.name) ?? new Map(),
                 tenants: connections,
                 reader,
                 auditor,
@@ -161,6 +168,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           clusters: new ClusterService({
             ...shared,
             seeds: new Seeds(shared),
+            pools: new WarmPools(settings),
             isNameInCatalog: catalogNameCheck(catalog, auth, settings),
           }),
           fleet: new FleetService(hosts, directory, authorizer, access),

@@ -98,6 +98,17 @@ function toHostCount(text: string, { context }: Target): Target['hosts'] {
   return text === '2' ? 2 : 1;
 }
 
+/** On the user's own cluster, each member may cost a load balancer. */
+function toPoolSize(text: string | undefined, { context }: Target): number {
+  if (text === undefined) {
+    return context ? 0 : 1;
+  }
+  if (!/^\d$/.test(text)) {
+    throw new Error('Give --pool-size a number from 0 to 9.');
+  }
+  return Number(text);
+}
+
 function parseStart(args: string[], env: NodeJS.ProcessEnv): Command {
   const { values } = parseArgs({
     args,
@@ -106,10 +117,12 @@ function parseStart(args: string[], env: NodeJS.ProcessEnv): Command {
       detach: { type: 'boolean', default: false },
       pull: { type: 'boolean' },
       hosts: { type: 'string', default: env.EDGE_CLUSTER_HOSTS || '1' },
+      'pool-size': { type: 'string' },
     },
   });
   const target = toTarget(values, env);
   target.hosts = toHostCount(values.hosts, target);
+  target.poolSize = toPoolSize(values['pool-size'] ?? (env.EDGE_CLUSTER_POOL_SIZE || undefined), target);
   return { name: 'start', needsStack: true, target, detach: values.detach };
 }
 

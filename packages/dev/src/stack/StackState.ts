@@ -14,6 +14,8 @@ export interface Target {
   pull?: boolean;
   /** How many sandbox hosts. One, unless given. */
   hosts?: 1 | 2;
+  /** How many control planes of each distribution to keep warm. None, unless given. */
+  poolSize?: number;
 }
 
 /** The hosts in the backend's config. The second may be stopped. */

@@ -1,6 +1,7 @@
 import { chartRepository, type Sandbox } from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
 import { derivedSecret } from './devEnv.ts';
+import { POOLED } from './pools.ts';
 import type { Hosts, Target } from './StackState.ts';
 import type { Host } from './startHost.ts';
 import { storeOf } from './store.ts';
@@ -31,7 +32,7 @@ export function sandboxOffer({
       k3s: { versions: images.k3s },
       kubernetes: { versions: images.kubernetes },
     },
-    profiles: { default: { kubelet: kubeletSettings } },
+    profiles: { default: { kubelet: kubeletSettings }, small: { kubelet: kubeletSettings } },
     helm: { image: helmImage, repositories: { sandbox: { url } } },
     addons: {
       hello: {
@@ -93,6 +94,7 @@ export function generateConfig(inputs: Inputs): string {
           hostConfig(host, target),
         ]),
       ),
+      pools: POOLED.map(distribution => ({ distribution, size: target.poolSize ?? 0 })),
       backups: {
         s3: {
           ...storeOf(serviceToken),

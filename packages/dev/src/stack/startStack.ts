@@ -5,6 +5,7 @@ import { writeJson } from '../system/files.ts';
 import { progress } from '../system/output.ts';
 import { buildApp, startApp } from './app.ts';
 import { startBackend } from './backend.ts';
+import { waitForPools } from './pools.ts';
 import { waitForApp, waitForBackend, waitForHosts } from './readiness.ts';
 import { writeConfig, writeDevEnv } from './stackFiles.ts';
 import type { StackRecord, StackState, Target } from './StackState.ts';
@@ -31,6 +32,10 @@ async function bringUp(state: StackState, record: StackRecord): Promise<void> {
   await waitForApp(state);
   await waitForBackend(state);
   await waitForHosts(state, Object.keys(hosts));
+  if (target.poolSize) {
+    progress('Warming the pools');
+    await waitForPools(state);
+  }
   writeDevEnv(state, hosts);
 }
 

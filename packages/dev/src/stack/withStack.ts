@@ -1,6 +1,10 @@
 import { copyFileSync, existsSync, mkdirSync, rmSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { progress } from '../system/output.ts';
+import { BACKEND_GRACE_MS, startBackend } from './backend.ts';
+import { waitForPools } from './pools.ts';
+import { waitForBackend, waitForHosts } from './readiness.ts';
+import { writeConfig } from './stackFiles.ts';
 import type { StackState, Target } from './StackState.ts';
 import { describeHost, startStack } from './startStack.ts';
 import { stopStack } from './stopStack.ts';
@@ -13,7 +17,40 @@ function envOf(state: StackState): NodeJS.ProcessEnv {
     EDGE_CLUSTER_CONTEXT: target?.context,
     EDGE_CLUSTER_EXPOSURE: target?.exposure,
     EDGE_CLUSTER_HOSTS: hosts?.second ? '2' : undefined,
+    EDGE_CLUSTER_POOL_SIZE: '0',
   };
+}
+
+async function resizePools(state: StackState, poolSize: number): Promise<void> {
+  const record = state.record();
+  if (record?.hosts) {
+    const target = { ...record.target, poolSize };
+    writeConfig(state, { ...record, target }, record.hosts);
+    await state.backend.stop(BACKEND_GRACE_MS);
+    await startBackend(state);
+    await waitForBackend(state);
+    await waitForHosts(state, ['default']);
+  }
+}
+
+/** Tests watch clusters being built, and count what is on the host. */
+async function withoutPools(
+  state: StackState,
+  work: () => Promise<void>,
+): Promise<void> {
+  const poolSize = state.record()?.target.poolSize;
+  if (!poolSize) {
+    await work();
+    return;
+  }
+  progress('Emptying the warm pools until the end of the run');
+  try {
+    await resizePools(state, 0);
+    await waitForPools(state);
+    await work();
+  } finally {
+    await resizePools(state, poolSize);
+  }
 }
 
 async function discard(
@@ -40,7 +77,7 @@ export async function withStack(
       throw new Error(`Run ./dev stop first. ${describeHost(state)}`);
     }
     progress(`Using the running stack. ${describeHost(state)}`);
-    await work(state, envOf(state));
+    await withoutPools(state, () => work(state, envOf(state)));
     return;
   }
   const { throwaway } = state;

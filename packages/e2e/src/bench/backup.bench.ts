@@ -13,7 +13,7 @@ import {
 } from '../harness';
 import { BULK, Writer } from '../lifecycle/Writer';
 import { addSecondHost, SECOND_HOST } from '../support/secondHost';
-import { describeMachine, formatTable } from './report';
+import { printTable } from './report';
 
 const MIB = 2 ** 20;
 const LIMIT_MS = 20 * 60_000;
@@ -46,11 +46,7 @@ describe('a backup, a restore and a move', () => {
 
   beforeAll(() => addSecondHost());
 
-  afterAll(() => {
-    process.stdout.write(
-      `\nOne run, on ${describeMachine()}\n\n${formatTable(rows)}\n\n`,
-    );
-  });
+  afterAll(() => printTable('One run', rows));
 
   it.each([0, 510])(
     'with %d ConfigMaps of 1 MiB',

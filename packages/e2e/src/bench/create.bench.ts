@@ -1,100 +1,163 @@
 import type {
   Cluster,
-  DistributionName,
+  ClusterRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Pod } from '@kubernetes/client-node';
 import {
-  CLUSTER_TIMEOUT_MS,
+  admin,
   createCluster,
+  createReadyCluster,
   deleteCluster,
-  eventually,
   hostKubectl,
-  kubectlFor,
+  restartBackend,
   waitForPhase,
 } from '../harness';
-import { describeMachine, formatTable, summarize } from './report';
+import { removePools, waitForMembers } from '../support/pools';
+import { DirectCopy, POLL } from './DirectCopy';
+import { getWith } from './https';
+import { InspectedBackend, type LoopDelay } from './InspectedBackend';
+import { printTable, ratio, RUNS, summarize, timed } from './report';
 
-const RUNS = Number(process.env.EDGE_CLUSTER_BENCH_RUNS ?? 5);
-const CASES: Array<[DistributionName, number]> = [
-  ['k3s', 0],
-  ['k3s', 1],
-  ['kubernetes', 0],
-  ['kubernetes', 1],
-];
-const POLL = { timeoutMs: CLUSTER_TIMEOUT_MS, intervalMs: 100 };
+const BURST = 8;
+const TIMEOUT_MS = RUNS * 10 * 60_000;
+const COLD = { distribution: 'kubernetes' } as const;
+// Other than the cold ones only in a range, so that they do not claim it.
+const POOLED = { ...COLD, network: { podCidr: '10.60.0.0/16' } };
 
-interface Sample {
-  label: string;
-  ready: number;
-  usable: number;
-  nodes: number;
-}
+let baseline: DirectCopy;
 
-/** Goes by the image that ran, so that no setting can pass the stand-in off as k3s. */
-async function labelOf({ distribution, status }: Cluster): Promise<string> {
-  const images = await hostKubectl([
-    'get',
-    'pod/server-0',
-    `--namespace=${status.namespace}`,
-    '--output=jsonpath={.spec.containers[*].image}',
-  ]);
-  return images.includes('stand-in') ? 'k3s stand-in (not k3s)' : distribution;
-}
-
-async function measure(
-  distribution: DistributionName,
-  count: number,
-): Promise<Sample> {
-  const startedAt = performance.now();
-  const seconds = (): number => (performance.now() - startedAt) / 1000;
-
-  const { name } = await createCluster({ distribution, workers: { count } });
+async function untilUsable(name: string): Promise<Cluster> {
   const cluster = await waitForPhase(name, 'Ready', POLL);
-  const ready = seconds();
-  const kubectl = await kubectlFor(name);
-  const nodes = await eventually(
-    () => kubectl.json<{ items: unknown[] }>(['get', 'nodes']),
-    POLL,
-  );
-  const usable = seconds();
-
-  const label = await labelOf(cluster);
-  await deleteCluster(name);
-  return { label, ready, usable, nodes: nodes.items.length };
+  const { kubeconfig } = await admin.createKubeconfig(name, {});
+  await getWith(kubeconfig, '/api/v1/nodes');
+  return cluster;
 }
 
-describe('time from the create request', () => {
-  const rows = [['Distribution', 'Workers', 'To Ready', 'To kubectl']];
+async function create(
+  fields: Partial<ClusterRequest>,
+): Promise<[ms: number, cluster: Cluster]> {
+  const startedAt = performance.now();
+  const cluster = await untilUsable((await createCluster(fields)).name);
+  return [performance.now() - startedAt, cluster];
+}
 
-  beforeAll(() => {
-    if (!Number.isInteger(RUNS) || RUNS < 1) {
-      throw new Error('EDGE_CLUSTER_BENCH_RUNS must be a whole number from 1.');
-    }
-  });
+async function restartsIn(namespaces: unknown[]): Promise<number> {
+  const { items } = await hostKubectl.json<{ items: V1Pod[] }>([
+    'get',
+    'pods',
+    '--all-namespaces',
+  ]);
+  return items
+    .filter(({ metadata }) => namespaces.includes(metadata?.namespace))
+    .flatMap(({ status }) => [
+      ...(status?.initContainerStatuses ?? []),
+      ...(status?.containerStatuses ?? []),
+    ])
+    .reduce((sum, { restartCount }) => sum + restartCount, 0);
+}
 
-  afterAll(() => {
-    process.stdout.write(
-      `\nMedian (range) of ${RUNS} run(s), on ${describeMachine()}\n\n${formatTable(
-        rows,
-      )}\n\n`,
-    );
-  });
+function inBurst<Result>(work: () => Promise<Result>): Promise<Result[]> {
+  return Promise.all(Array.from({ length: BURST }, work));
+}
 
-  it.each(CASES)(
-    'distribution %s with %d worker(s)',
-    async (distribution, count) => {
-      const samples: Sample[] = [];
-      while (samples.length < RUNS) {
-        const sample = await measure(distribution, count);
-        expect(sample.nodes).toBe(count);
-        samples.push(sample);
+beforeAll(async () => {
+  await removePools();
+  const { name, status } = await createReadyCluster(COLD);
+  baseline = await DirectCopy.of(String(status.namespace));
+  await deleteCluster(name);
+});
+
+afterEach(() => baseline.removeAll());
+
+describe('with a pool', () => {
+  beforeAll(() =>
+    restartBackend({
+      config: { edgeCluster: { pools: [{ size: 1, ...POOLED }] } },
+    }),
+  );
+  afterAll(removePools);
+
+  it(
+    'one at a time',
+    async () => {
+      const [direct, cold, woken, pooled]: number[][] = [[], [], [], []];
+      for (let run = 0; run < RUNS; run++) {
+        const [member] = await waitForMembers(1);
+        direct.push(await timed(() => baseline.start()));
+        await baseline.removeAll();
+
+        const [coldMs, { name }] = await create(COLD);
+        cold.push(coldMs);
+        await admin.updateCluster(name, { sleeping: true });
+        await waitForPhase(name, 'Sleeping');
+        woken.push(
+          await timed(async () => {
+            await admin.updateCluster(name, { sleeping: false });
+            await untilUsable(name);
+          }),
+        );
+        await deleteCluster(name);
+
+        const [pooledMs, claimed] = await create(POOLED);
+        expect(claimed.id).toBe(member.status?.id);
+        pooled.push(pooledMs);
+        await deleteCluster(claimed.name);
       }
-      rows.push([
-        samples[0].label,
-        String(count),
-        summarize(samples.map(sample => sample.ready)),
-        summarize(samples.map(sample => sample.usable)),
+      printTable(`Median (p95) of ${RUNS} runs`, [
+        ['Measure', 'Takes', 'Ratio'],
+        ['Applied directly', summarize(direct, 's'), ''],
+        ['Cold create', summarize(cold, 's'), ratio(cold, direct)],
+        ['Create from a pool', summarize(pooled, 's'), ratio(pooled, direct)],
+        ['Wake, to cold create', summarize(woken, 's'), ratio(woken, cold)],
       ]);
     },
-    RUNS * CLUSTER_TIMEOUT_MS,
+    TIMEOUT_MS,
   );
 });
+
+it(
+  `${BURST} at once`,
+  async () => {
+    const backend = await InspectedBackend.open();
+    const [direct, cold]: number[][] = [[], []];
+    const restarts = { direct: 0, cold: 0 };
+    const delays: LoopDelay[] = [];
+    for (let run = 0; run < RUNS; run++) {
+      let namespaces: string[] = [];
+      direct.push(
+        await timed(async () => {
+          namespaces = await inBurst(() => baseline.start());
+        }),
+      );
+      restarts.direct += await restartsIn(namespaces);
+      await baseline.removeAll();
+
+      let made: Array<[number, Cluster]> = [];
+      delays.push(
+        await backend.loopDelayDuring(async () => {
+          made = await inBurst(() => create(COLD));
+        }),
+      );
+      cold.push(Math.max(...made.map(([ms]) => ms)));
+      restarts.cold += await restartsIn(
+        made.map(([, { status }]) => status.namespace),
+      );
+      await Promise.all(made.map(([, { name }]) => deleteCluster(name)));
+    }
+    await backend.close();
+    const delay = (field: keyof LoopDelay): string =>
+      summarize(
+        delays.map(each => each[field]),
+        'ms',
+      );
+    printTable(`Until the last of ${BURST}: median (p95) of ${RUNS} runs`, [
+      ['Measure', 'Takes', 'Ratio', 'Container restarts'],
+      ['Applied directly', summarize(direct, 's'), '', `${restarts.direct}`],
+      ['Cold', summarize(cold, 's'), ratio(cold, direct), `${restarts.cold}`],
+      ['Event-loop delay, median', delay('medianMs'), '', ''],
+      ['Event-loop delay, p99', delay('p99Ms'), '', ''],
+      ['Event-loop delay, worst', delay('worstMs'), '', ''],
+    ]);
+  },
+  TIMEOUT_MS,
+);

@@ -1,28 +1,46 @@
 import { availableParallelism, cpus, totalmem } from 'node:os';
 import { onSandbox } from '../harness';
 
-function spread(values: number[], unit: string, digits: number): string {
-  const sorted = [...values].sort((a, b) => a - b);
-  const last = sorted.length - 1;
-  const [median, least, most] = [
-    (sorted[Math.floor(last / 2)] + sorted[Math.ceil(last / 2)]) / 2,
-    sorted[0],
-    sorted[last],
-  ].map(value => value.toFixed(digits));
-  return `${median} ${unit} (${least}–${most})`;
+export const RUNS = Number(process.env.EDGE_CLUSTER_BENCH_RUNS ?? 5);
+if (!Number.isInteger(RUNS) || RUNS < 1) {
+  throw new Error('EDGE_CLUSTER_BENCH_RUNS must be a whole number from 1.');
 }
 
-/** Seconds as "median (least–most)". */
-export function summarize(seconds: number[]): string {
-  return spread(seconds, 's', 1);
+function ascending(values: number[]): number[] {
+  return [...values].sort((a, b) => a - b);
 }
 
-export function summarizeMs(milliseconds: number[]): string {
-  return spread(milliseconds, 'ms', 0);
+export function median(values: number[]): number {
+  const sorted = ascending(values);
+  const middle = (sorted.length - 1) / 2;
+  return (sorted[Math.floor(middle)] + sorted[Math.ceil(middle)]) / 2;
 }
 
-/** A Markdown table. The first row holds the titles. */
-export function formatTable([titles, ...rows]: string[][]): string {
+/** By nearest rank, so of fewer than 20 values it is the largest. */
+export function p95(values: number[]): number {
+  return ascending(values)[Math.ceil(values.length * 0.95) - 1];
+}
+
+/** Milliseconds as "median (p95)". */
+export function summarize(values: number[], unit: 's' | 'ms'): string {
+  const [middle, high] = [median(values), p95(values)].map(ms =>
+    unit === 's' ? (ms / 1000).toFixed(2) : ms.toFixed(1),
+  );
+  return `${middle} ${unit} (${high})`;
+}
+
+/** Of the medians. */
+export function ratio(values: number[], baseline: number[]): string {
+  return `${(median(values) / median(baseline)).toFixed(2)}×`;
+}
+
+export async function timed(work: () => Promise<unknown>): Promise<number> {
+  const startedAt = performance.now();
+  await work();
+  return performance.now() - startedAt;
+}
+
+function formatTable([titles, ...rows]: string[][]): string {
   const widths = titles.map((title, column) =>
     Math.max(title.length, ...rows.map(row => row[column].length)),
   );
@@ -32,7 +50,7 @@ export function formatTable([titles, ...rows]: string[][]): string {
     .join('\n');
 }
 
-export function describeMachine(): string {
+function describeMachine(): string {
   const memory = Math.round(totalmem() / 2 ** 30);
   const host = onSandbox
     ? 'the sandbox'
@@ -40,4 +58,11 @@ export function describeMachine(): string {
   return `${host}, from ${availableParallelism()} cores (${
     cpus()[0].model
   }) and ${memory} GiB`;
+}
+
+/** Prints a Markdown table. The first row holds the titles. */
+export function printTable(title: string, rows: string[][]): void {
+  process.stdout.write(
+    `\n${title}, on ${describeMachine()}\n\n${formatTable(rows)}\n\n`,
+  );
 }

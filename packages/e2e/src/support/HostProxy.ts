@@ -22,6 +22,19 @@ interface Kubeconfig {
   users: Array<{ user: Record<string, string> }>;
 }
 
+/** The fields of a kubeconfig's cluster and user. */
+export async function adminOf(
+  kubectl: typeof hostKubectl,
+): Promise<Record<string, string>> {
+  const { clusters, users } = await kubectl.json<Kubeconfig>([
+    'config',
+    'view',
+    '--minify',
+    '--flatten',
+  ]);
+  return { ...clusters[0].cluster, ...users[0].user };
+}
+
 /** Answers a request in place of the host, and returns whether it did. */
 export type Fault = (url: URL, response: ServerResponse) => boolean;
 
@@ -36,21 +49,12 @@ export class HostProxy {
   private readonly sockets = new Set<Duplex>();
 
   static async start(): Promise<HostProxy> {
-    const { clusters, users } = await hostKubectl.json<Kubeconfig>([
-      'config',
-      'view',
-      '--minify',
-      '--flatten',
-    ]);
     const ca = await createCertificateAuthority('proxy-ca');
     const server = createServer(
       await issueCertificate({ ca, commonName: 'proxy', hosts: ['127.0.0.1'] }),
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    return new HostProxy(server, ca.cert, {
-      ...clusters[0].cluster,
-      ...users[0].user,
-    });
+    return new HostProxy(server, ca.cert, await adminOf(hostKubectl));
   }
 
   private constructor(

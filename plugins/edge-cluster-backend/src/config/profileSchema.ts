@@ -95,6 +95,7 @@ export const profileSchema = z.strictObject({
     })
     .prefault({}),
   serverEnv: textMapSchema.default({}),
+  gcPercent: z.int().min(10).max(1000).optional(),
   oidc: oidcSchema.optional(),
 });
 

@@ -17,6 +17,7 @@ import {
 import { backupsSchema } from './backupsSchema';
 import { distributionsSchema } from './distributionsSchema';
 import { HostConfig, hostSchema, normalizedOwnerSchema } from './hostSchema';
+import { poolSchema } from './poolSchema';
 import { Profile, profileSchema } from './profileSchema';
 
 /** An API server issues no token for less. */
@@ -45,6 +46,7 @@ export const settingsSchema = z
       )
       .prefault({ default: {} }),
     defaultProfile: z.string().optional(),
+    pools: z.array(poolSchema).default([]),
     rolloutBatchSize: z.int().min(1).default(5),
     expiryWarning: durationUpTo('365d').default('1d'),
     addons: addonCatalogSchema.default({}),

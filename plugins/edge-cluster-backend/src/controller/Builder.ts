@@ -32,6 +32,7 @@ import type { HostObjects } from './HostObjects';
 import type { Meters } from './Meters';
 import { Operations, Progress } from './operations/Operations';
 import type { OperationParts } from './operations/Stage';
+import type { Pool } from './pools/Pool';
 import { ALWAYS, AWAKE, StepResults, StepRunner } from './runSteps';
 import { statusAfterSteps } from './status';
 import { changing, Details, RECORDED, StepContext } from './Step';
@@ -42,6 +43,8 @@ export interface ControllerParts extends OperationParts {
   tenants: TenantConnections;
   reader: UrlReaderService;
   meters: Meters;
+  /** This host's, by shape. */
+  pools: ReadonlyMap<string, Pool>;
 }
 
 export interface Built extends WorkResult {

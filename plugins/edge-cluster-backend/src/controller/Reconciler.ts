@@ -11,7 +11,8 @@ import { assertClearOfHost } from '../hosts/knownRanges';
 import { Kinds } from '../kube/objects';
 import { wantedAddons } from '../model/addonCatalog';
 import { nextRun } from '../model/backupRules';
-import { clusterNamespace, EdgeCluster, FINALIZER } from '../model/EdgeCluster';
+import { clusterNamespace, EdgeCluster, FINALIZER, MEMBER_ANNOTATION } from '../model/EdgeCluster';
+import { claimOn, shapeOfMember } from '../model/members';
 import { hasDeparted, isArriving, runningBackup } from '../model/operations';
 import { assertMayBecome } from '../model/specChanges';
 import { assertOffered, withDefaults } from '../model/specRules';
@@ -26,6 +27,8 @@ import type { ConfigRollouts } from './config/ConfigRollouts';
 import { Expiry } from './Expiry';
 import type { HostObjects } from './HostObjects';
 import { dropIfAbandoned } from './operations/arrivalStages';
+import { handOver } from './pools/handOver';
+import { takeOver } from './pools/takeOver';
 import { resultOfError } from './runSteps';
 import { stalled, Waiting } from './Step';
 import { sweepAccess } from './sweepAccess';
@@ -81,6 +84,43 @@ export class Reconciler {
   }
 
   async reconcile(
+    given: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<WorkResult> {
+    const { objects, writer } = this;
+    const cluster = await takeOver(given, this.parts.host, objects, writer);
+    if (!cluster) {
+      return { againInMs: SOURCE_RECHECK_MS };
+    }
+    // Its member may then go, and a saved copy of the object cannot bring the id back.
+    return this.tend(
+      cluster.status?.acceptedSpec
+        ? await writer.clear(cluster, [MEMBER_ANNOTATION])
+        : cluster,
+      memory,
+    );
+  }
+
+  /** A member of a warm pool has no name to claim, no expiry and no backups. */
+  async reconcileMember(
+    member: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<WorkResult> {
+    const { host, pools } = this.parts;
+    const claim = claimOn(member);
+    if (member.metadata.deletionTimestamp) {
+      return this.finalize(member);
+    }
+    if (claim) {
+      return handOver(member, claim, host, this.objects);
+    }
+    // The pools' keeper replaces one that the config has left behind.
+    return pools.has(shapeOfMember(member))
+      ? this.converge(member, memory)
+      : {};
+  }
+
+  private async tend(
     cluster: EdgeCluster,
     memory: ClusterMemory,
   ): Promise<WorkResult> {

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import type { EdgeCluster } from '../model/EdgeCluster';
+import { EdgeCluster, memberOf } from '../model/EdgeCluster';
+import { isMember } from '../model/members';
 import { errorMessage } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
@@ -11,12 +12,15 @@ import { ConfigRollouts } from './config/ConfigRollouts';
 import { healthNotice, isNewlyReady } from './healthNotices';
 import { HostObjects } from './HostObjects';
 import { LeaderLease } from './LeaderLease';
+import { PoolKeeper } from './pools/PoolKeeper';
 import { Reconciler } from './Reconciler';
 import { WorkQueue, WorkResult } from './WorkQueue';
 
 // Runs mostly wait on the network, so a few dead tenants leave room for the rest.
 const CONCURRENCY = 32;
 const RESYNC_MS = 5 * 60_000;
+// In the queue beside clusters' names, none of which has a slash.
+const POOLS_KEY = '/pools';
 
 /** All of an object that calls for work. A write of our own status does not. */
 function intent({ metadata }: EdgeCluster): unknown {
@@ -62,8 +66,24 @@ async function lead(
       }
     },
   });
-  const enqueueAll = (): void =>
-    host.clusters.list().forEach(({ metadata }) => queue.add(metadata.name));
+  const enqueueAll = (): void => {
+    for (const { metadata } of [...host.clusters.list(), ...host.members()]) {
+      queue.add(metadata.name);
+    }
+    queue.add(POOLS_KEY);
+  };
+  const enqueueIfChanged = (
+    before?: EdgeCluster,
+    after?: EdgeCluster,
+  ): void => {
+    if (!sameJson(before && intent(before), after && intent(after))) {
+      for (const object of [before, after].flatMap(each => each ?? [])) {
+        // The member first, since the cluster waits for its namespace.
+        queue.add(memberOf(object)?.name ?? object.metadata.name);
+        queue.add(object.metadata.name);
+      }
+    }
+  };
   const objects = new HostObjects(
     host.client.withSignal(signal),
     { onClusterChange: name => queue.add(name), onHostChange: enqueueAll },
@@ -75,9 +95,13 @@ async function lead(
     name => queue.add(name),
   );
   const reconciler = new Reconciler(parts, objects, rollouts, signal);
+  const keeper = new PoolKeeper(host, objects.client, parts.pools);
 
   async function run(name: string): Promise<WorkResult> {
-    const cluster = host.cached(name);
+    if (name === POOLS_KEY) {
+      return host.clusters.error ? {} : keeper.keep();
+    }
+    const cluster = host.cached(name) ?? host.member(name);
     if (memories.get(name)?.uid !== cluster?.metadata.uid) {
       memories.get(name)?.memory.close();
       memories.delete(name);
@@ -89,7 +113,7 @@ async function lead(
     const memory =
       memories.get(name)?.memory ?? new ClusterMemory(() => queue.add(name));
     memories.set(name, { uid: cluster.metadata.uid, memory });
-    return reconciler.reconcile(cluster, memory);
+    return isMember(cluster) ? reconciler.reconcileMember(cluster, memory) : reconciler.reconcile(cluster, memory);
   }
 
   const unsubscribe = host.subscribe({
@@ -99,9 +123,11 @@ async function lead(
       if (after && before?.metadata.uid === after.metadata.uid) {
         tellOfChange(parts, before, after);
       }
-      if (!sameJson(before && intent(before), after && intent(after))) {
-        queue.add(String((after ?? before)?.metadata.name));
-      }
+      enqueueIfChanged(before, after);
+    },
+    onMemberChange: (before, after) => {
+      enqueueIfChanged(before, after);
+      queue.add(POOLS_KEY);
     },
   });
   const stopReporting = meters.report({

@@ -26,6 +26,8 @@ export interface ClusterPlan {
   dataVolume: string;
   /** Its Services lead nowhere, so that no client can write to it. */
   isClosed?: boolean;
+  /** It waits in a warm pool, so nobody is given anything in it. */
+  isUnclaimed?: boolean;
 }
 
 export function hasExternalCloudProvider({ addons }: ClusterPlan): boolean {

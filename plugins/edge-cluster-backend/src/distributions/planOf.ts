@@ -4,6 +4,7 @@ import type { Settings } from '../config/readSettings';
 import { wantedAddons } from '../model/addonCatalog';
 import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
 import { notOnOffer } from '../model/invalid';
+import { isMember } from '../model/members';
 import { isArriving } from '../model/operations';
 import { DATA_VOLUME } from './common/containers';
 import type { ClusterPlan } from './Distribution';
@@ -33,5 +34,6 @@ export function planOf(
     addons: wantedAddons(name, spec, settings),
     dataVolume: cluster.status?.dataVolume ?? DATA_VOLUME,
     isClosed: isArriving(cluster),
+    isUnclaimed: isMember(cluster),
   };
 }

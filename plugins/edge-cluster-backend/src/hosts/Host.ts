@@ -11,6 +11,7 @@ import {
   resourcePath,
 } from '../kube/objects';
 import { EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
+import { isMember } from '../model/members';
 import { errorMessage } from '../util/errorMessage';
 import { discoverRanges } from './knownRanges';
 import { prepareHost } from './prepareHost';
@@ -22,26 +23,58 @@ export interface HostListener {
     before: EdgeCluster | undefined,
     after: EdgeCluster | undefined,
   ): void;
+  /** The same for a member of a warm pool, which is no cluster to anyone else. */
+  onMemberChange?: HostListener['onClusterChange'];
   /** The host's clusters can be listed, for the first time or again. */
   onListed?(): void;
   /** They no longer can be. */
   onLost?(): void;
 }
 
+/** Its list leaves out the members of warm pools. */
+export type ClusterCache = Pick<
+  ObjectCache<EdgeCluster>,
+  'error' | 'hasListed' | 'firstAttempt' | 'list' | 'observe' | 'run'
+>;
+
+function ifCluster(object: EdgeCluster | undefined): EdgeCluster | undefined {
+  return object && !isMember(object) ? object : undefined;
+}
+
+function ifMember(object: EdgeCluster | undefined): EdgeCluster | undefined {
+  return object && isMember(object) ? object : undefined;
+}
+
+function withoutMembers(objects: ObjectCache<EdgeCluster>): ClusterCache {
+  return {
+    get error(): Error | undefined {
+      return objects.error;
+    },
+    get hasListed(): boolean {
+      return objects.hasListed;
+    },
+    firstAttempt: objects.firstAttempt,
+    list: () => objects.list().filter(ifCluster),
+    observe: object => objects.observe(object),
+    run: signal => objects.run(signal),
+  };
+}
+
 /** One host cluster, and this replica's live copy of the clusters on it. */
 export class Host {
   readonly name: string;
   readonly client: KubeClient;
-  readonly clusters: ObjectCache<EdgeCluster>;
+  readonly clusters: ClusterCache;
   /** Why this replica cannot take part in the election, if it cannot. */
   leaseError?: Error;
+  private readonly objects: ObjectCache<EdgeCluster>;
   private discovered?: { ranges: string[]; at: number };
   private readonly listeners = new Set<HostListener>();
 
   constructor(readonly config: HostConfig, readonly logger: LoggerService) {
     this.name = config.name;
     this.client = new KubeClient(hostTransport(config));
-    this.clusters = new ObjectCache<EdgeCluster>({
+    this.objects = new ObjectCache<EdgeCluster>({
       client: this.client,
       type: EDGE_CLUSTER,
       namespace: config.namespace,
@@ -50,12 +83,10 @@ export class Host {
         ...cluster,
         metadata: { ...cluster.metadata, managedFields: undefined },
       }),
-      onChange: (before, after) =>
-        this.listeners.forEach(listener =>
-          listener.onClusterChange(before, after),
-        ),
+      onChange: (before, after) => this.reportChange(before, after),
       onHealthChange: () => this.reportHealth(),
     });
+    this.clusters = withoutMembers(this.objects);
   }
 
   /** Returns a function that ends the subscription. */
@@ -65,15 +96,33 @@ export class Host {
   }
 
   cached(name: string): EdgeCluster | undefined {
-    return this.clusters.get({ name, namespace: this.config.namespace });
+    return ifCluster(this.stored(name));
+  }
+
+  member(name: string): EdgeCluster | undefined {
+    return ifMember(this.stored(name));
+  }
+
+  members(): EdgeCluster[] {
+    return this.objects.list().filter(ifMember);
   }
 
   /** Reads past the cache. */
-  fetch(name: string): Promise<EdgeCluster | undefined> {
-    return this.client.get(EDGE_CLUSTER, {
-      name,
-      namespace: this.config.namespace,
-    });
+  async fetch(name: string): Promise<EdgeCluster | undefined> {
+    return ifCluster(
+      await this.client.get<EdgeCluster>(EDGE_CLUSTER, {
+        name,
+        namespace: this.config.namespace,
+      }),
+    );
+  }
+
+  /** Brings the cache's copy of an object up to date, if it still exists. */
+  async refresh({ metadata }: EdgeCluster): Promise<void> {
+    const object = await this.client.get<EdgeCluster>(EDGE_CLUSTER, metadata);
+    if (object) {
+      this.objects.observe(object);
+    }
   }
 
   /** The host's own pod and Service ranges, as far as they are known. */
@@ -120,6 +169,21 @@ export class Host {
       { ...metadata, namespace: this.config.namespace },
       { spec },
     );
+  }
+
+  private stored(name: string): EdgeCluster | undefined {
+    return this.objects.get({ name, namespace: this.config.namespace });
+  }
+
+  private reportChange(before?: EdgeCluster, after?: EdgeCluster): void {
+    for (const listener of this.listeners) {
+      if (ifCluster(before) ?? ifCluster(after)) {
+        listener.onClusterChange(ifCluster(before), ifCluster(after));
+      }
+      if (ifMember(before) ?? ifMember(after)) {
+        listener.onMemberChange?.(ifMember(before), ifMember(after));
+      }
+    }
   }
 
   private reportHealth(): void {

@@ -31,6 +31,16 @@ export const FINALIZER = `${API_GROUP}/cleanup`;
 
 export const ORIGIN_ANNOTATION = `${API_GROUP}/origin`;
 
+/** On a new cluster, until it has taken over from the pool member that this names. */
+export const MEMBER_ANNOTATION = `${API_GROUP}/member`;
+
+const memberRefSchema = z.object({
+  name: z.string(),
+  id: z.string().regex(/^[0-9a-f]{12}$/),
+  for: z.string(),
+});
+export type MemberRef = z.infer<typeof memberRefSchema>;
+
 /** The parts of a spec that are fixed, that change only one way, or whose defaults must not drift. */
 export const acceptedSpecSchema = clusterSpecSchema.pick({
   host: true,
@@ -149,6 +159,12 @@ export function originOf(cluster: EdgeCluster): Origin | undefined {
   return annotationOf(cluster, ORIGIN_ANNOTATION, originSchema);
 }
 
+/** A copy of the object under another name has no claim to it. */
+export function memberOf(cluster: EdgeCluster): MemberRef | undefined {
+  const ref = annotationOf(cluster, MEMBER_ANNOTATION, memberRefSchema);
+  return ref?.for === cluster.metadata.name ? ref : undefined;
+}
+
 function recoveredId({
   spec: { fromBackup },
 }: EdgeCluster): string | undefined {
@@ -159,13 +175,14 @@ function recoveredId({
 
 /**
  * Comes from the object's random UID, so it exists from the object's first moment and no copy shares it.
- * A cluster that is moved or recovered keeps the one that it had.
+ * A cluster that is moved or recovered keeps the one that it had, and one from a pool gets its member's.
  */
 export function clusterId(cluster: EdgeCluster): string {
   return (
     cluster.status?.id ??
     originOf(cluster)?.clusterId ??
     recoveredId(cluster) ??
+    memberOf(cluster)?.id ??
     hashOf(cluster.metadata.uid).slice(0, 12)
   );
 }

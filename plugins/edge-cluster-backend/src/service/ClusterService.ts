@@ -31,6 +31,7 @@ import { describeCreation, describeUpdate } from './describeChange';
 import { noteChange } from './noteChange';
 import { assertAllowed, parseRequest, patchedSpec } from './requestedSpec';
 import type { Seed, Seeds } from './Seeds';
+import type { WarmPools } from './WarmPools';
 
 export interface ClusterServiceParts {
   settings: Settings;
@@ -40,6 +41,7 @@ export interface ClusterServiceParts {
   directory: ClusterDirectory;
   authorizer: Authorizer;
   seeds: Seeds;
+  pools: WarmPools;
   /** Whether the catalog has a Resource of this name that is not a cluster's. */
   isNameInCatalog(name: string): Promise<boolean>;
 }
@@ -238,7 +240,7 @@ export class ClusterService {
     spec: ClusterSpec,
     { dryRun, request }: WriteOptions & { request?: string },
   ): Promise<EdgeCluster | undefined> {
-    const { claims } = this.parts;
+    const { claims, pools } = this.parts;
     if (
       !dryRun &&
       (await claims.claim(name, host, { owner: spec.owner })) !== host.name
@@ -248,7 +250,10 @@ export class ClusterService {
     const metadata = {
       name,
       finalizers: [FINALIZER],
-      annotations: request ? { [REQUEST_ANNOTATION]: request } : undefined,
+      annotations: {
+        ...(request && { [REQUEST_ANNOTATION]: request }),
+        ...(!dryRun && (await pools.claim(host, name, spec))),
+      },
     };
     const creation = unless(
       409,

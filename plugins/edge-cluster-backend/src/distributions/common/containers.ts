@@ -5,6 +5,7 @@ import type {
   V1SecurityContext,
   V1Volume,
 } from '@kubernetes/client-node';
+import type { Profile } from '../../config/profileSchema';
 
 /** Where a pod finds its Secret. */
 export const FILES_DIR = '/etc/edge-cluster';
@@ -36,6 +37,11 @@ export function commandLine(program: string, flags: Flags): string[] {
 
 export function envVars(variables: Record<string, string>): V1EnvVar[] {
   return Object.entries(variables).map(([name, value]) => ({ name, value }));
+}
+
+/** For every program of the control plane, which are all written in Go. */
+export function runtimeEnv({ gcPercent }: Profile): Record<string, string> {
+  return gcPercent ? { GOGC: String(gcPercent) } : {};
 }
 
 export function fieldEnvVar(name: string, fieldPath: string): V1EnvVar {

@@ -6,10 +6,12 @@ import type { Identity } from '../../pki/identity';
 import type { ClusterPlan, Workload } from '../Distribution';
 import {
   commandLine,
+  envVars,
   fieldEnvVar,
   filePath,
   probes,
   RESTRICTED,
+  runtimeEnv,
 } from './containers';
 import { componentLabels, hostMetadata } from './statefulSet';
 
@@ -142,7 +144,7 @@ export function datastoreWorkload(
         name: 'etcd',
         image,
         command: commandLine('/usr/local/bin/etcd', flags),
-        env: [fieldEnvVar('POD_NAME', 'metadata.name')],
+        env: [...envVars(runtimeEnv(plan.profile)), fieldEnvVar('POD_NAME', 'metadata.name')],
         envFrom: [{ secretRef: { name: ADMISSION_SECRET } }],
         resources: plan.profile.resources.datastore,
         securityContext: RESTRICTED,

@@ -19,6 +19,7 @@ import {
   keyValues,
   probes,
   RESTRICTED,
+  runtimeEnv,
 } from '../common/containers';
 import { datastoreUrls } from '../common/datastore';
 
@@ -104,7 +105,7 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
         name: 'k3s',
         image,
         command: ['/bin/sh', filePath('start.sh')],
-        env: envVars({ HOME: '/tmp', ...profile.serverEnv }),
+        env: envVars({ HOME: '/tmp', ...runtimeEnv(profile), ...profile.serverEnv }),
         ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
         resources: profile.resources.server,
         securityContext: RESTRICTED,

@@ -20,6 +20,7 @@ import {
   Flags,
   probes,
   RESTRICTED,
+  runtimeEnv,
 } from '../common/containers';
 import { datastoreUrls } from '../common/datastore';
 import type { KubernetesImages } from './images';
@@ -120,7 +121,7 @@ export function kubernetesServer(
       ...flags,
       ...profile.serverArgs[key],
     }),
-    env: envVars(profile.serverEnv),
+    env: envVars({...runtimeEnv(profile), ...profile.serverEnv}),
     resources: profile.resources[key === 'apiServer' ? 'server' : key],
     securityContext: RESTRICTED,
   });

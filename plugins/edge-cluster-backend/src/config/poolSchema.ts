@@ -1,0 +1,23 @@
+import {
+  clusterSpecInputSchema,
+  exposureTypeSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+
+/** The fields of a cluster that shape its control plane, each with a cluster's default. */
+export const poolSchema = z.strictObject({
+  size: z.int().min(0).max(100),
+  ...clusterSpecInputSchema.pick({
+    host: true,
+    distribution: true,
+    version: true,
+    profile: true,
+    servers: true,
+    storage: true,
+    network: true,
+  }).shape,
+  // A hostname is one cluster's own.
+  exposure: z.strictObject({ type: exposureTypeSchema }).optional(),
+});
+
+export type PoolConfig = z.output<typeof poolSchema>;

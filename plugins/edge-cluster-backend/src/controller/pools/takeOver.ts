@@ -1,0 +1,60 @@
+import type { Host } from '../../hosts/Host';
+import { Kinds } from '../../kube/objects';
+import {
+  clusterNamespace,
+  EdgeCluster,
+  memberOf,
+  StoredStatus,
+} from '../../model/EdgeCluster';
+import type { ClusterWriter } from '../ClusterWriter';
+import type { HostObjects } from '../HostObjects';
+import { RECORDED, waiting } from '../Step';
+import { belongsTo } from '../steps/namespaceStep';
+
+function inheritedFrom({ status }: EdgeCluster): Partial<StoredStatus> {
+  return {
+    ...Object.fromEntries(RECORDED.map(field => [field, status?.[field]])),
+    acceptedSpec: status?.acceptedSpec,
+    appliedVersion: status?.appliedVersion,
+    apiFirstUpAt: new Date().toISOString(),
+  };
+}
+
+/**
+ * The cluster's half of a claim: once it has the namespace, it takes on what the member knew of it.
+ * Undefined until then. If the member goes first, the cluster is built anew.
+ */
+export async function takeOver(
+  cluster: EdgeCluster,
+  host: Host,
+  objects: HostObjects,
+  writer: ClusterWriter,
+): Promise<EdgeCluster | undefined> {
+  const source = memberOf(cluster);
+  if (!source || cluster.status?.acceptedSpec) {
+    return cluster;
+  }
+  const member = host.member(source.name);
+  if (!member) {
+    return cluster;
+  }
+  const namespace = await objects.find(Kinds.Namespace, {
+    name: clusterNamespace(cluster),
+  });
+  if (namespace && belongsTo(namespace, cluster)) {
+    return writer.remember(cluster, inheritedFrom(member));
+  }
+  if (member.metadata.deletionTimestamp) {
+    await writer.report(
+      cluster,
+      waiting(
+        'MemberLost',
+        'The ready control plane that it was to get is being removed. A new one follows.',
+      ),
+    );
+  } else if (namespace && !belongsTo(namespace, member)) {
+    // The steps refuse it.
+    return cluster;
+  }
+  return undefined;
+}
