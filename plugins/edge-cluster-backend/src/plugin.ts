@@ -36,7 +36,7 @@ import { DeviceService } from './service/DeviceService';
 import { FleetService } from './service/FleetService';
 import { GroupTree } from './service/GroupTree';
 import { KubeconfigService } from './service/KubeconfigService';
-import { LargeLists } from './service/LargeLists';
+import { KeptLists } from './service/KeptLists';
 import { LogService } from './service/LogService';
 import { ManifestService } from './service/ManifestService';
 import { OperationService } from './service/OperationService';
@@ -45,10 +45,9 @@ import { ReleaseService } from './service/ReleaseService';
 import { Seeds } from './service/Seeds';
 import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
-import { TenantWatches } from './service/TenantWatches';
+import { partOf, TenantWatches } from './service/TenantWatches';
 import { WarmPools } from './service/WarmPools';
 import { TenantConnections } from './tenant/TenantConnections';
-import { POD_TABLE } from './tenant/views';
 
 /** The controller and the REST API. @public */
 export const edgeClusterPlugin = createBackendPlugin({
@@ -158,6 +157,12 @@ export const edgeClusterPlugin = createBackendPlugin({
         );
         const watches = new TenantWatches(access, signals, shutdown.signal);
         hosts.forEach(host => watches.follow(host));
+        const lists = new KeptLists((name, type) => {
+          const part = partOf(type);
+          if (part) {
+            signals.tell(name, part);
+          }
+        }, shutdown.signal);
         const shared = {
           ...{ settings, hosts, claims, limits, directory, authorizer },
           backups: new BackupDirectory(directory, settings, store),
@@ -175,13 +180,9 @@ export const edgeClusterPlugin = createBackendPlugin({
           tenants: new TenantService(
             access,
             watches,
-            new LargeLists(
-              POD_TABLE,
-              name => signals.tell(name, 'pods'),
-              shutdown.signal,
-            ),
+lists,
           ),
-          capacity: new CapacityService(access, watches),
+          capacity: new CapacityService(access, watches, lists),
           logs: new LogService(access, shutdown.signal),
           kubeconfigs: new KubeconfigService(access),
           devices: new DeviceService(access),

@@ -1,62 +1,82 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { openCluster } from '../browser/clusterPage';
 import { withPortal } from '../browser/withPortal';
-import { createReadyCluster, eventually, guest } from '../harness';
+import {
+  admin,
+  bodyOf,
+  createReadyCluster,
+  eventually,
+  guest,
+  requestBackstage,
+  restartBackend,
+} from '../harness';
 import { Writer } from '../lifecycle/Writer';
-import { describeMachine, formatTable, summarizeMs } from './report';
+import { getWith } from './https';
+import { InspectedBackend } from './InspectedBackend';
+import { mib, printTable, ratio, summarize, timed } from './report';
 
-const PODS = 10_000;
-const RUNS = 20;
+const TRIES = 20;
+const TIMEOUT_MS = 30 * 60_000;
+const QUERY = { sort: '-name', q: 'pod-', limit: 50 };
+const STOCK_PLUGIN = {
+  edgeCluster: { kubernetesPlugin: { enabled: true } },
+  kubernetes: {
+    serviceLocatorMethod: { type: 'catalogRelation' },
+    clusterLocatorMethods: [],
+  },
+};
 
-async function timed(work: () => Promise<unknown>): Promise<number> {
-  const startedAt = performance.now();
-  await work();
-  return performance.now() - startedAt;
-}
+let name: string;
+let kubeconfig: string;
+let writer: Writer;
+let pods = 0;
 
-async function repeat(
-  measure: (run: number) => Promise<number>,
-): Promise<number[]> {
-  const times = [];
-  for (let run = 0; run < RUNS; run++) {
-    times.push(await measure(run));
-  }
-  return times;
-}
-
-it(`shows ${PODS} pods`, async () => {
-  const { name } = await createReadyCluster({ distribution: 'kubernetes' });
-  const writer = await Writer.for(name);
-  await eventually(() => writer.kubectl(['get', 'serviceaccount/default']));
-  const addPod = async (pod: string): Promise<void> => {
-    const spec = {
-      schedulerName: 'nobody',
-      containers: [{ name: 'a', image: 'none' }],
-    };
-    expect(await writer.create('pods', { metadata: { name: pod }, spec })).toBe(
-      201,
-    );
+async function addPod(pod: string): Promise<void> {
+  const metadata = { name: pod, labels: { app: 'till', tier: 'edge' } };
+  const spec = {
+    schedulerName: 'nobody',
+    containers: [{ name: 'a', image: 'none' }],
   };
-  let added = 0;
+  // A conflict means that an earlier try was stored.
+  await eventually(async () =>
+    expect([201, 409]).toContain(
+      await writer.create('pods', { metadata, spec }),
+    ),
+  );
+}
+
+async function growTo(count: number): Promise<void> {
   await Promise.all(
-    Array.from({ length: 8 }, async () => {
-      while (added < PODS) {
-        await addPod(`pod-${added++}`);
+    Array.from({ length: 16 }, async () => {
+      while (pods < count) {
+        await addPod(`pod-${pods++}`);
       }
     }),
   );
+  // Until the tenant's controllers have caught up.
+  await sleep(15_000);
+}
 
-  const page = async (): Promise<void> => {
-    const query = { sort: '-name', q: 'pod-', limit: 50 };
-    expect((await guest.listPods(name, query)).totalItems).toBe(PODS);
-  };
-  const rows = [
-    ['Measure', 'Takes'],
-    ['The first request', `${(await timed(page)).toFixed(0)} ms`],
-    ['A sorted, searched page', summarizeMs(await repeat(() => timed(page)))],
-  ];
+async function page(): Promise<void> {
+  const { items, totalItems } = await guest.listPods(name, QUERY);
+  expect([totalItems, items[0].name]).toEqual([pods, `pod-${pods - 1}`]);
+}
 
-  await withPortal('light', async portal => {
+/** Without the sorting and filtering that its caller would have to do. */
+async function listThroughStockProxy(): Promise<void> {
+  const answer = await requestBackstage<{ items: unknown[] }>(
+    'guest',
+    'GET',
+    '/kubernetes/proxy/api/v1/pods',
+    undefined,
+    { 'Backstage-Kubernetes-Cluster': name },
+  );
+  expect(bodyOf(answer).items.length).toBeGreaterThanOrEqual(pods);
+}
+
+function delaysOnScreen(): Promise<number[]> {
+  const delays: number[] = [];
+  return withPortal('light', async portal => {
     const shown = (pod: string): Promise<unknown> =>
       portal.page.waitForFunction(
         text => document.querySelector('tbody')?.textContent?.includes(text),
@@ -65,19 +85,71 @@ it(`shows ${PODS} pods`, async () => {
     await openCluster(portal, name);
     await portal.openTab('Pods');
     await shown('pod-0');
-    const delays = await repeat(async run => {
+    for (let run = 0; run < TRIES; run++) {
       // Signals are spaced by a second, so changes come at every point of it.
       await sleep((run * 100) % 1_000);
-      const pod = `new-${RUNS - run}-x`;
+      const pod = `new-${TRIES - run}-x`;
       await addPod(pod);
-      return timed(() => shown(pod));
-    });
-    rows.push(['A new pod, until it is on screen', summarizeMs(delays)]);
-  });
-  await writer.stop();
-  process.stdout.write(
-    `\n${PODS} pods, ${RUNS} runs, on ${describeMachine()}\n\n${formatTable(
-      rows,
-    )}\n\n`,
-  );
-}, 1_200_000);
+      delays.push(await timed(() => shown(pod)));
+    }
+  }).then(() => delays);
+}
+
+beforeAll(async () => {
+  await restartBackend({ config: STOCK_PLUGIN });
+  ({ name } = await createReadyCluster({ distribution: 'kubernetes' }));
+  ({ kubeconfig } = await admin.createKubeconfig(name, {}));
+  writer = Writer.with(kubeconfig);
+  await eventually(() => writer.kubectl(['get', 'serviceaccount/default']));
+});
+
+afterAll(() => writer.stop());
+
+it(
+  '5,000 pods',
+  async () => {
+    await growTo(5_000);
+    await eventually(listThroughStockProxy);
+    const cold = await timed(page);
+    const [stock, warm, direct]: number[][] = [[], [], []];
+    for (let run = 0; run < TRIES; run++) {
+      stock.push(await timed(listThroughStockProxy));
+      warm.push(await timed(page));
+      direct.push(
+        await timed(() => getWith(kubeconfig, '/api/v1/pods?limit=50')),
+      );
+    }
+    printTable(`5,000 pods: median (p95) of ${TRIES} tries`, [
+      ['Measure', 'Takes', 'Faster by'],
+      ["Backstage's Kubernetes proxy", summarize(stock, 'ms'), ''],
+      ['Our page, warm', summarize(warm, 'ms'), ratio(stock, warm)],
+      ['Our page, cold, once', `${cold.toFixed(0)} ms`, ratio(stock, [cold])],
+      ['Direct limit=50', summarize(direct, 'ms'), ratio(stock, direct)],
+    ]);
+  },
+  TIMEOUT_MS,
+);
+
+it(
+  '50,000 pods',
+  async () => {
+    await growTo(50_000);
+    const backend = await InspectedBackend.open();
+    const before = await backend.memory();
+    const cold = await timed(page);
+    const warm: number[] = [];
+    for (let run = 0; run < TRIES; run++) {
+      warm.push(await timed(page));
+    }
+    const after = await backend.memory();
+    await backend.close();
+    printTable(`50,000 pods: median (p95) of ${TRIES} tries`, [
+      ['Measure', 'Takes'],
+      ['Our page, cold, once', `${cold.toFixed(0)} ms`],
+      ['Our page, warm', summarize(warm, 'ms')],
+      ['Live heap for the list', mib(after.live - before.live)],
+      ['A new pod, until on screen', summarize(await delaysOnScreen(), 'ms')],
+    ]);
+  },
+  TIMEOUT_MS,
+);

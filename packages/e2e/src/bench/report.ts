@@ -29,6 +29,10 @@ export function summarize(values: number[], unit: 's' | 'ms'): string {
   return `${middle} ${unit} (${high})`;
 }
 
+export function mib(bytes: number, digits: number = 0): string {
+  return `${(bytes / 2 ** 20).toFixed(digits)} MiB`;
+}
+
 /** Of the medians. */
 export function ratio(values: number[], baseline: number[]): string {
   return `${(median(values) / median(baseline)).toFixed(2)}×`;

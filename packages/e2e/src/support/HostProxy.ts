@@ -48,13 +48,13 @@ export class HostProxy {
   fault?: Fault;
   private readonly sockets = new Set<Duplex>();
 
-  static async start(): Promise<HostProxy> {
+  static async start(kubectl: typeof hostKubectl = hostKubectl): Promise<HostProxy> {
     const ca = await createCertificateAuthority('proxy-ca');
     const server = createServer(
       await issueCertificate({ ca, commonName: 'proxy', hosts: ['127.0.0.1'] }),
     );
     await once(server.listen(0, '127.0.0.1'), 'listening');
-    return new HostProxy(server, ca.cert, await adminOf(hostKubectl));
+    return new HostProxy(server, ca.cert, await adminOf(kubectl));
   }
 
   private constructor(

@@ -293,6 +293,13 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
     }
   });
 
+  it("gives the profile's gcPercent to the servers and the datastore", () => {
+    const { server, datastore } = render({ distribution }, profile({ gcPercent: 40 }));
+    for (const { env } of [server, datastore].flatMap(({ pod }) => pod.containers)) {
+      expect(env).toContainEqual({ name: 'GOGC', value: '40' });
+    }
+  });
+
   it("passes the profile's flags to each program, in place of ours", () => {
     const serverArgs = {
       apiServer: { v: 1, 'endpoint-reconciler-type': 'lease' },

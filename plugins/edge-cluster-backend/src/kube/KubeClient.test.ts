@@ -145,7 +145,7 @@ describe("a tenant's list", () => {
     [
       'has endless rows',
       { items: Array(500).fill(item()), metadata: more },
-      'more than 25000 rows',
+      'more than 100000 rows',
     ],
     [
       'has heavy rows',

@@ -163,11 +163,10 @@ export class KubeClient {
       namespace,
       accept,
       heaviest,
-      lane,
       ...query
     }: ListOptions &
       Pick<KubeRequest, 'accept'> &
-      Pick<ListReading<Row>, 'heaviest' | 'lane'>,
+      Pick<ListReading<Row>, 'heaviest'>,
     keep: (item: unknown) => Row[],
   ): Promise<Row[]> {
     const what = `list of ${type.plural}`;
@@ -175,7 +174,6 @@ export class KubeClient {
       what,
       request: { path: resourcePath(type, { namespace }), query, accept },
       heaviest,
-      lane,
       rowsOf: page => itemsOf(page.items, what).flatMap(keep),
     });
   }

@@ -13,7 +13,7 @@ export const TENANT_LIMITS = {
   /** Beyond this, an answer is read only in its turn. */
   smallAnswerBytes: MIB / 4,
   listBytes: 256 * MIB,
-  listRows: 25_000,
+  listRows: 100_000,
   /** Of what is kept of the rows. */
   listWeight: 32 * MIB,
   listMs: 30_000,

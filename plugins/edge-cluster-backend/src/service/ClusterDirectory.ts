@@ -84,6 +84,9 @@ export class ClusterDirectory {
   /** Lets a delete on one host finish while another cannot vouch for any name. */
   private readonly seenDeleted = new LRUCache<string, true>({ max: 10_000 });
 
+  /** A stored object never changes, so a list need not work out every cluster again. */
+  private readonly described = new WeakMap<EdgeCluster, FoundCluster>();
+
   constructor(
     private readonly hosts: ReadonlyMap<string, Host>,
     private readonly claims: NameClaims,
@@ -155,7 +158,17 @@ export class ClusterDirectory {
   }
 
   describe(host: Host, object: EdgeCluster): FoundCluster {
-    return { host, object, cluster: toCluster(object, host, this.settings) };
+    // A host's trouble shows in its clusters.
+    const isTroubled = host.clusters.error ?? host.leaseError;
+    const found = (isTroubled ? undefined : this.described.get(object)) ?? {
+      host,
+      object,
+      cluster: toCluster(object, host, this.settings),
+    };
+    if (!isTroubled) {
+      this.described.set(object, found);
+    }
+    return found;
   }
 
   /** Hidden clusters are left out before anything is searched, counted or cut into pages. */
@@ -174,7 +187,7 @@ export class ClusterDirectory {
         host.clusters
           .list()
           .filter(object => isListed(object, this.hosts))
-          .map(object => toCluster(object, host, this.settings)),
+          .map(object => this.describe(host, object).cluster),
       )
       .filter(
         ({ owner, system, status, labels = {} }) =>

@@ -26,7 +26,8 @@ import {
   listJoinTokens,
   revokeJoinToken,
 } from '../tenant/joinTokens';
-import { readNodes } from '../tenant/views';
+import { readTable } from '../tenant/readTable';
+import { NODE_TABLE } from '../tenant/views';
 import { sleep } from '../util/timing';
 import type { Caller } from './Caller';
 import { confirmAccess } from './credentials';
@@ -97,7 +98,7 @@ export class DeviceService {
         );
       }
       const distribution = distributionOf(cluster, settings.distributions);
-      const warnings = joinWarnings(cluster, await readNodes(client), request);
+      const warnings = joinWarnings(cluster, await readTable(client, NODE_TABLE), request);
       const created = await createJoinToken(
         client,
         bootstrapTokenSecret(

@@ -21,12 +21,12 @@ import { withEndpoints } from '../tenant/endpoints';
 import { readNode } from '../tenant/nodeDetails';
 import { withLeases } from '../tenant/nodeLeases';
 import { readPod, readPodEvents } from '../tenant/podDetails';
-import { readEvents, readNodes, readServices } from '../tenant/views';
+import { EVENT_TABLE, NODE_TABLE, POD_TABLE, SERVICE_TABLE } from '../tenant/views';
 import { errorMessage } from '../util/errorMessage';
 import { admitToPod, noSuchPod, objectNameSchema } from './admitToPod';
 import type { Caller } from './Caller';
 import { hostUnavailable } from './ClusterDirectory';
-import type { LargeLists } from './LargeLists';
+import type { KeptLists } from './KeptLists';
 import { fieldsOf, Listing, pager } from './paginate';
 import type { Admitted, Inside, TenantAccess } from './TenantAccess';
 import type { TenantPart, TenantWatches } from './TenantWatches';
@@ -120,7 +120,7 @@ export class TenantService {
   constructor(
     private readonly access: TenantAccess,
     private readonly watches: TenantWatches,
-    private readonly pods: LargeLists<PodRow>,
+    private readonly lists: KeptLists,
   ) {}
 
   async listNodes(
@@ -131,8 +131,8 @@ export class TenantService {
     const cut = pager(NODES, query);
     const admitted = await this.access.admit(caller, name, 'inspect');
     admitted.standing.assertSees();
-    const nodes = await this.access.enter(admitted, async ({ client }) =>
-      withLeases(client, await readNodes(client)),
+    const nodes = await this.access.enter(admitted, async inside =>
+      withLeases(inside.client, await this.lists.read(inside, NODE_TABLE), this.lists.readerFor(inside)),
     );
     this.watches.keep(admitted, 'nodes');
     return cut(nodes.map(node => withLag(node, admitted)));
@@ -169,7 +169,7 @@ export class TenantService {
       admitted,
       'pods',
       query,
-      (inside, namespace) => this.pods.read(inside, namespace),
+      (inside, namespace) => this.lists.read(inside, POD_TABLE, namespace),
     );
     return cut(pods.filter(pod => !query.node || pod.node === query.node));
   }
@@ -208,10 +208,11 @@ export class TenantService {
         admitted,
         'services',
         query,
-        async ({ client }, namespace) =>
+        async (inside, namespace) =>
           withEndpoints(
-            client,
-            await readServices(client, namespace),
+            inside.client,
+            await this.lists.read(inside, SERVICE_TABLE, namespace),
+            this.lists.readerFor(inside),
             namespace,
           ),
       ),
@@ -236,8 +237,7 @@ export class TenantService {
           ),
       query.source === 'change'
         ? []
-        : this.visibleRows(admitted, 'events', query, ({ client }, namespace) =>
-            readEvents(client, namespace),
+        : this.visibleRows(admitted, 'events', query, (inside, namespace) => this.lists.read(inside, EVENT_TABLE, namespace),
           ).catch(error => {
             tenantUnavailable = errorMessage(error);
             return [];

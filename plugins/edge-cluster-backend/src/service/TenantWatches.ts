@@ -18,6 +18,13 @@ const TYPES: Record<TenantPart, ResourceType[]> = {
   events: [Kinds.Event],
 };
 
+/** The part of a page that shows objects of this type, if their changes are signalled. */
+export function partOf(type: ResourceType): TenantPart | undefined {
+  return (Object.keys(TYPES) as TenantPart[]).find(part =>
+    TYPES[part].includes(type),
+  );
+}
+
 interface Watch {
   /** As of the latest read. */
   admitted: Admitted;

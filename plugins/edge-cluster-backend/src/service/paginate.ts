@@ -42,6 +42,9 @@ function compareValues(a: string | number, b: string | number): number {
   if (typeof a === 'number' && typeof b === 'number') {
     return a - b;
   }
+  if (a === b) {
+    return 0;
+  }
   // The collator calls "01" and "1" equal.
   return (
     collator.compare(String(a), String(b)) || Number(a > b) - Number(a < b)
@@ -60,13 +63,16 @@ function readCursor(cursor: string, sort: string): Position {
   return parsed.data.after;
 }
 
-function matches<Row>(row: Row, listing: Listing<Row>, text: string): boolean {
-  const values = Object.entries(listing.fields).map(([name, read]) =>
-    name === 'createdAt' ? undefined : read(row),
+function matcher<Row>(listing: Listing<Row>, q: string): (row: Row) => boolean {
+  const text = q.toLowerCase();
+  const readers = Object.entries(listing.fields).flatMap(([name, read]) =>
+    name === 'createdAt' ? [] : [read],
   );
-  return [...values, ...(listing.alsoSearch?.(row) ?? [])].some(
-    value => typeof value === 'string' && value.toLowerCase().includes(text),
-  );
+  const hasText = (value: SortValue): boolean =>
+    typeof value === 'string' && value.toLowerCase().includes(text);
+  return row =>
+    readers.some(read => hasText(read(row))) ||
+    Boolean(listing.alsoSearch?.(row).some(hasText));
 }
 
 /**
@@ -100,7 +106,7 @@ export function pager<Row>(
 
   return rows => {
     const matching = q
-      ? rows.filter(row => matches(row, listing, q.toLowerCase()))
+      ? rows.filter(matcher(listing, q))
       : rows;
     const remaining = smallest(
       matching

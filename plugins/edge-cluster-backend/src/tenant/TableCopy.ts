@@ -7,6 +7,7 @@ import { watchOnce } from '../kube/watchOnce';
 import { weightOf } from '../util/json';
 import {
   columnsOf,
+  NamedRow,
   rowsOf,
   Table,
   tableRequest,
@@ -16,11 +17,6 @@ import {
 // One that is behind still has full buffers to read when the server ends it, and must not be resumed.
 const GRACE_MS = 2_000;
 const SHORTEST_WATCH_MS = 1_000;
-
-export interface NamedRow {
-  name: string;
-  namespace: string;
-}
 
 /** The rows of a printed list, which a watch can keep current. */
 export class TableCopy<Row extends NamedRow> {

@@ -43,7 +43,7 @@ export interface Tenant {
 
 const MOST_CONNECTIONS = 2_000;
 // Above what the bounds on open logs and watches allow one cluster.
-const MOST_STREAMS = 32;
+const MOST_STREAMS = 48;
 // Far shorter than the life of the certificate that each holds.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 

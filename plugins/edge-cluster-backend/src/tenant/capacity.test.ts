@@ -1,5 +1,7 @@
 import { loopbackTenants } from '../__testUtils__/LoopbackTenant';
+import { tableOf } from '../__testUtils__/tables';
 import { readCapacity } from './capacity';
+import { readTable } from './readTable';
 
 jest.setTimeout(30_000);
 const tenantThat = loopbackTenants();
@@ -14,11 +16,9 @@ const asks = (cpu: unknown, memory?: string) => ({
 const sidecar = (cpu: string) => ({ ...asks(cpu), restartPolicy: 'Always' });
 
 async function capacityWith(...specs: object[]) {
-  const pods = specs.map(spec => ({ spec: { nodeName: 'a', ...spec } }));
-  const { client } = await tenantThat(({ pathname }) => ({
-    items: pathname.endsWith('/nodes') ? NODES : pods,
-  }));
-  return readCapacity(client);
+  const pods = specs.map(spec => ({ metadata: { name: 'web', namespace: 'shop' }, spec: { nodeName: 'a', ...spec } }));
+  const { client } = await tenantThat(({ pathname }) => tableOf({ Name: '' }, ...(pathname.endsWith('/nodes') ? NODES : pods)));
+  return readCapacity(client, readTable);
 }
 
 it('adds up nodes and pods, without those of a node that is gone', async () => {

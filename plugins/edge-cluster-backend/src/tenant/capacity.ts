@@ -2,7 +2,8 @@ import type { Capacity } from '@edge-cluster/backstage-plugin-edge-cluster-commo
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
-import { checked, clipped, listOf, quantity } from '../util/untrusted';
+import { clipped, listOf, quantity } from '../util/untrusted';
+import { ListReader, tableSource } from './readTable';
 
 const MOST_CONTAINERS = 100;
 const HOLDS_ROOM =
@@ -15,6 +16,7 @@ const containers = listOf(
   MOST_CONTAINERS,
 );
 const podSchema = z.object({
+  metadata: z.object({ name: clipped(), namespace: clipped(63) }),
   spec: z.object({
     nodeName: clipped(),
     containers,
@@ -64,21 +66,39 @@ function inCores(sum: number): number {
   return Math.round(sum * 1000) / 1000;
 }
 
-export async function readCapacity(client: KubeClient): Promise<Capacity> {
-  const nodes = await client.listAs(Kinds.Node, { lane: 'views' }, item => {
-    const { metadata, status } = checked(nodeSchema, item, 'list of nodes');
-    return [{ name: metadata.name, ...status?.allocatable }];
-  });
+const OFFERS = tableSource({
+  name: 'offers',
+  type: Kinds.Node,
+  include: 'Object',
+  objectSchema: nodeSchema,
+  toRow: ({ object: { metadata, status } }) => ({
+    name: metadata.name,
+    ...status?.allocatable,
+  }),
+});
+
+const REQUESTS = tableSource({
+  name: 'requests',
+  type: Kinds.Pod,
+  selectors: { fieldSelector: HOLDS_ROOM },
+  include: 'Object',
+  objectSchema: podSchema,
+  toRow: ({ object: { metadata, spec } }) => ({
+    ...metadata,
+    node: spec.nodeName,
+    cpu: requestOf(spec, 'cpu'),
+    memory: requestOf(spec, 'memory'),
+  }),
+});
+
+export async function readCapacity(
+  client: KubeClient,
+  read: ListReader,
+): Promise<Capacity> {
+  const nodes = await read(client, OFFERS);
   const names = new Set(nodes.map(({ name }) => name));
-  const pods = await client.listAs(
-    Kinds.Pod,
-    { lane: 'views', fieldSelector: HOLDS_ROOM },
-    item => {
-      const { spec } = checked(podSchema, item, 'list of pods');
-      return names.has(spec.nodeName)
-        ? [{ cpu: requestOf(spec, 'cpu'), memory: requestOf(spec, 'memory') }]
-        : [];
-    },
+  const pods = (await read(client, REQUESTS)).filter(({ node }) =>
+    names.has(node),
   );
   return {
     cpu: {

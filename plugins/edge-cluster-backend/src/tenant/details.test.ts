@@ -8,7 +8,8 @@ import { withEndpoints } from './endpoints';
 import { readNode } from './nodeDetails';
 import { withLeases } from './nodeLeases';
 import { readPod, readPodEvents } from './podDetails';
-import { readNodes, readServices } from './views';
+import { readTable } from './readTable';
+import { NODE_TABLE, SERVICE_TABLE } from './views';
 
 jest.setTimeout(30_000);
 const tenantThat = loopbackTenants();
@@ -48,7 +49,7 @@ describe('nodes', () => {
   const lease = { metadata: { name: 'a' }, spec: { renewTime: RENEWED } };
 
   it.each([
-    ['its Lease, or else its heartbeat', { items: [lease] }, RENEWED],
+    ['its Lease, or else its heartbeat', tableOf({ Name: 'a' }, lease), RENEWED],
     ['its heartbeat if the Leases cannot be read', 'nonsense', CREATED],
   ])('were last seen at %s', async (_what, leases, first) => {
     const { client } = await tenantThat(({ pathname }) =>
@@ -56,7 +57,7 @@ describe('nodes', () => {
         ? leases
         : tableOf({ Status: 'Ready' }, node('a'), node('b')),
     );
-    expect(await withLeases(client, await readNodes(client))).toMatchObject([
+    expect(await withLeases(client, await readTable(client, NODE_TABLE), readTable)).toMatchObject([
       { cpu: 4, memory: 2 ** 21, maxPods: 110, lastSeenAt: first },
       { lastSeenAt: CREATED },
     ]);
@@ -83,7 +84,7 @@ describe('nodes', () => {
 
 describe('services', () => {
   const slice = (namespace: string, ...endpoints: object[]) => ({
-    metadata: { namespace, labels: { 'kubernetes.io/service-name': 'web' } },
+    metadata: { name: 'web-1', namespace, labels: { 'kubernetes.io/service-name': 'web' } },
     endpoints: endpoints.length > 0 ? endpoints : null,
   });
   const pod = (name: string, address: string, ready?: boolean) => ({
@@ -125,7 +126,7 @@ describe('services', () => {
   ])('%s', async (_what, Type, slices, expected) => {
     const { client } = await tenantThat(({ pathname }) =>
       pathname.endsWith('/endpointslices')
-        ? { items: slices }
+        ? tableOf({ Name: '' }, ...slices)
         : tableOf(
             { Type },
             ...['web', 'idle'].map(name => ({
@@ -134,7 +135,7 @@ describe('services', () => {
             })),
           ),
     );
-    const rows = await withEndpoints(client, await readServices(client));
+    const rows = await withEndpoints(client, await readTable(client, SERVICE_TABLE), readTable);
     expect(rows.map(({ endpoints }) => endpoints)).toEqual(expected);
   });
 });

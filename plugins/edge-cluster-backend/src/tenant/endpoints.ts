@@ -2,8 +2,9 @@ import type { ServiceRow } from '@edge-cluster/backstage-plugin-edge-cluster-com
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
-import { checked, clipped, listOf } from '../util/untrusted';
+import { clipped, listOf } from '../util/untrusted';
 import { optionally } from './optionally';
+import { ListReader, tableSource } from './readTable';
 
 const SERVICE_LABEL = 'kubernetes.io/service-name';
 // The most that Kubernetes allows a slice.
@@ -24,25 +25,37 @@ const endpointSchema = z
 
 const sliceSchema = z.object({
   metadata: z.object({
+    name: clipped(),
     namespace: clipped(63),
     labels: z.object({ [SERVICE_LABEL]: clipped(63) }),
   }),
   endpoints: listOf(endpointSchema, MOST_ENDPOINTS),
 });
 
+const SLICE_TABLE = tableSource({
+  name: 'endpoints',
+  type: Kinds.EndpointSlice,
+  selectors: { labelSelector: SERVICE_LABEL },
+  include: 'Object',
+  objectSchema: sliceSchema,
+  toRow: ({ object: { metadata, endpoints } }) => ({
+    name: metadata.name,
+    namespace: metadata.namespace,
+    service: metadata.labels[SERVICE_LABEL],
+    endpoints,
+  }),
+});
+
 /** For each Service, whether each of its endpoints is ready. */
 async function readEndpoints(
   client: KubeClient,
+  read: ListReader,
   namespace?: string,
 ): Promise<Map<string, Map<string, boolean>>> {
-  const slices = await client.listAs(
-    Kinds.EndpointSlice,
-    { namespace, labelSelector: SERVICE_LABEL, lane: 'views' },
-    item => [checked(sliceSchema, item, 'EndpointSlice')],
-  );
+  const slices = await read(client, SLICE_TABLE, namespace);
   const services = new Map<string, Map<string, boolean>>();
-  for (const { metadata, endpoints } of slices) {
-    const key = `${metadata.namespace} ${metadata.labels[SERVICE_LABEL]}`;
+  for (const { endpoints, ...slice } of slices) {
+    const key = `${slice.namespace} ${slice.service}`;
     const known = services.get(key) ?? new Map<string, boolean>();
     endpoints.forEach(({ id, ready }) => known.set(id, known.get(id) || ready));
     services.set(key, known);
@@ -54,10 +67,11 @@ async function readEndpoints(
 export async function withEndpoints(
   client: KubeClient,
   services: ServiceRow[],
+  read: ListReader,
   namespace?: string,
 ): Promise<ServiceRow[]> {
   const endpoints = await optionally(client, brief =>
-    readEndpoints(brief, namespace),
+    readEndpoints(brief, read, namespace),
   );
   return services.map(service => {
     if (!endpoints || service.type === 'ExternalName') {

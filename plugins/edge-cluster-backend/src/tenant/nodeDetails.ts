@@ -61,6 +61,7 @@ export async function readNode(
   const node = await readTableRow(
     client,
     {
+      name: 'node',
       type: Kinds.Node,
       include: 'Object',
       objectSchema: z.unknown(),

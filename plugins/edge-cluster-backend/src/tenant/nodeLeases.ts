@@ -4,6 +4,7 @@ import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import { checked, clipped, optionalTime } from '../util/untrusted';
 import { optionally } from './optionally';
+import { ListReader, tableSource } from './readTable';
 
 const namespace = 'kube-node-lease';
 
@@ -12,26 +13,31 @@ const leaseSchema = z.object({
   spec: z.object({ renewTime: optionalTime }).optional(),
 });
 
-function renewalOf(lease: unknown): [node: string, at: string | undefined] {
-  const { metadata, spec } = checked(leaseSchema, lease, 'Lease');
-  return [metadata.name, spec?.renewTime];
-}
+const LEASE_TABLE = tableSource({
+  name: 'leases',
+  type: Kinds.Lease,
+  include: 'Object',
+  objectSchema: leaseSchema,
+  toRow: ({ object: { metadata, spec } }) => ({
+    name: metadata.name,
+    namespace,
+    renewedAt: spec?.renewTime,
+  }),
+});
 
 /** A kubelet renews its Lease every ten seconds, but an unchanged status only every five minutes. */
 export async function withLeases(
   client: KubeClient,
   nodes: NodeRow[],
+  read: ListReader,
 ): Promise<NodeRow[]> {
   if (nodes.length === 0) {
     return nodes;
   }
-  const renewals = new Map(
-    await optionally(client, brief =>
-      brief.listAs(Kinds.Lease, { namespace, lane: 'views' }, lease => [
-        renewalOf(lease),
-      ]),
-    ),
+  const leases = await optionally(client, brief =>
+    read(brief, LEASE_TABLE, namespace),
   );
+  const renewals = new Map(leases?.map(lease => [lease.name, lease.renewedAt]));
   return nodes.map(node => ({
     ...node,
     lastSeenAt: renewals.get(node.name) ?? node.lastSeenAt,
@@ -45,6 +51,6 @@ export function readRenewal(
 ): Promise<string | undefined> {
   return optionally(client, async brief => {
     const lease = await brief.get(Kinds.Lease, { name, namespace });
-    return lease && renewalOf(lease)[1];
+    return lease && checked(leaseSchema, lease, 'Lease').spec?.renewTime;
   });
 }

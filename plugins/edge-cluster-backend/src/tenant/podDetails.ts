@@ -9,8 +9,8 @@ import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import { clipped, listOf, optionalTime } from '../util/untrusted';
 import { conditionsSchema } from './conditions';
-import { readTableRow, TableRow } from './readTable';
-import { LONGEST_MESSAGE, metadata, readEvents, toPodRow, word } from './views';
+import { readTable, readTableRow, TableRow } from './readTable';
+import { EVENT_TABLE, LONGEST_MESSAGE, metadata, toPodRow, word } from './views';
 
 const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 // A static pod's Events name this in place of its UID.
@@ -157,6 +157,7 @@ export function readPod(
   return readTableRow(
     client,
     {
+      name: 'pod',
       type: Kinds.Pod,
       include: 'Object',
       objectSchema: podSchema,
@@ -173,10 +174,10 @@ export async function readPodEvents(
 ): Promise<EventRow[]> {
   // An annotation is free text, which must not add terms to the selector.
   const uid = uidInEvents.replace(/[\\,=]/g, '\\$&');
-  const events = await readEvents(
+  const events = await readTable(
     client,
+    { ...EVENT_TABLE, selectors: { fieldSelector: `involvedObject.uid=${uid}` } },
     details.namespace,
-    `involvedObject.uid=${uid}`,
   );
   return events
     .sort((a, b) => Date.parse(b.lastSeenAt) - Date.parse(a.lastSeenAt))

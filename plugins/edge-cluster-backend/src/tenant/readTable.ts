@@ -20,12 +20,34 @@ export interface TableRow<Item> {
 }
 
 export interface TableSource<Item, Row> {
+  /** Tells it from other sources of the same type. */
+  name: string;
   type: ResourceType;
+  selectors?: { labelSelector?: string; fieldSelector?: string };
   include: 'None' | 'Metadata' | 'Object';
   /** A tenant's admins control its API server, so its answers are checked like any input. */
   objectSchema: z.ZodType<Item>;
   toRow(row: TableRow<Item>): Row;
 }
+
+/** Infers the type of its objects from their schema. */
+export function tableSource<Item, Row>(
+  source: TableSource<Item, Row>,
+): TableSource<Item, Row> {
+  return source;
+}
+
+export interface NamedRow {
+  name: string;
+  namespace?: string;
+}
+
+/** `readTable`, or one that keeps what it has read. */
+export type ListReader = <Row extends NamedRow>(
+  client: KubeClient,
+  source: TableSource<unknown, Row>,
+  namespace?: string,
+) => Promise<Row[]>;
 
 const EMPTY_CELLS = ['<none>', '<unknown>', ''];
 const columnsSchema = listOf(
@@ -61,13 +83,12 @@ export function rowsOf<Item, Row>(
 }
 
 export function tableRequest(
-  { type, include }: Pick<TableSource<unknown, unknown>, 'type' | 'include'>,
+  { type, include, selectors }: TableSource<unknown, unknown>,
   target: Partial<ObjectName>,
-  fieldSelector?: string,
 ): KubeRequest {
   return {
     path: resourcePath(type, target),
-    query: { includeObject: include, fieldSelector },
+    query: { includeObject: include, ...selectors },
     accept: AS_TABLE,
   };
 }
@@ -77,13 +98,12 @@ export function readTable<Item, Row>(
   client: KubeClient,
   source: TableSource<Item, Row>,
   namespace?: string,
-  fieldSelector?: string,
 ): Promise<Row[]> {
   const what = `list of ${source.type.plural}`;
   return readList(client, {
     what,
     lane: 'views',
-    request: tableRequest(source, { namespace }, fieldSelector),
+    request: tableRequest(source, { namespace }),
     rowsOf: page => rowsOf(source, page, what),
   });
 }

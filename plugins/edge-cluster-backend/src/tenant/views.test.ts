@@ -9,12 +9,16 @@ import { loopbackTenants, until } from '../__testUtils__/LoopbackTenant';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import { TableCopy } from './TableCopy';
-import { POD_TABLE, readEvents, readNodes, readServices } from './views';
+import { readTable } from './readTable';
+import { EVENT_TABLE, NODE_TABLE, POD_TABLE, SERVICE_TABLE } from './views';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();
 const readPods = async (client: KubeClient) =>
   (await TableCopy.read(client, POD_TABLE)).rows;
+const readNodes = (client: KubeClient) => readTable(client, NODE_TABLE);
+const readServices = (client: KubeClient) => readTable(client, SERVICE_TABLE);
+const readEvents = (client: KubeClient) => readTable(client, EVENT_TABLE);
 
 const CREATED = '2027-01-31T18:00:00Z';
 const metadata = { name: 'web', namespace: 'shop', creationTimestamp: CREATED };

@@ -16,7 +16,7 @@ import {
   quantity,
   timestamp,
 } from '../util/untrusted';
-import { readTable, TableRow, TableSource } from './readTable';
+import { readTable, TableRow, tableSource } from './readTable';
 
 const MOST_PORTS = 100;
 export const MOST_CONDITIONS = 50;
@@ -84,17 +84,17 @@ export function toNodeRow({
   };
 }
 
-export function readNodes(client: KubeClient): Promise<NodeRow[]> {
-  return readTable(client, {
-    type: Kinds.Node,
-    include: 'Object',
-    objectSchema: nodeSchema,
-    toRow: toNodeRow,
-  });
-}
+export const NODE_TABLE = tableSource({
+  name: 'nodes',
+  type: Kinds.Node,
+  include: 'Object',
+  objectSchema: nodeSchema,
+  toRow: toNodeRow,
+});
 
 export async function countNodes(client: KubeClient): Promise<NodeCount> {
   const nodes = await readTable(client, {
+    name: 'readiness',
     type: Kinds.Node,
     include: 'None',
     objectSchema: z.unknown(),
@@ -120,30 +120,23 @@ export function toPodRow({
   };
 }
 
-export const POD_TABLE: TableSource<
-  { metadata: z.infer<typeof metadata> },
-  PodRow
-> = {
+export const POD_TABLE = tableSource({
+  name: 'pods',
   type: Kinds.Pod,
   include: 'Metadata',
   objectSchema: z.object({ metadata }),
   toRow: toPodRow,
-};
+});
 
-export function readServices(
-  client: KubeClient,
-  namespace?: string,
-): Promise<ServiceRow[]> {
-  return readTable(
-    client,
-    {
+export const SERVICE_TABLE = tableSource({
+name: 'services',
       type: Kinds.Service,
       include: 'Object',
       objectSchema: z.object({
         metadata,
         spec: z.object({ ports: listOf(portSchema, MOST_PORTS) }),
       }),
-      toRow: ({ cell, object }) => ({
+      toRow: ({ cell, object }): ServiceRow => ({
         name: object.metadata.name,
         namespace: object.metadata.namespace,
         createdAt: object.metadata.creationTimestamp,
@@ -154,19 +147,10 @@ export function readServices(
         ),
         ports: object.spec.ports,
       }),
-    },
-    namespace,
-  );
-}
+});
 
-export function readEvents(
-  client: KubeClient,
-  namespace?: string,
-  fieldSelector?: string,
-): Promise<EventRow[]> {
-  return readTable(
-    client,
-    {
+export const EVENT_TABLE = tableSource({
+name: 'events',
       type: Kinds.Event,
       include: 'Object',
       objectSchema: z.object({
@@ -185,7 +169,7 @@ export function readEvents(
           .object({ count: z.int().optional(), lastObservedTime: optionalTime })
           .nullish(),
       }),
-      toRow: ({ object }) => ({
+      toRow: ({ object }): EventRow => ({
         name: object.metadata.name,
         namespace: object.metadata.namespace,
         source: 'tenant' as const,
@@ -200,8 +184,4 @@ export function readEvents(
           object.eventTime ??
           object.metadata.creationTimestamp,
       }),
-    },
-    namespace,
-    fieldSelector,
-  );
-}
+});

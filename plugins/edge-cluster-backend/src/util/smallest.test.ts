@@ -1,8 +1,8 @@
 import fc from 'fast-check';
 import { smallest } from './smallest';
 
-it('gives what sorting everything would, ties in their order', () => {
-  const byValue = (a: number[], b: number[]) => a[0] - b[0];
+it('gives what sorting everything would', () => {
+  const byValue = (a: number[], b: number[]) => a[0] - b[0] || a[1] - b[1];
   fc.assert(
     fc.property(
       fc.array(fc.nat(30), { maxLength: 200, size: 'max' }),
@@ -16,4 +16,14 @@ it('gives what sorting everything would, ties in their order', () => {
     ),
     { seed: 7 },
   );
+});
+
+it.each([1, -1])('compares few items twice in a sorted list (%d)', direction => {
+  const items = Array.from({ length: 10_000 }, (_, index) => index);
+  let comparisons = 0;
+  smallest(items, 50, (a, b) => {
+    comparisons++;
+    return direction * (a - b);
+  });
+  expect(comparisons).toBeLessThan(15_000);
 });

@@ -4,7 +4,7 @@ import { loopbackTenants, until } from '../__testUtils__/LoopbackTenant';
 import { CREATED, tableOf } from '../__testUtils__/tables';
 import { POD_TABLE } from '../tenant/views';
 import { sleep } from '../util/timing';
-import { LARGE_LIST_LIMITS, LargeLists } from './LargeLists';
+import { KEPT_LIST_LIMITS, KeptLists } from './KeptLists';
 
 jest.setTimeout(30_000);
 const tenantThat = loopbackTenants();
@@ -49,16 +49,16 @@ async function listing(limits = {}) {
     };
   });
   const told: string[] = [];
-  const large = new LargeLists(
-    POD_TABLE,
+  const kept = new KeptLists(
     name => told.push(name),
     shutdown.signal,
-    { ...LARGE_LIST_LIMITS, fewestRows: 2, ...limits },
+    { ...KEPT_LIST_LIMITS, ...limits },
   );
-  const read = async (namespace?: string, cluster = 'store') =>
+  const read = async (namespace?: string, cluster = 'store', source = POD_TABLE) =>
     (
-      await large.read(
+      await kept.read(
         { ...admittedTo(cluster), client, streams: client },
+ source,
         namespace,
       )
     ).map(row => `${row.namespace}/${row.name} ${row.status}`);
@@ -130,14 +130,23 @@ it('keeps the whole list in place of those of namespaces', async () => {
   expect(lists).toEqual(['a', '']);
 });
 
-it('reads a short list afresh, and keeps only so many of a cluster', async () => {
-  const { read, lists } = await listing({ perCluster: 1 });
-  for (const namespace of ['c', 'c', 'a', 'a', 'b', 'b']) {
-    await read(namespace);
+it('keeps only so many lists of a cluster, and in all', async () => {
+  const { read, lists } = await listing({ perCluster: 1, lists: 2 });
+  for (const [namespace, cluster] of [['a'], ['b'], ['c', 'second'], ['a', 'third']]) {
+    await read(namespace, cluster);
+    await read(namespace, cluster);
   }
-  await read('a', 'other');
-  await read('a', 'other');
-  expect(lists).toEqual(['c', 'c', 'a', 'b', 'b', 'a']);
+  expect(lists).toEqual(['a', 'b', 'b', 'c', 'a', 'a']);
+});
+
+it('keeps lists of one type apart', async () => {
+  const { read, lists } = await listing();
+  const other = { ...POD_TABLE, name: 'other' };
+  await read('a', 'store', other);
+  await read();
+  await read('a', 'store', other);
+  await read('b', 'store', other);
+  expect(lists).toEqual(['a', '', 'b']);
 });
 
 it('keeps no list without room, and drops one that outgrows it', async () => {
