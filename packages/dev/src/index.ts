@@ -4,4 +4,5 @@ export {
   type DevEnv,
   type Store,
 } from './stack/devEnv.ts';
+export { backendCommand } from './stack/backend.ts';
 export { repoRoot, stateDir } from './system/paths.ts';

@@ -54,10 +54,10 @@ afterAll(removePools);
 
 it('shows a member in no list and no catalog', async () => {
   const { name } = member.metadata;
-  const { totalItems } = await admin.listClusters();
   expect((await admin.listClusters({ q: 'warm-' })).items).toEqual([]);
-  expect((await admin.getFleet()).totalClusters).toBeLessThanOrEqual(totalItems);
-  expect(await findEntity(`resource:default/${name}`)).toBeUndefined();
+  const { totalItems } = await admin.listClusters();
+  expect((await admin.getFleet()).totalClusters).toBe(totalItems);
+  expect(await findEntity(name)).toBeUndefined();
   for (const [method, path, body] of [
     ['GET', ''],
     ['GET', '/pods'],
@@ -101,7 +101,7 @@ it('gives a member to one of many requests at two backends, as it runs', async (
   await startDeleting(others[0].name);
   await expectReplaced();
   expect(await podsOf(claimed.status.namespace)).toBe(pods);
-  expect((await findEntity(claimed.entityRef))?.spec?.owner).toBe(GUESTS);
+  expect((await findEntity(claimed.name))?.spec?.owner).toBe(GUESTS);
 });
 
 it('keeps its member from a dry run, a taken name, another shape and a clone', async () => {
