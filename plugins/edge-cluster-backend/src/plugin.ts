@@ -83,7 +83,8 @@ export const edgeClusterPlugin = createBackendPlugin({
           ]),
         );
         const pools = new Map(
-[...hosts.keys()].map(name => [name, poolsOn(name, settings)]));
+          [...hosts.keys()].map(name => [name, poolsOn(name, settings)]),
+        );
         const knex = await openDatabase(deps.database);
         const claims = new NameClaims(new NameClaimStore(knex), hosts);
         const limits = new ClusterLimits(
@@ -177,11 +178,7 @@ export const edgeClusterPlugin = createBackendPlugin({
             isNameInCatalog: catalogNameCheck(catalog, auth, settings),
           }),
           fleet: new FleetService(hosts, directory, authorizer, access),
-          tenants: new TenantService(
-            access,
-            watches,
-lists,
-          ),
+          tenants: new TenantService(access, watches, lists),
           capacity: new CapacityService(access, watches, lists),
           logs: new LogService(access, shutdown.signal),
           kubeconfigs: new KubeconfigService(access),

@@ -122,7 +122,10 @@ function parseStart(args: string[], env: NodeJS.ProcessEnv): Command {
   });
   const target = toTarget(values, env);
   target.hosts = toHostCount(values.hosts, target);
-  target.poolSize = toPoolSize(values['pool-size'] ?? (env.EDGE_CLUSTER_POOL_SIZE || undefined), target);
+  target.poolSize = toPoolSize(
+    values['pool-size'] ?? (env.EDGE_CLUSTER_POOL_SIZE || undefined),
+    target,
+  );
   return { name: 'start', needsStack: true, target, detach: values.detach };
 }
 

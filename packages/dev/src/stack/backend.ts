@@ -15,7 +15,11 @@ export function backendCommand(configs: string[]): {
       '--require',
       '@backstage/cli/config/nodeTransform.cjs',
       'src/index.ts',
-      ...[inRepo('app-config.yaml'), inRepo('app-config.guest.yaml'), ...configs].flatMap(path => ['--config', path]),
+      ...[
+        inRepo('app-config.yaml'),
+        inRepo('app-config.guest.yaml'),
+        ...configs,
+      ].flatMap(path => ['--config', path]),
     ],
     cwd: inRepo('packages/backend'),
     env: {

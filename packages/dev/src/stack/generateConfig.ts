@@ -32,7 +32,10 @@ export function sandboxOffer({
       k3s: { versions: images.k3s },
       kubernetes: { versions: images.kubernetes },
     },
-    profiles: { default: { kubelet: kubeletSettings }, small: { kubelet: kubeletSettings } },
+    profiles: {
+      default: { kubelet: kubeletSettings },
+      small: { kubelet: kubeletSettings },
+    },
     helm: { image: helmImage, repositories: { sandbox: { url } } },
     addons: {
       hello: {
@@ -94,7 +97,10 @@ export function generateConfig(inputs: Inputs): string {
           hostConfig(host, target),
         ]),
       ),
-      pools: POOLED.map(distribution => ({ distribution, size: target.poolSize ?? 0 })),
+      pools: POOLED.map(distribution => ({
+        distribution,
+        size: target.poolSize ?? 0,
+      })),
       backups: {
         s3: {
           ...storeOf(serviceToken),

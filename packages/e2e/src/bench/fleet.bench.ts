@@ -99,7 +99,9 @@ async function fleetPageTimes(): Promise<number[]> {
 
 beforeAll(async () => {
   if (existsSync(join(stateDir(), 'sandbox-second'))) {
-    throw new Error('This needs a second host that it may wipe. Run ./dev second-host remove --wipe first.');
+    throw new Error(
+      'This needs a second host that it may wipe. Run ./dev second-host remove --wipe first.',
+    );
   }
   proxy = await HostProxy.start(hostKubectlOn(await startSecondHost()));
   await restartBackend({

@@ -16,7 +16,12 @@ import {
   uniqueName,
   waitForPhase,
 } from '../harness';
-import { listMembers, type Member, removePools, waitForMembers } from '../support/pools';
+import {
+  listMembers,
+  type Member,
+  removePools,
+  waitForMembers,
+} from '../support/pools';
 import { startSecondBackend } from '../support/secondBackend';
 
 const POOLED = { distribution: 'kubernetes' } as const;
@@ -38,7 +43,9 @@ async function expectReplaced(): Promise<void> {
   const old = member;
   await eventually(
     async () =>
-      expect((await listMembers()).map(each => each.metadata.name)).not.toContain(old.metadata.name),
+      expect(
+        (await listMembers()).map(each => each.metadata.name),
+      ).not.toContain(old.metadata.name),
     { timeoutMs: 120_000 },
   );
   [member] = await waitForMembers(1);
@@ -65,7 +72,12 @@ it('shows a member in no list and no catalog', async () => {
     ['PATCH', '', { owner: GUESTS }],
     ['DELETE', ''],
   ] as const) {
-    const answer = await request('admin', method, `/clusters/${name}${path}`, body);
+    const answer = await request(
+      'admin',
+      method,
+      `/clusters/${name}${path}`,
+      body,
+    );
     expect([method, path, answer.status]).toEqual([method, path, 404]);
   }
 });
@@ -108,8 +120,14 @@ it('keeps its member from a dry run, a taken name, another shape and a clone', a
   const { id } = await backUp(claimed.name);
   const body = { owner: GUESTS, ...POOLED };
   const answers = [
-    await request('admin', 'POST', '/clusters?dryRun=true', { ...body, name: uniqueName() }),
-    await request('admin', 'POST', '/clusters', { ...body, name: claimed.name }),
+    await request('admin', 'POST', '/clusters?dryRun=true', {
+      ...body,
+      name: uniqueName(),
+    }),
+    await request('admin', 'POST', '/clusters', {
+      ...body,
+      name: claimed.name,
+    }),
   ];
   expect(answers.map(({ status }) => status)).toEqual([200, 409]);
   for (const other of [{ storage: { size: '3Gi' } }, { fromBackup: { id } }]) {

@@ -48,7 +48,9 @@ export class HostProxy {
   fault?: Fault;
   private readonly sockets = new Set<Duplex>();
 
-  static async start(kubectl: typeof hostKubectl = hostKubectl): Promise<HostProxy> {
+  static async start(
+    kubectl: typeof hostKubectl = hostKubectl,
+  ): Promise<HostProxy> {
     const ca = await createCertificateAuthority('proxy-ca');
     const server = createServer(
       await issueCertificate({ ca, commonName: 'proxy', hosts: ['127.0.0.1'] }),

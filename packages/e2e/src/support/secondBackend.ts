@@ -14,14 +14,20 @@ export interface SecondBackend {
 }
 
 /** A whole second Backstage backend on the stack's hosts, with a database of its own. */
-export async function startSecondBackend(config: object): Promise<SecondBackend> {
+export async function startSecondBackend(
+  config: object,
+): Promise<SecondBackend> {
   const baseUrl = `http://127.0.0.1:${PORT}`;
   const backend = {
     baseUrl,
     listen: { port: PORT },
     database: { connection: { directory: tempPath('database') } },
   };
-  const { args, cwd, env: variables } = backendCommand([
+  const {
+    args,
+    cwd,
+    env: variables,
+  } = backendCommand([
     join(stateDir(), 'app-config.yaml'),
     writeTempFile('app-config.yaml', stringify({ ...config, backend })),
   ]);

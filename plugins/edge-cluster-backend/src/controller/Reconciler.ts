@@ -11,7 +11,12 @@ import { assertClearOfHost } from '../hosts/knownRanges';
 import { Kinds } from '../kube/objects';
 import { wantedAddons } from '../model/addonCatalog';
 import { nextRun } from '../model/backupRules';
-import { clusterNamespace, EdgeCluster, FINALIZER, MEMBER_ANNOTATION } from '../model/EdgeCluster';
+import {
+  clusterNamespace,
+  EdgeCluster,
+  FINALIZER,
+  MEMBER_ANNOTATION,
+} from '../model/EdgeCluster';
 import { claimOn, shapeOfMember } from '../model/members';
 import { hasDeparted, isArriving, runningBackup } from '../model/operations';
 import { assertMayBecome } from '../model/specChanges';

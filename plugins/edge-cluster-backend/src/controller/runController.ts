@@ -113,7 +113,9 @@ async function lead(
     const memory =
       memories.get(name)?.memory ?? new ClusterMemory(() => queue.add(name));
     memories.set(name, { uid: cluster.metadata.uid, memory });
-    return isMember(cluster) ? reconciler.reconcileMember(cluster, memory) : reconciler.reconcile(cluster, memory);
+    return isMember(cluster)
+      ? reconciler.reconcileMember(cluster, memory)
+      : reconciler.reconcile(cluster, memory);
   }
 
   const unsubscribe = host.subscribe({

@@ -294,8 +294,13 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
   });
 
   it("gives the profile's gcPercent to the servers and the datastore", () => {
-    const { server, datastore } = render({ distribution }, profile({ gcPercent: 40 }));
-    for (const { env } of [server, datastore].flatMap(({ pod }) => pod.containers)) {
+    const { server, datastore } = render(
+      { distribution },
+      profile({ gcPercent: 40 }),
+    );
+    for (const { env } of [server, datastore].flatMap(
+      ({ pod }) => pod.containers,
+    )) {
       expect(env).toContainEqual({ name: 'GOGC', value: '40' });
     }
   });

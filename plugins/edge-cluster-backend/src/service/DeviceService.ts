@@ -98,7 +98,11 @@ export class DeviceService {
         );
       }
       const distribution = distributionOf(cluster, settings.distributions);
-      const warnings = joinWarnings(cluster, await readTable(client, NODE_TABLE), request);
+      const warnings = joinWarnings(
+        cluster,
+        await readTable(client, NODE_TABLE),
+        request,
+      );
       const created = await createJoinToken(
         client,
         bootstrapTokenSecret(

@@ -49,16 +49,19 @@ async function listing(limits = {}) {
     };
   });
   const told: string[] = [];
-  const kept = new KeptLists(
-    name => told.push(name),
-    shutdown.signal,
-    { ...KEPT_LIST_LIMITS, ...limits },
-  );
-  const read = async (namespace?: string, cluster = 'store', source = POD_TABLE) =>
+  const kept = new KeptLists(name => told.push(name), shutdown.signal, {
+    ...KEPT_LIST_LIMITS,
+    ...limits,
+  });
+  const read = async (
+    namespace?: string,
+    cluster = 'store',
+    source = POD_TABLE,
+  ) =>
     (
       await kept.read(
         { ...admittedTo(cluster), client, streams: client },
- source,
+        source,
         namespace,
       )
     ).map(row => `${row.namespace}/${row.name} ${row.status}`);
@@ -132,7 +135,12 @@ it('keeps the whole list in place of those of namespaces', async () => {
 
 it('keeps only so many lists of a cluster, and in all', async () => {
   const { read, lists } = await listing({ perCluster: 1, lists: 2 });
-  for (const [namespace, cluster] of [['a'], ['b'], ['c', 'second'], ['a', 'third']]) {
+  for (const [namespace, cluster] of [
+    ['a'],
+    ['b'],
+    ['c', 'second'],
+    ['a', 'third'],
+  ]) {
     await read(namespace, cluster);
     await read(namespace, cluster);
   }

@@ -21,7 +21,12 @@ import { withEndpoints } from '../tenant/endpoints';
 import { readNode } from '../tenant/nodeDetails';
 import { withLeases } from '../tenant/nodeLeases';
 import { readPod, readPodEvents } from '../tenant/podDetails';
-import { EVENT_TABLE, NODE_TABLE, POD_TABLE, SERVICE_TABLE } from '../tenant/views';
+import {
+  EVENT_TABLE,
+  NODE_TABLE,
+  POD_TABLE,
+  SERVICE_TABLE,
+} from '../tenant/views';
 import { errorMessage } from '../util/errorMessage';
 import { admitToPod, noSuchPod, objectNameSchema } from './admitToPod';
 import type { Caller } from './Caller';
@@ -132,7 +137,11 @@ export class TenantService {
     const admitted = await this.access.admit(caller, name, 'inspect');
     admitted.standing.assertSees();
     const nodes = await this.access.enter(admitted, async inside =>
-      withLeases(inside.client, await this.lists.read(inside, NODE_TABLE), this.lists.readerFor(inside)),
+      withLeases(
+        inside.client,
+        await this.lists.read(inside, NODE_TABLE),
+        this.lists.readerFor(inside),
+      ),
     );
     this.watches.keep(admitted, 'nodes');
     return cut(nodes.map(node => withLag(node, admitted)));
@@ -237,7 +246,8 @@ export class TenantService {
           ),
       query.source === 'change'
         ? []
-        : this.visibleRows(admitted, 'events', query, (inside, namespace) => this.lists.read(inside, EVENT_TABLE, namespace),
+        : this.visibleRows(admitted, 'events', query, (inside, namespace) =>
+            this.lists.read(inside, EVENT_TABLE, namespace),
           ).catch(error => {
             tenantUnavailable = errorMessage(error);
             return [];

@@ -93,7 +93,9 @@ export class WarmPools {
     const claim: MemberClaim = { for: name, at: new Date().toISOString() };
     this.claiming.set(uid, name);
     try {
-      const claimed = await host.annotate(member, { [CLAIM_ANNOTATION]: JSON.stringify(claim) });
+      const claimed = await host.annotate(member, {
+        [CLAIM_ANNOTATION]: JSON.stringify(claim),
+      });
       if (!claimed) {
         await host.refresh(member);
       }

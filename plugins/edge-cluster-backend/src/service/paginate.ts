@@ -105,9 +105,7 @@ export function pager<Row>(
   };
 
   return rows => {
-    const matching = q
-      ? rows.filter(matcher(listing, q))
-      : rows;
+    const matching = q ? rows.filter(matcher(listing, q)) : rows;
     const remaining = smallest(
       matching
         .map(row => ({ row, position: positionOf(row) }))

@@ -16,8 +16,13 @@ const asks = (cpu: unknown, memory?: string) => ({
 const sidecar = (cpu: string) => ({ ...asks(cpu), restartPolicy: 'Always' });
 
 async function capacityWith(...specs: object[]) {
-  const pods = specs.map(spec => ({ metadata: { name: 'web', namespace: 'shop' }, spec: { nodeName: 'a', ...spec } }));
-  const { client } = await tenantThat(({ pathname }) => tableOf({ Name: '' }, ...(pathname.endsWith('/nodes') ? NODES : pods)));
+  const pods = specs.map(spec => ({
+    metadata: { name: 'web', namespace: 'shop' },
+    spec: { nodeName: 'a', ...spec },
+  }));
+  const { client } = await tenantThat(({ pathname }) =>
+    tableOf({ Name: '' }, ...(pathname.endsWith('/nodes') ? NODES : pods)),
+  );
   return readCapacity(client, readTable);
 }
 

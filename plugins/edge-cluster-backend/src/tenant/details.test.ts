@@ -49,7 +49,11 @@ describe('nodes', () => {
   const lease = { metadata: { name: 'a' }, spec: { renewTime: RENEWED } };
 
   it.each([
-    ['its Lease, or else its heartbeat', tableOf({ Name: 'a' }, lease), RENEWED],
+    [
+      'its Lease, or else its heartbeat',
+      tableOf({ Name: 'a' }, lease),
+      RENEWED,
+    ],
     ['its heartbeat if the Leases cannot be read', 'nonsense', CREATED],
   ])('were last seen at %s', async (_what, leases, first) => {
     const { client } = await tenantThat(({ pathname }) =>
@@ -57,7 +61,9 @@ describe('nodes', () => {
         ? leases
         : tableOf({ Status: 'Ready' }, node('a'), node('b')),
     );
-    expect(await withLeases(client, await readTable(client, NODE_TABLE), readTable)).toMatchObject([
+    expect(
+      await withLeases(client, await readTable(client, NODE_TABLE), readTable),
+    ).toMatchObject([
       { cpu: 4, memory: 2 ** 21, maxPods: 110, lastSeenAt: first },
       { lastSeenAt: CREATED },
     ]);
@@ -84,7 +90,11 @@ describe('nodes', () => {
 
 describe('services', () => {
   const slice = (namespace: string, ...endpoints: object[]) => ({
-    metadata: { name: 'web-1', namespace, labels: { 'kubernetes.io/service-name': 'web' } },
+    metadata: {
+      name: 'web-1',
+      namespace,
+      labels: { 'kubernetes.io/service-name': 'web' },
+    },
     endpoints: endpoints.length > 0 ? endpoints : null,
   });
   const pod = (name: string, address: string, ready?: boolean) => ({
@@ -135,7 +145,11 @@ describe('services', () => {
             })),
           ),
     );
-    const rows = await withEndpoints(client, await readTable(client, SERVICE_TABLE), readTable);
+    const rows = await withEndpoints(
+      client,
+      await readTable(client, SERVICE_TABLE),
+      readTable,
+    );
     expect(rows.map(({ endpoints }) => endpoints)).toEqual(expected);
   });
 });

@@ -10,7 +10,13 @@ import { Kinds } from '../kube/objects';
 import { clipped, listOf, optionalTime } from '../util/untrusted';
 import { conditionsSchema } from './conditions';
 import { readTable, readTableRow, TableRow } from './readTable';
-import { EVENT_TABLE, LONGEST_MESSAGE, metadata, toPodRow, word } from './views';
+import {
+  EVENT_TABLE,
+  LONGEST_MESSAGE,
+  metadata,
+  toPodRow,
+  word,
+} from './views';
 
 const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
 // A static pod's Events name this in place of its UID.
@@ -176,7 +182,10 @@ export async function readPodEvents(
   const uid = uidInEvents.replace(/[\\,=]/g, '\\$&');
   const events = await readTable(
     client,
-    { ...EVENT_TABLE, selectors: { fieldSelector: `involvedObject.uid=${uid}` } },
+    {
+      ...EVENT_TABLE,
+      selectors: { fieldSelector: `involvedObject.uid=${uid}` },
+    },
     details.namespace,
   );
   return events

@@ -129,59 +129,59 @@ export const POD_TABLE = tableSource({
 });
 
 export const SERVICE_TABLE = tableSource({
-name: 'services',
-      type: Kinds.Service,
-      include: 'Object',
-      objectSchema: z.object({
-        metadata,
-        spec: z.object({ ports: listOf(portSchema, MOST_PORTS) }),
-      }),
-      toRow: ({ cell, object }): ServiceRow => ({
-        name: object.metadata.name,
-        namespace: object.metadata.namespace,
-        createdAt: object.metadata.creationTimestamp,
-        type: cell('Type') ?? 'ClusterIP',
-        clusterIp: cell('Cluster-IP'),
-        externalAddresses: (cell('External-IP')?.split(',') ?? []).filter(
-          address => address !== '<pending>',
-        ),
-        ports: object.spec.ports,
-      }),
+  name: 'services',
+  type: Kinds.Service,
+  include: 'Object',
+  objectSchema: z.object({
+    metadata,
+    spec: z.object({ ports: listOf(portSchema, MOST_PORTS) }),
+  }),
+  toRow: ({ cell, object }): ServiceRow => ({
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+    createdAt: object.metadata.creationTimestamp,
+    type: cell('Type') ?? 'ClusterIP',
+    clusterIp: cell('Cluster-IP'),
+    externalAddresses: (cell('External-IP')?.split(',') ?? []).filter(
+      address => address !== '<pending>',
+    ),
+    ports: object.spec.ports,
+  }),
 });
 
 export const EVENT_TABLE = tableSource({
-name: 'events',
-      type: Kinds.Event,
-      include: 'Object',
-      objectSchema: z.object({
-        metadata,
-        involvedObject: z.object({
-          kind: word.default(''),
-          name: clipped().default(''),
-        }),
-        type: word.default(''),
-        reason: word.default(''),
-        message: clipped(LONGEST_MESSAGE).default(''),
-        count: z.int().optional(),
-        lastTimestamp: optionalTime,
-        eventTime: optionalTime,
-        series: z
-          .object({ count: z.int().optional(), lastObservedTime: optionalTime })
-          .nullish(),
-      }),
-      toRow: ({ object }): EventRow => ({
-        name: object.metadata.name,
-        namespace: object.metadata.namespace,
-        source: 'tenant' as const,
-        type: object.type || 'Normal',
-        reason: object.reason,
-        message: object.message,
-        object: `${object.involvedObject.kind}/${object.involvedObject.name}`,
-        count: object.series?.count ?? object.count ?? 1,
-        lastSeenAt:
-          object.series?.lastObservedTime ??
-          object.lastTimestamp ??
-          object.eventTime ??
-          object.metadata.creationTimestamp,
-      }),
+  name: 'events',
+  type: Kinds.Event,
+  include: 'Object',
+  objectSchema: z.object({
+    metadata,
+    involvedObject: z.object({
+      kind: word.default(''),
+      name: clipped().default(''),
+    }),
+    type: word.default(''),
+    reason: word.default(''),
+    message: clipped(LONGEST_MESSAGE).default(''),
+    count: z.int().optional(),
+    lastTimestamp: optionalTime,
+    eventTime: optionalTime,
+    series: z
+      .object({ count: z.int().optional(), lastObservedTime: optionalTime })
+      .nullish(),
+  }),
+  toRow: ({ object }): EventRow => ({
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+    source: 'tenant' as const,
+    type: object.type || 'Normal',
+    reason: object.reason,
+    message: object.message,
+    object: `${object.involvedObject.kind}/${object.involvedObject.name}`,
+    count: object.series?.count ?? object.count ?? 1,
+    lastSeenAt:
+      object.series?.lastObservedTime ??
+      object.lastTimestamp ??
+      object.eventTime ??
+      object.metadata.creationTimestamp,
+  }),
 });

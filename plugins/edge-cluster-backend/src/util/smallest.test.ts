@@ -18,12 +18,15 @@ it('gives what sorting everything would', () => {
   );
 });
 
-it.each([1, -1])('compares few items twice in a sorted list (%d)', direction => {
-  const items = Array.from({ length: 10_000 }, (_, index) => index);
-  let comparisons = 0;
-  smallest(items, 50, (a, b) => {
-    comparisons++;
-    return direction * (a - b);
-  });
-  expect(comparisons).toBeLessThan(15_000);
-});
+it.each([1, -1])(
+  'compares few items twice in a sorted list (%d)',
+  direction => {
+    const items = Array.from({ length: 10_000 }, (_, index) => index);
+    let comparisons = 0;
+    smallest(items, 50, (a, b) => {
+      comparisons++;
+      return direction * (a - b);
+    });
+    expect(comparisons).toBeLessThan(15_000);
+  },
+);

@@ -10,16 +10,16 @@ export function smallest<Item>(
   let worstKept: Item | undefined;
   // In strides, since in a list that is in the opposite order, each item would beat all before it.
   for (let offset = 0; offset < STRIDE; offset++) {
-  for (let index = offset; index < items.length; index += STRIDE) {
-    const item = items[index];
-    if (worstKept === undefined || compare(item, worstKept) < 0) {
-      best.push(item);
+    for (let index = offset; index < items.length; index += STRIDE) {
+      const item = items[index];
+      if (worstKept === undefined || compare(item, worstKept) < 0) {
+        best.push(item);
+      }
+      if (best.length >= 2 * count) {
+        best.sort(compare).length = count;
+        worstKept = best[count - 1];
+      }
     }
-    if (best.length >= 2 * count) {
-      best.sort(compare).length = count;
-      worstKept = best[count - 1];
-    }
-  }
   }
   return best.sort(compare).slice(0, count);
 }

@@ -12,7 +12,9 @@ function matches(input: Partial<ClusterSpecInput>, edit: JsonObject = {}) {
   const settings = testSettings({ ...CONFIG, ...edit });
   const host = defaultHostOf(settings);
   const spec = withDefaults({ owner: 'retail', ...input }, settings, host);
-  return poolsOn('default', testSettings(CONFIG)).has(shapeOf(spec, settings, host));
+  return poolsOn('default', testSettings(CONFIG)).has(
+    shapeOf(spec, settings, host),
+  );
 }
 
 it.each<Partial<ClusterSpecInput>>([
@@ -40,12 +42,17 @@ it.each<Partial<ClusterSpecInput>>([
 
 it('goes stale with an edit of its profile, but not of its description', () => {
   expect(matches({}, { profiles: { default: { gcPercent: 50 } } })).toBe(false);
-  expect(matches({}, { profiles: { default: { description: 'A' } } })).toBe(true);
+  expect(matches({}, { profiles: { default: { description: 'A' } } })).toBe(
+    true,
+  );
 });
 
 it('adds up the pools of one shape, for each host', () => {
   const settings = testSettings({
-    hosts: { default: { inCluster: true }, lab: { inCluster: true, namespace: 'lab' } },
+    hosts: {
+      default: { inCluster: true },
+      lab: { inCluster: true, namespace: 'lab' },
+    },
     pools: [{ size: 1 }, { size: 2, servers: 1 }, { size: 7, host: 'lab' }],
   });
   const sizes = (host: string) =>
@@ -53,10 +60,13 @@ it('adds up the pools of one shape, for each host', () => {
   expect([sizes('default'), sizes('lab')]).toEqual([[3], [7]]);
 });
 
-it.each([{ host: 'gone' }, { profile: 'gone' }])('refuses a pool with %j', wrong => {
-  const settings = testSettings({ pools: [{ size: 1, ...wrong }] });
-  expect(() => poolsOn('default', settings)).toThrow(/pools\.0: .*gone/);
-});
+it.each([{ host: 'gone' }, { profile: 'gone' }])(
+  'refuses a pool with %j',
+  wrong => {
+    const settings = testSettings({ pools: [{ size: 1, ...wrong }] });
+    expect(() => poolsOn('default', settings)).toThrow(/pools\.0: .*gone/);
+  },
+);
 
 it("does not take a team's cluster for a member because of a label", () => {
   const labelled = (owner: string) => {

@@ -1,6 +1,10 @@
 import { testCluster } from '../../__testUtils__/testCluster';
 import type { EdgeCluster } from '../../model/EdgeCluster';
-import { CLAIM_ANNOTATION, MEMBER_OWNER, POOL_LABEL } from '../../model/members';
+import {
+  CLAIM_ANNOTATION,
+  MEMBER_OWNER,
+  POOL_LABEL,
+} from '../../model/members';
 import { planPools, PoolsState } from './planPools';
 import type { Pool } from './Pool';
 
@@ -10,7 +14,12 @@ const pool = (shape: string, size: number) => ({ shape, size } as Pool);
 
 function cluster(age: number, status: object = {}): EdgeCluster {
   const object = testCluster({
-    status: { phase: 'Ready', observedGeneration: 1, conditions: [], ...status },
+    status: {
+      phase: 'Ready',
+      observedGeneration: 1,
+      conditions: [],
+      ...status,
+    },
   });
   object.metadata.creationTimestamp = ago(age);
   return object;
@@ -48,10 +57,25 @@ it.each<[string, EdgeCluster[], string[], string | undefined]>([
   ['leaves a full pool', [member('a1')], [], undefined],
   ['fills an empty one', [], [], 'a'],
   ['replaces a member of another shape', [member('b1')], ['b1'], 'a'],
-  ['keeps the ready one of too many', [member('a1', STARTING), member('a2')], ['a1'], undefined],
-  ['keeps a failed start for a while', [member('a1', stalledFor(299))], [], undefined],
+  [
+    'keeps the ready one of too many',
+    [member('a1', STARTING), member('a2')],
+    ['a1'],
+    undefined,
+  ],
+  [
+    'keeps a failed start for a while',
+    [member('a1', stalledFor(299))],
+    [],
+    undefined,
+  ],
   ['then replaces it', [member('a1', stalledFor(300))], ['a1'], 'a'],
-  ['replaces one that broke at once', [member('a1', { ...stalledFor(0), firstReadyAt: ago(60) })], ['a1'], 'a'],
+  [
+    'replaces one that broke at once',
+    [member('a1', { ...stalledFor(0), firstReadyAt: ago(60) })],
+    ['a1'],
+    'a',
+  ],
 ])('%s', (_what, members, removed, refilled) => {
   expect(plan({ members })).toEqual([removed, refilled]);
 });
@@ -79,5 +103,7 @@ it.each<[string, EdgeCluster, number, string | undefined]>([
   ['does not yield for ever', cluster(30, STARTING), 60, 'a'],
   ['does not yield to one that is stuck', cluster(120, STARTING), 0, 'a'],
 ])('%s', (_what, other, shortFor, refilled) => {
-  expect(plan({ clusters: [other], shortSince: NOW - shortFor * 1000 })).toEqual([[], refilled]);
+  expect(
+    plan({ clusters: [other], shortSince: NOW - shortFor * 1000 }),
+  ).toEqual([[], refilled]);
 });

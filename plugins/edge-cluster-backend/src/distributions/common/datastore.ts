@@ -144,7 +144,10 @@ export function datastoreWorkload(
         name: 'etcd',
         image,
         command: commandLine('/usr/local/bin/etcd', flags),
-        env: [...envVars(runtimeEnv(plan.profile)), fieldEnvVar('POD_NAME', 'metadata.name')],
+        env: [
+          ...envVars(runtimeEnv(plan.profile)),
+          fieldEnvVar('POD_NAME', 'metadata.name'),
+        ],
         envFrom: [{ secretRef: { name: ADMISSION_SECRET } }],
         resources: plan.profile.resources.datastore,
         securityContext: RESTRICTED,

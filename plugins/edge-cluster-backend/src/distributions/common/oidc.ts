@@ -112,7 +112,11 @@ export function isStillGranted(
 }
 
 /** The roles of the owner and the `access` list. Each is named after all that it grants, so none ever changes. */
-export function oidcBindings({ spec, profile, isUnclaimed }: ClusterPlan): Manifest[] {
+export function oidcBindings({
+  spec,
+  profile,
+  isUnclaimed,
+}: ClusterPlan): Manifest[] {
   const { oidc } = profile;
   if (!oidc?.bindRoles || isUnclaimed) {
     return [];

@@ -105,7 +105,11 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
         name: 'k3s',
         image,
         command: ['/bin/sh', filePath('start.sh')],
-        env: envVars({ HOME: '/tmp', ...runtimeEnv(profile), ...profile.serverEnv }),
+        env: envVars({
+          HOME: '/tmp',
+          ...runtimeEnv(profile),
+          ...profile.serverEnv,
+        }),
         ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
         resources: profile.resources.server,
         securityContext: RESTRICTED,

@@ -121,7 +121,7 @@ export function kubernetesServer(
       ...flags,
       ...profile.serverArgs[key],
     }),
-    env: envVars({...runtimeEnv(profile), ...profile.serverEnv}),
+    env: envVars({ ...runtimeEnv(profile), ...profile.serverEnv }),
     resources: profile.resources[key === 'apiServer' ? 'server' : key],
     securityContext: RESTRICTED,
   });
