@@ -1,7 +1,7 @@
 import type { V1Secret, V1Service } from '@kubernetes/client-node';
 import { randomBytes } from 'node:crypto';
 import { CLUSTER_TIMEOUT_MS, eventually } from '../harness';
-import { Kinds } from '../support/backendInternals';
+import { Kinds, type Stored } from '../support/backendInternals';
 import { hostApi } from './hostApi';
 import { getText } from './https';
 
@@ -32,8 +32,12 @@ interface Copied {
 
 const host = hostApi();
 
+async function expectGone(name: string): Promise<void> {
+  expect(await host.get(Kinds.Namespace, { name })).toBeUndefined();
+}
+
 /** Without what the host has filled in, and with a datastore that has yet to be founded. */
-function bodyOf(object: V1Secret & V1Service): Copied['body'] {
+function bodyOf(object: Stored<V1Secret & V1Service>): Copied['body'] {
   const { metadata, data, spec } = object;
   if (metadata?.name === 'datastore-admission') {
     return { stringData: FOUNDER };
@@ -57,7 +61,7 @@ export class DirectCopy {
               name: object.metadata.name,
               labels: object.metadata.labels,
             },
-            body: bodyOf(object as V1Secret & V1Service),
+            body: bodyOf(object),
           })),
         );
         return (await Promise.all(lists)).flat();
@@ -109,11 +113,9 @@ export class DirectCopy {
     await Promise.all(
       [...this.namespaces].map(async name => {
         await host.delete(Kinds.Namespace, { name });
-        await eventually(
-          async () =>
-            expect(await host.get(Kinds.Namespace, { name })).toBeUndefined(),
-          { timeoutMs: CLUSTER_TIMEOUT_MS },
-        );
+        await eventually(() => expectGone(name), {
+          timeoutMs: CLUSTER_TIMEOUT_MS,
+        });
       }),
     );
     this.namespaces.clear();
@@ -130,7 +132,7 @@ export class DirectCopy {
     const service = (await host.get(Kinds.Service, {
       name: 'api',
       namespace,
-    })) as V1Service;
+    })) as Stored<V1Service>;
     const [{ ip, hostname }] = service.status?.loadBalancer?.ingress ?? [];
     return `https://${ip ?? hostname}:${service.spec?.ports?.[0].port}`;
   }

@@ -26,6 +26,8 @@ const POOLED = { ...COLD, network: { podCidr: '10.60.0.0/16' } };
 
 let baseline: DirectCopy;
 
+const startDirectly = (): Promise<string> => baseline.start();
+
 async function untilUsable(name: string): Promise<Cluster> {
   const cluster = await waitForPhase(name, 'Ready', POLL);
   const { kubeconfig } = await admin.createKubeconfig(name, {});
@@ -83,7 +85,7 @@ describe('with a pool', () => {
       const [direct, cold, woken, pooled]: number[][] = [[], [], [], []];
       for (let run = 0; run < RUNS; run++) {
         const [member] = await waitForMembers(1);
-        direct.push(await timed(() => baseline.start()));
+        direct.push(await timed(startDirectly));
         await baseline.removeAll();
 
         const [coldMs, { name }] = await create(COLD);
@@ -126,7 +128,7 @@ it(
       let namespaces: string[] = [];
       direct.push(
         await timed(async () => {
-          namespaces = await inBurst(() => baseline.start());
+          namespaces = await inBurst(startDirectly);
         }),
       );
       restarts.direct += await restartsIn(namespaces);
@@ -138,6 +140,7 @@ it(
           made = await inBurst(() => create(COLD));
         }),
       );
+      expect(new Set(made.map(([, { id }]) => id)).size).toBe(BURST);
       cold.push(Math.max(...made.map(([ms]) => ms)));
       restarts.cold += await restartsIn(
         made.map(([, { status }]) => status.namespace),

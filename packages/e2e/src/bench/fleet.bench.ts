@@ -80,18 +80,18 @@ async function growTo(count: number): Promise<void> {
   }, LONG);
 }
 
+async function expectFleetPage(): Promise<void> {
+  const [fleet, page] = await Promise.all([
+    guest.getFleet(),
+    guest.listClusters({ sort: 'name', limit: 25 }),
+  ]);
+  expect([fleet.totalClusters, page.totalItems]).toEqual([size, size]);
+}
+
 async function fleetPageTimes(): Promise<number[]> {
   const times: number[] = [];
   for (let run = 0; run < 2 * TRIES; run++) {
-    times.push(
-      await timed(async () => {
-        const [fleet, page] = await Promise.all([
-          guest.getFleet(),
-          guest.listClusters({ sort: 'name', limit: 25 }),
-        ]);
-        expect([fleet.totalClusters, page.totalItems]).toEqual([size, size]);
-      }),
-    );
+    times.push(await timed(expectFleetPage));
   }
   // The first half warms the compiler, which would otherwise flatter the later sizes.
   return times.slice(TRIES);
@@ -127,6 +127,7 @@ it('a growing fleet', async () => {
   let first: number[] | undefined;
   for (const count of SIZES) {
     await growTo(count);
+    await expectFleetPage();
     const times = await fleetPageTimes();
     first ??= times;
     const { live, resident } = await backend.memory();

@@ -29,6 +29,8 @@ it('an idle tenant', async () => {
   const processes = await Promise.all(
     clusters.map(({ status }) => processesIn(status.namespace)),
   );
+  // etcd, the API server, the controller manager and the scheduler.
+  expect(processes.map(pids => pids.length)).toEqual([4, 4]);
   const startSeconds = processes.map(pids => usageOf(pids).processorSeconds);
   const samples = PROFILES.map((): number[] => []);
   for (let sample = 0; sample < SAMPLES; sample++) {

@@ -57,7 +57,7 @@ async function growTo(count: number): Promise<void> {
   await sleep(15_000);
 }
 
-async function page(): Promise<void> {
+async function expectPage(): Promise<void> {
   const { items, totalItems } = await guest.listPods(name, QUERY);
   expect([totalItems, items[0].name]).toEqual([pods, `pod-${pods - 1}`]);
 }
@@ -72,6 +72,10 @@ async function listThroughStockProxy(): Promise<void> {
     { 'Backstage-Kubernetes-Cluster': name },
   );
   expect(bodyOf(answer).items.length).toBeGreaterThanOrEqual(pods);
+}
+
+function listDirectly(): Promise<string> {
+  return getWith(kubeconfig, '/api/v1/pods?limit=50');
 }
 
 function delaysOnScreen(): Promise<number[]> {
@@ -110,14 +114,12 @@ it(
   async () => {
     await growTo(5_000);
     await eventually(listThroughStockProxy);
-    const cold = await timed(page);
+    const cold = await timed(() => expectPage());
     const [stock, warm, direct]: number[][] = [[], [], []];
     for (let run = 0; run < TRIES; run++) {
       stock.push(await timed(listThroughStockProxy));
-      warm.push(await timed(page));
-      direct.push(
-        await timed(() => getWith(kubeconfig, '/api/v1/pods?limit=50')),
-      );
+      warm.push(await timed(expectPage));
+      direct.push(await timed(listDirectly));
     }
     printTable(`5,000 pods: median (p95) of ${TRIES} tries`, [
       ['Measure', 'Takes', 'Faster by'],
@@ -136,10 +138,10 @@ it(
     await growTo(50_000);
     const backend = await InspectedBackend.open();
     const before = await backend.memory();
-    const cold = await timed(page);
+    const cold = await timed(() => expectPage());
     const warm: number[] = [];
     for (let run = 0; run < TRIES; run++) {
-      warm.push(await timed(page));
+      warm.push(await timed(expectPage));
     }
     const after = await backend.memory();
     await backend.close();

@@ -2,7 +2,10 @@ export { ObjectStore } from '../../../../plugins/edge-cluster-backend/src/backup
 export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/controller/LeaderLease';
 export { KubeClient } from '../../../../plugins/edge-cluster-backend/src/kube/KubeClient';
 export { ObjectCache } from '../../../../plugins/edge-cluster-backend/src/kube/ObjectCache';
-export { Kinds } from '../../../../plugins/edge-cluster-backend/src/kube/objects';
+export {
+  Kinds,
+  type Stored,
+} from '../../../../plugins/edge-cluster-backend/src/kube/objects';
 export {
   createCertificateAuthority,
   issueCertificate,
