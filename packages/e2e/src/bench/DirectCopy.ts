@@ -5,8 +5,10 @@ import { Kinds, type Stored } from '../support/backendInternals';
 import { hostApi } from './hostApi';
 import { getText } from './https';
 
-/** How the baseline and the product are both watched. */
-export const POLL = { timeoutMs: CLUSTER_TIMEOUT_MS, intervalMs: 100 };
+/** How the baseline and the product are both watched: ten looks a second, shared by all that start at once. */
+export function pollOf(atOnce: number): { timeoutMs: number; intervalMs: number } {
+  return { timeoutMs: CLUSTER_TIMEOUT_MS, intervalMs: 100 * atOnce };
+}
 
 // A pod that comes before its Secret waits for the kubelet's next try, so the StatefulSets go last.
 const WAVES = [
@@ -75,7 +77,7 @@ export class DirectCopy {
   private constructor(private readonly waves: Copied[][]) {}
 
   /** Makes one more, and gives its namespace once its `/readyz` answers at its load balancer. */
-  async start(): Promise<string> {
+  async start(atOnce: number): Promise<string> {
     const namespace = `direct-${randomBytes(4).toString('hex')}`;
     this.namespaces.add(namespace);
     await host.create({
@@ -96,15 +98,15 @@ export class DirectCopy {
                 ...object,
                 metadata: { ...object.metadata, namespace },
               }),
-            POLL,
+            pollOf(1),
           ),
         ),
       );
     }
-    const url = await eventually(() => this.urlOf(namespace), POLL);
+    const url = await eventually(() => this.urlOf(namespace), pollOf(1));
     // The certificate was made for another address, but has this name too.
     const options = { ca: this.serverCa(), servername: 'kubernetes' };
-    await eventually(() => getText(`${url}/readyz`, options), POLL);
+    await eventually(() => getText(`${url}/readyz`, options), pollOf(atOnce));
     return namespace;
   }
 

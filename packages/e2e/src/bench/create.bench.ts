@@ -13,7 +13,7 @@ import {
   waitForPhase,
 } from '../harness';
 import { removePools, waitForMembers } from '../support/pools';
-import { DirectCopy, POLL } from './DirectCopy';
+import { DirectCopy, pollOf } from './DirectCopy';
 import { getWith } from './https';
 import { InspectedBackend, type LoopDelay } from './InspectedBackend';
 import { printTable, ratio, RUNS, summarize, timed } from './report';
@@ -26,10 +26,10 @@ const POOLED = { ...COLD, network: { podCidr: '10.60.0.0/16' } };
 
 let baseline: DirectCopy;
 
-const startDirectly = (): Promise<string> => baseline.start();
+const startDirectly = (atOnce = 1): Promise<string> => baseline.start(atOnce);
 
-async function untilUsable(name: string): Promise<Cluster> {
-  const cluster = await waitForPhase(name, 'Ready', POLL);
+async function untilUsable(name: string, atOnce = 1): Promise<Cluster> {
+  const cluster = await waitForPhase(name, 'Ready', pollOf(atOnce));
   const { kubeconfig } = await admin.createKubeconfig(name, {});
   await getWith(kubeconfig, '/api/v1/nodes');
   return cluster;
@@ -37,9 +37,10 @@ async function untilUsable(name: string): Promise<Cluster> {
 
 async function create(
   fields: Partial<ClusterRequest>,
+  atOnce = 1,
 ): Promise<[ms: number, cluster: Cluster]> {
   const startedAt = performance.now();
-  const cluster = await untilUsable((await createCluster(fields)).name);
+  const cluster = await untilUsable((await createCluster(fields)).name, atOnce);
   return [performance.now() - startedAt, cluster];
 }
 
@@ -128,7 +129,7 @@ it(
       let namespaces: string[] = [];
       direct.push(
         await timed(async () => {
-          namespaces = await inBurst(startDirectly);
+          namespaces = await inBurst(() => startDirectly(BURST));
         }),
       );
       restarts.direct += await restartsIn(namespaces);
@@ -137,7 +138,7 @@ it(
       let made: Array<[number, Cluster]> = [];
       delays.push(
         await backend.loopDelayDuring(async () => {
-          made = await inBurst(() => create(COLD));
+          made = await inBurst(() => create(COLD, BURST));
         }),
       );
       expect(new Set(made.map(([, { id }]) => id)).size).toBe(BURST);

@@ -116,6 +116,19 @@ export function restartsOf(pod: Stored<V1Pod> | undefined): number {
   return Math.max(0, ...containers.map(({ restartCount }) => restartCount));
 }
 
+const JUST_STARTED_MS = 30_000;
+
+/** Whether its container has begun its first run in the last few seconds. */
+export function hasJustStarted(pod: Stored<V1Pod> | undefined, now: number): boolean {
+  const since = pod?.status?.containerStatuses?.[0]?.state?.running?.startedAt;
+  return (
+    since !== undefined &&
+    now - new Date(since).getTime() < JUST_STARTED_MS &&
+    restartsOf(pod) === 0 &&
+    !pod?.metadata.deletionTimestamp
+  );
+}
+
 /**
  * The outdated pods to replace now. One that works goes only while all the others do, last first.
  * Those that do not work go at once, unless the new template is in doubt: they may be all that can still recover.

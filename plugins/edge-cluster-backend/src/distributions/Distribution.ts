@@ -90,6 +90,8 @@ export interface Distribution {
   datastoreImage: string;
   /** Whether each node keeps a tunnel to each server, so that one shared address will not do. */
   needsAddressPerServer: boolean;
+  /** Whether a server waits for a datastore that is still starting. k3s exits after five seconds. */
+  awaitsDatastore: boolean;
   server(plan: TenantPlan): Workload;
   /** What the tenant must hold before a node can join and work: independent parts, by their conditions. */
   bootstrap(plan: TenantPlan): Record<string, Manifest[]>;

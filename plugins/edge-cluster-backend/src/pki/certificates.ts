@@ -10,6 +10,7 @@ import {
 } from 'node:crypto';
 import { isIP } from 'node:net';
 import { sameJson } from '../util/json';
+import { memoized } from '../util/memoized';
 
 /** A certificate and its private key, as PEM. */
 export interface KeyPair {
@@ -32,6 +33,9 @@ const LEAF_LIFE_MS = 365 * DAY_MS;
 export const RENEW_BEFORE_MS = 90 * DAY_MS;
 // Devices' clocks run behind.
 const BACKDATE_MS = DAY_MS;
+
+// Enough for some 2,000 clusters.
+const REMEMBERED_CERTIFICATES = 16_000;
 
 const crypto = webcrypto as Crypto;
 
@@ -160,33 +164,40 @@ function namesIn(certificate: X509Certificate): string[] {
   );
 }
 
-/** Whether `pair` is what `request` would give, and is not due for renewal. */
-export function satisfies(
-  pair: Partial<KeyPair>,
-  request: LeafRequest,
-  now: number = Date.now(),
-): pair is KeyPair {
+function matches(pair: KeyPair, request: LeafRequest): boolean {
   const { ca, commonName, organization, hosts = [] } = request;
   try {
-    const certificate = new X509Certificate(pair.cert ?? '');
+    const certificate = new X509Certificate(pair.cert);
     return (
       certificate.verify(new X509Certificate(ca.cert).publicKey) &&
-      certificate.checkPrivateKey(createPrivateKey(pair.key ?? '')) &&
+      certificate.checkPrivateKey(createPrivateKey(pair.key)) &&
       certificate.subject ===
         `${organization ? `O=${organization}\n` : ''}CN=${commonName}` &&
-      sameJson(
-        alternativeNames(namesIn(certificate)),
-        alternativeNames(hosts),
-      ) &&
-      Date.parse(certificate.validTo) - now > RENEW_BEFORE_MS
+      sameJson(alternativeNames(namesIn(certificate)), alternativeNames(hosts))
     );
   } catch {
     return false;
   }
 }
 
-export function expiryOf(cert: string): number {
-  return Date.parse(new X509Certificate(cert).validTo);
+// Every reconcile asks again, and parsing and verifying would be the largest part of its work.
+const matched = memoized(matches, REMEMBERED_CERTIFICATES);
+
+export const expiryOf: (cert: string) => number = memoized(
+  (cert: string) => Date.parse(new X509Certificate(cert).validTo),
+  REMEMBERED_CERTIFICATES,
+);
+
+/** Whether `pair` is what `request` would give, and is not due for renewal. */
+export function satisfies(
+  pair: Partial<KeyPair>,
+  request: LeafRequest,
+  now: number = Date.now(),
+): pair is KeyPair {
+  const { cert = '', key = '' } = pair;
+  return (
+    matched({ cert, key }, request) && expiryOf(cert) - now > RENEW_BEFORE_MS
+  );
 }
 
 /**

@@ -35,7 +35,6 @@ export const STAGE_NEEDS: Readonly<Record<StageType, readonly StageType[]>> = {
   IdentityReady: ['NamespaceReady'],
   EndpointReady: ['NamespaceReady'],
   DatastoreReady: ['IdentityReady'],
-  // k3s exits if its datastore does not answer within five seconds.
   ServerReady: ['EndpointReady', 'DatastoreReady'],
   AccessEnforced: ['ServerReady'],
   Bootstrapped: ['ServerReady'],

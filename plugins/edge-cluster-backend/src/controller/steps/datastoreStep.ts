@@ -17,7 +17,7 @@ import {
 } from '../datastore/membership';
 import { fullTrouble, isFull, keepUp } from '../datastore/upkeep';
 import { growVolumes, isBeingRemade, Volumes } from '../datastore/volumes';
-import { claimsOf, isReady, podsOf, setOf } from '../pods';
+import { claimsOf, hasJustStarted, isReady, podsOf, setOf } from '../pods';
 import { changing, Step, StepContext, StepResult, waiting } from '../Step';
 
 const INSPECT = 'inspect-datastore';
@@ -79,6 +79,18 @@ function paced({ cluster }: StepContext, ms?: number): number | undefined {
   const since = Date.parse(cluster.status?.waits?.DatastoreReady?.since ?? '');
   const waitedMs = Date.now() - since || 0;
   return ms && Math.max(ms, Math.min(waitedMs / 20, SLOWEST_MS));
+}
+
+/** Servers that start now are spared the wait for its probes. Any sooner, a slow volume or image would put them in a crash loop. */
+function isAboutToServe(
+  { distribution, cluster }: StepContext,
+  { pods }: Datastore,
+): boolean {
+  return (
+    distribution.awaitsDatastore &&
+    !cluster.status?.work &&
+    hasJustStarted(pods.get(0), Date.now())
+  );
 }
 
 async function reconcile(
@@ -166,7 +178,9 @@ async function reconcile(
     return { outcome: 'done', recheckInMs };
   }
   // A lone member that is about to restart must not have its servers started beside it.
-  const usable = isAlone ? !pods || isRemade : ready > members / 2;
+  const usable = isAlone
+    ? !pods || isRemade || (!pods.planned && isAboutToServe(context, datastore))
+    : ready > members / 2;
   return { ...trouble, recheckInMs, usable };
 }
 

@@ -12,6 +12,7 @@ export function k3s({ version, images }: K3sVersionConfig): Distribution {
   return {
     datastoreImage: images.datastore ?? DEFAULT_DATASTORE_IMAGE,
     needsAddressPerServer: true,
+    awaitsDatastore: false,
     server: plan => k3sServer(plan, server),
     bootstrap: plan => ({ ApiEndpointsApplied: kubernetesEndpoints(plan) }),
     tokenGroup: 'system:bootstrappers:k3s:default-node-token',

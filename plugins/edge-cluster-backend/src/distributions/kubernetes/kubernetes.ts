@@ -16,6 +16,7 @@ export function kubernetes(config: KubernetesVersionConfig): Distribution {
   return {
     datastoreImage: images.datastore,
     needsAddressPerServer: false,
+    awaitsDatastore: true,
     server: plan => kubernetesServer(plan, images),
     bootstrap: plan => ({
       ApiEndpointsApplied: kubernetesEndpoints(plan),
