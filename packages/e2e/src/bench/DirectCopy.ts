@@ -6,7 +6,10 @@ import { hostApi } from './hostApi';
 import { getText } from './https';
 
 /** How the baseline and the product are both watched: ten looks a second, shared by all that start at once. */
-export function pollOf(atOnce: number): { timeoutMs: number; intervalMs: number } {
+export function pollOf(atOnce: number): {
+  timeoutMs: number;
+  intervalMs: number;
+} {
   return { timeoutMs: CLUSTER_TIMEOUT_MS, intervalMs: 100 * atOnce };
 }
 

@@ -6,7 +6,7 @@ import type {
 } from '@kubernetes/client-node';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, KubeObject, Stored } from '../kube/objects';
-import { BRIEFLY, PATIENT, stalled, Waiting, waiting } from './Step';
+import { BRIEFLY, stalled, Waiting, waiting } from './Step';
 
 const PULL_FAILURES = [
   'ErrImagePull',
@@ -21,6 +21,7 @@ const RESTARTS_OF_A_LOOP = 3;
 // A container that has run this long since its last exit is past that crash.
 const RECOVERED_AFTER_MS = 60_000;
 const EVENT_RECHECK_MS = 5_000;
+const USUAL_START_MS = 60_000;
 
 /** The telling line of a container's last words, without anything that looks like a key or a token. */
 export function lastWords(log: string = ''): string {
@@ -180,12 +181,15 @@ export async function diagnosePod(
   const troubles = [...unfinished, ...containerStatuses].flatMap(
     container => containerTrouble(pod, container) ?? [],
   );
+  const starting = waiting('PodStarting', `The pod ${name} is starting.`);
+  // Most reconciles of a create come here, and a pod that got this far so soon has no warning to tell.
+  const isOnItsWay =
+    pod.status?.phase === 'Running' &&
+    Date.now() - Date.parse(pod.metadata.creationTimestamp) < USUAL_START_MS;
   return (
     troubles[0] ??
-    withLatestWarning(
-      client,
-      pod,
-      waiting('PodStarting', `The pod ${name} is starting.`, PATIENT),
-    )
+    (isOnItsWay
+      ? { ...starting, recheckInMs: EVENT_RECHECK_MS }
+      : withLatestWarning(client, pod, starting))
   );
 }

@@ -58,11 +58,19 @@ describe('hasJustStarted', () => {
     ['a first run', running, {}, 2, true],
     ['a run that has lasted', running, {}, 30, false],
     ['a restart', { ...running, restartCount: 1 }, {}, 2, false],
-    ['a wait for an image', { ...running, state: { waiting: {} } }, {}, 2, false],
+    [
+      'a wait for an image',
+      { ...running, state: { waiting: {} } },
+      {},
+      2,
+      false,
+    ],
     ['a pod that stops', running, { deletionTimestamp: startedAt }, 2, false],
   ])('tells %s', (_, container, metadata, seconds, expected) => {
     const pod = { metadata, status: { containerStatuses: [container] } };
     const now = Date.parse(startedAt) + seconds * 1000;
-    expect(hasJustStarted(pod as unknown as PodState['pod'], now)).toBe(expected);
+    expect(hasJustStarted(pod as unknown as PodState['pod'], now)).toBe(
+      expected,
+    );
   });
 });

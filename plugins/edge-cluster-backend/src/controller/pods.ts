@@ -119,7 +119,10 @@ export function restartsOf(pod: Stored<V1Pod> | undefined): number {
 const JUST_STARTED_MS = 30_000;
 
 /** Whether its container has begun its first run in the last few seconds. */
-export function hasJustStarted(pod: Stored<V1Pod> | undefined, now: number): boolean {
+export function hasJustStarted(
+  pod: Stored<V1Pod> | undefined,
+  now: number,
+): boolean {
   const since = pod?.status?.containerStatuses?.[0]?.state?.running?.startedAt;
   return (
     since !== undefined &&

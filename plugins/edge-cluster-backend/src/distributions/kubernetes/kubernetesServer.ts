@@ -105,6 +105,11 @@ function localKubeconfig(client: string): string {
   });
 }
 
+const LOCAL_KUBECONFIGS = {
+  'controller-manager.kubeconfig': localKubeconfig('controller-manager'),
+  'scheduler.kubeconfig': localKubeconfig('scheduler'),
+};
+
 export function kubernetesServer(
   plan: TenantPlan,
   images: KubernetesImages,
@@ -132,8 +137,7 @@ export function kubernetesServer(
       ...pairFiles('client-ca', identity.clientCa),
       'request-header-ca.crt': identity.requestHeaderCa.cert,
       'service-account.key': identity.serviceAccountKey,
-      'controller-manager.kubeconfig': localKubeconfig('controller-manager'),
-      'scheduler.kubeconfig': localKubeconfig('scheduler'),
+      ...LOCAL_KUBECONFIGS,
     },
     certificates: {
       ...datastoreClientCertificate(plan),
