@@ -129,7 +129,7 @@ it('keeps its member from a dry run, a taken name, another shape and a clone', a
       name: claimed.name,
     }),
   ];
-  expect(answers.map(({ status }) => status)).toEqual([200, 409]);
+  expect(answers.map(({ status }) => status)).toEqual([202, 409]);
   for (const other of [{ storage: { size: '3Gi' } }, { fromBackup: { id } }]) {
     await deleteCluster((await createCluster({ ...POOLED, ...other })).name);
   }
