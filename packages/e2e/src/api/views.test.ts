@@ -234,7 +234,8 @@ it('lists more pods than the tenant gives on one page', async () => {
       metadata: { name: `pod-${index}`, namespace: 'many' },
     })),
   );
-  const page = await guest.listPods(name, {
+  await eventually(async () => {
+const page = await guest.listPods(name, {
     namespace: 'many',
     sort: '-name',
     limit: 2,
@@ -243,6 +244,7 @@ it('lists more pods than the tenant gives on one page', async () => {
     totalItems: 510,
     items: [{ name: 'pod-509' }, { name: 'pod-508' }],
   });
+});
   expect((await guest.listPods(name, { node: 'elsewhere' })).totalItems).toBe(
     0,
   );
@@ -264,7 +266,9 @@ it('follows a long list of pods as they come, change and go', async () => {
   };
   const shown = async (q: string) =>
     (await guest.listPods(name, { q })).items.map(({ status }) => status);
-  expect(await shown('more-499')).toEqual(['Pending']);
+  await eventually(async () => {
+expect(await shown('more-499')).toEqual(['Pending']);
+});
   const listsBefore = await lists();
 
   await createPods([{ metadata: { name: 'late' } }]);
@@ -318,9 +322,11 @@ it("counts a Service's ready endpoints", async () => {
       conditions: { ready: isReady },
     })),
   });
-  expect(
+  await eventually(async () => {
+expect(
     (await guest.listServices(name, { sort: '-endpoints', limit: 1 })).items,
   ).toMatchObject([{ name: 'shop', endpoints: { ready: 2, total: 3 } }]);
+});
 });
 
 describe('with a node that has no kubelet and no address', () => {
@@ -380,9 +386,11 @@ describe('with a node that has no kubelet and no address', () => {
 
   it('gives its size, details and last renewal, and counts it', async () => {
     const row = { cpu: 4, memory: 2 ** 31, maxPods: 20, lastSeenAt: renewTime };
-    expect((await guest.listNodes(name, { sort: 'cpu' })).items).toMatchObject([
+    await eventually(async () => {
+expect((await guest.listNodes(name, { sort: 'cpu' })).items).toMatchObject([
       row,
     ]);
+});
     expect(
       nodeDetailsSchema.parse(await guest.getNode(name, 'till')),
     ).toMatchObject({
@@ -500,7 +508,8 @@ it('answers 503 with the cause while the tenant is down, and comes back empty fr
       `--namespace=${namespace}`,
     ]);
     await waitForPhase(name, 'Degraded');
-    expect(
+    await eventually(async () => {
+expect(
       await request('guest', 'GET', `/clusters/${name}/pods`),
     ).toMatchObject({
       status: 503,
@@ -510,6 +519,7 @@ it('answers 503 with the cause while the tenant is down, and comes back empty fr
         },
       },
     });
+}, { timeoutMs: 45_000 });
   });
   await eventually(
     async () => {

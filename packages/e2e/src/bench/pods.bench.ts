@@ -16,6 +16,8 @@ import { InspectedBackend } from './InspectedBackend';
 import { mib, printTable, ratio, summarize, timed } from './report';
 
 const TRIES = 20;
+// Rounds for the compiler, since the backend has just started.
+const WARM_UP = 80;
 const TIMEOUT_MS = 30 * 60_000;
 const QUERY = { sort: '-name', q: 'pod-', limit: 50 };
 const STOCK_PLUGIN = {
@@ -78,6 +80,11 @@ function listDirectly(): Promise<string> {
   return getWith(kubeconfig, '/api/v1/pods?limit=50');
 }
 
+/** What Backstage's sign-in and permission checks cost any route. */
+function getCluster(): Promise<unknown> {
+  return guest.getCluster(name);
+}
+
 function delaysOnScreen(): Promise<number[]> {
   const delays: number[] = [];
   return withPortal('light', async portal => {
@@ -115,18 +122,21 @@ it(
     await growTo(5_000);
     await eventually(listThroughStockProxy);
     const cold = await timed(() => expectPage());
-    const [stock, warm, direct]: number[][] = [[], [], []];
-    for (let run = 0; run < TRIES; run++) {
-      stock.push(await timed(listThroughStockProxy));
-      warm.push(await timed(expectPage));
-      direct.push(await timed(listDirectly));
+    const calls = [listThroughStockProxy, expectPage, listDirectly, getCluster];
+    const times = calls.map((): number[] => []);
+    for (let run = 0; run < WARM_UP + TRIES; run++) {
+      for (const [index, call] of calls.entries()) {
+        times[index].push(await timed(call));
+      }
     }
+    const [stock, warm, direct, floor] = times.map(all => all.slice(WARM_UP));
     printTable(`5,000 pods: median (p95) of ${TRIES} tries`, [
       ['Measure', 'Takes', 'Faster by'],
       ["Backstage's Kubernetes proxy", summarize(stock, 'ms'), ''],
       ['Our page, warm', summarize(warm, 'ms'), ratio(stock, warm)],
       ['Our page, cold, once', `${cold.toFixed(0)} ms`, ratio(stock, [cold])],
       ['Direct limit=50', summarize(direct, 'ms'), ratio(stock, direct)],
+      ['One cluster, no list', summarize(floor, 'ms'), ratio(stock, floor)],
     ]);
   },
   TIMEOUT_MS,

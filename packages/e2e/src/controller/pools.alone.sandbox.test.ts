@@ -116,6 +116,17 @@ it('gives a member to one of many requests at two backends, as it runs', async (
   expect((await findEntity(claimed.name))?.spec?.owner).toBe(GUESTS);
 });
 
+it('gives a member to a request that is sent twice', async () => {
+  const body = { name: uniqueName(), owner: GUESTS, ...POOLED };
+  const answers = await Promise.all(
+    [1, 2].map(() => request('admin', 'POST', '/clusters', body)),
+  );
+  expect(answers.map(({ status }) => status).sort()).toEqual([202, 409]);
+  expect((await waitForPhase(body.name, 'Ready')).id).toBe(member.status?.id);
+  await startDeleting(body.name);
+  await expectReplaced();
+});
+
 it('keeps its member from a dry run, a taken name, another shape and a clone', async () => {
   const { id } = await backUp(claimed.name);
   const body = { owner: GUESTS, ...POOLED };

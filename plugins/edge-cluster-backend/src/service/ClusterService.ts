@@ -220,7 +220,7 @@ export class ClusterService {
       throw hostUnavailable(host, host.clusters.error);
     }
     assertClearOfHost(spec, await onHost(host, host.addressRanges()));
-    if (host.cached(name)) {
+    if (host.cached(name) ?? host.member(name)) {
       return undefined;
     }
     if (await isNameInCatalog(name)) {

@@ -133,18 +133,33 @@ it('keeps the whole list in place of those of namespaces', async () => {
   expect(lists).toEqual(['a', '']);
 });
 
-it('keeps only so many lists of a cluster, and in all', async () => {
-  const { read, lists } = await listing({ perCluster: 1, lists: 2 });
-  for (const [namespace, cluster] of [
-    ['a'],
-    ['b'],
-    ['c', 'second'],
-    ['a', 'third'],
-  ]) {
-    await read(namespace, cluster);
-    await read(namespace, cluster);
+it.each([{ perCluster: 2 }, { lists: 2 }])(
+  'with %j, drops the namespace that was read least recently',
+  async limits => {
+    const { read, lists } = await listing(limits);
+    for (const namespace of 'abacab') {
+      await read(namespace);
+    }
+    expect(lists).toEqual([...'abcb']);
+  },
+);
+
+it("drops neither a whole list, nor another cluster's for one that is full", async () => {
+  const { read, lists } = await listing({ perCluster: 1 });
+  const other = { ...POD_TABLE, name: 'other' };
+  for (let round = 0; round < 2; round++) {
+    await read('c', 'second');
+    await read();
+    await read('a', 'store', other);
   }
-  expect(lists).toEqual(['a', 'b', 'b', 'c', 'a', 'a']);
+  expect(lists).toEqual(['c', '', 'a', 'a']);
+});
+
+it('shares a list that it has no room to keep', async () => {
+  const { read, lists } = await listing({ lists: 0 });
+  await Promise.all([read(), read(), read()]);
+  await read();
+  expect(lists).toEqual(['', '']);
 });
 
 it('keeps lists of one type apart', async () => {

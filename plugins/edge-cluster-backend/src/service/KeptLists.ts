@@ -18,10 +18,16 @@ export const KEPT_LIST_LIMITS = {
 type Visit = Pick<Inside, 'object' | 'client' | 'streams'>;
 type Source<Row> = TableSource<unknown, Row>;
 
-interface Kept {
+interface List {
   uid: string;
   source: Source<NamedRow>;
+  namespace?: string;
   copy: TableCopy<NamedRow>;
+}
+
+interface Kept extends List {
+  key: string;
+  readAt: number;
   idle: NodeJS.Timeout;
   stop: AbortController;
 }
@@ -31,7 +37,8 @@ function keyOf(
   { name }: Source<NamedRow>,
   namespace: string = '',
 ): string {
-  return `${object.metadata.uid} ${name} ${namespace}`;
+  const { host, port } = object.status?.address ?? {};
+  return `${object.metadata.uid} ${host}:${port} ${name} ${namespace}`;
 }
 
 function weightOfAll(lists: Iterable<Kept>): number {
@@ -45,7 +52,7 @@ function weightOfAll(lists: Iterable<Kept>): number {
 /** Keeps lists current with a watch while someone reads them, so that no reader, page, sort or change costs a new list. */
 export class KeptLists {
   private readonly kept = new Map<string, Kept>();
-  private readonly reading = new Map<string, Promise<unknown>>();
+  private readonly reading = new Map<string, Promise<NamedRow[]>>();
 
   constructor(
     private readonly onChange: (cluster: string, type: ResourceType) => void,
@@ -64,84 +71,101 @@ export class KeptLists {
     namespace?: string,
   ): Promise<Row[]> {
     const key = keyOf(visit, source, namespace);
-    // A list that is under way serves everyone who waited, if there is room to keep it.
-    if (this.reading.has(key)) {
-      await this.reading.get(key);
-    }
     const kept = this.kept.get(keyOf(visit, source)) ?? this.kept.get(key);
     if (kept) {
       kept.idle.refresh();
+      kept.readAt = performance.now();
       const rows = kept.copy.rows as Row[];
       return namespace ? rows.filter(row => row.namespace === namespace) : rows;
     }
-    const reading = this.readAndKeep(visit, source, namespace);
+    // A list that is under way serves everyone who comes meanwhile, even if there is no room to keep it.
+    const reading =
+      this.reading.get(key) ??
+      this.readAndKeep(visit, source, namespace).finally(() =>
+        this.reading.delete(key),
+      );
     this.reading.set(key, reading);
-    try {
-      return await reading;
-    } finally {
-      if (this.reading.get(key) === reading) {
-        this.reading.delete(key);
-      }
-    }
+    return [...(await reading)] as Row[];
   }
 
-  private async readAndKeep<Row extends NamedRow>(
+  private async readAndKeep(
     visit: Visit,
-    source: Source<Row>,
+    source: Source<NamedRow>,
     namespace?: string,
-  ): Promise<Row[]> {
+  ): Promise<NamedRow[]> {
     const copy = await TableCopy.read(visit.client, source, namespace);
     const { rows } = copy;
-    const key = keyOf(visit, source, namespace);
-    const { uid } = visit.object.metadata;
-    const ofCluster = [...this.kept.values()].filter(kept => kept.uid === uid);
-    // The whole list serves every namespace.
-    const replaced = namespace
-      ? []
-      : ofCluster.filter(kept => kept.source === source);
-    if (
-      !this.kept.has(key) &&
-      ofCluster.length - replaced.length < this.limits.perCluster &&
-      this.kept.size - replaced.length < this.limits.lists &&
-      this.hasRoom(copy.weight - weightOfAll(replaced))
-    ) {
-      replaced.forEach(kept => kept.stop.abort());
-      this.keep(key, source, copy, visit);
+    const list = { uid: visit.object.metadata.uid, source, namespace, copy };
+    const leaving = this.roomFor(list);
+    if (leaving) {
+      leaving.forEach(kept => this.drop(kept));
+      this.keep(keyOf(visit, source, namespace), list, visit);
     }
     return rows;
   }
 
-  private keep(
-    key: string,
-    source: Source<NamedRow>,
-    copy: TableCopy<NamedRow>,
-    visit: Visit,
-  ): void {
-    const { uid, name } = visit.object.metadata;
-    const stop = new AbortController();
-    const idle = setTimeout(() => stop.abort(), this.limits.idleMs).unref();
+  /** The lists that must go for this one to be kept. Only those of one namespace give way, least recently read first. */
+  private roomFor({ uid, source, namespace, copy }: List): Kept[] | undefined {
+    const { perCluster, lists, weight } = this.limits;
+    const all = [...this.kept.values()].sort((a, b) => a.readAt - b.readAt);
+    // The whole list serves every namespace.
+    const staying = all.filter(
+      kept => namespace || kept.uid !== uid || kept.source !== source,
+    );
+    for (;;) {
+      const isClusterFull =
+        staying.filter(kept => kept.uid === uid).length >= perCluster;
+      if (
+        !isClusterFull &&
+        staying.length < lists &&
+        weightOfAll(staying) + copy.weight <= weight
+      ) {
+        const stays = new Set(staying);
+        return all.filter(kept => !stays.has(kept));
+      }
+      const next = staying.findIndex(
+        kept => kept.namespace && (!isClusterFull || kept.uid === uid),
+      );
+      if (next < 0) {
+        return undefined;
+      }
+      staying.splice(next, 1);
+    }
+  }
+
+  private keep(key: string, list: List, visit: Visit): void {
+    const { source, copy } = list;
+    const { name } = visit.object.metadata;
+    const kept: Kept = {
+      ...list,
+      key,
+      readAt: performance.now(),
+      idle: setTimeout(() => this.drop(kept), this.limits.idleMs).unref(),
+      stop: new AbortController(),
+    };
     const client = visit.streams
-      .withSignal(stop.signal)
+      .withSignal(kept.stop.signal)
       .withSignal(this.shutdown);
-    this.kept.set(key, { uid, source, copy, idle, stop });
+    this.kept.set(key, kept);
     copy
       .follow(client, this.limits.watchSeconds, () => {
-        if (!this.hasRoom()) {
+        if (weightOfAll(this.kept.values()) > this.limits.weight) {
           throw new Error('the lists have outgrown their room');
         }
         this.onChange(name, source.type);
       })
       // The next reader lists again, and is told the cause if it lasts.
       .catch(() => {
-        this.kept.delete(key);
-        clearTimeout(idle);
-        if (!client.signal.aborted) {
+        if (!kept.stop.signal.aborted && !this.shutdown.aborted) {
+          this.drop(kept);
           this.onChange(name, source.type);
         }
       });
   }
 
-  private hasRoom(more: number = 0): boolean {
-    return weightOfAll(this.kept.values()) + more <= this.limits.weight;
+  private drop({ key, idle, stop }: Kept): void {
+    this.kept.delete(key);
+    clearTimeout(idle);
+    stop.abort();
   }
 }

@@ -23,6 +23,8 @@ const MOST_ATTEMPTS = 8;
 export class WarmPools {
   /** The name that each member is being claimed for here, so that requests at one moment try different ones. */
   private readonly claiming = new Map<string, string>();
+  /** A request that is sent twice shares one claim, since either may be the one to create the cluster. */
+  private readonly underWay = new Map<string, Promise<EdgeCluster | undefined>>();
 
   constructor(private readonly settings: Settings) {}
 
@@ -36,10 +38,17 @@ export class WarmPools {
       return undefined;
     }
     const shape = shapeOf(spec, this.settings, host.config);
-    const member = await this.takeAny(host, name, shape).catch(error => {
-      host.logger.warn(`Cannot claim a pool member: ${errorMessage(error)}`);
-      return undefined;
-    });
+    const key = `${host.name} ${name} ${shape}`;
+    const taking =
+      this.underWay.get(key) ??
+      this.takeAny(host, name, shape)
+        .catch(error => {
+          host.logger.warn(`Cannot claim a pool member: ${errorMessage(error)}`);
+          return undefined;
+        })
+        .finally(() => this.underWay.delete(key));
+    this.underWay.set(key, taking);
+    const member = await taking;
     const ref: MemberRef | undefined = member && {
       name: member.metadata.name,
       id: clusterId(member),

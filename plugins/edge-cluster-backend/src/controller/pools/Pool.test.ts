@@ -47,6 +47,14 @@ it('goes stale with an edit of its profile, but not of its description', () => {
   );
 });
 
+it.each([{ loadBalancerClass: 'internal' }, { annotations: { a: 'b' } }])(
+  "goes stale with %j for the host's load balancers",
+  exposure => {
+    const hosts = { default: { inCluster: true, exposure } };
+    expect(matches({}, { hosts })).toBe(false);
+  },
+);
+
 it('adds up the pools of one shape, for each host', () => {
   const settings = testSettings({
     hosts: {

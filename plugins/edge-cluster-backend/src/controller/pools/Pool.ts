@@ -30,6 +30,8 @@ export function shapeOf(
   return hashOf([
     [distribution, servers, storage.size, exposure.type, exposure.hostname],
     [network.podCidr, network.serviceCidr],
+    // A load balancer keeps what it was made with.
+    [host.exposure.loadBalancerClass, host.exposure.annotations],
     wantedAddons('', spec, settings).some(addon => addon.externalCloudProvider),
     currentConfig(spec, settings, host),
   ]);

@@ -32,7 +32,7 @@ export class PoolKeeper {
       shortSince,
       now,
     });
-    this.shortSince = isShort && !refill ? shortSince ?? now : undefined;
+    this.shortSince = isShort ? shortSince ?? now : undefined;
     for (const { member, why } of remove) {
       await this.remove(member, why);
     }

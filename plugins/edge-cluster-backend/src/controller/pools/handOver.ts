@@ -9,12 +9,39 @@ import {
 } from '../../model/EdgeCluster';
 import type { MemberClaim } from '../../model/members';
 import { OWNER_NAME_ANNOTATION, OWNER_UID_ANNOTATION } from '../../model/names';
+import { errorMessage } from '../../util/errorMessage';
 import type { HostObjects } from '../HostObjects';
 import { belongsTo } from '../steps/namespaceStep';
 import type { WorkResult } from '../WorkQueue';
 
 // Longer than a create can take, so that a claim without a cluster is known to be abandoned.
 const PENDING_MS = 60_000;
+
+/** False if the namespace is gone, or going. */
+async function giveNamespace(
+  member: EdgeCluster,
+  { metadata }: EdgeCluster,
+  objects: HostObjects,
+): Promise<boolean> {
+  const namespace = await objects.find(Kinds.Namespace, {
+    name: clusterNamespace(member),
+  });
+  if (!namespace || namespace.metadata.deletionTimestamp) {
+    return false;
+  }
+  if (belongsTo(namespace, member)) {
+    await objects.patch(Kinds.Namespace, namespace.metadata, {
+      metadata: {
+        resourceVersion: namespace.metadata.resourceVersion,
+        annotations: {
+          [OWNER_UID_ANNOTATION]: metadata.uid,
+          [OWNER_NAME_ANNOTATION]: metadata.name,
+        },
+      },
+    });
+  }
+  return true;
+}
 
 /**
  * The member's half of a claim: it gives its namespace to the cluster, and then goes.
@@ -34,22 +61,17 @@ export async function handOver(
     return { againInMs: patienceMs };
   }
   if (named && clusterId(named) === clusterId(member) && memberOf(named)) {
-    const namespace = await objects.find(Kinds.Namespace, {
-      name: clusterNamespace(member),
-    });
-    if (namespace && !namespace.metadata.deletionTimestamp) {
-      if (belongsTo(namespace, member)) {
-        await objects.patch(Kinds.Namespace, namespace.metadata, {
-          metadata: {
-            resourceVersion: namespace.metadata.resourceVersion,
-            annotations: {
-              [OWNER_UID_ANNOTATION]: named.metadata.uid,
-              [OWNER_NAME_ANNOTATION]: named.metadata.name,
-            },
-          },
-        });
+    const isGiven = await giveNamespace(member, named, objects).catch(error => {
+      if (patienceMs > 0) {
+        throw error;
       }
-      // The cluster has yet to copy its status.
+      host.logger.warn(
+        `Cannot give ${named.metadata.name} its pool member, so it is built anew: ${errorMessage(error)}`,
+      );
+      return false;
+    });
+    // The cluster has yet to copy its status.
+    if (isGiven) {
       return {};
     }
   }

@@ -16,7 +16,7 @@ export interface PoolsState {
   pools: Pool[];
   members: EdgeCluster[];
   clusters: EdgeCluster[];
-  /** Since when a member has been missing without one being begun. */
+  /** Since when some member has been missing. */
   shortSince?: number;
   now: number;
 }

@@ -6,9 +6,10 @@ import {
   memberOf,
   StoredStatus,
 } from '../../model/EdgeCluster';
+import { claimOn } from '../../model/members';
 import type { ClusterWriter } from '../ClusterWriter';
 import type { HostObjects } from '../HostObjects';
-import { RECORDED, waiting } from '../Step';
+import { PATIENT, RECORDED, waiting } from '../Step';
 import { belongsTo } from '../steps/namespaceStep';
 
 function inheritedFrom({ status }: EdgeCluster): Partial<StoredStatus> {
@@ -35,7 +36,7 @@ export async function takeOver(
     return cluster;
   }
   const member = host.member(source.name);
-  if (!member) {
+  if (!member || claimOn(member)?.for !== cluster.metadata.name) {
     return cluster;
   }
   const namespace = await objects.find(Kinds.Namespace, {
@@ -44,12 +45,15 @@ export async function takeOver(
   if (namespace && belongsTo(namespace, cluster)) {
     return writer.remember(cluster, inheritedFrom(member));
   }
-  if (member.metadata.deletionTimestamp) {
+  const { deletionTimestamp } = member.metadata;
+  if (deletionTimestamp) {
+    const hasLasted = Date.now() - Date.parse(deletionTimestamp) > PATIENT;
     await writer.report(
       cluster,
       waiting(
         'MemberLost',
         'The ready control plane that it was to get is being removed. A new one follows.',
+        hasLasted ? 0 : PATIENT,
       ),
     );
   } else if (namespace && !belongsTo(namespace, member)) {

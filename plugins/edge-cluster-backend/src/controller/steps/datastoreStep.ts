@@ -82,14 +82,22 @@ function paced({ cluster }: StepContext, ms?: number): number | undefined {
 }
 
 /** Servers that start now are spared the wait for its probes. Any sooner, a slow volume or image would put them in a crash loop. */
-function isAboutToServe(
-  { distribution, cluster }: StepContext,
+async function isAboutToServe(
+  context: StepContext,
   { pods }: Datastore,
-): boolean {
+): Promise<boolean> {
+  const { distribution, cluster } = context;
+  const member = pods.get(0);
+  const servers = [...(await podsOf(context, 'server')).values()];
   return (
     distribution.awaitsDatastore &&
     !cluster.status?.work &&
-    hasJustStarted(pods.get(0), Date.now())
+    hasJustStarted(member, Date.now()) &&
+    // Earlier servers are not replaced until the datastore has proved itself.
+    servers.every(
+      ({ metadata }) =>
+        metadata.creationTimestamp >= String(member?.metadata.creationTimestamp),
+    )
   );
 }
 
@@ -179,7 +187,7 @@ async function reconcile(
   }
   // A lone member that is about to restart must not have its servers started beside it.
   const usable = isAlone
-    ? !pods || isRemade || (!pods.planned && isAboutToServe(context, datastore))
+    ? !pods || isRemade || (!pods.planned && (await isAboutToServe(context, datastore)))
     : ready > members / 2;
   return { ...trouble, recheckInMs, usable };
 }
