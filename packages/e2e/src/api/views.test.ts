@@ -235,16 +235,16 @@ it('lists more pods than the tenant gives on one page', async () => {
     })),
   );
   await eventually(async () => {
-const page = await guest.listPods(name, {
-    namespace: 'many',
-    sort: '-name',
-    limit: 2,
+    const page = await guest.listPods(name, {
+      namespace: 'many',
+      sort: '-name',
+      limit: 2,
+    });
+    expect(page).toMatchObject({
+      totalItems: 510,
+      items: [{ name: 'pod-509' }, { name: 'pod-508' }],
+    });
   });
-  expect(page).toMatchObject({
-    totalItems: 510,
-    items: [{ name: 'pod-509' }, { name: 'pod-508' }],
-  });
-});
   expect((await guest.listPods(name, { node: 'elsewhere' })).totalItems).toBe(
     0,
   );
@@ -267,8 +267,8 @@ it('follows a long list of pods as they come, change and go', async () => {
   const shown = async (q: string) =>
     (await guest.listPods(name, { q })).items.map(({ status }) => status);
   await eventually(async () => {
-expect(await shown('more-499')).toEqual(['Pending']);
-});
+    expect(await shown('more-499')).toEqual(['Pending']);
+  });
   const listsBefore = await lists();
 
   await createPods([{ metadata: { name: 'late' } }]);
@@ -323,10 +323,10 @@ it("counts a Service's ready endpoints", async () => {
     })),
   });
   await eventually(async () => {
-expect(
-    (await guest.listServices(name, { sort: '-endpoints', limit: 1 })).items,
-  ).toMatchObject([{ name: 'shop', endpoints: { ready: 2, total: 3 } }]);
-});
+    expect(
+      (await guest.listServices(name, { sort: '-endpoints', limit: 1 })).items,
+    ).toMatchObject([{ name: 'shop', endpoints: { ready: 2, total: 3 } }]);
+  });
 });
 
 describe('with a node that has no kubelet and no address', () => {
@@ -387,10 +387,10 @@ describe('with a node that has no kubelet and no address', () => {
   it('gives its size, details and last renewal, and counts it', async () => {
     const row = { cpu: 4, memory: 2 ** 31, maxPods: 20, lastSeenAt: renewTime };
     await eventually(async () => {
-expect((await guest.listNodes(name, { sort: 'cpu' })).items).toMatchObject([
-      row,
-    ]);
-});
+      expect(
+        (await guest.listNodes(name, { sort: 'cpu' })).items,
+      ).toMatchObject([row]);
+    });
     expect(
       nodeDetailsSchema.parse(await guest.getNode(name, 'till')),
     ).toMatchObject({
@@ -508,18 +508,21 @@ it('answers 503 with the cause while the tenant is down, and comes back empty fr
       `--namespace=${namespace}`,
     ]);
     await waitForPhase(name, 'Degraded');
-    await eventually(async () => {
-expect(
-      await request('guest', 'GET', `/clusters/${name}/pods`),
-    ).toMatchObject({
-      status: 503,
-      body: {
-        error: {
-          message: expect.stringMatching(/cannot be reached.*datastore-0/),
-        },
+    await eventually(
+      async () => {
+        expect(
+          await request('guest', 'GET', `/clusters/${name}/pods`),
+        ).toMatchObject({
+          status: 503,
+          body: {
+            error: {
+              message: expect.stringMatching(/cannot be reached.*datastore-0/),
+            },
+          },
+        });
       },
-    });
-}, { timeoutMs: 45_000 });
+      { timeoutMs: 45_000 },
+    );
   });
   await eventually(
     async () => {

@@ -24,7 +24,10 @@ export class WarmPools {
   /** The name that each member is being claimed for here, so that requests at one moment try different ones. */
   private readonly claiming = new Map<string, string>();
   /** A request that is sent twice shares one claim, since either may be the one to create the cluster. */
-  private readonly underWay = new Map<string, Promise<EdgeCluster | undefined>>();
+  private readonly underWay = new Map<
+    string,
+    Promise<EdgeCluster | undefined>
+  >();
 
   constructor(private readonly settings: Settings) {}
 
@@ -43,7 +46,9 @@ export class WarmPools {
       this.underWay.get(key) ??
       this.takeAny(host, name, shape)
         .catch(error => {
-          host.logger.warn(`Cannot claim a pool member: ${errorMessage(error)}`);
+          host.logger.warn(
+            `Cannot claim a pool member: ${errorMessage(error)}`,
+          );
           return undefined;
         })
         .finally(() => this.underWay.delete(key));

@@ -66,7 +66,9 @@ export async function handOver(
         throw error;
       }
       host.logger.warn(
-        `Cannot give ${named.metadata.name} its pool member, so it is built anew: ${errorMessage(error)}`,
+        `Cannot give ${
+          named.metadata.name
+        } its pool member, so it is built anew: ${errorMessage(error)}`,
       );
       return false;
     });

@@ -96,7 +96,8 @@ async function isAboutToServe(
     // Earlier servers are not replaced until the datastore has proved itself.
     servers.every(
       ({ metadata }) =>
-        metadata.creationTimestamp >= String(member?.metadata.creationTimestamp),
+        metadata.creationTimestamp >=
+        String(member?.metadata.creationTimestamp),
     )
   );
 }
@@ -187,7 +188,9 @@ async function reconcile(
   }
   // A lone member that is about to restart must not have its servers started beside it.
   const usable = isAlone
-    ? !pods || isRemade || (!pods.planned && (await isAboutToServe(context, datastore)))
+    ? !pods ||
+      isRemade ||
+      (!pods.planned && (await isAboutToServe(context, datastore)))
     : ready > members / 2;
   return { ...trouble, recheckInMs, usable };
 }
