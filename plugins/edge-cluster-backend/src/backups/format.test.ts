@@ -264,6 +264,14 @@ describe('a manifest', () => {
     expect(await refusalOf(edited({}, summary))).toContain('has been altered');
   });
 
+  it('is refused if it nests deeply enough to overflow the stack', async () => {
+    const manifest = edited({}, { extra: 'here' }).manifest.replace(
+      '"here"',
+      '['.repeat(100_000) + ']'.repeat(100_000),
+    );
+    expect(await refusalOf({ ...small, manifest })).toContain('damaged');
+  });
+
   it('cannot pass for that of another backup', async () => {
     expect(await refusalOf(small, [KEY], OTHER_ID)).toContain('damaged');
     expect(

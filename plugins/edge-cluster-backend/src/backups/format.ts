@@ -13,12 +13,14 @@ import { z } from 'zod';
 import type { BackupKey } from '../config/backupsSchema';
 import { podNetworkSchema } from '../config/profileSchema';
 import { inPiecesOf } from '../util/chunks';
-import { parseJson } from '../util/json';
+import { nestsDeeperThan, parseJson } from '../util/json';
 
 // docs/backup-format.md describes all of this.
 export const FORMAT_VERSION = 1;
 const CIPHER = 'aes-256-gcm';
 const TAG_BYTES = 16;
+// A manifest has two levels. Thousands would overflow the stack when its summary is checked.
+const DEEPEST_MANIFEST = 16;
 const FRAME_BYTES = 1024 * 1024;
 export const SEALED_FRAME_BYTES = FRAME_BYTES + TAG_BYTES;
 
@@ -197,6 +199,7 @@ export function readManifest(id: string, text: string): Manifest {
   const summary = summarySchema.safeParse(envelope?.summary).data;
   if (
     !envelope ||
+    nestsDeeperThan(text, DEEPEST_MANIFEST) ||
     summary?.id !== id ||
     !id.startsWith(`${summary.clusterId}-`)
   ) {
