@@ -18,6 +18,8 @@ import { mib, printTable, ratio, summarize, timed } from './report';
 const TRIES = 20;
 // Rounds for the compiler, since the backend has just started.
 const WARM_UP = 80;
+// So that no call pays for collecting the garbage of the one before it.
+const PAUSE_MS = 500;
 const TIMEOUT_MS = 30 * 60_000;
 const QUERY = { sort: '-name', q: 'pod-', limit: 50 };
 const STOCK_PLUGIN = {
@@ -126,6 +128,7 @@ it(
     const times = calls.map((): number[] => []);
     for (let run = 0; run < WARM_UP + TRIES; run++) {
       for (const [index, call] of calls.entries()) {
+        await sleep(run < WARM_UP ? 0 : PAUSE_MS);
         times[index].push(await timed(call));
       }
     }
