@@ -59,7 +59,12 @@ describe.each(slowStoryOn('k3s'))(
     const expectWritable = async (name: string) => {
       await waitForPhase(plane.name, 'Ready');
       await eventually(async () => expect(await writer.write(name)).toBe(201));
-      expect(await writer.write('first')).toBe(409);
+      // Controllers that could not renew their leases may restart the server just now.
+      expect(
+        await eventually(() =>
+          writer.kubectl(['get', 'configmap/first', '--output=name']),
+        ),
+      ).toBe('configmap/first\n');
     };
 
     beforeAll(async () => {
