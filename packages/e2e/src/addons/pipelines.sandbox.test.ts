@@ -1,14 +1,20 @@
 import { chartRepository } from '@edge-cluster/sandbox';
+import { mkdirSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
 import {
   createReadyCluster,
+  env,
   eventually,
   guest,
   hostKubectl,
   type Kubectl,
   kubectlFor,
   request,
+  tempPath,
   workloadImage,
+  writeTempFile,
 } from '../harness';
+import { run } from '../harness/run';
 
 let name: string;
 let namespace: string;
@@ -374,5 +380,23 @@ describe('releases', () => {
         ).match(/helm-/g),
       ).toHaveLength(1),
     );
+  });
+
+  it('upgrade one that was applied client-side, as Helm 3 does', async () => {
+    const { kubeconfig } = await guest.createKubeconfig(name, {});
+    const folder = tempPath('chart');
+    mkdirSync(folder);
+    writeFileSync(
+      join(folder, 'Chart.yaml'),
+      '{ apiVersion: v2, name: hello, version: 0.1.0 }',
+    );
+    await run(join(env.binDir, 'helm'), [
+      ...['install', release.name, folder, '--server-side=false'],
+      `--namespace=${release.namespace}`,
+      `--kubeconfig=${writeTempFile('kubeconfig', kubeconfig)}`,
+    ]);
+
+    await guest.installRelease(name, release, chart);
+    expect(await settled()).toMatchObject({ phase: 'Deployed', revision: 2 });
   });
 });

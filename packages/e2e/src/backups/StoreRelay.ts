@@ -1,14 +1,22 @@
 import { once } from 'node:events';
-import { createServer, request, type Server } from 'node:http';
+import {
+  createServer,
+  type IncomingMessage,
+  request,
+  type Server,
+  type ServerResponse,
+} from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { env } from '../harness';
 
 const REFUSAL =
   '<Error><Code>QuotaExceeded</Code><Message>the bucket is full</Message></Error>';
 
-/** The real store behind another port, where it can be made to refuse writes. */
+/** The real store behind another port, where faults can be injected. */
 export class StoreRelay {
   isFull = false;
+  /** Answers a request in place of the store, and returns whether it did. */
+  fault?: (incoming: IncomingMessage, response: ServerResponse) => boolean;
 
   static async start(): Promise<StoreRelay> {
     const server = createServer();
@@ -19,6 +27,9 @@ export class StoreRelay {
   private constructor(private readonly server: Server) {
     server.on('request', (incoming, response) => {
       const { url, method, headers } = incoming;
+      if (this.fault?.(incoming, response)) {
+        return;
+      }
       if (this.isFull && method === 'PUT') {
         incoming.resume().on('end', () => response.writeHead(403).end(REFUSAL));
         return;

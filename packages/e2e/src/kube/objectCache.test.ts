@@ -79,13 +79,12 @@ afterAll(async () => {
   await deleteNamespace(namespace);
 });
 
-it('resumes after a reset without a new list, and learns what happened meanwhile', async () => {
-  const { cache, removed, expectNames } = startCache();
+it('resumes after it was throttled without a new list, and learns what happened meanwhile', async () => {
+  const { cache, removed, expectNames } = startCache({ watchSeconds: 12 });
   await expectNames('a');
 
-  proxy.fault = (_url, response) => refuse(response, 500);
-  proxy.resetConnections();
-  await eventually(() => expect(cache.error?.message).toBe('injected 500'));
+  proxy.fault = (_url, response) => refuse(response, 429);
+  await eventually(() => expect(cache.error?.message).toBe('injected 429'));
   await Promise.all([add('b'), remove('a')]);
   expect(cache.list()).toHaveLength(1);
   proxy.fault = undefined;
@@ -93,6 +92,38 @@ it('resumes after a reset without a new list, and learns what happened meanwhile
   await expectNames('b');
   expect(removed).toEqual(['a']);
   expect(lists()).toHaveLength(1);
+});
+
+it('follows a server that comes back with an earlier revision', async () => {
+  const bookmark = {
+    type: 'BOOKMARK',
+    object: { metadata: { resourceVersion: '999999999999' } },
+  };
+  proxy.fault = (url, response) => {
+    if (isWatch(url)) {
+      proxy.fault = undefined;
+      response.write(`${JSON.stringify(bookmark)}\n`, () =>
+        setTimeout(() => response.destroy(), 200),
+      );
+    }
+    return isWatch(url);
+  };
+  const { expectNames } = startCache();
+  await expectNames('a');
+  await add('b');
+  await expectNames('a', 'b');
+});
+
+it('waits out a short Retry-After within one request, a few times', async () => {
+  let refusals = 2;
+  proxy.fault = (_url, response) =>
+    refusals-- > 0 && refuse(response, 429, { 'Retry-After': '1' });
+  const read = () =>
+    proxy.client().get(Kinds.ConfigMap, { name: `a-${label}`, namespace });
+  expect(await read()).toMatchObject({ metadata: { name: `a-${label}` } });
+
+  refusals = Infinity;
+  await expect(read()).rejects.toThrow('injected 429');
 });
 
 it('lists again when the watch has expired, and reports what was deleted meanwhile', async () => {

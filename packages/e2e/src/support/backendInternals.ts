@@ -1,4 +1,9 @@
+export { BackupStore } from '../../../../plugins/edge-cluster-backend/src/backups/BackupStore';
 export { ObjectStore } from '../../../../plugins/edge-cluster-backend/src/backups/ObjectStore';
+export {
+  manifestKey,
+  snapshotKey,
+} from '../../../../plugins/edge-cluster-backend/src/backups/objectKeys';
 export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/controller/LeaderLease';
 export { KubeClient } from '../../../../plugins/edge-cluster-backend/src/kube/KubeClient';
 export { ObjectCache } from '../../../../plugins/edge-cluster-backend/src/kube/ObjectCache';

@@ -1,6 +1,7 @@
 import type { BackupSettings } from '../config/backupsSchema';
 import { clusterIdOf, newBackupId } from '../model/backupIds';
 import { sameJson } from '../util/json';
+import { retrying } from '../util/timing';
 import { Turns } from '../util/Turns';
 import {
   Contents,
@@ -24,6 +25,8 @@ import { Holder, sealOwnerRecord } from './ownerRecord';
 import { Entry, LARGEST_MANIFEST, StoreIndex } from './StoreIndex';
 
 const READ_BYTES = 8 * SEALED_FRAME_BYTES;
+// The S3 client does not try again once an answer has begun.
+const READ_TRIES = 3;
 const TRANSFERS_AT_ONCE = 4;
 const MOST_WAITING = 5_000;
 // Until then it may be under way, in a copy of the cluster that was given up for lost.
@@ -183,7 +186,9 @@ export class BackupStore {
     async function* ranges(): AsyncGenerator<Buffer> {
       for (let from = 0; from < total; from += READ_BYTES) {
         const length = Math.min(READ_BYTES, total - from);
-        const bytes = await objects.read(key, { from, length }, signal);
+        const bytes = await retrying(READ_TRIES, signal, () =>
+          objects.read(key, { from, length }, signal),
+        );
         if (bytes?.length !== length) {
           throw new UnusableBackupError(summary.id, 'is truncated');
         }

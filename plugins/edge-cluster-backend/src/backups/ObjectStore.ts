@@ -44,6 +44,7 @@ export class ObjectStore {
     this.client = new S3Client({
       endpoint,
       region,
+      followRegionRedirects: true,
       forcePathStyle: config.forcePathStyle ?? Boolean(endpoint),
       credentials:
         accessKeyId && secretAccessKey
@@ -189,9 +190,12 @@ export class ObjectStore {
 
   async remove(key: string, signal?: AbortSignal): Promise<void> {
     await this.call({ signal }, abortSignal =>
-      this.client.send(new DeleteObjectCommand(this.placeOf(key)), {
-        abortSignal,
-      }),
+      this.client
+        .send(new DeleteObjectCommand(this.placeOf(key)), { abortSignal })
+        // Amazon's store takes a missing key in silence, and Google's does not.
+        .catch(error =>
+          error.name === 'NoSuchKey' ? undefined : Promise.reject(error),
+        ),
     );
   }
 

@@ -93,12 +93,9 @@ function helmArguments({
       ...common,
     ],
     // Without the reset, an upgrade with no values would keep the former ones.
-    ...[
-      '--reset-values',
-      '--force-conflicts',
-      '--history-max=5',
-      '--hide-notes',
-    ],
+    ...['--reset-values', '--history-max=5', '--hide-notes'],
+    // Helm would follow a revision that Helm 3 applied client-side, and then refuse to force.
+    ...['--server-side=true', '--force-conflicts'],
     ...install.values.map(
       (_, index) => `--values=${filePath(valuesFile(index))}`,
     ),

@@ -1,7 +1,7 @@
 import http, { IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { isRecord, parseJson } from '../util/json';
-import { untilAborted } from '../util/timing';
+import { sleep, untilAborted } from '../util/timing';
 import { checkObject } from './checkObject';
 import { KubeApiError, unless } from './KubeApiError';
 import {
@@ -20,6 +20,8 @@ import { Query, requestUrl, Transport } from './transport';
 export const FIELD_MANAGER = 'edge-cluster';
 
 const TIMEOUT_MS = 15_000;
+const THROTTLED_TRIES = 4;
+const LONGEST_THROTTLE_MS = 4_000;
 
 export interface KubeRequest {
   path: string;
@@ -50,6 +52,13 @@ export interface DeleteOptions {
 
 function writeQuery(dryRun?: boolean): Query {
   return { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined };
+}
+
+/** How long to wait before a request that a busy server has not acted on is sent again. 0 if that is too long. */
+function throttledForMs({ httpCode, retryAfterMs = 0 }: KubeApiError): number {
+  return httpCode === 429 && retryAfterMs <= LONGEST_THROTTLE_MS
+    ? retryAfterMs
+    : 0;
 }
 
 /**
@@ -99,16 +108,24 @@ export class KubeClient {
     );
     const signal = AbortSignal.any([...this.signals, controller.signal]);
     try {
-      const response = await untilAborted(this.send(request, signal), signal);
-      const { statusCode = 500, headers } = response;
-      if (statusCode >= 300) {
-        throw new KubeApiError(
+      for (let tries = 1; ; tries++) {
+        const response = await untilAborted(this.send(request, signal), signal);
+        const { statusCode = 500, headers } = response;
+        if (statusCode < 300) {
+          return await read(response, signal);
+        }
+        const refusal = new KubeApiError(
           statusCode,
           await this.readStatus(response, signal),
           headers['retry-after'],
         );
+        // In a tenant, a 429 also means that a budget holds a pod back.
+        const pauseMs = !this.transport.allowance && throttledForMs(refusal);
+        if (!pauseMs || tries === THROTTLED_TRIES) {
+          throw refusal;
+        }
+        await sleep(pauseMs, signal);
       }
-      return await read(response, signal);
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {

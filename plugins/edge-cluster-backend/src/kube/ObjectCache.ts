@@ -124,8 +124,9 @@ export class ObjectCache<T extends KubeObject> {
   /** Returns how long the server asked us to stay away. */
   private noteFailure(error: Error, signal: AbortSignal): number {
     const expired = isKubeError(error, 410);
-    // A server that was restored to an earlier state answers 504 to a version from its future.
-    if (expired || isKubeError(error, 404, 504)) {
+    // A server that was away may come back restored to an earlier state, and a watch from its future stays silent.
+    const wasAway = !(error instanceof KubeApiError && error.httpCode < 500);
+    if (expired || wasAway || isKubeError(error, 404)) {
       this.position = undefined;
     }
     if (!expired && !signal.aborted) {

@@ -42,7 +42,8 @@ describe('isOldEtcd', () => {
     ['quay.io/coreos/etcd:v3.4.37', true],
     ['localhost:5000/etcd:3.4@sha256:0123', true],
     ['registry.k8s.io/etcd:3.6.5-0', false],
-    ['registry.k8s.io/etcd:3.5.3.4', false],
+    ['registry.k8s.io/etcd:3.5.21-0', true],
+    ['registry.k8s.io/etcd:3.6.3.4', false],
     ['registry.k8s.io/etcd:3.40.0', false],
     ['registry.k8s.io/etcd@sha256:0123', false],
   ])('of %s is %s', (image, expected) => {

@@ -65,9 +65,9 @@ export interface RestoreInput {
   revisionBump: number;
 }
 
-/** etcd 3.4 restores with etcdctl, and cannot raise the revision. 3.6 does both, with etcdutl alone. */
+/** Kubernetes' images of etcd 3.4 and 3.5 have only etcdctl, which cannot be relied on to raise the revision. 3.6 restores with etcdutl alone. */
 export function isOldEtcd(image: string): boolean {
-  return /:v?3\.4(\.|$)/.test(image.split('@')[0]);
+  return /:v?3\.[45](\.|$)/.test(image.split('@')[0]);
 }
 
 function restoreCommand(
