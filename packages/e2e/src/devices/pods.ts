@@ -47,11 +47,15 @@ export async function fetchFrom(
 ): Promise<string> {
   const script = `until timeout 2 wget -qO- http://${service} 2>/dev/null; do sleep 0.5; done; exec sleep 3600`;
   await runPod(kubectl, name, nodeName, script);
-  return eventually(async () => {
-    const page = await kubectl(['logs', name]);
-    if (!page) {
-      throw new Error(`Pod ${name} has not reached ${service}`);
-    }
-    return page.trim();
-  });
+  return eventually(
+    async () => {
+      const page = await kubectl(['logs', name]);
+      if (!page) {
+        throw new Error(`Pod ${name} has not reached ${service}`);
+      }
+      return page.trim();
+    },
+    // After an outage kube-proxy backs off as a kubelet does, and only then can CoreDNS, which does too, find the API.
+    { timeoutMs: 240_000 },
+  );
 }
