@@ -16,7 +16,7 @@ jobs:
   sandbox:
     name: Every check, on the sandbox
     runs-on: ubuntu-24.04
-    timeout-minutes: 180
+    timeout-minutes: 300
     steps:
       - uses: actions/checkout@v4
         with:

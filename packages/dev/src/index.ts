@@ -4,5 +4,6 @@ export {
   type DevEnv,
   type Store,
 } from './stack/devEnv.ts';
-export { backendCommand } from './stack/backend.ts';
+export { withPostgres } from './checks/withPostgres.ts';
+export { backendCommand, stopStackBackend } from './stack/backend.ts';
 export { repoRoot, stateDir } from './system/paths.ts';

@@ -2,6 +2,7 @@ export { checkPrerequisites } from './machine/checkPrerequisites.ts';
 export { installPrograms } from './programs/installPrograms.ts';
 export { startSandbox } from './startSandbox.ts';
 export { isSandboxRunning, stopSandbox } from './stopSandbox.ts';
+export { killApiServer } from './killApiServer.ts';
 export { chartRepository } from './charts/chartRepository.ts';
 export {
   Device,

@@ -16,7 +16,7 @@ import { withPostgres } from './withPostgres.ts';
 
 type JestPart = Exclude<StackPart, 'install'>;
 
-const TIMEOUT_MS = 120 * 60_000;
+const TIMEOUT_MS = 240 * 60_000;
 
 const E2E = '**/packages/e2e/src';
 // These restart the backend or the host, so nothing may run beside them.

@@ -1,11 +1,14 @@
 import { inCache, inRepo } from '../system/paths.ts';
-import type { StackState } from './StackState.ts';
+import { StackState } from './StackState.ts';
 
 /** How long the backend gets to shut down before it is killed. */
 export const BACKEND_GRACE_MS = 10_000;
 
-/** How Node runs the backend from source, with these config files after the repository's. */
-export function backendCommand(configs: string[]): {
+/** How Node runs the backend from source, with these config files after the repository's, and a module before its own. */
+export function backendCommand(
+  configs: string[],
+  preload?: string,
+): {
   args: string[];
   cwd: string;
   env: Record<string, string>;
@@ -14,6 +17,7 @@ export function backendCommand(configs: string[]): {
     args: [
       '--require',
       '@backstage/cli/config/nodeTransform.cjs',
+      ...(preload ? ['--require', preload] : []),
       'src/index.ts',
       ...[
         inRepo('app-config.yaml'),
@@ -28,6 +32,10 @@ export function backendCommand(configs: string[]): {
       NODE_COMPILE_CACHE: inCache('compiled-js'),
     },
   };
+}
+
+export function stopStackBackend(stateDir: string): Promise<void> {
+  return new StackState(stateDir).backend.stop(BACKEND_GRACE_MS);
 }
 
 /** An extra config file is merged last. */

@@ -15,7 +15,7 @@ import {
 import { removePools, waitForMembers } from '../support/pools';
 import { DirectCopy, pollOf } from './DirectCopy';
 import { getWith } from './https';
-import { InspectedBackend, type LoopDelay } from './InspectedBackend';
+import { InspectedBackend, type LoopDelay } from '../support/InspectedBackend';
 import { printTable, ratio, RUNS, summarize, timed } from './report';
 
 const BURST = 8;

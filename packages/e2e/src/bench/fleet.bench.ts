@@ -16,7 +16,7 @@ import {
 } from '../harness';
 import { HostProxy } from '../support/HostProxy';
 import { SECOND_HOST, startSecondHost } from '../support/secondHost';
-import { InspectedBackend } from './InspectedBackend';
+import { InspectedBackend } from '../support/InspectedBackend';
 import { mib, printTable, ratio, summarize, timed } from './report';
 
 const SIZES = [100, 550, 1_000];

@@ -12,7 +12,7 @@ import {
 } from '../harness';
 import { Writer } from '../lifecycle/Writer';
 import { getWith } from './https';
-import { InspectedBackend } from './InspectedBackend';
+import { InspectedBackend } from '../support/InspectedBackend';
 import { mib, printTable, ratio, summarize, timed } from './report';
 
 const TRIES = 20;

@@ -2,6 +2,7 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { backUp, expectNothingOn } from '../backups/operations';
 import {
   admin,
+  bodyOf,
   createCluster,
   deleteCluster,
   eventually,
@@ -13,16 +14,17 @@ import {
   restartBackend,
   startDeleting,
   SYSTEM_NAMESPACE,
+  tempPath,
   uniqueName,
   waitForPhase,
 } from '../harness';
+import { BackendProcess, SPARE_PORT } from '../support/BackendProcess';
 import {
   listMembers,
   type Member,
   removePools,
   waitForMembers,
 } from '../support/pools';
-import { startSecondBackend } from '../support/secondBackend';
 
 const POOLED = { distribution: 'kubernetes' } as const;
 const config = { edgeCluster: { pools: [{ size: 1, ...POOLED }] } };
@@ -84,13 +86,19 @@ it('shows a member in no list and no catalog', async () => {
 
 it('gives a member to one of many requests at two backends, as it runs', async () => {
   const pods = await podsOf(member.status?.namespace);
-  const second = await startSecondBackend(config);
+  const second = await BackendProcess.start({
+    port: SPARE_PORT,
+    config,
+    database: { connection: { directory: tempPath('database') } },
+  });
   const atSecond = () =>
-    second.call<Cluster>('POST', '/clusters', {
-      name: uniqueName(),
-      owner: GUESTS,
-      ...POOLED,
-    });
+    second
+      .request<Cluster>('POST', '/clusters', {
+        name: uniqueName(),
+        owner: GUESTS,
+        ...POOLED,
+      })
+      .then(bodyOf);
   const made = await Promise.all([
     atSecond(),
     createCluster(POOLED),

@@ -1,6 +1,6 @@
 import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { stateDir } from '@edge-cluster/dev';
+import { stateDir, stopStackBackend } from '@edge-cluster/dev';
 import { stringify } from 'yaml';
 import { dev } from './dev';
 import { runPath, writeTempFile } from './tempFiles';
@@ -43,6 +43,12 @@ export async function restartBackend({
 export function backendPid(): number {
   const record = join(stateDir(), 'run', 'backend.json');
   return JSON.parse(readFileSync(record, 'utf8')).pid;
+}
+
+/** Frees its port and its Leases for a backend of the test's own. `restartBackend` brings it back. */
+export async function stopBackend(): Promise<void> {
+  writeFileSync(runPath(CONFIGURED), '');
+  await stopStackBackend(stateDir());
 }
 
 /** Stops the backend dead at this very moment, and starts a new one with the same config. */

@@ -3,6 +3,7 @@ export {
   crashBackend,
   resetBackend,
   restartBackend,
+  stopBackend,
   type RestartOptions,
 } from './backend';
 export { fetchAs, type Caller } from './callers';

@@ -51,9 +51,9 @@ export class Writer {
     );
   }
 
-  start(): void {
+  start(pauseMs: number = PAUSE_MS): void {
     this.isStopped = false;
-    this.running = this.writeOn();
+    this.running = this.writeOn(pauseMs);
   }
 
   async stop(): Promise<void> {
@@ -104,7 +104,7 @@ export class Writer {
     });
   }
 
-  private async writeOn(): Promise<void> {
+  private async writeOn(pauseMs: number): Promise<void> {
     for (let failures = 0; !this.isStopped; ) {
       const name = `${this.prefix}-${this.acknowledged.length}`;
       // A conflict means that an earlier try was stored, and its answer lost.
@@ -115,7 +115,7 @@ export class Writer {
       } else {
         this.mostFailures = Math.max(this.mostFailures, ++failures);
       }
-      await sleep(PAUSE_MS * Math.min(failures + 1, 10));
+      await sleep(Math.max(pauseMs, PAUSE_MS * Math.min(failures + 1, 10)));
     }
   }
 }

@@ -96,6 +96,14 @@ export class HostProxy {
     this.sockets.forEach(socket => socket.destroy());
   }
 
+  /** The open connections stay open, and carry nothing more. New ones work. */
+  silenceConnections(): void {
+    for (const socket of this.sockets) {
+      socket.write = () => true;
+      socket.pause();
+    }
+  }
+
   close(): void {
     this.server.close();
     this.resetConnections();

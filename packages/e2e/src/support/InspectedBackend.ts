@@ -1,4 +1,5 @@
 import { once } from 'node:events';
+import { readdirSync, readlinkSync } from 'node:fs';
 import { backendPid, eventually } from '../harness';
 
 // Where Node opens its inspector on SIGUSR1.
@@ -7,7 +8,11 @@ const TIMEOUT_MS = 60_000;
 
 interface Reply {
   id?: number;
-  result?: { result?: { value?: unknown }; exceptionDetails?: unknown };
+  result?: {
+    result?: { value?: unknown; objectId?: string };
+    objects?: { objectId: string };
+    exceptionDetails?: unknown;
+  };
 }
 
 export interface LoopDelay {
@@ -47,6 +52,35 @@ export class InspectedBackend {
       'process.memoryUsage()',
     );
     return { live: heapUsed + external, resident: rss };
+  }
+
+  /** Also those that do not keep the process alive, which Node's own count leaves out. */
+  async timers(): Promise<number> {
+    const objectGroup = 'timers';
+    const prototype = await this.send('Runtime.evaluate', {
+      expression: 'Object.getPrototypeOf(setTimeout(() => {}))',
+      objectGroup,
+    });
+    const all = await this.send('Runtime.queryObjects', {
+      prototypeObjectId: prototype.result?.result?.objectId,
+      objectGroup,
+    });
+    const pending = await this.send('Runtime.callFunctionOn', {
+      objectId: all.result?.objects?.objectId,
+      functionDeclaration:
+        'function () { return this.filter(timer => !timer._destroyed).length }',
+      returnByValue: true,
+    });
+    await this.send('Runtime.releaseObjectGroup', { objectGroup });
+    return Number(pending.result?.result?.value);
+  }
+
+  /** Throws if one closes while they are counted. */
+  sockets(): number {
+    const files = `/proc/${backendPid()}/fd`;
+    return readdirSync(files).filter(file =>
+      readlinkSync(`${files}/${file}`).startsWith('socket:'),
+    ).length;
   }
 
   /** Seconds of processor time since it started. */
