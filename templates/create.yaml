@@ -39,7 +39,7 @@ spec:
         distribution:
           title: Distribution (k3s or Kubernetes)
           type: string
-          description: Empty means k3s, or that of the backup you start from. It cannot be changed later.
+          description: Empty means k3s if it is on offer, or that of the backup you start from. It cannot be changed later.
           # No field has a default: the form would send it, and so override a backup.
           enum: [k3s, kubernetes]
           ui:backstage:

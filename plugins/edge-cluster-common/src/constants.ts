@@ -14,6 +14,9 @@ export const CLUSTER_RESOURCE_TYPE = 'kubernetes-cluster';
  */
 export const CLUSTER_EVENTS_TOPIC = 'edge-cluster';
 
+/** How many scheduled backups a cluster keeps if it names no number. @public */
+export const DEFAULT_BACKUPS_KEPT = 7;
+
 /** In `workerPods.allowedOwners`, stands for every owner. @public */
 export const ANY_OWNER = '*';
 

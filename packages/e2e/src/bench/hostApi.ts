@@ -4,9 +4,9 @@ import { KubeClient } from '../support/backendInternals';
 import { adminOf } from '../support/HostProxy';
 
 /** A host's admin, for where starting kubectl would be part of what is timed. */
-export function hostApi(kubectl: typeof hostKubectl = hostKubectl): KubeClient {
+export function hostApi(): KubeClient {
   const agent = new Agent({ keepAlive: true });
-  const connection = adminOf(kubectl).then(admin => {
+  const connection = adminOf(hostKubectl).then(admin => {
     const pem = (key: string): Buffer => Buffer.from(admin[key], 'base64');
     const options = {
       ca: pem('certificate-authority-data'),

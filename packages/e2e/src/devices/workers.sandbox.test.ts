@@ -1,12 +1,14 @@
 import { text } from 'node:stream/consumers';
 import {
   createReadyCluster,
+  eventually,
   startDeleting,
   guest,
   kubectlFor,
   request,
   type Kubectl,
 } from '../harness';
+import { ControlPlane } from '../lifecycle/ControlPlane';
 import { fetchFrom, serveFrom } from './pods';
 
 describe.each(['k3s', 'kubernetes'] as const)(
@@ -70,6 +72,19 @@ describe.each(['k3s', 'kubernetes'] as const)(
       const { warnings } = await guest.createJoinToken(name);
 
       expect(warnings).toEqual([expect.stringMatching(/worker/i)]);
+    });
+
+    it('gets a Node back that was deleted, once its pod has restarted', async () => {
+      const plane = new ControlPlane(await guest.getCluster(name));
+
+      await kubectl(['delete', 'node/worker-1']);
+      await plane.kubectl(['delete', 'pod/worker-1']);
+
+      await eventually(
+        () => kubectl(['wait', 'node/worker-1', '--for=condition=Ready']),
+        { timeoutMs: 180_000 },
+      );
+      expect(await kubectl(['get', 'nodes', '-o=name'])).toContain('worker-1');
     });
   },
 );

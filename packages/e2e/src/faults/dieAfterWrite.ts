@@ -13,8 +13,8 @@ const NO_WRITE =
   /^GET |^HEAD |^\w+ \/api\/(?!v1\/)|\/leases|\/v3\/(kv\/range|maintenance\/(status|snapshot|alarm)|cluster\/member\/list)/;
 const DATABASE_WRITE = /^(insert|update|delete).*(name_claims|reservations)/;
 // What differs from one run or attempt to the next: names, ids, times, versions and keys.
-const RANDOM =
-  /(e2e|warm|token)-[a-z0-9]+|\d{4}-\d\d-\d\dT[\d:.]+Z|[0-9a-f-]{12,}|[\w+/=-]{40,}|\d{3,}|(\d+\.){3}\d+/g;
+const NAMES = /\b(e2e|warm|token)-[a-z0-9]+|[0-9a-f][0-9a-f-]{7,}/g;
+const VALUES = /\d{4}-\d\d-\d\dT[\d:.]+Z|[\w+/=]{40,}|(\d+\.){3}\d+|\d{3,}/g;
 // A write whose body is new each time, such as a token's, would otherwise never be passed.
 const MOST_BODIES = 3;
 
@@ -26,8 +26,10 @@ function afterWrite(target: string, body: string): void {
     return;
   }
   const plan: CrashPlan = JSON.parse(readFileSync(planPath, 'utf8'));
-  const place = target.replace(RANDOM, '*');
-  const digest = createHash('sha256').update(body.replace(RANDOM, '*'));
+  const place = target.replace(NAMES, '*');
+  const digest = createHash('sha256').update(
+    body.replace(VALUES, '*').replace(NAMES, '*'),
+  );
   const write = `${place} ${digest.digest('hex').slice(0, 8)}`;
   const earlier = readFileSync(plan.logPath, 'utf8')
     .split('\n')

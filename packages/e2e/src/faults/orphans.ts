@@ -66,7 +66,8 @@ async function orphansOn(host: string): Promise<string[]> {
 }
 
 async function entitiesWithoutCluster(): Promise<string[]> {
-  const path = '/catalog/entities?filter=spec.type=kubernetes-cluster';
+  const path =
+    '/catalog/entities?filter=kind=resource,spec.type=kubernetes-cluster';
   const entities = bodyOf(
     await requestBackstage<Entity[]>('admin', 'GET', path),
   );

@@ -1,5 +1,5 @@
 import { readDevEnv } from '@edge-cluster/dev';
-import { restartBackend, type RestartOptions } from '../harness';
+import { restartBackend } from '../harness';
 import { changeSecondHost } from '../harness/secondHostState';
 
 // For `*.alone.sandbox.test.ts` files. The harness undoes all of this once the file ends.
@@ -13,9 +13,9 @@ export async function startSecondHost(): Promise<string> {
 }
 
 /** Starts the host, and restarts the backend with it. Gives the path of an admin's kubeconfig. */
-export async function addSecondHost(restart?: RestartOptions): Promise<string> {
+export async function addSecondHost(): Promise<string> {
   const kubeconfig = await startSecondHost();
-  await restartBackend(restart);
+  await restartBackend();
   return kubeconfig;
 }
 

@@ -81,7 +81,11 @@ export function controllerManager(programs: Programs): Component {
 export function scheduler(programs: Programs): Component {
   return {
     program: programs.kubernetes('kube-scheduler'),
-    flags: soleController,
+    flags: {
+      ...soleController,
+      // It can miss the binding of a claim that comes as it tries the pod, and would then wait five minutes.
+      'pod-max-in-unschedulable-pods-duration': '5s',
+    },
   };
 }
 

@@ -5,7 +5,7 @@ function isResponseError(error: unknown): error is ResponseError {
 }
 
 /** Whether the plugin itself said 404. A proxy, or a backend still starting, says so without this name. */
-export function isNotFound(error: unknown): boolean {
+function isNotFound(error: unknown): boolean {
   return isResponseError(error) && error.cause.name === 'NotFoundError';
 }
 

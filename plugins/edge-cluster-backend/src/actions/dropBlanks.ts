@@ -1,10 +1,11 @@
 import type { JsonObject, JsonValue } from '@backstage/types';
+import { isRecord } from '../util/json';
 
 // A user's manifests and Helm values, in which a blank means something.
 const VERBATIM = new Set(['content', 'values']);
 
 function isObject(value: JsonValue | undefined): value is JsonObject {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
+  return isRecord(value);
 }
 
 function isBlank(value: JsonValue | undefined): boolean {

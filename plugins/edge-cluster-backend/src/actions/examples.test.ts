@@ -1,7 +1,21 @@
 import { createMockDirectory } from '@backstage/backend-test-utils';
 import { parse } from 'yaml';
 import { ActionHarness } from './__testUtils__/ActionHarness';
-import { allExamples } from './examples';
+import * as examples from './examples';
+
+/** Every example, in an order in which they can run. */
+const allExamples = [
+  ...examples.createExamples,
+  ...examples.waitExamples,
+  ...examples.updateExamples,
+  ...examples.applyExamples,
+  ...examples.helmInstallExamples,
+  ...examples.kubeconfigExamples,
+  ...examples.backupExamples,
+  ...examples.restoreExamples,
+  ...examples.moveExamples,
+  ...examples.deleteExamples,
+];
 
 describe('the documented actions', () => {
   const workspace = createMockDirectory({

@@ -2,7 +2,7 @@ import type { TemplateExample } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
 import { stringify } from 'yaml';
 
-// Tests run these in the order of `allExamples`, so they tell one story.
+// A test runs these one after another, so they tell one story.
 
 function example(
   verb: string,
@@ -142,18 +142,4 @@ export const deleteExamples = [
     wait: false,
   }),
   example('delete', 'Delete a cluster', { name: 'store-042' }),
-];
-
-/** Every example, in an order in which they can run. */
-export const allExamples = [
-  ...createExamples,
-  ...waitExamples,
-  ...updateExamples,
-  ...applyExamples,
-  ...helmInstallExamples,
-  ...kubeconfigExamples,
-  ...backupExamples,
-  ...restoreExamples,
-  ...moveExamples,
-  ...deleteExamples,
 ];

@@ -3,7 +3,7 @@ import {
   clusterLocation,
   ID_ANNOTATION,
   LOCATION_FILTER,
-} from '../model/entityMarks';
+} from '../util/entityMarks';
 import type { ActionRun } from './ActionRun';
 
 const CATALOG_TIMEOUT_MS = 15_000;

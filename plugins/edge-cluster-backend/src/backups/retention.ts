@@ -1,7 +1,5 @@
 import type { Entry } from './StoreIndex';
 
-export const DEFAULT_KEEP = 7;
-
 /**
  * The ids to prune from one cluster's backups, which come newest first. Each reason has its own count.
  * Those taken on demand stay. So do those that are not whole or that no key opens, which do not count either.

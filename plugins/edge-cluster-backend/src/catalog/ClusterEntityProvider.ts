@@ -18,7 +18,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { allPages } from '../util/allPages';
 import { untilAborted } from '../util/timing';
-import { clusterLocation, HOST_ANNOTATION } from '../model/entityMarks';
+import { clusterLocation, HOST_ANNOTATION } from '../util/entityMarks';
 import { toEntity } from './toEntity';
 
 const PROVIDER_NAME = 'edge-cluster';

@@ -15,7 +15,7 @@ import {
   clusterLocation,
   HOST_ANNOTATION,
   ID_ANNOTATION,
-} from '../model/entityMarks';
+} from '../util/entityMarks';
 
 /** A cluster's Resource. It holds no status, so it changes only when the spec does. */
 export function toEntity(cluster: Cluster): ResourceEntity {

@@ -30,7 +30,7 @@ const manifestSourceSchema = z
   );
 export type ManifestSource = z.output<typeof manifestSourceSchema>;
 
-export const addonSchema = z
+const addonSchema = z
   .strictObject({
     description: z.string().optional(),
     distributions: z

@@ -1,13 +1,6 @@
-import { toError } from '@backstage/errors';
 import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
-import {
-  clusterId,
-  EDGE_CLUSTER,
-  EdgeCluster,
-  StoredStatus,
-} from '../model/EdgeCluster';
-import { Announcers, notifyOwners } from './announce';
+import { EDGE_CLUSTER, EdgeCluster, StoredStatus } from '../model/EdgeCluster';
+import { Announcers, audited, notifyOwners } from './announce';
 import type { ClusterMemory } from './ClusterMemory';
 
 export interface ExpiryResult {
@@ -93,33 +86,18 @@ export class Expiry {
   }
 
   private async delete(cluster: EdgeCluster): Promise<void> {
-    const { host, auditor } = this.parts;
-    const { name, resourceVersion } = cluster.metadata;
-    const did = `deleted the cluster, which expired at ${cluster.spec.expiresAt}`;
-    const event = await auditor.createEvent({
-      eventId: 'expire-cluster',
-      severityLevel: 'high',
-      meta: {
-        caller: CONTROLLER_ACTOR,
-        cluster: name,
-        clusterId: clusterId(cluster),
-        change: did,
-      },
-    });
-    try {
+    const { metadata, spec } = cluster;
+    const did = `deleted the cluster, which expired at ${spec.expiresAt}`;
+    await audited(
+      this.parts,
+      cluster,
+      { eventId: 'expire-cluster', reason: 'Expired', did },
       // An extension that we have not seen yet wins.
-      await host.client.delete(EDGE_CLUSTER, cluster.metadata, {
-        resourceVersion,
-      });
-    } catch (error) {
-      await event.fail({ error: toError(error) });
-      throw error;
-    }
-    await event.success();
-    await recordChange(host, cluster, CONTROLLER_ACTOR, {
-      reason: 'Expired',
-      did,
-    });
+      () =>
+        this.parts.host.client.delete(EDGE_CLUSTER, metadata, {
+          resourceVersion: metadata.resourceVersion,
+        }),
+    );
     await this.tell(cluster, 'Deleted');
   }
 

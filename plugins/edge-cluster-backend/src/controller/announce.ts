@@ -1,4 +1,8 @@
-import type { AuditorService } from '@backstage/backend-plugin-api';
+import type {
+  AuditorService,
+  AuditorServiceEvent,
+} from '@backstage/backend-plugin-api';
+import { toError } from '@backstage/errors';
 import type { NotificationService } from '@backstage/plugin-notifications-node';
 import { normalizeOwner } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
@@ -60,26 +64,50 @@ export async function notifyOwners(
   }
 }
 
-/** Tells the auditor and the cluster's events how something that the controller did has ended. */
-export async function recordOutcome(
-  { host, auditor }: Announcers,
+type Audited = Change & { eventId: string };
+
+function beginEvent(
+  auditor: AuditorService,
   cluster: EdgeCluster,
-  {
-    eventId,
-    failure,
-    ...change
-  }: Change & { eventId: string; failure?: string },
-): Promise<void> {
-  const event = await auditor.createEvent({
+  { eventId, did }: Audited,
+): Promise<AuditorServiceEvent> {
+  return auditor.createEvent({
     eventId,
     severityLevel: 'high',
     meta: {
       caller: CONTROLLER_ACTOR,
       cluster: cluster.metadata.name,
       clusterId: clusterId(cluster),
-      change: change.did,
+      change: did,
     },
   });
+}
+
+/** Tells the auditor and the cluster's events how something that the controller did has ended. */
+export async function recordOutcome(
+  { host, auditor }: Announcers,
+  cluster: EdgeCluster,
+  { failure, ...change }: Audited & { failure?: string },
+): Promise<void> {
+  const event = await beginEvent(auditor, cluster, change);
   await (failure ? event.fail({ error: new Error(failure) }) : event.success());
+  await recordChange(host, cluster, CONTROLLER_ACTOR, change);
+}
+
+/** Tells the auditor before `work` begins, and the cluster's events once it has succeeded. */
+export async function audited(
+  { host, auditor }: Pick<Announcers, 'host' | 'auditor'>,
+  cluster: EdgeCluster,
+  change: Audited,
+  work: () => Promise<unknown>,
+): Promise<void> {
+  const event = await beginEvent(auditor, cluster, change);
+  try {
+    await work();
+  } catch (error) {
+    await event.fail({ error: toError(error) });
+    throw error;
+  }
+  await event.success();
   await recordChange(host, cluster, CONTROLLER_ACTOR, change);
 }

@@ -1,14 +1,13 @@
 import type { AuditorService } from '@backstage/backend-plugin-api';
-import { toError } from '@backstage/errors';
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
-import { CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
 import type { Host } from '../hosts/Host';
 import type { KubeClient } from '../kube/KubeClient';
 import { ADMIN, Holder, keepsAccess, Scope } from '../model/accessRules';
-import { clusterId, EdgeCluster } from '../model/EdgeCluster';
+import type { EdgeCluster } from '../model/EdgeCluster';
 import { Grant, hasExpired, listGrants, revokeGrants } from '../tenant/grants';
 import { listJoinTokens, revokeJoinToken } from '../tenant/joinTokens';
+import { audited } from './announce';
 
 export interface Sweep {
   auditor: AuditorService;
@@ -36,30 +35,17 @@ async function revoke(
   const did = `revoked what was issued to those who lost access: ${names.join(
     ', ',
   )}`;
-  const event = await auditor.createEvent({
-    eventId: 'revoke-lost-access',
-    severityLevel: 'high',
-    meta: {
-      caller: CONTROLLER_ACTOR,
-      cluster: cluster.metadata.name,
-      clusterId: clusterId(cluster),
-      change: did,
+  await audited(
+    { auditor, host },
+    cluster,
+    { eventId: 'revoke-lost-access', reason: 'AccessRevoked', did },
+    async () => {
+      await revokeGrants(tenant, grants);
+      for (const { token } of tokens) {
+        await revokeJoinToken(tenant, token.id);
+      }
     },
-  });
-  try {
-    await revokeGrants(tenant, grants);
-    for (const { token } of tokens) {
-      await revokeJoinToken(tenant, token.id);
-    }
-  } catch (error) {
-    await event.fail({ error: toError(error) });
-    throw error;
-  }
-  await event.success();
-  await recordChange(host, cluster, CONTROLLER_ACTOR, {
-    reason: 'AccessRevoked',
-    did,
-  });
+  );
 }
 
 /** Revokes the credentials of those who have lost access, and clears away expired ones. Returns whether that is all done. */

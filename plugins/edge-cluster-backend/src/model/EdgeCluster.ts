@@ -14,6 +14,7 @@ import {
   backupsRecordSchema,
   Origin,
   originSchema,
+  shortIdSchema,
   workSchema,
 } from './storedWork';
 
@@ -36,7 +37,7 @@ export const MEMBER_ANNOTATION = `${API_GROUP}/member`;
 
 const memberRefSchema = z.object({
   name: z.string(),
-  id: z.string().regex(/^[0-9a-f]{12}$/),
+  id: shortIdSchema,
   for: z.string(),
 });
 export type MemberRef = z.infer<typeof memberRefSchema>;

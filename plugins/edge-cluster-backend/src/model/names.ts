@@ -23,6 +23,11 @@ export const WAS_CORDONED_ANNOTATION = `${API_GROUP}/was-cordoned`;
 /** In a tenant, on an add-on's record and on its Helm release. */
 export const ADDON_LABEL = `${API_GROUP}/addon`;
 
+/** In a tenant, the names of the bindings for an OIDC issuer's users begin so. */
+export const OIDC_BINDING_PREFIX = 'edge-cluster:oidc-';
+/** In a k3s tenant, a node's name and this name the Secret with its password. */
+export const NODE_PASSWORD_SUFFIX = '.node-password.k3s';
+
 export const IDENTITY_SECRET = 'identity';
 export const APPLIED_CONFIG_SECRET = 'applied-config';
 export const API_SERVICE = 'api';

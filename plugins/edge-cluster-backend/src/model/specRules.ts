@@ -2,6 +2,7 @@ import { NotAllowedError } from '@backstage/errors';
 import {
   ClusterSpec,
   ClusterSpecInput,
+  distributionSchema,
   mayHaveWorkers,
   normalizeOwner,
   parseQuantity,
@@ -45,7 +46,10 @@ export function withDefaults(
   const given = { ...accepted, ...input };
   const distribution =
     given.distribution ??
-    (settings.distributions.k3s.versions.length > 0 ? 'k3s' : 'kubernetes');
+    distributionSchema.options.find(
+      name => settings.distributions[name].versions.length > 0,
+    ) ??
+    'kubernetes';
   return {
     ...input,
     owner: normalizeOwner(input.owner) ?? input.owner,

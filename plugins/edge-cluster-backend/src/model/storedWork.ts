@@ -6,6 +6,9 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 
+/** Of a cluster or an operation. */
+export const shortIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
+
 const requestKey = z
   .string()
   .optional()
@@ -17,7 +20,7 @@ export const backupRequestSchema = z.object({
   requestKey,
 });
 
-export const backupRunSchema = z.object({
+const backupRunSchema = z.object({
   id: z.string(),
   createdAt: z.string(),
   requestKey,
@@ -44,7 +47,7 @@ export const backupsRecordSchema = z.object({
 export const operationRequestSchema = operationSchema
   .pick({ id: true, type: true, host: true })
   .extend({
-    id: z.string().regex(/^[0-9a-f]{12}$/),
+    id: shortIdSchema,
     startedAt: z.iso.datetime(),
     backupId: backupIdSchema.optional(),
     requestKey,
@@ -53,7 +56,7 @@ export type OperationRequest = z.infer<typeof operationRequestSchema>;
 
 /** On the object that a move makes, from the host that it leaves. */
 export const originSchema = z.object({
-  clusterId: z.string().regex(/^[0-9a-f]{12}$/),
+  clusterId: shortIdSchema,
   createdAt: z.string(),
   host: z.string(),
   uid: z.string(),

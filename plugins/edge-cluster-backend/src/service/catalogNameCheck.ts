@@ -3,7 +3,7 @@ import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
 
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Settings } from '../config/readSettings';
-import { clusterLocation } from '../model/entityMarks';
+import { clusterLocation } from '../util/entityMarks';
 import { askBackstage } from './askBackstage';
 import { entityRefOf } from './toCluster';
 

@@ -1,4 +1,4 @@
-import { OIDC_BINDING_PREFIX } from '../distributions/common/oidc';
+import { NODE_PASSWORD_SUFFIX, OIDC_BINDING_PREFIX } from '../model/names';
 import type { DatastoreMember } from './DatastoreMember';
 import { anchorName, secretOf } from './grants';
 
@@ -63,7 +63,7 @@ export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
   }
   if (kept === 'workloads') {
     const passwords = (await etcd.keys(SYSTEM_SECRETS)).filter(key =>
-      key.endsWith('.node-password.k3s'),
+      key.endsWith(NODE_PASSWORD_SUFFIX),
     );
     for (const key of [...SOURCE_TRUST, ...passwords]) {
       await etcd.deleteKey(key);

@@ -5,6 +5,7 @@ import {
   durationUpTo,
   labelsSchema,
   nodeNameSchema,
+  UNUSABLE_RANGES,
 } from './fields';
 
 const RESERVED_LABEL = /^([^/]+\.)?(kubernetes\.io|k8s\.io|edgecluster\.dev)\//;
@@ -50,13 +51,7 @@ export const joinTokenRequestSchema = z.strictObject({
     .refine(
       value =>
         ipaddr.IPv4.isValidFourPartDecimal(value) &&
-        ![
-          'unspecified',
-          'loopback',
-          'linkLocal',
-          'multicast',
-          'broadcast',
-        ].includes(ipaddr.parse(value).range()),
+        !UNUSABLE_RANGES.includes(ipaddr.parse(value).range()),
       'must be an IPv4 address that other machines can reach',
     )
     .optional()

@@ -8,7 +8,7 @@ import { parseDurationSeconds } from '../values/duration';
 import { normalizeOwner } from '../values/entityRefs';
 import { parseQuantity } from '../values/quantity';
 
-const UNUSABLE_RANGES = [
+export const UNUSABLE_RANGES = [
   'unspecified',
   'loopback',
   'linkLocal',

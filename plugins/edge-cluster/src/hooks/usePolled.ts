@@ -5,7 +5,7 @@ import { useSignals, type Signals } from './useSignals';
 
 export const POLL_INTERVAL_MS = 3_000;
 /** Well within the minute for which the backend watches what someone has read. */
-export const SIGNALLED_POLL_INTERVAL_MS = 15_000;
+const SIGNALLED_POLL_INTERVAL_MS = 15_000;
 
 export type Loader<Value> = (signal: AbortSignal) => Promise<Value>;
 

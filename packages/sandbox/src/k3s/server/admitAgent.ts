@@ -13,7 +13,7 @@ import { certifiedCaller } from './ApiProxy.ts';
 import type { Server } from './controlPlane.ts';
 import { checkNodePassword } from './nodePasswords.ts';
 
-/** A node's own certificate counts for as long as its Node exists. */
+/** A node's own certificate counts for as long as its Node exists. After that it is refused, even beside a token. */
 async function isReturningNode(
   api: Connection,
   request: IncomingMessage,
@@ -25,9 +25,9 @@ async function isReturningNode(
     !caller.groups.includes('system:nodes')
   )
     return false;
-  return Boolean(
-    await ifFound(fetchText(api, { path: `/api/v1/nodes/${nodeName}` })),
-  );
+  if (!(await ifFound(fetchText(api, { path: `/api/v1/nodes/${nodeName}` }))))
+    throw new HttpError(401, "the certificate's node does not exist");
+  return true;
 }
 
 async function hasBootstrapToken(

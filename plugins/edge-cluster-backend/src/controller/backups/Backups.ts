@@ -1,6 +1,7 @@
+import { DEFAULT_BACKUPS_KEPT } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { BackupStore } from '../../backups/BackupStore';
 import type { Summary } from '../../backups/format';
-import { DEFAULT_KEEP, surplusBackups } from '../../backups/retention';
+import { surplusBackups } from '../../backups/retention';
 import { Hosts, readerOf } from '../../hosts/fleet';
 import { heldVersion, noStore } from '../../model/backupRules';
 import { clusterId, EdgeCluster } from '../../model/EdgeCluster';
@@ -181,7 +182,7 @@ export class Backups {
     await store.removeLeftoversBeside(newest, signal);
     const surplus = surplusBackups(
       await store.list(clusterId(cluster), signal),
-      cluster.spec.backup?.keep ?? DEFAULT_KEEP,
+      cluster.spec.backup?.keep ?? DEFAULT_BACKUPS_KEPT,
     );
     for (const id of surplus) {
       if (!readerOf(this.parts.hosts, id)) {

@@ -11,6 +11,7 @@ import { kubeconfigText } from '../../kube/kubeconfigText';
 import { Kinds, Manifest, ManifestMetadata } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import { API_GROUP } from '../../model/EdgeCluster';
+import { OIDC_BINDING_PREFIX } from '../../model/names';
 import { hashOf } from '../../util/json';
 import type { ClusterPlan } from '../Distribution';
 
@@ -18,7 +19,6 @@ import type { ClusterPlan } from '../Distribution';
 const PREFIX = 'oidc:';
 
 /** On a tenant's bindings that {@link oidcBindings} gives, with their role. */
-export const OIDC_BINDING_PREFIX = 'edge-cluster:oidc-';
 export const OIDC_BINDING_LABEL = `${API_GROUP}/oidc-role`;
 
 const REF_ANNOTATION = `${API_GROUP}/oidc-subject`;

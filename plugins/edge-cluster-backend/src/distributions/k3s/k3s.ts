@@ -1,5 +1,6 @@
 import type { K3sVersionConfig } from '../../config/distributionsSchema';
 import { Kinds } from '../../kube/objects';
+import { NODE_PASSWORD_SUFFIX } from '../../model/names';
 import type { Distribution } from '../Distribution';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 import { kubernetesEndpoints } from '../common/tenantObjects';
@@ -21,7 +22,7 @@ export function k3s({ version, images }: K3sVersionConfig): Distribution {
     nodeObjects: name => [
       {
         type: Kinds.Secret,
-        name: `${name}.node-password.k3s`,
+        name: name + NODE_PASSWORD_SUFFIX,
         namespace: 'kube-system',
       },
       { type: Kinds.Node, name },

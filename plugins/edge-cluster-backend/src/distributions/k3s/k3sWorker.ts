@@ -12,7 +12,9 @@ import { JOIN_DIR, workerWorkload } from '../common/workerPod';
 import { k3sToken } from './k3sJoin';
 import { K3S_DATA_DIR } from './k3sServer';
 
-const SCRIPT = `mkdir -p /etc/rancher/node
+// k3s refuses a certificate whose Node is missing, and then fails to try its token. So it is kept only for want of a token.
+const SCRIPT = `[ "$(date +%s)" -ge "$(cat ${JOIN_DIR}/expiry)" ] || rm -f ${K3S_DATA_DIR}/agent/client-kubelet.crt
+mkdir -p /etc/rancher/node
 (umask 077 && cat ${filePath('node-password')} > /etc/rancher/node/password)
 exec k3s agent --config ${filePath('config.yaml')} \\
   "--kubelet-arg=cgroup-root=\${cgroup:-/}" "--kubelet-arg=kubelet-cgroups=$cgroup/k3s"
@@ -45,5 +47,8 @@ export function k3sJoinFiles(
   { identity }: TenantPlan,
   token: BootstrapToken,
 ): Files {
-  return { token: k3sToken(identity.serverCa.cert, token) };
+  return {
+    token: k3sToken(identity.serverCa.cert, token),
+    expiry: String(Math.floor(token.expiresAt.getTime() / 1000)),
+  };
 }

@@ -12,7 +12,10 @@ import type { KubernetesImages } from './images';
 
 /** The node image's own entrypoint starts systemd, which needs a cgroup namespace that a privileged pod lacks. */
 const SCRIPT = `rm -f /etc/cni/net.d/*
-trap 'exit 0' TERM INT
+# The image's stop signal is systemd's.
+trap 'exit 0' TERM INT RTMIN+3
+# Pods' gateway must answer ARP, whatever the host's node has set.
+echo 0 > /proc/sys/net/ipv4/conf/all/arp_ignore
 start_containerd() {
   containerd --config ${filePath('containerd.toml')} &
   until ctr version > /dev/null 2>&1; do

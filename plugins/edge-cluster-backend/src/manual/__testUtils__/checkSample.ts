@@ -12,7 +12,7 @@ import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
 import { toEntity } from '../../catalog/toEntity';
 import { EDGE_CLUSTER } from '../../model/EdgeCluster';
-import { HOST_ANNOTATION, ID_ANNOTATION } from '../../model/entityMarks';
+import { HOST_ANNOTATION, ID_ANNOTATION } from '../../util/entityMarks';
 import { isRecord } from '../../util/json';
 import { checkApiCalls } from './checkApiCalls';
 import { checkTemplate } from './checkTemplate';

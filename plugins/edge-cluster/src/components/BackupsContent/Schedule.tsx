@@ -1,5 +1,8 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  type Cluster,
+  DEFAULT_BACKUPS_KEPT,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
@@ -7,7 +10,7 @@ import { edgeClusterTranslationRef } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { ActionButton } from '../common/ActionButton';
 import { Hint } from '../common/Hint';
-import { DEFAULT_KEEP, ScheduleDialog } from './ScheduleDialog';
+import { ScheduleDialog } from './ScheduleDialog';
 
 const useStyles = makeStyles(theme => ({
   root: {
@@ -28,7 +31,7 @@ export function Schedule(props: {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   const [opened, setOpened] = useState<Cluster>();
-  const { schedule, keep = DEFAULT_KEEP } = cluster.backup ?? {};
+  const { schedule, keep = DEFAULT_BACKUPS_KEPT } = cluster.backup ?? {};
   const { nextBackupAt } = cluster.status;
   return (
     <div className={classes.root}>

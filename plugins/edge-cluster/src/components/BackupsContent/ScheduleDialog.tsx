@@ -1,5 +1,6 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { DEFAULT_BACKUPS_KEPT } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
@@ -7,9 +8,6 @@ import { CheckField } from '../common/CheckField';
 import { Field } from '../common/Field';
 import { FormDialog } from '../controls/FormDialog';
 import type { ControlProps } from '../controls/types';
-
-/** What the backend keeps for a cluster that names no number. */
-export const DEFAULT_KEEP = 7;
 
 export function ScheduleDialog(props: ControlProps): JSX.Element {
   const { name, backup = {} } = props.cluster;
@@ -42,7 +40,11 @@ export function ScheduleDialog(props: ControlProps): JSX.Element {
       <Field
         label={t('backups.schedule.keep')}
         hint={t('backups.schedule.keepHint')}
-        input={{ type: 'number', min: 1, placeholder: String(DEFAULT_KEEP) }}
+        input={{
+          type: 'number',
+          min: 1,
+          placeholder: String(DEFAULT_BACKUPS_KEPT),
+        }}
         value={keep}
         onChange={setKeep}
       />

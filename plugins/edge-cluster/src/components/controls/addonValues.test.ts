@@ -17,6 +17,10 @@ describe('add-on values', () => {
     expect(readValue(textAt({ a: { b: value } }, 'a.b'))).toEqual({ value });
   });
 
+  it.each(['1.10', '007', '1e3'])('keeps %s as it was typed', text => {
+    expect(readValue(text)).toEqual({ value: text });
+  });
+
   it.each(['[1', 'a: b: c', '#fff', '*secret'])('refuses %s', text => {
     expect(readValue(text)).toBeUndefined();
   });

@@ -1,35 +1,8 @@
 import { parse, stringify } from 'yaml';
-
-type Values = Record<string, unknown>;
+import { valueAt, type Values, withValueAt } from '../fields/addonValues';
 
 /** What the user has typed for an add-on, by dotted path. A path that is absent has not been touched. */
 export type ValueEdits = ReadonlyMap<string, string>;
-
-function isValues(value: unknown): value is Values {
-  return typeof value === 'object' && value !== null && !Array.isArray(value);
-}
-
-function valueAt(values: unknown, path: string): unknown {
-  return path
-    .split('.')
-    .reduce(
-      (parent, key) =>
-        isValues(parent) ? new Map(Object.entries(parent)).get(key) : undefined,
-      values,
-    );
-}
-
-function withValue(
-  values: unknown,
-  [key, ...rest]: string[],
-  value: unknown,
-): Values {
-  const parent = isValues(values) ? values : {};
-  return {
-    ...parent,
-    [key]: rest.length > 0 ? withValue(parent[key], rest, value) : value,
-  };
-}
 
 /** A path opens all that is below it, so those below another need no field. */
 export function outermostPaths(paths: string[]): string[] {
@@ -39,7 +12,7 @@ export function outermostPaths(paths: string[]): string[] {
 }
 
 export function textAt(values: Values | undefined, path: string): string {
-  const value = valueAt(values, path);
+  const value = valueAt(values, path.split('.'));
   return value === undefined
     ? ''
     : stringify(value, { lineWidth: 0 }).trimEnd();
@@ -52,6 +25,10 @@ export function readValue(text: string): { value?: unknown } | undefined {
   }
   try {
     const value = parse(text, { logLevel: 'error' });
+    // As a number, the version 1.10 would become 1.1.
+    if (typeof value === 'number' && String(value) !== text.trim()) {
+      return { value: text.trim() };
+    }
     // A text that starts with # is all comment, which is not what its writer meant.
     return value === null && text.trim().startsWith('#')
       ? undefined
@@ -70,9 +47,11 @@ export function editedValues(
   return paths.reduce<Values | undefined>((values, path) => {
     const text = edits?.get(path);
     const value =
-      text === undefined ? valueAt(stored, path) : readValue(text)?.value;
+      text === undefined
+        ? valueAt(stored, path.split('.'))
+        : readValue(text)?.value;
     return value === undefined
       ? values
-      : withValue(values, path.split('.'), value);
+      : withValueAt(values, path.split('.'), value);
   }, undefined);
 }

@@ -13,7 +13,7 @@ export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
   const { schema, uiSchema, formData: chosen = [] } = field;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const { value: options, failure } = useOptions();
-  const distribution = chosenDistribution(field);
+  const distribution = chosenDistribution(field, options);
   const offers = options?.addons.filter(
     ({ distributions }) =>
       !distribution || distributions.includes(distribution),

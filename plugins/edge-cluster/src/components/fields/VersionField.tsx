@@ -10,7 +10,7 @@ export function VersionField(field: FieldProps<string>): JSX.Element {
   const { formData, onChange } = field;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const { value: options, failure } = useOptions();
-  const distribution = chosenDistribution(field);
+  const distribution = chosenDistribution(field, options);
   const suited = options?.versions.filter(
     offered => !distribution || offered.distribution === distribution,
   );

@@ -8,7 +8,7 @@ import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { toFailure } from '../../api/Failure';
 
 /** The form's Next button waits for the check. */
-export const NAME_CHECK_TIMEOUT_MS = 4_000;
+const NAME_CHECK_TIMEOUT_MS = 4_000;
 
 type Taken = 'takenByCluster' | 'takenInCatalog';
 export type Availability = 'free' | 'unknown' | Taken;

@@ -1,6 +1,7 @@
 import {
   distributionSchema,
   type DistributionName,
+  type Options,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
 /** What a field's props, or a validator's context, tell of the form around it. */
@@ -32,10 +33,16 @@ export function startsFromBackup({ formContext }: Form): boolean {
   return Boolean(formContext?.formData?.fromBackup?.id);
 }
 
-/** Undefined if it is left to a backup. */
-export function chosenDistribution(form: Form): DistributionName | undefined {
+/** Undefined if it is left to a backup. Like the backend, it falls back on the first that is on offer. */
+export function chosenDistribution(
+  form: Form,
+  options: Options | undefined,
+): DistributionName | undefined {
   const { data } = distributionSchema.safeParse(
     uiOption(form, 'distribution') ?? parameter(form, 'distribution'),
   );
-  return data ?? (startsFromBackup(form) ? undefined : 'k3s');
+  return (
+    data ??
+    (startsFromBackup(form) ? undefined : options?.versions[0]?.distribution)
+  );
 }

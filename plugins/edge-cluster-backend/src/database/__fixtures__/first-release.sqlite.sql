@@ -1,0 +1,14 @@
+CREATE TABLE `knex_migrations` (`id` integer not null primary key autoincrement, `name` varchar(255), `batch` integer, `migration_time` datetime);
+INSERT INTO "knex_migrations" VALUES(1,'20261225000000_name_claims.js',1,1798574941556);
+INSERT INTO "knex_migrations" VALUES(2,'20261225100000_reservations.js',1,1798574941558);
+CREATE TABLE `knex_migrations_lock` (`index` integer not null primary key autoincrement, `is_locked` integer);
+INSERT INTO "knex_migrations_lock" VALUES(1,0);
+CREATE TABLE `locks` (`name` varchar(63), `taken_at` bigint not null, primary key (`name`));
+INSERT INTO "locks" VALUES('reservations',1798502400000);
+CREATE TABLE `name_claims` (`name` varchar(63), `host` varchar(63) not null, `uid` varchar(64) not null, `claimed_at` bigint not null, `owner` varchar(255) not null default '', primary key (`name`));
+INSERT INTO "name_claims" VALUES('store-042','north','0b7e4c1a-52d3-4f6e-9a18-3c5d7e9f1b20',1798502400000,'group:default/retail');
+CREATE TABLE `reservations` (`id` varchar(36), `name` varchar(63) not null, `host` varchar(63) not null, `owner` varchar(255) not null, `reserved_at` bigint not null, primary key (`id`));
+INSERT INTO "reservations" VALUES('6f1d2b84-7c39-4e05-b1a6-d48e2f7a9c53','store-042','north','group:default/retail',1798502400000);
+DELETE FROM "sqlite_sequence";
+INSERT INTO "sqlite_sequence" VALUES('knex_migrations_lock',1);
+INSERT INTO "sqlite_sequence" VALUES('knex_migrations',2);
