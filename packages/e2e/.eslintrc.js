@@ -4,6 +4,11 @@ module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
   },
   overrides: [
     {
+      // The rule knows that functions are called from tests, but not that methods are.
+      files: ['src/faults/Witness.ts', 'src/support/BackendProcess.ts'],
+      rules: { 'jest/no-standalone-expect': 'off' },
+    },
+    {
       // Some of the backend's unexported parts are tested here, where there is a real API server.
       files: ['src/support/backendInternals.ts'],
       rules: { '@backstage/no-relative-monorepo-imports': 'off' },

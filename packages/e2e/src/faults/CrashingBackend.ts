@@ -1,5 +1,6 @@
 import { readFileSync, renameSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
+import { repoRoot } from '@edge-cluster/dev';
 import { eventually, stopBackend, tempPath, writeTempFile } from '../harness';
 import { BackendProcess, STACK_PORT } from '../support/BackendProcess';
 import { freeLeases } from './leases';
@@ -53,7 +54,7 @@ export class CrashingBackend {
 
   private async live(config?: object): Promise<void> {
     const preload = {
-      path: join(__dirname, 'dieAfterWrite.ts'),
+      path: join(repoRoot(), 'packages/e2e/src/faults/dieAfterWrite.ts'),
       env: { EDGE_CLUSTER_CRASH_PLAN: this.planPath },
     };
     while (!this.isStopped) {

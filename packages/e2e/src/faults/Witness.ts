@@ -7,6 +7,7 @@ import {
   findEntity,
   hostKubectlOn,
   kubectlWith,
+  requestBackstage,
   waitForPhase,
 } from '../harness';
 import { Writer } from '../lifecycle/Writer';
@@ -56,13 +57,14 @@ export class Witness {
     await this.stopWatching();
     const { name } = this.cluster;
     await eventually(async () => expect(await findEntity(name)).toBeDefined());
+    const path = `/catalog/entities/by-name/resource/default/${name}`;
     this.entityMisses = 0;
     this.isWatching = true;
     this.watching = (async () => {
       for (; this.isWatching; await sleep(PAUSE_MS)) {
-        // A backend that is down has not dropped it.
-        this.entityMisses += await findEntity(name).then(
-          entity => Number(!entity),
+        // A backend that is down, or has no routes yet, has not dropped it.
+        this.entityMisses += await requestBackstage('admin', 'GET', path).then(
+          ({ status, body }) => Number(status === 404 && body !== undefined),
           () => 0,
         );
       }

@@ -162,7 +162,7 @@ describe(`two backends on one PostgreSQL (seed ${SEED})`, () => {
       await startSecondHost();
 
       await waitForPhase(name, 'Ready');
-      await there.expectWhole();
+      expect((await there.expectWhole()).host).toBe(SECOND_HOST);
       await witness.expectWhole();
     } finally {
       await there.close();
