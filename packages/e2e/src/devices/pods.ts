@@ -38,6 +38,18 @@ export async function serveFrom(
   await kubectl(['expose', `pod/${name}`, '--port=80', '--target-port=8080']);
 }
 
+async function describeNetwork(kubectl: Kubectl): Promise<string> {
+  const answers = await Promise.all(
+    [
+      ['get', 'pods,endpointslices', '--all-namespaces'],
+      ...['kube-proxy', 'kube-dns'].map(app => [
+        ...['logs', '--namespace=kube-system', `--selector=k8s-app=${app}`],
+      ]),
+    ].map(args => kubectl(args, { timeoutMs: 10_000 }).catch(String)),
+  );
+  return answers.join('\n');
+}
+
 /** Has a new pod fetch a Service's page by name, and reads it from that pod's log. */
 export async function fetchFrom(
   kubectl: Kubectl,
@@ -57,5 +69,7 @@ export async function fetchFrom(
     },
     // After an outage kube-proxy backs off as a kubelet does, and only then can CoreDNS, which does too, find the API.
     { timeoutMs: 240_000 },
-  );
+  ).catch(async error => {
+    throw new Error(`${error.message}\n${await describeNetwork(kubectl)}`);
+  });
 }

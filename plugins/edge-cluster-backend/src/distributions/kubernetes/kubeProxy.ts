@@ -30,9 +30,8 @@ export function kubeProxy(
         tcpCloseWaitTimeout: '0s',
       },
     }),
-    // The `kubernetes` Service works only once kube-proxy does.
     'kubeconfig.conf': kubeconfigText({
-      server: httpsUrl(api.advertised),
+      server: 'https://see-the-master-flag.invalid',
       ca: { file: `${ACCOUNT_DIR}/ca.crt` },
       user: { tokenFile: `${ACCOUNT_DIR}/token` },
     }),
@@ -56,6 +55,9 @@ export function kubeProxy(
             image,
             command: commandLine('/usr/local/bin/kube-proxy', {
               config: `${CONFIG_DIR}/config.conf`,
+              // The `kubernetes` Service works only once kube-proxy does. The address is not in the ConfigMap:
+              // after an outage, a kubelet can start the new pod with its old copy, which is never read again.
+              master: httpsUrl(api.advertised),
               'hostname-override': '$(NODE_NAME)',
             }),
             env: [fieldEnvVar('NODE_NAME', 'spec.nodeName')],
