@@ -43,7 +43,9 @@ async function describeNetwork(kubectl: Kubectl): Promise<string> {
     [
       ['get', 'pods,endpointslices', '--all-namespaces'],
       ...['kube-proxy', 'kube-dns'].map(app => [
-        ...['logs', '--namespace=kube-system', `--selector=k8s-app=${app}`],
+        'logs',
+        '--namespace=kube-system',
+        `--selector=k8s-app=${app}`,
       ]),
     ].map(args => kubectl(args, { timeoutMs: 10_000 }).catch(String)),
   );

@@ -7,7 +7,7 @@ import {
   findEntity,
   hostKubectlOn,
   kubectlWith,
-  requestBackstage,
+  requestEntity,
   waitForPhase,
 } from '../harness';
 import { Writer } from '../lifecycle/Writer';
@@ -57,13 +57,12 @@ export class Witness {
     await this.stopWatching();
     const { name } = this.cluster;
     await eventually(async () => expect(await findEntity(name)).toBeDefined());
-    const path = `/catalog/entities/by-name/resource/default/${name}`;
     this.entityMisses = 0;
     this.isWatching = true;
     this.watching = (async () => {
       for (; this.isWatching; await sleep(PAUSE_MS)) {
         // A backend that is down, or has no routes yet, has not dropped it.
-        this.entityMisses += await requestBackstage('admin', 'GET', path).then(
+        this.entityMisses += await requestEntity(name).then(
           ({ status, body }) => Number(status === 404 && body !== undefined),
           () => 0,
         );

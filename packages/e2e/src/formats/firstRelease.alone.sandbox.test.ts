@@ -77,7 +77,10 @@ async function fillVolume(): Promise<void> {
     inNamespace(['apply', '--filename=-'], { ...pod, spec }),
   );
   await inNamespace([
-    ...['wait', 'pod/copy', '--for=condition=Ready', '--timeout=120s'],
+    'wait',
+    'pod/copy',
+    '--for=condition=Ready',
+    '--timeout=120s',
   ]);
   await inNamespace(
     ['exec', '-i', 'copy', '--', 'sh', '-c', 'base64 -d | tar -xzC /volume'],

@@ -1,4 +1,4 @@
-import { bodyOf, requestBackstage } from './request';
+import { type Answer, bodyOf, requestBackstage } from './request';
 
 export interface Entity {
   metadata: {
@@ -11,12 +11,19 @@ export interface Entity {
   spec?: Record<string, unknown>;
 }
 
-/** An entity of the default namespace. By default, a cluster's. */
-export async function findEntity(
+/** Asks for an entity of the default namespace. By default, a cluster's. */
+export function requestEntity(
   name: string,
   kind = 'resource',
-): Promise<Entity | undefined> {
+): Promise<Answer<Entity>> {
   const path = `/catalog/entities/by-name/${kind}/default/${name}`;
-  const answer = await requestBackstage<Entity>('admin', 'GET', path);
+  return requestBackstage<Entity>('admin', 'GET', path);
+}
+
+export async function findEntity(
+  name: string,
+  kind?: string,
+): Promise<Entity | undefined> {
+  const answer = await requestEntity(name, kind);
   return answer.status === 404 ? undefined : bodyOf(answer);
 }

@@ -1,5 +1,10 @@
 import { parse, stringify } from 'yaml';
-import { valueAt, type Values, withValueAt } from '../fields/addonValues';
+import {
+  isAlteredNumber,
+  valueAt,
+  type Values,
+  withValueAt,
+} from '../fields/addonValues';
 
 /** What the user has typed for an add-on, by dotted path. A path that is absent has not been touched. */
 export type ValueEdits = ReadonlyMap<string, string>;
@@ -25,8 +30,7 @@ export function readValue(text: string): { value?: unknown } | undefined {
   }
   try {
     const value = parse(text, { logLevel: 'error' });
-    // As a number, the version 1.10 would become 1.1.
-    if (typeof value === 'number' && String(value) !== text.trim()) {
+    if (isAlteredNumber(value, text)) {
       return { value: text.trim() };
     }
     // A text that starts with # is all comment, which is not what its writer meant.

@@ -4,6 +4,11 @@ function isGroup(value: unknown): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
+/** Whether reading the text as a number has lost something, as when the version 1.10 becomes 1.1. */
+export function isAlteredNumber(value: unknown, text: string): boolean {
+  return typeof value === 'number' && String(value) !== text.trim();
+}
+
 /** Helm tells 2 from "2". JSON is read as JSON and all else as text, so no input is wrong. */
 export function parseValue(text: string): unknown {
   if (text === '') {
@@ -11,10 +16,7 @@ export function parseValue(text: string): unknown {
   }
   try {
     const value: unknown = JSON.parse(text);
-    // As a number, the version 1.10 would become 1.1.
-    return typeof value === 'number' && String(value) !== text.trim()
-      ? text
-      : value;
+    return isAlteredNumber(value, text) ? text : value;
   } catch {
     return text;
   }
