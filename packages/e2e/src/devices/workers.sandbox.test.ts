@@ -36,6 +36,33 @@ describe.each(['k3s', 'kubernetes'] as const)(
       expect(page).toBe('hello from web');
     });
 
+    it("resolves the name made from a pod's address", async () => {
+      const address = await kubectl([
+        'get',
+        'pod/web',
+        '--output=jsonpath={.status.podIP}',
+      ]);
+      const host = `${address.replaceAll('.', '-')}.default.pod.cluster.local`;
+
+      expect(
+        await fetchFrom(kubectl, 'by-address', 'worker-0', `${host}:8080`),
+      ).toBe('hello from web');
+    });
+
+    // The stand-in's CoreDNS says nothing about that of k3s.
+    if (distribution === 'kubernetes') {
+      it("serves CoreDNS's metrics at its Service", async () => {
+        expect(
+          await fetchFrom(
+            kubectl,
+            'scraper',
+            'worker-0',
+            'kube-dns.kube-system:9153/metrics',
+          ),
+        ).toContain('coredns_dns_requests_total');
+      });
+    }
+
     it("serves a pod's log from its kubelet", async () => {
       const log = guest.readLog(name, { namespace: 'default', name: 'client' });
 

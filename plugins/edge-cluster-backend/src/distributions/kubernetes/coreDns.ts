@@ -5,15 +5,30 @@ import { addressInRange } from '../../util/addresses';
 import type { ClusterPlan } from '../Distribution';
 import { RESTRICTED } from '../common/containers';
 
+// The names and numbers that monitoring charts look for.
+const PORTS = [
+  { name: 'dns', port: 53, protocol: 'UDP' },
+  { name: 'dns-tcp', port: 53, protocol: 'TCP' },
+  { name: 'metrics', port: 9153, protocol: 'TCP' },
+];
+
+// Without `pods`, names under pod.cluster.local do not resolve, as they do with kubeadm and k3s.
 const COREFILE = `.:53 {
     errors
-    health
+    health {
+        lameduck 5s
+    }
     ready
+    prometheus :9153
     kubernetes cluster.local in-addr.arpa ip6.arpa {
+        pods insecure
         fallthrough in-addr.arpa ip6.arpa
     }
-    forward . /etc/resolv.conf
+    forward . /etc/resolv.conf {
+        max_concurrent 1000
+    }
     cache 30
+    loadbalance
     loop
     reload
 }
@@ -28,11 +43,6 @@ export function coreDns(plan: ClusterPlan, image: string): Manifest[] {
   const role = { name: 'system:coredns' };
   const labels = { 'k8s-app': 'kube-dns' };
   const verbs = ['list', 'watch'];
-  const ports = ['UDP', 'TCP'].map(protocol => ({
-    name: `dns-${protocol.toLowerCase()}`,
-    port: 53,
-    protocol,
-  }));
   // It states no number of replicas, so the cluster's admins can scale it.
   const deployment: V1DeploymentSpec = {
     selector: { matchLabels: labels },
@@ -95,7 +105,13 @@ export function coreDns(plan: ClusterPlan, image: string): Manifest[] {
     manifest(
       Kinds.Service,
       { ...name, name: 'kube-dns', labels },
-      { spec: { clusterIP: clusterDnsAddress(plan), selector: labels, ports } },
+      {
+        spec: {
+          clusterIP: clusterDnsAddress(plan),
+          selector: labels,
+          ports: PORTS,
+        },
+      },
     ),
     manifest(Kinds.Deployment, { ...name, labels }, { spec: deployment }),
   ];
