@@ -26,6 +26,11 @@ spec:
         apiVersions: ['*']
         operations: [CREATE, UPDATE, DELETE]
         resources: [statefulsets, jobs, networkpolicies, poddisruptionbudgets]
+      # For openshift.yaml.
+      - apiGroups: [rbac.authorization.k8s.io]
+        apiVersions: ['*']
+        operations: [CREATE, UPDATE]
+        resources: [rolebindings]
       - apiGroups: ['']
         apiVersions: ['*']
         operations: [CONNECT]

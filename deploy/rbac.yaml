@@ -54,12 +54,12 @@ rules:
     verbs: [list]
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
-    verbs: [get]
+    verbs: [get, list]
   # To refuse ranges that the host uses.
   - apiGroups: [networking.k8s.io]
     resources: [servicecidrs]
     verbs: [list]
-  # For that too, and for NodePort exposure without exposure.nodeAddress.
+  # For that too, for the host's checks, and for NodePort exposure without exposure.nodeAddress.
   - apiGroups: ['']
     resources: [nodes]
     verbs: [list, watch]

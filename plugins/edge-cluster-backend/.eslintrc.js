@@ -3,7 +3,7 @@ const LAYERS = [
   ['router', 'actions', 'catalog', 'mcp', 'kubernetes'],
   ['service'],
   ['controller'],
-  ['helm'],
+  ['helm', 'checks'],
   ['distributions', 'tenant'],
   ['hosts', 'backups'],
   ['model', 'database', 'manifests', 'permissions'],

@@ -137,7 +137,7 @@ export interface Config {
           enabled?: boolean;
           /** The backend's pods, which may reach datastores. Defaults to all in the system namespace. */
           backend?: { namespace: string; podLabels?: TextMap };
-          /** The host's DNS servers, on port 53 unless given. Defaults to the pods in `kube-system`. */
+          /** The host's DNS servers, on port 53 unless given. Defaults to the pods in `kube-system` and those of OpenShift. */
           dns?: NetworkPeer[];
           /** What servers, workers and Helm Jobs may call besides, even in a blocked range. */
           egress?: NetworkPeer[];
@@ -146,6 +146,8 @@ export interface Config {
           /** Ranges that they may not call, besides link-local addresses and `addressRanges`. */
           blockedRanges?: string[];
         };
+        /** Whether a create is refused when no node has room for it, or waits for a new node. Defaults to `wait` on a cloud's nodes. */
+        whenFull?: 'refuse' | 'wait';
         /** How the backend reaches tenants. `auto`, the default, dials them and falls back to a port-forward. */
         tenantRoute?: 'auto' | 'direct' | 'portForward';
         exposure?: {
@@ -174,14 +176,19 @@ export interface Config {
     distributions?: {
       k3s?: {
         versions?: Array<{
-          /** Such as `v1.34.10+k3s1`. */
+          /** Such as `v1.36.6+k3s1`. */
           version: string;
-          images?: { server?: string; worker?: string; datastore?: string };
+          images?: {
+            server?: string;
+            worker?: string;
+            datastore?: string;
+            busybox?: string;
+          };
         }>;
       };
       kubernetes?: {
         versions?: Array<{
-          /** Such as `v1.34.3`. */
+          /** Such as `v1.36.6`. */
           version: string;
           images?: {
             apiServer?: string;
@@ -194,6 +201,8 @@ export interface Config {
             coreDns?: string;
             flannel?: string;
             flannelCni?: string;
+            localPath?: string;
+            busybox?: string;
           };
         }>;
       };
@@ -254,6 +263,16 @@ export interface Config {
         workerDrainTime?: string;
         /** flannel's backend for new clusters, or `none` if an add-on brings the pod network. Defaults to `vxlan`. */
         podNetwork?: 'vxlan' | 'host-gw' | 'wireguard-native' | 'none';
+        /** The registry that k3s takes its own images from, in place of Docker Hub. */
+        k3sSystemRegistry?: string;
+        /**
+         * The `registries.yaml` of k3s worker pods. A cluster's admins can read it.
+         * @deepVisibility secret
+         */
+        k3sRegistries?: {
+          mirrors?: { [registry: string]: { [key: string]: unknown } };
+          configs?: { [registry: string]: { [key: string]: unknown } };
+        };
         /** The packaged components that k3s leaves out. Defaults to `metrics-server`, which breaks discovery without a node. */
         k3sDisable?: Array<
           | 'coredns'
@@ -267,7 +286,7 @@ export interface Config {
         imagePullPolicy?: 'Always' | 'IfNotPresent' | 'Never';
         /** Names of Secrets in the host's system namespace. */
         imagePullSecrets?: string[];
-        /** The port of the API's Service. Defaults to 6443. */
+        /** The port of the API's Service. Without it a new cluster gets 7443, and each keeps the port that it has. */
         apiPort?: number;
         /** KubeletConfiguration fields for worker pods, and for devices that join with kubeadm. */
         kubelet?: { [field: string]: unknown };
@@ -356,7 +375,7 @@ export interface Config {
     /** How many clusters on a host take a changed add-on at a time. Defaults to 5. */
     addonBatchSize?: number;
     helm?: {
-      /** An image with Helm 4 on its path. Defaults to `alpine/helm`. */
+      /** An image with Helm 4 on its path. Defaults to `docker.io/alpine/helm`. */
       image?: string;
       /** The repositories that owners may install charts from, by name. */
       repositories?: { [name: string]: ChartRepository };
@@ -392,7 +411,7 @@ export interface Config {
       }>;
       /** How many backups taken on demand a cluster may have. Defaults to 20. */
       maxOnDemand?: number;
-      /** A BusyBox with `httpd`, which takes in a snapshot. Defaults to `busybox:1.37`. */
+      /** A BusyBox with `httpd`, which takes in a snapshot. Defaults to `docker.io/library/busybox:1.37`. */
       transferImage?: string;
     };
     /** Groups and users who may do anything to any cluster. */

@@ -6,4 +6,4 @@ export {
 } from './stack/devEnv.ts';
 export { withPostgres } from './checks/withPostgres.ts';
 export { backendCommand, stopStackBackend } from './stack/backend.ts';
-export { repoRoot, stateDir } from './system/paths.ts';
+export { inCache, repoRoot, stateDir } from './system/paths.ts';

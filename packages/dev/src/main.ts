@@ -19,7 +19,7 @@ async function prepare(command: Command, state: StackState): Promise<void> {
   // Starting, using or stopping what already runs must not change the modules under it.
   const leavesModulesAlone =
     ['stop', 'device', 'second-host'].includes(command.name) ||
-    (command.name === 'start' && state.isRunning());
+    (['start', 'try'].includes(command.name) && state.isRunning());
   if (!leavesModulesAlone || !existsSync(inRepo('node_modules'))) {
     await installDependencies();
   }

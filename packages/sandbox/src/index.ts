@@ -1,5 +1,9 @@
 export { checkPrerequisites } from './machine/checkPrerequisites.ts';
-export { installPrograms } from './programs/installPrograms.ts';
+export { BareHost, freePort } from './bare/BareHost.ts';
+export {
+  installBareHost,
+  installPrograms,
+} from './programs/installPrograms.ts';
 export { startSandbox } from './startSandbox.ts';
 export { isSandboxRunning, stopSandbox } from './stopSandbox.ts';
 export { killApiServer } from './killApiServer.ts';

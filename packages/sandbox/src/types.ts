@@ -25,7 +25,12 @@ export interface StopOptions {
 
 export interface K3sVersion {
   version: string;
-  images: { server: string; worker: string; datastore: string };
+  images: {
+    server: string;
+    worker: string;
+    datastore: string;
+    busybox: string;
+  };
 }
 
 export interface KubernetesVersion {
@@ -41,6 +46,8 @@ export interface KubernetesVersion {
     coreDns: string;
     flannel: string;
     flannelCni: string;
+    localPath: string;
+    busybox: string;
   };
 }
 

@@ -10,8 +10,10 @@ import { signalsServiceRef } from '@backstage/plugin-signals-node';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { setMaxListeners } from 'node:events';
 import { BackupStore } from './backups/BackupStore';
+import { HostChecker } from './checks/HostChecker';
 import { readSettings } from './config/readSettings';
 import { Meters } from './controller/Meters';
+import { monitorHost } from './controller/monitorHost';
 import { poolsOn } from './controller/pools/Pool';
 import { runController } from './controller/runController';
 import { NameClaimStore } from './database/NameClaimStore';
@@ -35,6 +37,7 @@ import { ClusterSignals } from './service/ClusterSignals';
 import { DeviceService } from './service/DeviceService';
 import { FleetService } from './service/FleetService';
 import { GroupTree } from './service/GroupTree';
+import { HostService } from './service/HostService';
 import { KubeconfigService } from './service/KubeconfigService';
 import { KeptLists } from './service/KeptLists';
 import { LogService } from './service/LogService';
@@ -85,6 +88,12 @@ export const edgeClusterPlugin = createBackendPlugin({
         const pools = new Map(
           [...hosts.keys()].map(name => [name, poolsOn(name, settings)]),
         );
+        const checkers = new Map(
+          [...hosts].map(([name, host]) => [
+            name,
+            new HostChecker(host, settings),
+          ]),
+        );
         const knex = await openDatabase(deps.database);
         const claims = new NameClaims(new NameClaimStore(knex), hosts);
         const limits = new ClusterLimits(
@@ -107,7 +116,8 @@ export const edgeClusterPlugin = createBackendPlugin({
           before &&
           !after &&
           connections.drop(clusterNamespace(before), before.metadata.uid);
-        const running = [...hosts.values()].flatMap(host => {
+        const running = [...checkers.values()].flatMap(checker => {
+          const { host } = checker;
           claims.follow(host);
           limits.follow(host);
           announceChanges(host, events);
@@ -118,9 +128,14 @@ export const edgeClusterPlugin = createBackendPlugin({
           });
           return [
             host.clusters.run(shutdown.signal),
+            monitorHost(
+              { checker, settings, notifications: deps.notifications },
+              shutdown.signal,
+            ),
             runController(
               {
                 host,
+                checker,
                 hosts,
                 store,
                 settings,
@@ -164,7 +179,13 @@ export const edgeClusterPlugin = createBackendPlugin({
             signals.tell(name, part);
           }
         }, shutdown.signal);
+        const hostService = new HostService(
+          checkers,
+          deps.permissions,
+          settings,
+        );
         const shared = {
+          hostService,
           ...{ settings, hosts, claims, limits, directory, authorizer },
           backups: new BackupDirectory(directory, settings, store),
         };
@@ -178,6 +199,7 @@ export const edgeClusterPlugin = createBackendPlugin({
             isNameInCatalog: catalogNameCheck(catalog, auth, settings),
           }),
           fleet: new FleetService(hosts, directory, authorizer, access),
+          hosts: hostService,
           tenants: new TenantService(access, watches, lists),
           capacity: new CapacityService(access, watches, lists),
           logs: new LogService(access, shutdown.signal),

@@ -33,6 +33,7 @@ export {
 export * from './schemas/devices';
 export * from './schemas/details';
 export * from './schemas/fleet';
+export * from './schemas/hostChecks';
 export * from './schemas/events';
 export * from './schemas/kubeconfig';
 export * from './schemas/manifests';

@@ -1,4 +1,5 @@
 import {
+  type BasicPermission,
   createPermission,
   type PermissionAttributes,
   type ResourcePermission,
@@ -92,3 +93,9 @@ export const edgeClusterPermissions: readonly ClusterPermission[] = [
   backupRecoverPermission,
   ...Object.values(kubeconfigPermissions),
 ];
+
+/** Read a host's checks. It is about no cluster, so it takes no conditions. @public */
+export const hostCheckPermission: BasicPermission = createPermission({
+  name: 'edge-cluster.host.check',
+  attributes: { action: 'read' },
+});

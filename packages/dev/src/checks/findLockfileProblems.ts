@@ -1,18 +1,24 @@
-/** A URL would tie installs to one registry. Two copies of a Backstage package mean that releases are mixed. */
+/** The Backstage packages that have two copies, which means that releases are mixed. */
+export function findDuplicates(lockfile: string): string[] {
+  const names = [
+    ...lockfile.matchAll(/^ {2}resolution: "(@backstage\/[^@]+)@/gm),
+  ].map(([, name]) => name);
+  return [
+    ...new Set(names.filter((name, index) => names.indexOf(name) !== index)),
+  ];
+}
+
+/** A URL would tie installs to one registry. */
 export function findLockfileProblems(lockfile: string): string[] {
   const urls = lockfile
     .split('\n')
     .flatMap((line, index) =>
       line.includes('://') ? [`line ${index + 1} holds a URL`] : [],
     );
-  const names = [
-    ...lockfile.matchAll(/^ {2}resolution: "(@backstage\/[^@]+)@/gm),
-  ].map(([, name]) => name);
-  const duplicated = new Set(
-    names.filter((name, index) => names.indexOf(name) !== index),
-  );
   return [
     ...urls,
-    ...[...duplicated].map(name => `${name} has more than one version`),
+    ...findDuplicates(lockfile).map(
+      name => `${name} has more than one version`,
+    ),
   ];
 }

@@ -6,7 +6,7 @@ import { inRepo, repoRoot } from '../system/paths.ts';
 import { runQuietly, runVisibly } from '../system/run.ts';
 import { installActionlint } from '../toolchain/cachedTools.ts';
 import { findLockfileProblems } from './findLockfileProblems.ts';
-import { runUnitTests } from './runJest.ts';
+import { runIntegrationTests, runUnitTests } from './runJest.ts';
 import { oneCheck, type Tally } from './Tally.ts';
 
 const TIMEOUT_MS = 15 * 60_000;
@@ -47,4 +47,5 @@ export const localChecks: Record<
   lockfile: checkLockfile,
   workflows: checkWorkflows,
   unit: runUnitTests,
+  integration: runIntegrationTests,
 };

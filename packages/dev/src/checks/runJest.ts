@@ -1,11 +1,14 @@
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { installBareHost } from '@edge-cluster/sandbox';
 import type { StackPart } from '../commands/parseCommand.ts';
 import { readJson } from '../system/files.ts';
-import { inRepo } from '../system/paths.ts';
+import { print, progress } from '../system/output.ts';
+import { inCache, inRepo, repoRoot } from '../system/paths.ts';
 import { runVisibly, type RunOptions } from '../system/run.ts';
 import { installChromium } from '../toolchain/installChromium.ts';
+import { formatFileTimes, type FileResult } from './fileTimes.ts';
 import {
   mergeReports,
   tallyJest,
@@ -16,12 +19,14 @@ import { withPostgres } from './withPostgres.ts';
 
 type JestPart = Exclude<StackPart, 'install'>;
 
+type Report = JestReport & { testResults: FileResult[] };
+
 const TIMEOUT_MS = 240 * 60_000;
 
 const E2E = '**/packages/e2e/src';
 // These restart the backend or the host, so nothing may run beside them.
 const ALONE = '*.alone.*test.ts';
-const NOT_E2E = `!${E2E}/{browser,install}/**`;
+const NOT_E2E = `!${E2E}/{browser,install,integration}/**`;
 
 function pass(workers: number, ...patterns: string[]): string[] {
   return [
@@ -50,7 +55,7 @@ async function runJest(
   options: RunOptions,
 ): Promise<Tally> {
   const dir = mkdtempSync(join(tmpdir(), 'edge-cluster-jest-'));
-  const reports: Array<JestReport | undefined> = [];
+  const reports: Array<Report | undefined> = [];
   let exitCode = 0;
   try {
     for (const [index, args] of passes.entries()) {
@@ -61,8 +66,10 @@ async function runJest(
         { ...options, timeoutMs: TIMEOUT_MS },
       );
       exitCode ||= code;
-      reports.push(readJson<JestReport>(reportPath));
+      reports.push(readJson<Report>(reportPath));
     }
+    const files = reports.flatMap(report => report?.testResults ?? []);
+    print(['Times by file:', ...formatFileTimes(files, repoRoot())].join('\n'));
     return tallyJest(mergeReports(reports), { exitCode, args: passes[0] });
   } finally {
     rmSync(dir, { recursive: true, force: true });
@@ -86,17 +93,29 @@ function runE2ePackage(
   passes: string[][],
   jestArgs: string[],
   env: NodeJS.ProcessEnv,
+  config: string = 'jest.config.js',
 ): Promise<Tally> {
   return runJest(
     'jest',
     // A filter may leave one pass empty. If it leaves all empty, the tally fails.
     passes.map(args => [
       ...jestArgs,
-      `--config=${inRepo('packages/e2e/jest.config.js')}`,
+      `--config=${inRepo('packages/e2e', config)}`,
       '--passWithNoTests',
       ...args,
     ]),
     { cwd: inRepo('packages/e2e'), env },
+  );
+}
+
+/** Each file has a host and a backend of its own, so none needs the stack. */
+export async function runIntegrationTests(jestArgs: string[]): Promise<Tally> {
+  await installBareHost({ cacheDir: inCache(), log: progress });
+  return runE2ePackage(
+    [pass(2, `${E2E}/integration/*.test.ts`)],
+    jestArgs,
+    {},
+    'jest.integration.config.js',
   );
 }
 

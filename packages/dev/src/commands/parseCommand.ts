@@ -10,6 +10,7 @@ const LOCAL_PARTS = [
   'lockfile',
   'workflows',
   'unit',
+  'integration',
 ] as const;
 const STACK_PARTS = ['e2e', 'browser', 'install'] as const;
 /** These run only when named, or with --full. */
@@ -60,6 +61,7 @@ export type Command =
   | DeviceCommand
   | TestCommand
   | { name: 'start'; needsStack: true; target: Target; detach: boolean }
+  | { name: 'try'; needsStack: true; target: Target }
   | { name: 'stop'; needsStack: false }
   | { name: 'pack'; needsStack: false; dir: string }
   | RestartCommand
@@ -246,6 +248,10 @@ export function parseCommand(
   switch (name) {
     case 'start':
       return parseStart(args, env);
+    case 'try': {
+      const { values } = parseArgs({ args, options: targetOptions });
+      return { name, needsStack: true, target: toTarget(values, env) };
+    }
     case 'stop':
       parseArgs({ args });
       return { name, needsStack: false };

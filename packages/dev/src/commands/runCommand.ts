@@ -2,6 +2,7 @@ import { packPackages } from '../packages/packPackages.ts';
 import type { StackState } from '../stack/StackState.ts';
 import { stopStack } from '../stack/stopStack.ts';
 import { print } from '../system/output.ts';
+import { tryHost } from '../trial/tryHost.ts';
 import { changeSecondHost } from './changeSecondHost.ts';
 import type { Command } from './parseCommand.ts';
 import { restartBackend } from './restartBackend.ts';
@@ -17,6 +18,8 @@ export async function runCommand(
   switch (command.name) {
     case 'test':
       return runTests(command, state);
+    case 'try':
+      return tryHost(state, command.target);
     case 'device':
       return useDevice(state, command);
     case 'start':

@@ -7,6 +7,8 @@ export const usage = `Usage: ./dev COMMAND
     --hosts 2             Add a second sandbox host, named second
     --pool-size N         Keep N control planes of each distribution warm. 1 in the sandbox, 0 with --context
     --pull                Fetch the real k3s for the sandbox, in place of the stand-in
+  try                   Make a cluster of each distribution, run a pod in it and delete it, and report each stage
+    --context, --exposure As for start
   stop                  Stop everything. Clusters and backups are kept
   restart-backend       Restart only the Backstage backend
     --kill                End it with SIGKILL
@@ -21,7 +23,7 @@ export const usage = `Usage: ./dev COMMAND
     --reimage             Empty its disk first
     --off                 Switch it off and discard it
   pack DIR              Write a tarball of each plugin package, and the templates, for your own Backstage
-  test [PART...]        Run the checks, or some of: format lint types api lockfile workflows unit e2e browser install
+  test [PART...]        Run the checks, or some of: format lint types api lockfile workflows unit integration e2e browser install
     --full                Add install and the slowest stories, and run the slow ones on both distributions
     --context, --exposure As for start
     -- ARG...             Pass the rest to jest

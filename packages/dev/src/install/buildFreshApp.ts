@@ -1,18 +1,24 @@
-import { copyFileSync } from 'node:fs';
+import { copyFileSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { findDuplicates } from '../checks/findLockfileProblems.ts';
 import { packPackages } from '../packages/packPackages.ts';
+import { readJson } from '../system/files.ts';
 import { progress } from '../system/output.ts';
 import { inRepo } from '../system/paths.ts';
 import { runQuietly } from '../system/run.ts';
 import { yarnEnv } from '../toolchain/installDependencies.ts';
 import { addLegacyVariant } from './addLegacyVariant.ts';
 import { createApp } from './createApp.ts';
-import { editYaml } from './editText.ts';
+import { editJson, editYaml } from './editText.ts';
 import { followManual } from './followManual.ts';
 import { VARIANTS } from './variants.ts';
 
 /** After this, caret ranges mix in parts of the next release. docs/development.md names it too. */
-const BACKSTAGE_RELEASE_DATE = '2026-10-10';
+const BACKSTAGE_RELEASE_DATE = '2026-12-31';
+
+interface Manifest {
+  resolutions?: Record<string, string>;
+}
 
 /** Keeps the app on the checkout's Backstage release. */
 function pinRelease(appDir: string): void {
@@ -23,6 +29,18 @@ function pinRelease(appDir: string): void {
     npmMinimalAgeGate: Math.floor(ageMs / 60_000),
     npmPreapprovedPackages: ['@yarnpkg/*'],
   }));
+  const { resolutions } = readJson<Manifest>(inRepo('package.json')) ?? {};
+  editJson<Manifest>(join(appDir, 'package.json'), manifest => ({
+    ...manifest,
+    resolutions: { ...manifest.resolutions, ...resolutions },
+  }));
+}
+
+function assertOneCopy(appDir: string): void {
+  const names = findDuplicates(readFileSync(join(appDir, 'yarn.lock'), 'utf8'));
+  if (names.length > 0) {
+    throw new Error(`The fresh app has two copies of ${names.join(', ')}.`);
+  }
 }
 
 async function freshAppEnv(): Promise<NodeJS.ProcessEnv> {
@@ -48,7 +66,15 @@ export async function buildFreshApp(appDir: string): Promise<void> {
   const yarn = (...args: string[]): Promise<string> =>
     runQuietly('yarn', args, { cwd: appDir, env });
   progress(`Installing them in a fresh app in ${appDir}`);
+  // The newest create-app that can be had writes the ranges of an earlier release.
+  await yarn(
+    'up',
+    '@backstage/*',
+    'typescript@~5.9.0',
+    '--mode=update-lockfile',
+  );
   await followManual(appDir, env);
+  assertOneCopy(appDir);
   progress('Checking its types');
   await yarn('tsc');
   for (const { frontend, config } of VARIANTS) {

@@ -9,6 +9,8 @@ import type { Host } from './startHost.ts';
 
 /** Which host to run against. With no context, the sandbox. */
 export interface Target {
+  /** The system namespace, in place of the default. */
+  namespace?: string;
   context?: string;
   exposure?: string;
   pull?: boolean;

@@ -7,7 +7,7 @@ import type { Host } from './startHost.ts';
 import { storeOf } from './store.ts';
 
 const SERVICE_SUBJECT = 'dev-admin';
-const ADMINS = 'group:default/platform';
+export const ADMINS = 'group:default/platform';
 const TEAM_SERVICES = ['retail', 'guests'].map(team => ({
   subject: `${team}-ci`,
   owners: [`group:default/${team}`],
@@ -48,11 +48,17 @@ export function sandboxOffer({
   };
 }
 
-export function hostConfig(host: Host, { context, exposure }: Target): object {
+export function hostConfig(
+  host: Host,
+  { context, exposure, namespace }: Target,
+): object {
   return {
     kubeconfig: host.backendKubeconfig,
     context,
+    namespace,
     exposure: exposure && { type: exposure },
+    // Test files run side by side, and each frees its room when it ends.
+    whenFull: host.sandbox && 'wait',
     workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
   };
 }

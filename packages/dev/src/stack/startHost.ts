@@ -51,7 +51,7 @@ async function connectToContext(
     kubeconfig,
     backendKubeconfig: kubeconfig,
     binDir,
-    workloadImage: 'busybox:1.37',
+    workloadImage: 'docker.io/library/busybox:1.37',
   };
 }
 

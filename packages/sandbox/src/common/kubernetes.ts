@@ -17,6 +17,7 @@ export interface KubeObject {
     namespace?: string;
     uid: string;
     resourceVersion: string;
+    labels?: Record<string, string>;
     annotations?: Record<string, string>;
     deletionTimestamp?: string;
   };

@@ -5,7 +5,6 @@ set -eu
 account=/var/run/secrets/kubernetes.io/serviceaccount
 network=$(jq -er .Network /etc/kube-flannel/net-conf.json)
 
-# With no resourceVersion, the first answer can wait for a progress report that the sandbox's old etcd does not give.
 watch_nodes() {
   echo "Authorization: Bearer $(cat "$account/token")" |
     curl --silent --show-error --fail --no-buffer --connect-timeout 3 --max-time 310 \

@@ -21,12 +21,11 @@ const volumePluginDir = '/run/volume-plugins';
 
 export function etcd(programs: Programs): Component {
   return {
-    program: programs.tool('etcd'),
+    program: programs.built('etcd'),
     flags: {
       'data-dir': inner.etcd,
       'listen-client-urls': etcdUrl,
       'advertise-client-urls': etcdUrl,
-      logger: 'zap',
     },
   };
 }

@@ -1,4 +1,4 @@
-// The host's process. It runs inside the seal, starts the components, serves charts and is the controller for addresses and volumes.
+// The host's process. It runs inside the seal, starts the components, serves charts and is the controller for addresses, volumes and NetworkPolicies.
 import { spawn } from 'node:child_process';
 import { Resolver } from 'node:dns/promises';
 import { once } from 'node:events';
@@ -22,6 +22,8 @@ import { Programs } from '../programs/Programs.ts';
 import { hostAddresses } from './addresses.ts';
 import * as components from './components.ts';
 import { writeCredentials } from './credentials.ts';
+import { createDnsService } from './dnsService.ts';
+import { enforcePolicies } from './enforcePolicies.ts';
 import type { HostPlan } from './HostPlan.ts';
 import { containerdSocket, inner } from './layout.ts';
 import { loadBalancerController } from './loadBalancers.ts';
@@ -102,7 +104,9 @@ async function startControlPlane(
   keepRunning(components.scheduler(programs));
   keepRunning(components.coreDns(programs, addresses));
   await createStorageClass(api);
+  await createDnsService(api, nodeAddress);
   await resetDevicesNamespace(api);
+  void enforcePolicies(api, log);
   void runController(api, loadBalancerController(api, loadBalancerRange), log);
   void runController(api, claimController(api, nodeName), log);
   void runController(api, releaseController(api), log);

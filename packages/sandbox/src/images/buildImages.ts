@@ -9,8 +9,10 @@ import {
   controlPlaneSpecs,
   coreDnsSpec,
   etcdSpec,
+  firstEtcdSpec,
   helmSpec,
   kubeProxySpec,
+  localPathSpec,
   nodeSpec,
   pauseSpec,
   workloadSpec,
@@ -27,29 +29,31 @@ export async function buildImages(
   const build = (specs: ImageSpec[]): Promise<ImageArchive[]> =>
     Promise.all(specs.map(spec => builder.build(spec)));
 
-  const [pause, workload, coreDns, etcd, helm, ...flannel] = await build([
+  const [pause, workload, coreDns, localPath, ...flannel] = await build([
     pauseSpec(programs),
     await workloadSpec(programs),
     coreDnsSpec(programs),
-    etcdSpec(programs),
-    await helmSpec(programs),
+    localPathSpec(programs),
     await flannelSpec(programs),
     await flannelCniSpec(programs),
   ]);
-  const archives = [pause, workload, etcd, helm];
+  const carried = [pause, workload, coreDns, localPath];
+  const archives = [
+    pause,
+    workload,
+    ...(await build([
+      etcdSpec(programs),
+      firstEtcdSpec(programs),
+      await helmSpec(programs),
+    ])),
+  ];
   for (const version of kubernetesVersions) {
     const kubeProxy = await builder.build(kubeProxySpec(programs, version));
     archives.push(
       ...(await build([
         ...controlPlaneSpecs(programs, version),
-        nodeSpec(programs, version, [
-          pause,
-          workload,
-          coreDns,
-          kubeProxy,
-          ...flannel,
-        ]),
-        await standInSpec(programs, version, [pause, workload, coreDns]),
+        nodeSpec(programs, version, [...carried, kubeProxy, ...flannel]),
+        await standInSpec(programs, version, carried),
       ])),
     );
   }

@@ -1,8 +1,10 @@
 import {
   coreDnsVersion,
   etcdVersion,
+  firstEtcdVersion,
   helmVersion,
   kubernetesVersions,
+  localPathVersion,
   standInVersion,
 } from '../programs/versions.ts';
 import type { KubernetesVersion, SandboxImages } from '../types.ts';
@@ -13,6 +15,8 @@ export const registry = 'sandbox.invalid';
 export const pauseImage = `${registry}/pause:1`;
 export const workloadImage = `${registry}/busybox:1`;
 export const etcdImage = `${registry}/etcd:${etcdVersion}-0`;
+export const firstEtcdImage = `${registry}/etcd:${firstEtcdVersion}-0`;
+export const localPathImage = `${registry}/local-path-provisioner:v${localPathVersion}`;
 export const coreDnsImage = `${registry}/coredns:v${coreDnsVersion}`;
 export const flannelImage = `${registry}/flannel-stand-in:1`;
 export const flannelCniImage = `${registry}/flannel-cni-stand-in:1`;
@@ -37,6 +41,8 @@ export function kubernetesImages(version: string): KubernetesVersion['images'] {
     coreDns: coreDnsImage,
     flannel: flannelImage,
     flannelCni: flannelCniImage,
+    localPath: localPathImage,
+    busybox: workloadImage,
   };
 }
 
@@ -48,6 +54,7 @@ export function offeredImages(): SandboxImages {
         server: standInImage(version),
         worker: standInImage(version),
         datastore: etcdImage,
+        busybox: workloadImage,
       },
     })),
     kubernetes: kubernetesVersions.map(version => ({

@@ -62,6 +62,11 @@ export async function pullK3s(
   }
   return {
     version: realK3sVersion,
-    images: { server: k3sImage, worker: workerImage, datastore: etcdImage },
+    images: {
+      server: k3sImage,
+      worker: workerImage,
+      datastore: etcdImage,
+      busybox: workloadImage,
+    },
   };
 }

@@ -6,8 +6,10 @@ import { entriesIn, type ImageSpec } from './ImageSpec.ts';
 import {
   coreDnsImage,
   etcdImage,
+  firstEtcdImage,
   helmImage,
   kubernetesImages,
+  localPathImage,
   pauseImage,
   workloadImage,
 } from './names.ts';
@@ -59,11 +61,32 @@ export function etcdSpec(programs: Programs): ImageSpec {
     name: etcdImage,
     entries: {
       ...baseEntries,
-      ...entriesIn('/usr/local/bin', ['etcd', 'etcdctl'], name => ({
-        program: programs.tool(name),
-      })),
+      '/usr/local/bin/etcd': { program: programs.built('etcd') },
+      '/usr/local/bin/etcdctl': { program: programs.built('etcdctl') },
+      '/usr/local/bin/etcdutl': { program: programs.built('etcdutl') },
     },
     config: { Cmd: ['/usr/local/bin/etcd'] },
+  };
+}
+
+export function firstEtcdSpec(programs: Programs): ImageSpec {
+  return {
+    name: firstEtcdImage,
+    entries: {
+      ...baseEntries,
+      '/usr/local/bin/etcd': { program: programs.tool('etcd') },
+    },
+    config: { Cmd: ['/usr/local/bin/etcd'] },
+  };
+}
+
+/** Like rancher/local-path-provisioner, which holds that program alone. */
+export function localPathSpec(programs: Programs): ImageSpec {
+  const path = '/usr/bin/local-path-provisioner';
+  return {
+    name: localPathImage,
+    entries: { [path]: { program: programs.built('local-path-provisioner') } },
+    config: { Cmd: [path] },
   };
 }
 

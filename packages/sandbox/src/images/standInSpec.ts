@@ -19,7 +19,7 @@ import {
 const shellTools =
   `sh ash [ awk base64 basename cat chgrp chmod chown cmp cp cut date dd df dirname du echo env expr false
   find grep gzip head hostname id ip kill ln ls mkdir mkfifo mknod mktemp mv nice nproc nsenter nslookup printf ps pwd
-  readlink realpath rm rmdir sed seq sha256sum sleep sort stat sync tail tar tee test timeout touch tr true umount uname
+  readlink realpath rm rmdir sed seq sha256sum sleep sort stat sync tail tar tee test telnet touch tr true umount uname
   uniq wc wget xargs`.split(/\s+/);
 
 const upstreamPrograms = [

@@ -12,12 +12,17 @@ export const joinRequest = z.object({
 
 export type JoinRequest = z.infer<typeof joinRequest>;
 
+/** On a Node: the address that its agent last started with. */
+export const internalIpAnnotation = 'k3s.io/internal-ip';
+
 export interface ClusterSettings {
   clusterCidr: string;
   clusterDns: string;
   clusterDomain: string;
   hasPodNetwork: boolean;
   hasKubeProxy: boolean;
+  hasCloudController: boolean;
+  hasNetworkPolicy: boolean;
 }
 
 export interface JoinAnswer {

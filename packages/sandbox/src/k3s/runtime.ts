@@ -21,6 +21,12 @@ export function fail(error: unknown): never {
   process.exit(1);
 }
 
+/** When a part fails, k3s logs why, shuts down in good order and exits with 0. */
+export function requestShutdown(error: unknown): void {
+  log(`level=error msg="Shutdown request received: ${messageOf(error)}"`);
+  stop();
+}
+
 export function stop(): void {
   isStopping = true;
   children.forEach(child => child.kill());
@@ -37,7 +43,8 @@ export function startPart(program: string, args: string[]): void {
   });
   children.add(child);
   child.on('error', fail).on('exit', (code, signal) => {
-    if (!isStopping) fail(`${basename(program)} exited (${signal ?? code})`);
+    if (!isStopping)
+      requestShutdown(`${basename(program)} exited (${signal ?? code})`);
   });
 }
 

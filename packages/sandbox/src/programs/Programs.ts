@@ -1,9 +1,10 @@
 import { existsSync } from 'node:fs';
 import { join, resolve } from 'node:path';
-import { sha256 } from '../common/files.ts';
+import { readText, sha256 } from '../common/files.ts';
+import { sourceDir } from '../sourceDir.ts';
 import {
   coreDnsVersion,
-  etcdVersion,
+  firstEtcdVersion,
   helmVersion,
   kubernetesVersions,
 } from './versions.ts';
@@ -21,6 +22,18 @@ export const unpackedPackages = [
   'runc',
 ];
 
+/** The Go module whose tools the sandbox builds. */
+export const goModuleDir = join(sourceDir, '../go');
+
+/** Each program that is built, by its Go package. */
+export const goPackages = {
+  etcd: 'go.etcd.io/etcd/server/v3',
+  etcdctl: 'go.etcd.io/etcd/etcdctl/v3',
+  etcdutl: 'go.etcd.io/etcd/etcdutl/v3',
+  'local-path-provisioner': 'github.com/rancher/local-path-provisioner',
+};
+export type GoProgram = keyof typeof goPackages;
+
 /** Where the sandbox's programs are in a cache folder. */
 export class Programs {
   readonly #dir: string;
@@ -36,9 +49,14 @@ export class Programs {
     ];
   }
 
-  /** Holds kubectl, helm, etcd, etcdctl and coredns. */
+  /** Holds kubectl, helm, coredns and the first release's etcd. */
   get binDir(): string {
     return join(this.#tools.dir, 'bin');
+  }
+
+  /** Holds the Go compiler, and its caches of modules and builds. */
+  get goDir(): string {
+    return join(this.#dir, 'go');
   }
 
   get unpackedDir(): string {
@@ -60,6 +78,11 @@ export class Programs {
     return join(this.#kubernetes(version).dir, 'bin', name);
   }
 
+  built(name: GoProgram): string {
+    const sums = readText(join(goModuleDir, 'go.sum'));
+    return join(this.#folder('built', [sums]), name);
+  }
+
   tool(name: string): string {
     return join(this.binDir, name);
   }
@@ -79,7 +102,7 @@ export class Programs {
     const packages = [
       `kubernetes-client=${kubernetesVersions[0]}`,
       `kubernetes-helm=${helmVersion}`,
-      `etcd=${etcdVersion}`,
+      `etcd=${firstEtcdVersion}`,
       `coredns=${coreDnsVersion}`,
     ];
     return { dir: this.#folder('tools', packages), packages };

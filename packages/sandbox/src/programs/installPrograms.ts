@@ -1,50 +1,21 @@
-import { existsSync } from 'node:fs';
-import { mkdir, readdir, rm, writeFile } from 'node:fs/promises';
+import { mkdir, readdir, rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { run } from '../common/run.ts';
 import type { InstallOptions, Log } from '../types.ts';
-import { findApt, findConda, missingSystemPackages } from './installers.ts';
-import { Programs, unpackedPackages } from './Programs.ts';
-
-const timeoutMs = 900_000;
-
-function isInstalled(dir: string): boolean {
-  return existsSync(join(dir, '.installed'));
-}
-
-/** A folder that an interrupted install left has no mark, and is made again. */
-async function installInto(
-  dir: string,
-  install: () => Promise<unknown>,
-): Promise<void> {
-  await rm(dir, { recursive: true, force: true });
-  await install();
-  await writeFile(join(dir, '.installed'), '');
-}
-
-async function installFromConda(programs: Programs, log: Log): Promise<void> {
-  for (const { dir, packages } of programs.environments) {
-    if (isInstalled(dir)) continue;
-    log(`Installing from conda-forge: ${packages.join(', ')}`);
-    await installInto(dir, () =>
-      run(
-        findConda(),
-        [
-          'create',
-          '--yes',
-          '--quiet',
-          '--prefix',
-          dir,
-          '--override-channels',
-          '--channel',
-          'conda-forge',
-          ...packages,
-        ],
-        { timeoutMs },
-      ),
-    );
-  }
-}
+import { buildGoPrograms } from './buildGoPrograms.ts';
+import { findApt, missingSystemPackages } from './installers.ts';
+import {
+  installFromConda,
+  installInto,
+  installTimeoutMs,
+  isInstalled,
+} from './installOnce.ts';
+import {
+  goPackages,
+  type GoProgram,
+  Programs,
+  unpackedPackages,
+} from './Programs.ts';
 
 function apt(args: string[], cwd?: string): Promise<string> {
   return run(
@@ -53,7 +24,7 @@ function apt(args: string[], cwd?: string): Promise<string> {
     {
       cwd,
       env: { DEBIAN_FRONTEND: 'noninteractive' },
-      timeoutMs,
+      timeoutMs: installTimeoutMs,
     },
   );
 }
@@ -92,15 +63,34 @@ async function installFromApt(
   }
 }
 
-/** Installs what the sandbox lacks. `binDir` then holds kubectl, helm and etcdctl. */
+async function installEnvironments(
+  programs: Programs,
+  log: Log,
+): Promise<void> {
+  for (const environment of programs.environments)
+    await installFromConda(environment, log);
+}
+
+/** Installs what a bare host lacks, which takes no root. */
+export async function installBareHost({
+  cacheDir,
+  log,
+}: InstallOptions): Promise<void> {
+  const programs = new Programs(cacheDir);
+  await installEnvironments(programs, log);
+  await buildGoPrograms(programs, ['etcd'], log);
+}
+
+/** Installs what the sandbox lacks. `binDir` then holds kubectl and helm. */
 export async function installPrograms({
   cacheDir,
   log,
 }: InstallOptions): Promise<{ binDir: string }> {
   const programs = new Programs(cacheDir);
   await Promise.all([
-    installFromConda(programs, log),
+    installEnvironments(programs, log),
     installFromApt(programs, log),
   ]);
+  await buildGoPrograms(programs, Object.keys(goPackages) as GoProgram[], log);
   return { binDir: programs.binDir };
 }

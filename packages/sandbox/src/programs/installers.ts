@@ -10,6 +10,7 @@ const packageOfProgram: Record<string, string> = {
   jq: 'jq',
   mawk: 'mawk',
   mount: 'mount',
+  nft: 'nftables',
   setcap: 'libcap2-bin',
   unshare: 'util-linux',
 };

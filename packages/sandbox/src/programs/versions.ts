@@ -1,7 +1,13 @@
 /** What tenants can run, newest first. The host runs the first. */
 export const kubernetesVersions = ['1.34.3', '1.33.4'];
 
-export const etcdVersion = '3.4.16';
+/** These two are built from the modules that go/go.mod names. */
+export const etcdVersion = '3.6.17';
+export const localPathVersion = '0.0.37';
+
+/** The etcd that wrote the first release's fixtures, and that their config names. */
+export const firstEtcdVersion = '3.4.16';
+export const goVersion = '1.26';
 export const coreDnsVersion = '1.8.4';
 export const helmVersion = '4.2.0';
 

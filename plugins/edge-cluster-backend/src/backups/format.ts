@@ -40,6 +40,7 @@ export type Summary = z.infer<typeof summarySchema>;
 const contentsSchema = z.object({
   spec: clusterSpecSchema,
   podNetwork: podNetworkSchema.optional(),
+  defaultApiPort: z.int().optional(),
   /** The files of the identity Secret. */
   identity: z.record(z.string(), z.string()),
   /** As the datastore stood just before the snapshot. */

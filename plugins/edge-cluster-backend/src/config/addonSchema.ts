@@ -90,6 +90,6 @@ export const addonCatalogSchema = z
   });
 
 export const helmSettingsSchema = z.strictObject({
-  image: z.string().min(1).default('alpine/helm:4.2.3'),
+  image: z.string().min(1).default('docker.io/alpine/helm:4.2.3'),
   repositories: z.record(dnsLabelSchema, chartRepositorySchema).default({}),
 });

@@ -1,5 +1,6 @@
 import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { DEFAULT_BUSYBOX_IMAGE } from './distributionsSchema';
 
 const s3Schema = z
   .strictObject({
@@ -39,7 +40,7 @@ export const backupsSchema = z.strictObject({
       'must not have an id twice',
     ),
   maxOnDemand: z.int().min(1).default(20),
-  transferImage: z.string().min(1).default('busybox:1.37'),
+  transferImage: z.string().min(1).default(DEFAULT_BUSYBOX_IMAGE),
 });
 
 export type BackupSettings = z.output<typeof backupsSchema>;

@@ -1,5 +1,8 @@
 import { z } from 'zod';
 
+// Every default image names its registry, since CRI-O refuses a short name.
+export const DEFAULT_BUSYBOX_IMAGE = 'docker.io/library/busybox:1.37';
+
 const image = z.string().min(1).optional();
 
 // Earlier ones cannot open their health paths to the kubelet's probes alone.
@@ -13,17 +16,22 @@ const supportedVersion = z
 const k3sVersionSchema = z.strictObject({
   version: supportedVersion.regex(
     /^v1\.\d+\.\d+\+k3s\d+$/,
-    'must be a k3s version such as v1.34.10+k3s1',
+    'must be a k3s version such as v1.36.6+k3s1',
   ),
   images: z
-    .strictObject({ server: image, worker: image, datastore: image })
+    .strictObject({
+      server: image,
+      worker: image,
+      datastore: image,
+      busybox: image,
+    })
     .default({}),
 });
 
 const kubernetesVersionSchema = z.strictObject({
   version: supportedVersion.regex(
     /^v1\.\d+\.\d+$/,
-    'must be a Kubernetes version such as v1.34.3',
+    'must be a Kubernetes version such as v1.36.6',
   ),
   images: z
     .strictObject({
@@ -37,6 +45,8 @@ const kubernetesVersionSchema = z.strictObject({
       coreDns: image,
       flannel: image,
       flannelCni: image,
+      localPath: image,
+      busybox: image,
     })
     .default({}),
 });
@@ -45,16 +55,20 @@ const kubernetesVersionSchema = z.strictObject({
 export const distributionsSchema = z.strictObject({
   k3s: z
     .strictObject({
-      versions: z
-        .array(k3sVersionSchema)
-        .prefault([{ version: 'v1.34.10+k3s1' }]),
+      versions: z.array(k3sVersionSchema).prefault(
+        ['v1.36.6+k3s1', 'v1.37.2+k3s1', 'v1.35.10+k3s1'].map(version => ({
+          version,
+        })),
+      ),
     })
     .prefault({}),
   kubernetes: z
     .strictObject({
       versions: z
         .array(kubernetesVersionSchema)
-        .prefault([{ version: 'v1.34.3' }]),
+        .prefault(
+          ['v1.36.6', 'v1.37.3', 'v1.35.10'].map(version => ({ version })),
+        ),
     })
     .prefault({}),
 });

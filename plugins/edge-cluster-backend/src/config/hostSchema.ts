@@ -51,6 +51,7 @@ export const hostSchema = z
     applyCrd: z.boolean().default(true),
     addressRanges: z.array(z.cidrv4()).default([]),
     networkPolicies: networkPoliciesSchema,
+    whenFull: z.enum(['refuse', 'wait']).optional(),
     tenantRoute: z.enum(['auto', 'direct', 'portForward']).default('auto'),
     exposure: z
       .strictObject({
@@ -86,4 +87,8 @@ export const hostSchema = z
     'needs url and token together',
   );
 
-export type HostConfig = z.output<typeof hostSchema> & { name: string };
+export type HostConfig = z.output<typeof hostSchema> & {
+  name: string;
+  /** The host says so itself, when the backend connects to it. */
+  isOpenShift?: boolean;
+};

@@ -38,7 +38,11 @@ export const networkPoliciesSchema = z
     dns: z
       .array(peerSchema)
       .min(1)
-      .default([{ namespace: 'kube-system' }]),
+      .default([
+        { namespace: 'kube-system' },
+        // OpenShift judges a connection by the port of the DNS pod, which is not 53.
+        { namespace: 'openshift-dns', ports: [5353] },
+      ]),
     egress: z.array(peerSchema).default([]),
     workerIngress: z.array(peerSchema).default([]),
     blockedRanges: z.array(cidrSchema).default([]),

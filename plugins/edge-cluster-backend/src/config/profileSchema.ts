@@ -33,6 +33,11 @@ const flagsSchema = z
   )
   .default({});
 
+const registryMapSchema = z.record(
+  z.string(),
+  z.record(z.string(), z.unknown()),
+);
+
 /** flannel's backend, in k3s's words, or `none` where an add-on brings the pod network. */
 export const podNetworkSchema = z.enum([
   'vxlan',
@@ -81,11 +86,18 @@ export const profileSchema = z.strictObject({
       ]),
     )
     .default(['metrics-server']),
+  k3sSystemRegistry: z.string().min(1).optional(),
+  k3sRegistries: z
+    .strictObject({
+      mirrors: registryMapSchema.optional(),
+      configs: registryMapSchema.optional(),
+    })
+    .optional(),
   imagePullPolicy: z
     .enum(['Always', 'IfNotPresent', 'Never'])
     .default('IfNotPresent'),
   imagePullSecrets: z.array(z.string().min(1)).default([]),
-  apiPort: z.int().min(1).max(65535).default(6443),
+  apiPort: z.int().min(1).max(65535).optional(),
   kubelet: z.record(z.string(), z.unknown()).default({}),
   serverArgs: z
     .strictObject({

@@ -1,13 +1,11 @@
 import type { UrlReaderService } from '@backstage/backend-plugin-api';
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1Secret } from '@kubernetes/client-node';
+import type { HostChecker } from '../checks/HostChecker';
 import { distributionOf } from '../distributions';
 import { planOf } from '../distributions/planOf';
-import { hasCondition, Kinds } from '../kube/objects';
-import { secretFiles } from '../kube/secrets';
+import { hasCondition } from '../kube/objects';
 import { heldVersion } from '../model/backupRules';
-import { clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
-import { APPLIED_CONFIG_SECRET } from '../model/names';
+import { EdgeCluster } from '../model/EdgeCluster';
 import { runningBackup } from '../model/operations';
 import type { TenantConnections } from '../tenant/TenantConnections';
 import { AddonSources } from './addons/AddonSources';
@@ -15,11 +13,7 @@ import { Rollouts } from './addons/Rollouts';
 import { upgradeWait } from './backups/dueBackup';
 import type { ClusterMemory } from './ClusterMemory';
 import type { ClusterWriter } from './ClusterWriter';
-import {
-  currentConfig,
-  readConfigFiles,
-  seenThrough,
-} from './config/AppliedConfig';
+import { currentConfig, seenThrough } from './config/AppliedConfig';
 import {
   chooseConfig,
   ConfigChoice,
@@ -27,6 +21,7 @@ import {
   settled,
 } from './config/chooseConfig';
 import type { ConfigRollouts } from './config/ConfigRollouts';
+import type { OwnConfig } from './config/ownConfig';
 import { hasExpired, keptMessage } from './Expiry';
 import type { HostObjects } from './HostObjects';
 import type { Meters } from './Meters';
@@ -37,9 +32,11 @@ import { ALWAYS, AWAKE, StepResults, StepRunner } from './runSteps';
 import { statusAfterSteps } from './status';
 import { changing, Details, RECORDED, StepContext } from './Step';
 import { sleepStep } from './steps/sleepStep';
+import { mustYield, yieldStep } from './steps/yieldStep';
 import type { WorkResult } from './WorkQueue';
 
 export interface ControllerParts extends OperationParts {
+  checker: HostChecker;
   tenants: TenantConnections;
   reader: UrlReaderService;
   meters: Meters;
@@ -74,11 +71,13 @@ export class Builder {
   async build(
     adopted: EdgeCluster,
     spec: ClusterSpec,
+    own: OwnConfig,
     memory: ClusterMemory,
   ): Promise<Built> {
     const [context, choice] = await this.contextFor(
       await this.operations.begin(adopted),
       spec,
+      own,
       memory,
     );
     const { cluster, plan, details, record } = context;
@@ -128,6 +127,10 @@ export class Builder {
       await steps.run(...ALWAYS, sleepStep);
       return undefined;
     }
+    if (await mustYield(steps.context)) {
+      await steps.run(...ALWAYS, yieldStep);
+      return undefined;
+    }
     await steps.run(...ALWAYS, ...AWAKE);
     if (plan.spec.sleeping) {
       steps.results.set(
@@ -143,18 +146,11 @@ export class Builder {
   private async contextFor(
     given: EdgeCluster,
     asked: ClusterSpec,
+    { settings, applied, previous }: OwnConfig,
     memory: ClusterMemory,
   ): Promise<[StepContext, ConfigChoice]> {
-    const { settings, host, tenants, auditor } = this.parts;
+    const { host, tenants, auditor } = this.parts;
     let cluster = given;
-    const applied = readConfigFiles(
-      secretFiles(
-        await this.objects.get<V1Secret>(Kinds.Secret, {
-          name: APPLIED_CONFIG_SECRET,
-          namespace: clusterNamespace(cluster),
-        }),
-      ),
-    );
     // The version that it stays at may no longer be on offer, so its images come from the cluster's own copy.
     const held = applied &&
       applied.version === heldVersion(cluster, settings) && {
@@ -184,6 +180,11 @@ export class Builder {
       auditor,
       cluster,
       config,
+      previousConfig: [applied, previous].find(
+        each =>
+          each?.version === cluster.status?.startedVersion &&
+          each?.version !== config.version,
+      ),
       holdsRestarts:
         config.release !== current.release &&
         cluster.status?.readyGeneration === cluster.metadata.generation,

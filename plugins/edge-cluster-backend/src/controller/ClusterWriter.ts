@@ -3,7 +3,13 @@ import type { Profile } from '../config/profileSchema';
 import type { Host } from '../hosts/Host';
 import { unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
-import { EdgeCluster, FINALIZER, StoredStatus } from '../model/EdgeCluster';
+import {
+  EdgeCluster,
+  FINALIZER,
+  originOf,
+  StoredStatus,
+} from '../model/EdgeCluster';
+import { DEFAULT_API_PORT } from '../model/names';
 import { acceptedPart } from '../model/specChanges';
 import { sameJson } from '../util/json';
 import { statusWithoutSteps } from './status';
@@ -48,6 +54,12 @@ export class ClusterWriter {
     }
     return this.remember(adopted, {
       acceptedSpec: acceptedPart(spec),
+      ...(!adopted.status?.acceptedSpec && {
+        startedVersion: spec.version,
+        defaultApiPort: (
+          originOf(adopted) ?? { defaultApiPort: DEFAULT_API_PORT }
+        ).defaultApiPort,
+      }),
       podNetwork: adopted.status?.podNetwork ?? profile?.podNetwork,
     });
   }

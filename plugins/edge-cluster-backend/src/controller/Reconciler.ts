@@ -5,6 +5,7 @@ import {
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1StatefulSet } from '@kubernetes/client-node';
+import type { Settings } from '../config/readSettings';
 import { distributionOf } from '../distributions';
 import { assertServersReachable } from '../distributions/common/serverAddresses';
 import { assertClearOfHost } from '../hosts/knownRanges';
@@ -29,12 +30,14 @@ import { Builder, ControllerParts } from './Builder';
 import type { ClusterMemory } from './ClusterMemory';
 import { ClusterWriter } from './ClusterWriter';
 import type { ConfigRollouts } from './config/ConfigRollouts';
+import { readOwnConfig } from './config/ownConfig';
 import { Expiry } from './Expiry';
 import type { HostObjects } from './HostObjects';
 import { dropIfAbandoned } from './operations/arrivalStages';
 import { handOver } from './pools/handOver';
 import { takeOver } from './pools/takeOver';
 import { resultOfError } from './runSteps';
+import { startedVersion } from './startedVersion';
 import { stalled, Waiting } from './Step';
 import { sweepAccess } from './sweepAccess';
 import { revokeOidcBindings } from './syncOidcBindings';
@@ -183,17 +186,24 @@ export class Reconciler {
   }
 
   private async converge(
-    cluster: EdgeCluster,
+    given: EdgeCluster,
     memory: ClusterMemory,
   ): Promise<WorkResult> {
-    const { host, settings } = this.parts;
+    const { host } = this.parts;
+    const own = await readOwnConfig(given, this.parts.settings, this.objects);
+    const { settings } = own;
+    // First, since a spec that goes back to an earlier version is judged by it.
+    const started = await startedVersion(given, this.objects);
+    const cluster = started
+      ? await this.writer.remember(given, { startedVersion: started })
+      : given;
     // A running cluster is not stalled for a range that its host has come to use since.
     const hostRanges = cluster.status?.acceptedSpec
       ? []
       : await host.addressRanges();
     let spec: ClusterSpec;
     try {
-      spec = this.checkedSpec(cluster);
+      spec = this.checkedSpec(cluster, settings);
       assertClearOfHost(spec, hostRanges);
     } catch (error) {
       return this.stall(cluster, stalled('InvalidSpec', errorMessage(error)));
@@ -205,7 +215,7 @@ export class Reconciler {
       results,
       failed,
       againInMs,
-    } = await this.builder.build(adopted, spec, memory);
+    } = await this.builder.build(adopted, spec, own, memory);
     // Its servers go on serving while it waits for a new address.
     const isSwept =
       results.get('EndpointReady')?.outcome !== 'waiting' ||
@@ -215,12 +225,11 @@ export class Reconciler {
     return { failed: failed || !isSwept, againInMs: isNew ? 0 : againInMs };
   }
 
-  private checkedSpec({
-    metadata,
-    spec: input,
-    status,
-  }: EdgeCluster): ClusterSpec {
-    const { settings, host } = this.parts;
+  private checkedSpec(
+    { metadata, spec: input, status }: EdgeCluster,
+    settings: Settings,
+  ): ClusterSpec {
+    const { host } = this.parts;
     const spec = withDefaults(
       parseInput(clusterSpecInputSchema, input, 'cluster'),
       settings,

@@ -84,6 +84,9 @@ export const RECORDED = [
   'dataVolume',
   'podNetwork',
   'lastBackup',
+  'defaultApiPort',
+  'resolvedNames',
+  'probed',
 ] as const;
 
 /** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
@@ -118,6 +121,8 @@ export interface StepContext {
   plan: ClusterPlan;
   /** What `plan` and `distribution` were made from. */
   config: AppliedConfig;
+  /** That of the version before an upgrade, until a server has run the new one. */
+  previousConfig?: AppliedConfig;
   /** A new release of the plugin has yet to reach this cluster, so working pods stay. */
   holdsRestarts: boolean;
   distribution: Distribution;

@@ -3,7 +3,10 @@ import type {
   AuditorServiceEvent,
 } from '@backstage/backend-plugin-api';
 import { toError } from '@backstage/errors';
-import type { NotificationService } from '@backstage/plugin-notifications-node';
+import type {
+  NotificationSendOptions,
+  NotificationService,
+} from '@backstage/plugin-notifications-node';
 import { normalizeOwner } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import { Change, CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
@@ -33,35 +36,40 @@ export interface Notice {
 const SEND_TIMEOUT_MS = 10_000;
 
 /** Returns whether Backstage has taken the notification. */
-export async function notifyOwners(
-  { host, settings, notifications }: Announcers,
-  cluster: EdgeCluster,
-  { scope, isDeleted, severity, ...words }: Notice,
+export async function notify(
+  { host, notifications }: Pick<Announcers, 'host' | 'notifications'>,
+  entityRef: string | string[],
+  payload: NotificationSendOptions['payload'],
 ): Promise<boolean> {
-  const { name } = cluster.metadata;
   const sending = notifications.send({
-    recipients: {
-      type: 'entity',
-      entityRef: normalizeOwner(cluster.spec.owner) ?? cluster.spec.owner,
-    },
-    payload: {
-      ...words,
-      link: isDeleted
-        ? undefined
-        : `/catalog/${settings.catalog.namespace}/resource/${name}`,
-      severity: severity ?? (isDeleted ? 'normal' : 'high'),
-      scope: `${clusterId(cluster)}/${scope}`,
-    },
+    recipients: { type: 'entity', entityRef },
+    payload,
   });
   try {
     await untilAborted(sending, deadline(SEND_TIMEOUT_MS, 'no answer'));
     return true;
   } catch (error) {
-    host.logger.warn(`Cannot notify the owners: ${errorMessage(error)}`, {
-      cluster: name,
-    });
+    host.logger.warn(
+      `Cannot send the notification "${payload.title}": ${errorMessage(error)}`,
+    );
     return false;
   }
+}
+
+export function notifyOwners(
+  announcers: Announcers,
+  cluster: EdgeCluster,
+  { scope, isDeleted, severity, ...words }: Notice,
+): Promise<boolean> {
+  const { name } = cluster.metadata;
+  const { namespace } = announcers.settings.catalog;
+  const owner = normalizeOwner(cluster.spec.owner) ?? cluster.spec.owner;
+  return notify(announcers, owner, {
+    ...words,
+    link: isDeleted ? undefined : `/catalog/${namespace}/resource/${name}`,
+    severity: severity ?? (isDeleted ? 'normal' : 'high'),
+    scope: `${clusterId(cluster)}/${scope}`,
+  });
 }
 
 type Audited = Change & { eventId: string };

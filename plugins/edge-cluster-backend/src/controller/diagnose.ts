@@ -6,12 +6,16 @@ import type {
 } from '@kubernetes/client-node';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, KubeObject, Stored } from '../kube/objects';
+import { whyUnscheduled } from '../kube/scheduling';
+import type { PodProgress } from '../tenant/podProgress';
+import { containersOf } from './pods';
 import { BRIEFLY, stalled, Waiting, waiting } from './Step';
 
 const PULL_FAILURES = [
   'ErrImagePull',
   'ImagePullBackOff',
   'InvalidImageName',
+  'ImageInspectError',
   'ErrImageNeverPull',
 ];
 const START_FAILURES = ['CreateContainerConfigError', 'CreateContainerError'];
@@ -26,7 +30,9 @@ const USUAL_START_MS = 60_000;
 /** The telling line of a container's last words, without anything that looks like a key or a token. */
 export function lastWords(log: string = ''): string {
   const lines = log.split('\n').filter(line => line.trim() !== '');
+  // k3s names its cause first, and then logs the errors of all that it stops.
   const line =
+    lines.find(text => text.includes('Shutdown request received:')) ??
     lines.findLast(text =>
       /error|fatal|panic|fail|invalid|unknown/i.test(text),
     ) ??
@@ -39,6 +45,14 @@ export function lastWords(log: string = ''): string {
     )
     .trim()
     .slice(0, 300);
+}
+
+/** A sentence on what holds up one of these pods of a tenant, with a space before it. Empty if none says. */
+export function causeIn(pods: PodProgress[]): string {
+  const pod = pods.find(({ obstacle, log }) => obstacle ?? log);
+  return pod
+    ? ` The pod ${pod.name} says: ${pod.obstacle ?? lastWords(pod.log)}`
+    : '';
 }
 
 /** Adds the host's latest warning about the object, since some causes show only in events. */
@@ -74,7 +88,8 @@ function containerTrouble(
   const subject = `The container ${container.name} of the pod ${pod.metadata.name}`;
   const { reason = '', message = '' } = container.state?.waiting ?? {};
   if (PULL_FAILURES.includes(reason)) {
-    const image = pod.spec?.containers.find(
+    const { initContainers = [], containers = [] } = pod.spec ?? {};
+    const image = [...initContainers, ...containers].find(
       ({ name }) => name === container.name,
     )?.image;
     return waiting(
@@ -156,9 +171,7 @@ export async function diagnosePod(
   claim?: Stored<V1PersistentVolumeClaim>,
 ): Promise<Waiting> {
   const { name } = pod.metadata;
-  const scheduling = pod.status?.conditions?.find(
-    ({ type, status }) => type === 'PodScheduled' && status === 'False',
-  )?.message;
+  const scheduling = whyUnscheduled(pod);
   // A volume that waits for its pod stays unbound while the pod fits nowhere, and is then not the cause.
   if (
     claim &&
@@ -176,7 +189,7 @@ export async function diagnosePod(
   const { initContainerStatuses = [], containerStatuses = [] } =
     pod.status ?? {};
   const unfinished = initContainerStatuses.filter(
-    ({ state }) => !state?.terminated,
+    ({ state }) => state?.terminated?.exitCode !== 0,
   );
   const troubles = [...unfinished, ...containerStatuses].flatMap(
     container => containerTrouble(pod, container) ?? [],
@@ -184,7 +197,7 @@ export async function diagnosePod(
   const starting = waiting('PodStarting', `The pod ${name} is starting.`);
   // Most reconciles of a create come here, and a pod that got this far so soon has no warning to tell.
   const isOnItsWay =
-    pod.status?.phase === 'Running' &&
+    containersOf(pod).some(({ state }) => state?.running) &&
     Date.now() - Date.parse(pod.metadata.creationTimestamp) < USUAL_START_MS;
   return (
     troubles[0] ??

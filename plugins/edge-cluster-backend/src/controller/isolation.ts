@@ -1,4 +1,8 @@
-import { networkPolicies } from '../distributions/common/networkPolicies';
+import {
+  needsWorkerApiPolicy,
+  networkPolicies,
+  WORKER_API_POLICY,
+} from '../distributions/common/networkPolicies';
 import { limitRange, resourceQuota, Room } from '../distributions/common/quota';
 import { Kinds } from '../kube/objects';
 import { mostWorkers } from '../model/specRules';
@@ -29,12 +33,14 @@ export async function ensureIsolation(
   room: Room,
 ): Promise<void> {
   const policies = networkPolicies(plan);
+  const wanted = policies.map(({ metadata }) => metadata.name);
+  // The endpoint's step makes this policy, once it knows the addresses.
+  if (needsWorkerApiPolicy(plan)) {
+    wanted.push(WORKER_API_POLICY);
+  }
   const surplus = (
     await objects.list(Kinds.NetworkPolicy, plan.namespace)
-  ).filter(
-    live =>
-      !policies.some(({ metadata }) => metadata.name === live.metadata.name),
-  );
+  ).filter(({ metadata }) => !wanted.includes(metadata.name));
   await Promise.all([
     ...[resourceQuota(plan, room), limitRange(plan), ...policies].map(object =>
       objects.ensure(object),

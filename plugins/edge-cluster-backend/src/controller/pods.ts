@@ -1,4 +1,5 @@
 import type {
+  V1ContainerStatus,
   V1PersistentVolumeClaim,
   V1Pod,
   V1StatefulSet,
@@ -10,6 +11,7 @@ import {
 } from '../distributions/common/statefulSet';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
 import { Component, ordinalOf } from '../model/names';
+import { hashOf } from '../util/json';
 import type { HostObjects } from './HostObjects';
 import type { StepContext } from './Step';
 
@@ -104,16 +106,45 @@ export async function podStates(
   });
 }
 
+/** Sidecars included. */
+export function containersOf(
+  pod: Pick<V1Pod, 'status'> | undefined,
+): V1ContainerStatus[] {
+  const { initContainerStatuses = [], containerStatuses = [] } =
+    pod?.status ?? {};
+  return [...initContainerStatuses, ...containerStatuses];
+}
+
+/** Changes whenever one of these components' containers starts again. */
+export async function runsOf(
+  context: StepContext,
+  ...components: Component[]
+): Promise<string> {
+  const groups = await Promise.all(
+    components.map(each => podsOf(context, each)),
+  );
+  return hashOf(
+    groups
+      .flatMap(pods => [...pods.values()])
+      .map(pod => [
+        pod.metadata.uid,
+        containersOf(pod).map(({ restartCount }) => restartCount),
+      ]),
+  );
+}
+
 function isRunning({ pod }: PodState): boolean {
-  const containers = pod?.status?.containerStatuses ?? [];
+  const containers = containersOf(pod);
   return (
     containers.length > 0 && containers.every(({ state }) => state?.running)
   );
 }
 
 export function restartsOf(pod: Stored<V1Pod> | undefined): number {
-  const containers = pod?.status?.containerStatuses ?? [];
-  return Math.max(0, ...containers.map(({ restartCount }) => restartCount));
+  return Math.max(
+    0,
+    ...containersOf(pod).map(({ restartCount }) => restartCount),
+  );
 }
 
 const JUST_STARTED_MS = 30_000;

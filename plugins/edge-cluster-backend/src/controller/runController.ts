@@ -14,6 +14,7 @@ import { HostObjects } from './HostObjects';
 import { LeaderLease } from './LeaderLease';
 import { PoolKeeper } from './pools/PoolKeeper';
 import { Reconciler } from './Reconciler';
+import { isNewcomer, roomNeedOf } from './room/precedence';
 import { WorkQueue, WorkResult } from './WorkQueue';
 
 // Runs mostly wait on the network, so a few dead tenants leave room for the rest.
@@ -95,7 +96,12 @@ async function lead(
     name => queue.add(name),
   );
   const reconciler = new Reconciler(parts, objects, rollouts, signal);
-  const keeper = new PoolKeeper(host, objects.client, parts.pools);
+  const keeper = new PoolKeeper(
+    host,
+    objects.client,
+    parts.pools,
+    parts.checker,
+  );
 
   async function run(name: string): Promise<WorkResult> {
     if (name === POOLS_KEY) {
@@ -126,6 +132,12 @@ async function lead(
         tellOfChange(parts, before, after);
       }
       enqueueIfChanged(before, after);
+      if (roomNeedOf(before) !== roomNeedOf(after)) {
+        [...host.clusters.list(), ...host.members()]
+          .filter(isNewcomer)
+          .forEach(({ metadata }) => queue.add(metadata.name));
+        queue.add(POOLS_KEY);
+      }
     },
     onMemberChange: (before, after) => {
       enqueueIfChanged(before, after);

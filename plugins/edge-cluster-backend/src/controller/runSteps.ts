@@ -19,11 +19,13 @@ import {
 import { accessStep } from './steps/accessStep';
 import { addonsStep } from './steps/addonsStep';
 import { bootstrapStep } from './steps/bootstrapStep';
+import { controllersStep } from './steps/controllersStep';
 import { datastoreStep } from './steps/datastoreStep';
 import { endpointStep } from './steps/endpointStep';
 import { identityStep } from './steps/identityStep';
 import { namespaceStep } from './steps/namespaceStep';
 import { serverStep } from './steps/serverStep';
+import { systemPodsStep } from './steps/systemPodsStep';
 import { workersStep } from './steps/workersStep';
 
 export const ALWAYS: Step[] = [namespaceStep, identityStep, endpointStep];
@@ -34,6 +36,8 @@ export const AWAKE: Step[] = [
   bootstrapStep,
   workersStep,
   addonsStep,
+  controllersStep,
+  systemPodsStep,
 ];
 
 /** A step that could not run, because one that it needs is not done, has no result. */

@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import type { V1Service } from '@kubernetes/client-node';
 import {
   apiService,
@@ -14,25 +15,35 @@ import { MOST_SERVERS } from '../model/names';
 import { isRoutableIPv4 } from '../util/addresses';
 import { withLatestWarning } from './diagnose';
 import { podsOf } from './pods';
+import { RESOLVE_AGAIN_MS, resolveName } from './resolveName';
 import { stalled, StepContext, Waiting, waiting } from './Step';
 
-function nameOf({ plan }: StepContext, ordinal: number): ObjectName {
+function nameOf({ plan }: StepContext, ordinal?: number): ObjectName {
   return { name: apiServiceName(ordinal), namespace: plan.namespace };
+}
+
+async function removeServersServices(context: StepContext): Promise<void> {
+  for (let ordinal = 0; ordinal < MOST_SERVERS; ordinal++) {
+    await context.objects.remove(Kinds.Service, nameOf(context, ordinal));
+  }
+}
+
+export async function removeApiServices(context: StepContext): Promise<void> {
+  await context.objects.remove(Kinds.Service, nameOf(context));
+  await removeServersServices(context);
 }
 
 /** Nodes keep using them until they have been told of the one server that stays. */
 async function removeOnceUnused(context: StepContext): Promise<void> {
   if ((await podsOf(context, 'server')).size <= 1) {
-    for (let ordinal = 0; ordinal < MOST_SERVERS; ordinal++) {
-      await context.objects.remove(Kinds.Service, nameOf(context, ordinal));
-    }
+    await removeServersServices(context);
   }
 }
 
-async function addressOf(
+async function addressesOf(
   context: StepContext,
   ordinal: number,
-): Promise<string | Waiting> {
+): Promise<string[] | Waiting> {
   const { plan, objects } = context;
   const name = nameOf(context, ordinal);
   const service = await objects.ensure<V1Service>(
@@ -57,8 +68,20 @@ async function addressOf(
       ),
     );
   }
+  if (!isIP(address)) {
+    const resolved = await resolveName(context, address);
+    return resolved.length > 0
+      ? resolved
+      : {
+          ...waiting(
+            'NoServerAddress',
+            `Waiting for ${address}, the name of ${subject}, to resolve to an IPv4 address.`,
+          ),
+          recheckInMs: RESOLVE_AGAIN_MS,
+        };
+  }
   return isRoutableIPv4(address)
-    ? address
+    ? [address]
     : stalled(
         'NoServerAddress',
         `Each server of ${plan.spec.distribution} needs an IPv4 address of its own, but the host gives ${subject} only ${address}. Set servers to 1.`,
@@ -75,15 +98,15 @@ export async function ensureServerAddresses(
     await removeOnceUnused(context);
     return api;
   }
-  const answers: Array<string | Waiting> = [];
+  const answers: Array<string[] | Waiting> = [];
   for (let ordinal = 0; ordinal < plan.spec.servers; ordinal++) {
-    answers.push(await addressOf(context, ordinal));
+    answers.push(await addressesOf(context, ordinal));
   }
   return (
-    answers.find(answer => typeof answer !== 'string') ??
+    answers.find(answer => 'outcome' in answer) ??
     withServerAddresses(
       api,
-      answers.filter(answer => typeof answer === 'string'),
+      answers.filter(answer => Array.isArray(answer)),
     )
   );
 }

@@ -149,6 +149,19 @@ export function patienceLeft(
   return Date.parse(since) + wait.patienceMs - now.getTime();
 }
 
+const SLOWEST_RECHECK_MS = 30_000;
+
+/** The time until the next look at something that must be polled. A long wait is looked at less often. */
+export function paced(
+  { status }: EdgeCluster,
+  type: string,
+  ms?: number,
+): number | undefined {
+  const waitedMs =
+    Date.now() - Date.parse(status?.waits?.[type]?.since ?? '') || 0;
+  return ms && Math.max(ms, Math.min(waitedMs / 20, SLOWEST_RECHECK_MS));
+}
+
 export function statusAfterSteps(
   cluster: EdgeCluster,
   results: StepResults,

@@ -22,6 +22,8 @@ export interface ClusterPlan {
   profile: Profile;
   host: HostConfig;
   addons: WantedAddon[];
+  /** The port of the API's Service. */
+  apiPort: number;
   /** How the datastore's volumes are named. */
   dataVolume: string;
   /** Its Services lead nowhere, so that no client can write to it. */
@@ -57,6 +59,9 @@ export interface TenantPlan extends ClusterPlan {
 /** A StatefulSet's pod, and what it finds in its Secret. */
 export interface Workload {
   containers: V1Container[];
+  /** They run beside the containers, which start once these have passed their startup probes. */
+  sidecars?: V1Container[];
+  annotations?: Record<string, string>;
   volumes: V1Volume[];
   /** Read once at start, so a change restarts the pods. */
   files: Files;
@@ -85,9 +90,17 @@ export interface Join {
   command: string;
 }
 
+/** A Deployment in the tenant's kube-system that pods rely on. */
+export interface SystemDeployment {
+  name: string;
+  labelSelector: string;
+}
+
 /** One version of one distribution: pure functions from a cluster to what runs it. */
 export interface Distribution {
   datastoreImage: string;
+  /** Runs the pod that tries a cluster's DNS. */
+  busyboxImage: string;
   /** Whether each node keeps a tunnel to each server, so that one shared address will not do. */
   needsAddressPerServer: boolean;
   /** Whether a server waits for a datastore that is still starting. k3s exits after five seconds. */
@@ -95,6 +108,12 @@ export interface Distribution {
   server(plan: TenantPlan): Workload;
   /** What the tenant must hold before a node can join and work: independent parts, by their conditions. */
   bootstrap(plan: TenantPlan): Record<string, Manifest[]>;
+  /** What must run before a cluster with a node is Ready. */
+  systemDeployments(plan: ClusterPlan): SystemDeployment[];
+  /** What a server says as it exits, when it cannot read the files that it keeps in the datastore. */
+  unreadableFilesError?: string;
+  /** Where a Node's address is kept besides its status, for a distribution whose nodes do not correct it themselves. */
+  nodeAddressAnnotation?: string;
   /** The group that a bootstrap token's holder is in. */
   tokenGroup: string;
   join(input: JoinInput): Join;

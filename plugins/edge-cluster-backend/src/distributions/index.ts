@@ -3,9 +3,19 @@ import type {
   DistributionName,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { DistributionsConfig } from '../config/distributionsSchema';
+import type { Profile } from '../config/profileSchema';
 import type { Distribution } from './Distribution';
 import { k3s } from './k3s/k3s';
 import { kubernetes } from './kubernetes/kubernetes';
+
+/** The entries of a profile's resources that a server's pod asks for. */
+export const SERVER_PARTS: Record<
+  DistributionName,
+  Array<keyof Profile['resources']>
+> = {
+  k3s: ['server'],
+  kubernetes: ['server', 'controllerManager', 'scheduler'],
+};
 
 function offered<Entry extends { version: string }>(
   entries: Entry[],

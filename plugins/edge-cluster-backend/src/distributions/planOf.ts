@@ -1,13 +1,22 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { HostConfig } from '../config/hostSchema';
+import type { Profile } from '../config/profileSchema';
 import type { Settings } from '../config/readSettings';
 import { wantedAddons } from '../model/addonCatalog';
 import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
 import { notOnOffer } from '../model/invalid';
 import { isMember } from '../model/members';
+import { UNRECORDED_API_PORT } from '../model/names';
 import { isArriving } from '../model/operations';
 import { DATA_VOLUME } from './common/containers';
 import type { ClusterPlan } from './Distribution';
+
+export function apiPortOf(
+  profile: Profile,
+  defaultApiPort: number = UNRECORDED_API_PORT,
+): number {
+  return profile.apiPort ?? defaultApiPort;
+}
 
 export function planOf(
   cluster: EdgeCluster,
@@ -32,6 +41,7 @@ export function planOf(
     },
     host,
     addons: wantedAddons(name, spec, settings),
+    apiPort: apiPortOf(profile, cluster.status?.defaultApiPort),
     dataVolume: cluster.status?.dataVolume ?? DATA_VOLUME,
     isClosed: isArriving(cluster),
     isUnclaimed: isMember(cluster),

@@ -148,7 +148,7 @@ export function helmJobSpec(
     template: {
       metadata: { labels: HELM_LABELS },
       spec: {
-        ...restrictedPod(plan.profile),
+        ...restrictedPod(plan),
         ...sharedPodSpec(plan.profile),
         restartPolicy: 'Never',
         initContainers: pull && [pull],

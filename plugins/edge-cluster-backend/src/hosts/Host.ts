@@ -13,8 +13,10 @@ import {
 import { EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
 import { isMember } from '../model/members';
 import { errorMessage } from '../util/errorMessage';
+import { Recent } from '../util/Recent';
+import { readFacts, type HostFacts } from './HostFacts';
 import { discoverRanges } from './knownRanges';
-import { prepareHost } from './prepareHost';
+import { identifyHost, prepareHost } from './prepareHost';
 
 const RANGES_LIFE_MS = 5 * 60_000;
 
@@ -65,20 +67,28 @@ export class Host {
   readonly name: string;
   readonly client: KubeClient;
   readonly clusters: ClusterCache;
+  /** The port that the host's own API servers listen on. */
+  apiPort?: number;
   /** Why this replica cannot take part in the election, if it cannot. */
   leaseError?: Error;
   private readonly objects: ObjectCache<EdgeCluster>;
-  private discovered?: { ranges: string[]; at: number };
+  private readonly ranges = new Recent(() => discoverRanges(this.client));
+  private readonly recentFacts = new Recent(() => readFacts(this.client));
   private readonly listeners = new Set<HostListener>();
 
-  constructor(readonly config: HostConfig, readonly logger: LoggerService) {
+  constructor(public config: HostConfig, readonly logger: LoggerService) {
     this.name = config.name;
     this.client = new KubeClient(hostTransport(config));
     this.objects = new ObjectCache<EdgeCluster>({
       client: this.client,
       type: EDGE_CLUSTER,
       namespace: config.namespace,
-      beforeList: client => prepareHost(client, config, logger),
+      beforeList: async client => {
+        await prepareHost(client, config, logger);
+        const { isOpenShift, apiPort } = await identifyHost(client);
+        this.config = { ...config, isOpenShift };
+        this.apiPort = apiPort;
+      },
       trim: cluster => ({
         ...cluster,
         metadata: { ...cluster.metadata, managedFields: undefined },
@@ -127,13 +137,15 @@ export class Host {
 
   /** The host's own pod and Service ranges, as far as they are known. */
   async addressRanges(): Promise<string[]> {
-    if (!this.discovered || Date.now() - this.discovered.at > RANGES_LIFE_MS) {
-      this.discovered = {
-        ranges: await discoverRanges(this.client),
-        at: Date.now(),
-      };
-    }
-    return [...this.config.addressRanges, ...this.discovered.ranges];
+    return [
+      ...this.config.addressRanges,
+      ...(await this.ranges.get(RANGES_LIFE_MS)),
+    ];
+  }
+
+  /** Callers that come together share one reading. */
+  facts(maxAgeMs: number): Promise<HostFacts> {
+    return this.recentFacts.get(maxAgeMs);
   }
 
   clusterPath(name: string): string {

@@ -1,10 +1,31 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
+import type { V1Service } from '@kubernetes/client-node';
 import type { HostConfig } from '../config/hostSchema';
 import { applyIfOutdated } from '../kube/converge';
 import { isKubeError, unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
-import { Kinds, manifest } from '../kube/objects';
+import { Kinds, manifest, type Stored } from '../kube/objects';
 import { edgeClusterCrd } from '../model/crd';
+
+/** What a host says of itself. */
+export async function identifyHost(
+  client: KubeClient,
+): Promise<{ isOpenShift: boolean; apiPort?: number }> {
+  const [security, api] = await Promise.all([
+    unless(404, client.text({ path: '/apis/security.openshift.io/v1' })),
+    unless(
+      403,
+      client.get<Stored<V1Service>>(Kinds.Service, {
+        name: 'kubernetes',
+        namespace: 'default',
+      }),
+    ),
+  ]);
+  return {
+    isOpenShift: security !== undefined,
+    apiPort: Number(api?.spec?.ports?.[0]?.targetPort) || undefined,
+  };
+}
 
 /** Makes the CRD and the system namespace. An admin may have made them and withheld the right to. */
 export async function prepareHost(

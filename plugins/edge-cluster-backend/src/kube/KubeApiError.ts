@@ -35,6 +35,15 @@ export function isKubeError(
   return error instanceof KubeApiError && httpCodes.includes(error.httpCode);
 }
 
+/** Whether a cluster's own rules or its full datastore keep a write out, so that trying again will not help. */
+export function isRefusedWrite(error: unknown): error is KubeApiError {
+  return (
+    isKubeError(error, 400, 403, 422) ||
+    (isKubeError(error, 500) &&
+      /webhook|database space exceeded/.test(error.message))
+  );
+}
+
 /** Resolves to undefined where the API server answers with this code. */
 export async function unless<T>(
   httpCode: number,

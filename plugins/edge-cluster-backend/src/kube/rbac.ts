@@ -3,6 +3,10 @@ import { Kinds, Manifest, manifest, ManifestMetadata } from './objects';
 
 const apiGroup = 'rbac.authorization.k8s.io';
 
+function withGroup(subject: RbacV1Subject): RbacV1Subject {
+  return subject.kind === 'ServiceAccount' ? subject : { apiGroup, ...subject };
+}
+
 export function clusterRoleBinding(
   metadata: ManifestMetadata,
   role: string,
@@ -10,9 +14,7 @@ export function clusterRoleBinding(
 ): Manifest {
   return manifest(Kinds.ClusterRoleBinding, metadata, {
     roleRef: { apiGroup, kind: 'ClusterRole', name: role },
-    subjects: [
-      subject.kind === 'ServiceAccount' ? subject : { apiGroup, ...subject },
-    ],
+    subjects: [withGroup(subject)],
   });
 }
 
@@ -23,6 +25,6 @@ export function roleBinding(
 ): Manifest {
   return manifest(Kinds.RoleBinding, metadata, {
     roleRef: { apiGroup, kind: 'Role', name: role },
-    subjects: subjects.map(subject => ({ apiGroup, ...subject })),
+    subjects: subjects.map(withGroup),
   });
 }

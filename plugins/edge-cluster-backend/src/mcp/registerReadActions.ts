@@ -3,8 +3,10 @@ import {
   backupSchema,
   clusterPageSchema,
   clusterQuerySchema,
+  dnsLabelSchema,
   eventPageSchema,
   eventQuerySchema,
+  hostChecksSchema,
   listQuerySchema,
   nodeRowSchema,
   optionsSchema,
@@ -41,6 +43,19 @@ export function registerReadActions(services: McpServices): void {
       const { chartRepositories, ...options } = await api.getOptions(asCaller);
       return options;
     },
+  });
+
+  registerAction(services, {
+    name: 'check-host',
+    title: 'Check a host',
+    description:
+      'Tells an admin what a host cluster lacks for one more Kubernetes cluster, and what to do about each finding.',
+    attributes,
+    input: z.strictObject({
+      host: dnsLabelSchema.describe('One of the hosts on offer.'),
+    }),
+    output: hostChecksSchema,
+    perform: ({ host }, asCaller) => api.checkHost(host, asCaller),
   });
 
   registerAction(services, {

@@ -58,83 +58,108 @@ export type AcceptedSpec = Pick<
 >;
 
 /** The status that the API shows, and what the controller must remember besides. */
-export const storedStatusSchema = clusterStatusSchema.extend({
-  id: z.string().describe('Recorded before anything is made.'),
-  acceptedSpec: acceptedSpecSchema
-    .optional()
-    .describe('From the last spec that was acted on.'),
-  appliedVersion: z
-    .string()
-    .optional()
-    .describe('What its servers were last told to run.'),
-  backups: backupsRecordSchema.optional(),
-  createdAt: z
-    .string()
-    .optional()
-    .describe('For a cluster that is older than its object.'),
-  dataVolume: z
-    .string()
-    .optional()
-    .describe(
-      "How the datastore's volumes are named. A restore makes new ones.",
-    ),
-  operationKey: z
-    .string()
-    .optional()
-    .describe('Recognises a repeat of the request for the operation.'),
-  work: workSchema.optional().describe('How far the running operation is.'),
-  config: z
-    .object({
-      revision: z.string().describe('Of the config that it has been given.'),
-      awaits: z
-        .array(z.string())
-        .optional()
-        .describe('The parts that must work again for that to be a success.'),
-      halted: z
-        .object({ revision: z.string(), by: z.string() })
-        .optional()
-        .describe(
-          'The revision that it is to get, and the UID of a cluster whose failure has halted that.',
-        ),
-    })
-    .optional(),
-  expiryNotice: z
-    .object({ expiresAt: z.string(), kind: z.string() })
-    .optional()
-    .describe('What its owners were last told of its expiry.'),
-  identityHash: z
-    .string()
-    .optional()
-    .describe('Recognises the identity Secret, which is never made twice.'),
-  address: z
-    .object({ host: z.string(), port: z.int() })
-    .optional()
-    .describe("Where the API's Service is reached."),
-  deviceAddress: z
-    .string()
-    .optional()
-    .describe(
-      'The IPv4 address that devices are sent to. Absent if there is none.',
-    ),
-  podNetwork: podNetworkSchema
-    .optional()
-    .describe("The profile's, when the cluster was made."),
-  workerAllocatable: z
-    .record(z.string(), z.string())
-    .optional()
-    .describe('What a worker has room for.'),
-  waits: z
-    .record(
-      z.string(),
-      z.object({ since: z.string(), patienceMs: z.int(), generation: z.int() }),
-    )
-    .optional()
-    .describe('Since when each part has waited for its present kind of cause.'),
-  readyGeneration: z
-    .int()
-    .optional()
-    .describe('The last generation that was Ready.'),
-});
+export const storedStatusSchema = clusterStatusSchema
+  .omit({ endOfSupport: true })
+  .extend({
+    id: z.string().describe('Recorded before anything is made.'),
+    acceptedSpec: acceptedSpecSchema
+      .optional()
+      .describe('From the last spec that was acted on.'),
+    appliedVersion: z
+      .string()
+      .optional()
+      .describe('What its servers were last told to run.'),
+    defaultApiPort: z
+      .int()
+      .optional()
+      .describe("The API's port unless the profile names one. 6443 if absent."),
+    resolvedNames: z
+      .record(z.string(), z.array(z.string()))
+      .optional()
+      .describe(
+        "For each load balancer's name, the addresses that the certificate covers. Nodes are sent to the first.",
+      ),
+    probed: z
+      .object({
+        controllers: z.string().optional(),
+        dns: z.string().optional(),
+      })
+      .optional()
+      .describe('Recognises the pods with which each was last seen to work.'),
+    backups: backupsRecordSchema.optional(),
+    createdAt: z
+      .string()
+      .optional()
+      .describe('For a cluster that is older than its object.'),
+    dataVolume: z
+      .string()
+      .optional()
+      .describe(
+        "How the datastore's volumes are named. A restore makes new ones.",
+      ),
+    operationKey: z
+      .string()
+      .optional()
+      .describe('Recognises a repeat of the request for the operation.'),
+    work: workSchema.optional().describe('How far the running operation is.'),
+    config: z
+      .object({
+        revision: z.string().describe('Of the config that it has been given.'),
+        awaits: z
+          .array(z.string())
+          .optional()
+          .describe('The parts that must work again for that to be a success.'),
+        halted: z
+          .object({ revision: z.string(), by: z.string() })
+          .optional()
+          .describe(
+            'The revision that it is to get, and the UID of a cluster whose failure has halted that.',
+          ),
+      })
+      .optional(),
+    expiryNotice: z
+      .object({ expiresAt: z.string(), kind: z.string() })
+      .optional()
+      .describe('What its owners were last told of its expiry.'),
+    identityHash: z
+      .string()
+      .optional()
+      .describe('Recognises the identity Secret, which is never made twice.'),
+    address: z
+      .object({ host: z.string(), port: z.int() })
+      .optional()
+      .describe("Where the API's Service is reached."),
+    deviceAddress: z
+      .string()
+      .optional()
+      .describe(
+        'The IPv4 address that devices are sent to. Absent if there is none.',
+      ),
+    podNetwork: podNetworkSchema
+      .optional()
+      .describe("The profile's, when the cluster was made."),
+    workerAllocatable: z
+      .record(z.string(), z.string())
+      .optional()
+      .describe('What a worker has room for.'),
+    waits: z
+      .record(
+        z.string(),
+        z.object({
+          since: z.string(),
+          patienceMs: z.int(),
+          generation: z.int(),
+        }),
+      )
+      .optional()
+      .describe(
+        'Since when each part has waited for its present kind of cause.',
+      ),
+    readyGeneration: z
+      .int()
+      .optional()
+      .describe('The last generation that was Ready.'),
+  });
 export type StoredStatus = z.infer<typeof storedStatusSchema>;
 
 /** A cluster as its host stores it. The spec is unchecked: anyone with write access may have applied it. */

@@ -56,6 +56,21 @@ export function assertBackupsPossible(
   }
 }
 
+function canRunDataOf(version: string, source: string): boolean {
+  return !isOlder(version, source) && minorOf(version) <= minorOf(source) + 1;
+}
+
+/** The oldest version on offer that can run a backup's data, which is its own while that is on offer. */
+export function versionFor(source: ClusterSpec, settings: Settings): string {
+  const [oldest = source.version] = settings.distributions[
+    source.distribution
+  ].versions
+    .map(({ version }) => version)
+    .filter(version => canRunDataOf(version, source.version))
+    .sort((a, b) => (isOlder(a, b) ? -1 : 1));
+  return oldest;
+}
+
 /** Throws unless a cluster of this spec can run on the data of one that had the other. */
 export function assertFitsBackup(spec: ClusterSpec, source: ClusterSpec): void {
   for (const field of ['distribution', 'network'] as const) {
@@ -67,7 +82,7 @@ export function assertFitsBackup(spec: ClusterSpec, source: ClusterSpec): void {
     }
   }
   const next = minorOf(source.version) + 1;
-  if (isOlder(spec.version, source.version) || minorOf(spec.version) > next) {
+  if (!canRunDataOf(spec.version, source.version)) {
     throw invalid(
       'version',
       `is ${spec.version}, but the backup's data can be run only by ${source.version} up to v1.${next}`,
@@ -85,7 +100,8 @@ export function heldVersion(
     settings.backups &&
     spec.backup?.beforeUpgrade !== false &&
     status?.apiFirstUpAt &&
-    wanted !== status.appliedVersion &&
+    // An upgrade that is taken back needs no backup.
+    isOlder(status.appliedVersion ?? '', wanted ?? '') &&
     wanted !== status.backups?.coversUpgradeTo;
   return isHeld ? status.appliedVersion : undefined;
 }

@@ -20,6 +20,9 @@ export const DRAIN_ANNOTATION = `${API_GROUP}/draining-since`;
 /** On such a Node: that it was cordoned before we began. */
 export const WAS_CORDONED_ANNOTATION = `${API_GROUP}/was-cordoned`;
 
+/** In a tenant, on an object that tries whether the cluster works: recognises the pods that it tries. */
+export const PROBE_ANNOTATION = `${API_GROUP}/probe`;
+
 /** In a tenant, on an add-on's record and on its Helm release. */
 export const ADDON_LABEL = `${API_GROUP}/addon`;
 
@@ -44,6 +47,15 @@ export const MOST_SERVERS = 3;
 
 /** The port that a server listens on in its pod. */
 export const SERVER_PORT = 6443;
+
+/** The port of a new cluster's API. k3s's own balancer would take 6443 from the API of a k3s host. */
+export const DEFAULT_API_PORT = 7443;
+/** The port of a cluster whose status records none. */
+export const UNRECORDED_API_PORT = 6443;
+
+/** On a server's pod: the version that it runs, and how many servers it was made for. */
+export const VERSION_ANNOTATION = `${API_GROUP}/version`;
+export const SERVERS_ANNOTATION = `${API_GROUP}/servers`;
 
 export function podName(component: Component, ordinal: number): string {
   return `${component}-${ordinal}`;

@@ -66,7 +66,11 @@ export function assertMayBecome(
         : `cannot be changed from ${JSON.stringify(from[changed])}`,
     );
   }
-  assertUpgrade(spec.version, from.version, status?.version);
+  assertUpgrade(
+    spec.version,
+    status?.startedVersion ?? from.version,
+    status?.version,
+  );
   assertStorageGrows(spec, from, status);
 }
 

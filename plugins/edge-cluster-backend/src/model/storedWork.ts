@@ -5,6 +5,7 @@ import {
   runPhaseSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { distributionsSchema } from '../config/distributionsSchema';
 
 /** Of a cluster or an operation. */
 export const shortIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
@@ -61,6 +62,9 @@ export const originSchema = z.object({
   host: z.string(),
   uid: z.string(),
   endpoint: z.string().optional(),
+  defaultApiPort: z.int().optional(),
+  /** The images of its version, which may have left the offer. */
+  distributions: distributionsSchema.optional(),
   /** With its `backupId` once there is one. */
   request: operationRequestSchema,
   stoppedAt: z.string().optional(),

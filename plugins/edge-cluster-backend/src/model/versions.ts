@@ -4,6 +4,15 @@ import { invalid } from './invalid';
 // A kubelet may be this many minor versions behind its servers.
 const SUPPORTED_SKEW = 3;
 
+// From the Kubernetes project's schedule of releases. k3s follows it.
+const END_OF_SUPPORT: Record<number, string | undefined> = {
+  33: '2026-06-28',
+  34: '2026-10-27',
+  35: '2027-02-28',
+  36: '2027-06-28',
+  37: '2027-10-28',
+};
+
 /** Minor version, patch and k3s release. None is a number if the text is no version. */
 function partsOf(version: string): [number, number, number] {
   const match = /^v1\.(\d+)\.(\d+)(?:\+k3s(\d+))?/.exec(version);
@@ -12,6 +21,10 @@ function partsOf(version: string): [number, number, number] {
 
 export function minorOf(version: string): number {
   return partsOf(version)[0];
+}
+
+export function endOfSupport(version: string): string | undefined {
+  return END_OF_SUPPORT[minorOf(version)];
 }
 
 export function isOlder(version: string, than: string): boolean {
@@ -29,7 +42,7 @@ export function assertUpgrade(
   if (isOlder(wanted, begun)) {
     throw invalid(
       'version',
-      `cannot go down from ${begun} to ${wanted}, since Kubernetes supports no downgrade`,
+      `cannot go down from ${begun} to ${wanted}, since a server has run it, and Kubernetes supports no downgrade`,
     );
   }
   const next = minorOf(running) + 1;

@@ -7,6 +7,7 @@ import type { ClusterReader } from '../service/ClusterReader';
 import type { ClusterService } from '../service/ClusterService';
 import type { DeviceService } from '../service/DeviceService';
 import type { FleetService } from '../service/FleetService';
+import type { HostService } from '../service/HostService';
 import type { KubeconfigService } from '../service/KubeconfigService';
 import type { LogService, TextSink } from '../service/LogService';
 import type { ManifestService } from '../service/ManifestService';
@@ -19,6 +20,7 @@ export interface Services {
   reader: ClusterReader;
   clusters: ClusterService;
   fleet: FleetService;
+  hosts: HostService;
   tenants: TenantService;
   capacity: CapacityService;
   logs: LogService;

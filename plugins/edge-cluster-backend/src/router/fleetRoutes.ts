@@ -1,5 +1,6 @@
 import {
   fleetSchema,
+  hostChecksSchema,
   nodeCountsQuerySchema,
   nodeCountsSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -13,7 +14,20 @@ export const FLEET_ROUTES: Route[] = [
     summary: 'The totals by phase, and the health of each host.',
     query: noQuery,
     answer: fleetSchema,
-    handle: ({ fleet }, { caller }) => fleet.describe(caller),
+    handle: async ({ fleet, hosts }, { caller }) => ({
+      ...(await fleet.describe(caller)),
+      mayCheckHosts: await hosts.mayCheck(caller),
+    }),
+  }),
+  route({
+    id: 'checkHost',
+    method: 'get',
+    path: '/hosts/:host/checks',
+    summary:
+      'What a host lacks for one more cluster, and what to do. For admins.',
+    query: noQuery,
+    answer: hostChecksSchema,
+    handle: ({ hosts }, { caller, params }) => hosts.check(caller, params.host),
   }),
   route({
     id: 'countNodes',

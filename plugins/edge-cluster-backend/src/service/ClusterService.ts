@@ -17,7 +17,7 @@ import {
 } from '../model/EdgeCluster';
 import { assertExpiryAllowed, withDefaultExpiry } from '../model/expiryRules';
 import { notOnOffer } from '../model/invalid';
-import { withDefaults } from '../model/specRules';
+import { mostWorkers, withDefaults } from '../model/specRules';
 import { hashOf, sameJson } from '../util/json';
 import type { Authorizer } from './Authorizer';
 import type { Caller } from './Caller';
@@ -28,6 +28,7 @@ import {
   onHost,
 } from './ClusterDirectory';
 import { describeCreation, describeUpdate } from './describeChange';
+import type { HostService } from './HostService';
 import { noteChange } from './noteChange';
 import { assertAllowed, parseRequest, patchedSpec } from './requestedSpec';
 import type { Seed, Seeds } from './Seeds';
@@ -42,6 +43,7 @@ export interface ClusterServiceParts {
   authorizer: Authorizer;
   seeds: Seeds;
   pools: WarmPools;
+  hostService: HostService;
   /** Whether the catalog has a Resource of this name that is not a cluster's. */
   isNameInCatalog(name: string): Promise<boolean>;
 }
@@ -215,7 +217,7 @@ export class ClusterService {
     spec: ClusterSpec,
     options: WriteOptions & { request?: string; seed?: Seed },
   ): Promise<EdgeCluster | undefined> {
-    const { limits, isNameInCatalog } = this.parts;
+    const { limits, pools, hostService, isNameInCatalog } = this.parts;
     if (host.clusters.error) {
       throw hostUnavailable(host, host.clusters.error);
     }
@@ -225,6 +227,15 @@ export class ClusterService {
     }
     if (await isNameInCatalog(name)) {
       throw nameTaken(name, 'another Resource in the catalog');
+    }
+    // A control plane from a pool runs already, but its workers do not.
+    const isWarm = pools.hasMemberFor(host, name, spec);
+    if (!isWarm || mostWorkers(spec) > 0) {
+      await hostService.assertCanRun({
+        spec,
+        defaultApiPort: options.seed?.defaultApiPort,
+        isWarm,
+      });
     }
     await options.seed?.reserve(host, name, options);
     return limits.withRoom(

@@ -18,6 +18,7 @@ import { hasExternalCloudProvider } from '../distributions/Distribution';
 import type { KubeClient } from '../kube/KubeClient';
 import { hasCondition, Kinds, Stored } from '../kube/objects';
 import { ordinalOf, WORKER_NODE_LABEL } from '../model/names';
+import { withOwnVersions } from '../model/ownVersions';
 import { newBootstrapToken } from '../pki/workerCredentials';
 import { DrainProgress, evictPods, setCordon } from '../tenant/drain';
 import {
@@ -97,7 +98,10 @@ export class DeviceService {
           'needs a cluster with a cloud controller manager among its add-ons',
         );
       }
-      const distribution = distributionOf(cluster, settings.distributions);
+      const distribution = distributionOf(
+        cluster,
+        withOwnVersions(settings, inside.object).distributions,
+      );
       const warnings = joinWarnings(
         cluster,
         await readTable(client, NODE_TABLE),
@@ -212,7 +216,7 @@ export class DeviceService {
       }
       for (const { type, ...target } of distributionOf(
         cluster,
-        this.access.settings.distributions,
+        withOwnVersions(this.access.settings, inside.object).distributions,
       ).nodeObjects(nodeName)) {
         await client.delete(type, target);
       }

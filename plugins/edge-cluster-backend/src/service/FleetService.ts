@@ -54,7 +54,7 @@ export class FleetService {
     });
   }
 
-  async describe(caller: Caller): Promise<Fleet> {
+  async describe(caller: Caller): Promise<Omit<Fleet, 'mayCheckHosts'>> {
     const standingIn = await this.authorizer.ask(caller);
     const clusters = (await this.directory.all())
       .map(({ cluster }) => cluster)

@@ -9,20 +9,23 @@ import { randomBytes } from 'node:crypto';
 import type { ClusterLimits } from '../hosts/ClusterLimits';
 import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
-import { Kinds } from '../kube/objects';
+import { hasCondition, Kinds } from '../kube/objects';
 import { clusterIdOf } from '../model/backupIds';
 import { assertFitsBackup, noStore } from '../model/backupRules';
 import { notOnOffer } from '../model/invalid';
+import { UNRECORDED_API_PORT } from '../model/names';
 import {
   OPERATION_REQUEST_ANNOTATION,
   operationOf,
   pendingRequest,
 } from '../model/operations';
+import { withOwnVersions } from '../model/ownVersions';
 import { assertOffered } from '../model/specRules';
 import type { OperationRequest } from '../model/storedWork';
 import type { BackupServiceParts } from './BackupService';
 import type { Caller } from './Caller';
 import { FoundCluster, hostUnavailable, onHost } from './ClusterDirectory';
+import type { HostService } from './HostService';
 import { noteChange } from './noteChange';
 import {
   assertIdle,
@@ -33,6 +36,7 @@ import {
 
 export interface OperationServiceParts extends BackupServiceParts {
   limits: ClusterLimits;
+  hostService: HostService;
 }
 
 interface Asked {
@@ -149,7 +153,7 @@ export class OperationService {
   }
 
   private async assertMayGo(found: FoundCluster, target: Host): Promise<void> {
-    const { cluster } = found;
+    const { cluster, object } = found;
     const { name, status } = cluster;
     if (target === found.host) {
       throw new InputError(
@@ -157,14 +161,20 @@ export class OperationService {
       );
     }
     this.assertPossible(found);
-    if (status.version !== cluster.version) {
+    // An upgrade whose new server cannot start here is finished on the new host.
+    const isStranded =
+      status.version !== undefined &&
+      object.status?.appliedVersion === cluster.version &&
+      !hasCondition(object, 'ServerReady');
+    if (status.version !== cluster.version && !isStranded) {
       throw new ConflictError(`The cluster "${name}" is being upgraded`);
     }
     if (target.clusters.error) {
       throw hostUnavailable(target, target.clusters.error);
     }
     const spec = { ...cluster, host: target.name };
-    assertOffered(spec, this.parts.settings, target.config);
+    const settings = withOwnVersions(this.parts.settings, object);
+    assertOffered(spec, settings, target.config);
     assertClearOfHost(spec, await onHost(target, target.addressRanges()));
     const namespace = { name: status.namespace };
     if (
@@ -175,6 +185,11 @@ export class OperationService {
         `The host "${target.name}" has a cluster named "${name}", or its namespace ${status.namespace}. If that is left from an earlier move, wait for it to go.`,
       );
     }
+    await this.parts.hostService.assertCanRun({
+      spec,
+      settings,
+      defaultApiPort: object.status?.defaultApiPort ?? UNRECORDED_API_PORT,
+    });
   }
 
   private async ask(

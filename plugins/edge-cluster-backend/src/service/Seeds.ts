@@ -14,9 +14,10 @@ import { objectsWithId } from '../hosts/fleet';
 import type { Host } from '../hosts/Host';
 import type { NameClaims } from '../hosts/NameClaims';
 import { Kinds } from '../kube/objects';
-import { assertFitsBackup } from '../model/backupRules';
+import { assertFitsBackup, versionFor } from '../model/backupRules';
 import { clusterId, namespaceOfId } from '../model/EdgeCluster';
 import { invalid } from '../model/invalid';
+import { UNRECORDED_API_PORT } from '../model/names';
 import type { ClusterResource } from '../permissions/rules';
 import type { BackupServiceParts } from './BackupService';
 import type { Caller } from './Caller';
@@ -42,19 +43,11 @@ export class Seed {
   /** For what the request leaves out. A clone takes what its workloads need, and nothing that says whose or where it is. */
   get defaults(): Partial<ClusterSpecInput> {
     const { spec } = this.backup.contents;
-    const {
-      distribution,
-      version,
-      network,
-      profile,
-      servers,
-      workers,
-      addons,
-    } = spec;
+    const { distribution, network, profile, servers, workers, addons } = spec;
     const storage = spec.storage.ephemeral ? undefined : spec.storage;
     const shape = {
       distribution,
-      version,
+      version: versionFor(spec, this.parts.settings),
       network,
       profile,
       servers,
@@ -80,6 +73,13 @@ export class Seed {
           : undefined,
       sleeping: false,
     };
+  }
+
+  /** A recovered cluster keeps its port, so that its kubeconfigs and devices carry on. */
+  get defaultApiPort(): number | undefined {
+    return this.from.keepIdentity
+      ? this.backup.contents.defaultApiPort ?? UNRECORDED_API_PORT
+      : undefined;
   }
 
   assertFits(spec: ClusterSpec): void {

@@ -31,16 +31,22 @@ export class WarmPools {
 
   constructor(private readonly settings: Settings) {}
 
+  /** Whether a claim would now find a member. */
+  hasMemberFor(host: Host, name: string, spec: ClusterSpec): boolean {
+    const shape = this.shapeFor(host, spec);
+    return Boolean(shape && this.next(host, name, shape));
+  }
+
   /** The annotation that gives a new cluster a member. Undefined if it is to be built from nothing. */
   async claim(
     host: Host,
     name: string,
     spec: ClusterSpec,
   ): Promise<Record<string, string> | undefined> {
-    if (spec.fromBackup || spec.sleeping || host.members().length === 0) {
+    const shape = this.shapeFor(host, spec);
+    if (!shape) {
       return undefined;
     }
-    const shape = shapeOf(spec, this.settings, host.config);
     const key = `${host.name} ${name} ${shape}`;
     const taking =
       this.underWay.get(key) ??
@@ -60,6 +66,13 @@ export class WarmPools {
       for: name,
     };
     return ref && { [MEMBER_ANNOTATION]: JSON.stringify(ref) };
+  }
+
+  /** Undefined if no member could serve the cluster. */
+  private shapeFor(host: Host, spec: ClusterSpec): string | undefined {
+    return spec.fromBackup || spec.sleeping || host.members().length === 0
+      ? undefined
+      : shapeOf(spec, this.settings, host.config);
   }
 
   private async takeAny(

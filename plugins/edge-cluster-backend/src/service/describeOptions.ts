@@ -4,6 +4,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import { addonFor } from '../model/addonCatalog';
+import { endOfSupport } from '../model/versions';
 
 /** What the platform team offers. It names each field, so that no credential can slip in. */
 export function describeOptions(settings: Settings): Options {
@@ -21,6 +22,7 @@ export function describeOptions(settings: Settings): Options {
         ({ version }, index) => ({
           distribution,
           version,
+          endOfSupport: endOfSupport(version),
           default: index === 0,
         }),
       ),

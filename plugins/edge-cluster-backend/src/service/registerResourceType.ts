@@ -1,7 +1,10 @@
 import type { PermissionsRegistryService } from '@backstage/backend-plugin-api';
 import { NotFoundError } from '@backstage/errors';
 import { createConditionAuthorizer } from '@backstage/plugin-permission-node';
-import { edgeClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  edgeClusterPermissions,
+  hostCheckPermission,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { clusterRules, edgeClusterResourceRef } from '../permissions/rules';
 import type { DecisionCheck } from './Authorizer';
 import type { ClusterDirectory } from './ClusterDirectory';
@@ -11,6 +14,7 @@ export function registerResourceType(
   registry: PermissionsRegistryService,
   directory: ClusterDirectory,
 ): DecisionCheck {
+  registry.addPermissions([hostCheckPermission]);
   registry.addResourceType({
     resourceRef: edgeClusterResourceRef,
     permissions: [...edgeClusterPermissions],

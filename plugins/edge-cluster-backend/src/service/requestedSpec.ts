@@ -22,6 +22,7 @@ import {
 } from '../model/expiryRules';
 import { invalid } from '../model/invalid';
 import { pendingRequest } from '../model/operations';
+import { withOwnVersions } from '../model/ownVersions';
 import {
   acceptedPart,
   assertMayBecome,
@@ -159,7 +160,7 @@ export function patchedSpec(
     changedFields(cluster, spec).some(field => !GUARD_FIELDS.includes(field))
   ) {
     assertSettled(object);
-    assertAllowed(name, spec, settings, host, cluster);
+    assertAllowed(name, spec, withOwnVersions(settings, object), host, cluster);
   } else if (spec.owner !== cluster.owner) {
     assertMayHaveWorkers(spec, host.config);
   }

@@ -14,9 +14,12 @@ import {
 } from '../model/EdgeCluster';
 import { operationOf, pendingRequest } from '../model/operations';
 import { withDefaults } from '../model/specRules';
+import { endOfSupport } from '../model/versions';
 import { errorMessage } from '../util/errorMessage';
 
-const PUBLIC_STATUS_FIELDS = clusterStatusSchema.keyof().options;
+const PUBLIC_STATUS_FIELDS = clusterStatusSchema
+  .omit({ endOfSupport: true })
+  .keyof().options;
 
 export function entityRefOf(name: string, settings: Settings): string {
   return `resource:${settings.catalog.namespace}/${name}`;
@@ -68,14 +71,15 @@ export function toCluster(
   const stored = Object.fromEntries(
     PUBLIC_STATUS_FIELDS.map(field => [field, object.status?.[field]]),
   );
+  const spec = withDefaults(
+    object.spec,
+    settings,
+    host.config,
+    object.status?.acceptedSpec,
+  );
   return {
     name,
-    ...withDefaults(
-      object.spec,
-      settings,
-      host.config,
-      object.status?.acceptedSpec,
-    ),
+    ...spec,
     host: host.name,
     id: clusterId(object),
     entityRef: entityRefOf(name, settings),
@@ -86,6 +90,7 @@ export function toCluster(
       observedGeneration: object.status?.observedGeneration ?? 0,
       conditions: object.status?.conditions ?? [],
       namespace: clusterNamespace(object),
+      endOfSupport: endOfSupport(object.status?.version ?? spec.version),
       operation: operationOf(object),
       ...outdated(object, host),
     },

@@ -113,13 +113,11 @@ export class DatastoreMember {
 
   /** Fails without a quorum. */
   async members(): Promise<MemberEntry[]> {
-    // etcd 3.4 lists them from its own memory, which a read through the quorum brings up to date.
-    await this.call(
-      'kv/range',
-      { key: 'AA==', count_only: true },
+    const answer = await this.call(
+      'cluster/member/list',
+      { linearizable: true },
       READ_TIMEOUT_MS,
     );
-    const answer = await this.call('cluster/member/list', {}, READ_TIMEOUT_MS);
     return checked(membersSchema, answer, 'list of members').members;
   }
 
@@ -238,11 +236,6 @@ export class DatastoreMember {
       yield folder;
       key = under(folder).range_end;
     }
-  }
-
-  /** Writes an empty value, which takes one revision. */
-  async touch(key: string): Promise<void> {
-    await this.call('kv/put', { key: encoded(key) });
   }
 
   async deleteKey(key: string): Promise<void> {

@@ -6,8 +6,6 @@ const REGISTRY = '/registry/';
 const SYSTEM_SECRETS = `${REGISTRY}secrets/kube-system/`;
 // These have leases, and so go by themselves.
 const FLEETING = ['events/', 'masterleases/', 'peerserverleases/'];
-const FILLER_KEY = '/edge-cluster/filler';
-const WRITERS = 8;
 
 /** k3s would take its keys from there in place of ours. It saves them anew. */
 const SERVER_FILES = ['/bootstrap/'];
@@ -69,20 +67,4 @@ export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
       await etcd.deleteKey(key);
     }
   }
-}
-
-/** Writes until the datastore is at this revision, for an etcd whose restore cannot skip ahead. */
-export async function advanceRevision(
-  etcd: DatastoreMember,
-  revision: number,
-): Promise<void> {
-  let left = revision - Number((await etcd.status()).revision);
-  await Promise.all(
-    Array.from({ length: WRITERS }, async () => {
-      while (left-- > 0) {
-        await etcd.touch(FILLER_KEY);
-      }
-    }),
-  );
-  await etcd.deleteKey(FILLER_KEY);
 }

@@ -37,6 +37,7 @@ import type {
   RetiredNode,
   RetireOptions,
 } from '../schemas/devices';
+import type { HostChecks } from '../schemas/hostChecks';
 import type { AppliedManifests, ManifestsRequest } from '../schemas/manifests';
 import type { Release, ReleaseName, ReleaseRequest } from '../schemas/releases';
 import type { Options } from '../schemas/options';
@@ -118,6 +119,7 @@ export interface EdgeClusterApi {
     options?: RequestOptions,
   ): Promise<Page<ServiceRow>>;
   getFleet(options?: RequestOptions): Promise<Fleet>;
+  checkHost(host: string, options?: RequestOptions): Promise<HostChecks>;
   countNodes(clusters: string[], options?: RequestOptions): Promise<NodeCounts>;
   getCapacity(name: string, options?: RequestOptions): Promise<Capacity>;
   getNode(

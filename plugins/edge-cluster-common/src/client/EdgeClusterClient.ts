@@ -43,6 +43,7 @@ import type {
   RetiredNode,
   RetireOptions,
 } from '../schemas/devices';
+import type { HostChecks } from '../schemas/hostChecks';
 import type { AppliedManifests, ManifestsRequest } from '../schemas/manifests';
 import type { Release, ReleaseName, ReleaseRequest } from '../schemas/releases';
 import type { Options } from '../schemas/options';
@@ -196,6 +197,12 @@ export class EdgeClusterClient implements EdgeClusterApi {
 
   getFleet(options?: RequestOptions): Promise<Fleet> {
     return this.#send('GET', '/fleet', { ...options });
+  }
+
+  checkHost(host: string, options?: RequestOptions): Promise<HostChecks> {
+    return this.#send('GET', `/hosts/${encodeURIComponent(host)}/checks`, {
+      ...options,
+    });
   }
 
   countNodes(

@@ -7,6 +7,9 @@ export const fleetSchema = z.object({
   phases: z
     .record(z.string(), z.int())
     .describe('How many are in each phase that any is in.'),
+  mayCheckHosts: z
+    .boolean()
+    .describe("Whether the caller may read hosts' checks."),
   hosts: z.array(
     z.object({
       name: z.string(),

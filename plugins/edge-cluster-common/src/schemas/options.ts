@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { distributionSchema, exposureTypeSchema } from './cluster';
+import { endOfSupportSchema } from './status';
 
 /** What the platform team offers. @public */
 export const optionsSchema = z.object({
@@ -15,6 +16,7 @@ export const optionsSchema = z.object({
     z.object({
       distribution: distributionSchema,
       version: z.string(),
+      endOfSupport: endOfSupportSchema,
       default: z
         .boolean()
         .describe('Whether it is the default of its distribution.'),

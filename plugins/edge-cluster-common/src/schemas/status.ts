@@ -21,10 +21,12 @@ export const CLUSTER_STAGES = [
   { type: 'EndpointReady', title: 'Address' },
   { type: 'DatastoreReady', title: 'Datastore' },
   { type: 'ServerReady', title: 'API server' },
+  { type: 'ControllersReady', title: 'Controllers' },
   { type: 'AccessEnforced', title: 'Access' },
   { type: 'Bootstrapped', title: 'Bootstrap' },
   { type: 'AddonsReady', title: 'Add-ons' },
   { type: 'WorkersReady', title: 'Workers' },
+  { type: 'SystemPodsReady', title: 'DNS and storage' },
 ] as const;
 /** @public */
 export type StageType = (typeof CLUSTER_STAGES)[number]['type'];
@@ -36,14 +38,24 @@ export const STAGE_NEEDS: Readonly<Record<StageType, readonly StageType[]>> = {
   EndpointReady: ['NamespaceReady'],
   DatastoreReady: ['IdentityReady'],
   ServerReady: ['EndpointReady', 'DatastoreReady'],
+  ControllersReady: ['ServerReady'],
   AccessEnforced: ['ServerReady'],
   Bootstrapped: ['ServerReady'],
   // Not the workers: an add-on may be the pod network that they wait for.
   AddonsReady: ['Bootstrapped'],
   WorkersReady: ['Bootstrapped'],
+  SystemPodsReady: ['ControllersReady', 'WorkersReady'],
 };
 
 export const timestampSchema = z.string().meta({ format: 'date-time' });
+
+export const endOfSupportSchema = z
+  .string()
+  .meta({ format: 'date' })
+  .optional()
+  .describe(
+    "The day on which Kubernetes' fixes for this minor version end, if it is known.",
+  );
 
 /** @public */
 export const conditionSchema = z.object({
@@ -163,6 +175,13 @@ export const clusterStatusSchema = z.object({
     .string()
     .optional()
     .describe('What every server has come to run. It trails an upgrade.'),
+  startedVersion: z
+    .string()
+    .optional()
+    .describe(
+      'The newest version that a server has begun to run. An upgrade can be taken back to it.',
+    ),
+  endOfSupport: endOfSupportSchema,
   servers: z.object({ desired: z.int(), ready: z.int() }).optional(),
   datastore: datastoreStatusSchema.optional(),
   certificates: certificatesStatusSchema.optional(),

@@ -30,6 +30,16 @@ export const adviceMessages = {
   NoServerAddress: 'Under Scale, go back to one server.',
   Unschedulable:
     'Ask the platform team for room on the host, or change to a smaller profile.',
+  HostFull: 'Ask the platform team for room on the host.',
+  NoRoomToRestart:
+    'Ask the platform team for room on the host. An upgrade can be taken back under Upgrade.',
+  HostPortTaken:
+    'Change the exposure to NodePort, or ask the platform team for a profile with another apiPort.',
+  LeaseRefused:
+    'Delete that webhook or policy with kubectl, or leave Leases out of its rules.',
+  SystemPodStarting: 'Look at that pod and its events in the Pods tab.',
+  DnsStarting:
+    'Look at the log of that pod, and at those of CoreDNS and kube-proxy, in the Pods tab.',
   CrashLoop:
     "Ask the platform team to check the profile's flags and memory limit.",
   ContainerNotCreated:

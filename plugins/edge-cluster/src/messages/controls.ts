@@ -26,10 +26,13 @@ export const controlsMessages = {
       loss: 'A worker that is removed loses its volume, with all that workloads kept on it.',
     },
     upgrade: {
+      takeBack: 'Take back',
+      neverRan:
+        'No server has run {{from}} yet, so the upgrade can be taken back.',
       action: 'Upgrade',
       title: 'Upgrade {{name}}',
       description:
-        'From {{from}}. Servers restart, and then each worker in turn is drained and replaced. Devices are yours to upgrade. There is no downgrade.',
+        'From {{from}}. Servers restart, and then each worker in turn is drained and replaced. Devices are yours to upgrade. Once a server has run the new version, there is no downgrade.',
       version: 'New version',
       skips: '{{version}} (skips a minor version)',
       backup: 'A backup is taken first.',

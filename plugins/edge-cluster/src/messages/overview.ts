@@ -25,6 +25,8 @@ export const overviewMessages = {
     distribution: 'Distribution',
     version: 'Version',
     upgrading: 'Upgrading',
+    supportEnds: 'Supported until {{day}}',
+    supportEnded: 'No security fixes since {{day}}',
     upgradeWaits: 'Upgrades when it wakes',
     host: 'Host',
     servers: 'Servers',

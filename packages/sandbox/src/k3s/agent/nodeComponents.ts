@@ -39,6 +39,14 @@ function taintFrom(text: string): object {
   return { key, value, effect };
 }
 
+/** k3s swaps a link-local nameserver for a public one. A pod cannot know that its host has no such cache, so it must name the file. */
+function resolvConfOf(options: Options): string {
+  const named = options.text('resolv-conf');
+  if (!named && process.env.KUBERNETES_SERVICE_HOST)
+    throw new Error('set resolv-conf: k3s might send lookups to 8.8.8.8');
+  return named ?? '/etc/resolv.conf';
+}
+
 export function startKubelet(
   options: Options,
   agentDir: string,
@@ -66,7 +74,7 @@ export function startKubelet(
     containerRuntimeEndpoint: `unix://${containerdSocket}`,
     clusterDNS: [membership.cluster.clusterDns],
     clusterDomain: membership.cluster.clusterDomain,
-    resolvConf: options.text('resolv-conf') ?? '/etc/resolv.conf',
+    resolvConf: resolvConfOf(options),
     registerWithTaints: options.list('node-taint').map(taintFrom),
     protectKernelDefaults: options.isOn('protect-kernel-defaults'),
     evictionHard: { 'imagefs.available': '5%', 'nodefs.available': '5%' },
@@ -82,6 +90,9 @@ export function startKubelet(
     'hostname-override': nodeNameOf(options),
     'node-ip': nodeIpsOf(options).join(','),
     'node-labels': options.list('node-label').join(','),
+    ...(membership.cluster.hasCloudController && {
+      'cloud-provider': 'external',
+    }),
   };
   const extra = absorbConfigArguments(options.list('kubelet-arg'), dropInDir);
   startPart(upstreamProgram('kubelet'), mergeArguments(defaults, extra));

@@ -8,6 +8,7 @@ import { waitFor } from '../../common/waitFor.ts';
 import type { Options } from '../Options.ts';
 import { log, nodeDir, requireWritable } from '../runtime.ts';
 import { checkOverwritable } from './bootstrapData.ts';
+import { runCloudController } from './cloudController.ts';
 import { startApiServer, startControllers } from './controlPlane.ts';
 import { syncBootstrapData } from './datastore.ts';
 import { deployManifests } from './manifests.ts';
@@ -57,5 +58,8 @@ export async function runServer(options: Options): Promise<void> {
   );
   isUp = true;
   log('the server is up');
-  await runController(api, nodePasswordController(api), log);
+  await Promise.all([
+    runController(api, nodePasswordController(api), log),
+    settings.cluster.hasCloudController && runCloudController(options, api),
+  ]);
 }

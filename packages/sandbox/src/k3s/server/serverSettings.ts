@@ -134,6 +134,8 @@ export function serverSettings(options: Options): ServerSettings {
       clusterDomain: options.text('cluster-domain') ?? 'cluster.local',
       hasPodNetwork: options.text('flannel-backend') !== 'none',
       hasKubeProxy: !options.isOn('disable-kube-proxy'),
+      hasCloudController: !options.isOn('disable-cloud-controller'),
+      hasNetworkPolicy: !options.isOn('disable-network-policy'),
     },
   };
 }

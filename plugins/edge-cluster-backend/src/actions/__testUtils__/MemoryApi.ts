@@ -100,6 +100,7 @@ export class MemoryApi implements EdgeClusterApi {
   listBackups = unused;
   deleteBackup = unused;
   getFleet = unused;
+  checkHost = unused;
   countNodes = unused;
   getCapacity = unused;
   getNode = unused;

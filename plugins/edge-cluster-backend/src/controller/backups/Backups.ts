@@ -3,7 +3,7 @@ import type { BackupStore } from '../../backups/BackupStore';
 import type { Summary } from '../../backups/format';
 import { surplusBackups } from '../../backups/retention';
 import { Hosts, readerOf } from '../../hosts/fleet';
-import { heldVersion, noStore } from '../../model/backupRules';
+import { noStore } from '../../model/backupRules';
 import { clusterId, EdgeCluster } from '../../model/EdgeCluster';
 import {
   BACKUP_REQUEST_ANNOTATION,
@@ -134,7 +134,7 @@ export class Backups {
       ...given,
       ...accepted,
       version:
-        heldVersion(cluster, settings) ?? accepted?.version ?? given.version,
+        cluster.status?.startedVersion ?? accepted?.version ?? given.version,
     };
     const summary = await takeBackup(
       {

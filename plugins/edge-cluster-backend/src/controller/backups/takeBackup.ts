@@ -79,6 +79,7 @@ async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
       spec,
       identity,
       podNetwork: cluster.status?.podNetwork,
+      defaultApiPort: cluster.status?.defaultApiPort,
       lastingKeys: await lastingKeys(etcd),
       revision: Number((await etcd.status()).revision),
     };

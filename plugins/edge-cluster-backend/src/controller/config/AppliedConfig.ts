@@ -10,6 +10,7 @@ import { notOnOffer } from '../../model/invalid';
 import { mapValues, parseJson } from '../../util/json';
 
 const FILE = 'config.json';
+const PREVIOUS_FILE = 'previous.json';
 
 const appliedConfigSchema = z.object({
   formatVersion: z.literal(1),
@@ -62,13 +63,28 @@ export function withOwnersChoices(
   };
 }
 
-export function configFiles(config: AppliedConfig): Files {
-  return { [FILE]: JSON.stringify(config) };
+/** What a cluster's Secret holds. Each is undefined if there is none that this release can read. */
+export interface StoredConfigs {
+  applied?: AppliedConfig;
+  /** With the images to go back to, if an upgrade is taken back. */
+  previous?: AppliedConfig;
 }
 
-/** Undefined if there is none that this release can read. */
-export function readConfigFiles(files: Files): AppliedConfig | undefined {
-  return appliedConfigSchema.safeParse(parseJson(files[FILE] ?? '')).data;
+export function configFiles(
+  config: AppliedConfig,
+  previous?: AppliedConfig,
+): Files {
+  return {
+    [FILE]: JSON.stringify(config),
+    ...(previous && { [PREVIOUS_FILE]: JSON.stringify(previous) }),
+  };
+}
+
+export function readConfigFiles(files: Files): StoredConfigs {
+  const [applied, previous] = [FILE, PREVIOUS_FILE].map(
+    file => appliedConfigSchema.safeParse(parseJson(files[file] ?? '')).data,
+  );
+  return { applied, previous };
 }
 
 /** The settings and the host as one cluster sees them. */

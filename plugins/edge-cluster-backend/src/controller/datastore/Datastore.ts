@@ -143,3 +143,23 @@ export function datastoreAccess(context: StepContext): DatastoreAccess {
   const ca = finding(context, 'identity').datastoreCa;
   return { host, namespace: plan.namespace, ca, signal };
 }
+
+/** Runs `work` on the leader among these pods. */
+export async function withLeader<T>(
+  context: StepContext,
+  pods: Map<number, Stored<V1Pod>>,
+  signal: AbortSignal,
+  work: (etcd: DatastoreMember) => Promise<T>,
+): Promise<T> {
+  const datastore = new Datastore(
+    { ...datastoreAccess(context), signal },
+    pods,
+  );
+  try {
+    return await work(
+      await datastore.member((await datastore.inspect()).leader),
+    );
+  } finally {
+    datastore.close();
+  }
+}

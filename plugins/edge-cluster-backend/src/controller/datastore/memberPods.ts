@@ -2,13 +2,13 @@ import { datastoreWorkload } from '../../distributions/common/datastore';
 import { Kinds } from '../../kube/objects';
 import { MOST_SERVERS } from '../../model/names';
 import {
-  deletePods,
   dueForReplacement,
   PodState,
   podStates,
   restartsOf,
   RunningSet,
 } from '../pods';
+import { replacePods } from '../room/replacePods';
 import { finding, StepContext, Waiting } from '../Step';
 import { ensureBudget, ensureWorkload, workloadTrouble } from '../workloads';
 import type { Datastore } from './Datastore';
@@ -69,8 +69,11 @@ export async function runMembers(
       ? { ...state, template: 'outdated' as const }
       : sparingData(context, state),
   );
-  await deletePods(context, dueForReplacement(states, mayInterrupt));
-  return workloadTrouble(context, 'datastore', set, states);
+  const due = dueForReplacement(states, mayInterrupt);
+  return (
+    (await replacePods(context, 'datastore', set, due)) ??
+    workloadTrouble(context, 'datastore', set, states)
+  );
 }
 
 /** Only those of members that the datastore itself says are gone. */

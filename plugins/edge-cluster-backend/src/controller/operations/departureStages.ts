@@ -94,6 +94,8 @@ function originAnnotation({
     host: host.name,
     uid: cluster.metadata.uid,
     endpoint: record.endpoint,
+    defaultApiPort: record.defaultApiPort,
+    distributions: context.config.distributions,
     stoppedAt: work.stoppedAt,
     request: {
       ...{ id, type, startedAt, backupId },

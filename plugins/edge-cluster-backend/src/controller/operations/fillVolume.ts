@@ -2,7 +2,6 @@ import type { V1PersistentVolumeClaim, V1Pod } from '@kubernetes/client-node';
 import type { OpenBackup } from '../../backups/BackupStore';
 import { datastoreWorkload } from '../../distributions/common/datastore';
 import {
-  isOldEtcd,
   OPERATION_ANNOTATION,
   RECEIVER,
   restoreClaim,
@@ -15,20 +14,15 @@ import { RESTORE_POD } from '../../model/names';
 import type { Work } from '../../model/storedWork';
 import type { DatastoreMember } from '../../tenant/DatastoreMember';
 import { sendSnapshot } from '../../tenant/sendSnapshot';
-import {
-  advanceRevision,
-  Kept,
-  lastingKeys,
-  scrub,
-} from '../../tenant/storedKeys';
+import { Kept, lastingKeys, scrub } from '../../tenant/storedKeys';
 import { errorMessage } from '../../util/errorMessage';
 import { retrying } from '../../util/timing';
-import { Datastore, datastoreAccess } from '../datastore/Datastore';
+import { withLeader } from '../datastore/Datastore';
 import { diagnosePod, lastWords } from '../diagnose';
-import { isReady, podsOf } from '../pods';
+import { containersOf, isReady } from '../pods';
 import { finding, stalled, StepContext, Waiting, waiting } from '../Step';
 import { ensureFiles } from '../workloads';
-import { clockRevision, writtenRevision } from './revisions';
+import { clockRevision } from './revisions';
 import { StageRun, storeOf } from './Stage';
 
 const TASK = 'restore';
@@ -113,29 +107,10 @@ async function send(
   ).finally(endTurn);
 }
 
-async function withLeader<T>(
-  context: StepContext,
-  pods: Map<number, Pod>,
-  signal: AbortSignal,
-  work: (etcd: DatastoreMember) => Promise<T>,
-): Promise<T> {
-  const datastore = new Datastore(
-    { ...datastoreAccess(context), signal },
-    pods,
-  );
-  try {
-    return await work(
-      await datastore.member((await datastore.inspect()).leader),
-    );
-  } finally {
-    datastore.close();
-  }
-}
-
 /** Checks the restored data, and makes it fit for servers. */
 async function prepare(
   run: StageRun,
-  { summary, contents }: OpenBackup,
+  { contents }: OpenBackup,
   pod: Pod,
   signal: AbortSignal,
 ): Promise<void> {
@@ -159,28 +134,13 @@ async function prepare(
       await etcd.disarm(alarm);
     }
     await scrub(etcd, KEPT[work.kind]);
-    if (goesBackInTime(run) && isOldEtcd(context.distribution.datastoreImage)) {
-      const members = await podsOf(context, 'datastore');
-      const present = await withLeader(
-        context,
-        members,
-        signal,
-        revisionOf,
-      ).catch(() => undefined);
-      const ageMs = Date.now() - Date.parse(summary.createdAt);
-      await advanceRevision(
-        etcd,
-        writtenRevision(contents.revision, ageMs, present),
-      );
-    }
     // What has been removed must not stay readable as history.
     await etcd.compact(String(await revisionOf(etcd)));
   });
 }
 
 function whyFailed({ status }: Pod): string | undefined {
-  const { initContainerStatuses = [], containerStatuses = [] } = status ?? {};
-  const ended = [...initContainerStatuses, ...containerStatuses].find(
+  const ended = containersOf({ status }).find(
     ({ state }) => state?.terminated?.exitCode,
   );
   const { message, reason } = ended?.state?.terminated ?? status ?? {};

@@ -85,6 +85,7 @@ export const staging: Stage = {
     const { id, clusterId, completedAt } = source.backup.summary;
     if (!isInPlace(run) && clusterId === plan.id) {
       record.lastBackup = { id, completedAt };
+      record.defaultApiPort = source.backup.contents.defaultApiPort;
     }
     return (
       obstacleTo(run, 'IdentityReady') ??

@@ -1,9 +1,11 @@
 import { randomBytes } from 'node:crypto';
+import type { HostChecker } from '../../checks/HostChecker';
 import type { Host } from '../../hosts/Host';
 import { unless } from '../../kube/KubeApiError';
 import type { KubeClient } from '../../kube/KubeClient';
 import { EDGE_CLUSTER, EdgeCluster, FINALIZER } from '../../model/EdgeCluster';
 import { isClaimable, POOL_LABEL } from '../../model/members';
+import { roomNeedIn } from '../room/precedence';
 import type { WorkResult } from '../WorkQueue';
 import { planPools } from './planPools';
 import type { Pool } from './Pool';
@@ -19,6 +21,7 @@ export class PoolKeeper {
     private readonly host: Host,
     private readonly client: KubeClient,
     private readonly pools: ReadonlyMap<string, Pool>,
+    private readonly checker: HostChecker,
   ) {}
 
   async keep(): Promise<WorkResult> {
@@ -29,6 +32,7 @@ export class PoolKeeper {
       pools: [...this.pools.values()],
       members,
       clusters: host.clusters.list(),
+      roomNeed: roomNeedIn(host.clusters.list()),
       shortSince,
       now,
     });
@@ -36,7 +40,8 @@ export class PoolKeeper {
     for (const { member, why } of remove) {
       await this.remove(member, why);
     }
-    if (refill) {
+    // A member that could not start would only wait in others' way.
+    if (refill && !(await this.checker.failure({ spec: refill.spec }, false))) {
       await this.add(refill);
     }
     if (isShort) {

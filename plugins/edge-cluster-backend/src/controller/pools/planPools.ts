@@ -1,5 +1,6 @@
 import { createdAtOf, EdgeCluster } from '../../model/EdgeCluster';
 import { isClaimable, isUnclaimed, shapeOfMember } from '../../model/members';
+import type { RoomNeed } from '../room/precedence';
 import type { Pool } from './Pool';
 
 /** docs/pools.md states these. */
@@ -16,6 +17,8 @@ export interface PoolsState {
   pools: Pool[];
   members: EdgeCluster[];
   clusters: EdgeCluster[];
+  /** What the clusters need of the host's room. */
+  roomNeed?: RoomNeed;
   /** Since when some member has been missing. */
   shortSince?: number;
   now: number;
@@ -57,6 +60,7 @@ function mayRefill(state: PoolsState, kept: EdgeCluster[]): boolean {
     cluster => isStarting(cluster, now) || ageOf(cluster, now) < QUIET_MS,
   );
   return (
+    !state.roomNeed &&
     kept.filter(member => isStarting(member, now)).length < MOST_STARTING &&
     (!isHostBusy || now - shortSince >= LONGEST_YIELD_MS)
   );
@@ -81,6 +85,19 @@ export function planPools(state: PoolsState): PoolsPlan {
       room.set(shapeOfMember(member), left - 1);
       kept.push(member);
     }
+  }
+  // One at a time, since each may free enough.
+  const spare = kept.findLast(({ status }) => status?.apiFirstUpAt);
+  const isOneLeaving = members.some(
+    ({ metadata }) => metadata.deletionTimestamp,
+  );
+  if (
+    state.roomNeed === 'short' &&
+    spare &&
+    remove.length === 0 &&
+    !isOneLeaving
+  ) {
+    remove.push({ member: spare, why: 'a cluster needs its room' });
   }
   const filled = ({ shape, size }: Pool): number =>
     size - Number(room.get(shape));

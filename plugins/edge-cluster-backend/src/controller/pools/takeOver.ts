@@ -17,6 +17,7 @@ function inheritedFrom({ status }: EdgeCluster): Partial<StoredStatus> {
     ...Object.fromEntries(RECORDED.map(field => [field, status?.[field]])),
     acceptedSpec: status?.acceptedSpec,
     appliedVersion: status?.appliedVersion,
+    startedVersion: status?.startedVersion,
     apiFirstUpAt: new Date().toISOString(),
   };
 }

@@ -1,7 +1,8 @@
 import { oidcBindings } from '../../distributions/common/oidc';
 import { applyIfOutdated } from '../../kube/converge';
 import type { KubeClient } from '../../kube/KubeClient';
-import type { Manifest } from '../../kube/objects';
+import { Kinds, type Manifest } from '../../kube/objects';
+import { addStorageClass } from '../../kube/storageClasses';
 import { errorMessage } from '../../util/errorMessage';
 import {
   changing,
@@ -27,7 +28,9 @@ async function applyInOrder(
   objects: Manifest[],
 ): Promise<void> {
   for (const object of objects) {
-    await applyIfOutdated(tenant, object);
+    await (object.type === Kinds.StorageClass
+      ? addStorageClass(tenant, object)
+      : applyIfOutdated(tenant, object));
   }
 }
 

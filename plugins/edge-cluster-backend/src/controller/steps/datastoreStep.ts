@@ -17,14 +17,21 @@ import {
 } from '../datastore/membership';
 import { fullTrouble, isFull, keepUp } from '../datastore/upkeep';
 import { growVolumes, isBeingRemade, Volumes } from '../datastore/volumes';
-import { claimsOf, hasJustStarted, isReady, podsOf, setOf } from '../pods';
+import {
+  claimsOf,
+  containersOf,
+  hasJustStarted,
+  isReady,
+  podsOf,
+  setOf,
+} from '../pods';
+import { paced } from '../status';
 import { changing, Step, StepContext, StepResult, waiting } from '../Step';
 
 const INSPECT = 'inspect-datastore';
 const INSPECTION_LIFE_MS = 60_000;
 const NEAR_QUOTA_EVERY_MS = 10_000;
 const AGAIN_MS = 1_000;
-const SLOWEST_MS = 30_000;
 
 /** A datastore that fills up need not disturb any pod, so one that soon could is polled. */
 function pollMs({ record }: StepContext): number | undefined {
@@ -46,7 +53,7 @@ async function inspect(
   const pods = [...members, ...servers].map(pod => [
     pod.metadata.uid,
     isReady(pod),
-    pod.status?.containerStatuses?.map(({ restartCount }) => restartCount),
+    containersOf(pod).map(({ restartCount }) => restartCount),
   ]);
   return memory.unlessDone(
     INSPECT,
@@ -72,13 +79,6 @@ function sizesOf(
     quotaBytes: quota,
     volumeSize: size,
   };
-}
-
-/** Each look costs a port-forward to every member, so a long wait is looked at less often. */
-function paced({ cluster }: StepContext, ms?: number): number | undefined {
-  const since = Date.parse(cluster.status?.waits?.DatastoreReady?.since ?? '');
-  const waitedMs = Date.now() - since || 0;
-  return ms && Math.max(ms, Math.min(waitedMs / 20, SLOWEST_MS));
 }
 
 /** Servers that start now are spared the wait for its probes. Any sooner, a slow volume or image would put them in a crash loop. */
@@ -180,7 +180,8 @@ async function reconcile(
   const recheckInMs = didUpkeep
     ? AGAIN_MS
     : paced(
-        context,
+        context.cluster,
+        'DatastoreReady',
         trouble?.recheckInMs ?? (isUnheard ? AGAIN_MS : pollMs(context)),
       );
   if (!trouble) {
@@ -189,6 +190,7 @@ async function reconcile(
   // A lone member that is about to restart must not have its servers started beside it.
   const usable = isAlone
     ? !pods ||
+      pods.reason === 'NoRoomToRestart' ||
       isRemade ||
       (!pods.planned && (await isAboutToServe(context, datastore)))
     : ready > members / 2;

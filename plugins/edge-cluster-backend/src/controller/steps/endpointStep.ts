@@ -1,20 +1,34 @@
 import type { V1Service } from '@kubernetes/client-node';
-import type { LookupAddress } from 'node:dns';
-import { lookup } from 'node:dns/promises';
 import { isIP } from 'node:net';
+import { hostApiClash, shadowsHostApi } from '../../checks/balancer';
 import {
   advertising,
   apiAddresses,
   apiService,
   chooseNodeAddress,
+  loadBalancerAddresses,
 } from '../../distributions/common/apiService';
-import { Kinds } from '../../kube/objects';
+import {
+  needsWorkerApiPolicy,
+  workerApiPolicy,
+} from '../../distributions/common/networkPolicies';
+import type { ApiAddresses } from '../../distributions/Distribution';
+import { Kinds, type Stored } from '../../kube/objects';
 import { API_SERVICE } from '../../model/names';
 import { isRoutableIPv4 } from '../../util/addresses';
-import { untilAborted } from '../../util/timing';
 import { withLatestWarning } from '../diagnose';
-import { ensureServerAddresses } from '../serverAddresses';
-import { DONE, Step, StepContext, waiting } from '../Step';
+import { RESOLVE_AGAIN_MS, resolveName } from '../resolveName';
+import { ensureServerAddresses, removeApiServices } from '../serverAddresses';
+import {
+  DONE,
+  stalled,
+  Step,
+  StepContext,
+  type StepResult,
+  waiting,
+} from '../Step';
+
+const HOST_FACTS_MS = 60_000;
 
 async function nodeAddress({
   plan,
@@ -30,63 +44,80 @@ async function nodeAddress({
   );
 }
 
-const RESOLVE_AGAIN_MS = 60_000;
-const LOOKUP_TIMEOUT_MS = 5_000;
+/** Whether the API's Service would catch, or does catch, the connections to the host's own API. */
+async function takesHostApi(
+  { plan, host, record }: StepContext,
+  existing: Stored<V1Service> | undefined,
+): Promise<boolean> {
+  if (
+    plan.spec.exposure.type !== 'LoadBalancer' ||
+    plan.apiPort !== host.apiPort
+  ) {
+    return false;
+  }
+  // The status keeps the address once the Service has been removed for it.
+  const last =
+    record.address?.port === plan.apiPort ? record.address.host : undefined;
+  const [address = last] = existing ? loadBalancerAddresses(existing) : [];
+  // A Service that exists stays while the host is too slow to be read.
+  const facts = await host
+    .facts(HOST_FACTS_MS)
+    .catch(error => (existing ? undefined : Promise.reject(error)));
+  const isTaken = facts !== undefined && shadowsHostApi(host, facts, address);
+  if (isTaken && address) {
+    record.address = { host: address, port: plan.apiPort };
+  }
+  return isTaken;
+}
 
-/** Endpoints cannot be names. The present address stays while it is among the answers, since a change restarts the server. */
-async function resolve(
-  { memory, record }: StepContext,
-  name: string,
-): Promise<string | undefined> {
-  const work = (): Promise<LookupAddress[]> =>
-    untilAborted(
-      lookup(name, { family: 4, all: true }),
-      AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
-    ).catch(() => []);
-  const answers = await memory.unlessDone(
-    'resolve',
-    name,
-    work,
-    RESOLVE_AGAIN_MS,
+/** Makes the addresses that nodes are sent to, and opens them to the workers. */
+async function advertise(
+  context: StepContext,
+  api: ApiAddresses,
+): Promise<StepResult> {
+  const { plan, objects, record, found } = context;
+  const { host } = api.dial;
+  // Each name that is still in use is put back as it is resolved.
+  record.resolvedNames = undefined;
+  const isName = plan.spec.exposure.type !== 'ClusterIP' && !isIP(host);
+  const resolved = isName ? await resolveName(context, host) : [];
+  record.deviceAddress =
+    resolved[0] ?? (isRoutableIPv4(host) ? host : undefined);
+  record.endpoint = api.endpoint;
+  record.address = api.dial;
+  const addresses = await ensureServerAddresses(
+    context,
+    resolved.length > 0 ? advertising(api, resolved) : api,
   );
-  const addresses = answers
-    .map(({ address }) => address)
-    .filter(isRoutableIPv4)
-    .sort();
-  const present =
-    record.address?.host === name ? record.deviceAddress : undefined;
-  return (
-    addresses.find(address => address === present) ?? addresses[0] ?? present
-  );
+  if ('outcome' in addresses) {
+    return addresses;
+  }
+  if (needsWorkerApiPolicy(plan)) {
+    await objects.ensure(workerApiPolicy(plan, addresses));
+  }
+  found.api = addresses;
+  return isName ? { outcome: 'done', recheckInMs: RESOLVE_AGAIN_MS } : DONE;
 }
 
 export const endpointStep: Step = {
   condition: 'EndpointReady',
   async run(context) {
-    const { plan, objects, record, found } = context;
+    const { plan, objects } = context;
     const existing = await objects.get<V1Service>(Kinds.Service, {
       name: API_SERVICE,
       namespace: plan.namespace,
     });
+    if (await takesHostApi(context, existing)) {
+      await removeApiServices(context);
+      return {
+        ...stalled('HostPortTaken', hostApiClash(plan.apiPort)),
+        recheckInMs: HOST_FACTS_MS,
+      };
+    }
     const service = await objects.ensure<V1Service>(apiService(plan, existing));
     const api = apiAddresses(plan, service, await nodeAddress(context));
     if (api) {
-      const isName =
-        plan.spec.exposure.type !== 'ClusterIP' && !isIP(api.dial.host);
-      const resolved = isName
-        ? await resolve(context, api.dial.host)
-        : undefined;
-      const shared = resolved ? advertising(api, resolved) : api;
-      record.deviceAddress =
-        resolved ?? (isRoutableIPv4(api.dial.host) ? api.dial.host : undefined);
-      record.endpoint = api.endpoint;
-      record.address = api.dial;
-      const addresses = await ensureServerAddresses(context, shared);
-      if ('outcome' in addresses) {
-        return addresses;
-      }
-      found.api = addresses;
-      return isName ? { outcome: 'done', recheckInMs: RESOLVE_AGAIN_MS } : DONE;
+      return advertise(context, api);
     }
     if (plan.spec.exposure.type === 'NodePort') {
       return waiting(

@@ -1,4 +1,5 @@
 import type { V1Secret } from '@kubernetes/client-node';
+import { clusterNamespaceManifest } from '../../distributions/common/namespace';
 import {
   hostMetadata,
   pullSecretName,
@@ -16,7 +17,6 @@ import {
   APPLIED_CONFIG_SECRET,
   LAYOUT_ANNOTATION,
   LAYOUT_VERSION,
-  MANAGED_LABELS,
   OWNER_NAME_ANNOTATION,
   OWNER_UID_ANNOTATION,
 } from '../../model/names';
@@ -40,19 +40,10 @@ function namespaceManifest(
   { cluster, plan }: StepContext,
   hasWorkers: boolean,
 ): Manifest {
-  return manifest(Kinds.Namespace, {
-    name: plan.namespace,
-    labels: {
-      ...MANAGED_LABELS,
-      'pod-security.kubernetes.io/enforce': hasWorkers
-        ? 'privileged'
-        : 'restricted',
-    },
-    annotations: {
-      [OWNER_UID_ANNOTATION]: cluster.metadata.uid,
-      [OWNER_NAME_ANNOTATION]: plan.name,
-      [LAYOUT_ANNOTATION]: LAYOUT_VERSION,
-    },
+  return clusterNamespaceManifest(plan.namespace, hasWorkers, {
+    [OWNER_UID_ANNOTATION]: cluster.metadata.uid,
+    [OWNER_NAME_ANNOTATION]: plan.name,
+    [LAYOUT_ANNOTATION]: LAYOUT_VERSION,
   });
 }
 
@@ -119,7 +110,7 @@ export const namespaceStep: Step = {
     await objects.ensure(
       secretManifest(
         hostMetadata(plan, APPLIED_CONFIG_SECRET),
-        configFiles(context.config),
+        configFiles(context.config, context.previousConfig),
       ),
     );
     return copyPullSecrets(context);

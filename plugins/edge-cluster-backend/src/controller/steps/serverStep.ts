@@ -1,14 +1,11 @@
+import { SERVERS_ANNOTATION, VERSION_ANNOTATION } from '../../model/names';
 import { errorMessage } from '../../util/errorMessage';
 import { deadline } from '../../util/timing';
 import { recordCertificates } from '../certificates';
-import {
-  deletePods,
-  dueForReplacement,
-  podsOf,
-  PodState,
-  podStates,
-  setOf,
-} from '../pods';
+import { clearUnreadableFiles } from '../datastore/unreadableFiles';
+import { holdElections } from '../holdElections';
+import { dueForReplacement, podsOf, PodState, podStates, setOf } from '../pods';
+import { replacePods } from '../room/replacePods';
 import {
   changing,
   DONE,
@@ -37,9 +34,14 @@ async function runServers(context: StepContext): Promise<Servers> {
   const { distribution, plan, found, record } = context;
   const wanted = plan.spec.servers;
   const workload = distribution.server(tenantPlan(context));
+  const annotations = {
+    ...workload.annotations,
+    [VERSION_ANNOTATION]: plan.spec.version,
+    [SERVERS_ANNOTATION]: String(wanted),
+  };
   const present = (await setOf(context, 'server'))?.spec?.replicas ?? 0;
   const apply = (replicas: number): ReturnType<typeof ensureWorkload> =>
-    ensureWorkload(context, 'server', { ...workload, replicas }, [
+    ensureWorkload(context, 'server', { ...workload, annotations, replicas }, [
       found.dataEpoch,
       finding(context, 'api').names,
     ]);
@@ -47,8 +49,9 @@ async function runServers(context: StepContext): Promise<Servers> {
   const states = await podStates(context, 'server', set);
   const staying = states.slice(0, wanted);
   const due = dueForReplacement(staying, !found.datastoreIsChanging);
-  await deletePods(context, due);
-  const trouble = await workloadTrouble(context, 'server', set, staying);
+  const held = await replacePods(context, 'server', set, due);
+  const trouble =
+    held ?? (await workloadTrouble(context, 'server', set, staying));
   const isShrinking = !trouble && present > wanted;
   await ensureBudget(
     context,
@@ -57,7 +60,7 @@ async function runServers(context: StepContext): Promise<Servers> {
   );
 
   const serving = (isShrinking ? staying : states).filter(
-    state => state.isReady && !due.includes(state),
+    state => state.isReady && (held || !due.includes(state)),
   );
   found.serversLag = states.some(({ template }) => template !== 'current');
   record.servers = { desired: wanted, ready: Math.min(serving.length, wanted) };
@@ -136,6 +139,9 @@ export const serverStep: Step = {
     if (plan.spec.servers > 1) {
       await noteSpread(context);
     }
+    if (trouble) {
+      await clearUnreadableFiles(context);
+    }
     if (trouble && serving.length === 0) {
       return trouble;
     }
@@ -147,6 +153,7 @@ export const serverStep: Step = {
     if (unreachable) {
       return { ...(trouble ?? unreachable), recheckInMs: PROBE_AGAIN_MS };
     }
+    const holdInMs = await holdElections(context);
     if (!found.serversLag) {
       record.version = plan.spec.version;
     }
@@ -159,7 +166,11 @@ export const serverStep: Step = {
       ),
     };
     return trouble
-      ? { ...trouble, usable: true }
+      ? {
+          ...trouble,
+          usable: true,
+          recheckInMs: Math.min(trouble.recheckInMs ?? Infinity, holdInMs),
+        }
       : { outcome: 'done', recheckInMs: renewInMs };
   },
 };

@@ -1,3 +1,4 @@
+import { privilegedBinding } from '../../distributions/common/namespace';
 import { hostMetadata } from '../../distributions/common/statefulSet';
 import { JOIN_SECRET } from '../../distributions/common/workerPod';
 import { applyIfOutdated } from '../../kube/converge';
@@ -26,6 +27,7 @@ import {
 } from '../Step';
 import { desiredWorkers } from '../workers/desiredWorkers';
 import { drainWorkers } from '../workers/drainWorkers';
+import { clearStaleAddresses } from '../workers/staleAddresses';
 import { removeSurplus, surplusNames } from '../workers/surplusWorkers';
 import { ensureWorkload, workloadTrouble } from '../workloads';
 
@@ -107,6 +109,7 @@ export const workersStep: Step = {
       return DONE;
     }
     const nodes = await memory.workerNodes(finding(context, 'tenant'));
+    await clearStaleAddresses(context, nodes);
     const desired = await desiredWorkers(context, nodes);
     const planned = desired !== record.workers?.desired;
     record.workers = {
@@ -139,6 +142,11 @@ export const workersStep: Step = {
       ? Math.max(existing?.spec?.replicas ?? 0, desired)
       : desired;
     const renewInMs = replicas > 0 ? await ensureJoinToken(context) : Infinity;
+    if (replicas > 0 && plan.host.isOpenShift) {
+      await memory.unlessDone('privileged', plan.namespace, () =>
+        applyIfOutdated(context.objects.client, privilegedBinding(plan)),
+      );
+    }
     const workload = { ...distribution.worker(tenantPlan(context)), replicas };
     const set = await ensureWorkload(
       context,

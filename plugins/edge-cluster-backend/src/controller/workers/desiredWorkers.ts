@@ -2,6 +2,7 @@ import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluste
 import { hasCondition } from '../../kube/objects';
 import { podName, WORKER_NODE_LABEL } from '../../model/names';
 import { podsOn } from '../../tenant/drain';
+import { holdsVolume } from '../../tenant/nodeVolumes';
 import type { WorkerNode } from '../ClusterMemory';
 import { finding, StepContext } from '../Step';
 import { isWorkload } from './Autoscaler';
@@ -65,7 +66,7 @@ export async function desiredWorkers(
       ? [ordinal]
       : [],
   );
-  return memory.autoscaler.decide(
+  const decided = memory.autoscaler.decide(
     {
       ...autoscale,
       idleMs,
@@ -76,4 +77,8 @@ export async function desiredWorkers(
     },
     Date.now(),
   );
+  // A volume's data goes with its worker, also while no pod uses the volume.
+  return decided < current && (await holdsVolume(tenant, names[decided]))
+    ? current
+    : decided;
 }

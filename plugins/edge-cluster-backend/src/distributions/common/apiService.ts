@@ -48,7 +48,7 @@ export function apiService(
           {
             name: 'https',
             protocol: 'TCP',
-            port: plan.profile.apiPort,
+            port: plan.apiPort,
             targetPort: SERVER_PORT,
           },
         ],
@@ -61,7 +61,7 @@ export function apiService(
 export function inHostAddress(plan: ClusterPlan): HostPort {
   return {
     host: `${API_SERVICE}.${plan.namespace}.svc`,
-    port: plan.profile.apiPort,
+    port: plan.apiPort,
   };
 }
 
@@ -105,12 +105,12 @@ export function loadBalancerAddresses(
   ];
 }
 
-/** For an address that is only a name, once that name has been resolved. */
-export function advertising(api: ApiAddresses, ip: string): ApiAddresses {
+/** For an address that is only a name, once that name has been resolved. Nodes are sent to the first of its addresses. */
+export function advertising(api: ApiAddresses, ips: string[]): ApiAddresses {
   return {
     ...api,
-    advertised: { host: ip, port: api.dial.port },
-    names: [...new Set([...api.names, ip])],
+    advertised: { host: ips[0], port: api.dial.port },
+    names: [...new Set([...api.names, ...ips.toSorted()])],
   };
 }
 

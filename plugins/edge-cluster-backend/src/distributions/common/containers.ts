@@ -6,6 +6,7 @@ import type {
   V1Volume,
 } from '@kubernetes/client-node';
 import type { Profile } from '../../config/profileSchema';
+import type { ApiAddresses, ClusterPlan } from '../Distribution';
 
 /** Where a pod finds its Secret. */
 export const FILES_DIR = '/etc/edge-cluster';
@@ -48,6 +49,14 @@ export function fieldEnvVar(name: string, fieldPath: string): V1EnvVar {
   return { name, valueFrom: { fieldRef: { fieldPath } } };
 }
 
+/** Sends a tenant's pod straight to the API, and not through the `kubernetes` Service. */
+export function directApiEnv({ advertised }: ApiAddresses): V1EnvVar[] {
+  return envVars({
+    KUBERNETES_SERVICE_HOST: advertised.host,
+    KUBERNETES_SERVICE_PORT: String(advertised.port),
+  });
+}
+
 export function emptyDirs(...names: string[]): V1Volume[] {
   return names.map(name => ({ name, emptyDir: {} }));
 }
@@ -60,11 +69,22 @@ export interface ProbePaths {
   started?: string;
 }
 
+// A restart cannot mend a starved host, and only prolongs the outage. A defragmentation blocks etcd's probes too.
+export const LIVENESS_TIMING = {
+  periodSeconds: 10,
+  timeoutSeconds: 10,
+  failureThreshold: 30,
+};
+
+/** A lone server has no rival, and would exit whenever its host is too slow to renew a Lease. */
+export function electionFlags({ spec }: ClusterPlan): Flags {
+  return spec.servers === 1 ? { 'leader-elect': false } : {};
+}
+
 /** No initial delay: a start is seen within a second, and may take five minutes. */
 export function probes(
   target: Omit<V1HTTPGetAction, 'path'>,
   { live, ready = live, started = ready }: ProbePaths,
-  secondsUntilRestart: number = 60,
 ): Pick<V1Container, 'startupProbe' | 'readinessProbe' | 'livenessProbe'> {
   // The kubelet probes readiness as soon as the startup probe passes, so only a gap between the two needs haste.
   const readinessSeconds = started === ready ? 5 : 2;
@@ -81,11 +101,6 @@ export function probes(
       timeoutSeconds: 5,
       failureThreshold: 3,
     },
-    livenessProbe: {
-      httpGet: { ...target, path: live },
-      periodSeconds: 10,
-      timeoutSeconds: 10,
-      failureThreshold: secondsUntilRestart / 10,
-    },
+    livenessProbe: { httpGet: { ...target, path: live }, ...LIVENESS_TIMING },
   };
 }

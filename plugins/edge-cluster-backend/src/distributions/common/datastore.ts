@@ -15,7 +15,7 @@ import {
 } from './containers';
 import { componentLabels, hostMetadata } from './statefulSet';
 
-export const DEFAULT_DATASTORE_IMAGE = 'registry.k8s.io/etcd:3.6.5-0';
+export const DEFAULT_DATASTORE_IMAGE = 'registry.k8s.io/etcd:3.6.16-0';
 
 export const CLIENT_PORT = 2379;
 export const PEER_PORT = 2380;
@@ -39,7 +39,7 @@ export function peerUrl(ordinal: number): string {
   return `https://${memberHost(ordinal)}:${PEER_PORT}`;
 }
 
-function memberHosts(count: number): string[] {
+export function memberHosts(count: number): string[] {
   return Array.from({ length: count }, (_, ordinal) => memberHost(ordinal));
 }
 
@@ -121,7 +121,6 @@ export function datastoreWorkload(
     'quota-backend-bytes': quota,
     'snapshot-count': 10_000,
     'max-wals': 2,
-    'max-snapshots': 2,
     ...tls,
     ...Object.fromEntries(
       Object.entries(tls).map(([flag, value]) => [`peer-${flag}`, value]),
@@ -159,8 +158,6 @@ export function datastoreWorkload(
             live: '/health?serializable=true&exclude=NOSPACE',
             ready: '/health?exclude=NOSPACE',
           },
-          // A defragmentation blocks even the first of these.
-          180,
         ),
       },
     ],

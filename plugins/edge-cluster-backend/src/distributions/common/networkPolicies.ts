@@ -6,7 +6,8 @@ import ipaddr from 'ipaddr.js';
 import type { Peer } from '../../config/networkPoliciesSchema';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { Component, COMPONENT_LABEL, SERVER_PORT } from '../../model/names';
-import type { ClusterPlan } from '../Distribution';
+import { mostWorkers } from '../../model/specRules';
+import type { ApiAddresses, ClusterPlan } from '../Distribution';
 import { CLIENT_PORT, PEER_PORT } from './datastore';
 import { hostMetadata } from './statefulSet';
 
@@ -95,6 +96,29 @@ function policy(
       policyTypes: ['Ingress', 'Egress'],
       ingress: ingress?.map(({ peers, ports }) => ({ from: peers, ports })),
       egress: egress.map(({ peers, ports }) => ({ to: peers, ports })),
+    },
+  });
+}
+
+export const WORKER_API_POLICY = 'worker-api';
+
+export function needsWorkerApiPolicy({ host, spec }: ClusterPlan): boolean {
+  return host.networkPolicies.enabled && mostWorkers(spec) > 0;
+}
+
+/** Opens the addresses that nodes are sent to. They may be a node's or a balancer's, in a range that is otherwise closed. */
+export function workerApiPolicy(
+  plan: ClusterPlan,
+  { advertised, perServer = [] }: ApiAddresses,
+): Manifest {
+  const to = [advertised, ...perServer].map(({ host }) => ({
+    ipBlock: { cidr: `${host}/${isIPv6Range(host) ? 128 : 32}` },
+  }));
+  return manifest(Kinds.NetworkPolicy, hostMetadata(plan, WORKER_API_POLICY), {
+    spec: {
+      podSelector: selectorOf('worker'),
+      policyTypes: ['Egress'],
+      egress: [{ to, ports: [{ protocol: 'TCP', port: advertised.port }] }],
     },
   });
 }

@@ -61,37 +61,24 @@ export interface RestoreInput {
   datastore: Workload;
   transferImage: string;
   operationId: string;
-  /** How far to raise the revision, where etcd can. */
+  /** How far to raise the revision. */
   revisionBump: number;
 }
 
-/** Kubernetes' images of etcd 3.4 and 3.5 have only etcdctl, which cannot be relied on to raise the revision. 3.6 restores with etcdutl alone. */
-export function isOldEtcd(image: string): boolean {
-  return /:v?3\.[45](\.|$)/.test(image.split('@')[0]);
-}
-
-function restoreCommand(
-  image: string,
-  { operationId, revisionBump }: RestoreInput,
-): string[] {
-  const isOld = isOldEtcd(image);
+function restoreCommand({ operationId, revisionBump }: RestoreInput): string[] {
   const name = podName('datastore', 0);
-  const [program, ...flags] = commandLine(
-    `/usr/local/bin/${isOld ? 'etcdctl' : 'etcdutl'}`,
-    {
-      name,
-      'data-dir': `${DATA_DIR}/data`,
-      'initial-cluster': `${name}=${peerUrl(0)}`,
-      'initial-advertise-peer-urls': peerUrl(0),
-      // Members of the former data then refuse this one as a stranger.
-      'initial-cluster-token': operationId,
-      ...(!isOld &&
-        revisionBump > 0 && {
-          'bump-revision': revisionBump,
-          'mark-compacted': true,
-        }),
-    },
-  );
+  const [program, ...flags] = commandLine('/usr/local/bin/etcdutl', {
+    name,
+    'data-dir': `${DATA_DIR}/data`,
+    'initial-cluster': `${name}=${peerUrl(0)}`,
+    'initial-advertise-peer-urls': peerUrl(0),
+    // Members of the former data then refuse this one as a stranger.
+    'initial-cluster-token': operationId,
+    ...(revisionBump > 0 && {
+      'bump-revision': revisionBump,
+      'mark-compacted': true,
+    }),
+  });
   return [program, 'snapshot', 'restore', SNAPSHOT, ...flags];
 }
 
@@ -136,7 +123,7 @@ export function restorePod(input: RestoreInput): Manifest {
     },
     {
       spec: {
-        ...restrictedPod(profile),
+        ...restrictedPod(plan),
         ...sharedPodSpec(profile),
         restartPolicy: 'Never',
         // etcd resolves its own name, which the Service does not have, or has for the former member.
@@ -152,7 +139,7 @@ export function restorePod(input: RestoreInput): Manifest {
             ...shared,
             name: 'restore',
             image,
-            command: restoreCommand(image, input),
+            command: restoreCommand(input),
           },
         ],
         containers: [

@@ -25,13 +25,16 @@ export function assertServersReachable(
   }
 }
 
+/** Each server has one or more addresses, and nodes are sent to its first. */
 export function withServerAddresses(
   api: ApiAddresses,
-  ips: string[],
+  servers: string[][],
 ): ApiAddresses {
   return {
     ...api,
-    perServer: ips.map(host => ({ host, port: api.dial.port })),
-    names: [...new Set([...api.names, ...ips])],
+    perServer: servers.map(([host]) => ({ host, port: api.dial.port })),
+    names: [
+      ...new Set([...api.names, ...servers.flatMap(ips => ips.toSorted())]),
+    ],
   };
 }

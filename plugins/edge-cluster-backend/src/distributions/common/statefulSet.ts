@@ -1,4 +1,5 @@
 import type {
+  V1Container,
   V1PersistentVolumeClaim,
   V1PodSpec,
   V1StatefulSetSpec,
@@ -37,15 +38,21 @@ export function pullSecretName(name: string): string {
 }
 
 /** Placed by the profile, and passing the `restricted` Pod Security level. */
-export function restrictedPod(profile: Profile): Partial<V1PodSpec> {
+export function restrictedPod({
+  profile,
+  host,
+}: Pick<ClusterPlan, 'profile' | 'host'>): Partial<V1PodSpec> {
   return {
     nodeSelector: profile.nodeSelector,
     tolerations: profile.tolerations,
     securityContext: {
       runAsNonRoot: true,
-      runAsUser: NON_ROOT_ID,
-      runAsGroup: NON_ROOT_ID,
-      fsGroup: NON_ROOT_ID,
+      // OpenShift gives each namespace its own ids, and refuses any other.
+      ...(!host.isOpenShift && {
+        runAsUser: NON_ROOT_ID,
+        runAsGroup: NON_ROOT_ID,
+        fsGroup: NON_ROOT_ID,
+      }),
       fsGroupChangePolicy: 'OnRootMismatch',
       seccompProfile: { type: 'RuntimeDefault' },
     },
@@ -109,7 +116,7 @@ function shapeOf(
   { spec, profile, host }: ClusterPlan,
 ): Shape {
   const controlPlane = {
-    ...restrictedPod(profile),
+    ...restrictedPod({ profile, host }),
     affinity: apart(component),
   };
   // Privileged pods go to the nodes set aside for them, wherever the profile puts the control plane.
@@ -176,6 +183,15 @@ export function statefulSet({
   const { replicas, pod, ...shape } = shapeOf(component, plan);
   const dataSize = workload.dataSize ?? shape.dataSize;
   const labels = componentLabels(component);
+  const complete = (container: V1Container): V1Container => ({
+    ...container,
+    imagePullPolicy: profile.imagePullPolicy,
+    terminationMessagePolicy: 'FallbackToLogsOnError',
+    volumeMounts: [
+      { name: FILES_VOLUME, mountPath: FILES_DIR, readOnly: true },
+      ...(container.volumeMounts ?? []),
+    ],
+  });
   const spec: V1StatefulSetSpec = {
     replicas: workload.replicas ?? replicas,
     serviceName: component,
@@ -196,6 +212,7 @@ export function statefulSet({
       metadata: {
         labels,
         annotations: {
+          ...workload.annotations,
           [`${API_GROUP}/config-hash`]: configHash,
           [NEEDS_ANNOTATION]: needsHash,
         },
@@ -203,15 +220,11 @@ export function statefulSet({
       spec: {
         ...pod,
         ...sharedPodSpec(profile),
-        containers: workload.containers.map(container => ({
-          ...container,
-          imagePullPolicy: profile.imagePullPolicy,
-          terminationMessagePolicy: 'FallbackToLogsOnError',
-          volumeMounts: [
-            { name: FILES_VOLUME, mountPath: FILES_DIR, readOnly: true },
-            ...(container.volumeMounts ?? []),
-          ],
+        initContainers: workload.sidecars?.map(sidecar => ({
+          ...complete(sidecar),
+          restartPolicy: 'Always',
         })),
+        containers: workload.containers.map(complete),
         volumes: [
           {
             name: FILES_VOLUME,

@@ -1,21 +1,39 @@
-import type { K3sVersionConfig } from '../../config/distributionsSchema';
+import {
+  DEFAULT_BUSYBOX_IMAGE,
+  type K3sVersionConfig,
+} from '../../config/distributionsSchema';
 import { Kinds } from '../../kube/objects';
 import { NODE_PASSWORD_SUFFIX } from '../../model/names';
 import type { Distribution } from '../Distribution';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
+import { DNS } from '../common/dns';
 import { kubernetesEndpoints } from '../common/tenantObjects';
 import { k3sJoin } from './k3sJoin';
 import { k3sServer } from './k3sServer';
 import { k3sJoinFiles, k3sWorker } from './k3sWorker';
 
+const LOCAL_STORAGE = {
+  name: 'local-path-provisioner',
+  labelSelector: 'app=local-path-provisioner',
+};
+
 export function k3s({ version, images }: K3sVersionConfig): Distribution {
-  const server = images.server ?? `rancher/k3s:${version.replace('+', '-')}`;
+  const server =
+    images.server ?? `docker.io/rancher/k3s:${version.replace('+', '-')}`;
   return {
     datastoreImage: images.datastore ?? DEFAULT_DATASTORE_IMAGE,
+    busyboxImage: images.busybox ?? DEFAULT_BUSYBOX_IMAGE,
     needsAddressPerServer: true,
     awaitsDatastore: false,
     server: plan => k3sServer(plan, server),
     bootstrap: plan => ({ ApiEndpointsApplied: kubernetesEndpoints(plan) }),
+    systemDeployments: ({ profile: { k3sDisable } }) => [
+      ...(k3sDisable.includes('coredns') ? [] : [DNS]),
+      ...(k3sDisable.includes('local-storage') ? [] : [LOCAL_STORAGE]),
+    ],
+    // A cluster's admin can cause this by rotating the server token.
+    unreadableFilesError: 'encrypted with different token',
+    nodeAddressAnnotation: 'k3s.io/internal-ip',
     tokenGroup: 'system:bootstrappers:k3s:default-node-token',
     join: k3sJoin,
     // A device that was imaged again has a new password. The Node goes last, so that a failure can be retried.

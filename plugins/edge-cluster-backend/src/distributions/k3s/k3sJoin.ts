@@ -1,8 +1,14 @@
 import { createHash } from 'node:crypto';
+import { isIP } from 'node:net';
 import type { BootstrapToken } from '../../pki/workerCredentials';
 import { shellWord } from '../../util/shell';
 import type { Join, JoinInput } from '../Distribution';
 import { keyValues } from '../common/containers';
+
+const DROP_IN_DIR = '/etc/systemd/system/k3s-agent.service.d';
+
+// An agent's certificates last a year, and only a start renews them. Its pods run on through a restart.
+const RESTART_REGULARLY = `$([ "$(id -u)" = 0 ] || echo sudo) sh -c 'mkdir -p ${DROP_IN_DIR} && printf "[Service]\\nRuntimeMaxSec=90d\\n" > ${DROP_IN_DIR}/renew.conf'`;
 
 /** The `K10` form pins the CA by the hash of its file's exact bytes. */
 export function k3sToken(
@@ -28,7 +34,10 @@ export function k3sJoin({
     K3S_URL: endpoint,
     K3S_TOKEN: pinned,
   });
+  const hasName = !isIP(new URL(endpoint).hostname.replace(/[[\]]/g, ''));
   const flags = [
+    // The agent's own balancer would keep to the address that it has saved, wherever the name has come to point.
+    ...(hasName ? ['--disable-apiserver-lb'] : []),
     ...(node.nodeName ? ['--node-name', node.nodeName] : []),
     ...(node.nodeIp ? ['--node-ip', node.nodeIp] : []),
     ...keyValues(node.labels ?? {}).flatMap(label => ['--node-label', label]),
@@ -41,6 +50,8 @@ export function k3sJoin({
   ];
   return {
     token: pinned,
-    command: `curl -sfL https://get.k3s.io | ${words.join(' ')}`,
+    command: `${RESTART_REGULARLY} && curl -sfL https://get.k3s.io | ${words.join(
+      ' ',
+    )}`,
   };
 }

@@ -12,6 +12,7 @@ import {
 } from '../common/apiServerConfig';
 import {
   DATA_VOLUME,
+  electionFlags,
   emptyDirs,
   envVars,
   filePath,
@@ -21,25 +22,39 @@ import {
   RESTRICTED,
   runtimeEnv,
 } from '../common/containers';
-import { datastoreUrls } from '../common/datastore';
+import { CLIENT_PORT, datastoreUrls, memberHosts } from '../common/datastore';
+import { runK3s } from './runK3s';
 
 export const K3S_DATA_DIR = '/var/lib/rancher/k3s';
 
 /**
  * k3s overwrites these files from its datastore, so they must be its own, writable copies.
  * Leftovers of an earlier start can be fatally "newer than datastore", so each start begins afresh.
+ * k3s gives etcd five seconds, so the script first gives it a minute. The image has no nc.
  */
-function startScript(seeded: string[]): string {
+function startScript({ spec }: TenantPlan, seeded: string[]): string {
   return `set -eu
+trap exit TERM INT
+for try in $(seq 120); do
+  for host in ${memberHosts(spec.servers).join(' ')}; do
+    if telnet "$host" ${CLIENT_PORT} < /dev/null > /dev/null 2>&1; then break 2; fi
+  done
+  sleep 0.5
+done
 umask 077
 rm -rf ${K3S_DATA_DIR}/server
 mkdir -p ${K3S_DATA_DIR}/server/tls
 for file in ${seeded.join(' ')}; do
   cat "${FILES_DIR}/$file" > "${K3S_DATA_DIR}/server/tls/$file"
 done
-exec /bin/k3s server --config ${filePath('config.yaml')}
-`;
+${runK3s(`/bin/k3s server --config ${filePath('config.yaml')}`)}`;
 }
+
+// k3s's own controllers hold an election that no flag turns off, and losing it ends k3s. A pod of the same name takes the Lease at once.
+const PATIENT_ELECTION = {
+  CATTLE_ELECTION_LEASE_DURATION: '10m',
+  CATTLE_ELECTION_RENEW_DEADLINE: '9m',
+};
 
 function serverConfig(plan: TenantPlan): object {
   const { spec, profile, api } = plan;
@@ -70,10 +85,20 @@ function serverConfig(plan: TenantPlan): object {
       ...API_SERVER_FLAGS,
       ...profile.serverArgs.apiServer,
     }),
-    'kube-controller-manager-arg': keyValues(
-      profile.serverArgs.controllerManager,
-    ),
-    'kube-scheduler-arg': keyValues(profile.serverArgs.scheduler),
+    'kube-controller-manager-arg': keyValues({
+      ...electionFlags(plan),
+      ...profile.serverArgs.controllerManager,
+    }),
+    'kube-scheduler-arg': keyValues({
+      ...electionFlags(plan),
+      ...profile.serverArgs.scheduler,
+    }),
+    'kube-cloud-controller-manager-arg': keyValues({
+      ...electionFlags(plan),
+      // A node that comes back with a new address exits until this timer has corrected its Node. The default is a minute.
+      'node-status-update-frequency': '5s',
+    }),
+    'system-default-registry': profile.k3sSystemRegistry,
   };
 }
 
@@ -96,7 +121,7 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
       'server-token': identity.serverToken,
       'agent-token': identity.agentToken,
       'config.yaml': JSON.stringify(Object.fromEntries(config)),
-      'start.sh': startScript(Object.keys(seeded)),
+      'start.sh': startScript(plan, Object.keys(seeded)),
     },
     certificates: datastoreClientCertificate(plan),
     volumes: emptyDirs('node', 'tmp'),
@@ -107,6 +132,7 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
         command: ['/bin/sh', filePath('start.sh')],
         env: envVars({
           HOME: '/tmp',
+          ...(plan.spec.servers === 1 && PATIENT_ELECTION),
           ...runtimeEnv(profile),
           ...profile.serverEnv,
         }),

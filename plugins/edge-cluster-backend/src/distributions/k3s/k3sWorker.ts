@@ -11,21 +11,25 @@ import { filePath } from '../common/containers';
 import { JOIN_DIR, workerWorkload } from '../common/workerPod';
 import { k3sToken } from './k3sJoin';
 import { K3S_DATA_DIR } from './k3sServer';
+import { runK3s } from './runK3s';
 
 // k3s refuses a certificate whose Node is missing, and then fails to try its token. So it is kept only for want of a token.
 const SCRIPT = `[ "$(date +%s)" -ge "$(cat ${JOIN_DIR}/expiry)" ] || rm -f ${K3S_DATA_DIR}/agent/client-kubelet.crt
 mkdir -p /etc/rancher/node
 (umask 077 && cat ${filePath('node-password')} > /etc/rancher/node/password)
-exec k3s agent --config ${filePath('config.yaml')} \\
-  "--kubelet-arg=cgroup-root=\${cgroup:-/}" "--kubelet-arg=kubelet-cgroups=$cgroup/k3s"
-`;
+${runK3s(`k3s agent --config ${filePath('config.yaml')} \\
+  "--kubelet-arg=cgroup-root=\${cgroup:-/}" "--kubelet-arg=kubelet-cgroups=$cgroup/k3s"`)}`;
 
 export function k3sWorker(plan: TenantPlan, image: string): Workload {
+  const { k3sRegistries } = plan.profile;
   const config = {
     server: httpsUrl(inHostAddress(plan)),
     'token-file': `${JOIN_DIR}/token`,
     'node-label': [`${WORKER_NODE_LABEL}=true`],
     'protect-kernel-defaults': true,
+    // k3s would swap a host's link-local DNS cache for 8.8.8.8.
+    'resolv-conf': '/etc/resolv.conf',
+    'private-registry': k3sRegistries && filePath('registries.yaml'),
     'kubelet-arg': [`config=${filePath('kubelet.json')}`],
     // The size of the connection table belongs to the machine.
     'kube-proxy-arg': ['conntrack-max-per-core=0'],
@@ -36,6 +40,9 @@ export function k3sWorker(plan: TenantPlan, image: string): Workload {
     script: SCRIPT,
     files: {
       'config.yaml': JSON.stringify(config),
+      ...(k3sRegistries && {
+        'registries.yaml': JSON.stringify(k3sRegistries),
+      }),
       'node-password': workerNodePassword(plan.identity.workerSeed),
     },
     kubelet: {},

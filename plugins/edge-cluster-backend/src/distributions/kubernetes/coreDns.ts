@@ -3,7 +3,7 @@ import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import { addressInRange } from '../../util/addresses';
 import type { ClusterPlan } from '../Distribution';
-import { RESTRICTED } from '../common/containers';
+import { LIVENESS_TIMING, RESTRICTED } from '../common/containers';
 
 // The names and numbers that monitoring charts look for.
 const PORTS = [
@@ -75,8 +75,7 @@ export function coreDns(plan: ClusterPlan, image: string): Manifest[] {
             },
             livenessProbe: {
               httpGet: { path: '/health', port: 8080 },
-              timeoutSeconds: 5,
-              failureThreshold: 6,
+              ...LIVENESS_TIMING,
             },
           },
         ],

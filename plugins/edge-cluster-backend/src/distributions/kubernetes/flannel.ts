@@ -2,7 +2,7 @@ import type { V1DaemonSetSpec } from '@kubernetes/client-node';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import type { TenantPlan } from '../Distribution';
-import { envVars, fieldEnvVar } from '../common/containers';
+import { directApiEnv, fieldEnvVar } from '../common/containers';
 import type { KubernetesImages } from './images';
 
 const NAMESPACE = 'kube-flannel';
@@ -21,12 +21,15 @@ const CNI_CONFIG = {
   ],
 };
 
+// A node turns Ready once it has this config. Pods that came before flannel's subnet file would fail, and wait 15 s for another try.
+const INSTALL_CNI_CONFIG = `until [ -f /run/flannel/subnet.env ]; do sleep 0.1; done
+cp -f /etc/kube-flannel/cni-conf.json /etc/cni/net.d/10-flannel.conflist`;
+
 function daemonSet(
   { api }: TenantPlan,
   images: KubernetesImages,
 ): V1DaemonSetSpec {
   const labels = { app: 'flannel' };
-  const config = { name: 'config', mountPath: '/etc/kube-flannel' };
   return {
     selector: { matchLabels: labels },
     template: {
@@ -44,42 +47,32 @@ function daemonSet(
             command: ['cp', '-f', '/flannel', '/opt/cni/bin/flannel'],
             volumeMounts: [{ name: 'cni-plugins', mountPath: '/opt/cni/bin' }],
           },
-          {
-            name: 'install-cni',
-            image: images.flannel,
-            command: [
-              'cp',
-              '-f',
-              `${config.mountPath}/cni-conf.json`,
-              '/etc/cni/net.d/10-flannel.conflist',
-            ],
-            volumeMounts: [
-              config,
-              { name: 'cni-config', mountPath: '/etc/cni/net.d' },
-            ],
-          },
         ],
         containers: [
           {
             name: 'kube-flannel',
             image: images.flannel,
             command: ['/opt/bin/flanneld', '--ip-masq', '--kube-subnet-mgr'],
+            lifecycle: {
+              postStart: {
+                exec: { command: ['sh', '-c', INSTALL_CNI_CONFIG] },
+              },
+            },
+            terminationMessagePolicy: 'FallbackToLogsOnError',
             env: [
               fieldEnvVar('POD_NAME', 'metadata.name'),
               fieldEnvVar('POD_NAMESPACE', 'metadata.namespace'),
               fieldEnvVar('NODE_NAME', 'spec.nodeName'),
               // So that it need not wait for kube-proxy.
-              ...envVars({
-                KUBERNETES_SERVICE_HOST: api.advertised.host,
-                KUBERNETES_SERVICE_PORT: String(api.advertised.port),
-              }),
+              ...directApiEnv(api),
             ],
             resources: { requests: { cpu: '50m', memory: '50Mi' } },
             securityContext: {
               capabilities: { add: ['NET_ADMIN', 'NET_RAW'] },
             },
             volumeMounts: [
-              config,
+              { name: 'config', mountPath: '/etc/kube-flannel' },
+              { name: 'cni-config', mountPath: '/etc/cni/net.d' },
               { name: 'run', mountPath: '/run/flannel' },
               { name: 'xtables-lock', mountPath: '/run/xtables.lock' },
             ],

@@ -1,12 +1,21 @@
-import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
+import {
+  DEFAULT_BUSYBOX_IMAGE,
+  type KubernetesVersionConfig,
+} from '../../config/distributionsSchema';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 
 export type KubernetesImages = Required<KubernetesVersionConfig['images']>;
 
-// kind pushes a tag again for each of its releases, so only a digest names one image.
-const NODE_IMAGE_DIGESTS: Record<string, string | undefined> = {
+// kind pushes a tag again for each of its releases, so only a digest names one image. It skips most patches.
+const NODE_IMAGE_TAGS: Record<string, string | undefined> = {
   'v1.34.3':
-    '@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48',
+    'v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48',
+  'v1.35.10':
+    'v1.35.8@sha256:07b2536e30b803ed61d1677a79df6115f798ce64c80f9e22f6ed45afd09323c0',
+  'v1.36.6':
+    'v1.36.4@sha256:099e049362a1526b2db71494e1947aae99bd16290d7c895f2b7ea312e3cbfaed',
+  'v1.37.3':
+    'v1.37.0@sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5',
 };
 
 export function kubernetesImages({
@@ -22,8 +31,10 @@ export function kubernetesImages({
     flannel: 'ghcr.io/flannel-io/flannel:v0.27.4',
     flannelCni: 'ghcr.io/flannel-io/flannel-cni-plugin:v1.8.0-flannel1',
     pause: 'registry.k8s.io/pause:3.10.1',
-    worker: `kindest/node:${version}${NODE_IMAGE_DIGESTS[version] ?? ''}`,
+    worker: `docker.io/kindest/node:${NODE_IMAGE_TAGS[version] ?? version}`,
     datastore: DEFAULT_DATASTORE_IMAGE,
+    localPath: 'docker.io/rancher/local-path-provisioner:v0.0.37',
+    busybox: DEFAULT_BUSYBOX_IMAGE,
     ...images,
   };
 }

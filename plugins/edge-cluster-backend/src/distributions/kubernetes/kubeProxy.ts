@@ -21,6 +21,8 @@ export function kubeProxy(
     'config.conf': kubeYaml({
       apiVersion: 'kubeproxy.config.k8s.io/v1alpha1',
       kind: 'KubeProxyConfiguration',
+      // The default is to change in a later Kubernetes.
+      mode: 'iptables',
       clusterCIDR: spec.network.podCidr,
       clientConnection: { kubeconfig: `${CONFIG_DIR}/kubeconfig.conf` },
       // Zero leaves these as the machine has them; a worker pod may not set them.

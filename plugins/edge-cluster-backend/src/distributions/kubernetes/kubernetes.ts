@@ -1,5 +1,7 @@
 import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
 import { Kinds } from '../../kube/objects';
+import { mostWorkers } from '../../model/specRules';
+import { DNS } from '../common/dns';
 import type { Distribution } from '../Distribution';
 import { kubernetesEndpoints } from '../common/tenantObjects';
 import { coreDns } from './coreDns';
@@ -10,11 +12,13 @@ import { kubeadmJoin } from './kubeadmJoin';
 import { kubeProxy } from './kubeProxy';
 import { kubernetesServer } from './kubernetesServer';
 import { kubernetesJoinFiles, kubernetesWorker } from './kubernetesWorker';
+import { LOCAL_STORAGE, localStorage } from './localStorage';
 
 export function kubernetes(config: KubernetesVersionConfig): Distribution {
   const images = kubernetesImages(config);
   return {
     datastoreImage: images.datastore,
+    busyboxImage: images.busybox,
     needsAddressPerServer: false,
     awaitsDatastore: true,
     server: plan => kubernetesServer(plan, images),
@@ -25,7 +29,10 @@ export function kubernetes(config: KubernetesVersionConfig): Distribution {
       KubeProxyApplied: kubeProxy(plan, images.kubeProxy),
       DnsApplied: coreDns(plan, images.coreDns),
       PodNetworkApplied: flannel(plan, images),
+      StorageApplied: localStorage(plan, images),
     }),
+    systemDeployments: ({ spec }) =>
+      mostWorkers(spec) > 0 ? [DNS, LOCAL_STORAGE] : [DNS],
     tokenGroup: KUBEADM_TOKEN_GROUP,
     join: kubeadmJoin,
     nodeObjects: name => [{ type: Kinds.Node, name }],

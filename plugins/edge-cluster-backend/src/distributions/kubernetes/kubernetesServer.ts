@@ -15,9 +15,11 @@ import {
 } from '../common/apiServerConfig';
 import {
   commandLine,
+  electionFlags,
   envVars,
   filePath,
   Flags,
+  LIVENESS_TIMING,
   probes,
   RESTRICTED,
   runtimeEnv,
@@ -75,6 +77,7 @@ function controllerManagerFlags(plan: TenantPlan): Flags {
   };
   return {
     kubeconfig: filePath('controller-manager.kubeconfig'),
+    ...electionFlags(plan),
     'cluster-name': id,
     ...(hasExternalCloudProvider(plan) && { 'cloud-provider': 'external' }),
     controllers: '*,bootstrapsigner,tokencleaner',
@@ -109,6 +112,14 @@ const LOCAL_KUBECONFIGS = {
   'controller-manager.kubeconfig': localKubeconfig('controller-manager'),
   'scheduler.kubeconfig': localKubeconfig('scheduler'),
 };
+
+/** A readiness probe here would take a working API out of its Service. */
+function liveness(port: number): V1Container['livenessProbe'] {
+  return {
+    httpGet: { port, scheme: 'HTTPS', path: '/healthz' },
+    ...LIVENESS_TIMING,
+  };
+}
 
 export function kubernetesServer(
   plan: TenantPlan,
@@ -162,7 +173,11 @@ export function kubernetesServer(
       scheduler: { ca: identity.clientCa, commonName: 'system:kube-scheduler' },
     },
     volumes: [],
-    containers: [
+    annotations: {
+      'kubectl.kubernetes.io/default-container': 'kube-apiserver',
+    },
+    // The controller manager exits unless the API answers within ten seconds of its start.
+    sidecars: [
       {
         ...container('kube-apiserver', 'apiServer', apiServerFlags(plan)),
         ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
@@ -176,20 +191,23 @@ export function kubernetesServer(
           { live: '/livez?exclude=etcd', ready: '/readyz' },
         ),
       },
+    ],
+    containers: [
       {
         ...container(
           'kube-controller-manager',
           'controllerManager',
           controllerManagerFlags(plan),
         ),
-        ...probes({ port: 10257, scheme: 'HTTPS' }, { live: '/healthz' }),
+        livenessProbe: liveness(10257),
       },
       {
         ...container('kube-scheduler', 'scheduler', {
           kubeconfig: filePath('scheduler.kubeconfig'),
+          ...electionFlags(plan),
           profiling: false,
         }),
-        ...probes({ port: 10259, scheme: 'HTTPS' }, { live: '/healthz' }),
+        livenessProbe: liveness(10259),
       },
     ],
   };

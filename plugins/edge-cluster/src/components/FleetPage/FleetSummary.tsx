@@ -5,6 +5,7 @@ import {
   type Fleet,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
+import { useState } from 'react';
 import type { Polled } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
@@ -14,6 +15,7 @@ import { StatusLabel } from '../common/StatusLabel';
 import { phaseTone } from '../common/tones';
 import { ObstacleView } from '../states/ObstacleView';
 import { StaleNotice } from '../states/StaleNotice';
+import { HostChecksDrawer } from './HostChecksDrawer';
 import type { FleetView } from './useFleetView';
 
 const useStyles = makeStyles(theme => ({
@@ -44,6 +46,8 @@ const useStyles = makeStyles(theme => ({
     ...theme.typography.body2,
     display: 'grid',
     gridTemplateColumns: 'repeat(3, minmax(0, 1fr))',
+    gridAutoFlow: 'column',
+    alignItems: 'center',
     gap: theme.spacing(1),
   },
 }));
@@ -85,24 +89,43 @@ function Phases(props: { fleet: Fleet; view: FleetView }): JSX.Element {
   );
 }
 
-function Hosts({ hosts }: Pick<Fleet, 'hosts'>): JSX.Element {
+function Hosts({ hosts, mayCheckHosts }: Fleet): JSX.Element {
+  const [checked, setChecked] = useState<string>();
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   return (
-    <ul aria-label={t('fleet.hosts')} className={classes.hosts}>
-      {hosts.map(({ name, available, clusters, message }) => (
-        <li key={name}>
-          <div className={classes.host}>
-            <strong>{name}</strong>{' '}
-            <StatusLabel tone={available ? 'ok' : 'error'}>
-              {t(available ? 'fleet.available' : 'fleet.unavailable')}
-            </StatusLabel>{' '}
-            {t('fleet.clusterCount', { count: clusters })}
-          </div>
-          {message && <Hint>{message}</Hint>}
-        </li>
-      ))}
-    </ul>
+    <>
+      <ul aria-label={t('fleet.hosts')} className={classes.hosts}>
+        {hosts.map(({ name, available, clusters, message }) => (
+          <li key={name}>
+            <div className={classes.host}>
+              <strong>{name}</strong>{' '}
+              <StatusLabel tone={available ? 'ok' : 'error'}>
+                {t(available ? 'fleet.available' : 'fleet.unavailable')}
+              </StatusLabel>{' '}
+              <span>{t('fleet.clusterCount', { count: clusters })}</span>
+              {mayCheckHosts && (
+                <ActionButton
+                  size="small"
+                  variant="outlined"
+                  aria-label={t('fleet.checks.title', { host: name })}
+                  onClick={() => setChecked(name)}
+                >
+                  {t('fleet.checks.open')}
+                </ActionButton>
+              )}
+            </div>
+            {message && <Hint>{message}</Hint>}
+          </li>
+        ))}
+      </ul>
+      {checked && (
+        <HostChecksDrawer
+          host={checked}
+          onClose={() => setChecked(undefined)}
+        />
+      )}
+    </>
   );
 }
 
@@ -132,7 +155,7 @@ export function FleetSummary(props: {
           <Phases fleet={fleet.value} view={view} />
         </EntityInfoCard>
         <EntityInfoCard title={t('fleet.hosts')}>
-          <Hosts hosts={fleet.value.hosts} />
+          <Hosts {...fleet.value} />
         </EntityInfoCard>
       </div>
     </div>

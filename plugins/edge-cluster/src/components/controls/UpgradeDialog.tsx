@@ -15,26 +15,36 @@ export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const upgrades = upgradesOf(cluster, options);
+  const { startedVersion = from } = cluster.status;
+  // No server has run the version that is asked for.
+  const back = startedVersion === from ? undefined : startedVersion;
   const [version, setVersion] = useState(
-    upgrades.find(({ skips }) => !skips)?.version ?? '',
+    upgrades.find(({ skips }) => !skips)?.version ?? back ?? '',
   );
-  const backsUp = options.backups && cluster.backup?.beforeUpgrade !== false;
+  const backup =
+    options.backups && cluster.backup?.beforeUpgrade !== false
+      ? 'backup'
+      : 'noBackup';
   const none = upgrades.length > 0 ? 'allSkip' : 'newest';
 
   return (
     <FormDialog
       title={t('controls.upgrade.title', { name })}
       description={t('controls.upgrade.description', { from })}
-      action={t('controls.upgrade.action')}
+      action={t(
+        version === back
+          ? 'controls.upgrade.takeBack'
+          : 'controls.upgrade.action',
+      )}
       obstacle={version ? undefined : t(`controls.upgrade.${none}`, { from })}
       submit={() => api.updateCluster(name, { version })}
       onClose={onClose}
     >
       <Field
         label={t('controls.upgrade.version')}
-        hint={t(
-          backsUp ? 'controls.upgrade.backup' : 'controls.upgrade.noBackup',
-        )}
+        hint={t(`controls.upgrade.${version === back ? 'neverRan' : backup}`, {
+          from,
+        })}
         value={version}
         onChange={setVersion}
       >
@@ -45,6 +55,7 @@ export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
               : one.version}
           </option>
         ))}
+        {back && <option value={back}>{back}</option>}
       </Field>
       {cluster.servers === 1 && <Hint>{t('controls.upgrade.outage')}</Hint>}
     </FormDialog>

@@ -1,0 +1,117 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { once } from 'node:events';
+import { openSync } from 'node:fs';
+import { createServer, type AddressInfo } from 'node:net';
+import { basename, join } from 'node:path';
+import { toArguments, type Flags } from '../common/flags.ts';
+import { fetchText, type Connection } from '../common/http.ts';
+import { waitForApi, writeKubeconfig } from '../common/kubernetes.ts';
+import {
+  ensureAuthority,
+  ensureServiceAccountKey,
+  issue,
+  writePair,
+} from '../common/pki.ts';
+import { waitFor } from '../common/waitFor.ts';
+import { Programs } from '../programs/Programs.ts';
+
+export async function freePort(): Promise<number> {
+  const server = createServer().listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const { port } = server.address() as AddressInfo;
+  await once(server.close(), 'close');
+  return port;
+}
+
+/** A real etcd, API server, controller manager and scheduler on loopback. It has no kubelet, and needs no root. */
+export class BareHost {
+  /** The path of an admin's kubeconfig. */
+  readonly kubeconfig: string;
+  readonly programs: Programs;
+  etcdUrl = '';
+  readonly #dir: string;
+  readonly #children: ChildProcess[] = [];
+
+  /** Its keys, data and logs go in `dir`. */
+  constructor(cacheDir: string, dir: string) {
+    this.programs = new Programs(cacheDir);
+    this.kubeconfig = join(dir, 'kubeconfig');
+    this.#dir = dir;
+  }
+
+  async start(): Promise<void> {
+    const file = (name: string): string => join(this.#dir, name);
+    const authority = await ensureAuthority(file('ca'), 'bare-host');
+    const serving = { commonName: 'bare-host', hosts: ['127.0.0.1'] };
+    const admin = { commonName: 'admin', groups: ['system:masters'] };
+    writePair(file('serving'), await issue(authority, serving));
+    ensureServiceAccountKey(file('service-account.key'));
+    const [port, etcdPort, peerPort] = await Promise.all(
+      [1, 2, 3].map(freePort),
+    );
+    const api: Connection = {
+      server: `https://127.0.0.1:${port}`,
+      ca: authority.cert,
+      ...(await issue(authority, admin)),
+    };
+    writeKubeconfig(this.kubeconfig, api);
+    this.etcdUrl = `http://127.0.0.1:${etcdPort}`;
+
+    this.#run(this.programs.built('etcd'), {
+      'data-dir': file('etcd'),
+      'listen-client-urls': this.etcdUrl,
+      'advertise-client-urls': this.etcdUrl,
+      'listen-peer-urls': `http://127.0.0.1:${peerPort}`,
+      'unsafe-no-fsync': true,
+    });
+    this.#run(this.programs.kubernetes('kube-apiserver'), {
+      'etcd-servers': this.etcdUrl,
+      'bind-address': '127.0.0.1',
+      'secure-port': port,
+      'advertise-address': '127.0.0.1',
+      'endpoint-reconciler-type': 'none',
+      'service-cluster-ip-range': '10.202.0.0/16',
+      'allow-privileged': true,
+      'authorization-mode': 'RBAC',
+      'client-ca-file': file('ca.crt'),
+      'tls-cert-file': file('serving.crt'),
+      'tls-private-key-file': file('serving.key'),
+      'kubelet-preferred-address-types': 'InternalIP',
+      'service-account-issuer': api.server,
+      'service-account-key-file': file('service-account.key'),
+      'service-account-signing-key-file': file('service-account.key'),
+    });
+    await waitForApi(api);
+    const controller = {
+      kubeconfig: this.kubeconfig,
+      'leader-elect': false,
+      'secure-port': 0,
+      'kube-api-qps': 200,
+      'kube-api-burst': 400,
+    };
+    this.#run(this.programs.kubernetes('kube-scheduler'), controller);
+    this.#run(this.programs.kubernetes('kube-controller-manager'), {
+      ...controller,
+      // No kubelet reports, so a Node stays as a test has made it.
+      controllers: '*,-node-lifecycle-controller',
+      'flex-volume-plugin-dir': file('volume-plugins'),
+    });
+    const path = '/api/v1/namespaces/default/serviceaccounts/default';
+    await waitFor('the controller manager', async () =>
+      Boolean(await fetchText(api, { path })),
+    );
+  }
+
+  async stop(): Promise<void> {
+    await Promise.all(
+      this.#children.map(child => child.kill('SIGKILL') && once(child, 'exit')),
+    );
+  }
+
+  #run(program: string, flags: Flags): void {
+    const log = openSync(join(this.#dir, `${basename(program)}.log`), 'w');
+    this.#children.push(
+      spawn(program, toArguments(flags), { stdio: ['ignore', log, log] }),
+    );
+  }
+}

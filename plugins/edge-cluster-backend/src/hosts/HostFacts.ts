@@ -1,0 +1,157 @@
+import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  V1Node,
+  V1Pod,
+  V1PodSpec,
+  V1Service,
+  V1Taint,
+} from '@kubernetes/client-node';
+import { unless } from '../kube/KubeApiError';
+import type { KubeClient } from '../kube/KubeClient';
+import {
+  hasCondition,
+  Kinds,
+  type KubeObject,
+  type ObjectName,
+  type ResourceType,
+  type Stored,
+} from '../kube/objects';
+import {
+  lacksRoom,
+  requested,
+  whyUnscheduled,
+  type Placement,
+} from '../kube/scheduling';
+import { isDefaultClass } from '../kube/storageClasses';
+
+export interface Amounts {
+  cpu: number;
+  memory: number;
+}
+
+export interface HostNode {
+  name: string;
+  labels: Record<string, string>;
+  taints: V1Taint[];
+  isSchedulable: boolean;
+  /** The scheme of its provider ID, such as aws or k3s. */
+  provider?: string;
+  addresses: string[];
+  allocatable: Amounts & { pods: number };
+}
+
+export interface HostPod extends ObjectName {
+  nodeName?: string;
+  placement: Placement;
+  requests: Amounts;
+  /** No node has been found for it, since all that would do are full. */
+  awaitsRoom?: boolean;
+  /** Its k8s-app label. */
+  app?: string;
+  isReady?: boolean;
+}
+
+export interface HostService extends ObjectName {
+  createdAt: string;
+  ports: number[];
+  /** For a LoadBalancer. */
+  balancer?: { className?: string; addresses: string[] };
+}
+
+/** A host at one moment. A list that the backend may not read is undefined. */
+export interface HostFacts {
+  version: string;
+  nodes?: HostNode[];
+  /** Those that hold room or wait for it. */
+  pods?: HostPod[];
+  /** Load balancers and DNS servers. */
+  services?: HostService[];
+  storageClasses?: Array<{ name: string; isDefault: boolean }>;
+}
+
+const DNS_PORT = 53;
+
+function toNode(node: Stored<V1Node>): HostNode[] {
+  const { metadata, spec, status } = node;
+  const [cpu, memory, pods] = ['cpu', 'memory', 'pods'].map(
+    resource => parseQuantity(status?.allocatable?.[resource] ?? '') ?? 0,
+  );
+  return [
+    {
+      name: metadata.name,
+      labels: metadata.labels ?? {},
+      taints: spec?.taints ?? [],
+      isSchedulable: hasCondition(node, 'Ready') && !spec?.unschedulable,
+      provider: spec?.providerID?.split(':')[0],
+      addresses: status?.addresses?.map(({ address }) => address) ?? [],
+      allocatable: { cpu, memory, pods },
+    },
+  ];
+}
+
+export function amountsOf(spec: V1PodSpec): Amounts {
+  const { cpu = 0, memory = 0 } = Object.fromEntries(requested(spec));
+  return { cpu, memory };
+}
+
+function toPod(pod: Stored<V1Pod>): HostPod[] {
+  const { metadata, spec } = pod;
+  if (!spec || metadata.deletionTimestamp) {
+    return [];
+  }
+  const { nodeName, nodeSelector, affinity, tolerations } = spec;
+  return [
+    {
+      name: metadata.name,
+      namespace: metadata.namespace,
+      nodeName,
+      placement: nodeName ? {} : { nodeSelector, affinity, tolerations },
+      requests: amountsOf(spec),
+      awaitsRoom: lacksRoom(whyUnscheduled(pod)),
+      app: metadata.labels?.['k8s-app'],
+      isReady: hasCondition(pod, 'Ready'),
+    },
+  ];
+}
+
+function toService({
+  metadata,
+  spec,
+  status,
+}: Stored<V1Service>): HostService[] {
+  const ports = spec?.ports?.map(({ port }) => port) ?? [];
+  const addresses = (status?.loadBalancer?.ingress ?? []).flatMap(
+    ({ ip, hostname }) => ip ?? hostname ?? [],
+  );
+  const balancer =
+    spec?.type === 'LoadBalancer'
+      ? { className: spec.loadBalancerClass, addresses }
+      : undefined;
+  const { name, namespace, creationTimestamp: createdAt } = metadata;
+  return balancer || ports.includes(DNS_PORT)
+    ? [{ name, namespace, createdAt, ports, balancer }]
+    : [];
+}
+
+export async function readFacts(client: KubeClient): Promise<HostFacts> {
+  const list = <Item extends KubeObject, Row>(
+    type: ResourceType,
+    keep: (item: Item) => Row[],
+    fieldSelector?: string,
+  ): Promise<Row[] | undefined> =>
+    unless(
+      403,
+      client.listAs(type, { fieldSelector }, item => keep(item as Item)),
+    );
+  const [{ gitVersion }, nodes, pods, services, storageClasses] =
+    await Promise.all([
+      client.json<{ gitVersion: string }>({ path: '/version' }),
+      list(Kinds.Node, toNode),
+      list(Kinds.Pod, toPod, 'status.phase!=Succeeded,status.phase!=Failed'),
+      list(Kinds.Service, toService),
+      list(Kinds.StorageClass, item => [
+        { name: item.metadata.name, isDefault: isDefaultClass(item) },
+      ]),
+    ]);
+  return { version: gitVersion, nodes, pods, services, storageClasses };
+}

@@ -1,0 +1,26 @@
+import type { KubeClient } from './KubeClient';
+import { unless } from './KubeApiError';
+import { Kinds, type KubeObject, type Manifest } from './objects';
+
+export const DEFAULT_CLASS_ANNOTATION =
+  'storageclass.kubernetes.io/is-default-class';
+
+export function isDefaultClass({ metadata }: KubeObject): boolean {
+  return [
+    DEFAULT_CLASS_ANNOTATION,
+    'storageclass.beta.kubernetes.io/is-default-class',
+  ].some(annotation => metadata.annotations?.[annotation] === 'true');
+}
+
+/** Makes the class unless it exists. The newest default wins, so it is no default where the cluster has chosen another. */
+export async function addStorageClass(
+  client: KubeClient,
+  desired: Manifest,
+): Promise<void> {
+  const { name } = desired.metadata;
+  const classes = await client.list(Kinds.StorageClass);
+  if (!classes.some(({ metadata }) => metadata.name === name)) {
+    const metadata = classes.some(isDefaultClass) ? { name } : desired.metadata;
+    await unless(409, client.create({ ...desired, metadata }));
+  }
+}

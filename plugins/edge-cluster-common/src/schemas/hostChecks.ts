@@ -1,0 +1,18 @@
+import { z } from 'zod';
+
+/** @public */
+export const hostChecksSchema = z.object({
+  items: z.array(
+    z.object({
+      name: z.string(),
+      status: z
+        .enum(['Pass', 'Warn', 'Fail'])
+        .describe('With a Fail, a cluster with the defaults cannot be made.'),
+      message: z.string().describe('What was found, and what to do about it.'),
+    }),
+  ),
+});
+/** @public */
+export type HostChecks = z.infer<typeof hostChecksSchema>;
+/** @public */
+export type HostCheck = HostChecks['items'][number];
