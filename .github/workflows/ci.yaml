@@ -41,10 +41,16 @@ jobs:
         with:
           go-version: stable
           cache: false
+      # Built by `go install`, k3d knows no current k3s, so the image is named.
       - name: Create the host cluster
         run: |
-          go install github.com/k3d-io/k3d/v5@v5.8.3
-          k3d cluster create host --wait --timeout 5m --k3s-arg '--disable=traefik@server:0'
+          go install github.com/k3d-io/k3d/v5@v5.9.0
+          k3d cluster create host --wait --timeout 5m \
+            --image docker.io/rancher/k3s:v1.36.6-k3s1 \
+            --k3s-arg '--disable=traefik@server:0'
+      # The trial runs one cluster at a time, so it can use the default exposure.
+      - name: Try the main job
+        run: ./dev try --context k3d-host
       # k3d's load balancer gives every Service the node's one address, so tenants would clash on a port.
       - name: Run the end-to-end tests
         run: ./dev test e2e --full --context k3d-host --exposure NodePort

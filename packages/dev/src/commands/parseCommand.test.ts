@@ -12,6 +12,8 @@ describe('parseCommand', () => {
     ['test e2e --full', { full: true, stackParts: ['e2e'] }],
     ['test --full', { stackParts: ['e2e', 'browser', 'install'] }],
     ['test install', { localParts: [], stackParts: ['install'] }],
+    ['test integration', { needsStack: false, localParts: ['integration'] }],
+    ['try --context k', { needsStack: true, target: { context: 'k' } }],
     ['pack /a', { needsStack: false, dir: '/a' }],
     ['bench', { localParts: [], stackParts: ['bench'] }],
     ['device till -- ip -4 a', { device: 'till', script: 'ip -4 a' }],

@@ -157,6 +157,7 @@ const ROUTES: Record<string, RouteRow> = {
   getOptions: read('/options', SIGNED_IN),
   listClusters: read('/clusters', SIGNED_IN),
   getFleet: read('/fleet', SIGNED_IN),
+  checkHost: read('/hosts/default/checks', ['admin']),
   countNodes: read(`/node-counts?clusters=${name}`, SIGNED_IN),
   getCluster: read(here, SIGNED_IN),
   getPermissions: read(`${here}/permissions`, SIGNED_IN),

@@ -5,7 +5,6 @@ import type {
 import { derivedSecret } from '@edge-cluster/dev';
 import { parse } from 'yaml';
 import { auditLines, HELP_DESK } from '../access/fixtures';
-import { runPod } from '../devices/pods';
 import {
   admin,
   clientFor,
@@ -25,7 +24,7 @@ import {
   uniqueName,
   type Kubectl,
 } from '../harness';
-import { deployWeb } from '../harness/workload';
+import { deployWeb, expectDnsNow } from '../harness/workload';
 import { ControlPlane } from '../lifecycle/ControlPlane';
 import {
   accepts,
@@ -176,6 +175,7 @@ describe.each(slowStoryOn('k3s'))(
       );
 
       const fresh = await kubectlFor(name);
+      await expectDnsNow(fresh);
       expect(await recall(fresh)).toEqual(['before the backup']);
       expect(await fresh(['get', 'service/web', '--output=name'])).toContain(
         'web',
@@ -194,7 +194,6 @@ describe.each(slowStoryOn('k3s'))(
           '--output=name',
         ]),
       ).not.toContain(OIDC_BINDING);
-      await runPod(fresh, 'later', 'worker-0', 'exec sleep 600');
       expect(await plane.pods('worker')).toEqual(worker);
       expect(status.operation?.downtimeSeconds).toBeGreaterThan(0);
       expect(await plane.names('pvc')).not.toContain('data-datastore-0');
@@ -217,6 +216,22 @@ describe.each(slowStoryOn('k3s'))(
       expect(all).toContain('PRIVATE KEY');
       expect(all).not.toContain(env.store.secretAccessKey);
       expect(all).not.toContain(derivedSecret(env.serviceToken, 'backup-key'));
+    });
+
+    it('are not found by an id that none has', async () => {
+      const id = backup.id.replace(/-\d{14}-/, '-20200101000000-');
+
+      const { status, body } = await request(
+        'admin',
+        'POST',
+        '/clusters',
+        createFrom({ id }),
+      );
+
+      expect([status, body.error.message]).toEqual([
+        400,
+        expect.stringContaining('fromBackup.id: there is no such backup'),
+      ]);
     });
 
     it('cannot recover it while it exists', async () => {
@@ -259,6 +274,7 @@ describe.each(slowStoryOn('k3s'))(
 
       const { kubeconfig } = await admin.createKubeconfig(clone.name, {});
       const there = kubectlWith(kubeconfig);
+      await expectDnsNow(there);
       const [was, is] = [sourceKubeconfig, kubeconfig].map(text => parse(text));
       expect(clone).toMatchObject({ distribution, workers: { count: 1 } });
       expect(clone.access ?? []).toEqual([]);

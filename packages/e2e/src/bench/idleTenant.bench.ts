@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { V1Pod } from '@kubernetes/client-node';
 import { createReadyCluster, deleteCluster, hostKubectl } from '../harness';
-import { processesOf, usageOf } from './podProcesses';
+import { processesOf, usageOf } from '../support/podProcesses';
 import { median, p95, printTable, ratio } from './report';
 
 const PROFILES = ['default', 'small'];

@@ -14,7 +14,11 @@ import {
 import { downloadKubeconfig, fillCreateForm } from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
-import { deployWeb, fetchWebFromInside } from '../harness/workload';
+import {
+  deployWeb,
+  fetchWebFromInside,
+  writeToClaim,
+} from '../harness/workload';
 
 async function expectRow(portal: Portal, tab: string, row: object) {
   await portal.openTab(tab);
@@ -70,7 +74,11 @@ it.each([
       const kubectl = await downloadKubeconfig(portal, name);
       await portal.screenshot('kubeconfig');
       const greeting = `hello-from-${name}`;
-      await deployWeb(kubectl, greeting);
+      const [written] = await Promise.all([
+        writeToClaim(kubectl, greeting),
+        deployWeb(kubectl, greeting),
+      ]);
+      expect(written).toBe(greeting);
       expect(await fetchWebFromInside(kubectl)).toBe(`${greeting}\n`);
       expect(await kubectl(['logs', 'deployment/web'])).toBe(`${greeting}\n`);
 

@@ -10,6 +10,7 @@ import {
   uniqueName,
   waitForPhase,
 } from '../harness';
+import { applyCluster } from '../support/applyCluster';
 import { waitForReason } from '../support/status';
 
 const MISSING_IMAGE = 'example.invalid/etcd:none';
@@ -22,7 +23,6 @@ const CASES: Record<string, Partial<ClusterRequest>> = {
     version: 'v1.34.99',
     storage: { ephemeral: true },
   },
-  storage: { profile: 'no-storage' },
   scheduling: { profile: 'nowhere' },
   crash: { profile: 'bad-flag', storage: { ephemeral: true } },
   quota: { profile: 'no-pods', storage: { ephemeral: true } },
@@ -66,7 +66,9 @@ it('names an image that cannot be pulled', async () => {
 });
 
 it('names a missing storage class', async () => {
-  const { status } = await waitForPhase(names.storage, 'Failed');
+  const name = await applyCluster({ profile: 'no-storage' });
+
+  const { status } = await waitForPhase(name, 'Failed');
   expect(status.message).toBe(
     'The volume data-datastore-0 is not bound: the host has no storage class "missing".',
   );
@@ -127,7 +129,9 @@ it('names a crash loop with its last words, and recovers from Failed', async () 
   const { status } = await waitForReason(names.crash, 'CrashLoop');
   expect(status).toMatchObject({
     phase: 'Failed',
-    message: expect.stringMatching(/server-0 is in a crash loop.*exit code/),
+    message: expect.stringMatching(
+      /server-0 is in a crash loop.*exit code 1.*no-such-flag/s,
+    ),
   });
 
   await admin.updateCluster(names.crash, { profile: 'default' });
@@ -152,11 +156,11 @@ it('names a host without a default storage class, and carries on once it has one
       '--overwrite',
       `${isDefault}=${value}`,
     ]);
-  const name = uniqueName();
+  let name: string;
 
   await mark(false);
   try {
-    await createCluster({ name });
+    name = await applyCluster({});
     expect(
       (await waitForReason(name, 'NoStorageClass')).status.message,
     ).toContain('the host has no default storage class');

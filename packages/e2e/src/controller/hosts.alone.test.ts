@@ -46,6 +46,7 @@ function configWith(networkPolicies: object): object {
       caData: btoa(proxy.ca),
       namespace,
       tenantRoute: 'portForward',
+      whenFull: 'wait',
       exposure: { type: 'NodePort' },
       workerPods: { allowedOwners: [GUESTS] },
       addressRanges: ['198.51.100.0/24'],
@@ -134,12 +135,15 @@ it('names a host that cannot be used', async () => {
 });
 
 it('names a missing permission, and carries on with just those of deploy/rbac.yaml', async () => {
-  await account.withhold('statefulsets', 'create');
   const { name } = await createCluster({
     host: 'second',
     distribution: 'kubernetes',
     workers: { count: 1 },
+    sleeping: true,
   });
+  await waitForPhase(name, 'Sleeping');
+  await account.withhold('statefulsets', 'patch');
+  await admin.updateCluster(name, { sleeping: false });
   const { status } = await waitForReason(name, 'MissingPermission');
   expect(status).toMatchObject({
     phase: 'Failed',

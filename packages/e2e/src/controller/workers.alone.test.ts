@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   admin,
@@ -9,8 +10,10 @@ import {
   waitForPhase,
   workloadImage,
 } from '../harness';
+import { writeToClaim } from '../harness/workload';
 import { waitForReason } from '../support/status';
 
+const IDLE_SECONDS = 12;
 const patiently = { timeoutMs: 180_000 };
 
 async function nodesOf({ name }: Cluster) {
@@ -68,7 +71,9 @@ const expectRunning = (count: number) =>
 beforeAll(async () => {
   await restartBackend({
     config: {
-      edgeCluster: { profiles: { default: { workerIdleTime: '12s' } } },
+      edgeCluster: {
+        profiles: { default: { workerIdleTime: `${IDLE_SECONDS}s` } },
+      },
     },
   });
   const { name } = await createCluster({
@@ -127,9 +132,18 @@ it('drains a surplus worker within its disruption budget, and the autoscaler tak
   );
 });
 
-it('goes down to zero once idle, and never back up on the way', async () => {
+it('keeps an idle worker that holds a volume', async () => {
   await waitForPhase(cluster.name, 'Ready');
+  await writeToClaim(kubectl, 'kept');
   await kubectl(['delete', 'deployment/web']);
+
+  await sleep(2.5 * IDLE_SECONDS * 1000);
+
+  expect(await writeToClaim(kubectl, '-still')).toBe('kept-still');
+});
+
+it('goes down to zero once idle, and never back up on the way', async () => {
+  await kubectl(['delete', 'pvc/writer']);
   const seen: unknown[] = [];
   await eventually(async () => {
     const { phase, workers } = (await admin.getCluster(cluster.name)).status;

@@ -8,6 +8,7 @@ import {
   request,
   type Kubectl,
 } from '../harness';
+import { expectDnsNow } from '../harness/workload';
 import { ControlPlane } from '../lifecycle/ControlPlane';
 import { fetchFrom, serveFrom } from './pods';
 
@@ -26,6 +27,18 @@ describe.each(['k3s', 'kubernetes'] as const)(
     });
 
     afterAll(() => startDeleting(name));
+
+    it('resolves names as soon as it is Ready, and gave no pod to a node without a network', async () => {
+      await expectDnsNow(kubectl);
+
+      expect(
+        await kubectl([
+          ...['get', 'events', '--all-namespaces'],
+          '--field-selector=reason=FailedCreatePodSandBox',
+          '--output=jsonpath={..message}',
+        ]),
+      ).toBe('');
+    });
 
     it('lets a pod on one reach a pod on the other, by the name of its Service', async () => {
       const [page] = await Promise.all([
@@ -99,6 +112,18 @@ describe.each(['k3s', 'kubernetes'] as const)(
       const { warnings } = await guest.createJoinToken(name);
 
       expect(warnings).toEqual([expect.stringMatching(/worker/i)]);
+    });
+
+    it('takes a worker back at a new address, on its first try', async () => {
+      const plane = new ControlPlane(await guest.getCluster(name));
+      const pods = await plane.pods('worker-0');
+
+      await plane.kubectl(['delete', 'pod/worker-0']);
+
+      await plane.waitForSuccessors(pods);
+      await expectDnsNow(kubectl);
+      expect((await plane.pods('worker-0'))[0].ip).not.toBe(pods[0].ip);
+      expect(await plane.restarts('worker-0')).toBe(0);
     });
 
     it('gets a Node back that was deleted, once its pod has restarted', async () => {

@@ -1,21 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { completed } from '../backups/operations';
+import { endOf } from '../backups/operations';
 import { put } from '../backups/storedFiles';
 import { recall } from '../backups/tenantData';
-import {
-  admin,
-  deleteCluster,
-  eventually,
-  hostKubectl,
-  kubectlFor,
-  removeLater,
-  restartBackend,
-  stopBackend,
-  SYSTEM_NAMESPACE,
-  waitForPhase,
-  workloadImage,
-} from '../harness';
+import { admin, createReadyCluster, deleteCluster, eventually, hostKubectl, kubectlFor, removeLater, restartBackend, stopBackend, SYSTEM_NAMESPACE, waitForPhase, workloadImage } from '../harness';
 
 const KEY = { id: 'first', secret: 'a backup key that is only for tests' };
 const FOLDER = join(__dirname, 'first-release');
@@ -28,6 +16,9 @@ const { id, lastBackup } = stored.status;
 
 const inNamespace = (args: string[], input?: string | object) =>
   hostKubectl([`--namespace=${namespace.metadata.name}`, ...args], { input });
+
+const restartWith = (config: object) =>
+  restartBackend({ config: { edgeCluster: { backups: { keys: [KEY] }, ...config } } });
 
 async function putOnHost(): Promise<void> {
   const { metadata } = await hostKubectl.json<{ metadata: { uid: string } }>(
@@ -100,9 +91,8 @@ describe('what the first release stored', () => {
         await put(`${id}/${file}`, read('backup', file));
       }
     } finally {
-      await restartBackend({
-        config: { edgeCluster: { backups: { keys: [KEY] } } },
-      });
+      // Its version has left the offer, so it runs the images that it has stored, with etcd 3.4.
+      await restartWith({ distributions: { kubernetes: { versions: [{ version: 'v1.36.6' }] } } });
     }
   });
   afterAll(async () => {
@@ -122,11 +112,21 @@ describe('what the first release stored', () => {
     expect(await recall(await kubectlFor(name))).toEqual(['early', 'late']);
   });
 
-  it('is restored from its backup', async () => {
-    const backupId = lastBackup.id;
+  it('says that its etcd cannot restore, and keeps its data', async () => {
+    const started = await admin.restoreCluster(name, { backupId: lastBackup.id });
 
-    await completed(await admin.restoreCluster(name, { backupId }));
+    expect(await endOf(started)).toMatchObject({ phase: 'Failed', message: expect.stringContaining('etcdutl') });
+    await waitForPhase(name, 'Ready');
+    expect(await recall(await kubectlFor(name))).toEqual(['early', 'late']);
+  });
 
+  it('is recovered from its backup, onto etcd 3.6', async () => {
+    await deleteCluster(name);
+    await restartWith({});
+
+    const recovered = await createReadyCluster({ name, fromBackup: { id: lastBackup.id, keepIdentity: true } });
+
+    expect(recovered.id).toBe(id);
     expect(await recall(await kubectlFor(name))).toEqual(['early']);
   });
 });

@@ -47,11 +47,18 @@ async function tokenOf(as: Caller): Promise<string | undefined> {
   }
 }
 
+let tokenSource = tokenOf;
+
+/** For a backend that has no sign-in of its own. */
+export function takeTokensFrom(source: typeof tokenOf): void {
+  tokenSource = source;
+}
+
 /** A `fetch` that sends the caller's token. */
 export function fetchAs(as: Caller): typeof fetch {
   return async (url, init) => {
     const headers = new Headers(init?.headers);
-    const token = await tokenOf(as);
+    const token = await tokenSource(as);
     if (token) {
       headers.set('Authorization', `Bearer ${token}`);
     }

@@ -1,5 +1,6 @@
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { RequestOptions } from 'node:https';
+import type { V1Pod } from '@kubernetes/client-node';
 import { parse } from 'yaml';
 import {
   admin,
@@ -7,11 +8,13 @@ import {
   eventually,
   hostKubectl,
   SYSTEM_NAMESPACE,
+  uniqueName,
   waitForPhase,
   workloadImage,
 } from '../harness';
 import { issueCertificate } from '../support/backendInternals';
 import { callPod } from './callPod';
+import { connects } from './connects';
 import type { Party } from './Network';
 import { networkOf, quotaOf, storedIn } from './storedObjects';
 
@@ -123,6 +126,67 @@ it('stores network policies that open just what each part needs', async () => {
   for (const address of ['169.254.169.254', 'fe80::1', 'fd00:ec2::254']) {
     expect(ownCallersOf({ ip: address }, 80)).toEqual([]);
     expect(ownCallersOf({ ip: address }, 53, 'UDP')).toEqual([]);
+  }
+});
+
+it('lets real connections through only where a policy opens them', async () => {
+  const name = uniqueName('visitor');
+  const namespaces = ['default', SYSTEM_NAMESPACE];
+  const inEach = (...args: string[]) =>
+    Promise.all(
+      namespaces.map(namespace =>
+        hostKubectl([`--namespace=${namespace}`, ...args]),
+      ),
+    );
+  const overrides = { spec: { terminationGracePeriodSeconds: 0 } };
+  await inEach(
+    ...[
+      'run',
+      name,
+      `--image=${workloadImage}`,
+      `--overrides=${JSON.stringify(overrides)}`,
+    ],
+    ...['--', 'httpd', '-f'],
+  );
+  try {
+    await inEach(
+      'wait',
+      `pod/${name}`,
+      '--for=condition=Ready',
+      '--timeout=120s',
+    );
+    const [hostPod, backend] = (
+      await inEach('get', `pod/${name}`, '--output=json')
+    ).map(text => JSON.parse(text));
+    const podOf = (cluster: Cluster, pod: string) =>
+      hostKubectl.json<V1Pod>([
+        'get',
+        `pod/${pod}`,
+        `--namespace=${cluster.status.namespace}`,
+      ]);
+    const [datastore, server, worker, otherServer] = await Promise.all([
+      ...['datastore-0', 'server-0', 'worker-0'].map(pod => podOf(a, pod)),
+      podOf(b, 'server-0'),
+    ]);
+    const callers = { server, worker, otherServer, hostPod, backend };
+    const callersOf = async (to: V1Pod, port: number) =>
+      (
+        await Promise.all(
+          Object.entries(callers).map(async ([caller, from]) =>
+            from !== to && (await connects(from, to, port)) ? [caller] : [],
+          ),
+        )
+      ).flat();
+
+    expect(await callersOf(datastore, 2379)).toEqual(['server', 'backend']);
+    expect(await callersOf(datastore, 2380)).toEqual([]);
+    expect(await callersOf(worker, 10250)).toEqual(['server']);
+    expect(await callersOf(server, 6443)).toEqual(
+      expect.arrayContaining(['worker', 'hostPod', 'backend']),
+    );
+    expect(await callersOf(hostPod, 80)).toEqual(['backend']);
+  } finally {
+    await inEach('delete', `pod/${name}`, '--wait=false');
   }
 });
 

@@ -86,6 +86,17 @@ export class ControlPlane {
       }));
   }
 
+  /** How often the containers of these pods, or of all, have started again. */
+  async restarts(...names: string[]): Promise<number> {
+    const counts = await this.kubectl([
+      'get',
+      'pods',
+      ...names,
+      '--output=jsonpath={..restartCount}',
+    ]);
+    return counts.split(' ').reduce((sum, count) => sum + Number(count), 0);
+  }
+
   /** Gives them no time to shut down. */
   async kill(...names: string[]): Promise<void> {
     await this.kubectl([

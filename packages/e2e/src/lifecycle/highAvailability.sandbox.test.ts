@@ -6,6 +6,7 @@ import {
   waitForPhase,
   slowStoryOn,
 } from '../harness';
+import { LEASE_WEBHOOK } from '../support/leaseWebhook';
 import { conditionOf, waitForReason } from '../support/status';
 import { ControlPlane, versionsOf, type HostPod } from './ControlPlane';
 import { BULK, Writer } from './Writer';
@@ -97,7 +98,7 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
     expect(addresses).toHaveLength(distribution === 'k3s' ? 3 : 1);
     expect(services).toHaveLength(distribution === 'k3s' ? 5 : 2);
     for (const address of addresses) {
-      const server = `--server=https://${address}:6443`;
+      const server = `--server=https://${address}:7443`;
       expect(await writer.kubectl([server, 'get', '--raw=/readyz'])).toBe('ok');
     }
   });
@@ -200,8 +201,7 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
       .flatMap(log => log.split('\n'))
       .sort()
       .flatMap(
-        line =>
-          line.match(/(starting|finished)(?= (to )?defragment)/)?.[0] ?? [],
+        line => line.match(/(starting|finished)(?= defragment")/)?.[0] ?? [],
       );
     expect(turns.join(' ')).toMatch(/^(starting finished ?){3,}$/);
     expect(await writer.lost()).toEqual([]);
@@ -220,6 +220,20 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
     expect(await serverVersion()).toBe('34');
     expect((await admin.getCluster(plane.name)).status.version).toBe(newest);
     expect(await writer.lost()).toEqual([]);
+  });
+
+  it('is not Ready while a webhook keeps its controllers from their Leases', async () => {
+    await writer.kubectl(['create', '--filename=-'], { input: LEASE_WEBHOOK });
+
+    const { status } = await waitForReason(plane.name, 'LeaseRefused');
+
+    expect(status.message).toContain('leases.example.com');
+    await eventually(() =>
+      writer.kubectl(['delete', '--ignore-not-found', '--filename=-'], {
+        input: LEASE_WEBHOOK,
+      }),
+    );
+    await waitForPhase(plane.name, 'Ready');
   });
 
   it('shrinks to one server, and leaves nothing of the others', async () => {

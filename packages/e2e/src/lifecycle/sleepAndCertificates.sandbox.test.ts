@@ -13,6 +13,7 @@ import {
   type Kubectl,
   slowStoryOn,
 } from '../harness';
+import { expectDnsNow, writeToClaim } from '../harness/workload';
 import { issueCertificate, readIdentity } from '../support/backendInternals';
 import { conditionOf } from '../support/status';
 import { ControlPlane } from './ControlPlane';
@@ -110,6 +111,7 @@ describe.each(slowStoryOn('kubernetes'))('a %s cluster', distribution => {
     ({ endpoint } = cluster.status);
     kubectl = await kubectlFor(plane.name);
     await kubectl(['create', 'configmap', 'kept']);
+    await writeToClaim(kubectl, 'before');
   });
 
   afterAll(() => startDeleting(plane.name));
@@ -136,7 +138,8 @@ describe.each(slowStoryOn('kubernetes'))('a %s cluster', distribution => {
     await plane.change({ sleeping: false });
 
     expect(await plane.pods()).toMatchObject(Array(3).fill({ isReady: true }));
-    await expectWorking();
+    await expectDnsNow(kubectl);
+    expect(await writeToClaim(kubectl, '-after')).toBe('before-after');
   });
 
   it('ends as the last of many quick requests says: asleep, with its volumes and address', async () => {
@@ -219,7 +222,7 @@ describe.each(slowStoryOn('kubernetes'))('a %s cluster', distribution => {
 
     const { status } = await plane.change({ exposure: { hostname: HOSTNAME } });
 
-    expect(status.endpoint).toBe(`https://${HOSTNAME}:6443`);
+    expect(status.endpoint).toBe(`https://${HOSTNAME}:7443`);
     expect(
       await kubectl([`--tls-server-name=${HOSTNAME}`, 'get', '--raw=/readyz']),
     ).toBe('ok');

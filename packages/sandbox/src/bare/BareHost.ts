@@ -41,7 +41,7 @@ export class BareHost {
 
   async start(): Promise<void> {
     const file = (name: string): string => join(this.#dir, name);
-    const authority = await ensureAuthority(file('ca'), 'bare-host');
+    const authority = await ensureAuthority(file('ca'), 'bare-host-ca');
     const serving = { commonName: 'bare-host', hosts: ['127.0.0.1'] };
     const admin = { commonName: 'admin', groups: ['system:masters'] };
     writePair(file('serving'), await issue(authority, serving));
@@ -94,6 +94,8 @@ export class BareHost {
       ...controller,
       // No kubelet reports, so a Node stays as a test has made it.
       controllers: '*,-node-lifecycle-controller',
+      'service-account-private-key-file': file('service-account.key'),
+      'root-ca-file': file('ca.crt'),
       'flex-volume-plugin-dir': file('volume-plugins'),
     });
     const path = '/api/v1/namespaces/default/serviceaccounts/default';

@@ -124,7 +124,7 @@ describe('statusAfterSteps', () => {
       AddonsReady: undefined,
       WorkersReady: undefined,
     });
-    expect(after(NEW, steps, 0).status.conditions.slice(-4)).toMatchObject([
+    expect(after(NEW, steps, 0).status.conditions.slice(-5, -1)).toMatchObject([
       { type: 'AccessEnforced', status: 'True' },
       { type: 'Bootstrapped', status: 'False', message: 'It is starting.' },
       { type: 'AddonsReady', status: 'Unknown', reason: 'Blocked' },

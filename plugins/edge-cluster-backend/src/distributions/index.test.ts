@@ -7,7 +7,7 @@ import type { V1PodSpec, V1StatefulSetSpec } from '@kubernetes/client-node';
 import { createHash } from 'node:crypto';
 import { parse as parseYaml } from 'yaml';
 import { distributionOf } from '.';
-import { testSettings } from '../__testUtils__/testSettings';
+import { TEST_BACKUPS, testSettings } from '../__testUtils__/testSettings';
 import type { Manifest } from '../kube/objects';
 import type { Component } from '../model/names';
 import { createIdentityFiles, Identity, readIdentity } from '../pki/identity';
@@ -52,12 +52,17 @@ function render(input: Partial<ClusterSpecInput>, config: JsonObject = {}) {
     const set = statefulSet({ component, plan, workload, configHash: 'hash' })
       .body.spec as V1StatefulSetSpec;
     const { files, certificates } = workload;
+    const pod = set.template.spec as V1PodSpec;
     return {
       workload,
       files,
       certificates,
       set,
-      pod: set.template.spec as V1PodSpec,
+      // Sidecars count as containers here.
+      pod: {
+        ...pod,
+        containers: [...(pod.initContainers ?? []), ...pod.containers],
+      },
     };
   };
   const datastore = part(
@@ -86,8 +91,24 @@ const profile = (fields: JsonObject) => ({ profiles: { default: fields } });
 const traceOf = (secret: string) => secret.split('\n')[2] ?? secret;
 
 describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
-  it('probes every container three ways, with no initial delay', () => {
-    for (const container of render({ distribution }).containers) {
+  it('restarts no container before it has failed for five minutes', () => {
+    for (const { livenessProbe } of render({ distribution }).containers) {
+      const { periodSeconds = 0, failureThreshold = 0 } = livenessProbe ?? {};
+      expect(periodSeconds * failureThreshold).toBe(300);
+    }
+  });
+
+  it('holds elections only among several servers', () => {
+    const elects = (servers: number) =>
+      !JSON.stringify(
+        render({ distribution, servers }).server.workload,
+      ).includes('leader-elect=false');
+    expect([1, 3].map(elects)).toEqual([false, true]);
+  });
+
+  it('probes the first container of each pod three ways, with no initial delay', () => {
+    for (const { pod } of render({ distribution }).parts) {
+      const [container] = pod.containers;
       const { startupProbe, readinessProbe, livenessProbe } = container;
       for (const probe of [startupProbe, readinessProbe, livenessProbe]) {
         expect(probe).toHaveProperty('httpGet.path');
@@ -419,21 +440,23 @@ describe('images', () => {
 
   it('default to the public ones', () => {
     expect(imagesOf('k3s')).toEqual([
-      'registry.k8s.io/etcd:3.6.5-0',
-      'rancher/k3s:v1.34.10-k3s1',
-      'rancher/k3s:v1.34.10-k3s1',
+      'registry.k8s.io/etcd:3.6.16-0',
+      'docker.io/rancher/k3s:v1.36.6-k3s1',
+      'docker.io/rancher/k3s:v1.36.6-k3s1',
     ]);
     expect(imagesOf('kubernetes')).toEqual([
-      'registry.k8s.io/etcd:3.6.5-0',
-      'registry.k8s.io/kube-apiserver:v1.34.3',
-      'registry.k8s.io/kube-controller-manager:v1.34.3',
-      'registry.k8s.io/kube-scheduler:v1.34.3',
-      expect.stringMatching(/^kindest\/node:v1\.34\.3@sha256:[0-9a-f]{64}$/),
-      'registry.k8s.io/kube-proxy:v1.34.3',
+      'registry.k8s.io/etcd:3.6.16-0',
+      'registry.k8s.io/kube-apiserver:v1.36.6',
+      'registry.k8s.io/kube-controller-manager:v1.36.6',
+      'registry.k8s.io/kube-scheduler:v1.36.6',
+      expect.stringMatching(
+        /^docker\.io\/kindest\/node:v1\.36\.4@sha256:[0-9a-f]{64}$/,
+      ),
+      'registry.k8s.io/kube-proxy:v1.36.6',
       'registry.k8s.io/coredns/coredns:v1.12.1',
       'ghcr.io/flannel-io/flannel-cni-plugin:v1.8.0-flannel1',
       'ghcr.io/flannel-io/flannel:v0.27.4',
-      'ghcr.io/flannel-io/flannel:v0.27.4',
+      'docker.io/rancher/local-path-provisioner:v0.0.37',
       'registry.k8s.io/pause:3.10.1',
     ]);
   });
@@ -451,7 +474,7 @@ describe('images', () => {
           'coreDns',
           'flannelCni',
           'flannel',
-          'flannel',
+          'localPath',
           'pause',
         ],
       ],
@@ -466,12 +489,57 @@ describe('images', () => {
     );
   });
 
+  it('name their registry, and a node image by its digest, in every version on offer', () => {
+    const settings = testSettings({ backups: TEST_BACKUPS });
+    const offered = Object.entries(settings.distributions).flatMap(
+      ([name, { versions }]) =>
+        versions.map(({ version }) =>
+          render({ distribution: name as DistributionName, version }),
+        ),
+    );
+    const images = [
+      settings.helm.image,
+      settings.backups?.transferImage,
+      ...offered.flatMap(({ containers, distribution }) => [
+        distribution.busyboxImage,
+        ...containers.map(({ image }) => image),
+      ]),
+    ];
+
+    expect(offered).toHaveLength(6);
+    expect(
+      images.filter(image => !/^[\w-]+(\.[\w-]+)+\//.test(`${image}`)),
+    ).toEqual([]);
+    expect(
+      images.filter(image => /kindest\/node:[^@]*$/.test(`${image}`)),
+    ).toEqual([]);
+  });
+
   it('are not guessed for a version that is not on offer', () => {
     expect(() => render({ version: 'v1.36.3+k3s1' })).toThrow('not on offer');
   });
 });
 
 describe('k3s alone', () => {
+  it("gives workers the profile's registries, and their pod's own DNS", () => {
+    const k3sRegistries = {
+      mirrors: { 'docker.io': { endpoint: ['https://mirror.example'] } },
+    };
+    const { server, worker } = render(
+      {},
+      profile({ k3sRegistries, k3sSystemRegistry: 'mirror.example' }),
+    );
+
+    expect(
+      parseYaml(server.files['config.yaml'])['system-default-registry'],
+    ).toBe('mirror.example');
+    expect(parseYaml(worker.files['config.yaml'])).toMatchObject({
+      'private-registry': '/etc/edge-cluster/registries.yaml',
+      'resolv-conf': '/etc/resolv.conf',
+    });
+    expect(parseYaml(worker.files['registries.yaml'])).toEqual(k3sRegistries);
+  });
+
   it('configures an agentless server on the external datastore', () => {
     const { server, datastore, plan } = render({ network: NETWORK });
     const config = parseYaml(server.files['config.yaml']);
@@ -614,7 +682,7 @@ describe('kubernetes alone', () => {
       {
         name: '',
         cluster: {
-          server: 'https://192.0.2.1:6443',
+          server: 'https://192.0.2.1:7443',
           'certificate-authority-data': btoa(identity.serverCa.cert),
         },
       },
@@ -638,7 +706,9 @@ describe('kubernetes alone', () => {
       render(
         { distribution: 'kubernetes', ...input },
         CLOUD,
-      ).server.pod.containers[1].command?.includes('--cloud-provider=external'),
+      ).server.workload.containers[0].command?.includes(
+        '--cloud-provider=external',
+      ),
     );
     expect(external).toEqual([false, true]);
   });

@@ -1,6 +1,12 @@
 import { spawnSync } from 'node:child_process';
 import { createHash, createPublicKey } from 'node:crypto';
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import {
+  mkdtempSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { createIdentityFiles, Identity, readIdentity } from '../pki/identity';
@@ -24,6 +30,9 @@ const AWKWARD = [
 
 // Each prints what it was given, a word at a time. `curl` gives an installer that does so.
 const STUBS = {
+  // `sudo` notes its command, and does not run it.
+  id: 'echo 1000',
+  sudo: `printf '%s' "$3" > as-root`,
   curl: `printf '%s\\n' "$*" >&2
 printf '%s\\n' 'printf "%s\\0" "$INSTALL_K3S_VERSION" "$K3S_URL" "$K3S_TOKEN" "$@"'`,
   kubeadm: `if [ "$*" = 'version -o short' ]; then echo "$INSTALLED"; exit; fi
@@ -99,6 +108,26 @@ describe('k3sJoin', () => {
       words: ['v1.34.10+k3s1', 'https://192.0.2.1:6443', token, 'agent'],
       stderr: expect.stringMatching(/ https:\/\/get\.k3s\.io\n$/),
     });
+  });
+
+  it('has systemd restart the agent well within the year of its certificates', () => {
+    run(joinWith().command);
+    const root = mkdtempSync(join(stubs, 'root-'));
+    const script = readFileSync(join(stubs, 'as-root'), 'utf8');
+
+    spawnSync('/bin/sh', ['-c', script.replaceAll('/etc/', `${root}/`)]);
+
+    expect(
+      readFileSync(
+        join(root, 'systemd/system/k3s-agent.service.d/renew.conf'),
+        'utf8',
+      ),
+    ).toBe('[Service]\nRuntimeMaxSec=90d\n');
+  });
+
+  it('makes an agent follow a name, and not the address that it has saved', () => {
+    const { command } = joinWith({ endpoint: 'https://store.example:7443' });
+    expect(run(command).words.slice(4)).toEqual(['--disable-apiserver-lb']);
   });
 
   it('passes every option, on one line', () => {

@@ -50,7 +50,10 @@ it("adds up what a cluster's pods request", async () => {
       const plan = testPlan({ distribution, servers });
       const pods = podsOf({ ...plan, identity, api: API });
       const requests = pods
-        .flatMap(({ template }) => template.spec?.containers ?? [])
+        .flatMap(({ template }) => [
+          ...(template.spec?.initContainers ?? []),
+          ...(template.spec?.containers ?? []),
+        ])
         .map(({ resources }) => resources?.requests);
       const volumes = pods
         .flatMap(pod => pod.volumeClaimTemplates ?? [])

@@ -46,6 +46,7 @@ function setUp(answer: object = cluster) {
 
 const CALLS: Array<[string, JsonObject, string]> = [
   ['get-cluster-options', {}, 'GET /options'],
+  ['check-host', { host: 'north' }, 'GET /hosts/north/checks'],
   [
     'list-clusters',
     { limit: 5, mine: true },

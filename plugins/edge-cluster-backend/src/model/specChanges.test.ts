@@ -9,7 +9,11 @@ type Input = Partial<ClusterSpecInput>;
 const settings = testSettings();
 const specOf = (input: Input) =>
   withDefaults(
-    { owner: 'retail', ...input },
+    {
+      owner: 'retail',
+      version: 'v1.34.10+k3s1',
+      ...input,
+    },
     settings,
     defaultHostOf(settings),
   );
@@ -44,6 +48,16 @@ describe('assertMayBecome', () => {
     expect(() => assertMayBecome(specOf(input), accepted, undefined)).toThrow(
       message,
     );
+  });
+
+  it('takes an upgrade back only until a server has run it', () => {
+    const upgraded = acceptedPart(specOf({ version: 'v1.35.0+k3s1' }));
+    const takeBack = (startedVersion?: string) => () =>
+      assertMayBecome(specOf({}), upgraded, statusOf({ startedVersion }));
+
+    expect(takeBack('v1.34.10+k3s1')).not.toThrow();
+    expect(takeBack('v1.35.0+k3s1')).toThrow('a server has run it');
+    expect(takeBack(undefined)).toThrow('cannot go down');
   });
 
   it('counts minor versions from what runs, not from what is on its way', () => {

@@ -40,7 +40,7 @@ describe('withDefaults', () => {
       owner: 'group:default/retail',
       host: 'default',
       distribution: 'k3s',
-      version: 'v1.34.10+k3s1',
+      version: 'v1.36.6+k3s1',
       profile: 'default',
       servers: 1,
       sleeping: false,
@@ -52,7 +52,7 @@ describe('withDefaults', () => {
   });
 
   it.each<[Input, Input]>([
-    [{ distribution: 'kubernetes' }, { version: 'v1.34.3' }],
+    [{ distribution: 'kubernetes' }, { version: 'v1.36.6' }],
     [{ workers: {} }, { workers: { count: 0 } }],
     [
       { workers: { autoscale: { min: 0, max: 3 } } },

@@ -170,13 +170,18 @@ describe("a cluster's copy of the config", () => {
         claimValues: [{ ref: 'retail', value: 'b' }],
       },
     });
-    expect(readConfigFiles(configFiles(config))).toEqual(config);
+    expect(readConfigFiles(configFiles(config, OLD))).toEqual({
+      applied: config,
+      previous: OLD,
+    });
   });
 
   it.each([{}, { 'config.json': '{' }, { 'config.json': '{}' }])(
     'is missing if it is %j',
     files => {
-      expect(readConfigFiles(files as Record<string, string>)).toBeUndefined();
+      expect(
+        readConfigFiles(files as Record<string, string>).applied,
+      ).toBeUndefined();
     },
   );
 });

@@ -5,10 +5,10 @@ import { testPlan } from '../__testUtils__/testPlan';
 import { apiAddresses, apiService, chooseNodeAddress } from './apiService';
 
 const IN_HOST = 'api.ec-abc123.svc';
-const CLUSTER_IP = { host: '10.96.0.7', port: 6443 };
+const CLUSTER_IP = { host: '10.96.0.7', port: 7443 };
 const SERVICE_SPEC = {
   clusterIP: CLUSTER_IP.host,
-  ports: [{ port: 6443, nodePort: 30443 }],
+  ports: [{ port: 7443, nodePort: 30443 }],
 };
 
 interface Situation extends NonNullable<ClusterSpecInput['exposure']> {
@@ -28,19 +28,19 @@ describe('apiAddresses', () => {
   it.each<[Situation, string, string, object]>([
     [
       { ingress: [{ ip: '192.0.2.1' }] },
-      'https://192.0.2.1:6443',
+      'https://192.0.2.1:7443',
       '192.0.2.1',
-      { host: '192.0.2.1', port: 6443 },
+      { host: '192.0.2.1', port: 7443 },
     ],
     [
       { ingress: [{ ip: '2001:db8::1' }] },
-      'https://[2001:db8::1]:6443',
+      'https://[2001:db8::1]:7443',
       '2001:db8::1',
       CLUSTER_IP,
     ],
     [
       { ingress: [{ hostname: 'lb.test' }] },
-      'https://lb.test:6443',
+      'https://lb.test:7443',
       'lb.test',
       CLUSTER_IP,
     ],
@@ -51,21 +51,21 @@ describe('apiAddresses', () => {
           { ip: '203.0.113.1' },
         ],
       },
-      'https://203.0.113.1:6443',
+      'https://203.0.113.1:7443',
       '203.0.113.1',
-      { host: '203.0.113.1', port: 6443 },
+      { host: '203.0.113.1', port: 7443 },
     ],
     [
       { ingress: [{ ip: '127.0.0.1' }] },
-      'https://127.0.0.1:6443',
+      'https://127.0.0.1:7443',
       '127.0.0.1',
       CLUSTER_IP,
     ],
     [
       { hostname: 'mine.test', ingress: [{ ip: '192.0.2.1' }] },
-      'https://mine.test:6443',
+      'https://mine.test:7443',
       '192.0.2.1',
-      { host: '192.0.2.1', port: 6443 },
+      { host: '192.0.2.1', port: 7443 },
     ],
     [
       { type: 'NodePort', node: '192.0.2.2' },
@@ -91,7 +91,7 @@ describe('apiAddresses', () => {
       '127.0.0.1',
       CLUSTER_IP,
     ],
-    [{ type: 'ClusterIP' }, `https://${IN_HOST}:6443`, IN_HOST, CLUSTER_IP],
+    [{ type: 'ClusterIP' }, `https://${IN_HOST}:7443`, IN_HOST, CLUSTER_IP],
   ])('for %j gives %s', (situation, endpoint, dialled, advertised) => {
     const { port, hostname } = new URL(endpoint);
     const api = addressesIn(situation);
@@ -124,7 +124,7 @@ describe('apiAddresses', () => {
 
   it('gives nothing before the Service has its node port', () => {
     const plan = testPlan({ exposure: { type: 'NodePort' } });
-    const spec = { ...SERVICE_SPEC, ports: [{ port: 6443 }] };
+    const spec = { ...SERVICE_SPEC, ports: [{ port: 7443 }] };
     expect(apiAddresses(plan, { spec }, '192.0.2.2')).toBeUndefined();
   });
 

@@ -7,7 +7,7 @@ import {
 } from '../../pki/identity';
 import { testPlan } from '../__testUtils__/testPlan';
 import { datastoreWorkload, DEFAULT_DATASTORE_IMAGE } from './datastore';
-import { isOldEtcd, restoreClaim, restorePod } from './restorePod';
+import { restoreClaim, restorePod } from './restorePod';
 import { componentLabels, statefulSet } from './statefulSet';
 
 const plan = {
@@ -36,21 +36,6 @@ function render(image = DEFAULT_DATASTORE_IMAGE, revisionBump = 0) {
   return { datastore, metadata, pod, containers, receive, restore, etcd };
 }
 
-describe('isOldEtcd', () => {
-  it.each([
-    ['registry.k8s.io/etcd:3.4.13-0', true],
-    ['quay.io/coreos/etcd:v3.4.37', true],
-    ['localhost:5000/etcd:3.4@sha256:0123', true],
-    ['registry.k8s.io/etcd:3.6.5-0', false],
-    ['registry.k8s.io/etcd:3.5.21-0', true],
-    ['registry.k8s.io/etcd:3.6.3.4', false],
-    ['registry.k8s.io/etcd:3.40.0', false],
-    ['registry.k8s.io/etcd@sha256:0123', false],
-  ])('of %s is %s', (image, expected) => {
-    expect(isOldEtcd(image)).toBe(expected);
-  });
-});
-
 describe('restorePod', () => {
   // One member, however many the cluster is to have: the others join it.
   const restore = [
@@ -65,7 +50,6 @@ describe('restorePod', () => {
   ];
 
   it.each([
-    ['etcd:3.4.23', 1_000, 'etcdctl', []],
     ['etcd:3.6.5-0', 0, 'etcdutl', []],
     [
       'etcd:3.6.5-0',

@@ -26,6 +26,7 @@ export function sourcesBelow(folder: string): string[] {
 
 export const PAGES: string[] = [
   'README.md',
+  'CHANGELOG.md',
   ...filesBelow('docs', /\.md$/),
   ...readdirSync(inRepo('plugins')).map(name => `plugins/${name}/README.md`),
 ];

@@ -78,6 +78,7 @@ describe('FleetPage', () => {
   it('shows clusters, totals and hosts, with links', async () => {
     await open();
     await screen.findByText('1/2');
+    expect(screen.queryByText('Checks')).toBeNull();
     expect(await cellsOf('store-042')).toEqual([
       'store-042',
       'Ready',

@@ -60,6 +60,17 @@ describe('OverviewCard', () => {
     expect(screen.getByText('Scale')).toBeVisible();
   });
 
+  it.each([
+    ['2027-06-28T23:00:00Z', 'Supported until'],
+    ['2027-06-29T01:00:00Z', 'No security fixes since'],
+  ])("tells of the version's end of support at %s", async (now, words) => {
+    jest.setSystemTime(new Date(now));
+    await show(cluster({ endOfSupport: '2027-06-28' }));
+    expect(fact('Version')).toHaveTextContent(
+      `${words} ${formatDate('2027-06-28')}`,
+    );
+  });
+
   it('shows the facts of a Ready cluster, and folds its stages away', async () => {
     jest.setSystemTime(new Date('2026-01-13T06:00:00Z'));
     await renderView(<OverviewCard />, backend);

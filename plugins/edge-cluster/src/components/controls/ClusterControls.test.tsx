@@ -173,6 +173,16 @@ describe('ClusterControls', () => {
     expect(patches()).toEqual([{ version: 'v1.35.2+k3s1' }]);
   });
 
+  it('takes back an upgrade that no server has run', async () => {
+    await open('Upgrade', {
+      version: 'v1.36.0+k3s1',
+      status: { ...shown.status, startedVersion: 'v1.35.2+k3s1' },
+    });
+    expect(submitButton()).toHaveTextContent('Take back');
+    await submit();
+    expect(patches()).toEqual([{ version: 'v1.35.2+k3s1' }]);
+  });
+
   it.each<[string, Partial<Cluster>, string]>([
     ['Upgrade', { version: 'v1.36.0+k3s1' }, 'No version after v1.36.0+k3s1'],
     ['Sleep', { storage: { ephemeral: true } }, 'cannot sleep'],

@@ -1,7 +1,7 @@
 import type { ServerResponse } from 'node:http';
 import { eventually, hostKubectl } from '../harness';
 import { Kinds, ObjectCache } from '../support/backendInternals';
-import { deleteNamespace, newNamespaceName } from '../support/extraHosts';
+import { newNamespaceName } from '../support/extraHosts';
 import { HostProxy } from '../support/HostProxy';
 
 const namespace = newNamespaceName();
@@ -74,10 +74,7 @@ beforeEach(async () => {
   await add('a');
 });
 afterEach(() => stop.abort());
-afterAll(async () => {
-  proxy.close();
-  await deleteNamespace(namespace);
-});
+afterAll(() => proxy.close());
 
 it('resumes after it was throttled without a new list, and learns what happened meanwhile', async () => {
   const { cache, removed, expectNames } = startCache({ watchSeconds: 12 });

@@ -20,7 +20,13 @@ export function processesOf({ metadata, status }: V1Pod): number[] {
         return [];
       }
     });
-  return (status?.containerStatuses ?? []).flatMap(({ name, containerID }) => {
+  const containers = [
+    ...(status?.initContainerStatuses ?? []).filter(
+      ({ state }) => state?.running,
+    ),
+    ...(status?.containerStatuses ?? []),
+  ];
+  return containers.flatMap(({ name, containerID }) => {
     const id = String(containerID?.split('//')[1]);
     const own = groups.filter(({ group }) => group.includes(id));
     if (own.length === 0) {

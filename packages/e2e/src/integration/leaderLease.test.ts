@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { eventually, hostKubectl } from '../harness';
 import { LeaderLease } from '../support/backendInternals';
-import { deleteNamespace, newNamespaceName } from '../support/extraHosts';
+import { newNamespaceName } from '../support/extraHosts';
 import { HostProxy } from '../support/HostProxy';
 
 const namespace = newNamespaceName();
@@ -48,7 +48,6 @@ const holderOf = (lease: string) =>
 beforeAll(() => hostKubectl(['create', 'namespace', namespace]));
 afterAll(async () => {
   await Promise.all(cleanUps.map(end => end()));
-  await deleteNamespace(namespace);
 });
 
 it('lets one of several lead, and frees the Lease when that one stops', async () => {

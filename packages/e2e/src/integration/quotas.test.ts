@@ -9,18 +9,15 @@ import {
   GUESTS,
   isOnHost,
   request,
-  restartBackend,
   uniqueName,
-  waitForDeletions,
   waitUntilGone,
 } from '../harness';
-import { PARKED, PARKED_PROFILE } from './fixtures';
+import { startPlugin } from './support/testBackend';
 
 const PER_OWNER = 2;
 const ROOM_ON_HOST = 5;
 const [FIRST, SECOND] = [uniqueName('team'), uniqueName('team')];
-const profiles = { parked: PARKED_PROFILE };
-let limits: object;
+const LIGHT = { storage: { ephemeral: true } };
 
 /** Sends all at once, and gives the names of the clusters that the host then has. */
 async function createAtOnce(owners: string[]) {
@@ -28,7 +25,7 @@ async function createAtOnce(owners: string[]) {
   const answers = await Promise.all(
     owners.map((owner, index) =>
       request('admin', 'POST', '/clusters', {
-        ...PARKED,
+        ...LIGHT,
         name: names[index],
         owner,
       }),
@@ -44,17 +41,15 @@ async function createAtOnce(owners: string[]) {
   };
 }
 
-beforeAll(async () => {
-  await waitForDeletions();
-  const { totalItems } = await admin.listClusters();
-  limits = {
-    maxClustersPerOwner: PER_OWNER,
-    maxClustersPerHost: totalItems + ROOM_ON_HOST,
-  };
-  await restartBackend({
-    config: { edgeCluster: { limits, profiles } },
-  });
-});
+beforeAll(() =>
+  startPlugin({
+    host: { whenFull: 'wait' },
+    limits: {
+      maxClustersPerOwner: PER_OWNER,
+      maxClustersPerHost: ROOM_ON_HOST,
+    },
+  }),
+);
 
 it('holds the limits on clusters under concurrent creates and changes of owner, and frees a place with its cluster', async () => {
   const ofFirst = await createAtOnce(Array(12).fill(FIRST));
@@ -82,7 +77,7 @@ it('holds the limits on clusters under concurrent creates and changes of owner, 
   expect(items).toHaveLength(PER_OWNER);
 
   await deleteCluster(items[0].name);
-  const dryRun = { ...PARKED, name: uniqueName(), owner: SECOND };
+  const dryRun = { ...LIGHT, name: uniqueName(), owner: SECOND };
   expect(
     (await request('admin', 'POST', '/clusters?dryRun=true', dryRun)).status,
   ).toBe(202);
@@ -92,7 +87,7 @@ it('holds the limits on clusters under concurrent creates and changes of owner, 
 
 it('deletes a protected cluster only once the protection is lifted', async () => {
   const { name } = await createCluster({
-    ...PARKED,
+    ...LIGHT,
     owner: uniqueName('team'),
     deletionProtection: true,
   });

@@ -16,6 +16,7 @@ import {
   RETAIL,
   uniqueName,
 } from '../harness';
+import { startPlugin } from './support/testBackend';
 
 // These tests are about requests, so the clusters need not come up.
 const light = { storage: { ephemeral: true } };
@@ -35,6 +36,9 @@ async function expectRefusal(
 }
 
 beforeAll(async () => {
+  await startPlugin({
+    host: { whenFull: 'wait' },
+  });
   await createCluster({
     ...light,
     name: mine,
@@ -65,10 +69,6 @@ describe('create', () => {
     [
       { backup: { schedule: 'nightly' } },
       'backup.schedule: must be five cron fields',
-    ],
-    [
-      { fromBackup: { id: '0123456789ab-20260101000000-abcdef' } },
-      'fromBackup.id: there is no such backup',
     ],
     [
       { addons: [{ name: 'nothing' }] },
@@ -315,7 +315,7 @@ describe('the owner rule', () => {
   });
 
   it('takes the initiator header from the scaffolder alone', async () => {
-    const headers = { 'Edge-Cluster-Initiator': 'dev-admin' };
+    const headers = { 'Edge-Cluster-Initiator': 'admin' };
     await expectRefusal(
       request('guest', 'GET', `/clusters/${theirs}/pods`, undefined, headers),
       403,

@@ -1,0 +1,222 @@
+import { spawn, type ChildProcess } from 'node:child_process';
+import { randomInt } from 'node:crypto';
+import { once } from 'node:events';
+import { mkdtempSync, openSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { kubernetesVersions } from '@edge-cluster/sandbox';
+import {
+  Kinds,
+  type KubeClient,
+  type Stored,
+} from '../../support/backendInternals';
+import { HostProxy } from '../../support/HostProxy';
+import { bareHost, stackDir } from './describeStack';
+
+interface Container {
+  name: string;
+  command: string[];
+}
+
+export type Pod = Stored<{
+  spec: {
+    nodeName?: string;
+    initContainers?: Container[];
+    containers: Container[];
+  };
+  status: { phase: string };
+}>;
+
+type Service = Stored<{
+  spec: { type: string; ports: Array<{ port: number }> };
+  status: { loadBalancer?: { ingress?: Array<{ ip: string }> } };
+}>;
+
+const FILES_DIR = '/etc/edge-cluster';
+
+export const VERSIONS = kubernetesVersions.map(version => `v${version}`);
+
+/**
+ * Does the part of the kubelet and the load balancer, which the bare host lacks. It reports each scheduled pod as running.
+ * For a `kubernetes` server it starts the pod's real API server and controller manager, on loopback and the host's etcd.
+ */
+export class PodRunner {
+  /** A pod for which this holds does not start. */
+  holds: (pod: Pod) => boolean = () => false;
+  /** While true, a controller manager is reported as running, but is not started. */
+  withoutControllers = false;
+  private readonly running = new Map<string, ChildProcess[]>();
+  private readonly stopping = new AbortController();
+  private loop?: Promise<void>;
+  private proxy?: HostProxy;
+
+  async start(): Promise<void> {
+    this.proxy = await HostProxy.start();
+    const client = this.proxy.client();
+    this.loop = (async () => {
+      while (!this.stopping.signal.aborted) {
+        // An object may change or go between a read and a write. The next round sees it.
+        await this.sync(client).catch(() => {});
+        await sleep(200);
+      }
+    })();
+  }
+
+  async stop(): Promise<void> {
+    this.stopping.abort();
+    await this.loop;
+    await Promise.all([...this.running.keys()].map(uid => this.kill(uid)));
+    this.proxy?.close();
+  }
+
+  private async sync(client: KubeClient): Promise<void> {
+    const services = await client.list<Service>(Kinds.Service);
+    for (const { metadata, spec, status } of services) {
+      if (spec.type === 'LoadBalancer' && !status.loadBalancer?.ingress) {
+        const ip = `127.${randomInt(1, 255)}.${randomInt(255)}.${randomInt(
+          1,
+          255,
+        )}`;
+        await client.patch(
+          `/api/v1/namespaces/${metadata.namespace}/services/${metadata.name}/status`,
+          {
+            status: { loadBalancer: { ingress: [{ ip }] } },
+          },
+        );
+      }
+    }
+    for (const pod of await client.list<Pod>(Kinds.Pod, {
+      fieldSelector: 'spec.nodeName!=',
+    })) {
+      const { uid, namespace, name, deletionTimestamp } = pod.metadata;
+      const path = `/api/v1/namespaces/${namespace}/pods/${name}`;
+      if (deletionTimestamp) {
+        await this.kill(uid);
+        await client.text({
+          method: 'DELETE',
+          path,
+          body: { gracePeriodSeconds: 0, preconditions: { uid } },
+        });
+      } else if (pod.status.phase === 'Pending' && !this.holds(pod)) {
+        if (
+          pod.spec.initContainers?.[0].name === 'kube-apiserver' &&
+          !this.running.has(uid)
+        ) {
+          await this.runServer(client, pod);
+        }
+        await client.patch(`${path}/status`, { status: runningStatus(pod) });
+      }
+    }
+  }
+
+  private async runServer(
+    client: KubeClient,
+    { metadata, spec }: Pod,
+  ): Promise<void> {
+    const { namespace, uid, annotations } = metadata;
+    const service = await client.get<Service>(Kinds.Service, {
+      name: 'api',
+      namespace,
+    });
+    const secret = await client.get<Stored<{ data: Record<string, string> }>>(
+      Kinds.Secret,
+      { name: 'server', namespace },
+    );
+    const address = service?.status.loadBalancer?.ingress?.[0].ip;
+    const port = service?.spec.ports[0].port;
+    const dir = mkdtempSync(join(stackDir, 'server-'));
+    const relocated = (text: string): string =>
+      text
+        .replaceAll(FILES_DIR, dir)
+        .replace('127.0.0.1:6443', `${address}:${port}`);
+    for (const [file, content] of Object.entries(secret?.data ?? {})) {
+      writeFileSync(join(dir, file), relocated(atob(content)));
+    }
+    const version = annotations?.['edgecluster.dev/version'].slice(1);
+    const run = (
+      { name, command }: Container,
+      ...overrides: string[]
+    ): ChildProcess => {
+      const flags = command
+        .slice(1)
+        .filter(flag => !flag.startsWith('--etcd-'));
+      const log = openSync(join(dir, `${name}.log`), 'w');
+      return spawn(
+        bareHost.programs.kubernetes(name, version),
+        [...flags.map(relocated), ...overrides],
+        {
+          stdio: ['ignore', log, log],
+        },
+      );
+    };
+    const apiServer = run(
+      spec.initContainers?.[0] as Container,
+      ...[
+        `--bind-address=${address}`,
+        `--secure-port=${port}`,
+        '--advertise-address=127.0.0.1',
+      ],
+      ...[`--etcd-servers=${bareHost.etcdUrl}`, `--etcd-prefix=/${namespace}`],
+    );
+    const children = [apiServer];
+    this.running.set(uid, children);
+    // On a busy machine it gives up on an API that is still starting, and a kubelet would start it again.
+    const runControllers = (): void => {
+      const child = run(
+        spec.containers[0],
+        '--secure-port=0',
+        `--flex-volume-plugin-dir=${dir}/plugins`,
+      );
+      children.push(
+        child.once('exit', () => this.running.has(uid) && runControllers()),
+      );
+    };
+    if (!this.withoutControllers) {
+      runControllers();
+    }
+  }
+
+  private async kill(uid: string): Promise<void> {
+    const children = this.running.get(uid) ?? [];
+    this.running.delete(uid);
+    await Promise.all(
+      children.map(child => child.kill('SIGKILL') && once(child, 'exit')),
+    );
+  }
+}
+
+function runningStatus({ spec }: Pod): object {
+  const state = { running: { startedAt: new Date().toISOString() } };
+  const statuses = (containers?: Container[]): object[] | undefined =>
+    containers?.map(({ name }) => ({
+      name,
+      state,
+      ready: true,
+      restartCount: 0,
+      image: '',
+      imageID: '',
+    }));
+  return {
+    phase: 'Running',
+    conditions: [{ type: 'Ready', status: 'True' }],
+    initContainerStatuses: statuses(spec.initContainers),
+    containerStatuses: statuses(spec.containers),
+  };
+}
+
+/** Runs pods for the length of a test file. */
+export function usePodRunner(): PodRunner {
+  const runner = new PodRunner();
+  beforeAll(() => runner.start());
+  afterAll(() => runner.stop());
+  return runner;
+}
+
+/** Config that offers these versions of `kubernetes` alone. Each image names its version. */
+export function offering(versions: string[] = VERSIONS): object {
+  const entries = versions.map(version => ({
+    version,
+    images: { apiServer: `mirror.example/api:${version}` },
+  }));
+  return { k3s: { versions: [] }, kubernetes: { versions: entries } };
+}
