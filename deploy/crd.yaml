@@ -309,6 +309,9 @@ spec:
                 version:
                   description: What every server has come to run. It trails an upgrade.
                   type: string
+                startedVersion:
+                  description: The newest version that a server has begun to run. An upgrade can be taken back to it.
+                  type: string
                 servers:
                   type: object
                   properties:
@@ -571,6 +574,26 @@ spec:
                 appliedVersion:
                   description: What its servers were last told to run.
                   type: string
+                defaultApiPort:
+                  description: The API's port unless the profile names one. 6443 if absent.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                resolvedNames:
+                  description: For each load balancer's name, the addresses that the certificate covers. Nodes are sent to the first.
+                  type: object
+                  additionalProperties:
+                    type: array
+                    items:
+                      type: string
+                probed:
+                  description: Recognises the pods with which each was last seen to work.
+                  type: object
+                  properties:
+                    controllers:
+                      type: string
+                    dns:
+                      type: string
                 backups:
                   type: object
                   properties:

@@ -69,6 +69,10 @@ paths:
                             - kubernetes
                         version:
                           type: string
+                        endOfSupport:
+                          description: The day on which Kubernetes' fixes for this minor version end, if it is known.
+                          type: string
+                          format: date
                         default:
                           type: boolean
                           description: Whether it is the default of its distribution.
@@ -550,6 +554,13 @@ paths:
                             version:
                               description: What every server has come to run. It trails an upgrade.
                               type: string
+                            startedVersion:
+                              description: The newest version that a server has begun to run. An upgrade can be taken back to it.
+                              type: string
+                            endOfSupport:
+                              description: The day on which Kubernetes' fixes for this minor version end, if it is known.
+                              type: string
+                              format: date
                             servers:
                               type: object
                               properties:
@@ -1916,6 +1927,9 @@ paths:
                       minimum: -9007199254740991
                       maximum: 9007199254740991
                     description: How many are in each phase that any is in.
+                  mayCheckHosts:
+                    type: boolean
+                    description: Whether the caller may read hosts' checks.
                   hosts:
                     type: array
                     items:
@@ -1941,7 +1955,55 @@ paths:
                 required:
                   - totalClusters
                   - phases
+                  - mayCheckHosts
                   - hosts
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /hosts/{host}/checks:
+    get:
+      operationId: checkHost
+      summary: What a host lacks for one more cluster, and what to do. For admins.
+      parameters:
+        - name: host
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        status:
+                          type: string
+                          enum:
+                            - Pass
+                            - Warn
+                            - Fail
+                          description: With a Fail, a cluster with the defaults cannot be made.
+                        message:
+                          type: string
+                          description: What was found, and what to do about it.
+                      required:
+                        - name
+                        - status
+                        - message
+                required:
+                  - items
         default:
           description: A refusal, whose message says why.
           content:
@@ -4184,6 +4246,13 @@ components:
             version:
               description: What every server has come to run. It trails an upgrade.
               type: string
+            startedVersion:
+              description: The newest version that a server has begun to run. An upgrade can be taken back to it.
+              type: string
+            endOfSupport:
+              description: The day on which Kubernetes' fixes for this minor version end, if it is known.
+              type: string
+              format: date
             servers:
               type: object
               properties:
