@@ -5,6 +5,7 @@ import {
   createReadyCluster,
   eventually,
   hostKubectl,
+  type Kubectl,
   kubectlFor,
   request,
   restartBackend,
@@ -12,7 +13,6 @@ import {
   uniqueName,
   waitForPhase,
   withPodsHeld,
-  type Kubectl,
 } from '../harness';
 import { ControlPlane, versionsOf } from '../lifecycle/ControlPlane';
 import { healthNoticesOf, noticesOf } from '../lifecycle/notifications';
@@ -160,18 +160,24 @@ describe('an upgrade', () => {
     expect(await plane.pods()).toEqual(pods);
   });
 
-  it('follows a backup of the former version', async () => {
+  it('follows a backup of the former version, and a new one once it has been taken back', async () => {
     relay.isFull = false;
+    await withPodsHeld(name, async () => {
+      await admin.updateCluster(name, { description: 'once more' });
+      await waitForReason(name, 'PodMissing');
+      await admin.updateCluster(name, { version: older });
+    });
+    await waitForPhase(name, 'Ready');
+    const [first] = await listed('Upgrade');
 
-    await admin.updateCluster(name, { description: 'once more' });
+    await admin.updateCluster(name, { version: newer });
 
-    await eventually(async () =>
-      expect((await listed('Upgrade'))[0]).toMatchObject({
-        phase: 'Completed',
-        version: older,
-      }),
-    );
     expect((await waitForPhase(name, 'Ready')).status.version).toBe(newer);
+    const [second] = await listed('Upgrade');
+    expect([first, second]).toMatchObject(
+      Array(2).fill({ phase: 'Completed', version: older }),
+    );
+    expect(second.id).not.toBe(first.id);
   });
 });
 

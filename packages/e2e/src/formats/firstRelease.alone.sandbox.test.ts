@@ -3,7 +3,20 @@ import { join } from 'node:path';
 import { endOf } from '../backups/operations';
 import { put } from '../backups/storedFiles';
 import { recall } from '../backups/tenantData';
-import { admin, createReadyCluster, deleteCluster, eventually, hostKubectl, kubectlFor, removeLater, restartBackend, stopBackend, SYSTEM_NAMESPACE, waitForPhase, workloadImage } from '../harness';
+import {
+  admin,
+  createReadyCluster,
+  deleteCluster,
+  eventually,
+  hostKubectl,
+  kubectlFor,
+  removeLater,
+  restartBackend,
+  stopBackend,
+  SYSTEM_NAMESPACE,
+  waitForPhase,
+  workloadImage,
+} from '../harness';
 
 const KEY = { id: 'first', secret: 'a backup key that is only for tests' };
 const FOLDER = join(__dirname, 'first-release');
@@ -18,7 +31,9 @@ const inNamespace = (args: string[], input?: string | object) =>
   hostKubectl([`--namespace=${namespace.metadata.name}`, ...args], { input });
 
 const restartWith = (config: object) =>
-  restartBackend({ config: { edgeCluster: { backups: { keys: [KEY] }, ...config } } });
+  restartBackend({
+    config: { edgeCluster: { backups: { keys: [KEY] }, ...config } },
+  });
 
 async function putOnHost(): Promise<void> {
   const { metadata } = await hostKubectl.json<{ metadata: { uid: string } }>(
@@ -92,7 +107,9 @@ describe('what the first release stored', () => {
       }
     } finally {
       // Its version has left the offer, so it runs the images that it has stored, with etcd 3.4.
-      await restartWith({ distributions: { kubernetes: { versions: [{ version: 'v1.36.6' }] } } });
+      await restartWith({
+        distributions: { kubernetes: { versions: [{ version: 'v1.36.6' }] } },
+      });
     }
   });
   afterAll(async () => {
@@ -113,9 +130,14 @@ describe('what the first release stored', () => {
   });
 
   it('says that its etcd cannot restore, and keeps its data', async () => {
-    const started = await admin.restoreCluster(name, { backupId: lastBackup.id });
+    const started = await admin.restoreCluster(name, {
+      backupId: lastBackup.id,
+    });
 
-    expect(await endOf(started)).toMatchObject({ phase: 'Failed', message: expect.stringContaining('etcdutl') });
+    expect(await endOf(started)).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringContaining('etcdutl'),
+    });
     await waitForPhase(name, 'Ready');
     expect(await recall(await kubectlFor(name))).toEqual(['early', 'late']);
   });
@@ -124,7 +146,10 @@ describe('what the first release stored', () => {
     await deleteCluster(name);
     await restartWith({});
 
-    const recovered = await createReadyCluster({ name, fromBackup: { id: lastBackup.id, keepIdentity: true } });
+    const recovered = await createReadyCluster({
+      name,
+      fromBackup: { id: lastBackup.id, keepIdentity: true },
+    });
 
     expect(recovered.id).toBe(id);
     expect(await recall(await kubectlFor(name))).toEqual(['early']);

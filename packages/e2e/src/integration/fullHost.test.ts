@@ -34,7 +34,7 @@ const serverUid = () =>
   ]);
 
 /** A pod of somebody else's. */
-async function addPod(name: string, cpu: string) {
+async function addPod(name: string, cpu: string, priorityClassName?: string) {
   const containers = [
     { name, image: 'none', resources: { requests: { cpu } } },
   ];
@@ -42,7 +42,7 @@ async function addPod(name: string, cpu: string) {
     apiVersion: 'v1',
     kind: 'Pod',
     metadata: { name, namespace: 'default' },
-    spec: { containers },
+    spec: { containers, priorityClassName },
   });
 }
 
@@ -171,4 +171,36 @@ describe('a host with room for one cluster', () => {
     await waitForPhase(cluster.name, 'Ready', { timeoutMs: 90_000 });
     await eventually(async () => expect(await members()).toEqual([]));
   });
+});
+
+it('restarts a control plane past a pod of lower priority, and onto a node that its volume can follow it to', async () => {
+  await putNode('other', { cpu: '240m', labels: { rack: 'new' } });
+  await applyToHost({
+    apiVersion: 'scheduling.k8s.io/v1',
+    kind: 'PriorityClass',
+    metadata: { name: 'batch' },
+    value: -1,
+  });
+  const profiles = { default: {}, moved: { nodeSelector: { rack: 'new' } } };
+  await startPlugin({ distributions: offering(), profiles });
+
+  await admin.updateCluster(cluster.name, { profile: 'moved' });
+  await waitForPhase(cluster.name, 'Ready', { timeoutMs: 60_000 });
+  expect(await storedIn(cluster, 'pods')).toMatchObject(
+    Array(2).fill({ spec: { nodeName: 'other' } }),
+  );
+
+  await hostKubectl(['cordon', 'node']);
+  await addPod('batch', '100m', 'batch');
+  await hostKubectl([
+    'wait',
+    'pod/batch',
+    '--for=condition=PodScheduled=false',
+  ]);
+  const uid = await serverUid();
+  await admin.updateCluster(cluster.name, {
+    exposure: { hostname: 'store.example.com' },
+  });
+  await waitForPhase(cluster.name, 'Ready', { timeoutMs: 60_000 });
+  expect(await serverUid()).not.toBe(uid);
 });

@@ -11,6 +11,7 @@ import {
   request,
   uniqueName,
 } from '../harness';
+import { admissionPolicy } from '../support/admissionPolicy';
 import { createAccount, deployedObjects } from '../support/extraHosts';
 import {
   applyToHost,
@@ -170,29 +171,11 @@ it('warns of a DNS cache on the nodes, and fails a host whose DNS is down', asyn
 });
 
 it('refuses workers where a policy forbids privileged namespaces', async () => {
-  const apiVersion = 'admissionregistration.k8s.io/v1';
-  const metadata = { name: 'no-privileges' };
-  const rule = {
-    apiGroups: [''],
-    apiVersions: ['v1'],
-    operations: ['CREATE'],
-    resources: ['namespaces'],
-  };
   const expression =
     "object.metadata.?labels[?'pod-security.kubernetes.io/enforce'].orValue('') != 'privileged'";
-  const policy = [
-    {
-      ...{ apiVersion, metadata, kind: 'ValidatingAdmissionPolicy' },
-      spec: {
-        matchConstraints: { resourceRules: [rule] },
-        validations: [{ expression }],
-      },
-    },
-    {
-      ...{ apiVersion, metadata, kind: 'ValidatingAdmissionPolicyBinding' },
-      spec: { policyName: metadata.name, validationActions: ['Deny'] },
-    },
-  ];
+  const policy = admissionPolicy('no-privileges', 'namespaces', [
+    { expression },
+  ]);
 
   await withOnHost(policy, async () => {
     await expectCheck('podSecurity', 'Warn', 'no-privileges');
@@ -216,7 +199,7 @@ it('fails a host whose load balancers have long had no address', async () => {
     const clock = jest
       .spyOn(Date, 'now')
       .mockImplementation(() => realNow() + 6 * 60_000);
-    await expectRefusal('loadBalancer', 'default/pending has waited');
+    await expectRefusal('loadBalancer', 'one has waited');
     await expectAccepted({ exposure: { type: 'NodePort' } });
     clock.mockRestore();
   });

@@ -11,10 +11,12 @@ import {
   GUESTS,
   hostKubectl,
   request,
+  SYSTEM_NAMESPACE,
   uniqueName,
   waitForPhase,
 } from '../harness';
 import { networkOf, partOf, storedIn } from '../isolation/storedObjects';
+import { admissionPolicy } from '../support/admissionPolicy';
 import { applyCluster } from '../support/applyCluster';
 import { waitForReason } from '../support/status';
 import { applyToHost, giveAddress, putNode } from './support/host';
@@ -81,11 +83,47 @@ describe("a k3s host, whose load balancer answers at its node's address", () => 
     expect(await balancersOf(applied)).toEqual([]);
   });
 
+  it.each(['NodePort', 'ClusterIP'] as const)(
+    'keeps the Service of a %s cluster that is changed to that port',
+    async type => {
+      const cluster = await createCluster({
+        profile: 'clashing',
+        sleeping: true,
+        exposure: { type },
+      });
+      await waitForPhase(cluster.name, 'Sleeping');
+      const before = await storedIn(cluster, 'services');
+      const patch = { exposure: { type: 'LoadBalancer' } };
+
+      const { body } = await request(
+        'admin',
+        'PATCH',
+        `/clusters/${cluster.name}`,
+        patch,
+      );
+      expect(body.error.message).toContain("is that of the host's API");
+      await hostKubectl([
+        ...[
+          'patch',
+          `edgecluster/${cluster.name}`,
+          `--namespace=${SYSTEM_NAMESPACE}`,
+        ],
+        ...['--type=merge', `--patch=${JSON.stringify({ spec: patch })}`],
+      ]);
+
+      await waitForReason(cluster.name, 'HostPortTaken');
+      expect(await storedIn(cluster, 'services')).toEqual(before);
+    },
+  );
+
   it('has room for one cluster with one server on the default port, and any number on node ports', async () => {
     expect(await refusalOf({ servers: 3 })).toContain(
       'needs an address of its own',
     );
     const first = await createCluster({ sleeping: true });
+    expect(await refusalOf({})).toContain(
+      'another Service has the port 7443. Use NodePort',
+    );
     await giveAddress(first.status.namespace, 'api', { ip: NODE });
     expect((await waitForPhase(first.name, 'Sleeping')).status.endpoint).toBe(
       `https://${NODE}:7443`,
@@ -95,9 +133,6 @@ describe("a k3s host, whose load balancer answers at its node's address", () => 
       expect((await admin.checkHost('default')).items).toContainEqual(
         expect.objectContaining({ name: 'ports', status: 'Fail' }),
       ),
-    );
-    expect(await refusalOf({})).toContain(
-      `${first.status.namespace}/api has the port 7443. Use NodePort`,
     );
     expect(
       await refusalOf({ sleeping: true, exposure: { type: 'NodePort' } }),
@@ -162,112 +197,3 @@ describe('a cloud whose balancers have only names, inside its own range', () => 
 
 describe('OpenShift', () => {
   const runner = new PodRunner();
-  const apiVersion = 'admissionregistration.k8s.io/v1';
-  const metadata = { name: 'restricted-v2' };
-
-  beforeAll(async () => {
-    const group = 'security.openshift.io';
-    const plural = 'securitycontextconstraints';
-    const schema = { openAPIV3Schema: { type: 'object' } };
-    const rule = {
-      apiGroups: [''],
-      apiVersions: ['v1'],
-      operations: ['CREATE'],
-      resources: ['pods'],
-    };
-    const expression =
-      '!object.spec.?securityContext.?runAsUser.hasValue() && !object.spec.?securityContext.?fsGroup.hasValue()';
-    await applyToHost(
-      {
-        apiVersion: 'apiextensions.k8s.io/v1',
-        kind: 'CustomResourceDefinition',
-        metadata: { name: `${plural}.${group}` },
-        spec: {
-          ...{
-            group,
-            scope: 'Cluster',
-            names: { plural, kind: 'SecurityContextConstraints' },
-          },
-          versions: [{ name: 'v1', served: true, storage: true, schema }],
-        },
-      },
-      {
-        apiVersion: 'rbac.authorization.k8s.io/v1',
-        kind: 'ClusterRole',
-        metadata: { name: 'system:openshift:scc:privileged' },
-        rules: [
-          {
-            apiGroups: [group],
-            resources: [plural],
-            resourceNames: ['privileged'],
-            verbs: ['use'],
-          },
-        ],
-      },
-      {
-        ...{ apiVersion, metadata, kind: 'ValidatingAdmissionPolicy' },
-        spec: {
-          matchConstraints: { resourceRules: [rule] },
-          validations: [{ expression }],
-        },
-      },
-      {
-        ...{ apiVersion, metadata, kind: 'ValidatingAdmissionPolicyBinding' },
-        spec: { policyName: metadata.name, validationActions: ['Deny'] },
-      },
-    );
-    await hostKubectl([
-      'wait',
-      `crd/${plural}.${group}`,
-      '--for=condition=Established',
-    ]);
-    await hostKubectl([
-      'delete',
-      'edgeclusters',
-      '--all',
-      '--all-namespaces',
-      '--wait=false',
-    ]);
-    await runner.start();
-    await startPlugin({
-      distributions: offering(),
-      host: { exposure: { loadBalancerClass: 'example.com/metal' } },
-    });
-  });
-  afterAll(() => runner.stop());
-
-  it('admits the control plane, opens its DNS, and admits workers once deploy/openshift.yaml is applied', async () => {
-    expect(await refusalOf({ workers: { count: 1 } })).toContain(
-      'Apply deploy/openshift.yaml',
-    );
-    await hostKubectl(['apply', '--filename=-'], {
-      input: readFileSync(join(repoRoot(), 'deploy/openshift.yaml'), 'utf8'),
-    });
-
-    const { name } = await eventually(() =>
-      createCluster({ workers: { count: 1 } }),
-    );
-
-    const cluster = await waitForReason(name, 'NodeJoining');
-    const { namespace } = cluster.status;
-    const dnsPod = { ip: '127.0.0.53', namespace: 'openshift-dns' };
-    const network = await networkOf(cluster);
-    expect(
-      network.allows(
-        partOf(cluster, 'datastore', '127.0.0.2'),
-        dnsPod,
-        5353,
-        'UDP',
-      ),
-    ).toBe(true);
-    expect(
-      await hostKubectl([
-        ...['auth', 'can-i', 'use', 'securitycontextconstraints/privileged'],
-        ...[
-          `--namespace=${namespace}`,
-          `--as=system:serviceaccount:${namespace}:default`,
-        ],
-      ]),
-    ).toBe('yes\n');
-  });
-});

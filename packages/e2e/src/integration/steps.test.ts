@@ -140,7 +140,7 @@ describe('a cluster', () => {
 
     await waitForReason(cluster.name, 'NodeJoining');
     expect(await kubectl(['get', 'storageclasses', '--no-headers'])).toMatch(
-      /^local-path  .*\nown \(default\)/,
+      /^local-path {2}.*\nown \(default\)/,
     );
     await change(cluster.name, { workers: { count: 0 } });
   });

@@ -25,6 +25,8 @@ const FRESH_MS = 500;
 export interface Asked extends Pick<Candidate, 'spec' | 'isWarm'> {
   settings?: Settings;
   defaultApiPort?: number;
+  /** The checks that count, if not all do. */
+  only?: string[];
 }
 
 /** Tells whether a cluster could run on one host. */
@@ -51,7 +53,10 @@ export class HostChecker {
     confirm: boolean = true,
   ): Promise<HostCheck | undefined> {
     const first = async (maxAgeMs: number): Promise<HostCheck | undefined> =>
-      (await this.run(asked, maxAgeMs)).find(({ status }) => status === 'Fail');
+      (await this.run(asked, maxAgeMs)).find(
+        ({ name, status }) =>
+          status === 'Fail' && (asked.only?.includes(name) ?? true),
+      );
     try {
       const failed = await first(RECENT_MS);
       return failed && confirm ? await first(FRESH_MS) : failed;

@@ -1,6 +1,8 @@
 import { needsServerAddresses } from '../distributions/common/serverAddresses';
 import type { Host } from '../hosts/Host';
 import type { HostFacts, HostService } from '../hosts/HostFacts';
+import { DEFAULT_API_PORT } from '../model/names';
+import { withDefaults } from '../model/specRules';
 import {
   fail,
   pass,
@@ -9,6 +11,7 @@ import {
   type Candidate,
   type Verdict,
 } from './Check';
+import { isOnCloud } from './room';
 
 // A cloud's balancer has its address well within this.
 const NO_ADDRESS_MS = 5 * 60_000;
@@ -33,7 +36,7 @@ function addressesOf(services: HostService[]): string[] {
 }
 
 /** Whether the balancer answers at the nodes' own addresses, as k3s's ServiceLB does. Until it has given out any, a k3s host is taken to have that one. */
-function usesNodeAddresses(host: Host, facts: HostFacts): boolean {
+export function usesNodeAddresses(host: Host, facts: HostFacts): boolean {
   const { nodes = [] } = facts;
   const given = addressesOf(balancersOf(host, facts));
   return given.length > 0
@@ -44,19 +47,15 @@ function usesNodeAddresses(host: Host, facts: HostFacts): boolean {
         nodes.some(({ provider }) => provider === 'k3s');
 }
 
-/** Whether a LoadBalancer Service on the port of the host's API would catch that API's connections. `address` is the one that it has had. */
-export function shadowsHostApi(
-  host: Host,
-  facts: HostFacts,
-  address: string | undefined,
-): boolean {
-  return address
-    ? (facts.nodes ?? []).some(
-        ({ labels, addresses }) =>
-          'node-role.kubernetes.io/control-plane' in labels &&
-          addresses.includes(address),
-      )
-    : usesNodeAddresses(host, facts);
+/** The first of these addresses at which the host's own API may listen. */
+export function hostApiAddress(
+  { nodes = [] }: HostFacts,
+  given: string[],
+): string | undefined {
+  return nodes
+    .filter(({ labels }) => 'node-role.kubernetes.io/control-plane' in labels)
+    .flatMap(({ addresses }) => addresses)
+    .find(address => given.includes(address));
 }
 
 export function hostApiClash(port: number): string {
@@ -79,16 +78,47 @@ export function checkLoadBalancer({ host, facts, spec }: Candidate): Verdict {
   if (addressesOf(balancers).length > 0) {
     return pass('The host gives LoadBalancer Services their addresses.');
   }
-  const stuck = balancers.find(
-    ({ createdAt }) => Date.now() - Date.parse(createdAt) > NO_ADDRESS_MS,
-  );
-  return stuck
+  // A cloud has a balancer, so there the fault is that Service's own.
+  const isStuck =
+    !isOnCloud(facts) &&
+    balancers.some(
+      ({ balancer, createdAt }) =>
+        balancer?.className === host.config.exposure.loadBalancerClass &&
+        Date.now() - Date.parse(createdAt) > NO_ADDRESS_MS,
+    );
+  return isStuck
     ? fail(
-        `No LoadBalancer Service of the host has an address, and ${stuck.namespace}/${stuck.name} has waited since ${stuck.createdAt}. ${USE_NODE_PORT}, or install a load balancer.`,
+        `No LoadBalancer Service of the host has an address, and one has waited for over five minutes. ${USE_NODE_PORT}, or install a load balancer.`,
       )
     : warn(
         "No LoadBalancer Service of the host has an address, so it may have no load balancer. If it has none, set the host's exposure.type to NodePort.",
       );
+}
+
+/** A cluster that has just been accepted counts, although the facts do not show its Service yet. */
+function hasPortRival({ host, facts, settings, apiPort }: Candidate): boolean {
+  const clusters = [...host.clusters.list(), ...host.members()].filter(
+    ({ spec, status, metadata }) => {
+      const { exposure, profile } = withDefaults(
+        spec,
+        settings,
+        host.config,
+        status?.acceptedSpec,
+      );
+      const port =
+        settings.profiles.get(profile)?.apiPort ??
+        (status ? status.defaultApiPort : DEFAULT_API_PORT);
+      return (
+        !metadata.deletionTimestamp &&
+        exposure.type === 'LoadBalancer' &&
+        port === apiPort
+      );
+    },
+  );
+  return (
+    clusters.length > 0 ||
+    balancersOf(host, facts).some(({ ports }) => ports.includes(apiPort))
+  );
 }
 
 export function checkPorts(candidate: Candidate): Verdict {
@@ -109,12 +139,10 @@ export function checkPorts(candidate: Candidate): Verdict {
       `${shared}, but each server of ${spec.distribution} needs an address of its own. Set servers to 1.`,
     );
   }
-  const rival = balancersOf(host, facts).find(({ ports }) =>
-    ports.includes(apiPort),
-  );
-  return rival
+  // Whoever may create a cluster reads this, so it does not name the rival.
+  return hasPortRival(candidate)
     ? fail(
-        `${shared}, where the Service ${rival.namespace}/${rival.name} has the port ${apiPort}. ${USE_NODE_PORT}.`,
+        `${shared}, where another Service has the port ${apiPort}. ${USE_NODE_PORT}.`,
       )
     : pass(`The port ${apiPort} is free on the host's nodes.`);
 }

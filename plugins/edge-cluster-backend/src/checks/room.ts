@@ -23,13 +23,15 @@ import { FreeRoom } from './FreeRoom';
 const MIB = 1024 ** 2;
 const WITHOUT_CLOUD = ['k3s', 'rke2', 'kind'];
 
+export function isOnCloud({ nodes = [] }: HostFacts): boolean {
+  return nodes.some(
+    ({ provider }) => provider && !WITHOUT_CLOUD.includes(provider),
+  );
+}
+
 /** A host on a cloud may add a node for a pod that fits nowhere. */
-export function mayGrow({ config }: Host, { nodes = [] }: HostFacts): boolean {
-  return config.whenFull
-    ? config.whenFull === 'wait'
-    : nodes.some(
-        ({ provider }) => provider && !WITHOUT_CLOUD.includes(provider),
-      );
+export function mayGrow({ config }: Host, facts: HostFacts): boolean {
+  return config.whenFull ? config.whenFull === 'wait' : isOnCloud(facts);
 }
 
 /** The pods that a cluster runs while it is awake, but for those that an autoscaler adds. */
@@ -140,8 +142,8 @@ export function checkRoom(candidate: Candidate): Verdict {
 }
 
 /**
- * Whether a running pod that is replaced would get a node again. Pods that wait for room are scheduled in the gap, so they go first.
- * With `staysOnNode`, its volume may tie it to the node that it has.
+ * Whether a running pod that is replaced would get a node again. Pods that wait for room are scheduled in the gap, so they go first, unless their priority is lower.
+ * With `staysOnNode`, its volume ties it to the node that it has.
  */
 export function canReplace(
   host: Host,
@@ -171,7 +173,12 @@ export function canReplace(
   };
   // A pod that has outgrown every node gets a new one only by asking for it.
   return (
-    fitsBeside(pods.filter(({ awaitsRoom }) => awaitsRoom)) ||
+    fitsBeside(
+      pods.filter(
+        ({ awaitsRoom, priority = 0 }) =>
+          awaitsRoom && priority >= (old.priority ?? 0),
+      ),
+    ) ||
     (mayGrow(host, facts) && !fitsBeside([]))
   );
 }

@@ -690,8 +690,8 @@ describe('kubernetes alone', () => {
     expect(
       parseYaml(dataOf(config, 'kubeadm-config').ClusterConfiguration),
     ).toMatchObject({
-      kubernetesVersion: 'v1.34.3',
-      controlPlaneEndpoint: '192.0.2.1:6443',
+      kubernetesVersion: 'v1.36.6',
+      controlPlaneEndpoint: '192.0.2.1:7443',
     });
     expect(parseYaml(dataOf(config, 'kubelet-config').kubelet)).toMatchObject({
       cgroupDriver: 'cgroupfs',

@@ -46,6 +46,7 @@ export interface HostPod extends ObjectName {
   requests: Amounts;
   /** No node has been found for it, since all that would do are full. */
   awaitsRoom?: boolean;
+  priority?: number;
   /** Its k8s-app label. */
   app?: string;
   isReady?: boolean;
@@ -108,6 +109,7 @@ function toPod(pod: Stored<V1Pod>): HostPod[] {
       placement: nodeName ? {} : { nodeSelector, affinity, tolerations },
       requests: amountsOf(spec),
       awaitsRoom: lacksRoom(whyUnscheduled(pod)),
+      priority: spec.priority,
       app: metadata.labels?.['k8s-app'],
       isReady: hasCondition(pod, 'Ready'),
     },

@@ -16,7 +16,8 @@ export const FLEET_ROUTES: Route[] = [
     answer: fleetSchema,
     handle: async ({ fleet, hosts }, { caller }) => ({
       ...(await fleet.describe(caller)),
-      mayCheckHosts: await hosts.mayCheck(caller),
+      // A policy that gives every permission a condition fails on this one, which must not cost the totals.
+      mayCheckHosts: await hosts.mayCheck(caller).catch(() => false),
     }),
   }),
   route({

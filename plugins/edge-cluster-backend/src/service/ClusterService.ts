@@ -17,12 +17,15 @@ import {
 } from '../model/EdgeCluster';
 import { assertExpiryAllowed, withDefaultExpiry } from '../model/expiryRules';
 import { notOnOffer } from '../model/invalid';
+import { UNRECORDED_API_PORT } from '../model/names';
+import { withOwnVersions } from '../model/ownVersions';
 import { mostWorkers, withDefaults } from '../model/specRules';
 import { hashOf, sameJson } from '../util/json';
 import type { Authorizer } from './Authorizer';
 import type { Caller } from './Caller';
 import {
   ClusterDirectory,
+  type FoundCluster,
   hostUnavailable,
   noSuchCluster,
   onHost,
@@ -147,6 +150,7 @@ export class ClusterService {
       if (sameJson(spec, current.object.spec)) {
         return current.cluster;
       }
+      await this.assertCanBeExposed(current, spec);
       const next = host.clusterManifest(current.object.metadata, spec);
       const write = (): Promise<EdgeCluster | undefined> =>
         onHost(
@@ -208,6 +212,21 @@ export class ClusterService {
     }
     host.clusters.observe(deleting);
     return standing.view(directory.describe(host, deleting).cluster);
+  }
+
+  /** A cluster that changes to a load balancer and gets none would be cut off. */
+  private async assertCanBeExposed(
+    { cluster, object }: FoundCluster,
+    spec: ClusterSpec,
+  ): Promise<void> {
+    if (spec.exposure.type !== cluster.exposure.type) {
+      await this.parts.hostService.assertCanRun({
+        spec,
+        settings: withOwnVersions(this.parts.settings, object),
+        defaultApiPort: object.status?.defaultApiPort ?? UNRECORDED_API_PORT,
+        only: ['loadBalancer', 'ports'],
+      });
+    }
   }
 
   /** Undefined if another cluster has the name. */

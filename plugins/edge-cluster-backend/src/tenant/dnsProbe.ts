@@ -38,7 +38,9 @@ function podSpec(image: string): V1PodSpec {
 
 export async function removeDnsProbe(tenant: KubeClient): Promise<void> {
   await Promise.all(
-    [Kinds.Pod, Kinds.Service].map(type => tenant.delete(type, PROBE)),
+    [Kinds.Pod, Kinds.Service, Kinds.NetworkPolicy].map(type =>
+      tenant.delete(type, PROBE),
+    ),
   );
 }
 
@@ -59,12 +61,26 @@ export async function probeDns(
   }
   await removeDnsProbe(tenant);
   const ports = [{ name: 'dns', port: 53, protocol: 'UDP' }];
-  await tenant.create(
+  const labels = { app: PROBE.name };
+  const objects = [
     manifest(Kinds.Service, PROBE, {
       spec: { selector: { 'k8s-app': 'kube-dns' }, ports },
     }),
-  );
-  const metadata = { ...PROBE, annotations: { [PROBE_ANNOTATION]: key } };
+    // The cluster's own policies may deny whatever they do not know.
+    manifest(Kinds.NetworkPolicy, PROBE, {
+      spec: {
+        podSelector: { matchLabels: labels },
+        policyTypes: ['Egress'],
+        egress: [{}],
+      },
+    }),
+  ];
+  await Promise.all(objects.map(object => tenant.create(object)));
+  const metadata = {
+    ...PROBE,
+    labels,
+    annotations: { [PROBE_ANNOTATION]: key },
+  };
   return podProgress(
     await tenant.create(
       manifest(Kinds.Pod, metadata, { spec: podSpec(image) }),

@@ -15,7 +15,8 @@ import {
   notificationService,
   type NotificationSendOptions,
 } from '@backstage/plugin-notifications-node';
-import { edgeClusterPlugin } from '@edge-cluster/backstage-plugin-edge-cluster-backend';
+// eslint-disable-next-line @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin.
+import { edgeClusterPlugin } from '../../../../../plugins/edge-cluster-backend/src';
 import { repoRoot } from '@edge-cluster/dev';
 import { parseAllDocuments } from 'yaml';
 import {

@@ -65,6 +65,9 @@ export class Backups {
       : dueBackup(cluster, this.parts.settings, now);
     const schedule = spec.backup?.schedule;
     const holderHash = recordHolder(this.parts, cluster, memory);
+    // An upgrade that was taken back needs a new backup when it is tried again.
+    const covered = status?.backups?.coversUpgradeTo;
+    const wanted = spec.version ?? status?.acceptedSpec?.version;
     const runs = [...(due ? [due] : []), ...(status?.backups?.runs ?? [])];
     return this.writer.remember(cluster, {
       nextBackupAt: nextScheduled(cluster, now, due?.reason === 'Scheduled'),
@@ -72,6 +75,7 @@ export class Backups {
         runs.length > 0 || schedule || holderHash
           ? {
               ...status?.backups,
+              coversUpgradeTo: covered === wanted ? covered : undefined,
               schedule,
               holderHash,
               runs: runs.slice(0, RUNS_REMEMBERED),

@@ -1,11 +1,35 @@
+import type { V1PersistentVolume, V1Pod } from '@kubernetes/client-node';
 import { canReplace } from '../../checks/room';
 import { amountsOf } from '../../hosts/HostFacts';
+import { Kinds, type Stored } from '../../kube/objects';
 import type { Component } from '../../model/names';
 import { deletePods, type PodState, type RunningSet } from '../pods';
 import { paced } from '../status';
 import { changing, type StepContext, type Waiting } from '../Step';
 
 const FACTS_AGE_MS = 2_000;
+
+/** Whether one of the pod's volumes cannot follow it to every node. */
+async function isTiedToNode(
+  { objects }: StepContext,
+  { metadata, spec }: Stored<V1Pod>,
+): Promise<boolean> {
+  const claims = (spec?.volumes ?? []).flatMap(
+    volume => volume.persistentVolumeClaim?.claimName ?? [],
+  );
+  const volumes =
+    claims.length > 0
+      ? await objects.client.list<Stored<V1PersistentVolume>>(
+          Kinds.PersistentVolume,
+        )
+      : [];
+  return volumes.some(
+    ({ spec: { nodeAffinity, claimRef } = {} }) =>
+      nodeAffinity &&
+      claimRef?.namespace === metadata.namespace &&
+      claims.includes(claimRef?.name ?? ''),
+  );
+}
 
 /** Replaces outdated pods, unless one that works would then find no room. The wait is for that case. */
 export async function replacePods(
@@ -20,10 +44,14 @@ export async function replacePods(
   if (working && next && !plan.isUnclaimed) {
     const { name, namespace } = working.metadata;
     const pod = { name, namespace, placement: next, requests: amountsOf(next) };
-    const hasVolume = Boolean(set.spec?.volumeClaimTemplates?.length);
     // A host that is too slow to be read must not hold up every restart.
     const facts = await host.facts(FACTS_AGE_MS).catch(() => undefined);
-    if (facts && !canReplace(host, facts, pod, hasVolume)) {
+    const fits =
+      !facts ||
+      canReplace(host, facts, pod, true) ||
+      (canReplace(host, facts, pod, false) &&
+        !(await isTiedToNode(context, working)));
+    if (!fits) {
       const condition =
         component === 'server' ? 'ServerReady' : 'DatastoreReady';
       return {

@@ -1,7 +1,7 @@
 import { oidcBindings } from '../../distributions/common/oidc';
 import { applyIfOutdated } from '../../kube/converge';
 import type { KubeClient } from '../../kube/KubeClient';
-import { Kinds, type Manifest } from '../../kube/objects';
+import { hasCondition, Kinds, type Manifest } from '../../kube/objects';
 import { addStorageClass } from '../../kube/storageClasses';
 import { errorMessage } from '../../util/errorMessage';
 import {
@@ -35,14 +35,18 @@ async function applyInOrder(
 }
 
 function partsOf(context: StepContext): Part[] {
-  const { distribution, plan } = context;
+  const { distribution, plan, cluster, holdsRestarts } = context;
+  // A new release's system pods would restart on every node, so they wait for the cluster's turn.
+  const isHeld = holdsRestarts && hasCondition(cluster, 'Bootstrapped');
   const parts: Part[] = Object.entries(
     distribution.bootstrap(tenantPlan(context)),
-  ).map(([condition, objects]) => ({
-    condition,
-    objects,
-    apply: applyInOrder,
-  }));
+  )
+    .filter(([condition]) => !isHeld || condition === ALWAYS_APPLIED)
+    .map(([condition, objects]) => ({
+      condition,
+      objects,
+      apply: applyInOrder,
+    }));
   // Without an issuer nobody can use a binding that is left, so none is looked for.
   if (plan.profile.oidc) {
     parts.push({

@@ -1,6 +1,10 @@
 import type { V1Service } from '@kubernetes/client-node';
 import { isIP } from 'node:net';
-import { hostApiClash, shadowsHostApi } from '../../checks/balancer';
+import {
+  hostApiAddress,
+  hostApiClash,
+  usesNodeAddresses,
+} from '../../checks/balancer';
 import {
   advertising,
   apiAddresses,
@@ -44,6 +48,10 @@ async function nodeAddress({
   );
 }
 
+function isBalancer(service: Stored<V1Service> | undefined): boolean {
+  return service?.spec?.type === 'LoadBalancer';
+}
+
 /** Whether the API's Service would catch, or does catch, the connections to the host's own API. */
 async function takesHostApi(
   { plan, host, record }: StepContext,
@@ -55,19 +63,25 @@ async function takesHostApi(
   ) {
     return false;
   }
+  const given = existing ? loadBalancerAddresses(existing) : [];
   // The status keeps the address once the Service has been removed for it.
   const last =
-    record.address?.port === plan.apiPort ? record.address.host : undefined;
-  const [address = last] = existing ? loadBalancerAddresses(existing) : [];
-  // A Service that exists stays while the host is too slow to be read.
+    record.address?.port === plan.apiPort
+      ? [record.address.host].filter(isIP)
+      : [];
+  const addresses = given.length > 0 ? given : last;
+  // A balancer that exists stays while the host is too slow to be read.
   const facts = await host
     .facts(HOST_FACTS_MS)
-    .catch(error => (existing ? undefined : Promise.reject(error)));
-  const isTaken = facts !== undefined && shadowsHostApi(host, facts, address);
-  if (isTaken && address) {
-    record.address = { host: address, port: plan.apiPort };
+    .catch(error => (isBalancer(existing) ? undefined : Promise.reject(error)));
+  if (!facts || addresses.length === 0) {
+    return facts !== undefined && usesNodeAddresses(host, facts);
   }
-  return isTaken;
+  const taken = hostApiAddress(facts, addresses);
+  if (taken) {
+    record.address = { host: taken, port: plan.apiPort };
+  }
+  return taken !== undefined;
 }
 
 /** Makes the addresses that nodes are sent to, and opens them to the workers. */
@@ -108,7 +122,10 @@ export const endpointStep: Step = {
       namespace: plan.namespace,
     });
     if (await takesHostApi(context, existing)) {
-      await removeApiServices(context);
+      // A Service of another type is harmless, and keeps its node port for the way back.
+      if (!existing || isBalancer(existing)) {
+        await removeApiServices(context);
+      }
       return {
         ...stalled('HostPortTaken', hostApiClash(plan.apiPort)),
         recheckInMs: HOST_FACTS_MS,

@@ -106,6 +106,10 @@ export const systemPodsStep: Step = {
     const { cluster, plan, distribution, record, memory } = context;
     const tenant = finding(context, 'tenant');
     const hasWorkers = Boolean(record.workers?.desired);
+    // The system pods of this release have yet to reach the cluster.
+    if (context.holdsRestarts) {
+      return DONE;
+    }
     // Devices come and go, so they count only when the control plane has started.
     if (!hasWorkers && hasCondition(cluster, 'SystemPodsReady')) {
       return DONE;

@@ -1,15 +1,22 @@
+import { mayGrow } from '../../checks/room';
 import { lacksRoom, whyUnscheduled } from '../../kube/scheduling';
 import { podsOf } from '../pods';
 import { isNewcomer, roomNeedIn } from '../room/precedence';
 import { waiting, type Step, type StepContext } from '../Step';
 import { stopPods } from '../stopPods';
 
+const FACTS_AGE_MS = 60_000;
+
 /** Whether a new cluster must leave the host's room to one that exists. */
 export async function mustYield(context: StepContext): Promise<boolean> {
   const { cluster, host } = context;
   const need = isNewcomer(cluster) && roomNeedIn(host.clusters.list());
-  if (need !== 'restarting') {
-    return need === 'short';
+  if (!need) {
+    return false;
+  }
+  // Where a node may be added, a wait for room is routine, and no reason to stop pods that run.
+  if (need === 'short' && !mayGrow(host, await host.facts(FACTS_AGE_MS))) {
+    return true;
   }
   // A pod that waits for room would get it in the moment between the old pod and its replacement.
   const pods = [
