@@ -197,3 +197,94 @@ describe('a cloud whose balancers have only names, inside its own range', () => 
 
 describe('OpenShift', () => {
   const runner = new PodRunner();
+
+  beforeAll(async () => {
+    const group = 'security.openshift.io';
+    const plural = 'securitycontextconstraints';
+    const schema = { openAPIV3Schema: { type: 'object' } };
+    const expression =
+      '!object.spec.?securityContext.?runAsUser.hasValue() && !object.spec.?securityContext.?fsGroup.hasValue()';
+    await applyToHost(
+      {
+        apiVersion: 'apiextensions.k8s.io/v1',
+        kind: 'CustomResourceDefinition',
+        metadata: { name: `${plural}.${group}` },
+        spec: {
+          ...{
+            group,
+            scope: 'Cluster',
+            names: { plural, kind: 'SecurityContextConstraints' },
+          },
+          versions: [{ name: 'v1', served: true, storage: true, schema }],
+        },
+      },
+      {
+        apiVersion: 'rbac.authorization.k8s.io/v1',
+        kind: 'ClusterRole',
+        metadata: { name: 'system:openshift:scc:privileged' },
+        rules: [
+          {
+            apiGroups: [group],
+            resources: [plural],
+            resourceNames: ['privileged'],
+            verbs: ['use'],
+          },
+        ],
+      },
+      ...admissionPolicy('restricted-v2', 'pods', [{ expression }]),
+    );
+    await hostKubectl([
+      'wait',
+      `crd/${plural}.${group}`,
+      '--for=condition=Established',
+    ]);
+    await hostKubectl([
+      'delete',
+      'edgeclusters',
+      '--all',
+      '--all-namespaces',
+      '--wait=false',
+    ]);
+    await runner.start();
+    await startPlugin({
+      distributions: offering(),
+      host: { exposure: { loadBalancerClass: 'example.com/metal' } },
+    });
+  });
+  afterAll(() => runner.stop());
+
+  it('admits the control plane, opens its DNS, and admits workers once deploy/openshift.yaml is applied', async () => {
+    expect(await refusalOf({ workers: { count: 1 } })).toContain(
+      'Apply deploy/openshift.yaml',
+    );
+    await hostKubectl(['apply', '--filename=-'], {
+      input: readFileSync(join(repoRoot(), 'deploy/openshift.yaml'), 'utf8'),
+    });
+
+    const { name } = await eventually(() =>
+      createCluster({ workers: { count: 1 } }),
+    );
+
+    const cluster = await waitForReason(name, 'NodeJoining');
+    const { namespace } = cluster.status;
+    const dnsPod = { ip: '127.0.0.53', namespace: 'openshift-dns' };
+    const network = await networkOf(cluster);
+    expect(
+      network.allows(
+        partOf(cluster, 'datastore', '127.0.0.2'),
+        dnsPod,
+        5353,
+        'UDP',
+      ),
+    ).toBe(true);
+    expect(
+      await hostKubectl([
+        ...['auth', 'can-i', 'use', 'securitycontextconstraints/privileged'],
+        ...[
+          `--namespace=${namespace}`,
+          `--as=system:serviceaccount:${namespace}:default`,
+        ],
+      ]),
+    ).toBe('yes\n');
+  });
+});
