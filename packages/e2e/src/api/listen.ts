@@ -1,5 +1,6 @@
 import { once } from 'node:events';
-import { env, eventually } from '../harness';
+import { env } from '../harness';
+import { tokenOf } from '../harness/callers';
 
 export interface Listener {
   /** The messages so far, oldest first. */
@@ -7,21 +8,13 @@ export interface Listener {
   close(): void;
 }
 
-/** Subscribes to one channel of Backstage's signals, as a browser does. */
+/** Subscribes to one channel of Backstage's signals, as the guest's browser does. */
 export async function listen(channel: string): Promise<Listener> {
-  // The signals plugin leaves the first connection after its start unanswered.
-  const socket = await eventually(async () => {
-    const attempt = new WebSocket(
-      `${env.backendUrl.replace(/^http/, 'ws')}/api/signals`,
-    );
-    await once(attempt, 'open', { signal: AbortSignal.timeout(2_000) }).catch(
-      error => {
-        attempt.close();
-        throw error;
-      },
-    );
-    return attempt;
-  });
+  const socket = new WebSocket(
+    `${env.backendUrl.replace(/^http/, 'ws')}/api/signals`,
+    await tokenOf('guest'),
+  );
+  await once(socket, 'open', { signal: AbortSignal.timeout(30_000) });
   const heard: unknown[] = [];
   socket.addEventListener('message', ({ data }) =>
     heard.push(JSON.parse(data).message),

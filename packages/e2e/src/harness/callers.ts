@@ -33,7 +33,7 @@ async function signIn(user: User): Promise<string> {
   return session.backstageIdentity.token;
 }
 
-async function tokenOf(as: Caller): Promise<string | undefined> {
+export async function tokenOf(as: Caller): Promise<string | undefined> {
   switch (as) {
     case 'anonymous':
       return undefined;

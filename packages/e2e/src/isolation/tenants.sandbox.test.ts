@@ -184,7 +184,8 @@ it('lets real connections through only where a policy opens them', async () => {
     expect(await callersOf(server, 6443)).toEqual(
       expect.arrayContaining(['worker', 'hostPod', 'backend']),
     );
-    expect(await callersOf(hostPod, 80)).toEqual(['backend']);
+    expect(await connects(backend, hostPod, 80)).toBe(true);
+    expect(await connects(datastore, hostPod, 80)).toBe(false);
   } finally {
     await inEach('delete', `pod/${name}`, '--wait=false');
   }

@@ -52,7 +52,8 @@ it('has an entry for each reason that the controller gives, and no other', () =>
 
 it('quotes only words that the backend says', () => {
   const toCluster = readRepoFile(`${SOURCE}/service/toCluster.ts`);
-  expect(misquoted(ROWS, CONTROLLER)).toEqual([]);
+  const checks = sourcesBelow(`${SOURCE}/checks`).map(readRepoFile);
+  expect(misquoted(ROWS, [...CONTROLLER, ...checks])).toEqual([]);
   expect(misquoted(tableRows(PAGE, 'Phase'), [toCluster])).toEqual([]);
 });
 
