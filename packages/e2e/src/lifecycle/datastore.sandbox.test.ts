@@ -59,11 +59,8 @@ describe.each(slowStoryOn('k3s'))(
     const expectWritable = async (name: string) => {
       await waitForPhase(plane.name, 'Ready');
       await eventually(async () => expect(await writer.write(name)).toBe(201));
-      // Controllers that could not renew their leases may restart the server just now.
       expect(
-        await eventually(() =>
-          writer.kubectl(['get', 'configmap/first', '--output=name']),
-        ),
+        await writer.kubectl(['get', 'configmap/first', '--output=name']),
       ).toBe('configmap/first\n');
     };
 

@@ -31,15 +31,22 @@ import { changing, Step, StepContext, StepResult, waiting } from '../Step';
 const INSPECT = 'inspect-datastore';
 const INSPECTION_LIFE_MS = 60_000;
 const NEAR_QUOTA_EVERY_MS = 10_000;
+const BUSY_BYTES_PER_SECOND = 2 * 1024 ** 2;
 const AGAIN_MS = 1_000;
 
-/** A datastore that fills up need not disturb any pod, so one that soon could is polled. */
+/** A datastore that fills up need not disturb any pod, so it is read again by the time that a busy writer could have filled it. */
 function pollMs({ record }: StepContext): number | undefined {
   const { sizeBytes = 0, quotaBytes = Infinity } = record.datastore ?? {};
-  return sizeBytes > quotaBytes * 0.6 ? NEAR_QUOTA_EVERY_MS : undefined;
+  if (sizeBytes > quotaBytes * 0.6) {
+    return NEAR_QUOTA_EVERY_MS;
+  }
+  return (
+    record.datastore?.quotaBytes &&
+    ((quotaBytes - sizeBytes) / BUSY_BYTES_PER_SECOND) * 1000
+  );
 }
 
-/** Looks again when a pod of the control plane has changed: a datastore that fills quickly shows first in its servers. */
+/** Looks again when a pod of the control plane has changed: servers that hold elections exit once the datastore is full. */
 async function inspect(
   context: StepContext,
   datastore: Datastore,
@@ -59,7 +66,7 @@ async function inspect(
     INSPECT,
     [cluster.metadata.generation, pods],
     () => datastore.inspect().catch(toError),
-    pollMs(context) ?? INSPECTION_LIFE_MS,
+    Math.min(pollMs(context) ?? Infinity, INSPECTION_LIFE_MS),
   );
 }
 
