@@ -30,14 +30,17 @@ export function readBackendLog(): string {
   );
 }
 
-/** The audit events of one kind about one cluster, as the default logger prints them. */
-export function auditLines(eventId: string, cluster: string): string[] {
+/** The audit events of one kind about one cluster, or about none, as the default logger prints them. */
+export function auditLines(
+  eventId: string,
+  cluster: string | undefined,
+): string[] {
   return readBackendLog()
     .split('\n')
     .filter(
       line =>
         line.includes(` edge-cluster.${eventId} `) &&
         line.includes('isAuditEvent=true') &&
-        line.includes(`"cluster":"${cluster}"`),
+        /"cluster":"([^"]*)"/.exec(line)?.[1] === cluster,
     );
 }

@@ -416,7 +416,7 @@ function expectedCells(
 
 function expectAudited(
   route: string,
-  cluster: string,
+  cluster: string | undefined,
   as: Caller,
   status: number,
 ) {
@@ -501,9 +501,12 @@ it.each(Object.entries(ROUTES))('the route %s', async (id, row) => {
         /^\/clusters(?:$|\/)/.test(path) && !path.startsWith(here)
           ? target
           : name;
-      await expectAudited(id, cluster, as, status).catch(() =>
-        unaudited.push(as),
-      );
+      await expectAudited(
+        id,
+        path.startsWith('/hosts/') ? undefined : cluster,
+        as,
+        status,
+      ).catch(() => unaudited.push(as));
     }
     return status;
   });
