@@ -168,16 +168,16 @@ describe('an upgrade', () => {
       await admin.updateCluster(name, { version: older });
     });
     await waitForPhase(name, 'Ready');
-    const [first] = await listed('Upgrade');
+    const [earlier] = await listed('Upgrade');
 
     await admin.updateCluster(name, { version: newer });
 
     expect((await waitForPhase(name, 'Ready')).status.version).toBe(newer);
-    const [second] = await listed('Upgrade');
-    expect([first, second]).toMatchObject(
+    const [later] = await listed('Upgrade');
+    expect([earlier, later]).toMatchObject(
       Array(2).fill({ phase: 'Completed', version: older }),
     );
-    expect(second.id).not.toBe(first.id);
+    expect(later.id).not.toBe(earlier.id);
   });
 });
 
