@@ -130,7 +130,7 @@ it('names a crash loop with its last words, and recovers from Failed', async () 
   expect(status).toMatchObject({
     phase: 'Failed',
     message: expect.stringMatching(
-      /server-0 is in a crash loop.*exit code 1.*no-such-flag/s,
+      /server-0 is in a crash loop.*exit code 1.*apiserver exited/,
     ),
   });
 

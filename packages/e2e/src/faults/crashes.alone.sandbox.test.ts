@@ -134,24 +134,23 @@ describe(`a backend that dies after its writes (seed ${SEED})`, () => {
     ]);
   });
 
-  it('restores it', async () => {
-    const kubectl = await kubectlFor(name);
-    await remember(kubectl, 'before');
-    await witness.stopWriting();
-    const { id } = await backUp(name);
-    await remember(kubectl, 'after');
-    await expectNoStraySnapshots(witness.cluster.id);
-
-    await crashing('restore', () =>
-      runOperation(name, 'restore', { backupId: id }),
-    );
-
-    await witness.expectWhole({ revoked: true });
-    expect(await recall(await kubectlFor(name))).toEqual(['before']);
-  });
-
-  // A short run has the crashes around the switch, in backups/hosts.
   if (isFullRun) {
+    it('restores it', async () => {
+      const kubectl = await kubectlFor(name);
+      await remember(kubectl, 'before');
+      await witness.stopWriting();
+      const { id } = await backUp(name);
+      await remember(kubectl, 'after');
+      await expectNoStraySnapshots(witness.cluster.id);
+
+      await crashing('restore', () =>
+        runOperation(name, 'restore', { backupId: id }),
+      );
+
+      await witness.expectWhole({ revoked: true });
+      expect(await recall(await kubectlFor(name))).toEqual(['before']);
+    });
+
     it('moves it', async () => {
       await crashing('move', () =>
         runOperation(name, 'move', { host: SECOND_HOST }),

@@ -13,11 +13,9 @@ import {
   findEntity,
   GUESTS,
   hostKubectlOn,
-  isFullRun,
   kubectlWith,
   request,
   restartBackend,
-  slowStoryOn,
   startDeleting,
   uniqueName,
   waitForPhase,
@@ -34,12 +32,15 @@ import { withCrashesAt } from './crashes';
 import { backUp, expectNothingOn } from './operations';
 
 const HOSTNAME = 'store.example.com';
-const AROUND_THE_SWITCH = ['default/Copying', 'default/Switching'];
 const EVERY_STAGE = [
-  ...AROUND_THE_SWITCH,
-  ...['Inviting', 'Freezing', 'Verifying', 'Leaving'].map(
-    stage => `default/${stage}`,
-  ),
+  ...[
+    'Inviting',
+    'Freezing',
+    'Copying',
+    'Verifying',
+    'Switching',
+    'Leaving',
+  ].map(stage => `default/${stage}`),
   ...['Staging', 'Stopping', 'Starting', 'Arrived', 'Cleaning'].map(
     stage => `second/${stage}`,
   ),
@@ -55,7 +56,7 @@ async function addressOn(host: string, { status }: Cluster): Promise<string> {
 }
 
 // The tests of a distribution tell one story, in order.
-describe.each(slowStoryOn('kubernetes'))(
+describe.each(['k3s', 'kubernetes'] as const)(
   'a %s cluster with a hostname and a device',
   distribution => {
     const name = uniqueName();
@@ -114,12 +115,11 @@ describe.each(slowStoryOn('kubernetes'))(
     it(
       'moves while the backend keeps dying, with one writable copy and no write lost',
       async () => {
-        const stages = isFullRun ? EVERY_STAGE : AROUND_THE_SWITCH;
         const entityUid = (await findEntity(name))?.metadata.uid;
         const writers = [await writerAt('default')];
         const listings = new Set<string>();
 
-        const crashes = await withCrashesAt(name, stages, async () => {
+        const crashes = await withCrashesAt(name, EVERY_STAGE, async () => {
           await writers[0].lost();
           // The first crash may come before the answer.
           void admin.moveCluster(name, { host: SECOND_HOST }).catch(() => {});
@@ -139,7 +139,7 @@ describe.each(slowStoryOn('kubernetes'))(
 
         const [before, after] = writers;
         const moved = await waitForPhase(name, 'Ready');
-        expect(crashes.sort()).toEqual([...stages].sort());
+        expect(crashes.sort()).toEqual([...EVERY_STAGE].sort());
         expect(moved).toMatchObject({
           id: cluster.id,
           host: SECOND_HOST,

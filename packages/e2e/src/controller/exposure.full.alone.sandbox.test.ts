@@ -13,7 +13,6 @@ import {
   hostKubectl,
   kubectlFor,
   restartBackend,
-  slowStoryOn,
 } from '../harness';
 import { conditionOf, waitForReason } from '../support/status';
 
@@ -98,7 +97,7 @@ beforeAll(() =>
   }),
 );
 
-describe.each(slowStoryOn('k3s'))('%s', distribution => {
+describe.each(['k3s', 'kubernetes'] as const)('%s', distribution => {
   describe('behind a load balancer', () => {
     let cluster: Cluster;
     const giveAddress = (ingress: object) =>
