@@ -32,7 +32,12 @@ function pinRelease(appDir: string): void {
   const { resolutions } = readJson<Manifest>(inRepo('package.json')) ?? {};
   editJson<Manifest>(join(appDir, 'package.json'), manifest => ({
     ...manifest,
-    resolutions: { ...manifest.resolutions, ...resolutions },
+    resolutions: {
+      ...manifest.resolutions,
+      ...resolutions,
+      // The legacy app needs this package, and the newest that can be had is from an earlier release.
+      '@backstage/app-defaults/@backstage/frontend-plugin-api': '^1.0.0',
+    },
   }));
 }
 
