@@ -17,6 +17,9 @@ export const CLUSTER_EVENTS_TOPIC = 'edge-cluster';
 /** How many scheduled backups a cluster keeps if it names no number. @public */
 export const DEFAULT_BACKUPS_KEPT = 7;
 
+/** As `backup.schedule`, turns the daily backup off. @public */
+export const NO_SCHEDULE = 'never';
+
 /** In `workerPods.allowedOwners`, stands for every owner. @public */
 export const ANY_OWNER = '*';
 

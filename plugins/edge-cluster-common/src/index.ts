@@ -20,6 +20,7 @@ export {
 export { backupIdSchema } from './schemas/backupFields';
 export * from './schemas/backups';
 export * from './schemas/cluster';
+export * from './schemas/credentials';
 export {
   dnsLabelSchema,
   durationSchema,
@@ -36,6 +37,7 @@ export * from './schemas/fleet';
 export * from './schemas/hostChecks';
 export * from './schemas/events';
 export * from './schemas/kubeconfig';
+export * from './schemas/losses';
 export * from './schemas/manifests';
 export * from './schemas/releases';
 export * from './schemas/list';

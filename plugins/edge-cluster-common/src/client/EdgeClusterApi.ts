@@ -2,10 +2,17 @@ import type { ClusterPermissions } from '../schemas/access';
 import type {
   Backup,
   BackupQuery,
+  DeletedCluster,
   MoveRequest,
   RestoreRequest,
 } from '../schemas/backups';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type {
+  CredentialPage,
+  CredentialQuery,
+  Revocation,
+  RevokedCredentials,
+} from '../schemas/credentials';
 import type {
   Capacity,
   LogQuery,
@@ -56,6 +63,20 @@ export interface RequestOptions {
 export interface WriteOptions extends RequestOptions {
   /** Check everything and answer as usual, but change nothing. */
   dryRun?: boolean;
+  /** Go ahead although the request loses what {@link lossesOf} its refusal lists. */
+  acceptLoss?: boolean;
+}
+
+/** @public */
+export interface UpdateOptions extends WriteOptions {
+  /** The `etag` of the cluster as it was read. If it has been changed since, the answer is 412. */
+  ifMatch?: string;
+}
+
+/** @public */
+export interface RestoreOptions extends CreateOptions {
+  /** Take no backup of the data that is replaced. */
+  skipBackup?: boolean;
 }
 
 /** @public */
@@ -68,6 +89,8 @@ export interface CreateOptions extends WriteOptions {
 export interface DeleteOptions extends WriteOptions {
   /** Delete only if the cluster of that name has this id. Another one counts as not found. */
   id?: string;
+  /** Take no last backup, also of a cluster whose deletion waits for one. */
+  skipBackup?: boolean;
 }
 
 /**
@@ -90,7 +113,7 @@ export interface EdgeClusterApi {
   updateCluster(
     name: string,
     patch: ClusterPatch,
-    options?: WriteOptions,
+    options?: UpdateOptions,
   ): Promise<Cluster>;
   /** Starts the deletion. It is done once {@link EdgeClusterApi.getCluster} answers 404. */
   deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster>;
@@ -158,15 +181,24 @@ export interface EdgeClusterApi {
     name: string,
     id: string,
     options?: RequestOptions,
-  ): Promise<void>;
+  ): Promise<Revocation>;
   revokeAllKubeconfigs(
     name: string,
     options?: RequestOptions,
   ): Promise<RevokedKubeconfigs>;
+  listCredentials(
+    query: CredentialQuery,
+    options?: RequestOptions,
+  ): Promise<CredentialPage>;
+  /** Revokes one user's or service's kubeconfigs and join tokens in all clusters. */
+  revokeCredentials(
+    subject: string,
+    options?: RequestOptions,
+  ): Promise<RevokedCredentials>;
   createJoinToken(
     name: string,
     request?: JoinTokenRequest,
-    options?: RequestOptions,
+    options?: Omit<WriteOptions, 'dryRun'>,
   ): Promise<IssuedJoinToken>;
   listJoinTokens(
     name: string,
@@ -177,7 +209,7 @@ export interface EdgeClusterApi {
     name: string,
     id: string,
     options?: RequestOptions,
-  ): Promise<void>;
+  ): Promise<Revocation>;
   retireNode(
     name: string,
     node: string,
@@ -189,13 +221,17 @@ export interface EdgeClusterApi {
     query?: BackupQuery,
     options?: RequestOptions,
   ): Promise<Page<Backup>>;
+  listDeletedClusters(
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<DeletedCluster>>;
   getBackup(id: string, options?: RequestOptions): Promise<Backup>;
   deleteBackup(id: string, options?: RequestOptions): Promise<Backup>;
   /** Follow it in the cluster's `status.operation`. */
   restoreCluster(
     name: string,
     request: RestoreRequest,
-    options?: CreateOptions,
+    options?: RestoreOptions,
   ): Promise<Cluster>;
   /** Follow it in the cluster's `status.operation`. */
   moveCluster(

@@ -8,10 +8,17 @@ import type { ClusterPermissions } from '../schemas/access';
 import type {
   Backup,
   BackupQuery,
+  DeletedCluster,
   MoveRequest,
   RestoreRequest,
 } from '../schemas/backups';
 import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
+import type {
+  CredentialPage,
+  CredentialQuery,
+  Revocation,
+  RevokedCredentials,
+} from '../schemas/credentials';
 import type {
   Capacity,
   LogQuery,
@@ -53,10 +60,14 @@ import type {
   DeleteOptions,
   EdgeClusterApi,
   RequestOptions,
+  RestoreOptions,
+  UpdateOptions,
   WriteOptions,
 } from './EdgeClusterApi';
 
 const TIMEOUT_MS = 45_000;
+// Above the 90 s after which the backend ends its work in a cluster, so that a repeat never overlaps it.
+const LONG_TIMEOUT_MS = 120_000;
 // Above the ten minutes after which the backend ends a followed log.
 const LOG_TIMEOUT_MS = 11 * 60_000;
 
@@ -66,7 +77,8 @@ export interface EdgeClusterClientOptions {
   fetchApi?: { fetch: typeof fetch };
 }
 
-interface Call extends CreateOptions {
+interface Call extends CreateOptions, UpdateOptions {
+  timeoutMs?: number;
   query?: Record<string, string | number | boolean | undefined>;
   body?: object;
 }
@@ -132,7 +144,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
   updateCluster(
     name: string,
     patch: ClusterPatch,
-    options?: WriteOptions,
+    options?: UpdateOptions,
   ): Promise<Cluster> {
     return this.#send('PATCH', clusterPath(name), { ...options, body: patch });
   }
@@ -140,7 +152,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
   deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster> {
     return this.#send('DELETE', clusterPath(name), {
       ...options,
-      query: { id: options?.id },
+      query: { id: options?.id, skipBackup: options?.skipBackup },
     });
   }
 
@@ -246,12 +258,11 @@ export class EdgeClusterClient implements EdgeClusterApi {
     options?: RequestOptions,
   ): AsyncIterable<string> {
     const path = clusterPath(name, 'pods', pod.namespace, pod.name, 'logs');
-    const response = await this.#fetch(
-      'GET',
-      path,
-      { ...options, query },
-      LOG_TIMEOUT_MS,
-    );
+    const response = await this.#fetch('GET', path, {
+      ...options,
+      query,
+      timeoutMs: LOG_TIMEOUT_MS,
+    });
     const reader = response.body?.getReader();
     const decoder = new TextDecoder();
     try {
@@ -302,10 +313,8 @@ export class EdgeClusterClient implements EdgeClusterApi {
     name: string,
     id: string,
     options?: RequestOptions,
-  ): Promise<void> {
-    return this.#send('DELETE', clusterPath(name, 'kubeconfigs', id), {
-      ...options,
-    });
+  ): Promise<Revocation> {
+    return this.#revoke(clusterPath(name, 'kubeconfigs', id), options);
   }
 
   revokeAllKubeconfigs(
@@ -317,10 +326,32 @@ export class EdgeClusterClient implements EdgeClusterApi {
     });
   }
 
+  listCredentials(
+    query: CredentialQuery,
+    options?: RequestOptions,
+  ): Promise<CredentialPage> {
+    return this.#send('GET', '/credentials', {
+      ...options,
+      query,
+      timeoutMs: LONG_TIMEOUT_MS,
+    });
+  }
+
+  revokeCredentials(
+    subject: string,
+    options?: RequestOptions,
+  ): Promise<RevokedCredentials> {
+    return this.#send('DELETE', '/credentials', {
+      ...options,
+      query: { subject },
+      timeoutMs: LONG_TIMEOUT_MS,
+    });
+  }
+
   createJoinToken(
     name: string,
     request: JoinTokenRequest = {},
-    options?: RequestOptions,
+    options?: Omit<WriteOptions, 'dryRun'>,
   ): Promise<IssuedJoinToken> {
     return this.#send('POST', clusterPath(name, 'join-tokens'), {
       ...options,
@@ -343,10 +374,8 @@ export class EdgeClusterClient implements EdgeClusterApi {
     name: string,
     id: string,
     options?: RequestOptions,
-  ): Promise<void> {
-    return this.#send('DELETE', clusterPath(name, 'join-tokens', id), {
-      ...options,
-    });
+  ): Promise<Revocation> {
+    return this.#revoke(clusterPath(name, 'join-tokens', id), options);
   }
 
   retireNode(
@@ -358,6 +387,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
     return this.#send('DELETE', clusterPath(name, 'nodes', node), {
       ...options,
       query,
+      timeoutMs: LONG_TIMEOUT_MS,
     });
   }
 
@@ -372,6 +402,13 @@ export class EdgeClusterClient implements EdgeClusterApi {
     return this.#send('GET', '/backups', { ...options, query });
   }
 
+  listDeletedClusters(
+    query?: ListQuery,
+    options?: RequestOptions,
+  ): Promise<Page<DeletedCluster>> {
+    return this.#send('GET', '/deleted-clusters', { ...options, query });
+  }
+
   getBackup(id: string, options?: RequestOptions): Promise<Backup> {
     return this.#send('GET', pathOf('backups', id), { ...options });
   }
@@ -383,10 +420,11 @@ export class EdgeClusterClient implements EdgeClusterApi {
   restoreCluster(
     name: string,
     request: RestoreRequest,
-    options?: CreateOptions,
+    options?: RestoreOptions,
   ): Promise<Cluster> {
     return this.#send('POST', clusterPath(name, 'restore'), {
       ...options,
+      query: { skipBackup: options?.skipBackup },
       body: request,
     });
   }
@@ -409,6 +447,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
   ): Promise<AppliedManifests> {
     return this.#send('POST', clusterPath(name, 'manifests'), {
       ...options,
+      timeoutMs: LONG_TIMEOUT_MS,
       body: request,
     });
   }
@@ -457,16 +496,17 @@ export class EdgeClusterClient implements EdgeClusterApi {
     path: string,
     call: Call,
   ): Promise<Answer> {
-    const response = await this.#fetch(method, path, call, TIMEOUT_MS);
-    return response.status === 204 ? (undefined as Answer) : response.json();
+    const response = await this.#fetch(method, path, call);
+    return response.json();
   }
 
-  async #fetch(
-    method: string,
-    path: string,
-    call: Call,
-    timeoutMs: number,
-  ): Promise<Response> {
+  /** A revocation that is done has no body. */
+  async #revoke(path: string, options?: RequestOptions): Promise<Revocation> {
+    const { status } = await this.#fetch('DELETE', path, { ...options });
+    return { pending: status === 202 };
+  }
+
+  async #fetch(method: string, path: string, call: Call): Promise<Response> {
     const base = await this.#apis.discoveryApi.getBaseUrl(
       EDGE_CLUSTER_PLUGIN_ID,
     );
@@ -474,9 +514,10 @@ export class EdgeClusterClient implements EdgeClusterApi {
       definedEntries({
         ...call.query,
         dryRun: call.dryRun ? 'true' : undefined,
+        acceptLoss: call.acceptLoss ? 'true' : undefined,
       }),
     ).toString();
-    const timeout = AbortSignal.timeout(timeoutMs);
+    const timeout = AbortSignal.timeout(call.timeoutMs ?? TIMEOUT_MS);
     const send = this.#apis.fetchApi?.fetch ?? fetch;
     const response = await send(`${base}/v1${path}${search && `?${search}`}`, {
       method,
@@ -486,6 +527,7 @@ export class EdgeClusterClient implements EdgeClusterApi {
           'Content-Type': call.body && 'application/json',
           [IDEMPOTENCY_KEY_HEADER]: call.idempotencyKey,
           [INITIATOR_HEADER]: call.initiator,
+          'If-Match': call.ifMatch,
         }),
       ),
       body: call.body && JSON.stringify(call.body),

@@ -13,7 +13,9 @@ export const backupPolicySchema = z.strictObject({
     .string()
     .max(100)
     .optional()
-    .describe('When to back up: five cron fields in UTC, such as 0 3 * * *.'),
+    .describe(
+      'When to back up: five cron fields in UTC, such as 0 3 * * *, or never. Daily unless given.',
+    ),
   keep: z
     .int()
     .min(1)

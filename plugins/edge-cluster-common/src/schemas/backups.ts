@@ -11,6 +11,9 @@ export const backupReasonSchema = z.enum([
   'Scheduled',
   'Upgrade',
   'Move',
+  'Restore',
+  'Delete',
+  'Expiry',
 ]);
 /** @public */
 export type BackupReason = z.infer<typeof backupReasonSchema>;
@@ -26,6 +29,11 @@ export const backupSchema = z.object({
   reason: backupReasonSchema,
   createdAt: timestampSchema,
   completedAt: timestampSchema.optional(),
+  expiresAt: timestampSchema
+    .optional()
+    .describe(
+      'When it lapses. Only one from before a restore, a delete or an expiry does.',
+    ),
   distribution: distributionSchema,
   version: z.string().describe('The newest that may have written its data.'),
   sizeBytes: z.int().optional().describe('Of the snapshot.'),
@@ -64,3 +72,18 @@ export const moveRequestSchema = z.strictObject({
 });
 /** @public */
 export type MoveRequest = z.infer<typeof moveRequestSchema>;
+
+/** A cluster that is gone, and that a recovery from its newest backup can bring back. @public */
+export const deletedClusterSchema = z.object({
+  name: z.string(),
+  id: z.string(),
+  owner: z.string(),
+  distribution: distributionSchema,
+  version: z.string(),
+  backupId: backupIdSchema.describe('For fromBackup, with keepIdentity.'),
+  backedUpAt: timestampSchema,
+  expiresAt: timestampSchema.optional().describe('When that backup lapses.'),
+});
+
+/** @public */
+export type DeletedCluster = z.infer<typeof deletedClusterSchema>;

@@ -234,7 +234,23 @@ const readOnlyFields = {
   entityRef: z.string().describe("The cluster's entity in the catalog."),
   createdAt: z.string().meta({ format: 'date-time' }),
   generation: z.int().describe('Goes up with each change of the spec.'),
+  etag: z
+    .string()
+    .describe(
+      'The ETag header of a read, for If-Match. It changes with the spec.',
+    ),
   status: clusterStatusSchema,
+  safetyBackup: z
+    .object({
+      planned: z.boolean(),
+      message: z
+        .string()
+        .describe('How long it is kept, or why none is taken.'),
+    })
+    .optional()
+    .describe(
+      'Only in the answer to a delete or a restore, and to their dry runs: whether the present data is backed up first.',
+    ),
 };
 
 /** The fields of a response that a request may carry, and that are then ignored. @public */

@@ -1,5 +1,6 @@
 import ipaddr from 'ipaddr.js';
 import { z } from 'zod';
+import { revocationSchema } from './credentials';
 import {
   durationSchema,
   durationUpTo,
@@ -45,7 +46,9 @@ export const joinTokenRequestSchema = z.strictObject({
     ),
   nodeName: nodeNameSchema
     .optional()
-    .describe("The node's name. Defaults to the device's hostname."),
+    .describe(
+      'The only name that it admits. Without it, any device joins under its hostname.',
+    ),
   nodeIp: z
     .string()
     .refine(
@@ -78,6 +81,7 @@ export type JoinTokenRequest = z.infer<typeof joinTokenRequestSchema>;
 export const joinTokenSchema = z.object({
   id: z.string(),
   description: z.string().optional(),
+  nodeName: z.string().optional().describe('The only name that it admits.'),
   createdBy: z.string(),
   createdAt: z.string().meta({ format: 'date-time' }),
   expiresAt: z.string().meta({ format: 'date-time' }),
@@ -116,8 +120,11 @@ export const retireQuerySchema = z.strictObject({
 export type RetireOptions = z.infer<typeof retireQuerySchema>;
 
 /** @public */
-export const retiredNodeSchema = z.object({
+export const retiredNodeSchema = revocationSchema.extend({
   name: z.string(),
+  revokedTokens: z
+    .array(z.string())
+    .describe('The ids of the join tokens that the device may have held.'),
   abandonedPods: z
     .array(z.string())
     .describe(

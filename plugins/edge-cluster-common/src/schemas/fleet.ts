@@ -10,6 +10,11 @@ export const fleetSchema = z.object({
   mayCheckHosts: z
     .boolean()
     .describe("Whether the caller may read hosts' checks."),
+  mayOffboard: z
+    .boolean()
+    .describe(
+      "Whether the caller may list and revoke others' credentials in all clusters.",
+    ),
   hosts: z.array(
     z.object({
       name: z.string(),

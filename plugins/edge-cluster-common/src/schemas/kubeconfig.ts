@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { checkNamespaces, namespacesSchema, roleSchema } from './access';
+import { revocationSchema } from './credentials';
 import { durationSchema } from './fields';
 
 /** @public */
@@ -47,8 +48,8 @@ export const issuedKubeconfigSchema = kubeconfigGrantSchema.extend({
 export type IssuedKubeconfig = z.infer<typeof issuedKubeconfigSchema>;
 
 /** @public */
-export const revokedKubeconfigsSchema = z.object({
-  revoked: z.int().describe('How many there were.'),
+export const revokedKubeconfigsSchema = revocationSchema.extend({
+  revoked: z.int().describe('How many there were. 0 while it is pending.'),
 });
 /** @public */
 export type RevokedKubeconfigs = z.infer<typeof revokedKubeconfigsSchema>;

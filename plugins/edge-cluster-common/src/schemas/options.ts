@@ -42,6 +42,11 @@ export const optionsSchema = z.object({
       openValues: z
         .array(z.string())
         .describe('The dotted paths of the values that a cluster may set.'),
+      valueTypes: z
+        .record(z.string(), z.enum(['string', 'number', 'boolean', 'json']))
+        .describe(
+          'The type of each open value that has a default in the catalog.',
+        ),
     }),
   ),
   chartRepositories: z

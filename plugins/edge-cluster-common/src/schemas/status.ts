@@ -94,6 +94,12 @@ export const addonStatusSchema = z.object({
     .describe(
       'Identifies the changed definition that it is being upgraded to.',
     ),
+  halted: z
+    .object({ rollout: z.string(), by: z.string() })
+    .optional()
+    .describe(
+      'The upgrade that it waits for, and the id of the cluster whose failure has halted that.',
+    ),
 });
 /** @public */
 export type AddonStatus = z.infer<typeof addonStatusSchema>;
@@ -145,6 +151,10 @@ export const operationSchema = z.object({
   startedAt: timestampSchema,
   finishedAt: timestampSchema.optional(),
   backupId: z.string().optional(),
+  safetyBackupId: z
+    .string()
+    .optional()
+    .describe('The backup of the data that a restore replaces.'),
   host: z.string().optional().describe('Where a move goes.'),
   downtimeSeconds: z
     .int()
