@@ -73,7 +73,7 @@ spec:
         ttl:
           title: Time to live
           type: string
-          description: Such as 8h or 7d. The cluster and all its data are then deleted. Empty means as long as the profile allows.
+          description: Such as 8h or 7d. The cluster is then deleted. Empty means as long as the profile allows.
           pattern: '^(\d+d)?(\d+h)?(\d+m)?(\d+s)?$'
         system:
           title: System
@@ -87,20 +87,18 @@ spec:
         addons:
           title: Add-ons
           type: array
-          description: Software from the platform team's catalog. Whoever can read this task can read the values.
+          description: Software from the platform team's catalog. Its values are kept out of the task's parameters.
           ui:field: EdgeClusterAddons
           items:
             title: Add-on
             type: object
             required: [name]
+            # Anyone can read parameters, so the values go in the secret addonValues.
+            additionalProperties: false
             properties:
               name:
                 title: Add-on name
                 type: string
-              values:
-                title: Values
-                type: object
-                additionalProperties: true
         deletionProtection:
           title: Refuse to delete the cluster until this is turned off
           type: boolean
@@ -114,7 +112,7 @@ spec:
             count:
               title: Worker count
               type: integer
-              description: Nodes that run as pods on the host. Empty means one, if the owner may have workers.
+              description: Nodes that run as pods on the host. Enter 0 if you will add devices, which usually cannot reach worker pods. Empty means one if the owner may have workers, and none for a clone.
               minimum: 0
             autoscale:
               title: Autoscaled workers
@@ -208,12 +206,12 @@ spec:
         backup:
           title: Backups
           type: object
-          description: They need a store from the platform team, and leave out workloads' volumes.
+          description: With a store from the platform team, a cluster with a volume is backed up daily. Backups leave out workloads' volumes.
           properties:
             schedule:
               title: Schedule
               type: string
-              description: Five cron fields in UTC, such as 0 3 * * * for 03:00 each day.
+              description: Empty means daily. Or five cron fields in UTC, such as 0 3 * * 0 for 03:00 each Sunday, or never.
               maxLength: 100
             keep:
               title: Backups to keep
@@ -224,7 +222,7 @@ spec:
         fromBackup:
           title: Start from a backup
           type: object
-          description: Makes a clone, with the backup's data under a new identity.
+          description: Makes a clone, with the backup's data under a new identity. It has no workers unless you ask for some.
           properties:
             id:
               title: Backup id
@@ -239,6 +237,14 @@ spec:
       errorMessage:
         properties:
           ttl: Use days, hours, minutes and seconds in that order, such as 8h or 1d12h
+
+  secrets:
+    schema:
+      type: object
+      properties:
+        addonValues:
+          type: string
+          description: A JSON object with the values of each chosen add-on, by its name.
 
   steps:
     - id: create
@@ -262,12 +268,15 @@ spec:
         # The form sends an untouched list as empty, which would override a backup's.
         # Without the else, it would become an empty string, which is no list.
         addons: ${{ parameters.addons if parameters.addons | length else undefined }}
+        addonValues: ${{ secrets.addonValues or '' }}
         access: ${{ parameters.access if parameters.access | length else undefined }}
         backup: ${{ parameters.backup }}
         fromBackup: ${{ parameters.fromBackup }}
         deletionProtection: ${{ parameters.deletionProtection }}
         ttl: ${{ parameters.ttl }}
         defaultWorkers: 1
+        # A large backup takes long to load.
+        timeout: ${{ '1h' if parameters.fromBackup.id else '10m' }}
         # Not in the form, but a task that is started through the API may give them.
         expiresAt: ${{ parameters.expiresAt }}
         sleeping: ${{ parameters.sleeping }}

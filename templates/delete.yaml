@@ -3,7 +3,7 @@ kind: Template
 metadata:
   name: edge-cluster-delete
   title: Delete a cluster
-  description: Delete a Kubernetes cluster, with all its data.
+  description: Delete a Kubernetes cluster. With a backup store, a last backup can bring it back.
   tags: [kubernetes]
 spec:
   owner: group:default/platform
@@ -21,8 +21,15 @@ spec:
         name:
           title: Name
           type: string
-          description: The cluster to delete. Its workloads and volumes go with it, for good.
+          description: The cluster to delete. Its workloads and volumes go with it. A backup holds its objects, but not its workloads' volumes.
           ui:autofocus: true
+        backUpFirst:
+          title: Take a last backup, if there is a store and its datastore works
+          type: boolean
+          default: true
+          ui:backstage:
+            review:
+              name: Back up first
 
   steps:
     - id: delete
@@ -30,6 +37,7 @@ spec:
       action: edgeCluster:delete
       input:
         name: ${{ parameters.name }}
+        skipBackup: ${{ parameters.backUpFirst === false }}
 
   output:
     name: ${{ steps.delete.output.name }}

@@ -43,6 +43,7 @@ spec:
           description: Nodes that run as pods on the host. With none, no pod runs.
           minimum: 0
           default: 1
+          ui:field: EdgeClusterWorkerCount
         host:
           title: Host
           type: string
@@ -57,16 +58,30 @@ spec:
           ttl: Use days, hours, minutes and seconds in that order, such as 8h or 1d12h
 
     - title: Manifests
+      properties:
+        # Anyone can read parameters, so the field puts the text in the secret manifests.
+        manifestLines:
+          title: Manifests
+          type: integer
+          description: YAML or JSON, of any number of objects. They are kept out of the task's parameters.
+          minimum: 1
+          default: 0
+          ui:field: EdgeClusterManifests
+          ui:backstage:
+            review:
+              name: Lines of manifests
+      errorMessage:
+        properties:
+          manifestLines: Paste the manifests
+
+  secrets:
+    schema:
+      type: object
       required: [manifests]
       properties:
         manifests:
-          title: Manifests
           type: string
-          description: YAML or JSON, of any number of objects. Whoever can read this task can read them, so leave Secrets out.
           minLength: 1
-          ui:widget: textarea
-          ui:options:
-            rows: 14
 
   steps:
     - id: create
@@ -89,7 +104,7 @@ spec:
       action: edgeCluster:apply
       input:
         name: ${{ parameters.name }}
-        content: ${{ parameters.manifests }}
+        content: ${{ secrets.manifests }}
 
   output:
     name: ${{ steps.create.output.name }}

@@ -26,29 +26,24 @@ spec:
         backupId:
           title: Backup
           type: string
-          description: All that was written since is lost.
+          description: It replaces the present data.
           ui:field: EdgeClusterBackup
         backUpFirst:
-          title: Back up the present data first, which needs a working datastore
+          title: Back up the present data first, if its datastore works
           type: boolean
+          default: true
           ui:backstage:
             review:
               name: Back up first
 
   steps:
-    - id: backup
-      name: Back up the present data
-      if: ${{ parameters.backUpFirst === true }}
-      action: edgeCluster:backup
-      input:
-        name: ${{ parameters.name }}
-
     - id: restore
       name: Restore the cluster
       action: edgeCluster:restore
       input:
         name: ${{ parameters.name }}
         backupId: ${{ parameters.backupId }}
+        skipBackup: ${{ parameters.backUpFirst === false }}
         timeout: 30m
 
   output:
@@ -59,4 +54,4 @@ spec:
       - title: Open the cluster
         icon: catalog
         entityRef: ${{ steps.restore.output.entityRef }}
-    backupId: ${{ steps.backup.output.backupId }}
+    backupId: ${{ steps.restore.output.safetyBackupId }}

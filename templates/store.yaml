@@ -63,18 +63,19 @@ spec:
         addons:
           title: Add-ons
           type: array
-          description: They start once a device has joined. Whoever can read this task can read the values.
+          description: They start once a device has joined. Their values are kept out of the task's parameters.
           ui:field: EdgeClusterAddons
           items:
             type: object
             required: [name]
+            # Anyone can read parameters, so the values go in the secret addonValues.
+            additionalProperties: false
             properties:
               name: { type: string }
-              values: { type: object, additionalProperties: true }
         backupSchedule:
           title: Backup schedule
           type: string
-          description: Five cron fields in UTC, such as 0 3 * * * for 03:00 each day. It needs a backup store from the platform team.
+          description: Empty means daily. Or five cron fields in UTC, such as 0 3 * * 0 for 03:00 each Sunday, or never. It needs a backup store from the platform team.
           maxLength: 100
         deletionProtection:
           title: Refuse to delete the cluster until this is turned off
@@ -82,6 +83,14 @@ spec:
           ui:backstage:
             review:
               name: Deletion protection
+
+  secrets:
+    schema:
+      type: object
+      properties:
+        addonValues:
+          type: string
+          description: A JSON object with the values of each chosen add-on, by its name.
 
   steps:
     - id: create
@@ -102,6 +111,7 @@ spec:
         exposure:
           hostname: ${{ parameters.hostname }}
         addons: ${{ parameters.addons if parameters.addons | length else undefined }}
+        addonValues: ${{ secrets.addonValues or '' }}
         backup:
           schedule: ${{ parameters.backupSchedule }}
         deletionProtection: ${{ parameters.deletionProtection }}

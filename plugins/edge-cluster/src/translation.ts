@@ -5,6 +5,7 @@ import { controlsMessages } from './messages/controls';
 import { fieldsMessages } from './messages/fields';
 import { fleetMessages } from './messages/fleet';
 import { kubeconfigMessages } from './messages/kubeconfig';
+import { offboardingMessages } from './messages/offboarding';
 import { overviewMessages } from './messages/overview';
 import { resourcesMessages } from './messages/resources';
 import { sharedMessages } from './messages/shared';
@@ -18,6 +19,7 @@ export const edgeClusterTranslationRef = createTranslationRef({
     ...fieldsMessages,
     ...fleetMessages,
     ...kubeconfigMessages,
+    ...offboardingMessages,
     ...overviewMessages,
     ...resourcesMessages,
     ...sharedMessages,

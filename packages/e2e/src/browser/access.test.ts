@@ -11,7 +11,12 @@ import {
   uniqueName,
   type Kubectl,
 } from '../harness';
-import { downloadKubeconfig, expectState, openCluster } from './clusterPage';
+import {
+  downloadKubeconfig,
+  expectState,
+  openCluster,
+  see,
+} from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 
@@ -186,6 +191,29 @@ describe('an owner', () => {
         .first()
         .waitFor();
       await portal.screenshot('owner-overview');
+    }));
+
+  it("is stopped from undoing someone else's change of the access list", () =>
+    withPortal('light', async portal => {
+      const dialog = portal.page.getByRole('dialog');
+      await openCluster(portal, name);
+      await portal.button('Access').click();
+      await dialog.getByLabel('Entry 2', { exact: true }).waitFor();
+      const access = [
+        { subject: 'group:default/platform', role: 'view' } as const,
+      ];
+      await admin.updateCluster(name, { access });
+
+      await portal.button('Save').click();
+      await see(portal, 'Someone has changed this cluster');
+      await portal.inspect('outdated');
+      await portal.button('Load the present values').click();
+      await dialog
+        .getByLabel('Entry 2', { exact: true })
+        .waitFor({ state: 'detached' });
+      await portal.button('Save').click();
+      await dialog.waitFor({ state: 'detached' });
+      expect((await guest.getCluster(name)).access).toEqual(access);
     }));
 
   it('issues kubeconfigs, and revokes one and then all', () =>

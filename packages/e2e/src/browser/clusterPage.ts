@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import type { Locator } from 'playwright-core';
 import {
   CLUSTER_TIMEOUT_MS,
   eventually,
@@ -40,6 +41,16 @@ export async function expectState(
   await page.getByRole('heading', { name: tab, exact: true }).waitFor();
   await page.getByRole('heading', { name: title }).waitFor();
   expect(await page.getByRole('table').count()).toBe(0);
+}
+
+/** Ticks the box under the losses that a dialog lists, once they include this one. */
+export async function acceptLoss(dialog: Locator, loss: string): Promise<void> {
+  await dialog
+    .getByRole('list', { name: 'Losses' })
+    .getByText(loss)
+    .first()
+    .waitFor();
+  await dialog.getByLabel('I accept these losses').check();
 }
 
 /** Downloads what the Kubeconfig tab is set to. */

@@ -122,7 +122,6 @@ describe('a store', () => {
       });
       await both.sendDialog('expiry', 'Expiry', async dialog => {
         await dialog.getByLabel('Time from now').fill('8h');
-        await confirm(dialog, name);
       });
       await both.sendDialog('addons', 'Add-ons', async dialog => {
         await dialog.getByRole('checkbox', { name: 'hello' }).check();
@@ -332,7 +331,7 @@ describe('a preview', () => {
       await kubectl(['create', '--filename=-'], {
         input: { apiVersion: 'v1', kind: 'List', items },
       });
-      await guest.createJoinToken(name, {});
+      await guest.createJoinToken(name, {}, { acceptLoss: true });
       await both.look('nodes', async portal => {
         await portal.openTab('Nodes');
         await portal.button('Retire till-1').waitFor();

@@ -13,7 +13,7 @@ import {
   workloadImage,
 } from '../harness';
 import { seriousFindings } from './accessibility';
-import { expectState, fillCreateForm } from './clusterPage';
+import { acceptLoss, expectState, fillCreateForm } from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 
@@ -119,7 +119,11 @@ async function findCrashingPod(portal: Portal, name: string) {
   await portal.inspect('services');
 }
 
-async function copyCommand(portal: Portal, nodeName: string): Promise<string> {
+async function copyCommand(
+  portal: Portal,
+  name: string,
+  nodeName: string,
+): Promise<string> {
   const { page } = portal;
   await page.context().grantPermissions(['clipboard-read', 'clipboard-write']);
   await portal.button('Add device').click();
@@ -130,6 +134,10 @@ async function copyCommand(portal: Portal, nodeName: string): Promise<string> {
   await portal.inspect('add-device');
 
   await page.getByLabel('Node name').fill(nodeName);
+  await portal.button('Get command').click();
+  // The cluster has a worker pod, which the device may not reach.
+  await acceptLoss(page.getByRole('dialog'), name);
+  await portal.inspect('losses');
   await portal.button('Get command').click();
   await portal.button('Copy command').click();
   await portal.inspect('join-command');
@@ -142,7 +150,7 @@ async function addAndRetireDevice(portal: Portal, name: string) {
   const { page } = portal;
   const device = await createDevice();
   await portal.openTab('Nodes');
-  await runOn(device, await copyCommand(portal, 'till-1'));
+  await runOn(device, await copyCommand(portal, name, 'till-1'));
   await expectRow(portal, 'Nodes', {
     Name: 'till-1',
     Status: 'Ready',
@@ -180,7 +188,6 @@ it.each(slowStoryOn('k3s'))(
 
       await control(portal, 'Scale', {
         'Worker count': '0',
-        'Cluster name': name,
       });
       await expectState(portal, 'Nodes', 'No nodes');
 

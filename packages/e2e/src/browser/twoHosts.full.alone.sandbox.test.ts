@@ -40,9 +40,7 @@ it('shows a cluster that loses its server, is moved, and loses its host', async 
     await waitForPhase(name, 'Ready');
 
     await both.each(portal => portal.openTab('Overview'));
-    await both.sendDialog('move-form', 'Move', dialog =>
-      dialog.getByLabel('Cluster name').fill(name),
-    );
+    await both.sendDialog('move-form', 'Move');
     await both.look('moving', portal => see(portal, /^A move /));
     await both.look('moved', portal =>
       see(portal, 'A move to second completed'),

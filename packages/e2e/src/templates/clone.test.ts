@@ -31,12 +31,12 @@ beforeAll(async () => {
 
 it('a dry run of the restore template checks the backup, and changes nothing', async () => {
   const template = await readTemplate(RESTORE);
-  const values = { name: source, backUpFirst: true };
+  const values = { name: source };
   const missing = id.replace(/-\d{4}/, '-2000');
 
   expect(await dryRun(template, { ...values, backupId: id })).toMatchObject({
     status: 200,
-    body: { output: { name: source, backupId: expect.stringMatching(/^0+-/) } },
+    body: { output: { name: source } },
   });
   expect(
     await dryRun(template, { name: source, backupId: missing }),

@@ -36,23 +36,34 @@ describe('a dry run', () => {
   });
 
   it.each([
-    [STORE, { backupSchedule: '0 3 * * *', hostname: 'store.example.com' }],
-    [PREVIEW, { manifests: 'kind: List' }],
-  ])('of %s gives its output, and makes nothing', async (template, values) => {
-    const name = uniqueName();
+    [
+      STORE,
+      { backupSchedule: '0 3 * * *', hostname: 'store.example.com' },
+      undefined,
+    ],
+    [PREVIEW, {}, { manifests: 'kind: List' }],
+  ])(
+    'of %s gives its output, and makes nothing',
+    async (template, values, secrets) => {
+      const name = uniqueName();
 
-    expect(
-      await dryRun(await readTemplate(template), {
-        name,
-        owner: GUESTS,
-        ...values,
-      }),
-    ).toMatchObject({
-      status: 200,
-      body: { output: { name, entityRef: `resource:default/${name}` } },
-    });
-    expect(await isOnHost(name)).toBe(false);
-  });
+      expect(
+        await dryRun(
+          await readTemplate(template),
+          {
+            name,
+            owner: GUESTS,
+            ...values,
+          },
+          secrets,
+        ),
+      ).toMatchObject({
+        status: 200,
+        body: { output: { name, entityRef: `resource:default/${name}` } },
+      });
+      expect(await isOnHost(name)).toBe(false);
+    },
+  );
 
   it('of the kubeconfig action shows a file with nothing in it', async () => {
     const template = oneStepTemplate('kubeconfig', {

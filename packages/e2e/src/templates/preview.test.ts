@@ -7,9 +7,14 @@ import {
   startDeleting,
   uniqueName,
 } from '../harness';
-import { expectCompleted, PREVIEW, readTemplate } from './templates';
+import {
+  expectCompleted,
+  PREVIEW,
+  readAsStranger,
+  readTemplate,
+} from './templates';
 
-it('the preview template deploys manifests to a cluster that expires', async () => {
+it('the preview template deploys manifests to a cluster that expires, and shows them to no reader of the task', async () => {
   await readTemplate(PREVIEW);
   const name = uniqueName('preview');
   const manifests = stringify({
@@ -19,13 +24,13 @@ it('the preview template deploys manifests to a cluster that expires', async () 
     data: { name: 'new-till' },
   });
 
-  const { output } = expectCompleted(
-    await runTemplate('guest', PREVIEW, {
-      name,
-      owner: GUESTS,
-      workerCount: 0,
-      manifests,
-    }),
+  const { id, output } = expectCompleted(
+    await runTemplate(
+      'guest',
+      PREVIEW,
+      { name, owner: GUESTS, workerCount: 0 },
+      { manifests },
+    ),
   );
 
   const { expiresAt, storage, workers } = await guest.getCluster(name);
@@ -37,5 +42,16 @@ it('the preview template deploys manifests to a cluster that expires', async () 
   expect(await kubectl.json(['get', 'configmap/branch'])).toMatchObject({
     data: { name: 'new-till' },
   });
+  const seen = await readAsStranger(id);
+  expect(seen).toContain(name);
+  expect(seen).not.toContain('new-till');
   await startDeleting(name);
+});
+
+it('the preview template starts no task with manifests among its parameters', async () => {
+  const values = { name: uniqueName(), owner: GUESTS, manifests: 'kind: List' };
+
+  await expect(runTemplate('guest', PREVIEW, values)).rejects.toThrow(
+    'secrets.manifests is required',
+  );
 });

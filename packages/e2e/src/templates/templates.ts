@@ -1,4 +1,5 @@
 import {
+  bodyOf,
   eventually,
   findEntity,
   readTask,
@@ -29,10 +30,12 @@ export function readTemplate(name: string): Promise<Entity> {
 export function dryRun<Body = object>(
   template: unknown,
   values: object = {},
+  secrets?: Record<string, string>,
 ): Promise<Answer<Body>> {
   return requestBackstage<Body>('guest', 'POST', '/scaffolder/v2/dry-run', {
     template,
     values,
+    secrets,
     directoryContents: [],
   });
 }
@@ -43,6 +46,17 @@ export function expectCompleted(task: Task): Task {
     throw new Error(`The task is ${task.status}:\n${task.log}`);
   }
   return task;
+}
+
+/** All that a user of another team can read of a task: its parameters, steps, log and output. */
+export async function readAsStranger(id: string): Promise<string> {
+  const path = `/scaffolder/v2/tasks/${id}`;
+  const answers = await Promise.all(
+    [path, `${path}/events`].map(part =>
+      requestBackstage('contractor', 'GET', part),
+    ),
+  );
+  return JSON.stringify(answers.map(answer => bodyOf(answer)));
 }
 
 export async function waitForLog(id: string, text: string): Promise<void> {

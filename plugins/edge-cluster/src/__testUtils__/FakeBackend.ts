@@ -1,4 +1,5 @@
 import type { DiscoveryApi, FetchApi } from '@backstage/core-plugin-api';
+import type { Loss } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   capacity,
   cluster,
@@ -32,15 +33,26 @@ export function refuse(
   statusCode: number,
   name: string,
   message: string,
+  extra: object = {},
 ): Handler {
   return () =>
     new Response(
-      JSON.stringify({ error: { name, message }, response: { statusCode } }),
+      JSON.stringify({
+        error: { name, message },
+        response: { statusCode },
+        ...extra,
+      }),
       {
         status: statusCode,
         headers: { 'Content-Type': 'application/json' },
       },
     );
+}
+
+/** Refuses a write for one loss until that is accepted, and then leaves it to `handler`. */
+export function losing(loss: Loss, handler: Handler): Handler {
+  const refusal = refuse(409, 'ConflictError', 'It loses', { losses: [loss] });
+  return call => (call.query.acceptLoss ? handler : refusal)(call);
 }
 
 export const dropConnection: Handler = () =>
@@ -59,6 +71,7 @@ export class FakeBackend {
     permissions: () => owner,
     events: () => page([]),
     kubeconfigs: () => page([]),
+    'deleted-clusters': () => page([]),
     'POST kubeconfigs': () => ({ ...grant, kubeconfig: 'token: secret-token' }),
     'oidc-kubeconfig': () => ({ kubeconfig: 'exec: oidc-login' }),
   };

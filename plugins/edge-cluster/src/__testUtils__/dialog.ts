@@ -37,6 +37,11 @@ export async function submit(): Promise<void> {
   await poll(0);
 }
 
+export async function acceptAndSubmit(): Promise<void> {
+  fireEvent.click(field('I accept these losses'));
+  await submit();
+}
+
 /** Types the name that a destructive dialog asks for, and sends it. */
 export async function confirmAndSubmit(): Promise<void> {
   fill('Cluster name', 'store-042');

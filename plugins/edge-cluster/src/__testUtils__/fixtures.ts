@@ -39,6 +39,7 @@ export function cluster(status: Partial<ClusterStatus> = {}): Cluster {
     entityRef: 'resource:default/store-042',
     createdAt,
     generation: 1,
+    etag: '"k4x9q2-1"',
     owner: 'group:default/retail',
     host: 'north',
     distribution: 'k3s',

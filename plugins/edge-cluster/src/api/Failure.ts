@@ -1,4 +1,8 @@
 import { isError, type ResponseError } from '@backstage/errors';
+import {
+  lossesOf,
+  type Loss,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
 export type FailureKind =
   | 'invalid'
@@ -13,6 +17,10 @@ export type FailureKind =
 export interface Failure {
   kind: FailureKind;
   message: string;
+  /** What a write was refused for, until the user accepts it. */
+  losses?: Loss[];
+  /** The cluster has changed since the write's `ifMatch` was read. */
+  outdated?: boolean;
 }
 
 const KIND_BY_STATUS: Partial<Record<number, FailureKind>> = {
@@ -39,6 +47,8 @@ export function toFailure(error: unknown): Failure {
   return {
     kind: gone ? 'gone' : KIND_BY_STATUS[error.statusCode] ?? 'unexpected',
     message: error.cause.message,
+    losses: lossesOf(error),
+    outdated: error.statusCode === 412,
   };
 }
 

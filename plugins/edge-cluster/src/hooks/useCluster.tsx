@@ -25,8 +25,13 @@ export function ClusterProvider(props: {
   );
 }
 
+/** Undefined on a page that shows no single cluster. */
+export function useOptionalCluster(): Polled<Cluster> | undefined {
+  return useContext(ClusterContext);
+}
+
 export function useCluster(): Polled<Cluster> {
-  const cluster = useContext(ClusterContext);
+  const cluster = useOptionalCluster();
   if (!cluster) {
     throw new Error('useCluster needs a ClusterProvider above it');
   }

@@ -6,11 +6,14 @@ export interface Request {
   /** Why the last attempt failed. */
   failure?: Failure;
   send(attempt: () => Promise<void>): Promise<void>;
+  forgetFailure(): void;
 }
 
 /** Tracks a request that the user starts. */
 export function useRequest(): Request {
-  const [state, setState] = useState<Omit<Request, 'send'>>({ busy: false });
+  const [state, setState] = useState<Pick<Request, 'busy' | 'failure'>>({
+    busy: false,
+  });
 
   async function send(attempt: () => Promise<void>): Promise<void> {
     setState({ busy: true });
@@ -22,5 +25,9 @@ export function useRequest(): Request {
     }
   }
 
-  return { ...state, send };
+  return {
+    ...state,
+    send,
+    forgetFailure: () => setState(({ busy }) => ({ busy })),
+  };
 }

@@ -72,7 +72,7 @@ export const adviceMessages = {
   ForeignNamespace:
     "Ask the platform team to look at the cluster's object on the host.",
   BackupFailed:
-    'Ask the platform team to mend the store or the datastore. An upgrade can go without its backup, under Schedule in the Backups tab.',
+    'Ask the platform team to mend the store or the datastore. An upgrade can go without its backup, under Schedule in the Backups tab, and a deletion with Delete without a backup.',
   BackupRefused:
     'Use another backup, or ask the platform team to put that key back in the config.',
   StoreUnavailable:

@@ -13,7 +13,7 @@ export const backupsMessages = {
     },
     empty: {
       title: 'No backups',
-      hint: 'Those taken on request, on a schedule and before an upgrade appear here.',
+      hint: 'Those taken on request, on a schedule, and before an upgrade or a restore appear here.',
     },
     columns: { taken: 'Taken', reason: 'Reason', size: 'Size' },
     reasons: {
@@ -21,15 +21,26 @@ export const backupsMessages = {
       Scheduled: 'Scheduled',
       Upgrade: 'Before an upgrade',
       Move: 'For a move',
+      Restore: 'Before a restore',
+      Delete: 'Before a delete',
+      Expiry: 'Before its expiry',
     },
+    keptUntil: 'Kept until {{time}}',
     schedule: {
       action: 'Schedule',
       title: 'Backup schedule of {{name}}',
       none: 'No schedule.',
+      daily: 'Backed up daily. Keeps the newest {{keep}}.',
       some: 'Schedule: {{schedule}} (UTC). Keeps the newest {{keep}}.',
       next: 'The next is due on {{time}}.',
+      kind: 'Back up',
+      kinds: {
+        daily: 'Daily (the default)',
+        own: 'On a schedule of its own',
+        never: 'Never',
+      },
       cron: 'Cron schedule',
-      cronHint: 'Five fields, in UTC, such as 0 3 * * *. Empty for none.',
+      cronHint: 'Five fields, in UTC, such as 0 3 * * *. ',
       keep: 'Backups to keep',
       keepHint:
         'This many scheduled ones, and as many from upgrades and from moves. Older ones are deleted after the next backup. Those taken on request stay.',
@@ -41,7 +52,8 @@ export const backupsMessages = {
       title: 'Restore {{name}}?',
       description:
         'It goes back to the backup of {{time}}. Its API is down for part of the restore, which cannot be cancelled.',
-      loss: 'Everything written since is lost, and every kubeconfig and join token is revoked. Take a backup first if you may want the present data.',
+      loss: 'The present data is replaced, and every kubeconfig and join token is revoked.',
+      skipBackup: 'Restore without a backup of the present data',
       ephemeral:
         'A cluster with ephemeral storage has no volume to restore to. Clone the backup instead.',
     },
@@ -50,7 +62,7 @@ export const backupsMessages = {
       one: 'Clone {{id}}',
       title: 'Clone {{name}}',
       description:
-        'Makes a new cluster from the backup of {{time}}. It has new credentials, and none of the devices.',
+        'Makes a new cluster from the backup of {{time}}. It has new credentials, none of the devices, and no workers unless you ask.',
       name: 'Name of the clone',
       nameHint:
         'Use up to 63 lower-case letters, digits and hyphens, with no hyphen at either end.',
@@ -58,8 +70,8 @@ export const backupsMessages = {
       ownerHint: 'A group or user, such as group:default/retail.',
       warning: 'Workloads keep their Secrets and PersistentVolume objects.',
       warningDetail:
-        "Once the clone has a node, they act on the same outside databases, accounts and disks as the source's. Give it no workers until you have checked them.",
-      noWorkers: 'Start without workers',
+        "On the clone's workers, they act on the same outside databases, accounts and disks as the source's. ",
+      withWorkers: 'Start with the same workers as {{name}}',
       started: '{{name}} is being created',
       startedHint: 'Its page appears in the catalog within a few seconds.',
       open: 'Open {{name}}',

@@ -3,8 +3,21 @@ export const controlsMessages = {
     label: 'Controls',
     save: 'Save',
     failed: 'The request failed.',
-    changedMeanwhile:
-      'Someone has changed this list since you opened it. Saving undoes their change.',
+    losses: {
+      label: 'Losses',
+      intro:
+        'Nothing has changed yet, because this request would cause these losses:',
+      accept: 'I accept these losses',
+    },
+    outdated: {
+      text: 'Someone has changed this cluster since you opened the dialog, so nothing was saved.',
+      hint: 'Load the present values, which replace your input, and make your change again.',
+      reload: 'Load the present values',
+    },
+    safetyBackup: {
+      asking: 'Asking whether a backup is taken first.',
+      unknown: 'It is not known whether a backup is taken first.',
+    },
     confirm: { label: 'Cluster name', hint: 'Type {{name}} to confirm.' },
     scale: {
       action: 'Scale',
@@ -23,7 +36,6 @@ export const controlsMessages = {
       ephemeral: 'Three need volumes, and this cluster has ephemeral storage.',
       size: 'Datastore volume',
       sizeHint: 'It can grow to {{max}}, and never shrink.',
-      loss: 'A worker that is removed loses its volume, with all that workloads kept on it.',
     },
     upgrade: {
       takeBack: 'Take back',
@@ -45,12 +57,11 @@ export const controlsMessages = {
     addons: {
       action: 'Add-ons',
       title: 'Add-ons of {{name}}',
-      description:
-        "Values are YAML, so quote a text that looks like a number. An empty one keeps the platform team's value.",
+      description: "An empty field keeps the platform team's value.",
       none: 'The platform team offers no add-ons for this distribution.',
       withdrawn: 'No longer on offer',
       brings: 'Comes with {{names}}',
-      notYaml: 'This is not a YAML value. Put a text in quotes.',
+
       removes:
         'Saving uninstalls {{names}}, unless another add-on depends on it.',
     },
@@ -88,7 +99,6 @@ export const controlsMessages = {
       ttlHint: 'Such as 30m, 8h or 7d.',
       time: 'Date and time',
       timeHint: 'In your time zone.',
-      loss: 'This brings its deletion nearer. Expiry deletes it with all its data, and takes no last backup.',
     },
     protection: {
       action: 'Protection',
@@ -103,7 +113,6 @@ export const controlsMessages = {
         description:
           'Once it is off, a delete or an expiry removes the cluster.',
       },
-      loss: 'This deletes the cluster at once, with all its data: it has expired, or was deleted on its host. To keep one that has expired, change its expiry first.',
     },
     move: {
       action: 'Move',
@@ -113,8 +122,8 @@ export const controlsMessages = {
       host: 'New host',
       hostname: 'Afterwards, point {{hostname}} at the new address.',
       noHostname:
-        'It has no hostname, so afterwards you must get new kubeconfigs and join each device again.',
-      loss: 'Workers start on the new host with empty volumes, so all that workloads kept on them is lost.',
+        'It has no hostname, so afterwards you must get new kubeconfigs .',
+
       noHost: 'There is no other host to move to.',
       noStore:
         'A move needs a store for backups, and the platform team has set up none.',
@@ -123,10 +132,18 @@ export const controlsMessages = {
     delete: {
       action: 'Delete',
       title: 'Delete {{name}}?',
-      description: 'Its backups are kept, but no last one is taken.',
-      loss: 'The cluster goes with all its data. This cannot be undone.',
+      description:
+        "Its backups are kept, and can bring it back from the fleet page. They do not hold its workloads' volumes.",
+      loss: 'The cluster goes, with its workloads and their volumes.',
       protected:
         'Deletion protection is on. Turn it off first, under Protection.',
+    },
+    skipBackup: {
+      action: 'Delete without a backup',
+      title: 'Delete {{name}} without a backup?',
+      description:
+        'The deletion waits for a last backup, which keeps failing. Earlier backups are kept.',
+      loss: 'All that was written since its last completed backup is lost for good.',
     },
   },
 } as const;

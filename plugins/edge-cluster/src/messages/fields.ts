@@ -15,6 +15,10 @@ export const fieldsMessages = {
       unknown: 'The name could not be checked. You can still go on.',
     },
     host: { noWorkers: 'This owner may not have worker pods on this host.' },
+    workers: {
+      barred:
+        'This owner may not have worker pods on this host. Choose another owner or host, ask the platform team, or enter 0, with which no pod runs.',
+    },
     profile: { maxLife: 'Its clusters are deleted after at most {{life}}.' },
     addons: {
       none: 'No add-on is on offer for this distribution.',
@@ -24,6 +28,8 @@ export const fieldsMessages = {
       values: 'Values of {{name}}',
       unset: "Empty means the add-on's default.",
       text: 'Read as text.',
+      unexpectedText:
+        'Read as text, although its default is not. Write a number, true, false, a list or an object as JSON.',
       number: 'Read as a number. For text, put it in double quotes.',
       json: 'Read as JSON. For text, put it in double quotes.',
     },
@@ -38,6 +44,9 @@ export const fieldsMessages = {
         Scheduled: 'scheduled',
         Upgrade: 'before an upgrade',
         Move: 'for a move',
+        Restore: 'before a restore',
+        Delete: 'before a delete',
+        Expiry: 'before its expiry',
       },
     },
   },

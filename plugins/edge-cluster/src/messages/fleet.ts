@@ -53,6 +53,17 @@ export const fleetMessages = {
       title: 'You may not list clusters',
       hint: 'Ask a platform admin for access.',
     },
+    deleted: {
+      title: 'Deleted clusters',
+      hint: "Each can come back from its last backup, with its objects and its identity. Its workloads' volumes are not in a backup.",
+      keptUntil: 'Kept until',
+      action: 'Bring back',
+      one: 'Bring back {{name}}',
+      newName: 'Another name',
+      started: '{{name}} is coming back',
+      failed: 'The cluster was not brought back.',
+      notListed: 'The deleted clusters cannot be listed.',
+    },
     badView: {
       title: 'This filter or sort is not valid',
       hint: 'Correct it, or start over.',

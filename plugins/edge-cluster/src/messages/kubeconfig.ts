@@ -50,12 +50,17 @@ export const kubeconfigMessages = {
     description:
       'They all stop working, those of other people and of pipelines too. Whoever has access can get a new one. Anything that a holder made in the cluster stays, including other credentials.',
     failed: 'Some kubeconfigs may still work.',
+    accepted: 'The revocation is accepted',
+    pending:
+      'The cluster is asleep or does not answer. It revokes them when it returns.',
   },
   credentials: {
     id: 'ID',
     expires: 'Expires',
     revoke: 'Revoke',
     revokeOne: 'Revoke {{id}}',
+    pending:
+      'The cluster is asleep or does not answer. It revokes {{id}} when it returns.',
   },
   life: {
     label: 'Valid for',

@@ -55,6 +55,11 @@ export const overviewMessages = {
     noBackup: 'None',
     nextBackup: 'Next backup',
     notScheduled: 'Not scheduled',
+    daily: 'Daily',
+    noStore: {
+      title: 'Nothing is backed up',
+      hint: 'The platform team has set up no store.',
+    },
     schedule: 'Schedule: {{schedule}} (UTC)',
     access: 'Access list',
     roleIn: '{{role}} in {{namespaces}}',
@@ -93,9 +98,9 @@ export const overviewMessages = {
     soon: 'This cluster expires in {{left}}.',
     past: 'This cluster has expired.',
     unprotected:
-      'Expiry deletes it with all its data. To keep it, an owner can change its expiry.',
+      'Expiry deletes it. To keep it, an owner can change its expiry.',
     protected:
-      'Deletion protection keeps it. Once that is off, an expired cluster is deleted with all its data.',
+      'Deletion protection keeps it. Once that is off, an expired cluster is deleted.',
   },
   copied: 'Copied',
 } as const;

@@ -77,7 +77,7 @@ export const resourcesMessages = {
     description: 'Get a command that makes a Linux machine a node of {{name}}.',
     nodeName: {
       label: 'Node name',
-      hint: "Optional. Defaults to the device's hostname.",
+      hint: 'Optional. The command then admits only this name. Without it, any device joins under its hostname.',
     },
     nodeIp: {
       label: 'Node IP',
@@ -89,7 +89,6 @@ export const resourcesMessages = {
       invalid: 'Write each label once, as key=value, with commas between them.',
     },
     submit: 'Get command',
-    failed: 'No command was issued.',
     run: 'Run this as root on the device:',
     copy: 'Copy command',
     expires:
@@ -100,6 +99,7 @@ export const resourcesMessages = {
     hint: 'Devices can join with these until they expire. Revoking one does not affect the nodes that have joined.',
     description: 'Description',
     createdBy: 'Created by',
+    anyName: 'Any',
     failed: 'The token was not revoked.',
   },
   retire: {
@@ -107,14 +107,21 @@ export const resourcesMessages = {
     actionOn: 'Retire {{node}}',
     title: 'Retire {{node}}?',
     description:
-      'Its pods are evicted, and the node is removed from the cluster. Nothing is uninstalled from the device: switch it off or wipe it, or it may register again.',
-    working: 'Waiting for its pods to leave.',
+      "Its pods are evicted, the node is removed, and the device's access is revoked, with any join token that it may hold. Nothing is uninstalled from it. To come back, it needs a new token.",
+    restart:
+      "The cluster's API restarts for that. With one server it pauses for a moment, while the other nodes keep their pods.",
+    working: 'Waiting for its pods to leave, and for its access to end.',
     failed: 'The node was not retired.',
     again: 'Try again',
     force: 'Force',
     forceHint:
       'Force removes the node whatever the disruption budgets say, which may interrupt those workloads.',
     retired: '{{node}} is retired',
+    accepted: '{{node}} is being retired',
+    pending:
+      'The revocation is accepted. A cluster that is asleep or does not answer carries it out when it returns.',
+    revokedTokens:
+      'These join tokens are revoked, since the device may hold them:',
     abandoned: 'These pods had not stopped, and may still run on the device:',
   },
   pods: {

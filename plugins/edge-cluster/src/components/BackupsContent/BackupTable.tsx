@@ -103,9 +103,14 @@ function useColumns(props: BackupTableProps): Column<Backup>[] {
     {
       title: t('backups.columns.reason'),
       sortBy: 'reason',
-      render: ({ reason, version }) => (
+      render: ({ reason, version, expiresAt }) => (
         <>
           {t(`backups.reasons.${reason}`)} <Note>{version}</Note>
+          {expiresAt && (
+            <Note>
+              {t('backups.keptUntil', { time: formatShortTime(expiresAt) })}
+            </Note>
+          )}
         </>
       ),
     },

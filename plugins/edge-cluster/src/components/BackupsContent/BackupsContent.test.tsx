@@ -72,7 +72,10 @@ describe('BackupsContent', () => {
     }
   }
   const bodies = (route: string) =>
-    backend.calls(route).map(({ body }) => body);
+    backend
+      .calls(route)
+      .filter(({ query }) => !query.dryRun)
+      .map(({ body }) => body);
 
   it('lists backups, and lets the server page, sort and search', async () => {
     const failed = {
@@ -157,6 +160,38 @@ describe('BackupsContent', () => {
     expect(screen.getByLabelText(`Restore ${id}`)).toBeDisabled();
   });
 
+  it('says that a restore backs up first, unless that is turned off', async () => {
+    backend.handlers['POST restore'] = ({ query }) => ({
+      ...cluster(),
+      safetyBackup:
+        query.skipBackup === 'true'
+          ? { planned: false, message: 'None, as asked' }
+          : { planned: true, message: 'Kept for 7d' },
+    });
+    await show();
+    await press(`Restore ${id}`);
+    expect(dialog()).toHaveTextContent('Kept for 7d');
+
+    fireEvent.click(field('Restore without a backup of the present data'));
+    await poll(0);
+    expect(dialog()).toHaveTextContent('None, as asked');
+    await confirmAndSubmit();
+    expect(backend.calls('POST restore').at(-1)?.query).toEqual({
+      skipBackup: 'true',
+    });
+  });
+
+  it('says until when a backup from before a restore is kept', async () => {
+    backend.handlers.backups = () =>
+      page([
+        { ...backup, reason: 'Restore', expiresAt: '2031-06-15T12:00:00Z' },
+      ]);
+    await show();
+    expect(screen.getByText(id).closest('tr')).toHaveTextContent(
+      /Before a restore.*Kept until .*2031/,
+    );
+  });
+
   it('clones without workers, and links to the new entity', async () => {
     backend.handlers['POST clusters'] = refuse(
       409,
@@ -165,7 +200,6 @@ describe('BackupsContent', () => {
     );
     await show();
     await press(`Clone ${id}`);
-    expect(dialog()).toHaveTextContent('Workloads keep their Secrets');
     fill('Name of the clone', 'Not a name');
     expect(submitButton()).toBeDisabled();
     fill('Name of the clone', 'copy');
@@ -178,16 +212,21 @@ describe('BackupsContent', () => {
       entityRef: 'resource:edge/copy',
     });
     fill('Owner', 'group:default/qa');
-    fireEvent.click(field('Start without workers'));
+    fireEvent.click(field('Start with the same workers as store-042'));
+    expect(dialog()).toHaveTextContent('Workloads keep their Secrets');
     await submit();
     expect(bodies('POST clusters')).toEqual([
       {
         name: 'copy',
         owner: 'group:default/retail',
         fromBackup: { id },
-        workers: { count: 0 },
       },
-      { name: 'copy', owner: 'group:default/qa', fromBackup: { id } },
+      {
+        name: 'copy',
+        owner: 'group:default/qa',
+        fromBackup: { id },
+        workers: { count: 2 },
+      },
     ]);
     expect(screen.getByText('Open copy').closest('a')).toHaveAttribute(
       'href',
@@ -220,12 +259,30 @@ describe('BackupsContent', () => {
     ).toBeVisible();
     await press('Schedule');
     fill('Cron schedule', '');
+    expect(submitButton()).toBeDisabled();
+    fill('Back up', 'daily');
     fill('Backups to keep', '14');
     fireEvent.click(field('Back up before an upgrade'));
     backend.handlers.cluster = () => cluster();
     await submit();
     expect(bodies('PATCH cluster')).toEqual([
       { backup: { schedule: null, keep: 14, beforeUpgrade: false } },
+    ]);
+    expect(screen.getByText(/^Backed up daily/)).toBeVisible();
+  });
+
+  it('turns the daily backup off', async () => {
+    backend.handlers['PATCH cluster'] = () => cluster();
+    await show();
+    await press('Schedule');
+    fill('Back up', 'never');
+    backend.handlers.cluster = () => ({
+      ...cluster(),
+      backup: { schedule: 'never' },
+    });
+    await submit();
+    expect(bodies('PATCH cluster')).toMatchObject([
+      { backup: { schedule: 'never' } },
     ]);
     expect(screen.getByText('No schedule.')).toBeVisible();
   });
@@ -267,7 +324,7 @@ describe('BackupsContent', () => {
   it.each([
     ['options', id],
     ['cluster', id],
-    ['backups', 'No schedule.'],
+    ['backups', 'Backed up daily. Keeps the newest 7.'],
   ])('keeps the rest when the request for %s fails', async (route, text) => {
     backend.handlers[route] = refuse(503, 'Error', 'It is down');
     await show();

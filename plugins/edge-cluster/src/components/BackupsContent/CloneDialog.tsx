@@ -10,10 +10,9 @@ import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
-import { ActionButton } from '../common/ActionButton';
 import { CheckField } from '../common/CheckField';
+import { DoneDialog } from '../common/DoneDialog';
 import { Field } from '../common/Field';
-import { Modal } from '../common/Modal';
 import { Notice } from '../common/Notice';
 import { FormDialog } from '../controls/FormDialog';
 import type { BackupDialogProps } from './types';
@@ -22,18 +21,9 @@ function Started(props: { clone: Cluster; onClose(): void }): JSX.Element {
   const { name, entityRef } = props.clone;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   return (
-    <Modal
+    <DoneDialog
       title={t('backups.clone.started', { name })}
       onClose={props.onClose}
-      actions={
-        <ActionButton
-          variant="contained"
-          color="primary"
-          onClick={props.onClose}
-        >
-          {t('dialog.done')}
-        </ActionButton>
-      }
     >
       <Typography variant="body2" paragraph>
         {t('backups.clone.startedHint')}
@@ -41,7 +31,7 @@ function Started(props: { clone: Cluster; onClose(): void }): JSX.Element {
       <EntityRefLink entityRef={entityRef}>
         {t('backups.clone.open', { name })}
       </EntityRefLink>
-    </Modal>
+    </DoneDialog>
   );
 }
 
@@ -51,7 +41,7 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
   const api = useApi(edgeClusterApiRef);
   const [name, setName] = useState('');
   const [owner, setOwner] = useState(cluster.owner);
-  const [noWorkers, setNoWorkers] = useState(true);
+  const [withWorkers, setWithWorkers] = useState(false);
   const [clone, setClone] = useState<Cluster>();
   if (clone) {
     return <Started clone={clone} onClose={onClose} />;
@@ -63,7 +53,7 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
       name,
       owner: owner.trim(),
       fromBackup: { id: backup.id },
-      workers: noWorkers ? { count: 0 } : undefined,
+      workers: withWorkers ? cluster.workers : undefined,
     });
   return (
     <FormDialog
@@ -90,16 +80,18 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
         value={owner}
         onChange={setOwner}
       />
-      <Notice
-        tone="warning"
-        text={t('backups.clone.warning')}
-        detail={t('backups.clone.warningDetail')}
-      />
       <CheckField
-        label={t('backups.clone.noWorkers')}
-        checked={noWorkers}
-        onChange={setNoWorkers}
+        label={t('backups.clone.withWorkers', { name: cluster.name })}
+        checked={withWorkers}
+        onChange={setWithWorkers}
       />
+      {withWorkers && (
+        <Notice
+          tone="warning"
+          text={t('backups.clone.warning')}
+          detail={t('backups.clone.warningDetail')}
+        />
+      )}
     </FormDialog>
   );
 }

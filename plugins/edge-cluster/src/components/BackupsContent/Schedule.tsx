@@ -8,6 +8,7 @@ import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
+import { scheduleOf } from '../../utils/scheduleOf';
 import { ActionButton } from '../common/ActionButton';
 import { Hint } from '../common/Hint';
 import { ScheduleDialog } from './ScheduleDialog';
@@ -31,16 +32,19 @@ export function Schedule(props: {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   const [opened, setOpened] = useState<Cluster>();
-  const { schedule, keep = DEFAULT_BACKUPS_KEPT } = cluster.backup ?? {};
+  const kind = scheduleOf(cluster);
+  const { schedule = '', keep = DEFAULT_BACKUPS_KEPT } = cluster.backup ?? {};
   const { nextBackupAt } = cluster.status;
   return (
     <div className={classes.root}>
       <div>
         <Typography variant="body2">
-          {schedule
-            ? t('backups.schedule.some', { schedule, keep: String(keep) })
-            : t('backups.schedule.none')}{' '}
-          {schedule &&
+          {kind === 'own' &&
+            t('backups.schedule.some', { schedule, keep: String(keep) })}
+          {kind === 'daily' &&
+            t('backups.schedule.daily', { keep: String(keep) })}
+          {kind === 'never' && t('backups.schedule.none')}{' '}
+          {kind !== 'never' &&
             nextBackupAt &&
             !cluster.sleeping &&
             t('backups.schedule.next', { time: formatTime(nextBackupAt) })}
@@ -58,7 +62,12 @@ export function Schedule(props: {
         </ActionButton>
       )}
       {opened && (
-        <ScheduleDialog cluster={opened} onClose={() => setOpened(undefined)} />
+        <ScheduleDialog
+          key={opened.etag}
+          cluster={opened}
+          onReload={setOpened}
+          onClose={() => setOpened(undefined)}
+        />
       )}
     </div>
   );

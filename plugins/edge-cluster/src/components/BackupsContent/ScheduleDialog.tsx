@@ -1,42 +1,61 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { DEFAULT_BACKUPS_KEPT } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  DEFAULT_BACKUPS_KEPT,
+  NO_SCHEDULE,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
+import { scheduleOf } from '../../utils/scheduleOf';
 import { CheckField } from '../common/CheckField';
 import { Field } from '../common/Field';
-import { FormDialog } from '../controls/FormDialog';
+import { UpdateDialog } from '../controls/UpdateDialog';
 import type { ControlProps } from '../controls/types';
 
+const KINDS = ['daily', 'own', 'never'] as const;
+
 export function ScheduleDialog(props: ControlProps): JSX.Element {
-  const { name, backup = {} } = props.cluster;
+  const { name, backup = {}, storage } = props.cluster;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  const [schedule, setSchedule] = useState(backup.schedule ?? '');
+  const [kind, setKind] = useState<string>(scheduleOf(props.cluster));
+  const [cron, setCron] = useState(kind === 'own' ? backup.schedule ?? '' : '');
   const [keep, setKeep] = useState(String(backup.keep ?? ''));
   const [beforeUpgrade, setBeforeUpgrade] = useState(
     backup.beforeUpgrade ?? true,
   );
+  const chosen = kind === 'own' ? cron.trim() : NO_SCHEDULE;
   // Null resets a field to its default.
   const policy = {
-    schedule: schedule.trim() || null,
+    schedule: kind === 'daily' ? null : chosen,
     keep: keep ? Number(keep) : null,
     beforeUpgrade: beforeUpgrade ? null : false,
   };
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('backups.schedule.title', { name })}
       action={t('controls.save')}
-      submit={() => api.updateCluster(name, { backup: policy })}
-      onClose={props.onClose}
+      incomplete={!chosen}
+      control={props}
+      patch={{ backup: policy }}
     >
-      <Field
-        label={t('backups.schedule.cron')}
-        hint={t('backups.schedule.cronHint')}
-        value={schedule}
-        onChange={setSchedule}
-      />
+      <Field label={t('backups.schedule.kind')} value={kind} onChange={setKind}>
+        {KINDS.map(one => (
+          <option
+            key={one}
+            value={one}
+            disabled={one === 'daily' && storage.ephemeral}
+          >
+            {t(`backups.schedule.kinds.${one}`)}
+          </option>
+        ))}
+      </Field>
+      {kind === 'own' && (
+        <Field
+          label={t('backups.schedule.cron')}
+          hint={t('backups.schedule.cronHint')}
+          value={cron}
+          onChange={setCron}
+        />
+      )}
       <Field
         label={t('backups.schedule.keep')}
         hint={t('backups.schedule.keepHint')}
@@ -53,6 +72,6 @@ export function ScheduleDialog(props: ControlProps): JSX.Element {
         checked={beforeUpgrade}
         onChange={setBeforeUpgrade}
       />
-    </FormDialog>
+    </UpdateDialog>
   );
 }

@@ -1,8 +1,9 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import type { Revocation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Box from '@material-ui/core/Box';
 import Typography from '@material-ui/core/Typography';
-import type { ReactNode } from 'react';
+import { useState } from 'react';
 import type { FailureKind } from '../../api/Failure';
 import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
 import { useRequest } from '../../hooks/useRequest';
@@ -28,21 +29,27 @@ export interface CredentialsCardProps<Row> {
   reports: FailureKind[];
   /** Those between the ID and the expiry. */
   columns: Column<Row>[];
-  /** Stands beside the title. */
-  action?: ReactNode;
   /** A new one refreshes the rows at once. */
   revision: number;
-  revoke(id: string): Promise<void>;
+  revoke(id: string): Promise<Revocation>;
+  onRevoked(): void;
 }
 
 /** Credentials that still work, each with a button that revokes it. Without any there is no card. */
 export function CredentialsCard<Row extends Credential>(
   props: CredentialsCardProps<Row>,
 ): JSX.Element | null {
-  const { title, hint, notRevoked, reports, action, revoke } = props;
+  const { title, hint, notRevoked, reports } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const rows = usePagedRows(props.list, props.revision);
   const { busy, failure, send } = useRequest();
+  const [pending, setPending] = useState<string>();
+
+  async function revoke(id: string): Promise<void> {
+    const revocation = await props.revoke(id);
+    setPending(revocation.pending ? id : undefined);
+    props.onRevoked();
+  }
 
   const columns: Column<Row>[] = [
     { title: t('credentials.id'), render: row => row.id },
@@ -71,12 +78,19 @@ export function CredentialsCard<Row extends Credential>(
 
   const page = rows.page.value;
   const listFailure = page ? undefined : rows.page.failure;
-  if (!page?.totalItems && !reports.some(kind => kind === listFailure?.kind)) {
+  // The notice lasts until the cluster lists its credentials without that one.
+  const waiting =
+    pending && (!page || page.items.some(row => row.id === pending));
+  if (
+    !waiting &&
+    !page?.totalItems &&
+    !reports.some(kind => kind === listFailure?.kind)
+  ) {
     return null;
   }
   return (
     <Box mt={3}>
-      <EntityInfoCard title={title} headerActions={action}>
+      <EntityInfoCard title={title}>
         <Typography variant="body2" color="textSecondary" paragraph>
           {hint}
         </Typography>
@@ -86,6 +100,12 @@ export function CredentialsCard<Row extends Credential>(
             tone="error"
             text={t('states.unexpected.title')}
             detail={listFailure.message}
+          />
+        )}
+        {waiting && (
+          <Notice
+            tone="busy"
+            text={t('credentials.pending', { id: pending })}
           />
         )}
         {failure && (

@@ -1,16 +1,20 @@
-import { Content } from '@backstage/core-components';
+import { Content, LinkButton } from '@backstage/core-components';
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import { makeStyles } from '@material-ui/core/styles';
 import { useCallback } from 'react';
+import { Route, Routes } from 'react-router-dom';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { useOptions } from '../../hooks/useOptions';
 import { usePolled } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Notice } from '../common/Notice';
+import { OffboardingContent } from '../OffboardingContent';
 import { BadView } from './BadView';
 import { ClusterList } from './ClusterList';
 import { CreateButton } from './CreateButton';
+import { DeletedClusters } from './DeletedClusters';
 import { FleetFilters } from './FleetFilters';
 import { fleetSignals } from './fleetSignals';
 import { FleetSummary } from './FleetSummary';
@@ -22,12 +26,19 @@ const useStyles = makeStyles(theme => ({
     gridTemplateColumns: 'minmax(0, 1fr)',
     gap: theme.spacing(3),
   },
+  actions: {
+    display: 'flex',
+    gap: theme.spacing(1.5),
+    '& a': { textTransform: 'none' },
+  },
 }));
 
-/** Every cluster that the user may list. It has no header, since the new frontend system draws its own. */
-export function FleetContent(): JSX.Element {
+/** Every cluster that the user may list. */
+function Fleet(): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
+  const classes = useStyles();
+  const options = useOptions();
   const view = useFleetView();
   const fleet = usePolled(
     useCallback(signal => api.getFleet({ signal }), [api]),
@@ -35,11 +46,20 @@ export function FleetContent(): JSX.Element {
   );
   return (
     <Content>
-      <div className={useStyles().root}>
+      <div className={classes.root}>
         <FleetSummary fleet={fleet} view={view} />
         <EntityInfoCard
           title={t('fleet.clusters')}
-          headerActions={<CreateButton />}
+          headerActions={
+            <div className={classes.actions}>
+              {fleet.value?.mayOffboard && (
+                <LinkButton to="offboarding" variant="outlined">
+                  {t('offboarding.title')}
+                </LinkButton>
+              )}
+              <CreateButton />
+            </div>
+          }
         >
           <FleetFilters
             view={view}
@@ -58,7 +78,18 @@ export function FleetContent(): JSX.Element {
             <ClusterList view={view} />
           )}
         </EntityInfoCard>
+        {options.value?.backups && <DeletedClusters />}
       </div>
     </Content>
+  );
+}
+
+/** The fleet and the page below it. They have no header, since the new frontend system draws its own. */
+export function FleetContent(): JSX.Element {
+  return (
+    <Routes>
+      <Route path="offboarding" element={<OffboardingContent />} />
+      <Route index element={<Fleet />} />
+    </Routes>
   );
 }

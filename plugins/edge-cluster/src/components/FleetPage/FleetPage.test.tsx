@@ -8,9 +8,20 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { fireEvent, screen, waitFor } from '@testing-library/react';
 import { useLocation } from 'react-router-dom';
-import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
+import { dialog, fill, press, submit } from '../../__testUtils__/dialog';
+import {
+  FakeBackend,
+  refuse,
+  type Handler,
+} from '../../__testUtils__/FakeBackend';
 import { FakeSignals } from '../../__testUtils__/FakeSignals';
-import { cluster, page, sleepingCluster } from '../../__testUtils__/fixtures';
+import {
+  cluster,
+  grant,
+  options,
+  page,
+  sleepingCluster,
+} from '../../__testUtils__/fixtures';
 import { cellsOf, click, poll } from '../../__testUtils__/renderView';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { templateRouteRef } from '../../routes';
@@ -79,6 +90,8 @@ describe('FleetPage', () => {
     await open();
     await screen.findByText('1/2');
     expect(screen.queryByText('Checks')).toBeNull();
+    expect(screen.queryByText('Offboarding')).toBeNull();
+    expect(screen.queryByText('Deleted clusters')).toBeNull();
     expect(await cellsOf('store-042')).toEqual([
       'store-042',
       'Ready',
@@ -203,6 +216,135 @@ describe('FleetPage', () => {
     expect(screen.getByText('No totals')).toBeVisible();
     expect(await cellsOf('store-042')).toContain('Ready');
     expect(screen.queryByText('Create cluster')).toBeNull();
+  });
+
+  describe('with a deleted cluster', () => {
+    const deleted = {
+      name: 'old',
+      id: 'a1',
+      owner: 'group:default/retail',
+      version: 'v1.34.10+k3s1',
+      backupId: 'b1',
+      backedUpAt: '2026-01-01T00:00:00Z',
+    };
+    const request = {
+      name: 'old',
+      owner: deleted.owner,
+      fromBackup: { id: 'b1', keepIdentity: true },
+    };
+    const bodies = () => backend.calls('POST clusters').map(({ body }) => body);
+    const create: Handler = ({ body }) => {
+      backend.handlers['deleted-clusters'] = () => page([]);
+      return { ...cluster(), ...(body as object) };
+    };
+    beforeEach(() => {
+      backend.handlers['deleted-clusters'] = () => page([deleted]);
+    });
+
+    it('brings it back with one button', async () => {
+      backend.handlers['POST clusters'] = create;
+      await open();
+      await screen.findByText('Deleted clusters');
+      await press('Bring back old');
+      expect(bodies()).toEqual([request]);
+      expect(dialog()).toHaveTextContent('old is coming back');
+      await waitFor(() =>
+        expect(screen.queryByText('Deleted clusters')).toBeNull(),
+      );
+    });
+
+    it('asks for another name if its own is taken, and not for another refusal', async () => {
+      backend.handlers['POST clusters'] = refuse(403, 'NotAllowedError', 'No');
+      await open();
+      await screen.findByText('Deleted clusters');
+      await press('Bring back old');
+      expect(screen.getByText(/was not brought back/)).toBeVisible();
+
+      backend.handlers['POST clusters'] = refuse(409, 'ConflictError', 'Taken');
+      await press('Bring back old');
+      expect(dialog()).toHaveTextContent('Taken');
+      backend.handlers['POST clusters'] = create;
+      fill('Another name', 'old-2');
+      await submit();
+      expect(bodies()[2]).toEqual({ ...request, name: 'old-2' });
+      expect(dialog()).toHaveTextContent('old-2 is coming back');
+    });
+
+    it('asks for none without a store', async () => {
+      backend.handlers.options = () => ({ ...options, backups: false });
+      await open();
+      await poll();
+      expect(backend.calls('deleted-clusters')).toEqual([]);
+    });
+  });
+
+  describe('offboarding', () => {
+    const credentials = (items: object[]) => () => ({
+      ...page(items),
+      unreachedClusters: ['dozing'],
+      unavailableHosts: [],
+    });
+
+    it('leads an admin from a subject to its revocation', async () => {
+      backend.handlers.fleet = () => ({
+        totalClusters: 0,
+        phases: {},
+        hosts: [],
+        mayOffboard: true,
+      });
+      backend.handlers.credentials = credentials([
+        { ...grant, cluster: 'store-042', kind: 'Kubeconfig' },
+      ]);
+      backend.handlers['DELETE credentials'] = () => {
+        backend.handlers.credentials = credentials([]);
+        return {
+          revoked: 1,
+          pendingClusters: ['dozing'],
+          unavailableHosts: ['south'],
+          stillNamedIn: ['lab'],
+        };
+      };
+      await open();
+      await click('Offboarding');
+      type('User or service', ' kim ');
+      await press('Find credentials');
+      expect(search()).toBe('?subject=kim');
+      expect((await cellsOf('store-042')).slice(1, 4)).toEqual([
+        'Kubeconfig',
+        'g1',
+        'admin',
+      ]);
+      expect(screen.getByText(/may hold more/).parentElement).toHaveTextContent(
+        'dozing',
+      );
+      await poll(2);
+      expect(backend.calls('credentials')).toHaveLength(1);
+
+      await press('Revoke all');
+      await submit();
+      await screen.findByText('The clusters that answered hold none.');
+      expect(backend.calls('DELETE credentials')).toMatchObject([
+        { query: { subject: 'kim' } },
+      ]);
+      expect(document.body).toHaveTextContent(
+        /1 credential was revoked.*when it returns:dozing.*once they can:south.*change that:lab/,
+      );
+
+      await click('All clusters');
+      expect(await screen.findByText('Hosts')).toBeVisible();
+    });
+
+    it('starts from its URL, and offers nothing to one who is refused', async () => {
+      backend.handlers.credentials = refuse(
+        403,
+        'NotAllowedError',
+        'Admins only',
+      );
+      await open('offboarding?subject=kim');
+      expect(await screen.findByText('Admins only')).toBeVisible();
+      expect(screen.getByLabelText('User or service')).toHaveValue('kim');
+      expect(screen.queryByText('Revoke all')).toBeNull();
+    });
   });
 
   it('follows signals, and labels rows that it cannot refresh', async () => {

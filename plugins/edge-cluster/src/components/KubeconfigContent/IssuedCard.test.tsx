@@ -1,6 +1,12 @@
 import { fireEvent, screen, waitFor, within } from '@testing-library/react';
 import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
-import { editor, grant, page, stranger } from '../../__testUtils__/fixtures';
+import {
+  editor,
+  grant,
+  page,
+  sleepingCluster,
+  stranger,
+} from '../../__testUtils__/fixtures';
 import { cellsOf, click, renderView } from '../../__testUtils__/renderView';
 import { KubeconfigContent } from './KubeconfigContent';
 
@@ -80,6 +86,20 @@ describe('IssuedCard', () => {
     confirm();
     await cardToGo();
     expect(screen.queryByRole('dialog')).toBeNull();
+  });
+
+  it('revokes all of a sleeping cluster, for when it returns', async () => {
+    backend.handlers.cluster = () => sleepingCluster();
+    backend.handlers['DELETE kubeconfigs'] = () => ({
+      revoked: 0,
+      pending: true,
+    });
+    await renderView(<KubeconfigContent />, backend);
+    await click('Revoke all');
+    confirm();
+    expect(
+      await screen.findByText(/revokes them when it returns/),
+    ).toBeVisible();
   });
 
   it('does not pass off a failed list as an empty one', async () => {

@@ -1,14 +1,12 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { KubeconfigGrant } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback, useState } from 'react';
+import { useCallback } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { RowLoader } from '../../hooks/usePagedRows';
 import { edgeClusterTranslationRef } from '../../translation';
-import { ActionButton } from '../common/ActionButton';
 import { CredentialsCard } from '../CredentialsCard';
 import type { Column } from '../ResourceTable';
-import { RevokeAllDialog } from './RevokeAllDialog';
 
 export interface IssuedCardProps {
   clusterName: string;
@@ -23,7 +21,6 @@ export function IssuedCard(props: IssuedCardProps): JSX.Element {
   const { clusterName, everyones, revision, onRevoked } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
-  const [confirming, setConfirming] = useState(false);
   const list = useCallback<RowLoader<KubeconfigGrant>>(
     (query, signal) => api.listKubeconfigs(clusterName, query, { signal }),
     [api, clusterName],
@@ -42,37 +39,17 @@ export function IssuedCard(props: IssuedCardProps): JSX.Element {
     },
   ];
 
-  function closeDialog(): void {
-    setConfirming(false);
-    onRevoked();
-  }
-
   return (
-    <>
-      <CredentialsCard
-        title={t('issued.title')}
-        hint={t(everyones ? 'issued.everyonesHint' : 'issued.ownHint')}
-        notRevoked={t('issued.failed')}
-        list={list}
-        reports={['unexpected', 'unreachable']}
-        columns={columns}
-        action={
-          everyones && (
-            <ActionButton
-              variant="outlined"
-              color="primary"
-              onClick={() => setConfirming(true)}
-            >
-              {t('revokeAll.action')}
-            </ActionButton>
-          )
-        }
-        revision={revision}
-        revoke={id => api.revokeKubeconfig(clusterName, id).then(onRevoked)}
-      />
-      {confirming && (
-        <RevokeAllDialog clusterName={clusterName} onClose={closeDialog} />
-      )}
-    </>
+    <CredentialsCard
+      title={t('issued.title')}
+      hint={t(everyones ? 'issued.everyonesHint' : 'issued.ownHint')}
+      notRevoked={t('issued.failed')}
+      list={list}
+      reports={['unexpected', 'unreachable']}
+      columns={columns}
+      revision={revision}
+      revoke={id => api.revokeKubeconfig(clusterName, id)}
+      onRevoked={onRevoked}
+    />
   );
 }

@@ -2,9 +2,10 @@ import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import type { ClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
-import { useState } from 'react';
+import { useState, type ReactNode } from 'react';
 import { useOptions } from '../../hooks/useOptions';
 import { edgeClusterTranslationRef } from '../../translation';
+import { ActionButton } from '../common/ActionButton';
 import { EntityCluster, type ClusterViewProps } from '../common/EntityCluster';
 import { ClusterGate } from '../states/ClusterGate';
 import { TabGate } from '../states/TabGate';
@@ -12,6 +13,7 @@ import { RestrictedCard } from '../states/RestrictedCard';
 import { IssuedCard } from './IssuedCard';
 import { KubeconfigForm } from './KubeconfigForm';
 import { OidcDownload } from './OidcDownload';
+import { RevokeAllDialog } from './RevokeAllDialog';
 
 const useStyles = makeStyles(theme => ({
   sections: { display: 'grid', gap: theme.spacing(3), maxWidth: 720 },
@@ -20,6 +22,7 @@ const useStyles = makeStyles(theme => ({
 function KubeconfigCard(props: {
   clusterName: string;
   permissions: ClusterPermissions;
+  action: ReactNode;
   onIssued(): void;
 }): JSX.Element {
   const { clusterName, permissions, onIssued } = props;
@@ -27,7 +30,7 @@ function KubeconfigCard(props: {
   const classes = useStyles();
   const options = useOptions();
   return (
-    <EntityInfoCard title={t('kubeconfig.title')}>
+    <EntityInfoCard title={t('kubeconfig.title')} headerActions={props.action}>
       <ClusterGate content={options}>
         {({ limits }) => (
           <div className={classes.sections}>
@@ -51,31 +54,60 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const [revision, setRevision] = useState(0);
   const refresh = (): void => setRevision(old => old + 1);
+  const [revoking, setRevoking] = useState(false);
   const title = t('kubeconfig.title');
+
+  // The backend accepts a revocation in every state of the cluster, so the button waits for no list.
+  const revokeAll = ({ update }: ClusterPermissions): ReactNode =>
+    update && (
+      <ActionButton
+        variant="outlined"
+        color="primary"
+        onClick={() => setRevoking(true)}
+      >
+        {t('revokeAll.action')}
+      </ActionButton>
+    );
+
+  function closeDialog(): void {
+    setRevoking(false);
+    refresh();
+  }
+
   return (
-    <TabGate clusterName={clusterName} title={title}>
-      {permissions => (
-        <>
-          {permissions.kubeconfigs.length > 0 || permissions.oidc ? (
-            <KubeconfigCard
-              clusterName={clusterName}
-              permissions={permissions}
-              onIssued={refresh}
-            />
-          ) : (
-            <RestrictedCard title={title} reason="noKubeconfig" />
-          )}
-          {(permissions.kubeconfigs.length > 0 || permissions.update) && (
-            <IssuedCard
-              clusterName={clusterName}
-              everyones={permissions.update}
-              revision={revision}
-              onRevoked={refresh}
-            />
-          )}
-        </>
+    <>
+      <TabGate clusterName={clusterName} title={title} action={revokeAll}>
+        {permissions => (
+          <>
+            {permissions.kubeconfigs.length > 0 || permissions.oidc ? (
+              <KubeconfigCard
+                clusterName={clusterName}
+                permissions={permissions}
+                action={revokeAll(permissions)}
+                onIssued={refresh}
+              />
+            ) : (
+              <RestrictedCard
+                title={title}
+                reason="noKubeconfig"
+                action={revokeAll(permissions)}
+              />
+            )}
+            {(permissions.kubeconfigs.length > 0 || permissions.update) && (
+              <IssuedCard
+                clusterName={clusterName}
+                everyones={permissions.update}
+                revision={revision}
+                onRevoked={refresh}
+              />
+            )}
+          </>
+        )}
+      </TabGate>
+      {revoking && (
+        <RevokeAllDialog clusterName={clusterName} onClose={closeDialog} />
       )}
-    </TabGate>
+    </>
   );
 }
 

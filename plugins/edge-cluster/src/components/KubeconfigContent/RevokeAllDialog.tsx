@@ -1,10 +1,12 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Typography from '@material-ui/core/Typography';
+import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useRequest } from '../../hooks/useRequest';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
+import { DoneDialog } from '../common/DoneDialog';
 import { Modal } from '../common/Modal';
 import { Notice } from '../common/Notice';
 
@@ -16,12 +18,25 @@ export function RevokeAllDialog(props: {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
+  const [pending, setPending] = useState(false);
 
   const revoke = (): Promise<void> =>
     send(async () => {
-      await api.revokeAllKubeconfigs(clusterName);
-      onClose();
+      const revocation = await api.revokeAllKubeconfigs(clusterName);
+      if (revocation.pending) {
+        setPending(true);
+      } else {
+        onClose();
+      }
     });
+
+  if (pending) {
+    return (
+      <DoneDialog title={t('revokeAll.accepted')} onClose={onClose}>
+        <Notice tone="busy" text={t('revokeAll.pending')} />
+      </DoneDialog>
+    );
+  }
 
   return (
     <Modal

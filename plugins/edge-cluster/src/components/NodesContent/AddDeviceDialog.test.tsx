@@ -1,5 +1,6 @@
 import { fireEvent, screen, waitFor } from '@testing-library/react';
-import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
+import { acceptAndSubmit } from '../../__testUtils__/dialog';
+import { FakeBackend, losing, refuse } from '../../__testUtils__/FakeBackend';
 import {
   cluster,
   joinToken,
@@ -85,6 +86,20 @@ describe('Add device', () => {
     expect(
       JSON.stringify([document.body.innerHTML, localStorage, sessionStorage]),
     ).not.toContain('secret');
+  });
+
+  it('issues a command for a cluster with worker pods once the loss is accepted', async () => {
+    backend.handlers[route] = losing(
+      { kind: 'Network', name: 'store-042', message: 'DNS would break' },
+      backend.handlers[route],
+    );
+    await open();
+    await click('Get command');
+    expect(await screen.findByLabelText('Losses')).toHaveTextContent(
+      'DNS would break',
+    );
+    await acceptAndSubmit();
+    expect(await screen.findByText(command)).toBeVisible();
   });
 
   it('keeps the command on screen when the table gives way', async () => {

@@ -1,7 +1,12 @@
 import { screen, waitFor } from '@testing-library/react';
 import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
 import { joinToken, page } from '../../__testUtils__/fixtures';
-import { cellsOf, click, renderView } from '../../__testUtils__/renderView';
+import {
+  cellsOf,
+  click,
+  poll,
+  renderView,
+} from '../../__testUtils__/renderView';
 import { NodesContent } from './NodesContent';
 
 describe('JoinTokensCard', () => {
@@ -10,7 +15,8 @@ describe('JoinTokensCard', () => {
   beforeEach(() => {
     jest.useFakeTimers();
     backend = new FakeBackend();
-    backend.handlers['join-tokens'] = () => page([joinToken]);
+    backend.handlers['join-tokens'] = () =>
+      page([{ ...joinToken, nodeName: 'till-1' }]);
   });
   afterEach(() => jest.useRealTimers());
 
@@ -22,6 +28,7 @@ describe('JoinTokensCard', () => {
     await renderView(<NodesContent />, backend);
     expect(await cellsOf('abc123')).toEqual([
       'abc123',
+      'till-1',
       'Tills',
       'user:default/kim',
       expect.stringContaining('2031'),
@@ -29,6 +36,17 @@ describe('JoinTokensCard', () => {
     ]);
     await click('Revoke abc123');
     await waitFor(() => expect(screen.queryByText('Join tokens')).toBeNull());
+  });
+
+  it('says that a revocation waits for a cluster that does not answer', async () => {
+    backend.handlers[route] = () => {
+      backend.handlers['join-tokens'] = refuse(503, 'Error', 'No answer');
+      return new Response('{}', { status: 202 });
+    };
+    await renderView(<NodesContent />, backend);
+    await click('Revoke abc123');
+    await poll();
+    expect(screen.getByText(/revokes abc123 when it returns/)).toBeVisible();
   });
 
   it('says so when a token was not revoked', async () => {

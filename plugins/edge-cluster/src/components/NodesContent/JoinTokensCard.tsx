@@ -30,11 +30,16 @@ export function JoinTokensCard(props: JoinTokensCardProps): JSX.Element {
       list={list}
       reports={['unexpected']}
       columns={[
+        {
+          title: t('addDevice.nodeName.label'),
+          render: row => row.nodeName ?? t('joinTokens.anyName'),
+        },
         { title: t('joinTokens.description'), render: row => row.description },
         { title: t('joinTokens.createdBy'), render: row => row.createdBy },
       ]}
       revision={revision}
-      revoke={id => api.revokeJoinToken(clusterName, id).then(onRevoked)}
+      revoke={id => api.revokeJoinToken(clusterName, id)}
+      onRevoked={onRevoked}
     />
   );
 }

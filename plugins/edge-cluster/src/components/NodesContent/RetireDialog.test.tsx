@@ -9,7 +9,7 @@ describe('Retire', () => {
   let backend: FakeBackend;
   const removeWith = (abandonedPods: string[]) => () => {
     backend.handlers.nodes = () => page([node]);
-    return { name: 'till-1', abandonedPods };
+    return { name: 'till-1', abandonedPods, pending: false, revokedTokens: [] };
   };
   beforeEach(() => {
     jest.useFakeTimers();
@@ -61,6 +61,18 @@ describe('Retire', () => {
       {},
       { force: 'true' },
     ]);
+  });
+
+  it.each([
+    [{ revokedTokens: ['abc123'] }, /is retired.*tokens are revoked.*abc123/],
+    [{ pending: true }, /is being retired.*when it returns/],
+  ])('warns of the restart, and reports %j', async (answer, text) => {
+    backend.handlers[route] = () => ({ ...removeWith([])(), ...answer });
+    await open();
+    expect(screen.getByRole('dialog')).toHaveTextContent('API restarts');
+    await click('Retire');
+    await screen.findByText('Done');
+    expect(screen.getByRole('dialog')).toHaveTextContent(text);
   });
 
   it('offers no force for another failure', async () => {

@@ -1,12 +1,16 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import type { RetireOptions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  RetiredNode,
+  RetireOptions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useRequest } from '../../hooks/useRequest';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
+import { DoneDialog } from '../common/DoneDialog';
 import { Modal } from '../common/Modal';
 import { Notice } from '../common/Notice';
 
@@ -21,36 +25,42 @@ export function RetireDialog(props: RetireDialogProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
-  const [abandoned, setAbandoned] = useState<string[]>();
+  const [retired, setRetired] = useState<RetiredNode>();
 
   const retire = (query?: RetireOptions): Promise<void> =>
     send(async () => {
-      const { abandonedPods } = await api.retireNode(clusterName, node, query);
-      if (abandonedPods.length > 0) {
-        setAbandoned(abandonedPods);
+      const answer = await api.retireNode(clusterName, node, query);
+      const { pending, revokedTokens, abandonedPods } = answer;
+      if (pending || revokedTokens.length > 0 || abandonedPods.length > 0) {
+        setRetired(answer);
       } else {
         onClose();
       }
     });
 
-  if (abandoned) {
+  if (retired) {
+    const { pending, revokedTokens, abandonedPods } = retired;
     return (
-      <Modal
-        key="retired"
-        title={t('retire.retired', { node })}
+      <DoneDialog
+        title={t(pending ? 'retire.accepted' : 'retire.retired', { node })}
         onClose={onClose}
-        actions={
-          <ActionButton variant="contained" color="primary" onClick={onClose}>
-            {t('dialog.done')}
-          </ActionButton>
-        }
       >
-        <Notice
-          tone="warning"
-          text={t('retire.abandoned')}
-          detail={abandoned.join(', ')}
-        />
-      </Modal>
+        {pending && <Notice tone="busy" text={t('retire.pending')} />}
+        {revokedTokens.length > 0 && (
+          <Notice
+            tone="neutral"
+            text={t('retire.revokedTokens')}
+            detail={revokedTokens.join(', ')}
+          />
+        )}
+        {abandonedPods.length > 0 && (
+          <Notice
+            tone="warning"
+            text={t('retire.abandoned')}
+            detail={abandonedPods.join(', ')}
+          />
+        )}
+      </DoneDialog>
     );
   }
   // A 409, which here means that a disruption budget holds pods.
@@ -86,6 +96,9 @@ export function RetireDialog(props: RetireDialogProps): JSX.Element {
     >
       <Typography variant="body2" paragraph>
         {t('retire.description')}
+      </Typography>
+      <Typography variant="body2" paragraph>
+        {t('retire.restart')}
       </Typography>
       {busy && <Notice tone="busy" text={t('retire.working')} />}
       {failure && (

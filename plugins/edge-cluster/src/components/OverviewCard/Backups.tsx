@@ -1,7 +1,9 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useOptions } from '../../hooks/useOptions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
+import { scheduleOf } from '../../utils/scheduleOf';
 import { FactValue } from './FactValue';
 
 /** With its id, which a restore or a clone asks for. */
@@ -22,11 +24,22 @@ export function NextBackup({ cluster }: { cluster: Cluster }): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const { nextBackupAt } = cluster.status;
   const schedule = cluster.backup?.schedule;
-  if (!schedule) {
+  if (useOptions().value?.backups === false) {
+    return (
+      <FactValue note={t('overview.noStore.hint')}>
+        {t('overview.noStore.title')}
+      </FactValue>
+    );
+  }
+  if (scheduleOf(cluster) === 'never') {
     return <>{t('overview.notScheduled')}</>;
   }
   return (
-    <FactValue note={t('overview.schedule', { schedule })}>
+    <FactValue
+      note={
+        schedule ? t('overview.schedule', { schedule }) : t('overview.daily')
+      }
+    >
       {nextBackupAt ? formatTime(nextBackupAt) : '–'}
     </FactValue>
   );

@@ -14,6 +14,7 @@ import {
   cluster,
   condition,
   editor,
+  options,
   page,
   secondsIn,
   sleepingCluster,
@@ -89,7 +90,7 @@ describe('OverviewCard', () => {
       'https://192.0.2.10:6443',
       'Off',
       'None',
-      'Not scheduled',
+      '–Daily',
       'CPU0.3 of 4 coresMemory9Gi of 8GiPods11 of 220',
       'None lately',
       'None on record',
@@ -299,7 +300,7 @@ describe('OverviewCard', () => {
 
   it.each([
     ['events', 'Could not be loaded. It broke'],
-    ['permissions', 'Not scheduled'],
+    ['permissions', '–Daily'],
   ] as const)('keeps the rest when %s fail', async (route, lastFact) => {
     backend.handlers[route] = refuse(500, 'Error', 'It broke');
     await renderView(<OverviewCard />, backend);
@@ -424,6 +425,20 @@ describe('OverviewCard', () => {
     );
   });
 
+  it.each<Partial<Cluster>>([
+    { backup: { schedule: 'never' } },
+    { storage: { ephemeral: true } },
+  ])('shows no next backup with %j', async spec => {
+    await show({ ...cluster(), ...spec });
+    expect(fact('Next backup')).toHaveTextContent('Not scheduled');
+  });
+
+  it('says that nothing is backed up without a store', async () => {
+    backend.handlers.options = () => ({ ...options, backups: false });
+    await show(cluster());
+    expect(await screen.findByText('Nothing is backed up')).toBeVisible();
+  });
+
   describe('with an operation', () => {
     const startedAt = '2026-01-13T06:00:00Z';
     const finishedAt = '2026-01-13T06:05:00Z';
@@ -474,6 +489,9 @@ describe('OverviewCard', () => {
       condition('DatastoreChecked', 'False', 'Not checked'),
       condition('CaValid', 'False', 'The CA ends soon'),
       condition('ConfigCurrent', 'False', 'Old profile'),
+      condition('WebhooksAnswer', 'False', 'A webhook is down'),
+      condition('WorkerVolumesRemoved', 'False', 'A volume is kept'),
+      condition('DevicesRevoked', 'False', 'A device is not out'),
       condition('NotExpired', 'False', 'Kept'),
       condition('Stalled', 'False', 'No news'),
     ];
@@ -490,6 +508,9 @@ describe('OverviewCard', () => {
         'Not checked',
         'The CA ends soon',
         'Old profile',
+        'A webhook is down',
+        'A volume is kept',
+        'A device is not out',
       ]);
     });
 

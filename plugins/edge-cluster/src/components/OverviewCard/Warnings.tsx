@@ -2,8 +2,14 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { Notice } from '../common/Notice';
 
 const ALWAYS = ['CaValid', 'ConfigCurrent'];
-// These are about pods, of which a sleeping cluster has none.
-const WHILE_AWAKE = ['SpreadOverNodes', 'DatastoreChecked'];
+// These are about pods and the API, which a sleeping cluster lacks.
+const WHILE_AWAKE = [
+  'SpreadOverNodes',
+  'DatastoreChecked',
+  'WebhooksAnswer',
+  'WorkerVolumesRemoved',
+  'DevicesRevoked',
+];
 
 /** What deserves attention but does not keep a cluster from being Ready. */
 export function Warnings({ cluster }: { cluster: Cluster }): JSX.Element {

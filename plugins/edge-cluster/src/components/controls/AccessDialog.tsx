@@ -1,4 +1,3 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   roleSchema,
@@ -9,12 +8,10 @@ import IconButton from '@material-ui/core/IconButton';
 import { makeStyles } from '@material-ui/core/styles';
 import RemoveIcon from '@material-ui/icons/Close';
 import { useState } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
 import { Field } from '../common/Field';
-import { FormDialog } from './FormDialog';
-import { OverwriteNotice } from './OverwriteNotice';
+import { UpdateDialog } from './UpdateDialog';
 import type { ControlProps } from './types';
 
 const useStyles = makeStyles(theme => ({
@@ -95,10 +92,10 @@ function EntryFields(props: {
   );
 }
 
-export function AccessDialog({ cluster, onClose }: ControlProps): JSX.Element {
+export function AccessDialog(props: ControlProps): JSX.Element {
+  const { cluster } = props;
   const { name, owner, access = [] } = cluster;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
   const classes = useStyles();
   const [rows, setRows] = useState<Row[]>(
     access.map((entry, key) => ({
@@ -114,16 +111,12 @@ export function AccessDialog({ cluster, onClose }: ControlProps): JSX.Element {
   }
 
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('controls.access.title', { name })}
       description={t('controls.access.description', { owner })}
       action={t('controls.save')}
-      submit={() =>
-        api.updateCluster(name, {
-          access: rows.length > 0 ? rows.map(entryOf) : null,
-        })
-      }
-      onClose={onClose}
+      control={props}
+      patch={{ access: rows.length > 0 ? rows.map(entryOf) : null }}
     >
       {rows.map((row, index) => (
         <EntryFields
@@ -144,7 +137,6 @@ export function AccessDialog({ cluster, onClose }: ControlProps): JSX.Element {
       >
         {t('controls.access.add')}
       </ActionButton>
-      <OverwriteNotice opened={cluster} list="access" />
-    </FormDialog>
+    </UpdateDialog>
   );
 }

@@ -5,12 +5,8 @@ import { edgeClusterTranslationRef } from '../../translation';
 import { CheckField } from '../common/CheckField';
 import { Field } from '../common/Field';
 import { Hint } from '../common/Hint';
-import {
-  outermostPaths,
-  readValue,
-  textAt,
-  type ValueEdits,
-} from './addonValues';
+import { formatValue, readingOf, valueAt } from '../fields/addonValues';
+import { outermostPaths, type ValueEdits } from './addonValues';
 
 const useStyles = makeStyles(theme => ({
   root: { minWidth: 0, margin: 0, padding: 0, border: 0 },
@@ -45,16 +41,17 @@ export function AddonFields(props: AddonFieldsProps): JSX.Element {
       <div className={classes.details}>
         {about.length > 0 && <Hint>{about.join(' · ')}</Hint>}
         {paths.map(path => {
-          const text = edits?.get(path) ?? textAt(stored, path);
+          const type = offer?.valueTypes[path];
+          const text =
+            edits?.get(path) ??
+            formatValue(valueAt(stored, path.split('.')), type);
           return (
             <Field
               key={path}
               multiline
               label={path}
               value={text}
-              problem={
-                readValue(text) ? undefined : t('controls.addons.notYaml')
-              }
+              hint={t(`fields.addons.${readingOf(text, type)}`)}
               onChange={next => props.onEdit(new Map(edits).set(path, next))}
             />
           );

@@ -5,21 +5,14 @@ import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { usePolled } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
 import { AddonFields } from './AddonFields';
-import {
-  editedValues,
-  outermostPaths,
-  readValue,
-  type ValueEdits,
-} from './addonValues';
-import { FormDialog } from './FormDialog';
-import { OverwriteNotice } from './OverwriteNotice';
+import { editedValues, type ValueEdits } from './addonValues';
+import { UpdateDialog } from './UpdateDialog';
 import { PendingDialog } from './PendingDialog';
 import type { OptionsControlProps } from './types';
 
 function AddonsForm(props: OptionsControlProps): JSX.Element {
-  const { cluster, options, onClose } = props;
+  const { cluster, options } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
   const stored = new Map(cluster.addons?.map(one => [one.name, one.values]));
   const offers = new Map(
     options.addons
@@ -33,26 +26,18 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
   const addons = chosen.map(name => {
     const offer = offers.get(name);
     const values = offer
-      ? editedValues(
-          stored.get(name),
-          outermostPaths(offer.openValues),
-          edits.get(name),
-        )
+      ? editedValues(stored.get(name), offer, edits.get(name))
       : stored.get(name);
     return { name, values };
   });
-  const unreadable = chosen
-    .flatMap(name => [...(edits.get(name)?.values() ?? [])])
-    .some(text => !readValue(text));
   const removed = [...stored.keys()].filter(name => !chosen.includes(name));
 
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('controls.addons.title', { name: cluster.name })}
       description={t('controls.addons.description')}
       action={t('controls.save')}
       obstacle={names.length > 0 ? undefined : t('controls.addons.none')}
-      incomplete={unreadable}
       danger={
         removed.length > 0
           ? {
@@ -61,12 +46,8 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
             }
           : undefined
       }
-      submit={() =>
-        api.updateCluster(cluster.name, {
-          addons: addons.length > 0 ? addons : null,
-        })
-      }
-      onClose={onClose}
+      control={props}
+      patch={{ addons: addons.length > 0 ? addons : null }}
     >
       {names.map(name => (
         <AddonFields
@@ -84,8 +65,7 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
           onEdit={own => setEdits(new Map(edits).set(name, own))}
         />
       ))}
-      <OverwriteNotice opened={cluster} list="addons" />
-    </FormDialog>
+    </UpdateDialog>
   );
 }
 

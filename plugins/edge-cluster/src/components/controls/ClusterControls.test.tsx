@@ -4,6 +4,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { fireEvent, screen, within } from '@testing-library/react';
 import {
+  acceptAndSubmit,
   confirmAndSubmit,
   dialog,
   field,
@@ -16,10 +17,12 @@ import {
 import {
   dropConnection,
   FakeBackend,
+  losing,
   refuse,
 } from '../../__testUtils__/FakeBackend';
 import {
   cluster,
+  condition,
   options,
   owner,
   sleepingCluster,
@@ -49,13 +52,21 @@ const offered: Options = {
       distributions: ['k3s'],
       dependsOn: [],
       openValues: ['site.name', 'replicas'],
+      valueTypes: { 'site.name': 'string', replicas: 'number' },
     },
-    { name: 'policies', distributions: ['k3s'], dependsOn: [], openValues: [] },
+    {
+      name: 'policies',
+      distributions: ['k3s'],
+      dependsOn: [],
+      openValues: [],
+      valueTypes: {},
+    },
     {
       name: 'flannel',
       distributions: ['kubernetes'],
       dependsOn: [],
       openValues: [],
+      valueTypes: {},
     },
   ],
 };
@@ -135,17 +146,84 @@ describe('ClusterControls', () => {
     expect(screen.getByText('2 of 3 ready')).toBeVisible();
   });
 
-  it('asks for the name before workers may be removed', async () => {
+  const loss = {
+    kind: 'Volume',
+    name: 'shop/data',
+    message: 'It goes with worker-1',
+  } as const;
+
+  it.each<[string, string, Record<string, string>]>([
+    ['Scale', 'PATCH cluster', { 'Worker count': '1' }],
+    ['Expiry', 'PATCH cluster', { 'Time from now': '1h' }],
+    ['Protection', 'PATCH cluster', {}],
+    ['Move', 'POST move', {}],
+  ])(
+    '%s shows what the backend says would be lost, and goes on once that is accepted',
+    async (control, route, input) => {
+      backend.handlers[route] = losing(loss, () => shown);
+      await open(control);
+      Object.entries(input).forEach(([label, text]) => fill(label, text));
+      await submit();
+      expect(within(dialog()).getByLabelText('Losses')).toHaveTextContent(
+        'shop/data: It goes with worker-1',
+      );
+      expect(submitButton()).toBeDisabled();
+
+      await acceptAndSubmit();
+      expect(backend.calls(route).map(({ query }) => query)).toEqual([
+        {},
+        { acceptLoss: 'true' },
+      ]);
+      expect(isDialogOpen()).toBe(false);
+    },
+  );
+
+  it('does not carry an accepted loss over to other input', async () => {
+    backend.handlers['PATCH cluster'] = losing(loss, () => shown);
     await open('Scale');
-    fill('Workers', 'autoscale');
-    fill('Fewest workers', '0');
-    fill('Servers', '3');
-    fill('Cluster name', 'store-04');
+    fill('Worker count', '1');
+    await submit();
+    fireEvent.click(field('I accept these losses'));
+    fill('Worker count', '0');
+    expect(dialog()).not.toHaveTextContent('shop/data');
+    await submit();
+    expect(backend.calls('PATCH cluster')[1].query).toEqual({});
+    expect(field('I accept these losses')).not.toBeChecked();
+  });
+
+  it.each(['Upgrade', 'Add-ons', 'Access', 'Sleep', 'Protection'])(
+    '%s sends the etag that it opened with',
+    async control => {
+      await open(control);
+      const { etag } = shown;
+      shown = { ...shown, etag: '"later"' };
+      await poll();
+      await submit();
+      expect(backend.requests('PATCH cluster')).toMatchObject([
+        { headers: { 'If-Match': etag } },
+      ]);
+    },
+  );
+
+  it('offers the present values after a stale edit', async () => {
+    await open('Access', {
+      access: [{ subject: 'group:default/old', role: 'admin' }],
+    });
+    const access = [{ subject: 'group:default/new', role: 'view' } as const];
+    shown = { ...shown, etag: '"later"', access };
+    backend.handlers['PATCH cluster'] = refuse(412, 'Error', 'Changed');
+    await submit();
+    expect(dialog()).toHaveTextContent('Someone has changed this cluster');
     expect(submitButton()).toBeDisabled();
-    await confirmAndSubmit();
-    expect(patches()).toEqual([
-      { workers: { count: null, autoscale: { min: 0, max: 2 } }, servers: 3 },
-    ]);
+
+    await press('Load the present values');
+    expect(field('Group or user')).toHaveValue('group:default/new');
+    backend.handlers['PATCH cluster'] = () => shown;
+    await submit();
+    expect(patches()[1]).toEqual({ access });
+    expect(backend.requests('PATCH cluster')[1]).toMatchObject({
+      headers: { 'If-Match': '"later"' },
+    });
   });
 
   it('waits for the options in the dialog that needs them', async () => {
@@ -202,8 +280,9 @@ describe('ClusterControls', () => {
     expect(field('site.name')).toHaveValue('Leeds');
     expect(dialog()).not.toHaveTextContent('flannel');
 
+    fill('site.name', 'Notice: store #42');
     fill('replicas', '[2');
-    expect(submitButton()).toBeDisabled();
+    expect(dialog()).toHaveTextContent('although its default is not');
     fill('replicas', '2');
     fireEvent.click(field('policies'));
     await submit();
@@ -212,7 +291,7 @@ describe('ClusterControls', () => {
         addons: [
           {
             name: 'monitoring',
-            values: { site: { name: 'Leeds' }, replicas: 2 },
+            values: { site: { name: 'Notice: store #42' }, replicas: 2 },
           },
           { name: 'policies' },
         ],
@@ -229,7 +308,7 @@ describe('ClusterControls', () => {
     expect(patches()).toEqual([{ addons: null }]);
   });
 
-  it('edits the access list, and warns if someone else has too', async () => {
+  it('edits the access list', async () => {
     await open('Access', {
       access: [
         { subject: 'group:default/old', role: 'view' },
@@ -245,9 +324,6 @@ describe('ClusterControls', () => {
     fill('Role', 'edit', entry(2));
     fill('Namespaces', 'shop, tills', entry(2));
 
-    shown = { ...shown, generation: 2, access: undefined };
-    await poll();
-    expect(dialog()).toHaveTextContent('Someone has changed this list');
     await submit();
     expect(patches()).toEqual([
       {
@@ -283,7 +359,7 @@ describe('ClusterControls', () => {
     expect(buttons()).toContain('Sleep');
   });
 
-  it('extends or ends an expiry freely, and asks for the name to bring it nearer', async () => {
+  it('extends, ends and sets an expiry', async () => {
     await open('Expiry', { expiresAt: '2026-01-20T06:00:00Z' });
     fill('Time from now', 'soon');
     expect(submitButton()).toBeDisabled();
@@ -297,8 +373,7 @@ describe('ClusterControls', () => {
     await press('Expiry');
     fill('Expires', 'at');
     fill('Date and time', '2026-01-15T18:30');
-    expect(submitButton()).toBeDisabled();
-    await confirmAndSubmit();
+    await submit();
     expect(patches()).toEqual([
       { ttl: '30d' },
       { expiresAt: null },
@@ -306,27 +381,24 @@ describe('ClusterControls', () => {
     ]);
   });
 
-  it('asks for the name before it lifts the protection of an expired cluster', async () => {
+  it('turns protection on and off', async () => {
     await open('Protection', { expiresAt: '2026-01-01T00:00:00Z' });
     shown = { ...shown, deletionProtection: true };
     await submit();
 
     await press('Protection');
-    expect(dialog()).toHaveTextContent('deletes the cluster at once');
-    expect(submitButton()).toBeDisabled();
-    await confirmAndSubmit();
+    await submit();
     expect(patches()).toEqual([
       { deletionProtection: true },
       { deletionProtection: false },
     ]);
   });
 
-  it('moves to another host, once the name is typed', async () => {
+  it('moves to another host', async () => {
     await open('Move');
     expect(field('New host')).toHaveTextContent(/^southwest$/);
     fill('New host', 'west');
     await submit();
-    await confirmAndSubmit();
     expect(backend.calls('POST move').map(({ body }) => body)).toEqual([
       { host: 'west' },
     ]);
@@ -338,8 +410,35 @@ describe('ClusterControls', () => {
     shown = cluster({ phase: 'Deleting' });
     await confirmAndSubmit();
     expect(backend.calls('DELETE cluster').map(({ query }) => query)).toEqual([
+      { id: 'k4x9q2', dryRun: 'true' },
       { id: 'k4x9q2' },
     ]);
     expect(screen.getByText('Deleting')).toBeVisible();
+  });
+
+  it('says whether a delete takes a backup, or that it cannot tell', async () => {
+    backend.handlers['DELETE cluster'] = refuse(503, 'Error', 'Host down');
+    await open('Delete');
+    expect(dialog()).toHaveTextContent(/not known whether a backup.*Host down/);
+
+    const safetyBackup = { planned: false, message: 'There is no store' };
+    backend.handlers['DELETE cluster'] = () => ({ ...shown, safetyBackup });
+    await poll();
+    expect(dialog()).toHaveTextContent('There is no store');
+  });
+
+  it('lets a deletion go on without the backup that holds it', async () => {
+    const conditions = [
+      { ...condition('Stalled', 'True'), reason: 'BackupFailed' },
+    ];
+    await open(
+      'Delete without a backup',
+      cluster({ phase: 'Deleting', conditions }),
+    );
+    expect(submitButton()).toBeDisabled();
+    await confirmAndSubmit();
+    expect(backend.calls('DELETE cluster').map(({ query }) => query)).toEqual([
+      { id: 'k4x9q2', skipBackup: 'true' },
+    ]);
   });
 });

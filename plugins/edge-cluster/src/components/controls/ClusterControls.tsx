@@ -16,6 +16,7 @@ import { MoveDialog } from './MoveDialog';
 import { PendingDialog } from './PendingDialog';
 import { ProtectionDialog } from './ProtectionDialog';
 import { ScaleDialog } from './ScaleDialog';
+import { SkipBackupDialog } from './SkipBackupDialog';
 import { SleepDialog } from './SleepDialog';
 import type { ControlProps, OptionsControlProps } from './types';
 import { UpgradeDialog } from './UpgradeDialog';
@@ -41,7 +42,8 @@ type Control = {
     | 'expiry'
     | 'protection'
     | 'move'
-    | 'delete';
+    | 'delete'
+    | 'skipBackup';
   needs: 'update' | 'move' | 'delete';
 } & (
   | { Dialog: ComponentType<ControlProps> }
@@ -58,7 +60,23 @@ const CONTROLS: Control[] = [
   { id: 'protection', needs: 'update', Dialog: ProtectionDialog },
   { id: 'move', needs: 'move', OptionsDialog: MoveDialog },
   { id: 'delete', needs: 'delete', Dialog: DeleteDialog },
+  { id: 'skipBackup', needs: 'delete', Dialog: SkipBackupDialog },
 ];
+
+function applies({ id }: Control, cluster: Cluster): boolean {
+  const { phase, conditions } = cluster.status;
+  if (phase !== 'Deleting') {
+    return id !== 'skipBackup';
+  }
+  if (id === 'skipBackup') {
+    return conditions.some(
+      ({ type, status, reason }) =>
+        type === 'Stalled' && status === 'True' && reason === 'BackupFailed',
+    );
+  }
+  // Protection can hold back a delete that was made on the host.
+  return id === 'protection' && cluster.deletionProtection;
+}
 
 function Toolbar(props: {
   cluster: Cluster;
@@ -71,12 +89,20 @@ function Toolbar(props: {
   const [open, setOpen] = useState<{ control: Control; cluster: Cluster }>();
 
   function dialogOf(control: Control, opened: Cluster): JSX.Element {
-    const shared = { cluster: opened, onClose: () => setOpen(undefined) };
+    const shared: ControlProps = {
+      cluster: opened,
+      onReload: present => setOpen({ control, cluster: present }),
+      onClose: () => setOpen(undefined),
+    };
     if ('Dialog' in control) {
-      return <control.Dialog {...shared} />;
+      return <control.Dialog key={opened.etag} {...shared} />;
     }
     return options.value ? (
-      <control.OptionsDialog {...shared} options={options.value} />
+      <control.OptionsDialog
+        key={opened.etag}
+        {...shared}
+        options={options.value}
+      />
     ) : (
       <PendingDialog
         title={t(`controls.${control.id}.title`, { name: opened.name })}
@@ -114,12 +140,8 @@ export function ClusterControls(props: {
   permissions: ClusterPermissions;
 }): JSX.Element | null {
   const { cluster, permissions } = props;
-  // Protection can hold back a delete that was made on the host.
-  const applies = ({ id }: Control): boolean =>
-    cluster.status.phase !== 'Deleting' ||
-    (id === 'protection' && cluster.deletionProtection);
   const controls = CONTROLS.filter(
-    control => permissions[control.needs] && applies(control),
+    control => permissions[control.needs] && applies(control, cluster),
   );
   return controls.length > 0 ? (
     <Toolbar cluster={cluster} controls={controls} />

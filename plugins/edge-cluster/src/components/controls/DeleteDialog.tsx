@@ -1,9 +1,13 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useCluster } from '../../hooks/useCluster';
+import type { Loader } from '../../hooks/usePolled';
 import { edgeClusterTranslationRef } from '../../translation';
 import { FormDialog } from './FormDialog';
+import { SafetyBackupNotice } from './SafetyBackupNotice';
 import type { ControlProps } from './types';
 
 export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
@@ -11,6 +15,10 @@ export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const api = useApi(edgeClusterApiRef);
   const { deletionProtection } = useCluster().value ?? cluster;
+  const dryRun = useCallback<Loader<Cluster>>(
+    signal => api.deleteCluster(name, { id, dryRun: true, signal }),
+    [api, name, id],
+  );
   return (
     <FormDialog
       title={t('controls.delete.title', { name })}
@@ -19,8 +27,10 @@ export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
       obstacle={deletionProtection ? t('controls.delete.protected') : undefined}
       danger={{ clusterName: name, loss: t('controls.delete.loss') }}
       // The id spares a new cluster that has taken the name meanwhile.
-      submit={() => api.deleteCluster(name, { id })}
+      submit={options => api.deleteCluster(name, { ...options, id })}
       onClose={onClose}
-    />
+    >
+      <SafetyBackupNotice dryRun={dryRun} />
+    </FormDialog>
   );
 }

@@ -1,4 +1,3 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   parseDurationSeconds,
@@ -6,11 +5,10 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { DateTime } from 'luxon';
 import { useState } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { Field } from '../common/Field';
-import { FormDialog } from './FormDialog';
+import { UpdateDialog } from './UpdateDialog';
 import type { OptionsControlProps } from './types';
 
 const MODES = ['after', 'at', 'never'] as const;
@@ -23,30 +21,22 @@ interface ExpiryInput {
 }
 
 /** Undefined while the input names no time. */
-function expiryOf(
-  input: ExpiryInput,
-): { patch: ClusterPatch; endsAt: number } | undefined {
+function patchOf(input: ExpiryInput): ClusterPatch | undefined {
   if (input.mode === 'never') {
-    return { patch: { expiresAt: null }, endsAt: Infinity };
+    return { expiresAt: null };
   }
   if (input.mode === 'at') {
     const time = DateTime.fromISO(input.time);
-    return time.isValid
-      ? { patch: { expiresAt: time.toUTC().toISO() }, endsAt: time.toMillis() }
-      : undefined;
+    return time.isValid ? { expiresAt: time.toUTC().toISO() } : undefined;
   }
   const ttl = input.ttl.trim();
-  const seconds = parseDurationSeconds(ttl);
-  return seconds
-    ? { patch: { ttl }, endsAt: Date.now() + seconds * 1000 }
-    : undefined;
+  return parseDurationSeconds(ttl) ? { ttl } : undefined;
 }
 
 export function ExpiryDialog(props: OptionsControlProps): JSX.Element {
-  const { cluster, options, onClose } = props;
+  const { cluster, options } = props;
   const { name, expiresAt, profile } = cluster;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
   const [input, setInput] = useState<ExpiryInput>({
     mode: 'after',
     ttl: '',
@@ -56,14 +46,11 @@ export function ExpiryDialog(props: OptionsControlProps): JSX.Element {
         })
       : '',
   });
-  const expiry = expiryOf(input);
-  const endsAt = expiresAt ? Date.parse(expiresAt) : Infinity;
-  const hastens =
-    expiry && expiry.endsAt < endsAt && !cluster.deletionProtection;
+  const patch = patchOf(input);
   const maxLife = options.profiles.find(one => one.name === profile)?.maxLife;
 
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('controls.expiry.title', { name })}
       description={
         expiresAt
@@ -71,14 +58,9 @@ export function ExpiryDialog(props: OptionsControlProps): JSX.Element {
           : t('controls.expiry.none')
       }
       action={t('controls.save')}
-      incomplete={!expiry}
-      danger={
-        hastens
-          ? { clusterName: name, loss: t('controls.expiry.loss') }
-          : undefined
-      }
-      submit={() => api.updateCluster(name, expiry?.patch ?? {})}
-      onClose={onClose}
+      incomplete={!patch}
+      control={props}
+      patch={patch ?? {}}
     >
       <Field
         label={t('controls.expiry.mode')}
@@ -109,6 +91,6 @@ export function ExpiryDialog(props: OptionsControlProps): JSX.Element {
           onChange={time => setInput({ ...input, time })}
         />
       )}
-    </FormDialog>
+    </UpdateDialog>
   );
 }

@@ -1,21 +1,15 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
-import {
-  useEffect,
-  useId,
-  useRef,
-  useState,
-  type FormEvent,
-  type ReactNode,
-} from 'react';
-import { useCluster } from '../../hooks/useCluster';
+import { useId, useState, type FormEvent, type ReactNode } from 'react';
+import { useOptionalCluster } from '../../hooks/useCluster';
 import { useRequest } from '../../hooks/useRequest';
 import { edgeClusterTranslationRef } from '../../translation';
 import { ActionButton } from '../common/ActionButton';
 import { Field } from '../common/Field';
 import { Modal } from '../common/Modal';
 import { Notice } from '../common/Notice';
+import { Refusal } from './Refusal';
 
 const useStyles = makeStyles(({ palette, spacing }) => ({
   form: {
@@ -25,6 +19,7 @@ const useStyles = makeStyles(({ palette, spacing }) => ({
     overflowWrap: 'anywhere',
     '& [role=status], & [role=alert]': { margin: 0 },
   },
+  inputs: { display: 'contents' },
   danger: {
     '&:not(:disabled)': {
       background: palette.error.dark,
@@ -42,47 +37,50 @@ export interface FormDialogProps {
   obstacle?: string;
   /** The input is not fit to send, or changes nothing. */
   incomplete?: boolean;
-  /** What would be lost. With it, the user must type the cluster's name. */
+  /** What the request is for, if that is to destroy something. With it, the user must type the cluster's name. */
   danger?: { clusterName: string; loss: string };
-  submit(): Promise<unknown>;
+  /** `acceptLoss` is true once the user has accepted what the backend refused this input for. */
+  submit(options: { acceptLoss: boolean }): Promise<unknown>;
+  /** Starts the dialog over from the present values, after a 412. */
+  reload?(): Promise<void>;
   /** A success does not close it, since the caller has more to show. */
   staysOpen?: boolean;
   onClose(): void;
   children?: ReactNode;
 }
 
-function Refusal(props: { message: string }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const element = useRef<HTMLDivElement>(null);
-  // A long form scrolls.
-  useEffect(() => {
-    element.current?.scrollIntoView?.({ block: 'nearest' });
-  }, []);
-  return (
-    <div ref={element}>
-      <Notice tone="error" text={t('controls.failed')} detail={props.message} />
-    </div>
-  );
-}
-
-/** Sends one request about the cluster. If that fails, it stays open with its input and says why. */
+/** Sends one request. If that fails, it stays open with its input and says why. */
 export function FormDialog(props: FormDialogProps): JSX.Element {
-  const { description, obstacle, danger, onClose } = props;
+  const { description, obstacle, danger, reload, onClose } = props;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const classes = useStyles();
   const formId = useId();
-  const { refresh } = useCluster();
-  const { busy, failure, send } = useRequest();
+  const cluster = useOptionalCluster();
+  const { busy, failure, send, forgetFailure } = useRequest();
   const [typed, setTyped] = useState('');
-  const unconfirmed = danger && typed.trim() !== danger.clusterName;
-  const disabled = Boolean(busy || obstacle || props.incomplete || unconfirmed);
+  const [accepted, setAccepted] = useState(false);
+  const unconfirmed =
+    (danger && typed.trim() !== danger.clusterName) ||
+    (failure?.losses && !accepted);
+  const disabled = Boolean(
+    busy || obstacle || props.incomplete || unconfirmed || failure?.outdated,
+  );
+
+  // Other input may lose other things, so the backend must be asked again.
+  function forgetLosses(): void {
+    if (failure?.losses) {
+      setAccepted(false);
+      forgetFailure();
+    }
+  }
 
   function submit(event: FormEvent): void {
     event.preventDefault();
     if (!disabled) {
+      setAccepted(false);
       send(async () => {
-        await props.submit();
-        refresh();
+        await props.submit({ acceptLoss: accepted });
+        cluster?.refresh();
         if (!props.staysOpen) {
           onClose();
         }
@@ -93,7 +91,9 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
   const fields = (
     <>
       {description && <Typography variant="body2">{description}</Typography>}
-      {props.children}
+      <div className={classes.inputs} onChange={forgetLosses}>
+        {props.children}
+      </div>
       {danger && (
         <>
           <Notice tone="warning" text={danger.loss} />
@@ -121,7 +121,7 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
             form={formId}
             variant="contained"
             color="primary"
-            className={danger && classes.danger}
+            className={danger || failure?.losses ? classes.danger : undefined}
             disabled={disabled}
           >
             {props.action}
@@ -131,7 +131,14 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
     >
       <form id={formId} className={classes.form} onSubmit={submit}>
         {obstacle ? <Notice tone="neutral" text={obstacle} /> : fields}
-        {failure && <Refusal message={failure.message} />}
+        {failure && (
+          <Refusal
+            failure={failure}
+            accepted={accepted}
+            onAccept={setAccepted}
+            onReload={reload && (() => send(reload))}
+          />
+        )}
       </form>
     </Modal>
   );

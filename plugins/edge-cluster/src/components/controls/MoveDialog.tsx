@@ -25,8 +25,7 @@ export function MoveDialog(props: OptionsControlProps): JSX.Element {
       description={t('controls.move.description', { host: cluster.host })}
       action={t('controls.move.action')}
       obstacle={obstacle ? t(`controls.move.${obstacle}`) : undefined}
-      danger={{ clusterName: name, loss: t('controls.move.loss') }}
-      submit={() => api.moveCluster(name, { host })}
+      submit={accepted => api.moveCluster(name, { host }, accepted)}
       onClose={onClose}
     >
       <Field

@@ -1,16 +1,12 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { mayHaveWorkers } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { useCluster } from '../../hooks/useCluster';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Field } from '../common/Field';
 import { FieldRow } from '../common/FieldRow';
-import { FormDialog } from './FormDialog';
+import { UpdateDialog } from './UpdateDialog';
 import {
   boundsOf,
-  removesWorkers,
   scaleInputOf,
   scalePatch,
   type ScaleInput,
@@ -18,12 +14,9 @@ import {
 import type { OptionsControlProps } from './types';
 
 export function ScaleDialog(props: OptionsControlProps): JSX.Element {
-  const { cluster, options, onClose } = props;
+  const { cluster, options } = props;
   const { name, owner, storage } = cluster;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  // The autoscaler can add workers while the dialog is open.
-  const live = useCluster().value ?? cluster;
   const [input, setInput] = useState(() => scaleInputOf(cluster));
   const bind = (
     key: keyof ScaleInput,
@@ -43,17 +36,12 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
   const barred = host && !mayHaveWorkers(host.workerPods.allowedOwners, owner);
 
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('controls.scale.title', { name })}
       action={t('controls.scale.action')}
       incomplete={Object.keys(patch).length === 0}
-      danger={
-        removesWorkers(live, patch)
-          ? { clusterName: name, loss: t('controls.scale.loss') }
-          : undefined
-      }
-      submit={() => api.updateCluster(name, patch)}
-      onClose={onClose}
+      control={props}
+      patch={patch}
     >
       <Field
         label={t('controls.scale.workers')}
@@ -109,6 +97,6 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
           {...bind('size')}
         />
       )}
-    </FormDialog>
+    </UpdateDialog>
   );
 }

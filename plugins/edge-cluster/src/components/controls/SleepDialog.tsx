@@ -1,22 +1,20 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
-import { FormDialog } from './FormDialog';
+import { UpdateDialog } from './UpdateDialog';
 import type { ControlProps } from './types';
 
-export function SleepDialog({ cluster, onClose }: ControlProps): JSX.Element {
+export function SleepDialog(props: ControlProps): JSX.Element {
+  const { cluster } = props;
   const { name, storage } = cluster;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('controls.sleep.title', { name })}
       description={t('controls.sleep.description')}
       action={t('controls.sleep.action')}
       obstacle={storage.ephemeral ? t('controls.sleep.ephemeral') : undefined}
-      submit={() => api.updateCluster(name, { sleeping: true })}
-      onClose={onClose}
+      control={props}
+      patch={{ sleeping: true }}
     />
   );
 }

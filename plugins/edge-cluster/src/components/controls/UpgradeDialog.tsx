@@ -1,19 +1,16 @@
-import { useApi } from '@backstage/core-plugin-api';
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useState } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Field } from '../common/Field';
 import { Hint } from '../common/Hint';
-import { FormDialog } from './FormDialog';
+import { UpdateDialog } from './UpdateDialog';
 import type { OptionsControlProps } from './types';
 import { upgradesOf } from './upgradesOf';
 
 export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
-  const { cluster, options, onClose } = props;
+  const { cluster, options } = props;
   const { name, version: from } = cluster;
   const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
   const upgrades = upgradesOf(cluster, options);
   const { startedVersion = from } = cluster.status;
   // No server has run the version that is asked for.
@@ -28,7 +25,7 @@ export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
   const none = upgrades.length > 0 ? 'allSkip' : 'newest';
 
   return (
-    <FormDialog
+    <UpdateDialog
       title={t('controls.upgrade.title', { name })}
       description={t('controls.upgrade.description', { from })}
       action={t(
@@ -37,8 +34,8 @@ export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
           : 'controls.upgrade.action',
       )}
       obstacle={version ? undefined : t(`controls.upgrade.${none}`, { from })}
-      submit={() => api.updateCluster(name, { version })}
-      onClose={onClose}
+      control={props}
+      patch={{ version }}
     >
       <Field
         label={t('controls.upgrade.version')}
@@ -58,6 +55,6 @@ export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
         {back && <option value={back}>{back}</option>}
       </Field>
       {cluster.servers === 1 && <Hint>{t('controls.upgrade.outage')}</Hint>}
-    </FormDialog>
+    </UpdateDialog>
   );
 }

@@ -59,16 +59,3 @@ export function scalePatch(cluster: Cluster, input: ScaleInput): ClusterPatch {
   }
   return patch;
 }
-
-/** Whether a patch removes workers with their volumes, or lets the autoscaler remove some that it had to keep. */
-export function removesWorkers(
-  cluster: Cluster,
-  { workers }: ClusterPatch,
-): boolean {
-  if (!workers) {
-    return false;
-  }
-  const min = workers.autoscale?.min ?? workers.count ?? 0;
-  const max = workers.autoscale?.max ?? min;
-  return max < workersNow(cluster) || min < boundsOf(cluster.workers).min;
-}

@@ -6,6 +6,8 @@ import type {
 export interface ControlProps {
   /** As it was when the dialog opened, so that a refresh does not disturb the form. */
   cluster: Cluster;
+  /** Starts the dialog over from this copy of the cluster. */
+  onReload(present: Cluster): void;
   onClose(): void;
 }
 

@@ -77,6 +77,7 @@ export function AddonChoice(props: {
             <AddonValueInput
               key={path}
               path={path}
+              type={offer.valueTypes[path]}
               initialValue={valueAt(chosen.values, path.split('.'))}
               disabled={disabled}
               onChange={value => setValue(path, value)}

@@ -2,30 +2,23 @@ import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import TextField from '@material-ui/core/TextField';
 import { useId, useState } from 'react';
 import { edgeClusterTranslationRef } from '../../translation';
-import { formatValue, parseValue } from './addonValues';
-
-function kindOf(value: unknown): 'unset' | 'text' | 'number' | 'json' {
-  switch (typeof value) {
-    case 'undefined':
-      return 'unset';
-    case 'string':
-      return 'text';
-    case 'number':
-      return 'number';
-    default:
-      return 'json';
-  }
-}
+import {
+  formatValue,
+  parseValue,
+  readingOf,
+  type ValueType,
+} from './addonValues';
 
 export function AddonValueInput(props: {
   path: string;
+  type?: ValueType;
   initialValue: unknown;
   disabled: boolean;
   onChange(value: unknown): void;
 }): JSX.Element {
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   // Kept as typed: formatting the value again would take away its quotes.
-  const [text, setText] = useState(formatValue(props.initialValue));
+  const [text, setText] = useState(formatValue(props.initialValue, props.type));
   return (
     <TextField
       id={useId()}
@@ -35,10 +28,10 @@ export function AddonValueInput(props: {
       label={props.path}
       value={text}
       disabled={props.disabled}
-      helperText={t(`fields.addons.${kindOf(parseValue(text))}`)}
+      helperText={t(`fields.addons.${readingOf(text, props.type)}`)}
       onChange={({ target }) => {
         setText(target.value);
-        props.onChange(parseValue(target.value));
+        props.onChange(parseValue(target.value, props.type));
       }}
     />
   );

@@ -1,4 +1,5 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { useTemplateSecrets } from '@backstage/plugin-scaffolder-react';
 import FormControl from '@material-ui/core/FormControl';
 import FormHelperText from '@material-ui/core/FormHelperText';
 import FormLabel from '@material-ui/core/FormLabel';
@@ -6,11 +7,22 @@ import { useOptions } from '../../hooks/useOptions';
 import { edgeClusterTranslationRef } from '../../translation';
 import { Notice } from '../common/Notice';
 import { AddonChoice, type ChosenAddon } from './AddonChoice';
+import type { Values } from './addonValues';
 import type { FieldProps } from './FieldProps';
-import { chosenDistribution } from './formValues';
+import { chosenDistribution, uiOption } from './formValues';
 
+/** Anyone can read a task's parameters, so they get only the names. The values go in a secret, as JSON by name. */
 export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
-  const { schema, uiSchema, formData: chosen = [] } = field;
+  const { schema, uiSchema, formData = [] } = field;
+  const { secrets, setSecrets } = useTemplateSecrets();
+  const secret = uiOption(field, 'secret') ?? 'addonValues';
+  const values = new Map(
+    Object.entries<Values>(JSON.parse(secrets[secret] ?? '{}')),
+  );
+  const chosen: ChosenAddon[] = formData.map(addon => ({
+    values: values.get(addon.name),
+    ...addon,
+  }));
   const { t } = useTranslationRef(edgeClusterTranslationRef);
   const { value: options, failure } = useOptions();
   const distribution = chosenDistribution(field, options);
@@ -24,14 +36,14 @@ export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
   ];
 
   function change(name: string, addon: ChosenAddon | undefined): void {
-    field.onChange(
-      names.flatMap(
-        other =>
-          (other === name
-            ? addon
-            : chosen.find(entry => entry.name === other)) ?? [],
-      ),
+    const next = names.flatMap(
+      other =>
+        (other === name ? addon : chosen.find(entry => entry.name === other)) ??
+        [],
     );
+    const entries = next.map(entry => [entry.name, entry.values]);
+    setSecrets({ [secret]: JSON.stringify(Object.fromEntries(entries)) });
+    field.onChange(next.map(entry => ({ name: entry.name })));
   }
 
   return (

@@ -3,16 +3,20 @@ import type { ReactNode } from 'react';
 import type { FieldProps } from './FieldProps';
 
 /** A text input or a select, bound to a field of the form. The form shows the field's errors below it. */
-export function FormInput(props: {
-  field: FieldProps<string>;
+export function FormInput<Value extends string | number>(props: {
+  field: FieldProps<Value>;
+  /** Only for a field whose value is a number. */
+  isNumber?: boolean;
   /** What there is to say about the present value. */
   note?: string;
   isWrong?: boolean;
   /** With these it is a select. */
   options?: ReactNode;
 }): JSX.Element {
-  const { field, note, isWrong, options } = props;
+  const { field, isNumber, note, isWrong, options } = props;
   const { schema, uiSchema, idSchema } = field;
+  const parse = (text: string): Value =>
+    (isNumber ? Number(text) : text) as Value;
   const asSelect: TextFieldProps = {
     select: true,
     SelectProps: { native: true },
@@ -23,9 +27,12 @@ export function FormInput(props: {
     <TextField
       {...(options ? asSelect : { autoComplete: 'off' })}
       id={idSchema.$id}
+      type={isNumber ? 'number' : undefined}
       label={uiSchema['ui:title'] ?? schema.title ?? field.name}
       value={field.formData ?? ''}
-      onChange={event => field.onChange(event.target.value || undefined)}
+      onChange={({ target: { value } }) =>
+        field.onChange(value ? parse(value) : undefined)
+      }
       required={field.required}
       disabled={field.disabled || field.readonly}
       // eslint-disable-next-line jsx-a11y/no-autofocus -- The template asks for it.

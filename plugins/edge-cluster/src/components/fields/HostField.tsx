@@ -1,7 +1,7 @@
 import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { mayHaveWorkers } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useOptions } from '../../hooks/useOptions';
 import { edgeClusterTranslationRef } from '../../translation';
+import { barsWorkers } from './barsWorkers';
 import { ChoiceInput } from './ChoiceInput';
 import type { FieldProps } from './FieldProps';
 import { parameter, startsFromBackup } from './formValues';
@@ -11,14 +11,12 @@ export function HostField(field: FieldProps<string>): JSX.Element {
   const { value: options, failure } = useOptions();
   // A recovery goes back to its own host.
   const hasDefault = !startsFromBackup(field);
-  const owner = parameter(field, 'owner');
-  const host = options?.hosts.find(offered =>
-    field.formData
-      ? offered.name === field.formData
-      : hasDefault && offered.default,
-  );
-  const barsWorkers =
-    owner && host && !mayHaveWorkers(host.workerPods.allowedOwners, owner);
+  const isBarred =
+    (field.formData || hasDefault) &&
+    barsWorkers(options, {
+      owner: parameter(field, 'owner'),
+      host: field.formData,
+    });
   return (
     <ChoiceInput
       field={field}
@@ -27,7 +25,7 @@ export function HostField(field: FieldProps<string>): JSX.Element {
         value: offered.name,
         isDefault: hasDefault && offered.default,
       }))}
-      note={barsWorkers ? t('fields.host.noWorkers') : undefined}
+      note={isBarred ? t('fields.host.noWorkers') : undefined}
     />
   );
 }

@@ -17,6 +17,24 @@ it.each([
   expect(formatValue(value)).toBe(text);
 });
 
+it.each([
+  ['Welcome to store #42', 'string', 'Welcome to store #42'],
+  ['Notice: closed today', undefined, 'Notice: closed today'],
+  ['[a, b]', undefined, '[a, b]'],
+  ['42', 'string', '42'],
+  ['"quoted"', 'string', '"quoted"'],
+  ['true', 'boolean', true],
+  ['25%', 'number', '25%'],
+  ['["a"]', 'json', ['a']],
+] as const)('%j, for a default of type %s, is %j', (text, type, value) => {
+  expect(parseValue(text, type)).toEqual(value);
+  expect(formatValue(value, type)).toBe(text);
+});
+
+it('reads 1.10 as a number where the default is one', () => {
+  expect(parseValue('1.10', 'number')).toBe(1.1);
+});
+
 it('sets and removes nested values, and leaves no empty group', () => {
   const one = withValueAt(undefined, ['a', 'b'], false);
   const two = withValueAt(one, ['c'], 0);

@@ -1,35 +1,64 @@
+import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
 export type Values = Record<string, unknown>;
+export type ValueType = Options['addons'][number]['valueTypes'][string];
 
 function isGroup(value: unknown): value is Values {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
 }
 
 /** Whether reading the text as a number has lost something, as when the version 1.10 becomes 1.1. */
-export function isAlteredNumber(value: unknown, text: string): boolean {
+function isAlteredNumber(value: unknown, text: string): boolean {
   return typeof value === 'number' && String(value) !== text.trim();
 }
 
-/** Helm tells 2 from "2". JSON is read as JSON and all else as text, so no input is wrong. */
-export function parseValue(text: string): unknown {
-  if (text === '') {
+/**
+ * Reads what a user typed for a value whose default has this type. A text is kept as typed.
+ * For any other type, or none, JSON is read as JSON and all else as text, so no input is wrong.
+ */
+export function parseValue(text: string, type?: ValueType): unknown {
+  if (text.trim() === '') {
     return undefined;
+  }
+  if (type === 'string') {
+    return text;
   }
   try {
     const value: unknown = JSON.parse(text);
-    return isAlteredNumber(value, text) ? text : value;
+    const isMeant =
+      type === 'number' && Math.abs(Number(value)) <= Number.MAX_SAFE_INTEGER;
+    return isAlteredNumber(value, text) && !isMeant ? text : value;
   } catch {
     return text;
   }
 }
 
 /** Text that `parseValue` reads as this value. */
-export function formatValue(value: unknown): string {
+export function formatValue(value: unknown, type?: ValueType): string {
   if (value === undefined) {
     return '';
   }
-  return typeof value === 'string' && parseValue(value) === value
+  return typeof value === 'string' &&
+    (type === 'string' || parseValue(value, type) === value)
     ? value
     : JSON.stringify(value);
+}
+
+/** The message under `fields.addons` that says how `parseValue` reads this text. */
+export function readingOf(
+  text: string,
+  type?: ValueType,
+): 'unset' | 'text' | 'number' | 'json' | 'unexpectedText' {
+  switch (typeof parseValue(text, type)) {
+    case 'undefined':
+      return 'unset';
+    case 'string':
+      return type && type !== 'string' ? 'unexpectedText' : 'text';
+    case 'number':
+      return 'number';
+    default:
+      return 'json';
+  }
 }
 
 export function valueAt(values: unknown, path: string[]): unknown {

@@ -1,7 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { resolve } from 'node:path';
 import { catalogApiRef } from '@backstage/plugin-catalog-react';
-import { SecretsContextProvider } from '@backstage/plugin-scaffolder-react';
+import {
+  SecretsContextProvider,
+  useTemplateSecrets,
+} from '@backstage/plugin-scaffolder-react';
 import { Stepper } from '@backstage/plugin-scaffolder-react/alpha';
 import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
 import { EdgeClusterClient } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -46,6 +49,7 @@ const OFFER = {
       distributions: ['k3s', 'kubernetes'],
       dependsOn: [],
       openValues: ['message', 'web.replicas'],
+      valueTypes: { message: 'string' },
     },
     { name: 'core', distributions: ['k3s'], dependsOn: [], openValues: [] },
   ],
@@ -54,6 +58,12 @@ const OFFER = {
 let backend: FakeBackend;
 let getEntityByRef: jest.Mock;
 let created: unknown;
+let secrets: Record<string, string>;
+
+function SecretsProbe() {
+  ({ secrets } = useTemplateSecrets());
+  return null;
+}
 
 beforeEach(() => {
   backend = new FakeBackend();
@@ -79,6 +89,7 @@ async function openForm(template: string, initialState = {}) {
       ]}
     >
       <SecretsContextProvider>
+        <SecretsProbe />
         <Stepper
           manifest={{ title: template, steps, presentation }}
           extensions={edgeClusterFields}
@@ -197,18 +208,19 @@ describe('the fields fed by the options', () => {
     await enter('Profile', 'trial');
     await screen.findByText(/after at most 7d/);
     fireEvent.click(await input('hello'));
-    await enter('message', '"42"');
+    await enter('message', '42');
     await enter('web.replicas', '2');
     fireEvent.click(await input('core'));
 
-    expect(await submit()).toMatchObject({
+    const sent = await submit();
+    expect(sent).toMatchObject({
       host: 'north',
       version: 'v1.33+k3s1',
       profile: 'trial',
-      addons: [
-        { name: 'hello', values: { message: '42', web: { replicas: 2 } } },
-        { name: 'core' },
-      ],
+    });
+    expect(sent.addons).toEqual([{ name: 'hello' }, { name: 'core' }]);
+    expect(JSON.parse(secrets.addonValues)).toEqual({
+      hello: { message: '42', web: { replicas: 2 } },
     });
   });
 
@@ -266,6 +278,45 @@ describe('the fields fed by the options', () => {
   });
 });
 
+describe('the preview form', () => {
+  it('holds back workers that the owner may not have', async () => {
+    await openForm('preview', { name: 'new', owner: 'group:default/qa' });
+    await screen.findByText(/ask the platform team, or enter 0/);
+
+    await press('Next');
+    await waitFor(() =>
+      expect(
+        document.querySelector('#root_workerCount__error'),
+      ).toHaveTextContent('may not have worker pods'),
+    );
+    await enter('Worker count', '0');
+    await press('Next');
+
+    expect(await input('Manifests')).toBeInTheDocument();
+  });
+
+  it('asks for manifests, and keeps them out of the parameters', async () => {
+    // As when a task is started over.
+    await openForm('preview', { name: 'new', owner, manifestLines: 9 });
+    await press('Next');
+    await input('Manifests');
+    await press('Review');
+    await screen.findAllByText(/Paste the manifests/);
+
+    const manifests = 'kind: Secret\nstringData: { key: hunter2 }\n';
+    await enter('Manifests', manifests);
+
+    expect(await submit()).toEqual({
+      name: 'new',
+      owner,
+      ttl: '8h',
+      workerCount: 1,
+      manifestLines: 2,
+    });
+    expect(secrets).toEqual({ manifests });
+  });
+});
+
 it('the backup field lists the completed backups of the named cluster', async () => {
   const id = '3f2a9c81d4e7-20270131030000-a1b2c3';
   const createdAt = '2027-01-15T03:00:00Z';
@@ -287,5 +338,9 @@ it('the backup field lists the completed backups of the named cluster', async ()
   ]);
   await enter('Backup', id);
 
-  expect(await submit('Restore')).toEqual({ name: 'store-042', backupId: id });
+  expect(await submit('Restore')).toEqual({
+    name: 'store-042',
+    backupId: id,
+    backUpFirst: true,
+  });
 });

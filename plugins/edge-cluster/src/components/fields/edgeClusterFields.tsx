@@ -61,4 +61,18 @@ export const edgeClusterFields: EdgeClusterField[] = [
       import('./BackupField').then(m => m.BackupField),
     ),
   },
+  {
+    name: 'EdgeClusterWorkerCount',
+    component: lazyField<number>(() =>
+      import('./WorkerCountField').then(m => m.WorkerCountField),
+    ),
+    validation: (...args) =>
+      import('./validateWorkerCount').then(m => m.validateWorkerCount(...args)),
+  },
+  {
+    name: 'EdgeClusterManifests',
+    component: lazyField<number>(() =>
+      import('./ManifestsField').then(m => m.ManifestsField),
+    ),
+  },
 ];

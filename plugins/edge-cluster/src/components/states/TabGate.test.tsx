@@ -37,7 +37,7 @@ describe('the tabs of a sleeping cluster', () => {
     await renderView(<Tab />, backend);
     await poll(2);
     expect(screen.getByRole('heading', { name: ASLEEP })).toBeVisible();
-    expect(screen.getByRole('button')).toHaveTextContent('Wake');
+    expect(screen.getByRole('button', { name: 'Wake' })).toBeEnabled();
     expect(tenantCalls()).toBe(0);
   });
 

@@ -1,0 +1,1 @@
+export { OffboardingContent } from './OffboardingContent';
