@@ -87,7 +87,10 @@ spec:
         operations: [DELETE]
         resources: [edgeclusters]
   validations:
-    - expression: oldObject.?spec.?deletionProtection.orValue(false) != true
+    # The backend keeps every cluster whose object goes with the system namespace.
+    - expression: >-
+        oldObject.?spec.?deletionProtection.orValue(false) != true ||
+        has(namespaceObject.metadata.deletionTimestamp)
       reason: Forbidden
       message: The cluster is protected from deletion. Set spec.deletionProtection to false first.
 ---

@@ -214,7 +214,7 @@ spec:
                   type: object
                   properties:
                     schedule:
-                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *, or never. Daily unless given."
                       type: string
                       maxLength: 100
                     keep:
@@ -401,6 +401,17 @@ spec:
                       rollout:
                         description: Identifies the changed definition that it is being upgraded to.
                         type: string
+                      halted:
+                        description: The upgrade that it waits for, and the id of the cluster whose failure has halted that.
+                        type: object
+                        properties:
+                          rollout:
+                            type: string
+                          by:
+                            type: string
+                        required:
+                          - rollout
+                          - by
                     required:
                       - name
                       - phase
@@ -434,6 +445,9 @@ spec:
                       type: string
                       format: date-time
                     backupId:
+                      type: string
+                    safetyBackupId:
+                      description: The backup of the data that a restore replaces.
                       type: string
                     host:
                       description: Where a move goes.
@@ -616,6 +630,9 @@ spec:
                               - Scheduled
                               - Upgrade
                               - Move
+                              - Restore
+                              - Delete
+                              - Expiry
                           phase:
                             type: string
                             enum:
@@ -624,6 +641,9 @@ spec:
                               - Failed
                           message:
                             type: string
+                          isTooBroken:
+                            description: It failed because the cluster has no data that can be read.
+                            type: boolean
                           generation:
                             type: integer
                             minimum: -9007199254740991
@@ -642,8 +662,29 @@ spec:
                     coversUpgradeTo:
                       type: string
                     holderHash:
-                      description: Of the owner and labels that the store knows of.
+                      description: Of the owner, labels and retired devices that the store knows of.
                       type: string
+                    deletion:
+                      description: How far the last backup of a cluster that is being deleted is.
+                      type: object
+                      properties:
+                        since:
+                          type: string
+                        wasAsleep:
+                          type: boolean
+                        failure:
+                          description: The last attempt's.
+                          type: string
+                        retryAt:
+                          type: string
+                        isDone:
+                          description: The cluster may be torn down.
+                          type: boolean
+                        noBackup:
+                          description: Why it is done without a backup.
+                          type: string
+                      required:
+                        - since
                   required:
                     - runs
                 createdAt:
@@ -671,6 +712,7 @@ spec:
                       type: string
                       enum:
                         - Staging
+                        - Saving
                         - Stopping
                         - Starting
                         - Reverting
@@ -696,6 +738,11 @@ spec:
                       required:
                         - dataVolume
                         - members
+                    skipBackup:
+                      type: boolean
+                    noBackup:
+                      description: Why a restore takes no backup of the data that it replaces.
+                      type: string
                     stoppedAt:
                       type: string
                     failure:
@@ -790,6 +837,55 @@ spec:
                       - since
                       - patienceMs
                       - generation
+                workerMemory:
+                  description: What its workers advertised before they had a limit, and so keep.
+                  type: string
+                isGated:
+                  description: Its API's Service leads nowhere until revocations have been carried out.
+                  type: boolean
+                holdings:
+                  description: As it went to sleep.
+                  type: object
+                  properties:
+                    volumes:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          worker:
+                            type: integer
+                            minimum: -9007199254740991
+                            maximum: 9007199254740991
+                          claim:
+                            type: string
+                        required:
+                          - worker
+                          - claim
+                      description: Those whose data is on a worker, the last worker first.
+                    devices:
+                      type: array
+                      items:
+                        type: object
+                        properties:
+                          name:
+                            type: string
+                          joinedAt:
+                            type: string
+                        required:
+                          - name
+                          - joinedAt
+                      description: The oldest first.
+                  required:
+                    - volumes
+                    - devices
+                endpointSince:
+                  description: When its endpoint last changed. Earlier devices use another.
+                  type: string
+                writeCount:
+                  description: Goes up with each write of the status, so that a stale one fails.
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
                 readyGeneration:
                   description: The last generation that was Ready.
                   type: integer

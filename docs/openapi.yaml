@@ -122,11 +122,22 @@ paths:
                           items:
                             type: string
                           description: The dotted paths of the values that a cluster may set.
+                        valueTypes:
+                          type: object
+                          additionalProperties:
+                            type: string
+                            enum:
+                              - string
+                              - number
+                              - boolean
+                              - json
+                          description: The type of each open value that has a default in the catalog.
                       required:
                         - name
                         - distributions
                         - dependsOn
                         - openValues
+                        - valueTypes
                   chartRepositories:
                     type: array
                     items:
@@ -445,7 +456,7 @@ paths:
                           type: object
                           properties:
                             schedule:
-                              description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                              description: "When to back up: five cron fields in UTC, such as 0 3 * * *, or never. Daily unless given."
                               type: string
                               maxLength: 100
                             keep:
@@ -491,6 +502,9 @@ paths:
                           minimum: -9007199254740991
                           maximum: 9007199254740991
                           description: Goes up with each change of the spec.
+                        etag:
+                          type: string
+                          description: The ETag header of a read, for If-Match. It changes with the spec.
                         status:
                           type: object
                           properties:
@@ -650,6 +664,17 @@ paths:
                                   rollout:
                                     description: Identifies the changed definition that it is being upgraded to.
                                     type: string
+                                  halted:
+                                    description: The upgrade that it waits for, and the id of the cluster whose failure has halted that.
+                                    type: object
+                                    properties:
+                                      rollout:
+                                        type: string
+                                      by:
+                                        type: string
+                                    required:
+                                      - rollout
+                                      - by
                                 required:
                                   - name
                                   - phase
@@ -683,6 +708,9 @@ paths:
                                   type: string
                                   format: date-time
                                 backupId:
+                                  type: string
+                                safetyBackupId:
+                                  description: The backup of the data that a restore replaces.
                                   type: string
                                 host:
                                   description: Where a move goes.
@@ -741,6 +769,18 @@ paths:
                             - observedGeneration
                             - namespace
                             - conditions
+                        safetyBackup:
+                          description: "Only in the answer to a delete or a restore, and to their dry runs: whether the present data is backed up first."
+                          type: object
+                          properties:
+                            planned:
+                              type: boolean
+                            message:
+                              type: string
+                              description: How long it is kept, or why none is taken.
+                          required:
+                            - planned
+                            - message
                       required:
                         - name
                         - owner
@@ -759,6 +799,7 @@ paths:
                         - entityRef
                         - createdAt
                         - generation
+                        - etag
                         - status
                   totalItems:
                     type: integer
@@ -790,6 +831,11 @@ paths:
       operationId: createCluster
       summary: Start to create a cluster. A repeat with the same Idempotency-Key header gives the same cluster.
       parameters:
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
+            type: string
         - name: dryRun
           in: query
           schema:
@@ -973,7 +1019,7 @@ paths:
                   type: object
                   properties:
                     schedule:
-                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *, or never. Daily unless given."
                       type: string
                       maxLength: 100
                     keep:
@@ -1050,12 +1096,17 @@ paths:
                 $ref: "#/components/schemas/Error"
     patch:
       operationId: updateCluster
-      summary: Change a cluster with a JSON merge patch, in which null resets a field.
+      summary: Change a cluster with a JSON merge patch, in which null resets a field. If-Match with a stale ETag answers 412.
       parameters:
         - name: name
           in: path
           required: true
           schema:
+            type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
             type: string
         - name: dryRun
           in: query
@@ -1240,7 +1291,7 @@ paths:
                   type: object
                   properties:
                     schedule:
-                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+                      description: "When to back up: five cron fields in UTC, such as 0 3 * * *, or never. Daily unless given."
                       type: string
                       maxLength: 100
                     keep:
@@ -1298,6 +1349,11 @@ paths:
           required: true
           schema:
             type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
+            type: string
         - name: dryRun
           in: query
           schema:
@@ -1307,6 +1363,11 @@ paths:
           in: query
           schema:
             description: Delete only the cluster with this id.
+            type: string
+        - name: skipBackup
+          in: query
+          schema:
+            description: '"true" takes no last backup, also of a cluster whose deletion waits for one.'
             type: string
       responses:
         "202":
@@ -1930,6 +1991,9 @@ paths:
                   mayCheckHosts:
                     type: boolean
                     description: Whether the caller may read hosts' checks.
+                  mayOffboard:
+                    type: boolean
+                    description: Whether the caller may list and revoke others' credentials in all clusters.
                   hosts:
                     type: array
                     items:
@@ -1956,6 +2020,7 @@ paths:
                   - totalClusters
                   - phases
                   - mayCheckHosts
+                  - mayOffboard
                   - hosts
         default:
           description: A refusal, whose message says why.
@@ -2048,6 +2113,174 @@ paths:
                     description: Leaves out those whose nodes the caller may not see, and those that do not answer.
                 required:
                   - clusters
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /credentials:
+    get:
+      operationId: listCredentials
+      summary: List one user's or service's kubeconfigs and join tokens in all clusters. For admins.
+      parameters:
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: subject
+          in: query
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+            description: A user, as user:default/ada or ada, or the subject of a service's token.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        cluster:
+                          type: string
+                        kind:
+                          type: string
+                          enum:
+                            - Kubeconfig
+                            - JoinToken
+                        id:
+                          type: string
+                        issuedTo:
+                          type: string
+                        role:
+                          description: A kubeconfig's.
+                          type: string
+                          enum:
+                            - admin
+                            - edit
+                            - view
+                        namespaces:
+                          description: Absent for all.
+                          type: array
+                          items:
+                            type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          type: string
+                          format: date-time
+                      required:
+                        - cluster
+                        - kind
+                        - id
+                        - issuedTo
+                        - createdAt
+                        - expiresAt
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                  unreachedClusters:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters that are asleep or do not answer, and may hold more.
+                  unavailableHosts:
+                    type: array
+                    items:
+                      type: string
+                    description: Hosts that cannot be used now. Call again once they can.
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+                  - unreachedClusters
+                  - unavailableHosts
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: revokeCredentials
+      summary: Revoke one user's or service's kubeconfigs and join tokens in all clusters. For admins.
+      parameters:
+        - name: subject
+          in: query
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+            description: A user, as user:default/ada or ada, or the subject of a service's token.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  revoked:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: How many have been revoked now.
+                  pendingClusters:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters that are asleep or do not answer. Each revokes the rest when it returns.
+                  stillNamedIn:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters whose owner or access list names the subject itself, which can therefore get new credentials.
+                  unavailableHosts:
+                    type: array
+                    items:
+                      type: string
+                    description: Hosts that cannot be used now. Call again once they can.
+                required:
+                  - revoked
+                  - pendingClusters
+                  - stillNamedIn
+                  - unavailableHosts
         default:
           description: A refusal, whose message says why.
           content:
@@ -2255,7 +2488,7 @@ paths:
                 $ref: "#/components/schemas/Error"
     delete:
       operationId: retireNode
-      summary: Cordon a device, evict its pods and remove it.
+      summary: Cordon a device, evict its pods, remove it and revoke its certificate.
       parameters:
         - name: name
           in: path
@@ -2285,15 +2518,52 @@ paths:
               schema:
                 type: object
                 properties:
+                  pending:
+                    type: boolean
+                    description: The cluster is asleep or does not answer, and revokes it when it returns. The status is then 202.
                   name:
                     type: string
+                  revokedTokens:
+                    type: array
+                    items:
+                      type: string
+                    description: The ids of the join tokens that the device may have held.
                   abandonedPods:
                     type: array
                     items:
                       type: string
                     description: Pods that had not stopped when the node was removed, as namespace/name.
                 required:
+                  - pending
                   - name
+                  - revokedTokens
+                  - abandonedPods
+        "202":
+          description: It is carried out when the cluster returns.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  pending:
+                    type: boolean
+                    description: The cluster is asleep or does not answer, and revokes it when it returns. The status is then 202.
+                  name:
+                    type: string
+                  revokedTokens:
+                    type: array
+                    items:
+                      type: string
+                    description: The ids of the join tokens that the device may have held.
+                  abandonedPods:
+                    type: array
+                    items:
+                      type: string
+                    description: Pods that had not stopped when the node was removed, as namespace/name.
+                required:
+                  - pending
+                  - name
+                  - revokedTokens
                   - abandonedPods
         default:
           description: A refusal, whose message says why.
@@ -2751,12 +3021,34 @@ paths:
               schema:
                 type: object
                 properties:
+                  pending:
+                    type: boolean
+                    description: The cluster is asleep or does not answer, and revokes it when it returns. The status is then 202.
                   revoked:
                     type: integer
                     minimum: -9007199254740991
                     maximum: 9007199254740991
-                    description: How many there were.
+                    description: How many there were. 0 while it is pending.
                 required:
+                  - pending
+                  - revoked
+        "202":
+          description: It is carried out when the cluster returns.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  pending:
+                    type: boolean
+                    description: The cluster is asleep or does not answer, and revokes it when it returns. The status is then 202.
+                  revoked:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: How many there were. 0 while it is pending.
+                required:
+                  - pending
                   - revoked
         default:
           description: A refusal, whose message says why.
@@ -2780,6 +3072,18 @@ paths:
           schema:
             type: string
       responses:
+        "202":
+          description: It is carried out when the cluster returns.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  pending:
+                    type: boolean
+                    description: The cluster is asleep or does not answer, and revokes it when it returns. The status is then 202.
+                required:
+                  - pending
         "204":
           description: Success.
         default:
@@ -2827,6 +3131,11 @@ paths:
           required: true
           schema:
             type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
+            type: string
       requestBody:
         content:
           application/json:
@@ -2845,7 +3154,7 @@ paths:
                   type: string
                   pattern: ^[a-z0-9]{6}\.[a-z0-9]{16}$
                 nodeName:
-                  description: The node's name. Defaults to the device's hostname.
+                  description: The only name that it admits. Without it, any device joins under its hostname.
                   type: string
                 nodeIp:
                   description: The node's address. Defaults to that of the device's default route.
@@ -2872,6 +3181,9 @@ paths:
                   id:
                     type: string
                   description:
+                    type: string
+                  nodeName:
+                    description: The only name that it admits.
                     type: string
                   createdBy:
                     type: string
@@ -2957,6 +3269,9 @@ paths:
                           type: string
                         description:
                           type: string
+                        nodeName:
+                          description: The only name that it admits.
+                          type: string
                         createdBy:
                           type: string
                         createdAt:
@@ -3006,6 +3321,18 @@ paths:
           schema:
             type: string
       responses:
+        "202":
+          description: It is carried out when the cluster returns.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  pending:
+                    type: boolean
+                    description: The cluster is asleep or does not answer, and revokes it when it returns. The status is then 202.
+                required:
+                  - pending
         "204":
           description: Success.
         default:
@@ -3023,6 +3350,11 @@ paths:
           in: path
           required: true
           schema:
+            type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
             type: string
         - name: dryRun
           in: query
@@ -3242,6 +3574,11 @@ paths:
           in: path
           required: true
           schema:
+            type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
             type: string
         - name: dryRun
           in: query
@@ -3475,6 +3812,11 @@ paths:
           required: true
           schema:
             type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
+            type: string
         - name: dryRun
           in: query
           schema:
@@ -3515,10 +3857,17 @@ paths:
                       - Scheduled
                       - Upgrade
                       - Move
+                      - Restore
+                      - Delete
+                      - Expiry
                   createdAt:
                     type: string
                     format: date-time
                   completedAt:
+                    type: string
+                    format: date-time
+                  expiresAt:
+                    description: When it lapses. Only one from before a restore, a delete or an expiry does.
                     type: string
                     format: date-time
                   distribution:
@@ -3648,10 +3997,17 @@ paths:
                             - Scheduled
                             - Upgrade
                             - Move
+                            - Restore
+                            - Delete
+                            - Expiry
                         createdAt:
                           type: string
                           format: date-time
                         completedAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          description: When it lapses. Only one from before a restore, a delete or an expiry does.
                           type: string
                           format: date-time
                         distribution:
@@ -3681,6 +4037,101 @@ paths:
                         - createdAt
                         - distribution
                         - version
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /deleted-clusters:
+    get:
+      operationId: listDeletedClusters
+      summary: List the clusters that are gone and that the caller may recover, the most recently backed up first.
+      parameters:
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        id:
+                          type: string
+                        owner:
+                          type: string
+                        distribution:
+                          type: string
+                          enum:
+                            - k3s
+                            - kubernetes
+                        version:
+                          type: string
+                        backupId:
+                          type: string
+                          pattern: ^[0-9a-f]{12}-[0-9]{14}-[0-9a-f]{6}$
+                          description: For fromBackup, with keepIdentity.
+                        backedUpAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          description: When that backup lapses.
+                          type: string
+                          format: date-time
+                      required:
+                        - name
+                        - id
+                        - owner
+                        - distribution
+                        - version
+                        - backupId
+                        - backedUpAt
                   totalItems:
                     type: integer
                     minimum: -9007199254740991
@@ -3746,10 +4197,17 @@ paths:
                       - Scheduled
                       - Upgrade
                       - Move
+                      - Restore
+                      - Delete
+                      - Expiry
                   createdAt:
                     type: string
                     format: date-time
                   completedAt:
+                    type: string
+                    format: date-time
+                  expiresAt:
+                    description: When it lapses. Only one from before a restore, a delete or an expiry does.
                     type: string
                     format: date-time
                   distribution:
@@ -3829,10 +4287,17 @@ paths:
                       - Scheduled
                       - Upgrade
                       - Move
+                      - Restore
+                      - Delete
+                      - Expiry
                   createdAt:
                     type: string
                     format: date-time
                   completedAt:
+                    type: string
+                    format: date-time
+                  expiresAt:
+                    description: When it lapses. Only one from before a restore, a delete or an expiry does.
                     type: string
                     format: date-time
                   distribution:
@@ -3871,17 +4336,27 @@ paths:
   /clusters/{name}/restore:
     post:
       operationId: restoreCluster
-      summary: Start to restore a cluster in place, which revokes every kubeconfig and join token. A repeat with the same Idempotency-Key header starts nothing.
+      summary: Start to restore a cluster in place, which revokes every kubeconfig and join token. Its present data is backed up first. A repeat with the same Idempotency-Key header starts nothing.
       parameters:
         - name: name
           in: path
           required: true
           schema:
             type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
+            type: string
         - name: dryRun
           in: query
           schema:
             description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+        - name: skipBackup
+          in: query
+          schema:
+            description: '"true" takes no backup of the data that is replaced.'
             type: string
       requestBody:
         content:
@@ -3918,6 +4393,11 @@ paths:
           in: path
           required: true
           schema:
+            type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
             type: string
         - name: dryRun
           in: query
@@ -4137,7 +4617,7 @@ components:
           type: object
           properties:
             schedule:
-              description: "When to back up: five cron fields in UTC, such as 0 3 * * *."
+              description: "When to back up: five cron fields in UTC, such as 0 3 * * *, or never. Daily unless given."
               type: string
               maxLength: 100
             keep:
@@ -4183,6 +4663,9 @@ components:
           minimum: -9007199254740991
           maximum: 9007199254740991
           description: Goes up with each change of the spec.
+        etag:
+          type: string
+          description: The ETag header of a read, for If-Match. It changes with the spec.
         status:
           type: object
           properties:
@@ -4342,6 +4825,17 @@ components:
                   rollout:
                     description: Identifies the changed definition that it is being upgraded to.
                     type: string
+                  halted:
+                    description: The upgrade that it waits for, and the id of the cluster whose failure has halted that.
+                    type: object
+                    properties:
+                      rollout:
+                        type: string
+                      by:
+                        type: string
+                    required:
+                      - rollout
+                      - by
                 required:
                   - name
                   - phase
@@ -4375,6 +4869,9 @@ components:
                   type: string
                   format: date-time
                 backupId:
+                  type: string
+                safetyBackupId:
+                  description: The backup of the data that a restore replaces.
                   type: string
                 host:
                   description: Where a move goes.
@@ -4433,6 +4930,18 @@ components:
             - observedGeneration
             - namespace
             - conditions
+        safetyBackup:
+          description: "Only in the answer to a delete or a restore, and to their dry runs: whether the present data is backed up first."
+          type: object
+          properties:
+            planned:
+              type: boolean
+            message:
+              type: string
+              description: How long it is kept, or why none is taken.
+          required:
+            - planned
+            - message
       required:
         - name
         - owner
@@ -4451,6 +4960,7 @@ components:
         - entityRef
         - createdAt
         - generation
+        - etag
         - status
     Error:
       type: object
@@ -4484,6 +4994,30 @@ components:
               maximum: 9007199254740991
           required:
             - statusCode
+        losses:
+          description: With a 409 that acceptLoss overrides.
+          type: array
+          items:
+            type: object
+            properties:
+              kind:
+                type: string
+                enum:
+                  - Volume
+                  - Device
+                  - Network
+                  - Cluster
+                description: The list may grow.
+              name:
+                type: string
+                description: A volume's claim as namespace/name, a node, or the cluster.
+              message:
+                type: string
+                description: What would happen to it.
+            required:
+              - kind
+              - name
+              - message
       required:
         - error
         - request

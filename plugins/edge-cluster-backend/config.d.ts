@@ -411,6 +411,8 @@ export interface Config {
       }>;
       /** How many backups taken on demand a cluster may have. Defaults to 20. */
       maxOnDemand?: number;
+      /** How long a backup from before a restore, a delete or an expiry is kept. Defaults to `7d`. */
+      safetyRetention?: string;
       /** A BusyBox with `httpd`, which takes in a snapshot. Defaults to `docker.io/library/busybox:1.37`. */
       transferImage?: string;
     };
@@ -421,6 +423,8 @@ export interface Config {
       requireOwnership?: boolean;
       /** Whether the members of a group's child groups count as its members. Defaults to true. */
       includeChildGroups?: boolean;
+      /** Whether a user's groups must also be theirs in the catalog, which ends the credentials of those who leave one. Defaults to true. */
+      recheckGroups?: boolean;
       /** Maps the subject of an outside service token to the owners that it acts for. */
       services?: Array<{ subject: string; owners: string[] }>;
     };

@@ -12,6 +12,7 @@ import { setMaxListeners } from 'node:events';
 import { BackupStore } from './backups/BackupStore';
 import { HostChecker } from './checks/HostChecker';
 import { readSettings } from './config/readSettings';
+import { lapseBackups } from './controller/backups/lapseBackups';
 import { Meters } from './controller/Meters';
 import { monitorHost } from './controller/monitorHost';
 import { poolsOn } from './controller/pools/Pool';
@@ -34,17 +35,20 @@ import { ClusterDirectory } from './service/ClusterDirectory';
 import { ClusterReader } from './service/ClusterReader';
 import { ClusterService } from './service/ClusterService';
 import { ClusterSignals } from './service/ClusterSignals';
-import { DeviceService } from './service/DeviceService';
 import { FleetService } from './service/FleetService';
-import { GroupTree } from './service/GroupTree';
+import { GroupTree } from './permissions/GroupTree';
+import { CredentialService } from './service/CredentialService';
 import { HostService } from './service/HostService';
+import { JoinTokenService } from './service/JoinTokenService';
 import { KubeconfigService } from './service/KubeconfigService';
 import { KeptLists } from './service/KeptLists';
 import { LogService } from './service/LogService';
+import { Losses } from './service/Losses';
 import { ManifestService } from './service/ManifestService';
 import { OperationService } from './service/OperationService';
 import { registerResourceType } from './service/registerResourceType';
 import { ReleaseService } from './service/ReleaseService';
+import { RetireService } from './service/RetireService';
 import { Seeds } from './service/Seeds';
 import { TenantAccess } from './service/TenantAccess';
 import { TenantService } from './service/TenantService';
@@ -73,6 +77,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         permissions: coreServices.permissions,
         permissionsRegistry: coreServices.permissionsRegistry,
         reader: coreServices.urlReader,
+        scheduler: coreServices.scheduler,
         signals: signalsServiceRef,
         userInfo: coreServices.userInfo,
       },
@@ -102,6 +107,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           hosts,
           settings.limits,
         );
+        const groups = new GroupTree(catalog, auth, settings.access);
         const connections = new TenantConnections();
         const store = settings.backups && new BackupStore(settings.backups);
 
@@ -136,6 +142,7 @@ export const edgeClusterPlugin = createBackendPlugin({
               {
                 host,
                 checker,
+                groups,
                 hosts,
                 store,
                 settings,
@@ -151,6 +158,17 @@ export const edgeClusterPlugin = createBackendPlugin({
             ),
           ];
         });
+        if (store) {
+          await deps.scheduler.scheduleTask({
+            id: 'lapse-backups',
+            frequency: { hours: 1 },
+            initialDelay: { minutes: 5 },
+            timeout: { minutes: 50 },
+            signal: shutdown.signal,
+            fn: signal =>
+              lapseBackups({ store, hosts, auditor, logger }, signal),
+          });
+        }
         deps.lifecycle.addShutdownHook(async () => {
           shutdown.abort();
           await Promise.all(running);
@@ -186,6 +204,7 @@ export const edgeClusterPlugin = createBackendPlugin({
         );
         const shared = {
           hostService,
+          losses: new Losses(access),
           ...{ settings, hosts, claims, limits, directory, authorizer },
           backups: new BackupDirectory(directory, settings, store),
         };
@@ -204,7 +223,9 @@ export const edgeClusterPlugin = createBackendPlugin({
           capacity: new CapacityService(access, watches, lists),
           logs: new LogService(access, shutdown.signal),
           kubeconfigs: new KubeconfigService(access),
-          devices: new DeviceService(access),
+          joinTokens: new JoinTokenService(access),
+          retirements: new RetireService(access),
+          credentials: new CredentialService({ ...shared, access }),
           manifests: new ManifestService(access),
           releases: new ReleaseService(access),
           backups: new BackupService(shared),
@@ -214,7 +235,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           createRouter(services, {
             auditor,
             auth,
-            groups: new GroupTree(catalog, auth),
+            groups,
             httpAuth: deps.httpAuth,
             settings,
             userInfo: deps.userInfo,

@@ -73,13 +73,14 @@ export async function createReadyCluster(
   return waitForPhase(name, 'Ready');
 }
 
-/** A missing cluster is no error, and protection is lifted. */
+/** A missing cluster is no error, protection is lifted, and no last backup is taken. */
 export async function startDeleting(name: string): Promise<void> {
-  const path = `/clusters/${name}`;
-  let answer = await request('admin', 'DELETE', path);
+  const path = `/clusters/${name}?acceptLoss=true`;
+  const deletion = `${path}&skipBackup=true`;
+  let answer = await request('admin', 'DELETE', deletion);
   if (answer.status === 409) {
     await request('admin', 'PATCH', path, { deletionProtection: false });
-    answer = await request('admin', 'DELETE', path);
+    answer = await request('admin', 'DELETE', deletion);
   }
   if (answer.status !== 404) {
     bodyOf(answer);

@@ -20,7 +20,7 @@ import {
 } from '../harness';
 import { storedIn } from '../isolation/storedObjects';
 import { conditionOf, waitForReason } from '../support/status';
-import { LEASE_WEBHOOK } from '../support/leaseWebhook';
+import { LEASE_WEBHOOK } from '../support/deadWebhook';
 import { putNode } from './support/host';
 import { offering, usePodRunner, VERSIONS } from './support/PodRunner';
 import { startPlugin } from './support/testBackend';

@@ -59,6 +59,7 @@ export const settingsSchema = z
       .strictObject({
         requireOwnership: z.boolean().default(true),
         includeChildGroups: z.boolean().default(true),
+        recheckGroups: z.boolean().default(true),
         services: z
           .array(
             z.strictObject({

@@ -7,6 +7,7 @@ import { hasCondition } from '../kube/objects';
 import { heldVersion } from '../model/backupRules';
 import { EdgeCluster } from '../model/EdgeCluster';
 import { runningBackup } from '../model/operations';
+import type { GroupTree } from '../permissions/GroupTree';
 import type { TenantConnections } from '../tenant/TenantConnections';
 import { AddonSources } from './addons/AddonSources';
 import { Rollouts } from './addons/Rollouts';
@@ -37,6 +38,7 @@ import type { WorkResult } from './WorkQueue';
 
 export interface ControllerParts extends OperationParts {
   checker: HostChecker;
+  groups: GroupTree;
   tenants: TenantConnections;
   reader: UrlReaderService;
   meters: Meters;
@@ -45,7 +47,6 @@ export interface ControllerParts extends OperationParts {
 }
 
 export interface Built extends WorkResult {
-  cluster: EdgeCluster;
   results: StepResults;
 }
 
@@ -107,7 +108,6 @@ export class Builder {
       !hasCondition(cluster, 'ServerReady') &&
       hasCondition({ status }, 'ServerReady');
     return {
-      cluster,
       results: steps.results,
       failed: steps.failed,
       againInMs: progress?.hasMoved || hasWoken ? 0 : recheckInMs,
@@ -149,7 +149,7 @@ export class Builder {
     { settings, applied, previous }: OwnConfig,
     memory: ClusterMemory,
   ): Promise<[StepContext, ConfigChoice]> {
-    const { host, tenants, auditor } = this.parts;
+    const { host, tenants, auditor, groups } = this.parts;
     let cluster = given;
     // The version that it stays at may no longer be on offer, so its images come from the cluster's own copy.
     const held = applied &&
@@ -178,6 +178,7 @@ export class Builder {
     }
     const context: StepContext = {
       auditor,
+      groups,
       cluster,
       config,
       previousConfig: [applied, previous].find(

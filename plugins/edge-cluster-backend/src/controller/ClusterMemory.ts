@@ -1,7 +1,8 @@
 import { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
-import { Kinds } from '../kube/objects';
+import { Kinds, type ResourceType } from '../kube/objects';
 import { MIB } from '../kube/TenantAllowance';
+import { watchChanges } from '../kube/watchChanges';
 import { WORKER_NODE_LABEL } from '../model/names';
 import { hashOf, sameJson } from '../util/json';
 import { Pace } from '../util/Pace';
@@ -22,6 +23,12 @@ export class ClusterMemory {
   readonly tasks = new BackgroundTasks(() => this.wake());
   /** The datastore's members that have been compacted, and not defragmented since. */
   readonly unreclaimed = new Set<number>();
+  /** Counts the changes that `followChanges` has seen. */
+  tenantChanges = 0;
+  private readonly followed = new Map<
+    ResourceType,
+    { client: KubeClient; stop: AbortController }
+  >();
   private readonly finished = new Map<
     string,
     { hash: string; at: number; result: unknown }
@@ -66,7 +73,7 @@ export class ClusterMemory {
       this.watch?.client.transport !== client.transport ||
       this.watch.cache.error
     ) {
-      this.stopWatching();
+      this.watch?.stop.abort();
       // A first list that fails is retried with the reconcile's back-off, not at once.
       let established = false;
       const cache = new ObjectCache<WorkerNode>({
@@ -99,16 +106,47 @@ export class ClusterMemory {
     return this.watch.cache.list();
   }
 
+  /** From this call on, a change in the tenant's objects of just these types wakes the reconciler. */
+  followChanges(client: KubeClient, types: ResourceType[]): void {
+    for (const [type, watch] of this.followed) {
+      if (
+        !types.includes(type) ||
+        watch.client.transport !== client.transport
+      ) {
+        watch.stop.abort();
+        this.followed.delete(type);
+      }
+    }
+    for (const type of types.filter(each => !this.followed.has(each))) {
+      // The watch outlasts the caller's deadline.
+      const watch = {
+        client: new KubeClient(client.transport),
+        stop: new AbortController(),
+      };
+      const onChange = (): void => {
+        this.tenantChanges++;
+        this.wakeSoon();
+      };
+      this.followed.set(type, watch);
+      void watchChanges(
+        { type, connect: async () => watch.client, onChange },
+        watch.stop.signal,
+      );
+    }
+  }
+
   /** For a tenant that has stopped, so that all is checked again when it starts. */
   forgetTenant(): void {
     this.finished.clear();
     this.autoscaler.restartIdleTimes();
+    this.stopFollowing();
     this.stopWatching();
   }
 
   /** For a cluster that this backend no longer reconciles. */
   close(): void {
     this.tasks.cancelAll();
+    this.stopFollowing();
     this.stopWatching();
   }
 
@@ -117,6 +155,11 @@ export class ClusterMemory {
     this.watch = undefined;
     clearTimeout(this.lateWake);
     this.lateWake = undefined;
+  }
+
+  private stopFollowing(): void {
+    this.followed.forEach(({ stop }) => stop.abort());
+    this.followed.clear();
   }
 
   private wakeSoon(): void {

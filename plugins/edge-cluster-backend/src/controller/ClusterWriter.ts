@@ -15,11 +15,15 @@ import { sameJson } from '../util/json';
 import { statusWithoutSteps } from './status';
 import { Waiting, waiting } from './Step';
 
-/** A leader that has been replaced must not undo its successor's decision to switch, or to roll back. */
-function sameStage({ status }: EdgeCluster): object[] {
-  return status?.work
-    ? [{ op: 'test', path: '/status/work/stage', value: status.work.stage }]
-    : [];
+/** A leader that has been replaced, or whose watch is behind, must not undo a later write. A change of the spec is no conflict. */
+function sameStatus({ metadata, status }: EdgeCluster): object {
+  return status?.writeCount === undefined
+    ? {
+        op: 'test',
+        path: '/metadata/resourceVersion',
+        value: metadata.resourceVersion,
+      }
+    : { op: 'test', path: '/status/writeCount', value: status.writeCount };
 }
 
 /** The controller's writes to clusters' own objects. */
@@ -95,7 +99,17 @@ export class ClusterWriter {
     }
     const written = await this.patch(
       cluster,
-      [...sameStage(cluster), { op: 'add', path: '/status', value: status }],
+      [
+        sameStatus(cluster),
+        {
+          op: 'add',
+          path: '/status',
+          value: {
+            ...status,
+            writeCount: (cluster.status?.writeCount ?? 0) + 1,
+          },
+        },
+      ],
       '/status',
     );
     // The answer may show a spec that has changed meanwhile, which is the next run's to check.

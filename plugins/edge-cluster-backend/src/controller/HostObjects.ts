@@ -44,6 +44,7 @@ function trimNode(node: Stored<V1Node>): Stored<V1Node> {
     : [];
   return {
     metadata: { name, uid, resourceVersion, creationTimestamp },
+    spec: { podCIDRs: node.spec?.podCIDRs },
     status: { addresses: node.status?.addresses, conditions },
   };
 }
@@ -65,10 +66,12 @@ function isRecount(
 /** The leader's live copy of all that clusters own on one host. A read rejects while its copy is not current. */
 export class HostObjects {
   private readonly caches = new Map<ResourceType, ObjectCache<KubeObject>>();
+  private readonly systemNamespace: ObjectCache<KubeObject>;
   private nodeCache?: ObjectCache<Stored<V1Node>>;
 
   constructor(
     readonly client: KubeClient,
+    systemNamespace: string,
     private readonly listener: HostObjectsListener,
     private readonly signal: AbortSignal,
   ) {
@@ -88,6 +91,20 @@ export class HostObjects {
       this.caches.set(type, cache);
       void cache.run(signal);
     }
+    this.systemNamespace = new ObjectCache<KubeObject>({
+      client,
+      type: Kinds.Namespace,
+      fieldSelector: `metadata.name=${systemNamespace}`,
+      onChange: (_, after) =>
+        after?.metadata.deletionTimestamp && listener.onHostChange(),
+    });
+    void this.systemNamespace.run(signal);
+  }
+
+  get isSystemNamespaceDeleted(): boolean {
+    return this.systemNamespace
+      .list()
+      .some(({ metadata }) => metadata.deletionTimestamp);
   }
 
   async get<Model>(
@@ -167,7 +184,7 @@ export class HostObjects {
     return object;
   }
 
-  /** Watched from the first call on, so that a host without node ports needs no right to list nodes. */
+  /** Watched from the first call on. */
   async nodes(): Promise<Array<Stored<V1Node>>> {
     if (!this.nodeCache) {
       this.nodeCache = new ObjectCache<Stored<V1Node>>({
@@ -175,7 +192,12 @@ export class HostObjects {
         type: Kinds.Node,
         trim: trimNode,
         onChange: (before, after) => {
-          if (!sameJson(before?.status, after?.status)) {
+          if (
+            !sameJson(
+              [before?.spec, before?.status],
+              [after?.spec, after?.status],
+            )
+          ) {
             this.listener.onHostChange();
           }
         },

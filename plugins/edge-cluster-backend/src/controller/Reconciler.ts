@@ -4,14 +4,13 @@ import {
   normalizeOwner,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1StatefulSet } from '@kubernetes/client-node';
 import type { Settings } from '../config/readSettings';
 import { distributionOf } from '../distributions';
 import { assertServersReachable } from '../distributions/common/serverAddresses';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import { Kinds } from '../kube/objects';
 import { wantedAddons } from '../model/addonCatalog';
-import { nextRun } from '../model/backupRules';
+import { assertSchedule, scheduleOf } from '../model/backupRules';
 import {
   clusterNamespace,
   EdgeCluster,
@@ -19,34 +18,42 @@ import {
   MEMBER_ANNOTATION,
 } from '../model/EdgeCluster';
 import { claimOn, shapeOfMember } from '../model/members';
-import { hasDeparted, isArriving, runningBackup } from '../model/operations';
+import { ACCEPTED_LOSS_ANNOTATION } from '../model/names';
+import {
+  hasDeparted,
+  isArriving,
+  pendingRequest,
+  runningBackup,
+} from '../model/operations';
 import { assertMayBecome } from '../model/specChanges';
-import { assertOffered, withDefaults } from '../model/specRules';
+import { assertOffered, mostWorkers, withDefaults } from '../model/specRules';
 import { errorMessage } from '../util/errorMessage';
-import { deadline } from '../util/timing';
+import { deadline, untilAborted } from '../util/timing';
+import { enforceRevocations } from './access/enforceRevocations';
 import { Backups } from './backups/Backups';
 import { recordLastHolder } from './backups/recordHolder';
 import { Builder, ControllerParts } from './Builder';
 import type { ClusterMemory } from './ClusterMemory';
+import { saveRecord } from './clusterRecord';
 import { ClusterWriter } from './ClusterWriter';
 import type { ConfigRollouts } from './config/ConfigRollouts';
 import { readOwnConfig } from './config/ownConfig';
 import { Expiry } from './Expiry';
 import type { HostObjects } from './HostObjects';
 import { dropIfAbandoned } from './operations/arrivalStages';
+import { isHostRemovingAll, takeUpOrphan } from './orphans';
 import { handOver } from './pools/handOver';
 import { takeOver } from './pools/takeOver';
-import { resultOfError } from './runSteps';
+import { resultOfError, type StepResults } from './runSteps';
 import { startedVersion } from './startedVersion';
 import { stalled, Waiting } from './Step';
-import { sweepAccess } from './sweepAccess';
-import { revokeOidcBindings } from './syncOidcBindings';
+import { stopIfSuperseded } from './superseded';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
 const NAME_RECHECK_MS = 10_000;
 const SOURCE_RECHECK_MS = 2_000;
-const LONGEST_SWEEP_MS = 60_000;
+const CLAIM_TIMEOUT_MS = 3_000;
 
 function noLaterThan(result: WorkResult, ...times: number[]): WorkResult {
   const delays = times.map(time => time - Date.now());
@@ -60,10 +67,18 @@ function noLaterThan(result: WorkResult, ...times: number[]): WorkResult {
 function nextBackupTime(cluster: EdgeCluster): number {
   const { nextBackupAt = '', work, apiFirstUpAt } = cluster.status ?? {};
   const time = Date.parse(nextBackupAt) || Infinity;
-  const isHeld = work || runningBackup(cluster) || !apiFirstUpAt;
+  const isHeld =
+    work || runningBackup(cluster) || pendingRequest(cluster) || !apiFirstUpAt;
   return isHeld && time <= Date.now()
     ? Infinity
     : Math.max(time, Date.now() + 1_000);
+}
+
+function valueOf<T>(outcome: PromiseSettledResult<T>): T {
+  if (outcome.status === 'rejected') {
+    throw outcome.reason;
+  }
+  return outcome.value;
 }
 
 /** Brings one cluster to what its object says, from whatever state it is in. */
@@ -95,18 +110,27 @@ export class Reconciler {
     given: EdgeCluster,
     memory: ClusterMemory,
   ): Promise<WorkResult> {
-    const { objects, writer } = this;
-    const cluster = await takeOver(given, this.parts.host, objects, writer);
-    if (!cluster) {
-      return { againInMs: SOURCE_RECHECK_MS };
+    const { objects, parts, signal } = this;
+    const { host } = parts;
+    // The backend's account may go with that namespace within seconds.
+    if (objects.isSystemNamespaceDeleted) {
+      return this.abandon(given);
     }
-    // Its member may then go, and a saved copy of the object cannot bring the id back.
-    return this.tend(
-      cluster.status?.acceptedSpec
-        ? await writer.clear(cluster, [MEMBER_ANNOTATION])
-        : cluster,
-      memory,
-    );
+    const results: StepResults = new Map();
+    const [tended] = await Promise.allSettled([
+      this.adoptAndTend(given, memory, results),
+    ]);
+    const latest = host.cached(given.metadata.name);
+    let isEnforced = true;
+    if (latest?.metadata.uid === given.metadata.uid) {
+      const [enforced, saved] = await Promise.allSettled([
+        enforceRevocations(parts, latest, { objects, results, signal }),
+        latest.status?.apiFirstUpAt && saveRecord(latest, objects),
+      ]);
+      valueOf(saved);
+      isEnforced = valueOf(enforced);
+    }
+    return { ...valueOf(tended), ...(!isEnforced && { failed: true }) };
   }
 
   /** A member of a warm pool has no name to claim, no expiry and no backups. */
@@ -116,51 +140,112 @@ export class Reconciler {
   ): Promise<WorkResult> {
     const { host, pools } = this.parts;
     const claim = claimOn(member);
-    if (member.metadata.deletionTimestamp) {
-      return this.finalize(member);
+    if (
+      member.metadata.deletionTimestamp ||
+      (this.objects.isSystemNamespaceDeleted && !claim)
+    ) {
+      return this.tearDown(member);
     }
     if (claim) {
       return handOver(member, claim, host, this.objects);
     }
     // The pools' keeper replaces one that the config has left behind.
     return pools.has(shapeOfMember(member))
-      ? this.converge(member, memory)
+      ? this.converge(member, memory, new Map())
       : {};
+  }
+
+  /** `results` gets those of the steps that have run. */
+  private async adoptAndTend(
+    given: EdgeCluster,
+    memory: ClusterMemory,
+    results: StepResults,
+  ): Promise<WorkResult> {
+    const { objects, writer } = this;
+    const { host } = this.parts;
+    const cluster = await takeOver(
+      await takeUpOrphan(given, { host, objects, writer }),
+      host,
+      objects,
+      writer,
+    );
+    if (!cluster) {
+      return { againInMs: SOURCE_RECHECK_MS };
+    }
+    const { annotations = {} } = cluster.metadata;
+    const most = mostWorkers(
+      withDefaults(cluster.spec, this.parts.settings, host.config),
+    );
+    const spent = [
+      // Its member may then go, and a saved copy of the object cannot bring the id back.
+      ...(cluster.status?.acceptedSpec ? [MEMBER_ANNOTATION] : []),
+      ...(annotations[ACCEPTED_LOSS_ANNOTATION] === String(most)
+        ? []
+        : [ACCEPTED_LOSS_ANNOTATION]),
+    ];
+    return this.tend(await writer.clear(cluster, spent), memory, results);
+  }
+
+  /** The host that has the cluster's name. A cluster that has had it keeps it while the database is down. */
+  private async claimName({
+    metadata,
+    spec,
+    status,
+  }: EdgeCluster): Promise<string> {
+    const { host, claims } = this.parts;
+    const claiming = claims.claim(metadata.name, host, {
+      uid: metadata.uid,
+      owner: normalizeOwner(spec.owner) ?? '',
+    });
+    const hasHadName =
+      status?.acceptedSpec &&
+      !status.conditions.some(({ reason }) => reason === 'NameTaken');
+    if (!hasHadName) {
+      return claiming;
+    }
+    return untilAborted(
+      claiming,
+      deadline(CLAIM_TIMEOUT_MS, 'no answer'),
+    ).catch(error => {
+      host.logger.warn(
+        `Cannot record a cluster's name in the database: ${errorMessage(
+          error,
+        )}`,
+        { cluster: metadata.name },
+      );
+      return host.name;
+    });
   }
 
   private async tend(
     cluster: EdgeCluster,
     memory: ClusterMemory,
+    results: StepResults,
   ): Promise<WorkResult> {
-    const { host, claims } = this.parts;
+    const { host, hosts } = this.parts;
     // The name, the expiry and the backups are then the other object's.
     const isSpare = isArriving(cluster) || hasDeparted(cluster);
-    const holder = isSpare
-      ? host.name
-      : await claims.claim(cluster.metadata.name, host, {
-          uid: cluster.metadata.uid,
-          owner: normalizeOwner(cluster.spec.owner) ?? '',
-        });
+    const holder = isSpare ? host.name : await this.claimName(cluster);
     if (cluster.metadata.deletionTimestamp) {
-      memory.close();
-      return this.finalize(cluster);
+      return this.finalize(cluster, memory);
     }
     if (isSpare) {
       return (await dropIfAbandoned(this.parts, cluster))
         ? {}
         : noLaterThan(
-            await this.converge(cluster, memory),
+            await this.converge(cluster, memory, results),
             Date.now() + SOURCE_RECHECK_MS,
           );
     }
-    if (holder !== host.name) {
-      await this.writer.report(
-        cluster,
+    const rival =
+      (await stopIfSuperseded(cluster, hosts, this.objects)) ??
+      (holder !== host.name &&
         stalled(
           'NameTaken',
           `A cluster on the host "${holder}" already has this name.`,
-        ),
-      );
+        ));
+    if (rival) {
+      await this.writer.report(cluster, rival);
       return { againInMs: NAME_RECHECK_MS };
     }
     // First, since a cluster that is broken expires too.
@@ -179,7 +264,7 @@ export class Reconciler {
       memory,
     );
     return noLaterThan(
-      await this.converge(tended, memory),
+      await this.converge(tended, memory, results),
       expiryAt,
       nextBackupTime(tended),
     );
@@ -188,6 +273,7 @@ export class Reconciler {
   private async converge(
     given: EdgeCluster,
     memory: ClusterMemory,
+    results: StepResults,
   ): Promise<WorkResult> {
     const { host } = this.parts;
     const own = await readOwnConfig(given, this.parts.settings, this.objects);
@@ -210,19 +296,11 @@ export class Reconciler {
     }
     const profile = settings.profiles.get(spec.profile);
     const adopted = await this.writer.adopt(cluster, spec, profile);
-    const {
-      cluster: built,
-      results,
-      failed,
-      againInMs,
-    } = await this.builder.build(adopted, spec, own, memory);
-    // Its servers go on serving while it waits for a new address.
-    const isSwept =
-      results.get('EndpointReady')?.outcome !== 'waiting' ||
-      (await this.sweep(built));
+    const built = await this.builder.build(adopted, spec, own, memory);
+    built.results.forEach((result, type) => results.set(type, result));
     // Backups are tended first, and so have yet to see what this run has stored.
-    const isNew = !cluster.status && spec.backup?.schedule;
-    return { failed: failed || !isSwept, againInMs: isNew ? 0 : againInMs };
+    const isNew = !cluster.status && scheduleOf(adopted, settings);
+    return { failed: built.failed, againInMs: isNew ? 0 : built.againInMs };
   }
 
   private checkedSpec(
@@ -240,35 +318,70 @@ export class Reconciler {
     assertOffered(spec, settings, host.config);
     assertServersReachable(distributionOf(spec, settings.distributions), spec);
     wantedAddons(metadata.name, spec, settings);
-    if (spec.backup?.schedule !== undefined) {
-      nextRun(spec.backup.schedule, new Date());
-    }
+    assertSchedule(spec);
     return spec;
   }
 
-  private async finalize(cluster: EdgeCluster): Promise<WorkResult> {
+  private async finalize(
+    cluster: EdgeCluster,
+    memory: ClusterMemory,
+  ): Promise<WorkResult> {
     if (!cluster.metadata.finalizers?.includes(FINALIZER)) {
       return {};
+    }
+    const namespace = await this.objects.find(Kinds.Namespace, {
+      name: clusterNamespace(cluster),
+    });
+    const isWhole = namespace && !namespace.metadata.deletionTimestamp;
+    if (isWhole && (await isHostRemovingAll(this.parts.host, cluster))) {
+      return this.abandon(cluster);
     }
     if (cluster.spec.deletionProtection) {
       return this.stall(
         cluster,
         stalled(
           'DeletionProtected',
-          'The object has been deleted on the host, but the cluster is protected and keeps its data. Set deletionProtection to false to let it go.',
+          'The object has been deleted on the host, but the cluster is protected and keeps its data. Set deletionProtection to false, with acceptLoss, to let it go.',
         ),
       );
+    }
+    memory.forgetTenant();
+    const { cluster: tended, wait } =
+      isArriving(cluster) || hasDeparted(cluster)
+        ? { cluster, wait: undefined }
+        : await this.backups.beforeDeletion(cluster, memory);
+    if (wait) {
+      return this.stall(tended, wait);
+    }
+    memory.close();
+    return this.tearDown(tended);
+  }
+
+  private async tearDown(cluster: EdgeCluster): Promise<WorkResult> {
+    if (!cluster.metadata.finalizers?.includes(FINALIZER)) {
+      return {};
     }
     const result = await tearDown(cluster, this.objects).catch(async error => {
       await this.writer.report(cluster, resultOfError(error));
       throw error;
     });
-    if (result.outcome === 'waiting') {
-      await this.writer.report(cluster, result);
-      return { againInMs: result.recheckInMs };
+    if (
+      result.outcome === 'waiting' &&
+      !this.objects.isSystemNamespaceDeleted
+    ) {
+      return this.stall(cluster, result);
     }
     await recordLastHolder(this.parts, cluster);
     await this.writer.release(cluster);
+    return {};
+  }
+
+  /** Lets the object go, and leaves the cluster running. */
+  private async abandon(cluster: EdgeCluster): Promise<WorkResult> {
+    if (cluster.metadata.finalizers?.includes(FINALIZER)) {
+      await saveRecord(cluster, this.objects);
+      await this.writer.release(cluster);
+    }
     return {};
   }
 
@@ -277,42 +390,6 @@ export class Reconciler {
     cause: Waiting,
   ): Promise<WorkResult> {
     await this.writer.report(cluster, cause);
-    return { failed: !(await this.sweep(cluster)) };
-  }
-
-  /** A cluster whose steps cannot run may still be serving, so those who lose access must still lose their credentials. */
-  private async sweep(cluster: EdgeCluster): Promise<boolean> {
-    const { host, settings, tenants } = this.parts;
-    const { apiFirstUpAt, address, acceptedSpec } = cluster.status ?? {};
-    const namespace = clusterNamespace(cluster);
-    const server = await this.objects.get<V1StatefulSet>(Kinds.StatefulSet, {
-      name: 'server',
-      namespace,
-    });
-    if (!apiFirstUpAt || !address || server?.spec?.replicas === 0) {
-      return true;
-    }
-    const { client } = await tenants.get({
-      host,
-      namespace,
-      ownerUid: cluster.metadata.uid,
-      address,
-    });
-    const spec = withDefaults(
-      cluster.spec,
-      settings,
-      host.config,
-      acceptedSpec,
-    );
-    const tenant = client
-      .withSignal(this.signal)
-      .withSignal(
-        deadline(LONGEST_SWEEP_MS, "the cluster's API has taken too long"),
-      );
-    const [isClean] = await Promise.all([
-      sweepAccess({ ...this.parts, cluster, spec, tenant }),
-      revokeOidcBindings(tenant, spec),
-    ]);
-    return isClean;
+    return { againInMs: cause.recheckInMs };
   }
 }

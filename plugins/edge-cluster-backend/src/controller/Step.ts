@@ -10,6 +10,7 @@ import type { Host } from '../hosts/Host';
 import type { KubeClient } from '../kube/KubeClient';
 import type { Files } from '../kube/secrets';
 import type { EdgeCluster, StoredStatus } from '../model/EdgeCluster';
+import type { GroupTree } from '../permissions/GroupTree';
 import type { TenantConnections } from '../tenant/TenantConnections';
 import type { AddonSources } from './addons/AddonSources';
 import type { Rollouts } from './addons/Rollouts';
@@ -87,6 +88,10 @@ export const RECORDED = [
   'defaultApiPort',
   'resolvedNames',
   'probed',
+  'workerMemory',
+  'isGated',
+  'holdings',
+  'endpointSince',
 ] as const;
 
 /** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
@@ -113,6 +118,7 @@ export type Details = Map<
 
 export interface StepContext {
   auditor: AuditorService;
+  groups: GroupTree;
   settings: Settings;
   sources: AddonSources;
   rollouts: Rollouts;

@@ -2,16 +2,17 @@ import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
 import { EdgeCluster, memberOf } from '../model/EdgeCluster';
 import { isMember } from '../model/members';
-import { errorMessage } from '../util/errorMessage';
+import { errorMessage, stackOf } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
-import { notifyOwners } from './announce';
 import type { ControllerParts } from './Builder';
 import { ClusterMemory } from './ClusterMemory';
 import { ConfigRollouts } from './config/ConfigRollouts';
 import { healthNotice, isNewlyReady } from './healthNotices';
+import { HealthNotifier } from './HealthNotifier';
 import { HostObjects } from './HostObjects';
 import { LeaderLease } from './LeaderLease';
+import { recreateObjects } from './orphans';
 import { PoolKeeper } from './pools/PoolKeeper';
 import { Reconciler } from './Reconciler';
 import { isNewcomer, roomNeedOf } from './room/precedence';
@@ -22,6 +23,7 @@ const CONCURRENCY = 32;
 const RESYNC_MS = 5 * 60_000;
 // In the queue beside clusters' names, none of which has a slash.
 const POOLS_KEY = '/pools';
+const ORPHANS_KEY = '/orphans';
 
 /** All of an object that calls for work. A write of our own status does not. */
 function intent({ metadata }: EdgeCluster): unknown {
@@ -35,16 +37,17 @@ function intent({ metadata }: EdgeCluster): unknown {
 }
 
 function tellOfChange(
-  parts: ControllerParts,
+  { meters }: ControllerParts,
+  notifier: HealthNotifier,
   before: EdgeCluster,
   after: EdgeCluster,
 ): void {
   if (isNewlyReady(before, after)) {
-    parts.meters.created(after);
+    meters.created(after);
   }
   const notice = healthNotice(before, after);
   if (notice) {
-    void notifyOwners(parts, after, notice);
+    notifier.tell(after, notice);
   }
 }
 
@@ -63,6 +66,7 @@ async function lead(
         meters.failed('Reconcile');
         host.logger.warn(`A reconcile failed: ${errorMessage(error)}`, {
           cluster,
+          ...stackOf(error),
         });
       }
     },
@@ -72,6 +76,7 @@ async function lead(
       queue.add(metadata.name);
     }
     queue.add(POOLS_KEY);
+    queue.add(ORPHANS_KEY);
   };
   const enqueueIfChanged = (
     before?: EdgeCluster,
@@ -87,6 +92,7 @@ async function lead(
   };
   const objects = new HostObjects(
     host.client.withSignal(signal),
+    host.config.namespace,
     { onClusterChange: name => queue.add(name), onHostChange: enqueueAll },
     signal,
   );
@@ -95,6 +101,7 @@ async function lead(
     parts.settings.rolloutBatchSize,
     name => queue.add(name),
   );
+  const notifier = new HealthNotifier(parts, signal);
   const reconciler = new Reconciler(parts, objects, rollouts, signal);
   const keeper = new PoolKeeper(
     host,
@@ -105,7 +112,13 @@ async function lead(
 
   async function run(name: string): Promise<WorkResult> {
     if (name === POOLS_KEY) {
-      return host.clusters.error ? {} : keeper.keep();
+      return host.clusters.error || objects.isSystemNamespaceDeleted
+        ? {}
+        : keeper.keep();
+    }
+    if (name === ORPHANS_KEY) {
+      await (host.clusters.error ?? recreateObjects(host, objects));
+      return {};
     }
     const cluster = host.cached(name) ?? host.member(name);
     if (memories.get(name)?.uid !== cluster?.metadata.uid) {
@@ -129,9 +142,12 @@ async function lead(
     onClusterChange: (before, after) => {
       rollouts.onClusterChange(before, after);
       if (after && before?.metadata.uid === after.metadata.uid) {
-        tellOfChange(parts, before, after);
+        tellOfChange(parts, notifier, before, after);
       }
       enqueueIfChanged(before, after);
+      if (!after) {
+        queue.add(ORPHANS_KEY);
+      }
       if (roomNeedOf(before) !== roomNeedOf(after)) {
         [...host.clusters.list(), ...host.members()]
           .filter(isNewcomer)

@@ -3,7 +3,7 @@ import {
   type StageType,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { isKubeError } from '../kube/KubeApiError';
-import { errorMessage } from '../util/errorMessage';
+import { errorMessage, stackOf } from '../util/errorMessage';
 import type { Meters } from './Meters';
 import {
   BRIEFLY,
@@ -89,6 +89,7 @@ export class StepRunner {
       host.logger.warn(`A step failed: ${errorMessage(error)}`, {
         cluster: plan.name,
         step: name,
+        ...stackOf(error),
       });
       this.failed = true;
       this.meters.failed(name);

@@ -30,8 +30,7 @@ async function prepareNamespace(
   if (namespace || isSystemNamespace(name)) {
     return Boolean(namespace && !namespace.metadata.deletionTimestamp);
   }
-  await ensureTeamNamespace(tenant, name);
-  return true;
+  return Boolean(await ensureTeamNamespace(tenant, name));
 }
 
 /** Deletes the OIDC bindings that `keep` refuses, and gives the rest. */

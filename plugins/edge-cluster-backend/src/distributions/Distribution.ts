@@ -5,9 +5,10 @@ import type {
 import type { V1Container, V1Volume } from '@kubernetes/client-node';
 import type { HostConfig } from '../config/hostSchema';
 import type { Profile } from '../config/profileSchema';
-import type { Manifest, ObjectName, ResourceType } from '../kube/objects';
+import type { Manifest } from '../kube/objects';
 import type { Files } from '../kube/secrets';
 import type { WantedAddon } from '../model/addonCatalog';
+import type { RetiredDevice } from '../model/revocations';
 import type { LeafRequest } from '../pki/certificates';
 import type { Identity } from '../pki/identity';
 import type { BootstrapToken } from '../pki/workerCredentials';
@@ -28,6 +29,12 @@ export interface ClusterPlan {
   dataVolume: string;
   /** Its Services lead nowhere, so that no client can write to it. */
   isClosed?: boolean;
+  /** The same, while revocations have yet to be carried out. The backend goes through the host. */
+  isGated?: boolean;
+  /** The devices whose certificates its API refuses. */
+  refusedDevices?: RetiredDevice[];
+  /** The default memory limit of workers that ran without one. */
+  workerMemory?: string;
   /** It waits in a warm pool, so nobody is given anything in it. */
   isUnclaimed?: boolean;
 }
@@ -117,8 +124,6 @@ export interface Distribution {
   /** The group that a bootstrap token's holder is in. */
   tokenGroup: string;
   join(input: JoinInput): Join;
-  /** A Node and all that is kept about it, in the order to delete them in. */
-  nodeObjects(name: string): Array<ObjectName & { type: ResourceType }>;
   worker(plan: TenantPlan): Workload;
   /** The files that a worker joins with. They are renewed without a restart. */
   workerJoinFiles(plan: TenantPlan, token: BootstrapToken): Files;

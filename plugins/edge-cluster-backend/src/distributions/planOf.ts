@@ -10,6 +10,7 @@ import { UNRECORDED_API_PORT } from '../model/names';
 import { isArriving } from '../model/operations';
 import { DATA_VOLUME } from './common/containers';
 import type { ClusterPlan } from './Distribution';
+import { refusedDevices } from './enrolment';
 
 export function apiPortOf(
   profile: Profile,
@@ -44,6 +45,9 @@ export function planOf(
     apiPort: apiPortOf(profile, cluster.status?.defaultApiPort),
     dataVolume: cluster.status?.dataVolume ?? DATA_VOLUME,
     isClosed: isArriving(cluster),
+    isGated: cluster.status?.isGated,
+    refusedDevices: refusedDevices(cluster, spec.distribution),
+    workerMemory: cluster.status?.workerMemory,
     isUnclaimed: isMember(cluster),
   };
 }

@@ -2,6 +2,7 @@ import http, { IncomingMessage } from 'node:http';
 import https from 'node:https';
 import { isRecord, parseJson } from '../util/json';
 import { sleep, untilAborted } from '../util/timing';
+import { asAccessUser, despiteAdmission } from './admissionExemption';
 import { checkObject } from './checkObject';
 import { KubeApiError, unless } from './KubeApiError';
 import {
@@ -70,11 +71,24 @@ export class KubeClient {
   constructor(
     readonly transport: Transport,
     private readonly signals: AbortSignal[] = [],
+    /** The client that this one was made from by `unrefused`. */
+    private readonly admin?: KubeClient,
   ) {}
 
   /** The same connection, with every call ended by `signal` too. */
   withSignal(signal: AbortSignal): KubeClient {
-    return new KubeClient(this.transport, [...this.signals, signal]);
+    return new KubeClient(
+      this.transport,
+      [...this.signals, signal],
+      this.admin?.withSignal(signal),
+    );
+  }
+
+  /** For giving and taking access in a tenant: a client whose writes none of its webhooks or policies can refuse. */
+  unrefused(): KubeClient {
+    return this.admin
+      ? this
+      : new KubeClient(asAccessUser(this.transport), this.signals, this);
   }
 
   /** Aborts when any of this client's signals does. */
@@ -134,9 +148,13 @@ export class KubeClient {
   }
 
   async text(request: KubeRequest): Promise<string> {
-    return this.exchange(request, (response, signal) =>
-      readAnswer(response, signal, this.transport.allowance),
-    );
+    const send = (): Promise<string> =>
+      this.exchange(request, (response, signal) =>
+        readAnswer(response, signal, this.transport.allowance),
+      );
+    return this.admin && request.method
+      ? despiteAdmission(this.admin, send)
+      : send();
   }
 
   async json<T>(request: KubeRequest): Promise<T> {

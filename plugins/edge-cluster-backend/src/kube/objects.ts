@@ -15,7 +15,13 @@ function builtIn(
 
 const RBAC = 'rbac.authorization.k8s.io/v1';
 
+const ADMISSION = 'admissionregistration.k8s.io/v1';
+
 export const Kinds = {
+  CertificateSigningRequest: builtIn(
+    'certificates.k8s.io/v1',
+    'CertificateSigningRequest',
+  ),
   ClusterRole: builtIn(RBAC, 'ClusterRole'),
   ClusterRoleBinding: builtIn(RBAC, 'ClusterRoleBinding'),
   ConfigMap: builtIn('v1', 'ConfigMap'),
@@ -31,6 +37,15 @@ export const Kinds = {
   Job: builtIn('batch/v1', 'Job'),
   Lease: builtIn('coordination.k8s.io/v1', 'Lease'),
   LimitRange: builtIn('v1', 'LimitRange'),
+  MutatingAdmissionPolicy: builtIn(
+    ADMISSION,
+    'MutatingAdmissionPolicy',
+    'mutatingadmissionpolicies',
+  ),
+  MutatingWebhookConfiguration: builtIn(
+    ADMISSION,
+    'MutatingWebhookConfiguration',
+  ),
   Namespace: builtIn('v1', 'Namespace'),
   NetworkPolicy: builtIn(
     'networking.k8s.io/v1',
@@ -51,6 +66,19 @@ export const Kinds = {
   ServiceCIDR: builtIn('networking.k8s.io/v1', 'ServiceCIDR'),
   StatefulSet: builtIn('apps/v1', 'StatefulSet'),
   StorageClass: builtIn('storage.k8s.io/v1', 'StorageClass', 'storageclasses'),
+  ValidatingAdmissionPolicy: builtIn(
+    ADMISSION,
+    'ValidatingAdmissionPolicy',
+    'validatingadmissionpolicies',
+  ),
+  ValidatingAdmissionPolicyBinding: builtIn(
+    ADMISSION,
+    'ValidatingAdmissionPolicyBinding',
+  ),
+  ValidatingWebhookConfiguration: builtIn(
+    ADMISSION,
+    'ValidatingWebhookConfiguration',
+  ),
 } as const;
 
 export interface ObjectName {

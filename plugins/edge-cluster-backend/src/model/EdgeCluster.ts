@@ -10,6 +10,7 @@ import { podNetworkSchema } from '../config/profileSchema';
 import type { KubeObject, ResourceType } from '../kube/objects';
 import { hashOf, parseJson } from '../util/json';
 import { clusterIdOf } from './backupIds';
+import { holdingsSchema } from './holdings';
 import {
   backupsRecordSchema,
   Origin,
@@ -155,6 +156,29 @@ export const storedStatusSchema = clusterStatusSchema
       .describe(
         'Since when each part has waited for its present kind of cause.',
       ),
+    workerMemory: z
+      .string()
+      .optional()
+      .describe(
+        'What its workers advertised before they had a limit, and so keep.',
+      ),
+    isGated: z
+      .boolean()
+      .optional()
+      .describe(
+        "Its API's Service leads nowhere until revocations have been carried out.",
+      ),
+    holdings: holdingsSchema.optional().describe('As it went to sleep.'),
+    endpointSince: z
+      .string()
+      .optional()
+      .describe('When its endpoint last changed. Earlier devices use another.'),
+    writeCount: z
+      .int()
+      .optional()
+      .describe(
+        'Goes up with each write of the status, so that a stale one fails.',
+      ),
     readyGeneration: z
       .int()
       .optional()
@@ -228,4 +252,9 @@ export function namespaceOfId(id: string): string {
 
 export function clusterNamespace(cluster: EdgeCluster): string {
   return namespaceOfId(clusterId(cluster));
+}
+
+/** The ETag of the object's spec. A generation alone would repeat after a move or a recovery. */
+export function etagOf({ metadata }: EdgeCluster): string {
+  return `"${hashOf(metadata.uid).slice(0, 8)}-${metadata.generation}"`;
 }

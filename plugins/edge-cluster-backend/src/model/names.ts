@@ -33,6 +33,7 @@ export const NODE_PASSWORD_SUFFIX = '.node-password.k3s';
 
 export const IDENTITY_SECRET = 'identity';
 export const APPLIED_CONFIG_SECRET = 'applied-config';
+export const RECORD_SECRET = 'cluster';
 export const API_SERVICE = 'api';
 /** Turns a snapshot into a volume. */
 export const RESTORE_POD = 'restore';
@@ -56,6 +57,15 @@ export const UNRECORDED_API_PORT = 6443;
 /** On a server's pod: the version that it runs, and how many servers it was made for. */
 export const VERSION_ANNOTATION = `${API_GROUP}/version`;
 export const SERVERS_ANNOTATION = `${API_GROUP}/servers`;
+
+/** On a server's pod: recognises the retired devices that it refuses. */
+export const RETIRED_ANNOTATION = `${API_GROUP}/retired-hash`;
+
+/** On a cluster: its owner has accepted the loss of the volumes on the workers beyond this many. */
+export const ACCEPTED_LOSS_ANNOTATION = `${API_GROUP}/accepted-loss-beyond`;
+
+/** In a tenant, the group of the workers' bootstrap token. */
+export const WORKER_TOKEN_GROUP = 'system:bootstrappers:edge-cluster:workers';
 
 export function podName(component: Component, ordinal: number): string {
   return `${component}-${ordinal}`;

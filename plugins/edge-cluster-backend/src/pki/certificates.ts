@@ -107,26 +107,27 @@ export async function createCertificateAuthority(
   return toPem(certificate, keys);
 }
 
-export async function issueCertificate(
-  { ca, commonName, organization, hosts = [] }: LeafRequest,
-  lifeMs: number = LEAF_LIFE_MS,
-): Promise<KeyPair> {
-  const keys = await newKeys();
+async function sign(
+  { ca, commonName, hosts = [] }: LeafRequest,
+  organizations: string[],
+  publicKey: CryptoKey | x509.PublicKey,
+  lifeMs: number,
+): Promise<x509.X509Certificate> {
   const issuer = new x509.X509Certificate(ca.cert);
   const issuerKey = new Uint8Array(
     createPrivateKey(ca.key).export({ type: 'pkcs8', format: 'der' }),
   );
   // etcd presents its serving certificate as a client too: to its peers, and from its JSON gateway.
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
-  const certificate = await x509.X509CertificateGenerator.create(
+  return x509.X509CertificateGenerator.create(
     {
       ...validity(lifeMs),
       subject: [
-        ...(organization ? [{ O: [organization] }] : []),
+        ...organizations.map(organization => ({ O: [organization] })),
         { CN: [commonName] },
       ] as x509.JsonName,
       issuer: issuer.subjectName,
-      publicKey: keys.publicKey,
+      publicKey,
       signingKey: await crypto.subtle.importKey(
         'pkcs8',
         issuerKey,
@@ -153,7 +154,44 @@ export async function issueCertificate(
     },
     crypto,
   );
-  return toPem(certificate, keys);
+}
+
+export async function issueCertificate(
+  request: LeafRequest,
+  lifeMs: number = LEAF_LIFE_MS,
+): Promise<KeyPair> {
+  const keys = await newKeys();
+  const organizations = request.organization ? [request.organization] : [];
+  return toPem(
+    await sign(request, organizations, keys.publicKey, lifeMs),
+    keys,
+  );
+}
+
+/** A PKCS #10 request, whose key stays with whoever made it. */
+export interface SigningRequest {
+  commonName: string;
+  /** Gives a client certificate for that name, in these groups alone, as PEM. */
+  sign(ca: KeyPair, groups: string[]): Promise<string>;
+}
+
+/** Undefined unless it is one, with exactly one common name. */
+export function readSigningRequest(pem: string): SigningRequest | undefined {
+  try {
+    const { subjectName, publicKey } = new x509.Pkcs10CertificateRequest(pem);
+    const [commonName, ...others] = subjectName.getField('CN');
+    return commonName && others.length === 0
+      ? {
+          commonName,
+          sign: async (ca, groups) =>
+            `${(
+              await sign({ ca, commonName }, groups, publicKey, LEAF_LIFE_MS)
+            ).toString('pem')}\n`,
+        }
+      : undefined;
+  } catch {
+    return undefined;
+  }
 }
 
 function namesIn(certificate: X509Certificate): string[] {

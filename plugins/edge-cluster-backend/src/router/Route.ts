@@ -5,14 +5,16 @@ import type { Caller } from '../service/Caller';
 import type { CapacityService } from '../service/CapacityService';
 import type { ClusterReader } from '../service/ClusterReader';
 import type { ClusterService } from '../service/ClusterService';
-import type { DeviceService } from '../service/DeviceService';
+import type { CredentialService } from '../service/CredentialService';
 import type { FleetService } from '../service/FleetService';
 import type { HostService } from '../service/HostService';
+import type { JoinTokenService } from '../service/JoinTokenService';
 import type { KubeconfigService } from '../service/KubeconfigService';
 import type { LogService, TextSink } from '../service/LogService';
 import type { ManifestService } from '../service/ManifestService';
 import type { OperationService } from '../service/OperationService';
 import type { ReleaseService } from '../service/ReleaseService';
+import type { RetireService } from '../service/RetireService';
 import type { TenantService } from '../service/TenantService';
 
 export interface Services {
@@ -25,7 +27,9 @@ export interface Services {
   capacity: CapacityService;
   logs: LogService;
   kubeconfigs: KubeconfigService;
-  devices: DeviceService;
+  joinTokens: JoinTokenService;
+  retirements: RetireService;
+  credentials: CredentialService;
   manifests: ManifestService;
   releases: ReleaseService;
   backups: BackupService;
@@ -58,7 +62,7 @@ export interface Route<
   body?: z.ZodType;
   /** In KiB: 100 unless given. */
   bodyLimit?: number;
-  /** 200 unless given. */
+  /** 200 unless given. An answer that is `pending` gets 202. */
   status?: number;
   answer: Answer;
   handle(
@@ -71,7 +75,16 @@ export interface Route<
 export const streamedText = z.void();
 
 export const noQuery = z.strictObject({});
-export const writeQuery = z.strictObject({
+export const lossQuery = z.strictObject({
+  acceptLoss: z
+    .stringbool()
+    .optional()
+    .describe(
+      '"true" goes ahead with a request that would otherwise answer 409 with losses.',
+    ),
+});
+
+export const writeQuery = lossQuery.extend({
   dryRun: z
     .stringbool()
     .optional()

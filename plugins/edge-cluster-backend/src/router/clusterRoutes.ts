@@ -23,6 +23,12 @@ import { noQuery, Route, route, writeQuery } from './Route';
 
 const deleteQuery = writeQuery.extend({
   id: z.string().optional().describe('Delete only the cluster with this id.'),
+  skipBackup: z
+    .stringbool()
+    .optional()
+    .describe(
+      '"true" takes no last backup, also of a cluster whose deletion waits for one.',
+    ),
 });
 
 export const CLUSTER_ROUTES: Route[] = [
@@ -82,12 +88,15 @@ export const CLUSTER_ROUTES: Route[] = [
     method: 'patch',
     path: '/clusters/:name',
     summary:
-      'Change a cluster with a JSON merge patch, in which null resets a field.',
+      'Change a cluster with a JSON merge patch, in which null resets a field. If-Match with a stale ETag answers 412.',
     query: writeQuery,
     body: clusterRequestSchema.partial(),
     answer: clusterSchema,
-    handle: ({ clusters }, { caller, name, body, query }) =>
-      clusters.update(caller, name, body, query),
+    handle: ({ clusters }, { caller, name, body, query, header }) =>
+      clusters.update(caller, name, body, {
+        ...query,
+        ifMatch: header('If-Match'),
+      }),
   }),
   route({
     id: 'deleteCluster',

@@ -9,6 +9,7 @@ import {
 import type express from 'express';
 import Router from 'express-promise-router';
 import { CallerSources, identifyCaller } from '../service/Caller';
+import { LossError } from '../service/Losses';
 import { isRecord } from '../util/json';
 import { audited } from './audited';
 import { readBody } from './readBody';
@@ -20,6 +21,28 @@ export interface RouterParts extends CallerSources {
   httpAuth: HttpAuthService;
   auditor: AuditorService;
 }
+
+/** Backstage's usual body of an error, with `losses` beside it. */
+const answerLosses: express.ErrorRequestHandler = (
+  error,
+  { method, url },
+  response,
+  next,
+) => {
+  if (error instanceof LossError) {
+    const { name, message, losses } = error;
+    response
+      .status(409)
+      .json({
+        error: { name, message, losses },
+        request: { method, url },
+        response: { statusCode: 409 },
+        losses,
+      });
+  } else {
+    next(error);
+  }
+};
 
 export function createRouter(
   services: Services,
@@ -60,9 +83,18 @@ export function createRouter(
           }),
       );
       if (route.answer !== streamedText) {
-        response.status(status).json(answer);
+        const { etag, pending } = isRecord(answer)
+          ? answer
+          : ({} as Record<string, unknown>);
+        if (typeof etag === 'string') {
+          response.set('ETag', etag);
+          // The tag is the spec's. Express would answer 304 although the status has changed.
+          delete request.headers['if-none-match'];
+        }
+        response.status(pending ? 202 : status).json(answer);
       }
     });
   }
+  router.use(answerLosses);
   return router;
 }

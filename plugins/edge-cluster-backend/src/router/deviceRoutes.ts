@@ -6,9 +6,9 @@ import {
   pageSchema,
   retiredNodeSchema,
   retireQuerySchema,
+  revocationSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { z } from 'zod';
-import { noQuery, Route, route } from './Route';
+import { lossQuery, noQuery, Route, route } from './Route';
 
 export const DEVICE_ROUTES: Route[] = [
   route({
@@ -17,12 +17,12 @@ export const DEVICE_ROUTES: Route[] = [
     path: '/clusters/:name/join-tokens',
     summary:
       'Issue a token that expires, and the command that joins a device with it.',
-    query: noQuery,
+    query: lossQuery,
     body: joinTokenRequestSchema,
     status: 201,
     answer: issuedJoinTokenSchema,
-    handle: ({ devices }, { caller, name, body }) =>
-      devices.createToken(caller, name, body),
+    handle: ({ joinTokens }, { caller, name, body, query }) =>
+      joinTokens.createToken(caller, name, body, query),
   }),
   route({
     id: 'listJoinTokens',
@@ -32,8 +32,8 @@ export const DEVICE_ROUTES: Route[] = [
       'List the join tokens that have not expired, without their secrets.',
     query: listQuerySchema,
     answer: pageSchema(joinTokenSchema),
-    handle: ({ devices }, { caller, name, query }) =>
-      devices.listTokens(caller, name, query),
+    handle: ({ joinTokens }, { caller, name, query }) =>
+      joinTokens.listTokens(caller, name, query),
   }),
   route({
     id: 'revokeJoinToken',
@@ -42,18 +42,19 @@ export const DEVICE_ROUTES: Route[] = [
     summary: 'Revoke a join token. Nodes that have joined with it stay.',
     query: noQuery,
     status: 204,
-    answer: z.void(),
-    handle: ({ devices }, { caller, name, params }) =>
-      devices.revokeToken(caller, name, params.id),
+    answer: revocationSchema,
+    handle: ({ joinTokens }, { caller, name, params }) =>
+      joinTokens.revokeToken(caller, name, params.id),
   }),
   route({
     id: 'retireNode',
     method: 'delete',
     path: '/clusters/:name/nodes/:node',
-    summary: 'Cordon a device, evict its pods and remove it.',
+    summary:
+      'Cordon a device, evict its pods, remove it and revoke its certificate.',
     query: retireQuerySchema,
     answer: retiredNodeSchema,
-    handle: ({ devices }, { caller, name, params, query }) =>
-      devices.retire(caller, name, params.node, query),
+    handle: ({ retirements }, { caller, name, params, query }) =>
+      retirements.retire(caller, name, params.node, query),
   }),
 ];

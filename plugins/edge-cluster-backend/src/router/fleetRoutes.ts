@@ -1,8 +1,12 @@
 import {
+  credentialPageSchema,
+  credentialQuerySchema,
   fleetSchema,
   hostChecksSchema,
   nodeCountsQuerySchema,
   nodeCountsSchema,
+  revokedCredentialsSchema,
+  subjectQuerySchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { noQuery, Route, route } from './Route';
 
@@ -14,8 +18,9 @@ export const FLEET_ROUTES: Route[] = [
     summary: 'The totals by phase, and the health of each host.',
     query: noQuery,
     answer: fleetSchema,
-    handle: async ({ fleet, hosts }, { caller }) => ({
+    handle: async ({ fleet, hosts, credentials }, { caller }) => ({
       ...(await fleet.describe(caller)),
+      mayOffboard: credentials.mayOffboard(caller),
       // A policy that gives every permission a condition fails on this one, which must not cost the totals.
       mayCheckHosts: await hosts.mayCheck(caller).catch(() => false),
     }),
@@ -39,5 +44,27 @@ export const FLEET_ROUTES: Route[] = [
     answer: nodeCountsSchema,
     handle: ({ fleet }, { caller, query }) =>
       fleet.countNodes(caller, query.clusters),
+  }),
+  route({
+    id: 'listCredentials',
+    method: 'get',
+    path: '/credentials',
+    summary:
+      "List one user's or service's kubeconfigs and join tokens in all clusters. For admins.",
+    query: credentialQuerySchema,
+    answer: credentialPageSchema,
+    handle: ({ credentials }, { caller, query }) =>
+      credentials.list(caller, query),
+  }),
+  route({
+    id: 'revokeCredentials',
+    method: 'delete',
+    path: '/credentials',
+    summary:
+      "Revoke one user's or service's kubeconfigs and join tokens in all clusters. For admins.",
+    query: subjectQuerySchema,
+    answer: revokedCredentialsSchema,
+    handle: ({ credentials }, { caller, query }) =>
+      credentials.revoke(caller, query.subject),
   }),
 ];

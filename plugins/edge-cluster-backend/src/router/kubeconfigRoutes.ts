@@ -5,9 +5,9 @@ import {
   listQuerySchema,
   oidcKubeconfigSchema,
   pageSchema,
+  revocationSchema,
   revokedKubeconfigsSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { z } from 'zod';
 import { noQuery, Route, route } from './Route';
 
 const PATH = '/clusters/:name/kubeconfigs';
@@ -53,7 +53,7 @@ export const KUBECONFIG_ROUTES: Route[] = [
     summary: 'Revoke a kubeconfig.',
     query: noQuery,
     status: 204,
-    answer: z.void(),
+    answer: revocationSchema,
     handle: ({ kubeconfigs }, { caller, name, params }) =>
       kubeconfigs.revoke(caller, name, params.id),
   }),

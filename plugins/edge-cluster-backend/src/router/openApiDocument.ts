@@ -1,6 +1,7 @@
 import {
   clusterSchema,
   EDGE_CLUSTER_PLUGIN_ID,
+  lossSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { Route, streamedText } from './Route';
@@ -10,6 +11,10 @@ const errorSchema = z.object({
   error: z.object({ name: z.string(), message: z.string() }),
   request: z.object({ method: z.string(), url: z.string() }),
   response: z.object({ statusCode: z.int() }),
+  losses: z
+    .array(lossSchema)
+    .optional()
+    .describe('With a 409 that acceptLoss overrides.'),
 });
 const COMPONENTS = new Map<z.ZodType, string>([
   [clusterSchema, 'Cluster'],
@@ -65,6 +70,13 @@ function operation({
         description: 'Success.',
         ...(status !== 204 && { content: content(answer) }),
       },
+      ...(answer instanceof z.ZodObject &&
+        'pending' in answer.shape && {
+          202: {
+            description: 'It is carried out when the cluster returns.',
+            content: content(answer),
+          },
+        }),
       default: {
         description: 'A refusal, whose message says why.',
         content: content(errorSchema),

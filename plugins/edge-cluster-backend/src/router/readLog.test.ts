@@ -18,7 +18,7 @@ import {
 import { CREATED, tableOf } from '../__testUtils__/tables';
 import type { Settings } from '../config/readSettings';
 import { MIB } from '../kube/TenantAllowance';
-import type { GroupTree } from '../service/GroupTree';
+import type { GroupTree } from '../permissions/GroupTree';
 import { LogService } from '../service/LogService';
 import { LOG_LIMITS } from '../tenant/streamLog';
 import { sleep } from '../util/timing';

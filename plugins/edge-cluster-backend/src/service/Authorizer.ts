@@ -3,7 +3,7 @@ import type { PolicyDecision } from '@backstage/plugin-permission-common';
 import type { Settings } from '../config/readSettings';
 import { ALL_RIGHTS, rightsOf } from '../model/accessRules';
 import type { ClusterResource } from '../permissions/rules';
-import { askBackstage } from './askBackstage';
+import { askBackstage } from '../util/askBackstage';
 import type { Caller } from './Caller';
 import { Action, permissionsOf, Standing } from './Standing';
 

@@ -4,7 +4,7 @@ import { NotAllowedError } from '@backstage/errors';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
 import { testSettings } from '../__testUtils__/testSettings';
 import { identifyCaller } from './Caller';
-import { GroupTree } from './GroupTree';
+import { GroupTree } from '../permissions/GroupTree';
 
 const group = (name: string) => `group:default/${name}`;
 const RETAIL = group('retail');

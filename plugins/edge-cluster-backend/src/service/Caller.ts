@@ -7,7 +7,7 @@ import { NotAllowedError } from '@backstage/errors';
 import type { JsonObject } from '@backstage/types';
 import type { Settings } from '../config/readSettings';
 import { membershipsOfService } from '../model/accessRules';
-import type { GroupTree } from './GroupTree';
+import type { GroupTree } from '../permissions/GroupTree';
 
 /** Who is asking, in one request. */
 export interface Caller {
@@ -40,15 +40,10 @@ export async function identifyCaller(
     const { userEntityRef, ownershipEntityRefs } = await userInfo.getUserInfo(
       credentials,
     );
-    const direct = [userEntityRef, ...ownershipEntityRefs].map(ref =>
-      ref.toLocaleLowerCase('en-US'),
-    );
     return {
       ref: userEntityRef,
       isUser: true,
-      memberships: settings.access.includeChildGroups
-        ? await groups.withAncestors(direct)
-        : direct,
+      memberships: await groups.ofCaller(userEntityRef, ownershipEntityRefs),
       credentials,
       auditNotes: {},
     };

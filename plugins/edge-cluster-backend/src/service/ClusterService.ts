@@ -9,6 +9,7 @@ import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import type { NameClaims } from '../hosts/NameClaims';
 import { KubeApiError, unless } from '../kube/KubeApiError';
+import { safetyBackupOf } from '../model/backupRules';
 import {
   API_GROUP,
   EDGE_CLUSTER,
@@ -17,11 +18,13 @@ import {
 } from '../model/EdgeCluster';
 import { assertExpiryAllowed, withDefaultExpiry } from '../model/expiryRules';
 import { notOnOffer } from '../model/invalid';
-import { UNRECORDED_API_PORT } from '../model/names';
+import { ACCEPTED_LOSS_ANNOTATION, UNRECORDED_API_PORT } from '../model/names';
+import { SKIP_BACKUP_ANNOTATION } from '../model/operations';
 import { withOwnVersions } from '../model/ownVersions';
 import { mostWorkers, withDefaults } from '../model/specRules';
-import { hashOf, sameJson } from '../util/json';
-import type { Authorizer } from './Authorizer';
+import { PreconditionFailedError } from '../util/httpErrors';
+import { hashOf, isRecord, sameJson } from '../util/json';
+import type { Authorizer, StandingIn } from './Authorizer';
 import type { Caller } from './Caller';
 import {
   ClusterDirectory,
@@ -30,8 +33,10 @@ import {
   noSuchCluster,
   onHost,
 } from './ClusterDirectory';
+import { ClusterQueues } from './ClusterQueues';
 import { describeCreation, describeUpdate } from './describeChange';
 import type { HostService } from './HostService';
+import type { Losses } from './Losses';
 import { noteChange } from './noteChange';
 import { assertAllowed, parseRequest, patchedSpec } from './requestedSpec';
 import type { Seed, Seeds } from './Seeds';
@@ -47,12 +52,18 @@ export interface ClusterServiceParts {
   seeds: Seeds;
   pools: WarmPools;
   hostService: HostService;
+  losses: Losses;
   /** Whether the catalog has a Resource of this name that is not a cluster's. */
   isNameInCatalog(name: string): Promise<boolean>;
 }
 
 export interface WriteOptions {
   dryRun?: boolean;
+  acceptLoss?: boolean;
+}
+
+interface UpdateOptions extends WriteOptions {
+  ifMatch?: string;
 }
 
 const REQUEST_ANNOTATION = `${API_GROUP}/create-request`;
@@ -65,8 +76,20 @@ function nameTaken(
   return new ConflictError(`The name "${name}" is taken by ${by}`);
 }
 
+/** A proxy that compresses may have made the tag weak, and people leave out its quotes. */
+function assertMatches({ name, etag }: Cluster, ifMatch: string = '*'): void {
+  const tags = ifMatch.split(',').map(tag => tag.trim().replace(/^W\/|"/g, ''));
+  if (!tags.includes('*') && !tags.includes(etag.slice(1, -1))) {
+    throw new PreconditionFailedError(
+      `The cluster "${name}" has been changed since it was read. Read it again, and repeat the change.`,
+    );
+  }
+}
+
 /** Changes to clusters: check, authorise, write the desired state, and return. */
 export class ClusterService {
+  private readonly updates = new ClusterQueues();
+
   constructor(private readonly parts: ClusterServiceParts) {}
 
   async create(
@@ -134,51 +157,46 @@ export class ClusterService {
     caller: Caller,
     name: string,
     patch: unknown,
-    { dryRun }: WriteOptions,
+    options: UpdateOptions,
   ): Promise<Cluster> {
-    const { directory, authorizer, limits, settings } = this.parts;
-    const { host } = await directory.find(name);
+    const { directory, authorizer } = this.parts;
+    const { host, cluster } = await directory.find(name);
     const standingIn = await authorizer.ask(
       caller,
       'update',
       'create',
       'delete',
     );
-    for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
-      const current = await directory.fresh(host, name);
-      const spec = patchedSpec(current, patch, standingIn, settings);
-      if (sameJson(spec, current.object.spec)) {
-        return current.cluster;
+    const write = async (): Promise<Cluster> => {
+      for (let attempt = 0; attempt < UPDATE_ATTEMPTS; attempt++) {
+        const current = await directory.fresh(host, name);
+        const updated = await this.tryToUpdate(caller, current, {
+          ...options,
+          patch,
+          standingIn,
+        });
+        if (updated) {
+          return updated;
+        }
       }
-      await this.assertCanBeExposed(current, spec);
-      const next = host.clusterManifest(current.object.metadata, spec);
-      const write = (): Promise<EdgeCluster | undefined> =>
-        onHost(
-          host,
-          unless(409, host.client.replace<EdgeCluster>(next, dryRun)),
-        );
-      const object = await (spec.owner === current.cluster.owner
-        ? write()
-        : limits.withRoom({ name, ...spec }, write, { dryRun }));
-      if (object && !dryRun) {
-        host.clusters.observe(object);
-        await noteChange(
-          caller,
-          current,
-          describeUpdate(current.cluster, spec),
-        );
-      }
-      if (object) {
-        return directory.describe(host, object).cluster;
-      }
-    }
-    throw new ConflictError(`The cluster "${name}" keeps changing. Try again.`);
+      throw new ConflictError(
+        `The cluster "${name}" keeps changing. Try again.`,
+      );
+    };
+    // Those who may not change it must not fill its queue. The cache may be behind, so the write decides.
+    return standingIn(cluster).may('update')
+      ? this.updates.inTurn(name, write)
+      : write();
   }
 
   async delete(
     caller: Caller,
     name: string,
-    { id, dryRun }: WriteOptions & { id?: string },
+    {
+      id,
+      dryRun,
+      skipBackup,
+    }: WriteOptions & { id?: string; skipBackup?: boolean },
   ): Promise<Cluster> {
     const { directory, authorizer } = this.parts;
     const { host } = await directory.find(name);
@@ -195,23 +213,92 @@ export class ClusterService {
         `The cluster "${name}" is protected. Set its deletionProtection to false first.`,
       );
     }
-    if (dryRun || object.metadata.deletionTimestamp) {
-      return standing.view(cluster);
+    const isSkipped =
+      skipBackup ||
+      object.metadata.annotations?.[SKIP_BACKUP_ANNOTATION] !== undefined;
+    const safetyBackup = safetyBackupOf(object, this.parts.settings, isSkipped);
+    if (dryRun || (object.metadata.deletionTimestamp && !skipBackup)) {
+      return { ...standing.view(cluster), safetyBackup };
+    }
+    if (skipBackup) {
+      const metadata = {
+        uid: object.metadata.uid,
+        annotations: { [SKIP_BACKUP_ANNOTATION]: 'true' },
+      };
+      await onHost(
+        host,
+        unless(404, host.client.patch(host.clusterPath(name), { metadata })),
+      );
     }
     await onHost(host, host.client.delete(EDGE_CLUSTER, object.metadata));
     await noteChange(caller, found, {
       reason: 'Deleted',
-      did: 'deleted the cluster',
+      did: skipBackup
+        ? 'deleted the cluster, with no last backup'
+        : 'deleted the cluster',
     });
     const deleting = await onHost(host, host.fetch(name));
-    if (!deleting) {
-      return standing.view({
-        ...cluster,
-        status: { ...cluster.status, phase: 'Deleting', message: 'Deleted.' },
+    if (deleting) {
+      host.clusters.observe(deleting);
+    }
+    const answer: Cluster = deleting
+      ? directory.describe(host, deleting).cluster
+      : {
+          ...cluster,
+          status: { ...cluster.status, phase: 'Deleting', message: 'Deleted.' },
+        };
+    return { ...standing.view(answer), safetyBackup };
+  }
+
+  /** Undefined if the object has changed meanwhile. */
+  private async tryToUpdate(
+    caller: Caller,
+    current: FoundCluster,
+    {
+      patch,
+      standingIn,
+      ifMatch,
+      dryRun,
+      acceptLoss,
+    }: UpdateOptions & { patch: unknown; standingIn: StandingIn },
+  ): Promise<Cluster | undefined> {
+    const { directory, limits, losses, settings } = this.parts;
+    const {
+      host,
+      object: { metadata },
+      cluster,
+    } = current;
+    standingIn(cluster).assert('update');
+    assertMatches(cluster, ifMatch);
+    const spec = patchedSpec(current, patch, standingIn, settings);
+    const accepted = acceptLoss &&
+      isRecord(patch) &&
+      patch.workers !== undefined && {
+        [ACCEPTED_LOSS_ANNOTATION]: String(mostWorkers(spec)),
+      };
+    if (sameJson(spec, current.object.spec) && !accepted) {
+      return cluster;
+    }
+    await this.assertCanBeExposed(current, spec);
+    await losses.check(current, spec, { acceptLoss });
+    const next = host.clusterManifest(
+      { ...metadata, annotations: { ...metadata.annotations, ...accepted } },
+      spec,
+    );
+    const write = (): Promise<EdgeCluster | undefined> =>
+      onHost(host, unless(409, host.client.replace<EdgeCluster>(next, dryRun)));
+    const object = await (spec.owner === cluster.owner
+      ? write()
+      : limits.withRoom({ name: cluster.name, ...spec }, write, { dryRun }));
+    if (object && !dryRun) {
+      host.clusters.observe(object);
+      const { reason, did } = describeUpdate(cluster, spec);
+      await noteChange(caller, current, {
+        reason,
+        did: acceptLoss ? `${did}, and accepted any loss` : did,
       });
     }
-    host.clusters.observe(deleting);
-    return standing.view(directory.describe(host, deleting).cluster);
+    return object && directory.describe(host, object).cluster;
   }
 
   /** A cluster that changes to a load balancer and gets none would be cut off. */

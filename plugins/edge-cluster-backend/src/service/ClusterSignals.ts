@@ -9,7 +9,7 @@ import type { Host } from '../hosts/Host';
 import { errorMessage } from '../util/errorMessage';
 import { Throttle } from '../util/Throttle';
 import { Turns } from '../util/Turns';
-import { askBackstage } from './askBackstage';
+import { askBackstage } from '../util/askBackstage';
 
 const SIGNAL_INTERVAL_MS = 1_000;
 const WARNING_INTERVAL_MS = 60_000;

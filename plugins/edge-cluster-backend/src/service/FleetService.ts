@@ -54,7 +54,9 @@ export class FleetService {
     });
   }
 
-  async describe(caller: Caller): Promise<Omit<Fleet, 'mayCheckHosts'>> {
+  async describe(
+    caller: Caller,
+  ): Promise<Omit<Fleet, 'mayCheckHosts' | 'mayOffboard'>> {
     const standingIn = await this.authorizer.ask(caller);
     const clusters = (await this.directory.all())
       .map(({ cluster }) => cluster)

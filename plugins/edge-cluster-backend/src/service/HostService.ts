@@ -11,7 +11,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Asked, HostChecker } from '../checks/HostChecker';
 import type { Settings } from '../config/readSettings';
-import { askBackstage } from './askBackstage';
+import { askBackstage } from '../util/askBackstage';
 import type { Caller } from './Caller';
 
 /** Hosts' checks: for admins to read, and for requests to pass. */

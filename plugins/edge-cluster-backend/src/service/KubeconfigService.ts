@@ -8,6 +8,7 @@ import {
   Page,
   parseDurationSeconds,
   parseInput,
+  type Revocation,
   RevokedKubeconfigs,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
@@ -15,19 +16,21 @@ import { oidcKubeconfig } from '../distributions/common/oidc';
 import type { KubeClient } from '../kube/KubeClient';
 import { kubeconfigText } from '../kube/kubeconfigText';
 import { describeScope } from '../model/accessRules';
+import { heldCredentials, revokeCredentials } from '../tenant/credentials';
 import {
   findGrant,
   Grant,
   hasExpired,
+  isGrantId,
   listGrants,
   revokeGrant,
-  revokeGrants,
   toKubeconfigGrant,
 } from '../tenant/grants';
 import type { Caller } from './Caller';
 import { grantToCaller } from './credentials';
 import { noteChange } from './noteChange';
 import { fieldsOf, Listing, pager } from './paginate';
+import { revokeNowOrLater } from './revoke';
 import type { TenantAccess } from './TenantAccess';
 
 const MOST_FOR_A_HOLDER = 100;
@@ -135,48 +138,67 @@ export class KubeconfigService {
     );
   }
 
-  async revoke(caller: Caller, name: string, id: string): Promise<void> {
+  async revoke(caller: Caller, name: string, id: string): Promise<Revocation> {
     const admitted = await this.access.admit(
       caller,
       name,
       'kubeconfig',
       'update',
     );
-    return this.access.enter(admitted, async ({ client, standing }) => {
-      const grant = await findGrant(client, id);
-      if (!grant || !isLiveKubeconfig(grant)) {
-        throw new NotFoundError(`The cluster "${name}" has no such kubeconfig`);
-      }
-      if (grant.holder.ref !== caller.ref) {
-        standing.assert('update', `revoke others' kubeconfigs for "${name}"`);
-      }
-      await revokeGrant(client, id);
-      await noteChange(caller, admitted, {
-        reason: 'KubeconfigRevoked',
-        did: `revoked the kubeconfig ${id} of ${grant.holder.ref}`,
-      });
+    const { standing } = admitted;
+    const missing = new NotFoundError(
+      `The cluster "${name}" has no such kubeconfig`,
+    );
+    if (!isGrantId(id)) {
+      throw missing;
+    }
+    const grant = await revokeNowOrLater(
+      admitted,
+      {
+        kind: 'Kubeconfig',
+        id,
+        ...(!standing.may('update') && { subjects: [caller.ref] }),
+      },
+      this.access.enter(admitted, async ({ client }) => {
+        const found = await findGrant(client, id);
+        if (!found || !isLiveKubeconfig(found)) {
+          throw missing;
+        }
+        if (found.holder.ref !== caller.ref) {
+          standing.assert('update', `revoke others' kubeconfigs for "${name}"`);
+        }
+        await revokeGrant(client, id);
+        return found;
+      }),
+    );
+    await noteChange(caller, admitted, {
+      reason: 'KubeconfigRevoked',
+      did: grant
+        ? `revoked the kubeconfig ${id} of ${grant.holder.ref}`
+        : `asked to revoke the kubeconfig ${id} when the cluster returns`,
     });
+    return { pending: !grant };
   }
 
-  revokeAll(caller: Caller, name: string): Promise<RevokedKubeconfigs> {
-    return this.access.inside(caller, name, 'update', async inside => {
-      const grants = (await listGrants(inside.client)).filter(
-        ({ purpose }) => purpose === 'kubeconfig',
-      );
-      await revokeGrants(inside.client, grants).catch(async error => {
-        await noteChange(caller, inside, {
-          reason: 'KubeconfigRevoked',
-          did: 'failed partway through revoking every kubeconfig',
-        });
-        throw error;
-      });
-      const revoked = grants.filter(isLiveKubeconfig).length;
-      await noteChange(caller, inside, {
-        reason: 'KubeconfigRevoked',
-        did: `revoked every kubeconfig (${revoked})`,
-      });
-      return { revoked };
+  async revokeAll(caller: Caller, name: string): Promise<RevokedKubeconfigs> {
+    const admitted = await this.access.admit(caller, name, 'update');
+    const revoked = await revokeNowOrLater(
+      admitted,
+      { kind: 'Kubeconfig' },
+      this.access.enter(admitted, async ({ client }) => {
+        const grants = await liveKubeconfigs(client);
+        await revokeCredentials(client, heldCredentials(grants, []));
+        return grants.length;
+      }),
+    );
+    const pending = revoked === undefined;
+    await noteChange(caller, admitted, {
+      reason: 'KubeconfigRevoked',
+      did: pending
+        ? 'asked to revoke every kubeconfig when the cluster returns'
+        : `revoked every kubeconfig (${revoked})`,
     });
+    return { revoked: revoked ?? 0, pending };
   }
 
   private lifeSeconds(ttl?: string): number {

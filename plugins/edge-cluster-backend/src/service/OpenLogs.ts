@@ -1,10 +1,7 @@
+import { TooManyRequestsError } from '../util/httpErrors';
+
 /** docs/limits.md states these. */
 const MOST_OPEN = { caller: 8, cluster: 24, backend: 256 };
-
-class TooManyRequestsError extends Error {
-  override readonly name = 'TooManyRequestsError';
-  readonly statusCode = 429;
-}
 
 /** Bounds the logs that are being sent, each of which holds two sockets. */
 export class OpenLogs {

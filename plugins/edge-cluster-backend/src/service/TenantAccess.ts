@@ -8,8 +8,9 @@ import {
 import type { Settings } from '../config/readSettings';
 import type { ClusterPlan } from '../distributions/Distribution';
 import { planOf } from '../distributions/planOf';
+import type { KubeClient } from '../kube/KubeClient';
 import type { Tenant, TenantConnections } from '../tenant/TenantConnections';
-import { errorMessage } from '../util/errorMessage';
+import { errorMessage, stackOf } from '../util/errorMessage';
 import type { Authorizer } from './Authorizer';
 import type { Caller } from './Caller';
 import type { ClusterDirectory, FoundCluster } from './ClusterDirectory';
@@ -22,12 +23,23 @@ export interface Admitted extends FoundCluster {
 
 /** Such a cluster, with a connection to it. */
 export interface Inside extends Admitted, Tenant {
+  /** For giving and taking access: none of the cluster's webhooks can refuse its writes. */
+  accessClient: KubeClient;
   /** Throws if the cluster refers to config that is gone. */
   plan(): ClusterPlan;
 }
 
 const LONGEST_VISIT_MS = 90_000;
 const REFUSALS = [InputError, ConflictError, NotFoundError, NotAllowedError];
+
+class NotServingError extends ConflictError {}
+
+/** Whether a visit has failed since the cluster is asleep, not up or out of reach. */
+export function isAway(error: unknown): boolean {
+  return (
+    error instanceof NotServingError || error instanceof ServiceUnavailableError
+  );
+}
 
 /** What was read from a cluster is not kept past a change of its spec, such as sleep. */
 export function cacheKeyOf({ object: { metadata } }: FoundCluster): string {
@@ -67,11 +79,27 @@ export class TenantAccess {
     return this.enter(await this.admit(caller, name, action), work);
   }
 
-  async enter<T>(
+  enter<T>(
     admitted: Admitted,
     work: (inside: Inside) => Promise<T>,
   ): Promise<T> {
     const { host, object, cluster } = admitted;
+    return this.connect(admitted, tenant =>
+      work({
+        ...admitted,
+        ...tenant,
+        accessClient: tenant.client.unrefused(),
+        plan: () => planOf(object, cluster, this.settings, host.config),
+      }),
+    );
+  }
+
+  /** For work that the caller has been authorised for in another way. */
+  async connect<T>(
+    found: FoundCluster,
+    work: (tenant: Tenant) => Promise<T>,
+  ): Promise<T> {
+    const { host, object, cluster } = found;
     const { name } = cluster;
     const { phase, message, namespace, apiFirstUpAt } = cluster.status;
     const address = object.status?.address;
@@ -79,12 +107,12 @@ export class TenantAccess {
       throw new ConflictError(`The cluster "${name}" is being deleted`);
     }
     if (cluster.sleeping) {
-      throw new ConflictError(
+      throw new NotServingError(
         `The cluster "${name}" is asleep. Set sleeping to false to wake it.`,
       );
     }
     if (!apiFirstUpAt || !address) {
-      throw new ConflictError(
+      throw new NotServingError(
         `The API of the cluster "${name}" is not up yet (${phase}). ${message}`,
       );
     }
@@ -106,16 +134,17 @@ export class TenantAccess {
       const client = tenant.client.withSignal(visit.signal);
       return await client.inTurn('requests', () =>
         work({
-          ...admitted,
           serverCa: tenant.serverCa,
           client,
           streams: tenant.streams,
           withToken: token => tenant.withToken(token).withSignal(visit.signal),
-          plan: () => planOf(object, cluster, this.settings, host.config),
         }),
       );
     } catch (error) {
-      if (REFUSALS.some(refusal => error instanceof refusal)) {
+      if (
+        REFUSALS.some(refusal => error instanceof refusal) ||
+        stackOf(error).stack
+      ) {
         throw error;
       }
       throw new ServiceUnavailableError(

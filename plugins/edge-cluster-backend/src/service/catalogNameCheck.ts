@@ -4,7 +4,7 @@ import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { Settings } from '../config/readSettings';
 import { clusterLocation } from '../util/entityMarks';
-import { askBackstage } from './askBackstage';
+import { askBackstage } from '../util/askBackstage';
 import { entityRefOf } from './toCluster';
 
 /** Gives a check of whether a Resource that is no cluster's has a name. That of a deleted cluster may linger. */

@@ -1,9 +1,12 @@
 import { ConflictError, InputError } from '@backstage/errors';
+import type { Credential } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { Kinds } from '../kube/objects';
 import { accessBasis, Scope } from '../model/accessRules';
+import { revocationsOf, selects } from '../model/revocations';
 import { GrantTerms, revokeGrant } from '../tenant/grants';
 import { IssuedGrant, issueGrant } from '../tenant/issueGrant';
-import { ensureTeamNamespace } from '../tenant/namespaces';
+import { ensureTeamNamespace, restrictPods } from '../tenant/namespaces';
+import { requestSweep } from './requestSweep';
 import type { Inside } from './TenantAccess';
 
 /**
@@ -11,9 +14,11 @@ import type { Inside } from './TenantAccess';
  * the controller may have looked for lost access before it existed.
  */
 export async function confirmAccess(
-  { host, object, cluster }: Inside,
+  inside: Inside,
+  issued: Pick<Credential, 'kind' | 'id'>,
   takeBack: () => Promise<unknown>,
 ): Promise<void> {
+  const { host, object, cluster, standing } = inside;
   try {
     const current = await host.fetch(cluster.name);
     if (
@@ -24,6 +29,16 @@ export async function confirmAccess(
         `The owner or access list of "${cluster.name}" has just changed. Try again.`,
       );
     }
+    const credential = { ...issued, issuedTo: standing.holder.ref };
+    if (
+      revocationsOf(current).credentials.some(filter =>
+        selects(filter, credential),
+      )
+    ) {
+      throw new ConflictError(
+        `A revocation in "${cluster.name}" is being carried out. Try again in a moment.`,
+      );
+    }
   } catch (error) {
     await takeBack();
     throw error;
@@ -32,19 +47,23 @@ export async function confirmAccess(
 
 /** A role can be bound only in a namespace that exists. Those that the access list names are made. */
 async function prepareNamespaces(
-  { client, cluster }: Inside,
-  { namespaces = [] }: Scope,
+  { accessClient: client, cluster }: Inside,
+  { role, namespaces = [] }: Scope,
 ): Promise<void> {
   const listed = (cluster.access ?? []).flatMap(
     entry => entry.namespaces ?? [],
   );
   for (const name of namespaces) {
-    if (listed.includes(name)) {
-      await ensureTeamNamespace(client, name);
-    } else if (!(await client.get(Kinds.Namespace, { name }))) {
+    const namespace = listed.includes(name)
+      ? await ensureTeamNamespace(client, name)
+      : await client.get(Kinds.Namespace, { name });
+    if (!namespace) {
       throw new InputError(
         `The cluster "${cluster.name}" has no namespace ${name}`,
       );
+    }
+    if (role === 'edit') {
+      await restrictPods(client, namespace);
     }
   }
 }
@@ -62,6 +81,15 @@ export async function grantToCaller(
     { holder: standing.holder, scope, purpose },
     lifeSeconds,
   );
-  await confirmAccess(inside, () => revokeGrant(client, grant.id));
+  await confirmAccess(inside, { kind: 'Kubeconfig', id: grant.id }, () =>
+    revokeGrant(client, grant.id),
+  );
+  // The controller then watches over its namespaces and its holder's groups.
+  if (
+    purpose === 'kubeconfig' &&
+    (scope.namespaces || standing.holder.memberships)
+  ) {
+    await requestSweep(inside);
+  }
   return grant;
 }

@@ -1,10 +1,10 @@
 import { ConflictError } from '@backstage/errors';
 import type {
-  Cluster,
   JoinTokenRequest,
   NodeRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { mostWorkers } from '../model/specRules';
+import { ENROLMENT } from '../distributions/enrolment';
+import { revocationsOf } from '../model/revocations';
 import type { FoundCluster } from './ClusterDirectory';
 
 /** A device could join at any address, but its pods and its tunnel go to the advertised one. */
@@ -20,25 +20,41 @@ export function assertCarriesDevices({ cluster, object }: FoundCluster): void {
   }
 }
 
+/** Throws for an address that another node has. */
 export function joinWarnings(
-  cluster: Cluster,
+  { cluster, object }: Pick<FoundCluster, 'cluster' | 'object'>,
   nodes: NodeRow[],
   { nodeName, nodeIp }: JoinTokenRequest,
 ): string[] {
-  const warnings: string[] = [];
-  if (mostWorkers(cluster) > 0) {
-    warnings.push(
-      'This cluster has worker pods, which devices usually cannot route to. Services, DNS included, then fail between the two. Use one kind of node.',
+  const rival = nodes.find(
+    ({ name, internalIp }) =>
+      nodeIp && internalIp === nodeIp && name !== nodeName,
+  );
+  if (rival) {
+    throw new ConflictError(
+      `The node ${rival.name} has the address ${nodeIp}, so logs, exec and pod traffic could reach the wrong one. Give another nodeIp, or retire that node first.`,
     );
   }
+  const warnings: string[] = [];
   if (nodes.some(node => node.name === nodeName)) {
     warnings.push(
       `The cluster already has a node named ${nodeName}. Retire it first, or the device will be refused.`,
     );
   }
-  const namesByAddress = new Map<string, string[]>(
-    nodeIp ? [[nodeIp, ['the new device']]] : [],
+  const retired = revocationsOf(object).nodes.filter(
+    ({ name, readmittedAt }) => !readmittedAt && (nodeName ?? name) === name,
   );
+  if (
+    retired.length > 0 &&
+    ENROLMENT[cluster.distribution] === 'nodePassword'
+  ) {
+    warnings.push(
+      `Once a device joins under a retired name, such as ${
+        retired.at(-1)?.name
+      }, the retired key works again. Give a stolen device's successor a new name.`,
+    );
+  }
+  const namesByAddress = new Map<string, string[]>();
   for (const { name, internalIp } of nodes) {
     if (internalIp && name !== nodeName) {
       namesByAddress.set(internalIp, [

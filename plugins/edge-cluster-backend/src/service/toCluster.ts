@@ -10,6 +10,7 @@ import {
   clusterNamespace,
   createdAtOf,
   EdgeCluster,
+  etagOf,
   hasBeenReady,
 } from '../model/EdgeCluster';
 import { operationOf, pendingRequest } from '../model/operations';
@@ -85,6 +86,7 @@ export function toCluster(
     entityRef: entityRefOf(name, settings),
     createdAt: createdAtOf(object),
     generation,
+    etag: etagOf(object),
     status: {
       ...(stored as ClusterStatus),
       observedGeneration: object.status?.observedGeneration ?? 0,

@@ -29,6 +29,8 @@ export interface TenantLocation {
   /** The UID of the cluster's object, which the namespace must have been made for. */
   ownerUid: string;
   address: HostPort;
+  /** Its Service leads nowhere, so the way is through the host. */
+  isGated?: boolean;
 }
 
 export interface Tenant {
@@ -47,11 +49,11 @@ const MOST_STREAMS = 48;
 // Far shorter than the life of the certificate that each holds.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 
-function routeTo({ host, address }: TenantLocation): TenantRoute {
+function routeTo({ host, address, isGated }: TenantLocation): TenantRoute {
   const internal = address.host.endsWith('.svc');
   const { tenantRoute, inCluster } = host.config;
   // Outside the host, an internal name leads nowhere or to another cluster's Service.
-  return tenantRoute === 'auto' && internal && !inCluster
+  return isGated || (tenantRoute === 'auto' && internal && !inCluster)
     ? 'portForward'
     : tenantRoute;
 }
@@ -142,7 +144,7 @@ export class TenantConnections {
     return this.tenants.forceFetch(
       `${location.namespace} ${location.ownerUid} ${httpsUrl(
         location.address,
-      )}`,
+      )} ${routeTo(location)}`,
       { context: location },
     );
   }

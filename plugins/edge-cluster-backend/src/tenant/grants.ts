@@ -16,7 +16,6 @@ const GRANT_LABEL = `${API_GROUP}/grant`;
 const PURPOSE_LABEL = `${API_GROUP}/grant-purpose`;
 const SCOPE_ANNOTATION = `${API_GROUP}/scope`;
 const EXPIRY_ANNOTATION = `${API_GROUP}/expires-at`;
-const REVOKED_AT_ONCE = 10;
 // All that an access list can name.
 const MOST_NAMESPACES = 1_000;
 
@@ -100,13 +99,17 @@ export async function listGrants(client: KubeClient): Promise<Grant[]> {
   return anchors.flatMap(toGrants);
 }
 
+export function isGrantId(id: string): boolean {
+  return idSchema.safeParse(id).success;
+}
+
 export async function findGrant(
   client: KubeClient,
   id: string,
 ): Promise<Grant | undefined> {
-  const anchor =
-    idSchema.safeParse(id).success &&
-    (await client.get(Kinds.ClusterRoleBinding, { name: anchorName(id) }));
+  const anchor = await client.get(Kinds.ClusterRoleBinding, {
+    name: anchorName(id),
+  });
   return anchor ? toGrants(anchor)[0] : undefined;
 }
 
@@ -115,19 +118,8 @@ export async function revokeGrant(
   client: KubeClient,
   id: string,
 ): Promise<void> {
-  await client.delete(Kinds.Secret, secretOf(id));
-  await client.delete(Kinds.ClusterRoleBinding, { name: anchorName(id) });
-}
-
-export async function revokeGrants(
-  client: KubeClient,
-  grants: Grant[],
-): Promise<void> {
-  for (let start = 0; start < grants.length; start += REVOKED_AT_ONCE) {
-    await Promise.all(
-      grants
-        .slice(start, start + REVOKED_AT_ONCE)
-        .map(({ id }) => revokeGrant(client, id)),
-    );
-  }
+  await client.unrefused().delete(Kinds.Secret, secretOf(id));
+  await client
+    .unrefused()
+    .delete(Kinds.ClusterRoleBinding, { name: anchorName(id) });
 }

@@ -1,7 +1,7 @@
 import type { RbacV1Subject } from '@kubernetes/client-node';
 import { randomBytes } from 'node:crypto';
 import { z } from 'zod';
-import { unless } from '../kube/KubeApiError';
+import { isKubeError, unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import {
   Kinds,
@@ -24,6 +24,7 @@ import {
   revokeGrant,
   secretOf,
 } from './grants';
+import { reclaimNamespace } from './namespaces';
 
 export interface IssuedGrant extends Grant {
   token: string;
@@ -46,6 +47,8 @@ const NODE_VIEWER = manifest(
     ],
   },
 );
+// Admission goes by the API server's caches, which take a moment to drop a quota.
+const RECLAIM_MS = 500;
 const EFFECT_TRIES = 150;
 const EFFECT_POLL_MS = 100;
 
@@ -141,17 +144,27 @@ async function build(
   ]);
 
   const ownerReferences = [ownerReference(Kinds.ClusterRoleBinding, anchor)];
-  const [secret] = await Promise.all(
-    [
-      manifest(Kinds.Secret, { ...secretOf(id), ownerReferences }),
+  const [secret, , ...bindings] = await Promise.all([
+    client.create(manifest(Kinds.Secret, { ...secretOf(id), ownerReferences })),
+    client.create(
       manifest(Kinds.ServiceAccount, { ...account, ownerReferences }),
-      ...furtherBindings(
-        scope,
-        { name: anchorName(id), ownerReferences },
-        subject,
+    ),
+    ...furtherBindings(
+      scope,
+      { name: anchorName(id), ownerReferences },
+      subject,
+    ).map(binding =>
+      // A namespace that is being deleted gets its binding once it is back, and the sweep may have made one already.
+      unless(409, client.create(binding)).catch(error =>
+        isKubeError(error, 403) && error.message.includes('being terminated')
+          ? undefined
+          : Promise.reject(error),
       ),
-    ].map(object => client.create(object)),
-  );
+    ),
+  ]);
+  const bound =
+    scope.namespaces &&
+    bindings.flatMap(binding => binding?.metadata.namespace ?? []);
   const [answer] = await Promise.all([
     client.json({
       method: 'POST',
@@ -170,7 +183,8 @@ async function build(
         },
       },
     }),
-    waitForEffect(client, account, scope),
+    bound?.length === 0 ||
+      waitForEffect(client, account, { ...scope, namespaces: bound }),
   ]);
   const status = tokenAnswerSchema.safeParse(answer).data?.status;
   if (!status) {
@@ -187,8 +201,7 @@ async function build(
   return { ...grant, expiresAt, token: status.token };
 }
 
-/** Gives one holder a ServiceAccount of their own, and a token that ends with its life or when it is revoked. */
-export async function issueGrant(
+async function tryToIssue(
   client: KubeClient,
   terms: GrantTerms,
   lifeSeconds: number,
@@ -207,5 +220,46 @@ export async function issueGrant(
     // If this fails too, nobody has a token, and the record goes when it expires.
     await revokeGrant(client, grant.id).catch(() => {});
     throw error;
+  }
+}
+
+/** Gives one holder a ServiceAccount of their own, and a token that ends with its life or when it is revoked. */
+export async function issueGrant(
+  tenant: KubeClient,
+  terms: GrantTerms,
+  lifeSeconds: number,
+): Promise<IssuedGrant> {
+  const client = tenant.unrefused();
+  return tryToIssue(client, terms, lifeSeconds).catch(async error => {
+    if (!isKubeError(error, 403)) {
+      throw error;
+    }
+    await reclaimNamespace(client, GRANT_NAMESPACE);
+    await sleep(RECLAIM_MS);
+    return tryToIssue(client, terms, lifeSeconds);
+  });
+}
+
+/** Gives a grant its role again in a namespace that has been made anew. */
+export async function rebindGrant(
+  client: KubeClient,
+  { id, holder, scope }: Grant,
+  namespace: string,
+): Promise<void> {
+  const name = anchorName(id);
+  const anchor = await client.get(Kinds.ClusterRoleBinding, { name });
+  if (anchor) {
+    const ownerReferences = [ownerReference(Kinds.ClusterRoleBinding, anchor)];
+    const subject = {
+      kind: 'ServiceAccount',
+      name: accountName(holder.ref, id),
+      namespace: GRANT_NAMESPACE,
+    };
+    const [binding] = furtherBindings(
+      { ...scope, namespaces: [namespace] },
+      { name, ownerReferences },
+      subject,
+    );
+    await unless(409, client.create(binding));
   }
 }

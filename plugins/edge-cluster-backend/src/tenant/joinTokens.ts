@@ -6,11 +6,14 @@ import { Kinds, Manifest, ObjectName, Stored } from '../kube/objects';
 import { secretFiles, secretManifest } from '../kube/secrets';
 import type { Holder } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
+import { WORKER_TOKEN_GROUP } from '../model/names';
 import type { BootstrapToken } from '../pki/workerCredentials';
 import { holderAnnotations, holderOf } from './holders';
 
 // The workers' token lacks this label, so users can neither see nor revoke it.
 const DEVICE_TOKEN_LABEL = `${API_GROUP}/join-token`;
+const NODE_NAME_ANNOTATION = `${API_GROUP}/node-name`;
+const TOKEN_TYPE = 'bootstrap.kubernetes.io/token';
 const LONGEST_DESCRIPTION = 200;
 
 function secretName(id: string): ObjectName {
@@ -34,7 +37,7 @@ export function bootstrapTokenSecret(
       'usage-bootstrap-authentication': 'true',
       'usage-bootstrap-signing': 'true',
     },
-    'bootstrap.kubernetes.io/token',
+    TOKEN_TYPE,
   );
 }
 
@@ -43,6 +46,10 @@ function toJoinToken(secret: Stored<V1Secret>): JoinToken {
   return {
     id,
     description: description?.slice(0, LONGEST_DESCRIPTION) || undefined,
+    nodeName: secret.metadata.annotations?.[NODE_NAME_ANNOTATION]?.slice(
+      0,
+      253,
+    ),
     createdBy: holderOf(secret).ref,
     createdAt: secret.metadata.creationTimestamp,
     expiresAt: expiration,
@@ -54,34 +61,58 @@ export async function createJoinToken(
   client: KubeClient,
   secret: Manifest,
   creator: Holder,
+  nodeName?: string,
 ): Promise<JoinToken | undefined> {
   const metadata = {
     ...secret.metadata,
     labels: { [DEVICE_TOKEN_LABEL]: 'true' },
-    annotations: holderAnnotations(creator),
+    annotations: {
+      ...holderAnnotations(creator),
+      ...(nodeName && { [NODE_NAME_ANNOTATION]: nodeName }),
+    },
   };
   const created = await unless(
     409,
-    client.create<Stored<V1Secret>>({ ...secret, metadata }),
+    client.unrefused().create<Stored<V1Secret>>({ ...secret, metadata }),
   );
   return created && toJoinToken(created);
 }
 
-/** Those that work: an API server ignores a token whose Secret is not named after it. */
-export async function listJoinTokens(
+export interface DeviceToken {
+  token: JoinToken;
+  /** Absent for one that an admin of the cluster has made by hand. */
+  holder?: Holder;
+}
+
+/** All that can admit a device. An API server ignores a token whose Secret is not named after it. */
+export async function listDeviceTokens(
   client: KubeClient,
-): Promise<Array<{ token: JoinToken; holder: Holder }>> {
+): Promise<DeviceToken[]> {
   const secrets = await client.list<Stored<V1Secret>>(Kinds.Secret, {
     namespace: 'kube-system',
-    labelSelector: DEVICE_TOKEN_LABEL,
+    fieldSelector: `type=${TOKEN_TYPE}`,
   });
   return secrets.flatMap(secret => {
     const token = toJoinToken(secret);
-    return secret.metadata.name === secretName(token.id).name &&
-      Date.parse(token.expiresAt) > Date.now()
-      ? [{ token, holder: holderOf(secret) }]
-      : [];
+    const { name, labels } = secret.metadata;
+    const works =
+      name === secretName(token.id).name &&
+      (token.expiresAt === undefined ||
+        Date.parse(token.expiresAt) > Date.now());
+    const isWorkers =
+      secretFiles(secret)['auth-extra-groups']?.includes(WORKER_TOKEN_GROUP);
+    const holder = labels?.[DEVICE_TOKEN_LABEL] ? holderOf(secret) : undefined;
+    return works && !isWorkers ? [{ token, holder }] : [];
   });
+}
+
+/** Those that were issued through the API. */
+export async function listJoinTokens(
+  client: KubeClient,
+): Promise<Array<Required<DeviceToken>>> {
+  return (await listDeviceTokens(client)).flatMap(({ token, holder }) =>
+    holder && token.expiresAt ? [{ token, holder }] : [],
+  );
 }
 
 /** Returns whether there was such a token. */
@@ -93,6 +124,6 @@ export async function revokeJoinToken(
   if (!secret?.metadata.labels?.[DEVICE_TOKEN_LABEL]) {
     return false;
   }
-  await client.delete(Kinds.Secret, secret.metadata);
+  await client.unrefused().delete(Kinds.Secret, secret.metadata);
   return true;
 }

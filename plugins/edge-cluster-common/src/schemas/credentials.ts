@@ -1,4 +1,4 @@
-import { z } from 'zod/v4';
+import { z } from 'zod';
 import { roleSchema } from './access';
 import { listQuerySchema, pageSchema } from './list';
 import { timestampSchema } from './status';

@@ -1,5 +1,5 @@
 import { isError } from '@backstage/errors';
-import { z } from 'zod/v4';
+import { z } from 'zod';
 
 /** Something that a request would destroy or cut off without naming it. @public */
 export const lossSchema = z.object({

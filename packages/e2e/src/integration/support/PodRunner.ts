@@ -12,6 +12,7 @@ import {
 } from '../../support/backendInternals';
 import { HostProxy } from '../../support/HostProxy';
 import { bareHost, stackDir } from './describeStack';
+import { startPortForwarder, type PortForwarder } from './portForwarder';
 
 interface Container {
   name: string;
@@ -25,6 +26,10 @@ export type Pod = Stored<{
     containers: Container[];
   };
   status: { phase: string };
+}>;
+
+type Node = Stored<{
+  status?: { daemonEndpoints?: { kubeletEndpoint?: { Port: number } } };
 }>;
 
 type Service = Stored<{
@@ -49,9 +54,18 @@ export class PodRunner {
   private readonly stopping = new AbortController();
   private loop?: Promise<void>;
   private proxy?: HostProxy;
+  private forwarder?: PortForwarder;
+  /** Where the API server of each namespace listens. */
+  private readonly addresses = new Map<
+    string,
+    { host: string; port: number }
+  >();
 
   async start(): Promise<void> {
     this.proxy = await HostProxy.start();
+    this.forwarder = await startPortForwarder((namespace, pod) =>
+      pod.startsWith('server-') ? this.addresses.get(namespace) : undefined,
+    );
     const client = this.proxy.client();
     this.loop = (async () => {
       while (!this.stopping.signal.aborted) {
@@ -67,9 +81,18 @@ export class PodRunner {
     await this.loop;
     await Promise.all([...this.running.keys()].map(uid => this.kill(uid)));
     this.proxy?.close();
+    this.forwarder?.close();
   }
 
   private async sync(client: KubeClient): Promise<void> {
+    const Port = this.forwarder?.port;
+    for (const { metadata, status } of await client.list<Node>(Kinds.Node)) {
+      if (status?.daemonEndpoints?.kubeletEndpoint?.Port !== Port) {
+        await client.patch(`/api/v1/nodes/${metadata.name}/status`, {
+          status: { daemonEndpoints: { kubeletEndpoint: { Port } } },
+        });
+      }
+    }
     const services = await client.list<Service>(Kinds.Service);
     for (const { metadata, spec, status } of services) {
       if (spec.type === 'LoadBalancer' && !status.loadBalancer?.ingress) {
@@ -124,6 +147,10 @@ export class PodRunner {
     );
     const address = service?.status.loadBalancer?.ingress?.[0].ip;
     const port = service?.spec.ports[0].port;
+    this.addresses.set(String(namespace), {
+      host: String(address),
+      port: Number(port),
+    });
     const dir = mkdtempSync(join(stackDir, 'server-'));
     const relocated = (text: string): string =>
       text

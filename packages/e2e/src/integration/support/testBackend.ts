@@ -1,5 +1,6 @@
-import { readFileSync } from 'node:fs';
+import { mkdtempSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { DatabaseSync } from 'node:sqlite';
 import {
   coreServices,
   createServiceFactory,
@@ -30,10 +31,25 @@ import {
 } from '../../harness';
 import { takeTokensFrom } from '../../harness/callers';
 import { adminOf } from '../../support/HostProxy';
+import { stackDir } from './describeStack';
 
 const ORG = parseAllDocuments(
   readFileSync(join(repoRoot(), 'examples/org.yaml'), 'utf8'),
 ).map(document => document.toJS());
+
+/** Sets a user's groups in the catalog, as the catalog would relate them. The user's token keeps those of examples/org.yaml. */
+export function setGroups(name: string, groups: string[]): void {
+  const entity = ORG.find(({ metadata }) => metadata.name === name);
+  const type = entity.kind === 'User' ? 'memberOf' : 'childOf';
+  entity.relations = groups.map(group => ({
+    type,
+    targetRef: `group:default/${group}`,
+  }));
+}
+
+for (const { metadata, spec } of ORG) {
+  setGroups(metadata.name, spec.memberOf ?? [spec.parent ?? []].flat());
+}
 const SERVICES = {
   admin: PLATFORM,
   'guests-ci': GUESTS,
@@ -41,6 +57,7 @@ const SERVICES = {
 };
 
 let backend: TestBackend | undefined;
+let databaseDir: string;
 
 /** What the plugin has sent, oldest first. */
 export const notifications: NotificationSendOptions[] = [];
@@ -104,6 +121,22 @@ export async function hostConnection(): Promise<{
   });
 }
 
+/** Makes each of the plugin's queries about names fail while `work` runs. */
+export async function withoutDatabase(
+  work: () => Promise<void>,
+): Promise<void> {
+  const database = new DatabaseSync(join(databaseDir, 'edge-cluster.sqlite'), {
+    timeout: 5_000,
+  });
+  database.exec('ALTER TABLE name_claims RENAME TO away');
+  try {
+    await work();
+  } finally {
+    database.exec('ALTER TABLE away RENAME TO name_claims');
+    database.close();
+  }
+}
+
 export async function stopTestBackend(): Promise<void> {
   await backend?.stop();
   backend = undefined;
@@ -138,7 +171,11 @@ export async function startPlugin({
     },
     ...config,
   };
-  const database = { client: 'better-sqlite3', connection: ':memory:' };
+  databaseDir = mkdtempSync(join(stackDir, 'database-'));
+  const database = {
+    client: 'better-sqlite3',
+    connection: { directory: databaseDir },
+  };
   backend = await startTestBackend({
     features: [
       edgeClusterPlugin,

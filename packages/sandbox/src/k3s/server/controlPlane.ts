@@ -57,12 +57,15 @@ export async function startApiServer({
   pki,
 }: Server): Promise<void> {
   const issuer = `https://kubernetes.default.svc.${settings.cluster.clusterDomain}`;
-  const hasAuthenticationConfig = options
-    .list('kube-apiserver-arg')
-    .some(arg => splitArgument(arg)[0] === 'authentication-config');
+  const hasArgument = (name: string): boolean =>
+    options
+      .list('kube-apiserver-arg')
+      .some(arg => splitArgument(arg)[0] === name);
   const flags: Flags = {
     ...(await certificateFlags(pki)),
-    ...(hasAuthenticationConfig ? {} : { 'anonymous-auth': false }),
+    ...(hasArgument('authentication-config')
+      ? {}
+      : { 'anonymous-auth': false }),
     'advertise-address':
       options.text('advertise-address') ?? nodeIpsOf(options)[0],
     'bind-address': '127.0.0.1',
@@ -72,7 +75,9 @@ export async function startApiServer({
     'etcd-certfile': options.text('datastore-certfile') ?? '',
     'etcd-keyfile': options.text('datastore-keyfile') ?? '',
     'allow-privileged': true,
-    'authorization-mode': 'Node,RBAC',
+    ...(hasArgument('authorization-config')
+      ? {}
+      : { 'authorization-mode': 'Node,RBAC' }),
     'enable-admission-plugins': 'NodeRestriction',
     'enable-aggregator-routing': true,
     'enable-bootstrap-token-auth': true,

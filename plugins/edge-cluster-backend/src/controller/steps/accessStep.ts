@@ -1,45 +1,109 @@
-import { ensureTeamNamespace } from '../../tenant/namespaces';
-import { DONE, finding, Step, StepContext, waiting } from '../Step';
-import { sweepAccess } from '../sweepAccess';
+import { ENROLMENT } from '../../distributions/enrolment';
+import { Kinds, type ResourceType } from '../../kube/objects';
+import {
+  REVOCATIONS_ANNOTATION,
+  SWEEP_ANNOTATION,
+} from '../../model/revocations';
+import { heldCredentials } from '../../tenant/credentials';
+import { optionally } from '../../tenant/optionally';
+import { deadWebhook } from '../../tenant/webhooks';
+import { admitByPassword } from '../access/admitByPassword';
+import { answerCertificateRequests } from '../access/answerCertificateRequests';
+import { keepNamespaces } from '../access/keepNamespaces';
+import { retireAgain } from '../access/retiredDevices';
+import { sweepAccess } from '../access/sweepAccess';
+import { runsOf } from '../pods';
+import { changing, finding, type Step, type StepContext } from '../Step';
 
 const TASK = 'access';
-// Under the resync's five minutes, so that each resync clears what has expired.
-const SWEEP_EVERY_MS = 4 * 60_000;
+const SWEEP_EVERY_MS = 60_000;
 
-async function enforce(context: StepContext): Promise<boolean> {
-  const { spec } = context.plan;
-  const tenant = finding(context, 'tenant');
-  const isClean = await sweepAccess({ ...context, spec, tenant });
-  const edited = (spec.access ?? [])
-    .filter(({ role }) => role === 'edit')
-    .flatMap(({ namespaces = [] }) => namespaces);
-  for (const name of new Set(edited)) {
-    await ensureTeamNamespace(tenant, name);
-  }
-  return isClean;
+interface Outcome {
+  isClean: boolean;
+  /** A change among these in the tenant calls for another sweep. */
+  watched: ResourceType[];
+  /** Nothing announces that a user has left a group. */
+  hasUsers: boolean;
+  deadWebhook?: string;
 }
 
-/** Takes credentials from those who have lost access, and makes editors' namespaces. */
+async function enforce(context: StepContext): Promise<Outcome> {
+  const { spec } = context.plan;
+  const sweep = {
+    ...context,
+    spec,
+    tenant: finding(context, 'tenant').unrefused(),
+  };
+  const [{ isClean, grants, tokens, returned }, dead] = await Promise.all([
+    sweepAccess(sweep),
+    optionally(sweep.tenant, deadWebhook),
+  ]);
+  for (const retired of context.found.serversLag ? [] : returned) {
+    if (!retired.readmittedAt) {
+      await retireAgain(sweep, retired);
+    }
+  }
+  const watched =
+    ENROLMENT[spec.distribution] === 'certificateRequest'
+      ? await answerCertificateRequests(
+          sweep,
+          tokens,
+          finding(context, 'identity').clientCa,
+        )
+      : await admitByPassword(sweep, tokens);
+  return {
+    isClean,
+    watched: (await keepNamespaces(sweep, grants))
+      ? [...watched, Kinds.Namespace]
+      : watched,
+    hasUsers: heldCredentials(grants, tokens).some(
+      ({ holder }) => holder.memberships,
+    ),
+    deadWebhook: dead,
+  };
+}
+
+/** Takes access from those who have lost it, keeps it for the rest, and admits devices. */
 export const accessStep: Step = {
   condition: 'AccessEnforced',
   async run(context) {
-    const { memory, cluster, found } = context;
-    const isClean = await memory.unlessDone(
+    const { memory, cluster, found, details } = context;
+    const { generation, annotations = {} } = cluster.metadata;
+    const inputs = [
+      [
+        generation,
+        found.dataEpoch,
+        await runsOf(context, 'server'),
+        memory.tenantChanges,
+      ],
+      [annotations[REVOCATIONS_ANNOTATION], annotations[SWEEP_ANNOTATION]],
+    ];
+    const outcome = await memory.unlessDone(
       TASK,
-      [cluster.metadata.generation, found.dataEpoch],
+      inputs,
       () => enforce(context),
-      SWEEP_EVERY_MS,
+      SWEEP_EVERY_MS - 5_000,
     );
-    if (isClean) {
-      return DONE;
+    memory.followChanges(finding(context, 'tenant'), outcome.watched);
+    if (outcome.deadWebhook) {
+      details.set('WebhooksAnswer', {
+        reason: 'WebhookDown',
+        message: outcome.deadWebhook,
+      });
+    }
+    if (outcome.isClean) {
+      const isPolled = outcome.hasUsers || outcome.deadWebhook;
+      return {
+        outcome: 'done',
+        recheckInMs: isPolled ? SWEEP_EVERY_MS : undefined,
+      };
     }
     memory.forget(TASK);
     return {
-      ...waiting(
+      ...changing(
         'Revoking',
         'Revoking the credentials of those who lost access.',
       ),
-      planned: true,
       recheckInMs: 1_000,
     };
   },

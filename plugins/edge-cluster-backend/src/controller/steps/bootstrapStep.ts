@@ -52,7 +52,7 @@ function partsOf(context: StepContext): Part[] {
     parts.push({
       condition: 'OidcRolesApplied',
       objects: oidcBindings(plan),
-      apply: syncOidcBindings,
+      apply: (tenant, objects) => syncOidcBindings(tenant.unrefused(), objects),
     });
   }
   return parts;
@@ -69,8 +69,14 @@ export const bootstrapStep: Step = {
     const failures = await Promise.all(
       parts.map(({ condition, objects, apply }) =>
         memory
-          .unlessDone(condition, [objects, found.dataEpoch], () =>
-            apply(tenant, objects),
+          .unlessDone(
+            condition,
+            [
+              objects,
+              found.dataEpoch,
+              apply === applyInOrder || memory.tenantChanges,
+            ],
+            () => apply(tenant, objects),
           )
           .catch((error: Error) => {
             // Part of it may have been applied, so even the inputs that last succeeded need applying again.

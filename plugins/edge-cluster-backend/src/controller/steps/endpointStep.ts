@@ -97,6 +97,9 @@ async function advertise(
   const resolved = isName ? await resolveName(context, host) : [];
   record.deviceAddress =
     resolved[0] ?? (isRoutableIPv4(host) ? host : undefined);
+  if ((record.endpoint ?? api.endpoint) !== api.endpoint) {
+    record.endpointSince = new Date().toISOString();
+  }
   record.endpoint = api.endpoint;
   record.address = api.dial;
   const addresses = await ensureServerAddresses(

@@ -1,6 +1,8 @@
+import { retiredAnnotation } from '../../distributions/common/authorization';
 import { SERVERS_ANNOTATION, VERSION_ANNOTATION } from '../../model/names';
 import { errorMessage } from '../../util/errorMessage';
 import { deadline } from '../../util/timing';
+import { openGate } from '../access/openGate';
 import { recordCertificates } from '../certificates';
 import { clearUnreadableFiles } from '../datastore/unreadableFiles';
 import { holdElections } from '../holdElections';
@@ -36,6 +38,7 @@ async function runServers(context: StepContext): Promise<Servers> {
   const workload = distribution.server(tenantPlan(context));
   const annotations = {
     ...workload.annotations,
+    ...retiredAnnotation(plan.refusedDevices),
     [VERSION_ANNOTATION]: plan.spec.version,
     [SERVERS_ANNOTATION]: String(wanted),
   };
@@ -148,6 +151,9 @@ export const serverStep: Step = {
     // No Service leads to them, so their own probes of /readyz must do.
     if (plan.isClosed) {
       return trouble ?? DONE;
+    }
+    if (plan.isGated) {
+      return openGate(context);
     }
     const unreachable = await connect(context);
     if (unreachable) {

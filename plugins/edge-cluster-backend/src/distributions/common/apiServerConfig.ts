@@ -1,6 +1,7 @@
 import type { Files } from '../../kube/secrets';
 import { minorOf } from '../../model/versions';
 import type { TenantPlan, Workload } from '../Distribution';
+import { AUTHORIZATION_FILE, authorizationFiles } from './authorization';
 import { filePath, Flags } from './containers';
 import { jwtAuthenticator } from './oidc';
 
@@ -8,16 +9,18 @@ import { jwtAuthenticator } from './oidc';
 export const API_SERVER_FLAGS: Flags = {
   'encryption-provider-config': filePath('encryption.json'),
   'authentication-config': filePath('authentication.json'),
+  'authorization-config': filePath(AUTHORIZATION_FILE),
   // The pod's address is of no use to nodes, so the backend writes the `kubernetes` endpoints.
   'endpoint-reconciler-type': 'none',
 };
 
 /** `openPaths` answer without credentials, as the health paths do. */
 export function apiServerFiles(
-  { identity, spec, profile }: TenantPlan,
+  { identity, spec, profile, refusedDevices }: TenantPlan,
   openPaths: string[] = [],
 ): Files {
   return {
+    ...authorizationFiles(refusedDevices),
     'datastore-ca.crt': identity.datastoreCa.cert,
     'encryption.json': JSON.stringify({
       apiVersion: 'apiserver.config.k8s.io/v1',

@@ -39,7 +39,9 @@ export function apiService(
         selector: {
           ...componentLabels('server'),
           // No pod has this label.
-          ...(plan.isClosed && { [ARRIVING_ANNOTATION]: 'closed' }),
+          ...((plan.isClosed || plan.isGated) && {
+            [ARRIVING_ANNOTATION]: 'closed',
+          }),
           ...(ordinal !== undefined && {
             'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
           }),

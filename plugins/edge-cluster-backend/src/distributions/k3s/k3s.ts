@@ -2,8 +2,6 @@ import {
   DEFAULT_BUSYBOX_IMAGE,
   type K3sVersionConfig,
 } from '../../config/distributionsSchema';
-import { Kinds } from '../../kube/objects';
-import { NODE_PASSWORD_SUFFIX } from '../../model/names';
 import type { Distribution } from '../Distribution';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 import { DNS } from '../common/dns';
@@ -36,15 +34,6 @@ export function k3s({ version, images }: K3sVersionConfig): Distribution {
     nodeAddressAnnotation: 'k3s.io/internal-ip',
     tokenGroup: 'system:bootstrappers:k3s:default-node-token',
     join: k3sJoin,
-    // A device that was imaged again has a new password. The Node goes last, so that a failure can be retried.
-    nodeObjects: name => [
-      {
-        type: Kinds.Secret,
-        name: name + NODE_PASSWORD_SUFFIX,
-        namespace: 'kube-system',
-      },
-      { type: Kinds.Node, name },
-    ],
     worker: plan => k3sWorker(plan, images.worker ?? server),
     workerJoinFiles: k3sJoinFiles,
   };

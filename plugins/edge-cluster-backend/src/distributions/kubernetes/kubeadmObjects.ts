@@ -1,6 +1,7 @@
 import { kubeYaml } from '../../kube/kubeconfigText';
 import { Kinds, Manifest, manifest, ObjectName } from '../../kube/objects';
 import { clusterRoleBinding, roleBinding } from '../../kube/rbac';
+import { WORKER_TOKEN_GROUP } from '../../model/names';
 import { mergePatch } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
 import { clusterDnsAddress } from './coreDns';
@@ -126,10 +127,11 @@ export function joinAccess({ api, identity }: TenantPlan): Manifest[] {
       'system:node-bootstrapper',
       JOINERS,
     ),
+    // The backend answers devices' requests, since the controller manager would give a token any name.
     clusterRoleBinding(
       { name: 'kubeadm:node-autoapprove-bootstrap' },
       `${csr}:nodeclient`,
-      JOINERS,
+      { kind: 'Group', name: WORKER_TOKEN_GROUP },
     ),
     clusterRoleBinding(
       { name: 'kubeadm:node-autoapprove-certificate-rotation' },

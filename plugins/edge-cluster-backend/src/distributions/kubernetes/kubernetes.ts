@@ -1,5 +1,4 @@
 import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
-import { Kinds } from '../../kube/objects';
 import { mostWorkers } from '../../model/specRules';
 import { DNS } from '../common/dns';
 import type { Distribution } from '../Distribution';
@@ -35,7 +34,6 @@ export function kubernetes(config: KubernetesVersionConfig): Distribution {
       mostWorkers(spec) > 0 ? [DNS, LOCAL_STORAGE] : [DNS],
     tokenGroup: KUBEADM_TOKEN_GROUP,
     join: kubeadmJoin,
-    nodeObjects: name => [{ type: Kinds.Node, name }],
     worker: plan => kubernetesWorker(plan, images),
     workerJoinFiles: kubernetesJoinFiles,
   };

@@ -5,22 +5,17 @@ import {
   JoinTokenRequest,
   joinTokenRequestSchema,
   ListQuery,
-  nodeNameSchema,
   Page,
   parseDurationSeconds,
   parseInput,
-  RetiredNode,
-  RetireOptions,
+  type Revocation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1Node } from '@kubernetes/client-node';
 import { distributionOf } from '../distributions';
 import { hasExternalCloudProvider } from '../distributions/Distribution';
-import type { KubeClient } from '../kube/KubeClient';
-import { hasCondition, Kinds, Stored } from '../kube/objects';
-import { ordinalOf, WORKER_NODE_LABEL } from '../model/names';
+import { ordinalOf } from '../model/names';
 import { withOwnVersions } from '../model/ownVersions';
+import { mostWorkers } from '../model/specRules';
 import { newBootstrapToken } from '../pki/workerCredentials';
-import { DrainProgress, evictPods, setCordon } from '../tenant/drain';
 import {
   bootstrapTokenSecret,
   createJoinToken,
@@ -29,51 +24,40 @@ import {
 } from '../tenant/joinTokens';
 import { readTable } from '../tenant/readTable';
 import { NODE_TABLE } from '../tenant/views';
-import { sleep } from '../util/timing';
 import type { Caller } from './Caller';
+import { ClusterQueues } from './ClusterQueues';
 import { confirmAccess } from './credentials';
 import { assertCarriesDevices, joinWarnings } from './joinChecks';
+import { LossError } from './Losses';
+import { mixedNodes } from './lossRules';
 import { noteChange } from './noteChange';
 import { fieldsOf, Listing, pager } from './paginate';
-import type { TenantAccess } from './TenantAccess';
+import { requestSweep } from './requestSweep';
+import { revokeNowOrLater } from './revoke';
+import type { Inside, TenantAccess } from './TenantAccess';
 
 const TOKENS: Listing<JoinToken> = {
   key: row => row.id,
   fields: fieldsOf('id', 'description', 'createdBy', 'createdAt', 'expiresAt'),
 };
-const DEFAULT_DRAIN_TIME = '20s';
-const DRAIN_POLL_MS = 500;
+/** docs/limits.md states this. */
+const MOST_TOKENS = 100;
 
 function invalidRequest(field: string, rule: string): InputError {
   return new InputError(`Invalid join token request. ${field}: ${rule}`);
 }
 
-async function drain(
-  client: KubeClient,
-  name: string,
-  timeoutMs: number,
-): Promise<DrainProgress> {
-  const deadline = Date.now() + timeoutMs;
-  for (;;) {
-    const progress = await evictPods(client, name);
-    if (
-      progress.held.length + progress.stopping.length === 0 ||
-      Date.now() >= deadline
-    ) {
-      return progress;
-    }
-    await sleep(DRAIN_POLL_MS);
-  }
-}
+/** The tokens that let machines join a cluster. */
+export class JoinTokenService {
+  private readonly queues = new ClusterQueues();
 
-/** Lets machines join a cluster, and retires them. */
-export class DeviceService {
   constructor(private readonly access: TenantAccess) {}
 
   async createToken(
     caller: Caller,
     name: string,
     body: unknown,
+    { acceptLoss }: { acceptLoss?: boolean },
   ): Promise<IssuedJoinToken> {
     const { settings } = this.access;
     const request = parseInput(
@@ -88,9 +72,18 @@ export class DeviceService {
         'names of the form worker-0 are kept for worker pods',
       );
     }
-    return this.access.inside(caller, name, 'join', async inside => {
+    const admitted = await this.access.admit(caller, name, 'join');
+    const issue = async (inside: Inside): Promise<IssuedJoinToken> => {
       const { cluster, client, serverCa } = inside;
       assertCarriesDevices(inside);
+      if (mostWorkers(cluster) > 0 && !acceptLoss) {
+        throw new LossError([mixedNodes(name)]);
+      }
+      if ((await listJoinTokens(client)).length >= MOST_TOKENS) {
+        throw new ConflictError(
+          `The cluster "${name}" has ${MOST_TOKENS} join tokens. Revoke one first.`,
+        );
+      }
       const external = hasExternalCloudProvider(inside.plan());
       if (request.providerId && !external) {
         throw invalidRequest(
@@ -103,7 +96,7 @@ export class DeviceService {
         withOwnVersions(settings, inside.object).distributions,
       );
       const warnings = joinWarnings(
-        cluster,
+        inside,
         await readTable(client, NODE_TABLE),
         request,
       );
@@ -115,13 +108,17 @@ export class DeviceService {
           request.description ?? '',
         ),
         inside.standing.holder,
+        request.nodeName,
       );
       if (!created) {
         throw new ConflictError(
           `The cluster already has a token with the id ${token.id}`,
         );
       }
-      await confirmAccess(inside, () => revokeJoinToken(client, token.id));
+      await confirmAccess(inside, { kind: 'JoinToken', id: token.id }, () =>
+        revokeJoinToken(client, token.id),
+      );
+      await requestSweep(inside);
       await noteChange(caller, inside, {
         reason: 'JoinTokenIssued',
         did: `got the join token ${token.id}, which expires at ${created.expiresAt}`,
@@ -140,7 +137,9 @@ export class DeviceService {
         kubeletFlags,
       });
       return { ...created, ...join, warnings };
-    });
+    };
+    // In turn, so that a flood cannot pass the limit.
+    return this.queues.inTurn(name, () => this.access.enter(admitted, issue));
   }
 
   async listTokens(
@@ -158,74 +157,32 @@ export class DeviceService {
     return cut(tokens.map(({ token }) => token));
   }
 
-  revokeToken(caller: Caller, name: string, id: string): Promise<void> {
-    return this.access.inside(caller, name, 'join', async inside => {
-      if (
-        !/^[a-z0-9]{6}$/.test(id) ||
-        !(await revokeJoinToken(inside.client, id))
-      ) {
-        throw new NotFoundError(`The cluster "${name}" has no such join token`);
-      }
-      await noteChange(caller, inside, {
-        reason: 'JoinTokenRevoked',
-        did: `revoked the join token ${id}`,
-      });
-    });
-  }
-
-  retire(
+  async revokeToken(
     caller: Caller,
     name: string,
-    nodeName: string,
-    { timeout = DEFAULT_DRAIN_TIME, force }: RetireOptions,
-  ): Promise<RetiredNode> {
-    return this.access.inside(caller, name, 'join', async inside => {
-      const { client, cluster } = inside;
-      const node =
-        nodeNameSchema.safeParse(nodeName).success &&
-        (await client.get<Stored<V1Node>>(Kinds.Node, { name: nodeName }));
-      if (!node) {
-        throw new NotFoundError(
-          `The cluster "${name}" has no node "${nodeName}"`,
-        );
-      }
-      if (node.metadata.labels?.[WORKER_NODE_LABEL]) {
-        throw new ConflictError(
-          `${nodeName} is a worker pod, and would come back. Lower the cluster's workers instead.`,
-        );
-      }
-      await setCordon(client, nodeName, true);
-      caller.auditNotes.change = `cordoned the node ${nodeName}`;
-      // Pods on a node that is down serve nobody and will never report that they have stopped.
-      const isUp = hasCondition(node, 'Ready');
-      const { held, stopping } = await drain(
-        client,
-        nodeName,
-        isUp ? Number(parseDurationSeconds(timeout)) * 1000 : 0,
-      );
-      if (held.length > 0 && isUp && !force) {
-        await noteChange(caller, inside, {
-          reason: 'NodeCordoned',
-          did: `cordoned the node ${nodeName}, and evicted what its disruption budgets allow`,
-        });
-        throw new ConflictError(
-          `${nodeName} is cordoned, but disruption budgets still hold these pods: ${held
-            .slice(0, 10)
-            .join(', ')}. Try again, or force it.`,
-        );
-      }
-      for (const { type, ...target } of distributionOf(
-        cluster,
-        withOwnVersions(this.access.settings, inside.object).distributions,
-      ).nodeObjects(nodeName)) {
-        await client.delete(type, target);
-      }
-      await noteChange(caller, inside, {
-        reason: 'NodeRetired',
-        did: `retired the node ${nodeName}`,
-      });
-      return { name: nodeName, abandonedPods: [...held, ...stopping] };
+    id: string,
+  ): Promise<Revocation> {
+    const admitted = await this.access.admit(caller, name, 'join');
+    const existed =
+      /^[a-z0-9]{6}$/.test(id) &&
+      (await revokeNowOrLater(
+        admitted,
+        { kind: 'JoinToken', id },
+        this.access.enter(admitted, ({ client }) =>
+          revokeJoinToken(client, id),
+        ),
+      ));
+    if (existed === false) {
+      throw new NotFoundError(`The cluster "${name}" has no such join token`);
+    }
+    await noteChange(caller, admitted, {
+      reason: 'JoinTokenRevoked',
+      did: existed
+        ? `revoked the join token ${id}`
+        : `asked to revoke the join token ${id} when the cluster returns`,
     });
+    await requestSweep(admitted);
+    return { pending: !existed };
   }
 
   private lifeSeconds({ ttl }: JoinTokenRequest): number {

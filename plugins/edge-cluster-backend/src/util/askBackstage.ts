@@ -1,6 +1,6 @@
 import { ServiceUnavailableError } from '@backstage/errors';
-import { errorMessage } from '../util/errorMessage';
-import { untilAborted } from '../util/timing';
+import { errorMessage } from './errorMessage';
+import { untilAborted } from './timing';
 
 const TIMEOUT_MS = 10_000;
 

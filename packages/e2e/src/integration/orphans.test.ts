@@ -1,0 +1,153 @@
+import { join } from 'node:path';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { repoRoot } from '@edge-cluster/dev';
+import {
+  admin,
+  createReadyCluster,
+  deleteCluster,
+  eventually,
+  hostKubectl,
+  kubectlFor,
+  namespacesOf,
+  SYSTEM_NAMESPACE,
+  waitForPhase,
+  type Kubectl,
+} from '../harness';
+import { storedIn } from '../isolation/storedObjects';
+import { putNode } from './support/host';
+import { offering, usePodRunner } from './support/PodRunner';
+import { startPlugin, stopTestBackend } from './support/testBackend';
+
+usePodRunner();
+
+const CONFIG = { distributions: offering() };
+const IN_SYSTEM = `--namespace=${SYSTEM_NAMESPACE}`;
+
+let cluster: Cluster;
+let kubectl: Kubectl;
+let pods: string[];
+
+const podUids = async () =>
+  (await storedIn<{ metadata: { uid: string } }>(cluster, 'pods')).map(
+    ({ metadata }) => metadata.uid,
+  );
+
+const onHost = (path: string) =>
+  hostKubectl([
+    'get',
+    `edgecluster/${cluster.name}`,
+    IN_SYSTEM,
+    `--output=jsonpath=${path}`,
+  ]);
+
+async function installAgain() {
+  await hostKubectl([
+    'apply',
+    `--filename=${join(repoRoot(), 'deploy/rbac.yaml')}`,
+  ]);
+  await startPlugin(CONFIG);
+}
+
+async function expectTakenUp(formerUid: string) {
+  await eventually(async () =>
+    expect(await onHost('{.metadata.uid}')).not.toBe(formerUid),
+  );
+  const {
+    id,
+    createdAt,
+    owner,
+    deletionProtection,
+    status: { endpoint },
+  } = cluster;
+  expect(await waitForPhase(cluster.name, 'Ready')).toMatchObject({
+    id,
+    createdAt,
+    owner,
+    deletionProtection,
+    status: { endpoint },
+  });
+  expect(await podUids()).toEqual(pods);
+  expect(await onHost('{.metadata.annotations}')).toContain('stolen');
+  await kubectl(['get', 'configmap/orders']);
+  await kubectlFor(cluster.name);
+}
+
+beforeAll(async () => {
+  await putNode('node');
+  await startPlugin(CONFIG);
+  cluster = await createReadyCluster();
+  kubectl = await kubectlFor(cluster.name);
+  await kubectl(['create', 'configmap', 'orders']);
+  const before = await podUids();
+  await admin.retireNode(cluster.name, 'stolen', { force: true });
+  await eventually(async () =>
+    expect((await podUids()).filter(uid => !before.includes(uid))).toHaveLength(
+      1,
+    ),
+  );
+  await eventually(() => kubectl(['get', 'configmap/orders']));
+  await waitForPhase(cluster.name, 'Ready');
+  pods = await podUids();
+});
+
+describe('a cluster', () => {
+  it('runs on through the deletion of the CRD, and is taken up again', async () => {
+    const uid = await onHost('{.metadata.uid}');
+
+    await hostKubectl(['delete', 'crd/edgeclusters.edgecluster.dev']);
+
+    await expectTakenUp(uid);
+  });
+
+  it('does the same through the deletion of the system namespace, also when it is protected', async () => {
+    cluster = await admin.updateCluster(cluster.name, {
+      deletionProtection: true,
+    });
+    await waitForPhase(cluster.name, 'Ready');
+    const uid = await onHost('{.metadata.uid}');
+
+    await hostKubectl(['delete', `namespace/${SYSTEM_NAMESPACE}`]);
+    await kubectl(['get', 'configmap/orders']);
+    await installAgain();
+
+    await expectTakenUp(uid);
+  });
+
+  it('is taken up after its object was removed by force while no backend ran', async () => {
+    cluster = await admin.updateCluster(cluster.name, {
+      deletionProtection: false,
+    });
+    await eventually(async () =>
+      expect(
+        atob(
+          await hostKubectl([
+            'get',
+            'secret/cluster',
+            `--namespace=${cluster.status.namespace}`,
+            '--output=jsonpath={.data.record\\.json}',
+          ]),
+        ),
+      ).toContain('"deletionProtection":false'),
+    );
+    const uid = await onHost('{.metadata.uid}');
+    await stopTestBackend();
+
+    await hostKubectl([
+      'patch',
+      `edgecluster/${cluster.name}`,
+      IN_SYSTEM,
+      '--type=merge',
+      '--patch={"metadata":{"finalizers":null}}',
+    ]);
+    await hostKubectl(['delete', `edgecluster/${cluster.name}`, IN_SYSTEM]);
+    await startPlugin(CONFIG);
+
+    await expectTakenUp(uid);
+  });
+
+  it('is still deleted by a request that names it', async () => {
+    await deleteCluster(cluster.name);
+
+    expect(await namespacesOf(cluster.name)).toEqual([]);
+  });
+});

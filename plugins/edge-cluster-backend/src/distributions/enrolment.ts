@@ -1,0 +1,25 @@
+import type { DistributionName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { EdgeCluster } from '../model/EdgeCluster';
+import { revocationsOf, type RetiredDevice } from '../model/revocations';
+
+/**
+ * How a machine with a token gets its node's certificate: by a request that the backend answers,
+ * or from the server itself, which keeps a password for each name.
+ */
+export type Enrolment = 'certificateRequest' | 'nodePassword';
+
+export const ENROLMENT: Record<DistributionName, Enrolment> = {
+  k3s: 'nodePassword',
+  kubernetes: 'certificateRequest',
+};
+
+/** A certificate that the server signs cannot be told from the retired one, so there a name that is taken again is no longer refused. */
+export function refusedDevices(
+  cluster: EdgeCluster,
+  distribution: DistributionName,
+): RetiredDevice[] {
+  return revocationsOf(cluster).nodes.filter(
+    ({ readmittedAt }) =>
+      !readmittedAt || ENROLMENT[distribution] === 'certificateRequest',
+  );
+}

@@ -1,0 +1,117 @@
+import { z } from 'zod';
+import { errorMessage } from '../util/errorMessage';
+import { sleep } from '../util/timing';
+import { unless } from './KubeApiError';
+import type { KubeClient } from './KubeClient';
+import {
+  Kinds,
+  resourcePath,
+  type KubeObject,
+  type ResourceType,
+} from './objects';
+import type { Transport } from './transport';
+
+// Admission holds even for system:masters. So a tenant's webhook could keep its owners from getting
+// a kubeconfig, or keep a revoked one alive. No webhook or policy can guard its own configuration.
+
+/** Who the backend is in a tenant while it gives or takes access. Add-ons are applied as another user. */
+const ACCESS_USER = 'edge-cluster:access';
+
+const EXEMPTION = {
+  name: 'edgecluster.dev/access',
+  expression: `request.userInfo.username != '${ACCESS_USER}'`,
+};
+
+// A webhook may hang for longer than a request waits.
+const BY_ADMISSION =
+  /admission webhook|calling webhook|AdmissionPolicy|^no answer within/;
+// An API server compiles changed policies once a second.
+const PATIENCE_MS = 4_000;
+const RETRY_MS = 200;
+
+const ruleSchema = z.looseObject({
+  matchConditions: z.array(z.looseObject({ name: z.string() })).default([]),
+});
+const webhooksSchema = z.object({ webhooks: z.array(ruleSchema).default([]) });
+const policySchema = z.object({ spec: ruleSchema });
+
+type Rule = z.infer<typeof ruleSchema>;
+
+function isExempt({ matchConditions }: Rule): boolean {
+  return matchConditions.some(({ name }) => name === EXEMPTION.name);
+}
+
+function exempted(rule: Rule): Rule {
+  return isExempt(rule)
+    ? rule
+    : { ...rule, matchConditions: [...rule.matchConditions, EXEMPTION] };
+}
+
+function webhooksPatch(object: KubeObject): object | false {
+  const { webhooks } = webhooksSchema.parse(object);
+  return !webhooks.every(isExempt) && { webhooks: webhooks.map(exempted) };
+}
+
+function policyPatch(object: KubeObject): object | false {
+  const { spec } = policySchema.parse(object);
+  return !isExempt(spec) && { spec: exempted(spec) };
+}
+
+const PATCHES: Array<[ResourceType, typeof policyPatch]> = [
+  [Kinds.ValidatingWebhookConfiguration, webhooksPatch],
+  [Kinds.MutatingWebhookConfiguration, webhooksPatch],
+  [Kinds.ValidatingAdmissionPolicy, policyPatch],
+  [Kinds.MutatingAdmissionPolicy, policyPatch],
+];
+
+async function exemptAccessUser(client: KubeClient): Promise<void> {
+  for (const [type, patchOf] of PATCHES) {
+    for (const object of (await unless(404, client.list(type))) ?? []) {
+      const { name, resourceVersion } = object.metadata;
+      const patch = patchOf(object);
+      if (patch) {
+        // One that cannot be changed may not be the one that refuses, and the next try tells.
+        await client
+          .patch(resourcePath(type, { name }), {
+            ...patch,
+            metadata: { resourceVersion },
+          })
+          .catch(() => {});
+      }
+    }
+  }
+}
+
+/** The same connection, acting as the user that admission is told to leave alone. */
+export function asAccessUser(transport: Transport): Transport {
+  return {
+    ...transport,
+    async connection() {
+      const { url, options } = await transport.connection();
+      const headers = {
+        ...options.headers,
+        'Impersonate-User': ACCESS_USER,
+        'Impersonate-Group': 'system:masters',
+      };
+      return { url, options: { ...options, headers } };
+    },
+  };
+}
+
+/** Runs a write of that user. Only if admission stops it are the tenant's webhooks and policies changed, through `admin`. */
+export async function despiteAdmission<T>(
+  admin: KubeClient,
+  write: () => Promise<T>,
+): Promise<T> {
+  for (let until = Infinity; ; await sleep(RETRY_MS)) {
+    try {
+      return await write();
+    } catch (error) {
+      if (!BY_ADMISSION.test(errorMessage(error)) || Date.now() > until) {
+        throw error;
+      }
+      await exemptAccessUser(admin);
+      until = Math.min(until, Date.now() + PATIENCE_MS);
+    }
+  }
+}

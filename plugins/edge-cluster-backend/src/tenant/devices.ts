@@ -1,0 +1,101 @@
+import { z } from 'zod';
+import type { KubeClient } from '../kube/KubeClient';
+import { Kinds, resourcePath, type ObjectName } from '../kube/objects';
+import { fieldValue } from '../kube/selectors';
+import { unless } from '../kube/KubeApiError';
+import type { Holdings } from '../model/holdings';
+import { NODE_PASSWORD_SUFFIX, ordinalOf } from '../model/names';
+import { checked, clipped, timestamp } from '../util/untrusted';
+import { listJoinTokens, revokeJoinToken } from './joinTokens';
+import { workerVolumes } from './nodeVolumes';
+
+export type Device = Holdings['devices'][number];
+
+// Enough to name in a refusal, and little enough for a status.
+const MOST_HOLDINGS = 50;
+
+const namedSchema = z.object({
+  metadata: z.object({
+    name: clipped(),
+    namespace: clipped().optional(),
+    creationTimestamp: timestamp,
+  }),
+});
+
+/** The nodes that are no workers, oldest first. It goes by names, since a kubelet chooses its own labels. */
+export async function listDevices(client: KubeClient): Promise<Device[]> {
+  const devices = await client.listAs(Kinds.Node, {}, item => {
+    const { name, creationTimestamp } = checked(
+      namedSchema,
+      item,
+      'Node',
+    ).metadata;
+    return ordinalOf('worker', name) >= 0
+      ? []
+      : [{ name, joinedAt: creationTimestamp }];
+  });
+  return devices.sort((a, b) => a.joinedAt.localeCompare(b.joinedAt));
+}
+
+export async function readHoldings(client: KubeClient): Promise<Holdings> {
+  const [volumes, devices] = await Promise.all([
+    workerVolumes(client),
+    listDevices(client),
+  ]);
+  return {
+    volumes: volumes.slice(0, MOST_HOLDINGS),
+    devices: devices.slice(0, MOST_HOLDINGS),
+  };
+}
+
+/** The Secret in which a k3s server keeps a node's password. */
+export function nodePassword(node: string): ObjectName {
+  return { name: node + NODE_PASSWORD_SUFFIX, namespace: 'kube-system' };
+}
+
+/** The password goes first, so that a failure can be retried, and again last, since a node that exists can set a new one. */
+export async function removeNode(
+  client: KubeClient,
+  name: string,
+): Promise<void> {
+  await client.delete(Kinds.Secret, nodePassword(name));
+  await client.delete(Kinds.Node, { name });
+  await client.delete(Kinds.Secret, nodePassword(name));
+}
+
+/** Removes a retired device with its pods, which ends their tokens, and the join tokens that may be on its disk. */
+export async function removeDevice(
+  tenant: KubeClient,
+  { name, joinedAt }: Device,
+  retiredAt: string,
+): Promise<{ revokedTokens: string[]; hadPods: boolean }> {
+  const client = tenant.unrefused();
+  const revokedTokens = (await listJoinTokens(client))
+    .filter(
+      ({ token: { nodeName, createdAt } }) =>
+        (nodeName ?? name) === name &&
+        Date.parse(createdAt) <= Date.parse(nodeName ? retiredAt : joinedAt),
+    )
+    .map(({ token }) => token.id);
+  for (const id of revokedTokens) {
+    await revokeJoinToken(client, id);
+  }
+  const pods = await client.listAs(
+    Kinds.Pod,
+    { fieldSelector: `spec.nodeName=${fieldValue(name)}` },
+    item => [checked(namedSchema, item, 'pod').metadata],
+  );
+  for (const pod of pods) {
+    const body = { gracePeriodSeconds: 0 };
+    await unless(
+      404,
+      client.text({
+        method: 'DELETE',
+        path: resourcePath(Kinds.Pod, pod),
+        body,
+      }),
+    );
+  }
+  await removeNode(client, name);
+  return { revokedTokens, hadPods: pods.length > 0 };
+}
