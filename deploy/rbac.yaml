@@ -55,7 +55,7 @@ rules:
   - apiGroups: [storage.k8s.io]
     resources: [storageclasses]
     verbs: [get, list]
-  # To refuse ranges that the host uses.
+  # To refuse ranges that the host uses, and to close them to clusters.
   - apiGroups: [networking.k8s.io]
     resources: [servicecidrs]
     verbs: [list]
@@ -63,6 +63,11 @@ rules:
   - apiGroups: ['']
     resources: [nodes]
     verbs: [list, watch]
+  # To close the host's API to clusters.
+  - apiGroups: [discovery.k8s.io]
+    resources: [endpointslices]
+    resourceNames: [kubernetes]
+    verbs: [get]
   # For datastores, and for tenants that the backend cannot dial. A WebSocket opens with GET.
   - apiGroups: ['']
     resources: [pods/portforward]

@@ -170,6 +170,21 @@ it('warns of a DNS cache on the nodes, and fails a host whose DNS is down', asyn
   );
 });
 
+it('warns of a network plugin that ignores policies, until one that enforces them is added', async () => {
+  const pod = (name: string) => ({
+    apiVersion: 'v1',
+    kind: 'Pod',
+    metadata: { name, namespace: 'kube-system' },
+    spec: { hostNetwork: true, containers: [{ name, image: 'none' }] },
+  });
+  await withOnHost([pod('kube-flannel')], async () => {
+    await expectCheck('ranges', 'Warn', 'seems to ignore network policies');
+    await withOnHost([pod('calico-node')], () =>
+      expectCheck('ranges', 'Pass', 'closed'),
+    );
+  });
+});
+
 it('refuses workers where a policy forbids privileged namespaces', async () => {
   const expression =
     "object.metadata.?labels[?'pod-security.kubernetes.io/enforce'].orValue('') != 'privileged'";
@@ -213,6 +228,19 @@ it("fails a host that uses a cluster's default ranges", async () => {
     'Fail',
     '10.52.0.0/16 must not overlap 10.52.0.0/14',
   );
+});
+
+it('fails a host that shows none of its ranges, unless the config has them', async () => {
+  const account = await createAccount();
+  const { namespace, token } = account;
+  const host = { ...(await hostConnection()), namespace, token };
+  await account.withhold('servicecidrs', 'list');
+
+  await startPlugin({ host });
+  await expectRefusal('ranges', 'shows none of its ranges');
+
+  await startPlugin({ host: { ...host, ...CONFIG.host } });
+  await expectCheck('ranges', 'Pass', 'closed');
 });
 
 it('names each right of deploy/rbac.yaml that the account lacks', async () => {

@@ -18,10 +18,15 @@ import {
 import { networkOf, partOf, storedIn } from '../isolation/storedObjects';
 import { admissionPolicy } from '../support/admissionPolicy';
 import { applyCluster } from '../support/applyCluster';
+import { HostProxy } from '../support/HostProxy';
 import { waitForReason } from '../support/status';
 import { applyToHost, giveAddress, putNode } from './support/host';
 import { offering, PodRunner } from './support/PodRunner';
-import { hostConnection, startPlugin } from './support/testBackend';
+import {
+  hostConnection,
+  startPlugin,
+  stopTestBackend,
+} from './support/testBackend';
 
 const NODE = '127.0.0.7';
 
@@ -192,6 +197,93 @@ describe('a cloud whose balancers have only names, inside its own range', () => 
       true,
     ]);
     expect([reaches(14), reaches(10, 22)]).toEqual([false, false]);
+  });
+});
+
+// Its clusters sleep too, and no machine stands behind its nodes.
+describe('a host with no ranges in the config', () => {
+  let cluster: Cluster;
+
+  const addNode = (name: string, address: string, podCIDR: string) =>
+    hostKubectl(['create', '--filename=-'], {
+      input: {
+        apiVersion: 'v1',
+        kind: 'Node',
+        metadata: { name },
+        spec: { podCIDR },
+        status: { addresses: [{ type: 'InternalIP', address }] },
+      },
+    });
+  const versions = async () =>
+    Object.fromEntries(
+      (
+        await storedIn<{ metadata: { name: string; generation: number } }>(
+          cluster,
+          'networkpolicies',
+        )
+      ).map(({ metadata }) => [metadata.name, metadata.generation]),
+    );
+  async function openTo(part: string, ...addresses: string[]) {
+    const network = await networkOf(cluster);
+    return addresses.filter(ip =>
+      network.allows(partOf(cluster, part, '127.0.0.2'), { ip }, 443),
+    );
+  }
+
+  afterAll(() => hostKubectl(['delete', 'node/first', 'node/second']));
+
+  it("closes the host's Services, pods and nodes, and follows a new node with one write", async () => {
+    await addNode('first', '203.0.113.1', '10.244.0.0/24');
+    await startPlugin({
+      host: { exposure: { loadBalancerClass: 'example.com/metal' } },
+    });
+    cluster = await createCluster({ sleeping: true });
+    await giveAddress(cluster.status.namespace, 'api', { ip: '127.0.0.8' });
+    await waitForPhase(cluster.name, 'Sleeping');
+    const service = await hostKubectl([
+      'get',
+      'service/kubernetes',
+      '--output=jsonpath={.spec.clusterIP}',
+    ]);
+    const addresses = [service, '10.244.9.9', '203.0.113.1', '203.0.113.2'];
+    for (const part of ['server', 'worker', 'helm']) {
+      expect(await openTo(part, ...addresses)).toEqual(['203.0.113.2']);
+    }
+    const before = await versions();
+
+    await addNode('second', '203.0.113.2', '10.244.1.0/24');
+
+    await eventually(async () =>
+      expect(await openTo('server', ...addresses)).toEqual([]),
+    );
+    expect(await versions()).toEqual({
+      ...before,
+      outside: before.outside + 1,
+    });
+  });
+
+  it('keeps the policies, and goes on with the cluster, while the nodes cannot be read', async () => {
+    const before = await versions();
+    const proxy = await HostProxy.start();
+    proxy.fault = (url, response) =>
+      url.pathname.endsWith('/api/v1/nodes') &&
+      Boolean(response.writeHead(500).end());
+    await startPlugin({
+      host: {
+        url: proxy.url,
+        caData: btoa(proxy.ca),
+        exposure: { loadBalancerClass: 'example.com/metal' },
+      },
+    });
+
+    await admin.updateCluster(cluster.name, { workers: { count: 1 } });
+
+    await eventually(async () =>
+      expect(await versions()).toEqual({ ...before, 'worker-api': 1 }),
+    );
+    await waitForPhase(cluster.name, 'Sleeping');
+    await stopTestBackend();
+    proxy.close();
   });
 });
 

@@ -4,7 +4,7 @@ type Labels = Record<string, string>;
 
 interface Selector {
   matchLabels?: Labels;
-  matchExpressions?: unknown[];
+  matchExpressions?: Array<{ key: string; operator: string; values: string[] }>;
 }
 
 interface Peer {
@@ -37,11 +37,15 @@ export interface Party {
 }
 
 function selects(selector: Selector = {}, labels: Labels = {}): boolean {
-  if (selector.matchExpressions) {
-    throw new Error('matchExpressions are not evaluated');
+  const { matchLabels = {}, matchExpressions = [] } = selector;
+  if (matchExpressions.some(({ operator }) => operator !== 'In')) {
+    throw new Error('only the operator In is evaluated');
   }
-  return Object.entries(selector.matchLabels ?? {}).every(
-    ([key, value]) => labels[key] === value,
+  return (
+    Object.entries(matchLabels).every(
+      ([key, value]) => labels[key] === value,
+    ) &&
+    matchExpressions.every(({ key, values }) => values.includes(labels[key]))
   );
 }
 

@@ -10,15 +10,16 @@ require('net').connect({ host, port, timeout: 3000 })
   .on('connect', () => end('open'))
   .on('timeout', () => end('dropped'));`;
 
-/** Whether a TCP connection from one sandbox pod's network reaches a port on which another pod listens. */
+/** Whether a TCP connection from one sandbox pod's network reaches a port on which another pod, or an address of the sandbox, listens. */
 export async function connects(
   from: V1Pod,
-  to: V1Pod,
+  to: V1Pod | string,
   port: number,
 ): Promise<boolean> {
+  const address = typeof to === 'string' ? to : String(to.status?.podIP);
   const answer = await run('nsenter', [
     ...[`--target=${processesOf(from)[0]}`, '--net'],
-    ...[process.execPath, '-e', SCRIPT, String(to.status?.podIP), `${port}`],
+    ...[process.execPath, '-e', SCRIPT, address, `${port}`],
   ]);
   return answer.trim() === 'open';
 }

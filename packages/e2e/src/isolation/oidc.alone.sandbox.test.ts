@@ -77,7 +77,10 @@ beforeAll(async () => {
     bound: { oidc: { ...oidc, bindRoles: true } },
     unbound: { oidc },
   };
-  await restartBackend({ config: { edgeCluster: { profiles } } });
+  // The issuer is a pod of the host, which servers may call only if the config says so.
+  const egress = [{ namespace: issuer.namespace }];
+  const hosts = { default: { networkPolicies: { egress } } };
+  await restartBackend({ config: { edgeCluster: { hosts, profiles } } });
   await Promise.all(
     (['k3s', 'kubernetes'] as const).map(async distribution => {
       const cluster = await createReadyCluster({

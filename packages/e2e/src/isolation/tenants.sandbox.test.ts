@@ -1,6 +1,8 @@
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { RequestOptions } from 'node:https';
-import type { V1Pod } from '@kubernetes/client-node';
+import { cpus } from 'node:os';
+import type { V1Pod, V1PodSpec } from '@kubernetes/client-node';
+import { hostAddresses } from '@edge-cluster/sandbox';
 import { parse } from 'yaml';
 import {
   admin,
@@ -20,7 +22,7 @@ import { networkOf, quotaOf, storedIn } from './storedObjects';
 
 interface Pod {
   metadata: { name: string; labels: Record<string, string> };
-  spec: { automountServiceAccountToken?: boolean; volumes: object[] };
+  spec: V1PodSpec;
   status: { podIP: string };
 }
 
@@ -76,6 +78,27 @@ it('gives no pod a token for the host', async () => {
   }
 });
 
+it('gives every container a memory limit, and the worker advertises its own', async () => {
+  const pods = [
+    ...(await storedIn<Pod>(a, 'pods')),
+    ...(await storedIn<Pod>(b, 'pods')),
+  ];
+  expect(
+    pods
+      .flatMap(({ spec }) => [
+        ...(spec.initContainers ?? []),
+        ...spec.containers,
+      ])
+      .filter(({ resources }) => !resources?.limits?.memory),
+  ).toEqual([]);
+  expect((await admin.listNodes(a.name)).items).toMatchObject([
+    {
+      cpu: Math.min(2, cpus().length),
+      memory: expect.closeTo(3650 * 2 ** 20, -8.5),
+    },
+  ]);
+});
+
 it('stores network policies that open just what each part needs', async () => {
   const pods = await storedIn<Pod>(a, 'pods');
   // The second tenant is judged as if it had the same pods.
@@ -109,8 +132,16 @@ it('stores network policies that open just what each part needs', async () => {
   expect(callersOf(party('datastore'), 2379)).toEqual(['server', 'backend']);
   expect(callersOf(party('datastore'), 2380)).toEqual(['datastore']);
   expect(callersOf(party('datastore'), 2381)).toEqual([]);
-  expect(callersOf(party('server'), 6443)).toEqual(
-    expect.arrayContaining(['helm', 'worker', 'backend', 'outside']),
+  expect(callersOf(party('server'), 6443)).toEqual([
+    'helm',
+    'worker',
+    'backend',
+    'host pod',
+    'outside',
+  ]);
+  expect(ownCallersOf(party('host pod'), 80)).toEqual([]);
+  expect(ownCallersOf({ ip: hostAddresses.default.nodeAddress }, 6443)).toEqual(
+    [],
   );
   expect(callersOf(party('server'), 10257)).toEqual([]);
   expect(callersOf(party('worker'), 10250)).toEqual(['server', 'worker']);
@@ -169,7 +200,7 @@ it('lets real connections through only where a policy opens them', async () => {
       podOf(b, 'server-0'),
     ]);
     const callers = { server, worker, otherServer, hostPod, backend };
-    const callersOf = async (to: V1Pod, port: number) =>
+    const callersOf = async (to: V1Pod | string, port: number) =>
       (
         await Promise.all(
           Object.entries(callers).map(async ([caller, from]) =>
@@ -181,10 +212,22 @@ it('lets real connections through only where a policy opens them', async () => {
     expect(await callersOf(datastore, 2379)).toEqual(['server', 'backend']);
     expect(await callersOf(datastore, 2380)).toEqual([]);
     expect(await callersOf(worker, 10250)).toEqual(['server']);
-    expect(await callersOf(server, 6443)).toEqual(
-      expect.arrayContaining(['worker', 'hostPod', 'backend']),
-    );
-    expect(await connects(backend, hostPod, 80)).toBe(true);
+    expect(await callersOf(server, 6443)).toEqual([
+      'worker',
+      'hostPod',
+      'backend',
+    ]);
+    const { nodeAddress, apiServiceAddress } = hostAddresses.default;
+    expect(
+      await Promise.all([
+        callersOf(hostPod, 80),
+        callersOf(nodeAddress, 10250),
+        callersOf(nodeAddress, 6443),
+        callersOf(apiServiceAddress, 443),
+      ]),
+    ).toEqual([['backend'], ...Array(3).fill(['hostPod', 'backend'])]);
+    // The chart server stands for the outside.
+    expect(await connects(worker, nodeAddress, 8879)).toBe(true);
     expect(await connects(datastore, hostPod, 80)).toBe(false);
   } finally {
     await inEach('delete', `pod/${name}`, '--wait=false');
@@ -298,7 +341,7 @@ describe('the quota', () => {
     expect(await quotaOf(a)).toEqual({
       pods: '33',
       'count/jobs.batch': '50',
-      secrets: '107',
+      secrets: '108',
       configmaps: '10',
       services: '10',
       'services.loadbalancers': '2',

@@ -15,13 +15,18 @@ import {
 import { waitForReason } from '../support/status';
 import { ControlPlane, versionsOf } from './ControlPlane';
 
-/** A pod on worker-1 that its budget lets nobody evict. */
+/** Two pods on worker-1 that have no controller: one that its budget lets nobody evict, and one that runs only once. */
 async function pinPod(kubectl: Kubectl): Promise<void> {
   const spec = { nodeName: 'worker-1', terminationGracePeriodSeconds: 0 };
-  await kubectl([
-    ...['run', 'pinned', `--image=${workloadImage}`],
-    ...[`--overrides=${JSON.stringify({ spec })}`, '--', 'sleep', '3600'],
-  ]);
+  for (const [name, policy] of [
+    ['once', 'Never'],
+    ['pinned', 'Always'],
+  ]) {
+    await kubectl([
+      ...['run', name, `--image=${workloadImage}`, `--restart=${policy}`],
+      ...[`--overrides=${JSON.stringify({ spec })}`, '--', 'sleep', '3600'],
+    ]);
+  }
   await kubectl([
     ...['create', 'poddisruptionbudget', 'pinned'],
     ...['--selector=run=pinned', '--min-available=1'],
@@ -107,9 +112,19 @@ describe.each(slowStoryOn('kubernetes'))(
       expect(body.error.message).toContain(`cannot go down from ${newer}`);
     });
 
-    it("replaces workers one at a time, keeps an admin's cordon, and shows the device that lags", async () => {
+    it('waits for a pod that would not be started again, and names it', async () => {
+      await kubectl(['delete', 'poddisruptionbudget/pinned']);
+
+      await eventually(async () =>
+        expect((await admin.getCluster(plane.name)).status.message).toContain(
+          'waiting for the pod default/once to finish',
+        ),
+      );
+    });
+
+    it("replaces workers one at a time, keeps a pod that has no controller and an admin's cordon, and shows the device that lags", async () => {
       const seen = await plane.watchPods(async () => {
-        await kubectl(['delete', 'poddisruptionbudget/pinned']);
+        await kubectl(['delete', 'pod/once']);
         await waitForPhase(plane.name, 'Ready');
       });
 
@@ -120,7 +135,7 @@ describe.each(slowStoryOn('kubernetes'))(
           ).length,
       );
       expect(Math.min(...ready)).toBe(1);
-      expect(await kubectl(['get', 'pods', '--output=name'])).toBe('');
+      await eventually(() => kubectl(['exec', 'pinned', '--', 'true']));
       expect(await nodes()).toEqual({
         device: 'Ready v1.33 minor',
         'worker-0': 'Ready,SchedulingDisabled v1.34',

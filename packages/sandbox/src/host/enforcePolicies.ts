@@ -6,6 +6,7 @@ import { runController, type KubeObject } from '../common/kubernetes.ts';
 import { run } from '../common/run.ts';
 import { messageOf } from '../common/waitFor.ts';
 import type { Log } from '../types.ts';
+import { hostAddresses, type HostAddresses } from './addresses.ts';
 import { inner } from './layout.ts';
 import { policyRules, type Pod, type Policy } from './policyRules.ts';
 
@@ -14,6 +15,7 @@ const syncEveryMs = 50;
 /** Keeps the node's firewall as its NetworkPolicies say, for as long as the process runs. */
 export async function enforcePolicies(
   api: Connection,
+  { nodeAddress, podRange }: HostAddresses,
   log: Log,
 ): Promise<never> {
   // Pods share a bridge, whose traffic would otherwise pass by the firewall.
@@ -43,6 +45,10 @@ export async function enforcePolicies(
       namespaces: [...namespaces.values()],
       pods: [...pods.values()],
       policies: [...policies.values()],
+      nodeAddress,
+      foreignRanges: Object.values(hostAddresses)
+        .map(host => host.podRange)
+        .filter(range => range !== podRange),
     });
     if (rules === applied) continue;
     try {

@@ -106,7 +106,7 @@ async function startControlPlane(
   await createStorageClass(api);
   await createDnsService(api, nodeAddress);
   await resetDevicesNamespace(api);
-  void enforcePolicies(api, log);
+  void enforcePolicies(api, addresses, log);
   void runController(api, loadBalancerController(api, loadBalancerRange), log);
   void runController(api, claimController(api, nodeName), log);
   void runController(api, releaseController(api), log);

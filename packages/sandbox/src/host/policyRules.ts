@@ -1,6 +1,10 @@
 // Turns NetworkPolicies into nftables rules. Like Calico and kube-router, they judge a
 // connection after a Service's address has been rewritten, and a range also covers pods.
+// Like Calico, they also judge a pod's connections to its own node.
+import { chartPort } from '../charts/chartRepository.ts';
 import type { KubeObject } from '../common/kubernetes.ts';
+import { devicesNamespace } from '../devices/devicesNamespace.ts';
+import { spareAddressOf } from './addresses.ts';
 
 type Labels = Record<string, string>;
 
@@ -45,12 +49,28 @@ export interface NetworkState {
   namespaces: KubeObject[];
   pods: Pod[];
   policies: Policy[];
+  nodeAddress: string;
+  /** The pod ranges of other hosts. They lie next to this one's, but stand for a network elsewhere. */
+  foreignRanges: string[];
 }
 
-const directions = [
-  { type: 'Egress', rules: 'egress', own: 'saddr', other: 'daddr' },
-  { type: 'Ingress', rules: 'ingress', own: 'daddr', other: 'saddr' },
-] as const;
+const egress = {
+  type: 'Egress',
+  rules: 'egress',
+  own: 'saddr',
+  other: 'daddr',
+} as const;
+const ingress = {
+  type: 'Ingress',
+  rules: 'ingress',
+  own: 'daddr',
+  other: 'saddr',
+} as const;
+const passages = [
+  { ...egress, hook: 'forward' },
+  { ...ingress, hook: 'forward' },
+  { ...egress, hook: 'input' },
+];
 
 function selects(
   { matchLabels = {}, matchExpressions = [] }: Selector,
@@ -67,17 +87,36 @@ function selects(
   );
 }
 
+/** A device is a pod that stands for a machine beyond the host, so no exception for the host's ranges is meant for it. */
+function outsiders({ pods, foreignRanges }: NetworkState): string[] {
+  const devices = pods
+    .filter(({ metadata }) => metadata.namespace === devicesNamespace)
+    .map(({ status }) => String(status.podIP));
+  return [...foreignRanges, ...devices, ...devices.map(spareAddressOf)];
+}
+
+/** DNS stands for pods in kube-system, and the chart server for a repository beyond the host. */
+function nodeServices({ nodeAddress }: NetworkState): string[] {
+  return ['udp dport 53', `tcp dport { 53, ${chartPort} }`].map(
+    service => `ip daddr ${nodeAddress} ${service} accept`,
+  );
+}
+
 /** The match for one peer's addresses, or none if it has no IPv4 address. */
 function peerMatches(
   { podSelector = {}, namespaceSelector, ipBlock }: Peer,
   field: string,
   policy: Policy,
-  { namespaces, pods }: NetworkState,
+  state: NetworkState,
 ): string[] {
+  const { namespaces, pods } = state;
   if (ipBlock) {
     const { cidr, except = [] } = ipBlock;
     const excepted = except.map(range => ` ip ${field} != ${range}`).join('');
-    return cidr.includes(':') ? [] : [`ip ${field} ${cidr}${excepted}`];
+    const beyond = cidr === '0.0.0.0/0' ? outsiders(state) : [];
+    return cidr.includes(':')
+      ? []
+      : [cidr + excepted, ...beyond].map(match => `ip ${field} ${match}`);
   }
   const names = namespaceSelector
     ? namespaces
@@ -123,7 +162,7 @@ export function policyRules(given: NetworkState): string {
       !['Succeeded', 'Failed'].includes(status.phase ?? ''),
   );
   const state = { ...given, pods };
-  const chains = directions.map(({ type, rules, own, other }) => {
+  const chains = passages.map(({ type, rules, own, other, hook }) => {
     const lines = pods.flatMap(pod => {
       const subject = `ip ${own} ${pod.status.podIP}`;
       const policies = state.policies.filter(
@@ -143,9 +182,10 @@ export function policyRules(given: NetworkState): string {
     });
     // Each direction has a base chain of its own, so a packet must pass both.
     return [
-      `chain ${rules} {`,
-      'type filter hook forward priority -10;',
+      `chain ${hook}_${rules} {`,
+      `type filter hook ${hook} priority -10;`,
       'ct state established,related accept',
+      ...(hook === 'input' ? nodeServices(state) : []),
       ...lines,
       '}',
     ].join('\n');

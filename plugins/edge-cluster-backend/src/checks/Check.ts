@@ -32,7 +32,7 @@ export function warn(message: string): Verdict {
   return { status: 'Warn', message };
 }
 
-/** Only for what surely keeps the cluster from working, since its create is then refused. */
+/** Only for what surely keeps the cluster from working or leaves the host open to it, since its create is then refused. */
 export function fail(message: string): Verdict {
   return { status: 'Fail', message };
 }

@@ -10,9 +10,10 @@ import { withDefaults } from '../model/specRules';
 import { errorMessage } from '../util/errorMessage';
 import { Recent } from '../util/Recent';
 import { checkLoadBalancer, checkPorts } from './balancer';
-import { checkDns, checkRanges, checkStorage, checkVersion } from './basics';
+import { checkDns, checkStorage, checkVersion } from './basics';
 import { fail, type Candidate, type Verdict } from './Check';
 import { checkPodSecurity } from './podSecurity';
+import { checkRanges } from './ranges';
 import { checkRights } from './rights';
 import { checkRoom } from './room';
 
@@ -110,7 +111,7 @@ export class HostChecker {
       loadBalancer: checkLoadBalancer(candidate),
       ports: checkPorts(candidate),
       dns: checkDns(candidate),
-      ranges: await checkRanges(candidate),
+      ranges: await checkRanges(candidate, maxAgeMs),
       podSecurity: await checkPodSecurity(candidate),
       room: checkRoom(candidate),
     };

@@ -1,6 +1,4 @@
-import { assertClearOfHost } from '../hosts/knownRanges';
 import { minorOf } from '../model/versions';
-import { errorMessage } from '../util/errorMessage';
 import {
   fail,
   pass,
@@ -50,24 +48,6 @@ export function checkStorage({ facts, spec, profile }: Candidate): Verdict {
       ? `The host has no storage class "${wanted}" (it has: ${names}). Make that class, or change storageClassName in the profile "${spec.profile}".`
       : `The host has no default storage class (it has: ${names}). Mark one as the default, set storageClassName in the profile "${spec.profile}", or use ephemeral storage.`,
   );
-}
-
-export async function checkRanges({ host, spec }: Candidate): Promise<Verdict> {
-  const ranges = await host.addressRanges();
-  try {
-    assertClearOfHost(spec, ranges);
-  } catch (error) {
-    return fail(
-      `${errorMessage(
-        error,
-      )}. Give each cluster other ranges in its network field.`,
-    );
-  }
-  return host.config.addressRanges.length > 0
-    ? pass("A cluster's ranges are clear of the host's.")
-    : warn(
-        "A cluster's ranges are clear of those that the host shows, but it may use others. Put its pod and Service ranges in addressRanges, which also closes them to clusters.",
-      );
 }
 
 export function checkDns({

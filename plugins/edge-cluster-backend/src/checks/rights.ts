@@ -11,6 +11,7 @@ const NEEDED: Rights = {
   services: 'list watch create patch',
   'statefulsets.apps': 'get list watch create patch',
   pods: 'list watch',
+  nodes: 'list watch',
   persistentvolumeclaims: 'list watch',
   'poddisruptionbudgets.policy': 'list watch',
   resourcequotas: 'list watch create patch',
@@ -36,7 +37,6 @@ const WANTED: Rights = {
   persistentvolumes: 'list',
   'storageclasses.storage.k8s.io': 'get list',
   'servicecidrs.networking.k8s.io': 'list',
-  nodes: 'list watch',
   [`edgeclusters.${API_GROUP}`]: 'update delete',
 };
 

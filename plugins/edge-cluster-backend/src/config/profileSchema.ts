@@ -101,7 +101,11 @@ export const profileSchema = z.strictObject({
   kubelet: z.record(z.string(), z.unknown()).default({}),
   serverArgs: z
     .strictObject({
-      apiServer: flagsSchema,
+      apiServer: flagsSchema.refine(flags => !('authorization-mode' in flags), {
+        path: ['authorization-mode'],
+        error:
+          'cannot be set: the backend gives each API server an authorization-config, which excludes this flag',
+      }),
       controllerManager: flagsSchema,
       scheduler: flagsSchema,
     })

@@ -15,6 +15,7 @@ import { isMember } from '../model/members';
 import { errorMessage } from '../util/errorMessage';
 import { Recent } from '../util/Recent';
 import { readFacts, type HostFacts } from './HostFacts';
+import { HostNetworkReader } from './HostNetwork';
 import { discoverRanges } from './knownRanges';
 import { identifyHost, prepareHost } from './prepareHost';
 
@@ -67,6 +68,7 @@ export class Host {
   readonly name: string;
   readonly client: KubeClient;
   readonly clusters: ClusterCache;
+  readonly network = new HostNetworkReader(this);
   /** The port that the host's own API servers listen on. */
   apiPort?: number;
   /** Why this replica cannot take part in the election, if it cannot. */

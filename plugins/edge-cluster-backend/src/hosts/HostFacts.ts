@@ -50,6 +50,10 @@ export interface HostPod extends ObjectName {
   /** Its k8s-app label. */
   app?: string;
   isReady?: boolean;
+  /** None for a pod on its node's network. */
+  addresses?: string[];
+  /** For a pod of a known network plugin: whether that enforces network policies. */
+  enforcesPolicies?: boolean;
 }
 
 export interface HostService extends ObjectName {
@@ -95,6 +99,32 @@ export function amountsOf(spec: V1PodSpec): Amounts {
   return { cpu, memory };
 }
 
+export function podAddresses({
+  spec,
+  status,
+}: Pick<V1Pod, 'spec' | 'status'>): string[] {
+  return spec?.hostNetwork ? [] : status?.podIPs?.map(({ ip }) => ip) ?? [];
+}
+
+const ENFORCERS = /calico|cilium|antrea|kube-router|kube-network-policies/;
+const WITHOUT_POLICIES = /^(kube-flannel|aws-node)$/;
+
+function enforcesPolicies({
+  hostNetwork,
+  containers,
+}: V1PodSpec): boolean | undefined {
+  if (!hostNetwork) {
+    return undefined;
+  }
+  const enforces = containers.some(
+    ({ name, args }) =>
+      ENFORCERS.test(name) || args?.includes('--enable-network-policy=true'),
+  );
+  return enforces || containers.some(({ name }) => WITHOUT_POLICIES.test(name))
+    ? enforces
+    : undefined;
+}
+
 function toPod(pod: Stored<V1Pod>): HostPod[] {
   const { metadata, spec } = pod;
   if (!spec || metadata.deletionTimestamp) {
@@ -112,6 +142,8 @@ function toPod(pod: Stored<V1Pod>): HostPod[] {
       priority: spec.priority,
       app: metadata.labels?.['k8s-app'],
       isReady: hasCondition(pod, 'Ready'),
+      addresses: podAddresses(pod),
+      enforcesPolicies: enforcesPolicies(spec),
     },
   ];
 }

@@ -9,7 +9,7 @@ interface HasRanges extends KubeObject {
   spec?: { cidrs?: string[]; podCIDRs?: string[] };
 }
 
-async function rangesOf(
+export async function rangesOf(
   client: KubeClient,
   type: ResourceType,
 ): Promise<string[]> {

@@ -1,5 +1,5 @@
 import { loopbackTenants } from '../__testUtils__/LoopbackTenant';
-import { podsOn } from './drain';
+import { evictForRestart, podsOn } from './drain';
 
 const tenantThat = loopbackTenants();
 const metadata = {
@@ -10,6 +10,40 @@ const metadata = {
 };
 const podsIn = async (items: unknown[]) =>
   podsOn((await tenantThat(() => ({ items }))).client, 'till-1');
+
+describe('evictForRestart', () => {
+  it('evicts only pods that a controller makes again, and waits for one that nothing would start', async () => {
+    const pod = (
+      name: string,
+      restartPolicy: string,
+      controller?: boolean,
+    ) => ({
+      metadata: {
+        ...metadata,
+        name,
+        ownerReferences: [{ kind: 'Any', controller }],
+      },
+      spec: { restartPolicy },
+    });
+    const items = [
+      pod('managed', 'Never', true),
+      pod('bare', 'Always'),
+      pod('once', 'Never'),
+    ];
+    const tenant = await tenantThat(() => ({ items }));
+
+    expect(await evictForRestart(tenant.client, 'worker-0')).toEqual({
+      held: [],
+      stopping: ['shop/managed'],
+      finishing: ['shop/once'],
+    });
+    expect(
+      tenant.requests
+        .slice(1)
+        .map(({ pathname, search }) => pathname.split('/pods/')[1] + search),
+    ).toEqual(['managed/eviction', 'bare/eviction?dryRun=All']);
+  });
+});
 
 describe('podsOn', () => {
   it('keeps what scaling depends on, and drops the bulk', async () => {

@@ -1,8 +1,10 @@
+import { z } from 'zod';
 import { isKubeError, unless } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, resourcePath } from '../kube/objects';
 import { fieldValue } from '../kube/selectors';
 import { MIB } from '../kube/TenantAllowance';
+import { checked, clipped, listOf } from '../util/untrusted';
 import { Pod, trimPod } from './trimPod';
 
 export type { Pod };
@@ -17,8 +19,32 @@ export interface DrainProgress {
   stopping: string[];
 }
 
-/** The pods that would have to go elsewhere if the node went. With no name, those that have no node yet. */
-export async function podsOn(client: KubeClient, node: string): Promise<Pod[]> {
+export interface RestartProgress extends DrainProgress {
+  /** Pods that neither a controller nor the kubelet would start again. */
+  finishing: string[];
+}
+
+const revivalSchema = z.object({
+  metadata: z.object({
+    ownerReferences: listOf(z.object({ controller: z.boolean().optional() })),
+  }),
+  spec: z.object({ restartPolicy: clipped().optional() }),
+});
+
+/** Who starts a pod again once its node has stopped. */
+function reviverOf(item: unknown): 'controller' | 'kubelet' | undefined {
+  const { metadata, spec } = checked(revivalSchema, item, 'list of pods');
+  if (metadata.ownerReferences.some(({ controller }) => controller)) {
+    return 'controller';
+  }
+  return spec.restartPolicy === 'Never' ? undefined : 'kubelet';
+}
+
+function listPods<Row>(
+  client: KubeClient,
+  node: string,
+  toRow: (pod: Pod, item: unknown) => Row,
+): Promise<Row[]> {
   const fieldSelector = `spec.nodeName=${fieldValue(
     node,
   )},status.phase!=Succeeded,status.phase!=Failed`;
@@ -29,8 +55,13 @@ export async function podsOn(client: KubeClient, node: string): Promise<Pod[]> {
       ({ kind }) => kind === 'DaemonSet' || kind === 'Node',
     )
       ? []
-      : [pod];
+      : [toRow(pod, item)];
   });
+}
+
+/** The pods that would have to go elsewhere if the node went. With no name, those that have no node yet. */
+export async function podsOn(client: KubeClient, node: string): Promise<Pod[]> {
+  return listPods(client, node, pod => pod);
 }
 
 /** `annotations` lets a caller tell its own cordon from an admin's. */
@@ -49,8 +80,20 @@ export async function setCordon(
   );
 }
 
-async function evict(client: KubeClient, { metadata }: Pod): Promise<boolean> {
-  const { name, namespace } = metadata;
+function nameOf({ metadata }: Pod): string {
+  return `${metadata.namespace}/${metadata.name}`;
+}
+
+/** False if a disruption budget holds the pod. A dry run only asks that. */
+async function evict(
+  client: KubeClient,
+  { metadata }: Pod,
+  isDryRun: boolean = false,
+): Promise<boolean> {
+  const { name, namespace, deletionTimestamp } = metadata;
+  if (deletionTimestamp) {
+    return true;
+  }
   try {
     const body = {
       apiVersion: 'policy/v1',
@@ -62,6 +105,7 @@ async function evict(client: KubeClient, { metadata }: Pod): Promise<boolean> {
       client.text({
         method: 'POST',
         path: `${resourcePath(Kinds.Pod, metadata)}/eviction`,
+        query: { dryRun: isDryRun ? 'All' : undefined },
         body,
       }),
     );
@@ -85,11 +129,31 @@ export async function evictPods(
 ): Promise<DrainProgress> {
   const progress: DrainProgress = { held: [], stopping: [] };
   for (const pod of await podsOn(client, node)) {
-    const leaving =
-      pod.metadata.deletionTimestamp || (await evict(client, pod));
-    progress[leaving ? 'stopping' : 'held'].push(
-      `${pod.metadata.namespace}/${pod.metadata.name}`,
-    );
+    const isLeaving = await evict(client, pod);
+    progress[isLeaving ? 'stopping' : 'held'].push(nameOf(pod));
+  }
+  return progress;
+}
+
+/** The same for a node that comes back. An eviction would destroy a pod that has no controller, so such a pod stays bound to the node. */
+export async function evictForRestart(
+  client: KubeClient,
+  node: string,
+): Promise<RestartProgress> {
+  const progress: RestartProgress = { held: [], stopping: [], finishing: [] };
+  const pods = await listPods(client, node, (pod, item) => ({
+    pod,
+    reviver: reviverOf(item),
+  }));
+  for (const { pod, reviver } of pods) {
+    const stays = reviver !== 'controller' && !pod.metadata.deletionTimestamp;
+    if (stays && !reviver) {
+      progress.finishing.push(nameOf(pod));
+    } else if (!(await evict(client, pod, stays))) {
+      progress.held.push(nameOf(pod));
+    } else if (!stays) {
+      progress.stopping.push(nameOf(pod));
+    }
   }
   return progress;
 }

@@ -48,6 +48,7 @@ export const nodeSchema = z.object({
       capacity: z
         .object({ cpu: quantity, memory: quantity, pods: quantity })
         .optional(),
+      allocatable: z.object({ cpu: quantity, memory: quantity }).optional(),
       conditions: listOf(
         z.object({ type: word, lastHeartbeatTime: optionalTime }),
         MOST_CONDITIONS,
@@ -64,20 +65,23 @@ export function toNodeRow({
   cell,
   object,
 }: TableRow<z.infer<typeof nodeSchema>>): NodeRow {
-  const { nodeInfo, capacity, conditions } = object.status ?? {};
+  const { nodeInfo, capacity, allocatable, conditions } = object.status ?? {};
+  const isWorker = Boolean(object.metadata.labels?.[WORKER_NODE_LABEL]);
+  // A worker's capacity is that of the host's node.
+  const size = isWorker ? allocatable : capacity;
   return {
     name: object.metadata.name,
     createdAt: object.metadata.creationTimestamp,
     status: cell('Status') ?? 'Unknown',
     ready: isReady(cell('Status')),
-    type: object.metadata.labels?.[WORKER_NODE_LABEL] ? 'worker' : 'device',
+    type: isWorker ? 'worker' : 'device',
     roles: cell('Roles')?.split(',') ?? [],
     version: cell('Version') ?? '',
     internalIp: cell('Internal-IP'),
     osImage: cell('OS-Image'),
     architecture: nodeInfo?.architecture || undefined,
-    cpu: capacity?.cpu,
-    memory: capacity?.memory,
+    cpu: size?.cpu,
+    memory: size?.memory,
     maxPods: Number.isSafeInteger(capacity?.pods) ? capacity?.pods : undefined,
     lastSeenAt: conditions?.find(({ type }) => type === 'Ready')
       ?.lastHeartbeatTime,

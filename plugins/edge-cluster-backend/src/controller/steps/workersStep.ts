@@ -4,7 +4,7 @@ import { JOIN_SECRET } from '../../distributions/common/workerPod';
 import { applyIfOutdated } from '../../kube/converge';
 import { hasCondition } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
-import { podName } from '../../model/names';
+import { podName, WORKER_TOKEN_GROUP } from '../../model/names';
 import { mostWorkers } from '../../model/specRules';
 import { workerToken } from '../../pki/workerCredentials';
 import { bootstrapTokenSecret } from '../../tenant/joinTokens';
@@ -29,6 +29,7 @@ import { desiredWorkers } from '../workers/desiredWorkers';
 import { drainWorkers } from '../workers/drainWorkers';
 import { clearStaleAddresses } from '../workers/staleAddresses';
 import { removeSurplus, surplusNames } from '../workers/surplusWorkers';
+import { formerMemory } from '../workers/formerMemory';
 import { ensureWorkload, workloadTrouble } from '../workloads';
 
 const AUTOSCALE_EVERY_MS = 5_000;
@@ -56,7 +57,7 @@ async function ensureJoinToken(context: StepContext): Promise<number> {
       finding(context, 'tenant'),
       bootstrapTokenSecret(
         token,
-        distribution.tokenGroup,
+        `${distribution.tokenGroup},${WORKER_TOKEN_GROUP}`,
         'Worker pods join with this token.',
       ),
     ),
@@ -110,6 +111,7 @@ export const workersStep: Step = {
     }
     const nodes = await memory.workerNodes(finding(context, 'tenant'));
     await clearStaleAddresses(context, nodes);
+    record.workerMemory ??= formerMemory(existing, nodes, record);
     const desired = await desiredWorkers(context, nodes);
     const planned = desired !== record.workers?.desired;
     record.workers = {
@@ -126,7 +128,8 @@ export const workersStep: Step = {
     const surplus = surplusNames(nodes, desired);
     const due = dueForReplacement(workers, surplus.length === 0);
     const draining = await drainWorkers(context, nodes, {
-      going: [...surplus, ...due.filter(({ isReady }) => isReady).map(nameOf)],
+      leaving: surplus,
+      restarting: due.filter(({ isReady }) => isReady).map(nameOf),
       away: workers.filter(({ isReady }) => !isReady).map(nameOf),
     });
     // Nobody asked for the autoscaler's scale-down, so it gives way to a disruption budget.
@@ -147,7 +150,11 @@ export const workersStep: Step = {
         applyIfOutdated(context.objects.client, privilegedBinding(plan)),
       );
     }
-    const workload = { ...distribution.worker(tenantPlan(context)), replicas };
+    const { workerMemory } = record;
+    const workload = {
+      ...distribution.worker({ ...tenantPlan(context), workerMemory }),
+      replicas,
+    };
     const set = await ensureWorkload(
       context,
       'worker',

@@ -1,15 +1,22 @@
 import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { hasCondition } from '../../kube/objects';
 import { DRAIN_ANNOTATION, WAS_CORDONED_ANNOTATION } from '../../model/names';
-import { evictPods, setCordon } from '../../tenant/drain';
+import {
+  evictForRestart,
+  evictPods,
+  type RestartProgress,
+  setCordon,
+} from '../../tenant/drain';
 import type { WorkerNode } from '../ClusterMemory';
 import { finding, PATIENT, StepContext, Waiting, waiting } from '../Step';
 
 const DRAIN_RECHECK_MS = 1_000;
 
 export interface DrainPlan {
-  /** The nodes to empty. */
-  going: string[];
+  /** The nodes that go for good. */
+  leaving: string[];
+  /** The nodes that come back, with the pods that nothing would make again. */
+  restarting: string[];
   /** Those that keep any cordon of ours, since they are not back yet. */
   away: string[];
 }
@@ -33,11 +40,25 @@ function mark(
   );
 }
 
+function causeOf({
+  held,
+  stopping,
+  finishing,
+}: RestartProgress): string | undefined {
+  if (held.length > 0) {
+    return `a disruption budget holds the pod ${held[0]}`;
+  }
+  if (finishing.length > 0) {
+    return `waiting for the pod ${finishing[0]} to finish, since it would not be started again`;
+  }
+  return stopping[0] && `the pod ${stopping[0]} is stopping`;
+}
+
 /** Undefined once the workers that are going may stop: they are empty, down, or out of time. */
 export async function drainWorkers(
   context: StepContext,
   nodes: WorkerNode[],
-  { going, away }: DrainPlan,
+  { leaving, restarting, away }: DrainPlan,
 ): Promise<Draining | undefined> {
   const limitMs =
     Number(parseDurationSeconds(context.plan.profile.workerDrainTime)) * 1000;
@@ -46,7 +67,7 @@ export async function drainWorkers(
   for (const node of nodes) {
     const { name, annotations } = node.metadata;
     const since = annotations?.[DRAIN_ANNOTATION];
-    const goes = going.includes(name);
+    const goes = leaving.includes(name) || restarting.includes(name);
     if (goes ? !since : since && !away.includes(name)) {
       await mark(context, node, goes);
     }
@@ -57,15 +78,12 @@ export async function drainWorkers(
   }
   let trouble: Draining | undefined;
   for (const name of toEmpty) {
-    const { held, stopping } = await evictPods(
-      finding(context, 'tenant'),
-      name,
-    );
-    const cause =
-      held.length > 0
-        ? `a disruption budget holds the pod ${held[0]}`
-        : `the pod ${stopping[0]} is stopping`;
-    if (held.length + stopping.length > 0) {
+    const tenant = finding(context, 'tenant');
+    const progress = leaving.includes(name)
+      ? { ...(await evictPods(tenant, name)), finishing: [] }
+      : await evictForRestart(tenant, name);
+    const cause = causeOf(progress);
+    if (cause) {
       trouble ??= {
         ...waiting(
           'Draining',
@@ -73,7 +91,7 @@ export async function drainWorkers(
           limitMs + PATIENT,
         ),
         recheckInMs: DRAIN_RECHECK_MS,
-        isHeld: held.length > 0,
+        isHeld: progress.held.length > 0,
       };
     }
   }

@@ -7,6 +7,7 @@ import type {
 } from '@kubernetes/client-node';
 import type { Profile } from '../../config/profileSchema';
 import type { ApiAddresses, ClusterPlan } from '../Distribution';
+import { memoryEnv, type Resources } from './resources';
 
 /** Where a pod finds its Secret. */
 export const FILES_DIR = '/etc/edge-cluster';
@@ -41,9 +42,21 @@ export function envVars(variables: Record<string, string>): V1EnvVar[] {
 }
 
 /** For every program of the control plane, which are all written in Go. */
-export function runtimeEnv({ gcPercent }: Profile): Record<string, string> {
-  return gcPercent ? { GOGC: String(gcPercent) } : {};
+export function runtimeEnv(
+  { gcPercent }: Profile,
+  resources: Resources,
+): Record<string, string> {
+  return {
+    ...memoryEnv(resources),
+    ...(gcPercent && { GOGC: String(gcPercent) }),
+  };
 }
+
+/** A fifth of an API server's defaults. Each list that it serves holds memory, so further requests queue, and then get a 429. */
+export const IN_FLIGHT_FLAGS: Flags = {
+  'max-requests-inflight': 80,
+  'max-mutating-requests-inflight': 40,
+};
 
 export function fieldEnvVar(name: string, fieldPath: string): V1EnvVar {
   return { name, valueFrom: { fieldRef: { fieldPath } } };

@@ -1,4 +1,3 @@
-import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
 import { MOST_SERVERS, podName } from '../../model/names';
@@ -13,7 +12,10 @@ import {
   RESTRICTED,
   runtimeEnv,
 } from './containers';
+import { plannedQuota, resourcesOf } from './resources';
 import { componentLabels, hostMetadata } from './statefulSet';
+
+export { quotaBytes } from './resources';
 
 export const DEFAULT_DATASTORE_IMAGE = 'registry.k8s.io/etcd:3.6.16-0';
 
@@ -21,9 +23,6 @@ export const CLIENT_PORT = 2379;
 export const PEER_PORT = 2380;
 const HEALTH_PORT = 2381;
 export const DATA_DIR = '/var/lib/etcd';
-const GIB = 1024 ** 3;
-const LARGEST_QUOTA = 8 * GIB;
-const LOGS_BYTES = GIB / 4;
 
 const ADMISSION_SECRET = 'datastore-admission';
 
@@ -90,19 +89,13 @@ export function datastoreService(plan: ClusterPlan): Manifest {
   });
 }
 
-/** Leaves room for the write-ahead logs, and for the copy that a defragmentation makes. Ephemeral storage has no size. */
-export function quotaBytes(volumeBytes?: number): number {
-  return volumeBytes === undefined
-    ? GIB
-    : Math.min(Math.floor((volumeBytes - LOGS_BYTES) * 0.45), LARGEST_QUOTA);
-}
-
 export function datastoreWorkload(
   plan: ClusterPlan,
   identity: Identity,
   image: string,
-  quota: number = quotaBytes(parseQuantity(plan.spec.storage.size ?? '')),
+  quota: number = plannedQuota(plan),
 ): Workload {
+  const resources = resourcesOf(plan, 'datastore', { quota });
   const tls = {
     'cert-file': filePath('member.crt'),
     'key-file': filePath('member.key'),
@@ -144,11 +137,11 @@ export function datastoreWorkload(
         image,
         command: commandLine('/usr/local/bin/etcd', flags),
         env: [
-          ...envVars(runtimeEnv(plan.profile)),
+          ...envVars(runtimeEnv(plan.profile, resources)),
           fieldEnvVar('POD_NAME', 'metadata.name'),
         ],
         envFrom: [{ secretRef: { name: ADMISSION_SECRET } }],
-        resources: plan.profile.resources.datastore,
+        resources,
         securityContext: RESTRICTED,
         volumeMounts: [{ name: plan.dataVolume, mountPath: DATA_DIR }],
         // A restart mends neither a lost quorum nor a full database.

@@ -5,13 +5,14 @@ import { networkPolicies } from './networkPolicies';
 import { resourceQuota } from './quota';
 
 describe('networkPolicies', () => {
-  /** The address ranges that Helm Jobs may call. */
+  /** The address ranges that servers, workers and Helm Jobs may call. */
   function blocksWith(config: JsonObject) {
     const hosts = { default: { inCluster: true, networkPolicies: config } };
-    const helm = networkPolicies(testPlan({}, testSettings({ hosts }))).find(
-      ({ metadata }) => metadata.name === 'helm',
-    );
-    const { egress } = helm?.body.spec as {
+    const outside = networkPolicies(
+      testPlan({}, testSettings({ hosts })),
+      [],
+    ).find(({ metadata }) => metadata.name === 'outside');
+    const { egress } = outside?.body.spec as {
       egress: Array<{ to: Array<{ ipBlock?: object }> }>;
     };
     return egress.flatMap(({ to }) => to[0].ipBlock ?? []);
@@ -48,11 +49,14 @@ describe('networkPolicies', () => {
 });
 
 describe('resourceQuota', () => {
-  it('has room for three servers and for workers of an earlier size', () => {
+  it('has room for three servers and their volumes', () => {
     const plan = testPlan({ servers: 3, storage: { size: '1.5Gi' } });
     expect(
-      resourceQuota(plan, { servers: 3, workers: 2, workerVolumeSize: '20Gi' })
-        .body,
+      resourceQuota(plan, {
+        servers: 3,
+        workers: 2,
+        volumes: [1.5, 1.5, 1.5, 20, 20].map(gib => gib * 1024 ** 3),
+      }).body,
     ).toMatchObject({
       spec: {
         hard: {

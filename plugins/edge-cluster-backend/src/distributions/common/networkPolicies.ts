@@ -19,6 +19,9 @@ interface Rule {
   ports?: V1NetworkPolicyPort[];
 }
 
+/** The policy that denies all that no other allows. */
+export const DEFAULT_POLICY = 'default';
+
 const DNS_PORT = 53;
 const EVERYWHERE = ['0.0.0.0/0', '::/0'];
 // Clouds serve a node's credentials here. The last is where EC2 does so over IPv6.
@@ -70,19 +73,39 @@ function configured(peer: Peer): Rule {
   };
 }
 
-/** What lies beyond the host's own pods and Services: devices, registries, chart repositories, the issuer. */
-function outside({ host }: ClusterPlan): Rule[] {
-  const { blockedRanges, egress } = host.networkPolicies;
+/** Lets servers, workers and Helm call what lies beyond the host: devices, registries, chart repositories, the issuer. It is one policy, since it changes with the host's nodes. */
+function outsidePolicy(plan: ClusterPlan, hostRanges: string[]): Manifest {
+  const { addressRanges, networkPolicies: config } = plan.host;
   const blocked = new Set(
-    [...LINK_LOCAL, ...host.addressRanges, ...blockedRanges].map(canonical),
+    [
+      ...LINK_LOCAL,
+      ...addressRanges,
+      ...config.blockedRanges,
+      ...hostRanges,
+    ].map(canonical),
   );
-  const open = EVERYWHERE.filter(cidr => !blocked.has(cidr)).map(cidr => {
-    const except = [...blocked].filter(
-      range => isIPv6Range(range) === isIPv6Range(cidr),
-    );
-    return { peers: [{ ipBlock: { cidr, except } }] };
+  const open = EVERYWHERE.filter(cidr => !blocked.has(cidr)).map(
+    (cidr): Rule => {
+      const except = [...blocked].filter(
+        range => isIPv6Range(range) === isIPv6Range(cidr),
+      );
+      return { peers: [{ ipBlock: { cidr, except } }] };
+    },
+  );
+  const rules = [...open, ...config.egress.map(configured)];
+  const values: Part[] = ['server', 'worker', 'helm'];
+  return manifest(Kinds.NetworkPolicy, hostMetadata(plan, 'outside'), {
+    spec: {
+      podSelector: {
+        matchExpressions: [{ key: COMPONENT_LABEL, operator: 'In', values }],
+      },
+      policyTypes: ['Egress'],
+      egress:
+        rules.length > 0
+          ? rules.map(({ peers, ports }) => ({ to: peers, ports }))
+          : undefined,
+    },
   });
-  return [...open, ...egress.map(configured)];
 }
 
 function policy(
@@ -90,14 +113,18 @@ function policy(
   part: Part | undefined,
   { ingress, egress }: { ingress?: Rule[]; egress: Rule[] },
 ): Manifest {
-  return manifest(Kinds.NetworkPolicy, hostMetadata(plan, part ?? 'default'), {
-    spec: {
-      podSelector: part ? selectorOf(part) : {},
-      policyTypes: ['Ingress', 'Egress'],
-      ingress: ingress?.map(({ peers, ports }) => ({ from: peers, ports })),
-      egress: egress.map(({ peers, ports }) => ({ to: peers, ports })),
+  return manifest(
+    Kinds.NetworkPolicy,
+    hostMetadata(plan, part ?? DEFAULT_POLICY),
+    {
+      spec: {
+        podSelector: part ? selectorOf(part) : {},
+        policyTypes: ['Ingress', 'Egress'],
+        ingress: ingress?.map(({ peers, ports }) => ({ from: peers, ports })),
+        egress: egress.map(({ peers, ports }) => ({ to: peers, ports })),
+      },
     },
-  });
+  );
 }
 
 export const WORKER_API_POLICY = 'worker-api';
@@ -123,8 +150,11 @@ export function workerApiPolicy(
   });
 }
 
-/** Closes the namespace to all but DNS, and opens what each part needs. */
-export function networkPolicies(plan: ClusterPlan): Manifest[] {
+/** Closes the namespace to all but DNS, and opens what each part needs. `hostRanges` are the host's own addresses, as far as the backend has found them. */
+export function networkPolicies(
+  plan: ClusterPlan,
+  hostRanges: string[],
+): Manifest[] {
   const {
     enabled,
     dns,
@@ -134,7 +164,6 @@ export function networkPolicies(plan: ClusterPlan): Manifest[] {
   if (!enabled) {
     return [];
   }
-  const beyond = outside(plan);
   const api = own('server', SERVER_PORT);
   const members = own('datastore', PEER_PORT);
   const clients = own('server', CLIENT_PORT);
@@ -149,12 +178,13 @@ export function networkPolicies(plan: ClusterPlan): Manifest[] {
     policy(plan, 'server', {
       // Calls through a load balancer or node port may seem to come from a node, or from the pod range.
       ingress: [{ ports: api.ports }],
-      egress: [own('datastore', CLIENT_PORT), own('worker'), ...beyond],
+      egress: [own('datastore', CLIENT_PORT), own('worker')],
     }),
     policy(plan, 'worker', {
       ingress: [own('server'), own('worker'), ...workerIngress.map(configured)],
-      egress: [api, own('worker'), ...beyond],
+      egress: [api, own('worker')],
     }),
-    policy(plan, 'helm', { egress: [api, ...beyond] }),
+    policy(plan, 'helm', { egress: [api] }),
+    outsidePolicy(plan, hostRanges),
   ];
 }

@@ -1,16 +1,15 @@
-import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { mapValues } from '../../util/json';
 import type { ClusterPlan } from '../Distribution';
+import { MIB } from './resources';
 import { hostMetadata } from './statefulSet';
 
 const NAME = 'cluster';
-const MIB = 1024 ** 2;
 
 /** Under way or failed, for a cluster's releases. As many that have succeeded are kept besides. */
 export const MOST_HELM_RUNS = 20;
-/** The identity, the applied config, one for each StatefulSet, the datastore's admission and the workers' join token. */
-const OWN_SECRETS = 7;
+/** The identity, the cluster's own record, the applied config, one for each StatefulSet, the datastore's admission and the workers' join token. */
+const OWN_SECRETS = 8;
 // A quota also counts what is being deleted and, until its next recount, creates that failed.
 const SPARE = 10;
 const VOLUME_MARGIN = 2;
@@ -19,17 +18,8 @@ const VOLUME_MARGIN = 2;
 export interface Room {
   servers: number;
   workers: number;
-  workerVolumeSize: string;
-}
-
-function volumeBytes({ spec }: ClusterPlan, room: Room): number[] {
-  const sizes: string[] = spec.storage.size
-    ? [
-        ...Array(room.servers).fill(spec.storage.size),
-        ...Array(room.workers).fill(room.workerVolumeSize),
-      ]
-    : [];
-  return sizes.map(size => parseQuantity(size) ?? 0);
+  /** The size of each, in bytes. */
+  volumes: number[];
 }
 
 /** Room for all that the cluster is made of, and for its Helm runs. The profile's entries win. */
@@ -37,7 +27,7 @@ export function resourceQuota(plan: ClusterPlan, room: Room): Manifest {
   const { spec, profile, addons } = plan;
   const running = MOST_HELM_RUNS + addons.length + SPARE;
   const jobs = running + MOST_HELM_RUNS;
-  const volumes = volumeBytes(plan, room);
+  const { volumes } = room;
   // The shared one, a spare, and one for each of several servers.
   const balancers = 2 + (room.servers > 1 ? room.servers : 0);
   const bytes = volumes.reduce((sum, size) => sum + size, 0);

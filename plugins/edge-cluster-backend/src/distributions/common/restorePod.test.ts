@@ -80,7 +80,10 @@ describe('restorePod', () => {
     );
     // The namespace's quota refuses a container that states none.
     expect(containers.map(({ resources }) => resources)).toEqual(
-      Array(3).fill(plan.profile.resources.datastore),
+      Array(3).fill({
+        ...plan.profile.resources.datastore,
+        limits: { memory: '3584Mi' },
+      }),
     );
   });
 
@@ -91,9 +94,12 @@ describe('restorePod', () => {
       pod.volumes?.flatMap(({ secret }) => secret?.secretName ?? []),
     ).toEqual(['datastore']);
     expect(containers.flatMap(({ envFrom }) => envFrom ?? [])).toEqual([]);
-    expect(containers.flatMap(({ env }) => env ?? [])).toEqual([
-      { name: 'POD_NAME', value: 'datastore-0' },
-    ]);
+    expect(containers.flatMap(({ env }) => env ?? [])).toEqual(
+      containers.flatMap(() => [
+        { name: 'GOMEMLIMIT', value: '2867MiB' },
+        { name: 'POD_NAME', value: 'datastore-0' },
+      ]),
+    );
     const { s3, keys } = TEST_BACKUPS;
     for (const secret of [
       s3.accessKeyId,

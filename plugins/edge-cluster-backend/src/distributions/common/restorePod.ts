@@ -17,6 +17,7 @@ import {
   RESTRICTED,
 } from './containers';
 import { DATA_DIR, memberHost, peerUrl } from './datastore';
+import { memoryEnv, resourcesOf } from './resources';
 import {
   claimTemplate,
   componentLabels,
@@ -103,11 +104,16 @@ export function restorePod(input: RestoreInput): Manifest {
   const { profile, dataVolume } = plan;
   const [etcd] = datastore.containers;
   const image = String(etcd.image);
+  const resources = resourcesOf(plan, 'datastore');
   const shared: Partial<V1Container> = {
     imagePullPolicy: profile.imagePullPolicy,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     securityContext: RESTRICTED,
-    resources: etcd.resources,
+    resources,
+    env: envVars({
+      ...memoryEnv(resources),
+      POD_NAME: podName('datastore', 0),
+    }),
     volumeMounts: [
       { name: dataVolume, mountPath: DATA_DIR },
       { name: 'transfer', mountPath: TRANSFER },
@@ -146,7 +152,6 @@ export function restorePod(input: RestoreInput): Manifest {
           {
             ...etcd,
             ...shared,
-            env: envVars({ POD_NAME: podName('datastore', 0) }),
             envFrom: undefined,
           },
         ],

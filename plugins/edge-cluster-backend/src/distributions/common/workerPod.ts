@@ -1,13 +1,22 @@
 import type { V1Container } from '@kubernetes/client-node';
 import type { Files } from '../../kube/secrets';
 import { mergePatch } from '../../util/json';
+import { API_GROUP } from '../../model/EdgeCluster';
 import type { ClusterPlan, Workload } from '../Distribution';
 import { DATA_VOLUME, emptyDirs, filePath, probes } from './containers';
+import { amountOf, MIB, resourcesOf, type Resources } from './resources';
 
 export const JOIN_SECRET = 'worker-join';
 export const JOIN_DIR = '/etc/edge-cluster-join';
+/** The kubelet's config, as the start script completes it. */
+export const KUBELET_CONFIG = '/run/kubelet.json';
+/** Holds the plan's `workerMemory`. */
+export const MEMORY_ANNOTATION = `${API_GROUP}/worker-memory`;
 
 const KUBELET_HEALTH_PORT = 10248;
+/** For the kubelet and the container runtime. */
+const NODE_PROGRAMS_BYTES = 384 * MIB;
+const DEFAULT_CORES = 2;
 
 // The kubelet would set these for the whole machine. It gets plain files that already hold its values.
 const KUBELET_SYSCTLS = [
@@ -48,6 +57,43 @@ else
 fi
 `;
 
+/** Undefined for a worker that advertises all of its machine's cores. */
+function coresOf(
+  { profile: { limitRange }, workerMemory }: ClusterPlan,
+  { requests, limits }: Resources,
+): number | undefined {
+  const limit = limits.cpu ?? limitRange.default?.cpu ?? limitRange.max?.cpu;
+  if (limit) {
+    return amountOf(limit);
+  }
+  // A worker from before there were limits may run pods that would no longer fit.
+  return workerMemory
+    ? undefined
+    : Math.max(DEFAULT_CORES, amountOf(requests?.cpu));
+}
+
+/** A kubelet takes its machine's size for its own, so the script has it reserve all that lies beyond the worker's. */
+function reserveScript(plan: ClusterPlan, resources: Resources): string {
+  const limit = amountOf(resources.limits.memory);
+  const forPods = limit - Math.min(NODE_PROGRAMS_BYTES, limit / 4);
+  const cores = coresOf(plan, resources);
+  const spareCpu = cores
+    ? `$(($(grep -c '^processor' /proc/cpuinfo) * 1000 - ${Math.round(
+        cores * 1000,
+      )}))`
+    : '0';
+  return `spare_cpu=${spareCpu}
+spare_memory=$(($(sed -n 's/^MemTotal: *\\([0-9]*\\) kB/\\1/p' /proc/meminfo) - ${Math.floor(
+    forPods / 1024,
+  )}))
+[ "$spare_cpu" -gt 0 ] || spare_cpu=0
+[ "$spare_memory" -gt 0 ] || spare_memory=0
+sed "s/@SPARE_CPU@/$spare_cpu/; s/@SPARE_MEMORY@/$spare_memory/" ${filePath(
+    'kubelet.json',
+  )} > ${KUBELET_CONFIG}
+`;
+}
+
 export interface WorkerParts {
   image: string;
   shell: string;
@@ -64,12 +110,14 @@ export function workerWorkload(
   plan: ClusterPlan,
   parts: WorkerParts,
 ): Workload {
+  const resources = resourcesOf(plan, 'worker');
+  const { systemReserved, kubeReserved } = plan.profile.kubelet;
   const container: V1Container = {
     name: 'node',
     image: parts.image,
     // A file, because the kubelet would expand `$(…)` and `$$` in a command.
     command: [parts.shell, filePath('start.sh')],
-    resources: plan.profile.resources.worker,
+    resources,
     securityContext: { privileged: true, runAsUser: 0 },
     volumeMounts: [
       { name: 'join', mountPath: JOIN_DIR, readOnly: true },
@@ -93,6 +141,11 @@ export function workerWorkload(
     protectKernelDefaults: true,
     healthzBindAddress: '0.0.0.0',
     healthzPort: KUBELET_HEALTH_PORT,
+    // Reservations add up, and a kubelet exits if they exceed its machine.
+    ...(!systemReserved &&
+      !kubeReserved && {
+        systemReserved: { cpu: '@SPARE_CPU@m', memory: '@SPARE_MEMORY@Ki' },
+      }),
     ...parts.kubelet,
   };
   // A worker has no systemd, whatever the profile chooses for machines that do.
@@ -102,13 +155,16 @@ export function workerWorkload(
   });
   return {
     containers: [container],
+    annotations: plan.workerMemory
+      ? { [MEMORY_ANNOTATION]: plan.workerMemory }
+      : undefined,
     volumes: [
       { name: 'join', secret: { secretName: JOIN_SECRET, defaultMode: 0o400 } },
       ...emptyDirs('logs'),
     ],
     files: {
       ...parts.files,
-      'start.sh': CONFINE + parts.script,
+      'start.sh': CONFINE + reserveScript(plan, resources) + parts.script,
       'kubelet.json': JSON.stringify(settings),
     },
     certificates: {},

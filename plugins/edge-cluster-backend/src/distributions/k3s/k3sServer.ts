@@ -17,12 +17,14 @@ import {
   envVars,
   filePath,
   FILES_DIR,
+  IN_FLIGHT_FLAGS,
   keyValues,
   probes,
   RESTRICTED,
   runtimeEnv,
 } from '../common/containers';
 import { CLIENT_PORT, datastoreUrls, memberHosts } from '../common/datastore';
+import { resourcesOf } from '../common/resources';
 import { runK3s } from './runK3s';
 
 export const K3S_DATA_DIR = '/var/lib/rancher/k3s';
@@ -83,6 +85,7 @@ function serverConfig(plan: TenantPlan): object {
     ],
     'kube-apiserver-arg': keyValues({
       ...API_SERVER_FLAGS,
+      ...IN_FLIGHT_FLAGS,
       ...profile.serverArgs.apiServer,
     }),
     'kube-controller-manager-arg': keyValues({
@@ -114,6 +117,9 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
   const config = Object.entries(serverConfig(plan)).filter(
     ([, value]) => !Array.isArray(value) || value.length > 0,
   );
+  const resources = resourcesOf(plan, 'server', {
+    alsoRuns: ['controllerManager', 'scheduler'],
+  });
   return {
     files: {
       ...seeded,
@@ -133,11 +139,11 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
         env: envVars({
           HOME: '/tmp',
           ...(plan.spec.servers === 1 && PATIENT_ELECTION),
-          ...runtimeEnv(profile),
+          ...runtimeEnv(profile, resources),
           ...profile.serverEnv,
         }),
         ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
-        resources: profile.resources.server,
+        resources,
         securityContext: RESTRICTED,
         volumeMounts: [
           { name: DATA_VOLUME, mountPath: K3S_DATA_DIR },

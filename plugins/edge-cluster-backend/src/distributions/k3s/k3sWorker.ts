@@ -8,7 +8,7 @@ import { httpsUrl } from '../../util/addresses';
 import type { TenantPlan, Workload } from '../Distribution';
 import { inHostAddress } from '../common/apiService';
 import { filePath } from '../common/containers';
-import { JOIN_DIR, workerWorkload } from '../common/workerPod';
+import { JOIN_DIR, KUBELET_CONFIG, workerWorkload } from '../common/workerPod';
 import { k3sToken } from './k3sJoin';
 import { K3S_DATA_DIR } from './k3sServer';
 import { runK3s } from './runK3s';
@@ -30,7 +30,7 @@ export function k3sWorker(plan: TenantPlan, image: string): Workload {
     // k3s would swap a host's link-local DNS cache for 8.8.8.8.
     'resolv-conf': '/etc/resolv.conf',
     'private-registry': k3sRegistries && filePath('registries.yaml'),
-    'kubelet-arg': [`config=${filePath('kubelet.json')}`],
+    'kubelet-arg': [`config=${KUBELET_CONFIG}`],
     // The size of the connection table belongs to the machine.
     'kube-proxy-arg': ['conntrack-max-per-core=0'],
   };

@@ -19,12 +19,14 @@ import {
   envVars,
   filePath,
   Flags,
+  IN_FLIGHT_FLAGS,
   LIVENESS_TIMING,
   probes,
   RESTRICTED,
   runtimeEnv,
 } from '../common/containers';
 import { datastoreUrls } from '../common/datastore';
+import { resourcesOf } from '../common/resources';
 import type { KubernetesImages } from './images';
 import { CLUSTER_INFO_PATH, KUBELET_CLIENT_NAME } from './kubeadmObjects';
 
@@ -33,11 +35,11 @@ const PROXY_CLIENT_NAME = 'front-proxy-client';
 function apiServerFlags(plan: TenantPlan): Flags {
   return {
     ...API_SERVER_FLAGS,
+    ...IN_FLIGHT_FLAGS,
     'secure-port': SERVER_PORT,
     'tls-cert-file': filePath('serving.crt'),
     'tls-private-key-file': filePath('serving.key'),
     'client-ca-file': filePath('client-ca.crt'),
-    'authorization-mode': 'Node,RBAC',
     'enable-admission-plugins': 'NodeRestriction',
     'enable-bootstrap-token-auth': true,
     'allow-privileged': true,
@@ -130,17 +132,20 @@ export function kubernetesServer(
     name: string,
     key: keyof typeof profile.serverArgs,
     flags: Flags,
-  ): V1Container => ({
-    name,
-    image: images[key],
-    command: commandLine(`/usr/local/bin/${name}`, {
-      ...flags,
-      ...profile.serverArgs[key],
-    }),
-    env: envVars({ ...runtimeEnv(profile), ...profile.serverEnv }),
-    resources: profile.resources[key === 'apiServer' ? 'server' : key],
-    securityContext: RESTRICTED,
-  });
+  ): V1Container => {
+    const resources = resourcesOf(plan, key === 'apiServer' ? 'server' : key);
+    return {
+      name,
+      image: images[key],
+      command: commandLine(`/usr/local/bin/${name}`, {
+        ...flags,
+        ...profile.serverArgs[key],
+      }),
+      env: envVars({ ...runtimeEnv(profile, resources), ...profile.serverEnv }),
+      resources,
+      securityContext: RESTRICTED,
+    };
+  };
   return {
     files: {
       ...apiServerFiles(plan, [CLUSTER_INFO_PATH]),

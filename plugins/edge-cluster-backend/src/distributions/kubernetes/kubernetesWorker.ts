@@ -6,7 +6,7 @@ import { httpsUrl } from '../../util/addresses';
 import type { TenantPlan, Workload } from '../Distribution';
 import { inHostAddress } from '../common/apiService';
 import { filePath } from '../common/containers';
-import { JOIN_DIR, workerWorkload } from '../common/workerPod';
+import { JOIN_DIR, KUBELET_CONFIG, workerWorkload } from '../common/workerPod';
 import { clusterDnsAddress } from './coreDns';
 import type { KubernetesImages } from './images';
 
@@ -36,7 +36,7 @@ fi
 for archive in /usr/share/edge-cluster/images/*.tar; do
   if [ -f "$archive" ]; then echo "$archive"; fi
 done | xargs -r -P 4 -I {} ctr --namespace k8s.io images import {}
-kubelet --config ${filePath('kubelet.json')} \\
+kubelet --config ${KUBELET_CONFIG} \\
   --bootstrap-kubeconfig ${JOIN_DIR}/kubeconfig --kubeconfig /run/kubelet.kubeconfig \\
   --node-labels ${WORKER_NODE_LABEL}=true --cgroup-root "\${cgroup:-/}" &
 wait -n
