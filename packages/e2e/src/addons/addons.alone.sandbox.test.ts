@@ -212,7 +212,7 @@ it('installs the rest, with no node, while one fails without showing its values'
   expect((await admin.getCluster(first.name)).status.phase).not.toBe('Ready');
 });
 
-it("keeps the repository's credentials to the container that pulls", async () => {
+it("keeps the repository's credentials to the containers that pull", async () => {
   type Container = {
     name: string;
     env: Array<{ name: string }>;
@@ -235,12 +235,19 @@ it("keeps the repository's credentials to the container that pulls", async () =>
   const { initContainers, containers } = items[0].spec;
   expect(holds(initContainers[0])).toEqual([
     'HOME',
+    'GOMEMLIMIT',
     'USERNAME',
     'PASSWORD',
     'chart',
     'pull-home',
   ]);
-  expect(holds(containers[0])).toEqual(['HOME', 'chart', 'helm-home', 'files']);
+  expect(holds(containers[0])).toEqual([
+    'HOME',
+    'GOMEMLIMIT',
+    'chart',
+    'helm-home',
+    'files',
+  ]);
   expect(JSON.stringify(items)).not.toContain(credentials.password);
 });
 

@@ -58,7 +58,11 @@ const STORY: Record<string, (task: Task) => Promise<void>> = {
     const hoursLeft = (Date.parse(String(expiresAt)) - Date.now()) / 3_600_000;
     expect(hoursLeft).toBeCloseTo(48, 0);
   },
-  'Start deleting a cluster, and do not wait': () => waitUntilGone(tills),
+  'Remove the workers, and any volumes on them': async () => {
+    expect((await admin.getCluster(tills)).workers).toEqual({ count: 0 });
+  },
+  'Start deleting a cluster, with no backup or wait': () =>
+    waitUntilGone(tills),
   'Add a worker and a label': async () => {
     expect(await findCluster(store)).toMatchObject({
       labels: { region: 'north' },

@@ -147,8 +147,19 @@ describe('an MCP client', () => {
     );
   });
 
+  it('is refused a stale update', async () => {
+    const { etag } = await admin.getCluster(name);
+    const update = (description: string) =>
+      useTool('guest', 'update-cluster', { name, description, ifMatch: etag });
+
+    await update('First');
+    await expect(update('Second')).rejects.toThrow(/changed/);
+  });
+
   it('deletes the cluster', async () => {
-    await useTool('guest', 'delete-cluster', { name });
+    expect(await useTool('guest', 'delete-cluster', { name })).toMatchObject({
+      safetyBackup: { planned: false, message: expect.any(String) },
+    });
     await waitUntilGone(name);
 
     await expect(useTool('guest', 'get-cluster', { name })).rejects.toThrow(

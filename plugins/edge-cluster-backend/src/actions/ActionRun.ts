@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from 'node:timers/promises';
 import type { AuthService } from '@backstage/backend-plugin-api';
 import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { ActionContext } from '@backstage/plugin-scaffolder-node';
@@ -10,9 +9,11 @@ import {
   type EdgeClusterApi,
   type RequestOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { backoffMs, sleep } from '../util/timing';
 import { isTransient, reasonOf, unlessMissing, unwrap } from './apiErrors';
 
 const POLL_MS = 250;
+const LONGEST_RETRY_MS = 5_000;
 // A healthy start passes through brief waits that read like faults, and would bury the stages.
 const QUIET_MS = 10_000;
 
@@ -85,7 +86,7 @@ export class ActionRun {
   async call<Result>(
     send: (options: RequestOptions) => Promise<Result>,
   ): Promise<Result> {
-    for (;;) {
+    for (let failures = 1; ; failures++) {
       this.#throwIfStopped();
       try {
         const options = await this.asInitiator();
@@ -99,7 +100,7 @@ export class ActionRun {
         }
         this.#noteOutage(reasonOf(error));
       }
-      await this.pause();
+      await sleep(backoffMs(failures, POLL_MS, LONGEST_RETRY_MS), this.signal);
     }
   }
 

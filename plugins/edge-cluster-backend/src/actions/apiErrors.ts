@@ -1,4 +1,18 @@
 import { isError, ResponseError } from '@backstage/errors';
+import { lossRefusal } from '../util/lossRefusal';
+import { isRecord } from '../util/json';
+
+// Refusals, and faults in a program, which no repeat can mend.
+const LASTING_ERRORS = [
+  'AuthenticationError',
+  'ConflictError',
+  'NotAllowedError',
+  'RangeError',
+  'ReferenceError',
+  'SyntaxError',
+  'TypeError',
+];
+const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 
 function isResponseError(error: unknown): error is ResponseError {
   return isError(error) && error.name === 'ResponseError';
@@ -9,11 +23,33 @@ function isNotFound(error: unknown): boolean {
   return isResponseError(error) && error.cause.name === 'NotFoundError';
 }
 
+/** `fetch` reports a lost connection as a TypeError, with one of these messages. */
+function isNetworkFailure(error: unknown): error is Error {
+  return (
+    isError(error) &&
+    error.name === 'TypeError' &&
+    ['fetch failed', 'terminated'].includes(error.message)
+  );
+}
+
+/** Whether the backend may have got the request, and may still be working on it. */
+export function isUnanswered(error: unknown): boolean {
+  if (isNetworkFailure(error)) {
+    const code = isRecord(error.cause) ? error.cause.code : undefined;
+    return !NEVER_CONNECTED.includes(String(code));
+  }
+  return isResponseError(error)
+    ? [502, 504].includes(error.statusCode)
+    : isError(error) && error.name === 'TimeoutError';
+}
+
 /** Whether the same call may succeed later. */
 export function isTransient(error: unknown): boolean {
   if (!isResponseError(error)) {
-    const refusals = ['NotAllowedError', 'AuthenticationError'];
-    return !(isError(error) && refusals.includes(error.name));
+    return (
+      isNetworkFailure(error) ||
+      !(isError(error) && LASTING_ERRORS.includes(error.name))
+    );
   }
   // A backend that is stopping or starting cannot fetch signing keys, and answers 401.
   return (
@@ -34,9 +70,10 @@ export function reasonOf(error: unknown): string {
 /** The error that the API threw, so that the task shows its name and its reason. */
 export function unwrap(error: unknown): unknown {
   return isResponseError(error)
-    ? Object.assign(new Error(error.cause.message, { cause: error }), {
-        name: error.cause.name,
-      })
+    ? lossRefusal(error) ??
+        Object.assign(new Error(error.cause.message, { cause: error }), {
+          name: error.cause.name,
+        })
     : error;
 }
 

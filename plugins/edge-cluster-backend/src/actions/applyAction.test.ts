@@ -86,6 +86,37 @@ describe('edgeCluster:apply', () => {
     expect(await outcome).toContain('Cancelled');
   });
 
+  it.each<[string, () => Promise<never>]>([
+    ['a proxy gives up', () => refuse(504, 'Error', 'Gateway Timeout')],
+    [
+      'the connection is cut',
+      () => Promise.reject(new TypeError('fetch failed')),
+    ],
+  ])(
+    'repeats an apply once, and only after it has ended, when %s',
+    async (_what, fault) => {
+      send.mockImplementation(fault);
+      const outcome = apply().catch(String);
+      await nextPoll();
+      await nextPoll();
+      expect(send).toHaveBeenCalledTimes(1);
+      const later = Date.now() + 100_000;
+      const now = jest.spyOn(Date, 'now').mockReturnValue(later);
+      const message = await outcome;
+      now.mockRestore();
+      expect(message).toContain('twice got no answer');
+      expect(send).toHaveBeenCalledTimes(2);
+    },
+  );
+
+  it('soon repeats an apply that never reached the backend', async () => {
+    send.mockRejectedValueOnce(
+      new TypeError('fetch failed', { cause: { code: 'ECONNREFUSED' } }),
+    );
+    await apply({ wait: false, timeout: '2s' });
+    expect(send).toHaveBeenCalledTimes(2);
+  });
+
   it("fails with the API's words for a bad manifest", async () => {
     send.mockImplementation(() =>
       refuse(400, 'InputError', 'deploy/web.yaml, line 1: no name'),

@@ -1,9 +1,11 @@
+import { ConflictError } from '@backstage/errors';
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type {
   AppliedManifests,
   ManifestsRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun, ActionServices } from './ActionRun';
+import { isUnanswered, reasonOf } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
 import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
@@ -15,6 +17,8 @@ import { readWorkspaceFiles } from './workspaceFiles';
 type AppliedObject = AppliedManifests['objects'][number];
 
 const WAIT_PER_CALL = '20s';
+// The backend ends an apply after 90 s, whether or not its caller is still there.
+const LONGEST_APPLY_MS = 95_000;
 const MOST_OBJECTS_NAMED = 5;
 
 function describeObjects(objects: AppliedObject[]): string {
@@ -32,16 +36,38 @@ function countOf({ objects }: AppliedManifests): string {
   return objects.length === 1 ? '1 object' : `${objects.length} objects`;
 }
 
-function send(
+/** An apply whose answer is lost is sent once more, when the first can no longer be running. */
+function apply(
   run: ActionRun,
   request: ManifestsRequest,
 ): Promise<AppliedManifests> {
-  return run.call(options =>
-    run.services.api.applyManifests(run.name, request, {
-      ...options,
-      dryRun: run.ctx.isDryRun,
-    }),
-  );
+  let isRepeat = false;
+  return run.call(async options => {
+    const endsBy = Date.now() + LONGEST_APPLY_MS;
+    try {
+      return await run.services.api.applyManifests(run.name, request, {
+        ...options,
+        dryRun: run.ctx.isDryRun,
+      });
+    } catch (error) {
+      if (run.signal.aborted || !isUnanswered(error)) {
+        throw error;
+      }
+      if (isRepeat) {
+        throw new ConflictError(
+          `The apply to cluster ${run.name} twice got no answer (${reasonOf(
+            error,
+          )}), and may have succeeded. Send fewer objects in one step.`,
+        );
+      }
+      isRepeat = true;
+      while (Date.now() < endsBy) {
+        run.waitingOn('The apply got no answer, and may still be running');
+        await run.pause();
+      }
+      throw error;
+    }
+  });
 }
 
 async function waitForObjects(
@@ -60,11 +86,13 @@ async function waitForObjects(
     }
     run.waitingOn(describeObjects(unready));
     await run.pause();
-    applied = await send(run, {
-      ...request,
-      onlyWait: true,
-      waitFor: WAIT_PER_CALL,
-    });
+    applied = await run.call(options =>
+      run.services.api.applyManifests(
+        run.name,
+        { ...request, onlyWait: true, waitFor: WAIT_PER_CALL },
+        options,
+      ),
+    );
   }
   run.log('Every object is ready');
   return applied;
@@ -89,7 +117,7 @@ export function applyAction(services: ActionServices): TemplateAction {
         return dryRunOutput(run, 'apply to', cluster);
       }
       // This call does not wait, so that even a short timeout can name what is not ready.
-      const first = await send(run, request);
+      const first = await apply(run, request);
       const verb = isDryRun ? 'Would apply' : 'Applied';
       run.log(`${verb} ${countOf(first)} to cluster ${run.name}`);
       const { objects } =

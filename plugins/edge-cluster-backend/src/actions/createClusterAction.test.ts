@@ -261,7 +261,18 @@ describe('edgeCluster:create', () => {
       await nextPoll();
       harness.api.setStatus('a', { phase: 'Failed', message: 'Wrong key' });
       expect(await outcome).toContain('Cluster a failed: Wrong key');
-      expect(stored()?.status.phase).toBe('Deleting');
+      expect(stored()?.status.phase).toBe('Failed');
+    });
+
+    it.each([
+      ['Timed out', () => {}],
+      ['Cancelled', () => harness.cancel.abort()],
+    ])('ends only the wait with "%s"', async (message, event) => {
+      const outcome = create({ fromBackup, timeout: '1s' }).catch(String);
+      await nextPoll();
+      event();
+      expect(await outcome).toMatch(new RegExp(`${message}.* goes on`));
+      expect(stored()?.status.phase).toBe('Provisioning');
     });
   });
 

@@ -5,6 +5,8 @@ import {
   type ClusterRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun, ActionServices } from './ActionRun';
+import { withAddonValues } from './addonValues';
+import { reasonOf } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
 import { describeSchema } from './describeSchema';
 import { createExamples } from './examples';
@@ -82,8 +84,15 @@ export function createClusterAction(services: ActionServices): TemplateAction {
     examples: createExamples,
     input: createInputSchema,
     shownInput: describeSchema(createInputSchema),
-    async perform(run, { defaultWorkers, wait, timeout, ...fields }) {
-      const request = await withDefaultWorkers(run, fields, defaultWorkers);
+    async perform(
+      run,
+      { addonValues, defaultWorkers, wait, timeout, ...fields },
+    ) {
+      const request = await withDefaultWorkers(
+        run,
+        withAddonValues(fields, addonValues),
+        defaultWorkers,
+      );
       if (run.ctx.isDryRun) {
         const { fromBackup, ...rest } = request;
         const cluster = await sendCreate(
@@ -102,7 +111,13 @@ export function createClusterAction(services: ActionServices): TemplateAction {
         await waitForEntity(run, settled.id);
         return toOutput(settled);
       } catch (error) {
-        await removeIfNeverUp(run, created);
+        if (!request.fromBackup) {
+          await removeIfNeverUp(run, created);
+        } else if (run.signal.aborted) {
+          const outlook = `Only the wait has ended: cluster ${run.name} is kept, and its restore from the backup goes on.`;
+          run.log(outlook);
+          throw new Error(`${reasonOf(error).replace(/\.$/, '')}. ${outlook}`);
+        }
         throw error;
       }
     },

@@ -5,7 +5,13 @@ import { defineAction, toOutput } from './defineAction';
 import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { deleteExamples } from './examples';
-import { deleteInputSchema, type ActionOutput } from './schemas';
+import { logSafetyBackup } from './logSafetyBackup';
+import {
+  deleteInputSchema,
+  deleteOutputSchema,
+  type ActionOutput,
+  type DeleteOutput,
+} from './schemas';
 import { waitForEntityToLeave } from './waitForEntity';
 
 /** Records which cluster is meant before touching it, so that a rerun spares a newer one of that name. */
@@ -34,24 +40,33 @@ export function deleteClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
     id: 'edgeCluster:delete',
     description:
-      'Deletes a cluster with all its data, and waits until it and its entity are gone. A missing cluster counts as deleted.',
+      'Deletes a cluster with all its data, and waits until it and its entity are gone. A last backup is taken first, where that can be done. A missing cluster counts as deleted.',
     examples: deleteExamples,
     input: deleteInputSchema,
     shownInput: describeSchema(deleteInputSchema),
-    async perform(run, { name, wait }) {
+    output: deleteOutputSchema,
+    async perform(run, { name, skipBackup, wait }) {
       if (run.ctx.isDryRun) {
         const cluster = await run.call(options =>
-          unlessMissing(api.deleteCluster(name, { ...options, dryRun: true })),
+          unlessMissing(
+            api.deleteCluster(name, { ...options, skipBackup, dryRun: true }),
+          ),
         );
-        return dryRunOutput(run, 'delete', cluster);
+        const safetyBackup = cluster?.safetyBackup;
+        logSafetyBackup(run, safetyBackup);
+        return { ...dryRunOutput(run, 'delete', cluster), safetyBackup };
       }
-      const target = await pinTarget(run);
+      const target: DeleteOutput = { ...(await pinTarget(run)) };
       const { id } = target;
       if (id) {
-        await run.call(options =>
-          unlessMissing(api.deleteCluster(name, { ...options, id })),
+        const cluster = await run.call(options =>
+          unlessMissing(
+            api.deleteCluster(name, { ...options, skipBackup, id }),
+          ),
         );
         run.log(`Deleting cluster ${name}`);
+        target.safetyBackup = cluster?.safetyBackup;
+        logSafetyBackup(run, target.safetyBackup);
         if (!wait) {
           return { ...target, phase: 'Deleting' };
         }

@@ -41,7 +41,7 @@ describe('the documented actions', () => {
       clearInterval(controller);
     }
     expect(phases.join(' ')).toBe(
-      'Ready Provisioning Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Deployed Installing Ready Ready Ready Ready Ready Deleting Deleted',
+      'Ready Provisioning Ready Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Deployed Installing Ready Ready Ready Ready Ready Deleting Deleted',
     );
     expect(harness.api.clusters.size).toBe(0);
   });

@@ -44,6 +44,11 @@ export const updateExamples = [
     workers: { count: 1 },
     labels: { region: 'north' },
   }),
+  example('update', 'Remove the workers, and any volumes on them', {
+    name: 'till-tests',
+    workers: { count: 0 },
+    acceptLoss: true,
+  }),
   example('update', 'Remove the description and a label', {
     name: 'till-tests',
     description: null,
@@ -137,8 +142,9 @@ export const moveExamples = [
 ];
 
 export const deleteExamples = [
-  example('delete', 'Start deleting a cluster, and do not wait', {
+  example('delete', 'Start deleting a cluster, with no backup or wait', {
     name: 'till-tests',
+    skipBackup: true,
     wait: false,
   }),
   example('delete', 'Delete a cluster', { name: 'store-042' }),

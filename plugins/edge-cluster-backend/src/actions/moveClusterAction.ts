@@ -15,12 +15,13 @@ export function moveClusterAction(services: ActionServices): TemplateAction {
     input: moveInputSchema,
     shownInput: describeSchema(moveInputSchema),
     output: operationOutputSchema,
-    perform: (run, { name, host, wait }) =>
+    perform: (run, { name, host, acceptLoss, wait }) =>
       runOperation(run, {
         verb: 'move',
         subject: host,
         wait,
-        send: options => services.api.moveCluster(name, { host }, options),
+        send: options =>
+          services.api.moveCluster(name, { host }, { ...options, acceptLoss }),
       }),
   });
 }

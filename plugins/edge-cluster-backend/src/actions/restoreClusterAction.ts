@@ -6,18 +6,18 @@ import { dryRunOutput } from './dryRunOutput';
 import { restoreExamples } from './examples';
 import { isPretendedBackup } from './pretendedBackup';
 import { runOperation } from './runOperation';
-import { operationOutputSchema, restoreInputSchema } from './schemas';
+import { restoreInputSchema, restoreOutputSchema } from './schemas';
 
 export function restoreClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
     id: 'edgeCluster:restore',
     description:
-      "Replaces a cluster's data with one of its own backups, and waits until it is Ready again. Every kubeconfig and join token is revoked.",
+      "Replaces a cluster's data with one of its own backups, and waits until it is Ready again. The present data is backed up first, where that can be done. Every kubeconfig and join token is revoked.",
     examples: restoreExamples,
     input: restoreInputSchema,
     shownInput: describeSchema(restoreInputSchema),
-    output: operationOutputSchema,
-    async perform(run, { name, backupId, wait }) {
+    output: restoreOutputSchema,
+    async perform(run, { name, backupId, skipBackup, wait }) {
       if (isPretendedBackup(run, backupId)) {
         return dryRunOutput(run, 'restore', await run.findCluster());
       }
@@ -26,7 +26,11 @@ export function restoreClusterAction(services: ActionServices): TemplateAction {
         subject: backupId,
         wait,
         send: options =>
-          services.api.restoreCluster(name, { backupId }, options),
+          services.api.restoreCluster(
+            name,
+            { backupId },
+            { ...options, skipBackup },
+          ),
       });
     },
   });

@@ -47,6 +47,7 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
       phase: 'Completed',
       message: 'Get new kubeconfigs',
       downtimeSeconds: 75,
+      safetyBackupId: verb === 'restore' ? 'b1' : undefined,
     });
     await nextPoll();
     expect(done).not.toHaveBeenCalled();
@@ -62,9 +63,14 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
       operationId: 'op3',
       message: 'Get new kubeconfigs',
       downtimeSeconds: 75,
+      ...(verb === 'restore' && {
+        safetyBackup: { planned: true, message: 'A backup is taken first' },
+        safetyBackupId: 'b1',
+      }),
     });
     expect(harness.log.map(line => line.replace(/ \(.* s\)$/, ''))).toEqual([
       `Requested ${verb} op3 of cluster a`,
+      ...(verb === 'restore' ? ['A backup is taken first'] : []),
       'Starting',
       'Loading the data',
       `The ${verb} of cluster a is complete, after 1m15s of downtime`,

@@ -7,6 +7,7 @@ import type { ActionRun } from './ActionRun';
 import { toOutput } from './defineAction';
 import { dryRunOutput } from './dryRunOutput';
 import { idempotencyKey } from './idempotencyKey';
+import { logSafetyBackup } from './logSafetyBackup';
 import type { OperationOutput } from './schemas';
 import { stallOf } from './stalls';
 import { waitForOperation } from './waitForOperation';
@@ -21,8 +22,8 @@ interface OperationRequest {
 }
 
 function outputOf(operation: Operation): Omit<OperationOutput, 'name'> {
-  const { id, message, downtimeSeconds } = operation;
-  return { operationId: id, message, downtimeSeconds };
+  const { id, message, downtimeSeconds, safetyBackupId } = operation;
+  return { operationId: id, message, downtimeSeconds, safetyBackupId };
 }
 
 async function rehearse(
@@ -30,10 +31,11 @@ async function rehearse(
   { verb, send }: OperationRequest,
 ): Promise<OperationOutput> {
   const cluster = await run.findCluster();
-  if (cluster) {
-    await run.call(options => send({ ...options, dryRun: true }));
-  }
-  return dryRunOutput(run, verb, cluster);
+  const answer =
+    cluster && (await run.call(options => send({ ...options, dryRun: true })));
+  const safetyBackup = answer?.safetyBackup;
+  logSafetyBackup(run, safetyBackup);
+  return { ...dryRunOutput(run, verb, cluster), safetyBackup };
 }
 
 /** Starts a restore or a move, once however often the step runs, and waits for it and then for the cluster. */
@@ -57,10 +59,13 @@ export async function runOperation(
       if (!operation) {
         throw new Error(`The API did not say which ${verb} it began`);
       }
-      return { id: cluster.id, operation, output: toOutput(cluster) };
+      const { id, safetyBackup } = cluster;
+      return { id, operation, output: { ...toOutput(cluster), safetyBackup } };
     },
   });
   run.log(`Requested ${verb} ${started.operation.id} of cluster ${run.name}`);
+  const { safetyBackup } = started.output;
+  logSafetyBackup(run, safetyBackup);
   if (!wait) {
     return { ...started.output, ...outputOf(started.operation) };
   }
@@ -79,5 +84,5 @@ export async function runOperation(
     },
   });
   const settled = await waitUntilSettled(run, ended.target);
-  return { ...toOutput(settled), ...outputOf(ended.operation) };
+  return { ...toOutput(settled), ...outputOf(ended.operation), safetyBackup };
 }

@@ -19,6 +19,7 @@ import {
   roleSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { addonValuesSchema } from './addonValues';
 
 const LONGEST_TIMEOUT_SECONDS = 86_400;
 
@@ -37,7 +38,20 @@ const wait = z
   .default(true)
   .describe('Whether to wait until the work is done.');
 
+const acceptLoss = z
+  .boolean()
+  .optional()
+  .describe(
+    'Go ahead although volumes, devices or the cluster would be lost. Without it, such a step fails and names each loss.',
+  );
+
+const skipBackup = z
+  .boolean()
+  .optional()
+  .describe('Take no backup of the present data first.');
+
 export const createInputSchema = clusterRequestSchema.extend({
+  addonValues: addonValuesSchema,
   defaultWorkers: clusterSpecSchema.shape.workers.shape.count
     .optional()
     .describe(
@@ -49,15 +63,17 @@ export const createInputSchema = clusterRequestSchema.extend({
 
 export const waitInputSchema = z.strictObject({ name, timeout });
 
-export const deleteInputSchema = waitInputSchema.extend({ wait });
+export const deleteInputSchema = waitInputSchema.extend({ skipBackup, wait });
+
+const updateOptionsSchema = waitInputSchema.extend({ acceptLoss, wait });
 
 /** The other fields are a merge patch, which only the API can check: it has the cluster to merge into. */
-export const updateInputSchema = deleteInputSchema.loose();
+export const updateInputSchema = updateOptionsSchema.loose();
 
 /** What the update action shows of its input. */
 export const updateFieldsSchema = clusterRequestSchema
   .partial()
-  .extend(deleteInputSchema.shape);
+  .extend(updateOptionsSchema.shape);
 
 export const applyInputSchema = z
   .strictObject({
@@ -109,6 +125,7 @@ export const backupInputSchema = z.strictObject({ name, wait, timeout });
 export const restoreInputSchema = z.strictObject({
   name,
   ...restoreRequestSchema.shape,
+  skipBackup,
   wait,
   timeout,
 });
@@ -116,6 +133,7 @@ export const restoreInputSchema = z.strictObject({
 export const moveInputSchema = z.strictObject({
   name,
   ...moveRequestSchema.shape,
+  acceptLoss,
   wait,
   timeout,
 });
@@ -131,6 +149,13 @@ export const outputSchema = z.object({
     .describe("The cluster's last phase, or Deleted once it is gone."),
 });
 export type ActionOutput = z.infer<typeof outputSchema>;
+
+const safetyBackup = clusterSchema.shape.safetyBackup.describe(
+  'Whether a backup of the present data was planned, and how long it is kept or why none is taken.',
+);
+
+export const deleteOutputSchema = outputSchema.extend({ safetyBackup });
+export type DeleteOutput = z.infer<typeof deleteOutputSchema>;
 
 export const applyOutputSchema = outputSchema.extend({
   objects: appliedManifestsSchema.shape.objects
@@ -170,4 +195,9 @@ export const operationOutputSchema = outputSchema.extend({
     .describe('What is left for you to do, or without wait, what it is doing.'),
   downtimeSeconds: operationSchema.shape.downtimeSeconds,
 });
-export type OperationOutput = z.infer<typeof operationOutputSchema>;
+
+export const restoreOutputSchema = operationOutputSchema.extend({
+  safetyBackup,
+  safetyBackupId: operationSchema.shape.safetyBackupId,
+});
+export type OperationOutput = z.infer<typeof restoreOutputSchema>;

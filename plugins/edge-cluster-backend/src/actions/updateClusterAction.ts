@@ -19,11 +19,15 @@ export function updateClusterAction(services: ActionServices): TemplateAction {
     examples: updateExamples,
     input: updateInputSchema,
     shownInput: describeSchema(updateFieldsSchema, { nullable: true }),
-    async perform(run, { name, wait, timeout, ...patch }) {
+    async perform(run, { name, wait, timeout, acceptLoss, ...patch }) {
       if (run.ctx.isDryRun) {
         const cluster = await run.call(options =>
           unlessMissing(
-            api.updateCluster(name, patch, { ...options, dryRun: true }),
+            api.updateCluster(name, patch, {
+              ...options,
+              acceptLoss,
+              dryRun: true,
+            }),
           ),
         );
         return dryRunOutput(run, 'update', cluster);
@@ -34,7 +38,7 @@ export function updateClusterAction(services: ActionServices): TemplateAction {
         key: `update.${name}.${digest.digest('hex')}`,
         fn: async () => {
           const cluster = await run.call(options =>
-            api.updateCluster(name, patch, options),
+            api.updateCluster(name, patch, { ...options, acceptLoss }),
           );
           const { id, host, generation } = cluster;
           // The answer to a write has the status from before the controller saw it.

@@ -33,8 +33,10 @@ const STUBS = {
   // `sudo` notes its command, and does not run it.
   id: 'echo 1000',
   sudo: `printf '%s' "$3" > as-root`,
-  curl: `printf '%s\\n' "$*" >&2
+  curl: `[ -z "$OFFLINE" ] || { echo 'echo half'; exit 6; }
+printf '%s\\n' "$*" >&2
 printf '%s\\n' 'printf "%s\\0" "$INSTALL_K3S_VERSION" "$K3S_URL" "$K3S_TOKEN" "$@"'`,
+  ip: `[ "$5" != 192.0.2.7 ] || echo '3: eth1    inet 192.0.2.7/24 scope global eth1'`,
   kubeadm: `if [ "$*" = 'version -o short' ]; then echo "$INSTALLED"; exit; fi
 printf '%s\\0' "$@"
 if [ "$2" = --config ]; then cat; printf '\\0'; fi`,
@@ -49,7 +51,7 @@ beforeAll(async () => {
   for (const [name, script] of Object.entries(STUBS)) {
     writeFileSync(join(stubs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   }
-  for (const name of ['sh', 'grep', 'cat']) {
+  for (const name of ['sh', 'grep', 'cat', 'awk']) {
     const { stdout } = spawnSync('/bin/sh', ['-c', `command -v ${name}`], {
       encoding: 'utf8',
     });
@@ -138,7 +140,23 @@ describe('k3sJoin', () => {
       ...['--node-label', 'example.com/store=42', '--node-label', 'spare='],
       '--kubelet-arg=cloud-provider=external',
       '--kubelet-arg=provider-id=aws:///a/i-1',
+      ...['--flannel-iface', 'eth1'],
     ]);
+  });
+
+  it('fails, and runs nothing, when the download fails', () => {
+    expect(run(`export OFFLINE=1; ${joinWith().command}`)).toMatchObject({
+      status: 6,
+      words: [],
+    });
+  });
+
+  it('fails on a device that lacks the address', () => {
+    expect(run(joinWith({ node: { nodeIp: '192.0.2.8' } }).command)).toEqual({
+      status: 1,
+      words: [],
+      stderr: 'No interface has the address 192.0.2.8.\n',
+    });
   });
 
   it.each(AWKWARD)('keeps %j as text', text => {

@@ -114,7 +114,7 @@ export class HelmRuns {
       task,
       lifeSeconds =>
         issueGrant(
-          this.tenant.client,
+          this.tenant.client.unrefused(),
           { holder: { ref: 'edge-cluster' }, scope: ADMIN, purpose: 'addon' },
           lifeSeconds,
         ),
@@ -131,6 +131,14 @@ export class HelmRuns {
     const { release, install } = task;
     const credentials = await this.repositoryCredentials(task);
     const files = await this.filesFor(task, grant);
+    // Helm would write to a namespace that exists, and a tenant's webhook may refuse that.
+    const inExistingNamespace =
+      install?.inExistingNamespace ||
+      Boolean(
+        await this.tenant.client.get(Kinds.Namespace, {
+          name: release.namespace,
+        }),
+      );
     if (finished) {
       await this.clearInterrupted(finished);
       await this.remove(finished);
@@ -150,7 +158,12 @@ export class HelmRuns {
       namespace: this.plan.namespace,
       labels: HELM_LABELS,
     };
-    const spec = helmJobSpec(this.plan, this.image, task, secretName);
+    const spec = helmJobSpec(
+      this.plan,
+      this.image,
+      { ...task, install: install && { ...install, inExistingNamespace } },
+      secretName,
+    );
     const annotations = { [RUN_ANNOTATION]: JSON.stringify(note) };
     const job = await unless(
       409,
@@ -293,7 +306,9 @@ export class HelmRuns {
         ? await storedReleases(this.tenant.client, release)
         : [];
     if (stored?.status?.startsWith('pending-')) {
-      await this.tenant.client.delete(Kinds.Secret, stored.secret.metadata);
+      await this.tenant.client
+        .unrefused()
+        .delete(Kinds.Secret, stored.secret.metadata);
     }
   }
 }

@@ -38,7 +38,7 @@ function volumesOf(pod: V1PodSpec, { volumeMounts = [] }: V1Container) {
 
 describe('helmJobSpec', () => {
   it.each<[string, Partial<Install> | undefined, string[][]]>([
-    ['a private chart', PRIVATE, [['run-repository'], ['run']]],
+    ['a private chart', PRIVATE, [['run-repository'], [], ['run']]],
     ['a public chart', {}, [[], ['run']]],
     ['an uninstall', undefined, [['run']]],
   ])(
@@ -63,7 +63,9 @@ describe('helmJobSpec', () => {
 
   it('shares only the chart between its containers', () => {
     const { pod, containers } = render(PRIVATE);
-    const [pull, helm] = containers.map(container => volumesOf(pod, container));
+    const [, pull, helm] = containers.map(container =>
+      volumesOf(pod, container),
+    );
     expect([...pull, ...helm]).not.toContain(undefined);
     expect(pull.filter(volume => helm.includes(volume))).toMatchObject([
       { name: 'chart' },
@@ -73,7 +75,7 @@ describe('helmJobSpec', () => {
   it('names files of values, in order, and holds none', () => {
     const { job, commands } = render(PRIVATE);
     expect(JSON.stringify(job)).not.toContain('hunter');
-    expect(commands[1].filter(word => word.startsWith('--values'))).toEqual([
+    expect(commands[2].filter(word => word.startsWith('--values'))).toEqual([
       '--values=/etc/edge-cluster/values-0.json',
       '--values=/etc/edge-cluster/values-1.json',
     ]);
@@ -86,9 +88,10 @@ describe('helmJobSpec', () => {
       'shop --repo=https://charts.test/stable --version=1.2.3',
     ],
     [
-      PRIVATE,
-      'shop --repo=https://charts.test/stable --username=$(USERNAME) --password=$(PASSWORD)',
+      { repository: { url: 'oci://a.test', credentialsSecret: 'login' } },
+      'oci://a.test/shop --username=$(USERNAME) --password=$(PASSWORD)',
     ],
+    [PRIVATE, 'source/shop'],
     [
       { repository: { url: 'oci://a.test/charts' } },
       'oci://a.test/charts/shop',
@@ -98,7 +101,7 @@ describe('helmJobSpec', () => {
       'oci://a.test/shop --plain-http',
     ],
   ])('pulls %j', (install, words) => {
-    expect(render(install).commands[0].join(' ')).toBe(
+    expect(render(install).commands.at(-2)?.join(' ')).toBe(
       `helm pull ${words} --untar --untardir=/chart`,
     );
   });
@@ -171,6 +174,6 @@ describe('helmJobSpec', () => {
         capabilities: { drop: ['ALL'] },
       },
     };
-    expect(containers).toMatchObject([container, container]);
+    expect(containers).toMatchObject([container, container, container]);
   });
 });

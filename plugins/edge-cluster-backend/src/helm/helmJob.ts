@@ -9,6 +9,7 @@ import {
   FILES_DIR,
   RESTRICTED,
 } from '../distributions/common/containers';
+import { memoryEnv, resourcesOf } from '../distributions/common/resources';
 import {
   restrictedPod,
   sharedPodSpec,
@@ -22,7 +23,7 @@ export interface Install {
   /** Later ones override earlier ones. */
   values: Array<Record<string, unknown>>;
   wait?: boolean;
-  /** For a role that may not create one. */
+  /** Helm then does not try to create the namespace. */
   inExistingNamespace?: boolean;
   addon?: string;
 }
@@ -44,6 +45,8 @@ export const DEFAULT_HELM_SECONDS = 300;
 export const START_UP_SECONDS = 300;
 const KEPT_SECONDS = 3_600;
 const CHART_DIR = '/chart';
+const REPOSITORY_ALIAS = 'source';
+const LOGIN = ['--username=$(USERNAME)', '--password=$(PASSWORD)'];
 
 export function valuesFile(index: number): string {
   return `values-${index}.json`;
@@ -53,21 +56,33 @@ export function credentialsSecretName(secretName: string): string {
   return `${secretName}-repository`;
 }
 
-function pullArguments({ repository, chart, version }: Install): string[] {
+/** The commands that fetch the chart, in order, by the name of their container. */
+function pullCommands({
+  repository,
+  chart,
+  version,
+}: Install): Record<string, string[]> {
   const { url, credentialsSecret, plainHttp } = repository;
-  return [
+  const pull = (...source: string[]): string[] => [
     'pull',
-    ...(url.startsWith('oci:')
-      ? [`${url}/${chart}`]
-      : [chart, `--repo=${url}`]),
+    ...source,
     ...(version ? [`--version=${version}`] : []),
     ...(plainHttp ? ['--plain-http'] : []),
-    ...(credentialsSecret
-      ? ['--username=$(USERNAME)', '--password=$(PASSWORD)']
-      : []),
     '--untar',
     `--untardir=${CHART_DIR}`,
   ];
+  if (url.startsWith('oci:')) {
+    return {
+      pull: pull(`${url}/${chart}`, ...(credentialsSecret ? LOGIN : [])),
+    };
+  }
+  // `pull --repo` would send the credentials to whichever host the index names. Those of an added repository stay with its host.
+  return credentialsSecret
+    ? {
+        login: ['repo', 'add', REPOSITORY_ALIAS, url, ...LOGIN],
+        pull: pull(`${REPOSITORY_ALIAS}/${chart}`),
+      }
+    : { pull: pull(chart, `--repo=${url}`) };
 }
 
 function helmArguments({
@@ -104,37 +119,46 @@ function helmArguments({
   ];
 }
 
-/** The container that pulls has the repository's credentials, and the one that runs the chart has the tenant's. Neither has both. */
+/** The containers that pull have the repository's credentials, and the one that runs the chart has the tenant's. None has both. */
 export function helmJobSpec(
   plan: ClusterPlan,
   image: string,
   task: HelmTask,
   secretName: string,
 ): V1JobSpec {
-  const container = (name: string, args: string[]): V1Container => ({
+  const resources = resourcesOf(plan, 'helm');
+  const container = (
+    name: string,
+    args: string[],
+    home: string,
+  ): V1Container => ({
     name,
     image,
     imagePullPolicy: plan.profile.imagePullPolicy,
     command: ['helm', ...args],
-    env: envVars({ HOME: '/tmp' }),
-    resources: plan.profile.resources.helm,
+    env: envVars({ HOME: '/tmp', ...memoryEnv(resources) }),
+    resources,
     securityContext: RESTRICTED,
     terminationMessagePolicy: 'FallbackToLogsOnError',
     volumeMounts: [
       { name: 'chart', mountPath: CHART_DIR },
-      { name: `${name}-home`, mountPath: '/tmp' },
+      { name: home, mountPath: '/tmp' },
     ],
   });
-  const helm = container('helm', helmArguments(task));
+  const helm = container('helm', helmArguments(task), 'helm-home');
   helm.volumeMounts?.push({
     name: 'files',
     mountPath: FILES_DIR,
     readOnly: true,
   });
-  const pull = task.install && container('pull', pullArguments(task.install));
+  const pulls =
+    task.install &&
+    Object.entries(pullCommands(task.install)).map(([name, args]) =>
+      container(name, args, 'pull-home'),
+    );
   if (task.install?.repository.credentialsSecret) {
     const name = credentialsSecretName(secretName);
-    pull?.env?.push(
+    pulls?.[0].env?.push(
       ...['username', 'password'].map(key => ({
         name: key.toUpperCase(),
         valueFrom: { secretKeyRef: { name, key } },
@@ -151,7 +175,7 @@ export function helmJobSpec(
         ...restrictedPod(plan),
         ...sharedPodSpec(plan.profile),
         restartPolicy: 'Never',
-        initContainers: pull && [pull],
+        initContainers: pulls,
         containers: [helm],
         volumes: [
           { name: 'files', secret: { secretName, defaultMode: 0o440 } },

@@ -15,7 +15,12 @@ const page = { items: [], totalItems: 0, pageInfo: {} };
 
 /** The actions over the real client, with `answer` in place of the REST API. */
 function setUp(answer: object = cluster) {
-  const requests: Array<{ line: string; body?: unknown; token: string }> = [];
+  const requests: Array<{
+    line: string;
+    body?: unknown;
+    token: string;
+    ifMatch: string | null;
+  }> = [];
   const api = new EdgeClusterClient({
     discoveryApi: { getBaseUrl: async () => 'api' },
     fetchApi: {
@@ -24,6 +29,7 @@ function setUp(answer: object = cluster) {
           line: `${init?.method} ${String(url).replace('api/v1', '')}`,
           body: init?.body && JSON.parse(String(init.body)),
           token: String(new Headers(init?.headers).get('Authorization')),
+          ifMatch: new Headers(init?.headers).get('If-Match'),
         });
         return answer instanceof Response ? answer : Response.json(answer);
       },
@@ -188,6 +194,47 @@ describe('the MCP actions', () => {
     await invoke('update-cluster', { name, ...fields });
 
     expect(requests.pop()?.body).toEqual(patch);
+  });
+
+  it.each<[JsonObject, string | null]>([
+    [{ addons: [] }, '"read"'],
+    [{ addons: [], ifMatch: '"given"' }, '"given"'],
+    [{ sleeping: true, ifMatch: '"given"' }, '"given"'],
+    [{ sleeping: true }, null],
+  ])('update-cluster with %j sends If-Match %s', async (fields, ifMatch) => {
+    const { invoke, requests } = setUp({ ...cluster, etag: '"read"' });
+
+    await invoke('update-cluster', { name, ...fields, acceptLoss: true });
+
+    const { ifMatch: _given, ...body } = fields;
+    expect(requests.pop()).toEqual({
+      line: 'PATCH /clusters/store?acceptLoss=true',
+      token: expect.any(String),
+      ifMatch,
+      body,
+    });
+  });
+
+  it('name each loss of a refusal, and how to accept it', async () => {
+    const body = {
+      error: { name: 'ConflictError', message: 'It would lose data' },
+      response: { statusCode: 409 },
+      losses: [{ kind: 'Volume', name: 'shop/db', message: 'It is erased.' }],
+    };
+    const { invoke } = setUp(Response.json(body, { status: 409 }));
+
+    await expect(invoke('update-cluster', { name })).rejects.toThrow(
+      /shop\/db: It is erased.\n.*acceptLoss/,
+    );
+  });
+
+  it('delete-cluster tells of the last backup', async () => {
+    const safetyBackup = { planned: false, message: 'There is no store.' };
+    const { invoke } = setUp({ ...cluster, safetyBackup });
+
+    expect(await invoke('delete-cluster', { name })).toMatchObject({
+      safetyBackup,
+    });
   });
 
   it('name a bad or unknown field', async () => {

@@ -12,6 +12,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { z } from 'zod';
 import type { z as z3 } from 'zod/v3';
+import { lossRefusal } from '../util/lossRefusal';
 import { toZod3 } from './toZod3';
 
 export interface McpServices {
@@ -79,7 +80,7 @@ export function registerAction<
       } catch (error) {
         // The API's own name and reason, in place of "Request failed with 400".
         const isRefusal = isError(error) && error.name === 'ResponseError';
-        throw isRefusal ? error.cause : error;
+        throw isRefusal ? lossRefusal(error) ?? error.cause : error;
       }
     },
   });

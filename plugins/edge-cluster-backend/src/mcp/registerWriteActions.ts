@@ -18,6 +18,24 @@ const dryRun = z
 
 const targetSchema = z.strictObject({ ...nameField, dryRun });
 
+const updateOptionsSchema = targetSchema.extend({
+  acceptLoss: z
+    .boolean()
+    .optional()
+    .describe(
+      'Go ahead although volumes, devices or the cluster would be lost. Set it only once the user has agreed to the losses that a refusal names.',
+    ),
+  ifMatch: z
+    .string()
+    .min(1)
+    .max(200)
+    .regex(/^[ -~]*$/, 'must be the etag of a cluster')
+    .optional()
+    .describe(
+      'The etag that get-cluster gave. The update is refused if the cluster has been changed since. Give it when replacing addons or access.',
+    ),
+});
+
 const changeableFields = clusterRequestSchema
   .omit({ host: true, distribution: true, network: true, fromBackup: true })
   .partial();
@@ -51,26 +69,33 @@ export function registerWriteActions(services: McpServices): void {
     name: 'update-cluster',
     title: 'Update a cluster',
     description:
-      'Starts changing a cluster: scale, upgrade, sleep, wake, expiry, add-ons or access. Fields that are left out stay, and null resets one. addons and access each replace the whole list, but an add-on that is given without values keeps those it has.',
+      'Starts changing a cluster: scale, upgrade, sleep, wake, expiry, add-ons or access. Fields that are left out stay, and null resets one. addons and access each replace the whole list, but an add-on that is given without values keeps those it has. A change that would lose data is refused, with a list of the losses.',
     // An expiry deletes data, and each repeat of a ttl moves it.
     attributes: { readOnly: false, destructive: true, idempotent: false },
     // The rest is a merge patch, which only the API can check.
-    input: targetSchema
+    input: updateOptionsSchema
       .extend({ addons: clusterSpecSchema.shape.addons.nullable() })
       .loose(),
     shownInput: toZod3(changeableFields, 'patch').merge(
-      toZod3(targetSchema, 'input'),
+      toZod3(updateOptionsSchema, 'input'),
     ),
     output: clusterViewSchema,
-    async perform({ name, dryRun: isDry, ...patch }, asCaller) {
-      const addons =
-        patch.addons &&
-        keepValues(patch.addons, (await api.getCluster(name, asCaller)).addons);
+    async perform(
+      { name, dryRun: isDry, acceptLoss, ifMatch, ...patch },
+      asCaller,
+    ) {
+      const read = patch.addons && (await api.getCluster(name, asCaller));
+      const addons = patch.addons && keepValues(patch.addons, read?.addons);
       return toClusterView(
         await api.updateCluster(
           name,
           { ...patch, addons },
-          { ...asCaller, dryRun: isDry },
+          {
+            ...asCaller,
+            dryRun: isDry,
+            acceptLoss,
+            ifMatch: ifMatch ?? read?.etag,
+          },
         ),
       );
     },
@@ -92,7 +117,7 @@ export function registerWriteActions(services: McpServices): void {
     name: 'delete-cluster',
     title: 'Delete a cluster',
     description:
-      'Starts deleting a cluster with all its data, for good. It takes no last backup. It is done once get-cluster no longer finds it.',
+      'Starts deleting a cluster with all its data. A last backup of its datastore, but not of the volumes of workloads, is taken first where that can be done, and lapses after some days. safetyBackup in the result, also of a dry run, says whether there will be one. It is done once get-cluster no longer finds it.',
     attributes: { readOnly: false, destructive: true, idempotent: true },
     input: targetSchema.extend({
       id: z

@@ -117,7 +117,7 @@ describe('an entry', () => {
     };
     expect(wanted({ app }, [{ name: 'app' }])).toMatchObject([
       {
-        values: { service: { type: 'LoadBalancer', httpPort: 80 } },
+        values: { service: { type: 'ClusterIP', httpPort: 80 } },
         openValues: [],
       },
     ]);

@@ -21,6 +21,7 @@ export interface Addon {
   helm?: HelmSource;
   values: Values;
   openValues: string[];
+  passwordSecret?: Preset['passwordSecret'];
   manifests: ManifestSource[];
   objects: Values[];
   externalCloudProvider: boolean;
@@ -54,6 +55,7 @@ export function addonFor(
       ? (mergePatch(preset.values, config.values ?? {}) as Values)
       : config.values ?? {},
     openValues: config.openValues ?? preset.openValues ?? [],
+    passwordSecret: preset.passwordSecret,
     manifests: config.manifests ?? [],
     objects: preset.objects ?? [],
     externalCloudProvider: preset.externalCloudProvider ?? false,

@@ -19,6 +19,8 @@ export interface Preset {
   values?: Record<string, unknown>;
   /** The dotted paths of the values that a cluster may set. */
   openValues?: string[];
+  /** A Secret with a generated `password` for the chart, made unless the value at the dotted path `namedBy` names another. */
+  passwordSecret?: { name: string; namedBy: string };
   /** Whole objects, each with `apiVersion`, `kind` and `metadata`. */
   objects?: Array<Record<string, unknown>>;
   /** Whether a cluster that has it must run with an external cloud provider. */

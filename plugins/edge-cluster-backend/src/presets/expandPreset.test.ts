@@ -4,25 +4,29 @@ const image = 'example.com/cloud:v1';
 const UNINITIALIZED = 'node.cloudprovider.kubernetes.io/uninitialized';
 
 describe('the charts', () => {
-  it('gives Portainer a load balancer', () => {
+  it('keeps Portainer inside the cluster, behind TLS and a password', () => {
     expect(expand({ name: 'portainer' })).toMatchObject({
       namespace: 'portainer',
       helm: {
         repository: { url: 'https://portainer.github.io/k8s' },
         chart: 'portainer',
       },
-      values: { service: { type: 'LoadBalancer' } },
+      values: {
+        service: { type: 'ClusterIP' },
+        tls: { force: true },
+        adminPassword: { existingSecret: 'portainer-admin' },
+      },
     });
   });
 
-  it.each([
-    ['k3s', 'K3S'],
-    ['kubernetes', 'KUBERNETES'],
-  ] as const)('tells edge-core that it is on %s', (distribution, type) => {
-    expect(expand({ name: 'edge-core' }, { distribution }).values).toEqual({
-      pod: { edgeClusterType: type },
-    });
-  });
+  it.each(['k3s', 'kubernetes'] as const)(
+    'gives edge-core the only type that it knows, on %s',
+    distribution => {
+      expect(expand({ name: 'edge-core' }, { distribution }).values).toEqual({
+        pod: { edgeClusterType: 'K3S' },
+      });
+    },
+  );
 
   it.each(['portainer', 'edge-core'])(
     'takes %s from a mirror, at another version',

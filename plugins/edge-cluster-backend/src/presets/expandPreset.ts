@@ -14,7 +14,7 @@ export function expandPreset(
     case 'portainer':
       return portainer(config);
     case 'edge-core':
-      return edgeCore(config, target);
+      return edgeCore(config);
     case 'cloud-controller-manager':
       return cloudControllerManager(config, target);
     case 'cloud-node-manager':

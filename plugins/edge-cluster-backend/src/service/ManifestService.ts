@@ -1,4 +1,4 @@
-import { InputError, NotAllowedError } from '@backstage/errors';
+import { ConflictError, InputError, NotAllowedError } from '@backstage/errors';
 import {
   AppliedManifests,
   manifestsRequestSchema,
@@ -7,15 +7,20 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { SHORTEST_TOKEN_SECONDS } from '../config/readSettings';
 import type { KubeClient } from '../kube/KubeClient';
+import { Kinds } from '../kube/objects';
 import { parseManifestsFor } from '../manifests/parseManifests';
 import { applyObjects } from '../tenant/applyObjects';
+import { outcomeOfGoneJob } from '../tenant/goneJob';
 import { revokeGrant } from '../tenant/grants';
 import { PlacedObject, placeObjects } from '../tenant/placeObjects';
 import { ObjectState, stateOf } from '../tenant/readiness';
+import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
+import { blameWebhook } from './blameWebhook';
 import type { Caller } from './Caller';
 import { grantToCaller } from './credentials';
 import { noteChange } from './noteChange';
+import { requestSweep } from './requestSweep';
 import type { TenantAccess } from './TenantAccess';
 
 const MOST_OBJECTS = 1_000;
@@ -37,7 +42,7 @@ async function applyAndNote(
   client: KubeClient,
   objects: PlacedObject[],
   dryRun: boolean | undefined,
-  note: (did: string) => Promise<void>,
+  afterWrites: (did: string) => Promise<void>,
 ): Promise<void> {
   let outcome: string | undefined;
   try {
@@ -49,9 +54,20 @@ async function applyAndNote(
       },
     });
     outcome &&= 'applied';
+  } catch (error) {
+    // A 503 would invite a repeat, which would run out of time in the same way.
+    throw client.signal.aborted
+      ? new ConflictError(
+          `The cluster is too slow for ${
+            objects.length
+          } objects in one request: ${errorMessage(error)}. ${
+            outcome ? 'Some' : 'None'
+          } were applied. Send fewer at a time.`,
+        )
+      : error;
   } finally {
     if (outcome) {
-      await note(`${outcome} ${describeObjects(objects)}`);
+      await afterWrites(`${outcome} ${describeObjects(objects)}`);
     }
   }
 }
@@ -64,6 +80,24 @@ function isDeniedByRbac(error: unknown): error is Error {
   );
 }
 
+function isWebhookConfiguration({ type }: PlacedObject): boolean {
+  return /^(Validating|Mutating)WebhookConfiguration$/.test(type.kind);
+}
+
+async function readState(
+  client: KubeClient,
+  object: PlacedObject,
+): Promise<ObjectState> {
+  const { type, metadata } = object;
+  const live = await client.get(type, metadata);
+  const isJob =
+    type.apiVersion === Kinds.Job.apiVersion && type.kind === Kinds.Job.kind;
+  return {
+    ...stateOf(object, live),
+    ...(isJob && !live && (await outcomeOfGoneJob(client, metadata))),
+  };
+}
+
 async function waitForObjects(
   client: KubeClient,
   objects: PlacedObject[],
@@ -73,10 +107,7 @@ async function waitForObjects(
   for (;;) {
     for (const [index, object] of objects.entries()) {
       if (states[index]?.state !== 'Ready') {
-        states[index] = stateOf(
-          object,
-          await client.get(object.type, object.metadata),
-        );
+        states[index] = await readState(client, object);
       }
     }
     const ready = states.every(({ state }) => state === 'Ready');
@@ -128,24 +159,32 @@ export class ManifestService {
         tenant,
         { scope, purpose: 'deploy' },
         SHORTEST_TOKEN_SECONDS,
-      );
+      ).catch(error => {
+        throw blameWebhook(error);
+      });
       const client = tenant.withToken(grant.token);
       try {
         const objects = await placeObjects(client, written, namespace);
         if (!onlyWait) {
-          await applyAndNote(client, objects, dryRun, did =>
-            noteChange(caller, tenant, { reason: 'ManifestsApplied', did }),
-          );
+          await applyAndNote(client, objects, dryRun, async did => {
+            await noteChange(caller, tenant, {
+              reason: 'ManifestsApplied',
+              did,
+            });
+            if (objects.some(isWebhookConfiguration)) {
+              await requestSweep(tenant);
+            }
+          });
         }
         return await waitForObjects(client, objects, dryRun ? 0 : deadline);
       } catch (error) {
         throw isDeniedByRbac(error)
           ? new NotAllowedError(error.message)
-          : error;
+          : blameWebhook(error);
       } finally {
         client.transport.close();
         // If this fails, the token still expires.
-        await revokeGrant(tenant.client, grant.id).catch(() => {});
+        await revokeGrant(tenant.accessClient, grant.id).catch(() => {});
       }
     });
   }

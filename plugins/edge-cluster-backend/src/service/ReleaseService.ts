@@ -17,6 +17,7 @@ import type { Change } from '../hosts/changeEvents';
 import type { Scope } from '../model/accessRules';
 import { StoredRelease, storedReleases } from '../tenant/storedReleases';
 import { hashOf } from '../util/json';
+import { blameWebhook } from './blameWebhook';
 import type { Caller } from './Caller';
 import { grantToCaller } from './credentials';
 import { noteChange } from './noteChange';
@@ -284,7 +285,12 @@ export class ReleaseService {
         ? undefined
         : await runs.start(
             task,
-            life => grantToCaller(inside, { scope, purpose: 'deploy' }, life),
+            life =>
+              grantToCaller(inside, { scope, purpose: 'deploy' }, life).catch(
+                error => {
+                  throw blameWebhook(error);
+                },
+              ),
             latest,
           );
     if (started) {

@@ -5,6 +5,23 @@ import {
 import type { Settings } from '../config/readSettings';
 import { addonFor } from '../model/addonCatalog';
 import { endOfSupport } from '../model/versions';
+import { valueAt } from '../util/valueAt';
+
+type ValueTypes = Options['addons'][number]['valueTypes'];
+
+/** Only the types: a value in the catalog may be a secret. */
+function valueTypesOf(values: unknown, paths: string[]): ValueTypes {
+  const types: ValueTypes = {};
+  for (const path of paths) {
+    const type = typeof (valueAt(values, path) ?? undefined);
+    if (type === 'string' || type === 'number' || type === 'boolean') {
+      types[path] = type;
+    } else if (type === 'object') {
+      types[path] = 'json';
+    }
+  }
+  return types;
+}
 
 /** What the platform team offers. It names each field, so that no credential can slip in. */
 export function describeOptions(settings: Settings): Options {
@@ -37,17 +54,22 @@ export function describeOptions(settings: Settings): Options {
     ),
     addons: [...settings.addons].map(([name, config]) => {
       // What is shown here is the same for every cluster.
-      const { description, dependsOn, openValues } = addonFor(name, config, {
-        clusterName: name,
-        distribution: 'k3s',
-        podCidr: '',
-      });
+      const { description, dependsOn, openValues, values } = addonFor(
+        name,
+        config,
+        {
+          clusterName: name,
+          distribution: 'k3s',
+          podCidr: '',
+        },
+      );
       return {
         name,
         description,
         distributions: config.distributions,
         dependsOn,
         openValues,
+        valueTypes: valueTypesOf(values, openValues),
       };
     }),
     chartRepositories: Object.entries(settings.helm.repositories).map(

@@ -184,6 +184,12 @@ describe('stateOf', () => {
       written('Till'),
       { metadata: METADATA },
     ],
+    [
+      'Pending',
+      'a Job that has cleaned up after itself',
+      { ...written('Job'), body: { spec: { ttlSecondsAfterFinished: 0 } } },
+      undefined,
+    ],
     ['Pending', 'what does not exist', written('Till'), undefined],
   ])('gives %s for %s', (state, _what, object, found) => {
     expect(stateOf(object, found).state).toBe(state);

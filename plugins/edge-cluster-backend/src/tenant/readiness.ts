@@ -142,22 +142,15 @@ function byConvention({ metadata, status }: Live): Verdict {
 }
 
 export function stateOf(
-  { type, metadata, body }: Manifest,
+  { type, metadata }: Manifest,
   live: KubeObject | undefined,
 ): ObjectState {
   const { apiVersion, kind } = type;
-  // A Job that cleans up after itself is gone once it has finished.
-  const missing =
-    kind === 'Job' &&
-    isRecord(body.spec) &&
-    'ttlSecondsAfterFinished' in body.spec
-      ? READY
-      : pending('It does not exist.');
   const verdict = live
     ? (BY_KIND[`${apiVersion} ${kind}`] ?? byConvention)(
         checked(liveSchema, live, kind),
       )
-    : missing;
+    : pending('It does not exist.');
   return {
     apiVersion,
     kind,

@@ -20,6 +20,7 @@ import {
   type EdgeClusterApi,
   type IssuedKubeconfig,
   type KubeconfigRequest,
+  type Loss,
   type ManifestsRequest,
   type MoveRequest,
   type Operation,
@@ -27,7 +28,9 @@ import {
   type Release,
   type ReleaseName,
   type ReleaseRequest,
+  type RestoreOptions,
   type RestoreRequest,
+  type Revocation,
   type WriteOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
@@ -39,8 +42,13 @@ export async function refuse(
   status: number,
   name: string,
   message: string,
+  fields: object = {},
 ): Promise<never> {
-  const body = { error: { name, message }, response: { statusCode: status } };
+  const body = {
+    error: { name, message },
+    response: { statusCode: status },
+    ...fields,
+  };
   throw await ResponseError.fromResponse(Response.json(body, { status }));
 }
 
@@ -66,6 +74,15 @@ function resolveTtl<Fields extends Pick<ClusterPatch, 'ttl'>>({
   return { ...fields, expiresAt: new Date(end).toISOString() };
 }
 
+function withSafetyBackup(
+  cluster: Cluster,
+  options?: { skipBackup?: boolean },
+): Cluster {
+  const planned = !options?.skipBackup;
+  const message = planned ? 'A backup is taken first' : 'No backup is taken';
+  return { ...cluster, safetyBackup: { planned, message } };
+}
+
 function unused(): Promise<never> {
   return refuse(501, 'NotImplementedError', 'Modules do not use this route');
 }
@@ -80,6 +97,8 @@ export class MemoryApi implements EdgeClusterApi {
   roles: ClusterPermissions['kubeconfigs'] = [{ role: 'admin' }];
   /** What any manifests are said to hold. */
   objects: AppliedManifests['objects'] = [];
+  /** What any update or move is said to lose. */
+  losses: Loss[] = [];
   unavailableHosts: string[] = [];
   readonly #idByKey = new Map<string | undefined, string>();
   #made = 0;
@@ -98,6 +117,9 @@ export class MemoryApi implements EdgeClusterApi {
   listReleases = unused;
   uninstallRelease = unused;
   listBackups = unused;
+  listDeletedClusters = unused;
+  listCredentials = unused;
+  revokeCredentials = unused;
   deleteBackup = unused;
   getFleet = unused;
   checkHost = unused;
@@ -214,6 +236,7 @@ export class MemoryApi implements EdgeClusterApi {
       entityRef: `resource:default/${request.name}`,
       createdAt: new Date().toISOString(),
       generation: 1,
+      etag: `"${id}"`,
       status: {
         phase: 'Provisioning',
         message: '',
@@ -238,6 +261,7 @@ export class MemoryApi implements EdgeClusterApi {
     options?: WriteOptions,
   ): Promise<Cluster> {
     const old = await this.#find(name);
+    await this.#expectNoLoss(options);
     const merged = clusterSchema
       .strict()
       .parse(mergePatch(old, resolveTtl(patch)));
@@ -247,7 +271,7 @@ export class MemoryApi implements EdgeClusterApi {
   async deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster> {
     const old = await this.#find(name, options?.id);
     const status = { ...old.status, phase: 'Deleting' as const };
-    return this.#store({ ...old, status }, options);
+    return withSafetyBackup(this.#store({ ...old, status }, options), options);
   }
 
   async getPermissions(name: string): Promise<ClusterPermissions> {
@@ -275,8 +299,9 @@ export class MemoryApi implements EdgeClusterApi {
     return issued;
   }
 
-  async revokeKubeconfig(_name: string, id: string): Promise<void> {
+  async revokeKubeconfig(_name: string, id: string): Promise<Revocation> {
     this.kubeconfigs.delete(id);
+    return { pending: false };
   }
 
   async applyManifests(
@@ -363,10 +388,13 @@ export class MemoryApi implements EdgeClusterApi {
   async restoreCluster(
     name: string,
     { backupId }: RestoreRequest,
-    options?: CreateOptions,
+    options?: RestoreOptions,
   ): Promise<Cluster> {
     await this.getBackup(backupId);
-    return this.#begin(name, { type: 'Restore', backupId }, options);
+    return withSafetyBackup(
+      await this.#begin(name, { type: 'Restore', backupId }, options),
+      options,
+    );
   }
 
   async moveCluster(
@@ -374,6 +402,7 @@ export class MemoryApi implements EdgeClusterApi {
     { host }: MoveRequest,
     options?: CreateOptions,
   ): Promise<Cluster> {
+    await this.#expectNoLoss(options);
     return this.#begin(name, { type: 'Move', host }, options);
   }
 
@@ -415,6 +444,13 @@ export class MemoryApi implements EdgeClusterApi {
     return cluster && cluster.id === (id ?? cluster.id)
       ? cluster
       : refuse(404, 'NotFoundError', `There is no cluster ${name}`);
+  }
+
+  async #expectNoLoss(options?: WriteOptions): Promise<void> {
+    const { losses } = this;
+    if (losses.length > 0 && !options?.acceptLoss) {
+      await refuse(409, 'ConflictError', 'It would lose data', { losses });
+    }
   }
 
   async #expectAwake(name: string): Promise<void> {

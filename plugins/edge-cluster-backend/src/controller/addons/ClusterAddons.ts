@@ -16,6 +16,7 @@ import {
   Unfinished,
   uninstallTask,
 } from './installers';
+import { newDependencies } from './newDependencies';
 
 const EAGER_CHECK_MS = 5_000;
 const EAGER_FOR_MS = 5 * 60_000;
@@ -65,6 +66,7 @@ export function addonStatus(
 export class ClusterAddons {
   private readonly tenant: KubeClient;
   private readonly runs: HelmRuns;
+  private readonly newDependencies: Set<string>;
 
   constructor(
     private readonly context: StepContext,
@@ -77,10 +79,12 @@ export class ClusterAddons {
       serverCa: finding(context, 'identity').serverCa.cert,
     };
     this.runs = new HelmRuns(objects.client, tenant, plan, settings.helm.image);
+    const listed = (plan.spec.addons ?? []).map(({ name }) => name);
+    this.newDependencies = newDependencies(plan.addons, listed, records);
   }
 
   async ensure(addon: WantedAddon): Promise<AddonStatus> {
-    const { plan, rollouts, settings, sources } = this.context;
+    const { cluster, plan, rollouts, settings, sources } = this.context;
     const { name } = addon;
     const previous = this.previous(name);
     const running = previous?.running ?? false;
@@ -101,11 +105,13 @@ export class ClusterAddons {
       const id = hashOf([name, entry?.preset ? entry : wanted.definition]);
       // What the cluster's owner asks for does not wait in line.
       const isRollout =
-        record?.installed?.ownValues === wanted.ownValues &&
-        record.installed.definition !== wanted.definition;
+        this.newDependencies.has(name) ||
+        (record?.installed?.ownValues === wanted.ownValues &&
+          record.installed.definition !== wanted.definition);
       const wait = isRollout && rollouts.admit(plan.name, id);
       if (wait) {
-        return { ...addonStatus(name, 'Installed', wait), running };
+        const phase = record?.installed ? 'Installed' : 'Pending';
+        return { name, phase, running, ...wait };
       }
       rollout = isRollout || rollout === id ? id : undefined;
       let status =
@@ -132,23 +138,32 @@ export class ClusterAddons {
         running || (previous?.phase === 'Installed' && previous.rollout === id);
       return ranBefore && !status.running ? { ...status, rollout } : status;
     } catch (error) {
-      return {
-        ...this.failure(name, error, [
-          addon.values,
-          addon.ownValues,
-          source?.objects.map(({ body }) => body),
-        ]),
-        rollout,
-      };
+      const failure = this.failure(name, error, [
+        addon.values,
+        addon.ownValues,
+        source?.objects.map(({ body }) => body),
+      ]);
+      if (rollout) {
+        rollouts.fail(cluster, rollout);
+        return { ...failure, rollout };
+      }
+      return { ...failure, halted: previous?.halted };
     }
   }
 
   /** For one whose dependency is not installed. A failed upgrade stays visible, or its rollout would go on. */
-  pending(name: string, dependency: string): AddonStatus {
+  pending(name: string, dependency: AddonStatus): AddonStatus {
     const previous = this.previous(name);
-    return previous?.rollout
-      ? previous
-      : addonStatus(name, 'Pending', `Waiting for the add-on ${dependency}.`);
+    if (previous?.rollout) {
+      return previous;
+    }
+    const message = `Waiting for the add-on ${dependency.name}.`;
+    // An add-on runs on as it is while a new dependency waits for its turn.
+    return previous?.phase === 'Installed' &&
+      dependency.phase === 'Pending' &&
+      this.newDependencies.has(dependency.name)
+      ? { ...previous, message }
+      : { ...addonStatus(name, 'Pending', message), halted: previous?.halted };
   }
 
   /** Undefined once it is gone. */

@@ -17,6 +17,7 @@ import { storedReleases } from '../../tenant/storedReleases';
 import { hashOf } from '../../util/json';
 import type { AddonRecord } from './addonRecords';
 import type { AddonObjects } from './AddonSources';
+import { ensurePassword, generatedPassword } from './generatedPassword';
 
 /** Work that is not finished, and what holds it up if anything does. A failure is thrown. */
 export interface Unfinished {
@@ -83,6 +84,15 @@ function ownedByHelm(object: PlacedObject, release: ReleaseName): PlacedObject {
   return { ...object, metadata: { ...object.metadata, labels, annotations } };
 }
 
+async function ensureNamespace(
+  tenant: KubeClient,
+  name: string,
+): Promise<void> {
+  if (!(await tenant.get(Kinds.Namespace, { name }))) {
+    await unless(409, tenant.create(manifest(Kinds.Namespace, { name })));
+  }
+}
+
 export function helmInstaller(
   tenant: KubeClient,
   runs: HelmRuns,
@@ -90,6 +100,13 @@ export function helmInstaller(
   { timeout, ...source }: HelmSource,
 ): Installer {
   const release = { name: addon.name, namespace: addon.namespace };
+  const password = generatedPassword(addon);
+  const prepare = async (): Promise<void> => {
+    if (password) {
+      await ensureNamespace(tenant, release.namespace);
+      await ensurePassword(tenant, password.secret);
+    }
+  };
   return {
     definition: hashOf([
       release,
@@ -99,17 +116,23 @@ export function helmInstaller(
       addon.values,
     ]),
     contents: async () => ({ release, objects: [] }),
-    install: () =>
-      advanceHelm(runs, {
+    async install() {
+      await prepare();
+      return advanceHelm(runs, {
         release,
         install: {
           ...source,
-          values: [addon.values, addon.ownValues],
+          values: [
+            addon.values,
+            addon.ownValues,
+            ...(password ? [password.values] : []),
+          ],
           addon: addon.name,
         },
         timeoutSeconds:
           parseDurationSeconds(timeout ?? '') ?? DEFAULT_HELM_SECONDS,
-      }),
+      });
+    },
     async repair() {
       const [stored] = await storedReleases(tenant, release);
       const content =
@@ -120,6 +143,7 @@ export function helmInstaller(
       ) {
         return undefined;
       }
+      await prepare();
       const written = await parseManifestsFor(tenant, [
         { name: `the release ${release.name}`, content: content.manifest },
       ]);
@@ -146,14 +170,6 @@ export function manifestInstaller(
   let placed: Promise<PlacedObject[]> | undefined;
   const objects = (): Promise<PlacedObject[]> =>
     (placed ??= placeObjects(tenant, source.objects, namespace));
-  const ensureNamespace = async (): Promise<void> => {
-    if (!(await tenant.get(Kinds.Namespace, { name: namespace }))) {
-      await unless(
-        409,
-        tenant.create(manifest(Kinds.Namespace, { name: namespace })),
-      );
-    }
-  };
   return {
     definition: hashOf([namespace, source.hash]),
     contents: async () => ({
@@ -164,12 +180,12 @@ export function manifestInstaller(
       })),
     }),
     async install() {
-      await ensureNamespace();
+      await ensureNamespace(tenant, namespace);
       await applyObjects(tenant, await objects());
       return undefined;
     },
     async repair() {
-      await ensureNamespace();
+      await ensureNamespace(tenant, namespace);
       return repairObjects(
         tenant,
         (await objects()).filter(({ type }) => type.kind !== 'Job'),

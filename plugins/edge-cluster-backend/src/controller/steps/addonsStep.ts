@@ -33,7 +33,7 @@ async function reconcileAll(context: StepContext): Promise<AddonStatus[]> {
       dependencies.then(statuses => {
         const missing = statuses.find(status => status?.phase !== 'Installed');
         return missing
-          ? addons.pending(addon.name, missing.name)
+          ? addons.pending(addon.name, missing)
           : addons.ensure(addon);
       }),
     );

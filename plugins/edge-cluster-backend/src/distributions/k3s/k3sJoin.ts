@@ -10,6 +10,17 @@ const DROP_IN_DIR = '/etc/systemd/system/k3s-agent.service.d';
 // An agent's certificates last a year, and only a start renews them. Its pods run on through a restart.
 const RESTART_REGULARLY = `$([ "$(id -u)" = 0 ] || echo sudo) sh -c 'mkdir -p ${DROP_IN_DIR} && printf "[Service]\\nRuntimeMaxSec=90d\\n" > ${DROP_IN_DIR}/renew.conf'`;
 
+// In a pipe, a download that fails would go unnoticed, and one that is cut short would run in part.
+const DOWNLOAD = 'installer=$(curl -fsSL --max-time 120 https://get.k3s.io)';
+
+/** flannel would take the interface of the default route, and k3s accepts another only by its name. */
+function findInterface(nodeIp: string): string {
+  const complaint = shellWord(`No interface has the address ${nodeIp}.`);
+  return `iface=$(ip -o addr show to ${shellWord(
+    nodeIp,
+  )} | awk '{ print $2; exit }') && { [ -n "$iface" ] || { echo ${complaint} >&2; false; }; }`;
+}
+
 /** The `K10` form pins the CA by the hash of its file's exact bytes. */
 export function k3sToken(
   serverCa: string,
@@ -47,11 +58,13 @@ export function k3sJoin({
     ...variables.map(([name, value]) => `${name}=${shellWord(value)}`),
     'sh -s - agent',
     ...flags.map(shellWord),
+    ...(node.nodeIp ? ['--flannel-iface "$iface"'] : []),
   ];
-  return {
-    token: pinned,
-    command: `${RESTART_REGULARLY} && curl -sfL https://get.k3s.io | ${words.join(
-      ' ',
-    )}`,
-  };
+  const steps = [
+    ...(node.nodeIp ? [findInterface(node.nodeIp)] : []),
+    DOWNLOAD,
+    RESTART_REGULARLY,
+    `printf '%s\\n' "$installer" | ${words.join(' ')}`,
+  ];
+  return { token: pinned, command: steps.join(' && ') };
 }

@@ -52,7 +52,13 @@ function daemonSet(
           {
             name: 'kube-flannel',
             image: images.flannel,
-            command: ['/opt/bin/flanneld', '--ip-masq', '--kube-subnet-mgr'],
+            command: [
+              '/opt/bin/flanneld',
+              '--ip-masq',
+              '--kube-subnet-mgr',
+              // Otherwise flannel takes the interface of the default route, whatever the node's address is.
+              '--iface=$(NODE_IP)',
+            ],
             lifecycle: {
               postStart: {
                 exec: { command: ['sh', '-c', INSTALL_CNI_CONFIG] },
@@ -63,6 +69,7 @@ function daemonSet(
               fieldEnvVar('POD_NAME', 'metadata.name'),
               fieldEnvVar('POD_NAMESPACE', 'metadata.namespace'),
               fieldEnvVar('NODE_NAME', 'spec.nodeName'),
+              fieldEnvVar('NODE_IP', 'status.hostIP'),
               // So that it need not wait for kube-proxy.
               ...directApiEnv(api),
             ],

@@ -1,0 +1,81 @@
+import type { JsonObject } from '@backstage/types';
+import { ActionHarness } from './__testUtils__/ActionHarness';
+import { refuse } from './__testUtils__/MemoryApi';
+
+let harness: ActionHarness;
+beforeEach(async () => {
+  harness = new ActionHarness();
+  await harness.api.createCluster({ name: 'a', owner: 'platform' });
+  harness.settle();
+});
+
+describe('a call that fails', () => {
+  const wait = () =>
+    harness.run('edgeCluster:wait', { name: 'a', timeout: '2s' });
+
+  it('is repeated less and less often', async () => {
+    const read = jest
+      .spyOn(harness.api, 'getCluster')
+      .mockImplementation(() => refuse(429, 'Error', 'Too many'));
+    await expect(wait()).rejects.toThrow(/^Timed out .*: Too many$/);
+    expect([3, 4]).toContain(read.mock.calls.length);
+  });
+
+  it('is not repeated for a fault in the program', async () => {
+    const read = jest
+      .spyOn(harness.api, 'getCluster')
+      .mockRejectedValue(new TypeError('x is not a function'));
+    await expect(wait()).rejects.toThrow(/^x is not a function$/);
+    expect(read).toHaveBeenCalledTimes(1);
+  });
+});
+
+describe.each<[string, JsonObject]>([
+  ['update', { workers: { count: 0 } }],
+  ['move', { host: 'north' }],
+])('a loss by edgeCluster:%s', (verb, fields) => {
+  it.each([false, true])(
+    'is named, and needs acceptLoss, in a dry run: %s',
+    async isDryRun => {
+      const run = (input: JsonObject) =>
+        harness.run(
+          `edgeCluster:${verb}`,
+          { name: 'a', wait: false, ...fields, ...input },
+          { isDryRun },
+        );
+      harness.api.losses = [
+        { kind: 'Volume', name: 'shop/db', message: 'It is erased.' },
+        { kind: 'Device', name: 'till', message: 'It is cut off.' },
+      ];
+      await expect(run({})).rejects.toThrow(
+        /Volume shop\/db: It is erased.\n- Device till: It is cut off.\n.*acceptLoss to true/,
+      );
+      expect(await run({ acceptLoss: true })).toMatchObject({ id: 'id1' });
+    },
+  );
+});
+
+describe.each(['delete', 'restore'])('edgeCluster:%s', verb => {
+  it.each([
+    [false, false, 'A backup is taken first'],
+    [true, false, 'No backup is taken'],
+    [true, true, 'No backup is taken'],
+  ])(
+    'tells of its backup, with skipBackup %s, in a dry run: %s',
+    async (skipBackup, isDryRun, message) => {
+      const { id } = await harness.api.createBackup('a');
+      const { safetyBackup } = await harness.run(
+        `edgeCluster:${verb}`,
+        {
+          name: 'a',
+          wait: false,
+          skipBackup,
+          ...(verb === 'restore' && { backupId: id }),
+        },
+        { isDryRun },
+      );
+      expect(safetyBackup).toEqual({ planned: !skipBackup, message });
+      expect(harness.log.join()).toContain(message);
+    },
+  );
+});
