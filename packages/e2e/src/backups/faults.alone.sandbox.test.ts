@@ -2,6 +2,7 @@ import type { Backup } from '@edge-cluster/backstage-plugin-edge-cluster-common'
 import { auditLines } from '../access/fixtures';
 import {
   admin,
+  crashBackend,
   createReadyCluster,
   eventually,
   hostKubectl,
@@ -12,6 +13,7 @@ import {
   SYSTEM_NAMESPACE,
   uniqueName,
   waitForPhase,
+  waitUntilGone,
   withPodsHeld,
 } from '../harness';
 import { ControlPlane, versionsOf } from '../lifecycle/ControlPlane';
@@ -20,6 +22,7 @@ import { waitForReason } from '../support/status';
 import { backUp, completed, endOf } from './operations';
 import { filesOf } from './storedFiles';
 import { StoreRelay } from './StoreRelay';
+import { annotateRetired, retiredIn } from './retiredDevices';
 import { recall, remember } from './tenantData';
 
 const OLD_KEY = { id: 'old', secret: 'o'.repeat(32) };
@@ -198,14 +201,36 @@ describe('a restore', () => {
     ]);
   });
 
-  it('goes back to the former data if the restored data does not come up', async () => {
+  it('fails, and keeps the data, if that cannot be backed up first', async () => {
     await configureKeys(NEW_KEY, OLD_KEY);
+    const pods = await plane.pods('server');
+    relay.isFull = true;
+
+    const operation = await endOf(
+      await admin.restoreCluster(name, { backupId: first.id }),
+    );
+
+    expect(operation).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringMatching(/skipBackup.*the bucket is full/),
+    });
+    expect(operation.safetyBackupId).toBeUndefined();
+    expect(await plane.pods('server')).toEqual(pods);
+  });
+
+  it('goes back to the former data if the restored data does not come up', async () => {
     const isOnNewVolume = `object.metadata.name == 'datastore-0' && object.spec.volumes.exists(v, v.name.startsWith('data-'))`;
 
     const operation = await withPodsHeld(
       name,
       async () =>
-        endOf(await admin.restoreCluster(name, { backupId: first.id })),
+        endOf(
+          await admin.restoreCluster(
+            name,
+            { backupId: first.id },
+            { skipBackup: true },
+          ),
+        ),
       isOnNewVolume,
     );
 
@@ -225,9 +250,83 @@ describe('a restore', () => {
   });
 
   it('reads a backup of an older key and version, while new ones take the first key', async () => {
+    relay.isFull = false;
     await completed(await admin.restoreCluster(name, { backupId: first.id }));
 
     expect(await recall(await kubectlFor(name))).toEqual(['a']);
     expect([first.keyId, (await backUp(name)).keyId]).toEqual(['old', 'new']);
+  });
+});
+
+describe('a last backup', () => {
+  it('wakes the datastore of an expired cluster, and outlasts a full store and a crash', async () => {
+    await remember(await kubectlFor(name), 'last');
+    await admin.updateCluster(name, { sleeping: true });
+    await waitForPhase(name, 'Sleeping');
+    await annotateRetired(name, 'till-1');
+    // A backup must not record a spec that no recovery could use.
+    await hostKubectl([
+      ...['patch', `edgecluster/${name}`, `--namespace=${SYSTEM_NAMESPACE}`],
+      '--type=merge',
+      `--patch=${JSON.stringify({
+        spec: { workers: { count: null, autoscale: { min: 3, max: 1 } } },
+      })}`,
+    ]);
+    await waitForReason(name, 'InvalidSpec');
+    relay.isFull = true;
+
+    await hostKubectl([
+      ...['patch', `edgecluster/${name}`, `--namespace=${SYSTEM_NAMESPACE}`],
+      '--type=merge',
+      `--patch=${JSON.stringify({ spec: { expiresAt: new Date() } })}`,
+    ]);
+
+    expect((await waitForReason(name, 'BackupFailed')).status).toMatchObject({
+      phase: 'Deleting',
+      message: expect.stringMatching(/skipBackup.*the bucket is full/),
+    });
+    const restarting = crashBackend();
+    relay.isFull = false;
+    await restarting;
+    await waitUntilGone(name);
+    const [last, ...others] = await listed('Expiry');
+    expect([last.phase, others]).toEqual(['Completed', []]);
+    expect(await noticesOf('guest', name)).toContainEqual(
+      expect.objectContaining({
+        title: `The cluster ${name} has been deleted`,
+        description: expect.stringContaining(last.id),
+        link: '/edge-clusters',
+      }),
+    );
+  });
+
+  it('brings the cluster back with its last write and its retired devices, and without its expiry', async () => {
+    const [{ backupId }] = (await admin.listDeletedClusters({ q: name })).items;
+
+    const recovered = await createReadyCluster({
+      name,
+      fromBackup: { id: backupId, keepIdentity: true },
+    });
+
+    expect(await recall(await kubectlFor(name))).toEqual(['a', 'last']);
+    expect(await retiredIn(name)).toEqual(['till-1']);
+    expect([recovered.expiresAt, recovered.workers]).toEqual([
+      undefined,
+      { count: 0 },
+    ]);
+    expect((await admin.listDeletedClusters({ q: name })).items).toEqual([]);
+  });
+
+  it('is given up when the deletion is repeated with skipBackup', async () => {
+    relay.isFull = true;
+    await admin.deleteCluster(name);
+    await waitForReason(name, 'BackupFailed');
+    expect(await plane.pods('server')).toEqual([]);
+
+    const answer = await admin.deleteCluster(name, { skipBackup: true });
+
+    expect(answer.safetyBackup?.planned).toBe(false);
+    await waitUntilGone(name);
+    expect(await listed('Delete')).toEqual([]);
   });
 });

@@ -30,6 +30,7 @@ import {
 } from '../support/secondHost';
 import { withCrashesAt } from './crashes';
 import { backUp, expectNothingOn } from './operations';
+import { annotateRetired, retiredIn } from './retiredDevices';
 
 const HOSTNAME = 'store.example.com';
 const EVERY_STAGE = [
@@ -108,6 +109,7 @@ describe.each(['k3s', 'kubernetes'] as const)(
       await runOn(device, (await admin.createJoinToken(name, {})).command);
       await waitForReadyNode(name, device.name);
       ({ kubeconfig } = await admin.createKubeconfig(name, {}));
+      await annotateRetired(name, 'till-1');
     });
 
     afterAll(() => Promise.all([startDeleting(name), device.switchOff()]));
@@ -171,6 +173,7 @@ describe.each(['k3s', 'kubernetes'] as const)(
           metadata: { uid: entityUid },
         });
         expect(auditLines('finish-move', name).join()).toContain('succeeded');
+        expect(await retiredIn(name, SECOND_HOST)).toEqual(['till-1']);
         await expectNothingOn('default', cluster);
       },
       15 * 60_000,
@@ -219,6 +222,7 @@ describe.each(['k3s', 'kubernetes'] as const)(
       await expect(
         kubectlWith(resolvingTo(kubeconfig, address))(['get', 'nodes']),
       ).rejects.toThrow(UNAUTHORIZED);
+      expect(await retiredIn(name)).toEqual(['till-1']);
       const fresh = await admin.createKubeconfig(name, {});
       await expectDeviceToServe(fresh.kubeconfig, address, 'recovered');
       expect((await admin.listBackups({ cluster: name })).items).toContainEqual(

@@ -10,7 +10,6 @@ import {
   clientFor,
   createCluster,
   createReadyCluster,
-  deleteCluster,
   env,
   eventually,
   guest,
@@ -22,6 +21,7 @@ import {
   slowStoryOn,
   startDeleting,
   uniqueName,
+  waitUntilGone,
   type Kubectl,
 } from '../harness';
 import { deployWeb, expectDnsNow } from '../harness/workload';
@@ -52,6 +52,7 @@ describe.each(slowStoryOn('k3s'))(
     let plane: ControlPlane;
     let kubectl: Kubectl;
     let backup: Backup;
+    let safety: Backup;
     let joinToken: IssuedJoinToken;
     let revoked: Kubectl;
     let sourceKubeconfig: string;
@@ -69,6 +70,7 @@ describe.each(slowStoryOn('k3s'))(
           name,
           distribution,
           workers: { count: 1 },
+          backup: { schedule: 'never' },
           access: [{ subject: HELP_DESK, role: 'edit', namespaces: ['shop'] }],
         }),
       );
@@ -170,9 +172,8 @@ describe.each(slowStoryOn('k3s'))(
       const worker = await plane.pods('worker');
       await kubectl(['delete', 'service/web']);
 
-      const { status } = await completed(
-        await guest.restoreCluster(name, { backupId: backup.id }),
-      );
+      const started = await guest.restoreCluster(name, { backupId: backup.id });
+      const { status } = await completed(started);
 
       const fresh = await kubectlFor(name);
       await expectDnsNow(fresh);
@@ -196,6 +197,14 @@ describe.each(slowStoryOn('k3s'))(
       ).not.toContain(OIDC_BINDING);
       expect(await plane.pods('worker')).toEqual(worker);
       expect(status.operation?.downtimeSeconds).toBeGreaterThan(0);
+      expect(started.safetyBackup?.planned).toBe(true);
+      safety = await guest.getBackup(String(status.operation?.safetyBackupId));
+      expect(safety).toMatchObject({ reason: 'Restore', phase: 'Completed' });
+      expect(
+        Date.parse(String(safety.expiresAt)) -
+          Date.parse(String(safety.completedAt)),
+      ).toBe(7 * 86_400_000);
+      expect(status.operation?.message).toContain(safety.id);
       expect(await plane.names('pvc')).not.toContain('data-datastore-0');
       expect(auditLines('finish-restore', name).join()).toContain('succeeded');
     });
@@ -270,7 +279,15 @@ describe.each(slowStoryOn('k3s'))(
         kubectlWith(asUser(kubeconfig, certificate))(['auth', 'whoami']);
       expect(await whoHasCertificate(sourceKubeconfig)).toContain('till');
 
-      const clone = await createReadyCluster(createFrom({}));
+      const asked = createFrom({ id: safety.id });
+      expect(await admin.createCluster(asked, { dryRun: true })).toMatchObject({
+        workers: { count: 0 },
+      });
+
+      const clone = await createReadyCluster({
+        ...asked,
+        workers: { count: 1 },
+      });
 
       const { kubeconfig } = await admin.createKubeconfig(clone.name, {});
       const there = kubectlWith(kubeconfig);
@@ -278,7 +295,11 @@ describe.each(slowStoryOn('k3s'))(
       const [was, is] = [sourceKubeconfig, kubeconfig].map(text => parse(text));
       expect(clone).toMatchObject({ distribution, workers: { count: 1 } });
       expect(clone.access ?? []).toEqual([]);
-      expect(await recall(there)).toEqual(['before the backup']);
+      // It comes from the backup that the restore took, which has what that replaced.
+      expect(await recall(there)).toEqual([
+        'before the backup',
+        'after the backup',
+      ]);
       expect(is.clusters[0].cluster['certificate-authority-data']).not.toBe(
         was.clusters[0].cluster['certificate-authority-data'],
       );
@@ -296,17 +317,52 @@ describe.each(slowStoryOn('k3s'))(
           expect(await there(['logs', 'deployment/web'])).toContain('hello'),
         { timeoutMs: 150_000, intervalMs: 1_000 },
       );
-      expect((await admin.listBackups({ cluster: clone.name })).items).toEqual(
-        [],
-      );
+      const { items } = await admin.listBackups({ cluster: clone.name });
+      // Its daily one may have been due meanwhile.
+      expect(items.filter(({ reason }) => reason !== 'Scheduled')).toEqual([]);
+      expect(
+        Date.parse(String(clone.status.nextBackupAt)) - Date.now(),
+      ).toBeLessThan(86_400_000);
       await startDeleting(clone.name);
+    });
+
+    it('are finished before a deletion that follows at once, which takes a last one', async () => {
+      const retail = clientFor('retail-member');
+      await admin.updateCluster(
+        name,
+        { owner: RETAIL, workers: { count: 0 } },
+        { acceptLoss: true },
+      );
+
+      const accepted = await admin.createBackup(name);
+      const { safetyBackup } = await admin.deleteCluster(name);
+      await waitUntilGone(name);
+
+      const [last, earlier] = (await admin.listBackups({ cluster: name }))
+        .items;
+      expect(safetyBackup?.planned).toBe(true);
+      expect([last, earlier]).toMatchObject([
+        { reason: 'Delete', phase: 'Completed' },
+        { id: accepted.id, phase: 'Completed' },
+      ]);
+      expect((await retail.listDeletedClusters({ q: name })).items).toEqual([
+        {
+          name,
+          id: backup.clusterId,
+          owner: RETAIL,
+          distribution,
+          version: backup.version,
+          backupId: last.id,
+          backedUpAt: last.createdAt,
+          expiresAt: expect.any(String),
+        },
+      ]);
+      expect((await guest.listDeletedClusters({ q: name })).items).toEqual([]);
     });
 
     it('outlive it with its last owner, out of reach of the former one and of a new cluster of its name', async () => {
       const query = { clusterId: backup.clusterId };
       const retail = clientFor('retail-member');
-      await admin.updateCluster(name, { owner: RETAIL, workers: { count: 0 } });
-      await deleteCluster(name);
 
       await createCluster({ name, owner: GUESTS, sleeping: true });
 
@@ -315,10 +371,11 @@ describe.each(slowStoryOn('k3s'))(
       await expect(guest.deleteBackup(backup.id)).rejects.toMatchObject({
         statusCode: 403,
       });
-      expect((await retail.listBackups(query)).items).toEqual([
-        { ...backup, owner: RETAIL },
-      ]);
-      await retail.deleteBackup(backup.id);
+      const { items } = await retail.listBackups(query);
+      expect(items).toContainEqual({ ...backup, owner: RETAIL });
+      for (const { id } of items) {
+        await retail.deleteBackup(id);
+      }
       expect(await keysOf(backup.clusterId)).toEqual([]);
     });
   },

@@ -114,7 +114,9 @@ describe('what the first release stored', () => {
   });
   afterAll(async () => {
     await deleteCluster(name);
-    await admin.deleteBackup(lastBackup.id);
+    for (const backup of (await admin.listBackups({ clusterId: id })).items) {
+      await admin.deleteBackup(backup.id);
+    }
   });
 
   it('is the same cluster, and wakes with its keys and its data', async () => {

@@ -61,8 +61,17 @@ describe('a cluster with an expiry', () => {
     expect(await titlesFor(name)).toEqual([`The cluster ${name} has expired`]);
     expect(await isOnHost(name)).toBe(true);
 
-    await guest.updateCluster(name, { deletionProtection: false });
+    await guest.updateCluster(
+      name,
+      { deletionProtection: false },
+      { acceptLoss: true },
+    );
 
     await waitUntilGone(name);
+    expect((await noticesOf('guest', name))[0]).toMatchObject({
+      title: `The cluster ${name} has been deleted`,
+      description: expect.stringContaining('has never been up'),
+      link: '/edge-clusters',
+    });
   });
 });

@@ -1,5 +1,6 @@
 import type { BackupSettings } from '../config/backupsSchema';
 import { clusterIdOf, newBackupId } from '../model/backupIds';
+import type { RetiredDevice } from '../model/revocations';
 import { sameJson } from '../util/json';
 import { retrying } from '../util/timing';
 import { Turns } from '../util/Turns';
@@ -21,12 +22,14 @@ import {
   startOf,
 } from './objectKeys';
 import { ObjectStore } from './ObjectStore';
-import { Holder, sealOwnerRecord } from './ownerRecord';
+import { Holder, holderOf, sealOwnerRecord } from './ownerRecord';
 import { Entry, LARGEST_MANIFEST, StoreIndex } from './StoreIndex';
 
 const READ_BYTES = 8 * SEALED_FRAME_BYTES;
 // The S3 client does not try again once an answer has begun.
 const READ_TRIES = 3;
+// What a manifest grows by once its snapshot's size is known.
+const SIZE_DIGITS = 16;
 const TRANSFERS_AT_ONCE = 4;
 const MOST_WAITING = 5_000;
 // Until then it may be under way, in a copy of the cluster that was given up for lost.
@@ -40,6 +43,10 @@ export interface OpenBackup {
 }
 
 export type Draft = Omit<Summary, 'keyId' | 'sizeBytes' | 'completedAt'>;
+
+function lastRetired(entries: Entry[]): RetiredDevice[] {
+  return entries.find(({ holder }) => holder)?.holder?.retiredNodes ?? [];
+}
 
 /** A backup is its snapshot and a manifest, which is written last and removed first. */
 export class BackupStore {
@@ -107,21 +114,33 @@ export class BackupStore {
         yield chunk;
       }
     }
+    const manifest = (): string => {
+      const completedAt = new Date().toISOString();
+      return seal.manifest({ ...draft, sizeBytes, completedAt }, contents);
+    };
+    // A manifest that could not be written or read again is found out before the upload.
+    if (Buffer.byteLength(manifest()) > LARGEST_MANIFEST - SIZE_DIGITS) {
+      throw new Error('its spec is too large for a manifest');
+    }
     await this.objects.abortUploads(startOf(id), signal);
-    await this.objects.upload(key, seal.sealSnapshot(counted()), signal);
     try {
+      await this.objects.upload(key, seal.sealSnapshot(counted()), signal);
       const frames = this.snapshot(seal, { id, sizeBytes }, signal);
       while (!(await frames.next()).done) {
         // Reading a frame checks it.
       }
+      const text = manifest();
+      await this.objects.write(manifestKey(id), text, signal);
+      return readManifest(id, text).summary;
     } catch (error) {
+      // The manifest may have been stored although its answer was lost.
+      const stored = await this.manifest(id).catch(() => undefined);
+      if (stored?.salt === seal.salt) {
+        return stored.summary;
+      }
       await this.objects.remove(key).catch(() => {});
       throw error;
     }
-    const completedAt = new Date().toISOString();
-    const text = seal.manifest({ ...draft, sizeBytes, completedAt }, contents);
-    await this.objects.write(manifestKey(id), text, signal);
-    return readManifest(id, text).summary;
   }
 
   async remove(id: string, signal?: AbortSignal): Promise<void> {
@@ -157,13 +176,25 @@ export class BackupStore {
     }
   }
 
-  /** Makes sure that the cluster's backups stay with this holder once it is gone. */
+  /** The devices that the cluster was last known to have retired. */
+  async retiredNodes(
+    clusterId: string,
+    signal: AbortSignal,
+  ): Promise<RetiredDevice[]> {
+    return lastRetired(await this.list(clusterId, signal));
+  }
+
+  /** Makes sure that the cluster's backups stay with this holder once it is gone. Without `retiredNodes`, the list in the store stays. */
   async recordHolder(
     clusterId: string,
-    holder: Holder,
+    { retiredNodes, ...rest }: Holder,
     signal: AbortSignal,
   ): Promise<void> {
     const entries = await this.list(clusterId, signal);
+    const holder = holderOf({
+      ...rest,
+      retiredNodes: retiredNodes ?? lastRetired(entries),
+    });
     if (entries.some(entry => !sameJson(entry.holder, holder))) {
       const record = { ...holder, recordedAt: new Date().toISOString() };
       const text = sealOwnerRecord(clusterId, record, this.settings.keys[0]);

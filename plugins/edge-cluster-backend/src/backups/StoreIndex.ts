@@ -9,7 +9,8 @@ import {
 } from './format';
 import { backupIdIn, manifestKey, ownerKey, snapshotKey } from './objectKeys';
 import type { ObjectStore, StoredObject } from './ObjectStore';
-import { Holder, holderOf, openOwnerRecord, OwnerRecord } from './ownerRecord';
+import { Holder, holderOf, openOwnerRecord } from './ownerRecord';
+import type { OwnerRecord } from './storedShapes';
 
 export const LARGEST_MANIFEST = 1024 * 1024;
 const READS_AT_ONCE = 16;
@@ -28,9 +29,25 @@ export interface Entry {
   isWhole: boolean;
 }
 
+/** Each cluster's backups, by its id and in the order given. */
+export function byCluster(entries: Entry[]): Map<string, Entry[]> {
+  const groups = new Map<string, Entry[]>();
+  for (const entry of entries) {
+    const group = groups.get(entry.summary.clusterId) ?? [];
+    group.push(entry);
+    groups.set(entry.summary.clusterId, group);
+  }
+  return groups;
+}
+
+/** Whether a cluster could be restored from it. */
+export function isUsable({ spec, isWhole }: Entry): boolean {
+  return Boolean(spec) && isWhole;
+}
+
 /** What one object says. */
 interface Reading {
-  backup?: Pick<Entry, 'summary' | 'spec' | 'snapshot'>;
+  backup?: Pick<Entry, 'summary' | 'spec' | 'holder' | 'snapshot'>;
   record?: OwnerRecord;
 }
 
@@ -63,10 +80,10 @@ export class StoreIndex {
     const sizes = new Map(objects.map(({ key, bytes }) => [key, bytes]));
     return [...readings.values()]
       .flatMap(({ backup }) => backup ?? [])
-      .map(({ summary, spec, snapshot }): Entry => {
+      .map(({ summary, spec, holder, snapshot }): Entry => {
         const { record } = readings.get(ownerKey(summary.clusterId)) ?? {};
         const last =
-          record && record.recordedAt >= summary.createdAt ? record : spec;
+          record && record.recordedAt >= summary.createdAt ? record : holder;
         return {
           ...{ summary, spec, snapshot },
           holder: last && holderOf(last),
@@ -103,7 +120,9 @@ export class StoreIndex {
     try {
       const { summary, salt, open } = readManifest(id, text);
       backup = { summary, snapshot: snapshotKey(id, salt) };
-      backup.spec = open(this.keys).contents.spec;
+      const { spec, retiredNodes } = open(this.keys).contents;
+      backup.spec = spec;
+      backup.holder = holderOf({ ...spec, retiredNodes });
     } catch (error) {
       if (!(error instanceof UnusableBackupError)) {
         throw error;

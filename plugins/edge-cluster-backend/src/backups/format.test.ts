@@ -63,6 +63,15 @@ const CONTENTS: Contents = {
   lastingKeys: 312,
 };
 
+const RETIRED = [
+  {
+    name: 'till-1',
+    id: 'a1b2c3d4',
+    retiredAt: '2027-01-20T10:00:00.000Z',
+    readmittedAt: '2027-01-21T10:00:00Z',
+  },
+];
+
 /** No two frames of it are alike. */
 const bytesOf = (size: number) => Buffer.alloc(size, 'a snapshot.');
 
@@ -285,7 +294,7 @@ describe('a manifest', () => {
   });
 
   it.each([
-    ['{"formatVersion":2}', 'is in the format of a later release'],
+    ['{"formatVersion":3}', 'is in the format of a later release'],
     ['{"formatVersion":1}', 'has a damaged manifest'],
     ['{"formatVersion":0}', 'has a damaged manifest'],
     ['null', 'has a damaged manifest'],
@@ -294,7 +303,7 @@ describe('a manifest', () => {
   });
 });
 
-// Stores hold backups like this one. If it no longer opens, mend the reader: never make the files again.
+// Stores hold backups like these. If one no longer opens, mend the reader: never make the files again.
 describe('format 1', () => {
   const fixture = (name: string) =>
     readFileSync(join(__dirname, '__fixtures__/format-1', name));
@@ -328,5 +337,37 @@ describe('format 1', () => {
       openWith([KEY]).seal.openSnapshot(sealed, { id: ID, sizeBytes: MIB + 1 }),
     );
     expect(digest(Buffer.concat(opened))).toBe(digest(plain));
+  });
+});
+
+describe('format 2', () => {
+  it('still opens', async () => {
+    const fixture = (name: string) =>
+      readFileSync(join(__dirname, '__fixtures__/format-2', name));
+    const manifest = String(fixture('manifest.json'));
+    expect(
+      await open({ manifest, frames: [fixture('snapshot.bin')] }),
+    ).toMatchObject({
+      summary: { ...SUMMARY, reason: 'Delete' },
+      contents: { ...CONTENTS, retiredNodes: RETIRED },
+      snapshot: bytesOf(100),
+    });
+  });
+
+  it("opens with fields of a later release, and with a spec that the API's rules refuse", async () => {
+    const spec = { ...CONTENTS.spec, servers: 5 };
+    const contents = {
+      ...CONTENTS,
+      later: true,
+      spec: { ...spec, later: true, storage: { size: '2Gi', later: true } },
+    };
+    const sealed = new Seal(KEY, SALT).encrypt(
+      'manifest',
+      0,
+      Buffer.from(JSON.stringify(contents)),
+      JSON.stringify(JSON.parse(small.manifest).summary),
+    );
+    const opened = await open(edited({ sealed: sealed.toString('base64') }));
+    expect(opened.contents).toEqual({ ...CONTENTS, spec });
   });
 });

@@ -1,9 +1,5 @@
 import { InputError } from '@backstage/errors';
 import {
-  backupSchema,
-  clusterSpecSchema,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import {
   createCipheriv,
   createDecipheriv,
   hkdfSync,
@@ -11,12 +7,21 @@ import {
 } from 'node:crypto';
 import { z } from 'zod';
 import type { BackupKey } from '../config/backupsSchema';
-import { podNetworkSchema } from '../config/profileSchema';
 import { inPiecesOf } from '../util/chunks';
 import { nestsDeeperThan, parseJson } from '../util/json';
+import {
+  Contents,
+  contentsSchema,
+  Summary,
+  summarySchema,
+} from './storedShapes';
+
+export type { Contents, Summary };
 
 // docs/backup-format.md describes all of this.
-export const FORMAT_VERSION = 1;
+const FORMAT_VERSION = 2;
+// Format 2 has changed only the JSON, so it derives its keys as format 1 does.
+const KEY_LABEL = 'edge-cluster backup 1';
 const CIPHER = 'aes-256-gcm';
 const TAG_BYTES = 16;
 // A manifest has two levels. Thousands would overflow the stack when its summary is checked.
@@ -31,26 +36,8 @@ export class UnusableBackupError extends InputError {
   }
 }
 
-const summarySchema = backupSchema
-  .omit({ phase: true, message: true })
-  .required();
-/** Readable without the key, but not to be trusted until the manifest has been opened. */
-export type Summary = z.infer<typeof summarySchema>;
-
-const contentsSchema = z.object({
-  spec: clusterSpecSchema,
-  podNetwork: podNetworkSchema.optional(),
-  defaultApiPort: z.int().optional(),
-  /** The files of the identity Secret. */
-  identity: z.record(z.string(), z.string()),
-  /** As the datastore stood just before the snapshot. */
-  revision: z.int(),
-  lastingKeys: z.int(),
-});
-export type Contents = z.infer<typeof contentsSchema>;
-
 export const envelopeSchema = z.object({
-  formatVersion: z.literal(FORMAT_VERSION),
+  formatVersion: z.literal([1, FORMAT_VERSION]),
   salt: z.string().regex(/^[0-9a-f]{64}$/),
   summary: z.unknown(),
   sealed: z.base64(),
@@ -166,7 +153,7 @@ export class Seal {
         'sha256',
         this.key.secret,
         Buffer.from(this.salt, 'hex'),
-        `edge-cluster backup ${FORMAT_VERSION} ${part}`,
+        `${KEY_LABEL} ${part}`,
         32,
       ),
     );

@@ -5,6 +5,7 @@ const KEY = { id: 'first', secret: 's'.repeat(32) };
 const RECORD = {
   owner: 'group:default/retail',
   labels: { tier: 'store' },
+  retiredNodes: [{ name: 'till-1', id: 'a1', retiredAt: '2027-01-30T00:00Z' }],
   recordedAt: '2027-01-31T03:00:00.000Z',
 };
 const text = sealOwnerRecord(ID, RECORD, KEY);

@@ -1,23 +1,25 @@
-import { clusterSpecSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { BackupKey } from '../config/backupsSchema';
 import { parseJson } from '../util/json';
-import { envelopeSchema, FORMAT_VERSION, Seal } from './format';
+import { envelopeSchema, Seal } from './format';
+import { OwnerRecord, ownerRecordSchema } from './storedShapes';
 
-const holderSchema = clusterSpecSchema.pick({ owner: true, labels: true });
-/** What rights over the backups of a cluster that is gone are judged by. */
-export type Holder = z.infer<typeof holderSchema>;
+// The record has only gained an optional field since.
+const RECORD_VERSION = 1;
 
-const recordSchema = holderSchema.extend({ recordedAt: z.iso.datetime() });
-/** Says that a cluster has changed hands since a backup. */
-export type OwnerRecord = z.infer<typeof recordSchema>;
+/** The owner and labels, by which rights over the backups of a cluster that is gone are judged, and the devices that its recovery keeps out. */
+export type Holder = Omit<OwnerRecord, 'recordedAt'>;
 
 const storedSchema = envelopeSchema
   .omit({ summary: true })
   .extend({ keyId: z.string() });
 
-export function holderOf({ owner, labels }: Holder): Holder {
-  return { owner, labels: labels ?? {} };
+export function holderOf({ owner, labels, retiredNodes }: Holder): Holder {
+  return {
+    owner,
+    labels: labels ?? {},
+    ...(retiredNodes?.length ? { retiredNodes } : {}),
+  };
 }
 
 export function sealOwnerRecord(
@@ -26,9 +28,9 @@ export function sealOwnerRecord(
   key: BackupKey,
 ): string {
   const seal = new Seal(key);
-  const plain = Buffer.from(JSON.stringify(recordSchema.parse(record)));
+  const plain = Buffer.from(JSON.stringify(ownerRecordSchema.parse(record)));
   return JSON.stringify({
-    formatVersion: FORMAT_VERSION,
+    formatVersion: RECORD_VERSION,
     salt: seal.salt,
     keyId: key.id,
     sealed: seal.encrypt('owner', 0, plain, clusterId).toString('base64'),
@@ -52,5 +54,5 @@ export function openOwnerRecord(
       Buffer.from(stored.sealed, 'base64'),
       clusterId,
     );
-  return plain && recordSchema.safeParse(parseJson(plain.toString())).data;
+  return plain && ownerRecordSchema.safeParse(parseJson(plain.toString())).data;
 }

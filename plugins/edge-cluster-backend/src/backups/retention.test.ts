@@ -4,7 +4,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import fc from 'fast-check';
 import type { Entry } from './StoreIndex';
-import { surplusBackups } from './retention';
+import { lapsedBackups, LapseFacts, surplusBackups } from './retention';
 
 /** Each has its place in the list for an id. */
 const entriesOf = (backups: [reason: BackupReason, opens?: boolean][]) =>
@@ -26,6 +26,7 @@ describe('surplusBackups', () => {
       ['1'],
     ],
     ['keeps those taken on demand', [['OnDemand'], ['OnDemand']], []],
+    ['keeps those that lapse', [['Restore'], ['Restore'], ['Delete']], []],
     [
       'neither counts nor prunes those that no key opens',
       [['Move', false], ['Move'], ['Move', false]],
@@ -62,12 +63,79 @@ describe('surplusBackups', () => {
             expect(left.filter(isGood)).toEqual(
               entries
                 .filter(isGood)
-                .slice(0, reason === 'OnDemand' ? Infinity : keep),
+                .slice(
+                  0,
+                  ['Scheduled', 'Upgrade', 'Move'].includes(reason)
+                    ? keep
+                    : Infinity,
+                ),
             );
           }
         },
       ),
       { seed: 1 },
     );
+  });
+});
+
+describe('lapsedBackups', () => {
+  const now = new Date('2027-02-01T00:00:00Z');
+  const aged = (id: string, reason: BackupReason, days: number, rest = {}) => {
+    const completedAt = new Date(+now - days * 86_400_000).toISOString();
+    const summary = { id, reason, completedAt };
+    return { summary, spec: {}, isWhole: true, ...rest } as Entry;
+  };
+  const lapsed = (entries: Entry[], facts?: Partial<LapseFacts>) =>
+    lapsedBackups(entries, {
+      ...{ now, safetyRetention: '7d', mayExist: false },
+      isBeingRead: () => false,
+      ...facts,
+    }).map(({ summary }) => summary.id);
+  const earlier = [
+    aged('daily', 'Scheduled', 8),
+    aged('own', 'Scheduled', 9, {
+      spec: { backup: { schedule: '0 3 * * *' } },
+    }),
+    aged('asked', 'OnDemand', 10),
+    aged('upgrade', 'Upgrade', 11),
+    aged('restore', 'Restore', 12),
+  ];
+  const deleted = [aged('last', 'Delete', 7), ...earlier];
+
+  it("takes a deleted cluster's daily backups with its last one, which goes last", () => {
+    expect(lapsed(deleted)).toEqual(['restore', 'daily', 'last']);
+    expect(lapsed([aged('last', 'Expiry', 6.99), ...earlier])).toEqual([
+      'restore',
+    ]);
+  });
+
+  it('spares the newest usable one of a cluster that may exist', () => {
+    const damaged = aged('damaged', 'Scheduled', 1, { isWhole: false });
+    expect(lapsed([damaged, ...deleted], { mayExist: true })).toEqual([
+      'restore',
+    ]);
+  });
+
+  it('leaves the daily backups of a cluster that was recovered and then lost', () => {
+    expect(lapsed([aged('since', 'Scheduled', 2), ...deleted])).toEqual([
+      'last',
+      'restore',
+    ]);
+    expect(lapsed([aged('since', 'Restore', 7), earlier[0]])).toEqual([
+      'since',
+    ]);
+  });
+
+  it.each([
+    ['restore', ['daily', 'last']],
+    ['daily', ['restore']],
+    ['last', ['restore']],
+  ])('waits while "%s" is being read', (read, ids) => {
+    expect(lapsed(deleted, { isBeingRead: id => id === read })).toEqual(ids);
+  });
+
+  it('does not go by a summary that no key vouches for', () => {
+    const forged = aged('forged', 'Delete', 7, { spec: undefined });
+    expect(lapsed([forged, earlier[0]])).toEqual([]);
   });
 });

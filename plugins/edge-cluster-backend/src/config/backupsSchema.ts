@@ -1,4 +1,7 @@
-import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  dnsLabelSchema,
+  durationUpTo,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { DEFAULT_BUSYBOX_IMAGE } from './distributionsSchema';
 
@@ -40,6 +43,7 @@ export const backupsSchema = z.strictObject({
       'must not have an id twice',
     ),
   maxOnDemand: z.int().min(1).default(20),
+  safetyRetention: durationUpTo('3650d').default('7d'),
   transferImage: z.string().min(1).default(DEFAULT_BUSYBOX_IMAGE),
 });
 

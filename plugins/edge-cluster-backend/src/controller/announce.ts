@@ -28,11 +28,12 @@ export interface Notice {
   topic: string;
   /** One that is sent again for a cluster takes the place of the first. */
   scope: string;
-  /** There is then no page to link to, and nothing to do. */
+  /** It then has no page of its own, so the link is to the fleet's, which lists deleted clusters. */
   isDeleted?: boolean;
   severity?: 'normal' | 'high';
 }
 
+const FLEET_PAGE = '/edge-clusters';
 const SEND_TIMEOUT_MS = 10_000;
 
 /** Returns whether Backstage has taken the notification. */
@@ -66,7 +67,7 @@ export function notifyOwners(
   const owner = normalizeOwner(cluster.spec.owner) ?? cluster.spec.owner;
   return notify(announcers, owner, {
     ...words,
-    link: isDeleted ? undefined : `/catalog/${namespace}/resource/${name}`,
+    link: isDeleted ? FLEET_PAGE : `/catalog/${namespace}/resource/${name}`,
     severity: severity ?? (isDeleted ? 'normal' : 'high'),
     scope: `${clusterId(cluster)}/${scope}`,
   });

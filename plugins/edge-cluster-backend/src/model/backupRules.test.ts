@@ -1,4 +1,7 @@
-import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  ClusterSpecInput,
+  Condition,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import fc from 'fast-check';
 import { ClusterParts, testCluster } from '../__testUtils__/testCluster';
 import {
@@ -9,9 +12,13 @@ import {
 import {
   assertBackupsPossible,
   assertFitsBackup,
+  assertSchedule,
   heldVersion,
   nextRun,
+  safetyBackupOf,
+  scheduleOf,
 } from './backupRules';
+import { SKIP_BACKUP_ANNOTATION } from './operations';
 import { acceptedPart } from './specChanges';
 import { withDefaults } from './specRules';
 
@@ -166,5 +173,105 @@ describe('heldVersion', () => {
 
   it('holds nothing without a store', () => {
     expect(heldVersion(upgrading({}), withoutStore)).toBeUndefined();
+  });
+});
+
+describe('scheduleOf', () => {
+  it('is daily, at times that ids spread over the day', () => {
+    const hours = new Set<number>();
+    for (let index = 0; index < 300; index++) {
+      const cluster = testCluster({ status: { id: `id-${index}` } });
+      const schedule = String(scheduleOf(cluster, withStore));
+      expect(schedule).toMatch(/^\d+ \d+ \* \* \*$/);
+      hours.add(nextRun(schedule, new Date()).getUTCHours());
+    }
+    expect(hours.size).toBe(24);
+  });
+
+  it.each<[Input, string | undefined]>([
+    [{ backup: { schedule: '0 3 * * 1' } }, '0 3 * * 1'],
+    [{ backup: { schedule: 'never' } }, undefined],
+    [{ storage: { ephemeral: true } }, undefined],
+  ])('of %j is %s', (spec, schedule) => {
+    expect(scheduleOf(testCluster({ spec }), withStore)).toBe(schedule);
+  });
+
+  it('is none without a store, where never is accepted too', () => {
+    const never = specOf({ backup: { schedule: 'never' } });
+    expect(scheduleOf(testCluster(), withoutStore)).toBeUndefined();
+    expect(() => assertBackupsPossible(never, withoutStore)).not.toThrow();
+    expect(() => assertSchedule(never)).not.toThrow();
+    expect(() => assertSchedule({ backup: { schedule: 'no' } })).toThrow(
+      'or never',
+    );
+  });
+});
+
+describe('safetyBackupOf', () => {
+  type Status = ClusterParts['status'];
+  const condition = (type: string, status: string, reason: string) =>
+    ({ type, status, reason } as Condition);
+  const up = (status?: Status, parts?: ClusterParts) =>
+    testCluster({
+      ...parts,
+      status: { apiFirstUpAt: '2027-01-01T00:00Z', conditions: [], ...status },
+    });
+  const datastoreDown = (...others: Condition[]): Status => ({
+    datastore: { members: 1, ready: 0, quotaBytes: 1 },
+    conditions: [condition('DatastoreReady', 'False', 'Crashing'), ...others],
+  });
+  const STALLED = condition('Stalled', 'True', 'Crashing');
+
+  it.each<[string, Status, Input?]>([
+    ['is healthy', {}],
+    ['is asleep', datastoreDown(STALLED), { sleeping: true }],
+    ['waits for its datastore', datastoreDown()],
+    [
+      'is stalled for another cause',
+      datastoreDown(condition('Stalled', 'True', 'InvalidSpec')),
+    ],
+    ['is staging a restore', { work: { kind: 'restore', stage: 'Staging' } }],
+    ['is moving', { work: { kind: 'leave', stage: 'Copying' } }],
+  ])('plans one for a cluster that %s', (_, status, spec = {}) => {
+    expect(safetyBackupOf(up(status, { spec }), withStore)).toEqual({
+      planned: true,
+      message: expect.stringMatching(/kept for 7d.*volumes are not in it/),
+    });
+  });
+
+  it.each<[string, Status]>([
+    ['never been up', { apiFirstUpAt: undefined }],
+    ['middle of a restore', { work: { kind: 'restore', stage: 'Starting' } }],
+    ['datastore does not start', datastoreDown(STALLED)],
+    [
+      'identity Secret is gone',
+      { conditions: [condition('IdentityReady', 'False', 'IdentityLost')] },
+    ],
+    [
+      'has lost its data',
+      { conditions: [condition('DatastoreReady', 'False', 'DataLost')] },
+    ],
+  ])('plans none, and says "%s"', (cause, status) => {
+    expect(safetyBackupOf(up(status), withStore)).toEqual({
+      planned: false,
+      message: expect.stringContaining(cause),
+    });
+  });
+
+  it('plans none without a store, or when it is skipped', () => {
+    expect(safetyBackupOf(up(), withoutStore).message).toContain('no store');
+    expect(safetyBackupOf(up(), withStore, true).message).toContain(
+      'skipBackup',
+    );
+  });
+
+  it('heeds the annotation only in a cluster that is being deleted', () => {
+    const cluster = up(
+      {},
+      { annotations: { [SKIP_BACKUP_ANNOTATION]: 'true' } },
+    );
+    expect(safetyBackupOf(cluster, withStore).planned).toBe(true);
+    cluster.metadata.deletionTimestamp = '2027-01-02T00:00:00Z';
+    expect(safetyBackupOf(cluster, withStore).planned).toBe(false);
   });
 });

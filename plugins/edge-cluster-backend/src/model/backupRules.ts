@@ -1,11 +1,17 @@
 import { ConflictError } from '@backstage/errors';
-import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  BackupReason,
+  Cluster,
+  ClusterSpec,
+  NO_SCHEDULE,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { CronTime } from 'cron';
 import type { Settings } from '../config/readSettings';
 import { errorMessage } from '../util/errorMessage';
-import { sameJson } from '../util/json';
-import type { EdgeCluster } from './EdgeCluster';
+import { hashOf, sameJson } from '../util/json';
+import { clusterId, EdgeCluster } from './EdgeCluster';
 import { invalid } from './invalid';
+import { skipsLastBackup } from './operations';
 import { isOlder, minorOf } from './versions';
 
 const NO_STORE =
@@ -29,11 +35,119 @@ export function nextRun(schedule: string, after: Date): Date {
     const [cause] = errorMessage(error).split('\n');
     throw invalid(
       'backup.schedule',
-      `must be five cron fields that name a time, such as 0 3 * * * (${
+      `must be five cron fields that name a time, such as 0 3 * * *, or never (${
         cause.startsWith('Something went wrong') ? 'it never comes' : cause
       })`,
     );
   }
+}
+
+/** Throws for a schedule that is neither a cron line nor `never`. */
+export function assertSchedule({ backup }: Pick<ClusterSpec, 'backup'>): void {
+  if (backup?.schedule !== undefined && backup.schedule !== NO_SCHEDULE) {
+    nextRun(backup.schedule, new Date());
+  }
+}
+
+export function hasVolume({ spec, status }: EdgeCluster): boolean {
+  return !(status?.acceptedSpec ?? spec).storage?.ephemeral;
+}
+
+/** The cluster's own schedule, or else a daily one. Its id picks the time, so that a fleet's backups are spread over the day. */
+export function scheduleOf(
+  cluster: EdgeCluster,
+  { backups }: Settings,
+): string | undefined {
+  const own = cluster.spec.backup?.schedule;
+  if (own !== undefined) {
+    return own === NO_SCHEDULE ? undefined : own;
+  }
+  if (!backups || !hasVolume(cluster)) {
+    return undefined;
+  }
+  const minutes = parseInt(hashOf(clusterId(cluster)).slice(0, 8), 16);
+  return `${minutes % 60} ${Math.floor(minutes / 60) % 24} * * *`;
+}
+
+/** Whether it is the reason of a cluster's last backup. */
+export function isLastReason(reason: BackupReason): boolean {
+  return reason === 'Delete' || reason === 'Expiry';
+}
+
+/** Whether backups of this reason are taken before data is destroyed. They lapse, and are outside `keep`. */
+export function isSafetyReason(reason: BackupReason): boolean {
+  return reason === 'Restore' || isLastReason(reason);
+}
+
+const BREAKAGES = new Map([
+  ['NamespaceDeleted', 'its namespace has been deleted'],
+  ['ForeignNamespace', 'its namespace is not its own'],
+  ['IdentityLost', 'its identity Secret is gone'],
+  ['IdentityReplaced', 'its identity Secret has been replaced'],
+  ['DataLost', 'its datastore has lost its data'],
+]);
+
+/** Why the status says that no backup of the cluster can be taken, if it does. */
+export function breakageOf({ spec, status }: EdgeCluster): string | undefined {
+  // A deletion that has begun its backup runs no steps, so the conditions have stopped telling of the present.
+  if (!status || status.backups?.deletion) {
+    return undefined;
+  }
+  const unmet = status.conditions.filter(each => each.status === 'False');
+  const stall = status.conditions.find(
+    each => each.type === 'Stalled' && each.status === 'True',
+  );
+  const isDatastoreDown =
+    !spec.sleeping &&
+    status.datastore?.ready === 0 &&
+    unmet.some(
+      ({ type, reason }) =>
+        type === 'DatastoreReady' && reason === stall?.reason,
+    );
+  return (
+    unmet.map(({ reason }) => BREAKAGES.get(reason)).find(Boolean) ??
+    (isDatastoreDown ? 'its datastore does not start' : undefined)
+  );
+}
+
+export type SafetyBackup = NonNullable<Cluster['safetyBackup']>;
+
+export function noBackupSince(cause: string): SafetyBackup {
+  return { planned: false, message: `No backup is taken, since ${cause}.` };
+}
+
+/** Whether a restore, a delete or an expiry would back up the cluster's present data first. */
+export function safetyBackupOf(
+  cluster: EdgeCluster,
+  { backups }: Settings,
+  skip?: boolean,
+): SafetyBackup {
+  const { metadata, status } = cluster;
+  if (!backups) {
+    return noBackupSince(NO_STORE);
+  }
+  const planned = {
+    planned: true,
+    message: `A backup is taken first, and kept for ${backups.safetyRetention}. Workloads' volumes are not in it.`,
+  };
+  const { isDone, noBackup } = status?.backups?.deletion ?? {};
+  if (isDone) {
+    return noBackup ? { planned: false, message: noBackup } : planned;
+  }
+  if (skip || (metadata.deletionTimestamp && skipsLastBackup(cluster))) {
+    return noBackupSince('skipBackup is set');
+  }
+  if (!status?.apiFirstUpAt) {
+    return noBackupSince('the cluster has never been up');
+  }
+  if (
+    status.work?.kind === 'restore' &&
+    ['Stopping', 'Starting', 'Reverting'].includes(status.work.stage)
+  ) {
+    return noBackupSince('the cluster is in the middle of a restore');
+  }
+  const breakage = breakageOf(cluster);
+  return breakage ? noBackupSince(breakage) : planned;
 }
 
 /** For what a request asks. A running cluster whose store has gone is not stalled for it: its backups fail. */
@@ -44,6 +158,7 @@ export function assertBackupsPossible(
 ): void {
   if (
     backup?.schedule !== undefined &&
+    backup.schedule !== NO_SCHEDULE &&
     backup.schedule !== before?.backup?.schedule
   ) {
     nextRun(backup.schedule, new Date());

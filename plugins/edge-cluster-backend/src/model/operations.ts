@@ -11,6 +11,13 @@ import {
 export const BACKUP_REQUEST_ANNOTATION = `${API_GROUP}/backup-request`;
 export const OPERATION_REQUEST_ANNOTATION = `${API_GROUP}/operation-request`;
 
+/** With the value `true`, its deletion takes no last backup. */
+export const SKIP_BACKUP_ANNOTATION = `${API_GROUP}/skip-backup`;
+
+export function skipsLastBackup({ metadata }: EdgeCluster): boolean {
+  return metadata.annotations?.[SKIP_BACKUP_ANNOTATION] === 'true';
+}
+
 /** On the object that a move makes, until the switch. */
 export const ARRIVING_ANNOTATION = `${API_GROUP}/arriving`;
 
@@ -38,6 +45,7 @@ export function pendingRequest(
 
 export function toOperation({
   requestKey: _,
+  skipBackup: __,
   ...request
 }: OperationRequest): Operation {
   return { ...request, phase: 'Running', message: 'Waiting to begin.' };

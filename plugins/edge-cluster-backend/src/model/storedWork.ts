@@ -5,7 +5,7 @@ import {
   runPhaseSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { distributionsSchema } from '../config/distributionsSchema';
+import { storedDistributionsSchema } from './storedConfig';
 
 /** Of a cluster or an operation. */
 export const shortIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
@@ -28,10 +28,24 @@ const backupRunSchema = z.object({
   reason: backupReasonSchema,
   phase: runPhaseSchema,
   message: z.string().optional(),
+  isTooBroken: z
+    .boolean()
+    .optional()
+    .describe('It failed because the cluster has no data that can be read.'),
   generation: z.int().optional(),
   upgradeTo: z.string().optional(),
 });
 export type BackupRun = z.infer<typeof backupRunSchema>;
+
+const deletionSchema = z.object({
+  since: z.string(),
+  wasAsleep: z.boolean().optional(),
+  failure: z.string().optional().describe("The last attempt's."),
+  retryAt: z.string().optional(),
+  isDone: z.boolean().optional().describe('The cluster may be torn down.'),
+  noBackup: z.string().optional().describe('Why it is done without a backup.'),
+});
+export type Deletion = z.infer<typeof deletionSchema>;
 
 export const backupsRecordSchema = z.object({
   runs: z
@@ -42,7 +56,12 @@ export const backupsRecordSchema = z.object({
   holderHash: z
     .string()
     .optional()
-    .describe('Of the owner and labels that the store knows of.'),
+    .describe(
+      'Of the owner, labels and retired devices that the store knows of.',
+    ),
+  deletion: deletionSchema
+    .optional()
+    .describe('How far the last backup of a cluster that is being deleted is.'),
 });
 
 export const operationRequestSchema = operationSchema
@@ -51,6 +70,7 @@ export const operationRequestSchema = operationSchema
     id: shortIdSchema,
     startedAt: z.iso.datetime(),
     backupId: backupIdSchema.optional(),
+    skipBackup: z.boolean().optional(),
     requestKey,
   });
 export type OperationRequest = z.infer<typeof operationRequestSchema>;
@@ -64,7 +84,7 @@ export const originSchema = z.object({
   endpoint: z.string().optional(),
   defaultApiPort: z.int().optional(),
   /** The images of its version, which may have left the offer. */
-  distributions: distributionsSchema.optional(),
+  distributions: storedDistributionsSchema.optional(),
   /** With its `backupId` once there is one. */
   request: operationRequestSchema,
   stoppedAt: z.string().optional(),
@@ -75,6 +95,7 @@ export const workSchema = z.object({
   kind: z.enum(['restore', 'clone', 'recover', 'leave', 'arrive']),
   stage: z.enum([
     'Staging',
+    'Saving',
     'Stopping',
     'Starting',
     'Reverting',
@@ -92,6 +113,11 @@ export const workSchema = z.object({
     .object({ dataVolume: z.string(), members: z.int() })
     .optional()
     .describe('What a restore goes back to if it fails.'),
+  skipBackup: z.boolean().optional(),
+  noBackup: z
+    .string()
+    .optional()
+    .describe('Why a restore takes no backup of the data that it replaces.'),
   stoppedAt: z.string().optional(),
   failure: z.string().optional(),
 });

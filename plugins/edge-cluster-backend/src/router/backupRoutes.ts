@@ -2,20 +2,30 @@ import {
   backupQuerySchema,
   backupSchema,
   clusterSchema,
+  deletedClusterSchema,
   IDEMPOTENCY_KEY_HEADER,
+  listQuerySchema,
   moveRequestSchema,
   pageSchema,
   restoreRequestSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
 import type { WorkOptions } from '../service/requestWork';
 import { noQuery, Route, route, RouteRequest, writeQuery } from './Route';
 
 const REPEATABLE = `A repeat with the same ${IDEMPOTENCY_KEY_HEADER} header starts nothing.`;
 
-function optionsOf({
+const restoreQuery = writeQuery.extend({
+  skipBackup: z
+    .stringbool()
+    .optional()
+    .describe('"true" takes no backup of the data that is replaced.'),
+});
+
+function optionsOf<Query extends WorkOptions>({
   query,
   header,
-}: RouteRequest<{ dryRun?: boolean }>): WorkOptions {
+}: RouteRequest<Query>): Query {
   return { ...query, idempotencyKey: header(IDEMPOTENCY_KEY_HEADER) };
 }
 
@@ -41,6 +51,17 @@ export const BACKUP_ROUTES: Route[] = [
     handle: ({ backups }, { caller, query }) => backups.list(caller, query),
   }),
   route({
+    id: 'listDeletedClusters',
+    method: 'get',
+    path: '/deleted-clusters',
+    summary:
+      'List the clusters that are gone and that the caller may recover, the most recently backed up first.',
+    query: listQuerySchema,
+    answer: pageSchema(deletedClusterSchema),
+    handle: ({ backups }, { caller, query }) =>
+      backups.listDeleted(caller, query),
+  }),
+  route({
     id: 'getBackup',
     method: 'get',
     path: '/backups/:id',
@@ -63,8 +84,8 @@ export const BACKUP_ROUTES: Route[] = [
     id: 'restoreCluster',
     method: 'post',
     path: '/clusters/:name/restore',
-    summary: `Start to restore a cluster in place, which revokes every kubeconfig and join token. ${REPEATABLE}`,
-    query: writeQuery,
+    summary: `Start to restore a cluster in place, which revokes every kubeconfig and join token. Its present data is backed up first. ${REPEATABLE}`,
+    query: restoreQuery,
     body: restoreRequestSchema,
     status: 202,
     answer: clusterSchema,

@@ -5,7 +5,8 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { BackupStore, OpenBackup } from '../backups/BackupStore';
 import { UnusableBackupError } from '../backups/format';
-import type { Entry } from '../backups/StoreIndex';
+import { lapseTime } from '../backups/retention';
+import { byCluster, Entry, isUsable } from '../backups/StoreIndex';
 import type { HostConfig } from '../config/hostSchema';
 import type { Settings } from '../config/readSettings';
 import { clusterIdOf } from '../model/backupIds';
@@ -50,16 +51,6 @@ function unstored(found: FoundCluster): FoundBackup[] {
     .map(run => ({ backup: runAsBackup(found, run), source: found.cluster }));
 }
 
-function byCluster(entries: Entry[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = groups.get(entry.summary.clusterId) ?? [];
-    group.push(entry);
-    groups.set(entry.summary.clusterId, group);
-  }
-  return groups;
-}
-
 /** Finds backups, in the store and in clusters' statuses. */
 export class BackupDirectory {
   constructor(
@@ -89,22 +80,23 @@ export class BackupDirectory {
     const stored = [...byCluster(entries)]
       .flatMap(([id, own]) => {
         const source = live.get(id)?.cluster ?? this.asLastKnown(own);
-        return own.map(
-          ({ summary }): FoundBackup => ({
-            backup: {
-              ...summary,
-              owner: source.owner,
-              phase: 'Completed',
-              message: '',
-            },
-            source,
-          }),
-        );
+        return own.map(entry => this.asFound(entry, source));
       })
       .filter(({ backup }) => !running.has(backup.id));
     // A backup whose last write timed out may be whole all the same.
     const whole = new Set(stored.map(({ backup }) => backup.id));
     return [...runs.filter(({ backup }) => !whole.has(backup.id)), ...stored];
+  }
+
+  /** For each cluster that is in no list, the newest backup that it can be recovered from. */
+  async newestOfGone(): Promise<FoundBackup[]> {
+    const entries =
+      (await this.configured?.list(undefined, lookupDeadline())) ?? [];
+    const live = await this.live();
+    return [...byCluster(entries)].flatMap(([id, own]) => {
+      const newest = live.has(id) ? undefined : own.find(isUsable);
+      return newest ? this.asFound(newest, this.asLastKnown(own)) : [];
+    });
   }
 
   async find(id: string): Promise<FoundBackup> {
@@ -150,6 +142,17 @@ export class BackupDirectory {
     return backup;
   }
 
+  private asFound({ summary }: Entry, source: ClusterResource): FoundBackup {
+    const backup: Backup = {
+      ...summary,
+      expiresAt: lapseTime(summary, this.store.settings),
+      owner: source.owner,
+      phase: 'Completed',
+      message: '',
+    };
+    return { backup, source };
+  }
+
   private async live(clusterId?: string): Promise<Map<string, FoundCluster>> {
     const all = await this.clusters.all(clusterId);
     return new Map(all.map(found => [found.cluster.id, found]));
@@ -166,7 +169,7 @@ export class BackupDirectory {
     return {
       ...(spec ??
         withDefaults({ owner, distribution, version }, this.settings, host)),
-      ...holder,
+      ...(holder && { owner: holder.owner, labels: holder.labels }),
       name: summary.cluster,
       access: undefined,
     };

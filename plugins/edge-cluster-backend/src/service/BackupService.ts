@@ -2,12 +2,14 @@ import { ConflictError } from '@backstage/errors';
 import {
   Backup,
   BackupQuery,
+  DeletedCluster,
+  ListQuery,
   normalizeOwner,
   Page,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { Hosts, readerOf } from '../hosts/fleet';
 import { newBackupId } from '../model/backupIds';
-import { noStore } from '../model/backupRules';
+import { isLastReason, noStore } from '../model/backupRules';
 import {
   BACKUP_REQUEST_ANNOTATION,
   backupRuns,
@@ -18,6 +20,7 @@ import type { BackupRun } from '../model/storedWork';
 import type { Authorizer } from './Authorizer';
 import {
   BackupDirectory,
+  FoundBackup,
   lookupDeadline,
   runAsBackup,
 } from './BackupDirectory';
@@ -53,6 +56,30 @@ const LISTING: Listing<Backup> = {
     'sizeBytes',
   ),
 };
+
+const DELETED_LISTING: Listing<DeletedCluster> = {
+  key: ({ name, id }) => `${name} ${id}`,
+  fields: fieldsOf<DeletedCluster>(
+    'name',
+    'owner',
+    'distribution',
+    'version',
+    'backedUpAt',
+    'expiresAt',
+  ),
+};
+
+function asDeletedCluster(backup: Backup): DeletedCluster {
+  const { owner, distribution, version, expiresAt } = backup;
+  return {
+    name: backup.cluster,
+    id: backup.clusterId,
+    ...{ owner, distribution, version },
+    backupId: backup.id,
+    backedUpAt: backup.createdAt,
+    expiresAt,
+  };
+}
 
 function noteBackup(caller: Caller, { id, cluster, clusterId }: Backup): void {
   Object.assign(caller.auditNotes, { backup: id, cluster, clusterId });
@@ -127,6 +154,28 @@ export class BackupService {
             standingIn(source).may('listBackups'),
         )
         .map(({ backup }) => backup),
+    );
+  }
+
+  /** The clusters that are gone, and that the caller may recover. */
+  async listDeleted(
+    caller: Caller,
+    query: ListQuery,
+  ): Promise<Page<DeletedCluster>> {
+    const { backups, authorizer, hosts } = this.parts;
+    const sort = query.sort ?? '-backedUpAt';
+    const cut = pager(DELETED_LISTING, { ...query, sort });
+    const standingIn = await authorizer.ask(caller, 'recover');
+    // A cluster on a host that has never been listed is in no list, although it may well run.
+    const mayRun = ({ backup, source }: FoundBackup): boolean =>
+      hosts.get(source.host)?.clusters.hasListed === false &&
+      !isLastReason(backup.reason);
+    return cut(
+      (await backups.newestOfGone())
+        .filter(
+          found => !mayRun(found) && standingIn(found.source).may('recover'),
+        )
+        .map(({ backup }) => asDeletedCluster(backup)),
     );
   }
 

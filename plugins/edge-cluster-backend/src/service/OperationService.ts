@@ -11,7 +11,11 @@ import type { Host } from '../hosts/Host';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import { hasCondition, Kinds } from '../kube/objects';
 import { clusterIdOf } from '../model/backupIds';
-import { assertFitsBackup, noStore } from '../model/backupRules';
+import {
+  assertFitsBackup,
+  noStore,
+  safetyBackupOf,
+} from '../model/backupRules';
 import { notOnOffer } from '../model/invalid';
 import { UNRECORDED_API_PORT } from '../model/names';
 import {
@@ -26,6 +30,7 @@ import type { BackupServiceParts } from './BackupService';
 import type { Caller } from './Caller';
 import { FoundCluster, hostUnavailable, onHost } from './ClusterDirectory';
 import type { HostService } from './HostService';
+import type { Losses } from './Losses';
 import { noteChange } from './noteChange';
 import {
   assertIdle,
@@ -37,10 +42,14 @@ import {
 export interface OperationServiceParts extends BackupServiceParts {
   limits: ClusterLimits;
   hostService: HostService;
+  losses: Losses;
 }
 
 interface Asked {
-  request: Pick<OperationRequest, 'type' | 'backupId' | 'host' | 'requestKey'>;
+  request: Pick<
+    OperationRequest,
+    'type' | 'backupId' | 'host' | 'skipBackup' | 'requestKey'
+  >;
   /** Completes "… asked to". */
   what: string;
   /** Runs on the cluster as it is when the request is written. */
@@ -61,9 +70,10 @@ export class OperationService {
     caller: Caller,
     name: string,
     body: unknown,
-    options: WorkOptions,
+    options: WorkOptions & { skipBackup?: boolean },
   ): Promise<Cluster> {
-    const { directory, authorizer, backups } = this.parts;
+    const { directory, authorizer, backups, settings } = this.parts;
+    const { skipBackup } = options;
     const { backupId } = parseInput(restoreRequestSchema, body, 'restore');
     const found = await directory.find(name);
     const standingIn = await authorizer.ask(caller, 'restore', 'update');
@@ -83,12 +93,19 @@ export class OperationService {
         (await backups.open(backupId)).contents.spec,
       );
     }
-    const { cluster } = await this.ask(caller, found, options, {
-      request: { type: 'Restore', backupId, requestKey },
-      what: `restore the backup ${backupId}`,
+    const { cluster, object } = await this.ask(caller, found, options, {
+      request: { type: 'Restore', backupId, skipBackup, requestKey },
+      what: `restore the backup ${backupId}${
+        skipBackup ? ', without a backup first' : ''
+      }`,
       authorize,
     });
-    return standingIn(cluster).view(cluster);
+    // A repeat may find the restore itself under way, which is no reason for it to go without.
+    const status = object.status && { ...object.status, work: undefined };
+    return {
+      ...standingIn(cluster).view(cluster),
+      safetyBackup: safetyBackupOf({ ...object, status }, settings, skipBackup),
+    };
   }
 
   async move(
@@ -117,6 +134,7 @@ export class OperationService {
       throw notOnOffer('host', host, hosts.keys());
     }
     await this.assertMayGo(found, target);
+    await this.parts.losses.check(found, { ...found.cluster, host }, options);
     const { cluster } =
       (await limits.withRoom(
         { name, owner: found.cluster.owner, host },

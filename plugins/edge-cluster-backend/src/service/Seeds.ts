@@ -40,10 +40,10 @@ export class Seed {
     private readonly source: ClusterResource,
   ) {}
 
-  /** For what the request leaves out. A clone takes what its workloads need, and nothing that says whose or where it is. */
+  /** For what the request leaves out. A clone takes nothing that says whose or where it is, and no workers, on which its workloads would start with the source's Secrets. */
   get defaults(): Partial<ClusterSpecInput> {
     const { spec } = this.backup.contents;
-    const { distribution, network, profile, servers, workers, addons } = spec;
+    const { distribution, network, profile, servers, addons } = spec;
     const storage = spec.storage.ephemeral ? undefined : spec.storage;
     const shape = {
       distribution,
@@ -51,7 +51,6 @@ export class Seed {
       network,
       profile,
       servers,
-      workers,
       addons,
       storage,
     };
@@ -67,10 +66,8 @@ export class Seed {
       // A policy may go by one that has been added since.
       labels: this.source.labels,
       host: host?.clusters.error ? undefined : host?.name,
-      expiresAt:
-        Date.parse(spec.expiresAt ?? '') > Date.now()
-          ? spec.expiresAt
-          : undefined,
+      // Its owner may have moved or removed it since.
+      expiresAt: undefined,
       sleeping: false,
     };
   }

@@ -6,6 +6,7 @@ import { ClusterDirectory, FoundCluster, onHost } from './ClusterDirectory';
 
 export interface WorkOptions {
   dryRun?: boolean;
+  acceptLoss?: boolean;
   idempotencyKey?: string;
 }
 

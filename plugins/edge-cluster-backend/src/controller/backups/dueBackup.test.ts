@@ -1,5 +1,7 @@
+import type { Operation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { ClusterParts, testCluster } from '../../__testUtils__/testCluster';
 import { TEST_BACKUPS, testSettings } from '../../__testUtils__/testSettings';
+import { scheduleOf } from '../../model/backupRules';
 import type { AcceptedSpec } from '../../model/EdgeCluster';
 import {
   BACKUP_REQUEST_ANNOTATION,
@@ -15,6 +17,7 @@ const DUE_AT = '2027-01-31T03:00:00.000Z';
 const A_DAY_LATER = '2027-02-01T03:00:00.000Z';
 const ID = '3f2a9c81d4e7-20270131025900-a1b2c3';
 
+const NEVER = { schedule: 'never' };
 const UPGRADE = { version: TO };
 const ASKED = { [BACKUP_REQUEST_ANNOTATION]: { id: ID, createdAt: DUE_AT } };
 const MOVE = {
@@ -57,7 +60,7 @@ describe('dueBackup', () => {
   it('makes up for many missed times with one', () => {
     const now = new Date('2027-02-10T12:00Z');
     expect(dueBackup(clusterWith(), settings, now)?.reason).toBe('Scheduled');
-    const nextBackupAt = nextScheduled(clusterWith(), now, true);
+    const nextBackupAt = nextScheduled(clusterWith(), settings, now, true);
     expect(nextBackupAt).toBe('2027-02-11T03:00:00.000Z');
     expect(
       dueBackup(clusterWith({ status: { nextBackupAt } }), settings, now),
@@ -85,7 +88,7 @@ describe('dueBackup', () => {
   });
 
   it.each<[string, ClusterParts]>([
-    ['has no schedule', { spec: { backup: {} } }],
+    ['says never', { spec: { backup: NEVER } }],
     ['sleeps', { spec: { ...UPGRADE, sleeping: true } }],
     ['is about to move', { spec: UPGRADE, annotations: MOVE }],
     ['never ran', { annotations: ASKED, status: { apiFirstUpAt: undefined } }],
@@ -104,7 +107,7 @@ describe('dueBackup', () => {
   it('covers an upgrade whose version has been taken out of the spec', () => {
     const upgrading = (coversUpgradeTo?: string) =>
       clusterWith({
-        spec: { version: undefined, backup: {} },
+        spec: { version: undefined, backup: NEVER },
         status: {
           acceptedSpec: { version: TO } as AcceptedSpec,
           backups: { runs: [], coversUpgradeTo },
@@ -129,7 +132,7 @@ describe('an upgrade whose backup has failed', () => {
   };
   const after = (...runs: BackupRun[]) =>
     clusterWith({
-      spec: { ...UPGRADE, backup: {} },
+      spec: { ...UPGRADE, backup: NEVER },
       status: { backups: { runs } },
     });
 
@@ -172,6 +175,55 @@ describe('nextScheduled, a minute after a backup was due', () => {
       undefined,
     ],
   ])('%s', (_, parts, expected) => {
-    expect(nextScheduled(clusterWith(parts), at(1), false)).toBe(expected);
+    expect(nextScheduled(clusterWith(parts), settings, at(1), false)).toBe(
+      expected,
+    );
   });
+});
+
+describe('the default schedule', () => {
+  const spec = { backup: undefined };
+  const schedule = scheduleOf(clusterWith({ spec }), settings);
+  const nextAfter = (status: ClusterParts['status']) =>
+    Date.parse(
+      String(
+        nextScheduled(
+          clusterWith({ spec, status: { nextBackupAt: undefined, ...status } }),
+          settings,
+          at(0),
+          false,
+        ),
+      ),
+    ) - at(0).getTime();
+
+  it('begins at its own time in a cluster that had none, and not in all at once', () => {
+    const [minute, hour] = String(schedule).split(' ').map(Number);
+    const next = new Date(at(0).getTime() + nextAfter({ backups: undefined }));
+    expect([next.getUTCHours(), next.getUTCMinutes()]).toEqual([hour, minute]);
+  });
+
+  it('makes up for a time that the cluster slept through, soon after it wakes', () => {
+    const backedUp = (minutes: number) => ({
+      backups: { runs: [], schedule },
+      lastBackup: { id: ID, completedAt: at(minutes).toISOString() },
+    });
+    expect(nextAfter(backedUp(-25 * 60))).toBe(10 * 60_000);
+    expect(nextAfter(backedUp(0))).toBe(nextAfter({ backups: undefined }));
+  });
+});
+
+it("begins a restore's backup once, under the id that the operation names", () => {
+  const saving = (...runs: BackupRun[]) =>
+    clusterWith({
+      status: {
+        work: { kind: 'restore', stage: 'Saving' },
+        operation: { safetyBackupId: ID } as Operation,
+        backups: { runs },
+      },
+    });
+  const run = dueBackup(saving(), settings, at(0)) as BackupRun;
+  expect(run).toMatchObject({ id: ID, reason: 'Restore' });
+  expect(
+    dueBackup(saving({ ...run, phase: 'Failed' }), settings, at(1)),
+  ).toBeUndefined();
 });

@@ -1,12 +1,13 @@
 import type { Settings } from '../../config/readSettings';
 import { newBackupId } from '../../model/backupIds';
-import { heldVersion, nextRun } from '../../model/backupRules';
-import { clusterId, EdgeCluster } from '../../model/EdgeCluster';
+import { heldVersion, nextRun, scheduleOf } from '../../model/backupRules';
+import { clusterId, createdAtOf, EdgeCluster } from '../../model/EdgeCluster';
 import { pendingBackup, pendingRequest } from '../../model/operations';
 import type { BackupRun } from '../../model/storedWork';
 import { changing, stalled, Waiting } from '../Step';
 
 const UPGRADE_RETRY_MS = 5 * 60_000;
+const AFTER_WAKING_MS = 10 * 60_000;
 
 /** The failure that an upgrade waits out. A change of the spec ends the wait. */
 function recentFailure(
@@ -39,20 +40,26 @@ export function upgradeWait(cluster: EdgeCluster, now: Date): Waiting {
 
 /** Undefined without a schedule, or with one that the spec's check is about to refuse. */
 export function nextScheduled(
-  { spec, status }: EdgeCluster,
+  cluster: EdgeCluster,
+  settings: Settings,
   now: Date,
   afresh: boolean,
 ): string | undefined {
-  const schedule = spec.backup?.schedule;
+  const { spec, status } = cluster;
+  const schedule = scheduleOf(cluster, settings);
   if (!schedule || spec.sleeping) {
     return undefined;
   }
-  if (
-    !afresh &&
-    status?.nextBackupAt &&
-    status.backups?.schedule === schedule
-  ) {
+  const isKnown = !afresh && status?.backups?.schedule === schedule;
+  if (isKnown && status?.nextBackupAt) {
     return status.nextBackupAt;
+  }
+  // A cluster that sleeps through its default time every day would otherwise never be backed up.
+  if (isKnown && spec.backup?.schedule === undefined) {
+    const last = status?.lastBackup?.completedAt ?? createdAtOf(cluster);
+    const dueAt = nextRun(schedule, new Date(last)).getTime();
+    const soonest = now.getTime() + AFTER_WAKING_MS;
+    return new Date(Math.max(dueAt, soonest)).toISOString();
   }
   try {
     return nextRun(schedule, now).toISOString();
@@ -68,6 +75,13 @@ export function dueBackup(
   now: Date,
 ): BackupRun | undefined {
   const { metadata, spec, status } = cluster;
+  if (status?.work?.stage === 'Saving') {
+    const id = String(status.operation?.safetyBackupId);
+    const createdAt = now.toISOString();
+    return status.backups?.runs.some(run => run.id === id)
+      ? undefined
+      : { id, createdAt, reason: 'Restore', phase: 'Running' };
+  }
   if (status?.work || !status?.apiFirstUpAt) {
     return undefined;
   }
@@ -88,6 +102,6 @@ export function dueBackup(
       upgradeTo: spec.version ?? status.acceptedSpec?.version,
     };
   }
-  const dueAt = Date.parse(nextScheduled(cluster, now, false) ?? '');
+  const dueAt = Date.parse(nextScheduled(cluster, settings, now, false) ?? '');
   return dueAt <= now.getTime() ? { ...run, reason: 'Scheduled' } : undefined;
 }

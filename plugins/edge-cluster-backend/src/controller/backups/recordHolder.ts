@@ -1,20 +1,22 @@
 import { Holder, holderOf } from '../../backups/ownerRecord';
 import { clusterId, EdgeCluster } from '../../model/EdgeCluster';
 import { hasDeparted, isArriving, runningBackup } from '../../model/operations';
+import { revocationsOf } from '../../model/revocations';
 import { withDefaults } from '../../model/specRules';
 import { errorMessage } from '../../util/errorMessage';
 import { hashOf } from '../../util/json';
 import { deadline, sleep } from '../../util/timing';
 import type { ClusterMemory } from '../ClusterMemory';
-import type { BackupParts } from './Backups';
+import type { BackupParts } from './BackupRuns';
 
 const RETRY_MS = 30_000;
 const LAST_TRY_MS = 10_000;
 
 function unrecordedHolder(
   { host, settings }: BackupParts,
-  { spec, status }: EdgeCluster,
+  cluster: EdgeCluster,
 ): Holder | undefined {
+  const { spec, status } = cluster;
   const mayHaveBackups =
     status?.lastBackup ||
     status?.backups?.runs.length ||
@@ -22,9 +24,17 @@ function unrecordedHolder(
   if (!mayHaveBackups) {
     return undefined;
   }
-  const holder = holderOf(
-    withDefaults(spec, settings, host.config, status?.acceptedSpec),
-  );
+  // A recovery has yet to read its retired devices from the store, and must not erase them there.
+  const isUninformed =
+    spec.fromBackup?.keepIdentity &&
+    (!status?.operation ||
+      (status.work?.kind === 'recover' && status.work.stage === 'Staging'));
+  const holder = {
+    ...holderOf(
+      withDefaults(spec, settings, host.config, status?.acceptedSpec),
+    ),
+    retiredNodes: isUninformed ? undefined : revocationsOf(cluster).nodes,
+  };
   return hashOf(holder) === status?.backups?.holderHash ? undefined : holder;
 }
 
@@ -50,7 +60,8 @@ export async function recordLastHolder(
 }
 
 /**
- * Tells the store of a new owner, so that the former one does not get the backups back once the cluster is gone.
+ * Tells the store of a new owner, so that the former one does not get the backups back once the cluster is gone,
+ * and of retired devices, so that a recovery from an earlier backup does not let them in.
  * Gives the hash of what the store knows.
  */
 export function recordHolder(

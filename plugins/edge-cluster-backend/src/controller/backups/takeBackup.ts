@@ -4,16 +4,17 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Secret } from '@kubernetes/client-node';
 import type { BackupStore } from '../../backups/BackupStore';
-import type { Summary } from '../../backups/format';
+import { Summary, UnusableBackupError } from '../../backups/format';
 import type { Host } from '../../hosts/Host';
 import { Kinds } from '../../kube/objects';
-import { secretFiles } from '../../kube/secrets';
+import { Files, secretFiles } from '../../kube/secrets';
 import {
   clusterId,
   clusterNamespace,
   EdgeCluster,
 } from '../../model/EdgeCluster';
 import { IDENTITY_SECRET } from '../../model/names';
+import { revocationsOf } from '../../model/revocations';
 import { readIdentity } from '../../pki/identity';
 import { lastingKeys } from '../../tenant/storedKeys';
 import { retrying, sleep } from '../../util/timing';
@@ -35,6 +36,28 @@ export interface BackupJob {
 const TRIES = 3;
 const DATASTORE_PATIENCE_MS = 120_000;
 
+export const NO_IDENTITY = 'its namespace or its identity Secret is gone';
+
+/** The cluster has no data that can be read. Any other failure may pass, and says nothing about the data. */
+export class TooBrokenError extends Error {}
+
+/** The files of the cluster's identity Secret. Undefined if that or its namespace is gone, or going. */
+export async function findIdentity(
+  cluster: EdgeCluster,
+  objects: HostObjects,
+): Promise<Files | undefined> {
+  const namespace = clusterNamespace(cluster);
+  const home = await objects.find(Kinds.Namespace, { name: namespace });
+  if (!home || home.metadata.deletionTimestamp || !belongsTo(home, cluster)) {
+    return undefined;
+  }
+  const secret = await objects.find<V1Secret>(Kinds.Secret, {
+    name: IDENTITY_SECRET,
+    namespace,
+  });
+  return secret && secretFiles(secret);
+}
+
 /** It may be waking, or restarting a member. */
 async function awaitDatastore(
   { objects, cluster }: BackupJob,
@@ -45,7 +68,7 @@ async function awaitDatastore(
   while (![...(await podsOf(place, 'datastore')).values()].some(isReady)) {
     signal.throwIfAborted();
     if (Date.now() > givenUpAt) {
-      throw new Error('no member of the datastore is ready');
+      throw new TooBrokenError('no member of the datastore is ready');
     }
     await sleep(500, signal);
   }
@@ -54,20 +77,19 @@ async function awaitDatastore(
 async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
   const { store, host, objects, cluster, spec, run } = job;
   // The backend may have died between storing it and saying so.
-  const stored = await store.open(run.id, signal);
+  const stored = await store
+    .open(run.id, signal)
+    .catch(error =>
+      error instanceof UnusableBackupError ? undefined : Promise.reject(error),
+    );
   if (stored) {
     return stored.summary;
   }
   const namespace = clusterNamespace(cluster);
-  const home = await objects.get(Kinds.Namespace, { name: namespace });
-  const secret = await objects.get<V1Secret>(Kinds.Secret, {
-    name: IDENTITY_SECRET,
-    namespace,
-  });
-  if (!home || !belongsTo(home, cluster) || !secret) {
-    throw new Error('its identity Secret is missing');
+  const identity = await findIdentity(cluster, objects);
+  if (!identity) {
+    throw new TooBrokenError(NO_IDENTITY);
   }
-  const identity = secretFiles(secret);
   const datastore = new Datastore(
     { host, namespace, ca: readIdentity(identity).datastoreCa, signal },
     await podsOf({ objects, plan: { namespace } }, 'datastore'),
@@ -80,6 +102,7 @@ async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
       identity,
       podNetwork: cluster.status?.podNetwork,
       defaultApiPort: cluster.status?.defaultApiPort,
+      retiredNodes: revocationsOf(cluster).nodes,
       lastingKeys: await lastingKeys(etcd),
       revision: Number((await etcd.status()).revision),
     };

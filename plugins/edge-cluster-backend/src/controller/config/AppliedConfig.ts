@@ -1,12 +1,15 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { version as release } from '../../../package.json';
-import { distributionsSchema } from '../../config/distributionsSchema';
-import { HostConfig, placementFields } from '../../config/hostSchema';
-import { profileSchema } from '../../config/profileSchema';
+import type { HostConfig } from '../../config/hostSchema';
 import type { Settings } from '../../config/readSettings';
 import type { Files } from '../../kube/secrets';
 import { notOnOffer } from '../../model/invalid';
+import {
+  storedDistributionsSchema,
+  storedPlacementSchema,
+  storedProfileSchema,
+} from '../../model/storedConfig';
 import { mapValues, parseJson } from '../../util/json';
 
 const FILE = 'config.json';
@@ -16,11 +19,11 @@ const appliedConfigSchema = z.object({
   formatVersion: z.literal(1),
   release: z.string(),
   profileName: z.string(),
-  profile: profileSchema,
+  profile: storedProfileSchema,
   version: z.string(),
   /** With that one version. */
-  distributions: distributionsSchema,
-  workerPlacement: z.object(placementFields),
+  distributions: storedDistributionsSchema,
+  workerPlacement: storedPlacementSchema,
 });
 
 /** All of the platform team's config that shapes one cluster's pods. A cluster keeps its copy until an edit reaches it. */

@@ -1,4 +1,6 @@
 import type { Operation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../../config/readSettings';
+import { safetyBackupOf } from '../../model/backupRules';
 import {
   clusterId,
   EdgeCluster,
@@ -32,6 +34,7 @@ import {
 import {
   cleaning,
   reverting,
+  saving,
   staging,
   starting,
   stopping,
@@ -40,6 +43,7 @@ import type { End, Next, OperationParts, Stage, StageRun } from './Stage';
 
 const STAGES: Record<Work['stage'], Stage> = {
   Staging: staging,
+  Saving: saving,
   Stopping: stopping,
   Starting: starting,
   Reverting: reverting,
@@ -62,7 +66,10 @@ export interface Progress {
 }
 
 /** The operation that an object calls for, if any. */
-function wanted(cluster: EdgeCluster): [OperationRequest, Work] | undefined {
+function wanted(
+  cluster: EdgeCluster,
+  settings: Settings,
+): [OperationRequest, Work] | undefined {
   const { metadata, spec, status } = cluster;
   const isNew = !status?.operation && !status?.identityHash;
   const origin = originOf(cluster);
@@ -84,14 +91,13 @@ function wanted(cluster: EdgeCluster): [OperationRequest, Work] | undefined {
     ];
   }
   const request = runningBackup(cluster) ? undefined : pendingRequest(cluster);
-  return (
-    request && [
-      request,
-      request.type === 'Move'
-        ? { kind: 'leave', stage: 'Inviting' }
-        : { kind: 'restore', stage: 'Staging' },
-    ]
-  );
+  if (request?.type !== 'Restore') {
+    return request && [request, { kind: 'leave', stage: 'Inviting' }];
+  }
+  const { skipBackup } = request;
+  const { planned, message } = safetyBackupOf(cluster, settings, skipBackup);
+  const noBackup = planned ? undefined : message;
+  return [request, { kind: 'restore', stage: 'Staging', skipBackup, noBackup }];
 }
 
 /** Takes restores and moves through their stages, one stage a reconcile. */
@@ -103,7 +109,8 @@ export class Operations {
 
   /** Records an operation before any step runs, and removes a request that has been recorded. */
   async begin(given: EdgeCluster): Promise<EdgeCluster> {
-    const [request, work] = (!given.status?.work && wanted(given)) || [];
+    const [request, work] =
+      (!given.status?.work && wanted(given, this.parts.settings)) || [];
     const cluster =
       request && work
         ? await this.writer.remember(given, {

@@ -6,7 +6,7 @@ import type { BackupStore } from '../../backups/BackupStore';
 import type { NameClaims } from '../../hosts/NameClaims';
 import { noStore } from '../../model/backupRules';
 import type { Work } from '../../model/storedWork';
-import type { BackupParts } from '../backups/Backups';
+import type { BackupParts } from '../backups/BackupRuns';
 import type { StepRunner } from '../runSteps';
 import { isUsable, StepContext, Waiting } from '../Step';
 

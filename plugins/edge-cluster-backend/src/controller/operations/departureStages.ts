@@ -11,7 +11,12 @@ import {
   ORIGIN_ANNOTATION,
   originOf,
 } from '../../model/EdgeCluster';
-import { ARRIVING_ANNOTATION, isArriving } from '../../model/operations';
+import {
+  ARRIVING_ANNOTATION,
+  hasDeparted,
+  isArriving,
+} from '../../model/operations';
+import { revocationsAnnotation, revocationsOf } from '../../model/revocations';
 import type { Origin } from '../../model/storedWork';
 import { errorMessage } from '../../util/errorMessage';
 import { takeBackup } from '../backups/takeBackup';
@@ -52,7 +57,7 @@ function polling(wait: Waiting): Waiting {
 
 /** Reads past the cache, since what follows from the answer cannot be taken back. */
 async function withTarget(
-  { parts, context, operation, work }: StageRun,
+  { parts, context, operation }: StageRun,
   use: (target: Target) => Promise<Outcome>,
 ): Promise<Outcome> {
   try {
@@ -65,7 +70,7 @@ async function withTarget(
       object &&
       clusterId(object) === context.plan.id &&
       // One that serves may have begun an operation of its own.
-      ((work.stage === 'Switching' && !isArriving(object)) ||
+      ((hasDeparted(context.cluster) && !isArriving(object)) ||
         (originOf(object)?.request.id ?? object.status?.operation?.id) ===
           operation.id);
     context.signal.throwIfAborted();
@@ -152,6 +157,7 @@ export const inviting: Stage = {
       const { name, spec } = context.plan;
       const annotations = {
         ...originAnnotation(run),
+        ...revocationsAnnotation(revocationsOf(context.cluster)),
         [ARRIVING_ANNOTATION]: 'true',
       };
       await host.client.create(
@@ -233,6 +239,14 @@ export const verifying: Stage = {
   giveUp: rollBack,
 };
 
+/** It may have taken writes before it went, so this copy must neither serve again nor go by itself. */
+function copyHasGone({ name }: Host): Waiting {
+  return stalled(
+    'TargetDeleted',
+    `The new copy on the host "${name}" has gone during the switch. Delete this object with kubectl, and recover the cluster from its newest backup.`,
+  );
+}
+
 export const switching: Stage = {
   doing: 'Switching to the new host.',
   async run(run) {
@@ -241,11 +255,7 @@ export const switching: Stage = {
     await freeze(run);
     return withTarget(run, async ({ host, copy }) => {
       if (!copy) {
-        // It may have taken writes before it went, so this copy must not serve again by itself.
-        return stalled(
-          'TargetDeleted',
-          `The new copy on the host "${host.name}" has gone during the switch. Delete this object with kubectl, and recover the cluster from its newest backup.`,
-        );
+        return copyHasGone(host);
       }
       if (copy.metadata.deletionTimestamp && isArriving(copy)) {
         return rollBack(run, mirrored({ host, copy }, 0).message);
@@ -254,9 +264,13 @@ export const switching: Stage = {
       if (!isArriving(copy)) {
         return next('Leaving');
       }
-      const { [ARRIVING_ANNOTATION]: _, ...annotations } =
+      const { [ARRIVING_ANNOTATION]: _, ...others } =
         copy.metadata.annotations ?? {};
-      // With the spec as it is now, since access may have been changed meanwhile.
+      const annotations = {
+        ...others,
+        ...revocationsAnnotation(revocationsOf(context.cluster)),
+      };
+      // With the spec and the revocations as they are now, since access may have been changed meanwhile.
       const opened = await unless(
         409,
         host.client.replace<EdgeCluster>(
@@ -275,14 +289,26 @@ export const switching: Stage = {
   },
 };
 
+/** Whether the copy has served, or its owner has deleted it. Its mere absence says neither. */
+function hasTakenOver(copy: EdgeCluster): boolean {
+  const { work, apiFirstUpAt } = copy.status ?? {};
+  const hasArrived = work?.kind !== 'arrive' || work.stage === 'Cleaning';
+  return (
+    !isArriving(copy) &&
+    Boolean(copy.metadata.deletionTimestamp || (apiFirstUpAt && hasArrived))
+  );
+}
+
 export const leaving: Stage = {
   doing: 'Waiting for the cluster to answer on the new host.',
   async run(run) {
     const { host, cluster, plan } = run.context;
     await freeze(run);
-    return withTarget(run, async ({ copy }) => {
-      const stage = copy?.status?.work?.stage;
-      if (!stage || stage === 'Cleaning') {
+    return withTarget(run, async ({ host: target, copy }) => {
+      if (!copy) {
+        return copyHasGone(target);
+      }
+      if (hasTakenOver(copy)) {
         // The protection has gone with the cluster, and the host may enforce it.
         if (plan.spec.deletionProtection) {
           await host.client.patch(host.clusterPath(plan.name), {

@@ -3,6 +3,7 @@ import type { OpenBackup } from '../../backups/BackupStore';
 import { UnusableBackupError } from '../../backups/format';
 import { objectsWithId } from '../../hosts/fleet';
 import { assertFitsBackup } from '../../model/backupRules';
+import type { RetiredDevice } from '../../model/revocations';
 import { createIdentityFiles, withEncryptionKeyOf } from '../../pki/identity';
 import type { Files } from '../../kube/secrets';
 import { errorMessage } from '../../util/errorMessage';
@@ -15,6 +16,8 @@ export interface Source {
   backup: OpenBackup;
   /** For the cluster, if it has none. */
   identity: Files;
+  /** For a recovery: the newest list, which may be newer than the backup. */
+  retiredNodes?: RetiredDevice[];
 }
 
 /** An object that was applied by hand has been through none of the API's checks. */
@@ -53,7 +56,11 @@ async function open(run: StageRun): Promise<Source> {
       `is of the cluster "${twin.object.metadata.name}", which still exists`,
     );
   }
-  return { backup, identity: contents.identity };
+  const retiredNodes =
+    work.kind === 'recover'
+      ? await storeOf(run).retiredNodes(plan.id, signal)
+      : undefined;
+  return { backup, identity: contents.identity, retiredNodes };
 }
 
 /** The operation's backup, once it is known to suit the cluster. */

@@ -2,9 +2,11 @@ import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-commo
 import { DATA_VOLUME } from '../../distributions/common/containers';
 import { quotaBytes } from '../../distributions/common/datastore';
 import { Kinds } from '../../kube/objects';
+import { newBackupId } from '../../model/backupIds';
+import { noBackupSince } from '../../model/backupRules';
 import { setOf } from '../pods';
 import { ALWAYS, AWAKE } from '../runSteps';
-import { Waiting, waiting } from '../Step';
+import { isUsable, stalled, Waiting, waiting } from '../Step';
 import { datastoreStep } from '../steps/datastoreStep';
 import { serverStep } from '../steps/serverStep';
 import { stopPods } from '../stopPods';
@@ -15,10 +17,13 @@ import {
 } from './afterRestore';
 import { arrivalEnd } from './arrivalStages';
 import { fillVolume, removeRestorePod } from './fillVolume';
+import { keepRetired } from './keepRetired';
 import { openBackup } from './openBackup';
 import { End, Next, next, obstacleTo, Stage, StageRun } from './Stage';
 
 // These stages fill a new cluster too. Only a restore in place has data to keep serving, and to go back to.
+
+const BACKUP_PATIENCE_MS = 60 * 60_000;
 
 function isInPlace({ work }: StageRun): boolean {
   return work.kind === 'restore';
@@ -47,12 +52,16 @@ async function stopControlPlane(run: StageRun): Promise<Waiting | undefined> {
 
 /** With members on record, an empty volume cannot found a new datastore. */
 function useData(
-  { context }: StageRun,
+  { context, work }: StageRun,
   dataVolume: string,
   members: number,
 ): void {
   const { record, plan } = context;
   record.dataVolume = dataVolume;
+  // The data may hold credentials and devices that have been revoked since. None of a clone's work there.
+  if (work.kind !== 'clone') {
+    record.isGated = true;
+  }
   record.datastore = {
     members,
     ready: 0,
@@ -62,6 +71,31 @@ function useData(
 
 function revert(run: StageRun, failure: string): Next | undefined {
   return isInPlace(run) ? next('Reverting', { failure }) : undefined;
+}
+
+function toStopping(run: StageRun, noBackup?: string): Next {
+  const { record, plan } = run.context;
+  return next('Stopping', {
+    former: {
+      dataVolume: plan.dataVolume,
+      members: record.datastore?.members ?? 1,
+    },
+    ...(isInPlace(run) && { stoppedAt: new Date().toISOString() }),
+    noBackup,
+  });
+}
+
+function afterStaging(run: StageRun): Next {
+  const { context, steps, work } = run;
+  // Staging gives a cluster its lost identity back, and its data can then be read again.
+  const isReadable =
+    !work.noBackup || isUsable(steps.results.get('DatastoreReady'));
+  return isInPlace(run) && !work.skipBackup && isReadable
+    ? {
+        ...next('Saving'),
+        operation: { safetyBackupId: newBackupId(context.plan.id, new Date()) },
+      }
+    : toStopping(run, work.noBackup);
 }
 
 export const staging: Stage = {
@@ -77,6 +111,7 @@ export const staging: Stage = {
     if ('outcome' in source) {
       return source;
     }
+    await keepRetired(context, source.retiredNodes ?? []);
     if (!isInPlace(run)) {
       await steps.run(...ALWAYS);
       record.podNetwork =
@@ -90,17 +125,43 @@ export const staging: Stage = {
     return (
       obstacleTo(run, 'IdentityReady') ??
       (await fillVolume(run, source.backup, newVolume(run))) ??
-      next('Stopping', {
-        former: {
-          dataVolume: plan.dataVolume,
-          members: record.datastore?.members ?? 1,
-        },
-        ...(isInPlace(run) && { stoppedAt: new Date().toISOString() }),
-      })
+      afterStaging(run)
     );
   },
   giveUp: (run, failure) =>
     isInPlace(run) ? next('Cleaning', { failure }) : undefined,
+};
+
+/** The backup is one of the cluster's runs, which begin and end outside the stages. */
+export const saving: Stage = {
+  doing: 'Backing up the present data.',
+  async run(run) {
+    const { context, steps, operation } = run;
+    await steps.run(...ALWAYS, ...AWAKE);
+    const { phase, message, isTooBroken } =
+      context.cluster.status?.backups?.runs.find(
+        ({ id }) => id === operation.safetyBackupId,
+      ) ?? {};
+    if (isTooBroken) {
+      return {
+        ...toStopping(run, noBackupSince(String(message)).message),
+        operation: { safetyBackupId: undefined },
+      };
+    }
+    if (phase === 'Failed') {
+      return stalled(
+        'BackupFailed',
+        `That data could not be backed up first. To go without, restore again with skipBackup. The cause: ${message}`,
+      );
+    }
+    return phase === 'Completed'
+      ? toStopping(run)
+      : waiting('BackingUp', saving.doing, BACKUP_PATIENCE_MS);
+  },
+  giveUp: (_run, failure) => ({
+    ...next('Cleaning', { failure }),
+    operation: { safetyBackupId: undefined },
+  }),
 };
 
 export const stopping: Stage = {
@@ -155,7 +216,11 @@ export const reverting: Stage = {
   },
 };
 
-function end({ work: { kind, failure }, operation }: StageRun): End {
+function end({ work, operation }: StageRun): End {
+  const { kind, failure, noBackup } = work;
+  const saved = operation.safetyBackupId
+    ? `Its former data is in the backup ${operation.safetyBackupId}.`
+    : noBackup;
   const revoked =
     kind === 'clone'
       ? ''
@@ -169,7 +234,9 @@ function end({ work: { kind, failure }, operation }: StageRun): End {
     : {
         outcome: 'end',
         phase: 'Completed',
-        message: `The cluster has the data of the backup ${operation.backupId}.${revoked}`,
+        message: `The cluster has the data of the backup ${
+          operation.backupId
+        }.${revoked}${saved ? ` ${saved}` : ''}`,
       };
 }
 
