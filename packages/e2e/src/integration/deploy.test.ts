@@ -108,6 +108,8 @@ describe('the cluster that is left', () => {
         containers: [{ name: 'a', image: 'none' }],
       },
     };
+    const expectNoJob = async () =>
+      expect(await kubectl(['get', 'jobs', '--output=name'])).toBe('');
     // With no node, only a Job that needs no pod can succeed.
     for (const [spec, outcome] of [
       [{ completions: 0 }, { state: 'Ready' }],
@@ -127,9 +129,7 @@ describe('the cluster that is left', () => {
         await kubectl(['wait', 'job/migrate', '--for=condition=Suspended']);
         await kubectl(['delete', 'job/migrate']);
       }
-      await eventually(async () =>
-        expect(await kubectl(['get', 'jobs', '--output=name'])).toBe(''),
-      );
+      await eventually(expectNoJob);
 
       const { objects } = await admin.applyManifests(name, {
         content,

@@ -38,7 +38,7 @@ function describeObjects(objects: PlacedObject[]): string {
   return others > 0 ? `${named} and ${others} more` : named;
 }
 
-async function applyAndNote(
+export async function applyAndNote(
   client: KubeClient,
   objects: PlacedObject[],
   dryRun: boolean | undefined,
