@@ -6,10 +6,13 @@ import { parse } from 'yaml';
 import {
   admin,
   bodyOf,
+  type Caller,
+  clientFor,
   createCluster,
   createReadyCluster,
   eventually,
   findCluster,
+  type Kubectl,
   kubectlFor,
   request,
   requestBackstage,
@@ -17,8 +20,6 @@ import {
   runTemplate,
   startTemplate,
   uniqueName,
-  type Caller,
-  type Kubectl,
 } from '../harness';
 import { backUp } from '../backups/operations';
 import { registerTemplates } from '../templates/customTemplates';
@@ -229,21 +230,24 @@ const ROUTES: Record<string, RouteRow> = {
     },
     call: id => ['DELETE', `${here}/join-tokens/${id}`],
   },
+  // A retirement restarts the server. There is no node, which only those who may retire one are told.
   retireNode: {
     may: MANAGERS,
+    status: 404,
+    call: () => ['DELETE', `${here}/nodes/none`],
+  },
+  listCredentials: read('/credentials?subject=contractor', ['admin']),
+  revokeCredentials: {
+    may: ['admin'],
     status: 200,
     effect: {
-      prepare: async () => {
-        const metadata = { name: await newName() };
-        await kubectl(['create', '--filename=-'], {
-          input: { apiVersion: 'v1', kind: 'Node', metadata },
-        });
-        return metadata.name;
-      },
-      hasHappened: async node => !(await exists(`node/${node}`)),
+      ...KUBECONFIG_REVOKED,
+      prepare: async () =>
+        (await clientFor('contractor').createKubeconfig(name, {})).id,
     },
-    call: node => ['DELETE', `${here}/nodes/${node}`],
+    call: () => ['DELETE', '/credentials?subject=contractor'],
   },
+  listDeletedClusters: read('/deleted-clusters', SIGNED_IN),
   applyManifests: {
     may: EDITORS,
     status: 200,

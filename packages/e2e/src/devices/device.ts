@@ -50,3 +50,17 @@ export function waitForReadyNode(
     return node;
   });
 }
+
+const KEY_FILES = {
+  k3s: '/var/lib/rancher/k3s/agent/client-kubelet.crt /var/lib/rancher/k3s/agent/client-kubelet.key',
+  kubernetes: '/var/lib/kubelet/pki/kubelet-client-current.pem',
+};
+
+/** A copy of a device's certificate and key, as a kubeconfig's user. */
+export async function keyOf(
+  device: Device,
+  distribution: keyof typeof KEY_FILES,
+): Promise<object> {
+  const pem = btoa(await runOn(device, `cat ${KEY_FILES[distribution]}`));
+  return { 'client-certificate-data': pem, 'client-key-data': pem };
+}

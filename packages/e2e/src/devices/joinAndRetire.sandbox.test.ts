@@ -3,18 +3,28 @@ import type { Device } from '@edge-cluster/sandbox';
 import {
   admin,
   createReadyCluster,
-  startDeleting,
   eventually,
   guest,
-  kubectlFor,
-  request,
   type Kubectl,
+  kubectlFor,
+  kubectlWith,
+  request,
+  startDeleting,
+  waitForPhase,
 } from '../harness';
-import { accepts } from '../support/credentials';
-import { createDevice, findNode, runOn, waitForReadyNode } from './device';
+import { accepts, asUser } from '../support/credentials';
+import {
+  createDevice,
+  findNode,
+  keyOf,
+  runOn,
+  waitForReadyNode,
+} from './device';
 import { fetchFrom, runPod, serveFrom } from './pods';
 
 const IMAGED_TOKEN = 'till01.0123456789abcdef';
+const READ_SERVICES = ['get', '--raw=/api/v1/services'];
+const RETIRED = /this-device-is-retired/;
 const TILL = 'till-1.store-042';
 
 const distributions = [
@@ -23,6 +33,7 @@ const distributions = [
     service: 'k3s-agent',
     verbose: '',
     deadToken: '401: not authorized',
+    wrongName: /No join token admits a device of this name/,
     wrongCa: 'token CA hash does not match',
   },
   {
@@ -31,6 +42,7 @@ const distributions = [
     // kubeadm tries for five minutes, and until then gives its reason only when asked.
     verbose: ' --v=1',
     deadToken: 'could not find a JWS signature',
+    wrongName: /admits only expected/,
     wrongCa: 'none of the public keys',
   },
 ] as const;
@@ -38,7 +50,7 @@ const distributions = [
 // The tests of a distribution tell one story, in order, since a cluster and a device are slow to make.
 describe.each(distributions)(
   'devices of a $distribution cluster',
-  ({ distribution, service, verbose, deadToken, wrongCa }) => {
+  ({ distribution, service, verbose, deadToken, wrongCa, wrongName }) => {
     let name: string;
     let kubectl: Kubectl;
     let till: Device;
@@ -55,6 +67,14 @@ describe.each(distributions)(
       expect(exitCode).not.toBe(0);
       expect(await findNode(name, spare.name)).toBeUndefined();
     };
+
+    const asDevice = async (device: Device) =>
+      kubectlWith(
+        asUser(
+          (await admin.createKubeconfig(name)).kubeconfig,
+          await keyOf(device, distribution),
+        ),
+      );
 
     beforeAll(async () => {
       [{ name }, till, spare] = await Promise.all([
@@ -112,12 +132,16 @@ describe.each(distributions)(
       );
     });
 
-    it('warns of an address that a node already has', async () => {
-      const { warnings } = await guest.createJoinToken(name, {
-        nodeIp: tillIp,
-      });
+    it('refuses an address that a node already has', async () => {
+      const { status, body } = await request(
+        'guest',
+        'POST',
+        `/clusters/${name}/join-tokens`,
+        { nodeIp: tillIp },
+      );
 
-      expect(warnings).toEqual([expect.stringContaining(TILL)]);
+      expect(status).toBe(409);
+      expect(body.error.message).toContain(TILL);
     });
 
     it('lists tokens without their secrets', async () => {
@@ -165,6 +189,27 @@ describe.each(distributions)(
       );
     });
 
+    it("makes no node of a machine that brings another name than its token's", async () => {
+      const { items } = await guest.listJoinTokens(name);
+      await Promise.all(items.map(({ id }) => guest.revokeJoinToken(name, id)));
+      const { command } = await guest.createJoinToken(name, {
+        nodeName: 'expected',
+      });
+
+      await spare.run(
+        command.replace('--node-name expected', '--node-name intruder'),
+        { timeoutSeconds: 10 },
+      );
+
+      await eventually(async () =>
+        expect(await runOn(spare, `cat /var/log/${service}.log`)).toMatch(
+          wrongName,
+        ),
+      );
+      expect(await findNode(name, 'intruder')).toBeUndefined();
+      await spare.reimage();
+    });
+
     it('joins under its hostname and address when given no options', async () => {
       await runOn(spare, (await guest.createJoinToken(name)).command);
 
@@ -203,25 +248,56 @@ describe.each(distributions)(
       ).toBe('Running');
 
       await kubectl(['delete', 'poddisruptionbudget/web']);
-      expect(await guest.retireNode(name, TILL)).toEqual({
+    });
+
+    it('shuts a retired device out, and ends its open watch, while the other keeps its pod', async () => {
+      await runPod(kubectl, 'stays', spare.name, 'sleep 3600');
+      const stays = () =>
+        kubectl([
+          'get',
+          'pod/stays',
+          '--output=jsonpath={.metadata.uid} {.status.phase} {..restartCount}',
+        ]);
+      const before = await stays();
+      const stolen = await asDevice(till);
+      await stolen(READ_SERVICES);
+      const watch = stolen([
+        'get',
+        '--raw=/api/v1/services?watch=true&timeoutSeconds=3600',
+      ]).catch(() => '');
+
+      expect(await guest.retireNode(name, TILL)).toMatchObject({
         name: TILL,
         abandonedPods: [],
+        pending: false,
       });
-      await eventually(async () =>
-        expect(await findNode(name, TILL)).toBeUndefined(),
+
+      await watch;
+      await eventually(() =>
+        expect(stolen(READ_SERVICES)).rejects.toThrow(RETIRED),
       );
+      await expect(
+        stolen(['create', '--validate=false', '--filename=-'], {
+          input: { apiVersion: 'v1', kind: 'Node', metadata: { name: TILL } },
+        }),
+      ).rejects.toThrow(RETIRED);
+      await waitForPhase(name, 'Ready');
+      expect(await findNode(name, TILL)).toBeUndefined();
       expect(
         await kubectl([
           'get',
           'pods',
-          '--field-selector=status.phase=Running',
+          '--all-namespaces',
+          `--field-selector=spec.nodeName=${TILL}`,
           '--output=name',
         ]),
       ).toBe('');
+      expect(await stays()).toBe(before);
     });
 
     it('retires a device that is off, which rejoins under its old name once re-imaged', async () => {
       await runPod(kubectl, 'stranded', spare.name, 'sleep 3600');
+      const stolen = await asDevice(spare);
       await Promise.all([spare.switchOff(), till.switchOff()]);
 
       const { abandonedPods } = await admin.retireNode(name, spare.name, {
@@ -229,11 +305,13 @@ describe.each(distributions)(
       });
 
       expect(abandonedPods).toContain('default/stranded');
-      await eventually(async () =>
-        expect(await findNode(name, spare.name)).toBeUndefined(),
-      );
-
       await spare.reimage();
+      await eventually(() =>
+        expect(stolen(READ_SERVICES)).rejects.toThrow(RETIRED),
+      );
+      await waitForPhase(name, 'Ready');
+      expect(await findNode(name, spare.name)).toBeUndefined();
+
       await runOn(spare, (await guest.createJoinToken(name)).command);
       expect(await waitForReadyNode(name, spare.name)).toMatchObject({
         internalIp: await spare.address(),

@@ -1,4 +1,5 @@
 import { text } from 'node:stream/consumers';
+import { lossesOf } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   createReadyCluster,
   eventually,
@@ -108,10 +109,10 @@ describe.each(['k3s', 'kubernetes'] as const)(
       expect(await bootstrapTokens()).toBe(before);
     });
 
-    it('warns that devices cannot route to its workers', async () => {
-      const { warnings } = await guest.createJoinToken(name);
+    it('refuses devices, which cannot route to its workers', async () => {
+      const refusal = await guest.createJoinToken(name).catch(error => error);
 
-      expect(warnings).toEqual([expect.stringMatching(/worker/i)]);
+      expect(lossesOf(refusal)).toMatchObject([{ kind: 'Network' }]);
     });
 
     it('takes a worker back at a new address, on its first try', async () => {

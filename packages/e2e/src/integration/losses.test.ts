@@ -24,7 +24,8 @@ import { putNode } from './support/host';
 import { offering, usePodRunner } from './support/PodRunner';
 import { startPlugin } from './support/testBackend';
 
-usePodRunner();
+const runner = usePodRunner();
+runner.takesDevices = true;
 
 const patchOnHost = (name: string, spec: object) =>
   hostKubectl([
@@ -45,7 +46,10 @@ const lossesFor = (name: string, patch: object) =>
 
 beforeAll(async () => {
   await putNode('node');
-  await startPlugin({ distributions: offering() });
+  await startPlugin({
+    distributions: offering(),
+    host: { tenantRoute: 'portForward' },
+  });
 });
 
 describe('an edit', () => {
@@ -154,7 +158,9 @@ describe('a cluster with a volume on a worker, and a device', () => {
       .map(({ metadata }) => metadata.name);
 
   beforeAll(async () => {
-    cluster = await createReadyCluster();
+    cluster = await createReadyCluster({
+      exposure: { hostname: runner.hostname },
+    });
     kubectl = await kubectlFor(cluster.name);
     const onWorker = {
       matchExpressions: [
@@ -227,7 +233,7 @@ describe('a cluster with a volume on a worker, and a device', () => {
       );
       expect(
         await lossesFor(name, { exposure: { hostname: 'api.example.com' } }),
-      ).toEqual([]);
+      ).toEqual(['Device till']);
     },
   );
 

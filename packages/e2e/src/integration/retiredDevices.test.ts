@@ -17,7 +17,8 @@ import { requestNodeKey } from './support/nodeKeys';
 import { offering, usePodRunner } from './support/PodRunner';
 import { startPlugin } from './support/testBackend';
 
-usePodRunner();
+const runner = usePodRunner();
+runner.takesDevices = true;
 
 const RETIRED = /this-device-is-retired/;
 
@@ -50,8 +51,13 @@ async function join(node: string) {
 
 beforeAll(async () => {
   await putNode('node');
-  await startPlugin({ distributions: offering() });
-  ({ name } = await createReadyCluster());
+  await startPlugin({
+    distributions: offering(),
+    host: { tenantRoute: 'portForward' },
+  });
+  ({ name } = await createReadyCluster({
+    exposure: { hostname: runner.hostname },
+  }));
   ({ kubeconfig } = await admin.createKubeconfig(name));
   kubectl = kubectlWith(kubeconfig);
   // No kubelet runs it here, and a cluster with a node would wait for it.

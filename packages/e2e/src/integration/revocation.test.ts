@@ -26,6 +26,7 @@ import { offering, usePodRunner } from './support/PodRunner';
 import { setGroups, startPlugin, withoutDatabase } from './support/testBackend';
 
 const runner = usePodRunner();
+runner.takesDevices = true;
 const VIEWER = {
   subject: 'user:default/help-desk-member',
   role: 'view' as const,
@@ -82,9 +83,12 @@ beforeAll(async () => {
   await createPullSecret();
   await startPlugin({
     distributions: offering(),
+    host: { tenantRoute: 'portForward' },
     profiles: { default: { imagePullSecrets: ['registry'] } },
   });
-  cluster = await createReadyCluster();
+  cluster = await createReadyCluster({
+    exposure: { hostname: runner.hostname },
+  });
   name = cluster.name;
   kubectl = await kubectlFor(name);
 });

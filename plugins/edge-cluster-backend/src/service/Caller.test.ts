@@ -26,22 +26,36 @@ const entities = Object.entries(PARENTS).map(([name, parent]) => ({
   ],
 }));
 
+const userIn = (groups: string[]) => ({
+  apiVersion: 'backstage.io/v1alpha1',
+  kind: 'User',
+  metadata: { name: 'ada', namespace: 'default' },
+  relations: groups.map(targetRef => ({ type: 'memberOf', targetRef })),
+});
+
 async function identify(
   credentials: BackstageCredentials,
   {
     groups = [] as string[],
     initiator = undefined as string | undefined,
     includeChildGroups = true,
-    catalog = catalogServiceMock({ entities }),
+    recheckGroups = true,
+    listed = undefined as string[] | undefined,
+    catalog = catalogServiceMock({
+      entities: [...entities, userIn(listed ?? groups)],
+    }),
   } = {},
 ) {
   const auth = mockServices.auth();
+  const settings = testSettings({
+    access: { services, includeChildGroups, recheckGroups },
+  });
   const { ref, memberships } = await identifyCaller(
     {
       auth,
       userInfo: mockServices.userInfo({ ownershipEntityRefs: groups }),
-      groups: new GroupTree(catalog, auth),
-      settings: testSettings({ access: { services, includeChildGroups } }),
+      groups: new GroupTree(catalog, auth, settings.access),
+      settings,
     },
     credentials,
     initiator,
@@ -59,6 +73,36 @@ describe('identifyCaller', () => {
     [[group('hen')], ['hen', 'egg']],
   ])('takes a user in %j for a member of %j', async (groups, all) => {
     expect(await identify(ada, { groups })).toEqual([
+      ADA,
+      [ADA, ...all.map(group)],
+    ]);
+  });
+
+  it.each([
+    ['a group that the user has left', ['till'], [], true, []],
+    ['it all the same when told to', ['north'], [], false, ['north', 'retail']],
+    [
+      'a group that the catalog does not have',
+      ['elsewhere'],
+      [],
+      true,
+      ['elsewhere'],
+    ],
+    [
+      'a parent that the sign-in names',
+      ['north'],
+      ['till'],
+      true,
+      ['north', 'retail'],
+    ],
+  ])('judges %s', async (_, claimed, listed, recheckGroups, all) => {
+    const options = {
+      groups: claimed.map(group),
+      listed: listed.map(group),
+      recheckGroups,
+    };
+
+    expect(await identify(ada, options)).toEqual([
       ADA,
       [ADA, ...all.map(group)],
     ]);

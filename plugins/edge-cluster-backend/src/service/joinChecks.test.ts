@@ -6,6 +6,7 @@ import type {
   NodeRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { testPlan } from '../distributions/__testUtils__/testPlan';
+import { revocationsAnnotation } from '../model/revocations';
 import type { FoundCluster } from './ClusterDirectory';
 import { assertCarriesDevices, joinWarnings } from './joinChecks';
 
@@ -41,16 +42,17 @@ describe('assertCarriesDevices', () => {
 });
 
 describe('joinWarnings', () => {
-  it.each([
-    [{ count: 0 }, 0],
-    [{ count: 1 }, 1],
-    [{ autoscale: { min: 0, max: 1 } }, 1],
-  ])('with the workers %j gives %d', (workers, count) => {
-    expect(joinWarnings(clusterOf({ workers }), [], {})).toEqual(
-      Array(count).fill(expect.stringContaining('has worker pods')),
-    );
-  });
-
+  const found = (
+    input: Partial<ClusterSpecInput> = {},
+    retired: string[] = [],
+  ) => {
+    const nodes = retired.map(name => ({ name, id: name, retiredAt: '' }));
+    const annotations = revocationsAnnotation({ nodes, credentials: [] });
+    return {
+      cluster: clusterOf(input),
+      object: { metadata: { annotations } },
+    } as FoundCluster;
+  };
   const TILL = node('till', '10.0.0.1');
 
   it.each<[NodeRow[], JoinTokenRequest, string[]]>([
@@ -62,27 +64,46 @@ describe('joinWarnings', () => {
       ['already has a node named till'],
     ],
     [
-      [TILL],
-      { nodeIp: '10.0.0.1' },
-      ['the new device and till share the address 10.0.0.1.'],
-    ],
-    [
       [TILL, node('b', '10.0.0.1')],
       {},
       ['till and b share the address 10.0.0.1.'],
     ],
   ])('among %j, for %j, gives %j', (nodes, request, warnings) => {
-    expect(joinWarnings(clusterOf(), nodes, request)).toEqual(
+    expect(joinWarnings(found(), nodes, request)).toEqual(
       warnings.map(text => expect.stringContaining(text)),
     );
   });
 
-  it('stays short in a fleet, and puts the new device first', () => {
+  it('refuses the address of another node', () => {
+    expect(() => joinWarnings(found(), [TILL], { nodeIp: '10.0.0.1' })).toThrow(
+      'The node till has the address 10.0.0.1',
+    );
+  });
+
+  it.each([
+    ['k3s', 'till', 1],
+    ['k3s', undefined, 1],
+    ['k3s', 'other', 0],
+    ['kubernetes', 'till', 0],
+  ] as const)(
+    'on %s, for the name %s beside a retired till, gives %d',
+    (distribution, nodeName, count) => {
+      expect(
+        joinWarnings(found({ distribution }, ['till']), [], { nodeName }),
+      ).toEqual(
+        Array(count).fill(
+          expect.stringContaining('the retired key works again'),
+        ),
+      );
+    },
+  );
+
+  it('stays short in a fleet', () => {
     const nodes = Array.from({ length: 1000 }, (_, index) =>
       node(`till-${index}`, `10.0.0.${index % 20}`),
     );
-    const warnings = joinWarnings(clusterOf(), nodes, { nodeIp: '10.0.0.19' });
-    expect(warnings[0]).toMatch(/^the new device and till-19 /);
+    const warnings = joinWarnings(found(), nodes, {});
+    expect(warnings).toHaveLength(5);
     expect(warnings.join('').length).toBeLessThan(1000);
   });
 });

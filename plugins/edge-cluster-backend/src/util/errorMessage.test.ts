@@ -1,4 +1,4 @@
-import { errorMessage } from './errorMessage';
+import { errorMessage, stackOf } from './errorMessage';
 
 describe('errorMessage', () => {
   it.each([
@@ -11,5 +11,14 @@ describe('errorMessage', () => {
     ['plain text', 'plain text'],
   ])('gives %j', (message, error) => {
     expect(errorMessage(error)).toBe(message);
+  });
+});
+
+describe('stackOf', () => {
+  it("keeps a bug's stack, and leaves out that of an outage", () => {
+    expect(stackOf(new TypeError('x is not a function')).stack).toContain(
+      'errorMessage.test',
+    );
+    expect(stackOf(new Error('no answer within 15 s'))).toEqual({});
   });
 });

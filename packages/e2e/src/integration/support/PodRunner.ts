@@ -39,6 +39,12 @@ type Service = Stored<{
 
 const FILES_DIR = '/etc/edge-cluster';
 
+const UNDIALLED_ADDRESS = '192.0.2.10';
+
+function loopbackAddress(): string {
+  return `127.${randomInt(1, 255)}.${randomInt(255)}.${randomInt(1, 255)}`;
+}
+
 export const VERSIONS = kubernetesVersions.map(version => `v${version}`);
 
 /**
@@ -50,6 +56,12 @@ export class PodRunner {
   holds: (pod: Pod) => boolean = () => false;
   /** While true, a controller manager is reported as running, but is not started. */
   withoutControllers = false;
+  /**
+   * Devices are refused a loopback address. While this is true, load balancers get one for documentation, and the one
+   * cluster listens on `hostname`. Give it that as its hostname, and set the host's `tenantRoute` to `portForward`.
+   */
+  takesDevices = false;
+  readonly hostname = loopbackAddress();
   private readonly running = new Map<string, ChildProcess[]>();
   private readonly stopping = new AbortController();
   private loop?: Promise<void>;
@@ -96,10 +108,7 @@ export class PodRunner {
     const services = await client.list<Service>(Kinds.Service);
     for (const { metadata, spec, status } of services) {
       if (spec.type === 'LoadBalancer' && !status.loadBalancer?.ingress) {
-        const ip = `127.${randomInt(1, 255)}.${randomInt(255)}.${randomInt(
-          1,
-          255,
-        )}`;
+        const ip = this.takesDevices ? UNDIALLED_ADDRESS : loopbackAddress();
         await client.patch(
           `/api/v1/namespaces/${metadata.namespace}/services/${metadata.name}/status`,
           {
@@ -145,7 +154,9 @@ export class PodRunner {
       Kinds.Secret,
       { name: 'server', namespace },
     );
-    const address = service?.status.loadBalancer?.ingress?.[0].ip;
+    const address = this.takesDevices
+      ? this.hostname
+      : service?.status.loadBalancer?.ingress?.[0].ip;
     const port = service?.spec.ports[0].port;
     this.addresses.set(String(namespace), {
       host: String(address),

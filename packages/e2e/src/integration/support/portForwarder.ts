@@ -1,7 +1,8 @@
 import { once } from 'node:events';
 import { readFileSync } from 'node:fs';
+import type { IncomingMessage } from 'node:http';
 import { createServer } from 'node:https';
-import { connect, type AddressInfo } from 'node:net';
+import { type AddressInfo, connect, type NetConnectOpts } from 'node:net';
 import { join } from 'node:path';
 import { WebSocketServer } from 'ws';
 import { stackDir } from './describeStack';
@@ -22,17 +23,18 @@ export async function startPortForwarder(
     readFileSync(join(stackDir, `serving.${kind}`)),
   );
   const server = createServer({ cert, key });
-  const sockets = new WebSocketServer({ server });
-  sockets.on('connection', (socket, { url = '' }) => {
+  const targetOf = ({ url = '' }: IncomingMessage): ReturnType<typeof find> => {
     const [, , namespace, pod] = url.split(/[/?]/);
-    const target = find(namespace, pod);
-    if (!target) {
-      socket.terminate();
-      return;
-    }
+    return find(namespace, pod);
+  };
+  const sockets = new WebSocketServer({
+    server,
+    verifyClient: ({ req }: { req: IncomingMessage }) => Boolean(targetOf(req)),
+  });
+  sockets.on('connection', (socket, request) => {
     // The data channel opens with two bytes for the port, and each frame with the channel's number.
     socket.send(Buffer.of(0, 0, 0));
-    const upstream = connect(target)
+    const upstream = connect(targetOf(request) as NetConnectOpts)
       .on('data', data =>
         socket.send(Buffer.concat([Buffer.of(0), data as Buffer])),
       )
