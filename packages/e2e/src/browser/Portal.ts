@@ -121,7 +121,7 @@ export class Portal {
   /** A table's rows, each by its columns' titles. */
   async rows(table: string): Promise<Array<Record<string, string>>> {
     const [titles = [], ...rows] = await this.page
-      .getByRole('table', { name: table })
+      .getByRole('table', { name: table, exact: true })
       .getByRole('row')
       .evaluateAll(elements =>
         elements.map(row => [...row.children].map(cell => cell.textContent)),

@@ -62,6 +62,8 @@ export const adviceMessages = {
     'Correct that field, or ask the platform team to put back the config that the cluster uses.',
   NameTaken:
     'Two hosts have a cluster of this name. Ask the platform team to delete one.',
+  Superseded:
+    'It has been recovered on another host, so this copy is stopped. Ask the platform team to delete one of the two.',
   IdentityLost: identity,
   IdentityReplaced: identity,
   DeletionProtected:

@@ -133,7 +133,7 @@ export const controlsMessages = {
       action: 'Delete',
       title: 'Delete {{name}}?',
       description:
-        "Its backups are kept, and can bring it back from the fleet page. They do not hold its workloads' volumes.",
+        'Any backups that it has are kept, and can bring it back from the fleet page.',
       loss: 'The cluster goes, with its workloads and their volumes.',
       protected:
         'Deletion protection is on. Turn it off first, under Protection.',
