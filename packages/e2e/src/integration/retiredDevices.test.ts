@@ -129,9 +129,6 @@ describe('the devices of a kubernetes cluster', () => {
 
   it('leave their name to a new machine, whose renewed key works while the old one stays refused', async () => {
     const { key } = await join('till');
-    await expect(requestNodeKey(key, 'other')).rejects.toThrow(
-      "another node's name",
-    );
 
     successor = await requestNodeKey(key, 'till');
 

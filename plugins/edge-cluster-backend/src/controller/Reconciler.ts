@@ -27,7 +27,7 @@ import {
 } from '../model/operations';
 import { assertMayBecome } from '../model/specChanges';
 import { assertOffered, mostWorkers, withDefaults } from '../model/specRules';
-import { errorMessage } from '../util/errorMessage';
+import { errorMessage, stackOf } from '../util/errorMessage';
 import { deadline, untilAborted } from '../util/timing';
 import { enforceRevocations } from './access/enforceRevocations';
 import { Backups } from './backups/Backups';
@@ -74,13 +74,6 @@ function nextBackupTime(cluster: EdgeCluster): number {
     : Math.max(time, Date.now() + 1_000);
 }
 
-function valueOf<T>(outcome: PromiseSettledResult<T>): T {
-  if (outcome.status === 'rejected') {
-    throw outcome.reason;
-  }
-  return outcome.value;
-}
-
 /** Brings one cluster to what its object says, from whatever state it is in. */
 export class Reconciler {
   private readonly writer: ClusterWriter;
@@ -110,27 +103,24 @@ export class Reconciler {
     given: EdgeCluster,
     memory: ClusterMemory,
   ): Promise<WorkResult> {
-    const { objects, parts, signal } = this;
-    const { host } = parts;
     // The backend's account may go with that namespace within seconds.
-    if (objects.isSystemNamespaceDeleted) {
+    if (this.objects.isSystemNamespaceDeleted) {
       return this.abandon(given);
     }
     const results: StepResults = new Map();
-    const [tended] = await Promise.allSettled([
-      this.adoptAndTend(given, memory, results),
-    ]);
-    const latest = host.cached(given.metadata.name);
-    let isEnforced = true;
-    if (latest?.metadata.uid === given.metadata.uid) {
-      const [enforced, saved] = await Promise.allSettled([
-        enforceRevocations(parts, latest, { objects, results, signal }),
-        latest.status?.apiFirstUpAt && saveRecord(latest, objects),
-      ]);
-      valueOf(saved);
-      isEnforced = valueOf(enforced);
-    }
-    return { ...valueOf(tended), ...(!isEnforced && { failed: true }) };
+    let after: WorkResult = {};
+    const result = await this.adoptAndTend(given, memory, results).finally(
+      async () => {
+        after = await this.safeguard(given, results);
+      },
+    );
+    return {
+      failed: result.failed || after.failed,
+      againInMs: Math.min(
+        result.againInMs ?? Infinity,
+        after.againInMs ?? Infinity,
+      ),
+    };
   }
 
   /** A member of a warm pool has no name to claim, no expiry and no backups. */
@@ -153,6 +143,41 @@ export class Reconciler {
     return pools.has(shapeOfMember(member))
       ? this.converge(member, memory, new Map())
       : {};
+  }
+
+  /** What must happen however far the rest of a reconcile has got. */
+  private async safeguard(
+    { metadata }: EdgeCluster,
+    results: StepResults,
+  ): Promise<WorkResult> {
+    const { objects, parts, signal } = this;
+    const cluster = parts.host.cached(metadata.name);
+    const isGoing =
+      cluster?.metadata.deletionTimestamp && !cluster.spec.deletionProtection;
+    if (
+      cluster?.metadata.uid !== metadata.uid ||
+      !cluster.status?.apiFirstUpAt ||
+      isGoing
+    ) {
+      return {};
+    }
+    const failure =
+      (what: string) =>
+      (error: unknown): WorkResult => {
+        signal.throwIfAborted();
+        parts.host.logger.warn(`Cannot ${what}: ${errorMessage(error)}`, {
+          cluster: metadata.name,
+          ...stackOf(error),
+        });
+        return { failed: true };
+      };
+    const [enforced, saved] = await Promise.all([
+      enforceRevocations(parts, cluster, { objects, results, signal }).catch(
+        failure('enforce revocations'),
+      ),
+      saveRecord(cluster, objects).catch(failure("save the cluster's record")),
+    ]);
+    return { ...enforced, ...saved };
   }
 
   /** `results` gets those of the steps that have run. */

@@ -118,7 +118,7 @@ export class JoinTokenService {
       await confirmAccess(inside, { kind: 'JoinToken', id: token.id }, () =>
         revokeJoinToken(client, token.id),
       );
-      await requestSweep(inside);
+      requestSweep(inside);
       await noteChange(caller, inside, {
         reason: 'JoinTokenIssued',
         did: `got the join token ${token.id}, which expires at ${created.expiresAt}`,
@@ -181,7 +181,7 @@ export class JoinTokenService {
         ? `revoked the join token ${id}`
         : `asked to revoke the join token ${id} when the cluster returns`,
     });
-    await requestSweep(admitted);
+    requestSweep(admitted);
     return { pending: !existed };
   }
 

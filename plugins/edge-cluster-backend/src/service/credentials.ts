@@ -89,7 +89,7 @@ export async function grantToCaller(
     purpose === 'kubeconfig' &&
     (scope.namespaces || standing.holder.memberships)
   ) {
-    await requestSweep(inside);
+    requestSweep(inside);
   }
   return grant;
 }

@@ -93,7 +93,11 @@ export async function admitByPassword(
     const password = secrets.find(
       ({ metadata }) => metadata.name === nodePassword(retired.name).name,
     );
-    if (password && !devices.some(({ name }) => name === retired.name)) {
+    const isNew =
+      password &&
+      Date.parse(password.metadata.creationTimestamp) >=
+        Date.parse(retired.retiredAt);
+    if (isNew && !devices.some(({ name }) => name === retired.name)) {
       await readmit(sweep, retired, password.metadata.creationTimestamp);
     }
   }

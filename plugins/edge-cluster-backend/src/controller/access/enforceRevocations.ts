@@ -1,20 +1,48 @@
 import { clusterNamespace, type EdgeCluster } from '../../model/EdgeCluster';
 import { isArriving } from '../../model/operations';
 import { withDefaults } from '../../model/specRules';
+import type { TenantConnections } from '../../tenant/TenantConnections';
+import type { HostPort } from '../../util/addresses';
 import { deadline } from '../../util/timing';
 import type { ControllerParts } from '../Builder';
 import type { HostObjects } from '../HostObjects';
 import { isReady, podsOf } from '../pods';
 import type { StepResults } from '../runSteps';
 import { revokeOidcBindings } from '../syncOidcBindings';
+import type { WorkResult } from '../WorkQueue';
 import { refuseRetiredDevices } from './retiredDevices';
 import type { Sweep } from './Sweep';
 import { sweepAccess } from './sweepAccess';
 
 const LONGEST_SWEEP_MS = 60_000;
 
+/** Nothing announces that a user has left a group. */
+export const SWEEP_EVERY_MS = 60_000;
+
 /** Takes access away, and gives none. Returns whether that is all done. */
-export async function revokeAll(sweep: Sweep): Promise<boolean> {
+export async function revokeAll(
+  given: Omit<Sweep, 'tenant'> & { tenants: TenantConnections },
+  {
+    address,
+    isGated,
+    signal,
+  }: { address: HostPort; isGated?: boolean; signal: AbortSignal },
+): Promise<boolean> {
+  const { host, cluster, tenants } = given;
+  const { client } = await tenants.get({
+    host,
+    namespace: clusterNamespace(cluster),
+    ownerUid: cluster.metadata.uid,
+    address,
+    isGated,
+  });
+  const tenant = client
+    .withSignal(signal)
+    .withSignal(
+      deadline(LONGEST_SWEEP_MS, "the cluster's API has taken too long"),
+    )
+    .unrefused();
+  const sweep = { ...given, tenant };
   const [{ isClean }] = await Promise.all([
     sweepAccess(sweep),
     revokeOidcBindings(sweep.tenant, sweep.spec),
@@ -22,7 +50,7 @@ export async function revokeAll(sweep: Sweep): Promise<boolean> {
   return isClean;
 }
 
-/** Ends every reconcile, whatever came of it: a cluster whose steps cannot run may still be serving. Returns whether all is done. */
+/** Ends every reconcile, whatever came of it: a cluster whose steps cannot run may still be serving. */
 export async function enforceRevocations(
   parts: ControllerParts,
   cluster: EdgeCluster,
@@ -31,11 +59,11 @@ export async function enforceRevocations(
     results,
     signal,
   }: { objects: HostObjects; results: StepResults; signal: AbortSignal },
-): Promise<boolean> {
-  const { host, settings, tenants } = parts;
+): Promise<WorkResult> {
+  const { host, settings } = parts;
   const { apiFirstUpAt, address, acceptedSpec, isGated } = cluster.status ?? {};
   if (!apiFirstUpAt || !address) {
-    return true;
+    return {};
   }
   const spec = withDefaults(cluster.spec, settings, host.config, acceptedSpec);
   await refuseRetiredDevices(cluster, spec, {
@@ -44,25 +72,21 @@ export async function enforceRevocations(
   });
   const namespace = clusterNamespace(cluster);
   const servers = await podsOf({ plan: { namespace }, objects }, 'server');
+  const server = results.get('ServerReady');
+  const isServing =
+    [...servers.values()].some(isReady) &&
+    !(server?.outcome === 'waiting' && server.reason === 'ApiUnreachable');
   if (
     results.has('AccessEnforced') ||
     isGated ||
     isArriving(cluster) ||
-    ![...servers.values()].some(isReady)
+    !isServing
   ) {
-    return true;
+    return {};
   }
-  const { client } = await tenants.get({
-    host,
-    namespace,
-    ownerUid: cluster.metadata.uid,
-    address,
-  });
-  const tenant = client
-    .withSignal(signal)
-    .withSignal(
-      deadline(LONGEST_SWEEP_MS, "the cluster's API has taken too long"),
-    )
-    .unrefused();
-  return revokeAll({ ...parts, cluster, spec, tenant });
+  const isClean = await revokeAll(
+    { ...parts, cluster, spec },
+    { address, signal },
+  );
+  return { failed: !isClean, againInMs: SWEEP_EVERY_MS };
 }

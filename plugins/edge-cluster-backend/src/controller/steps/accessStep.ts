@@ -9,6 +9,7 @@ import { optionally } from '../../tenant/optionally';
 import { deadWebhook } from '../../tenant/webhooks';
 import { admitByPassword } from '../access/admitByPassword';
 import { answerCertificateRequests } from '../access/answerCertificateRequests';
+import { SWEEP_EVERY_MS } from '../access/enforceRevocations';
 import { keepNamespaces } from '../access/keepNamespaces';
 import { retireAgain } from '../access/retiredDevices';
 import { sweepAccess } from '../access/sweepAccess';
@@ -16,13 +17,11 @@ import { runsOf } from '../pods';
 import { changing, finding, type Step, type StepContext } from '../Step';
 
 const TASK = 'access';
-const SWEEP_EVERY_MS = 60_000;
 
 interface Outcome {
   isClean: boolean;
   /** A change among these in the tenant calls for another sweep. */
   watched: ResourceType[];
-  /** Nothing announces that a user has left a group. */
   hasUsers: boolean;
   deadWebhook?: string;
 }
