@@ -2,10 +2,9 @@ import { hostKubectlOn, SYSTEM_NAMESPACE } from '../harness';
 
 const ANNOTATION = 'edgecluster.dev/revocations';
 
-const objectOf = (cluster: string) => [
-  `edgecluster/${cluster}`,
-  `--namespace=${SYSTEM_NAMESPACE}`,
-];
+function objectOf(cluster: string): string[] {
+  return [`edgecluster/${cluster}`, `--namespace=${SYSTEM_NAMESPACE}`];
+}
 
 /** Records a retired device on the cluster's object, which spares a test the time that a device takes to join. */
 export async function annotateRetired(
