@@ -88,7 +88,7 @@ describe.each(slowStoryOn('k3s'))(
         ]);
       }
       accountToken = await kubectl(['create', 'token', 'default']);
-      joinToken = await admin.createJoinToken(name, {});
+      joinToken = await admin.createJoinToken(name, {}, { acceptLoss: true });
     });
 
     it('are taken on demand, sealed, and audited', async () => {
