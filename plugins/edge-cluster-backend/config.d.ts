@@ -143,7 +143,7 @@ export interface Config {
           egress?: NetworkPeer[];
           /** Who else may call worker pods. */
           workerIngress?: NetworkPeer[];
-          /** Ranges that they may not call, besides link-local addresses and `addressRanges`. */
+          /** Ranges that they may not call, besides link-local addresses and the host's own. */
           blockedRanges?: string[];
         };
         /** Whether a create is refused when no node has room for it, or waits for a new node. Defaults to `wait` on a cloud's nodes. */

@@ -109,6 +109,11 @@ describe('the devices of a kubernetes cluster', () => {
       '--bound-object-name=app',
     ]);
     expect(await accepts(kubectl, podToken)).toBe(true);
+    await kubectl([
+      'patch',
+      'node/till',
+      '--patch={"metadata":{"finalizers":["example.com/hold"]}}',
+    ]);
     const watch = kubectlWith(till.key)([
       'get',
       '--raw=/api/v1/services?watch=true&timeoutSeconds=3600',

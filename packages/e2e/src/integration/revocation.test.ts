@@ -208,7 +208,24 @@ describe('revocation', () => {
         { expression: 'false' },
       ]),
       deadWebhook('everything'),
+      deadWebhook('forged', undefined, [
+        { name: 'edgecluster.dev/access', expression: 'true' },
+      ]),
+      deadWebhook(
+        'full',
+        undefined,
+        Array.from({ length: 64 }, (_, index) => ({
+          name: `c${index}`,
+          expression: 'true',
+        })),
+      ),
     ];
+    await kubectl([
+      'patch',
+      `secret/grant-${first.id}`,
+      '--namespace=edge-cluster-access',
+      '--patch={"metadata":{"finalizers":["example.com/hold"]}}',
+    ]);
     await create({ apiVersion: 'v1', kind: 'List', items });
     await eventually(() =>
       expect(
@@ -353,8 +370,22 @@ describe('a cluster that sleeps', () => {
     expect(await guest.revokeJoinToken(name, token.id)).toEqual({
       pending: true,
     });
-    // Someone who may not change the cluster reaches only their own.
-    await clientFor('help-desk-member').revokeKubeconfig(name, kept.id);
+    // Someone who may not change the cluster reaches only their own, and cannot fill the list.
+    for (const id of [
+      kept.id,
+      ...Array.from({ length: 30 }, (_, index) =>
+        String(index).padStart(16, '0'),
+      ),
+    ]) {
+      await clientFor('help-desk-member').revokeKubeconfig(name, id);
+    }
+    const stored = await hostKubectl([
+      'get',
+      `edgecluster/${name}`,
+      `--namespace=${SYSTEM_NAMESPACE}`,
+      '--output=jsonpath={.metadata.annotations}',
+    ]);
+    expect(stored.match(/help-desk-member/g)).toHaveLength(11);
     expect(await admin.revokeCredentials('contractor')).toMatchObject({
       pendingClusters: [name],
       stillNamedIn: [name],

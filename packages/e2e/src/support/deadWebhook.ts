@@ -2,6 +2,7 @@
 export function deadWebhook(
   name: string,
   rule: object = { apiGroups: ['*'], operations: ['*'], resources: ['*/*'] },
+  matchConditions?: object[],
 ): object {
   return {
     apiVersion: 'admissionregistration.k8s.io/v1',
@@ -12,6 +13,7 @@ export function deadWebhook(
         name: `${name}.example.com`,
         admissionReviewVersions: ['v1'],
         sideEffects: 'None',
+        matchConditions,
         clientConfig: { service: { namespace: 'default', name: 'not-there' } },
         rules: [{ apiVersions: ['v1'], ...rule }],
       },

@@ -47,7 +47,7 @@ import { takeOver } from './pools/takeOver';
 import { resultOfError, type StepResults } from './runSteps';
 import { startedVersion } from './startedVersion';
 import { stalled, Waiting } from './Step';
-import { stopIfSuperseded } from './superseded';
+import { stopIfSuperseded, successorOf } from './superseded';
 import { tearDown } from './tearDown';
 import type { WorkResult } from './WorkQueue';
 
@@ -371,8 +371,11 @@ export class Reconciler {
       );
     }
     memory.forgetTenant();
+    // The backups are then another object's, and a stale copy must not become the newest.
     const { cluster: tended, wait } =
-      isArriving(cluster) || hasDeparted(cluster)
+      isArriving(cluster) ||
+      hasDeparted(cluster) ||
+      successorOf(cluster, this.parts.hosts)
         ? { cluster, wait: undefined }
         : await this.backups.beforeDeletion(cluster, memory);
     if (wait) {
@@ -396,7 +399,9 @@ export class Reconciler {
     ) {
       return this.stall(cluster, result);
     }
-    await recordLastHolder(this.parts, cluster);
+    if (!successorOf(cluster, this.parts.hosts)) {
+      await recordLastHolder(this.parts, cluster);
+    }
     await this.writer.release(cluster);
     return {};
   }

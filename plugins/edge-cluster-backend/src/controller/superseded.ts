@@ -1,4 +1,4 @@
-import { objectsWithId, type Hosts } from '../hosts/fleet';
+import { type Hosts, objectsWithId, type Placed } from '../hosts/fleet';
 import { Kinds } from '../kube/objects';
 import {
   clusterId,
@@ -10,18 +10,26 @@ import type { V1StatefulSet } from '@kubernetes/client-node';
 import type { HostObjects } from './HostObjects';
 import { stalled, type Waiting } from './Step';
 
-/** Stops a cluster that was given up for lost and has been recovered, or the two would accept the same devices. Undefined for any other. */
-export async function stopIfSuperseded(
+/** The recovered copy of a cluster that was given up for lost, if it has one. */
+export function successorOf(
   cluster: EdgeCluster,
   hosts: Hosts,
-  objects: HostObjects,
-): Promise<Waiting | undefined> {
-  const successor = objectsWithId(hosts, clusterId(cluster)).find(
+): Placed | undefined {
+  return objectsWithId(hosts, clusterId(cluster)).find(
     ({ object }) =>
       object.spec.fromBackup?.keepIdentity &&
       object.status?.apiFirstUpAt &&
       Date.parse(createdAtOf(object)) > Date.parse(createdAtOf(cluster)),
   );
+}
+
+/** Stops a cluster that has a successor, or the two would accept the same devices. Undefined for any other. */
+export async function stopIfSuperseded(
+  cluster: EdgeCluster,
+  hosts: Hosts,
+  objects: HostObjects,
+): Promise<Waiting | undefined> {
+  const successor = successorOf(cluster, hosts);
   if (!successor) {
     return undefined;
   }

@@ -30,6 +30,8 @@ export function planOf(
   if (!profile) {
     throw notOnOffer('profile', spec.profile, settings.profiles.keys());
   }
+  const { 'authorization-mode': _, ...apiServer } =
+    profile.serverArgs.apiServer;
   return {
     name,
     id: clusterId(cluster),
@@ -38,6 +40,8 @@ export function planOf(
     // Nodes cannot change their pod network, whatever the profile has come to say.
     profile: {
       ...profile,
+      // A cluster's stored profile may still have this flag, which an API server refuses beside our authorizers.
+      serverArgs: { ...profile.serverArgs, apiServer },
       podNetwork: cluster.status?.podNetwork ?? profile.podNetwork,
     },
     host,

@@ -28,9 +28,12 @@ const BY_ADMISSION =
 // An API server compiles changed policies once a second.
 const PATIENCE_MS = 4_000;
 const RETRY_MS = 200;
+const MOST_CONDITIONS = 64;
 
 const ruleSchema = z.looseObject({
-  matchConditions: z.array(z.looseObject({ name: z.string() })).default([]),
+  matchConditions: z
+    .array(z.object({ name: z.string(), expression: z.string() }))
+    .default([]),
 });
 const webhooksSchema = z.object({ webhooks: z.array(ruleSchema).default([]) });
 const policySchema = z.object({ spec: ruleSchema });
@@ -38,13 +41,23 @@ const policySchema = z.object({ spec: ruleSchema });
 type Rule = z.infer<typeof ruleSchema>;
 
 function isExempt({ matchConditions }: Rule): boolean {
-  return matchConditions.some(({ name }) => name === EXEMPTION.name);
+  return matchConditions.some(
+    ({ expression }) => expression === EXEMPTION.expression,
+  );
 }
 
 function exempted(rule: Rule): Rule {
-  return isExempt(rule)
-    ? rule
-    : { ...rule, matchConditions: [...rule.matchConditions, EXEMPTION] };
+  const others = rule.matchConditions.filter(
+    ({ name }) => name !== EXEMPTION.name,
+  );
+  if (others.length === MOST_CONDITIONS) {
+    const [first, second] = others;
+    others.splice(0, 2, {
+      name: first.name,
+      expression: `(${first.expression}\n) && (${second.expression}\n)`,
+    });
+  }
+  return { ...rule, matchConditions: [...others, EXEMPTION] };
 }
 
 function webhooksPatch(object: KubeObject): object | false {

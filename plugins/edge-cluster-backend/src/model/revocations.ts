@@ -86,3 +86,8 @@ export function selects(
     (subjects?.some(subject => subject.toLowerCase() === holder) ?? true)
   );
 }
+
+/** Whether something that a cluster has dated, to the second, came after a retirement. An older token may be on the retired device's disk. */
+export function isAfter({ retiredAt }: RetiredDevice, time: string): boolean {
+  return Date.parse(time) + 1_000 > Date.parse(retiredAt);
+}

@@ -12,6 +12,7 @@ const MOST_ENTITIES = 20_000;
 const GROUP_KNOWN_FOR_MS = 60_000;
 // The catalog may be about to finish with a group, and a user who joins one expects it to count at once.
 const BRIEFLY_MS = 5_000;
+const MISSING_USER_GRACE_MS = 3 * 60_000;
 const DEEPEST_TREE = 20;
 
 const isGroup = (ref: string): boolean => ref.startsWith('group:');
@@ -30,6 +31,10 @@ export class GroupTree {
     max: MOST_ENTITIES,
     ttl: BRIEFLY_MS,
   });
+  private readonly missingSince = new LRUCache<string, number>({
+    max: MOST_ENTITIES,
+    ttl: 2 * MISSING_USER_GRACE_MS,
+  });
 
   constructor(
     private readonly catalog: CatalogService,
@@ -46,8 +51,29 @@ export class GroupTree {
     return this.expand(confirmed);
   }
 
-  /** What the holder of a credential stands for now, given what it stood for when that was issued. */
-  async ofHolder(user: string, memberships: string[]): Promise<string[]> {
+  /**
+   * What the holder of a credential stands for now, given what it stood for when that was issued. A catalog that is
+   * being filled lacks users for a while, and a revocation is for good. So only `atOnce` counts a missing user as gone right away.
+   */
+  async ofHolder(
+    user: string,
+    memberships: string[],
+    atOnce: boolean = false,
+  ): Promise<string[]> {
+    const ref = lowerCase(user);
+    if (
+      this.access.recheckGroups &&
+      !atOnce &&
+      !(await this.lookUp([ref]))[0].exists
+    ) {
+      const since = this.missingSince.get(ref) ?? Date.now();
+      this.missingSince.set(ref, since);
+      if (Date.now() - since < MISSING_USER_GRACE_MS) {
+        return memberships;
+      }
+    } else {
+      this.missingSince.delete(ref);
+    }
     const { confirmed, listed } = await this.confirm(user, memberships);
     return this.expand([...confirmed, ...listed]);
   }

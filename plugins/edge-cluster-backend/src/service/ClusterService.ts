@@ -273,7 +273,8 @@ export class ClusterService {
     const spec = patchedSpec(current, patch, standingIn, settings);
     const accepted = acceptLoss &&
       isRecord(patch) &&
-      patch.workers !== undefined && {
+      patch.workers !== undefined &&
+      mostWorkers(spec) <= mostWorkers(cluster) && {
         [ACCEPTED_LOSS_ANNOTATION]: String(mostWorkers(spec)),
       };
     if (sameJson(spec, current.object.spec) && !accepted) {

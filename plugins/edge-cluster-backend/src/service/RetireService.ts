@@ -11,6 +11,7 @@ import type { KubeClient } from '../kube/KubeClient';
 import { hasCondition, Kinds, type Stored } from '../kube/objects';
 import { ordinalOf } from '../model/names';
 import { withDevice } from '../model/revocations';
+import { mostWorkers } from '../model/specRules';
 import { removeDevice } from '../tenant/devices';
 import { evictPods, setCordon, type DrainProgress } from '../tenant/drain';
 import { sleep } from '../util/timing';
@@ -57,7 +58,13 @@ async function drainAndRemove(
   if (!node) {
     // A device whose Node was deleted with kubectl still has its key.
     if (force) {
-      return { abandonedPods: [], revokedTokens: [] };
+      const now = new Date().toISOString();
+      const { revokedTokens } = await removeDevice(
+        client,
+        { name, joinedAt: now },
+        now,
+      );
+      return { abandonedPods: [], revokedTokens };
     }
     throw noSuchNode(cluster.name, name);
   }
@@ -104,7 +111,11 @@ export class RetireService {
     if (!nodeNameSchema.safeParse(name).success) {
       throw noSuchNode(cluster, name);
     }
-    if (ordinalOf('worker', name) >= 0) {
+    const workers = Math.max(
+      mostWorkers(admitted.cluster),
+      admitted.cluster.status.workers?.ready ?? 0,
+    );
+    if (ordinalOf('worker', name) < workers) {
       throw new ConflictError(
         `${name} is a worker pod, and would come back. Lower the cluster's workers instead.`,
       );

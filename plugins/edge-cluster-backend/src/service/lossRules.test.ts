@@ -54,6 +54,13 @@ describe('lossesIn', () => {
       {},
       ['Device old', 'Device new'],
     ],
+    [
+      "a scale-down beside a stopped worker's volume",
+      { workers: { count: 1 } },
+      { workers: { count: 0 } },
+      {},
+      ['Volume shop/orders'],
+    ],
     ['adding a hostname', {}, NAMED, {}, []],
     ['a move with one', NAMED, ELSEWHERE, {}, []],
     [

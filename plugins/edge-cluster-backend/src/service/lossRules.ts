@@ -56,7 +56,7 @@ async function volumes({
 }: Transition): Promise<Loss[]> {
   const isMove = after.host !== before.host;
   const staying = isMove ? 0 : mostWorkers(after);
-  // A stopped worker may have kept its volume, which a move would leave behind.
+  // A stopped worker may have kept its volume, which would go too.
   const present =
     isMove && object.status?.workers ? Infinity : mostWorkers(before);
   if (staying >= present) {
@@ -72,7 +72,7 @@ async function volumes({
       : [];
   }
   return held
-    .filter(({ worker }) => worker >= staying && worker < present)
+    .filter(({ worker }) => worker >= staying)
     .map(({ worker, claim }) => ({
       kind: 'Volume',
       name: claim,

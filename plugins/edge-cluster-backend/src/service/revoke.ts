@@ -6,6 +6,8 @@ import { sameJson } from '../util/json';
 import { hostUnavailable, type FoundCluster } from './ClusterDirectory';
 import { isAway } from './TenantAccess';
 
+const MOST_OF_ONE_SUBJECT = 10;
+
 /** Stores a revocation on the host, for the controller to carry out. */
 export async function storeRevocation(
   { host, object }: FoundCluster,
@@ -29,12 +31,24 @@ export async function revokeNowOrLater<T>(
       throw error;
     }
   }
-  await storeRevocation(found, ({ nodes, credentials }) => ({
-    nodes,
-    credentials: [
-      ...credentials.filter(({ key: _, ...other }) => !sameJson(other, filter)),
-      { ...filter, key: randomBytes(4).toString('hex') },
-    ],
-  }));
+  await storeRevocation(found, ({ nodes, credentials }) => {
+    // Anyone on the access list can name ids, and must not fill the list. Beyond a few, all of their own go.
+    const own = credentials.filter(
+      ({ id, subjects }) =>
+        id && subjects && sameJson(subjects, filter.subjects),
+    );
+    const stored =
+      own.length < MOST_OF_ONE_SUBJECT ? filter : { ...filter, id: undefined };
+    const others = credentials.filter(
+      ({ key: _, ...other }) => !sameJson(other, stored),
+    );
+    return {
+      nodes,
+      credentials: [
+        ...others,
+        { ...stored, key: randomBytes(4).toString('hex') },
+      ],
+    };
+  });
   return undefined;
 }

@@ -1,11 +1,15 @@
 import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
-import { Kinds, resourcePath, type ObjectName } from '../kube/objects';
+import { Kinds, type ObjectName } from '../kube/objects';
 import { fieldValue } from '../kube/selectors';
-import { unless } from '../kube/KubeApiError';
 import type { Holdings } from '../model/holdings';
-import { NODE_PASSWORD_SUFFIX, ordinalOf } from '../model/names';
-import { checked, clipped, timestamp } from '../util/untrusted';
+import {
+  NODE_PASSWORD_SUFFIX,
+  ordinalOf,
+  WORKER_NODE_LABEL,
+} from '../model/names';
+import { checked, clipped, textMap, timestamp } from '../util/untrusted';
+import { deleteAtOnce } from './deleteAtOnce';
 import { listJoinTokens, revokeJoinToken } from './joinTokens';
 import { workerVolumes } from './nodeVolumes';
 
@@ -19,18 +23,19 @@ const namedSchema = z.object({
     name: clipped(),
     namespace: clipped().optional(),
     creationTimestamp: timestamp,
+    labels: textMap(256),
   }),
 });
 
-/** The nodes that are no workers, oldest first. It goes by names, since a kubelet chooses its own labels. */
+/** The nodes that are no workers, oldest first. A machine may be named like a worker, and a kubelet chooses its own labels. */
 export async function listDevices(client: KubeClient): Promise<Device[]> {
   const devices = await client.listAs(Kinds.Node, {}, item => {
-    const { name, creationTimestamp } = checked(
+    const { name, creationTimestamp, labels } = checked(
       namedSchema,
       item,
       'Node',
     ).metadata;
-    return ordinalOf('worker', name) >= 0
+    return ordinalOf('worker', name) >= 0 && labels[WORKER_NODE_LABEL]
       ? []
       : [{ name, joinedAt: creationTimestamp }];
   });
@@ -59,7 +64,7 @@ export async function removeNode(
   name: string,
 ): Promise<void> {
   await client.delete(Kinds.Secret, nodePassword(name));
-  await client.delete(Kinds.Node, { name });
+  await deleteAtOnce(client, Kinds.Node, { name });
   await client.delete(Kinds.Secret, nodePassword(name));
 }
 
@@ -86,15 +91,7 @@ export async function removeDevice(
     item => [checked(namedSchema, item, 'pod').metadata],
   );
   for (const pod of pods) {
-    const body = { gracePeriodSeconds: 0 };
-    await unless(
-      404,
-      client.text({
-        method: 'DELETE',
-        path: resourcePath(Kinds.Pod, pod),
-        body,
-      }),
-    );
+    await deleteAtOnce(client, Kinds.Pod, pod);
   }
   await removeNode(client, name);
   return { revokedTokens, hadPods: pods.length > 0 };

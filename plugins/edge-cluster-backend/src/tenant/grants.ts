@@ -9,6 +9,7 @@ import { ADMIN, Holder, Scope } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
 import { parseJson } from '../util/json';
 import { clipped, listOf } from '../util/untrusted';
+import { deleteAtOnce } from './deleteAtOnce';
 import { holderAnnotations, holderOf } from './holders';
 
 export const GRANT_NAMESPACE = 'edge-cluster-access';
@@ -118,8 +119,8 @@ export async function revokeGrant(
   client: KubeClient,
   id: string,
 ): Promise<void> {
-  await client.unrefused().delete(Kinds.Secret, secretOf(id));
-  await client
-    .unrefused()
-    .delete(Kinds.ClusterRoleBinding, { name: anchorName(id) });
+  await deleteAtOnce(client, Kinds.Secret, secretOf(id));
+  await deleteAtOnce(client, Kinds.ClusterRoleBinding, {
+    name: anchorName(id),
+  });
 }

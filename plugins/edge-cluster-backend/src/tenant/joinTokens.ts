@@ -8,6 +8,7 @@ import type { Holder } from '../model/accessRules';
 import { API_GROUP } from '../model/EdgeCluster';
 import { WORKER_TOKEN_GROUP } from '../model/names';
 import type { BootstrapToken } from '../pki/workerCredentials';
+import { deleteAtOnce } from './deleteAtOnce';
 import { holderAnnotations, holderOf } from './holders';
 
 // The workers' token lacks this label, so users can neither see nor revoke it.
@@ -124,6 +125,6 @@ export async function revokeJoinToken(
   if (!secret?.metadata.labels?.[DEVICE_TOKEN_LABEL]) {
     return false;
   }
-  await client.unrefused().delete(Kinds.Secret, secret.metadata);
+  await deleteAtOnce(client, Kinds.Secret, secret.metadata);
   return true;
 }

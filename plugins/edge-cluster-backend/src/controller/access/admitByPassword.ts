@@ -5,7 +5,9 @@ import {
   type Manifest,
   type ResourceType,
 } from '../../kube/objects';
-import { revocationsOf } from '../../model/revocations';
+import { podName } from '../../model/names';
+import { isAfter, revocationsOf } from '../../model/revocations';
+import { mostWorkers } from '../../model/specRules';
 import { listDevices, nodePassword } from '../../tenant/devices';
 import type { DeviceToken } from '../../tenant/joinTokens';
 import { readmit } from './retiredDevices';
@@ -33,9 +35,7 @@ function namePolicy(names: string[]): Manifest[] {
     ],
     validations: [
       {
-        expression: `object.metadata.name.matches('^worker-[0-9]+$') || object.metadata.name in ${JSON.stringify(
-          names,
-        )}`,
+        expression: `object.metadata.name in ${JSON.stringify(names)}`,
         reason: 'Forbidden',
         message: 'No join token admits a device of this name',
       },
@@ -51,7 +51,7 @@ function namePolicy(names: string[]): Manifest[] {
 
 /** The server gives any token any free name, so a Node's name is checked as it registers. The policy outlasts the tokens, as a certificate does. */
 async function bindNames(
-  { tenant }: Sweep,
+  { tenant, spec }: Sweep,
   tokens: DeviceToken[],
 ): Promise<void> {
   const bound = tokens.flatMap(({ token }) => token.nodeName ?? []);
@@ -59,8 +59,19 @@ async function bindNames(
     await tenant.delete(Kinds.ValidatingAdmissionPolicyBinding, POLICY);
     return;
   }
+  if (
+    bound.length === 0 &&
+    !(await tenant.get(Kinds.ValidatingAdmissionPolicyBinding, POLICY))
+  ) {
+    return;
+  }
+  const workers = Array.from({ length: mostWorkers(spec) }, (_, ordinal) =>
+    podName('worker', ordinal),
+  );
   const known = (await listDevices(tenant)).map(({ name }) => name);
-  for (const object of namePolicy([...new Set([...known, ...bound])].sort())) {
+  for (const object of namePolicy(
+    [...new Set([...workers, ...known, ...bound])].sort(),
+  )) {
     await applyIfOutdated(tenant, object);
   }
 }
@@ -73,14 +84,15 @@ export async function admitByPassword(
   sweep: Sweep,
   tokens: DeviceToken[],
 ): Promise<ResourceType[]> {
-  if (tokens.length === 0) {
-    return [];
-  }
   await bindNames(sweep, tokens);
   const awaited = revocationsOf(sweep.cluster).nodes.filter(
-    ({ name, readmittedAt }) =>
-      !readmittedAt &&
-      tokens.some(({ token }) => (token.nodeName ?? name) === name),
+    retired =>
+      !retired.readmittedAt &&
+      tokens.some(
+        ({ token }) =>
+          (token.nodeName ?? retired.name) === retired.name &&
+          isAfter(retired, token.createdAt),
+      ),
   );
   if (awaited.length === 0) {
     return [];
@@ -94,9 +106,7 @@ export async function admitByPassword(
       ({ metadata }) => metadata.name === nodePassword(retired.name).name,
     );
     const isNew =
-      password &&
-      Date.parse(password.metadata.creationTimestamp) >=
-        Date.parse(retired.retiredAt);
+      password && isAfter(retired, password.metadata.creationTimestamp);
     if (isNew && !devices.some(({ name }) => name === retired.name)) {
       await readmit(sweep, retired, password.metadata.creationTimestamp);
     }

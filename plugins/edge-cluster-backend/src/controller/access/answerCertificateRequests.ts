@@ -7,7 +7,11 @@ import { CONTROLLER_ACTOR, recordChange } from '../../hosts/changeEvents';
 import { unless } from '../../kube/KubeApiError';
 import { Kinds, resourcePath, type ResourceType } from '../../kube/objects';
 import { ordinalOf } from '../../model/names';
-import { revocationsOf, type RetiredDevice } from '../../model/revocations';
+import {
+  isAfter,
+  type RetiredDevice,
+  revocationsOf,
+} from '../../model/revocations';
 import {
   readSigningRequest,
   type KeyPair,
@@ -86,7 +90,7 @@ async function approve(
 
 /** Completes "refused a device, since …". */
 async function whyRefused(
-  { tenant }: Sweep,
+  { tenant, cluster }: Sweep,
   { token }: DeviceToken,
   name: string,
 ): Promise<string | undefined> {
@@ -95,6 +99,13 @@ async function whyRefused(
   }
   if ((token.nodeName ?? name) !== name) {
     return `it asks for the name ${name}, and the join token ${token.id} admits only ${token.nodeName}`;
+  }
+  if (
+    revocationsOf(cluster).nodes.some(
+      node => node.name === name && !isAfter(node, token.createdAt),
+    )
+  ) {
+    return `the name ${name} was retired after the join token ${token.id} was issued`;
   }
   return (await tenant.get(Kinds.Node, { name }))
     ? `the cluster has a node named ${name}. Retire that one first`

@@ -14,7 +14,7 @@ import { clusterNamespace, type EdgeCluster } from '../../model/EdgeCluster';
 import { RETIRED_ANNOTATION } from '../../model/names';
 import type { RetiredDevice } from '../../model/revocations';
 import type { HostObjects } from '../HostObjects';
-import { dueForReplacement, isReady, podsOf, type PodState } from '../pods';
+import { isReady, podsOf } from '../pods';
 import type { Sweep } from './Sweep';
 
 /** Leaves alone a name that has been retired again meanwhile. */
@@ -51,7 +51,7 @@ export function retireAgain(
 }
 
 /**
- * Restarts the servers that do not refuse every retired device, one at a time. Unlike other restarts,
+ * Restarts the servers that do not refuse every retired device, and of several keeps one serving. Unlike other restarts,
  * it waits for no rollout and no room. If the servers' step has not run, it also gives them the list.
  */
 export async function refuseRetiredDevices(
@@ -82,24 +82,19 @@ export async function refuseRetiredDevices(
   if (set.status?.observedGeneration !== set.metadata.generation) {
     return;
   }
-  const pods = await podsOf({ plan: server, objects }, 'server');
-  const states = Array.from(
-    { length: set.spec.replicas },
-    (_, ordinal): PodState => {
-      const pod = pods.get(ordinal);
-      const isCurrent =
-        !pod || pod.metadata.annotations?.[RETIRED_ANNOTATION] === wanted;
-      return {
-        ordinal,
-        pod,
-        isReady: isReady(pod),
-        template: isCurrent ? 'current' : 'outdated',
-      };
-    },
+  const pods = [
+    ...(await podsOf({ plan: server, objects }, 'server')).values(),
+  ];
+  const outdated = pods.filter(
+    ({ metadata }) => metadata.annotations?.[RETIRED_ANNOTATION] !== wanted,
   );
-  for (const { pod } of dueForReplacement(states, true)) {
-    if (pod) {
-      await objects.remove(Kinds.Pod, pod.metadata);
-    }
+  const mayInterrupt =
+    set.spec.replicas === 1 || pods.filter(isReady).length > 1;
+  const due = [
+    ...outdated.filter(pod => !isReady(pod)),
+    ...(mayInterrupt ? outdated.filter(isReady).slice(-1) : []),
+  ];
+  for (const { metadata } of due) {
+    await objects.remove(Kinds.Pod, metadata);
   }
 }

@@ -42,7 +42,11 @@ async function lostAccess(
       return holder.memberships && isCatalogUp
         ? {
             ...holder,
-            memberships: await groups.ofHolder(holder.ref, holder.memberships),
+            memberships: await groups.ofHolder(
+              holder.ref,
+              holder.memberships,
+              sweep.cluster.status?.isGated,
+            ),
           }
         : holder;
     } catch (error) {

@@ -1,5 +1,9 @@
 import { retiredAnnotation } from '../../distributions/common/authorization';
-import { SERVERS_ANNOTATION, VERSION_ANNOTATION } from '../../model/names';
+import {
+  RETIRED_ANNOTATION,
+  SERVERS_ANNOTATION,
+  VERSION_ANNOTATION,
+} from '../../model/names';
 import { errorMessage } from '../../util/errorMessage';
 import { deadline } from '../../util/timing';
 import { openGate } from '../access/openGate';
@@ -101,6 +105,13 @@ async function noteSpread(context: StepContext): Promise<void> {
   );
 }
 
+function refusesRetired({ plan }: StepContext, servers: PodState[]): boolean {
+  const wanted = retiredAnnotation(plan.refusedDevices)[RETIRED_ANNOTATION];
+  return servers.every(
+    ({ pod }) => pod?.metadata.annotations?.[RETIRED_ANNOTATION] === wanted,
+  );
+}
+
 /** Undefined if the API answers over verified TLS. */
 async function connect(context: StepContext): Promise<Waiting | undefined> {
   const { host, tenants, found, signal, plan, cluster } = context;
@@ -153,7 +164,12 @@ export const serverStep: Step = {
       return trouble ?? DONE;
     }
     if (plan.isGated) {
-      return openGate(context);
+      return refusesRetired(context, serving)
+        ? openGate(context)
+        : changing(
+            'Revoking',
+            'Carrying out revocations before the API opens.',
+          );
     }
     const unreachable = await connect(context);
     if (unreachable) {
