@@ -131,6 +131,8 @@ async function freeze({
   steps,
 }: StageRun): Promise<Waiting | undefined> {
   await steps.run(...ALWAYS);
+  // After a rollback, revocations that have come meanwhile go first.
+  context.record.isGated = true;
   const left = await stopPods(context, ['worker', 'server']);
   return left
     ? waiting(

@@ -4,6 +4,7 @@ import { JOIN_SECRET } from '../../distributions/common/workerPod';
 import { applyIfOutdated } from '../../kube/converge';
 import { hasCondition } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
+import { createdAtOf } from '../../model/EdgeCluster';
 import { podName, WORKER_TOKEN_GROUP } from '../../model/names';
 import { mostWorkers } from '../../model/specRules';
 import { workerToken } from '../../pki/workerCredentials';
@@ -41,8 +42,7 @@ function restartPeriod({ cluster }: StepContext): number {
   return Math.max(
     0,
     Math.floor(
-      (Date.now() - Date.parse(cluster.metadata.creationTimestamp)) /
-        RESTART_EVERY_MS,
+      (Date.now() - Date.parse(createdAtOf(cluster))) / RESTART_EVERY_MS,
     ),
   );
 }
