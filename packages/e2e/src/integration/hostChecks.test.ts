@@ -234,7 +234,14 @@ it('fails a host that shows none of its ranges, unless the config has them', asy
   const account = await createAccount();
   const { namespace, token } = account;
   const host = { ...(await hostConnection()), namespace, token };
-  await account.withhold('servicecidrs', 'list');
+  await applyToHost(
+    ...deployedObjects(namespace).map(object => ({
+      ...object,
+      rules: object.rules?.filter(
+        ({ resources }) => !resources.includes('servicecidrs'),
+      ),
+    })),
+  );
 
   await startPlugin({ host });
   await expectRefusal('ranges', 'shows none of its ranges');

@@ -13,7 +13,7 @@ const PATH = '/api/v1/namespaces/default/configmaps';
 
 type Call = (method: string, path: string, body?: object) => Promise<number>;
 
-/** Calls the API as its owner would, and gives the status once the whole answer has come. */
+/** Calls the API as its owner would, and gives the status once the whole answer has come. The API cuts off a request after a minute, which counts as 504. */
 async function callerOf(name: string): Promise<Call> {
   const { kubeconfig } = await admin.createKubeconfig(name, {});
   const { clusters, users } = parse(kubeconfig);
@@ -32,7 +32,9 @@ async function callerOf(name: string): Promise<Call> {
             .on('end', () => resolve(Number(response.statusCode)))
             .resume(),
         )
-        .on('error', reject)
+        .on('error', (error: NodeJS.ErrnoException) =>
+          error.code === 'ECONNRESET' ? resolve(504) : reject(error),
+        )
         .end(body && JSON.stringify(body));
     });
 }
@@ -73,7 +75,6 @@ it.each([
     };
 
     const answers: Record<string, number> = {};
-    const figures: string[] = [];
     for (const [kind, query] of Object.entries(queries)) {
       const startedAt = Date.now();
       const statuses = await Promise.all(
@@ -85,18 +86,20 @@ it.each([
       const pods = await Promise.all(
         ['datastore-0', 'server-0'].map(pod => plane.json<V1Pod>(`pod/${pod}`)),
       );
-      figures.push(
-        `${kind}: ${Date.now() - startedAt} ms, answers so far ${JSON.stringify(
+      process.stdout.write(
+        `${version}, ${kind}: ${
+          Date.now() - startedAt
+        } ms, answers so far ${JSON.stringify(
           answers,
         )}, peak MiB of the datastore and the server ${pods
           .map(peakOf)
-          .join(' and ')}`,
+          .join(' and ')}\n`,
       );
     }
-    process.stdout.write(`${version}\n${figures.join('\n')}\n`);
 
     expect(await plane.restarts()).toBe(0);
-    expect(['200', '429']).toEqual(
+    expect(answers[200]).toBeGreaterThanOrEqual(CALLERS);
+    expect(['200', '429', '504']).toEqual(
       expect.arrayContaining(Object.keys(answers)),
     );
     expect(peakOf(await plane.json<V1Pod>('pod/datastore-0'))).toBeLessThan(

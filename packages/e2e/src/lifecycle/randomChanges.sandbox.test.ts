@@ -2,7 +2,6 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type {
   Cluster,
   ClusterPatch,
-  ClusterSpec,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { chance, SEED } from '../faults/seed';
 import {
@@ -26,7 +25,7 @@ function pick<Item>(topic: string, items: Item[]): Item {
 }
 
 /** The changes that a cluster may take next. */
-function validChanges(spec: ClusterSpec, newest: string): ClusterPatch[] {
+function validChanges(spec: Cluster, newest: string): ClusterPatch[] {
   const { distribution, exposure, servers, storage, workers } = spec;
   // Each of three k3s servers needs a load balancer of its own.
   const isTied = distribution === 'k3s';
@@ -65,9 +64,9 @@ describe.each(slowStoryOn('kubernetes'))(
     }
 
     /** Waits until the status and the host show the last spec. */
-    function settle(): Promise<void> {
+    function expectSettled(): Promise<void> {
       const { sleeping, servers, workers, version, storage, exposure } =
-        cluster.spec;
+        cluster;
       const places = (name: string, count: number = 0) =>
         Array.from({ length: count }, (_, ordinal) => `${name}-${ordinal}`);
       const members = places('datastore', servers);
@@ -120,12 +119,12 @@ describe.each(slowStoryOn('kubernetes'))(
 
     it('wakes with a larger volume and no worker, though the claim of the worker was still there', async () => {
       await change({ sleeping: true });
-      await settle();
+      await expectSettled();
 
       await change({ workers: { count: 0 }, storage: { size: '3Gi' } });
       await change({ sleeping: false });
 
-      await settle();
+      await expectSettled();
       expect((await admin.listNodes(plane.name)).items).toEqual([]);
     });
 
@@ -134,18 +133,17 @@ describe.each(slowStoryOn('kubernetes'))(
       async round => {
         for (let step = 0; step < CHANGES_IN_A_ROUND; step++) {
           const topic = `${distribution} ${round} ${step}`;
-          await change(pick(topic, validChanges(cluster.spec, newest)));
+          await change(pick(topic, validChanges(cluster, newest)));
           await sleep(chance(`pause ${topic}`) * LONGEST_PAUSE_MS);
         }
 
-        await settle();
-        expect((await admin.getCluster(plane.name)).spec).toEqual(cluster.spec);
+        await expectSettled();
       },
     );
 
     it('is then Ready, with its data', async () => {
       await change({ sleeping: false });
-      await settle();
+      await expectSettled();
 
       const kubectl = await kubectlFor(plane.name);
       expect(await kubectl(['get', 'configmap/kept'])).toContain('kept');

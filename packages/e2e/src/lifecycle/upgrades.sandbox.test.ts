@@ -70,7 +70,11 @@ describe.each(slowStoryOn('kubernetes'))(
       device = machine;
       plane = new ControlPlane(cluster);
       kubectl = await kubectlFor(plane.name);
-      const { command } = await admin.createJoinToken(plane.name, {});
+      const { command } = await admin.createJoinToken(
+        plane.name,
+        {},
+        { acceptLoss: true },
+      );
       await Promise.all([runOn(device, command), pinPod(kubectl)]);
       await waitForReadyNode(plane.name, device.name);
       await kubectl(['cordon', 'worker-0']);

@@ -114,6 +114,8 @@ export function datastoreWorkload(
     'quota-backend-bytes': quota,
     'snapshot-count': 10_000,
     'max-wals': 2,
+    // etcd builds each list in memory. An API server keeps a connection for each resource, so further lists of it wait.
+    'max-concurrent-streams': 8,
     ...tls,
     ...Object.fromEntries(
       Object.entries(tls).map(([flag, value]) => [`peer-${flag}`, value]),
