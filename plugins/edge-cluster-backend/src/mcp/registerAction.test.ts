@@ -228,6 +228,27 @@ describe('the MCP actions', () => {
     );
   });
 
+  it.each([
+    [412, 'ConflictError'],
+    [429, 'ServiceUnavailableError'],
+  ])(
+    'give the reason for a %d as a %s, which a client is shown',
+    async (statusCode, shownAs) => {
+      const error = { name: 'OurOwnError', message: 'The reason' };
+      const { invoke } = setUp(
+        Response.json(
+          { error, response: { statusCode } },
+          { status: statusCode },
+        ),
+      );
+
+      await expect(invoke('update-cluster', { name })).rejects.toMatchObject({
+        ...error,
+        name: shownAs,
+      });
+    },
+  );
+
   it('delete-cluster tells of the last backup', async () => {
     const safetyBackup = { planned: false, message: 'There is no store.' };
     const { invoke } = setUp({ ...cluster, safetyBackup });

@@ -3,7 +3,12 @@ import type {
   BackstageCredentials,
 } from '@backstage/backend-plugin-api';
 import type { ActionsRegistryService } from '@backstage/backend-plugin-api/alpha';
-import { isError, NotAllowedError } from '@backstage/errors';
+import {
+  ConflictError,
+  isError,
+  NotAllowedError,
+  ServiceUnavailableError,
+} from '@backstage/errors';
 import {
   EDGE_CLUSTER_PLUGIN_ID,
   parseInput,
@@ -55,6 +60,26 @@ async function actAs(
   });
 }
 
+/** The API's own name and reason, in place of "Request failed with 400". */
+function forClient(error: unknown): unknown {
+  if (
+    !isError(error) ||
+    error.name !== 'ResponseError' ||
+    !isError(error.cause)
+  ) {
+    return error;
+  }
+  // The MCP plugin shows a client the reason only for Backstage's own classes of error.
+  switch (error.statusCode) {
+    case 412:
+      return new ConflictError(error.cause.message);
+    case 429:
+      return new ServiceUnavailableError(error.cause.message);
+    default:
+      return lossRefusal(error) ?? error.cause;
+  }
+}
+
 /** Registers an action that calls the REST API as its caller. */
 export function registerAction<
   Input extends z.ZodObject,
@@ -78,9 +103,7 @@ export function registerAction<
       try {
         return { output: await definition.perform(parsed, asCaller) };
       } catch (error) {
-        // The API's own name and reason, in place of "Request failed with 400".
-        const isRefusal = isError(error) && error.name === 'ResponseError';
-        throw isRefusal ? lossRefusal(error) ?? error.cause : error;
+        throw forClient(error);
       }
     },
   });
