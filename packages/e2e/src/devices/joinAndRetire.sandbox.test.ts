@@ -1,5 +1,6 @@
 import type { IssuedJoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Device } from '@edge-cluster/sandbox';
+import { backUp, completed } from '../backups/operations';
 import {
   admin,
   createReadyCluster,
@@ -250,7 +251,7 @@ describe.each(distributions)(
       await kubectl(['delete', 'poddisruptionbudget/web']);
     });
 
-    it('shuts a retired device out, and ends its open watch, while the other keeps its pod', async () => {
+    it('shuts a retired device out, with its open watch and through a restore, while the other keeps its pod', async () => {
       await runPod(kubectl, 'stays', spare.name, 'sleep 3600');
       const stays = () =>
         kubectl([
@@ -261,6 +262,7 @@ describe.each(distributions)(
       const before = await stays();
       const stolen = await asDevice(till);
       await stolen(READ_SERVICES);
+      const { id: backupId } = await backUp(name);
       const watch = stolen([
         'get',
         '--raw=/api/v1/services?watch=true&timeoutSeconds=3600',
@@ -292,6 +294,17 @@ describe.each(distributions)(
           '--output=name',
         ]),
       ).toBe('');
+      expect(await stays()).toBe(before);
+
+      // The backup holds the device's Node and its pods.
+      await completed(
+        await guest.restoreCluster(name, { backupId }, { skipBackup: true }),
+      );
+      kubectl = await kubectlFor(name);
+      await expect(stolen(READ_SERVICES)).rejects.toThrow(RETIRED);
+      expect(await kubectl(['get', 'nodes', '--output=name'])).toBe(
+        `node/${spare.name}\n`,
+      );
       expect(await stays()).toBe(before);
     });
 

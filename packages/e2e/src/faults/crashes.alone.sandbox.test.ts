@@ -103,7 +103,12 @@ describe(`a backend that dies after its writes (seed ${SEED})`, () => {
     let accepted: Cluster | undefined;
 
     await crashing('create', async () => {
-      const body = { name, owner: GUESTS, version: older };
+      const body = {
+        name,
+        owner: GUESTS,
+        version: older,
+        backup: { schedule: 'never' },
+      };
       accepted = await insist('POST', '/clusters', body);
       await waitForPhase(name, 'Ready', THROUGH_CRASHES);
     });

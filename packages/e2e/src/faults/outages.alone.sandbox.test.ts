@@ -59,7 +59,10 @@ beforeAll(async () => {
   await restartBackend({ config });
   await waitForDeletions();
   witness = await Witness.of(
-    await createReadyCluster({ distribution: 'kubernetes' }),
+    await createReadyCluster({
+      distribution: 'kubernetes',
+      backup: { schedule: 'never' },
+    }),
   );
   plane = new ControlPlane(witness.cluster);
 });

@@ -19,7 +19,11 @@ const source = uniqueName();
 let id: string;
 
 beforeAll(async () => {
-  await createReadyCluster({ name: source, distribution: 'kubernetes' });
+  await createReadyCluster({
+    name: source,
+    distribution: 'kubernetes',
+    backup: { schedule: 'never' },
+  });
   ({ id } = await guest.createBackup(source));
   await eventually(async () => {
     const { phase, message } = await guest.getBackup(id);

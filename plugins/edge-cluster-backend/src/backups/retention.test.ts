@@ -18,6 +18,13 @@ const entriesOf = (backups: [reason: BackupReason, opens?: boolean][]) =>
   );
 
 describe('surplusBackups', () => {
+  it("counts the default schedule's apart from those of an owner's own", () => {
+    const [daily, own] = entriesOf([['Scheduled'], ['Scheduled']]);
+    const spec = { backup: { schedule: '0 3 * * *' } };
+
+    expect(surplusBackups([daily, { ...own, spec } as Entry], 1)).toEqual([]);
+  });
+
   it.each<[string, Parameters<typeof entriesOf>[0], string[]]>([
     ['prunes the oldest', [['Move'], ['Move'], ['Move']], ['1', '2']],
     [

@@ -12,14 +12,21 @@ type Retention = Pick<BackupSettings, 'safetyRetention'>;
  */
 export function surplusBackups(entries: Entry[], keep: number): string[] {
   const counts = new Map<string, number>();
-  return entries.filter(isUsable).flatMap(({ summary: { id, reason } }) => {
-    if (reason === 'OnDemand' || isSafetyReason(reason)) {
-      return [];
-    }
-    const count = (counts.get(reason) ?? 0) + 1;
-    counts.set(reason, count);
-    return count > keep ? [id] : [];
-  });
+  return entries
+    .filter(isUsable)
+    .flatMap(({ summary: { id, reason }, spec }) => {
+      if (reason === 'OnDemand' || isSafetyReason(reason)) {
+        return [];
+      }
+      // Daily backups that nobody asked for must not push out those of a schedule that an owner once had.
+      const kind =
+        reason === 'Scheduled' && spec?.backup?.schedule === undefined
+          ? 'Daily'
+          : reason;
+      const count = (counts.get(kind) ?? 0) + 1;
+      counts.set(kind, count);
+      return count > keep ? [id] : [];
+    });
 }
 
 /** When a backup lapses. Only one from before a restore, a delete or an expiry does. */

@@ -115,6 +115,7 @@ export const contentsSchema = z.object({
   spec: specSchema,
   podNetwork: podNetworkSchema.optional(),
   defaultApiPort: z.int().optional(),
+  workerMemory: z.string().optional(),
   /** The files of the identity Secret. */
   identity: textMap,
   /** As the datastore stood just before the snapshot. */

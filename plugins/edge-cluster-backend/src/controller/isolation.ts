@@ -80,8 +80,11 @@ async function ensurePolicies(context: StepContext): Promise<void> {
   const { plan, objects, host } = context;
   const existing = await objects.list(Kinds.NetworkPolicy, plan.namespace);
   let ranges: string[];
+  let dnsAddresses: string[] | undefined;
   try {
     ranges = plan.host.networkPolicies.enabled ? await hostRanges(context) : [];
+    dnsAddresses =
+      ranges.length > 0 ? (await host.network.latest()).dnsAddresses : [];
   } catch (error) {
     if (!existing.some(({ metadata }) => metadata.name === DEFAULT_POLICY)) {
       throw error;
@@ -93,7 +96,7 @@ async function ensurePolicies(context: StepContext): Promise<void> {
     );
     return;
   }
-  const policies = networkPolicies(plan, ranges);
+  const policies = networkPolicies(plan, ranges, dnsAddresses);
   const wanted = policies.map(({ metadata }) => metadata.name);
   // The endpoint's step makes this policy, once it knows the addresses.
   if (needsWorkerApiPolicy(plan)) {

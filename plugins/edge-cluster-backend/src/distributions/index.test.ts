@@ -598,17 +598,6 @@ describe('k3s alone', () => {
     });
   });
 
-  it("removes a node's password before the node", () => {
-    expect(render({}).distribution.nodeObjects('till')).toMatchObject([
-      {
-        type: { kind: 'Secret' },
-        name: 'till.node-password.k3s',
-        namespace: 'kube-system',
-      },
-      { type: { kind: 'Node' }, name: 'till' },
-    ]);
-  });
-
   it('pins the exact bytes of the CA file in the join token', () => {
     const { server, joinFiles } = render({});
     const hash = createHash('sha256')

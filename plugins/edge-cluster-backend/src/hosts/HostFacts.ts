@@ -1,3 +1,4 @@
+import { isIP } from 'node:net';
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type {
   V1Node,
@@ -59,6 +60,7 @@ export interface HostPod extends ObjectName {
 export interface HostService extends ObjectName {
   createdAt: string;
   ports: number[];
+  clusterIps?: string[];
   /** For a LoadBalancer. */
   balancer?: { className?: string; addresses: string[] };
 }
@@ -163,7 +165,16 @@ function toService({
       : undefined;
   const { name, namespace, creationTimestamp: createdAt } = metadata;
   return balancer || ports.includes(DNS_PORT)
-    ? [{ name, namespace, createdAt, ports, balancer }]
+    ? [
+        {
+          name,
+          namespace,
+          createdAt,
+          ports,
+          balancer,
+          clusterIps: spec?.clusterIPs?.filter(isIP),
+        },
+      ]
     : [];
 }
 

@@ -15,6 +15,8 @@ const LOOKUP_TIMEOUT_MS = 5_000;
 export interface HostNetwork {
   serviceRanges: string[];
   podAddresses: string[];
+  /** Those of its DNS Services. A cache on each node may answer there, and is then no pod to a policy. */
+  dnsAddresses?: string[];
   /** Where the API's Service leads. Undefined if the backend may not ask. */
   apiEndpoints?: string[];
   /** Where the backend calls the API, which may be a balancer in front of those. */
@@ -53,7 +55,7 @@ export class HostNetworkReader {
 
   private async read(): Promise<HostNetwork> {
     const { client } = this.host;
-    const [serviceRanges, { pods = [] }, slice, dialAddresses] =
+    const [serviceRanges, { pods = [], services = [] }, slice, dialAddresses] =
       await Promise.all([
         rangesOf(client, Kinds.ServiceCIDR),
         // The checks read the pods too, and one list serves both.
@@ -69,7 +71,15 @@ export class HostNetworkReader {
         ),
         this.dialAddresses(),
       ]);
+    const { dns } = this.host.config.networkPolicies;
     this.last = {
+      dnsAddresses: services
+        .filter(
+          ({ namespace, ports }) =>
+            ports.includes(53) &&
+            dns.some(peer => peer.namespace === namespace),
+        )
+        .flatMap(({ clusterIps = [] }) => clusterIps),
       serviceRanges,
       podAddresses: pods.flatMap(({ addresses = [] }) => addresses),
       apiEndpoints: slice?.flatMap(({ addresses }) => addresses),

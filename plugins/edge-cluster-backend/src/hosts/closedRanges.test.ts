@@ -7,6 +7,12 @@ const node = (podCIDRs: string[], ...addresses: string[]) => ({
 });
 
 describe('closedRanges', () => {
+  it("guesses the Services' range from the DNS Service on a host without ServiceCIDRs", () => {
+    expect(
+      closedRanges([], { ...NOTHING, dnsAddresses: ['10.96.0.10'] }, []),
+    ).toEqual(['10.96.0.0/16']);
+  });
+
   it('covers Services, pods, nodes and the API in both families', () => {
     const network = {
       serviceRanges: ['10.96.0.0/12', 'fd00:96::/112'],

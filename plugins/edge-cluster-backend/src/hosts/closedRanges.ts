@@ -48,6 +48,8 @@ export function closedRanges(
       .flatMap(({ spec }) => spec?.podCIDRs ?? [])
       .map(range => ipaddr.parseCIDR(range)),
     ...singles(network.podAddresses),
+    // A host before 1.33 has no ServiceCIDRs, so there its Service range is guessed in the same way.
+    ...singles(network.dnsAddresses ?? []),
   ];
   known.push(
     ...network.serviceRanges

@@ -75,7 +75,9 @@ async function backendWith(kubelet: (response: ServerResponse) => unknown) {
       auth: mockServices.auth(),
       httpAuth: mockServices.httpAuth(),
       userInfo: mockServices.userInfo(),
-      groups: {} as GroupTree,
+      groups: {
+        ofCaller: async (user, claims) => [user, ...claims],
+      } as GroupTree,
       settings: { access: {} } as Settings,
     },
   );

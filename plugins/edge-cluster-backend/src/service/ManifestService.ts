@@ -172,7 +172,7 @@ export class ManifestService {
               did,
             });
             if (objects.some(isWebhookConfiguration)) {
-              await requestSweep(tenant);
+              requestSweep(tenant);
             }
           });
         }

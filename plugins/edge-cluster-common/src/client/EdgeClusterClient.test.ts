@@ -154,9 +154,9 @@ describe('EdgeClusterClient', () => {
 
   it('revokes a join token, and expects no body', async () => {
     respond = response => response.writeHead(204).end();
-    await expect(
-      client.revokeJoinToken('a', 'abcdef'),
-    ).resolves.toBeUndefined();
+    await expect(client.revokeJoinToken('a', 'abcdef')).resolves.toEqual({
+      pending: false,
+    });
     expect(received[0].line).toBe(
       'DELETE /edge-cluster/v1/clusters/a/join-tokens/abcdef',
     );

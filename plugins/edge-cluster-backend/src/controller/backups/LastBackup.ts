@@ -158,8 +158,13 @@ export class LastBackup {
             : failed('the datastore of the sleeping cluster does not start'),
       };
     }
-    // After any other failure, the datastore is known to have worked.
-    if (last?.isTooBroken && !wasAsleep && !failure) {
+    // After any other failure, the datastore is known to have worked. Nobody is there to judge an outage at an expiry, so that waits.
+    if (
+      last?.isTooBroken &&
+      !wasAsleep &&
+      !failure &&
+      !isDeletedByExpiry(cluster)
+    ) {
       return this.giveUp(cluster, memory, String(last.message));
     }
     const leftMs = retryAt

@@ -76,9 +76,9 @@ export function dueBackup(
 ): BackupRun | undefined {
   const { metadata, spec, status } = cluster;
   if (status?.work?.stage === 'Saving') {
-    const id = String(status.operation?.safetyBackupId);
+    const id = status.operation?.safetyBackupId;
     const createdAt = now.toISOString();
-    return status.backups?.runs.some(run => run.id === id)
+    return !id || status.backups?.runs.some(run => run.id === id)
       ? undefined
       : { id, createdAt, reason: 'Restore', phase: 'Running' };
   }

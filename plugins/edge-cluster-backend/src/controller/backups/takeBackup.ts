@@ -102,6 +102,7 @@ async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
       identity,
       podNetwork: cluster.status?.podNetwork,
       defaultApiPort: cluster.status?.defaultApiPort,
+      workerMemory: cluster.status?.workerMemory,
       retiredNodes: revocationsOf(cluster).nodes,
       lastingKeys: await lastingKeys(etcd),
       revision: Number((await etcd.status()).revision),

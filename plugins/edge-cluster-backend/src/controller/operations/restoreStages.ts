@@ -80,21 +80,20 @@ function toStopping(run: StageRun, noBackup?: string): Next {
       dataVolume: plan.dataVolume,
       members: record.datastore?.members ?? 1,
     },
-    ...(isInPlace(run) && { stoppedAt: new Date().toISOString() }),
+    ...(isInPlace(run) && {
+      stoppedAt: run.work.stoppedAt ?? new Date().toISOString(),
+    }),
     noBackup,
   });
 }
 
 function afterStaging(run: StageRun): Next {
-  const { context, steps, work } = run;
+  const { steps, work } = run;
   // Staging gives a cluster its lost identity back, and its data can then be read again.
   const isReadable =
     !work.noBackup || isUsable(steps.results.get('DatastoreReady'));
   return isInPlace(run) && !work.skipBackup && isReadable
-    ? {
-        ...next('Saving'),
-        operation: { safetyBackupId: newBackupId(context.plan.id, new Date()) },
-      }
+    ? next('Saving', { stoppedAt: new Date().toISOString() })
     : toStopping(run, work.noBackup);
 }
 
@@ -121,6 +120,7 @@ export const staging: Stage = {
     if (!isInPlace(run) && clusterId === plan.id) {
       record.lastBackup = { id, completedAt };
       record.defaultApiPort = source.backup.contents.defaultApiPort;
+      record.workerMemory = source.backup.contents.workerMemory;
     }
     return (
       obstacleTo(run, 'IdentityReady') ??
@@ -137,7 +137,22 @@ export const saving: Stage = {
   doing: 'Backing up the present data.',
   async run(run) {
     const { context, steps, operation } = run;
-    await steps.run(...ALWAYS, ...AWAKE);
+    await steps.run(...ALWAYS);
+    // With the servers stopped, the backup has every acknowledged write.
+    context.record.isGated = true;
+    const left = await stopPods(context, ['server']);
+    if (left) {
+      return waiting(
+        'Stopping',
+        `Stopping writes: waiting for ${left} to stop.`,
+      );
+    }
+    if (!operation.safetyBackupId) {
+      return {
+        ...next('Saving'),
+        operation: { safetyBackupId: newBackupId(context.plan.id, new Date()) },
+      };
+    }
     const { phase, message, isTooBroken } =
       context.cluster.status?.backups?.runs.find(
         ({ id }) => id === operation.safetyBackupId,

@@ -62,7 +62,10 @@ export async function drainWorkers(
 ): Promise<Draining | undefined> {
   const limitMs =
     Number(parseDurationSeconds(context.plan.profile.workerDrainTime)) * 1000;
-  const toEmpty: string[] = [];
+  const { metadata, status } = context.cluster;
+  // A restart that the owner has not asked for never ends a pod that would not be started again.
+  const isUnasked = status?.readyGeneration === metadata.generation;
+  const toEmpty = new Map<string, boolean>();
   // All are cordoned first, so that no pod moves to a worker that is also going.
   for (const node of nodes) {
     const { name, annotations } = node.metadata;
@@ -72,17 +75,23 @@ export async function drainWorkers(
       await mark(context, node, goes);
     }
     const hasTime = !since || Date.now() - Date.parse(since) < limitMs;
-    if (goes && hasTime && hasCondition(node, 'Ready')) {
-      toEmpty.push(name);
+    if (
+      goes &&
+      (hasTime || (isUnasked && !leaving.includes(name))) &&
+      hasCondition(node, 'Ready')
+    ) {
+      toEmpty.set(name, hasTime);
     }
   }
   let trouble: Draining | undefined;
-  for (const name of toEmpty) {
+  for (const [name, hasTime] of toEmpty) {
     const tenant = finding(context, 'tenant');
     const progress = leaving.includes(name)
       ? { ...(await evictPods(tenant, name)), finishing: [] }
       : await evictForRestart(tenant, name);
-    const cause = causeOf(progress);
+    const cause = causeOf(
+      hasTime ? progress : { ...progress, held: [], stopping: [] },
+    );
     if (cause) {
       trouble ??= {
         ...waiting(

@@ -18,6 +18,22 @@ describe('networkPolicies', () => {
     return egress.flatMap(({ to }) => to[0].ipBlock ?? []);
   }
 
+  it("opens the DNS Service's address, where a cache on the node may answer", () => {
+    const [policy] = networkPolicies(
+      testPlan(),
+      ['10.96.0.0/12'],
+      ['10.96.0.10'],
+    );
+
+    expect((policy.body.spec as { egress: object[] }).egress).toContainEqual({
+      to: [{ ipBlock: { cidr: '10.96.0.10/32' } }],
+      ports: [
+        { protocol: 'TCP', port: 53 },
+        { protocol: 'UDP', port: 53 },
+      ],
+    });
+  });
+
   it('puts each blocked range once, in canonical form, under its own family', () => {
     const blockedRanges = ['10.1.2.3/8', '10.0.0.0/8', '2001:DB8:0::1/32'];
     expect(blocksWith({ blockedRanges })).toEqual([

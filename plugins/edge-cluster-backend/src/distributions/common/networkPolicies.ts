@@ -154,6 +154,7 @@ export function workerApiPolicy(
 export function networkPolicies(
   plan: ClusterPlan,
   hostRanges: string[],
+  dnsAddresses: string[] = [],
 ): Manifest[] {
   const {
     enabled,
@@ -169,7 +170,12 @@ export function networkPolicies(
   const clients = own('server', CLIENT_PORT);
   return [
     policy(plan, undefined, {
-      egress: dns.map(peer => configured({ ports: [DNS_PORT], ...peer })),
+      egress: [
+        ...dns,
+        ...dnsAddresses.map(address => ({
+          cidr: `${address}/${isIPv6Range(address) ? 128 : 32}`,
+        })),
+      ].map(peer => configured({ ports: [DNS_PORT], ...peer })),
     }),
     policy(plan, 'datastore', {
       ingress: [clients, { ...clients, peers: [peerOf(backend)] }, members],

@@ -10,6 +10,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
+import { createInputSchema } from '../../actions/schemas';
 import { toEntity } from '../../catalog/toEntity';
 import { EDGE_CLUSTER } from '../../model/EdgeCluster';
 import { HOST_ANNOTATION, ID_ANNOTATION } from '../../util/entityMarks';
@@ -44,6 +45,12 @@ const annotatedSchema = z.object({
   }),
 });
 
+const taskSchema = z.strictObject({
+  templateRef: z.literal('template:default/edge-cluster-create'),
+  values: z.record(z.string(), z.unknown()),
+  secrets: z.record(z.string(), z.string()),
+});
+
 /** It must be what the catalog provider makes of the cluster that it describes. */
 function checkResource(sample: Entity): void {
   const { name, description, labels, annotations = {} } = sample.metadata;
@@ -73,6 +80,9 @@ async function checkDocument(
     checkResource(sample as Entity);
   } else if (hasOnly(['metadata'])) {
     parseInput(annotatedSchema, sample, 'entity');
+  } else if (fields.templateRef) {
+    const { values, secrets } = parseInput(taskSchema, sample, 'task');
+    parseInput(createInputSchema, { ...values, ...secrets }, 'input');
   } else if (hasOnly(CONFIG_KEYS)) {
     checkConfig(sample as JsonObject);
   } else if (hasOnly(TEMPLATE_KEYS)) {
