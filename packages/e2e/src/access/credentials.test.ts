@@ -279,6 +279,7 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
     const { totalItems } = await owner.listKubeconfigs(name);
     expect(await owner.revokeAllKubeconfigs(name)).toEqual({
       revoked: totalItems,
+      pending: false,
     });
     await expectRefused(kept.kubectl);
     const last = await issue(OWNER);

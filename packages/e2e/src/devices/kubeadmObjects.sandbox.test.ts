@@ -112,8 +112,14 @@ describe('the real kubeadm init, run over what a kubernetes cluster already has'
     theirs = await readObjects(kubectl);
   });
 
-  it('changes no role or binding, and adds none', () => {
-    expect(theirs.rbac).toEqual(ours.rbac);
+  it("changes no role or binding, but to approve every token's requests and not only the workers'", () => {
+    const approvingAll = JSON.stringify(ours.rbac).replace(
+      'edge-cluster:workers',
+      'kubeadm:default-node-token',
+    );
+
+    expect(theirs.rbac).not.toEqual(ours.rbac);
+    expect(theirs.rbac).toEqual(JSON.parse(approvingAll));
   });
 
   it('gives kubelets the same configuration', () => {

@@ -14,6 +14,10 @@ import {
   type Kubectl,
 } from '../harness';
 import { storedIn } from '../isolation/storedObjects';
+import { applyCluster } from '../support/applyCluster';
+import { ClusterWriter } from '../support/backendInternals';
+import { HostProxy } from '../support/HostProxy';
+import { waitForReason } from '../support/status';
 import { putNode } from './support/host';
 import { offering, usePodRunner } from './support/PodRunner';
 import { startPlugin, stopTestBackend } from './support/testBackend';
@@ -143,6 +147,55 @@ describe('a cluster', () => {
     await startPlugin(CONFIG);
 
     await expectTakenUp(uid);
+  });
+
+  it('keeps its status against a write from a stale copy', async () => {
+    const stale = JSON.parse(await onHost('{}'));
+    await admin.updateCluster(cluster.name, { description: 'later' });
+    await waitForPhase(cluster.name, 'Ready');
+    const proxy = await HostProxy.start();
+    const path = `/apis/edgecluster.dev/v1alpha1/namespaces/${SYSTEM_NAMESPACE}/edgeclusters/${cluster.name}`;
+    const host = { clusterPath: () => path, clusters: { observe: () => {} } };
+
+    const writing = new ClusterWriter(host as never, proxy.client()).remember(
+      stale,
+      { dataVolume: 'former' },
+    );
+
+    await expect(writing.finally(() => proxy.close())).rejects.toMatchObject({
+      httpCode: 422,
+    });
+    expect(await onHost('{.status.dataVolume}')).not.toBe('former');
+  });
+
+  it('is stopped, with its data, for as long as a recovered copy of it exists', async () => {
+    // It stands for one on another host. This one's namespace is not its own, so it builds nothing.
+    const fromBackup = {
+      id: `${cluster.id}-20270101000000-000000`,
+      keepIdentity: true,
+    };
+    const copy = await applyCluster({ fromBackup });
+    await eventually(async () =>
+      expect((await admin.getCluster(copy)).status.operation).toBeDefined(),
+    );
+    await hostKubectl([
+      'patch',
+      `edgecluster/${copy}`,
+      IN_SYSTEM,
+      '--subresource=status',
+      '--type=merge',
+      `--patch={"status":{"apiFirstUpAt":"${new Date().toISOString()}"}}`,
+    ]);
+    await startPlugin(CONFIG);
+
+    await waitForReason(cluster.name, 'Superseded');
+    await eventually(async () =>
+      expect(await podUids()).toEqual(pods.slice(0, 1)),
+    );
+
+    await deleteCluster(copy);
+    await waitForPhase(cluster.name, 'Ready');
+    await kubectl(['get', 'configmap/orders']);
   });
 
   it('is still deleted by a request that names it', async () => {

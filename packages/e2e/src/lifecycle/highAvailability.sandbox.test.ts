@@ -6,7 +6,7 @@ import {
   waitForPhase,
   slowStoryOn,
 } from '../harness';
-import { LEASE_WEBHOOK } from '../support/leaseWebhook';
+import { LEASE_WEBHOOK } from '../support/deadWebhook';
 import { conditionOf, waitForReason } from '../support/status';
 import { ControlPlane, versionsOf, type HostPod } from './ControlPlane';
 import { BULK, Writer } from './Writer';

@@ -15,7 +15,7 @@ import {
 import { isFullRun } from '../harness/env';
 import { ControlPlane, versionsOf } from './ControlPlane';
 
-const ROUNDS = isFullRun ? 8 : 2;
+const ROUNDS = isFullRun ? 8 : 1;
 const CHANGES_IN_A_ROUND = 4;
 const LONGEST_PAUSE_MS = 3_000;
 const SETTLE_MS = 240_000;

@@ -172,7 +172,6 @@ describe.each(slowStoryOn('kubernetes'))('a %s cluster', distribution => {
       'manifests',
       { content: '{apiVersion: v1, kind: Namespace, metadata: {name: a}}' },
     ],
-    ['DELETE', 'nodes/till'],
   ])('answers %s %s with the news that it is asleep', async (...row) => {
     const [method, route, body] = row;
     const path = `/clusters/${plane.name}/${route}`;

@@ -4,6 +4,7 @@ export {
   manifestKey,
   snapshotKey,
 } from '../../../../plugins/edge-cluster-backend/src/backups/objectKeys';
+export { ClusterWriter } from '../../../../plugins/edge-cluster-backend/src/controller/ClusterWriter';
 export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/controller/LeaderLease';
 export { KubeClient } from '../../../../plugins/edge-cluster-backend/src/kube/KubeClient';
 export { ObjectCache } from '../../../../plugins/edge-cluster-backend/src/kube/ObjectCache';

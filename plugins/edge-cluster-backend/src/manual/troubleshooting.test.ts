@@ -21,9 +21,13 @@ const OTHERWISE: Record<string, string[]> = {
       // Types, and makers that pass their argument on.
       ...['string', 'BackupReason', 'reason'],
       // Of backups.
-      ...['Upgrade', 'Scheduled', 'Move'],
+      ...['Upgrade', 'Scheduled', 'Move', 'Restore'],
+      "isDeletedByExpiry(cluster) ? 'Expiry' : 'Delete'",
+      // Of objects in a tenant.
+      ...['EdgeCluster', 'Forbidden'],
       // Of Events.
-      ...['AccessRevoked', 'BackupPruned', 'Expired'],
+      ...['AccessRevoked', 'BackupPruned', 'Expired', 'ExpiryPutOff'],
+      ...['DeviceReadmitted', 'DeviceRefused'],
       "failure ? 'BackupFailed' : 'BackedUp'",
       '`${operation.type',
     ].map(expression => [expression, []]),
@@ -52,8 +56,9 @@ it('has an entry for each reason that the controller gives, and no other', () =>
 
 it('quotes only words that the backend says', () => {
   const toCluster = readRepoFile(`${SOURCE}/service/toCluster.ts`);
+  const webhooks = readRepoFile(`${SOURCE}/tenant/webhooks.ts`);
   const checks = sourcesBelow(`${SOURCE}/checks`).map(readRepoFile);
-  expect(misquoted(ROWS, [...CONTROLLER, ...checks])).toEqual([]);
+  expect(misquoted(ROWS, [...CONTROLLER, ...checks, webhooks])).toEqual([]);
   expect(misquoted(tableRows(PAGE, 'Phase'), [toCluster])).toEqual([]);
 });
 
