@@ -34,7 +34,7 @@ const distributions = [
     service: 'k3s-agent',
     verbose: '',
     deadToken: '401: not authorized',
-    wrongName: /No join token admits a device of this name/,
+    wrongName: /Unable to register node.*intruder/,
     wrongCa: 'token CA hash does not match',
   },
   {

@@ -68,6 +68,19 @@ export async function removeNode(
   await client.delete(Kinds.Secret, nodePassword(name));
 }
 
+/** Returns whether the node had any. */
+async function removePods(client: KubeClient, node: string): Promise<boolean> {
+  const pods = await client.listAs(
+    Kinds.Pod,
+    { fieldSelector: `spec.nodeName=${fieldValue(node)}` },
+    item => [checked(namedSchema, item, 'pod').metadata],
+  );
+  for (const pod of pods) {
+    await deleteAtOnce(client, Kinds.Pod, pod);
+  }
+  return pods.length > 0;
+}
+
 /** Removes a retired device with its pods, which ends their tokens, and the join tokens that may be on its disk. */
 export async function removeDevice(
   tenant: KubeClient,
@@ -85,14 +98,9 @@ export async function removeDevice(
   for (const id of revokedTokens) {
     await revokeJoinToken(client, id);
   }
-  const pods = await client.listAs(
-    Kinds.Pod,
-    { fieldSelector: `spec.nodeName=${fieldValue(name)}` },
-    item => [checked(namedSchema, item, 'pod').metadata],
-  );
-  for (const pod of pods) {
-    await deleteAtOnce(client, Kinds.Pod, pod);
-  }
+  const hadPods = await removePods(client, name);
   await removeNode(client, name);
-  return { revokedTokens, hadPods: pods.length > 0 };
+  // Until the Node went, DaemonSets made their pods again.
+  await removePods(client, name);
+  return { revokedTokens, hadPods };
 }
