@@ -507,7 +507,7 @@ it.each(Object.entries(ROUTES))('the route %s', async (id, row) => {
           : name;
       await expectAudited(
         id,
-        path.startsWith('/hosts/') ? undefined : cluster,
+        /^\/(hosts|credentials)/.test(path) ? undefined : cluster,
         as,
         status,
       ).catch(() => unaudited.push(as));
