@@ -8,15 +8,9 @@ import type { Settings } from '../config/readSettings';
 import { distributionOf } from '../distributions';
 import { assertServersReachable } from '../distributions/common/serverAddresses';
 import { assertClearOfHost } from '../hosts/knownRanges';
-import { Kinds } from '../kube/objects';
 import { wantedAddons } from '../model/addonCatalog';
 import { assertSchedule, scheduleOf } from '../model/backupRules';
-import {
-  clusterNamespace,
-  EdgeCluster,
-  FINALIZER,
-  MEMBER_ANNOTATION,
-} from '../model/EdgeCluster';
+import { EdgeCluster, MEMBER_ANNOTATION } from '../model/EdgeCluster';
 import { claimOn, shapeOfMember } from '../model/members';
 import { ACCEPTED_LOSS_ANNOTATION } from '../model/names';
 import {
@@ -31,24 +25,23 @@ import { errorMessage, stackOf } from '../util/errorMessage';
 import { deadline, untilAborted } from '../util/timing';
 import { enforceRevocations } from './access/enforceRevocations';
 import { Backups } from './backups/Backups';
-import { recordLastHolder } from './backups/recordHolder';
 import { Builder, ControllerParts } from './Builder';
 import type { ClusterMemory } from './ClusterMemory';
 import { saveRecord } from './clusterRecord';
 import { ClusterWriter } from './ClusterWriter';
 import type { ConfigRollouts } from './config/ConfigRollouts';
 import { readOwnConfig } from './config/ownConfig';
+import { Deletion } from './Deletion';
 import { Expiry } from './Expiry';
 import type { HostObjects } from './HostObjects';
 import { dropIfAbandoned } from './operations/arrivalStages';
-import { isHostRemovingAll, takeUpOrphan } from './orphans';
+import { takeUpOrphan } from './orphans';
 import { handOver } from './pools/handOver';
 import { takeOver } from './pools/takeOver';
-import { resultOfError, type StepResults } from './runSteps';
+import { type StepResults } from './runSteps';
 import { startedVersion } from './startedVersion';
-import { stalled, Waiting } from './Step';
-import { stopIfSuperseded, successorOf } from './superseded';
-import { tearDown } from './tearDown';
+import { stalled } from './Step';
+import { stopIfSuperseded } from './superseded';
 import type { WorkResult } from './WorkQueue';
 
 const NAME_RECHECK_MS = 10_000;
@@ -80,6 +73,7 @@ export class Reconciler {
   private readonly expiry: Expiry;
   private readonly backups: Backups;
   private readonly builder: Builder;
+  private readonly deletion: Deletion;
 
   constructor(
     private readonly parts: ControllerParts,
@@ -90,6 +84,7 @@ export class Reconciler {
     this.writer = new ClusterWriter(parts.host, objects.client);
     this.expiry = new Expiry(parts);
     this.backups = new Backups(parts, objects, this.writer);
+    this.deletion = new Deletion(parts, objects, this.writer, this.backups);
     this.builder = new Builder(
       parts,
       objects,
@@ -105,7 +100,7 @@ export class Reconciler {
   ): Promise<WorkResult> {
     // The backend's account may go with that namespace within seconds.
     if (this.objects.isSystemNamespaceDeleted) {
-      return this.abandon(given);
+      return this.deletion.abandon(given);
     }
     const results: StepResults = new Map();
     let after: WorkResult = {};
@@ -134,7 +129,7 @@ export class Reconciler {
       member.metadata.deletionTimestamp ||
       (this.objects.isSystemNamespaceDeleted && !claim)
     ) {
-      return this.tearDown(member);
+      return this.deletion.tearDown(member);
     }
     if (claim) {
       return handOver(member, claim, host, this.objects);
@@ -252,7 +247,7 @@ export class Reconciler {
     const isSpare = isArriving(cluster) || hasDeparted(cluster);
     const holder = isSpare ? host.name : await this.claimName(cluster);
     if (cluster.metadata.deletionTimestamp) {
-      return this.finalize(cluster, memory);
+      return this.deletion.finalize(cluster, memory);
     }
     if (isSpare) {
       return (await dropIfAbandoned(this.parts, cluster))
@@ -317,7 +312,11 @@ export class Reconciler {
       spec = this.checkedSpec(cluster, settings);
       assertClearOfHost(spec, hostRanges);
     } catch (error) {
-      return this.stall(cluster, stalled('InvalidSpec', errorMessage(error)));
+      await this.writer.report(
+        cluster,
+        stalled('InvalidSpec', errorMessage(error)),
+      );
+      return {};
     }
     const profile = settings.profiles.get(spec.profile);
     const adopted = await this.writer.adopt(cluster, spec, profile);
@@ -345,81 +344,5 @@ export class Reconciler {
     wantedAddons(metadata.name, spec, settings);
     assertSchedule(spec);
     return spec;
-  }
-
-  private async finalize(
-    cluster: EdgeCluster,
-    memory: ClusterMemory,
-  ): Promise<WorkResult> {
-    if (!cluster.metadata.finalizers?.includes(FINALIZER)) {
-      return {};
-    }
-    const namespace = await this.objects.find(Kinds.Namespace, {
-      name: clusterNamespace(cluster),
-    });
-    const isWhole = namespace && !namespace.metadata.deletionTimestamp;
-    if (isWhole && (await isHostRemovingAll(this.parts.host, cluster))) {
-      return this.abandon(cluster);
-    }
-    if (cluster.spec.deletionProtection) {
-      return this.stall(
-        cluster,
-        stalled(
-          'DeletionProtected',
-          'The object has been deleted on the host, but the cluster is protected and keeps its data. Set deletionProtection to false, with acceptLoss, to let it go.',
-        ),
-      );
-    }
-    memory.forgetTenant();
-    // The backups are then another object's, and a stale copy must not become the newest.
-    const { cluster: tended, wait } =
-      isArriving(cluster) ||
-      hasDeparted(cluster) ||
-      successorOf(cluster, this.parts.hosts)
-        ? { cluster, wait: undefined }
-        : await this.backups.beforeDeletion(cluster, memory);
-    if (wait) {
-      return this.stall(tended, wait);
-    }
-    memory.close();
-    return this.tearDown(tended);
-  }
-
-  private async tearDown(cluster: EdgeCluster): Promise<WorkResult> {
-    if (!cluster.metadata.finalizers?.includes(FINALIZER)) {
-      return {};
-    }
-    const result = await tearDown(cluster, this.objects).catch(async error => {
-      await this.writer.report(cluster, resultOfError(error));
-      throw error;
-    });
-    if (
-      result.outcome === 'waiting' &&
-      !this.objects.isSystemNamespaceDeleted
-    ) {
-      return this.stall(cluster, result);
-    }
-    if (!successorOf(cluster, this.parts.hosts)) {
-      await recordLastHolder(this.parts, cluster);
-    }
-    await this.writer.release(cluster);
-    return {};
-  }
-
-  /** Lets the object go, and leaves the cluster running. */
-  private async abandon(cluster: EdgeCluster): Promise<WorkResult> {
-    if (cluster.metadata.finalizers?.includes(FINALIZER)) {
-      await saveRecord(cluster, this.objects);
-      await this.writer.release(cluster);
-    }
-    return {};
-  }
-
-  private async stall(
-    cluster: EdgeCluster,
-    cause: Waiting,
-  ): Promise<WorkResult> {
-    await this.writer.report(cluster, cause);
-    return { againInMs: cause.recheckInMs };
   }
 }
