@@ -203,7 +203,6 @@ describe('a restore', () => {
 
   it('fails, and keeps the data, if that cannot be backed up first', async () => {
     await configureKeys(NEW_KEY, OLD_KEY);
-    const pods = await plane.pods('server');
     relay.isFull = true;
 
     const operation = await endOf(
@@ -215,7 +214,8 @@ describe('a restore', () => {
       message: expect.stringMatching(/skipBackup.*the bucket is full/),
     });
     expect(operation.safetyBackupId).toBeUndefined();
-    expect(await plane.pods('server')).toEqual(pods);
+    await waitForPhase(name, 'Ready');
+    expect(await recall(kubectl)).toEqual(['a', 'b']);
   });
 
   it('goes back to the former data if the restored data does not come up', async () => {

@@ -33,6 +33,8 @@ export interface ClusterPlan {
   isGated?: boolean;
   /** The devices whose certificates its API refuses. */
   refusedDevices?: RetiredDevice[];
+  /** What the datastore has been given. It lags behind the spec until the host has grown the volume. */
+  datastoreQuota?: number;
   /** The default memory limit of workers that ran without one. */
   workerMemory?: string;
   /** It waits in a warm pool, so nobody is given anything in it. */

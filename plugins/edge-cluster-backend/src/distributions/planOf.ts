@@ -51,6 +51,7 @@ export function planOf(
     isClosed: isArriving(cluster),
     isGated: cluster.status?.isGated,
     refusedDevices: refusedDevices(cluster, spec.distribution),
+    datastoreQuota: cluster.status?.datastore?.quotaBytes,
     workerMemory: cluster.status?.workerMemory,
     isUnclaimed: isMember(cluster),
   };

@@ -60,7 +60,10 @@ interface Sizing {
 export function resourcesOf(
   plan: ClusterPlan,
   part: Part,
-  { alsoRuns = [], quota = plannedQuota(plan) }: Sizing = {},
+  {
+    alsoRuns = [],
+    quota = plan.datastoreQuota ?? plannedQuota(plan),
+  }: Sizing = {},
 ): Resources {
   const { resources, limitRange } = plan.profile;
   const { requests, limits } = resources[part];
