@@ -114,8 +114,6 @@ export function datastoreWorkload(
     'quota-backend-bytes': quota,
     'snapshot-count': 10_000,
     'max-wals': 2,
-    // etcd builds each list in memory. An API server keeps a connection for each resource, so further lists of it wait.
-    'max-concurrent-streams': 8,
     ...tls,
     ...Object.fromEntries(
       Object.entries(tls).map(([flag, value]) => [`peer-${flag}`, value]),
@@ -140,6 +138,9 @@ export function datastoreWorkload(
         command: commandLine('/usr/local/bin/etcd', flags),
         env: [
           ...envVars(runtimeEnv(plan.profile, resources)),
+          // etcd builds each list in memory. An API server keeps a connection for each resource, so further lists of it wait.
+          // It is no flag, since an etcd that lacks it would then refuse to start.
+          ...envVars({ ETCD_MAX_CONCURRENT_STREAMS: '8' }),
           fieldEnvVar('POD_NAME', 'metadata.name'),
         ],
         envFrom: [{ secretRef: { name: ADMISSION_SECRET } }],
