@@ -44,6 +44,13 @@ const onHost = (path: string) =>
     `--output=jsonpath=${path}`,
   ]);
 
+const waitForNewPod = (before: string[]) =>
+  eventually(async () =>
+    expect((await podUids()).filter(uid => !before.includes(uid))).toHaveLength(
+      1,
+    ),
+  );
+
 async function installAgain() {
   await hostKubectl([
     'apply',
@@ -84,11 +91,7 @@ beforeAll(async () => {
   await kubectl(['create', 'configmap', 'orders']);
   const before = await podUids();
   await admin.retireNode(cluster.name, 'stolen', { force: true });
-  await eventually(async () =>
-    expect((await podUids()).filter(uid => !before.includes(uid))).toHaveLength(
-      1,
-    ),
-  );
+  await waitForNewPod(before);
   await eventually(() => kubectl(['get', 'configmap/orders']));
   await waitForPhase(cluster.name, 'Ready');
   pods = await podUids();

@@ -415,12 +415,10 @@ describe('join tokens', () => {
   it('stop at 100, also in a flood', async () => {
     const { totalItems } = await admin.listJoinTokens(name);
     const statuses: number[] = [];
+    const ask = () =>
+      request('admin', 'POST', `/clusters/${name}/join-tokens`, {});
     for (let round = 0; round < 4; round++) {
-      const answers = await Promise.all(
-        Array.from({ length: 30 }, () =>
-          request('admin', 'POST', `/clusters/${name}/join-tokens`, {}),
-        ),
-      );
+      const answers = await Promise.all(Array.from({ length: 30 }, ask));
       statuses.push(...answers.map(({ status }) => status));
     }
 

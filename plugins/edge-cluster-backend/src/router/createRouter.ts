@@ -31,14 +31,12 @@ const answerLosses: express.ErrorRequestHandler = (
 ) => {
   if (error instanceof LossError) {
     const { name, message, losses } = error;
-    response
-      .status(409)
-      .json({
-        error: { name, message, losses },
-        request: { method, url },
-        response: { statusCode: 409 },
-        losses,
-      });
+    response.status(409).json({
+      error: { name, message, losses },
+      request: { method, url },
+      response: { statusCode: 409 },
+      losses,
+    });
   } else {
     next(error);
   }
