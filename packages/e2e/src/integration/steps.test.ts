@@ -136,7 +136,11 @@ describe('a cluster', () => {
       },
     });
 
-    await admin.updateCluster(cluster.name, { workers: { count: 1 } });
+    await admin.updateCluster(
+      cluster.name,
+      { workers: { count: 1 } },
+      { acceptLoss: true },
+    );
 
     await waitForReason(cluster.name, 'NodeJoining');
     expect(await kubectl(['get', 'storageclasses', '--no-headers'])).toMatch(

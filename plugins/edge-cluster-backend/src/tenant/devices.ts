@@ -8,6 +8,7 @@ import {
   ordinalOf,
   WORKER_NODE_LABEL,
 } from '../model/names';
+import { sleep } from '../util/timing';
 import { checked, clipped, textMap, timestamp } from '../util/untrusted';
 import { deleteAtOnce } from './deleteAtOnce';
 import { listJoinTokens, revokeJoinToken } from './joinTokens';
@@ -17,6 +18,7 @@ export type Device = Holdings['devices'][number];
 
 // Enough to name in a refusal, and little enough for a status.
 const MOST_HOLDINGS = 50;
+const SCHEDULING_MS = 1_000;
 
 const namedSchema = z.object({
   metadata: z.object({
@@ -69,7 +71,10 @@ export async function removeNode(
 }
 
 /** Returns whether the node had any. */
-async function removePods(client: KubeClient, node: string): Promise<boolean> {
+export async function removePods(
+  client: KubeClient,
+  node: string,
+): Promise<boolean> {
   const pods = await client.listAs(
     Kinds.Pod,
     { fieldSelector: `spec.nodeName=${fieldValue(node)}` },
@@ -100,7 +105,8 @@ export async function removeDevice(
   }
   const hadPods = await removePods(client, name);
   await removeNode(client, name);
-  // Until the Node went, DaemonSets made their pods again.
+  // Until the Node went, DaemonSets made their pods again, and the scheduler may still be binding those.
+  await sleep(SCHEDULING_MS);
   await removePods(client, name);
   return { revokedTokens, hadPods };
 }

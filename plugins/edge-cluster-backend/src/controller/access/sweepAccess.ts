@@ -10,7 +10,7 @@ import {
   revokeCredentials,
   type HeldCredential,
 } from '../../tenant/credentials';
-import { listDevices, removeDevice } from '../../tenant/devices';
+import { listDevices, removeDevice, removePods } from '../../tenant/devices';
 import { hasExpired, listGrants, type Grant } from '../../tenant/grants';
 import { listDeviceTokens, type DeviceToken } from '../../tenant/joinTokens';
 import { errorMessage } from '../../util/errorMessage';
@@ -19,6 +19,7 @@ import type { Sweep } from './Sweep';
 
 // A tenant's admins can write any number of these, and must not hold a run for long.
 const MOST_AT_ONCE = 100;
+const JUST_RETIRED_MS = 2 * 60_000;
 
 export interface Swept {
   /** Whether all that must be revoked has been. */
@@ -105,6 +106,12 @@ async function removeRetiredDevices({
       (await removeDevice(tenant, device, retired.retiredAt)).hadPods
     ) {
       returned.push(retired);
+    }
+  }
+  // A pod may have been bound just after its Node went. The cluster itself removes such a pod, but only after a minute.
+  for (const { name, retiredAt, readmittedAt } of nodes) {
+    if (!readmittedAt && Date.now() - Date.parse(retiredAt) < JUST_RETIRED_MS) {
+      await removePods(tenant, name);
     }
   }
   return returned;
