@@ -49,6 +49,10 @@ export function membershipsOfService(
     .flatMap(service => service.owners);
 }
 
+export function isAdmin({ admins }: Settings, memberships: string[]): boolean {
+  return admins.some(ref => memberships.includes(ref));
+}
+
 function together(role: Role, entries: Scope[]): Scope[] {
   if (entries.length === 0) {
     return [];

@@ -8,6 +8,7 @@ import type {
 import type { Settings } from '../config/readSettings';
 import type { Hosts } from '../hosts/fleet';
 import type { KubeClient } from '../kube/KubeClient';
+import { isAdmin } from '../model/accessRules';
 import { selects } from '../model/revocations';
 import { heldCredentials, revokeCredentials } from '../tenant/credentials';
 import { listGrants } from '../tenant/grants';
@@ -54,7 +55,7 @@ export class CredentialService {
   constructor(private readonly parts: CredentialServiceParts) {}
 
   mayOffboard({ memberships }: Caller): boolean {
-    return this.parts.settings.admins.some(ref => memberships.includes(ref));
+    return isAdmin(this.parts.settings, memberships);
   }
 
   async list(

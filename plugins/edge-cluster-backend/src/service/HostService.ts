@@ -11,6 +11,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Asked, HostChecker } from '../checks/HostChecker';
 import type { Settings } from '../config/readSettings';
+import { isAdmin } from '../model/accessRules';
 import { askBackstage } from '../util/askBackstage';
 import type { Caller } from './Caller';
 
@@ -27,9 +28,9 @@ export class HostService {
     memberships,
     credentials,
   }: Caller): Promise<boolean> {
-    const { admins, access } = this.settings;
+    const { access } = this.settings;
     const isUpToPolicy = isUser && !access.requireOwnership;
-    if (!isUpToPolicy && !admins.some(ref => memberships.includes(ref))) {
+    if (!isUpToPolicy && !isAdmin(this.settings, memberships)) {
       return false;
     }
     const [{ result }] = await askBackstage(

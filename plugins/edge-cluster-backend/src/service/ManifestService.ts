@@ -184,7 +184,7 @@ export class ManifestService {
       } finally {
         client.transport.close();
         // If this fails, the token still expires.
-        await revokeGrant(tenant.accessClient, grant.id).catch(() => {});
+        await revokeGrant(tenant.client, grant.id).catch(() => {});
       }
     });
   }

@@ -53,7 +53,8 @@ async function drainAndRemove(
   name: string,
   { timeout = DEFAULT_DRAIN_TIME, force }: RetireOptions,
 ): Promise<Removal> {
-  const { accessClient: client, cluster } = inside;
+  const { cluster } = inside;
+  const client = inside.client.unrefused();
   const node = await client.get<Stored<V1Node>>(Kinds.Node, { name });
   if (!node) {
     // A device whose Node was deleted with kubectl still has its key.

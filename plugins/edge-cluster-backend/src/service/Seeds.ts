@@ -14,6 +14,7 @@ import { objectsWithId } from '../hosts/fleet';
 import type { Host } from '../hosts/Host';
 import type { NameClaims } from '../hosts/NameClaims';
 import { Kinds } from '../kube/objects';
+import { isAdmin } from '../model/accessRules';
 import { assertFitsBackup, versionFor } from '../model/backupRules';
 import { clusterId, namespaceOfId } from '../model/EdgeCluster';
 import { invalid } from '../model/invalid';
@@ -188,10 +189,7 @@ export class Seeds {
       action,
       `${action} the cluster of the backup ${from.id}`,
     );
-    if (
-      from.sourceIsGone &&
-      !settings.admins.some(ref => caller.memberships.includes(ref))
-    ) {
+    if (from.sourceIsGone && !isAdmin(settings, caller.memberships)) {
       throw new NotAllowedError(
         `${caller.ref} may not set fromBackup.sourceIsGone: only admins may`,
       );

@@ -8,7 +8,6 @@ import {
 import type { Settings } from '../config/readSettings';
 import type { ClusterPlan } from '../distributions/Distribution';
 import { planOf } from '../distributions/planOf';
-import type { KubeClient } from '../kube/KubeClient';
 import type { Tenant, TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage, stackOf } from '../util/errorMessage';
 import type { Authorizer } from './Authorizer';
@@ -23,8 +22,6 @@ export interface Admitted extends FoundCluster {
 
 /** Such a cluster, with a connection to it. */
 export interface Inside extends Admitted, Tenant {
-  /** For giving and taking access: none of the cluster's webhooks can refuse its writes. */
-  accessClient: KubeClient;
   /** Throws if the cluster refers to config that is gone. */
   plan(): ClusterPlan;
 }
@@ -88,7 +85,6 @@ export class TenantAccess {
       work({
         ...admitted,
         ...tenant,
-        accessClient: tenant.client.unrefused(),
         plan: () => planOf(object, cluster, this.settings, host.config),
       }),
     );

@@ -47,9 +47,10 @@ export async function confirmAccess(
 
 /** A role can be bound only in a namespace that exists. Those that the access list names are made. */
 async function prepareNamespaces(
-  { accessClient: client, cluster }: Inside,
+  { client: tenant, cluster }: Inside,
   { role, namespaces = [] }: Scope,
 ): Promise<void> {
+  const client = tenant.unrefused();
   const listed = (cluster.access ?? []).flatMap(
     entry => entry.namespaces ?? [],
   );
