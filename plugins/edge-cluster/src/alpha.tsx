@@ -20,7 +20,7 @@ import {
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import HubIcon from '@material-ui/icons/DeviceHub';
 import { edgeClusterApiFactory } from './api/edgeClusterApiRef';
-import { edgeClusterFields } from './components/fields';
+import { edgeClusterFields } from './features/clusters/form';
 import { fleetRouteRef, templateRouteRef } from './routes';
 import { isEdgeClusterAvailable } from './utils/annotation';
 
@@ -34,7 +34,7 @@ const overviewCard = EntityCardBlueprint.make({
     type: 'content',
     filter: isEdgeClusterAvailable,
     loader: () =>
-      import('./components/OverviewCard').then(m => <m.OverviewCard />),
+      import('./features/clusters/overview').then(m => <m.OverviewCard />),
   },
 });
 
@@ -45,8 +45,7 @@ const nodesContent = EntityContentBlueprint.make({
     path: '/nodes',
     title: 'Nodes',
     filter: isEdgeClusterAvailable,
-    loader: () =>
-      import('./components/NodesContent').then(m => <m.NodesContent />),
+    loader: () => import('./features/nodes').then(m => <m.NodesContent />),
   },
 });
 
@@ -56,8 +55,7 @@ const podsContent = EntityContentBlueprint.make({
     path: '/pods',
     title: 'Pods',
     filter: isEdgeClusterAvailable,
-    loader: () =>
-      import('./components/PodsContent').then(m => <m.PodsContent />),
+    loader: () => import('./features/views/pods').then(m => <m.PodsContent />),
   },
 });
 
@@ -68,7 +66,7 @@ const servicesContent = EntityContentBlueprint.make({
     title: 'Services',
     filter: isEdgeClusterAvailable,
     loader: () =>
-      import('./components/ServicesContent').then(m => <m.ServicesContent />),
+      import('./features/views/services').then(m => <m.ServicesContent />),
   },
 });
 
@@ -79,9 +77,7 @@ const kubeconfigContent = EntityContentBlueprint.make({
     title: 'Kubeconfig',
     filter: isEdgeClusterAvailable,
     loader: () =>
-      import('./components/KubeconfigContent').then(m => (
-        <m.KubeconfigContent />
-      )),
+      import('./features/access/kubeconfig').then(m => <m.KubeconfigContent />),
   },
 });
 
@@ -91,8 +87,7 @@ const backupsContent = EntityContentBlueprint.make({
     path: '/backups',
     title: 'Backups',
     filter: isEdgeClusterAvailable,
-    loader: () =>
-      import('./components/BackupsContent').then(m => <m.BackupsContent />),
+    loader: () => import('./features/backups').then(m => <m.BackupsContent />),
   },
 });
 
@@ -103,7 +98,7 @@ const fleetPage = PageBlueprint.make({
     icon: <HubIcon fontSize="inherit" />,
     routeRef: fleetRouteRef,
     loader: () =>
-      import('./components/FleetPage').then(m => <m.FleetContent />),
+      import('./features/clusters/fleet').then(m => <m.FleetContent />),
   },
 });
 

@@ -14,7 +14,7 @@ import { renderHook, screen } from '@testing-library/react';
 import * as plugin from '.';
 import { FakeBackend } from './__testUtils__/FakeBackend';
 import { entity, plainEntity } from './__testUtils__/fixtures';
-import { edgeClusterFields } from './components/fields';
+import { edgeClusterFields } from './features/clusters/form';
 
 async function render(View: () => JSX.Element, shown: Entity) {
   const [factory] = plugin.edgeClusterPlugin.getApis();

@@ -7,7 +7,7 @@ import { createScaffolderFieldExtension } from '@backstage/plugin-scaffolder-rea
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { createElement, Fragment } from 'react';
 import { edgeClusterApiFactory } from './api/edgeClusterApiRef';
-import { edgeClusterFields } from './components/fields';
+import { edgeClusterFields } from './features/clusters/form';
 import { fleetRouteRef, templateRouteRef } from './routes';
 
 /** The plugin for the legacy frontend system. @public */
@@ -30,37 +30,37 @@ function provide(
 /** A card with the phase and settings of the entity's cluster. @public */
 export const EntityEdgeClusterOverviewCard = provide(
   'EntityEdgeClusterOverviewCard',
-  () => import('./components/OverviewCard').then(m => m.OverviewCard),
+  () => import('./features/clusters/overview').then(m => m.OverviewCard),
 );
 
 /** A tab with the nodes of the entity's cluster. @public */
 export const EntityEdgeClusterNodesContent = provide(
   'EntityEdgeClusterNodesContent',
-  () => import('./components/NodesContent').then(m => m.NodesContent),
+  () => import('./features/nodes').then(m => m.NodesContent),
 );
 
 /** A tab with the pods of the entity's cluster. @public */
 export const EntityEdgeClusterPodsContent = provide(
   'EntityEdgeClusterPodsContent',
-  () => import('./components/PodsContent').then(m => m.PodsContent),
+  () => import('./features/views/pods').then(m => m.PodsContent),
 );
 
 /** A tab with the services of the entity's cluster. @public */
 export const EntityEdgeClusterServicesContent = provide(
   'EntityEdgeClusterServicesContent',
-  () => import('./components/ServicesContent').then(m => m.ServicesContent),
+  () => import('./features/views/services').then(m => m.ServicesContent),
 );
 
 /** A tab that issues kubeconfigs for the entity's cluster. @public */
 export const EntityEdgeClusterKubeconfigContent = provide(
   'EntityEdgeClusterKubeconfigContent',
-  () => import('./components/KubeconfigContent').then(m => m.KubeconfigContent),
+  () => import('./features/access/kubeconfig').then(m => m.KubeconfigContent),
 );
 
 /** A tab with the backups of the entity's cluster. @public */
 export const EntityEdgeClusterBackupsContent = provide(
   'EntityEdgeClusterBackupsContent',
-  () => import('./components/BackupsContent').then(m => m.BackupsContent),
+  () => import('./features/backups').then(m => m.BackupsContent),
 );
 
 /** The page that lists every cluster. @public */
@@ -69,7 +69,8 @@ export const EdgeClusterFleetPage: () => JSX.Element =
     createRoutableExtension({
       name: 'EdgeClusterFleetPage',
       mountPoint: fleetRouteRef,
-      component: () => import('./components/FleetPage').then(m => m.FleetPage),
+      component: () =>
+        import('./features/clusters/fleet').then(m => m.FleetPage),
     }),
   );
 

@@ -6,7 +6,7 @@ import {
 } from '../../__testUtils__/FakeBackend';
 import { cluster, page, pod } from '../../__testUtils__/fixtures';
 import { poll, renderView } from '../../__testUtils__/renderView';
-import { PodsContent } from '../PodsContent';
+import { PodsContent } from '../../features/views/pods';
 
 const notUp = refuse(409, 'ConflictError', 'The API is not up');
 const notFound = refuse(404, 'NotFoundError', 'No cluster store-042');

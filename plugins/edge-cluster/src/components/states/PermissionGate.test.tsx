@@ -13,10 +13,10 @@ import {
   viewer,
 } from '../../__testUtils__/fixtures';
 import { poll, renderView } from '../../__testUtils__/renderView';
-import { KubeconfigContent } from '../KubeconfigContent';
-import { NodesContent } from '../NodesContent';
-import { PodsContent } from '../PodsContent';
-import { ServicesContent } from '../ServicesContent';
+import { KubeconfigContent } from '../../features/access/kubeconfig';
+import { NodesContent } from '../../features/nodes';
+import { PodsContent } from '../../features/views/pods';
+import { ServicesContent } from '../../features/views/services';
 
 const NO_LOOK = 'You may not look inside this cluster';
 const TABS = [

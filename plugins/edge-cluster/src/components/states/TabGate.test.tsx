@@ -3,10 +3,10 @@ import { press } from '../../__testUtils__/dialog';
 import { dropConnection, FakeBackend } from '../../__testUtils__/FakeBackend';
 import { cluster, sleepingCluster, viewer } from '../../__testUtils__/fixtures';
 import { poll, renderView } from '../../__testUtils__/renderView';
-import { KubeconfigContent } from '../KubeconfigContent';
-import { NodesContent } from '../NodesContent';
-import { PodsContent } from '../PodsContent';
-import { ServicesContent } from '../ServicesContent';
+import { KubeconfigContent } from '../../features/access/kubeconfig';
+import { NodesContent } from '../../features/nodes';
+import { PodsContent } from '../../features/views/pods';
+import { ServicesContent } from '../../features/views/services';
 
 const ASLEEP = 'The cluster is asleep';
 const TENANT_ROUTES = [

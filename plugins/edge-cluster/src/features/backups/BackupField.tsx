@@ -1,0 +1,70 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import {
+  dnsLabelSchema,
+  type Backup,
+  type Page,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { usePolled } from '../../hooks/usePolled';
+import { edgeClusterTranslationRef } from '../../translation';
+import { formatShortTime } from '../../utils/formatShortTime';
+import { ChoiceInput } from '../clusters/form/ChoiceInput';
+import type { FieldProps } from '../clusters/form/FieldProps';
+import { parameter, uiOption } from '../clusters/form/formValues';
+import { useSettled } from '../clusters/form/useSettled';
+
+const MOST_LISTED = 1000;
+const NO_BACKUPS: Page<Backup> = { items: [], totalItems: 0, pageInfo: {} };
+
+/** Picks one of the completed backups of the cluster that another parameter names. */
+export function BackupField(field: FieldProps<string>): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const typed = parameter(field, uiOption(field, 'clusterField') ?? 'name');
+  const cluster = useSettled(dnsLabelSchema.safeParse(typed).data);
+  const polled = usePolled(
+    useCallback(
+      async signal =>
+        cluster
+          ? api.listBackups(
+              { cluster, phase: 'Completed', limit: MOST_LISTED },
+              { signal },
+            )
+          : NO_BACKUPS,
+      [api, cluster],
+    ),
+    { once: true },
+  );
+  const { value: page, failure }: Partial<typeof polled> = polled.superseded
+    ? {}
+    : polled;
+
+  function describeList(): string | undefined {
+    if (!cluster) {
+      return t('fields.backup.noCluster');
+    }
+    if (page?.pageInfo.nextCursor) {
+      return t('fields.backup.newestOnly', { shown: String(MOST_LISTED) });
+    }
+    return page?.totalItems ? undefined : t('fields.backup.none', { cluster });
+  }
+
+  return (
+    <ChoiceInput
+      field={field}
+      failure={failure}
+      choices={page?.items.map(({ id, createdAt, reason, version }) => ({
+        value: id,
+        label: t('fields.backup.label', {
+          time: formatShortTime(createdAt),
+          reason: t(`fields.backup.reason.${reason}`),
+          version,
+        }),
+      }))}
+      emptyLabel={t('fields.backup.choose')}
+      note={describeList()}
+    />
+  );
+}

@@ -1,0 +1,46 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useOptions } from '../../hooks/useOptions';
+import { edgeClusterTranslationRef } from '../../translation';
+import { formatTime } from '../../utils/formatTime';
+import { scheduleOf } from '../../utils/scheduleOf';
+import { FactValue } from '../clusters/overview/FactValue';
+
+/** With its id, which a restore or a clone asks for. */
+export function LastBackup({ cluster }: { cluster: Cluster }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { lastBackup } = cluster.status;
+  if (!lastBackup) {
+    return <>{t('overview.noBackup')}</>;
+  }
+  return (
+    <FactValue note={lastBackup.id}>
+      {formatTime(lastBackup.completedAt)}
+    </FactValue>
+  );
+}
+
+export function NextBackup({ cluster }: { cluster: Cluster }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { nextBackupAt } = cluster.status;
+  const schedule = cluster.backup?.schedule;
+  if (useOptions().value?.backups === false) {
+    return (
+      <FactValue note={t('overview.noStore.hint')}>
+        {t('overview.noStore.title')}
+      </FactValue>
+    );
+  }
+  if (scheduleOf(cluster) === 'never') {
+    return <>{t('overview.notScheduled')}</>;
+  }
+  return (
+    <FactValue
+      note={
+        schedule ? t('overview.schedule', { schedule }) : t('overview.daily')
+      }
+    >
+      {nextBackupAt ? formatTime(nextBackupAt) : '–'}
+    </FactValue>
+  );
+}

@@ -1,0 +1,154 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { EntityInfoCard, EntityRefLink } from '@backstage/plugin-catalog-react';
+import type {
+  Cluster,
+  DeletedCluster,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import Typography from '@material-ui/core/Typography';
+import { useCallback, useState } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { isDenied, toFailure } from '../../api/Failure';
+import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
+import { useRequest } from '../../hooks/useRequest';
+import { edgeClusterTranslationRef } from '../../translation';
+import { formatShortTime } from '../../utils/formatShortTime';
+import { ActionButton } from '../../components/common/ActionButton';
+import { DoneDialog } from '../../components/common/DoneDialog';
+import { Notice } from '../../components/common/Notice';
+import { Pager, RowTable, type Column } from '../../components/table';
+import { StaleNotice } from '../../components/states/StaleNotice';
+import { fleetSignals } from '../clusters/fleet/fleetSignals';
+import { RenameDialog } from '../clusters/fleet/RenameDialog';
+
+function useColumns(
+  busy: boolean,
+  onBringBack: (row: DeletedCluster) => void,
+): Column<DeletedCluster>[] {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  return [
+    { title: t('columns.name'), wraps: true, render: row => row.name },
+    { title: t('fleet.owner'), wraps: true, render: row => row.owner },
+    { title: t('columns.version'), render: row => row.version },
+    {
+      title: t('overview.lastBackup'),
+      render: row => formatShortTime(row.backedUpAt),
+    },
+    {
+      title: t('fleet.deleted.keptUntil'),
+      render: row => row.expiresAt && formatShortTime(row.expiresAt),
+    },
+    {
+      title: t('columns.actions'),
+      actions: true,
+      render: row => (
+        <ActionButton
+          size="small"
+          color="primary"
+          aria-label={t('fleet.deleted.one', { name: row.name })}
+          disabled={busy}
+          onClick={() => onBringBack(row)}
+        >
+          {t('fleet.deleted.action')}
+        </ActionButton>
+      ),
+    },
+  ];
+}
+
+/** The deleted clusters that a backup can bring back. Without any there is no card. */
+export function DeletedClusters(): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const rows = usePagedRows(
+    useCallback<RowLoader<DeletedCluster>>(
+      (query, signal) => api.listDeletedClusters(query, { signal }),
+      [api],
+    ),
+    undefined,
+    fleetSignals,
+  );
+  const { busy, failure, send } = useRequest();
+  const [conflict, setConflict] = useState<{
+    row: DeletedCluster;
+    message: string;
+  }>();
+  const [started, setStarted] = useState<Cluster>();
+
+  async function recover(row: DeletedCluster, name: string): Promise<void> {
+    const fromBackup = { id: row.backupId, keepIdentity: true };
+    setStarted(await api.createCluster({ name, owner: row.owner, fromBackup }));
+    rows.page.refresh();
+  }
+
+  async function recoverOrAsk(row: DeletedCluster): Promise<void> {
+    try {
+      await recover(row, row.name);
+    } catch (error) {
+      const { kind, message } = toFailure(error);
+      // A 409, as for a name that is taken.
+      if (kind !== 'apiDown') {
+        throw error;
+      }
+      setConflict({ row, message });
+    }
+  }
+
+  const columns = useColumns(busy, row => send(() => recoverOrAsk(row)));
+  const { value: page, failure: listFailure } = rows.page;
+  return (
+    <>
+      {!page && listFailure && !isDenied(listFailure) && (
+        <Notice
+          tone="warning"
+          text={t('fleet.deleted.notListed')}
+          detail={listFailure.message}
+        />
+      )}
+      {page && page.totalItems > 0 && (
+        <EntityInfoCard title={t('fleet.deleted.title')}>
+          <Typography variant="body2" color="textSecondary" paragraph>
+            {t('fleet.deleted.hint')}
+          </Typography>
+          <StaleNotice of={rows.page} />
+          {failure && (
+            <Notice
+              tone="error"
+              text={t('fleet.deleted.failed')}
+              detail={failure.message}
+            />
+          )}
+          <RowTable
+            label={t('fleet.deleted.title')}
+            columns={columns}
+            rows={page.items}
+            keyOf={row => row.id}
+            busy={rows.page.superseded}
+          />
+          <Pager rows={rows} page={page} />
+        </EntityInfoCard>
+      )}
+      {conflict && (
+        <RenameDialog
+          formerName={conflict.row.name}
+          conflict={conflict.message}
+          recover={name => recover(conflict.row, name)}
+          onClose={() => setConflict(undefined)}
+        />
+      )}
+      {started && (
+        <DoneDialog
+          title={t('fleet.deleted.started', { name: started.name })}
+          onClose={() => setStarted(undefined)}
+        >
+          <Typography variant="body2" paragraph>
+            {t('backups.clone.startedHint')}
+          </Typography>
+          <EntityRefLink entityRef={started.entityRef}>
+            {t('backups.clone.open', { name: started.name })}
+          </EntityRefLink>
+        </DoneDialog>
+      )}
+    </>
+  );
+}

@@ -1,0 +1,52 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback, useState } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import type { Loader } from '../../hooks/usePolled';
+import { edgeClusterTranslationRef } from '../../translation';
+import { formatTime } from '../../utils/formatTime';
+import { CheckField } from '../../components/common/CheckField';
+import { FormDialog } from '../../components/common/FormDialog';
+import { SafetyBackupNotice } from './SafetyBackupNotice';
+import type { BackupDialogProps } from './types';
+
+export function RestoreDialog(props: BackupDialogProps): JSX.Element {
+  const { cluster, backup, onClose } = props;
+  const { name, storage } = cluster;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const backupId = backup.id;
+  const [skipBackup, setSkipBackup] = useState(false);
+  const dryRun = useCallback<Loader<Cluster>>(
+    signal =>
+      api.restoreCluster(
+        name,
+        { backupId },
+        { skipBackup, dryRun: true, signal },
+      ),
+    [api, name, backupId, skipBackup],
+  );
+  return (
+    <FormDialog
+      title={t('backups.restore.title', { name })}
+      description={t('backups.restore.description', {
+        time: formatTime(backup.createdAt),
+      })}
+      action={t('backups.restore.action')}
+      obstacle={storage.ephemeral ? t('backups.restore.ephemeral') : undefined}
+      danger={{ clusterName: name, loss: t('backups.restore.loss') }}
+      submit={options =>
+        api.restoreCluster(name, { backupId }, { ...options, skipBackup })
+      }
+      onClose={onClose}
+    >
+      <SafetyBackupNotice dryRun={dryRun} />
+      <CheckField
+        label={t('backups.restore.skipBackup')}
+        checked={skipBackup}
+        onChange={setSkipBackup}
+      />
+    </FormDialog>
+  );
+}

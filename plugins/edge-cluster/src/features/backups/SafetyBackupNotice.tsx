@@ -1,0 +1,31 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { usePolled, type Loader } from '../../hooks/usePolled';
+import { edgeClusterTranslationRef } from '../../translation';
+import { Notice } from '../../components/common/Notice';
+
+/** Says whether a delete or a restore takes a backup first. `dryRun` must be memoised. */
+export function SafetyBackupNotice(props: {
+  dryRun: Loader<Cluster>;
+}): JSX.Element | null {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { value, failure, superseded } = usePolled(props.dryRun, {
+    once: true,
+  });
+  if (superseded || !(value || failure)) {
+    return <Notice tone="busy" text={t('controls.safetyBackup.asking')} />;
+  }
+  if (failure) {
+    return (
+      <Notice
+        tone="warning"
+        text={t('controls.safetyBackup.unknown')}
+        detail={failure.message}
+      />
+    );
+  }
+  const backup = value?.safetyBackup;
+  return backup ? (
+    <Notice tone={backup.planned ? 'ok' : 'warning'} text={backup.message} />
+  ) : null;
+}

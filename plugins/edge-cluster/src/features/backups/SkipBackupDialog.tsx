@@ -1,0 +1,25 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { edgeClusterTranslationRef } from '../../translation';
+import { FormDialog } from '../../components/common/FormDialog';
+import type { ControlProps } from '../clusters/controls/types';
+
+/** Lets a deletion go on that waits for a last backup that fails. */
+export function SkipBackupDialog(props: ControlProps): JSX.Element {
+  const { name, id } = props.cluster;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  return (
+    <FormDialog
+      title={t('controls.skipBackup.title', { name })}
+      description={t('controls.skipBackup.description')}
+      action={t('controls.skipBackup.action')}
+      danger={{ clusterName: name, loss: t('controls.skipBackup.loss') }}
+      submit={options =>
+        api.deleteCluster(name, { ...options, id, skipBackup: true })
+      }
+      onClose={props.onClose}
+    />
+  );
+}

@@ -1,0 +1,28 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { Failure } from '../../../api/Failure';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { ActionButton } from '../../../components/common/ActionButton';
+import { Modal } from '../../../components/common/Modal';
+import { obstacleOf } from '../../../components/states/Obstacle';
+import { ObstacleView } from '../../../components/states/ObstacleView';
+
+/** Stands in for a dialog until what its form starts from has loaded. */
+export function PendingDialog(props: {
+  title: string;
+  failure?: Failure;
+  onClose(): void;
+}): JSX.Element {
+  const { title, failure, onClose } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  return (
+    <Modal
+      title={title}
+      onClose={onClose}
+      actions={
+        <ActionButton onClick={onClose}>{t('dialog.cancel')}</ActionButton>
+      }
+    >
+      <ObstacleView {...obstacleOf(failure)} />
+    </Modal>
+  );
+}

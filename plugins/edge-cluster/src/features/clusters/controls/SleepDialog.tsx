@@ -1,0 +1,20 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { UpdateDialog } from './UpdateDialog';
+import type { ControlProps } from './types';
+
+export function SleepDialog(props: ControlProps): JSX.Element {
+  const { cluster } = props;
+  const { name, storage } = cluster;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  return (
+    <UpdateDialog
+      title={t('controls.sleep.title', { name })}
+      description={t('controls.sleep.description')}
+      action={t('controls.sleep.action')}
+      obstacle={storage.ephemeral ? t('controls.sleep.ephemeral') : undefined}
+      control={props}
+      patch={{ sleeping: true }}
+    />
+  );
+}

@@ -1,0 +1,60 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { useState } from 'react';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { Field } from '../../../components/common/Field';
+import { Hint } from '../../../components/common/Hint';
+import { UpdateDialog } from './UpdateDialog';
+import type { OptionsControlProps } from './types';
+import { upgradesOf } from './upgradesOf';
+
+export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
+  const { cluster, options } = props;
+  const { name, version: from } = cluster;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const upgrades = upgradesOf(cluster, options);
+  const { startedVersion = from } = cluster.status;
+  // No server has run the version that is asked for.
+  const back = startedVersion === from ? undefined : startedVersion;
+  const [version, setVersion] = useState(
+    upgrades.find(({ skips }) => !skips)?.version ?? back ?? '',
+  );
+  const backup =
+    options.backups && cluster.backup?.beforeUpgrade !== false
+      ? 'backup'
+      : 'noBackup';
+  const none = upgrades.length > 0 ? 'allSkip' : 'newest';
+
+  return (
+    <UpdateDialog
+      title={t('controls.upgrade.title', { name })}
+      description={t('controls.upgrade.description', { from })}
+      action={t(
+        version === back
+          ? 'controls.upgrade.takeBack'
+          : 'controls.upgrade.action',
+      )}
+      obstacle={version ? undefined : t(`controls.upgrade.${none}`, { from })}
+      control={props}
+      patch={{ version }}
+    >
+      <Field
+        label={t('controls.upgrade.version')}
+        hint={t(`controls.upgrade.${version === back ? 'neverRan' : backup}`, {
+          from,
+        })}
+        value={version}
+        onChange={setVersion}
+      >
+        {upgrades.map(one => (
+          <option key={one.version} value={one.version} disabled={one.skips}>
+            {one.skips
+              ? t('controls.upgrade.skips', { version: one.version })
+              : one.version}
+          </option>
+        ))}
+        {back && <option value={back}>{back}</option>}
+      </Field>
+      {cluster.servers === 1 && <Hint>{t('controls.upgrade.outage')}</Hint>}
+    </UpdateDialog>
+  );
+}

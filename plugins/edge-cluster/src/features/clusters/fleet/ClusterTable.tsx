@@ -1,0 +1,87 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { EntityRefLink } from '@backstage/plugin-catalog-react';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { Notice } from '../../../components/common/Notice';
+import { RowTable, type Column } from '../../../components/table';
+import {
+  ExpiryCell,
+  NodesCell,
+  OwnerCell,
+  PhaseCell,
+  VersionCell,
+} from './cells';
+import { useNodeCounts } from './useNodeCounts';
+
+export interface ClusterTableProps {
+  clusters: Cluster[];
+  /** The whole table is already labelled as out of date. */
+  stale: boolean;
+  busy: boolean;
+  sort?: string;
+  onSort(sort: string): void;
+}
+
+export function ClusterTable(props: ClusterTableProps): JSX.Element {
+  const { clusters, stale, ...tableProps } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const counts = useNodeCounts(clusters);
+  // Old counts must not pass for fresh ones beside rows that are.
+  const uncounted = stale ? undefined : counts.failure;
+  const columns: Column<Cluster, 'phase'>[] = [
+    {
+      title: t('columns.name'),
+      sortBy: 'name',
+      wraps: true,
+      render: ({ entityRef, name }) => (
+        <EntityRefLink entityRef={entityRef}>{name}</EntityRefLink>
+      ),
+    },
+    {
+      title: t('fleet.phase'),
+      sortBy: 'phase',
+      render: row => <PhaseCell cluster={row} />,
+    },
+    {
+      title: t('columns.version'),
+      sortBy: 'version',
+      render: row => <VersionCell cluster={row} />,
+    },
+    { title: t('fleet.host'), sortBy: 'host', render: row => row.host },
+    {
+      title: t('fleet.owner'),
+      sortBy: 'owner',
+      render: row => <OwnerCell cluster={row} />,
+    },
+    {
+      title: t('fleet.readyNodes'),
+      render: row => {
+        const count = uncounted ? undefined : counts.value?.get(row.name);
+        return count && <NodesCell {...count} />;
+      },
+    },
+    {
+      title: t('fleet.expires'),
+      sortBy: 'expiresAt',
+      render: row => <ExpiryCell cluster={row} />,
+    },
+  ];
+  return (
+    <>
+      {uncounted && (
+        <Notice
+          tone="warning"
+          text={t('fleet.uncounted')}
+          detail={uncounted.message}
+        />
+      )}
+      <RowTable
+        {...tableProps}
+        label={t('fleet.clusters')}
+        columns={columns}
+        rows={clusters}
+        keyOf={row => `${row.host}/${row.name}`}
+      />
+    </>
+  );
+}

@@ -1,0 +1,95 @@
+import { Content, LinkButton } from '@backstage/core-components';
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import { makeStyles } from '@material-ui/core/styles';
+import { useCallback } from 'react';
+import { Route, Routes } from 'react-router-dom';
+import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
+import { useOptions } from '../../../hooks/useOptions';
+import { usePolled } from '../../../hooks/usePolled';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { Notice } from '../../../components/common/Notice';
+import { OffboardingContent } from '../../access/offboarding';
+import { BadView } from './BadView';
+import { ClusterList } from './ClusterList';
+import { CreateButton } from './CreateButton';
+import { DeletedClusters } from '../../backups/DeletedClusters';
+import { FleetFilters } from './FleetFilters';
+import { fleetSignals } from './fleetSignals';
+import { FleetSummary } from './FleetSummary';
+import { useFleetView } from './useFleetView';
+
+const useStyles = makeStyles(theme => ({
+  root: {
+    display: 'grid',
+    gridTemplateColumns: 'minmax(0, 1fr)',
+    gap: theme.spacing(3),
+  },
+  actions: {
+    display: 'flex',
+    gap: theme.spacing(1.5),
+    '& a': { textTransform: 'none' },
+  },
+}));
+
+/** Every cluster that the user may list. */
+function Fleet(): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const classes = useStyles();
+  const options = useOptions();
+  const view = useFleetView();
+  const fleet = usePolled(
+    useCallback(signal => api.getFleet({ signal }), [api]),
+    { signals: fleetSignals },
+  );
+  return (
+    <Content>
+      <div className={classes.root}>
+        <FleetSummary fleet={fleet} view={view} />
+        <EntityInfoCard
+          title={t('fleet.clusters')}
+          headerActions={
+            <div className={classes.actions}>
+              {fleet.value?.mayOffboard && (
+                <LinkButton to="offboarding" variant="outlined">
+                  {t('offboarding.title')}
+                </LinkButton>
+              )}
+              <CreateButton />
+            </div>
+          }
+        >
+          <FleetFilters
+            view={view}
+            hosts={fleet.value?.hosts.map(host => host.name) ?? []}
+          />
+          {view.ignored.length > 0 && (
+            <Notice
+              tone="warning"
+              text={t('fleet.ignored')}
+              detail={view.ignored.join(', ')}
+            />
+          )}
+          {view.problem ? (
+            <BadView problem={view.problem} onReset={view.reset} />
+          ) : (
+            <ClusterList view={view} />
+          )}
+        </EntityInfoCard>
+        {options.value?.backups && <DeletedClusters />}
+      </div>
+    </Content>
+  );
+}
+
+/** The fleet and the page below it. They have no header, since the new frontend system draws its own. */
+export function FleetContent(): JSX.Element {
+  return (
+    <Routes>
+      <Route path="offboarding" element={<OffboardingContent />} />
+      <Route index element={<Fleet />} />
+    </Routes>
+  );
+}

@@ -1,0 +1,61 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { phaseSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { ActionButton } from '../../../components/common/ActionButton';
+import {
+  CheckFilter,
+  FilterBar,
+  SearchFilter,
+  SelectFilter,
+  TextFilter,
+} from '../../../components/table';
+import type { FleetView } from './useFleetView';
+
+const LONGEST_SELECTOR = 1024;
+const TYPED = { replace: true };
+
+export function FleetFilters(props: {
+  view: FleetView;
+  hosts: string[];
+}): JSX.Element {
+  const { query, filtered, refine, reset } = props.view;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  // The URL may name a host that is not known, or not yet.
+  const hosts = new Set(props.hosts.concat(query.host ?? []));
+  return (
+    <FilterBar>
+      <SearchFilter rows={{ query, refine: change => refine(change, TYPED) }} />
+      <SelectFilter
+        label={t('fleet.phase')}
+        any={t('fleet.allPhases')}
+        choices={phaseSchema.options}
+        value={query.phase}
+        onChange={phase => refine({ phase })}
+      />
+      <SelectFilter
+        label={t('fleet.host')}
+        any={t('fleet.allHosts')}
+        choices={[...hosts]}
+        value={query.host}
+        onChange={host => refine({ host })}
+      />
+      <TextFilter
+        label={t('fleet.labels')}
+        placeholder={t('fleet.labelsExample')}
+        maxLength={LONGEST_SELECTOR}
+        value={query.labelSelector}
+        onChange={labelSelector => refine({ labelSelector }, TYPED)}
+      />
+      <CheckFilter
+        label={t('fleet.mine')}
+        checked={query.mine ?? false}
+        onChange={mine => refine({ mine })}
+      />
+      {filtered && (
+        <ActionButton color="primary" onClick={() => reset()}>
+          {t('fleet.clear')}
+        </ActionButton>
+      )}
+    </FilterBar>
+  );
+}

@@ -1,0 +1,87 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { HostCheck } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import Box from '@material-ui/core/Box';
+import { useCallback, useState } from 'react';
+import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
+import { usePolled } from '../../../hooks/usePolled';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { ActionButton } from '../../../components/common/ActionButton';
+import { Hint } from '../../../components/common/Hint';
+import { Notice } from '../../../components/common/Notice';
+import { StatusLabel } from '../../../components/common/StatusLabel';
+import type { Tone } from '../../../components/common/tones';
+import { DetailsDrawer } from '../../../components/details';
+import { RowTable, type Column } from '../../../components/table';
+import { ObstacleView } from '../../../components/states/ObstacleView';
+
+const TONES: Record<HostCheck['status'], Tone> = {
+  Pass: 'ok',
+  Warn: 'warning',
+  Fail: 'error',
+};
+
+function Checks({ host }: { host: string }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  // Each answer lists the host's pods, so it is not polled.
+  const { value, failure } = usePolled(
+    useCallback(signal => api.checkHost(host, { signal }), [api, host]),
+    { once: true },
+  );
+  if (!value) {
+    return failure ? (
+      <Notice
+        tone="warning"
+        text={t('fleet.checks.failed')}
+        detail={failure.message}
+      />
+    ) : (
+      <ObstacleView kind="loading" />
+    );
+  }
+  const columns: Column<HostCheck>[] = [
+    { title: t('fleet.checks.check'), render: row => row.name },
+    {
+      title: t('columns.status'),
+      render: row => (
+        <StatusLabel tone={TONES[row.status]}>{row.status}</StatusLabel>
+      ),
+    },
+    { title: t('columns.message'), wraps: true, render: row => row.message },
+  ];
+  return (
+    <RowTable
+      label={t('fleet.checks.open')}
+      columns={columns}
+      rows={value.items}
+      keyOf={row => row.name}
+    />
+  );
+}
+
+export function HostChecksDrawer(props: {
+  host: string;
+  onClose(): void;
+}): JSX.Element {
+  const { host, onClose } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const [round, setRound] = useState(0);
+  return (
+    <DetailsDrawer title={t('fleet.checks.title', { host })} onClose={onClose}>
+      <Box
+        display="flex"
+        alignItems="center"
+        justifyContent="space-between"
+        gridGap={16}
+        mb={2}
+      >
+        <Hint>{t('fleet.checks.hint')}</Hint>
+        <ActionButton variant="outlined" onClick={() => setRound(round + 1)}>
+          {t('fleet.checks.again')}
+        </ActionButton>
+      </Box>
+      <Checks key={round} host={host} />
+    </DetailsDrawer>
+  );
+}

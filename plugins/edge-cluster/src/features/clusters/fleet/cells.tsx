@@ -1,0 +1,94 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { EntityRefLink } from '@backstage/plugin-catalog-react';
+import {
+  normalizeOwner,
+  type Cluster,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import Typography from '@material-ui/core/Typography';
+import { makeStyles } from '@material-ui/core/styles';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { formatAge } from '../../../utils/formatAge';
+import { formatTime } from '../../../utils/formatTime';
+import { StatusLabel } from '../../../components/common/StatusLabel';
+import { phaseTone } from '../../../components/common/tones';
+import type { NodeCount } from './useNodeCounts';
+
+const DAY_MS = 86_400_000;
+
+const useStyles = makeStyles({ cause: { maxWidth: 200 } });
+
+interface CellProps {
+  cluster: Cluster;
+}
+
+export function PhaseCell({ cluster }: CellProps): JSX.Element {
+  const { phase, message } = cluster.status;
+  const classes = useStyles();
+  return (
+    <>
+      <StatusLabel tone={phaseTone(phase)}>{phase}</StatusLabel>
+      {message && phase !== 'Ready' && phase !== 'Sleeping' && (
+        <Typography
+          noWrap
+          variant="body2"
+          color="textSecondary"
+          title={message}
+          className={classes.cause}
+        >
+          {message}
+        </Typography>
+      )}
+    </>
+  );
+}
+
+export function VersionCell({ cluster }: CellProps): JSX.Element {
+  const running = cluster.status.version ?? cluster.version;
+  return (
+    <>
+      {running}
+      {running !== cluster.version && <div>→ {cluster.version}</div>}
+    </>
+  );
+}
+
+/** An object that was written to a host by hand can have any text for an owner. */
+export function OwnerCell({ cluster }: CellProps): JSX.Element {
+  const ref = normalizeOwner(cluster.owner);
+  return ref ? (
+    <EntityRefLink entityRef={ref} defaultKind="group" hideIcon />
+  ) : (
+    <>{cluster.owner}</>
+  );
+}
+
+export function NodesCell({ ready, total }: NodeCount): JSX.Element {
+  const complete = total > 0 ? 'ok' : 'neutral';
+  return (
+    <StatusLabel tone={ready < total ? 'warning' : complete}>
+      {`${ready}/${total}`}
+    </StatusLabel>
+  );
+}
+
+export function ExpiryCell({ cluster }: CellProps): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { expiresAt } = cluster;
+  if (!expiresAt) {
+    return <>{t('fleet.never')}</>;
+  }
+  const leftMs = Date.parse(expiresAt) - Date.now();
+  const text =
+    leftMs > 0
+      ? t('fleet.expiresIn', { time: formatAge(leftMs) })
+      : t('fleet.expired');
+  return (
+    <time dateTime={expiresAt} title={formatTime(expiresAt)}>
+      {leftMs < DAY_MS ? (
+        <StatusLabel tone="warning">{text}</StatusLabel>
+      ) : (
+        text
+      )}
+    </time>
+  );
+}

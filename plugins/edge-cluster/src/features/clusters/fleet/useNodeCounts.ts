@@ -1,0 +1,35 @@
+import { useApi } from '@backstage/core-plugin-api';
+import type {
+  Cluster,
+  NodeCounts,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
+import { usePolled, type Polled } from '../../../hooks/usePolled';
+import { fleetSignals } from './fleetSignals';
+
+export type NodeCount = NodeCounts['clusters'][string];
+
+/** By name, for those of the clusters that can have an answer. */
+export function useNodeCounts(
+  clusters: Cluster[],
+): Polled<Map<string, NodeCount>> {
+  const api = useApi(edgeClusterApiRef);
+  const names = clusters
+    .filter(({ sleeping, status }) => !sleeping && status.apiFirstUpAt)
+    .map(({ name }) => name)
+    .sort()
+    .join();
+  return usePolled(
+    useCallback(
+      async signal => {
+        const answer = names
+          ? await api.countNodes(names.split(','), { signal })
+          : undefined;
+        return new Map(Object.entries(answer?.clusters ?? {}));
+      },
+      [api, names],
+    ),
+    { signals: fleetSignals },
+  );
+}

@@ -1,0 +1,349 @@
+import { readFileSync } from 'node:fs';
+import { resolve } from 'node:path';
+import { catalogApiRef } from '@backstage/plugin-catalog-react';
+import {
+  SecretsContextProvider,
+  useTemplateSecrets,
+} from '@backstage/plugin-scaffolder-react';
+import { Stepper } from '@backstage/plugin-scaffolder-react/alpha';
+import { renderInTestApp, TestApiProvider } from '@backstage/test-utils';
+import { EdgeClusterClient } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  act,
+  configure,
+  fireEvent,
+  screen,
+  waitFor,
+} from '@testing-library/react';
+import { parse } from 'yaml';
+import {
+  dropConnection,
+  FakeBackend,
+} from '../../../__testUtils__/FakeBackend';
+import { cluster, options, page } from '../../../__testUtils__/fixtures';
+import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
+import { edgeClusterFields } from '.';
+
+jest.setTimeout(120_000);
+configure({ asyncUtilTimeout: 30_000 });
+
+const owner = 'group:default/retail';
+const host = (name: string, allowedOwners: string[]) => ({
+  name,
+  default: name === 'main',
+  exposure: { type: 'LoadBalancer' },
+  workerPods: { allowedOwners },
+});
+const OFFER = {
+  ...options,
+  hosts: [host('main', [owner]), host('north', [])],
+  versions: [
+    { distribution: 'k3s', version: 'v1.34+k3s1', default: true },
+    { distribution: 'k3s', version: 'v1.33+k3s1', default: false },
+    { distribution: 'kubernetes', version: 'v1.34', default: true },
+  ],
+  profiles: [
+    { name: 'small', default: true },
+    { name: 'trial', description: 'For tests', default: false, maxLife: '7d' },
+  ],
+  addons: [
+    {
+      name: 'hello',
+      distributions: ['k3s', 'kubernetes'],
+      dependsOn: [],
+      openValues: ['message', 'web.replicas'],
+      valueTypes: { message: 'string' },
+    },
+    { name: 'core', distributions: ['k3s'], dependsOn: [], openValues: [] },
+  ],
+};
+
+let backend: FakeBackend;
+let getEntityByRef: jest.Mock;
+let created: unknown;
+let secrets: Record<string, string>;
+
+function SecretsProbe() {
+  ({ secrets } = useTemplateSecrets());
+  return null;
+}
+
+beforeEach(() => {
+  backend = new FakeBackend();
+  backend.handlers.options = () => OFFER;
+  getEntityByRef = jest.fn().mockResolvedValue(undefined);
+  created = undefined;
+  window.scrollTo = () => {};
+});
+
+/** A shipped template in the scaffolder's own form. */
+async function openForm(template: string, initialState = {}) {
+  const path = resolve(__dirname, `../../../../../templates/${template}.yaml`);
+  const { parameters, presentation } = parse(readFileSync(path, 'utf8')).spec;
+  const steps = parameters.map((schema: { title: string }) => ({
+    title: schema.title,
+    schema,
+  }));
+  await renderInTestApp(
+    <TestApiProvider
+      apis={[
+        [edgeClusterApiRef, new EdgeClusterClient(backend)],
+        [catalogApiRef, { getEntityByRef }],
+      ]}
+    >
+      <SecretsContextProvider>
+        <SecretsProbe />
+        <Stepper
+          manifest={{ title: template, steps, presentation }}
+          extensions={edgeClusterFields}
+          initialState={initialState}
+          onCreate={async values => {
+            created = values;
+          }}
+        />
+      </SecretsContextProvider>
+    </TestApiProvider>,
+  );
+}
+
+const input = (label: string) =>
+  screen.findByLabelText(new RegExp(`^${label}\\W*$`));
+const enter = async (label: string, value: string) =>
+  fireEvent.change(await input(label), { target: { value } });
+const press = async (text: string) => {
+  const button = await screen.findByText(text, { selector: 'button *' });
+  await act(async () => void fireEvent.click(button));
+};
+const expectChoices = (label: string, texts: unknown[]) =>
+  waitFor(async () =>
+    expect([...(await input(label)).children].map(o => o.textContent)).toEqual(
+      texts,
+    ),
+  );
+
+async function submit(button = 'Create') {
+  await press('Review');
+  await press(button);
+  await waitFor(() => expect(created).toBeDefined());
+  return JSON.parse(JSON.stringify(created));
+}
+
+describe('the name field', () => {
+  it('checks only what the user paused at, and holds back a name that is taken', async () => {
+    await openForm('create', { owner });
+
+    await enter('Name', 'Store');
+    await screen.findByText('This is not a valid name.');
+    const name = await input('Name');
+    fireEvent.change(name, { target: { value: 'store-04' } });
+    fireEvent.change(name, { target: { value: 'store-042' } });
+    await screen.findByText('Another cluster has this name.');
+    expect(backend.calls('clusters/store-04')).toEqual([]);
+
+    await press('Next');
+    await waitFor(() =>
+      expect(document.querySelector('#root_name__error')).toHaveTextContent(
+        'Another cluster has this name.',
+      ),
+    );
+    expect(screen.queryByLabelText('Host')).toBeNull();
+
+    await enter('Name', 'store-043');
+    await screen.findByText('This name is available.');
+    await press('Next');
+    expect(await input('Host')).toBeInTheDocument();
+  });
+
+  it("tells another Resource from a deleted cluster's entity", async () => {
+    getEntityByRef.mockImplementation(async ({ name }) => ({
+      metadata: {
+        annotations: { 'backstage.io/managed-by-location': 'edge-cluster:old' },
+        name,
+      },
+    }));
+    await openForm('create');
+
+    await enter('Name', 'database');
+    await screen.findByText('Another resource in the catalog has this name.');
+    await enter('Name', 'old');
+    expect(await screen.findByText('This name is available.')).toBeVisible();
+  });
+
+  it.each([
+    ['fails', dropConnection],
+    ['hangs', () => new Promise<object>(() => {})],
+    [
+      'finds a cluster on a lost host',
+      () => ({ ...cluster(), status: { phase: 'Unknown' } }),
+    ],
+  ])('lets the user go on if the check %s', async (_, handler) => {
+    backend.handlers.cluster = handler;
+    await openForm('create', { name: 'store-042', owner });
+
+    await screen.findByText(/could not be checked/);
+    await press('Next');
+
+    expect(await input('Host')).toBeInTheDocument();
+  });
+});
+
+describe('the fields fed by the options', () => {
+  const first = { name: 'new', owner };
+
+  it('offer what the platform team does, and send what is chosen', async () => {
+    await openForm('create', first);
+    await press('Next');
+
+    await expectChoices('Host', ['Default (main)', 'main', 'north']);
+    await expectChoices('Version', [
+      'Default (v1.34+k3s1)',
+      'v1.34+k3s1',
+      'v1.33+k3s1',
+    ]);
+    await expectChoices('Profile', [
+      'Default (small)',
+      'small',
+      'trial: For tests',
+    ]);
+    await enter('Host', 'north');
+    await screen.findByText(/may not have worker pods/);
+    await enter('Version', 'v1.33+k3s1');
+    await enter('Profile', 'trial');
+    await screen.findByText(/after at most 7d/);
+    fireEvent.click(await input('hello'));
+    await enter('message', '42');
+    await enter('web.replicas', '2');
+    fireEvent.click(await input('core'));
+
+    const sent = await submit();
+    expect(sent).toMatchObject({
+      host: 'north',
+      version: 'v1.33+k3s1',
+      profile: 'trial',
+    });
+    expect(sent.addons).toEqual([{ name: 'hello' }, { name: 'core' }]);
+    expect(JSON.parse(secrets.addonValues)).toEqual({
+      hello: { message: '42', web: { replicas: 2 } },
+    });
+  });
+
+  it('follow the distribution, and send no default', async () => {
+    await openForm('create', {
+      ...first,
+      distribution: 'kubernetes',
+      version: 'v1.33+k3s1',
+      addons: [{ name: 'core' }],
+    });
+    await press('Next');
+
+    await expectChoices('Version', ['Default (v1.34)', 'v1.34']);
+    await screen.findByText(/Not on offer for this cluster/);
+    fireEvent.click(await input('core'));
+
+    const sent = await submit();
+    expect(sent.addons).toEqual([]);
+    expect([sent.host, sent.version, sent.profile]).toEqual([
+      undefined,
+      undefined,
+      undefined,
+    ]);
+  });
+
+  it('leave the version to a backup, and mark a value that is not on offer', async () => {
+    await openForm('create', { ...first, fromBackup: { id: 'a' }, host: 'x' });
+    await press('Next');
+
+    await expectChoices('Version', [
+      'As in the backup',
+      ...OFFER.versions.map(({ version }) => version),
+    ]);
+    await expectChoices('Host', [
+      'Default',
+      'x (not on offer)',
+      'main',
+      'north',
+    ]);
+    expect(await input('Host')).toBeInvalid();
+  });
+
+  it('take typed values if the options cannot be loaded', async () => {
+    backend.handlers.options = dropConnection;
+    await openForm('store', first);
+    await press('Next');
+
+    await screen.findByText('The add-ons could not be loaded.');
+    await waitFor(async () =>
+      expect(await input('Host')).toHaveAttribute('type', 'text'),
+    );
+    await enter('Host', 'north');
+
+    expect(await submit()).toMatchObject({ host: 'north' });
+  });
+});
+
+describe('the preview form', () => {
+  it('holds back workers that the owner may not have', async () => {
+    await openForm('preview', { name: 'new', owner: 'group:default/qa' });
+    await screen.findByText(/ask the platform team, or enter 0/);
+
+    await press('Next');
+    await waitFor(() =>
+      expect(
+        document.querySelector('#root_workerCount__error'),
+      ).toHaveTextContent('may not have worker pods'),
+    );
+    await enter('Worker count', '0');
+    await press('Next');
+
+    expect(await input('Manifests')).toBeInTheDocument();
+  });
+
+  it('asks for manifests, and keeps them out of the parameters', async () => {
+    // As when a task is started over.
+    await openForm('preview', { name: 'new', owner, manifestLines: 9 });
+    await press('Next');
+    await input('Manifests');
+    await press('Review');
+    await screen.findAllByText(/Paste the manifests/);
+
+    const manifests = 'kind: Secret\nstringData: { key: hunter2 }\n';
+    await enter('Manifests', manifests);
+
+    expect(await submit()).toEqual({
+      name: 'new',
+      owner,
+      ttl: '8h',
+      workerCount: 1,
+      manifestLines: 2,
+    });
+    expect(secrets).toEqual({ manifests });
+  });
+});
+
+it('the backup field lists the completed backups of the named cluster', async () => {
+  const id = '3f2a9c81d4e7-20270131030000-a1b2c3';
+  const createdAt = '2027-01-15T03:00:00Z';
+  backend.handlers.backups = ({ query }) =>
+    page(
+      query.cluster === 'store-042' && query.phase === 'Completed'
+        ? [{ id, createdAt, reason: 'Scheduled', version: 'v1.34+k3s1' }]
+        : [],
+    );
+  await openForm('restore');
+
+  await screen.findByText("Enter the cluster's name first.");
+  await enter('Name', 'other');
+  await screen.findByText('other has no completed backup that you may see.');
+  await enter('Name', 'store-042');
+  await expectChoices('Backup', [
+    'Choose a backup',
+    expect.stringMatching(/2027.*, scheduled, v1\.34\+k3s1$/),
+  ]);
+  await enter('Backup', id);
+
+  expect(await submit('Restore')).toEqual({
+    name: 'store-042',
+    backupId: id,
+    backUpFirst: true,
+  });
+});

@@ -1,0 +1,99 @@
+import { useApi } from '@backstage/core-plugin-api';
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { NodeDetails } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useCallback } from 'react';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { usePolled } from '../../hooks/usePolled';
+import { clusterSignals } from '../../hooks/useSignals';
+import { edgeClusterTranslationRef } from '../../translation';
+import { formatBytes } from '../../utils/formatBytes';
+import { Age } from '../../components/common/Age';
+import { StatusLabel } from '../../components/common/StatusLabel';
+import {
+  Conditions,
+  DetailsDrawer,
+  DetailsGate,
+  Facts,
+  Section,
+} from '../../components/details';
+import { NodeVersion } from './NodeVersion';
+
+function NodeSections({ node }: { node: NodeDetails }): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { system, lastSeenAt, memory } = node;
+  const labels = Object.entries(node.labels);
+  return (
+    <>
+      <Facts
+        facts={[
+          [
+            t('columns.status'),
+            <StatusLabel tone={node.ready ? 'ok' : 'error'}>
+              {node.status}
+            </StatusLabel>,
+          ],
+          [t('columns.type'), t(`nodes.${node.type}`)],
+          [t('columns.roles'), node.roles.join(', ')],
+          [t('nodes.taints'), node.taints.join(', ')],
+          [t('columns.lastSeen'), lastSeenAt && <Age since={lastSeenAt} />],
+          [t('columns.age'), <Age since={node.createdAt} />],
+        ]}
+      />
+      <Conditions conditions={node.conditions} />
+      {node.addresses.length > 0 && (
+        <Section title={t('nodes.addresses')}>
+          <Facts facts={node.addresses.map(one => [one.type, one.address])} />
+        </Section>
+      )}
+      <Section title={t('nodes.capacity')}>
+        <Facts
+          facts={[
+            [t('nodes.cpu'), node.cpu],
+            [t('nodes.memory'), memory && formatBytes(memory)],
+            [t('pods.title'), node.maxPods],
+          ]}
+        />
+      </Section>
+      <Section title={t('columns.system')}>
+        <Facts
+          facts={[
+            [t('nodes.kubelet'), <NodeVersion node={node} />],
+            [t('nodes.runtime'), system.containerRuntime],
+            [t('nodes.os'), node.osImage || system.operatingSystem],
+            [t('nodes.kernel'), system.kernelVersion],
+            [t('nodes.architecture'), node.architecture],
+          ]}
+        />
+      </Section>
+      {labels.length > 0 && (
+        <Section title={t('nodes.labels')}>
+          <Facts facts={labels} />
+        </Section>
+      )}
+    </>
+  );
+}
+
+export function NodeDrawer(props: {
+  clusterName: string;
+  node: string;
+  onClose(): void;
+}): JSX.Element {
+  const { clusterName, node, onClose } = props;
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const api = useApi(edgeClusterApiRef);
+  const details = usePolled(
+    useCallback(
+      signal => api.getNode(clusterName, node, { signal }),
+      [api, clusterName, node],
+    ),
+    { signals: clusterSignals(clusterName, 'nodes') },
+  );
+  return (
+    <DetailsDrawer title={node} onClose={onClose}>
+      <DetailsGate content={details} goneText={t('nodes.gone')}>
+        {value => <NodeSections node={value} />}
+      </DetailsGate>
+    </DetailsDrawer>
+  );
+}

@@ -1,0 +1,48 @@
+import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import type { ContainerDetails } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { edgeClusterTranslationRef } from '../../../translation';
+import { StatusLabel } from '../../../components/common/StatusLabel';
+import { Section } from '../../../components/details';
+import { FactValue } from '../../clusters/overview/FactValue';
+import { RowTable, type Column } from '../../../components/table';
+import { containerTone } from './containerTrouble';
+
+export function Containers(props: {
+  containers: ContainerDetails[];
+}): JSX.Element {
+  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const columns: Column<ContainerDetails>[] = [
+    {
+      title: t('columns.name'),
+      render: ({ name, type }) => (
+        <FactValue note={type !== 'main' && t(`pods.${type}`)}>
+          {name}
+        </FactValue>
+      ),
+    },
+    {
+      title: t('columns.status'),
+      render: row => (
+        <StatusLabel tone={containerTone(row)}>
+          {row.reason ?? row.state}
+        </StatusLabel>
+      ),
+    },
+    {
+      title: t('columns.ready'),
+      render: row => t(row.ready ? 'details.yes' : 'details.no'),
+    },
+    { title: t('columns.restarts'), render: row => row.restarts },
+    { title: t('columns.image'), wraps: true, render: row => row.image },
+  ];
+  return (
+    <Section title={t('pods.containers')}>
+      <RowTable
+        label={t('pods.containers')}
+        columns={columns}
+        rows={props.containers}
+        keyOf={row => row.name}
+      />
+    </Section>
+  );
+}
