@@ -3,7 +3,7 @@ import { resolve } from 'node:path';
 import { kubeYaml } from './kube/kubeconfigText';
 import { toDocument } from './kube/objects';
 import { edgeClusterCrd } from './model/crd';
-import { openApiDocument } from './router/openApiDocument';
+import { openApiDocument } from './api/routing/openApiDocument';
 
 it.each([
   ['deploy/crd.yaml', () => toDocument(edgeClusterCrd())],

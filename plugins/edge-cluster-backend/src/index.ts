@@ -4,15 +4,15 @@
  * @packageDocumentation
  */
 
-export { edgeClusterScaffolderModule } from './actions';
-export { edgeClusterCatalogModule } from './catalog';
-export { edgeClusterFeatures as default } from './features';
-export { edgeClusterKubernetesModule } from './kubernetes';
-export { edgeClusterMcpModule } from './mcp';
-export { edgeClusterPlugin } from './plugin';
+export { edgeClusterScaffolderModule } from './modules/scaffolder';
+export { edgeClusterCatalogModule } from './modules/catalog';
+export { edgeClusterFeatures as default } from './app/edgeClusterFeatures';
+export { edgeClusterKubernetesModule } from './modules/kubernetes';
+export { edgeClusterMcpModule } from './modules/mcp';
+export { edgeClusterPlugin } from './app/plugin';
 export {
   createEdgeClusterConditionalDecision,
   edgeClusterConditions,
   edgeClusterResourceRef,
   type ClusterResource,
-} from './permissions/rules';
+} from './api/authorization/permissionRules';

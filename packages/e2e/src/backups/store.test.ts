@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { mockServices } from '@backstage/backend-test-utils';
 import { repoRoot } from '@edge-cluster/dev';
 // eslint-disable-next-line @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin.
-import { lapseBackups } from '../../../../plugins/edge-cluster-backend/src/controller/backups/lapseBackups';
+import { lapseBackups } from '../../../../plugins/edge-cluster-backend/src/features/backups/runs/lapseBackups';
 import { env } from '../harness';
 import {
   BackupStore,
@@ -24,7 +24,7 @@ const fixture = (name: string) =>
   readFileSync(
     join(
       repoRoot(),
-      'plugins/edge-cluster-backend/src/backups/__fixtures__/format-1',
+      'plugins/edge-cluster-backend/src/features/backups/store/__fixtures__/format-1',
       name,
     ),
   );

@@ -5,7 +5,7 @@ import type { AddressInfo } from 'node:net';
 import { join } from 'node:path';
 /* eslint-disable @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin. */
 import { testPlan } from '../../../../plugins/edge-cluster-backend/src/distributions/__testUtils__/testPlan';
-import { helmJobSpec } from '../../../../plugins/edge-cluster-backend/src/helm/helmJob';
+import { helmJobSpec } from '../../../../plugins/edge-cluster-backend/src/features/deploy/helm/helmJob';
 /* eslint-enable @backstage/no-relative-monorepo-imports */
 import { env, tempPath, uniqueName } from '../harness';
 import { run } from '../harness/run';

@@ -1,11 +1,11 @@
-export { BackupStore } from '../../../../plugins/edge-cluster-backend/src/backups/BackupStore';
-export { ObjectStore } from '../../../../plugins/edge-cluster-backend/src/backups/ObjectStore';
+export { BackupStore } from '../../../../plugins/edge-cluster-backend/src/features/backups/store/BackupStore';
+export { ObjectStore } from '../../../../plugins/edge-cluster-backend/src/features/backups/store/ObjectStore';
 export {
   manifestKey,
   snapshotKey,
-} from '../../../../plugins/edge-cluster-backend/src/backups/objectKeys';
-export { ClusterWriter } from '../../../../plugins/edge-cluster-backend/src/controller/ClusterWriter';
-export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/controller/LeaderLease';
+} from '../../../../plugins/edge-cluster-backend/src/features/backups/store/objectKeys';
+export { ClusterWriter } from '../../../../plugins/edge-cluster-backend/src/engine/ClusterWriter';
+export { LeaderLease } from '../../../../plugins/edge-cluster-backend/src/engine/LeaderLease';
 export { KubeClient } from '../../../../plugins/edge-cluster-backend/src/kube/KubeClient';
 export { ObjectCache } from '../../../../plugins/edge-cluster-backend/src/kube/ObjectCache';
 export {

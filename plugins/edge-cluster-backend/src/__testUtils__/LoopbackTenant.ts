@@ -4,7 +4,7 @@ import { createServer, Server } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import { pipeline, Readable } from 'node:stream';
 import { KubeClient } from '../kube/KubeClient';
-import { TenantAllowance } from '../kube/TenantAllowance';
+import { TenantBudget } from '../kube/TenantBudget';
 import { tenantTransport } from '../kube/tenantTransport';
 import {
   createCertificateAuthority,
@@ -48,7 +48,7 @@ export class LoopbackTenant {
       address: { host, port: (server.address() as AddressInfo).port },
       route: 'direct',
       credentials: { ca: ca.cert },
-      allowance: new TenantAllowance(),
+      allowance: new TenantBudget(),
       openPortForward: () => Promise.reject(new Error('there is no host')),
     });
     const tenant = new LoopbackTenant(server, new KubeClient(transport));

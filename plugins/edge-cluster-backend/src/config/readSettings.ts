@@ -21,10 +21,10 @@ import { poolSchema } from './poolSchema';
 import { Profile, profileSchema } from './profileSchema';
 
 /** An API server issues no token for less. */
-export const SHORTEST_TOKEN_SECONDS = 600;
+export const MIN_TOKEN_SECONDS = 600;
 
 const tokenLifeSchema = durationSchema.refine(
-  life => Number(parseDurationSeconds(life)) >= SHORTEST_TOKEN_SECONDS,
+  life => Number(parseDurationSeconds(life)) >= MIN_TOKEN_SECONDS,
   'must be at least 10m',
 );
 

@@ -1,7 +1,7 @@
 import { NotAllowedError } from '@backstage/errors';
 import { normalizeOwner } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
-import type { Place, ReservationStore } from '../database/ReservationStore';
+import type { Place, ReservationStore } from './database/ReservationStore';
 import type { EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
 import type { Host } from './Host';

@@ -1,7 +1,7 @@
 import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { HostConfig } from '../config/hostSchema';
 import { hostTransport } from '../kube/hostTransport';
-import { unless } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import { KubeClient } from '../kube/KubeClient';
 import { ObjectCache } from '../kube/ObjectCache';
 import {
@@ -162,7 +162,7 @@ export class Host {
     { metadata: { name, resourceVersion } }: EdgeCluster,
     annotations: Record<string, string | null>,
   ): Promise<EdgeCluster | undefined> {
-    const patched = await unless(
+    const patched = await ignoreStatus(
       409,
       this.client.patch<EdgeCluster>(this.clusterPath(name), {
         metadata: { resourceVersion, annotations },

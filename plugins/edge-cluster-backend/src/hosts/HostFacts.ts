@@ -7,7 +7,7 @@ import type {
   V1Service,
   V1Taint,
 } from '@kubernetes/client-node';
-import { unless } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import {
   hasCondition,
@@ -184,7 +184,7 @@ export async function readFacts(client: KubeClient): Promise<HostFacts> {
     keep: (item: Item) => Row[],
     fieldSelector?: string,
   ): Promise<Row[] | undefined> =>
-    unless(
+    ignoreStatus(
       403,
       client.listAs(type, { fieldSelector }, item => keep(item as Item)),
     );

@@ -1,6 +1,6 @@
 import type { V1EndpointSlice } from '@kubernetes/client-node';
 import { lookup } from 'node:dns/promises';
-import { unless } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import { Kinds, type Stored } from '../kube/objects';
 import { errorMessage } from '../util/errorMessage';
 import { Recent } from '../util/Recent';
@@ -60,7 +60,7 @@ export class HostNetworkReader {
         rangesOf(client, Kinds.ServiceCIDR),
         // The checks read the pods too, and one list serves both.
         this.host.facts(500),
-        unless(
+        ignoreStatus(
           403,
           client
             .get<Stored<V1EndpointSlice>>(Kinds.EndpointSlice, {

@@ -1,4 +1,4 @@
-import type { NameClaim, NameClaimStore } from '../database/NameClaimStore';
+import type { NameClaim, NameClaimStore } from './database/NameClaimStore';
 import { errorMessage } from '../util/errorMessage';
 import type { Host } from './Host';
 

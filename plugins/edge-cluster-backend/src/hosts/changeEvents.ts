@@ -8,7 +8,7 @@ import type { Host } from './Host';
 const ACTOR_ANNOTATION = `${API_GROUP}/actor`;
 const CHANGE_LABEL = `${API_GROUP}/change-of`;
 // The most that an API server takes.
-const LONGEST_MESSAGE = 1_024;
+const MAX_MESSAGE_LENGTH = 1_024;
 
 /** Who did what the controller does by itself. */
 export const CONTROLLER_ACTOR = 'edge-cluster';
@@ -38,7 +38,7 @@ export async function recordChange(
   const { namespace } = host.config;
   const now = new Date().toISOString();
   const message = Buffer.from(`${actor} ${did}`)
-    .subarray(0, LONGEST_MESSAGE - 3)
+    .subarray(0, MAX_MESSAGE_LENGTH - 3)
     .toString();
   const event = manifest(
     Kinds.Event,

@@ -2,7 +2,7 @@ import type { LoggerService } from '@backstage/backend-plugin-api';
 import type { V1Service } from '@kubernetes/client-node';
 import type { HostConfig } from '../config/hostSchema';
 import { applyIfOutdated } from '../kube/converge';
-import { isKubeError, unless } from '../kube/KubeApiError';
+import { isKubeError, ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, manifest, type Stored } from '../kube/objects';
 import { edgeClusterCrd } from '../model/crd';
@@ -12,8 +12,8 @@ export async function identifyHost(
   client: KubeClient,
 ): Promise<{ isOpenShift: boolean; apiPort?: number }> {
   const [security, api] = await Promise.all([
-    unless(404, client.text({ path: '/apis/security.openshift.io/v1' })),
-    unless(
+    ignoreStatus(404, client.text({ path: '/apis/security.openshift.io/v1' })),
+    ignoreStatus(
       403,
       client.get<Stored<V1Service>>(Kinds.Service, {
         name: 'kubernetes',
@@ -39,7 +39,10 @@ export async function prepareHost(
     }
     const namespace = { name: config.namespace };
     if (!(await client.get(Kinds.Namespace, namespace))) {
-      await unless(409, client.create(manifest(Kinds.Namespace, namespace)));
+      await ignoreStatus(
+        409,
+        client.create(manifest(Kinds.Namespace, namespace)),
+      );
     }
   } catch (error) {
     if (!isKubeError(error, 403)) {

@@ -1,7 +1,7 @@
 import { clip } from '../util/clip';
 import { isRecord } from '../util/json';
 
-const LONGEST_MESSAGE = 600;
+const MAX_MESSAGE_LENGTH = 600;
 
 /** An API server's refusal. It holds the message of the `Status`, and nothing else of the exchange. */
 export class KubeApiError extends Error {
@@ -17,7 +17,7 @@ export class KubeApiError extends Error {
         ? status.message
         : '';
     super(
-      clip(message, LONGEST_MESSAGE) ||
+      clip(message, MAX_MESSAGE_LENGTH) ||
         `the API server answered HTTP ${httpCode}`,
     );
     this.httpCode = httpCode;
@@ -45,7 +45,7 @@ export function isRefusedWrite(error: unknown): error is KubeApiError {
 }
 
 /** Resolves to undefined where the API server answers with this code. */
-export async function unless<T>(
+export async function ignoreStatus<T>(
   httpCode: number,
   call: Promise<T>,
 ): Promise<T | undefined> {

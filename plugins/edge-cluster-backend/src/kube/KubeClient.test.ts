@@ -7,7 +7,7 @@ import {
   until,
 } from '../__testUtils__/LoopbackTenant';
 import { Kinds } from './objects';
-import { MIB } from './TenantAllowance';
+import { MIB } from './TenantBudget';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();

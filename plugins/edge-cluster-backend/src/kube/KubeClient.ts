@@ -4,7 +4,7 @@ import { isRecord, parseJson } from '../util/json';
 import { sleep, untilAborted } from '../util/timing';
 import { asAccessUser, despiteAdmission } from './admissionExemption';
 import { checkObject } from './checkObject';
-import { KubeApiError, unless } from './KubeApiError';
+import { KubeApiError, ignoreStatus } from './KubeApiError';
 import {
   KubeObject,
   Manifest,
@@ -15,14 +15,14 @@ import {
 } from './objects';
 import { readAnswer } from './readAnswer';
 import { itemsOf, ListReading, readList } from './readList';
-import { Lane, parseTenantJson } from './TenantAllowance';
+import { Lane, parseTenantJson } from './TenantBudget';
 import { Query, requestUrl, Transport } from './transport';
 
 export const FIELD_MANAGER = 'edge-cluster';
 
 const TIMEOUT_MS = 15_000;
 const THROTTLED_TRIES = 4;
-const LONGEST_THROTTLE_MS = 4_000;
+const MAX_THROTTLE_MS = 4_000;
 
 export interface KubeRequest {
   path: string;
@@ -57,9 +57,7 @@ function writeQuery(dryRun?: boolean): Query {
 
 /** How long to wait before a request that a busy server has not acted on is sent again. 0 if that is too long. */
 function throttledForMs({ httpCode, retryAfterMs = 0 }: KubeApiError): number {
-  return httpCode === 429 && retryAfterMs <= LONGEST_THROTTLE_MS
-    ? retryAfterMs
-    : 0;
+  return httpCode === 429 && retryAfterMs <= MAX_THROTTLE_MS ? retryAfterMs : 0;
 }
 
 /**
@@ -178,7 +176,10 @@ export class KubeClient {
     type: ResourceType,
     name: ObjectName,
   ): Promise<T | undefined> {
-    return unless(404, this.object<T>({ path: resourcePath(type, name) }));
+    return ignoreStatus(
+      404,
+      this.object<T>({ path: resourcePath(type, name) }),
+    );
   }
 
   /** Whole objects. */
@@ -280,7 +281,7 @@ export class KubeClient {
       propagationPolicy: keepDependents ? 'Orphan' : 'Background',
       preconditions: { uid: target.uid, resourceVersion },
     };
-    await unless(
+    await ignoreStatus(
       404,
       this.text({ method: 'DELETE', path: resourcePath(type, target), body }),
     );

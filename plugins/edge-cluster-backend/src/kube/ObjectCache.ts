@@ -1,10 +1,10 @@
-import { weightOf } from '../util/json';
+import { estimateBytes } from '../util/json';
 import { backoffMs, sleep } from '../util/timing';
 import { isKubeError, KubeApiError } from './KubeApiError';
 import type { KubeClient, ListOptions } from './KubeClient';
 import { KubeObject, ObjectName, resourcePath, ResourceType } from './objects';
 import { itemsOf, readList } from './readList';
-import { MIB } from './TenantAllowance';
+import { MIB } from './TenantBudget';
 import { watchEvents } from './watchEvents';
 
 export interface ObjectCacheOptions<T> extends ListOptions {
@@ -24,8 +24,8 @@ export interface ObjectCacheOptions<T> extends ListOptions {
   watchSeconds?: number;
 }
 
-const LONGEST_BACKOFF_MS = 5_000;
-const SHORTEST_WATCH_MS = 1_000;
+const MAX_BACKOFF_MS = 5_000;
+const MIN_WATCH_MS = 1_000;
 
 /** Resource versions of one resource are ordered integers. */
 function isNewer(version: string, than: string): boolean {
@@ -112,9 +112,9 @@ export class ObjectCache<T extends KubeObject> {
       } catch (error) {
         pauseMs = this.noteFailure(error as Error, signal);
       }
-      failures = Date.now() - startedAt < SHORTEST_WATCH_MS ? failures + 1 : 0;
+      failures = Date.now() - startedAt < MIN_WATCH_MS ? failures + 1 : 0;
       await sleep(
-        Math.max(pauseMs, backoffMs(failures, 100, LONGEST_BACKOFF_MS)),
+        Math.max(pauseMs, backoffMs(failures, 100, MAX_BACKOFF_MS)),
         signal,
       );
     }
@@ -225,7 +225,7 @@ export class ObjectCache<T extends KubeObject> {
   private reweigh(before: T | undefined, after: T | undefined): void {
     const { maxWeight, type } = this.options;
     if (maxWeight !== undefined) {
-      const weight = this.weight + weightOf(after) - weightOf(before);
+      const weight = this.weight + estimateBytes(after) - estimateBytes(before);
       if (weight > maxWeight) {
         throw new Error(
           `its ${type.plural} take more than ${maxWeight / MIB} MiB`,

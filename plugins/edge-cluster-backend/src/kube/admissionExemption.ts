@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
-import { unless } from './KubeApiError';
+import { ignoreStatus } from './KubeApiError';
 import type { KubeClient } from './KubeClient';
 import {
   Kinds,
@@ -28,7 +28,7 @@ const BY_ADMISSION =
 // An API server compiles changed policies once a second.
 const PATIENCE_MS = 4_000;
 const RETRY_MS = 200;
-const MOST_CONDITIONS = 64;
+const MAX_CONDITIONS = 64;
 
 const ruleSchema = z.looseObject({
   matchConditions: z
@@ -50,7 +50,7 @@ function exempted(rule: Rule): Rule {
   const others = rule.matchConditions.filter(
     ({ name }) => name !== EXEMPTION.name,
   );
-  if (others.length === MOST_CONDITIONS) {
+  if (others.length === MAX_CONDITIONS) {
     const [first, second] = others;
     others.splice(0, 2, {
       name: first.name,
@@ -79,7 +79,7 @@ const PATCHES: Array<[ResourceType, typeof policyPatch]> = [
 
 async function exemptAccessUser(client: KubeClient): Promise<void> {
   for (const [type, patchOf] of PATCHES) {
-    for (const object of (await unless(404, client.list(type))) ?? []) {
+    for (const object of (await ignoreStatus(404, client.list(type))) ?? []) {
       const { name, resourceVersion } = object.metadata;
       const patch = patchOf(object);
       if (patch) {

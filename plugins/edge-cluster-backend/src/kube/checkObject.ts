@@ -4,7 +4,7 @@ import { checked } from '../util/untrusted';
 import type { KubeObject } from './objects';
 
 // What Kubernetes allows all the annotations of an object.
-const LONGEST_TEXT = 256 * 1024;
+const MAX_TEXT_LENGTH = 256 * 1024;
 
 const short = z.string().max(128).nullish();
 const texts = z
@@ -12,7 +12,7 @@ const texts = z
     map =>
       isRecord(map) &&
       Object.values(map).every(
-        value => typeof value === 'string' && value.length <= LONGEST_TEXT,
+        value => typeof value === 'string' && value.length <= MAX_TEXT_LENGTH,
       ),
   )
   .nullish();

@@ -1,5 +1,5 @@
 import { despiteQuotaRace } from './despiteQuotaRace';
-import { KubeApiError, unless } from './KubeApiError';
+import { KubeApiError, ignoreStatus } from './KubeApiError';
 
 // As Kubernetes 1.34 words it.
 const RACE = new KubeApiError(409, {
@@ -27,7 +27,7 @@ it('passes on any other conflict', async () => {
 
 it('gives up with an error that is not taken for an existing object', async () => {
   await expect(
-    unless(
+    ignoreStatus(
       409,
       despiteQuotaRace(() => Promise.reject(RACE)),
     ),

@@ -1,7 +1,7 @@
 import { backoffMs, sleep } from '../util/timing';
 import { isKubeError } from './KubeApiError';
 
-const MOST_TRIES = 6;
+const MAX_TRIES = 6;
 
 function isQuotaRace(error: unknown): boolean {
   return (
@@ -22,7 +22,7 @@ export async function despiteQuotaRace<T>(write: () => Promise<T>): Promise<T> {
       if (!isQuotaRace(error)) {
         throw error;
       }
-      if (tries === MOST_TRIES) {
+      if (tries === MAX_TRIES) {
         throw new Error("the host's ResourceQuota is too busy", {
           cause: error,
         });

@@ -6,7 +6,7 @@ import { Kinds, ObjectName, resourcePath } from './objects';
 import { requestUrl, Transport } from './transport';
 
 const HANDSHAKE_TIMEOUT_MS = 5_000;
-const LARGEST_FRAME = 1024 * 1024;
+const MAX_FRAME_BYTES = 1024 * 1024;
 const DATA_CHANNEL = 0;
 // Each channel opens with the port's number.
 const PORT_PREFIX_BYTES = 2;
@@ -62,7 +62,7 @@ export async function portForward(
   const socket = new WebSocket(target, ['v4.channel.k8s.io'], {
     ...(options as WebSocket.ClientOptions),
     handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
-    maxPayload: LARGEST_FRAME,
+    maxPayload: MAX_FRAME_BYTES,
     perMessageDeflate: false,
   });
   const stream = asStream(socket);

@@ -3,10 +3,10 @@ import {
   AnswerTooLargeError,
   MIB,
   TENANT_LIMITS,
-  TenantAllowance,
-} from './TenantAllowance';
+  TenantBudget,
+} from './TenantBudget';
 
-const LARGEST_HOST_ANSWER = 64 * MIB;
+const MAX_HOST_ANSWER_BYTES = 64 * MIB;
 // Reading happens outside our code, so its time is estimated.
 const BYTES_READ_PER_MS = MIB / 4;
 const MS_PER_CHUNK = 0.02;
@@ -15,9 +15,9 @@ const MS_PER_CHUNK = 0.02;
 export async function readAnswer(
   body: Readable,
   signal: AbortSignal,
-  allowance?: TenantAllowance,
+  allowance?: TenantBudget,
 ): Promise<string> {
-  const largest = allowance ? TENANT_LIMITS.answerBytes : LARGEST_HOST_ANSWER;
+  const largest = allowance ? TENANT_LIMITS.answerBytes : MAX_HOST_ANSWER_BYTES;
   // One buffer, since a list of tiny chunks takes many times their size.
   let buffer = Buffer.alloc(0);
   let size = 0;

@@ -1,13 +1,13 @@
 import { z } from 'zod';
-import { weightOf } from '../util/json';
+import { estimateBytes } from '../util/json';
 import { deadline } from '../util/timing';
 import { checked } from '../util/untrusted';
 import type { KubeClient, KubeRequest } from './KubeClient';
-import { AnswerTooLargeError, MIB, TENANT_LIMITS } from './TenantAllowance';
+import { AnswerTooLargeError, MIB, TENANT_LIMITS } from './TenantBudget';
 
 // The next is tried when a page is too large. Five of the largest Secrets fit in one answer.
 const PAGE_SIZES = [500, 50, 5];
-const MOST_PAGES = 1_000;
+const MAX_PAGES = 1_000;
 
 const pageSchema = z.looseObject({
   metadata: z
@@ -44,7 +44,7 @@ async function* pages(
 ): AsyncGenerator<{ page: Page; bytes: number }> {
   const limits = [...PAGE_SIZES];
   let next: string | undefined;
-  for (let count = 0; count < MOST_PAGES; count++) {
+  for (let count = 0; count < MAX_PAGES; count++) {
     const query = { ...request.query, limit: limits[0], continue: next };
     const answer = await client
       .text({ ...request, query })
@@ -67,7 +67,7 @@ async function* pages(
       }
     }
   }
-  throw new Error(`its ${what} has more than ${MOST_PAGES} pages`);
+  throw new Error(`its ${what} has more than ${MAX_PAGES} pages`);
 }
 
 /** Reads every page of a list. A tenant's is bounded in time, in what is read and in what is kept. */
@@ -91,7 +91,7 @@ export async function readList<Row>(
   );
   let [read, weight] = [0, 0];
   const keep = (row: Row): void => {
-    weight += weightOf(row);
+    weight += estimateBytes(row);
     if (rows.push(row) > listRows) {
       throw new Error(`its ${what} has more than ${listRows} rows`);
     }

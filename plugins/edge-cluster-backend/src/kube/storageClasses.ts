@@ -1,5 +1,5 @@
 import type { KubeClient } from './KubeClient';
-import { unless } from './KubeApiError';
+import { ignoreStatus } from './KubeApiError';
 import { Kinds, type KubeObject, type Manifest } from './objects';
 
 export const DEFAULT_CLASS_ANNOTATION =
@@ -21,6 +21,6 @@ export async function addStorageClass(
   const classes = await client.list(Kinds.StorageClass);
   if (!classes.some(({ metadata }) => metadata.name === name)) {
     const metadata = classes.some(isDefaultClass) ? { name } : desired.metadata;
-    await unless(409, client.create({ ...desired, metadata }));
+    await ignoreStatus(409, client.create({ ...desired, metadata }));
   }
 }

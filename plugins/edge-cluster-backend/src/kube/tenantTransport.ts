@@ -8,7 +8,7 @@ import { connect, PeerCertificate } from 'node:tls';
 import { HostPort, httpsUrl } from '../util/addresses';
 import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
-import type { TenantAllowance } from './TenantAllowance';
+import type { TenantBudget } from './TenantBudget';
 import type { Transport } from './transport';
 
 /** `auto` dials the address, and goes through the host where that fails. */
@@ -20,7 +20,7 @@ export interface TenantTransportOptions {
   /** With no client certificate, give a `token`. */
   credentials: { ca: string; cert?: string; key?: string };
   token?: string;
-  allowance: TenantAllowance;
+  allowance: TenantBudget;
   /** 16 unless given. */
   maxSockets?: number;
   openPortForward(): Promise<Duplex>;

@@ -1,5 +1,5 @@
 import type { RequestOptions } from 'node:https';
-import type { TenantAllowance } from './TenantAllowance';
+import type { TenantBudget } from './TenantBudget';
 
 /** How to reach an API server, with credentials that are valid now. */
 export interface Connection {
@@ -13,7 +13,7 @@ export interface Transport {
   /** Ends every open socket. */
   close(): void;
   /** Only a tenant has one. */
-  allowance?: TenantAllowance;
+  allowance?: TenantBudget;
 }
 
 export type Query = Record<string, string | number | boolean | undefined>;

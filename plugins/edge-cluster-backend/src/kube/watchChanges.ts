@@ -7,8 +7,8 @@ import { resourcePath, ResourceType } from './objects';
 import { watchOnce } from './watchOnce';
 
 const WATCH_SECONDS = 60;
-const SHORTEST_WATCH_MS = 1_000;
-const LONGEST_BACKOFF_MS = 10_000;
+const MIN_WATCH_MS = 1_000;
+const MAX_BACKOFF_MS = 10_000;
 
 const listSchema = z.object({
   metadata: z.object({ resourceVersion: z.string().min(1).max(128) }),
@@ -63,9 +63,9 @@ export async function watchChanges(
       position = undefined;
       pauseMs = (error instanceof KubeApiError && error.retryAfterMs) || 0;
     }
-    failures = Date.now() - startedAt < SHORTEST_WATCH_MS ? failures + 1 : 0;
+    failures = Date.now() - startedAt < MIN_WATCH_MS ? failures + 1 : 0;
     await sleep(
-      Math.max(pauseMs, backoffMs(failures, 200, LONGEST_BACKOFF_MS)),
+      Math.max(pauseMs, backoffMs(failures, 200, MAX_BACKOFF_MS)),
       signal,
     );
   }

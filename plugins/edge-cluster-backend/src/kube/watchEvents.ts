@@ -3,13 +3,13 @@ import { isRecord, parseJson } from '../util/json';
 import { checkObject } from './checkObject';
 import { KubeApiError } from './KubeApiError';
 import {
-  LEAST_COST,
+  MIN_COST,
   parseTenantJson,
   TENANT_LIMITS,
-  TenantAllowance,
-} from './TenantAllowance';
+  TenantBudget,
+} from './TenantBudget';
 
-const LONGEST_LINE = TENANT_LIMITS.answerBytes;
+const MAX_LINE_LENGTH = TENANT_LIMITS.answerBytes;
 const CHANGES: unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 export interface WatchEvent<T> {
@@ -40,7 +40,7 @@ function parseEvent<T>(line: string, ofTenant: boolean): WatchEvent<T> {
 /** The events of a watch response. An `ERROR` event is thrown. A tenant that floods is read more slowly. */
 export async function* watchEvents<T>(
   body: Readable,
-  allowance?: TenantAllowance,
+  allowance?: TenantBudget,
   pace: 'watches' | 'pageWatches' = 'watches',
 ): AsyncGenerator<WatchEvent<T>> {
   let pending = '';
@@ -48,16 +48,16 @@ export async function* watchEvents<T>(
     const lines = chunk.split('\n');
     lines[0] = pending + lines[0];
     pending = lines.pop() ?? '';
-    if (pending.length > LONGEST_LINE) {
+    if (pending.length > MAX_LINE_LENGTH) {
       throw new Error(
-        `the watch sent a line longer than ${LONGEST_LINE} characters`,
+        `the watch sent a line longer than ${MAX_LINE_LENGTH} characters`,
       );
     }
     const events = lines.filter(text => text.trim() !== '');
     for (const line of events) {
       yield parseEvent<T>(line, allowance !== undefined);
     }
-    allowance?.[pace].spend(chunk.length + LEAST_COST * (1 + events.length));
+    allowance?.[pace].spend(chunk.length + MIN_COST * (1 + events.length));
     await allowance?.[pace].settle();
   }
 }

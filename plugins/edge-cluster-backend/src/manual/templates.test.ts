@@ -1,6 +1,6 @@
 import { posix } from 'node:path';
 import { parse } from 'yaml';
-import { describeSchema } from '../actions/describeSchema';
+import { describeSchema } from '../modules/scaffolder/describeSchema';
 import { checkTemplate } from './__testUtils__/checkTemplate';
 import { ACTIONS, INPUT_SCHEMAS } from './__testUtils__/checkTemplateSpec';
 import { tableRows } from './__testUtils__/markdown';

@@ -2,7 +2,7 @@ import {
   CLUSTER_STAGES,
   phaseSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { PASSING_TYPES } from '../controller/Step';
+import { PASSING_TYPES } from '../engine/Step';
 import { VOLUME_NOT_EXPANDABLE } from '../model/specChanges';
 import { codeSpans, tableRows } from './__testUtils__/markdown';
 import { readRepoFile, sourcesBelow } from './__testUtils__/repository';

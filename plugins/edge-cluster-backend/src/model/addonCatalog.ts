@@ -5,8 +5,8 @@ import type {
   ManifestSource,
 } from '../config/addonSchema';
 import type { Settings } from '../config/readSettings';
-import { expandPreset } from '../presets';
-import type { Preset, PresetTarget } from '../presets/Preset';
+import { expandPreset } from './presets';
+import type { Preset, PresetTarget } from './presets/Preset';
 import { isRecord, mergePatch } from '../util/json';
 import { invalid, notOnOffer } from './invalid';
 

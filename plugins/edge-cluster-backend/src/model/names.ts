@@ -44,7 +44,7 @@ export type Component = 'datastore' | 'server' | 'worker';
 export const COMPONENT_LABEL = 'app.kubernetes.io/component';
 
 /** The most servers, and so datastore members, that a cluster can have. */
-export const MOST_SERVERS = 3;
+export const MAX_SERVERS = 3;
 
 /** The port that a server listens on in its pod. */
 export const SERVER_PORT = 6443;

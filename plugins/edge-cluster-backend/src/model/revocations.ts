@@ -9,7 +9,7 @@ export const REVOCATIONS_ANNOTATION = `${API_GROUP}/revocations`;
 export const SWEEP_ANNOTATION = `${API_GROUP}/sweep-requested`;
 
 // An API server loads no authorization rule of over 100,000 characters, and the rule is shorter than this list.
-const LONGEST_ANNOTATION = 90_000;
+const MAX_ANNOTATION_LENGTH = 90_000;
 // A node's certificate lasts a year.
 const CERTIFICATE_LIFE_MS = 366 * 86_400_000;
 
@@ -57,7 +57,7 @@ export function revocationsAnnotation({
   );
   const text = [nodes, recent]
     .map(kept => JSON.stringify({ formatVersion: 1, nodes: kept, credentials }))
-    .find(({ length }) => length <= LONGEST_ANNOTATION);
+    .find(({ length }) => length <= MAX_ANNOTATION_LENGTH);
   if (!text) {
     throw new ConflictError(
       `The cluster cannot hold more revocations: it has ${recent.length} devices retired within a year, and ${credentials.length} revocations that wait for its API.`,

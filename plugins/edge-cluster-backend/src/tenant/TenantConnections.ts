@@ -5,7 +5,7 @@ import { KubeClient } from '../kube/KubeClient';
 import { hasCondition, Kinds, ObjectName, Stored } from '../kube/objects';
 import { portForward } from '../kube/portForward';
 import { secretFiles } from '../kube/secrets';
-import { TenantAllowance } from '../kube/TenantAllowance';
+import { TenantBudget } from '../kube/TenantBudget';
 import {
   TenantRoute,
   tenantTransport,
@@ -43,9 +43,9 @@ export interface Tenant {
   withToken(token: string): KubeClient;
 }
 
-const MOST_CONNECTIONS = 2_000;
+const MAX_CONNECTIONS = 2_000;
 // Above what the bounds on open logs and watches allow one cluster.
-const MOST_STREAMS = 48;
+const MAX_STREAMS = 48;
 // Far shorter than the life of the certificate that each holds.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 
@@ -99,7 +99,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     commonName: 'edge-cluster',
     organization: 'system:masters',
   });
-  const allowance = new TenantAllowance();
+  const allowance = new TenantBudget();
   const clientWith = (
     identity: Partial<KeyPair>,
     options?: Pick<TenantTransportOptions, 'token' | 'maxSockets'>,
@@ -121,7 +121,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     );
   return {
     client: clientWith(admin),
-    streams: clientWith(admin, { maxSockets: MOST_STREAMS }),
+    streams: clientWith(admin, { maxSockets: MAX_STREAMS }),
     serverCa: serverCa.cert,
     withToken: token => clientWith({}, { token }),
   };
@@ -130,7 +130,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
 /** The backend's connections to tenants. Its admin certificates exist only here, in memory. */
 export class TenantConnections {
   private readonly tenants = new LRUCache<string, Tenant, TenantLocation>({
-    max: MOST_CONNECTIONS,
+    max: MAX_CONNECTIONS,
     ttl: CONNECTION_LIFE_MS,
     fetchMethod: (_key, _stale, { context }) => connect(context),
     dispose: ({ client, streams }) => {

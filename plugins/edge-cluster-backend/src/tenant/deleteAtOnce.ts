@@ -1,4 +1,4 @@
-import { unless } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import {
   resourcePath,
@@ -14,7 +14,7 @@ export async function deleteAtOnce(
 ): Promise<void> {
   const client = tenant.unrefused();
   const path = resourcePath(type, name);
-  const answer = await unless(
+  const answer = await ignoreStatus(
     404,
     client.text({
       method: 'DELETE',
@@ -23,6 +23,9 @@ export async function deleteAtOnce(
     }),
   );
   if (answer?.includes('"finalizers"')) {
-    await unless(404, client.patch(path, { metadata: { finalizers: null } }));
+    await ignoreStatus(
+      404,
+      client.patch(path, { metadata: { finalizers: null } }),
+    );
   }
 }

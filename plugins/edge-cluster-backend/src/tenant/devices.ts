@@ -17,7 +17,7 @@ import { workerVolumes } from './nodeVolumes';
 export type Device = Holdings['devices'][number];
 
 // Enough to name in a refusal, and little enough for a status.
-const MOST_HOLDINGS = 50;
+const MAX_HOLDINGS = 50;
 const SCHEDULING_MS = 1_000;
 
 const namedSchema = z.object({
@@ -50,8 +50,8 @@ export async function readHoldings(client: KubeClient): Promise<Holdings> {
     listDevices(client),
   ]);
   return {
-    volumes: volumes.slice(0, MOST_HOLDINGS),
-    devices: devices.slice(0, MOST_HOLDINGS),
+    volumes: volumes.slice(0, MAX_HOLDINGS),
+    devices: devices.slice(0, MAX_HOLDINGS),
   };
 }
 

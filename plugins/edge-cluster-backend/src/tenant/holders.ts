@@ -8,13 +8,13 @@ import { clipped, listOf } from '../util/untrusted';
 
 const HOLDER_ANNOTATION = `${API_GROUP}/issued-to`;
 const GROUNDS_ANNOTATION = `${API_GROUP}/grounds`;
-const LONGEST_REF = 300;
+const MAX_REF_LENGTH = 300;
 // More than an annotation can hold.
-const MOST_MEMBERSHIPS = 20_000;
+const MAX_MEMBERSHIPS = 20_000;
 
 const groundsSchema = z
   .object({
-    memberships: listOf(clipped(), MOST_MEMBERSHIPS).optional(),
+    memberships: listOf(clipped(), MAX_MEMBERSHIPS).optional(),
     basis: clipped().optional(),
   })
   .catch({});
@@ -33,7 +33,7 @@ export function holderAnnotations({
 export function holderOf({ metadata }: KubeObject): Holder {
   const { annotations = {} } = metadata;
   return {
-    ref: clip(String(annotations[HOLDER_ANNOTATION] ?? ''), LONGEST_REF),
+    ref: clip(String(annotations[HOLDER_ANNOTATION] ?? ''), MAX_REF_LENGTH),
     ...groundsSchema.parse(parseJson(annotations[GROUNDS_ANNOTATION] ?? '')),
   };
 }

@@ -1,6 +1,6 @@
 import type { JoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Secret } from '@kubernetes/client-node';
-import { unless } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, Manifest, ObjectName, Stored } from '../kube/objects';
 import { secretFiles, secretManifest } from '../kube/secrets';
@@ -15,7 +15,7 @@ import { holderAnnotations, holderOf } from './holders';
 const DEVICE_TOKEN_LABEL = `${API_GROUP}/join-token`;
 const NODE_NAME_ANNOTATION = `${API_GROUP}/node-name`;
 const TOKEN_TYPE = 'bootstrap.kubernetes.io/token';
-const LONGEST_DESCRIPTION = 200;
+const MAX_DESCRIPTION_LENGTH = 200;
 
 function secretName(id: string): ObjectName {
   return { name: `bootstrap-token-${id}`, namespace: 'kube-system' };
@@ -46,7 +46,7 @@ function toJoinToken(secret: Stored<V1Secret>): JoinToken {
   const { 'token-id': id, description, expiration } = secretFiles(secret);
   return {
     id,
-    description: description?.slice(0, LONGEST_DESCRIPTION) || undefined,
+    description: description?.slice(0, MAX_DESCRIPTION_LENGTH) || undefined,
     nodeName: secret.metadata.annotations?.[NODE_NAME_ANNOTATION]?.slice(
       0,
       253,
@@ -72,7 +72,7 @@ export async function createJoinToken(
       ...(nodeName && { [NODE_NAME_ANNOTATION]: nodeName }),
     },
   };
-  const created = await unless(
+  const created = await ignoreStatus(
     409,
     client.unrefused().create<Stored<V1Secret>>({ ...secret, metadata }),
   );

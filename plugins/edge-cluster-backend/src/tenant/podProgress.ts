@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { KubeClient, ListOptions } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import { whyUnscheduled } from '../kube/scheduling';
-import { MIB } from '../kube/TenantAllowance';
+import { MIB } from '../kube/TenantBudget';
 import { checked, clipped, listOf } from '../util/untrusted';
 
 const words = z.object({

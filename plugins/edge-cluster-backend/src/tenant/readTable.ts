@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { unless } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient, KubeRequest } from '../kube/KubeClient';
 import { ObjectName, resourcePath, ResourceType } from '../kube/objects';
 import { itemsOf, readList } from '../kube/readList';
@@ -7,8 +7,8 @@ import { clip } from '../util/clip';
 import { checked, clipped, listOf } from '../util/untrusted';
 
 const AS_TABLE = 'application/json;as=Table;v=v1;g=meta.k8s.io';
-const MOST_COLUMNS = 50;
-const LONGEST_CELL = 256;
+const MAX_COLUMNS = 50;
+const MAX_CELL_LENGTH = 256;
 
 /** An answer in the Table format, still unchecked. */
 export type Table = Record<string, unknown>;
@@ -50,10 +50,9 @@ export type ListReader = <Row extends NamedRow>(
 ) => Promise<Row[]>;
 
 const EMPTY_CELLS = ['<none>', '<unknown>', ''];
-const columnsSchema = listOf(
-  z.object({ name: clipped() }),
-  MOST_COLUMNS,
-).refine(columns => columns.length > 0);
+const columnsSchema = listOf(z.object({ name: clipped() }), MAX_COLUMNS).refine(
+  columns => columns.length > 0,
+);
 
 export function columnsOf(table: Table, what: string): string[] {
   return checked(columnsSchema, table.columnDefinitions, what).map(
@@ -76,7 +75,9 @@ export function rowsOf<Item, Row>(
     const cell = (column: string): string | undefined => {
       const value = cells[columns.indexOf(column)];
       const text = typeof value === 'object' ? '' : String(value ?? '');
-      return EMPTY_CELLS.includes(text) ? undefined : clip(text, LONGEST_CELL);
+      return EMPTY_CELLS.includes(text)
+        ? undefined
+        : clip(text, MAX_CELL_LENGTH);
     };
     return source.toRow({ cell, object: object as Item });
   });
@@ -114,7 +115,7 @@ export async function readTableRow<Item, Row>(
   source: TableSource<Item, Row>,
   name: ObjectName,
 ): Promise<Row | undefined> {
-  const table = await unless(
+  const table = await ignoreStatus(
     404,
     client.json<Table>(tableRequest(source, name)),
   );

@@ -111,7 +111,7 @@ export function nestsDeeperThan(text: string, depth: number): boolean {
 }
 
 /** About how many bytes of memory a parsed value takes. */
-export function weightOf(value: unknown): number {
+export function estimateBytes(value: unknown): number {
   if (typeof value === 'string') {
     return 24 + value.length;
   }
@@ -119,10 +119,10 @@ export function weightOf(value: unknown): number {
     return 8;
   }
   if (Array.isArray(value)) {
-    return value.reduce<number>((sum, item) => sum + weightOf(item), 32);
+    return value.reduce<number>((sum, item) => sum + estimateBytes(item), 32);
   }
   return Object.entries(value).reduce(
-    (sum, [key, item]) => sum + 8 + key.length + weightOf(item),
+    (sum, [key, item]) => sum + 8 + key.length + estimateBytes(item),
     56,
   );
 }

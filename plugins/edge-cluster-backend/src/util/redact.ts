@@ -1,5 +1,5 @@
 // Hiding shorter text would blot out a message's own words.
-const SHORTEST_HIDDEN = 4;
+const MIN_HIDDEN = 4;
 
 function leavesOf(value: unknown): string[] {
   if (typeof value === 'object' && value !== null) {
@@ -32,14 +32,14 @@ function quotedForms(leaf: string): string[] {
 /** Hides every value in `values` wherever `text` shows it: plain, line by line, quoted or in base64. */
 export function redact(text: string, values: unknown): string {
   const forms = leavesOf(values)
-    .filter(leaf => leaf.length >= SHORTEST_HIDDEN)
+    .filter(leaf => leaf.length >= MIN_HIDDEN)
     .flatMap(leaf => [
       leaf,
       ...leaf.split('\n').map(line => line.trim()),
       ...quotedForms(leaf),
       Buffer.from(leaf).toString('base64'),
     ])
-    .filter(form => form.length >= SHORTEST_HIDDEN)
+    .filter(form => form.length >= MIN_HIDDEN)
     .sort((a, b) => b.length - a.length);
   return forms.reduce((hidden, form) => hidden.replaceAll(form, '***'), text);
 }

@@ -1,6 +1,6 @@
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
-import { MOST_SERVERS, podName } from '../../model/names';
+import { MAX_SERVERS, podName } from '../../model/names';
 import type { Identity } from '../../pki/identity';
 import type { ClusterPlan, Workload } from '../Distribution';
 import {
@@ -126,7 +126,7 @@ export function datastoreWorkload(
         ca: identity.datastoreCa,
         commonName: 'datastore',
         // Peers check a caller's address against these, so they cover members still to come.
-        hosts: [...memberHosts(MOST_SERVERS), 'localhost', '127.0.0.1'],
+        hosts: [...memberHosts(MAX_SERVERS), 'localhost', '127.0.0.1'],
       },
     },
     reloadsCertificates: true,

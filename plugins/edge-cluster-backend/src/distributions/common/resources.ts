@@ -11,7 +11,7 @@ export interface Resources {
 
 export const MIB = 1024 ** 2;
 const GIB = 1024 ** 3;
-const LARGEST_QUOTA = 8 * GIB;
+const MAX_QUOTA = 8 * GIB;
 const LOGS_BYTES = GIB / 4;
 /** A worker's limit exceeds what it advertises by its own programs and by the kubelet's eviction threshold. */
 const WORKER_MARGIN = GIB / 2;
@@ -26,7 +26,7 @@ export function amountOf(quantity: string | undefined): number {
 export function quotaBytes(volumeBytes?: number): number {
   return volumeBytes === undefined
     ? GIB
-    : Math.min(Math.floor((volumeBytes - LOGS_BYTES) * 0.45), LARGEST_QUOTA);
+    : Math.min(Math.floor((volumeBytes - LOGS_BYTES) * 0.45), MAX_QUOTA);
 }
 
 export function plannedQuota({ spec }: ClusterPlan): number {

@@ -11,15 +11,21 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { collect } from '../../__testUtils__/collect';
-import { readManifest, UnusableBackupError } from '../../backups/format';
-import { openOwnerRecord, sealOwnerRecord } from '../../backups/ownerRecord';
-import { LARGEST_MANIFEST } from '../../backups/StoreIndex';
+import {
+  readManifest,
+  UnusableBackupError,
+} from '../../features/backups/store/format';
+import {
+  openOwnerRecord,
+  sealOwnerRecord,
+} from '../../features/backups/store/ownerRecord';
+import { MAX_MANIFEST } from '../../features/backups/store/StoreIndex';
 import { KubeApiError } from '../../kube/KubeApiError';
-import { MIB, TenantAllowance } from '../../kube/TenantAllowance';
+import { MIB, TenantBudget } from '../../kube/TenantBudget';
 import { watchEvents } from '../../kube/watchEvents';
-import { parseLabelSelector } from '../../service/labelSelector';
-import { fieldsOf, pager } from '../../service/paginate';
-import { snapshotBytes } from '../../tenant/snapshotStream';
+import { parseLabelSelector } from '../../api/labelSelector';
+import { fieldsOf, pager } from '../../api/paginate';
+import { snapshotBytes } from '../../features/controlplane/datastore/snapshotStream';
 import { inPiecesOf } from '../../util/chunks';
 import { isRecord } from '../../util/json';
 import { damagedJson, damagedText } from './damage';
@@ -150,7 +156,7 @@ function watchStreams(): Target {
     async accepts(text) {
       const body = Readable.from(streamOf(text), { objectMode: false });
       const events = await unlessRefused(isRefusal, () =>
-        collect(watchEvents(body, new TenantAllowance())),
+        collect(watchEvents(body, new TenantBudget())),
       );
       for (const { type, object } of events ?? []) {
         assert.match(type, /^(ADDED|MODIFIED|DELETED|BOOKMARK)$/);
@@ -189,7 +195,10 @@ const KEY = { id: 'first', secret: 'a backup key that is only for tests' };
 
 function backupManifests(): Target {
   const original = readFileSync(
-    join(__dirname, '../../backups/__fixtures__/format-1/manifest.json'),
+    join(
+      __dirname,
+      '../../features/backups/store/__fixtures__/format-1/manifest.json',
+    ),
     'utf8',
   );
   const open = (text: string): object => {
@@ -198,7 +207,7 @@ function backupManifests(): Target {
   };
   const expected = open(original);
   return {
-    inputs: damagedJson(original, LARGEST_MANIFEST),
+    inputs: damagedJson(original, MAX_MANIFEST),
     async accepts(text) {
       const opened = await unlessRefused(
         error => error instanceof UnusableBackupError,
@@ -217,7 +226,7 @@ function ownerRecords(): Target {
   };
   const original = sealOwnerRecord('3f2a9c81d4e7', record, KEY);
   return {
-    inputs: damagedJson(original, LARGEST_MANIFEST),
+    inputs: damagedJson(original, MAX_MANIFEST),
     async accepts(text) {
       const opened = openOwnerRecord('3f2a9c81d4e7', text, [KEY]);
       assert.deepEqual(opened ?? record, record);

@@ -1,6 +1,6 @@
 import { parseInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Route } from '../../router/Route';
-import { ROUTES } from '../../router/routes';
+import type { Route } from '../../api/routing/Route';
+import { ROUTES } from '../../app/routes';
 
 // A use of the shell function in docs/api.md, up to a pipe, a comment or the end of its command.
 const CALL = /(?<=^|\s|\$\()api (["']?)(\/[^\s"']*)\1((?:'[^']*'|[^'|#)\n])*)/g;

@@ -10,8 +10,8 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { parseAllDocuments } from 'yaml';
 import { z } from 'zod';
-import { createInputSchema } from '../../actions/schemas';
-import { toEntity } from '../../catalog/toEntity';
+import { createInputSchema } from '../../modules/scaffolder/schemas';
+import { toEntity } from '../../modules/catalog/toEntity';
 import { EDGE_CLUSTER } from '../../model/EdgeCluster';
 import { HOST_ANNOTATION, ID_ANNOTATION } from '../../util/entityMarks';
 import { isRecord } from '../../util/json';

@@ -1,8 +1,8 @@
 import type { JsonObject } from '@backstage/types';
 import type { z } from 'zod';
-import { ActionHarness } from '../../actions/__testUtils__/ActionHarness';
-import { dropBlanks } from '../../actions/dropBlanks';
-import * as schemas from '../../actions/schemas';
+import { ActionHarness } from '../../modules/scaffolder/__testUtils__/ActionHarness';
+import { dropBlanks } from '../../modules/scaffolder/dropBlanks';
+import * as schemas from '../../modules/scaffolder/schemas';
 import { isRecord } from '../../util/json';
 import { readRepoFile } from './repository';
 

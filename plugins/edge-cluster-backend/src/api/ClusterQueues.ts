@@ -1,0 +1,36 @@
+import { TooManyRequestsError } from '../util/httpErrors';
+
+/** docs/limits.md states this. */
+const MAX_QUEUED = 32;
+
+/** Runs one kind of write to each cluster in turn. Side by side they would undo each other, and flood the host with retries. */
+export class ClusterQueues {
+  private readonly queues = new Map<
+    string,
+    { last: Promise<unknown>; length: number }
+  >();
+
+  async inTurn<T>(cluster: string, work: () => Promise<T>): Promise<T> {
+    const queue = this.queues.get(cluster) ?? {
+      last: Promise.resolve(),
+      length: 0,
+    };
+    if (queue.length >= MAX_QUEUED) {
+      throw new TooManyRequestsError(
+        `${MAX_QUEUED} such requests for the cluster "${cluster}" are waiting their turn. Try again in a moment.`,
+      );
+    }
+    const turn = queue.last.then(work, work);
+    this.queues.set(
+      cluster,
+      Object.assign(queue, { last: turn, length: queue.length + 1 }),
+    );
+    try {
+      return await turn;
+    } finally {
+      if (--queue.length === 0) {
+        this.queues.delete(cluster);
+      }
+    }
+  }
+}

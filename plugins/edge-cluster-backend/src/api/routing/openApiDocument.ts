@@ -1,0 +1,111 @@
+import {
+  clusterSchema,
+  EDGE_CLUSTER_PLUGIN_ID,
+  lossSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import { Route, streamedText } from './Route';
+import { ROUTES } from '../../app/routes';
+
+const errorSchema = z.object({
+  error: z.object({ name: z.string(), message: z.string() }),
+  request: z.object({ method: z.string(), url: z.string() }),
+  response: z.object({ statusCode: z.int() }),
+  losses: z
+    .array(lossSchema)
+    .optional()
+    .describe('With a 409 that acceptLoss overrides.'),
+});
+const COMPONENTS = new Map<z.ZodType, string>([
+  [clusterSchema, 'Cluster'],
+  [errorSchema, 'Error'],
+]);
+
+function jsonSchema(schema: z.ZodType): object {
+  // As input, an answer's schema is open to the fields that later releases add.
+  return z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' });
+}
+
+function content(schema: z.ZodType): object {
+  if (schema === streamedText) {
+    return { 'text/plain': { schema: { type: 'string' } } };
+  }
+  const component = COMPONENTS.get(schema);
+  return {
+    'application/json': {
+      schema: component
+        ? { $ref: `#/components/schemas/${component}` }
+        : jsonSchema(schema),
+    },
+  };
+}
+
+function operation({
+  id,
+  summary,
+  path,
+  query,
+  body,
+  status = 200,
+  answer,
+}: Route): object {
+  const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
+    name,
+    in: 'path',
+    required: true,
+    schema: { type: 'string' },
+  }));
+  const inQuery = Object.entries(query.shape).map(([name, schema]) => ({
+    name,
+    in: 'query',
+    schema: jsonSchema(schema),
+  }));
+  return {
+    operationId: id,
+    summary,
+    parameters: [...inPath, ...inQuery],
+    ...(body && { requestBody: { content: content(body) } }),
+    responses: {
+      [status]: {
+        description: 'Success.',
+        ...(status !== 204 && { content: content(answer) }),
+      },
+      ...(answer instanceof z.ZodObject &&
+        'pending' in answer.shape && {
+          202: {
+            description: 'It is carried out when the cluster returns.',
+            content: content(answer),
+          },
+        }),
+      default: {
+        description: 'A refusal, whose message says why.',
+        content: content(errorSchema),
+      },
+    },
+  };
+}
+
+export function openApiDocument(): object {
+  const paths: Record<string, Record<string, object>> = {};
+  for (const route of ROUTES) {
+    const path = route.path.replace(/:(\w+)/g, '{$1}');
+    paths[path] = { ...paths[path], [route.method]: operation(route) };
+  }
+  return {
+    openapi: '3.0.3',
+    info: {
+      title: 'Edge Cluster',
+      version: '1',
+      license: { name: 'Apache-2.0' },
+    },
+    servers: [{ url: `/api/${EDGE_CLUSTER_PLUGIN_ID}/v1` }],
+    security: [{ backstage: [] }],
+    paths,
+    components: {
+      securitySchemes: { backstage: { type: 'http', scheme: 'bearer' } },
+      schemas: Object.fromEntries(
+        [...COMPONENTS].map(([schema, name]) => [name, jsonSchema(schema)]),
+      ),
+    },
+  };
+}

@@ -1,0 +1,53 @@
+import { InputError, isError } from '@backstage/errors';
+import express, { Request, Response } from 'express';
+import { promisify } from 'node:util';
+import { nestsDeeperThan, parseJson } from '../../util/json';
+
+const DEEPEST_NESTING = 32;
+
+class PayloadTooLargeError extends Error {
+  override readonly name = 'PayloadTooLargeError';
+  readonly statusCode = 413;
+
+  constructor(limitKiB: number) {
+    super(`Invalid request. The body must be at most ${limitKiB} KiB.`);
+  }
+}
+
+async function readText(
+  request: Request,
+  response: Response,
+  limitKiB: number,
+): Promise<string> {
+  const limit = limitKiB * 1024;
+  // The parser would first read all of it.
+  if (Number(request.header('Content-Length')) > limit) {
+    throw new PayloadTooLargeError(limitKiB);
+  }
+  const parse = promisify(express.text({ type: () => true, limit }));
+  await parse(request, response).catch(error => {
+    throw isError(error) && error.type === 'entity.too.large'
+      ? new PayloadTooLargeError(limitKiB)
+      : error;
+  });
+  return typeof request.body === 'string' ? request.body.trim() : '';
+}
+
+/** Reads JSON whatever the content type says, so that a body is never ignored for a missing header. */
+export async function readBody(
+  request: Request,
+  response: Response,
+  limitKiB: number,
+): Promise<unknown> {
+  const text = await readText(request, response, limitKiB);
+  if (nestsDeeperThan(text, DEEPEST_NESTING)) {
+    throw new InputError(
+      `Invalid request. The body must not be nested over ${DEEPEST_NESTING} deep.`,
+    );
+  }
+  const body = text === '' ? {} : parseJson(text);
+  if (body === undefined) {
+    throw new InputError('Invalid request. The body must be JSON.');
+  }
+  return body;
+}

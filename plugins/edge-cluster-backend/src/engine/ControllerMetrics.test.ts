@@ -1,0 +1,83 @@
+import type { MetricsService } from '@backstage/backend-plugin-api/alpha';
+import { testCluster } from '../__testUtils__/testCluster';
+import { ARRIVING_ANNOTATION } from '../model/operations';
+import { ControllerMetrics } from './ControllerMetrics';
+
+/** Keeps what is recorded, and reads the gauges as an exporter would. */
+function exporter() {
+  const recorded: unknown[][] = [];
+  const gauges = new Map<Function, string>();
+  const instrument = (name: string) => {
+    const record = (value: number, attributes: object) =>
+      recorded.push([name, value, attributes]);
+    return {
+      record,
+      add: record,
+      addCallback: (callback: Function) => gauges.set(callback, name),
+      removeCallback: (callback: Function) => gauges.delete(callback),
+    };
+  };
+  const metrics = {
+    createCounter: instrument,
+    createHistogram: instrument,
+    createObservableGauge: instrument,
+  } as unknown as MetricsService;
+  const collect = () => {
+    gauges.forEach((name, read) => read({ observe: instrument(name).record }));
+    return recorded.splice(0);
+  };
+  return { meters: new ControllerMetrics(metrics, 'north'), collect };
+}
+
+describe('Meters', () => {
+  it('counts clusters by phase and the queue, while it leads', () => {
+    const { meters, collect } = exporter();
+    const ready = { status: { phase: 'Ready' } } as const;
+    const stop = meters.report({
+      queueDepth: () => 3,
+      clusters: () => [
+        testCluster(),
+        testCluster(ready),
+        testCluster(ready),
+        testCluster({ annotations: { [ARRIVING_ANNOTATION]: 'true' } }),
+      ],
+    });
+
+    expect(collect().filter(([, value]) => value !== 0)).toEqual([
+      ['edge_cluster.clusters', 1, { host: 'north', phase: 'Provisioning' }],
+      ['edge_cluster.clusters', 2, { host: 'north', phase: 'Ready' }],
+      ['edge_cluster.queue.depth', 3, { host: 'north' }],
+    ]);
+    stop();
+    expect(collect()).toEqual([]);
+  });
+
+  it('gives durations in seconds', () => {
+    const { meters, collect } = exporter();
+    const part = {
+      ...{ reason: '', message: '', observedGeneration: 1 },
+      lastTransitionTime: '2027-01-01T00:00:12Z',
+    };
+
+    meters.stepRan('ServerReady', 250);
+    meters.created(
+      testCluster({
+        status: {
+          conditions: [
+            { ...part, type: 'Ready', status: 'True' },
+            { ...part, type: 'Stalled', status: 'False' },
+          ],
+        },
+      }),
+    );
+
+    expect(collect()).toEqual([
+      [
+        'edge_cluster.step.duration',
+        0.25,
+        { host: 'north', step: 'ServerReady' },
+      ],
+      ['edge_cluster.create.duration', 12, { host: 'north', step: 'Ready' }],
+    ]);
+  });
+});

@@ -1,0 +1,199 @@
+import { NotAllowedError } from '@backstage/errors';
+import type {
+  Credential,
+  CredentialPage,
+  CredentialQuery,
+  RevokedCredentials,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../../config/readSettings';
+import type { Hosts } from '../../hosts/fleet';
+import type { KubeClient } from '../../kube/KubeClient';
+import { isAdmin } from '../../model/accessRules';
+import { selects } from '../../model/revocations';
+import {
+  heldCredentials,
+  revokeCredentials,
+} from './credentials/heldCredentials';
+import { listGrants } from './credentials/grants';
+import { listJoinTokens } from '../../tenant/joinTokens';
+import { deadline } from '../../util/timing';
+import type { Authorizer } from '../../api/authorization/Authorizer';
+import type { Caller } from '../../api/authorization/Caller';
+import type {
+  ClusterDirectory,
+  FoundCluster,
+} from '../../api/ClusterDirectory';
+import { noteChange } from '../../api/noteChange';
+import { fieldsOf, pager, type Listing } from '../../api/paginate';
+import { revokeNowOrLater } from './revoke';
+import type { TenantAccess } from '../../api/TenantAccess';
+
+/** docs/limits.md states these. After `requestMs`, the clusters that are left count as out of reach. */
+const LIMITS = { atOnce: 32, tenantMs: 10_000, requestMs: 60_000 };
+
+const LISTING: Listing<Credential> = {
+  key: ({ cluster, id }) => `${cluster} ${id}`,
+  fields: fieldsOf('cluster', 'kind', 'id', 'role', 'createdAt', 'expiresAt'),
+};
+
+export interface CredentialServiceParts {
+  settings: Settings;
+  hosts: Hosts;
+  directory: ClusterDirectory;
+  authorizer: Authorizer;
+  access: TenantAccess;
+}
+
+/** A bare name may be a service's subject or a user's name. */
+function spellingsOf(subject: string): string[] {
+  const name = subject.replace(/^user:/i, '');
+  return [
+    ...new Set(
+      [subject, `user:${name.includes('/') ? '' : 'default/'}${name}`].map(
+        ref => ref.toLowerCase(),
+      ),
+    ),
+  ];
+}
+
+/** One user's or service's credentials in all clusters, for admins. */
+export class CredentialService {
+  constructor(private readonly parts: CredentialServiceParts) {}
+
+  mayOffboard({ memberships }: Caller): boolean {
+    return isAdmin(this.parts.settings, memberships);
+  }
+
+  async list(
+    caller: Caller,
+    { subject, ...query }: CredentialQuery,
+  ): Promise<CredentialPage> {
+    const cut = pager(LISTING, query);
+    const credentials: Credential[] = [];
+    const unreachedClusters: string[] = [];
+    await this.inEachCluster(caller, async (found, signal) => {
+      await this.visit(found, signal, client =>
+        heldBy(client, found, spellingsOf(subject)),
+      ).then(
+        held => credentials.push(...held),
+        () => unreachedClusters.push(found.cluster.name),
+      );
+    });
+    return {
+      ...cut(credentials),
+      unreachedClusters: unreachedClusters.sort(),
+      unavailableHosts: this.unlistedHosts(),
+    };
+  }
+
+  async revoke(caller: Caller, subject: string): Promise<RevokedCredentials> {
+    const subjects = spellingsOf(subject);
+    const pendingClusters: string[] = [];
+    const stillNamedIn: string[] = [];
+    const unavailableHosts = new Set(this.unlistedHosts());
+    let revoked = 0;
+    await this.inEachCluster(caller, async (found, signal) => {
+      const { name, host, owner, access = [] } = found.cluster;
+      if (
+        [owner, ...access.map(entry => entry.subject)].some(ref =>
+          subjects.includes(ref),
+        )
+      ) {
+        stillNamedIn.push(name);
+      }
+      const now = this.visit(found, signal, async client => {
+        const held = await heldBy(client, found, subjects);
+        await revokeCredentials(client, held);
+        return held.length;
+      });
+      try {
+        const count = await revokeNowOrLater(found, { subjects }, now);
+        if (count === undefined) {
+          pendingClusters.push(name);
+        } else if (count > 0) {
+          revoked += count;
+          await noteChange(caller, found, {
+            reason: 'AccessRevoked',
+            did: `revoked the ${count} credentials of ${subject}`,
+          });
+        }
+      } catch {
+        unavailableHosts.add(host);
+      }
+    });
+    caller.auditNotes.change = `revoked ${revoked} credentials of ${subject}, and left word for ${pendingClusters.length} clusters`;
+    delete caller.auditNotes.clusterId;
+    return {
+      revoked,
+      pendingClusters: pendingClusters.sort(),
+      stillNamedIn: stillNamedIn.sort(),
+      unavailableHosts: [...unavailableHosts],
+    };
+  }
+
+  private unlistedHosts(): string[] {
+    return [...this.parts.hosts.values()]
+      .filter(({ clusters }) => clusters.error)
+      .map(({ name }) => name);
+  }
+
+  /** In each cluster that has been up, is not going, and that the permission policy lets the caller change. */
+  private async inEachCluster(
+    caller: Caller,
+    work: (found: FoundCluster, signal: AbortSignal) => Promise<void>,
+  ): Promise<void> {
+    if (!this.mayOffboard(caller)) {
+      throw new NotAllowedError(
+        `${caller.ref} may not manage credentials in all clusters: only admins may`,
+      );
+    }
+    const rightsFor = await this.parts.authorizer.ask(caller, 'update');
+    const signal = deadline(LIMITS.requestMs, 'its turn did not come');
+    const queue = (await this.parts.directory.all())
+      .filter(
+        ({ cluster, object }) =>
+          cluster.status.apiFirstUpAt &&
+          rightsFor(cluster).may('update') &&
+          (!object.metadata.deletionTimestamp || cluster.deletionProtection),
+      )
+      .values();
+    await Promise.all(
+      Array.from({ length: LIMITS.atOnce }, async () => {
+        for (const found of queue) {
+          await work(found, signal);
+        }
+      }),
+    );
+  }
+
+  private visit<T>(
+    found: FoundCluster,
+    request: AbortSignal,
+    work: (client: KubeClient) => Promise<T>,
+  ): Promise<T> {
+    const signal = AbortSignal.any([
+      request,
+      deadline(LIMITS.tenantMs, 'it is slow'),
+    ]);
+    return this.parts.access.connect(found, ({ client }) =>
+      work(client.withSignal(signal)),
+    );
+  }
+}
+
+async function heldBy(
+  client: KubeClient,
+  { cluster }: FoundCluster,
+  subjects: string[],
+): Promise<Credential[]> {
+  const [grants, tokens] = await Promise.all([
+    listGrants(client),
+    listJoinTokens(client),
+  ]);
+  return heldCredentials(grants, tokens)
+    .filter(credential => selects({ subjects }, credential))
+    .map(({ holder: _holder, scope: _scope, ...credential }) => ({
+      cluster: cluster.name,
+      ...credential,
+    }));
+}

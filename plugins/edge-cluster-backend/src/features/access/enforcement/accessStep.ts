@@ -1,0 +1,114 @@
+import { ENROLMENT } from '../../../distributions/enrolment';
+import { Kinds, type ResourceType } from '../../../kube/objects';
+import {
+  REVOCATIONS_ANNOTATION,
+  SWEEP_ANNOTATION,
+} from '../../../model/revocations';
+import { heldCredentials } from '../credentials/heldCredentials';
+import { optionally } from '../../../tenant/optionally';
+import { deadWebhook } from './webhooks';
+import { admitByPassword } from './admitByPassword';
+import { answerCertificateRequests } from './answerCertificateRequests';
+import { SWEEP_EVERY_MS } from './enforceRevocations';
+import { keepNamespaces } from './keepNamespaces';
+import { retireAgain } from './retiredDevices';
+import { sweepAccess } from './sweepAccess';
+import { runsOf } from '../../../engine/workloads/pods';
+import {
+  changing,
+  outputOf,
+  type Step,
+  type StepContext,
+} from '../../../engine/Step';
+
+const TASK = 'access';
+
+interface Outcome {
+  isClean: boolean;
+  /** A change among these in the tenant calls for another sweep. */
+  watched: ResourceType[];
+  hasUsers: boolean;
+  deadWebhook?: string;
+}
+
+async function enforce(context: StepContext): Promise<Outcome> {
+  const { spec } = context.plan;
+  const sweep = {
+    ...context,
+    spec,
+    tenant: outputOf(context, 'tenant').unrefused(),
+  };
+  const [{ isClean, grants, tokens, returned }, dead] = await Promise.all([
+    sweepAccess(sweep),
+    optionally(sweep.tenant, deadWebhook),
+  ]);
+  for (const retired of context.found.serversLag ? [] : returned) {
+    if (!retired.readmittedAt) {
+      await retireAgain(sweep, retired);
+    }
+  }
+  const watched =
+    ENROLMENT[spec.distribution] === 'certificateRequest'
+      ? await answerCertificateRequests(
+          sweep,
+          tokens,
+          outputOf(context, 'identity').clientCa,
+        )
+      : await admitByPassword(sweep, tokens);
+  return {
+    isClean,
+    watched: (await keepNamespaces(sweep, grants))
+      ? [...watched, Kinds.Namespace]
+      : watched,
+    hasUsers: heldCredentials(grants, tokens).some(
+      ({ holder }) => holder.memberships,
+    ),
+    deadWebhook: dead,
+  };
+}
+
+/** Takes access from those who have lost it, keeps it for the rest, and admits devices. */
+export const accessStep: Step = {
+  condition: 'AccessEnforced',
+  async run(context) {
+    const { runtime, cluster, found, details } = context;
+    const { generation, annotations = {} } = cluster.metadata;
+    const inputs = [
+      [
+        generation,
+        found.dataEpoch,
+        await runsOf(context, 'server'),
+        runtime.tenantChanges,
+      ],
+      [annotations[REVOCATIONS_ANNOTATION], annotations[SWEEP_ANNOTATION]],
+    ];
+    const outcome = await runtime.cached(
+      TASK,
+      inputs,
+      () => enforce(context),
+      SWEEP_EVERY_MS - 5_000,
+    );
+    runtime.followChanges(outputOf(context, 'tenant'), outcome.watched);
+    if (outcome.deadWebhook) {
+      details.set('WebhooksAnswer', {
+        reason: 'WebhookDown',
+        message: outcome.deadWebhook,
+      });
+    }
+    if (outcome.isClean) {
+      const isPolled = outcome.hasUsers || outcome.deadWebhook;
+      return {
+        outcome: 'done',
+        recheckInMs: isPolled ? SWEEP_EVERY_MS : undefined,
+      };
+    }
+    runtime.forget(TASK);
+    return {
+      ...changing(
+        'Revoking',
+        'Revoking the credentials of those who lost access.',
+      ),
+      recheckInMs: 1_000,
+    };
+  },
+};

@@ -1,0 +1,90 @@
+import { clusterNamespace, type EdgeCluster } from '../../../model/EdgeCluster';
+import { isArriving } from '../../../model/operations';
+import { withDefaults } from '../../../model/specRules';
+import type { TenantConnections } from '../../../tenant/TenantConnections';
+import type { HostPort } from '../../../util/addresses';
+import { deadline } from '../../../util/timing';
+import type { ControllerParts } from '../../../app/Builder';
+import type { HostObjects } from '../../../engine/HostObjects';
+import { isReady, podsOf } from '../../../engine/workloads/pods';
+import type { StepResults } from '../../../engine/runSteps';
+import { revokeOidcBindings } from './syncOidcBindings';
+import type { WorkResult } from '../../../engine/WorkQueue';
+import { refuseRetiredDevices } from './retiredDevices';
+import type { Sweep } from './Sweep';
+import { sweepAccess } from './sweepAccess';
+
+const MAX_SWEEP_MS = 60_000;
+
+/** Nothing announces that a user has left a group. */
+export const SWEEP_EVERY_MS = 60_000;
+
+/** Takes access away, and gives none. Returns whether that is all done. */
+export async function revokeAll(
+  given: Omit<Sweep, 'tenant'> & { tenants: TenantConnections },
+  {
+    address,
+    isGated,
+    signal,
+  }: { address: HostPort; isGated?: boolean; signal: AbortSignal },
+): Promise<boolean> {
+  const { host, cluster, tenants } = given;
+  const { client } = await tenants.get({
+    host,
+    namespace: clusterNamespace(cluster),
+    ownerUid: cluster.metadata.uid,
+    address,
+    isGated,
+  });
+  const tenant = client
+    .withSignal(signal)
+    .withSignal(deadline(MAX_SWEEP_MS, "the cluster's API has taken too long"))
+    .unrefused();
+  const sweep = { ...given, tenant };
+  const [{ isClean }] = await Promise.all([
+    sweepAccess(sweep),
+    revokeOidcBindings(sweep.tenant, sweep.spec),
+  ]);
+  return isClean;
+}
+
+/** Ends every reconcile, whatever came of it: a cluster whose steps cannot run may still be serving. */
+export async function enforceRevocations(
+  parts: ControllerParts,
+  cluster: EdgeCluster,
+  {
+    objects,
+    results,
+    signal,
+  }: { objects: HostObjects; results: StepResults; signal: AbortSignal },
+): Promise<WorkResult> {
+  const { host, settings } = parts;
+  const { apiFirstUpAt, address, acceptedSpec, isGated } = cluster.status ?? {};
+  if (!apiFirstUpAt || !address) {
+    return {};
+  }
+  const spec = withDefaults(cluster.spec, settings, host.config, acceptedSpec);
+  await refuseRetiredDevices(cluster, spec, {
+    objects,
+    hasStepRun: results.has('ServerReady'),
+  });
+  const namespace = clusterNamespace(cluster);
+  const servers = await podsOf({ plan: { namespace }, objects }, 'server');
+  const server = results.get('ServerReady');
+  const isServing =
+    [...servers.values()].some(isReady) &&
+    !(server?.outcome === 'waiting' && server.reason === 'ApiUnreachable');
+  if (
+    results.has('AccessEnforced') ||
+    isGated ||
+    isArriving(cluster) ||
+    !isServing
+  ) {
+    return {};
+  }
+  const isClean = await revokeAll(
+    { ...parts, cluster, spec },
+    { address, signal },
+  );
+  return { failed: !isClean, againInMs: SWEEP_EVERY_MS };
+}

@@ -1,0 +1,170 @@
+import { changeRevocations } from '../../../hosts/changeRevocations';
+import { keepsAccess, type Holder } from '../../../model/accessRules';
+import {
+  revocationsOf,
+  selects,
+  type RetiredDevice,
+} from '../../../model/revocations';
+import {
+  heldCredentials,
+  revokeCredentials,
+  type HeldCredential,
+} from '../credentials/heldCredentials';
+import { listDevices, removeDevice, removePods } from '../../../tenant/devices';
+import { hasExpired, listGrants, type Grant } from '../credentials/grants';
+import { listDeviceTokens, type DeviceToken } from '../../../tenant/joinTokens';
+import { errorMessage } from '../../../util/errorMessage';
+import { audited } from '../../../engine/announce';
+import type { Sweep } from './Sweep';
+
+// A tenant's admins can write any number of these, and must not hold a run for long.
+const MAX_AT_ONCE = 100;
+const JUST_RETIRED_MS = 2 * 60_000;
+
+export interface Swept {
+  /** Whether all that must be revoked has been. */
+  isClean: boolean;
+  /** Those that work, and stay. */
+  grants: Grant[];
+  tokens: DeviceToken[];
+  /** Retired devices that were found with pods, whose tokens may have opened watches. */
+  returned: RetiredDevice[];
+}
+
+/** While the catalog cannot be asked, users are judged by the groups that they had. */
+async function lostAccess(
+  sweep: Sweep,
+  held: HeldCredential[],
+): Promise<HeldCredential[]> {
+  const { settings, groups, host, spec } = sweep;
+  let isCatalogUp = true;
+  const asNow = async (holder: Holder): Promise<Holder> => {
+    try {
+      return holder.memberships && isCatalogUp
+        ? {
+            ...holder,
+            memberships: await groups.ofHolder(
+              holder.ref,
+              holder.memberships,
+              sweep.cluster.status?.isGated,
+            ),
+          }
+        : holder;
+    } catch (error) {
+      isCatalogUp = false;
+      host.logger.warn(
+        `Cannot check the groups of credentials' holders: ${errorMessage(
+          error,
+        )}`,
+      );
+      return holder;
+    }
+  };
+  const lost: HeldCredential[] = [];
+  for (const credential of held) {
+    const { holder, scope } = credential;
+    if (
+      lost.length <= MAX_AT_ONCE &&
+      !keepsAccess(await asNow(holder), scope, spec, settings)
+    ) {
+      lost.push(credential);
+    }
+  }
+  return lost;
+}
+
+function revoke(sweep: Sweep, credentials: HeldCredential[]): Promise<void> {
+  const names = credentials.map(
+    ({ kind, id, issuedTo }) =>
+      `${kind === 'Kubeconfig' ? 'grant' : 'join token'} ${id} of ${issuedTo}`,
+  );
+  const did = `revoked what was issued to those who lost access: ${names.join(
+    ', ',
+  )}`;
+  return audited(
+    sweep,
+    sweep.cluster,
+    { eventId: 'revoke-lost-access', reason: 'AccessRevoked', did },
+    () => revokeCredentials(sweep.tenant, credentials),
+  );
+}
+
+/** A retired device's Node comes back with a restore, and until the servers have restarted its kubelet can make one. */
+async function removeRetiredDevices({
+  cluster,
+  tenant,
+}: Sweep): Promise<RetiredDevice[]> {
+  const { nodes } = revocationsOf(cluster);
+  const returned: RetiredDevice[] = [];
+  for (const device of nodes.length > 0 ? await listDevices(tenant) : []) {
+    const retired = nodes.find(({ name }) => name === device.name);
+    const isNewMachine =
+      Date.parse(device.joinedAt) >= Date.parse(retired?.readmittedAt ?? '');
+    if (
+      retired &&
+      !isNewMachine &&
+      (await removeDevice(tenant, device, retired.retiredAt)).hadPods
+    ) {
+      returned.push(retired);
+    }
+  }
+  // A pod may have been bound just after its Node went. The cluster itself removes such a pod, but only after a minute.
+  for (const { name, retiredAt, readmittedAt } of nodes) {
+    if (!readmittedAt && Date.now() - Date.parse(retiredAt) < JUST_RETIRED_MS) {
+      await removePods(tenant, name);
+    }
+  }
+  return returned;
+}
+
+/** Carries out the revocations that wait, revokes the credentials of those who have lost access, and clears away expired ones. */
+export async function sweepAccess(sweep: Sweep): Promise<Swept> {
+  const { host, cluster, tenant } = sweep;
+  const [grants, tokens] = await Promise.all([
+    listGrants(tenant),
+    listDeviceTokens(tenant),
+  ]);
+  const pending = revocationsOf(cluster).credentials;
+  const held = heldCredentials(grants, tokens);
+  const due = [
+    ...new Set([
+      ...held.filter(credential =>
+        pending.some(filter => selects(filter, credential)),
+      ),
+      ...(await lostAccess(sweep, held)),
+    ]),
+  ];
+  // Under a newer spec these may be newcomers' credentials. That spec gets a run of its own.
+  const isStale =
+    due.length > 0 &&
+    (await host.fetch(cluster.metadata.name))?.metadata.generation !==
+      cluster.metadata.generation;
+  if (due.length > 0 && !isStale) {
+    await revoke(sweep, due.slice(0, MAX_AT_ONCE));
+  }
+  const returned = await removeRetiredDevices(sweep);
+  const isClean = !isStale && due.length <= MAX_AT_ONCE;
+  if (isClean && pending.length > 0) {
+    await changeRevocations(host, cluster, ({ nodes, credentials }) => ({
+      nodes,
+      credentials: credentials.filter(
+        ({ key }) => !pending.some(done => done.key === key),
+      ),
+    }));
+  }
+  await revokeCredentials(
+    tenant,
+    grants
+      .filter(hasExpired)
+      .slice(0, MAX_AT_ONCE)
+      .map(({ id }) => ({ kind: 'Kubeconfig', id })),
+  );
+  const stays = (id: string): boolean =>
+    !due.some(credential => credential.id === id);
+  return {
+    isClean,
+    returned,
+    grants: grants.filter(grant => !hasExpired(grant) && stays(grant.id)),
+    tokens: tokens.filter(({ token }) => stays(token.id)),
+  };
+}

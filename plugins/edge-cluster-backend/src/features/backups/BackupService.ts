@@ -1,0 +1,212 @@
+import { ConflictError } from '@backstage/errors';
+import {
+  Backup,
+  BackupQuery,
+  DeletedCluster,
+  ListQuery,
+  normalizeOwner,
+  Page,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { Hosts, readerOf } from '../../hosts/fleet';
+import { newBackupId } from '../../model/backupIds';
+import { isLastReason, noStore } from '../../model/backupRules';
+import {
+  BACKUP_REQUEST_ANNOTATION,
+  backupRuns,
+  pendingBackup,
+} from '../../model/operations';
+import type { Settings } from '../../config/readSettings';
+import type { BackupRun } from '../../model/storedWork';
+import type { Authorizer } from '../../api/authorization/Authorizer';
+import {
+  BackupDirectory,
+  FoundBackup,
+  lookupDeadline,
+  runAsBackup,
+} from './BackupDirectory';
+import type { Caller } from '../../api/authorization/Caller';
+import type {
+  ClusterDirectory,
+  FoundCluster,
+} from '../../api/ClusterDirectory';
+import { noteChange } from '../../api/noteChange';
+import { fieldsOf, Listing, pager } from '../../api/paginate';
+import {
+  assertIdle,
+  requestKeyOf,
+  requestWork,
+  WorkOptions,
+} from './requestWork';
+
+export interface BackupServiceParts {
+  settings: Settings;
+  hosts: Hosts;
+  directory: ClusterDirectory;
+  backups: BackupDirectory;
+  authorizer: Authorizer;
+}
+
+const LISTING: Listing<Backup> = {
+  key: ({ id }) => id,
+  fields: fieldsOf<Backup>(
+    'id',
+    'cluster',
+    'owner',
+    'phase',
+    'reason',
+    'version',
+    'createdAt',
+    'sizeBytes',
+  ),
+};
+
+const DELETED_LISTING: Listing<DeletedCluster> = {
+  key: ({ name, id }) => `${name} ${id}`,
+  fields: fieldsOf<DeletedCluster>(
+    'name',
+    'owner',
+    'distribution',
+    'version',
+    'backedUpAt',
+    'expiresAt',
+  ),
+};
+
+function asDeletedCluster(backup: Backup): DeletedCluster {
+  const { owner, distribution, version, expiresAt } = backup;
+  return {
+    name: backup.cluster,
+    id: backup.clusterId,
+    ...{ owner, distribution, version },
+    backupId: backup.id,
+    backedUpAt: backup.createdAt,
+    expiresAt,
+  };
+}
+
+function noteBackup(caller: Caller, { id, cluster, clusterId }: Backup): void {
+  Object.assign(caller.auditNotes, { backup: id, cluster, clusterId });
+}
+
+/** Asks for, lists and deletes backups. */
+export class BackupService {
+  constructor(private readonly parts: BackupServiceParts) {}
+
+  async create(
+    caller: Caller,
+    name: string,
+    options: WorkOptions,
+  ): Promise<Backup> {
+    const { directory, authorizer, settings } = this.parts;
+    const found = await directory.find(name);
+    const rightsFor = await authorizer.ask(caller, 'backup');
+    const requestKey = requestKeyOf(caller, options, 'backup');
+    const now = new Date();
+    const id = newBackupId(found.cluster.id, now);
+    const runIn = ({ object }: FoundCluster): BackupRun | undefined =>
+      backupRuns(object).find(
+        run => run.id === id || (requestKey && run.requestKey === requestKey),
+      );
+    const after = await requestWork(directory, found, options, current => {
+      rightsFor(current.cluster).assert('backup');
+      if (runIn(current)) {
+        return undefined;
+      }
+      if (!settings.backups) {
+        throw noStore();
+      }
+      assertIdle(current);
+      if (
+        current.cluster.id !== found.cluster.id ||
+        pendingBackup(current.object)
+      ) {
+        throw new ConflictError(
+          `The cluster "${name}" already has a backup waiting to begin`,
+        );
+      }
+      const request = { id, createdAt: now.toISOString(), requestKey };
+      return { [BACKUP_REQUEST_ANNOTATION]: JSON.stringify(request) };
+    });
+    const backup = runAsBackup(after, runIn(after) as BackupRun);
+    if (backup.id === id && !options.dryRun) {
+      await noteChange(caller, after, {
+        reason: 'BackupRequested',
+        did: `asked for the backup ${id}`,
+      });
+    }
+    return backup;
+  }
+
+  async list(caller: Caller, query: BackupQuery): Promise<Page<Backup>> {
+    const { directory, backups, authorizer } = this.parts;
+    const cut = pager(LISTING, { ...query, sort: query.sort ?? '-createdAt' });
+    const rightsFor = await authorizer.ask(caller, 'listBackups');
+    const { cluster: name, owner, phase } = query;
+    const isLive = name && (await directory.hostsWith(name)).length > 0;
+    const liveId = isLive ? (await directory.find(name)).cluster.id : undefined;
+    const found = await backups.list(query.clusterId ?? liveId);
+    return cut(
+      found
+        .filter(
+          ({ backup, source }) =>
+            (liveId
+              ? backup.clusterId === liveId
+              : !name || backup.cluster === name) &&
+            (!owner || backup.owner === normalizeOwner(owner)) &&
+            (!phase || backup.phase === phase) &&
+            rightsFor(source).may('listBackups'),
+        )
+        .map(({ backup }) => backup),
+    );
+  }
+
+  /** The clusters that are gone, and that the caller may recover. */
+  async listDeleted(
+    caller: Caller,
+    query: ListQuery,
+  ): Promise<Page<DeletedCluster>> {
+    const { backups, authorizer, hosts } = this.parts;
+    const sort = query.sort ?? '-backedUpAt';
+    const cut = pager(DELETED_LISTING, { ...query, sort });
+    const rightsFor = await authorizer.ask(caller, 'recover');
+    // A cluster on a host that has never been listed is in no list, although it may well run.
+    const mayRun = ({ backup, source }: FoundBackup): boolean =>
+      hosts.get(source.host)?.clusters.hasListed === false &&
+      !isLastReason(backup.reason);
+    return cut(
+      (await backups.newestOfGone())
+        .filter(
+          found => !mayRun(found) && rightsFor(found.source).may('recover'),
+        )
+        .map(({ backup }) => asDeletedCluster(backup)),
+    );
+  }
+
+  async get(caller: Caller, id: string): Promise<Backup> {
+    const { backup, source } = await this.parts.backups.find(id);
+    const rightsFor = await this.parts.authorizer.ask(caller, 'listBackups');
+    noteBackup(caller, backup);
+    rightsFor(source).assert('listBackups', `see the backup ${id}`);
+    return backup;
+  }
+
+  async delete(caller: Caller, id: string): Promise<Backup> {
+    const { backups, authorizer, hosts } = this.parts;
+    const { backup, source } = await backups.find(id);
+    const rightsFor = await authorizer.ask(caller, 'deleteBackup');
+    noteBackup(caller, backup);
+    rightsFor(source).assert('deleteBackup', `delete the backup ${id}`);
+    if (backup.phase !== 'Completed') {
+      throw new ConflictError(
+        backup.phase === 'Running'
+          ? `The backup ${id} is still being taken`
+          : `The backup ${id} has failed, so there is nothing to delete. It leaves the list as later ones are taken.`,
+      );
+    }
+    if (readerOf(hosts, id)) {
+      throw new ConflictError(`The backup ${id} is being restored`);
+    }
+    await backups.store.remove(id, lookupDeadline());
+    return backup;
+  }
+}

@@ -1,0 +1,258 @@
+import { ConflictError, InputError } from '@backstage/errors';
+import {
+  Cluster,
+  moveRequestSchema,
+  parseInput,
+  restoreRequestSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { randomBytes } from 'node:crypto';
+import type { ClusterLimits } from '../../hosts/ClusterLimits';
+import type { Host } from '../../hosts/Host';
+import { assertClearOfHost } from '../../hosts/knownRanges';
+import { hasCondition, Kinds } from '../../kube/objects';
+import { clusterIdOf } from '../../model/backupIds';
+import {
+  assertFitsBackup,
+  noStore,
+  safetyBackupOf,
+} from '../../model/backupRules';
+import { notOnOffer } from '../../model/invalid';
+import { UNRECORDED_API_PORT } from '../../model/names';
+import {
+  OPERATION_REQUEST_ANNOTATION,
+  operationOf,
+  pendingRequest,
+} from '../../model/operations';
+import { withOwnVersions } from '../../model/ownVersions';
+import { assertOffered } from '../../model/specRules';
+import type { OperationRequest } from '../../model/storedWork';
+import type { BackupServiceParts } from './BackupService';
+import type { Caller } from '../../api/authorization/Caller';
+import {
+  FoundCluster,
+  hostUnavailable,
+  onHost,
+} from '../../api/ClusterDirectory';
+import type { HostService } from '../hosts/HostService';
+import type { Losses } from '../../api/Losses';
+import { noteChange } from '../../api/noteChange';
+import {
+  assertIdle,
+  requestKeyOf,
+  requestWork,
+  WorkOptions,
+} from './requestWork';
+
+export interface OperationServiceParts extends BackupServiceParts {
+  limits: ClusterLimits;
+  hostService: HostService;
+  losses: Losses;
+}
+
+interface Asked {
+  request: Pick<
+    OperationRequest,
+    'type' | 'backupId' | 'host' | 'skipBackup' | 'requestKey'
+  >;
+  /** Completes "… asked to". */
+  what: string;
+  /** Runs on the cluster as it is when the request is written. */
+  authorize(cluster: Cluster): void;
+}
+
+function isRepeat({ object }: FoundCluster, requestKey?: string): boolean {
+  const last =
+    pendingRequest(object)?.requestKey ?? object.status?.operationKey;
+  return Boolean(requestKey) && last === requestKey;
+}
+
+/** Asks for restores and moves, which the controller carries out. */
+export class OperationService {
+  constructor(private readonly parts: OperationServiceParts) {}
+
+  async restore(
+    caller: Caller,
+    name: string,
+    body: unknown,
+    options: WorkOptions & { skipBackup?: boolean },
+  ): Promise<Cluster> {
+    const { directory, authorizer, backups, settings } = this.parts;
+    const { skipBackup } = options;
+    const { backupId } = parseInput(restoreRequestSchema, body, 'restore');
+    const found = await directory.find(name);
+    const rightsFor = await authorizer.ask(caller, 'restore', 'update');
+    const requestKey = requestKeyOf(caller, options, backupId);
+    const authorize = (cluster: Cluster): void =>
+      rightsFor(cluster).assert('restore');
+    authorize(found.cluster);
+    if (!isRepeat(found, requestKey)) {
+      this.assertPossible(found);
+      if (clusterIdOf(backupId) !== found.cluster.id) {
+        throw new InputError(
+          `Invalid restore. backupId: is not one of the backups of "${name}". To use another cluster's, create a cluster with fromBackup`,
+        );
+      }
+      assertFitsBackup(
+        found.cluster,
+        (await backups.open(backupId)).contents.spec,
+      );
+    }
+    const { cluster, object } = await this.ask(caller, found, options, {
+      request: { type: 'Restore', backupId, skipBackup, requestKey },
+      what: `restore the backup ${backupId}${
+        skipBackup ? ', without a backup first' : ''
+      }`,
+      authorize,
+    });
+    // A repeat may find the restore itself under way, which is no reason for it to go without.
+    const status = object.status && { ...object.status, work: undefined };
+    return {
+      ...rightsFor(cluster).view(cluster),
+      safetyBackup: safetyBackupOf({ ...object, status }, settings, skipBackup),
+    };
+  }
+
+  async move(
+    caller: Caller,
+    name: string,
+    body: unknown,
+    options: WorkOptions,
+  ): Promise<Cluster> {
+    const { directory, authorizer, hosts, limits } = this.parts;
+    const { host } = parseInput(moveRequestSchema, body, 'move');
+    const found = await directory.find(name);
+    const rightsFor = await authorizer.ask(caller, 'move', 'create', 'update');
+    const requestKey = requestKeyOf(caller, options, host);
+    const authorize = (cluster: Cluster): void => {
+      const attempt = `move "${name}" to the host "${host}"`;
+      rightsFor(cluster).assert('move');
+      rightsFor({ ...cluster, host }).assert('move', attempt);
+      rightsFor({ ...cluster, host }).assert('create', attempt);
+    };
+    authorize(found.cluster);
+    if (isRepeat(found, requestKey)) {
+      return rightsFor(found.cluster).view(found.cluster);
+    }
+    const target = hosts.get(host);
+    if (!target) {
+      throw notOnOffer('host', host, hosts.keys());
+    }
+    await this.assertMayGo(found, target);
+    await this.parts.losses.check(found, { ...found.cluster, host }, options);
+    const { cluster } =
+      (await limits.withRoom(
+        { name, owner: found.cluster.owner, host },
+        () =>
+          this.ask(caller, found, options, {
+            request: { type: 'Move', host, requestKey },
+            what: `move the cluster to the host ${host}`,
+            authorize,
+          }),
+        options,
+      )) ?? found;
+    return rightsFor(cluster).view(cluster);
+  }
+
+  private assertPossible(found: FoundCluster): void {
+    if (!this.parts.settings.backups) {
+      throw noStore();
+    }
+    assertIdle(found);
+    if (
+      found.cluster.status.conditions.some(
+        ({ reason }) => reason === 'InvalidSpec',
+      )
+    ) {
+      throw new ConflictError(
+        `The spec of the cluster "${found.cluster.name}" must be mended first. ${found.cluster.status.message}`,
+      );
+    }
+    if (found.cluster.storage.ephemeral) {
+      throw new ConflictError(
+        `The cluster "${found.cluster.name}" has ephemeral storage, so it has no volume to restore to. Create a cluster with fromBackup instead.`,
+      );
+    }
+  }
+
+  private async assertMayGo(found: FoundCluster, target: Host): Promise<void> {
+    const { cluster, object } = found;
+    const { name, status } = cluster;
+    if (target === found.host) {
+      throw new InputError(
+        `Invalid move. host: "${name}" is on "${target.name}" already`,
+      );
+    }
+    this.assertPossible(found);
+    // An upgrade whose new server cannot start here is finished on the new host.
+    const isStranded =
+      status.version !== undefined &&
+      object.status?.appliedVersion === cluster.version &&
+      !hasCondition(object, 'ServerReady');
+    if (status.version !== cluster.version && !isStranded) {
+      throw new ConflictError(`The cluster "${name}" is being upgraded`);
+    }
+    if (target.clusters.error) {
+      throw hostUnavailable(target, target.clusters.error);
+    }
+    const spec = { ...cluster, host: target.name };
+    const settings = withOwnVersions(this.parts.settings, object);
+    assertOffered(spec, settings, target.config);
+    assertClearOfHost(spec, await onHost(target, target.addressRanges()));
+    const namespace = { name: status.namespace };
+    if (
+      target.cached(name) ||
+      (await onHost(target, target.client.get(Kinds.Namespace, namespace)))
+    ) {
+      throw new ConflictError(
+        `The host "${target.name}" has a cluster named "${name}", or its namespace ${status.namespace}. If that is left from an earlier move, wait for it to go.`,
+      );
+    }
+    await this.parts.hostService.assertCanRun({
+      spec,
+      settings,
+      defaultApiPort: object.status?.defaultApiPort ?? UNRECORDED_API_PORT,
+    });
+  }
+
+  private async ask(
+    caller: Caller,
+    found: FoundCluster,
+    options: WorkOptions,
+    { request, what, authorize }: Asked,
+  ): Promise<FoundCluster> {
+    const id = randomBytes(6).toString('hex');
+    const after = await requestWork(
+      this.parts.directory,
+      found,
+      options,
+      current => {
+        authorize(current.cluster);
+        if (isRepeat(current, request.requestKey)) {
+          return undefined;
+        }
+        assertIdle(current);
+        const [was, is] = [found.object.metadata, current.object.metadata];
+        if (was.uid !== is.uid || was.generation !== is.generation) {
+          throw new ConflictError(
+            `The cluster "${is.name}" has just been changed. Try again.`,
+          );
+        }
+        const startedAt = new Date().toISOString();
+        return {
+          [OPERATION_REQUEST_ANNOTATION]: JSON.stringify({
+            ...request,
+            id,
+            startedAt,
+          }),
+        };
+      },
+    );
+    if (operationOf(after.object)?.id === id && !options.dryRun) {
+      await noteChange(caller, after, {
+        reason: `${request.type}Requested`,
+        did: `asked to ${what}`,
+      });
+    }
+    return after;
+  }
+}

@@ -1,0 +1,136 @@
+import type {
+  BackupReason,
+  ClusterSpec,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Secret } from '@kubernetes/client-node';
+import type { BackupStore } from '../store/BackupStore';
+import { Summary, UnusableBackupError } from '../store/format';
+import type { Host } from '../../../hosts/Host';
+import { Kinds } from '../../../kube/objects';
+import { Files, secretFiles } from '../../../kube/secrets';
+import {
+  clusterId,
+  clusterNamespace,
+  EdgeCluster,
+} from '../../../model/EdgeCluster';
+import { IDENTITY_SECRET } from '../../../model/names';
+import { revocationsOf } from '../../../model/revocations';
+import { readIdentity } from '../../../pki/identity';
+import { lastingKeys } from '../../controlplane/datastore/storedKeys';
+import { retrying, sleep } from '../../../util/timing';
+import { Datastore } from '../../controlplane/datastore/Datastore';
+import type { HostObjects } from '../../../engine/HostObjects';
+import { isReady, podsOf } from '../../../engine/workloads/pods';
+import { belongsTo } from '../../controlplane/namespace/namespaceStep';
+
+export interface BackupJob {
+  store: BackupStore;
+  host: Host;
+  objects: HostObjects;
+  cluster: EdgeCluster;
+  /** With the version that has written the data. */
+  spec: ClusterSpec;
+  run: { id: string; reason: BackupReason; createdAt: string };
+}
+
+const TRIES = 3;
+const DATASTORE_PATIENCE_MS = 120_000;
+
+export const NO_IDENTITY = 'its namespace or its identity Secret is gone';
+
+/** The cluster has no data that can be read. Any other failure may pass, and says nothing about the data. */
+export class TooBrokenError extends Error {}
+
+/** The files of the cluster's identity Secret. Undefined if that or its namespace is gone, or going. */
+export async function findIdentity(
+  cluster: EdgeCluster,
+  objects: HostObjects,
+): Promise<Files | undefined> {
+  const namespace = clusterNamespace(cluster);
+  const home = await objects.find(Kinds.Namespace, { name: namespace });
+  if (!home || home.metadata.deletionTimestamp || !belongsTo(home, cluster)) {
+    return undefined;
+  }
+  const secret = await objects.find<V1Secret>(Kinds.Secret, {
+    name: IDENTITY_SECRET,
+    namespace,
+  });
+  return secret && secretFiles(secret);
+}
+
+/** It may be waking, or restarting a member. */
+async function awaitDatastore(
+  { objects, cluster }: BackupJob,
+  signal: AbortSignal,
+): Promise<void> {
+  const place = { objects, plan: { namespace: clusterNamespace(cluster) } };
+  const givenUpAt = Date.now() + DATASTORE_PATIENCE_MS;
+  while (![...(await podsOf(place, 'datastore')).values()].some(isReady)) {
+    signal.throwIfAborted();
+    if (Date.now() > givenUpAt) {
+      throw new TooBrokenError('no member of the datastore is ready');
+    }
+    await sleep(500, signal);
+  }
+}
+
+async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
+  const { store, host, objects, cluster, spec, run } = job;
+  // The backend may have died between storing it and saying so.
+  const stored = await store
+    .open(run.id, signal)
+    .catch(error =>
+      error instanceof UnusableBackupError ? undefined : Promise.reject(error),
+    );
+  if (stored) {
+    return stored.summary;
+  }
+  const namespace = clusterNamespace(cluster);
+  const identity = await findIdentity(cluster, objects);
+  if (!identity) {
+    throw new TooBrokenError(NO_IDENTITY);
+  }
+  const datastore = new Datastore(
+    { host, namespace, ca: readIdentity(identity).datastoreCa, signal },
+    await podsOf({ objects, plan: { namespace } }, 'datastore'),
+  );
+  try {
+    // The leader, after a read through the quorum, has every write that was acknowledged.
+    const etcd = await datastore.member((await datastore.inspect()).leader);
+    const contents = {
+      spec,
+      identity,
+      podNetwork: cluster.status?.podNetwork,
+      defaultApiPort: cluster.status?.defaultApiPort,
+      workerMemory: cluster.status?.workerMemory,
+      retiredNodes: revocationsOf(cluster).nodes,
+      lastingKeys: await lastingKeys(etcd),
+      revision: Number((await etcd.status()).revision),
+    };
+    const draft = {
+      ...run,
+      cluster: cluster.metadata.name,
+      clusterId: clusterId(cluster),
+      owner: spec.owner,
+      distribution: spec.distribution,
+      version: spec.version,
+    };
+    return await etcd.snapshot(bytes =>
+      store.save(draft, contents, bytes, signal),
+    );
+  } finally {
+    datastore.close();
+  }
+}
+
+/** Streams the datastore's snapshot to the store. Safe to repeat with one id. */
+export async function takeBackup(
+  job: BackupJob,
+  signal: AbortSignal,
+): Promise<Summary> {
+  await awaitDatastore(job, signal);
+  return retrying(TRIES, signal, async () => {
+    const endTurn = await job.store.transfers.take(signal);
+    return attempt(job, signal).finally(endTurn);
+  });
+}

@@ -1,0 +1,58 @@
+import { z } from 'zod';
+import type { BackupKey } from '../../../config/backupsSchema';
+import { parseJson } from '../../../util/json';
+import { envelopeSchema, Seal } from './format';
+import { OwnerRecord, ownerRecordSchema } from './storedShapes';
+
+// The record has only gained an optional field since.
+const RECORD_VERSION = 1;
+
+/** The owner and labels, by which rights over the backups of a cluster that is gone are judged, and the devices that its recovery keeps out. */
+export type Holder = Omit<OwnerRecord, 'recordedAt'>;
+
+const storedSchema = envelopeSchema
+  .omit({ summary: true })
+  .extend({ keyId: z.string() });
+
+export function holderOf({ owner, labels, retiredNodes }: Holder): Holder {
+  return {
+    owner,
+    labels: labels ?? {},
+    ...(retiredNodes?.length ? { retiredNodes } : {}),
+  };
+}
+
+export function sealOwnerRecord(
+  clusterId: string,
+  record: OwnerRecord,
+  key: BackupKey,
+): string {
+  const seal = new Seal(key);
+  const plain = Buffer.from(JSON.stringify(ownerRecordSchema.parse(record)));
+  return JSON.stringify({
+    formatVersion: RECORD_VERSION,
+    salt: seal.salt,
+    keyId: key.id,
+    sealed: seal.encrypt('owner', 0, plain, clusterId).toString('base64'),
+  });
+}
+
+/** Undefined unless one of the keys vouches for it as this cluster's. */
+export function openOwnerRecord(
+  clusterId: string,
+  text: string,
+  keys: BackupKey[],
+): OwnerRecord | undefined {
+  const stored = storedSchema.safeParse(parseJson(text)).data;
+  const key = keys.find(({ id }) => id === stored?.keyId);
+  const plain =
+    stored &&
+    key &&
+    new Seal(key, stored.salt).decrypt(
+      'owner',
+      0,
+      Buffer.from(stored.sealed, 'base64'),
+      clusterId,
+    );
+  return plain && ownerRecordSchema.safeParse(parseJson(plain.toString())).data;
+}

@@ -1,0 +1,69 @@
+import { InputError } from '@backstage/errors';
+import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { HostConfig } from '../../../config/hostSchema';
+import type { PoolConfig } from '../../../config/poolSchema';
+import type { Settings } from '../../../config/readSettings';
+import { distributionOf } from '../../../distributions';
+import { assertServersReachable } from '../../../distributions/common/serverAddresses';
+import { wantedAddons } from '../../../model/addonCatalog';
+import { notOnOffer } from '../../../model/invalid';
+import { MEMBER_OWNER } from '../../../model/members';
+import { assertOffered, withDefaults } from '../../../model/specRules';
+import { errorMessage } from '../../../util/errorMessage';
+import { hashOf } from '../../../util/json';
+import { currentConfig } from '../../../model/AppliedConfig';
+
+/** Control planes of one shape that are kept ready on one host. */
+export interface Pool {
+  shape: string;
+  size: number;
+  spec: ClusterSpec;
+}
+
+/** Stands for all that a running control plane could not change without a restart, the config included. */
+export function shapeOf(
+  spec: ClusterSpec,
+  settings: Settings,
+  host: HostConfig,
+): string {
+  const { distribution, servers, storage, exposure, network } = spec;
+  return hashOf([
+    [distribution, servers, storage.size, exposure.type, exposure.hostname],
+    [network.podCidr, network.serviceCidr],
+    // A load balancer keeps what it was made with.
+    [host.exposure.loadBalancerClass, host.exposure.annotations],
+    wantedAddons('', spec, settings).some(addon => addon.externalCloudProvider),
+    currentConfig(spec, settings, host),
+  ]);
+}
+
+function toPool({ size, ...input }: PoolConfig, settings: Settings): Pool {
+  const host = settings.hosts.get(input.host ?? settings.defaultHost);
+  if (!host) {
+    throw notOnOffer('host', String(input.host), settings.hosts.keys());
+  }
+  const spec = withDefaults({ ...input, owner: MEMBER_OWNER }, settings, host);
+  assertOffered(spec, settings, host);
+  assertServersReachable(distributionOf(spec, settings.distributions), spec);
+  return { shape: shapeOf(spec, settings, host), size, spec };
+}
+
+/** A host's pools by shape. Throws if any pool in the config asks for what is not on offer. */
+export function poolsOn(host: string, settings: Settings): Map<string, Pool> {
+  const pools = new Map<string, Pool>();
+  settings.pools.forEach((config, index) => {
+    let pool: Pool;
+    try {
+      pool = toPool(config, settings);
+    } catch (error) {
+      throw new InputError(
+        `Invalid edgeCluster config. pools.${index}: ${errorMessage(error)}`,
+      );
+    }
+    if (pool.spec.host === host) {
+      const size = pool.size + (pools.get(pool.shape)?.size ?? 0);
+      pools.set(pool.shape, { ...pool, size });
+    }
+  });
+  return pools;
+}

@@ -1,0 +1,76 @@
+import type { V1PersistentVolume, V1Pod } from '@kubernetes/client-node';
+import { canReplace } from '../../hosts/checks/room';
+import { amountsOf } from '../../../hosts/HostFacts';
+import { Kinds, type Stored } from '../../../kube/objects';
+import type { Component } from '../../../model/names';
+import {
+  deletePods,
+  type PodState,
+  type RunningSet,
+} from '../../../engine/workloads/pods';
+import { paced } from '../../../engine/status';
+import {
+  changing,
+  type StepContext,
+  type NotReady,
+} from '../../../engine/Step';
+
+const FACTS_AGE_MS = 2_000;
+
+/** Whether one of the pod's volumes cannot follow it to every node. */
+async function isTiedToNode(
+  { objects }: StepContext,
+  { metadata, spec }: Stored<V1Pod>,
+): Promise<boolean> {
+  const claims = (spec?.volumes ?? []).flatMap(
+    volume => volume.persistentVolumeClaim?.claimName ?? [],
+  );
+  const volumes =
+    claims.length > 0
+      ? await objects.client.list<Stored<V1PersistentVolume>>(
+          Kinds.PersistentVolume,
+        )
+      : [];
+  return volumes.some(
+    ({ spec: { nodeAffinity, claimRef } = {} }) =>
+      nodeAffinity &&
+      claimRef?.namespace === metadata.namespace &&
+      claims.includes(claimRef?.name ?? ''),
+  );
+}
+
+/** Replaces outdated pods, unless one that works would then find no room. The wait is for that case. */
+export async function replacePods(
+  context: StepContext,
+  component: Exclude<Component, 'worker'>,
+  set: RunningSet,
+  due: PodState[],
+): Promise<NotReady | undefined> {
+  const { host, cluster, plan } = context;
+  const working = due.find(({ isReady }) => isReady)?.pod;
+  const next = set.spec?.template.spec;
+  if (working && next && !plan.isUnclaimed) {
+    const { name, namespace } = working.metadata;
+    const pod = { name, namespace, placement: next, requests: amountsOf(next) };
+    // A host that is too slow to be read must not hold up every restart.
+    const facts = await host.facts(FACTS_AGE_MS).catch(() => undefined);
+    const fits =
+      !facts ||
+      canReplace(host, facts, pod, true) ||
+      (canReplace(host, facts, pod, false) &&
+        !(await isTiedToNode(context, working)));
+    if (!fits) {
+      const condition =
+        component === 'server' ? 'ServerReady' : 'DatastoreReady';
+      return {
+        ...changing(
+          'NoRoomToRestart',
+          `The pod ${name} goes on serving, since the host has no room to start it again. Add a node to the host, or delete clusters or put them to sleep.`,
+        ),
+        recheckInMs: paced(cluster, condition, FACTS_AGE_MS),
+      };
+    }
+  }
+  await deletePods(context, due);
+  return undefined;
+}

@@ -1,0 +1,37 @@
+import type { V1Secret } from '@kubernetes/client-node';
+import type { Settings } from '../../../config/readSettings';
+import { Kinds } from '../../../kube/objects';
+import { secretFiles } from '../../../kube/secrets';
+import {
+  clusterNamespace,
+  originOf,
+  type EdgeCluster,
+} from '../../../model/EdgeCluster';
+import { APPLIED_CONFIG_SECRET } from '../../../model/names';
+import { alsoOffering } from '../../../model/ownVersions';
+import type { HostObjects } from '../../../engine/HostObjects';
+import {
+  readConfigFiles,
+  type StoredConfigs,
+} from '../../../model/AppliedConfig';
+
+export interface OwnConfig extends StoredConfigs {
+  /** These also offer the cluster's own versions, with the images that it has stored. */
+  settings: Settings;
+}
+
+export async function readOwnConfig(
+  cluster: EdgeCluster,
+  settings: Settings,
+  objects: HostObjects,
+): Promise<OwnConfig> {
+  const secret = await objects.get<V1Secret>(Kinds.Secret, {
+    name: APPLIED_CONFIG_SECRET,
+    namespace: clusterNamespace(cluster),
+  });
+  const { applied, previous } = readConfigFiles(secretFiles(secret));
+  const own = [applied, previous, originOf(cluster)].flatMap(
+    source => source?.distributions ?? [],
+  );
+  return { applied, previous, settings: alsoOffering(settings, own) };
+}

@@ -1,0 +1,73 @@
+import {
+  NODE_PASSWORD_SUFFIX,
+  OIDC_BINDING_PREFIX,
+} from '../../../model/names';
+import type { DatastoreMember } from './DatastoreMember';
+import { anchorName, secretOf } from '../../access/credentials/grants';
+
+const REGISTRY = '/registry/';
+const SYSTEM_SECRETS = `${REGISTRY}secrets/kube-system/`;
+// These have leases, and so go by themselves.
+const FLEETING = ['events/', 'masterleases/', 'peerserverleases/'];
+
+/** k3s would take its keys from there in place of ours. It saves them anew. */
+const SERVER_FILES = ['/bootstrap/'];
+
+/** A token or a role that has been revoked since the backup would work again. */
+const CREDENTIALS = [
+  `${REGISTRY}secrets/${secretOf('').namespace}/${secretOf('').name}`,
+  `${REGISTRY}clusterrolebindings/${anchorName('')}`,
+  `${SYSTEM_SECRETS}bootstrap-token-`,
+  `${REGISTRY}clusterrolebindings/${OIDC_BINDING_PREFIX}`,
+];
+
+const SOURCE_NODES = [
+  'minions/',
+  'csinodes/',
+  'leases/',
+  'masterleases/',
+  'certificatesigningrequests/',
+].map(kind => REGISTRY + kind);
+
+/** New CAs would be added to the source's, and k3s would serve with the source's key. */
+const SOURCE_TRUST = [
+  `${REGISTRY}configmaps/kube-system/extension-apiserver-authentication`,
+  `${SYSTEM_SECRETS}k3s-serving`,
+];
+
+/** How much of the data's first cluster stays. */
+export type Kept = 'everything' | 'identity' | 'workloads';
+
+/** The number of objects, leaving out those that expire. With writes stopped, it does not change. */
+export async function lastingKeys(etcd: DatastoreMember): Promise<number> {
+  let count = await etcd.count(REGISTRY);
+  for (const kind of FLEETING) {
+    count -= await etcd.count(REGISTRY + kind);
+  }
+  return count;
+}
+
+/** Removes what must not come back, before any server has seen the data. */
+export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
+  const prefixes = {
+    everything: SERVER_FILES,
+    identity: [...SERVER_FILES, ...CREDENTIALS],
+    workloads: [...SERVER_FILES, ...CREDENTIALS, ...SOURCE_NODES],
+  }[kept];
+  for (const prefix of prefixes) {
+    await etcd.deleteUnder(prefix);
+  }
+  if (kept !== 'everything') {
+    for await (const namespace of etcd.folders(`${REGISTRY}rolebindings/`)) {
+      await etcd.deleteUnder(namespace + OIDC_BINDING_PREFIX);
+    }
+  }
+  if (kept === 'workloads') {
+    const passwords = (await etcd.keys(SYSTEM_SECRETS)).filter(key =>
+      key.endsWith(NODE_PASSWORD_SUFFIX),
+    );
+    for (const key of [...SOURCE_TRUST, ...passwords]) {
+      await etcd.deleteKey(key);
+    }
+  }
+}

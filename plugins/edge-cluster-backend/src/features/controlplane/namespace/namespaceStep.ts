@@ -1,0 +1,124 @@
+import type { V1Secret } from '@kubernetes/client-node';
+import { clusterNamespaceManifest } from '../../../distributions/common/namespace';
+import {
+  hostMetadata,
+  pullSecretName,
+} from '../../../distributions/common/statefulSet';
+import {
+  Kinds,
+  KubeObject,
+  Manifest,
+  manifest,
+  Stored,
+} from '../../../kube/objects';
+import { secretManifest } from '../../../kube/secrets';
+import type { EdgeCluster } from '../../../model/EdgeCluster';
+import {
+  APPLIED_CONFIG_SECRET,
+  LAYOUT_ANNOTATION,
+  LAYOUT_VERSION,
+  OWNER_NAME_ANNOTATION,
+  OWNER_UID_ANNOTATION,
+} from '../../../model/names';
+import { configFiles } from '../../../model/AppliedConfig';
+import { ensureIsolation, quotaSizingOf } from './isolation';
+import {
+  DONE,
+  stalled,
+  Step,
+  StepContext,
+  StepResult,
+} from '../../../engine/Step';
+
+const PULL_SECRET_RECHECK_MS = 10_000;
+
+export function belongsTo(
+  namespace: KubeObject,
+  cluster: EdgeCluster,
+): boolean {
+  return (
+    namespace.metadata.annotations?.[OWNER_UID_ANNOTATION] ===
+    cluster.metadata.uid
+  );
+}
+
+function namespaceManifest(
+  { cluster, plan }: StepContext,
+  hasWorkers: boolean,
+): Manifest {
+  return clusterNamespaceManifest(plan.namespace, hasWorkers, {
+    [OWNER_UID_ANNOTATION]: cluster.metadata.uid,
+    [OWNER_NAME_ANNOTATION]: plan.name,
+    [LAYOUT_ANNOTATION]: LAYOUT_VERSION,
+  });
+}
+
+/** A pod can use only the Secrets of its own namespace. */
+async function copyPullSecrets({
+  plan,
+  objects,
+}: StepContext): Promise<StepResult> {
+  const { namespace } = plan.host;
+  for (const name of plan.profile.imagePullSecrets) {
+    const source = await objects.client.get<Stored<V1Secret>>(Kinds.Secret, {
+      name,
+      namespace,
+    });
+    if (!source) {
+      const message = `The profile's image pull Secret "${name}" is not in the host's namespace ${namespace}.`;
+      return {
+        ...stalled('PullSecretMissing', message),
+        recheckInMs: PULL_SECRET_RECHECK_MS,
+      };
+    }
+    await objects.ensure(
+      manifest(Kinds.Secret, hostMetadata(plan, pullSecretName(name)), {
+        type: source.type,
+        data: source.data,
+      }),
+    );
+  }
+  return DONE;
+}
+
+export const namespaceStep: Step = {
+  condition: 'NamespaceReady',
+  async run(context) {
+    const { cluster, plan, objects } = context;
+    const existing = await objects.find(Kinds.Namespace, {
+      name: plan.namespace,
+    });
+    if (existing && !belongsTo(existing, cluster)) {
+      return stalled(
+        'ForeignNamespace',
+        `The namespace ${plan.namespace} was not made for this cluster, so it is left alone.`,
+      );
+    }
+    if (existing?.metadata.deletionTimestamp) {
+      return stalled(
+        'NamespaceDeleted',
+        `Someone has deleted the namespace ${plan.namespace} on the host.`,
+      );
+    }
+    if (
+      existing &&
+      Number(existing.metadata.annotations?.[LAYOUT_ANNOTATION]) >
+        Number(LAYOUT_VERSION)
+    ) {
+      return stalled(
+        'LaterLayout',
+        'A later release of the plugin has managed this cluster. Upgrade the plugin.',
+      );
+    }
+    const room = await quotaSizingOf(context);
+    await objects.ensure(namespaceManifest(context, room.workers > 0));
+    await ensureIsolation(context, room);
+    await objects.ensure(
+      secretManifest(
+        hostMetadata(plan, APPLIED_CONFIG_SECRET),
+        configFiles(context.config, context.previousConfig),
+      ),
+    );
+    return copyPullSecrets(context);
+  },
+};

@@ -1,0 +1,59 @@
+import { Kinds, Manifest, manifest } from '../../../kube/objects';
+import { mapValues } from '../../../util/json';
+import type { ClusterPlan } from '../../../distributions/Distribution';
+import { MIB } from '../../../distributions/common/resources';
+import { hostMetadata } from '../../../distributions/common/statefulSet';
+
+const NAME = 'cluster';
+
+/** Under way or failed, for a cluster's releases. As many that have succeeded are kept besides. */
+export const MAX_HELM_RUNS = 20;
+/** The identity, the cluster's own record, the applied config, one for each StatefulSet, the datastore's admission and the workers' join token. */
+const OWN_SECRETS = 8;
+// A quota also counts what is being deleted and, until its next recount, creates that failed.
+const SPARE = 10;
+const VOLUME_MARGIN = 2;
+
+/** What to leave room for, which is more than the spec says while some servers or workers are leaving. */
+export interface QuotaSizing {
+  servers: number;
+  workers: number;
+  /** The size of each, in bytes. */
+  volumes: number[];
+}
+
+/** Room for all that the cluster is made of, and for its Helm runs. The profile's entries win. */
+export function resourceQuota(plan: ClusterPlan, room: QuotaSizing): Manifest {
+  const { spec, profile, addons } = plan;
+  const running = MAX_HELM_RUNS + addons.length + SPARE;
+  const jobs = running + MAX_HELM_RUNS;
+  const { volumes } = room;
+  // The shared one, a spare, and one for each of several servers.
+  const balancers = 2 + (room.servers > 1 ? room.servers : 0);
+  const bytes = volumes.reduce((sum, size) => sum + size, 0);
+  const counts = {
+    pods: 2 * room.servers + room.workers + running,
+    'count/jobs.batch': jobs,
+    secrets: OWN_SECRETS + profile.imagePullSecrets.length + 2 * jobs,
+    configmaps: SPARE,
+    services: SPARE,
+    'services.loadbalancers':
+      spec.exposure.type === 'LoadBalancer' ? balancers : 0,
+    persistentvolumeclaims: VOLUME_MARGIN * volumes.length,
+  };
+  const hard = {
+    ...mapValues(counts, String),
+    'requests.storage': `${Math.ceil((VOLUME_MARGIN * bytes) / MIB)}Mi`,
+    ...profile.quota,
+  };
+  return manifest(Kinds.ResourceQuota, hostMetadata(plan, NAME), {
+    spec: { hard },
+  });
+}
+
+/** Fills in what a container leaves out, without which a quota on CPU or memory would refuse its pod. */
+export function limitRange(plan: ClusterPlan): Manifest {
+  return manifest(Kinds.LimitRange, hostMetadata(plan, NAME), {
+    spec: { limits: [{ type: 'Container', ...plan.profile.limitRange }] },
+  });
+}

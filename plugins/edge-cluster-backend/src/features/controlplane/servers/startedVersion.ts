@@ -1,0 +1,26 @@
+import { clusterNamespace, type EdgeCluster } from '../../../model/EdgeCluster';
+import { VERSION_ANNOTATION } from '../../../model/names';
+import { isOlder } from '../../../model/versions';
+import type { HostObjects } from '../../../engine/HostObjects';
+import { containersOf, podsOf } from '../../../engine/workloads/pods';
+
+/** The newest version that a server may have written to the datastore with. Until it rises, an upgrade can be taken back. */
+export async function startedVersion(
+  cluster: EdgeCluster,
+  objects: HostObjects,
+): Promise<string | undefined> {
+  const { startedVersion: recorded, acceptedSpec } = cluster.status ?? {};
+  const known = recorded ?? acceptedSpec?.version;
+  const plan = { namespace: clusterNamespace(cluster) };
+  const started = [...(await podsOf({ plan, objects }, 'server')).values()]
+    .filter(pod =>
+      containersOf(pod).some(
+        ({ state, restartCount, lastState }) =>
+          !state?.waiting || restartCount > 0 || lastState?.terminated,
+      ),
+    )
+    .flatMap(
+      ({ metadata }) => metadata.annotations?.[VERSION_ANNOTATION] ?? [],
+    );
+  return known && started.reduce((a, b) => (isOlder(a, b) ? b : a), known);
+}

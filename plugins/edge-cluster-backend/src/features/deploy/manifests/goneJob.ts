@@ -1,0 +1,54 @@
+import { z } from 'zod';
+import type { KubeClient } from '../../../kube/KubeClient';
+import { Kinds, ObjectName } from '../../../kube/objects';
+import { clipped } from '../../../util/untrusted';
+import type { ObjectState } from './readiness';
+
+const FAILURES = [
+  'BackoffLimitExceeded',
+  'DeadlineExceeded',
+  'FailedIndexes',
+  'MaxFailedIndexesExceeded',
+  'PodFailurePolicy',
+];
+
+const eventSchema = z.object({
+  metadata: z.object({ name: clipped() }),
+  involvedObject: z.object({ uid: clipped() }),
+  reason: clipped(),
+  message: clipped(300).optional(),
+});
+
+/** How a Job ended that has cleaned up after itself, by the Job controller's Events for the newest Job of its name. */
+export async function outcomeOfGoneJob(
+  client: KubeClient,
+  { name, namespace }: ObjectName,
+): Promise<Pick<ObjectState, 'state' | 'message'>> {
+  const escaped = name.replace(/[\\,=]/g, '\\$&');
+  const events = await client.listAs(
+    Kinds.Event,
+    {
+      namespace,
+      fieldSelector: `source=job-controller,involvedObject.kind=Job,involvedObject.name=${escaped}`,
+    },
+    item => {
+      const { data } = eventSchema.safeParse(item);
+      return data ? [data] : [];
+    },
+  );
+  // An Event's timestamps have whole seconds, but its name ends in the time in nanoseconds.
+  events.sort((a, b) => (a.metadata.name < b.metadata.name ? 1 : -1));
+  const ofNewest = events.filter(
+    ({ involvedObject }) => involvedObject.uid === events[0].involvedObject.uid,
+  );
+  const failure = ofNewest.find(({ reason }) => FAILURES.includes(reason));
+  if (failure) {
+    return { state: 'Failed', message: failure.message ?? failure.reason };
+  }
+  return ofNewest.some(({ reason }) => reason === 'Completed')
+    ? { state: 'Ready', message: undefined }
+    : {
+        state: 'Pending',
+        message: 'It does not exist, and was not seen to succeed.',
+      };
+}

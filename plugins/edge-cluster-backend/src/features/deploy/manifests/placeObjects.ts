@@ -1,0 +1,115 @@
+import { InputError } from '@backstage/errors';
+import { z } from 'zod';
+import { ignoreStatus } from '../../../kube/KubeApiError';
+import type { KubeClient } from '../../../kube/KubeClient';
+import { Kinds, Manifest, versionPath } from '../../../kube/objects';
+import type { ManifestObject } from '../../../yaml/ManifestObject';
+import { checked, listOf } from '../../../util/untrusted';
+
+/** An object whose place in the cluster is known. */
+export interface PlacedObject extends Manifest {
+  origin: string;
+  /** Whether its kind comes from a CRD among the same objects. */
+  awaitsCrd: boolean;
+}
+
+// It becomes part of a URL's path. A subresource, such as pods/log, does not match.
+const PLURAL = /^[a-z0-9][a-z0-9.-]{0,62}$/;
+
+const resourceListSchema = z.object({
+  resources: listOf(
+    z.object({ name: z.string(), kind: z.string(), namespaced: z.boolean() }),
+  ),
+});
+type Resource = z.infer<typeof resourceListSchema>['resources'][number];
+
+const crdSpecSchema = z.object({
+  group: z.string(),
+  scope: z.string(),
+  names: z.object({ kind: z.string(), plural: z.string().regex(PLURAL) }),
+  versions: listOf(z.object({ name: z.string() })),
+});
+
+export function isCrd({ type }: Manifest): boolean {
+  return type.kind === Kinds.CustomResourceDefinition.kind;
+}
+
+/** Keeps only the kinds that are asked for. */
+async function servedAt(
+  client: KubeClient,
+  apiVersion: string,
+  kinds: Set<string>,
+): Promise<Resource[]> {
+  const answer = await ignoreStatus(
+    404,
+    client.json({ path: versionPath(apiVersion) }),
+  );
+  const { resources } = checked(
+    resourceListSchema,
+    answer ?? {},
+    `list of the kinds in ${apiVersion}`,
+  );
+  return resources.filter(
+    ({ name, kind }) => PLURAL.test(name) && kinds.delete(kind),
+  );
+}
+
+function definedBy(objects: ManifestObject[]): Map<string, Resource> {
+  const specs = objects
+    .filter(({ kind }) => kind === Kinds.CustomResourceDefinition.kind)
+    .flatMap(({ body }) => crdSpecSchema.safeParse(body.spec).data ?? []);
+  return new Map(
+    specs.flatMap(({ group, scope, names, versions }) =>
+      versions.map(
+        ({ name }) =>
+          [
+            `${group}/${name} ${names.kind}`,
+            {
+              name: names.plural,
+              kind: names.kind,
+              namespaced: scope === 'Namespaced',
+            },
+          ] as const,
+      ),
+    ),
+  );
+}
+
+/** Finds where the cluster serves each object, and gives `namespace` to those that need one and name none. */
+export async function placeObjects(
+  client: KubeClient,
+  objects: ManifestObject[],
+  namespace: string,
+): Promise<PlacedObject[]> {
+  const served = new Map<string, Resource[]>();
+  for (const apiVersion of new Set(objects.map(object => object.apiVersion))) {
+    const kinds = objects
+      .filter(object => object.apiVersion === apiVersion)
+      .map(({ kind }) => kind);
+    served.set(apiVersion, await servedAt(client, apiVersion, new Set(kinds)));
+  }
+  const defined = definedBy(objects);
+  return objects.map(({ apiVersion, kind, metadata, body, origin }) => {
+    const custom = defined.get(`${apiVersion} ${kind}`);
+    const resource =
+      custom ??
+      served.get(apiVersion)?.find(candidate => candidate.kind === kind);
+    if (!resource) {
+      throw new InputError(
+        `${origin}: the cluster has no kind ${kind} in ${apiVersion}`,
+      );
+    }
+    return {
+      type: { apiVersion, kind, plural: resource.name },
+      metadata: {
+        ...metadata,
+        namespace: resource.namespaced
+          ? metadata.namespace ?? namespace
+          : undefined,
+      },
+      body,
+      origin,
+      awaitsCrd: custom !== undefined,
+    };
+  });
+}

@@ -1,0 +1,223 @@
+import fc from 'fast-check';
+import { manifest } from '../../../kube/objects';
+import { stateOf } from './readiness';
+
+const METADATA = {
+  name: 'a',
+  namespace: 'shop',
+  uid: 'u',
+  resourceVersion: '1',
+  creationTimestamp: '2027-01-01T00:00:00Z',
+};
+const KINDS = {
+  Deployment: 'apps/v1',
+  StatefulSet: 'apps/v1',
+  DaemonSet: 'apps/v1',
+  Job: 'batch/v1',
+  Pod: 'v1',
+  PersistentVolumeClaim: 'v1',
+  CustomResourceDefinition: 'apiextensions.k8s.io/v1',
+  Till: 'example.com/v1',
+};
+type Kind = keyof typeof KINDS;
+
+const written = (kind: Kind, apiVersion = KINDS[kind]) =>
+  manifest(
+    { apiVersion, kind, plural: 'things' },
+    { name: 'a', namespace: 'shop' },
+  );
+
+/** In its second generation. */
+function live(status: unknown, spec: unknown = { replicas: 2 }) {
+  return { metadata: { ...METADATA, generation: 2 }, spec, status };
+}
+
+const condition = (type: string, status = 'True', reason?: string) => ({
+  conditions: [{ type, status, reason, message: 'It says why.' }],
+});
+const ROLLED = {
+  observedGeneration: 2,
+  replicas: 2,
+  updatedReplicas: 2,
+  availableReplicas: 2,
+};
+const SPREAD = {
+  observedGeneration: 2,
+  desiredNumberScheduled: 3,
+  updatedNumberScheduled: 3,
+  numberAvailable: 3,
+};
+const STUCK = condition('Progressing', 'False', 'ProgressDeadlineExceeded');
+
+describe('stateOf', () => {
+  it.each<[Kind, string, unknown, string | undefined]>([
+    ['Deployment', 'Ready', ROLLED, undefined],
+    ['Deployment', 'Pending', {}, '0 of 2 pods are up to date and available.'],
+    [
+      'Deployment',
+      'Pending',
+      { ...ROLLED, updatedReplicas: 1 },
+      '1 of 2 pods are up to date and available.',
+    ],
+    [
+      'Deployment',
+      'Failed',
+      { ...ROLLED, ...STUCK, availableReplicas: 0 },
+      'It says why.',
+    ],
+    ['StatefulSet', 'Ready', ROLLED, undefined],
+    [
+      'StatefulSet',
+      'Pending',
+      { ...ROLLED, availableReplicas: 1 },
+      '1 of 2 pods are up to date and available.',
+    ],
+    ['DaemonSet', 'Ready', SPREAD, undefined],
+    [
+      'DaemonSet',
+      'Pending',
+      { ...SPREAD, numberAvailable: 2 },
+      '2 of 3 pods are up to date and available.',
+    ],
+    ['Job', 'Ready', condition('Complete'), undefined],
+    ['Job', 'Pending', condition('Failed', 'False'), 'It has not completed.'],
+    ['Job', 'Failed', condition('Failed'), 'It says why.'],
+    ['Pod', 'Ready', { phase: 'Running', ...condition('Ready') }, undefined],
+    ['Pod', 'Ready', { phase: 'Succeeded' }, undefined],
+    [
+      'Pod',
+      'Pending',
+      { phase: 'Running', ...condition('Ready', 'False') },
+      'It is Running, and not ready.',
+    ],
+    ['Pod', 'Failed', { phase: 'Failed' }, 'It has failed.'],
+    ['PersistentVolumeClaim', 'Ready', { phase: 'Bound' }, undefined],
+    [
+      'PersistentVolumeClaim',
+      'Pending',
+      { phase: 'Pending' },
+      'It is not bound.',
+    ],
+    ['CustomResourceDefinition', 'Ready', condition('Established'), undefined],
+    [
+      'CustomResourceDefinition',
+      'Pending',
+      { conditions: null },
+      'It is not served yet.',
+    ],
+    ['Till', 'Ready', undefined, undefined],
+    ['Till', 'Ready', condition('Ready'), undefined],
+    ['Till', 'Pending', condition('Ready', 'Unknown'), 'It says why.'],
+    [
+      'Till',
+      'Pending',
+      { observedGeneration: 1, ...condition('Ready') },
+      'Its controller has not seen the change.',
+    ],
+  ])('calls a %s %s with %j', (kind, state, status, message) => {
+    expect(stateOf(written(kind), live(status))).toEqual({
+      apiVersion: KINDS[kind],
+      kind,
+      name: 'a',
+      namespace: 'shop',
+      state,
+      message,
+    });
+  });
+
+  it.each<[string, Kind, object]>([
+    ['the last generation', 'Deployment', { ...ROLLED, observedGeneration: 1 }],
+    [
+      "the last generation's failure",
+      'Deployment',
+      { ...ROLLED, ...STUCK, observedGeneration: 1 },
+    ],
+    [
+      'an old pod that is the available one',
+      'Deployment',
+      { ...ROLLED, replicas: 3 },
+    ],
+    ['the last generation', 'DaemonSet', { ...SPREAD, observedGeneration: 1 }],
+  ])(
+    'is not misled by %s of a %s, nor says that all is done',
+    (_what, kind, status) => {
+      const { state, message } = stateOf(written(kind), live(status));
+      expect(state).toBe('Pending');
+      expect(message).not.toMatch(/(\d) of \1 pods/);
+    },
+  );
+
+  it.each([
+    ['is replaced only when deleted', { type: 'OnDelete' }, 0],
+    [
+      'has a partition',
+      { type: 'RollingUpdate', rollingUpdate: { partition: 1 } },
+      1,
+    ],
+  ])(
+    'does not wait for pods that will not be updated, when a StatefulSet %s',
+    (_what, updateStrategy, updatedReplicas) => {
+      const set = live(
+        { ...ROLLED, updatedReplicas },
+        { replicas: 2, updateStrategy },
+      );
+      expect(stateOf(written('StatefulSet'), set).state).toBe('Ready');
+    },
+  );
+
+  it.each([
+    [
+      'Ready',
+      'a Deployment of no pods',
+      written('Deployment'),
+      live({ observedGeneration: 2 }, { replicas: 0 }),
+    ],
+    [
+      'Ready',
+      "another group's Job",
+      written('Job', 'example.com/v1'),
+      live({}),
+    ],
+    [
+      'Ready',
+      'an object with only metadata',
+      written('Till'),
+      { metadata: METADATA },
+    ],
+    [
+      'Pending',
+      'a Job that has cleaned up after itself',
+      { ...written('Job'), body: { spec: { ttlSecondsAfterFinished: 0 } } },
+      undefined,
+    ],
+    ['Pending', 'what does not exist', written('Till'), undefined],
+  ])('gives %s for %s', (state, _what, object, found) => {
+    expect(stateOf(object, found).state).toBe(state);
+  });
+
+  it('gives a short answer, whatever a status holds', () => {
+    const value = fc.oneof(
+      fc.jsonValue({ maxDepth: 2 }),
+      fc.constant([
+        { type: 'Ready', status: 'False', message: 'a'.repeat(1000) },
+      ]),
+    );
+    const field = fc.constantFrom(
+      'conditions',
+      'phase',
+      ...Object.keys(ROLLED),
+    );
+    fc.assert(
+      fc.property(
+        fc.constantFrom(...(Object.keys(KINDS) as Kind[])),
+        fc.oneof(value, fc.dictionary(field, value)),
+        value,
+        (kind, status, spec) => {
+          const { message = '' } = stateOf(written(kind), live(status, spec));
+          expect(message.length).toBeLessThanOrEqual(300);
+        },
+      ),
+      { seed: 1, numRuns: 500 },
+    );
+  });
+});

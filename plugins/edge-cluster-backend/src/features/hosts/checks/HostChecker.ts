@@ -1,0 +1,123 @@
+import type { HostCheck } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../../../config/readSettings';
+import { distributionOf } from '../../../distributions';
+import { apiPortOf } from '../../../distributions/planOf';
+import type { Host } from '../../../hosts/Host';
+import { notOnOffer } from '../../../model/invalid';
+import { MEMBER_OWNER } from '../../../model/members';
+import { DEFAULT_API_PORT } from '../../../model/names';
+import { withDefaults } from '../../../model/specRules';
+import { errorMessage } from '../../../util/errorMessage';
+import { Recent } from '../../../util/Recent';
+import { checkLoadBalancer, checkPorts } from './balancer';
+import { checkDns, checkStorage, checkVersion } from './basics';
+import { fail, type Candidate, type Verdict } from './Check';
+import { checkPodSecurity } from './podSecurity';
+import { checkRanges } from './ranges';
+import { checkRights } from './rights';
+import { checkRoom } from './room';
+
+/** How old a reading may be for a check to pass on it. */
+const RECENT_MS = 30_000;
+// A check fails only on a reading that is this new. Requests in a flood share it.
+const FRESH_MS = 500;
+
+/** A cluster to judge. One that comes from another host brings its own settings and port. */
+export interface Asked extends Pick<Candidate, 'spec' | 'isWarm'> {
+  settings?: Settings;
+  defaultApiPort?: number;
+  /** The checks that count, if not all do. */
+  only?: string[];
+}
+
+/** Tells whether a cluster could run on one host. */
+export class HostChecker {
+  private readonly rights = new Recent(() => checkRights(this.host));
+
+  constructor(readonly host: Host, private readonly settings: Settings) {}
+
+  /** Every check, as the host is now, for a cluster with the defaults. */
+  async all(): Promise<HostCheck[]> {
+    try {
+      return await this.run(this.defaults(), FRESH_MS);
+    } catch (error) {
+      const message = `The backend cannot read the host: ${errorMessage(
+        error,
+      )}. Check its address and credentials in edgeCluster.hosts.`;
+      return [{ name: 'connection', ...fail(message) }];
+    }
+  }
+
+  /** The first check that the cluster fails. A host that is too slow to be checked gets the benefit of the doubt. Without `confirm`, a failure may be half a minute old. */
+  async failure(
+    asked: Asked,
+    confirm: boolean = true,
+  ): Promise<HostCheck | undefined> {
+    const first = async (maxAgeMs: number): Promise<HostCheck | undefined> =>
+      (await this.run(asked, maxAgeMs)).find(
+        ({ name, status }) =>
+          status === 'Fail' && (asked.only?.includes(name) ?? true),
+      );
+    try {
+      const failed = await first(RECENT_MS);
+      return failed && confirm ? await first(FRESH_MS) : failed;
+    } catch (error) {
+      this.host.logger.warn(`Cannot check the host: ${errorMessage(error)}`);
+      return undefined;
+    }
+  }
+
+  /** The check of room alone, which only reads. */
+  async room(maxAgeMs: number): Promise<Verdict> {
+    return checkRoom(await this.candidate(this.defaults(), maxAgeMs));
+  }
+
+  private defaults(): Asked {
+    const spec = withDefaults(
+      { owner: MEMBER_OWNER },
+      this.settings,
+      this.host.config,
+    );
+    return { spec };
+  }
+
+  private async candidate(asked: Asked, maxAgeMs: number): Promise<Candidate> {
+    const { spec, settings = this.settings } = asked;
+    const profile = settings.profiles.get(spec.profile);
+    if (!profile) {
+      throw notOnOffer('profile', spec.profile, settings.profiles.keys());
+    }
+    return {
+      settings,
+      spec,
+      profile,
+      isWarm: asked.isWarm,
+      host: this.host,
+      facts: await this.host.facts(maxAgeMs),
+      distribution: distributionOf(spec, settings.distributions),
+      apiPort: apiPortOf(profile, asked.defaultApiPort ?? DEFAULT_API_PORT),
+    };
+  }
+
+  private async run(asked: Asked, maxAgeMs: number): Promise<HostCheck[]> {
+    const [candidate, rights] = await Promise.all([
+      this.candidate(asked, maxAgeMs),
+      this.rights.get(maxAgeMs),
+    ]);
+    const verdicts: Record<string, Verdict> = {
+      version: checkVersion(candidate),
+      rights,
+      storage: checkStorage(candidate),
+      loadBalancer: checkLoadBalancer(candidate),
+      ports: checkPorts(candidate),
+      dns: checkDns(candidate),
+      ranges: await checkRanges(candidate, maxAgeMs),
+      podSecurity: await checkPodSecurity(candidate),
+      room: checkRoom(candidate),
+    };
+    return Object.entries(verdicts).map(([name, verdict]) => ({
+      name,
+      ...verdict,
+    }));
+  }
+}

@@ -1,0 +1,158 @@
+import { randomBytes } from 'node:crypto';
+import { ConflictError, NotFoundError } from '@backstage/errors';
+import {
+  nodeNameSchema,
+  parseDurationSeconds,
+  type RetiredNode,
+  type RetireOptions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { V1Node } from '@kubernetes/client-node';
+import type { KubeClient } from '../../../kube/KubeClient';
+import { hasCondition, Kinds, type Stored } from '../../../kube/objects';
+import { ordinalOf } from '../../../model/names';
+import { withDevice } from '../../../model/revocations';
+import { mostWorkers } from '../../../model/specRules';
+import { removeDevice } from '../../../tenant/devices';
+import { evictPods, setCordon, type DrainProgress } from '../drain';
+import { sleep } from '../../../util/timing';
+import type { Caller } from '../../../api/authorization/Caller';
+import { noteChange } from '../../../api/noteChange';
+import { storeRevocation } from '../../access/revoke';
+import {
+  isAway,
+  type TenantSession,
+  type TenantAccess,
+} from '../../../api/TenantAccess';
+
+const DEFAULT_DRAIN_TIME = '20s';
+const DRAIN_POLL_MS = 500;
+
+type Removal = Pick<RetiredNode, 'abandonedPods' | 'revokedTokens'>;
+
+async function drain(
+  client: KubeClient,
+  name: string,
+  timeoutMs: number,
+): Promise<DrainProgress> {
+  const deadline = Date.now() + timeoutMs;
+  for (;;) {
+    const progress = await evictPods(client, name);
+    if (
+      progress.held.length + progress.stopping.length === 0 ||
+      Date.now() >= deadline
+    ) {
+      return progress;
+    }
+    await sleep(DRAIN_POLL_MS);
+  }
+}
+
+function noSuchNode(cluster: string, name: string): NotFoundError {
+  return new NotFoundError(`The cluster "${cluster}" has no node "${name}"`);
+}
+
+async function drainAndRemove(
+  caller: Caller,
+  inside: TenantSession,
+  name: string,
+  { timeout = DEFAULT_DRAIN_TIME, force }: RetireOptions,
+): Promise<Removal> {
+  const { cluster } = inside;
+  const client = inside.client.unrefused();
+  const node = await client.get<Stored<V1Node>>(Kinds.Node, { name });
+  if (!node) {
+    // A device whose Node was deleted with kubectl still has its key.
+    if (force) {
+      const now = new Date().toISOString();
+      const { revokedTokens } = await removeDevice(
+        client,
+        { name, joinedAt: now },
+        now,
+      );
+      return { abandonedPods: [], revokedTokens };
+    }
+    throw noSuchNode(cluster.name, name);
+  }
+  await setCordon(client, name, true);
+  caller.auditNotes.change = `cordoned the node ${name}`;
+  // Pods on a node that is down serve nobody and will never report that they have stopped.
+  const isUp = hasCondition(node, 'Ready');
+  const { held, stopping } = await drain(
+    client,
+    name,
+    isUp ? Number(parseDurationSeconds(timeout)) * 1000 : 0,
+  );
+  if (held.length > 0 && isUp && !force) {
+    await noteChange(caller, inside, {
+      reason: 'NodeCordoned',
+      did: `cordoned the node ${name}, and evicted what its disruption budgets allow`,
+    });
+    throw new ConflictError(
+      `${name} is cordoned, but disruption budgets still hold these pods: ${held
+        .slice(0, 10)
+        .join(', ')}. Try again, or force it.`,
+    );
+  }
+  const device = { name, joinedAt: node.metadata.creationTimestamp };
+  const { revokedTokens } = await removeDevice(
+    client,
+    device,
+    new Date().toISOString(),
+  );
+  return { abandonedPods: [...held, ...stopping], revokedTokens };
+}
+
+/** Takes devices out of a cluster for good. */
+export class RetireService {
+  constructor(private readonly access: TenantAccess) {}
+
+  async retire(
+    caller: Caller,
+    cluster: string,
+    name: string,
+    options: RetireOptions,
+  ): Promise<RetiredNode> {
+    const admitted = await this.access.admit(caller, cluster, 'join');
+    if (!nodeNameSchema.safeParse(name).success) {
+      throw noSuchNode(cluster, name);
+    }
+    const workers = Math.max(
+      mostWorkers(admitted.cluster),
+      admitted.cluster.status.workers?.ready ?? 0,
+    );
+    if (ordinalOf('worker', name) < workers) {
+      throw new ConflictError(
+        `${name} is a worker pod, and would come back. Lower the cluster's workers instead.`,
+      );
+    }
+    const removal = await this.access
+      .withSession(admitted, inside =>
+        drainAndRemove(caller, inside, name, options),
+      )
+      .catch(error => (isAway(error) ? undefined : Promise.reject(error)));
+    // Last, since it restarts the servers.
+    const device = {
+      name,
+      id: randomBytes(4).toString('hex'),
+      retiredAt: new Date().toISOString(),
+    };
+    await storeRevocation(admitted, revocations =>
+      withDevice(revocations, device),
+    ).catch(error => {
+      throw Object.assign(error, {
+        message: `${name} is not revoked yet. Retire it again, with force=true. ${error.message}`,
+      });
+    });
+    await noteChange(caller, admitted, {
+      reason: 'NodeRetired',
+      did: `retired the node ${name}`,
+    });
+    return {
+      name,
+      abandonedPods: [],
+      revokedTokens: [],
+      ...removal,
+      pending: !removal,
+    };
+  }
+}

@@ -1,0 +1,117 @@
+import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { hasCondition } from '../../../kube/objects';
+import {
+  DRAIN_ANNOTATION,
+  WAS_CORDONED_ANNOTATION,
+} from '../../../model/names';
+import {
+  evictForRestart,
+  evictPods,
+  type RestartProgress,
+  setCordon,
+} from '../drain';
+import type { WorkerNode } from '../../../engine/ClusterRuntime';
+import {
+  outputOf,
+  LONG_STALL_MS,
+  StepContext,
+  NotReady,
+  waiting,
+} from '../../../engine/Step';
+
+const DRAIN_RECHECK_MS = 1_000;
+
+export interface DrainPlan {
+  /** The nodes that go for good. */
+  leaving: string[];
+  /** The nodes that come back, with the pods that nothing would make again. */
+  restarting: string[];
+  /** Those that keep any cordon of ours, since they are not back yet. */
+  away: string[];
+}
+
+export type Draining = NotReady & { isHeld: boolean };
+
+/** An admin's own cordon outlasts ours. */
+function mark(
+  context: StepContext,
+  { metadata, spec }: WorkerNode,
+  goes: boolean,
+): Promise<void> {
+  return setCordon(
+    outputOf(context, 'tenant'),
+    metadata.name,
+    goes || Boolean(metadata.annotations?.[WAS_CORDONED_ANNOTATION]),
+    {
+      [DRAIN_ANNOTATION]: goes ? new Date().toISOString() : null,
+      [WAS_CORDONED_ANNOTATION]: goes && spec?.unschedulable ? 'true' : null,
+    },
+  );
+}
+
+function causeOf({
+  held,
+  stopping,
+  finishing,
+}: RestartProgress): string | undefined {
+  if (held.length > 0) {
+    return `a disruption budget holds the pod ${held[0]}`;
+  }
+  if (finishing.length > 0) {
+    return `waiting for the pod ${finishing[0]} to finish, since it would not be started again`;
+  }
+  return stopping[0] && `the pod ${stopping[0]} is stopping`;
+}
+
+/** Undefined once the workers that are going may stop: they are empty, down, or out of time. */
+export async function drainWorkers(
+  context: StepContext,
+  nodes: WorkerNode[],
+  { leaving, restarting, away }: DrainPlan,
+): Promise<Draining | undefined> {
+  const limitMs =
+    Number(parseDurationSeconds(context.plan.profile.workerDrainTime)) * 1000;
+  const { metadata, status } = context.cluster;
+  // A restart that the owner has not asked for never ends a pod that would not be started again.
+  const isUnasked = status?.readyGeneration === metadata.generation;
+  const toEmpty = new Map<string, boolean>();
+  // All are cordoned first, so that no pod moves to a worker that is also going.
+  for (const node of nodes) {
+    const { name, annotations } = node.metadata;
+    const since = annotations?.[DRAIN_ANNOTATION];
+    const goes = leaving.includes(name) || restarting.includes(name);
+    if (goes ? !since : since && !away.includes(name)) {
+      await mark(context, node, goes);
+    }
+    const hasTime = !since || Date.now() - Date.parse(since) < limitMs;
+    if (
+      goes &&
+      (hasTime || (isUnasked && !leaving.includes(name))) &&
+      hasCondition(node, 'Ready')
+    ) {
+      toEmpty.set(name, hasTime);
+    }
+  }
+  let trouble: Draining | undefined;
+  for (const [name, hasTime] of toEmpty) {
+    const tenant = outputOf(context, 'tenant');
+    const progress = leaving.includes(name)
+      ? { ...(await evictPods(tenant, name)), finishing: [] }
+      : await evictForRestart(tenant, name);
+    const cause = causeOf(
+      hasTime ? progress : { ...progress, held: [], stopping: [] },
+    );
+    if (cause) {
+      trouble ??= {
+        ...waiting(
+          'Draining',
+          `Draining ${name}: ${cause}.`,
+          limitMs + LONG_STALL_MS,
+        ),
+        recheckInMs: DRAIN_RECHECK_MS,
+        isHeld: progress.held.length > 0,
+      };
+    }
+  }
+  return trouble;
+}

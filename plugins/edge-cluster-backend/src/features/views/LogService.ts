@@ -1,0 +1,145 @@
+import {
+  ConflictError,
+  NotFoundError,
+  ServiceUnavailableError,
+} from '@backstage/errors';
+import type {
+  LogQuery,
+  PodName,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { isKubeError, KubeApiError } from '../../kube/KubeApiError';
+import { FoundPod, readPod } from './podDetails';
+import { LogConsumer, streamLog } from './streamLog';
+import { errorMessage } from '../../util/errorMessage';
+import { sleep } from '../../util/timing';
+import { admitToPod, noSuchPod } from './admitToPod';
+import type { Caller } from '../../api/authorization/Caller';
+import { OpenLogs } from './OpenLogs';
+import type { AuthorizedCluster, TenantAccess } from '../../api/TenantAccess';
+
+/** Takes an answer piece by piece. */
+export interface TextSink {
+  /** Aborts when the reader has left. */
+  readonly signal: AbortSignal;
+  /** Sends the whole answer. It never rejects, since a refusal can no longer be sent. */
+  send: LogConsumer;
+}
+
+const RECHECK_MS = 10_000;
+
+/** The container that is meant, if it has the log that is asked for. */
+function containerFor(
+  { details, defaultContainer }: FoundPod,
+  query: LogQuery,
+): string {
+  const name = query.container ?? defaultContainer;
+  const container = details.containers.find(other => other.name === name);
+  if (!container) {
+    const names = details.containers.map(other => other.name).join(', ');
+    throw new NotFoundError(
+      `The pod "${details.name}" has no container named "${name}". It has ${names}.`,
+    );
+  }
+  if (query.previous && !container.previous) {
+    throw new ConflictError(`The container "${name}" has no previous run`);
+  }
+  // One that waits to be restarted still has the log of its last run.
+  if (container.state === 'Waiting' && !container.previous) {
+    const cause = details.node
+      ? container.reason ?? details.status
+      : 'its pod is on no node';
+    throw new ConflictError(
+      `The container "${name}" has not started: ${cause}`,
+    );
+  }
+  return container.name;
+}
+
+function explain(error: unknown, { details: { name, node } }: FoundPod): Error {
+  if (isKubeError(error, 400)) {
+    return new ConflictError(`The log cannot be read now: ${error.message}`);
+  }
+  if (isKubeError(error, 404)) {
+    return new NotFoundError(`The pod "${name}" or its node "${node}" is gone`);
+  }
+  const isRefusal = error instanceof KubeApiError && error.httpCode < 500;
+  const advice = isRefusal
+    ? ''
+    : " The node must be up, and the cluster's servers must be able to reach its kubelet.";
+  return new ServiceUnavailableError(
+    `The log cannot be read from the node "${node}": ${errorMessage(
+      error,
+    )}.${advice}`,
+  );
+}
+
+/** Sends containers' logs to those who may look into their namespaces. */
+export class LogService {
+  private readonly open = new OpenLogs();
+
+  constructor(
+    private readonly access: Pick<TenantAccess, 'admit' | 'withSession'>,
+    private readonly shutdown: AbortSignal,
+    private readonly recheckMs: number = RECHECK_MS,
+  ) {}
+
+  async read(
+    caller: Caller,
+    name: string,
+    podName: PodName,
+    query: LogQuery,
+    sink: TextSink,
+  ): Promise<void> {
+    const admit = (): Promise<AuthorizedCluster> =>
+      admitToPod(this.access, caller, name, podName);
+    const admitted = await admit();
+    const close = this.open.add(caller.ref, name);
+    const ended = new AbortController();
+    const signal = AbortSignal.any([sink.signal, this.shutdown, ended.signal]);
+    try {
+      const { pod, streams } = await this.access.withSession(
+        admitted,
+        async inside => ({
+          pod: await readPod(inside.client, podName),
+          streams: inside.streams,
+        }),
+      );
+      if (!pod) {
+        throw noSuchPod(name, podName);
+      }
+      const container = containerFor(pod, query);
+      this.whileAdmitted(admitted, admit, signal).catch(error =>
+        ended.abort(error),
+      );
+      await streamLog(
+        streams.withSignal(signal),
+        podName,
+        { ...query, container },
+        sink.send,
+      ).catch(error => {
+        if (!sink.signal.aborted) {
+          throw ended.signal.aborted ? error : explain(error, pod);
+        }
+      });
+    } finally {
+      ended.abort();
+      close();
+    }
+  }
+
+  /** Rejects once the caller would no longer be let in, or that cannot be told. */
+  private async whileAdmitted(
+    first: AuthorizedCluster,
+    admit: () => Promise<AuthorizedCluster>,
+    signal: AbortSignal,
+  ): Promise<void> {
+    await sleep(this.recheckMs, signal);
+    while (!signal.aborted) {
+      const { cluster } = await admit();
+      if (cluster.id !== first.cluster.id) {
+        throw new NotFoundError(`The cluster "${cluster.name}" is gone`);
+      }
+      await sleep(this.recheckMs, signal);
+    }
+  }
+}

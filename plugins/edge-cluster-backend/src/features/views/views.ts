@@ -1,0 +1,191 @@
+import {
+  EventRow,
+  NodeCounts,
+  NodeRow,
+  PodRow,
+  ServiceRow,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import type { KubeClient } from '../../kube/KubeClient';
+import { Kinds } from '../../kube/objects';
+import { WORKER_NODE_LABEL } from '../../model/names';
+import {
+  clipped,
+  listOf,
+  optionalTime,
+  quantity,
+  timestamp,
+} from '../../util/untrusted';
+import { readTable, TableRow, tableSource } from '../../tenant/readTable';
+
+const MAX_PORTS = 100;
+export const MAX_CONDITIONS = 50;
+export const MAX_MESSAGE_LENGTH = 1024;
+
+export type NodeCount = NodeCounts['clusters'][string];
+
+export const word = clipped(128);
+export const metadata = z.object({
+  name: clipped(),
+  namespace: clipped(63).default(''),
+  creationTimestamp: timestamp,
+});
+const portSchema = z.object({
+  name: word.optional(),
+  protocol: word,
+  port: z.int(),
+  targetPort: z.union([z.int(), word]).optional(),
+  nodePort: z.int().optional(),
+});
+
+export const nodeSchema = z.object({
+  metadata: metadata.extend({
+    labels: z.object({ [WORKER_NODE_LABEL]: word.optional() }).nullish(),
+  }),
+  status: z
+    .object({
+      nodeInfo: z.object({ architecture: word.optional() }).optional(),
+      capacity: z
+        .object({ cpu: quantity, memory: quantity, pods: quantity })
+        .optional(),
+      allocatable: z.object({ cpu: quantity, memory: quantity }).optional(),
+      conditions: listOf(
+        z.object({ type: word, lastHeartbeatTime: optionalTime }),
+        MAX_CONDITIONS,
+      ),
+    })
+    .optional(),
+});
+
+function isReady(status: string | undefined): boolean {
+  return status?.split(',').includes('Ready') ?? false;
+}
+
+export function toNodeRow({
+  cell,
+  object,
+}: TableRow<z.infer<typeof nodeSchema>>): NodeRow {
+  const { nodeInfo, capacity, allocatable, conditions } = object.status ?? {};
+  const isWorker = Boolean(object.metadata.labels?.[WORKER_NODE_LABEL]);
+  // A worker's capacity is that of the host's node.
+  const size = isWorker ? allocatable : capacity;
+  return {
+    name: object.metadata.name,
+    createdAt: object.metadata.creationTimestamp,
+    status: cell('Status') ?? 'Unknown',
+    ready: isReady(cell('Status')),
+    type: isWorker ? 'worker' : 'device',
+    roles: cell('Roles')?.split(',') ?? [],
+    version: cell('Version') ?? '',
+    internalIp: cell('Internal-IP'),
+    osImage: cell('OS-Image'),
+    architecture: nodeInfo?.architecture || undefined,
+    cpu: size?.cpu,
+    memory: size?.memory,
+    maxPods: Number.isSafeInteger(capacity?.pods) ? capacity?.pods : undefined,
+    lastSeenAt: conditions?.find(({ type }) => type === 'Ready')
+      ?.lastHeartbeatTime,
+  };
+}
+
+export const NODE_TABLE = tableSource({
+  name: 'nodes',
+  type: Kinds.Node,
+  include: 'Object',
+  objectSchema: nodeSchema,
+  toRow: toNodeRow,
+});
+
+export async function countNodes(client: KubeClient): Promise<NodeCount> {
+  const nodes = await readTable(client, {
+    name: 'readiness',
+    type: Kinds.Node,
+    include: 'None',
+    objectSchema: z.unknown(),
+    toRow: ({ cell }) => isReady(cell('Status')),
+  });
+  return { ready: nodes.filter(Boolean).length, total: nodes.length };
+}
+
+export function toPodRow({
+  cell,
+  object,
+}: TableRow<{ metadata: z.infer<typeof metadata> }>): PodRow {
+  return {
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+    createdAt: object.metadata.creationTimestamp,
+    status: cell('Status') ?? 'Unknown',
+    ready: cell('Ready') ?? '0/0',
+    // Such as "3 (5m ago)".
+    restarts: Number(/^\d{1,10}/.exec(cell('Restarts') ?? '') ?? 0),
+    node: cell('Node'),
+    ip: cell('IP'),
+  };
+}
+
+export const POD_TABLE = tableSource({
+  name: 'pods',
+  type: Kinds.Pod,
+  include: 'Metadata',
+  objectSchema: z.object({ metadata }),
+  toRow: toPodRow,
+});
+
+export const SERVICE_TABLE = tableSource({
+  name: 'services',
+  type: Kinds.Service,
+  include: 'Object',
+  objectSchema: z.object({
+    metadata,
+    spec: z.object({ ports: listOf(portSchema, MAX_PORTS) }),
+  }),
+  toRow: ({ cell, object }): ServiceRow => ({
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+    createdAt: object.metadata.creationTimestamp,
+    type: cell('Type') ?? 'ClusterIP',
+    clusterIp: cell('Cluster-IP'),
+    externalAddresses: (cell('External-IP')?.split(',') ?? []).filter(
+      address => address !== '<pending>',
+    ),
+    ports: object.spec.ports,
+  }),
+});
+
+export const EVENT_TABLE = tableSource({
+  name: 'events',
+  type: Kinds.Event,
+  include: 'Object',
+  objectSchema: z.object({
+    metadata,
+    involvedObject: z.object({
+      kind: word.default(''),
+      name: clipped().default(''),
+    }),
+    type: word.default(''),
+    reason: word.default(''),
+    message: clipped(MAX_MESSAGE_LENGTH).default(''),
+    count: z.int().optional(),
+    lastTimestamp: optionalTime,
+    eventTime: optionalTime,
+    series: z
+      .object({ count: z.int().optional(), lastObservedTime: optionalTime })
+      .nullish(),
+  }),
+  toRow: ({ object }): EventRow => ({
+    name: object.metadata.name,
+    namespace: object.metadata.namespace,
+    source: 'tenant' as const,
+    type: object.type || 'Normal',
+    reason: object.reason,
+    message: object.message,
+    object: `${object.involvedObject.kind}/${object.involvedObject.name}`,
+    count: object.series?.count ?? object.count ?? 1,
+    lastSeenAt:
+      object.series?.lastObservedTime ??
+      object.lastTimestamp ??
+      object.eventTime ??
+      object.metadata.creationTimestamp,
+  }),
+});

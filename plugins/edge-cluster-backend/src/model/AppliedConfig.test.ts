@@ -1,0 +1,38 @@
+import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
+import { withDefaults } from './specRules';
+import { mergePatch } from '../util/json';
+import { configFiles, currentConfig, readConfigFiles } from './AppliedConfig';
+
+const settings = testSettings();
+const host = defaultHostOf(settings);
+const spec = withDefaults({ owner: 'retail' }, settings, host);
+const config = currentConfig(spec, settings, host);
+
+const readWith = (patch: object) =>
+  readConfigFiles({ 'config.json': JSON.stringify(mergePatch(config, patch)) })
+    .applied;
+
+describe("a cluster's stored config", () => {
+  it('comes back as it was', () => {
+    expect(readConfigFiles(configFiles(config)).applied).toEqual(config);
+  });
+
+  it('opens with the fields of a later release', () => {
+    expect(
+      readWith({
+        profile: { later: 1, resources: { later: {} } },
+        distributions: { later: { versions: [] } },
+      }),
+    ).toEqual(config);
+  });
+
+  it('opens with values that the config may no longer have', () => {
+    const apiServer = { 'authorization-mode': 'RBAC' };
+    const versions = [{ version: 'v1.30.0', images: {} }];
+    const patch = {
+      profile: { serverArgs: { apiServer } },
+      distributions: { kubernetes: { versions } },
+    };
+    expect(readWith(patch)).toMatchObject(patch);
+  });
+});

@@ -1,0 +1,67 @@
+import type { CloudProgramConfig } from '../../config/presetSchema';
+import { Access, allow, READ } from './access';
+import { CloudProgram, cloudProgram } from './cloudProgram';
+import type { Preset, PresetTarget } from './Preset';
+
+const ACCESS: Access = {
+  clusterRules: [
+    allow('', ['events'], ['create', 'patch', 'update']),
+    allow('', ['nodes'], ['*']),
+    allow('', ['nodes/status'], ['patch']),
+    allow('', ['services', 'services/status'], [...READ, 'patch', 'update']),
+    allow('', ['persistentvolumes'], [...READ, 'update']),
+    allow('', ['endpoints', 'serviceaccounts'], [...READ, 'create', 'update']),
+    allow('', ['secrets'], READ),
+    allow('coordination.k8s.io', ['leases'], ['get', 'create', 'update']),
+    allow('discovery.k8s.io', ['endpointslices'], READ),
+  ],
+  systemRules: [
+    // Its own HTTPS port checks callers against the CAs in here.
+    {
+      ...allow('', ['configmaps'], READ),
+      resourceNames: ['extension-apiserver-authentication'],
+    },
+    // For --use-service-account-credentials.
+    allow('', ['serviceaccounts/token'], ['create']),
+  ],
+};
+
+// A cluster's first node keeps these taints until this very pod has run.
+const STARTUP_TAINTS = [
+  'node.cloudprovider.kubernetes.io/uninitialized',
+  'node.kubernetes.io/not-ready',
+  'node.kubernetes.io/network-unavailable',
+];
+
+export function cloudControllerManager(
+  config: CloudProgramConfig,
+  target: PresetTarget,
+): Preset {
+  const program: CloudProgram = {
+    name: 'cloud-controller-manager',
+    kind: 'Deployment',
+    ...ACCESS,
+    container: {
+      args: [
+        `--cluster-name=${target.clusterName}`,
+        `--cluster-cidr=${target.podCidr}`,
+      ],
+      resources: { requests: { cpu: '100m', memory: '128Mi' } },
+    },
+    pod: {
+      hostNetwork: true,
+      priorityClassName: 'system-node-critical',
+      tolerations: STARTUP_TAINTS.map(key => ({
+        key,
+        operator: 'Exists',
+        effect: 'NoSchedule',
+      })),
+    },
+  };
+  return {
+    description:
+      "Connects the cluster to its devices' cloud: nodes, routes and load balancers",
+    externalCloudProvider: true,
+    ...cloudProgram(program, config, target),
+  };
+}

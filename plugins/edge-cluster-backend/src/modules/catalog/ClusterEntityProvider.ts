@@ -1,0 +1,137 @@
+import type { AuthService } from '@backstage/backend-plugin-api';
+import {
+  ANNOTATION_LOCATION,
+  stringifyEntityRef,
+  type Entity,
+} from '@backstage/catalog-model';
+import type {
+  CatalogService,
+  EntityProvider,
+  EntityProviderConnection,
+} from '@backstage/plugin-catalog-node';
+import {
+  CLUSTER_ANNOTATION,
+  CLUSTER_RESOURCE_TYPE,
+  EDGE_CLUSTER_PLUGIN_ID,
+  type Cluster,
+  type EdgeClusterApi,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { allPages } from '../../util/allPages';
+import { untilAborted } from '../../util/timing';
+import { clusterLocation, HOST_ANNOTATION } from '../../util/entityMarks';
+import { toEntity } from './toEntity';
+
+const PROVIDER_NAME = 'edge-cluster';
+const CATALOG_TIMEOUT_MS = 30_000;
+
+interface Services {
+  api: EdgeClusterApi;
+  auth: AuthService;
+  catalog: CatalogService;
+}
+
+interface Listing {
+  clusters: Cluster[];
+  unavailableHosts: Set<string>;
+}
+
+function isProvidedHere({ metadata: { annotations = {} } }: Entity): boolean {
+  return (
+    annotations[ANNOTATION_LOCATION] ===
+    clusterLocation(annotations[CLUSTER_ANNOTATION])
+  );
+}
+
+/** Keeps one Resource in the catalog for each cluster. */
+export class ClusterEntityProvider implements EntityProvider {
+  readonly #services: Services;
+  #connection?: EntityProviderConnection;
+  // The catalog shows an entity only once it has processed it, so remember what was sent.
+  #lastSent: Entity[] = [];
+
+  constructor(services: Services) {
+    this.#services = services;
+  }
+
+  getProviderName(): string {
+    return PROVIDER_NAME;
+  }
+
+  async connect(connection: EntityProviderConnection): Promise<void> {
+    this.#connection = connection;
+  }
+
+  /** Makes the catalog match the clusters. A failed listing changes nothing. */
+  async sync(signal: AbortSignal): Promise<void> {
+    if (!this.#connection) {
+      throw new Error('The catalog has not connected the provider yet');
+    }
+    const { clusters, unavailableHosts } = await this.#listClusters(signal);
+    const listed = clusters.map(toEntity);
+    const entities = listed.map(entity => ({
+      entity,
+      locationKey: PROVIDER_NAME,
+    }));
+    if (unavailableHosts.size === 0) {
+      await this.#connection.applyMutation({ type: 'full', entities });
+    } else {
+      const gone = await this.#findGone(listed, unavailableHosts, signal);
+      await this.#connection.applyMutation({
+        type: 'delta',
+        added: entities,
+        removed: gone.map(entityRef => ({
+          entityRef,
+          locationKey: PROVIDER_NAME,
+        })),
+      });
+    }
+    this.#lastSent = listed;
+  }
+
+  async #listClusters(signal: AbortSignal): Promise<Listing> {
+    const { api, auth } = this.#services;
+    const { token } = await auth.getPluginRequestToken({
+      onBehalfOf: await auth.getOwnServiceCredentials(),
+      targetPluginId: EDGE_CLUSTER_PLUGIN_ID,
+    });
+    const pages = await allPages(query =>
+      api.listClusters(query, { token, signal }),
+    );
+    const byName = new Map(
+      pages.flatMap(({ items }) => items.map(item => [item.name, item])),
+    );
+    return {
+      clusters: [...byName.values()],
+      unavailableHosts: new Set(pages.flatMap(page => page.unavailableHosts)),
+    };
+  }
+
+  /** The entities whose host was listed and no longer has their cluster. */
+  async #findGone(
+    listed: Entity[],
+    unavailableHosts: Set<string>,
+    signal: AbortSignal,
+  ): Promise<string[]> {
+    const { auth, catalog } = this.#services;
+    const { items } = await untilAborted(
+      catalog.getEntities(
+        {
+          filter: { kind: 'Resource', 'spec.type': CLUSTER_RESOURCE_TYPE },
+          fields: ['kind', 'metadata'],
+        },
+        { credentials: await auth.getOwnServiceCredentials() },
+      ),
+      AbortSignal.any([signal, AbortSignal.timeout(CATALOG_TIMEOUT_MS)]),
+    );
+    const hostByRef = new Map(
+      [...items.filter(isProvidedHere), ...this.#lastSent].map(entity => [
+        stringifyEntityRef(entity),
+        String(entity.metadata.annotations?.[HOST_ANNOTATION]),
+      ]),
+    );
+    listed.forEach(entity => hostByRef.delete(stringifyEntityRef(entity)));
+    return [...hostByRef]
+      .filter(([, host]) => !unavailableHosts.has(host))
+      .map(([ref]) => ref);
+  }
+}

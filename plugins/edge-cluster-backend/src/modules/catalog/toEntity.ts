@@ -1,0 +1,45 @@
+import {
+  ANNOTATION_LOCATION,
+  ANNOTATION_ORIGIN_LOCATION,
+  parseEntityRef,
+  type ResourceEntity,
+} from '@backstage/catalog-model';
+import {
+  CLUSTER_ANNOTATION,
+  CLUSTER_RESOURCE_TYPE,
+  normalizeOwner,
+  normalizeSystem,
+  type Cluster,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  clusterLocation,
+  HOST_ANNOTATION,
+  ID_ANNOTATION,
+} from '../../util/entityMarks';
+
+/** A cluster's Resource. It holds no status, so it changes only when the spec does. */
+export function toEntity(cluster: Cluster): ResourceEntity {
+  const { namespace, name } = parseEntityRef(cluster.entityRef);
+  const location = clusterLocation(cluster.name);
+  // Full references, because the catalog reads short ones in the entity's own namespace.
+  const owner = normalizeOwner(cluster.owner) ?? cluster.owner;
+  const system = cluster.system && normalizeSystem(cluster.system);
+  return {
+    apiVersion: 'backstage.io/v1alpha1',
+    kind: 'Resource',
+    metadata: {
+      namespace,
+      name,
+      ...(cluster.description && { description: cluster.description }),
+      ...(cluster.labels && { labels: cluster.labels }),
+      annotations: {
+        [ANNOTATION_LOCATION]: location,
+        [ANNOTATION_ORIGIN_LOCATION]: location,
+        [CLUSTER_ANNOTATION]: cluster.name,
+        [ID_ANNOTATION]: cluster.id,
+        [HOST_ANNOTATION]: cluster.host,
+      },
+    },
+    spec: { type: CLUSTER_RESOURCE_TYPE, owner, ...(system && { system }) },
+  };
+}

@@ -1,0 +1,138 @@
+import type { AuthService } from '@backstage/backend-plugin-api';
+import type { CatalogService } from '@backstage/plugin-catalog-node';
+import type { ActionContext } from '@backstage/plugin-scaffolder-node';
+import type { JsonObject } from '@backstage/types';
+import {
+  EDGE_CLUSTER_PLUGIN_ID,
+  parseDurationSeconds,
+  type Cluster,
+  type EdgeClusterApi,
+  type RequestOptions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { backoffMs, sleep } from '../../util/timing';
+import { isTransient, reasonOf, unlessMissing, unwrap } from './apiErrors';
+
+const POLL_MS = 250;
+const MAX_RETRY_MS = 5_000;
+// A healthy start passes through brief waits that read like faults, and would bury the stages.
+const QUIET_MS = 10_000;
+
+export interface ActionServices {
+  api: EdgeClusterApi;
+  auth: AuthService;
+  catalog: CatalogService;
+  /** Aborted once this backend begins to stop. */
+  shutdown: AbortSignal;
+}
+
+/** One run of an action on one cluster: its caller, its deadline and its log. */
+export class ActionRun {
+  readonly services: ActionServices;
+  readonly ctx: ActionContext<JsonObject>;
+  readonly name: string;
+  /** Aborted by the deadline, or by cancelling the task. */
+  readonly signal: AbortSignal;
+  readonly #timeout: string;
+  readonly #startedAt = Date.now();
+  #lastLine = { message: '', at: this.#startedAt };
+  #waitingOn = '';
+  #outage = '';
+
+  constructor(
+    services: ActionServices,
+    ctx: ActionContext<JsonObject>,
+    input: { name: string; timeout: string },
+  ) {
+    this.services = services;
+    this.ctx = ctx;
+    this.name = input.name;
+    this.#timeout = input.timeout;
+    const deadline = AbortSignal.timeout(
+      Number(parseDurationSeconds(input.timeout)) * 1000,
+    );
+    this.signal = AbortSignal.any([ctx.signal ?? deadline, deadline]);
+  }
+
+  /** Writes a line to the task's log, with the time since the action began. */
+  log(message: string): void {
+    this.#lastLine = { message, at: Date.now() };
+    const seconds = (this.#lastLine.at - this.#startedAt) / 1000;
+    this.ctx.logger.info(`${message} (${seconds.toFixed(1)} s)`);
+  }
+
+  /** Logs what holds things up, once the log has been still for a while. A timeout names the last one. */
+  waitingOn(message: string): void {
+    const isStill = Date.now() - this.#lastLine.at >= QUIET_MS;
+    if (isStill && message && message !== this.#lastLine.message) {
+      this.log(message);
+    }
+    this.#waitingOn = message;
+  }
+
+  /** Request options that act as whoever started the task. */
+  async asInitiator(): Promise<RequestOptions> {
+    const { auth } = this.services;
+    const credentials = await this.ctx.getInitiatorCredentials();
+    const { token } = await auth.getPluginRequestToken({
+      onBehalfOf: credentials,
+      targetPluginId: EDGE_CLUSTER_PLUGIN_ID,
+    });
+    return auth.isPrincipal(credentials, 'service')
+      ? { token, initiator: credentials.principal.subject }
+      : { token };
+  }
+
+  /** Makes a call that is safe to repeat, riding out faults until the deadline. */
+  async call<Result>(
+    send: (options: RequestOptions) => Promise<Result>,
+  ): Promise<Result> {
+    for (let failures = 1; ; failures++) {
+      this.#throwIfStopped();
+      try {
+        const options = await this.asInitiator();
+        const result = await send({ ...options, signal: this.signal });
+        this.#outage = '';
+        return result;
+      } catch (error) {
+        this.#throwIfStopped();
+        if (!isTransient(error)) {
+          throw unwrap(error);
+        }
+        this.#noteOutage(reasonOf(error));
+      }
+      await sleep(backoffMs(failures, POLL_MS, MAX_RETRY_MS), this.signal);
+    }
+  }
+
+  /** The cluster that has the name now, if any. */
+  findCluster(): Promise<Cluster | undefined> {
+    return this.call(options =>
+      unlessMissing(this.services.api.getCluster(this.name, options)),
+    );
+  }
+
+  /** Waits between two polls. Throws once the task is cancelled or out of time. */
+  async pause(): Promise<void> {
+    await sleep(POLL_MS);
+    this.#throwIfStopped();
+  }
+
+  #noteOutage(reason: string): void {
+    if (reason !== this.#outage) {
+      this.ctx.logger.warn(`A request failed and will be retried: ${reason}`);
+    }
+    this.#outage = reason;
+  }
+
+  #throwIfStopped(): void {
+    if (this.ctx.signal?.aborted) {
+      throw new Error(`Cancelled while working on cluster ${this.name}`);
+    }
+    if (this.signal.aborted) {
+      const cause = this.#outage || this.#waitingOn || 'no answer yet';
+      throw new Error(
+        `Timed out after ${this.#timeout} on cluster ${this.name}: ${cause}`,
+      );
+    }
+  }
+}

@@ -1,0 +1,128 @@
+import { ConflictError } from '@backstage/errors';
+import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
+import type {
+  AppliedManifests,
+  ManifestsRequest,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { ActionRun, ActionServices } from './ActionRun';
+import { isUnanswered, reasonOf } from './apiErrors';
+import { defineAction, toOutput } from './defineAction';
+import { describeSchema } from './describeSchema';
+import { dryRunOutput } from './dryRunOutput';
+import { applyExamples } from './examples';
+import { applyInputSchema, applyOutputSchema } from './schemas';
+import { expectCluster } from './waitUntilSettled';
+import { readWorkspaceFiles } from './workspaceFiles';
+
+type AppliedObject = AppliedManifests['objects'][number];
+
+const WAIT_PER_CALL = '20s';
+// The backend ends an apply after 90 s, whether or not its caller is still there.
+const MAX_APPLY_MS = 95_000;
+const MAX_OBJECTS_NAMED = 5;
+
+function describeObjects(objects: AppliedObject[]): string {
+  const named = objects
+    .slice(0, MAX_OBJECTS_NAMED)
+    .map(({ kind, namespace, name, state, message }) => {
+      const path = namespace ? `${namespace}/${name}` : name;
+      return `${kind} ${path}: ${message || state}`;
+    });
+  const others = objects.length - named.length;
+  return [...named, ...(others > 0 ? [`and ${others} more`] : [])].join('; ');
+}
+
+function countOf({ objects }: AppliedManifests): string {
+  return objects.length === 1 ? '1 object' : `${objects.length} objects`;
+}
+
+/** An apply whose answer is lost is sent once more, when the first can no longer be running. */
+function apply(
+  run: ActionRun,
+  request: ManifestsRequest,
+): Promise<AppliedManifests> {
+  let isRepeat = false;
+  return run.call(async options => {
+    const endsBy = Date.now() + MAX_APPLY_MS;
+    try {
+      return await run.services.api.applyManifests(run.name, request, {
+        ...options,
+        dryRun: run.ctx.isDryRun,
+      });
+    } catch (error) {
+      if (run.signal.aborted || !isUnanswered(error)) {
+        throw error;
+      }
+      if (isRepeat) {
+        throw new ConflictError(
+          `The apply to cluster ${run.name} twice got no answer (${reasonOf(
+            error,
+          )}), and may have succeeded. Send fewer objects in one step.`,
+        );
+      }
+      isRepeat = true;
+      while (Date.now() < endsBy) {
+        run.waitingOn('The apply got no answer, and may still be running');
+        await run.pause();
+      }
+      throw error;
+    }
+  });
+}
+
+async function waitForObjects(
+  run: ActionRun,
+  request: ManifestsRequest,
+  first: AppliedManifests,
+): Promise<AppliedManifests> {
+  let applied = first;
+  while (!applied.ready) {
+    const unready = applied.objects.filter(({ state }) => state !== 'Ready');
+    const failed = unready.filter(({ state }) => state === 'Failed');
+    if (failed.length > 0) {
+      throw new Error(
+        `Failed in cluster ${run.name}: ${describeObjects(failed)}`,
+      );
+    }
+    run.waitingOn(describeObjects(unready));
+    await run.pause();
+    applied = await run.call(options =>
+      run.services.api.applyManifests(
+        run.name,
+        { ...request, onlyWait: true, waitFor: WAIT_PER_CALL },
+        options,
+      ),
+    );
+  }
+  run.log('Every object is ready');
+  return applied;
+}
+
+export function applyAction(services: ActionServices): TemplateAction {
+  return defineAction(services, {
+    id: 'edgeCluster:apply',
+    description:
+      'Applies manifests to a cluster, from text or from files in the workspace, and waits until their objects are ready.',
+    examples: applyExamples,
+    input: applyInputSchema,
+    shownInput: describeSchema(applyInputSchema),
+    output: applyOutputSchema,
+    async perform(run, { content, paths, namespace, wait }) {
+      const files =
+        paths && (await readWorkspaceFiles(run.ctx.workspacePath, paths));
+      const request = { content, files, namespace };
+      const { isDryRun } = run.ctx;
+      const cluster = await (isDryRun ? run.findCluster() : expectCluster(run));
+      if (!cluster) {
+        return dryRunOutput(run, 'apply to', cluster);
+      }
+      // This call does not wait, so that even a short timeout can name what is not ready.
+      const first = await apply(run, request);
+      const verb = isDryRun ? 'Would apply' : 'Applied';
+      run.log(`${verb} ${countOf(first)} to cluster ${run.name}`);
+      const { objects } =
+        wait && !isDryRun ? await waitForObjects(run, request, first) : first;
+      return { ...toOutput(cluster), objects };
+    },
+  });
+}

@@ -1,0 +1,30 @@
+import type { JsonObject, JsonValue } from '@backstage/types';
+import { isRecord } from '../../util/json';
+
+// A user's manifests and Helm values, in which a blank means something.
+const VERBATIM = new Set(['content', 'values']);
+
+function isObject(value: JsonValue | undefined): value is JsonObject {
+  return isRecord(value);
+}
+
+function isBlank(value: JsonValue | undefined): boolean {
+  return isObject(value)
+    ? Object.keys(value).length === 0
+    : value === undefined || value === '';
+}
+
+/** Leaves out the empty strings and objects that a form sends for untouched fields. Lists stay as they are. */
+export function dropBlanks(input: JsonObject): JsonObject {
+  return Object.fromEntries(
+    Object.entries(input).flatMap(([key, value]) => {
+      if (VERBATIM.has(key)) {
+        return [[key, value]];
+      }
+      // An empty string is a real value for a label.
+      const kept =
+        isObject(value) && key !== 'labels' ? dropBlanks(value) : value;
+      return isBlank(kept) ? [] : [[key, kept]];
+    }),
+  );
+}

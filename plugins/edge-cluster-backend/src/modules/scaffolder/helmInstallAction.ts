@@ -1,0 +1,90 @@
+import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
+import {
+  formatDurationSeconds,
+  parseDurationSeconds,
+  type Release,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { ActionRun, ActionServices } from './ActionRun';
+import { defineAction, toOutput } from './defineAction';
+import { describeSchema } from './describeSchema';
+import { dryRunOutput } from './dryRunOutput';
+import { helmInstallExamples } from './examples';
+import { helmInstallInputSchema, helmInstallOutputSchema } from './schemas';
+import { expectCluster } from './waitUntilSettled';
+
+const MAX_HELM_SECONDS = 3_600;
+// Helm must give up before the action does, since only Helm can say what it waited for.
+const HELM_SHARE = 0.8;
+
+function helmTimeout(timeout: string): string {
+  const seconds = Math.ceil(Number(parseDurationSeconds(timeout)) * HELM_SHARE);
+  return formatDurationSeconds(Math.min(seconds, MAX_HELM_SECONDS));
+}
+
+async function waitUntilDeployed(
+  run: ActionRun,
+  first: Release,
+): Promise<Release> {
+  const target = { namespace: first.namespace, name: first.name };
+  const title = `Release ${target.namespace}/${target.name}`;
+  let release = first;
+  while (release.phase !== 'Deployed') {
+    if (release.phase === 'Failed') {
+      throw new Error(`${title} failed: ${release.message}`);
+    }
+    if (release.phase === 'Uninstalling') {
+      throw new Error(`${title} is being uninstalled`);
+    }
+    run.waitingOn(release.message || `${title} is ${release.phase}`);
+    await run.pause();
+    release = await run.call(options =>
+      run.services.api.getRelease(run.name, target, options),
+    );
+  }
+  run.log(`${title} is Deployed`);
+  return release;
+}
+
+export function helmInstallAction(services: ActionServices): TemplateAction {
+  return defineAction(services, {
+    id: 'edgeCluster:helmInstall',
+    description:
+      'Installs or upgrades a Helm release in a cluster, and waits until all that it installed is ready.',
+    examples: helmInstallExamples,
+    input: helmInstallInputSchema,
+    shownInput: describeSchema(helmInstallInputSchema),
+    output: helmInstallOutputSchema,
+    async perform(run, { name, release, namespace, timeout, ...body }) {
+      const { isDryRun } = run.ctx;
+      const cluster = await (isDryRun ? run.findCluster() : expectCluster(run));
+      if (!cluster) {
+        return dryRunOutput(run, 'install into', cluster);
+      }
+      // No checkpoint: the same request joins a run that is under way, and retries one that failed.
+      const requested = await run.call(options =>
+        services.api.installRelease(
+          name,
+          { namespace, name: release },
+          { ...body, timeout: helmTimeout(timeout) },
+          { ...options, dryRun: isDryRun },
+        ),
+      );
+      const verb = isDryRun ? 'Would install' : 'Installing';
+      run.log(
+        `${verb} chart ${body.chart} as ${namespace}/${release} in cluster ${name}`,
+      );
+      const { phase, version, revision } =
+        body.wait && !isDryRun
+          ? await waitUntilDeployed(run, requested)
+          : requested;
+      return {
+        ...toOutput(cluster),
+        release,
+        namespace,
+        releasePhase: phase,
+        version,
+        revision,
+      };
+    },
+  });
+}

@@ -1,0 +1,203 @@
+import {
+  appliedManifestsSchema,
+  backupIdSchema,
+  clusterRequestSchema,
+  clusterSchema,
+  clusterSpecSchema,
+  clusterStatusSchema,
+  dnsLabelSchema,
+  durationSchema,
+  kubeconfigRequestSchema,
+  manifestsRequestSchema,
+  moveRequestSchema,
+  operationSchema,
+  parseDurationSeconds,
+  releaseNameSchema,
+  releaseRequestSchema,
+  releaseSchema,
+  restoreRequestSchema,
+  roleSchema,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
+import { addonValuesSchema } from './addonValues';
+
+const MAX_TIMEOUT_SECONDS = 86_400;
+
+const name = dnsLabelSchema.describe("The cluster's name.");
+
+const timeout = durationSchema
+  .refine(value => {
+    const seconds = parseDurationSeconds(value) ?? 1;
+    return seconds >= 1 && seconds <= MAX_TIMEOUT_SECONDS;
+  }, 'must be between 1s and 1d')
+  .default('10m')
+  .describe('How long the action may take, such as 90s or 15m.');
+
+const wait = z
+  .boolean()
+  .default(true)
+  .describe('Whether to wait until the work is done.');
+
+const acceptLoss = z
+  .boolean()
+  .optional()
+  .describe(
+    'Go ahead although volumes, devices or the cluster would be lost. Without it, such a step fails and names each loss.',
+  );
+
+const skipBackup = z
+  .boolean()
+  .optional()
+  .describe('Take no backup of the present data first.');
+
+export const createInputSchema = clusterRequestSchema.extend({
+  addonValues: addonValuesSchema,
+  defaultWorkers: clusterSpecSchema.shape.workers.shape.count
+    .optional()
+    .describe(
+      'The worker count to use if no count, autoscale or fromBackup is given, and the owner may have workers on the host.',
+    ),
+  wait,
+  timeout,
+});
+
+export const waitInputSchema = z.strictObject({ name, timeout });
+
+export const deleteInputSchema = waitInputSchema.extend({ skipBackup, wait });
+
+const updateOptionsSchema = waitInputSchema.extend({ acceptLoss, wait });
+
+/** The other fields are a merge patch, which only the API can check: it has the cluster to merge into. */
+export const updateInputSchema = updateOptionsSchema.loose();
+
+/** What the update action shows of its input. */
+export const updateFieldsSchema = clusterRequestSchema
+  .partial()
+  .extend(updateOptionsSchema.shape);
+
+export const applyInputSchema = z
+  .strictObject({
+    name,
+    content: manifestsRequestSchema.shape.content,
+    paths: z
+      .array(z.string().min(1, 'must not be empty'))
+      .optional()
+      .describe(
+        'Files, folders or globs in the workspace. A folder stands for all the .yaml, .yml and .json files below it.',
+      ),
+    namespace: manifestsRequestSchema.shape.namespace,
+    wait: wait.describe('Whether to wait until every object is ready.'),
+    timeout,
+  })
+  .refine(({ content, paths }) => content !== undefined || paths?.length, {
+    path: ['content'],
+    error: 'is required, unless paths is given',
+  });
+
+export const helmInstallInputSchema = z.strictObject({
+  name,
+  release: releaseNameSchema.shape.name.describe("The release's name."),
+  namespace: releaseNameSchema.shape.namespace
+    .default('default')
+    .describe("The release's namespace."),
+  ...releaseRequestSchema.shape,
+  wait: wait.describe('Whether to wait until all that it installed is ready.'),
+  timeout,
+});
+
+export const kubeconfigInputSchema = kubeconfigRequestSchema.safeExtend({
+  name,
+  ttl: durationSchema
+    .default('15m')
+    .describe('How long it works: from 10m to the configured maximum.'),
+  path: z
+    .string()
+    .max(255)
+    .optional()
+    .describe(
+      'The file to write, in the workspace: kubeconfigs/<name>.kubeconfig unless given.',
+    ),
+  timeout,
+});
+
+export const backupInputSchema = z.strictObject({ name, wait, timeout });
+
+export const restoreInputSchema = z.strictObject({
+  name,
+  ...restoreRequestSchema.shape,
+  skipBackup,
+  wait,
+  timeout,
+});
+
+export const moveInputSchema = z.strictObject({
+  name,
+  ...moveRequestSchema.shape,
+  acceptLoss,
+  wait,
+  timeout,
+});
+
+export const outputSchema = z.object({
+  name,
+  id: clusterSchema.shape.id.optional(),
+  entityRef: clusterSchema.shape.entityRef.optional(),
+  endpoint: clusterStatusSchema.shape.endpoint,
+  phase: z
+    .string()
+    .optional()
+    .describe("The cluster's last phase, or Deleted once it is gone."),
+});
+export type ActionOutput = z.infer<typeof outputSchema>;
+
+const safetyBackup = clusterSchema.shape.safetyBackup.describe(
+  'Whether a backup of the present data was planned, and how long it is kept or why none is taken.',
+);
+
+export const deleteOutputSchema = outputSchema.extend({ safetyBackup });
+export type DeleteOutput = z.infer<typeof deleteOutputSchema>;
+
+export const applyOutputSchema = outputSchema.extend({
+  objects: appliedManifestsSchema.shape.objects
+    .optional()
+    .describe('What was applied, and how ready each object is.'),
+});
+
+export const helmInstallOutputSchema = outputSchema.extend({
+  release: z.string().optional().describe("The release's name."),
+  namespace: z.string().optional().describe("The release's namespace."),
+  releasePhase: releaseSchema.shape.phase
+    .optional()
+    .describe("The release's last phase."),
+  version: releaseSchema.shape.version.describe(
+    "The chart's version, once it is known.",
+  ),
+  revision: releaseSchema.shape.revision,
+});
+
+export const kubeconfigOutputSchema = outputSchema.extend({
+  path: z.string().describe('The file, from the workspace.'),
+  kubeconfigId: z.string().optional().describe('What revoking it takes.'),
+  role: roleSchema.optional().describe('The role that it has.'),
+  expiresAt: z.string().optional().describe('When it stops working.'),
+});
+
+export const backupOutputSchema = outputSchema.extend({
+  backupId: backupIdSchema.describe("The backup's id."),
+});
+
+export const operationOutputSchema = outputSchema.extend({
+  operationId: operationSchema.shape.id
+    .optional()
+    .describe("The id in the cluster's status.operation."),
+  message: operationSchema.shape.message
+    .optional()
+    .describe('What is left for you to do, or without wait, what it is doing.'),
+  downtimeSeconds: operationSchema.shape.downtimeSeconds,
+});
+
+export const restoreOutputSchema = operationOutputSchema.extend({
+  safetyBackup,
+  safetyBackupId: operationSchema.shape.safetyBackupId,
+});
+export type OperationOutput = z.infer<typeof restoreOutputSchema>;

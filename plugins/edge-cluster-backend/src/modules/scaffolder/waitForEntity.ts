@@ -1,0 +1,46 @@
+import { untilAborted } from '../../util/timing';
+import {
+  clusterLocation,
+  ID_ANNOTATION,
+  LOCATION_FILTER,
+} from '../../util/entityMarks';
+import type { ActionRun } from './ActionRun';
+
+const CATALOG_TIMEOUT_MS = 15_000;
+
+/** Whether the catalog has the entity of the cluster with this id, or with any id if none is given. */
+function hasEntity(run: ActionRun, id: string | undefined): Promise<boolean> {
+  const { auth, catalog } = run.services;
+  return run.call(async () => {
+    // As the scaffolder, since a policy may hide the entity from the task's initiator.
+    const credentials = await auth.getOwnServiceCredentials();
+    const filter = {
+      kind: 'Resource',
+      [LOCATION_FILTER]: clusterLocation(run.name),
+      ...(id && { [`metadata.annotations.${ID_ANNOTATION}`]: id }),
+    };
+    const { items } = await untilAborted(
+      catalog.getEntities({ filter, fields: ['kind'] }, { credentials }),
+      AbortSignal.any([run.signal, AbortSignal.timeout(CATALOG_TIMEOUT_MS)]),
+    );
+    return items.length > 0;
+  });
+}
+
+export async function waitForEntity(run: ActionRun, id: string): Promise<void> {
+  while (!(await hasEntity(run, id))) {
+    run.waitingOn('Waiting for its entity to appear in the catalog');
+    await run.pause();
+  }
+  run.log('Catalog entity: done');
+}
+
+export async function waitForEntityToLeave(
+  run: ActionRun,
+  id: string | undefined,
+): Promise<void> {
+  while (await hasEntity(run, id)) {
+    run.waitingOn('Waiting for its entity to leave the catalog');
+    await run.pause();
+  }
+}
