@@ -16,7 +16,7 @@ import {
   type Cluster,
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { allPages } from '../../util/allPages';
+import { allPages } from '../shared/allPages';
 import { untilAborted } from '../../util/timing';
 import { clusterLocation, HOST_ANNOTATION } from '../../util/entityMarks';
 import { toEntity } from './toEntity';

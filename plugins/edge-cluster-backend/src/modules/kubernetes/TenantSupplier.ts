@@ -10,7 +10,7 @@ import {
   type EdgeClusterApi,
   type RequestOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { allPages } from '../../util/allPages';
+import { allPages } from '../shared/allPages';
 import { errorMessage } from '../../util/errorMessage';
 import { deadline, sleep } from '../../util/timing';
 import { Semaphore } from '../../util/Semaphore';

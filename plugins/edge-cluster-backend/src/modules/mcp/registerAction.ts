@@ -17,7 +17,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { z } from 'zod';
 import type { z as z3 } from 'zod/v3';
-import { lossRefusal } from '../../util/lossRefusal';
+import { lossRefusal } from '../shared/lossRefusal';
 import { toZod3 } from './toZod3';
 
 export interface McpServices {

@@ -14,7 +14,7 @@ import { isTransient, reasonOf, unlessMissing, unwrap } from './apiErrors';
 
 const POLL_MS = 250;
 const MAX_RETRY_MS = 5_000;
-// A healthy start passes through brief waits that read like faults, and would bury the stages.
+// A healthy start has brief waits that read like faults, so only a wait this long is logged.
 const QUIET_MS = 10_000;
 
 export interface ActionServices {
@@ -60,7 +60,7 @@ export class ActionRun {
     this.ctx.logger.info(`${message} (${seconds.toFixed(1)} s)`);
   }
 
-  /** Logs what holds things up, once the log has been still for a while. A timeout names the last one. */
+  /** Logs the reason for a wait, once the log has been quiet for a while. A timeout's error names the last reason. */
   waitingOn(message: string): void {
     const isStill = Date.now() - this.#lastLine.at >= QUIET_MS;
     if (isStill && message && message !== this.#lastLine.message) {
@@ -82,7 +82,7 @@ export class ActionRun {
       : { token };
   }
 
-  /** Makes a call that is safe to repeat, riding out faults until the deadline. */
+  /** Makes a call that is safe to repeat, and retries transient errors until the deadline. */
   async call<Result>(
     send: (options: RequestOptions) => Promise<Result>,
   ): Promise<Result> {

@@ -39,7 +39,7 @@ export class SecretFile {
   readonly path: string;
   readonly #workspace: string;
 
-  /** Makes its folders and has git ignore it. Throws if a link or someone else's file is in the way. */
+  /** Creates the file's folders, and adds the file to .gitignore. Throws if a link or someone else's file is in the way. */
   static async prepare(workspace: string, path: string): Promise<SecretFile> {
     const parts = partsOf(path);
     const file = new SecretFile(workspace, parts.join('/'));
@@ -94,7 +94,7 @@ export class SecretFile {
     return found && readFile(join(this.#workspace, path), 'utf8');
   }
 
-  /** Tells whether the last one is new. */
+  /** Returns whether the innermost folder is new. */
   async #makeFolders(names: string[]): Promise<boolean> {
     let found: Stats | undefined;
     for (const depth of names.keys()) {
@@ -109,7 +109,7 @@ export class SecretFile {
     return names.length > 0 && !found;
   }
 
-  /** Git may track a file that is there already, and then no rule keeps it out. */
+  /** Git may already track an existing file, and .gitignore does not apply to a tracked file. */
   async #assertReplaceable(): Promise<void> {
     const text = await this.#read(this.path);
     if (text !== undefined && !text.startsWith(HEADER)) {
@@ -117,7 +117,7 @@ export class SecretFile {
     }
   }
 
-  /** The rules go last, since a later one overrides an earlier. */
+  /** The rules go last, since a later rule overrides an earlier one. */
   async #ignore(folder: string[], paths: string[]): Promise<void> {
     const path = [...folder, GITIGNORE].join('/');
     const text = (await this.#read(path)) ?? '';

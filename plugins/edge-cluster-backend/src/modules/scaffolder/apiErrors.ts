@@ -1,17 +1,9 @@
 import { isError, ResponseError } from '@backstage/errors';
-import { lossRefusal } from '../../util/lossRefusal';
+import { lossRefusal } from '../shared/lossRefusal';
 import { isRecord } from '../../util/json';
 
-// Refusals, and faults in a program, which no repeat can mend.
-const LASTING_ERRORS = [
-  'AuthenticationError',
-  'ConflictError',
-  'NotAllowedError',
-  'RangeError',
-  'ReferenceError',
-  'SyntaxError',
-  'TypeError',
-];
+const BUGS = ['RangeError', 'ReferenceError', 'SyntaxError', 'TypeError'];
+const REFUSALS = ['AuthenticationError', 'ConflictError', 'NotAllowedError'];
 const NEVER_CONNECTED = ['ECONNREFUSED', 'ENOTFOUND', 'EAI_AGAIN'];
 
 function isResponseError(error: unknown): error is ResponseError {
@@ -48,7 +40,7 @@ export function isTransient(error: unknown): boolean {
   if (!isResponseError(error)) {
     return (
       isNetworkFailure(error) ||
-      !(isError(error) && LASTING_ERRORS.includes(error.name))
+      !(isError(error) && [...BUGS, ...REFUSALS].includes(error.name))
     );
   }
   // A backend that is stopping or starting cannot fetch signing keys, and answers 401.
@@ -88,5 +80,12 @@ export async function unlessMissing<Result>(
       return undefined;
     }
     throw error;
+  }
+}
+
+/** The scaffolder logs a failed step's stack, which is only noise for a refusal or a timeout. Bugs and system errors keep theirs. */
+export function dropStackUnlessBug(error: unknown): void {
+  if (isError(error) && !BUGS.includes(error.name) && !error.code) {
+    error.stack = `${error.name}: ${error.message}`;
   }
 }

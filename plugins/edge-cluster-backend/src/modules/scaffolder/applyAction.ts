@@ -1,17 +1,17 @@
-import { ConflictError } from '@backstage/errors';
+import { ConflictError, InputError, isError } from '@backstage/errors';
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type {
   AppliedManifests,
   ManifestsRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { parseManifests } from '../../yaml/parseManifests';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { isUnanswered, reasonOf } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { applyExamples } from './examples';
-import { applyInputSchema, applyOutputSchema } from './schemas';
-import { expectCluster } from './waitUntilSettled';
+import { applyInputSchema, applyOutputSchema, type ApplyOutput } from './schemas';
+import { expectCluster } from './waiting/waitUntilSettled';
 import { readWorkspaceFiles } from './workspaceFiles';
 
 type AppliedObject = AppliedManifests['objects'][number];
@@ -36,7 +36,7 @@ function countOf({ objects }: AppliedManifests): string {
   return objects.length === 1 ? '1 object' : `${objects.length} objects`;
 }
 
-/** An apply whose answer is lost is sent once more, when the first can no longer be running. */
+/** If the answer is lost, the apply is sent once more, after the first request must have ended. */
 function apply(
   run: ActionRun,
   request: ManifestsRequest,
@@ -98,6 +98,33 @@ async function waitForObjects(
   return applied;
 }
 
+/** Throws if the manifests cannot be read, or hold no object. */
+function check({ content, files = [] }: ManifestsRequest): void {
+  const inline = content === undefined ? [] : [{ name: 'content', content }];
+  if (parseManifests([...inline, ...files]).length === 0) {
+    throw new InputError('The manifests hold no object');
+  }
+}
+
+async function applyAndWait(
+  run: ActionRun,
+  request: ManifestsRequest,
+  wait: boolean,
+): Promise<ApplyOutput> {
+  const { isDryRun } = run.ctx;
+  const cluster = await (isDryRun ? run.findCluster() : expectCluster(run));
+  if (!cluster) {
+    return dryRunOutput(run, 'apply to', cluster);
+  }
+  // This call does not wait, so that even a short timeout can name what is not ready.
+  const first = await apply(run, request);
+  const verb = isDryRun ? 'Would apply' : 'Applied';
+  run.log(`${verb} ${countOf(first)} to cluster ${run.name}`);
+  const { objects } =
+    wait && !isDryRun ? await waitForObjects(run, request, first) : first;
+  return { ...toOutput(cluster), objects };
+}
+
 export function applyAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
     id: 'edgeCluster:apply',
@@ -105,24 +132,21 @@ export function applyAction(services: ActionServices): TemplateAction {
       'Applies manifests to a cluster, from text or from files in the workspace, and waits until their objects are ready.',
     examples: applyExamples,
     input: applyInputSchema,
-    shownInput: describeSchema(applyInputSchema),
     output: applyOutputSchema,
-    async perform(run, { content, paths, namespace, wait }) {
+    async perform(run, { content, paths, namespace, wait, ...options }) {
       const files =
         paths && (await readWorkspaceFiles(run.ctx.workspacePath, paths));
       const request = { content, files, namespace };
-      const { isDryRun } = run.ctx;
-      const cluster = await (isDryRun ? run.findCluster() : expectCluster(run));
-      if (!cluster) {
-        return dryRunOutput(run, 'apply to', cluster);
+      if (options.onlyCheck) {
+        check(request);
+        return { name: run.name };
       }
-      // This call does not wait, so that even a short timeout can name what is not ready.
-      const first = await apply(run, request);
-      const verb = isDryRun ? 'Would apply' : 'Applied';
-      run.log(`${verb} ${countOf(first)} to cluster ${run.name}`);
-      const { objects } =
-        wait && !isDryRun ? await waitForObjects(run, request, first) : first;
-      return { ...toOutput(cluster), objects };
+      return applyAndWait(run, request, wait).catch(error => {
+        if (options.failureNote && isError(error)) {
+          error.message += `\n\n${options.failureNote}`;
+        }
+        throw error;
+      });
     },
   });
 }

@@ -2,14 +2,13 @@ import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { unlessMissing } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { backupExamples } from './examples';
 import { idempotencyKey } from './idempotencyKey';
-import { CACHE_LAG_MS } from './pollCluster';
+import { CACHE_LAG_MS } from './waiting/pollCluster';
 import { PRETENDED_BACKUP_ID } from './pretendedBackup';
 import { backupInputSchema, backupOutputSchema } from './schemas';
-import { expectCluster } from './waitUntilSettled';
+import { expectCluster } from './waiting/waitUntilSettled';
 
 async function waitUntilCompleted(run: ActionRun, id: string): Promise<void> {
   const mayBeMissingUntil = Date.now() + CACHE_LAG_MS;
@@ -39,7 +38,6 @@ export function backupAction(services: ActionServices): TemplateAction {
       "Backs up a cluster's datastore, settings and identity, and waits until the backup is complete. Workloads' volumes are not included.",
     examples: backupExamples,
     input: backupInputSchema,
-    shownInput: describeSchema(backupInputSchema),
     output: backupOutputSchema,
     async perform(run, { name, wait }) {
       if (run.ctx.isDryRun) {

@@ -1,6 +1,8 @@
+import { InputError } from '@backstage/errors';
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import {
   mayHaveWorkers,
+  normalizeOwner,
   type Cluster,
   type ClusterRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -8,14 +10,13 @@ import type { ActionRun, ActionServices } from './ActionRun';
 import { withAddonValues } from './addonValues';
 import { reasonOf } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { createExamples } from './examples';
 import { idempotencyKey } from './idempotencyKey';
 import { isPretendedBackup } from './pretendedBackup';
 import { removeIfNeverUp } from './removeIfNeverUp';
-import { createInputSchema } from './schemas';
-import { waitForEntity } from './waitForEntity';
-import { waitUntilSettled } from './waitUntilSettled';
+import { createInputSchema, type ActionOutput } from './schemas';
+import { waitForEntity } from './waiting/waitForEntity';
+import { waitUntilSettled } from './waiting/waitUntilSettled';
 
 async function withDefaultWorkers(
   run: ActionRun,
@@ -53,7 +54,7 @@ function sendCreate(run: ActionRun, request: ClusterRequest): Promise<Cluster> {
   );
 }
 
-/** Gives the cluster of an earlier run of this step, or makes one if that is gone or there was none. */
+/** Returns the cluster that an earlier run of this step created, or creates one if there is none. */
 async function createOnce(
   run: ActionRun,
   request: ClusterRequest,
@@ -76,6 +77,62 @@ async function createOnce(
   }
 }
 
+/** Finds the cluster that an earlier task made from the same request. The labels tell it from a cluster that was made for something else. */
+async function findReusable(
+  run: ActionRun,
+  { owner, labels }: ClusterRequest,
+): Promise<Cluster | undefined> {
+  if (!labels) {
+    throw new InputError('reuse: needs labels to know the cluster by');
+  }
+  const cluster = await run.findCluster();
+  const isSame =
+    cluster &&
+    normalizeOwner(cluster.owner) === normalizeOwner(owner) &&
+    Object.entries(labels).every(
+      ([key, value]) => cluster.labels?.[key] === value,
+    );
+  return isSame ? cluster : undefined;
+}
+
+async function waitUntilUsable(
+  run: ActionRun,
+  cluster: Cluster,
+): Promise<ActionOutput> {
+  const settled = await waitUntilSettled(run, cluster);
+  await waitForEntity(run, settled.id);
+  return toOutput(settled);
+}
+
+export async function createCluster(
+  run: ActionRun,
+  request: ClusterRequest,
+  wait: boolean,
+): Promise<ActionOutput> {
+  if (run.ctx.isDryRun) {
+    const { fromBackup, ...rest } = request;
+    const cluster = await sendCreate(
+      run,
+      isPretendedBackup(run, fromBackup?.id) ? rest : request,
+    );
+    run.log(`Would create cluster ${run.name} on host ${cluster.host}`);
+    return toOutput(cluster);
+  }
+  const created = await createOnce(run, request);
+  try {
+    return wait ? await waitUntilUsable(run, created) : toOutput(created);
+  } catch (error) {
+    if (!request.fromBackup) {
+      await removeIfNeverUp(run, created);
+    } else if (run.signal.aborted) {
+      const outlook = `Only the wait has ended: cluster ${run.name} is kept, and its restore from the backup goes on.`;
+      run.log(outlook);
+      throw new Error(`${reasonOf(error).replace(/\.$/, '')}. ${outlook}`);
+    }
+    throw error;
+  }
+}
+
 export function createClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
     id: 'edgeCluster:create',
@@ -83,43 +140,23 @@ export function createClusterAction(services: ActionServices): TemplateAction {
       'Creates a Kubernetes cluster, and waits until it is in the catalog and Ready, or Sleeping if it is to sleep.',
     examples: createExamples,
     input: createInputSchema,
-    shownInput: describeSchema(createInputSchema),
     async perform(
       run,
-      { addonValues, defaultWorkers, wait, timeout, ...fields },
+      { addonValues, defaultWorkers, reuse, wait, timeout, ...fields },
     ) {
+      const existing = reuse && (await findReusable(run, fields));
+      if (existing) {
+        run.log(`Reusing cluster ${run.name}, with the settings that it has`);
+        return wait && !run.ctx.isDryRun
+          ? waitUntilUsable(run, existing)
+          : toOutput(existing);
+      }
       const request = await withDefaultWorkers(
         run,
         withAddonValues(fields, addonValues),
         defaultWorkers,
       );
-      if (run.ctx.isDryRun) {
-        const { fromBackup, ...rest } = request;
-        const cluster = await sendCreate(
-          run,
-          isPretendedBackup(run, fromBackup?.id) ? rest : request,
-        );
-        run.log(`Would create cluster ${run.name} on host ${cluster.host}`);
-        return toOutput(cluster);
-      }
-      const created = await createOnce(run, request);
-      if (!wait) {
-        return toOutput(created);
-      }
-      try {
-        const settled = await waitUntilSettled(run, created);
-        await waitForEntity(run, settled.id);
-        return toOutput(settled);
-      } catch (error) {
-        if (!request.fromBackup) {
-          await removeIfNeverUp(run, created);
-        } else if (run.signal.aborted) {
-          const outlook = `Only the wait has ended: cluster ${run.name} is kept, and its restore from the backup goes on.`;
-          run.log(outlook);
-          throw new Error(`${reasonOf(error).replace(/\.$/, '')}. ${outlook}`);
-        }
-        throw error;
-      }
+      return createCluster(run, request, wait);
     },
   });
 }

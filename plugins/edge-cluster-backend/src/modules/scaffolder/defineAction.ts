@@ -9,6 +9,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { z } from 'zod';
 import { ActionRun, type ActionServices } from './ActionRun';
+import { dropStackUnlessBug } from './apiErrors';
 import { describeSchema } from './describeSchema';
 import { dropBlanks } from './dropBlanks';
 import { outputSchema, type ActionOutput } from './schemas';
@@ -17,8 +18,9 @@ interface Definition<Input, Output> {
   id: string;
   description: string;
   examples: TemplateExample[];
-  input: z.ZodType<Input>;
-  shownInput: JsonObject;
+  input: z.ZodObject & z.ZodType<Input>;
+  /** What the scaffolder shows of the input, if that is not `input` itself. */
+  shownInput?: JsonObject;
   /** For an action with more than the standard outputs. */
   output?: z.ZodObject & z.ZodType<Output>;
   perform(run: ActionRun, input: Input): Promise<NoInfer<Output>>;
@@ -43,28 +45,33 @@ export function defineAction<
   services: ActionServices,
   definition: Definition<Input, Output>,
 ): TemplateAction {
-  const { id, description, examples, shownInput } = definition;
+  const { id, description, examples } = definition;
   return {
     id,
     description,
     examples,
     supportsDryRun: true,
     schema: {
-      input: shownInput,
+      input: definition.shownInput ?? describeSchema(definition.input),
       output: describeSchema(definition.output ?? outputSchema),
     },
     async handler(ctx): Promise<void> {
-      const input = parseInput(
-        definition.input,
-        dropBlanks(ctx.input),
-        `input to ${id}`,
-      );
-      const run = new ActionRun(services, ctx, input);
-      const output = await definition.perform(run, input);
-      for (const [key, value] of Object.entries(output)) {
-        if (value !== undefined) {
-          ctx.output(key, value);
+      try {
+        const input = parseInput(
+          definition.input,
+          dropBlanks(ctx.input),
+          `input to ${id}`,
+        );
+        const run = new ActionRun(services, ctx, input);
+        const output = await definition.perform(run, input);
+        for (const [key, value] of Object.entries(output)) {
+          if (value !== undefined) {
+            ctx.output(key, value);
+          }
         }
+      } catch (error) {
+        dropStackUnlessBug(error);
+        throw error;
       }
     },
   };

@@ -2,7 +2,6 @@ import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { unlessMissing } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { deleteExamples } from './examples';
 import { logSafetyBackup } from './logSafetyBackup';
@@ -12,9 +11,9 @@ import {
   type ActionOutput,
   type DeleteOutput,
 } from './schemas';
-import { waitForEntityToLeave } from './waitForEntity';
+import { waitForEntityToLeave } from './waiting/waitForEntity';
 
-/** Records which cluster is meant before touching it, so that a rerun spares a newer one of that name. */
+/** Records the cluster's id first, so that a rerun does not delete a newer cluster of the same name. */
 function pinTarget(run: ActionRun): Promise<ActionOutput> {
   return run.ctx.checkpoint({
     key: `delete.${run.name}`,
@@ -43,7 +42,6 @@ export function deleteClusterAction(services: ActionServices): TemplateAction {
       'Deletes a cluster with all its data, and waits until it and its entity are gone. A last backup is taken first, where that can be done. A missing cluster counts as deleted.',
     examples: deleteExamples,
     input: deleteInputSchema,
-    shownInput: describeSchema(deleteInputSchema),
     output: deleteOutputSchema,
     async perform(run, { name, skipBackup, wait }) {
       if (run.ctx.isDryRun) {

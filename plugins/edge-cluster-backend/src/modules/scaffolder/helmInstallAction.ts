@@ -6,11 +6,10 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { helmInstallExamples } from './examples';
 import { helmInstallInputSchema, helmInstallOutputSchema } from './schemas';
-import { expectCluster } from './waitUntilSettled';
+import { expectCluster } from './waiting/waitUntilSettled';
 
 const MAX_HELM_SECONDS = 3_600;
 // Helm must give up before the action does, since only Helm can say what it waited for.
@@ -52,7 +51,6 @@ export function helmInstallAction(services: ActionServices): TemplateAction {
       'Installs or upgrades a Helm release in a cluster, and waits until all that it installed is ready.',
     examples: helmInstallExamples,
     input: helmInstallInputSchema,
-    shownInput: describeSchema(helmInstallInputSchema),
     output: helmInstallOutputSchema,
     async perform(run, { name, release, namespace, timeout, ...body }) {
       const { isDryRun } = run.ctx;

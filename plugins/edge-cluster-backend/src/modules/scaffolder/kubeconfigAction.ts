@@ -6,17 +6,16 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { kubeconfigExamples } from './examples';
 import { kubeconfigInputSchema, kubeconfigOutputSchema } from './schemas';
 import { SecretFile } from './SecretFile';
-import { expectCluster } from './waitUntilSettled';
+import { expectCluster } from './waiting/waitUntilSettled';
 
 // A dry run hands its whole workspace to the browser.
 const EMPTY_KUBECONFIG = 'apiVersion: v1\nkind: Config\n';
 
-/** For a dry run, since the API cannot pretend to issue one. */
+/** Checks the permissions in a dry run, since the route that issues a kubeconfig has no dry run. */
 async function assertMayHave(
   run: ActionRun,
   { role, namespaces = [] }: KubeconfigRequest,
@@ -39,7 +38,7 @@ async function assertMayHave(
   }
 }
 
-/** It takes no checkpoint, which would store the token. A step that runs again gets a new one. */
+/** There is no checkpoint, since that would store the token. A rerun gets a new kubeconfig. */
 async function issueInto(
   file: SecretFile,
   run: ActionRun,
@@ -69,7 +68,6 @@ export function kubeconfigAction(services: ActionServices): TemplateAction {
       'Writes a short-lived kubeconfig into the workspace for later steps. Only its owner can read the file, and git ignores it.',
     examples: kubeconfigExamples,
     input: kubeconfigInputSchema,
-    shownInput: describeSchema(kubeconfigInputSchema),
     output: kubeconfigOutputSchema,
     async perform(run, { name, role, namespaces, ttl, path }) {
       const request = { role, namespaces, ttl };

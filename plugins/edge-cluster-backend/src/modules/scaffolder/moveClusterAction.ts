@@ -1,7 +1,6 @@
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { ActionServices } from './ActionRun';
 import { defineAction } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { moveExamples } from './examples';
 import { runOperation } from './runOperation';
 import { moveInputSchema, operationOutputSchema } from './schemas';
@@ -13,7 +12,6 @@ export function moveClusterAction(services: ActionServices): TemplateAction {
       'Moves a cluster to another host, with its data and its identity, and waits until it is Ready there. Its API is down meanwhile.',
     examples: moveExamples,
     input: moveInputSchema,
-    shownInput: describeSchema(moveInputSchema),
     output: operationOutputSchema,
     perform: (run, { name, host, acceptLoss, wait }) =>
       runOperation(run, {

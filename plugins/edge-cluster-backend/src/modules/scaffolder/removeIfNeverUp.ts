@@ -3,7 +3,7 @@ import type { ActionRun } from './ActionRun';
 import { reasonOf, unlessMissing } from './apiErrors';
 
 /**
- * Undoes a create that did not finish, but only on fresh word that the cluster's API never
+ * Deletes the cluster of a failed create, but only if a fresh read shows that its API never
  * came up, so that it can hold no data. In any doubt the cluster stays.
  */
 export async function removeIfNeverUp(

@@ -1,12 +1,38 @@
+import { InputError } from '@backstage/errors';
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
-import type { ActionServices } from './ActionRun';
+import type { ActionRun, ActionServices } from './ActionRun';
+import { createCluster } from './createClusterAction';
 import { defineAction } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { restoreExamples } from './examples';
 import { isPretendedBackup } from './pretendedBackup';
 import { runOperation } from './runOperation';
-import { restoreInputSchema, restoreOutputSchema } from './schemas';
+import { restoreInputSchema, restoreOutputSchema, type ActionOutput } from './schemas';
+
+/** Brings back a deleted cluster. It gives undefined if the cluster exists. */
+async function recover(
+  run: ActionRun,
+  id: string,
+  wait: boolean,
+): Promise<ActionOutput | undefined> {
+  // A step that runs again finds the recovered cluster, and must not restore it in place.
+  const isDeleted = await run.ctx.checkpoint({
+    key: `deleted.${run.name}.${id}`,
+    fn: async () => !(await run.findCluster()),
+  });
+  if (!isDeleted) {
+    return undefined;
+  }
+  const { cluster: name, owner } = await run.call(options =>
+    run.services.api.getBackup(id, options),
+  );
+  if (name !== run.name) {
+    throw new InputError(`Backup ${id} is of ${name}, not of ${run.name}`);
+  }
+  run.log(`Cluster ${name} was deleted, and is brought back from ${id}`);
+  const fromBackup = { id, keepIdentity: true };
+  return createCluster(run, { name, owner, fromBackup }, wait);
+}
 
 export function restoreClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
@@ -15,11 +41,15 @@ export function restoreClusterAction(services: ActionServices): TemplateAction {
       "Replaces a cluster's data with one of its own backups, and waits until it is Ready again. The present data is backed up first, where that can be done. Every kubeconfig and join token is revoked.",
     examples: restoreExamples,
     input: restoreInputSchema,
-    shownInput: describeSchema(restoreInputSchema),
     output: restoreOutputSchema,
-    async perform(run, { name, backupId, skipBackup, wait }) {
+    async perform(run, { name, backupId, recoverIfDeleted, skipBackup, wait }) {
       if (isPretendedBackup(run, backupId)) {
         return dryRunOutput(run, 'restore', await run.findCluster());
+      }
+      const recovered =
+        recoverIfDeleted && (await recover(run, backupId, wait));
+      if (recovered) {
+        return recovered;
       }
       return runOperation(run, {
         verb: 'restore',

@@ -9,9 +9,9 @@ import { dryRunOutput } from './dryRunOutput';
 import { idempotencyKey } from './idempotencyKey';
 import { logSafetyBackup } from './logSafetyBackup';
 import type { OperationOutput } from './schemas';
-import { stallOf } from './stalls';
-import { waitForOperation } from './waitForOperation';
-import { expectCluster, waitUntilSettled } from './waitUntilSettled';
+import { stallOf } from './waiting/stalls';
+import { waitForOperation } from './waiting/waitForOperation';
+import { expectCluster, waitUntilSettled } from './waiting/waitUntilSettled';
 
 interface OperationRequest {
   verb: 'restore' | 'move';
@@ -69,7 +69,7 @@ export async function runOperation(
   if (!wait) {
     return { ...started.output, ...outputOf(started.operation) };
   }
-  // Kept, since a cluster shows only its last operation, and a later step may start another.
+  // The outcome is checkpointed, since a cluster shows only its last operation, and a later step may start another.
   const ended = await run.ctx.checkpoint({
     key: `${key}.outcome`,
     fn: async () => {

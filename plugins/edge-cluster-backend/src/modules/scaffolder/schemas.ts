@@ -57,6 +57,12 @@ export const createInputSchema = clusterRequestSchema.extend({
     .describe(
       'The worker count to use if no count, autoscale or fromBackup is given, and the owner may have workers on the host.',
     ),
+  reuse: z
+    .boolean()
+    .optional()
+    .describe(
+      'If a cluster has this name, this owner and all of these labels, wait for that cluster and leave its settings as they are. It needs labels.',
+    ),
   wait,
   timeout,
 });
@@ -86,6 +92,16 @@ export const applyInputSchema = z
         'Files, folders or globs in the workspace. A folder stands for all the .yaml, .yml and .json files below it.',
       ),
     namespace: manifestsRequestSchema.shape.namespace,
+    onlyCheck: z
+      .boolean()
+      .optional()
+      .describe(
+        'Only check that the manifests can be read. The cluster need not exist yet.',
+      ),
+    failureNote: z
+      .string()
+      .optional()
+      .describe('Markdown to add to the error if the apply fails.'),
     wait: wait.describe('Whether to wait until every object is ready.'),
     timeout,
   })
@@ -125,6 +141,12 @@ export const backupInputSchema = z.strictObject({ name, wait, timeout });
 export const restoreInputSchema = z.strictObject({
   name,
   ...restoreRequestSchema.shape,
+  recoverIfDeleted: z
+    .boolean()
+    .optional()
+    .describe(
+      'If the cluster has been deleted, bring it back from the backup, with its identity.',
+    ),
   skipBackup,
   wait,
   timeout,
@@ -162,6 +184,8 @@ export const applyOutputSchema = outputSchema.extend({
     .optional()
     .describe('What was applied, and how ready each object is.'),
 });
+
+export type ApplyOutput = z.infer<typeof applyOutputSchema>;
 
 export const helmInstallOutputSchema = outputSchema.extend({
   release: z.string().optional().describe("The release's name."),

@@ -7,8 +7,8 @@ import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { updateExamples } from './examples';
 import { updateFieldsSchema, updateInputSchema } from './schemas';
-import { stallOf } from './stalls';
-import { waitUntilSettled } from './waitUntilSettled';
+import { stallOf } from './waiting/stalls';
+import { waitUntilSettled } from './waiting/waitUntilSettled';
 
 export function updateClusterAction(services: ActionServices): TemplateAction {
   const { api } = services;

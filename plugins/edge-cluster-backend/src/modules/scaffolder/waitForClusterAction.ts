@@ -1,13 +1,12 @@
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { ActionServices } from './ActionRun';
 import { defineAction, toOutput } from './defineAction';
-import { describeSchema } from './describeSchema';
 import { dryRunOutput } from './dryRunOutput';
 import { waitExamples } from './examples';
 import { waitInputSchema } from './schemas';
-import { stallOf } from './stalls';
-import { waitForEntity } from './waitForEntity';
-import { expectCluster, waitUntilSettled } from './waitUntilSettled';
+import { stallOf } from './waiting/stalls';
+import { waitForEntity } from './waiting/waitForEntity';
+import { expectCluster, waitUntilSettled } from './waiting/waitUntilSettled';
 
 export function waitForClusterAction(services: ActionServices): TemplateAction {
   return defineAction(services, {
@@ -16,7 +15,6 @@ export function waitForClusterAction(services: ActionServices): TemplateAction {
       'Waits until a cluster is in the catalog and Ready, or Sleeping if it is to sleep.',
     examples: waitExamples,
     input: waitInputSchema,
-    shownInput: describeSchema(waitInputSchema),
     async perform(run) {
       if (run.ctx.isDryRun) {
         return dryRunOutput(run, 'wait for', await run.findCluster());

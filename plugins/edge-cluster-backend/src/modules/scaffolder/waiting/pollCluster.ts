@@ -1,5 +1,5 @@
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { ActionRun } from './ActionRun';
+import type { ActionRun } from '../ActionRun';
 
 /** Reads come from a cache, which may not have seen a write that was just accepted. */
 export const CACHE_LAG_MS = 5_000;

@@ -3,7 +3,7 @@ import {
   type Cluster,
   type Operation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { ActionRun } from './ActionRun';
+import type { ActionRun } from '../ActionRun';
 import { pollCluster } from './pollCluster';
 import { reasonToGiveUp } from './stalls';
 
@@ -23,7 +23,7 @@ function logCompletion(run: ActionRun, operation: Operation): void {
   }
 }
 
-/** An operation ends as Failed by itself, but for the restore that begins a cluster: that keeps trying, as any create does. */
+/** The restore that seeds a new cluster never turns Failed: it is retried like any create, so the cluster's status decides. */
 function throwIfCreateFailed(cluster: Cluster): void {
   const { fromBackup, status } = cluster;
   const isCreate =

@@ -1,10 +1,10 @@
-import { untilAborted } from '../../util/timing';
+import { untilAborted } from '../../../util/timing';
 import {
   clusterLocation,
   ID_ANNOTATION,
   LOCATION_FILTER,
-} from '../../util/entityMarks';
-import type { ActionRun } from './ActionRun';
+} from '../../../util/entityMarks';
+import type { ActionRun } from '../ActionRun';
 
 const CATALOG_TIMEOUT_MS = 15_000;
 
@@ -12,7 +12,7 @@ const CATALOG_TIMEOUT_MS = 15_000;
 function hasEntity(run: ActionRun, id: string | undefined): Promise<boolean> {
   const { auth, catalog } = run.services;
   return run.call(async () => {
-    // As the scaffolder, since a policy may hide the entity from the task's initiator.
+    // This reads as the scaffolder, since a policy may hide the entity from the task's initiator.
     const credentials = await auth.getOwnServiceCredentials();
     const filter = {
       kind: 'Resource',

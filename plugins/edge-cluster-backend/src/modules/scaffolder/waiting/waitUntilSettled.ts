@@ -3,13 +3,13 @@ import {
   CLUSTER_STAGES,
   type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { ActionRun } from './ActionRun';
+import type { ActionRun } from '../ActionRun';
 import { CACHE_LAG_MS, pollCluster } from './pollCluster';
 import { reasonToGiveUp, stallOf, type Stall } from './stalls';
 import { waitForOperation } from './waitForOperation';
 
 interface Target extends Pick<Cluster, 'id' | 'host' | 'generation'> {
-  /** One that was there before this step, and so is no verdict on it. */
+  /** A stall from before this step, which does not mean that the step failed. */
   earlierStall?: Stall;
 }
 
@@ -23,7 +23,7 @@ function logNewStages(
       condition =>
         condition.type === type &&
         condition.status === 'True' &&
-        // One that is left from before a sleep says nothing of what runs now.
+        // A condition from before a sleep says nothing about what runs now.
         condition.observedGeneration >= status.observedGeneration,
     );
     if (isDone && !logged.has(type)) {

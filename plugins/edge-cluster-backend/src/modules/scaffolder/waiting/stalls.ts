@@ -3,7 +3,7 @@ import type {
   Condition,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
-// A change that mends a stall is first seen beside the old fault, such as a pod that is yet to be replaced.
+// After a change that fixes a stall, the old Stalled condition remains for a while, for example until a pod is replaced.
 const TIME_TO_MEND_MS = 120_000;
 
 /** Tells one stall from the next. */
