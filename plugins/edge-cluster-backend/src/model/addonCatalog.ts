@@ -5,14 +5,14 @@ import type {
   ManifestSource,
 } from '../config/addonSchema';
 import type { Settings } from '../config/readSettings';
-import { expandPreset } from './presets';
-import type { Preset, PresetTarget } from './presets/Preset';
 import { isRecord, mergePatch } from '../util/json';
 import { invalid, notOnOffer } from './invalid';
+import { expandPreset } from './presets';
+import type { Preset, PresetTarget } from './presets/Preset';
 
 type Values = Record<string, unknown>;
 
-/** An entry of the catalog, as it is for one cluster. */
+/** An entry of the add-on catalog, expanded for one cluster. */
 export interface Addon {
   name: string;
   description?: string;
@@ -28,7 +28,7 @@ export interface Addon {
 }
 
 export interface WantedAddon extends Addon {
-  /** What the cluster sets over `values`. */
+  /** The values from the cluster's spec, which override `values`. */
   ownValues: Values;
 }
 
@@ -45,7 +45,7 @@ export function addonFor(
     name,
     description: config.description ?? preset.description,
     dependsOn: config.dependsOn,
-    // A preset's objects name their namespace in their RBAC too.
+    // A preset's RBAC objects name their namespace, so the config cannot move them.
     namespace:
       (preset.objects ? undefined : config.namespace) ??
       preset.namespace ??
@@ -62,11 +62,11 @@ export function addonFor(
   };
 }
 
-/** The first value that is set, and is neither open nor inside one that is. */
+/** The dotted path of the first value that is set but is not open to users. */
 function closedValue(
   value: unknown,
   open: string[][],
-  path: string[],
+  path: string[] = [],
 ): string | undefined {
   const onTheWay = open.filter(parts =>
     path.every((part, index) => index >= parts.length || parts[index] === part),
@@ -82,54 +82,75 @@ function closedValue(
     .find(found => found !== undefined);
 }
 
-/** A cluster's add-ons and all that they depend on, each after its dependencies. Throws for one that it may not have. */
-export function wantedAddons(
-  clusterName: string,
-  spec: ClusterSpec,
+function configOf(
+  name: string,
   settings: Settings,
-  api?: PresetTarget['api'],
-): WantedAddon[] {
-  const { distribution, network, addons: listed = [] } = spec;
-  const wanted = new Map<string, WantedAddon>();
-  const add = (name: string, field: string): void => {
-    const config = settings.addons.get(name);
-    if (!config) {
-      throw notOnOffer(`${field}.name`, name, settings.addons.keys());
-    }
-    if (!config.distributions.includes(distribution)) {
+  field: string,
+): AddonConfig {
+  const config = settings.addons.get(name);
+  if (!config) {
+    throw notOnOffer(field, name, settings.addons.keys());
+  }
+  return config;
+}
+
+/** An add-on's name, after the names of all that it depends on. The config has been checked for cycles. */
+function withDependencies(name: string, settings: Settings): string[] {
+  const dependsOn = settings.addons.get(name)?.dependsOn ?? [];
+  return [...dependsOn.flatMap(each => withDependencies(each, settings)), name];
+}
+
+/** An entry of the catalog as it is for any cluster: its description, dependencies and open values are the same for all. */
+export function catalogEntry(name: string, config: AddonConfig): Addon {
+  return addonFor(name, config, {
+    clusterName: name,
+    distribution: 'k3s',
+    podCidr: '',
+  });
+}
+
+/** Throws for an add-on that is not on offer or does not suit the distribution, and for a value that is not open to users. */
+export function assertAddonsAllowed(
+  { distribution, addons = [] }: ClusterSpec,
+  settings: Settings,
+): void {
+  addons.forEach(({ name, values = {} }, index) => {
+    const field = `addons.${index}.name`;
+    const unsuited = withDependencies(name, settings).findLast(
+      each =>
+        !configOf(each, settings, field).distributions.includes(distribution),
+    );
+    if (unsuited) {
       throw invalid(
-        `${field}.name`,
-        `the add-on "${name}" does not suit the distribution ${distribution}`,
+        field,
+        `the add-on "${unsuited}" does not suit the distribution ${distribution}`,
       );
     }
-    if (!wanted.has(name)) {
-      config.dependsOn.forEach(dependency => add(dependency, field));
-      const ownValues = listed.find(entry => entry.name === name)?.values ?? {};
-      wanted.set(name, {
-        ...addonFor(name, config, {
-          clusterName,
-          distribution,
-          podCidr: network.podCidr,
-          api,
-        }),
-        ownValues,
-      });
-    }
-  };
-  listed.forEach(({ name, values = {} }, index) => {
-    add(name, `addons.${index}`);
-    const open = wanted.get(name)?.openValues ?? [];
+    const { openValues } = catalogEntry(name, configOf(name, settings, field));
     const closed = closedValue(
       values,
-      open.map(path => path.split('.')),
-      [],
+      openValues.map(path => path.split('.')),
     );
     if (closed !== undefined) {
       throw invalid(
         `addons.${index}.values.${closed}`,
-        `is not open to users (open: ${open.join(', ') || 'none'})`,
+        `is not open to users (open: ${openValues.join(', ') || 'none'})`,
       );
     }
   });
-  return [...wanted.values()];
+}
+
+/** The add-ons of a valid spec and all that they depend on, each after its dependencies. */
+export function wantedAddons(
+  clusterName: string,
+  { distribution, network: { podCidr }, addons = [] }: ClusterSpec,
+  settings: Settings,
+  api?: PresetTarget['api'],
+): WantedAddon[] {
+  const target = { clusterName, distribution, podCidr, api };
+  const names = addons.flatMap(({ name }) => withDependencies(name, settings));
+  return [...new Set(names)].map(name => ({
+    ...addonFor(name, configOf(name, settings, 'addons'), target),
+    ownValues: addons.find(entry => entry.name === name)?.values ?? {},
+  }));
 }

@@ -8,11 +8,10 @@ import {
   parseQuantity,
   READ_ONLY_FIELDS,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { StandingIn } from '../../api/authorization/Authorizer';
+import type { FoundCluster } from '../../api/ClusterDirectory';
 import type { Settings } from '../../config/readSettings';
-import { distributionOf } from '../../distributions';
-import { assertServersReachable } from '../../distributions/common/serverAddresses';
 import type { Host } from '../../hosts/Host';
-import { wantedAddons } from '../../model/addonCatalog';
 import { assertBackupsPossible } from '../../model/backupRules';
 import type { EdgeCluster } from '../../model/EdgeCluster';
 import {
@@ -30,15 +29,13 @@ import {
 } from '../../model/specChanges';
 import {
   assertMayHaveWorkers,
-  assertOffered,
   mostWorkers,
   withDefaults,
   workersField,
 } from '../../model/specRules';
 import { isRecord, mergePatch } from '../../util/json';
-import type { StandingIn } from '../../api/authorization/Authorizer';
-import type { FoundCluster } from '../../api/ClusterDirectory';
 import { changedFields } from './describeChange';
+import { validateSpec } from './validateSpec';
 
 const GUARD_FIELDS = ['owner', 'access', 'deletionProtection', 'expiresAt'];
 
@@ -99,9 +96,7 @@ export function assertAllowed(
   ) {
     throw invalid('storage.size', `must be at most ${maxStorageSize}`);
   }
-  assertOffered(spec, settings, host.config);
-  assertServersReachable(distributionOf(spec, settings.distributions), spec);
-  wantedAddons(name, spec, settings);
+  validateSpec(spec, settings, host.config);
   assertBackupsPossible(spec, settings, before);
 }
 

@@ -3,15 +3,14 @@ import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-co
 import type { HostConfig } from '../../../config/hostSchema';
 import type { PoolConfig } from '../../../config/poolSchema';
 import type { Settings } from '../../../config/readSettings';
-import { distributionOf } from '../../../distributions';
-import { assertServersReachable } from '../../../distributions/common/serverAddresses';
 import { wantedAddons } from '../../../model/addonCatalog';
+import { currentConfig } from '../../../model/AppliedConfig';
 import { notOnOffer } from '../../../model/invalid';
-import { MEMBER_OWNER } from '../../../model/members';
-import { assertOffered, withDefaults } from '../../../model/specRules';
+import { withDefaults } from '../../../model/specRules';
+import { WARM_OWNER } from '../../../model/warmClusters';
 import { errorMessage } from '../../../util/errorMessage';
 import { hashOf } from '../../../util/json';
-import { currentConfig } from '../../../model/AppliedConfig';
+import { validateSpec } from '../validateSpec';
 
 /** Control planes of one shape that are kept ready on one host. */
 export interface Pool {
@@ -42,9 +41,8 @@ function toPool({ size, ...input }: PoolConfig, settings: Settings): Pool {
   if (!host) {
     throw notOnOffer('host', String(input.host), settings.hosts.keys());
   }
-  const spec = withDefaults({ ...input, owner: MEMBER_OWNER }, settings, host);
-  assertOffered(spec, settings, host);
-  assertServersReachable(distributionOf(spec, settings.distributions), spec);
+  const spec = withDefaults({ ...input, owner: WARM_OWNER }, settings, host);
+  validateSpec(spec, settings, host);
   return { shape: shapeOf(spec, settings, host), size, spec };
 }
 
