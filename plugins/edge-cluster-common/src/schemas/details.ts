@@ -46,7 +46,7 @@ export const containerDetailsSchema = containerRunSchema.extend({
   restarts: z.int(),
   previous: containerRunSchema
     .optional()
-    .describe('The run before this one, whose log can be read too.'),
+    .describe('The container's previous run, whose log can be read too.'),
 });
 /** @public */
 export type ContainerDetails = z.infer<typeof containerDetailsSchema>;
@@ -54,6 +54,10 @@ export type ContainerDetails = z.infer<typeof containerDetailsSchema>;
 /** @public */
 export const podDetailsSchema = podRowSchema.extend({
   containers: z.array(containerDetailsSchema),
+  defaultContainer: z
+    .string()
+    .optional()
+    .describe('The container whose log kubectl shows when none is named.'),
   conditions: z.array(objectConditionSchema),
   events: z.array(eventRowSchema).describe('The newest 50, newest first.'),
 });
@@ -78,7 +82,7 @@ export const logQuerySchema = z.strictObject({
     .max(100_000)
     .optional()
     .describe('Lines from the end: 1,000 unless given.'),
-  previous: z.stringbool().optional().describe('The run before this one.'),
+  previous: z.stringbool().optional().describe('Read the previous run.'),
   follow: z.stringbool().optional().describe('Keep sending new lines.'),
   timestamps: z.stringbool().optional(),
 });

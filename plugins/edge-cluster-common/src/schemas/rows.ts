@@ -23,7 +23,7 @@ export const nodeRowSchema = z.object({
     .enum(['patch', 'minor', 'unsupported'])
     .optional()
     .describe(
-      'How far it is behind the servers, if it is. Kubernetes supports three minor versions.',
+      "How far the kubelet's version is behind that of the servers, if at all. Kubernetes supports three minor versions.",
     ),
   internalIp: z.string().optional(),
   osImage: z.string().optional(),
@@ -47,6 +47,12 @@ export const podRowSchema = z.object({
     ),
   ready: z.string().describe('As kubectl prints it, such as 1/2.'),
   restarts: z.int(),
+  restarting: z
+    .boolean()
+    .optional()
+    .describe(
+      'True if the pod has restarts, is not ready and has not finished, as in every stage of a crash loop.',
+    ),
   node: z.string().optional(),
   ip: z.string().optional(),
 });
