@@ -1,4 +1,8 @@
-import { createTranslationRef } from '@backstage/core-plugin-api/alpha';
+import {
+  createTranslationRef,
+  type TranslationFunction,
+  useTranslationRef,
+} from '@backstage/core-plugin-api/alpha';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { backupsMessages } from './messages/backups';
 import { controlsMessages } from './messages/controls';
@@ -25,3 +29,9 @@ export const edgeClusterTranslationRef = createTranslationRef({
     ...sharedMessages,
   },
 });
+
+export function useTranslation(): {
+  t: TranslationFunction<(typeof edgeClusterTranslationRef)['T']>;
+} {
+  return useTranslationRef(edgeClusterTranslationRef);
+}

@@ -1,4 +1,5 @@
 import type { Locator } from 'playwright-core';
+import { press } from './controls';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 
@@ -33,7 +34,7 @@ export class BothThemes {
   ): Promise<Locator> {
     await this.look(`${name}-dialog`, async portal => {
       const dialog = portal.page.getByRole('dialog');
-      await portal.button(button).click();
+      await press(portal, button);
       await dialog.waitFor();
       await fill?.(dialog);
     });

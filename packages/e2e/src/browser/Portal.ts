@@ -11,7 +11,7 @@ import { seriousFindings } from './accessibility';
 export type Theme = 'light' | 'dark';
 
 const VIEWPORT = { width: 1280, height: 900 };
-const WIDTHS = [768, VIEWPORT.width];
+const WIDTHS = [390, 768, VIEWPORT.width];
 const LOOPBACK = ['127.0.0.1', 'localhost', '[::1]'];
 
 // A table picks its layout a frame after it is resized.
@@ -95,7 +95,7 @@ export class Portal {
     const heading = page.getByRole('heading', { name: title, exact: true });
     await heading.waitFor();
     await this.screenshot('templates');
-    // Of the elements that hold both, the card is the innermost.
+    // The card is the innermost element that holds both the heading and the button.
     await page
       .locator('div')
       .filter({ has: heading })
@@ -148,7 +148,7 @@ export class Portal {
     });
   }
 
-  /** Saves the page at two widths, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
+  /** Saves the page at each width, if EDGE_CLUSTER_SCREENSHOTS names a folder. */
   async screenshot(name: string): Promise<void> {
     const { page } = this;
     const dir = process.env.EDGE_CLUSTER_SCREENSHOTS;
@@ -165,7 +165,7 @@ export class Portal {
     }
   }
 
-  /** As `screenshot`, and any serious finding of axe is a fault. */
+  /** Takes screenshots, and records each serious finding of axe as a fault. */
   async inspect(name: string): Promise<void> {
     this.faults.push(
       ...(await seriousFindings(this.page)).map(each => `On ${name}: ${each}`),
@@ -173,7 +173,7 @@ export class Portal {
     await this.screenshot(name);
   }
 
-  /** A page or a table that scrolls sideways at either width is a fault. */
+  /** A page or a table that scrolls sideways at any of the widths is a fault. */
   async checkFit(name: string): Promise<void> {
     for (const width of WIDTHS) {
       await this.resize(width);

@@ -77,7 +77,7 @@ describe("another team's cluster", () => {
       await portal.screenshot('stranger-services');
       await expectState(portal, 'Kubeconfig', 'You may not get a kubeconfig');
       expect(await portal.button('Download').count()).toBe(0);
-      // Each would be a refusal in the audit log.
+      // Each 403 would show as a refusal in the audit log.
       expect(refusals).toEqual([]);
     }));
 

@@ -30,7 +30,7 @@ export async function openCluster(
   await page.goto(`/catalog/default/resource/${name}`);
 }
 
-/** Waits for the tab's own card, so that the tab before cannot answer for it. */
+/** Waits for the tab's own card, so that the previous tab's heading cannot pass the check. */
 export async function expectState(
   portal: Portal,
   tab: string,
@@ -62,7 +62,12 @@ export async function downloadKubeconfig(
     portal.page.waitForEvent('download'),
     portal.button('Download').click(),
   ]);
-  expect(file.suggestedFilename()).toBe(`${name}.kubeconfig`);
+  const role = await portal.page
+    .getByRole('combobox', { name: 'Role' })
+    .inputValue();
+  expect(file.suggestedFilename()).toBe(
+    role === 'admin' ? `${name}.kubeconfig` : `${name}.${role}.kubeconfig`,
+  );
   return kubectlWith(readFileSync(await file.path(), 'utf8'));
 }
 

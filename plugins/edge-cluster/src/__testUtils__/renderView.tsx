@@ -13,6 +13,7 @@ export async function renderView(
   view: JSX.Element,
   backend: FakeBackend,
   signals = new FakeSignals(),
+  url = '/',
 ): Promise<void> {
   await renderInTestApp(
     <TestApiProvider
@@ -23,6 +24,7 @@ export async function renderView(
     >
       <EntityProvider entity={entity}>{view}</EntityProvider>
     </TestApiProvider>,
+    { routeEntries: [url] },
   );
   // The permissions come first, and then what they allow.
   await poll(0);

@@ -9,7 +9,8 @@ export type FailureKind =
   | 'signedOut'
   | 'forbidden'
   | 'gone'
-  | 'apiDown'
+  | 'conflict'
+  | 'restarting'
   | 'unreachable'
   | 'unexpected';
 
@@ -17,7 +18,7 @@ export type FailureKind =
 export interface Failure {
   kind: FailureKind;
   message: string;
-  /** What a write was refused for, until the user accepts it. */
+  /** What the write would destroy. The backend refuses the write until the user accepts these losses. */
   losses?: Loss[];
   /** The cluster has changed since the write's `ifMatch` was read. */
   outdated?: boolean;
@@ -27,7 +28,7 @@ const KIND_BY_STATUS: Partial<Record<number, FailureKind>> = {
   400: 'invalid',
   401: 'signedOut',
   403: 'forbidden',
-  409: 'apiDown',
+  409: 'conflict',
   502: 'unreachable',
   503: 'unreachable',
   504: 'unreachable',
@@ -52,7 +53,7 @@ export function toFailure(error: unknown): Failure {
   };
 }
 
-/** Whether the user was refused, so that asking again is of no use. */
-export function isDenied(failure: Failure): boolean {
-  return failure.kind === 'signedOut' || failure.kind === 'forbidden';
+/** Whether the backend refused the user, in which case a retry is pointless. */
+export function isDenied(failure?: Failure): boolean {
+  return failure?.kind === 'signedOut' || failure?.kind === 'forbidden';
 }

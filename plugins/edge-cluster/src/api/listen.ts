@@ -27,7 +27,7 @@ function subscribe(api: SignalApi, channel: string): Subscription {
 }
 
 /**
- * Listens to a channel until the result is called. Listeners share one subscription,
+ * Listens to a channel until the returned function is called. Listeners share one subscription,
  * since Backstage's client opens a socket for each one that is made before it has connected.
  */
 export function listen(

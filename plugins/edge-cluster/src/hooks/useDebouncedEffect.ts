@@ -2,7 +2,7 @@ import { useEffect } from 'react';
 
 const TYPING_PAUSE_MS = 300;
 
-/** Runs `effect` once it has stayed the same for a moment. It must be memoised. */
+/** Runs `effect`, which must be memoised, once it has not changed for a moment. */
 export function useDebouncedEffect(effect: () => void): void {
   useEffect(() => {
     const timer = setTimeout(effect, TYPING_PAUSE_MS);

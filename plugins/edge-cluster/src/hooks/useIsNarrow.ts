@@ -1,6 +1,6 @@
 import { useLayoutEffect, useState, type RefObject } from 'react';
 
-/** Whether an element is narrower than this. The window's width would not tell, since a sidebar or a drawer takes its share. */
+/** Whether an element is narrower than `widthPx`. The window's width would not tell, since a sidebar or a drawer takes its share. */
 export function useIsNarrow(
   ref: RefObject<HTMLElement>,
   widthPx: number,
@@ -8,7 +8,7 @@ export function useIsNarrow(
   const [isNarrow, setIsNarrow] = useState(false);
   useLayoutEffect(() => {
     const element = ref.current;
-    // An adopter's tests may run in jsdom, which has none.
+    // An adopter's tests may run in jsdom, which has no ResizeObserver.
     if (!element || typeof ResizeObserver === 'undefined') {
       return undefined;
     }

@@ -1,13 +1,10 @@
-import { useApi } from '@backstage/core-plugin-api';
 import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
 import { usePolled, type Polled } from './usePolled';
 
+/** What the platform team offers. It changes only with the backend's config. */
 export function useOptions(): Polled<Options> {
-  const api = useApi(edgeClusterApiRef);
-  return usePolled(
-    useCallback(signal => api.getOptions({ signal }), [api]),
-    { once: true },
-  );
+  return usePolled(['options'], (api, options) => api.getOptions(options), {
+    once: true,
+    keepMs: 60_000,
+  });
 }

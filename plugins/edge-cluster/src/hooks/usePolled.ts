@@ -1,95 +1,137 @@
-import { useCallback, useEffect, useRef, useState } from 'react';
+import { useApi } from '@backstage/core-plugin-api';
+import type {
+  Cluster,
+  ClusterSignal,
+  EdgeClusterApi,
+  Phase,
+  RequestOptions,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  keepPreviousData,
+  useQuery,
+  type QueryClient,
+  type QueryKey,
+} from '@tanstack/react-query';
+import { edgeClusterApiRef } from '../api/edgeClusterApiRef';
 import { isDenied, toFailure, type Failure } from '../api/Failure';
-import { repeat } from './repeat';
-import { useSignals, type Signals } from './useSignals';
+import { cacheOf, reload } from '../api/queryCache';
+import { clusterSignals, useSignals, type Signals } from './useSignals';
 
 export const POLL_INTERVAL_MS = 3_000;
-/** Well within the minute for which the backend watches what someone has read. */
+/** The backend stops watching a cluster a minute after the last read, so this stays well below that. */
 const SIGNALLED_POLL_INTERVAL_MS = 15_000;
+const RESTARTING_PHASES: Phase[] = ['Provisioning', 'Updating', 'Sleeping'];
 
-export type Loader<Value> = (signal: AbortSignal) => Promise<Value>;
+export type Loader<Value> = (
+  api: EdgeClusterApi,
+  options: RequestOptions,
+) => Promise<Value>;
 
 /** Neither `value` nor `failure` means loading. Both mean that a refresh failed. */
-export interface Polled<Value> {
+interface Answer<Value> {
   value?: Value;
   /** When `value` arrived, in milliseconds since the epoch. */
   loadedAt?: number;
   failure?: Failure;
-  /** The rest is from an earlier loader, and is kept until the present one answers. */
+}
+
+export interface Polled<Value> extends Answer<Value> {
+  /** The answer belongs to the previous key, and stays until the present key has one. */
   superseded: boolean;
-  /** Loads again at once, or right after the load under way. Its identity never changes. */
   refresh(): void;
 }
 
 export interface PollOptions {
   /** Polling ends at the first success. */
   once?: boolean;
-  /** A new one starts over. */
-  revision?: number;
-  /** Each of these refreshes the value. Once they are seen to arrive, polling slows down. */
+  /** How long the cache keeps the answer after its last reader has gone. */
+  keepMs?: number;
+  /** Each of these signals refreshes the value. Once one has arrived, polling slows down. */
   signals?: Signals;
+  /** The cluster whose own API server gives the answer. */
+  tenant?: string;
 }
 
-interface Outcome<Value>
-  extends Pick<Polled<Value>, 'value' | 'loadedAt' | 'failure'> {
-  load: Loader<Value>;
+/** The options for reading objects inside a cluster. */
+export function insideCluster(
+  name: string,
+  ...parts: Array<ClusterSignal['part']>
+): PollOptions {
+  return { tenant: name, signals: clusterSignals(name, ...parts) };
 }
 
-async function loadAgain<Value>(
-  last: Outcome<Value>,
-  signal: AbortSignal,
-): Promise<Outcome<Value>> {
-  const { load } = last;
-  try {
-    return { load, value: await load(signal), loadedAt: Date.now() };
-  } catch (error) {
-    const failure = toFailure(error);
-    const withdrawn = isDenied(failure) || failure.kind === 'gone';
-    return withdrawn ? { load, failure } : { ...last, failure };
-  }
+/** An API server is expected to refuse connections during a wake or an upgrade, so that is no fault. */
+function explain(
+  failure: Failure,
+  cache: QueryClient,
+  tenant?: string,
+): Failure {
+  const cluster = cache.getQueryData<Answer<Cluster>>(['cluster', tenant]);
+  const status = cluster?.failure ? undefined : cluster?.value?.status;
+  return failure.kind === 'unreachable' &&
+    status &&
+    RESTARTING_PHASES.includes(status.phase)
+    ? { kind: 'restarting', message: status.message }
+    : failure;
 }
 
-/** Keeps the answer of `load` fresh. A new `load` starts over, so it must be memoised. */
+/**
+ * Keeps the answer of `load` fresh. Readers of the same `key` share one request,
+ * so the key must hold all that `load` depends on. Without a key, nothing is loaded.
+ */
 export function usePolled<Value>(
+  key: QueryKey | undefined,
   load: Loader<Value>,
-  { once = false, revision, signals }: PollOptions = {},
+  { once = false, keepMs = 0, signals, tenant }: PollOptions = {},
 ): Polled<Value> {
-  const [outcome, setOutcome] = useState<Outcome<Value>>({ load });
-  const loop = useRef<{ request(): void; denied(): boolean }>();
-  const refresh = useCallback(() => loop.current?.request(), []);
-  const heard = useSignals(
-    signals,
-    useCallback(() => {
-      if (!loop.current?.denied()) {
-        refresh();
-      }
-    }, [refresh]),
+  const api = useApi(edgeClusterApiRef);
+  const cache = cacheOf(api);
+  const queryKey = key ?? [];
+  const last = (): Answer<Value> | undefined => cache.getQueryData(queryKey);
+  const refresh = (): void => void reload(cache, queryKey);
+  const signalled = useSignals(signals, () => {
+    if (!isDenied(last()?.failure)) {
+      refresh();
+    }
+  });
+
+  // A failure is part of the answer, because TanStack Query would clear a thrown error at each new try.
+  async function ask(signal: AbortSignal): Promise<Answer<Value>> {
+    try {
+      return { value: await load(api, { signal }), loadedAt: Date.now() };
+    } catch (error) {
+      const failure = explain(toFailure(error), cache, tenant);
+      const withdrawn = isDenied(failure) || failure.kind === 'gone';
+      return withdrawn ? { failure } : { ...last(), failure };
+    }
+  }
+
+  function pollInterval(): number | false {
+    const failure = last()?.failure;
+    if (failure) {
+      return !isDenied(failure) && POLL_INTERVAL_MS;
+    }
+    return (
+      !once &&
+      (signalled.current ? SIGNALLED_POLL_INTERVAL_MS : POLL_INTERVAL_MS)
+    );
+  }
+
+  const { data, isPlaceholderData } = useQuery(
+    {
+      queryKey,
+      queryFn: ({ signal }) => ask(signal),
+      enabled: key !== undefined,
+      meta: { polled: !once },
+      gcTime: keepMs,
+      staleTime: once ? Infinity : POLL_INTERVAL_MS,
+      placeholderData: key && keepPreviousData,
+      refetchInterval: pollInterval,
+      refetchOnWindowFocus: () => pollInterval() !== false,
+      // A browser that reports being offline may still reach the backend.
+      networkMode: 'always',
+    },
+    cache,
   );
-
-  useEffect(() => {
-    const controller = new AbortController();
-    const { signal } = controller;
-    let last: Outcome<Value> = { load };
-    const denied = (): boolean => !!last.failure && isDenied(last.failure);
-
-    const request = repeat(async () => {
-      last = await loadAgain(last, signal);
-      if (!signal.aborted) {
-        setOutcome(last);
-      }
-      if (last.failure) {
-        return denied() ? undefined : POLL_INTERVAL_MS;
-      }
-      if (once) {
-        return undefined;
-      }
-      return heard.current ? SIGNALLED_POLL_INTERVAL_MS : POLL_INTERVAL_MS;
-    }, signal);
-
-    loop.current = { request, denied };
-    return () => controller.abort();
-  }, [load, once, revision, heard]);
-
-  const { load: answered, ...polled } = outcome;
-  return { ...polled, superseded: answered !== load, refresh };
+  return { ...data, superseded: isPlaceholderData, refresh };
 }

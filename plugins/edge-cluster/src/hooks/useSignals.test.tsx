@@ -1,9 +1,7 @@
 import { ResponseError } from '@backstage/errors';
-import { signalApiRef } from '@backstage/plugin-signals-react';
-import { TestApiProvider } from '@backstage/test-utils';
 import { act, renderHook } from '@testing-library/react';
-import type { ReactNode } from 'react';
 import { FakeSignals } from '../__testUtils__/FakeSignals';
+import { hookWrapper, setVisibility } from '../__testUtils__/hookWrapper';
 import { usePolled, type Loader } from './usePolled';
 import { clusterSignals } from './useSignals';
 
@@ -21,11 +19,10 @@ describe('usePolled with signals', () => {
     jest.restoreAllMocks();
   });
 
-  const wrapper = ({ children }: { children?: ReactNode }) => (
-    <TestApiProvider apis={[[signalApiRef, api]]}>{children}</TestApiProvider>
-  );
   async function start(load: Loader<number>) {
-    const hook = renderHook(() => usePolled(load, { signals }), { wrapper });
+    const hook = renderHook(() => usePolled(['key'], load, { signals }), {
+      wrapper: hookWrapper(api),
+    });
     await pass(0);
     return hook.result;
   }
@@ -91,12 +88,11 @@ describe('usePolled with signals', () => {
   });
 
   it('holds a signal back until the page is shown', async () => {
-    const hidden = jest.spyOn(document, 'hidden', 'get').mockReturnValue(true);
+    setVisibility('hidden');
     const result = await start(counter());
     await send();
     expect(result.current.value).toBe(1);
-    hidden.mockReturnValue(false);
-    document.dispatchEvent(new Event('visibilitychange'));
+    setVisibility('visible');
     await pass(0);
     expect(result.current.value).toBe(2);
   });
@@ -128,8 +124,11 @@ describe('usePolled with signals', () => {
   it('shares one subscription, and ends it with the last view', async () => {
     const load = counter();
     const { unmount } = renderHook(
-      () => [usePolled(load, { signals }), usePolled(load, { signals })],
-      { wrapper },
+      () => [
+        usePolled(['key'], load, { signals }),
+        usePolled(['key'], load, { signals }),
+      ],
+      { wrapper: hookWrapper(api) },
     );
     await pass(0);
     expect(api.subscriptions.size).toBe(1);

@@ -6,8 +6,9 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useEffect, useRef, type RefObject } from 'react';
 import { listen } from '../api/listen';
+import { useLatest } from './useLatest';
 
-/** The signals that say that a value has changed. It need not be memoised. */
+/** The signals that announce a change of a value. */
 export interface Signals {
   channel: string;
   /** Absent for every signal on the channel. */
@@ -22,8 +23,8 @@ export function clusterSignals(
 }
 
 /**
- * Calls `onSignal`, which must be memoised, if the app has signals.
- * @returns Whether any has come on the channel. Nothing else proves that they work.
+ * Calls `onSignal` for each matching signal, if the app has signals.
+ * @returns Whether a signal has arrived on the channel, which is the only proof that signals work.
  */
 export function useSignals(
   signals: Signals | undefined,
@@ -32,7 +33,7 @@ export function useSignals(
   const api = useApiHolder().get(signalApiRef);
   const heard = useRef(false);
   const channel = signals?.channel;
-  const parts = signals?.parts?.join();
+  const latest = useLatest({ parts: signals?.parts, onSignal });
 
   useEffect(() => {
     heard.current = false;
@@ -41,11 +42,12 @@ export function useSignals(
     }
     return listen(api, channel, signal => {
       heard.current = true;
-      if (!parts || parts.split(',').some(part => part === signal.part)) {
-        onSignal();
+      const { parts } = latest.current;
+      if (!parts || parts.some(part => part === signal.part)) {
+        latest.current.onSignal();
       }
     });
-  }, [api, channel, parts, onSignal]);
+  }, [api, channel, latest]);
 
   return heard;
 }

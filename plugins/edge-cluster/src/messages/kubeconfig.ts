@@ -20,9 +20,14 @@ export const kubeconfigMessages = {
     },
     download: 'Download',
     copy: 'Copy',
-    downloaded: 'Downloaded {{file}}. It expires on {{time}}.',
-    copied: 'Copied. Save it as {{file}}. It expires on {{time}}.',
-    copyRefused: 'The browser did not allow the copy. Use Download instead.',
+    downloaded:
+      'Downloaded {{file}}. It expires on {{time}}, and its ID is {{id}}.',
+    copied:
+      'Copied. Save it as {{file}}. It expires on {{time}}, and its ID is {{id}}.',
+    copyRefused:
+      'The browser did not allow the copy, so that kubeconfig is revoked. Use Download instead.',
+    copyRefusedNotRevoked:
+      'The browser did not allow the copy, and kubeconfig {{id}} could not be revoked. Revoke it below, and use Download instead.',
     failed: 'No kubeconfig was issued.',
     usage: 'How to use it',
     usageHint: 'In the folder that holds the file:',
@@ -56,6 +61,7 @@ export const kubeconfigMessages = {
   },
   credentials: {
     id: 'ID',
+    issued: 'Issued',
     expires: 'Expires',
     revoke: 'Revoke',
     revokeOne: 'Revoke {{id}}',

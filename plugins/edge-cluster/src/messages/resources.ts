@@ -83,6 +83,10 @@ export const resourcesMessages = {
       label: 'Node IP',
       hint: "Optional. Defaults to the address of the device's default route.",
     },
+    note: {
+      label: 'Description',
+      hint: 'Optional. Tells this token from others in the list of join tokens.',
+    },
     labels: {
       label: 'Labels',
       hint: 'Optional. Such as floor=1, lane=2',
@@ -115,7 +119,7 @@ export const resourcesMessages = {
     again: 'Try again',
     force: 'Force',
     forceHint:
-      'Force removes the node whatever the disruption budgets say, which may interrupt those workloads.',
+      'Force removes the node whatever the disruption budgets say, which may interrupt those workloads. If you cancel, the device stays cordoned until you choose Uncordon in its row.',
     retired: '{{node}} is retired',
     accepted: '{{node}} is being retired',
     pending:
@@ -123,6 +127,11 @@ export const resourcesMessages = {
     revokedTokens:
       'These join tokens are revoked, since the device may hold them:',
     abandoned: 'These pods had not stopped, and may still run on the device:',
+  },
+  uncordon: {
+    action: 'Uncordon',
+    actionOn: 'Uncordon {{node}}',
+    failed: 'The node was not uncordoned.',
   },
   pods: {
     title: 'Pods',
@@ -150,11 +159,14 @@ export const resourcesMessages = {
     follow: 'Follow',
     previous: 'Previous run',
     download: 'Download',
+    loading: 'Loading the log…',
     empty: 'No lines yet.',
     earlierRun: 'The container has restarted since it wrote these lines.',
     notStarted: 'This container has not started, so it has no log.',
     cut: 'Earlier lines are left out. Download has more.',
     fileCut: 'The log is too long for one download. The file holds its end.',
+    fileFromScreen:
+      'The pod is gone, so the file holds only the lines on screen.',
     failed: 'The log cannot be read.',
     interrupted: 'The log was interrupted, so newer lines may be missing.',
     notDownloaded: 'The log was not downloaded.',

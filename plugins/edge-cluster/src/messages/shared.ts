@@ -16,6 +16,11 @@ export const sharedMessages = {
       title: "The cluster's API is not up",
       hint: 'This page fills in by itself once it is.',
     },
+    restarting: {
+      title: "The cluster's API is starting",
+      hint: 'This page fills in by itself in a moment.',
+      stale: "The cluster's API is restarting. This is how it was {{age}} ago.",
+    },
     forbidden: {
       title: 'You do not have access to this cluster',
       hint: 'Ask its owner or a platform admin.',

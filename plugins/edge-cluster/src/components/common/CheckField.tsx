@@ -5,11 +5,20 @@ import Typography from '@material-ui/core/Typography';
 export function CheckField(props: {
   label: string;
   checked: boolean;
+  disabled?: boolean;
   onChange(checked: boolean): void;
 }): JSX.Element {
   return (
     <FormControlLabel
-      label={<Typography variant="body2">{props.label}</Typography>}
+      disabled={props.disabled}
+      label={
+        <Typography
+          variant="body2"
+          color={props.disabled ? 'textSecondary' : 'inherit'}
+        >
+          {props.label}
+        </Typography>
+      }
       control={
         <Checkbox
           color="primary"

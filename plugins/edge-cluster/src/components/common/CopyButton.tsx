@@ -1,12 +1,11 @@
 import { CopyTextButton } from '@backstage/core-components';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 
 export function CopyButton(props: {
   text: string;
   label: string;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <CopyTextButton
       text={props.text}

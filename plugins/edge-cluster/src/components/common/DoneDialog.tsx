@@ -1,16 +1,15 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ReactNode } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from './ActionButton';
 import { Modal } from './Modal';
 
-/** Takes the place of a dialog whose request has left something to say. */
+/** Replaces a form's dialog to report the result of its request. */
 export function DoneDialog(props: {
   title: string;
   onClose(): void;
   children: ReactNode;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <Modal
       {...props}

@@ -6,16 +6,16 @@ export interface FieldProps {
   value: string;
   onChange(value: string): void;
   hint?: string;
-  /** Stands in the place of the hint, as an error. */
+  /** An error, which replaces the hint. */
   problem?: string;
   multiline?: boolean;
   /** Such as `type`, `required` and `min`, which the browser checks when the form is sent. */
   input?: InputHTMLAttributes<HTMLInputElement>;
-  /** Options, which make it a select. */
+  /** Options, which make the field a select. */
   children?: ReactNode;
 }
 
-/** A labelled field of a dialog. */
+/** A labelled input or native select. */
 export function Field(props: FieldProps): JSX.Element {
   const { label, value, onChange, hint, problem, multiline, children } = props;
   const { type, ...input } = props.input ?? {};

@@ -1,10 +1,8 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import { useId, useState, type FormEvent, type ReactNode } from 'react';
-import { useOptionalCluster } from '../../hooks/useCluster';
 import { useRequest } from '../../hooks/useRequest';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from './ActionButton';
 import { Field } from './Field';
 import { Modal } from './Modal';
@@ -33,29 +31,30 @@ export interface FormDialogProps {
   description?: string;
   /** The label of the button that sends the form. */
   action: string;
-  /** Why there is nothing to send. It stands in the place of the form. */
+  /** Why the request cannot be made. This text replaces the form. */
   obstacle?: string;
-  /** The input is not fit to send, or changes nothing. */
+  /** The input is invalid, or changes nothing. */
   incomplete?: boolean;
-  /** What the request is for, if that is to destroy something. With it, the user must type the cluster's name. */
+  /** What the request destroys. The user must then confirm by typing the cluster's name. */
   danger?: { clusterName: string; loss: string };
-  /** `acceptLoss` is true once the user has accepted what the backend refused this input for. */
+  /** `acceptLoss` is true once the user has accepted the losses that the backend listed for this input. */
   submit(options: { acceptLoss: boolean }): Promise<unknown>;
   /** Starts the dialog over from the present values, after a 412. */
   reload?(): Promise<void>;
-  /** A success does not close it, since the caller has more to show. */
+  /** The headline of a failed request, in place of the usual one. */
+  failedText?: string;
+  /** A success does not close the dialog, since the caller has more to show. */
   staysOpen?: boolean;
   onClose(): void;
   children?: ReactNode;
 }
 
-/** Sends one request. If that fails, it stays open with its input and says why. */
+/** Sends one request. If the request fails, the dialog keeps its input and says why. */
 export function FormDialog(props: FormDialogProps): JSX.Element {
   const { description, obstacle, danger, reload, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const formId = useId();
-  const cluster = useOptionalCluster();
   const { busy, failure, send, forgetFailure } = useRequest();
   const [typed, setTyped] = useState('');
   const [accepted, setAccepted] = useState(false);
@@ -80,7 +79,6 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
       setAccepted(false);
       send(async () => {
         await props.submit({ acceptLoss: accepted });
-        cluster?.refresh();
         if (!props.staysOpen) {
           onClose();
         }
@@ -134,6 +132,7 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
         {failure && (
           <Refusal
             failure={failure}
+            text={props.failedText}
             accepted={accepted}
             onAccept={setAccepted}
             onReload={reload && (() => send(reload))}

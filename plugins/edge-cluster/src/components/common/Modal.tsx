@@ -18,7 +18,7 @@ export interface ModalProps {
   onClose?: () => void;
 }
 
-/** A dialog that is open for as long as it is mounted. A stray click beside it does not close it. */
+/** A dialog that is open while mounted. A click on the backdrop does not close it, since that would lose the input. */
 export function Modal(props: ModalProps): JSX.Element {
   const classes = useStyles();
   const titleId = useId();

@@ -1,46 +1,45 @@
-import Typography from '@material-ui/core/Typography';
-import { makeStyles } from '@material-ui/core/styles';
-import { useToneStyles, type Tone } from './tones';
+import { Alert, type AlertProps } from '@backstage/ui';
+import type { ReactNode } from 'react';
+import type { Failure } from '../../api/Failure';
+import type { Tone } from './tones';
 
-const useStyles = makeStyles(theme => ({
-  root: {
-    marginBottom: theme.spacing(2),
-    padding: theme.spacing(1, 1.5),
-    borderLeft: '4px solid currentColor',
-    borderRadius: theme.shape.borderRadius,
-    background: theme.palette.action.hover,
-    overflowWrap: 'anywhere',
-  },
-  // The theme's secondary text has too little contrast on this background.
-  detail: { opacity: 0.75 },
-}));
+const STATUSES: Record<Tone, AlertProps['status']> = {
+  ok: 'success',
+  busy: 'info',
+  neutral: 'info',
+  warning: 'warning',
+  error: 'danger',
+};
 
-/** A line of news above content that stays usable. */
+/** A message above content that stays usable. */
 export function Notice(props: {
   tone: Tone;
   text: string;
   detail?: string;
+  action?: ReactNode;
 }): JSX.Element {
-  const { tone, text, detail } = props;
-  const classes = useStyles();
-  const tones = useToneStyles();
   return (
-    <div
-      role={tone === 'error' ? 'alert' : 'status'}
-      className={`${classes.root} ${tones[tone]}`}
-    >
-      <Typography variant="body2" color="textPrimary">
-        {text}
-      </Typography>
-      {detail && (
-        <Typography
-          variant="body2"
-          color="textPrimary"
-          className={classes.detail}
-        >
-          {detail}
-        </Typography>
-      )}
-    </div>
+    <Alert
+      icon
+      mb="4"
+      role={props.tone === 'error' ? 'alert' : 'status'}
+      status={STATUSES[props.tone]}
+      title={props.text}
+      description={props.detail}
+      customActions={props.action}
+      style={{ overflowWrap: 'anywhere' }}
+    />
   );
+}
+
+/** Says that a request failed, with the backend's reason. Without a failure it shows nothing. */
+export function FailureNotice(props: {
+  of: Failure | undefined;
+  text: string;
+  tone?: Tone;
+}): JSX.Element | null {
+  const { of: failure, text, tone = 'error' } = props;
+  return failure ? (
+    <Notice tone={tone} text={text} detail={failure.message} />
+  ) : null;
 }

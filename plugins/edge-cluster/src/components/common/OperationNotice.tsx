@@ -1,14 +1,13 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   formatDurationSeconds,
   type Operation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { Notice } from './Notice';
 import type { Tone } from './tones';
 
-// A failure is only a warning: it rolls back, and the phase says whether the cluster is well.
+// A failed operation is only a warning, because it rolls back. The cluster's phase reports its health.
 const TONES: Record<Operation['phase'], Tone> = {
   Running: 'busy',
   Completed: 'ok',
@@ -19,7 +18,7 @@ const TONES: Record<Operation['phase'], Tone> = {
 export function OperationNotice(props: { operation: Operation }): JSX.Element {
   const { type, phase, message, startedAt, finishedAt, host, downtimeSeconds } =
     props.operation;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const headline = t(`operation.${type}.${phase}`, {
     host: host ?? '–',
     time: formatTime(finishedAt ?? startedAt),

@@ -1,9 +1,8 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import { useEffect, useRef } from 'react';
 import type { Failure } from '../../api/Failure';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from './ActionButton';
 import { CheckField } from './CheckField';
 import { Notice } from './Notice';
@@ -16,6 +15,8 @@ const useStyles = makeStyles(theme => ({
 
 export interface RefusalProps {
   failure: Failure;
+  /** The headline of a plain failure. */
+  text?: string;
   accepted: boolean;
   onAccept(accepted: boolean): void;
   onReload?(): void;
@@ -23,7 +24,7 @@ export interface RefusalProps {
 
 function Reason(props: RefusalProps): JSX.Element {
   const { losses, outdated, message } = props.failure;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   if (losses) {
     return (
@@ -63,13 +64,19 @@ function Reason(props: RefusalProps): JSX.Element {
       </>
     );
   }
-  return <Notice tone="error" text={t('controls.failed')} detail={message} />;
+  return (
+    <Notice
+      tone="error"
+      text={props.text ?? t('controls.failed')}
+      detail={message}
+    />
+  );
 }
 
-/** Why the backend refused a dialog's request, and the way on if there is one. */
+/** Why the backend refused a dialog's request, with the control that lets the user go on, if there is one. */
 export function Refusal(props: RefusalProps): JSX.Element {
   const element = useRef<HTMLDivElement>(null);
-  // A long form scrolls.
+  // In a long form the refusal would be out of sight.
   useEffect(() => {
     element.current?.scrollIntoView?.({ block: 'nearest' });
   }, []);

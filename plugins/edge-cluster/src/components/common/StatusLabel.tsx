@@ -1,4 +1,3 @@
-import Box from '@material-ui/core/Box';
 import { makeStyles } from '@material-ui/core/styles';
 import { useToneStyles, type Tone } from './tones';
 
@@ -18,7 +17,7 @@ const useStyles = makeStyles(theme => ({
   },
 }));
 
-/** A status, word for word, behind a coloured dot. */
+/** A status, untranslated, after a coloured dot. */
 export function StatusLabel(props: {
   tone: Tone;
   children: string;
@@ -26,9 +25,9 @@ export function StatusLabel(props: {
   const classes = useStyles();
   const tones = useToneStyles();
   return (
-    <Box component="span" className={classes.root}>
+    <span className={classes.root}>
       <i aria-hidden className={`${classes.dot} ${tones[props.tone]}`} />
       {props.children}
-    </Box>
+    </span>
   );
 }

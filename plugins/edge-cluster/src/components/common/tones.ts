@@ -1,7 +1,7 @@
 import type { Phase } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
 
-/** How good a piece of news is. */
+/** The severity of a status or a notice, which decides its colour. */
 export type Tone = 'ok' | 'busy' | 'warning' | 'error' | 'neutral';
 
 /** A class for each tone, which sets the text colour. */

@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ObjectCondition } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Age } from '../common/Age';
 import { StatusLabel } from '../common/StatusLabel';
 import type { Tone } from '../common/tones';
@@ -28,7 +27,7 @@ function conditionTone({ type, status, reason }: ObjectCondition): Tone {
 export function Conditions(props: {
   conditions: ObjectCondition[];
 }): JSX.Element | null {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   if (props.conditions.length === 0) {
     return null;
   }

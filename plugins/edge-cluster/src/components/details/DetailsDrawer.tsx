@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Drawer from '@material-ui/core/Drawer';
 import IconButton from '@material-ui/core/IconButton';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import CloseIcon from '@material-ui/icons/Close';
 import { useId, type ReactNode } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 
 const useStyles = makeStyles(theme => ({
   paper: { width: 800, maxWidth: '100%' },
@@ -29,7 +28,7 @@ export function DetailsDrawer(props: {
   onClose(): void;
   children: ReactNode;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const titleId = useId();
   return (

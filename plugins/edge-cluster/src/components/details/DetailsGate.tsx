@@ -2,7 +2,7 @@ import { useState } from 'react';
 import { Notice } from '../common/Notice';
 import { ClusterGate, type ClusterGateProps } from '../states/ClusterGate';
 
-/** Shows one object of a cluster. If it is deleted, what was on screen stays, so that a log can be read to its end. */
+/** Shows one object of a cluster. If the object is deleted, its last state stays on screen, so that a log can be read to its end. */
 export function DetailsGate<Value extends object>(
   props: ClusterGateProps<Value> & { goneText: string },
 ): JSX.Element {

@@ -14,7 +14,7 @@ const useStyles = makeStyles(theme => ({
   },
 }));
 
-/** Labels with their values. A dash stands for one that is missing. */
+/** Labels with their values. A missing value is shown as a dash. */
 export function Facts(props: {
   facts: Array<[label: string, value: ReactNode]>;
 }): JSX.Element {

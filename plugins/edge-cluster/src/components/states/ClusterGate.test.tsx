@@ -147,6 +147,33 @@ describe('the states of a tab', () => {
     expect(cell).toBeInTheDocument();
   });
 
+  describe('while a wake or an upgrade restarts the API server', () => {
+    const refused = refuse(503, 'ServiceUnavailableError', 'ECONNREFUSED');
+    beforeEach(() => {
+      backend.handlers.cluster = () =>
+        cluster({ phase: 'Updating', message: 'Waiting for the servers' });
+    });
+
+    it('says that it is starting, unless it is still unreachable once Ready', async () => {
+      backend.handlers.pods = refused;
+      await renderView(<PodsContent />, backend);
+      expect(await screen.findByRole('status')).toHaveTextContent(
+        "The cluster's API is startingWaiting for the servers",
+      );
+      backend.handlers.cluster = () => cluster();
+      expect(await screen.findByText('ECONNREFUSED')).toBeVisible();
+    });
+
+    it('keeps the rows, and reports no fault', async () => {
+      await renderView(<PodsContent />, backend);
+      await screen.findByText('web-1');
+      backend.handlers.pods = refused;
+      await screen.findByText(/API is restarting/);
+      expect(screen.getByText('web-1')).toBeVisible();
+      expect(screen.queryByText(/ECONNREFUSED/)).toBeNull();
+    });
+  });
+
   it('drops the rows of a cluster that is gone', async () => {
     await renderView(<PodsContent />, backend);
     await screen.findByText('web-1');

@@ -1,8 +1,7 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ReactNode } from 'react';
 import { useCluster } from '../../hooks/useCluster';
 import type { Polled } from '../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Notice } from '../common/Notice';
 import { phaseTone } from '../common/tones';
 import { findObstacle } from './Obstacle';
@@ -19,7 +18,7 @@ export function ClusterGate<Value>(
   props: ClusterGateProps<Value>,
 ): JSX.Element {
   const { content, children } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const cluster = useCluster();
   const obstacle = findObstacle(cluster, content);
   if (obstacle) {

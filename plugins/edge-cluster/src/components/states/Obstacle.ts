@@ -6,7 +6,8 @@ import { isDenied, type Failure, type FailureKind } from '../../api/Failure';
 import type { Polled } from '../../hooks/usePolled';
 
 export type ObstacleKind =
-  | Exclude<FailureKind, 'invalid'>
+  | Exclude<FailureKind, 'invalid' | 'conflict'>
+  | 'apiDown'
   | 'loading'
   | 'provisioning'
   | 'asleep'
@@ -24,10 +25,13 @@ export function obstacleOf(failure: Failure | undefined): Obstacle {
     return { kind: 'loading' };
   }
   const { kind, message } = failure;
+  if (kind === 'conflict') {
+    return { kind: 'apiDown', message };
+  }
   return { kind: kind === 'invalid' ? 'unexpected' : kind, message };
 }
 
-/** The phase as an obstacle, if it rules out any look inside the cluster. */
+/** The phase as an obstacle, if the cluster has no API to read in that phase. */
 function phaseObstacle(status: ClusterStatus): Obstacle | undefined {
   const { phase, message, apiFirstUpAt } = status;
   if (phase === 'Deleting') {
@@ -42,7 +46,7 @@ function phaseObstacle(status: ClusterStatus): Obstacle | undefined {
   return undefined;
 }
 
-/** Rules out asking the cluster anything: it is to sleep, or that is not known yet. */
+/** An obstacle while the cluster sleeps or goes to sleep, and until it is known whether it does. */
 export function sleepObstacle(cluster: Polled<Cluster>): Obstacle | undefined {
   const { value, failure } = cluster;
   if (!value) {
@@ -52,21 +56,21 @@ export function sleepObstacle(cluster: Polled<Cluster>): Obstacle | undefined {
     return undefined;
   }
   if (failure) {
-    // It may have woken since.
+    // The cluster may have woken since the last answer.
     return obstacleOf(failure);
   }
   const { phase, message } = value.status;
   if (phase === 'Deleting') {
     return { kind: 'deleting', message };
   }
-  // Once it has settled, the message says no more than the title and the hint.
+  // The message of the Sleeping phase would only repeat the title and the hint.
   return {
     kind: 'asleep',
     message: phase === 'Sleeping' ? undefined : message,
   };
 }
 
-/** A 409 says only that the API is not up. The status knows why. */
+/** A 409 says only that the API is not up, so the cause comes from the cluster's status. */
 function explainApiDown(
   failure: Failure,
   status: ClusterStatus | undefined,
@@ -85,26 +89,26 @@ function explainApiDown(
   }
 }
 
-/** Weighs a cluster's status and a request for something inside it. Undefined means "show it". */
+/** Why content from inside a cluster cannot be shown, or undefined if it can. */
 export function findObstacle(
   cluster: Polled<Cluster>,
   content: Polled<unknown>,
 ): Obstacle | undefined {
   const final = [content.failure, cluster.failure].find(
-    failure => failure && (isDenied(failure) || failure.kind === 'gone'),
+    failure => isDenied(failure) || failure?.kind === 'gone',
   );
   if (final) {
     return obstacleOf(final);
   }
   const blocked = cluster.value && phaseObstacle(cluster.value.status);
   if (blocked) {
-    // A phase that can no longer be read may have passed.
+    // If the cluster can no longer be read, its last known phase may be over.
     return cluster.failure ? obstacleOf(cluster.failure) : blocked;
   }
   if (content.value !== undefined) {
     return undefined;
   }
-  return content.failure?.kind === 'apiDown'
+  return content.failure?.kind === 'conflict'
     ? explainApiDown(content.failure, cluster.value?.status)
     : obstacleOf(content.failure);
 }

@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Box from '@material-ui/core/Box';
 import CircularProgress from '@material-ui/core/CircularProgress';
 import CloudOffIcon from '@material-ui/icons/CloudOff';
@@ -12,7 +11,7 @@ import SleepIcon from '@material-ui/icons/NightsStayOutlined';
 import PauseIcon from '@material-ui/icons/PauseCircleOutline';
 import ProblemIcon from '@material-ui/icons/ReportProblemOutlined';
 import type { ReactNode } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import type { Obstacle, ObstacleKind } from './Obstacle';
 import { Placeholder, type PlaceholderProps } from './Placeholder';
 
@@ -21,6 +20,7 @@ const LOOKS: Record<
   Pick<PlaceholderProps, 'icon' | 'tone'>
 > = {
   provisioning: { icon: HourglassIcon, tone: 'busy' },
+  restarting: { icon: HourglassIcon, tone: 'busy' },
   asleep: { icon: SleepIcon, tone: 'neutral' },
   apiDown: { icon: PauseIcon, tone: 'warning' },
   forbidden: { icon: LockIcon, tone: 'warning' },
@@ -40,7 +40,7 @@ export function ObstacleView(
 ): JSX.Element {
   const { kind, message } = props;
   const action = kind === 'asleep' && props.wake;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   if (kind === 'loading') {
     return (
       <Box display="flex" justifyContent="center" py={8}>

@@ -6,12 +6,12 @@ import { ObstacleView } from './ObstacleView';
 
 export interface PermissionGateProps {
   clusterName: string;
-  /** Of the card that stands in until the permissions are known. */
+  /** The title of the card that is shown until the permissions are known. */
   title: string;
   children(permissions: ClusterPermissions): JSX.Element;
 }
 
-/** Holds a tab back until it is known what the user may do, so that it offers and asks for nothing else. */
+/** Mounts a tab once the user's permissions are known, so that the tab offers and requests only what is allowed. */
 export function PermissionGate(props: PermissionGateProps): JSX.Element {
   const { value, failure } = usePermissions(props.clusterName);
   if (value) {

@@ -2,6 +2,7 @@ import type { SvgIconProps } from '@material-ui/core/SvgIcon';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import type { ComponentType, ReactNode } from 'react';
+import { Hint } from '../common/Hint';
 import { useToneStyles, type Tone } from '../common/tones';
 
 const useStyles = makeStyles(theme => ({
@@ -25,11 +26,11 @@ export interface PlaceholderProps {
   /** The cause, in the backend's words. */
   detail?: string;
   hint: string;
-  /** A way out. */
+  /** A button that resolves the state. */
   action?: ReactNode;
 }
 
-/** Stands where content would be, and says why there is none. */
+/** Fills the place of missing content, and says why it is missing. */
 export function Placeholder(props: PlaceholderProps): JSX.Element {
   const classes = useStyles();
   const tones = useToneStyles();
@@ -40,9 +41,7 @@ export function Placeholder(props: PlaceholderProps): JSX.Element {
         {props.title}
       </Typography>
       {props.detail && <Typography variant="body2">{props.detail}</Typography>}
-      <Typography variant="body2" color="textSecondary">
-        {props.hint}
-      </Typography>
+      <Hint>{props.hint}</Hint>
       {props.action}
     </div>
   );

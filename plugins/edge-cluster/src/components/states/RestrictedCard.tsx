@@ -1,8 +1,7 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import LockIcon from '@material-ui/icons/LockOutlined';
 import type { ReactNode } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Placeholder } from './Placeholder';
 
 export interface RestrictedCardProps {
@@ -11,10 +10,10 @@ export interface RestrictedCardProps {
   action?: ReactNode;
 }
 
-/** Stands for a tab that is not for this user. That is no fault, so it does not look like one. */
+/** Replaces a tab that the user may not see. It is styled as neutral, because nothing has failed. */
 export function RestrictedCard(props: RestrictedCardProps): JSX.Element {
   const { title, reason, action } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <EntityInfoCard title={title} headerActions={action}>
       <Placeholder

@@ -12,7 +12,7 @@ export interface TabGateProps extends PermissionGateProps {
   action?(permissions: ClusterPermissions): ReactNode;
 }
 
-/** Mounts a tab only for a cluster that is awake, so that nothing in it polls one that sleeps. */
+/** Mounts a tab only for a cluster that is awake, so that the tab never polls a sleeping cluster. */
 export function TabGate(props: TabGateProps): JSX.Element {
   const obstacle = sleepObstacle(useCluster());
   return (

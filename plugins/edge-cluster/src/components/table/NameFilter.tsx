@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   dnsLabelSchema,
   nodeNameSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
 import type { PagedRows } from '../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { TextFilter } from './TextFilter';
 import type { ResourceRow } from './types';
 
@@ -37,7 +36,7 @@ export function NameFilter<Row extends ResourceRow>(props: {
 }): JSX.Element {
   const { field } = props;
   const { page, query, refine } = props.rows;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { schema, all, bad } = FIELDS[field];
   const shown: ResourceRow[] = page.value?.items ?? [];
   return (

@@ -2,6 +2,7 @@ import { fireEvent, screen } from '@testing-library/react';
 import { FakeBackend, refuse } from '../../__testUtils__/FakeBackend';
 import { FakeSignals } from '../../__testUtils__/FakeSignals';
 import { node, page, pod, service } from '../../__testUtils__/fixtures';
+import { History } from '../../__testUtils__/History';
 import { cellsOf, poll, renderView } from '../../__testUtils__/renderView';
 import { NodesContent } from '../../features/nodes';
 import { PodsContent } from '../../features/views/pods';
@@ -90,6 +91,54 @@ describe('ResourceTable', () => {
       '80:30080/TCP, 53/UDP',
       '1/2',
     ]);
+  });
+
+  it('says that the address of a LoadBalancer is pending', async () => {
+    backend.handlers.services = () =>
+      page([{ ...service, type: 'LoadBalancer' }]);
+    await renderView(<ServicesContent />, backend);
+    expect((await cellsOf('checkout'))[4]).toBe('<pending>');
+  });
+
+  it('keeps the search, the page and the open pod in the URL, for Back', async () => {
+    const query = () => screen.getByTestId('query').textContent;
+    backend.handlers.pods = call =>
+      call.query.cursor
+        ? page([pod('last')], 26)
+        : page([pod('first')], 26, 'c1');
+    await renderView(
+      <>
+        <PodsContent />
+        <History />
+      </>,
+      backend,
+    );
+    await screen.findByText('first');
+    type('Search', 'st');
+    await poll(0.2);
+    await poll(0);
+    click('Next page');
+    fireEvent.click(await screen.findByText('last'));
+    expect(query()).toBe('?q=st&after=c1&pod=default%2Flast');
+
+    fireEvent.click(screen.getByText('Back'));
+    expect(screen.queryByRole('dialog')).toBeNull();
+    expect(screen.getByText('last')).toBeVisible();
+    fireEvent.click(screen.getByText('Back'));
+    await screen.findByText('first');
+    expect(query()).toBe('?q=st');
+  });
+
+  it('opens where a URL points, and ignores what the list does not take', async () => {
+    const url = '/?q=web&after=c1&namespace=shop&node=till-1&limit=7';
+    await renderView(<ServicesContent />, backend, undefined, url);
+    expect(await screen.findByLabelText('Search')).toHaveValue('web');
+    expect(backend.calls('services')[0].query).toEqual({
+      q: 'web',
+      cursor: 'c1',
+      namespace: 'shop',
+      limit: '25',
+    });
   });
 
   it('pages by cursor, and refreshes the page that it is on', async () => {

@@ -1,49 +1,45 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import InboxIcon from '@material-ui/icons/InboxOutlined';
 import SearchIcon from '@material-ui/icons/Search';
 import type { ReactNode } from 'react';
 import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
-import { clusterSignals } from '../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../translation';
+import { insideCluster } from '../../hooks/usePolled';
+import { useTranslation } from '../../translation';
 import { Age } from '../common/Age';
 import { ClusterGate } from '../states/ClusterGate';
 import { Placeholder } from '../states/Placeholder';
+import { FilterBar } from './FilterBar';
+import { NameFilter } from './NameFilter';
 import { OpenButton } from './OpenButton';
-import { Pager } from './Pager';
-import { RowFilters, type RowFilterOptions } from './RowFilters';
-import { RowTable } from './RowTable';
+import { PagedTable } from './PagedTable';
+import { SearchFilter } from './SearchFilter';
+import { SelectFilter } from './SelectFilter';
 import type { Column, ResourceRow } from './types';
 
-export interface ResourceTableProps<Row> extends RowFilterOptions {
+export interface ResourceTableProps<Row> {
   clusterName: string;
-  /** Picks the title, the signals, and the words for an empty list. */
+  /** Decides the title, the filters, the signals, and the text for an empty list. */
   resource: 'nodes' | 'pods' | 'services';
   list: RowLoader<Row>;
-  /** Those between the name and namespace, and the age. */
+  /** The only namespaces that the user may inspect. Absent for all. */
+  namespaces?: string[];
+  /** The columns between Namespace and Age. */
   columns: Column<Row>[];
   /** Replaces the usual advice under an empty list. */
   emptyHint?: string;
-  /** Stands beside the title, once the list has loaded. */
+  /** Shown beside the title, once the list has loaded. */
   action?: ReactNode;
-  rowAction?: (row: Row) => ReactNode;
+  rowAction?(row: Row): ReactNode;
   /** Makes each name a button. */
   onOpen?(row: Row): void;
-  /** A new one refreshes the rows at once. */
-  revision?: number;
 }
 
-function useCommonColumns<Row extends ResourceRow>(
+function useColumns<Row extends ResourceRow>(
   props: ResourceTableProps<Row>,
 ): Column<Row>[] {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const { onOpen } = props;
-  const namespace: Column<Row> = {
-    title: t('columns.namespace'),
-    sortBy: 'namespace',
-    render: row => row.namespace,
-  };
-  return [
+  const { t } = useTranslation();
+  const { onOpen, rowAction } = props;
+  const columns: Array<Column<Row> | false | undefined> = [
     {
       title: t('columns.name'),
       sortBy: 'name',
@@ -55,7 +51,11 @@ function useCommonColumns<Row extends ResourceRow>(
           row.name
         ),
     },
-    ...(props.namespaced ? [namespace] : []),
+    props.resource !== 'nodes' && {
+      title: t('columns.namespace'),
+      sortBy: 'namespace',
+      render: row => row.namespace,
+    },
     ...props.columns,
     {
       title: t('columns.age'),
@@ -63,37 +63,40 @@ function useCommonColumns<Row extends ResourceRow>(
       inverted: true,
       render: row => <Age since={row.createdAt} />,
     },
-    ...(props.rowAction
-      ? [
-          {
-            title: t('columns.actions'),
-            actions: true,
-            render: props.rowAction,
-          },
-        ]
-      : []),
+    rowAction && {
+      title: t('columns.actions'),
+      actions: true,
+      render: rowAction,
+    },
   ];
+  return columns.flatMap(column => column || []);
 }
 
 /** A card with a live table of one kind of object in a cluster. */
 export function ResourceTable<Row extends ResourceRow>(
   props: ResourceTableProps<Row>,
 ): JSX.Element {
-  const { clusterName, resource, list, action, revision } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const columns = useCommonColumns(props);
-  const rows = usePagedRows(
-    list,
-    revision,
-    clusterSignals(clusterName, resource),
-  );
+  const { clusterName, resource, namespaces } = props;
+  const { t } = useTranslation();
+  const columns = useColumns(props);
+  const hasFilter = {
+    namespace: resource !== 'nodes',
+    node: resource === 'pods',
+  };
+  const rows = usePagedRows([resource, clusterName, namespaces], props.list, {
+    ...insideCluster(clusterName, resource),
+    url: true,
+    accepts: (filter, value) =>
+      filter === 'namespace' && namespaces
+        ? namespaces.includes(value)
+        : hasFilter[filter],
+  });
+  const { page, query } = rows;
   const title = t(`${resource}.title`);
-  const filtered = Boolean(
-    rows.query.q || rows.query.namespace || rows.query.node,
-  );
+  const filtered = Boolean(query.q || query.namespace || query.node);
   // While the answer to a cleared filter is on its way, the list is not known to be empty.
   const empty =
-    filtered || rows.page.superseded || rows.pageIndex > 0
+    filtered || page.superseded || rows.pageIndex > 0
       ? { title: t('table.noMatch.title'), hint: t('table.noMatch.hint') }
       : {
           title: t(`${resource}.empty.title`),
@@ -101,32 +104,41 @@ export function ResourceTable<Row extends ResourceRow>(
         };
 
   return (
-    <EntityInfoCard title={title} headerActions={rows.page.value && action}>
-      {/* A filter stays while it is set, so that a failed search can be taken back. */}
-      {(rows.page.value || rows.page.superseded || filtered) && (
-        <RowFilters {...props} rows={rows} />
+    <EntityInfoCard title={title} headerActions={page.value && props.action}>
+      {/* The filters stay while one is set, so that the user can undo a search that failed. */}
+      {(page.value || page.superseded || filtered) && (
+        <FilterBar>
+          <SearchFilter rows={rows} />
+          {namespaces && (
+            <SelectFilter
+              label={t('table.namespace')}
+              any={t('table.yourNamespaces')}
+              choices={namespaces}
+              value={query.namespace}
+              onChange={namespace => rows.refine({ namespace })}
+            />
+          )}
+          {hasFilter.namespace && !namespaces && (
+            <NameFilter rows={rows} field="namespace" />
+          )}
+          {hasFilter.node && <NameFilter rows={rows} field="node" />}
+        </FilterBar>
       )}
-      <ClusterGate content={rows.page}>
-        {page =>
-          page.items.length === 0 ? (
+      <ClusterGate content={page}>
+        {({ items }) =>
+          items.length === 0 ? (
             <Placeholder
               icon={filtered ? SearchIcon : InboxIcon}
               tone="neutral"
               {...empty}
             />
           ) : (
-            <>
-              <RowTable
-                label={title}
-                columns={columns}
-                rows={page.items}
-                keyOf={row => `${row.namespace}/${row.name}`}
-                busy={rows.page.superseded}
-                sort={rows.query.sort}
-                onSort={sort => rows.refine({ sort })}
-              />
-              <Pager rows={rows} page={page} />
-            </>
+            <PagedTable
+              label={title}
+              columns={columns}
+              rows={rows}
+              keyOf={row => `${row.namespace}/${row.name}`}
+            />
           )
         }
       </ClusterGate>

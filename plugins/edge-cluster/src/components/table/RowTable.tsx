@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Table from '@material-ui/core/Table';
 import TableBody from '@material-ui/core/TableBody';
 import TableCell from '@material-ui/core/TableCell';
@@ -8,11 +7,11 @@ import TableRow from '@material-ui/core/TableRow';
 import TableSortLabel from '@material-ui/core/TableSortLabel';
 import { useRef } from 'react';
 import { useIsNarrow } from '../../hooks/useIsNarrow';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import type { Column } from './types';
 import { useTableStyles } from './useTableStyles';
 
-// With less room than either of these, the rows are stacked.
+// The rows are stacked if the table or its average column would be narrower than this.
 const LEAST_TABLE_PX = 640;
 const LEAST_COLUMN_PX = 96;
 
@@ -21,7 +20,7 @@ export interface RowTableProps<Row> {
   columns: Column<Row, string>[];
   rows: Row[];
   keyOf(row: Row): string;
-  /** Other rows are on their way. */
+  /** Other rows are loading, and will replace these. */
   busy?: boolean;
   sort?: string;
   onSort?(sort: string): void;
@@ -74,7 +73,7 @@ function Cell<Row>(props: {
 
 export function RowTable<Row>(props: RowTableProps<Row>): JSX.Element {
   const { label, columns, rows, keyOf, busy, sort, onSort } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useTableStyles();
   const container = useRef<HTMLDivElement>(null);
   const isNarrow = useIsNarrow(

@@ -1,5 +1,4 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { TextFilter } from './TextFilter';
 
 const LONGEST_SEARCH = 256;
@@ -8,7 +7,7 @@ export function SearchFilter(props: {
   rows: { query: { q?: string }; refine(change: { q?: string }): void };
 }): JSX.Element {
   const { query, refine } = props.rows;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <TextFilter
       value={query.q}

@@ -1,9 +1,8 @@
-import TextField from '@material-ui/core/TextField';
-import { useId } from 'react';
+import { Field } from '../common/Field';
 
 export function SelectFilter<Choice extends string>(props: {
   label: string;
-  /** What to call no choice. */
+  /** The label of the option that filters nothing. */
   any: string;
   choices: readonly Choice[];
   value?: Choice;
@@ -11,23 +10,15 @@ export function SelectFilter<Choice extends string>(props: {
 }): JSX.Element {
   const { choices, value, onChange } = props;
   return (
-    <TextField
-      id={useId()}
-      select
-      SelectProps={{ native: true }}
-      InputLabelProps={{ shrink: true }}
-      variant="outlined"
-      size="small"
+    <Field
       label={props.label}
       value={value ?? ''}
-      onChange={({ target }) =>
-        onChange(choices.find(choice => choice === target.value))
-      }
+      onChange={picked => onChange(choices.find(choice => choice === picked))}
     >
       <option value="">{props.any}</option>
       {choices.map(choice => (
         <option key={choice}>{choice}</option>
       ))}
-    </TextField>
+    </Field>
   );
 }

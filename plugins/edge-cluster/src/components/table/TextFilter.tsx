@@ -1,6 +1,7 @@
-import TextField from '@material-ui/core/TextField';
 import { useCallback, useEffect, useId, useRef, useState } from 'react';
 import { useDebouncedEffect } from '../../hooks/useDebouncedEffect';
+import { useLatest } from '../../hooks/useLatest';
+import { Field } from '../common/Field';
 
 export interface TextFilterProps {
   label: string;
@@ -16,18 +17,15 @@ export interface TextFilterProps {
 }
 
 export function TextFilter(props: TextFilterProps): JSX.Element {
-  const { value, suggestions, maxLength } = props;
+  const { value, suggestions, type, placeholder, maxLength } = props;
   const id = useId();
   const [text, setText] = useState(value ?? '');
   const [problem, setProblem] = useState<string>();
 
-  // No refresh of the table may restart the wait for a pause.
-  const latest = useRef(props);
-  useEffect(() => {
-    latest.current = props;
-  });
+  // A refresh of the table must not restart the wait for a pause in typing.
+  const latest = useLatest(props);
 
-  // A value from elsewhere, such as the Back button, replaces the text. The echo of our own does not.
+  // A value from elsewhere, such as the Back button, replaces the text. The value that this field sent does not.
   const sent = useRef(value);
   useEffect(() => {
     if (value !== sent.current) {
@@ -39,30 +37,24 @@ export function TextFilter(props: TextFilterProps): JSX.Element {
   const typed = text.trim() || undefined;
   useDebouncedEffect(
     useCallback(() => {
-      const found = typed && latest.current.problemWith?.(typed);
+      const found = typed ? latest.current.problemWith?.(typed) : undefined;
       setProblem(found);
       if (!found && typed !== sent.current) {
         sent.current = typed;
         latest.current.onChange(typed);
       }
-    }, [typed]),
+    }, [typed, latest]),
   );
 
   const list = suggestions && `${id}-suggestions`;
   return (
     <>
-      <TextField
-        id={id}
-        type={props.type}
-        variant="outlined"
-        size="small"
+      <Field
         label={props.label}
-        placeholder={props.placeholder}
         value={text}
-        onChange={event => setText(event.target.value)}
-        error={Boolean(problem)}
-        helperText={problem}
-        inputProps={{ list, maxLength, autoComplete: 'off' }}
+        onChange={setText}
+        problem={problem}
+        input={{ type, placeholder, list, maxLength }}
       />
       {suggestions && (
         <datalist id={list}>

@@ -1,8 +1,7 @@
-export { CheckFilter } from './CheckFilter';
 export { FilterBar } from './FilterBar';
-export { NamespacedTable } from './NamespacedTable';
-export { Pager } from './Pager';
+export { PagedTable } from './PagedTable';
 export { ResourceTable } from './ResourceTable';
+export { RowButton } from './RowButton';
 export { RowTable } from './RowTable';
 export { SearchFilter } from './SearchFilter';
 export { SelectFilter } from './SelectFilter';

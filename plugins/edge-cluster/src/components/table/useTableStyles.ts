@@ -1,6 +1,6 @@
 import { makeStyles } from '@material-ui/core/styles';
 
-/** `table` goes with one of `columns` and `stacked`. */
+/** A table takes the class `table`, and either `columns` or `stacked`. */
 export const useTableStyles = makeStyles(({ palette, spacing, typography }) => {
   const rule = `1px solid ${palette.divider}`;
   return {
@@ -18,6 +18,7 @@ export const useTableStyles = makeStyles(({ palette, spacing, typography }) => {
       '& td:first-child': { fontWeight: 'bold' },
       // A button neither makes its row taller nor stands off its column.
       '& td > button': { minWidth: 0, margin: spacing(-1, -0.625) },
+      '& td > button + button': { marginLeft: spacing(1) },
     },
     columns: {
       '& th, & td': { padding: spacing(1.5, 1), borderBottom: rule },

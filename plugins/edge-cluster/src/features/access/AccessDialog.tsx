@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   roleSchema,
   type AccessEntry,
@@ -8,7 +7,7 @@ import IconButton from '@material-ui/core/IconButton';
 import { makeStyles } from '@material-ui/core/styles';
 import RemoveIcon from '@material-ui/icons/Close';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from '../../components/common/ActionButton';
 import { Field } from '../../components/common/Field';
 import { UpdateDialog } from '../clusters/controls/UpdateDialog';
@@ -52,7 +51,7 @@ function EntryFields(props: {
   onRemove(): void;
 }): JSX.Element {
   const { row, position, onChange, onRemove } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const isAdmin = row.role === 'admin';
   return (
@@ -95,7 +94,7 @@ function EntryFields(props: {
 export function AccessDialog(props: ControlProps): JSX.Element {
   const { cluster } = props;
   const { name, owner, access = [] } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const [rows, setRows] = useState<Row[]>(
     access.map((entry, key) => ({

@@ -1,14 +1,10 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   dnsLabelSchema,
   type Backup,
   type Page,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { usePolled } from '../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatShortTime } from '../../utils/formatShortTime';
 import { ChoiceInput } from '../clusters/form/ChoiceInput';
 import type { FieldProps } from '../clusters/form/FieldProps';
@@ -20,21 +16,18 @@ const NO_BACKUPS: Page<Backup> = { items: [], totalItems: 0, pageInfo: {} };
 
 /** Picks one of the completed backups of the cluster that another parameter names. */
 export function BackupField(field: FieldProps<string>): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const typed = parameter(field, uiOption(field, 'clusterField') ?? 'name');
   const cluster = useSettled(dnsLabelSchema.safeParse(typed).data);
   const polled = usePolled(
-    useCallback(
-      async signal =>
-        cluster
-          ? api.listBackups(
-              { cluster, phase: 'Completed', limit: MOST_LISTED },
-              { signal },
-            )
-          : NO_BACKUPS,
-      [api, cluster],
-    ),
+    ['completedBackups', cluster],
+    async (api, { signal }) =>
+      cluster
+        ? api.listBackups(
+            { cluster, phase: 'Completed', limit: MOST_LISTED },
+            { signal },
+          )
+        : NO_BACKUPS,
     { once: true },
   );
   const { value: page, failure }: Partial<typeof polled> = polled.superseded

@@ -1,18 +1,17 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Backup } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import BackupIcon from '@material-ui/icons/BackupOutlined';
 import SearchIcon from '@material-ui/icons/Search';
 import type { PagedRows } from '../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatBytes } from '../../utils/formatBytes';
 import { formatShortTime } from '../../utils/formatShortTime';
 import { ActionButton } from '../../components/common/ActionButton';
 import { Hint } from '../../components/common/Hint';
 import { StatusLabel } from '../../components/common/StatusLabel';
 import type { Tone } from '../../components/common/tones';
-import { Pager, RowTable, type Column } from '../../components/table';
+import { PagedTable, type Column } from '../../components/table';
 import { obstacleOf } from '../../components/states/Obstacle';
 import { ObstacleView } from '../../components/states/ObstacleView';
 import { Placeholder } from '../../components/states/Placeholder';
@@ -52,7 +51,7 @@ function Note(props: { children: string }): JSX.Element {
 
 function useColumns(props: BackupTableProps): Column<Backup>[] {
   const { actions, canRestore, onAction } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const buttons: Column<Backup> = {
     title: t('columns.actions'),
@@ -127,7 +126,7 @@ function useColumns(props: BackupTableProps): Column<Backup>[] {
 /** The list comes from the store, so unlike the other tabs' it waits for nothing in the cluster. */
 export function BackupTable(props: BackupTableProps): JSX.Element {
   const { rows } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const columns = useColumns(props);
   const { value: page, failure, superseded } = rows.page;
   if (!page) {
@@ -151,17 +150,14 @@ export function BackupTable(props: BackupTableProps): JSX.Element {
     );
   }
   return (
-    <>
-      <RowTable
-        label={t('backups.title')}
-        columns={columns}
-        rows={page.items}
-        keyOf={backup => backup.id}
-        busy={superseded}
-        sort={rows.query.sort ?? '-createdAt'}
-        onSort={sort => rows.refine({ sort })}
-      />
-      <Pager rows={rows} page={page} />
-    </>
+    <PagedTable
+      label={t('backups.title')}
+      columns={columns}
+      rows={{
+        ...rows,
+        query: { ...rows.query, sort: rows.query.sort ?? '-createdAt' },
+      }}
+      keyOf={backup => backup.id}
+    />
   );
 }

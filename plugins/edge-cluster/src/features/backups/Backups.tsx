@@ -1,14 +1,13 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useOptions } from '../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { scheduleOf } from '../../utils/scheduleOf';
 import { FactValue } from '../clusters/overview/FactValue';
 
 /** With its id, which a restore or a clone asks for. */
 export function LastBackup({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { lastBackup } = cluster.status;
   if (!lastBackup) {
     return <>{t('overview.noBackup')}</>;
@@ -21,7 +20,7 @@ export function LastBackup({ cluster }: { cluster: Cluster }): JSX.Element {
 }
 
 export function NextBackup({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { nextBackupAt } = cluster.status;
   const schedule = cluster.backup?.schedule;
   if (useOptions().value?.backups === false) {

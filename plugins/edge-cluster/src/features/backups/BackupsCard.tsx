@@ -1,5 +1,4 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import type {
   Backup,
@@ -7,13 +6,13 @@ import type {
   ClusterPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
-import { useCallback, useState } from 'react';
+import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useCluster } from '../../hooks/useCluster';
-import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
+import { usePagedRows } from '../../hooks/usePagedRows';
 import { useRequest } from '../../hooks/useRequest';
 import { clusterSignals } from '../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from '../../components/common/ActionButton';
 import { Notice } from '../../components/common/Notice';
 import { OperationNotice } from '../../components/common/OperationNotice';
@@ -55,7 +54,7 @@ function isIdle({ sleeping, status }: Cluster): boolean {
 }
 
 function ClusterNotices({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { phase, message, operation } = cluster.status;
   const isNews = !cluster.sleeping && message && message !== operation?.message;
   return (
@@ -78,19 +77,16 @@ export function BackupsCard(props: {
   permissions: ClusterPermissions;
 }): JSX.Element {
   const { clusterName, permissions } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const classes = useStyles();
   const polled = useCluster();
   const cluster = polled.value;
-  const rows = usePagedRows(
-    useCallback<RowLoader<Backup>>(
-      (query, signal) =>
-        api.listBackups({ ...query, cluster: clusterName }, { signal }),
-      [api, clusterName],
-    ),
-    undefined,
-    clusterSignals(clusterName, 'cluster'),
+  const rows = usePagedRows<Backup>(
+    ['backups', clusterName],
+    (_, query, options) =>
+      api.listBackups({ ...query, cluster: clusterName }, options),
+    { signals: clusterSignals(clusterName, 'cluster') },
   );
   const taking = useRequest();
   const [open, setOpen] = useState<{
@@ -102,7 +98,7 @@ export function BackupsCard(props: {
   const canStart = cluster !== undefined && isIdle(cluster);
 
   const take = (): Promise<void> =>
-    taking.send(() => api.createBackup(clusterName).then(rows.page.refresh));
+    taking.send(() => api.createBackup(clusterName));
 
   function close(): void {
     setOpen(undefined);

@@ -1,9 +1,8 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import type { ClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import NoStoreIcon from '@material-ui/icons/CloudOff';
 import { useOptions } from '../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import {
   EntityCluster,
   type ClusterViewProps,
@@ -18,7 +17,7 @@ function StoreGate(props: {
   clusterName: string;
   permissions: ClusterPermissions;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { value, failure } = useOptions();
   // Without the options, the list can still speak for itself.
   if (value ? value.backups : failure) {
@@ -41,7 +40,7 @@ function StoreGate(props: {
 }
 
 function BackupsTab({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const title = t('backups.title');
   return (
     <PermissionGate clusterName={clusterName} title={title}>

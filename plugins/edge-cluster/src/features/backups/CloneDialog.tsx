@@ -1,5 +1,4 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityRefLink } from '@backstage/plugin-catalog-react';
 import {
   dnsLabelSchema,
@@ -8,7 +7,7 @@ import {
 import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { CheckField } from '../../components/common/CheckField';
 import { DoneDialog } from '../../components/common/DoneDialog';
@@ -19,7 +18,7 @@ import type { BackupDialogProps } from './types';
 
 function Started(props: { clone: Cluster; onClose(): void }): JSX.Element {
   const { name, entityRef } = props.clone;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <DoneDialog
       title={t('backups.clone.started', { name })}
@@ -37,7 +36,7 @@ function Started(props: { clone: Cluster; onClose(): void }): JSX.Element {
 
 export function CloneDialog(props: BackupDialogProps): JSX.Element {
   const { cluster, backup, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const [name, setName] = useState('');
   const [owner, setOwner] = useState(cluster.owner);

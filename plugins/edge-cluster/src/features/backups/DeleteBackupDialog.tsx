@@ -1,14 +1,13 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { FormDialog } from '../../components/common/FormDialog';
 import type { BackupDialogProps } from './types';
 
 export function DeleteBackupDialog(props: BackupDialogProps): JSX.Element {
   const { cluster, backup, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   return (
     <FormDialog

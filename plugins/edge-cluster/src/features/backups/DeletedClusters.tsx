@@ -1,22 +1,21 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard, EntityRefLink } from '@backstage/plugin-catalog-react';
 import type {
   Cluster,
   DeletedCluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { useCallback, useState } from 'react';
+import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { isDenied, toFailure } from '../../api/Failure';
-import { usePagedRows, type RowLoader } from '../../hooks/usePagedRows';
+import { usePagedRows } from '../../hooks/usePagedRows';
 import { useRequest } from '../../hooks/useRequest';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatShortTime } from '../../utils/formatShortTime';
 import { ActionButton } from '../../components/common/ActionButton';
 import { DoneDialog } from '../../components/common/DoneDialog';
 import { Notice } from '../../components/common/Notice';
-import { Pager, RowTable, type Column } from '../../components/table';
+import { PagedTable, type Column } from '../../components/table';
 import { StaleNotice } from '../../components/states/StaleNotice';
 import { fleetSignals } from '../clusters/fleet/fleetSignals';
 import { RenameDialog } from '../clusters/fleet/RenameDialog';
@@ -25,7 +24,7 @@ function useColumns(
   busy: boolean,
   onBringBack: (row: DeletedCluster) => void,
 ): Column<DeletedCluster>[] {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return [
     { title: t('columns.name'), wraps: true, render: row => row.name },
     { title: t('fleet.owner'), wraps: true, render: row => row.owner },
@@ -58,15 +57,12 @@ function useColumns(
 
 /** The deleted clusters that a backup can bring back. Without any there is no card. */
 export function DeletedClusters(): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const rows = usePagedRows(
-    useCallback<RowLoader<DeletedCluster>>(
-      (query, signal) => api.listDeletedClusters(query, { signal }),
-      [api],
-    ),
-    undefined,
-    fleetSignals,
+  const rows = usePagedRows<DeletedCluster>(
+    ['deletedClusters'],
+    (_, query, options) => api.listDeletedClusters(query, options),
+    { signals: fleetSignals },
   );
   const { busy, failure, send } = useRequest();
   const [conflict, setConflict] = useState<{
@@ -78,7 +74,6 @@ export function DeletedClusters(): JSX.Element {
   async function recover(row: DeletedCluster, name: string): Promise<void> {
     const fromBackup = { id: row.backupId, keepIdentity: true };
     setStarted(await api.createCluster({ name, owner: row.owner, fromBackup }));
-    rows.page.refresh();
   }
 
   async function recoverOrAsk(row: DeletedCluster): Promise<void> {
@@ -87,7 +82,7 @@ export function DeletedClusters(): JSX.Element {
     } catch (error) {
       const { kind, message } = toFailure(error);
       // A 409, as for a name that is taken.
-      if (kind !== 'apiDown') {
+      if (kind !== 'conflict') {
         throw error;
       }
       setConflict({ row, message });
@@ -118,14 +113,12 @@ export function DeletedClusters(): JSX.Element {
               detail={failure.message}
             />
           )}
-          <RowTable
+          <PagedTable
             label={t('fleet.deleted.title')}
             columns={columns}
-            rows={page.items}
+            rows={rows}
             keyOf={row => row.id}
-            busy={rows.page.superseded}
           />
-          <Pager rows={rows} page={page} />
         </EntityInfoCard>
       )}
       {conflict && (

@@ -1,8 +1,7 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Field } from '../../components/common/Field';
 import { FormDialog } from '../../components/common/FormDialog';
 import type { OptionsControlProps } from '../clusters/controls/types';
@@ -10,7 +9,7 @@ import type { OptionsControlProps } from '../clusters/controls/types';
 export function MoveDialog(props: OptionsControlProps): JSX.Element {
   const { cluster, options, onClose } = props;
   const { name, exposure, storage } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const hosts = options.hosts.filter(one => one.name !== cluster.host);
   const [host, setHost] = useState(hosts[0]?.name ?? '');

@@ -1,10 +1,9 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback, useState } from 'react';
+import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import type { Loader } from '../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { CheckField } from '../../components/common/CheckField';
 import { FormDialog } from '../../components/common/FormDialog';
@@ -14,19 +13,16 @@ import type { BackupDialogProps } from './types';
 export function RestoreDialog(props: BackupDialogProps): JSX.Element {
   const { cluster, backup, onClose } = props;
   const { name, storage } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const backupId = backup.id;
   const [skipBackup, setSkipBackup] = useState(false);
-  const dryRun = useCallback<Loader<Cluster>>(
-    signal =>
-      api.restoreCluster(
-        name,
-        { backupId },
-        { skipBackup, dryRun: true, signal },
-      ),
-    [api, name, backupId, skipBackup],
-  );
+  const dryRun: Loader<Cluster> = (_, { signal }) =>
+    api.restoreCluster(
+      name,
+      { backupId },
+      { skipBackup, dryRun: true, signal },
+    );
   return (
     <FormDialog
       title={t('backups.restore.title', { name })}
@@ -41,7 +37,10 @@ export function RestoreDialog(props: BackupDialogProps): JSX.Element {
       }
       onClose={onClose}
     >
-      <SafetyBackupNotice dryRun={dryRun} />
+      <SafetyBackupNotice
+        request={['restore', name, backupId, skipBackup]}
+        dryRun={dryRun}
+      />
       <CheckField
         label={t('backups.restore.skipBackup')}
         checked={skipBackup}

@@ -1,17 +1,22 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { usePolled, type Loader } from '../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Notice } from '../../components/common/Notice';
 
-/** Says whether a delete or a restore takes a backup first. `dryRun` must be memoised. */
+/** Says whether a delete or a restore takes a backup first. */
 export function SafetyBackupNotice(props: {
+  /** The cache key of the dry run. */
+  request: unknown[];
   dryRun: Loader<Cluster>;
 }): JSX.Element | null {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const { value, failure, superseded } = usePolled(props.dryRun, {
-    once: true,
-  });
+  const { t } = useTranslation();
+  const { value, failure, superseded } = usePolled(
+    props.request,
+    props.dryRun,
+    {
+      once: true,
+    },
+  );
   if (superseded || !(value || failure)) {
     return <Notice tone="busy" text={t('controls.safetyBackup.asking')} />;
   }

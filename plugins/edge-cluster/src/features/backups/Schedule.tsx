@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   type Cluster,
   DEFAULT_BACKUPS_KEPT,
@@ -6,7 +5,7 @@ import {
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { scheduleOf } from '../../utils/scheduleOf';
 import { ActionButton } from '../../components/common/ActionButton';
@@ -29,7 +28,7 @@ export function Schedule(props: {
   editable: boolean;
 }): JSX.Element {
   const { cluster, editable } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const [opened, setOpened] = useState<Cluster>();
   const kind = scheduleOf(cluster);

@@ -1,10 +1,9 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   DEFAULT_BACKUPS_KEPT,
   NO_SCHEDULE,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { scheduleOf } from '../../utils/scheduleOf';
 import { CheckField } from '../../components/common/CheckField';
 import { Field } from '../../components/common/Field';
@@ -15,7 +14,7 @@ const KINDS = ['daily', 'own', 'never'] as const;
 
 export function ScheduleDialog(props: ControlProps): JSX.Element {
   const { name, backup = {}, storage } = props.cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [kind, setKind] = useState<string>(scheduleOf(props.cluster));
   const [cron, setCron] = useState(kind === 'own' ? backup.schedule ?? '' : '');
   const [keep, setKeep] = useState(String(backup.keep ?? ''));

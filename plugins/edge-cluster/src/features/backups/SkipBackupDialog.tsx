@@ -1,14 +1,13 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { FormDialog } from '../../components/common/FormDialog';
 import type { ControlProps } from '../clusters/controls/types';
 
 /** Lets a deletion go on that waits for a last backup that fails. */
 export function SkipBackupDialog(props: ControlProps): JSX.Element {
   const { name, id } = props.cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   return (
     <FormDialog

@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Checkbox from '@material-ui/core/Checkbox';
 import FormControlLabel from '@material-ui/core/FormControlLabel';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import { useId } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { AddonValueInput } from './AddonValueInput';
 import { valueAt, withValueAt, type Values } from './formAddonValues';
 
@@ -29,7 +28,7 @@ export function AddonChoice(props: {
   onChange(chosen: ChosenAddon | undefined): void;
 }): JSX.Element {
   const { name, offer, isUnsuited, chosen, disabled, onChange } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const aboutId = useId();
   const names = offer?.dependsOn.join(', ');

@@ -1,7 +1,6 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { CheckField } from '../../components/common/CheckField';
 import { Field } from '../../components/common/Field';
 import { Hint } from '../../components/common/Hint';
@@ -27,7 +26,7 @@ export interface AddonFieldsProps {
 /** One add-on's box, and once that is ticked, a field for each of its open values. */
 export function AddonFields(props: AddonFieldsProps): JSX.Element {
   const { name, offer, stored, chosen, edits } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const about = [
     offer ? offer.description : t('controls.addons.withdrawn'),

@@ -1,7 +1,6 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import TextField from '@material-ui/core/TextField';
 import { useId, useState } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import {
   formatValue,
   parseValue,
@@ -16,7 +15,7 @@ export function AddonValueInput(props: {
   disabled: boolean;
   onChange(value: unknown): void;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   // Kept as typed: formatting the value again would take away its quotes.
   const [text, setText] = useState(formatValue(props.initialValue, props.type));
   return (

@@ -1,7 +1,6 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { AddonStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { StatusLabel } from '../../components/common/StatusLabel';
 import type { Tone } from '../../components/common/tones';
 import { useListStyles } from '../clusters/overview/useListStyles';
@@ -18,7 +17,7 @@ export function Addons(props: {
   sleeping: boolean;
 }): JSX.Element {
   const { addons, sleeping } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useListStyles();
   // Nothing is meant to run during sleep, so only a failure is news.
   const isResting = ({ phase }: AddonStatus): boolean =>

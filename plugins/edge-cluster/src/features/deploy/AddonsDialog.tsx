@@ -1,9 +1,6 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { useCallback, useState } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { useState } from 'react';
 import { usePolled } from '../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { AddonFields } from './AddonFields';
 import { editedValues, type ValueEdits } from './addonValues';
 import { UpdateDialog } from '../clusters/controls/UpdateDialog';
@@ -12,7 +9,7 @@ import type { OptionsControlProps } from '../clusters/controls/types';
 
 function AddonsForm(props: OptionsControlProps): JSX.Element {
   const { cluster, options } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const stored = new Map(cluster.addons?.map(one => [one.name, one.values]));
   const offers = new Map(
     options.addons
@@ -75,10 +72,10 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
  */
 export function AddonsDialog(props: OptionsControlProps): JSX.Element {
   const { name } = props.cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const { value, failure } = usePolled(
-    useCallback(signal => api.getCluster(name, { signal }), [api, name]),
+    ['clusterForAddons', name],
+    (api, options) => api.getCluster(name, options),
     { once: true },
   );
   return value ? (

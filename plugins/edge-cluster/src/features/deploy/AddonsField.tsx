@@ -1,10 +1,9 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useTemplateSecrets } from '@backstage/plugin-scaffolder-react';
 import FormControl from '@material-ui/core/FormControl';
 import FormHelperText from '@material-ui/core/FormHelperText';
 import FormLabel from '@material-ui/core/FormLabel';
 import { useOptions } from '../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Notice } from '../../components/common/Notice';
 import { AddonChoice, type ChosenAddon } from './AddonChoice';
 import type { Values } from './formAddonValues';
@@ -23,7 +22,7 @@ export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
     values: values.get(addon.name),
     ...addon,
   }));
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { value: options, failure } = useOptions();
   const distribution = chosenDistribution(field, options);
   const offers = options?.addons.filter(

@@ -117,6 +117,7 @@ describe('Add device', () => {
     type('Valid for', '600');
     type('Node name', ' till-1 ');
     type('Node IP', '192.0.2.7');
+    type('Description', 'Front tills');
     type('Labels', 'floor');
     await click('Get command');
     expect(screen.getByLabelText('Labels')).toBeInvalid();
@@ -129,6 +130,7 @@ describe('Add device', () => {
           ttl: '10m',
           nodeName: 'till-1',
           nodeIp: '192.0.2.7',
+          description: 'Front tills',
           labels: { floor: '1', lane: '2' },
         },
       ]),

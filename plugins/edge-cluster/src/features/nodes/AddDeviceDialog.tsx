@@ -1,12 +1,16 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { Flex } from '@backstage/ui';
 import type { IssuedJoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
+import { Commands } from '../../components/common/Commands';
 import { useOptions } from '../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { DoneDialog } from '../../components/common/DoneDialog';
+import { Hint } from '../../components/common/Hint';
+import { Notice } from '../../components/common/Notice';
+import { formatTime } from '../../utils/formatTime';
 import { PendingDialog } from '../clusters/controls/PendingDialog';
 import { DeviceForm } from './DeviceForm';
-import { JoinCommand } from './JoinCommand';
 
 export interface AddDeviceDialogProps {
   clusterName: string;
@@ -14,15 +18,24 @@ export interface AddDeviceDialogProps {
 }
 
 export function AddDeviceDialog(props: AddDeviceDialogProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { value: options, failure } = useOptions();
-  // The only copy of the command, which goes with the dialog.
+  // This is the only copy of the command, so closing the dialog discards it.
   const [issued, setIssued] = useState<IssuedJoinToken>();
   const frame = { title: t('addDevice.title'), onClose: props.onClose };
   if (issued) {
     return (
       <DoneDialog {...frame}>
-        <JoinCommand issued={issued} />
+        {issued.warnings.map(warning => (
+          <Notice key={warning} tone="warning" text={warning} />
+        ))}
+        <Flex direction="column" gap="2">
+          <Typography variant="body2">{t('addDevice.run')}</Typography>
+          <Commands text={issued.command} copyLabel={t('addDevice.copy')} />
+          <Hint>
+            {t('addDevice.expires', { time: formatTime(issued.expiresAt) })}
+          </Hint>
+        </Flex>
       </DoneDialog>
     );
   }

@@ -1,5 +1,4 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   formatDurationSeconds,
   type IssuedJoinToken,
@@ -8,11 +7,10 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { Field, type FieldProps } from '../../components/common/Field';
-import { lifeChoices } from '../../components/common/lifeChoices';
-import { LifeSelect } from '../../components/common/LifeSelect';
 import { FormDialog } from '../../components/common/FormDialog';
+import { ttlChoices, TtlSelect } from '../access/credentials';
 import { parseLabels } from './parseLabels';
 
 export interface DeviceFormProps {
@@ -24,14 +22,19 @@ export interface DeviceFormProps {
 
 export function DeviceForm(props: DeviceFormProps): JSX.Element {
   const { clusterName, limits, onIssued, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const { choices, initial } = lifeChoices({
+  const { choices, initial } = ttlChoices({
     preferred: limits.defaultJoinTokenTtl,
     longest: limits.maxJoinTokenTtl,
   });
-  const [life, setLife] = useState(initial);
-  const [texts, setTexts] = useState({ nodeName: '', nodeIp: '', labels: '' });
+  const [ttl, setTtl] = useState(initial);
+  const [texts, setTexts] = useState({
+    nodeName: '',
+    nodeIp: '',
+    labels: '',
+    note: '',
+  });
   const labels = parseLabels(texts.labels);
 
   const field = (name: keyof typeof texts): FieldProps => ({
@@ -42,9 +45,10 @@ export function DeviceForm(props: DeviceFormProps): JSX.Element {
   });
 
   const request: JoinTokenRequest = {
-    ttl: formatDurationSeconds(life),
+    ttl: formatDurationSeconds(ttl),
     nodeName: texts.nodeName.trim() || undefined,
     nodeIp: texts.nodeIp.trim() || undefined,
+    description: texts.note.trim() || undefined,
     labels: labels && Object.keys(labels).length > 0 ? labels : undefined,
   };
   return (
@@ -59,13 +63,14 @@ export function DeviceForm(props: DeviceFormProps): JSX.Element {
       staysOpen
       onClose={onClose}
     >
-      <LifeSelect choices={choices} value={life} onChange={setLife} />
+      <TtlSelect choices={choices} value={ttl} onChange={setTtl} />
       <Field {...field('nodeName')} />
       <Field {...field('nodeIp')} />
       <Field
         {...field('labels')}
         problem={labels ? undefined : t('addDevice.labels.invalid')}
       />
+      <Field {...field('note')} input={{ maxLength: 200 }} />
     </FormDialog>
   );
 }

@@ -31,6 +31,7 @@ describe('JoinTokensCard', () => {
       'till-1',
       'Tills',
       'user:default/kim',
+      expect.stringContaining('2026'),
       expect.stringContaining('2031'),
       'Revoke',
     ]);

@@ -1,11 +1,6 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { NodeDetails } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import { usePolled } from '../../hooks/usePolled';
-import { clusterSignals } from '../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../translation';
+import { insideCluster, usePolled } from '../../hooks/usePolled';
+import { useTranslation } from '../../translation';
 import { formatBytes } from '../../utils/formatBytes';
 import { Age } from '../../components/common/Age';
 import { StatusLabel } from '../../components/common/StatusLabel';
@@ -19,7 +14,7 @@ import {
 import { NodeVersion } from './NodeVersion';
 
 function NodeSections({ node }: { node: NodeDetails }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { system, lastSeenAt, memory } = node;
   const labels = Object.entries(node.labels);
   return (
@@ -80,14 +75,11 @@ export function NodeDrawer(props: {
   onClose(): void;
 }): JSX.Element {
   const { clusterName, node, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const details = usePolled(
-    useCallback(
-      signal => api.getNode(clusterName, node, { signal }),
-      [api, clusterName, node],
-    ),
-    { signals: clusterSignals(clusterName, 'nodes') },
+    ['node', clusterName, node],
+    (api, options) => api.getNode(clusterName, node, options),
+    insideCluster(clusterName, 'nodes'),
   );
   return (
     <DetailsDrawer title={node} onClose={onClose}>

@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { StatusLabel } from '../../components/common/StatusLabel';
 import type { Tone } from '../../components/common/tones';
 
@@ -12,7 +11,7 @@ const LAG_TONES: Record<NonNullable<NodeRow['lag']>, Tone> = {
 
 /** A node's version, and how far it is behind the servers if it is. */
 export function NodeVersion({ node }: { node: NodeRow }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <>
       <div>{node.version}</div>

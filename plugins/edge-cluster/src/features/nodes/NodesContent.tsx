@@ -1,8 +1,7 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import AddIcon from '@material-ui/icons/Add';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from '../../components/common/ActionButton';
 import {
   EntityCluster,
@@ -10,31 +9,24 @@ import {
 } from '../../components/common/EntityCluster';
 import { TabGate } from '../../components/states/TabGate';
 import { RestrictedCard } from '../../components/states/RestrictedCard';
+import { useUrlParameter } from '../../hooks/useUrlParameter';
 import { AddDeviceDialog } from './AddDeviceDialog';
 import { JoinTokensCard } from './JoinTokensCard';
 import { NodeDrawer } from './NodeDrawer';
 import { NodesTable } from './NodesTable';
 import { RetireDialog } from './RetireDialog';
 
-// The dialogs live here, so that no refresh of the table can take one away.
+// The dialogs live here, so that no refresh of the table can close one.
 function Nodes(props: {
   clusterName: string;
   permissions: ClusterPermissions;
 }): JSX.Element {
   const { clusterName } = props;
   const { inspect, namespaces, join } = props.permissions;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const [opened, setOpened] = useState<string>();
+  const { t } = useTranslation();
+  const [opened, setOpened] = useUrlParameter('node');
   const [adding, setAdding] = useState(false);
   const [retiring, setRetiring] = useState<string>();
-  const [revision, setRevision] = useState(0);
-  const refresh = (): void => setRevision(old => old + 1);
-
-  function closeDialog(): void {
-    setAdding(false);
-    setRetiring(undefined);
-    refresh();
-  }
 
   const addButton = join && (
     <ActionButton
@@ -52,7 +44,6 @@ function Nodes(props: {
       {inspect && !namespaces ? (
         <NodesTable
           clusterName={clusterName}
-          revision={revision}
           onOpen={setOpened}
           addButton={addButton}
           onRetire={join ? setRetiring : undefined}
@@ -64,28 +55,26 @@ function Nodes(props: {
           action={addButton}
         />
       )}
-      {join && (
-        <JoinTokensCard
-          clusterName={clusterName}
-          revision={revision}
-          onRevoked={refresh}
-        />
-      )}
+      {join && <JoinTokensCard clusterName={clusterName} />}
       {opened && (
         <NodeDrawer
+          key={opened}
           clusterName={clusterName}
           node={opened}
           onClose={() => setOpened(undefined)}
         />
       )}
       {adding && (
-        <AddDeviceDialog clusterName={clusterName} onClose={closeDialog} />
+        <AddDeviceDialog
+          clusterName={clusterName}
+          onClose={() => setAdding(false)}
+        />
       )}
       {retiring && (
         <RetireDialog
           clusterName={clusterName}
           node={retiring}
-          onClose={closeDialog}
+          onClose={() => setRetiring(undefined)}
         />
       )}
     </>
@@ -93,7 +82,7 @@ function Nodes(props: {
 }
 
 function NodesTab({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <TabGate clusterName={clusterName} title={t('nodes.title')}>
       {permissions => (

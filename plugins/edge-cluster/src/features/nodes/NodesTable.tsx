@@ -1,34 +1,30 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback, type ReactNode } from 'react';
+import type { ReactNode } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
-import type { RowLoader } from '../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../translation';
-import { ActionButton } from '../../components/common/ActionButton';
+import { useTranslation } from '../../translation';
 import { Age } from '../../components/common/Age';
-import { ResourceTable, type Column } from '../../components/table';
+import { Hint } from '../../components/common/Hint';
+import { FailureNotice } from '../../components/common/Notice';
+import { type Column, ResourceTable, RowButton } from '../../components/table';
 import { StatusLabel } from '../../components/common/StatusLabel';
-import { NodeSystem } from './NodeSystem';
+import { useRequest } from '../../hooks/useRequest';
+import { formatBytes } from '../../utils/formatBytes';
 import { NodeVersion } from './NodeVersion';
 
 export interface NodesTableProps {
   clusterName: string;
-  revision: number;
   onOpen(node: string): void;
-  /** This and `onRetire` are absent for a user who may not join devices. */
+  /** `addButton` and `onRetire` are absent for a user who may not join devices. */
   addButton?: ReactNode;
   onRetire?(node: string): void;
 }
 
 export function NodesTable(props: NodesTableProps): JSX.Element {
-  const { clusterName, revision, onOpen, addButton, onRetire } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { clusterName, onOpen, addButton, onRetire } = props;
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const list = useCallback<RowLoader<NodeRow>>(
-    (query, signal) => api.listNodes(clusterName, query, { signal }),
-    [api, clusterName],
-  );
+  const { busy, failure, send } = useRequest();
   const columns: Column<NodeRow>[] = [
     {
       title: t('columns.status'),
@@ -63,7 +59,19 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
       title: t('columns.system'),
       sortBy: 'osImage',
       wraps: true,
-      render: row => <NodeSystem node={row} />,
+      render: ({ osImage, architecture, cpu, memory }) => (
+        <>
+          {[osImage, architecture].filter(Boolean).join(', ') || '–'}
+          {cpu && memory ? (
+            <Hint>
+              {t('nodes.size', {
+                cpu: String(cpu),
+                memory: formatBytes(memory),
+              })}
+            </Hint>
+          ) : null}
+        </>
+      ),
     },
     {
       title: t('columns.lastSeen'),
@@ -72,30 +80,41 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
       render: row => row.lastSeenAt && <Age since={row.lastSeenAt} />,
     },
   ];
+
+  const deviceButtons = ({ name, type, status }: NodeRow): ReactNode =>
+    type === 'device' ? (
+      <>
+        {status.includes('SchedulingDisabled') && (
+          <RowButton
+            aria-label={t('uncordon.actionOn', { node: name })}
+            disabled={busy}
+            onClick={() => send(() => api.uncordonNode(clusterName, name))}
+          >
+            {t('uncordon.action')}
+          </RowButton>
+        )}
+        <RowButton
+          aria-label={t('retire.actionOn', { node: name })}
+          onClick={() => onRetire?.(name)}
+        >
+          {t('retire.action')}
+        </RowButton>
+      </>
+    ) : undefined;
+
   return (
-    <ResourceTable<NodeRow>
-      clusterName={clusterName}
-      resource="nodes"
-      onOpen={row => onOpen(row.name)}
-      list={list}
-      columns={columns}
-      revision={revision}
-      emptyHint={addButton ? undefined : t('nodes.empty.readOnlyHint')}
-      action={addButton}
-      rowAction={
-        onRetire &&
-        (({ name, type }) =>
-          type === 'device' ? (
-            <ActionButton
-              size="small"
-              color="primary"
-              aria-label={t('retire.actionOn', { node: name })}
-              onClick={() => onRetire(name)}
-            >
-              {t('retire.action')}
-            </ActionButton>
-          ) : undefined)
-      }
-    />
+    <>
+      <FailureNotice of={failure} text={t('uncordon.failed')} />
+      <ResourceTable<NodeRow>
+        clusterName={clusterName}
+        resource="nodes"
+        onOpen={row => onOpen(row.name)}
+        list={(_, query, options) => api.listNodes(clusterName, query, options)}
+        columns={columns}
+        emptyHint={addButton ? undefined : t('nodes.empty.readOnlyHint')}
+        action={addButton}
+        rowAction={onRetire && deviceButtons}
+      />
+    </>
   );
 }

@@ -75,6 +75,31 @@ describe('Retire', () => {
     expect(screen.getByRole('dialog')).toHaveTextContent(text);
   });
 
+  it('lets the user uncordon a device that a held retirement left cordoned', async () => {
+    const uncordon = 'POST nodes/till-1/uncordon';
+    backend.handlers[route] = refuse(409, 'ConflictError', 'A budget holds it');
+    backend.handlers[uncordon] = refuse(503, 'Error', 'Timed out');
+    await open();
+    await click('Retire');
+    await screen.findByText(/stays cordoned/);
+    await click('Cancel');
+    await click('Uncordon till-1');
+    expect(await screen.findByRole('alert')).toHaveTextContent('Timed out');
+
+    backend.handlers[uncordon] = () => {
+      const device = {
+        ...node,
+        name: 'till-1',
+        type: 'device',
+        status: 'Ready',
+      };
+      backend.handlers.nodes = () => page([device]);
+      return device;
+    };
+    await click('Uncordon till-1');
+    await waitFor(() => expect(screen.queryByText('Uncordon')).toBeNull());
+  });
+
   it('offers no force for another failure', async () => {
     backend.handlers[route] = refuse(503, 'Error', 'The host is down');
     await open();

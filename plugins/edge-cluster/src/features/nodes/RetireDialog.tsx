@@ -1,5 +1,4 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type {
   RetiredNode,
   RetireOptions,
@@ -8,11 +7,12 @@ import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useRequest } from '../../hooks/useRequest';
-import { edgeClusterTranslationRef } from '../../translation';
+import { useTranslation } from '../../translation';
 import { ActionButton } from '../../components/common/ActionButton';
 import { DoneDialog } from '../../components/common/DoneDialog';
+import { Hint } from '../../components/common/Hint';
 import { Modal } from '../../components/common/Modal';
-import { Notice } from '../../components/common/Notice';
+import { FailureNotice, Notice } from '../../components/common/Notice';
 
 export interface RetireDialogProps {
   clusterName: string;
@@ -22,7 +22,7 @@ export interface RetireDialogProps {
 
 export function RetireDialog(props: RetireDialogProps): JSX.Element {
   const { clusterName, node, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
   const [retired, setRetired] = useState<RetiredNode>();
@@ -63,8 +63,8 @@ export function RetireDialog(props: RetireDialogProps): JSX.Element {
       </DoneDialog>
     );
   }
-  // A 409, which here means that a disruption budget holds pods.
-  const isHeld = failure?.kind === 'apiDown';
+  // Here a conflict means that a disruption budget holds pods.
+  const isHeld = failure?.kind === 'conflict';
   return (
     <Modal
       title={t('retire.title', { node })}
@@ -101,18 +101,8 @@ export function RetireDialog(props: RetireDialogProps): JSX.Element {
         {t('retire.restart')}
       </Typography>
       {busy && <Notice tone="busy" text={t('retire.working')} />}
-      {failure && (
-        <Notice
-          tone="error"
-          text={t('retire.failed')}
-          detail={failure.message}
-        />
-      )}
-      {isHeld && (
-        <Typography variant="body2" color="textSecondary">
-          {t('retire.forceHint')}
-        </Typography>
-      )}
+      <FailureNotice of={failure} text={t('retire.failed')} />
+      {isHeld && <Hint>{t('retire.forceHint')}</Hint>}
     </Modal>
   );
 }

@@ -1,1 +1,3 @@
 export { CredentialsCard } from './CredentialsCard';
+export { ttlChoices } from './ttlChoices';
+export { TtlSelect } from './TtlSelect';

@@ -33,7 +33,7 @@ describe('IssuedCard', () => {
     return { revoked: 1 };
   }
 
-  it('lists who has which role, where and until when', async () => {
+  it('lists who has which role, where, since and until when, newest first', async () => {
     backend.handlers.kubeconfigs = () =>
       page([
         grant,
@@ -45,10 +45,12 @@ describe('IssuedCard', () => {
       'user:default/kim',
       'admin',
       'All namespaces',
+      expect.stringContaining('2026'),
       expect.stringContaining('2031'),
       'Revoke',
     ]);
     expect((await cellsOf('g2')).slice(2, 4)).toEqual(['edit', 'a, b']);
+    expect(backend.calls('kubeconfigs')[0].query.sort).toBe('-createdAt');
   });
 
   it('is not asked for by a stranger', async () => {

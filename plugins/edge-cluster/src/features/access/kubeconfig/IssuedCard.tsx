@@ -1,30 +1,18 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { KubeconfigGrant } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import type { RowLoader } from '../../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { CredentialsCard } from '../credentials';
 import type { Column } from '../../../components/table';
 
 export interface IssuedCardProps {
   clusterName: string;
-  /** Whether the user sees and revokes everyone's, or only their own. */
+  /** Whether the user sees and revokes everyone's kubeconfigs, or only their own. */
   everyones: boolean;
-  revision: number;
-  onRevoked(): void;
 }
 
 /** The kubeconfigs that still work. */
 export function IssuedCard(props: IssuedCardProps): JSX.Element {
-  const { clusterName, everyones, revision, onRevoked } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  const list = useCallback<RowLoader<KubeconfigGrant>>(
-    (query, signal) => api.listKubeconfigs(clusterName, query, { signal }),
-    [api, clusterName],
-  );
+  const { clusterName, everyones } = props;
+  const { t } = useTranslation();
   const columns: Column<KubeconfigGrant>[] = [
     {
       title: t('issued.issuedTo'),
@@ -41,15 +29,15 @@ export function IssuedCard(props: IssuedCardProps): JSX.Element {
 
   return (
     <CredentialsCard
-      title={t('issued.title')}
+      clusterName={clusterName}
+      kind="issued"
       hint={t(everyones ? 'issued.everyonesHint' : 'issued.ownHint')}
-      notRevoked={t('issued.failed')}
-      list={list}
+      list={(api, query, options) =>
+        api.listKubeconfigs(clusterName, query, options)
+      }
       reports={['unexpected', 'unreachable']}
       columns={columns}
-      revision={revision}
-      revoke={id => api.revokeKubeconfig(clusterName, id)}
-      onRevoked={onRevoked}
+      revoke={(api, id) => api.revokeKubeconfig(clusterName, id)}
     />
   );
 }

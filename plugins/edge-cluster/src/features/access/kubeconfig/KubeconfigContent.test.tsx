@@ -94,6 +94,34 @@ describe('KubeconfigContent', () => {
     );
   });
 
+  it.each([
+    [() => ({ revoked: 1 }), 'that kubeconfig is revoked'],
+    [refuse(503, 'Error', 'Timed out'), 'g1 could not be revoked'],
+  ])(
+    'revokes a kubeconfig that could not be copied (%#)',
+    async (revoke, text) => {
+      backend.handlers['DELETE kubeconfigs/g1'] = revoke;
+      writeText.mockRejectedValueOnce(new Error('Denied'));
+      await renderView(<KubeconfigContent />, backend);
+      await click('Copy');
+      expect(await screen.findByRole('alert')).toHaveTextContent(text);
+      expect(backend.calls('DELETE kubeconfigs/g1')).toHaveLength(1);
+    },
+  );
+
+  it('saves each role under a name of its own', async () => {
+    await renderView(<KubeconfigContent />, backend);
+    await enter('Role', 'view');
+    await click('Download');
+    await screen.findByText(/^Downloaded store-042.view.kubeconfig.*g1/);
+    expect(follow.mock.contexts).toMatchObject([
+      { download: 'store-042.view.kubeconfig' },
+    ]);
+    expect(
+      screen.getByText(/chmod 600 store-042.view.kubeconfig/),
+    ).toBeVisible();
+  });
+
   it('offers no copy where there is no clipboard', async () => {
     Reflect.deleteProperty(window.navigator, 'clipboard');
     await renderView(<KubeconfigContent />, backend);

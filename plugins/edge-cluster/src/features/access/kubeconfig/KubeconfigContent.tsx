@@ -1,10 +1,9 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import { Flex } from '@backstage/ui';
 import type { ClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { makeStyles } from '@material-ui/core/styles';
 import { useState, type ReactNode } from 'react';
 import { useOptions } from '../../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import {
   EntityCluster,
@@ -18,35 +17,28 @@ import { KubeconfigForm } from './KubeconfigForm';
 import { OidcDownload } from './OidcDownload';
 import { RevokeAllDialog } from './RevokeAllDialog';
 
-const useStyles = makeStyles(theme => ({
-  sections: { display: 'grid', gap: theme.spacing(3), maxWidth: 720 },
-}));
-
 function KubeconfigCard(props: {
   clusterName: string;
   permissions: ClusterPermissions;
   action: ReactNode;
-  onIssued(): void;
 }): JSX.Element {
-  const { clusterName, permissions, onIssued } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const classes = useStyles();
+  const { clusterName, permissions } = props;
+  const { t } = useTranslation();
   const options = useOptions();
   return (
     <EntityInfoCard title={t('kubeconfig.title')} headerActions={props.action}>
       <ClusterGate content={options}>
         {({ limits }) => (
-          <div className={classes.sections}>
+          <Flex direction="column" gap="6" style={{ maxWidth: 720 }}>
             {permissions.kubeconfigs.length > 0 && (
               <KubeconfigForm
                 clusterName={clusterName}
                 offers={permissions.kubeconfigs}
                 limits={limits}
-                onIssued={onIssued}
               />
             )}
             {permissions.oidc && <OidcDownload clusterName={clusterName} />}
-          </div>
+          </Flex>
         )}
       </ClusterGate>
     </EntityInfoCard>
@@ -54,9 +46,7 @@ function KubeconfigCard(props: {
 }
 
 function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const [revision, setRevision] = useState(0);
-  const refresh = (): void => setRevision(old => old + 1);
+  const { t } = useTranslation();
   const [revoking, setRevoking] = useState(false);
   const title = t('kubeconfig.title');
 
@@ -72,11 +62,6 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
       </ActionButton>
     );
 
-  function closeDialog(): void {
-    setRevoking(false);
-    refresh();
-  }
-
   return (
     <>
       <TabGate clusterName={clusterName} title={title} action={revokeAll}>
@@ -87,7 +72,6 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
                 clusterName={clusterName}
                 permissions={permissions}
                 action={revokeAll(permissions)}
-                onIssued={refresh}
               />
             ) : (
               <RestrictedCard
@@ -100,15 +84,16 @@ function KubeconfigTab({ clusterName }: ClusterViewProps): JSX.Element {
               <IssuedCard
                 clusterName={clusterName}
                 everyones={permissions.update}
-                revision={revision}
-                onRevoked={refresh}
               />
             )}
           </>
         )}
       </TabGate>
       {revoking && (
-        <RevokeAllDialog clusterName={clusterName} onClose={closeDialog} />
+        <RevokeAllDialog
+          clusterName={clusterName}
+          onClose={() => setRevoking(false)}
+        />
       )}
     </>
   );

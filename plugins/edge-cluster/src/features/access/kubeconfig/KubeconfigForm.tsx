@@ -1,67 +1,58 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
+import { Flex } from '@backstage/ui';
 import {
   formatDurationSeconds,
   type Options,
-  type Role,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import Box from '@material-ui/core/Box';
 import Typography from '@material-ui/core/Typography';
-import { makeStyles } from '@material-ui/core/styles';
 import CopyIcon from '@material-ui/icons/FileCopyOutlined';
 import DownloadIcon from '@material-ui/icons/GetApp';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
-import { lifeChoices } from '../../../components/common/lifeChoices';
-import { LifeSelect } from '../../../components/common/LifeSelect';
+import { Field } from '../../../components/common/Field';
+import { FailureNotice, Notice } from '../../../components/common/Notice';
+import { ttlChoices, TtlSelect } from '../credentials';
 import {
   chooseNamespaces,
   type NamespaceInput,
   type Offer,
 } from './chooseNamespaces';
-import { IssueNotice } from './IssueNotice';
 import { NamespacesField } from './NamespacesField';
-import { RoleSelect } from './RoleSelect';
 import { Usage } from './Usage';
-import { useKubeconfigIssuer, type Delivery } from './useKubeconfigIssuer';
+import {
+  type Delivery,
+  kubeconfigFileName,
+  useKubeconfigIssuer,
+} from './useKubeconfigIssuer';
 
 // Kubernetes issues no token for less than ten minutes.
-const SHORTEST_LIFE_SECONDS = 600;
-
-const useStyles = makeStyles(theme => ({
-  fields: {
-    display: 'grid',
-    gap: theme.spacing(2),
-    margin: theme.spacing(3, 0),
-  },
-  controls: { display: 'flex', flexWrap: 'wrap', gap: theme.spacing(1.5) },
-}));
+const SHORTEST_TTL_SECONDS = 600;
 
 export interface KubeconfigFormProps {
   clusterName: string;
-  /** At least one. The first is chosen at the start. */
+  /** At least one offer. The first is preselected. */
   offers: Offer[];
   limits: Options['limits'];
-  onIssued(): void;
 }
 
 export function KubeconfigForm(props: KubeconfigFormProps): JSX.Element {
-  const { clusterName, offers, limits, onIssued } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const classes = useStyles();
-  const { choices, initial } = lifeChoices({
+  const { clusterName, offers, limits } = props;
+  const { t } = useTranslation();
+  const { choices, initial } = ttlChoices({
     preferred: limits.defaultKubeconfigTtl,
     longest: limits.maxKubeconfigTtl,
-    shortestSeconds: SHORTEST_LIFE_SECONDS,
+    shortestSeconds: SHORTEST_TTL_SECONDS,
   });
-  const [life, setLife] = useState(initial);
-  const [chosen, setChosen] = useState<Role>(offers[0].role);
+  const [ttl, setTtl] = useState(initial);
+  const [chosen, setChosen] = useState<string>(offers[0].role);
   const [input, setInput] = useState<NamespaceInput>({
     text: '',
     unticked: [],
   });
   // A problem is shown only after a try, and not while a name is half typed.
   const [refused, setRefused] = useState(false);
-  const { fileName, state, issue } = useKubeconfigIssuer(clusterName, onIssued);
+  const { busy, failure, outcome, issue } = useKubeconfigIssuer(clusterName);
 
   // The chosen role can be withdrawn while the page is open.
   const offer = offers.find(({ role }) => role === chosen) ?? offers[0];
@@ -71,11 +62,10 @@ export function KubeconfigForm(props: KubeconfigFormProps): JSX.Element {
   function submit(delivery: Delivery): void {
     setRefused(Boolean(problem));
     if (!problem) {
-      issue(delivery, { role, namespaces, ttl: formatDurationSeconds(life) });
+      issue(delivery, { role, namespaces, ttl: formatDurationSeconds(ttl) });
     }
   }
 
-  const busy = state.step === 'issuing';
   // Pages that are not served over HTTPS have no clipboard.
   const canCopy = 'clipboard' in window.navigator;
   return (
@@ -83,20 +73,27 @@ export function KubeconfigForm(props: KubeconfigFormProps): JSX.Element {
       <Typography variant="body2">
         {t('kubeconfig.description', { name: clusterName })}
       </Typography>
-      <div className={classes.fields}>
-        <RoleSelect
-          choices={offers.map(one => one.role)}
+      <Flex direction="column" gap="4" my="6">
+        <Field
+          label={t('roles.label')}
+          hint={t(`roles.${role}Hint`)}
           value={role}
           onChange={setChosen}
-        />
+        >
+          {offers.map(one => (
+            <option key={one.role}>{one.role}</option>
+          ))}
+        </Field>
         <NamespacesField
           offer={offer}
           value={input}
           problem={refused ? problem : undefined}
           onChange={setInput}
         />
-        <div className={classes.controls}>
-          <LifeSelect choices={choices} value={life} onChange={setLife} />
+        <Box display="flex" flexWrap="wrap" gridGap={12}>
+          <Box width={140}>
+            <TtlSelect choices={choices} value={ttl} onChange={setTtl} />
+          </Box>
           <ActionButton
             variant="contained"
             color="primary"
@@ -117,10 +114,11 @@ export function KubeconfigForm(props: KubeconfigFormProps): JSX.Element {
               {t('kubeconfig.copy')}
             </ActionButton>
           )}
-        </div>
-      </div>
-      <IssueNotice state={state} fileName={fileName} />
-      <Usage fileName={fileName} role={role} />
+        </Box>
+      </Flex>
+      {outcome && <Notice {...outcome} />}
+      <FailureNotice of={failure} text={t('kubeconfig.failed')} />
+      <Usage fileName={kubeconfigFileName(clusterName, role)} role={role} />
     </div>
   );
 }

@@ -1,13 +1,11 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import Checkbox from '@material-ui/core/Checkbox';
 import FormControl from '@material-ui/core/FormControl';
-import FormControlLabel from '@material-ui/core/FormControlLabel';
 import FormGroup from '@material-ui/core/FormGroup';
 import FormHelperText from '@material-ui/core/FormHelperText';
-import TextField from '@material-ui/core/TextField';
 import Typography from '@material-ui/core/Typography';
 import { useId } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { CheckField } from '../../../components/common/CheckField';
+import { Field } from '../../../components/common/Field';
+import { useTranslation } from '../../../translation';
 import type {
   NamespaceChoice,
   NamespaceInput,
@@ -26,7 +24,7 @@ export function NamespacesField(
   props: NamespacesFieldProps,
 ): JSX.Element | null {
   const { offer, value, problem, onChange } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const id = useId();
   if (offer.role === 'admin') {
     return null;
@@ -35,16 +33,12 @@ export function NamespacesField(
   const complaint = problem && t(`kubeconfig.namespaces.${problem}`);
   if (!offer.namespaces) {
     return (
-      <TextField
-        id={id}
-        variant="outlined"
-        size="small"
-        autoComplete="off"
+      <Field
         label={label}
-        error={Boolean(problem)}
-        helperText={complaint ?? t(`kubeconfig.namespaces.${offer.role}Hint`)}
+        hint={t(`kubeconfig.namespaces.${offer.role}Hint`)}
+        problem={complaint}
         value={value.text}
-        onChange={event => onChange({ ...value, text: event.target.value })}
+        onChange={text => onChange({ ...value, text })}
       />
     );
   }
@@ -60,17 +54,11 @@ export function NamespacesField(
       </Typography>
       <FormGroup row>
         {offer.namespaces.map(name => (
-          <FormControlLabel
+          <CheckField
             key={name}
-            label={<Typography variant="body2">{name}</Typography>}
-            control={
-              <Checkbox
-                size="small"
-                color="primary"
-                checked={!value.unticked.includes(name)}
-                onChange={(_, ticked) => tick(name, ticked)}
-              />
-            }
+            label={name}
+            checked={!value.unticked.includes(name)}
+            onChange={ticked => tick(name, ticked)}
           />
         ))}
       </FormGroup>

@@ -1,19 +1,19 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Box from '@material-ui/core/Box';
 import Typography from '@material-ui/core/Typography';
 import DownloadIcon from '@material-ui/icons/GetApp';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { useRequest } from '../../../hooks/useRequest';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
-import { Notice } from '../../../components/common/Notice';
-import { saveFile } from './saveFile';
+import { Hint } from '../../../components/common/Hint';
+import { FailureNotice } from '../../../components/common/Notice';
+import { saveFile } from '../../../utils/saveFile';
 
 /** Offers the kubeconfig that signs in at the company's issuer, and so holds no secret. */
 export function OidcDownload(props: { clusterName: string }): JSX.Element {
   const { clusterName } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
 
@@ -28,9 +28,7 @@ export function OidcDownload(props: { clusterName: string }): JSX.Element {
       <Typography variant="subtitle2" component="h4">
         {t('oidc.title')}
       </Typography>
-      <Typography variant="body2" color="textSecondary">
-        {t('oidc.description')}
-      </Typography>
+      <Hint>{t('oidc.description')}</Hint>
       <Box my={1.5}>
         <ActionButton
           variant="outlined"
@@ -42,9 +40,7 @@ export function OidcDownload(props: { clusterName: string }): JSX.Element {
           {t('oidc.download')}
         </ActionButton>
       </Box>
-      {failure && (
-        <Notice tone="error" text={t('oidc.failed')} detail={failure.message} />
-      )}
+      <FailureNotice of={failure} text={t('oidc.failed')} />
     </div>
   );
 }

@@ -1,13 +1,9 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { useRequest } from '../../../hooks/useRequest';
-import { edgeClusterTranslationRef } from '../../../translation';
-import { ActionButton } from '../../../components/common/ActionButton';
+import { useTranslation } from '../../../translation';
 import { DoneDialog } from '../../../components/common/DoneDialog';
-import { Modal } from '../../../components/common/Modal';
+import { FormDialog } from '../../../components/common/FormDialog';
 import { Notice } from '../../../components/common/Notice';
 
 export function RevokeAllDialog(props: {
@@ -15,20 +11,18 @@ export function RevokeAllDialog(props: {
   onClose(): void;
 }): JSX.Element {
   const { clusterName, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const { busy, failure, send } = useRequest();
   const [pending, setPending] = useState(false);
 
-  const revoke = (): Promise<void> =>
-    send(async () => {
-      const revocation = await api.revokeAllKubeconfigs(clusterName);
-      if (revocation.pending) {
-        setPending(true);
-      } else {
-        onClose();
-      }
-    });
+  async function revoke(): Promise<void> {
+    const revocation = await api.revokeAllKubeconfigs(clusterName);
+    if (revocation.pending) {
+      setPending(true);
+    } else {
+      onClose();
+    }
+  }
 
   if (pending) {
     return (
@@ -39,35 +33,14 @@ export function RevokeAllDialog(props: {
   }
 
   return (
-    <Modal
+    <FormDialog
       title={t('revokeAll.title', { name: clusterName })}
-      onClose={busy ? undefined : onClose}
-      actions={
-        <>
-          <ActionButton disabled={busy} onClick={onClose}>
-            {t('dialog.cancel')}
-          </ActionButton>
-          <ActionButton
-            variant="contained"
-            color="primary"
-            disabled={busy}
-            onClick={revoke}
-          >
-            {t('revokeAll.action')}
-          </ActionButton>
-        </>
-      }
-    >
-      <Typography variant="body2" paragraph>
-        {t('revokeAll.description')}
-      </Typography>
-      {failure && (
-        <Notice
-          tone="error"
-          text={t('revokeAll.failed')}
-          detail={failure.message}
-        />
-      )}
-    </Modal>
+      description={t('revokeAll.description')}
+      action={t('revokeAll.action')}
+      failedText={t('revokeAll.failed')}
+      submit={revoke}
+      staysOpen
+      onClose={onClose}
+    />
   );
 }

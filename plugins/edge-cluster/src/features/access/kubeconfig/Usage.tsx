@@ -1,12 +1,12 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Role } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Commands } from '../../../components/common/Commands';
+import { Hint } from '../../../components/common/Hint';
 
 export function Usage(props: { fileName: string; role: Role }): JSX.Element {
   const { fileName, role } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const commands = [
     `chmod 600 ${fileName}`,
     `export KUBECONFIG="$PWD/${fileName}"`,
@@ -18,9 +18,7 @@ export function Usage(props: { fileName: string; role: Role }): JSX.Element {
       <Typography variant="subtitle2" component="h4">
         {t('kubeconfig.usage')}
       </Typography>
-      <Typography variant="body2" color="textSecondary">
-        {t('kubeconfig.usageHint')}
-      </Typography>
+      <Hint>{t('kubeconfig.usageHint')}</Hint>
       <Commands text={commands} copyLabel={t('kubeconfig.copyCommands')} />
     </>
   );

@@ -7,10 +7,10 @@ import {
 /** A role that the user may get, and where. */
 export type Offer = ClusterPermissions['kubeconfigs'][number];
 
-/** What the user has entered. An offer reads only the part that it shows. */
+/** What the user has entered. An offer with namespaces uses `unticked`, and any other `text`. */
 export interface NamespaceInput {
   text: string;
-  /** Kept this way round, so that all that is on offer starts out ticked. */
+  /** The unticked names are stored, so that every namespace on offer starts out ticked. */
   unticked: string[];
 }
 

@@ -1,21 +1,16 @@
 import { Content, LinkButton } from '@backstage/core-components';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import { Flex } from '@backstage/ui';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
 import { useState, type FormEvent } from 'react';
-import { useSearchParams } from 'react-router-dom';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Field } from '../../../components/common/Field';
+import { useUrlParameter } from '../../../hooks/useUrlParameter';
 import { SubjectCredentials } from './SubjectCredentials';
 
 const useStyles = makeStyles(theme => ({
-  root: {
-    display: 'grid',
-    gridTemplateColumns: 'minmax(0, 1fr)',
-    gap: theme.spacing(3),
-  },
   form: {
     display: 'flex',
     alignItems: 'flex-start',
@@ -30,7 +25,7 @@ function SubjectForm(props: {
   subject: string;
   onSubmit(subject: string): void;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [text, setText] = useState(props.subject);
   const [shown, setShown] = useState(props.subject);
   // The Back button changes the subject too.
@@ -67,15 +62,14 @@ function SubjectForm(props: {
 
 /** Finds and revokes one subject's credentials in all clusters. The subject lives in the URL. */
 export function OffboardingContent(): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
-  const [params, setParams] = useSearchParams();
-  const subject = params.get('subject')?.trim() ?? '';
-  const [revision, setRevision] = useState(0);
-  const refresh = (): void => setRevision(old => old + 1);
+  const [subject = '', setSubject] = useUrlParameter('subject');
+  // Searching for the same subject again asks the clusters again.
+  const [searches, setSearches] = useState(0);
   return (
     <Content>
-      <div className={classes.root}>
+      <Flex direction="column" gap="6">
         <EntityInfoCard
           title={t('offboarding.title')}
           headerActions={
@@ -90,7 +84,7 @@ export function OffboardingContent(): JSX.Element {
           <SubjectForm
             subject={subject}
             onSubmit={next =>
-              next === subject ? refresh() : setParams({ subject: next })
+              next === subject ? setSearches(searches + 1) : setSubject(next)
             }
           />
         </EntityInfoCard>
@@ -98,11 +92,10 @@ export function OffboardingContent(): JSX.Element {
           <SubjectCredentials
             key={subject}
             subject={subject}
-            revision={revision}
-            onRevoked={refresh}
+            search={searches}
           />
         )}
-      </div>
+      </Flex>
     </Content>
   );
 }

@@ -1,25 +1,24 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import type {
   Credential,
   CredentialPage,
   RevokedCredentials,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback, useState } from 'react';
+import { useState } from 'react';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { DEFAULT_PAGE_SIZE, usePages } from '../../../hooks/usePages';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { usePagedRows } from '../../../hooks/usePagedRows';
+import { useTranslation } from '../../../translation';
 import { formatShortTime } from '../../../utils/formatShortTime';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Hint } from '../../../components/common/Hint';
-import { Notice } from '../../../components/common/Notice';
+import { FailureNotice, Notice } from '../../../components/common/Notice';
 import { FormDialog } from '../../../components/common/FormDialog';
-import { Pager, RowTable, type Column } from '../../../components/table';
+import { PagedTable, type Column } from '../../../components/table';
 import { ObstacleView } from '../../../components/states/ObstacleView';
 
 function useColumns(): Column<Credential>[] {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return [
     {
       title: t('offboarding.cluster'),
@@ -40,6 +39,10 @@ function useColumns(): Column<Credential>[] {
           : role,
     },
     {
+      title: t('credentials.issued'),
+      render: row => formatShortTime(row.createdAt),
+    },
+    {
       title: t('credentials.expires'),
       render: row => formatShortTime(row.expiresAt),
     },
@@ -47,7 +50,7 @@ function useColumns(): Column<Credential>[] {
 }
 
 /** A warning about some clusters or hosts, if there are any. */
-function Gap(props: {
+function Warning(props: {
   about:
     | 'unreachedClusters'
     | 'unlistedHosts'
@@ -56,7 +59,7 @@ function Gap(props: {
     | 'stillNamedIn';
   names: string[];
 }): JSX.Element | null {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return props.names.length > 0 ? (
     <Notice
       tone="warning"
@@ -67,51 +70,46 @@ function Gap(props: {
 }
 
 function Outcome(props: RevokedCredentials): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <>
       <Notice
         tone="ok"
         text={t('offboarding.revoked', { count: props.revoked })}
       />
-      <Gap about="pendingClusters" names={props.pendingClusters} />
-      <Gap about="unavailableHosts" names={props.unavailableHosts} />
-      <Gap about="stillNamedIn" names={props.stillNamedIn} />
+      <Warning about="pendingClusters" names={props.pendingClusters} />
+      <Warning about="unavailableHosts" names={props.unavailableHosts} />
+      <Warning about="stillNamedIn" names={props.stillNamedIn} />
     </>
   );
 }
 
 export function SubjectCredentials(props: {
   subject: string;
-  /** A new one lists them again. */
-  revision: number;
-  onRevoked(): void;
+  /** Counts the searches. Each one lists the credentials again. */
+  search: number;
 }): JSX.Element {
-  const { subject, revision, onRevoked } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { subject } = props;
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const columns = useColumns();
-  const [query, setQuery] = useState({ limit: DEFAULT_PAGE_SIZE });
-  // A list asks every cluster, so it is not polled.
-  const pages = usePages<typeof query, CredentialPage>(
-    useCallback(
-      (asked, signal) => api.listCredentials({ ...asked, subject }, { signal }),
-      [api, subject],
-    ),
-    query,
-    { once: true, revision },
+  // The list asks every cluster, so it is not polled.
+  const rows = usePagedRows<Credential, CredentialPage>(
+    ['credentials', subject, props.search],
+    (_, query, options) => api.listCredentials({ ...query, subject }, options),
+    { once: true },
   );
   const [confirming, setConfirming] = useState(false);
   const [outcome, setOutcome] = useState<RevokedCredentials>();
-  const { value: page, failure, superseded } = pages.page;
+  const { value: page, failure } = rows.page;
   const title = t('offboarding.of', { subject });
 
   async function revoke(): Promise<void> {
     setOutcome(await api.revokeCredentials(subject));
-    onRevoked();
+    rows.page.refresh();
   }
 
-  // An empty list is no reason to withhold it: a cluster that did not answer may hold some.
+  // The button stays when the list is empty, because a cluster that did not answer may hold credentials.
   const revokeAll = failure?.kind !== 'forbidden' && (
     <ActionButton
       variant="contained"
@@ -124,32 +122,22 @@ export function SubjectCredentials(props: {
   return (
     <EntityInfoCard title={title} headerActions={revokeAll}>
       {outcome && <Outcome {...outcome} />}
-      {failure && (
-        <Notice
-          tone="error"
-          text={t('offboarding.notListed')}
-          detail={failure.message}
-        />
-      )}
+      <FailureNotice of={failure} text={t('offboarding.notListed')} />
       {!page && !failure && <ObstacleView kind="loading" />}
       {page && !outcome && (
         <>
-          <Gap about="unreachedClusters" names={page.unreachedClusters} />
-          <Gap about="unlistedHosts" names={page.unavailableHosts} />
+          <Warning about="unreachedClusters" names={page.unreachedClusters} />
+          <Warning about="unlistedHosts" names={page.unavailableHosts} />
         </>
       )}
       {page?.items.length === 0 && <Hint>{t('offboarding.none')}</Hint>}
       {page && page.items.length > 0 && (
-        <>
-          <RowTable
-            label={title}
-            columns={columns}
-            rows={page.items}
-            keyOf={row => `${row.cluster}/${row.kind}/${row.id}`}
-            busy={superseded}
-          />
-          <Pager rows={{ ...pages, query, refine: setQuery }} page={page} />
-        </>
+        <PagedTable
+          label={title}
+          columns={columns}
+          rows={rows}
+          keyOf={row => `${row.cluster}/${row.kind}/${row.id}`}
+        />
       )}
       {confirming && (
         <FormDialog

@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type {
   Cluster,
   ClusterPermissions,
@@ -6,7 +5,7 @@ import type {
 import { makeStyles } from '@material-ui/core/styles';
 import { useState, type ComponentType } from 'react';
 import { useOptions } from '../../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { AccessDialog } from '../../access/AccessDialog';
 import { AddonsDialog } from '../../deploy/AddonsDialog';
@@ -83,7 +82,7 @@ function Toolbar(props: {
   controls: Control[];
 }): JSX.Element {
   const { cluster, controls } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const options = useOptions();
   const [open, setOpen] = useState<{ control: Control; cluster: Cluster }>();

@@ -1,24 +1,20 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { useCluster } from '../../../hooks/useCluster';
 import type { Loader } from '../../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { FormDialog } from '../../../components/common/FormDialog';
 import { SafetyBackupNotice } from '../../backups/SafetyBackupNotice';
 import type { ControlProps } from './types';
 
 export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
   const { name, id } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { deletionProtection } = useCluster().value ?? cluster;
-  const dryRun = useCallback<Loader<Cluster>>(
-    signal => api.deleteCluster(name, { id, dryRun: true, signal }),
-    [api, name, id],
-  );
+  const dryRun: Loader<Cluster> = (_, { signal }) =>
+    api.deleteCluster(name, { id, dryRun: true, signal });
   return (
     <FormDialog
       title={t('controls.delete.title', { name })}
@@ -30,7 +26,7 @@ export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
       submit={options => api.deleteCluster(name, { ...options, id })}
       onClose={onClose}
     >
-      <SafetyBackupNotice dryRun={dryRun} />
+      <SafetyBackupNotice request={['delete', name, id]} dryRun={dryRun} />
     </FormDialog>
   );
 }

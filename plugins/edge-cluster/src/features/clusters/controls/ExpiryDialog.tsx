@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import {
   parseDurationSeconds,
   type ClusterPatch,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { DateTime } from 'luxon';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatTime } from '../../../utils/formatTime';
 import { Field } from '../../../components/common/Field';
 import { UpdateDialog } from './UpdateDialog';
@@ -36,7 +35,7 @@ function patchOf(input: ExpiryInput): ClusterPatch | undefined {
 export function ExpiryDialog(props: OptionsControlProps): JSX.Element {
   const { cluster, options } = props;
   const { name, expiresAt, profile } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [input, setInput] = useState<ExpiryInput>({
     mode: 'after',
     ttl: '',

@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Failure } from '../../../api/Failure';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Modal } from '../../../components/common/Modal';
 import { obstacleOf } from '../../../components/states/Obstacle';
@@ -13,7 +12,7 @@ export function PendingDialog(props: {
   onClose(): void;
 }): JSX.Element {
   const { title, failure, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <Modal
       title={title}

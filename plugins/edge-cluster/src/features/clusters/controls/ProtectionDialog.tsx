@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { UpdateDialog } from './UpdateDialog';
 import type { ControlProps } from './types';
 
 export function ProtectionDialog(props: ControlProps): JSX.Element {
   const { name, deletionProtection: isOn } = props.cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const turn = isOn ? 'off' : 'on';
   return (
     <UpdateDialog

@@ -1,7 +1,6 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { mayHaveWorkers } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Field } from '../../../components/common/Field';
 import { FieldRow } from '../../../components/common/FieldRow';
 import { UpdateDialog } from './UpdateDialog';
@@ -16,7 +15,7 @@ import type { OptionsControlProps } from './types';
 export function ScaleDialog(props: OptionsControlProps): JSX.Element {
   const { cluster, options } = props;
   const { name, owner, storage } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [input, setInput] = useState(() => scaleInputOf(cluster));
   const bind = (
     key: keyof ScaleInput,

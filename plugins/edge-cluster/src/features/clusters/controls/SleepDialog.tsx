@@ -1,12 +1,11 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { UpdateDialog } from './UpdateDialog';
 import type { ControlProps } from './types';
 
 export function SleepDialog(props: ControlProps): JSX.Element {
   const { cluster } = props;
   const { name, storage } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <UpdateDialog
       title={t('controls.sleep.title', { name })}

@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Field } from '../../../components/common/Field';
 import { Hint } from '../../../components/common/Hint';
 import { UpdateDialog } from './UpdateDialog';
@@ -10,7 +9,7 @@ import { upgradesOf } from './upgradesOf';
 export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
   const { cluster, options } = props;
   const { name, version: from } = cluster;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const upgrades = upgradesOf(cluster, options);
   const { startedVersion = from } = cluster.status;
   // No server has run the version that is asked for.

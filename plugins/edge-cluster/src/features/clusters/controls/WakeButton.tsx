@@ -1,11 +1,10 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ButtonProps } from '@material-ui/core/Button';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { useCluster } from '../../../hooks/useCluster';
 import { useRequest } from '../../../hooks/useRequest';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Modal } from '../../../components/common/Modal';
 import { Notice } from '../../../components/common/Notice';
@@ -16,7 +15,7 @@ export function WakeButton(props: {
   size?: ButtonProps['size'];
 }): JSX.Element {
   const { clusterName: name, size } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { refresh } = useCluster();
   const { busy, failure, send } = useRequest();

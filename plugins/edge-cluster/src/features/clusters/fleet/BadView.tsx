@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import ProblemIcon from '@material-ui/icons/ReportProblemOutlined';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Placeholder } from '../../../components/states/Placeholder';
 
@@ -9,7 +8,7 @@ export function BadView(props: {
   problem: string;
   onReset(): void;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <Placeholder
       icon={ProblemIcon}

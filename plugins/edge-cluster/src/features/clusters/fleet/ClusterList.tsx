@@ -1,27 +1,25 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
-import type { ClusterPage } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  Cluster,
+  ClusterPage,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import CloudOffIcon from '@material-ui/icons/CloudOff';
 import InboxIcon from '@material-ui/icons/InboxOutlined';
 import SearchIcon from '@material-ui/icons/Search';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import type { Failure } from '../../../api/Failure';
-import { usePages } from '../../../hooks/usePages';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { usePagedRows } from '../../../hooks/usePagedRows';
+import { useTranslation } from '../../../translation';
 import { Notice } from '../../../components/common/Notice';
-import { Pager } from '../../../components/table';
 import { ObstacleView } from '../../../components/states/ObstacleView';
 import { Placeholder } from '../../../components/states/Placeholder';
 import { StaleNotice } from '../../../components/states/StaleNotice';
 import { BadView } from './BadView';
 import { ClusterTable } from './ClusterTable';
 import { fleetSignals } from './fleetSignals';
-import type { FleetQuery, FleetView } from './useFleetView';
+import type { FleetView } from './useFleetView';
 
 function NoAnswer(props: { failure?: Failure; view: FleetView }): JSX.Element {
   const { failure, view } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   if (!failure) {
     return <ObstacleView kind="loading" />;
   }
@@ -45,7 +43,7 @@ function NoAnswer(props: { failure?: Failure; view: FleetView }): JSX.Element {
 
 /** A host that cannot be listed never means that there are no clusters. */
 function NoRows(props: { filtered: boolean; partial: boolean }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const unfiltered = props.partial ? 'fleet.unknown' : 'fleet.empty';
   const state = props.filtered ? 'table.noMatch' : unfiltered;
   return (
@@ -59,13 +57,13 @@ function NoRows(props: { filtered: boolean; partial: boolean }): JSX.Element {
 }
 
 export function ClusterList({ view }: { view: FleetView }): JSX.Element {
-  const { query, refine } = view;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  const pages = usePages<FleetQuery, ClusterPage>(
-    useCallback((asked, signal) => api.listClusters(asked, { signal }), [api]),
-    query,
-    { signals: fleetSignals },
+  const { query } = view;
+  const { t } = useTranslation();
+  const pages = usePagedRows<Cluster, ClusterPage>(
+    ['clusters', query],
+    (api, paging, options) =>
+      api.listClusters({ ...query, ...paging }, options),
+    { signals: fleetSignals, url: true },
   );
   const { value, failure, superseded } = pages.page;
   if (!value) {
@@ -88,16 +86,7 @@ export function ClusterList({ view }: { view: FleetView }): JSX.Element {
           partial={partial}
         />
       ) : (
-        <>
-          <ClusterTable
-            clusters={value.items}
-            stale={failure !== undefined}
-            busy={superseded}
-            sort={query.sort}
-            onSort={sort => refine({ sort })}
-          />
-          <Pager rows={{ ...pages, query, refine }} page={value} />
-        </>
+        <ClusterTable rows={pages} />
       )}
     </>
   );

@@ -1,9 +1,9 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityRefLink } from '@backstage/plugin-catalog-react';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Notice } from '../../../components/common/Notice';
-import { RowTable, type Column } from '../../../components/table';
+import { PagedTable, type Column } from '../../../components/table';
+import type { PagedRows } from '../../../hooks/usePagedRows';
 import {
   ExpiryCell,
   NodesCell,
@@ -13,21 +13,15 @@ import {
 } from './cells';
 import { useNodeCounts } from './useNodeCounts';
 
-export interface ClusterTableProps {
-  clusters: Cluster[];
-  /** The whole table is already labelled as out of date. */
-  stale: boolean;
-  busy: boolean;
-  sort?: string;
-  onSort(sort: string): void;
-}
-
-export function ClusterTable(props: ClusterTableProps): JSX.Element {
-  const { clusters, stale, ...tableProps } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const counts = useNodeCounts(clusters);
+export function ClusterTable({
+  rows,
+}: {
+  rows: PagedRows<Cluster>;
+}): JSX.Element {
+  const { t } = useTranslation();
+  const counts = useNodeCounts(rows.page.value?.items ?? []);
   // Old counts must not pass for fresh ones beside rows that are.
-  const uncounted = stale ? undefined : counts.failure;
+  const uncounted = rows.page.failure ? undefined : counts.failure;
   const columns: Column<Cluster, 'phase'>[] = [
     {
       title: t('columns.name'),
@@ -75,11 +69,10 @@ export function ClusterTable(props: ClusterTableProps): JSX.Element {
           detail={uncounted.message}
         />
       )}
-      <RowTable
-        {...tableProps}
+      <PagedTable
         label={t('fleet.clusters')}
         columns={columns}
-        rows={clusters}
+        rows={rows}
         keyOf={row => `${row.host}/${row.name}`}
       />
     </>

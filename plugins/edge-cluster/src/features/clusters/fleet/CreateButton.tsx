@@ -1,15 +1,14 @@
 import { LinkButton } from '@backstage/core-components';
 import { useRouteRef } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import AddIcon from '@material-ui/icons/Add';
 import { templateRouteRef } from '../../../routes';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 
 const TEMPLATE = { namespace: 'default', templateName: 'edge-cluster-create' };
 
 /** Absent in an app that has no scaffolder. */
 export function CreateButton(): JSX.Element | null {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const templateRoute = useRouteRef(templateRouteRef);
   if (!templateRoute) {
     return null;

@@ -1,14 +1,10 @@
 import { Content, LinkButton } from '@backstage/core-components';
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import { makeStyles } from '@material-ui/core/styles';
-import { useCallback } from 'react';
 import { Route, Routes } from 'react-router-dom';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { useOptions } from '../../../hooks/useOptions';
 import { usePolled } from '../../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Notice } from '../../../components/common/Notice';
 import { OffboardingContent } from '../../access/offboarding';
 import { BadView } from './BadView';
@@ -35,15 +31,13 @@ const useStyles = makeStyles(theme => ({
 
 /** Every cluster that the user may list. */
 function Fleet(): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const options = useOptions();
   const view = useFleetView();
-  const fleet = usePolled(
-    useCallback(signal => api.getFleet({ signal }), [api]),
-    { signals: fleetSignals },
-  );
+  const fleet = usePolled(['fleet'], (api, options) => api.getFleet(options), {
+    signals: fleetSignals,
+  });
   return (
     <Content>
       <div className={classes.root}>

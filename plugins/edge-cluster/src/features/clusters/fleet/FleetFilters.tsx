@@ -1,9 +1,8 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { phaseSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
+import { CheckField } from '../../../components/common/CheckField';
 import {
-  CheckFilter,
   FilterBar,
   SearchFilter,
   SelectFilter,
@@ -19,7 +18,7 @@ export function FleetFilters(props: {
   hosts: string[];
 }): JSX.Element {
   const { query, filtered, refine, reset } = props.view;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   // The URL may name a host that is not known, or not yet.
   const hosts = new Set(props.hosts.concat(query.host ?? []));
   return (
@@ -46,7 +45,7 @@ export function FleetFilters(props: {
         value={query.labelSelector}
         onChange={labelSelector => refine({ labelSelector }, TYPED)}
       />
-      <CheckFilter
+      <CheckField
         label={t('fleet.mine')}
         checked={query.mine ?? false}
         onChange={mine => refine({ mine })}

@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import {
   phaseSchema,
@@ -7,7 +6,7 @@ import {
 import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
 import type { Polled } from '../../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Hint } from '../../../components/common/Hint';
 import { Notice } from '../../../components/common/Notice';
@@ -56,7 +55,7 @@ const useStyles = makeStyles(theme => ({
 function Phases(props: { fleet: Fleet; view: FleetView }): JSX.Element {
   const { phases, totalClusters } = props.fleet;
   const { query, refine } = props.view;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <div
       role="group"
@@ -91,7 +90,7 @@ function Phases(props: { fleet: Fleet; view: FleetView }): JSX.Element {
 
 function Hosts({ hosts, mayCheckHosts }: Fleet): JSX.Element {
   const [checked, setChecked] = useState<string>();
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   return (
     <>
@@ -134,7 +133,7 @@ export function FleetSummary(props: {
   view: FleetView;
 }): JSX.Element {
   const { fleet, view } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   if (!fleet.value) {
     return fleet.failure ? (

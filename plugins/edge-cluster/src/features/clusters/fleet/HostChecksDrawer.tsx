@@ -1,11 +1,8 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { HostCheck } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Box from '@material-ui/core/Box';
-import { useCallback, useState } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
+import { useState } from 'react';
 import { usePolled } from '../../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Hint } from '../../../components/common/Hint';
 import { Notice } from '../../../components/common/Notice';
@@ -22,11 +19,11 @@ const TONES: Record<HostCheck['status'], Tone> = {
 };
 
 function Checks({ host }: { host: string }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   // Each answer lists the host's pods, so it is not polled.
   const { value, failure } = usePolled(
-    useCallback(signal => api.checkHost(host, { signal }), [api, host]),
+    ['hostChecks', host],
+    (api, options) => api.checkHost(host, options),
     { once: true },
   );
   if (!value) {
@@ -65,7 +62,7 @@ export function HostChecksDrawer(props: {
   onClose(): void;
 }): JSX.Element {
   const { host, onClose } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [round, setRound] = useState(0);
   return (
     <DetailsDrawer title={t('fleet.checks.title', { host })} onClose={onClose}>

@@ -1,7 +1,6 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Field } from '../../../components/common/Field';
 import { Notice } from '../../../components/common/Notice';
 import { FormDialog } from '../../../components/common/FormDialog';
@@ -14,7 +13,7 @@ export function RenameDialog(props: {
   recover(name: string): Promise<void>;
   onClose(): void;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [name, setName] = useState('');
   const isName = dnsLabelSchema.safeParse(name).success;
   const rule = t('backups.clone.nameHint');

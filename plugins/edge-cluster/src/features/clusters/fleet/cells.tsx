@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityRefLink } from '@backstage/plugin-catalog-react';
 import {
   normalizeOwner,
@@ -6,7 +5,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { formatTime } from '../../../utils/formatTime';
 import { StatusLabel } from '../../../components/common/StatusLabel';
@@ -72,7 +71,7 @@ export function NodesCell({ ready, total }: NodeCount): JSX.Element {
 }
 
 export function ExpiryCell({ cluster }: CellProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { expiresAt } = cluster;
   if (!expiresAt) {
     return <>{t('fleet.never')}</>;

@@ -6,7 +6,11 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useMemo } from 'react';
 import { useSearchParams } from 'react-router-dom';
-import { DEFAULT_PAGE_SIZE, PAGE_SIZES } from '../../../hooks/usePages';
+import {
+  DEFAULT_PAGE_SIZE,
+  PAGE_PARAMETER,
+  PAGE_SIZES,
+} from '../../../hooks/usePagedRows';
 
 const FILTERS = ['q', 'mine', 'phase', 'host', 'labelSelector'] as const;
 const PARAMETERS = [...FILTERS, 'sort', 'limit'] as const;
@@ -37,10 +41,12 @@ export interface FleetView extends Reading {
 
 function read(params: URLSearchParams): Reading {
   const ignored = [...new Set(params.keys())].filter(
-    key => !PARAMETERS.some(known => known === key),
+    key => ![...PARAMETERS, PAGE_PARAMETER].includes(key),
   );
   const given = Object.fromEntries(
-    [...params].filter(([key, value]) => value && !ignored.includes(key)),
+    [...params].filter(
+      ([key, value]) => value && PARAMETERS.some(known => known === key),
+    ),
   );
   const query = { limit: DEFAULT_PAGE_SIZE };
   try {

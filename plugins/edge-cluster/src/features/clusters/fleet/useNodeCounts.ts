@@ -1,10 +1,7 @@
-import { useApi } from '@backstage/core-plugin-api';
 import type {
   Cluster,
   NodeCounts,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { usePolled, type Polled } from '../../../hooks/usePolled';
 import { fleetSignals } from './fleetSignals';
 
@@ -14,22 +11,19 @@ export type NodeCount = NodeCounts['clusters'][string];
 export function useNodeCounts(
   clusters: Cluster[],
 ): Polled<Map<string, NodeCount>> {
-  const api = useApi(edgeClusterApiRef);
   const names = clusters
     .filter(({ sleeping, status }) => !sleeping && status.apiFirstUpAt)
     .map(({ name }) => name)
     .sort()
     .join();
   return usePolled(
-    useCallback(
-      async signal => {
-        const answer = names
-          ? await api.countNodes(names.split(','), { signal })
-          : undefined;
-        return new Map(Object.entries(answer?.clusters ?? {}));
-      },
-      [api, names],
-    ),
+    ['nodeCounts', names],
+    async (api, { signal }) => {
+      const answer = names
+        ? await api.countNodes(names.split(','), { signal })
+        : undefined;
+      return new Map(Object.entries(answer?.clusters ?? {}));
+    },
     { signals: fleetSignals },
   );
 }

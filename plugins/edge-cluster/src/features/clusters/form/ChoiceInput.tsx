@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Failure } from '../../../api/Failure';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import type { FieldProps } from './FieldProps';
 import { FormInput } from './FormInput';
 
@@ -21,7 +20,7 @@ export function ChoiceInput(props: {
   note?: string;
 }): JSX.Element {
   const { field, choices, failure, note } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   if (failure) {
     const reason = failure.message;
     return (

@@ -1,13 +1,12 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useOptions } from '../../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { barsWorkers } from './barsWorkers';
 import { ChoiceInput } from './ChoiceInput';
 import type { FieldProps } from './FieldProps';
 import { parameter, startsFromBackup } from './formValues';
 
 export function HostField(field: FieldProps<string>): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { value: options, failure } = useOptions();
   // A recovery goes back to its own host.
   const hasDefault = !startsFromBackup(field);

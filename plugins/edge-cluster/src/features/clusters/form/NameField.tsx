@@ -1,9 +1,7 @@
 import { useApiHolder } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
 import { usePolled } from '../../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { checkName, isTaken } from './checkName';
 import type { FieldProps } from './FieldProps';
 import { FormInput } from './FormInput';
@@ -12,19 +10,17 @@ import { useSettled } from './useSettled';
 
 /** The name of a new cluster, which is checked as the user types. */
 export function NameField(field: FieldProps<string>): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const apis = useApiHolder();
   const catalogNamespace = uiOption(field, 'catalogNamespace');
   const typed = field.formData;
   const name = useSettled(typed);
   const { value: answer, superseded } = usePolled(
-    useCallback(
-      async signal =>
-        name && dnsLabelSchema.safeParse(name).success
-          ? checkName(apis, name, { catalogNamespace, signal })
-          : 'invalid',
-      [apis, name, catalogNamespace],
-    ),
+    ['name', name, catalogNamespace],
+    async (_, { signal }) =>
+      name && dnsLabelSchema.safeParse(name).success
+        ? checkName(apis, name, { catalogNamespace, signal })
+        : 'invalid',
     { once: true },
   );
   const verdict = (name === typed && !superseded && answer) || 'checking';

@@ -1,12 +1,11 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useOptions } from '../../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ChoiceInput } from './ChoiceInput';
 import type { FieldProps } from './FieldProps';
 import { startsFromBackup } from './formValues';
 
 export function ProfileField(field: FieldProps<string>): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { value: options, failure } = useOptions();
   const isFromBackup = startsFromBackup(field);
   const life = options?.profiles.find(offered =>

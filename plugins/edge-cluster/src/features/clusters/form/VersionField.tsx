@@ -1,14 +1,13 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useEffect } from 'react';
 import { useOptions } from '../../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { ChoiceInput } from './ChoiceInput';
 import type { FieldProps } from './FieldProps';
 import { chosenDistribution, startsFromBackup } from './formValues';
 
 export function VersionField(field: FieldProps<string>): JSX.Element {
   const { formData, onChange } = field;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { value: options, failure } = useOptions();
   const distribution = chosenDistribution(field, options);
   const suited = options?.versions.filter(

@@ -1,13 +1,12 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { useOptions } from '../../../hooks/useOptions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { barsWorkers } from './barsWorkers';
 import type { FieldProps } from './FieldProps';
 import { FormInput } from './FormInput';
 
 /** A number of workers, which says so if the owner may have none. */
 export function WorkerCountField(field: FieldProps<number>): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const isBarred =
     barsWorkers(useOptions().value, field.formContext?.formData) &&
     Boolean(field.formData);

@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { AccessEntry } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { useListStyles } from './useListStyles';
 
 export function AccessList(props: { entries: AccessEntry[] }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useListStyles();
   return (
     <ul aria-label={t('overview.access')} className={classes.list}>

@@ -1,12 +1,7 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Capacity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { usePolled } from '../../../hooks/usePolled';
-import { clusterSignals } from '../../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { insideCluster, usePolled } from '../../../hooks/usePolled';
+import { useTranslation } from '../../../translation';
 import { formatBytes } from '../../../utils/formatBytes';
 import { Hint } from '../../../components/common/Hint';
 import { Gauge } from './Gauge';
@@ -29,15 +24,12 @@ const useStyles = makeStyles(theme => ({
 /** What pods ask for, against what the nodes offer. */
 export function CapacityGauges(props: { clusterName: string }): JSX.Element {
   const { clusterName } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const polled = usePolled(
-    useCallback(
-      signal => api.getCapacity(clusterName, { signal }),
-      [api, clusterName],
-    ),
-    { signals: clusterSignals(clusterName, 'nodes', 'pods') },
+    ['capacity', clusterName],
+    (api, options) => api.getCapacity(clusterName, options),
+    insideCluster(clusterName, 'nodes', 'pods'),
   );
   return (
     <Loaded of={polled}>

@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatDate } from '../../../utils/formatTime';
 import { FactValue } from './FactValue';
 
 export function Certificates({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { certificates } = cluster.status;
   if (!certificates) {
     return <>–</>;

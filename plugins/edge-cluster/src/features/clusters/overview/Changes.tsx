@@ -1,12 +1,8 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { EventRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { usePolled } from '../../../hooks/usePolled';
 import { clusterSignals } from '../../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Age } from '../../../components/common/Age';
 import { Hint } from '../../../components/common/Hint';
 import { Loaded } from './Loaded';
@@ -24,14 +20,11 @@ function deedOf({ actor, message }: EventRow): string {
 /** The last few changes to a cluster, and who made them. */
 export function Changes(props: { clusterName: string }): JSX.Element {
   const { clusterName } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const classes = useListStyles();
   const changes = usePolled(
-    useCallback(
-      signal => api.listEvents(clusterName, QUERY, { signal }),
-      [api, clusterName],
-    ),
+    ['events', clusterName, QUERY],
+    (api, options) => api.listEvents(clusterName, QUERY, options),
     { signals: clusterSignals(clusterName, 'cluster', 'events') },
   );
   return (

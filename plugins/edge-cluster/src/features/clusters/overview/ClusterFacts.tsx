@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type {
   Cluster,
   ClusterPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { makeStyles } from '@material-ui/core/styles';
 import type { ReactNode } from 'react';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatTime } from '../../../utils/formatTime';
 import { Age } from '../../../components/common/Age';
 import { CopyButton } from '../../../components/common/CopyButton';
@@ -74,7 +73,7 @@ export function ClusterFacts(props: {
   permissions?: ClusterPermissions;
 }): JSX.Element {
   const { cluster, permissions } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const { access = [], deletionProtection, expiresAt, sleeping } = cluster;
   const { endpoint, addons = [], apiFirstUpAt, phase } = cluster.status;

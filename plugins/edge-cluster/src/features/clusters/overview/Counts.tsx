@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { FactValue } from './FactValue';
 
 /** How many of a cluster's servers or workers are ready. */
@@ -10,7 +9,7 @@ function Count(props: {
   ready: number;
 }): JSX.Element {
   const { cluster, desired, ready } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   if (cluster.status.phase === 'Sleeping') {
     return <>{t('overview.asleep')}</>;
   }
@@ -36,7 +35,7 @@ export function Servers({ cluster }: { cluster: Cluster }): JSX.Element {
 }
 
 export function Workers({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { count = 0, autoscale } = cluster.workers;
   const counts = cluster.status.workers ?? {
     desired: autoscale?.min ?? count,

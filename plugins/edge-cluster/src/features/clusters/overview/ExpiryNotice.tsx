@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { Notice } from '../../../components/common/Notice';
 
@@ -12,7 +11,7 @@ export function ExpiryNotice({
 }: {
   cluster: Cluster;
 }): JSX.Element | null {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { expiresAt, deletionProtection, status } = cluster;
   const leftMs = expiresAt ? Date.parse(expiresAt) - Date.now() : Infinity;
   // The backend's word holds even where the browser's clock disagrees.

@@ -1,8 +1,7 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import Box from '@material-ui/core/Box';
 import type { ReactNode } from 'react';
 import type { Polled } from '../../../hooks/usePolled';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { Hint } from '../../../components/common/Hint';
 
@@ -12,7 +11,7 @@ export function Loaded<Value>(props: {
   children(value: Value): ReactNode;
 }): JSX.Element {
   const { value, failure, loadedAt = Date.now() } = props.of;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   if (value === undefined) {
     return (
       <Hint>

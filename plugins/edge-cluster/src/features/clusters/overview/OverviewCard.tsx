@@ -1,9 +1,8 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import Typography from '@material-ui/core/Typography';
 import { useCluster } from '../../../hooks/useCluster';
 import { usePermissions } from '../../../hooks/usePermissions';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import {
   EntityCluster,
   type ClusterViewProps,
@@ -23,7 +22,7 @@ import { Stages } from './Stages';
 import { Warnings } from './Warnings';
 
 function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const cluster = useCluster();
   const { value: permissions, failure } = usePermissions(clusterName);
   if (!cluster.value) {

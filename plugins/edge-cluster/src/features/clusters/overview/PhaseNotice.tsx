@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Notice } from '../../../components/common/Notice';
 import { phaseTone } from '../../../components/common/tones';
 import { adviceFor } from './adviceFor';
@@ -10,7 +9,7 @@ export function PhaseNotice(props: {
   cluster: Cluster;
   mayWake: boolean;
 }): JSX.Element | null {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { status } = props.cluster;
   const { phase, message, operation } = status;
   if (phase === 'Sleeping') {

@@ -1,4 +1,3 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { makeStyles } from '@material-ui/core/styles';
@@ -6,7 +5,7 @@ import DoneIcon from '@material-ui/icons/CheckCircle';
 import BlockedIcon from '@material-ui/icons/Error';
 import WaitingIcon from '@material-ui/icons/RadioButtonUnchecked';
 import WorkingIcon from '@material-ui/icons/Timelapse';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { phaseTone, useToneStyles } from '../../../components/common/tones';
 import { timelineOf, timeToReady, type TimedStage } from './timeline';
@@ -43,7 +42,7 @@ const useStyles = makeStyles(theme => ({
 }));
 
 function Timeline({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const classes = useStyles();
   const tones = useToneStyles();
   const stages = timelineOf(cluster);
@@ -108,7 +107,7 @@ function Timeline({ cluster }: { cluster: Cluster }): JSX.Element {
 
 /** The parts of a cluster in the order in which they come up, and how long each took. It folds away once all is well. */
 export function Stages({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const total = timeToReady(cluster);
   return (
     <details

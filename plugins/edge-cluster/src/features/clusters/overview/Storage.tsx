@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatBytes } from '../../../utils/formatBytes';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import { FactValue } from './FactValue';
@@ -9,7 +8,7 @@ const NEARLY_FULL = 0.8;
 
 /** The volume's size, and how much of its quota the datastore has used. */
 export function Storage({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { storage, status } = cluster;
   const volume = storage.ephemeral ? t('overview.ephemeral') : storage.size;
   if (status.datastore?.sizeBytes === undefined) {

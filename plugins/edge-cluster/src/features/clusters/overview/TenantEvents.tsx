@@ -1,12 +1,7 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { EventRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { usePolled } from '../../../hooks/usePolled';
-import { clusterSignals } from '../../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { insideCluster, usePolled } from '../../../hooks/usePolled';
+import { useTranslation } from '../../../translation';
 import { Age } from '../../../components/common/Age';
 import { Hint } from '../../../components/common/Hint';
 import { StatusLabel } from '../../../components/common/StatusLabel';
@@ -17,7 +12,7 @@ const QUERY = { source: 'tenant', limit: 5 } as const;
 
 function EventItem({ event }: { event: EventRow }): JSX.Element {
   const { type, reason, object, namespace, message, count } = event;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   return (
     <li className={useListStyles().item}>
       <span>
@@ -40,15 +35,12 @@ function EventItem({ event }: { event: EventRow }): JSX.Element {
 /** The last few Events inside a cluster. */
 export function TenantEvents(props: { clusterName: string }): JSX.Element {
   const { clusterName } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const classes = useListStyles();
   const events = usePolled(
-    useCallback(
-      signal => api.listEvents(clusterName, QUERY, { signal }),
-      [api, clusterName],
-    ),
-    { signals: clusterSignals(clusterName, 'events') },
+    ['events', clusterName, QUERY],
+    (api, options) => api.listEvents(clusterName, QUERY, options),
+    insideCluster(clusterName, 'events'),
   );
   return (
     <Loaded of={events}>

@@ -1,11 +1,10 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatDate } from '../../../utils/formatTime';
 import { FactValue } from './FactValue';
 
 export function Version({ cluster }: { cluster: Cluster }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const { version: wanted, sleeping, status } = cluster;
   const running = status.version ?? wanted;
   if (running === wanted) {

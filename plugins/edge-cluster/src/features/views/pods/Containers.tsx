@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ContainerDetails } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import { Section } from '../../../components/details';
 import { FactValue } from '../../clusters/overview/FactValue';
@@ -10,7 +9,7 @@ import { containerTone } from './containerTrouble';
 export function Containers(props: {
   containers: ContainerDetails[];
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const columns: Column<ContainerDetails>[] = [
     {
       title: t('columns.name'),

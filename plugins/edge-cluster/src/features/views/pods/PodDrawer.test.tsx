@@ -7,10 +7,10 @@ import { FakeBackend, refuse } from '../../../__testUtils__/FakeBackend';
 import { FakeSignals } from '../../../__testUtils__/FakeSignals';
 import { change, pod } from '../../../__testUtils__/fixtures';
 import { click, poll, renderView } from '../../../__testUtils__/renderView';
-import { saveFile } from '../../access/kubeconfig/saveFile';
+import { saveFile } from '../../../utils/saveFile';
 import { PodsContent } from './PodsContent';
 
-jest.mock('../../access/kubeconfig/saveFile');
+jest.mock('../../../utils/saveFile');
 
 const POD = 'pods/default/web-1';
 const LOG = `${POD}/logs`;
@@ -46,6 +46,7 @@ describe('PodDrawer', () => {
   let signals: FakeSignals;
   beforeEach(() => {
     jest.useFakeTimers();
+    jest.mocked(saveFile).mockClear();
     backend = new FakeBackend();
     signals = new FakeSignals();
     backend.handlers[LOG] = ({ query }) =>
@@ -188,6 +189,92 @@ describe('PodDrawer', () => {
     backend.handlers[LOG] = backend.handlers[POD];
     expect(await screen.findByText('This pod no longer exists.')).toBeVisible();
     await expectLog('app, previous: false');
+  });
+
+  it('saves the lines on screen if the pod is gone', async () => {
+    await open([proxy]);
+    await expectLog('proxy, previous: false');
+    backend.handlers[LOG] = refuse(404, 'NotFoundError', 'No such pod');
+    await click('Download');
+    await screen.findByText(/holds only the lines on screen/);
+    expect(saveFile).toHaveBeenCalledWith(
+      'web-1.proxy.log',
+      'proxy, previous: false',
+    );
+  });
+
+  it('shows the newer previous run after another crash', async () => {
+    await open([restarted]);
+    await click('Show the log of that run of app');
+    await expectLog('app, previous: true');
+    backend.handlers[LOG] = () => new Response('fourth run');
+    setPod([{ ...restarted, restarts: 4 }]);
+    await expectLog('fourth run');
+  });
+
+  it('shows the crashed run when asked to, although the log is held still', async () => {
+    await open([crashing]);
+    await expectLog('app, previous: false');
+    fireEvent.click(screen.getByLabelText('Follow'));
+    backend.handlers[LOG] = () => new Response('fourth run');
+    setPod([{ ...crashing, restarts: 4 }]);
+    await screen.findByText(/has restarted since/);
+    await click('Show the log of that run of app');
+    await expectLog('fourth run');
+  });
+
+  it.each([
+    [3_000, 3_000, false],
+    [5_000, 5_000, false],
+    [9_000, 5_000, true],
+  ])(
+    'of %d lines shows %d, and says if any are left out',
+    async (printed, shown, cut) => {
+      backend.handlers[LOG] = ({ query }) =>
+        new Response(
+          'line\n'.repeat(Math.min(printed, Number(query.tailLines))),
+        );
+      await open([proxy]);
+      await expectLog('line\n'.repeat(shown));
+      expect(screen.queryByText(/^Earlier lines/) !== null).toBe(cut);
+    },
+  );
+
+  it('tells a log that is loading from one without lines', async () => {
+    let answer: (response: Response) => void = () => {};
+    backend.handlers[LOG] = () => new Promise(resolve => (answer = resolve));
+    await open([proxy]);
+    await poll();
+    expect(screen.getByText('Loading the log…')).toBeVisible();
+    answer(new Response(new ReadableStream()));
+    expect(await screen.findByText('No lines yet.')).toBeVisible();
+  });
+
+  it('shows a notice and saves no file for a log that the node has lost', async () => {
+    backend.handlers[LOG] = refuse(409, 'ConflictError', 'The log is lost');
+    await open([crashing]);
+    await screen.findByText('The log is lost');
+    await click('Download');
+    await screen.findByText('The log was not downloaded.');
+    expect(saveFile).not.toHaveBeenCalled();
+  });
+
+  it("opens on the log of the pod's default container", async () => {
+    await open([proxy, { ...proxy, name: 'app' }], { defaultContainer: 'app' });
+    await expectLog('app, previous: false');
+    expect(screen.getByLabelText('Container')).toHaveValue('app');
+  });
+
+  it('names the exit code of a loop that exits with 0', async () => {
+    const previous = {
+      state: 'Terminated',
+      reason: 'Completed',
+      exitCode: 0,
+    } as const;
+    await open([{ ...crashing, previous }]);
+    expect(screen.getByRole('alert')).toHaveTextContent(
+      'exit code 0 (Completed)',
+    );
   });
 
   it('downloads the chosen log at length, or says why not', async () => {

@@ -1,14 +1,10 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type {
   PodDetails,
   PodName,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback, useRef, useState } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { usePolled } from '../../../hooks/usePolled';
-import { clusterSignals } from '../../../hooks/useSignals';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useRef, useState } from 'react';
+import { insideCluster, usePolled } from '../../../hooks/usePolled';
+import { useTranslation } from '../../../translation';
 import { Age } from '../../../components/common/Age';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import {
@@ -18,7 +14,7 @@ import {
   Facts,
 } from '../../../components/details';
 import { Containers } from './Containers';
-import { mostTelling } from './containerTrouble';
+import { initialContainer } from './containerTrouble';
 import { LogViewer, type LogChoice } from './LogViewer';
 import { PodEvents } from './PodEvents';
 import { podTone } from './podTone';
@@ -29,9 +25,9 @@ function PodSections(props: {
   pod: PodDetails;
 }): JSX.Element {
   const { clusterName, pod } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const [choice, setChoice] = useState<LogChoice>(() => ({
-    container: mostTelling(pod.containers)?.name,
+    container: initialContainer(pod)?.name,
     previous: false,
   }));
   const log = useRef<HTMLPreElement>(null);
@@ -75,14 +71,11 @@ export function PodDrawer(props: {
 }): JSX.Element {
   const { clusterName, onClose } = props;
   const { namespace, name } = props.pod;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
+  const { t } = useTranslation();
   const details = usePolled(
-    useCallback(
-      signal => api.getPod(clusterName, { namespace, name }, { signal }),
-      [api, clusterName, namespace, name],
-    ),
-    { signals: clusterSignals(clusterName, 'pods', 'events') },
+    ['pod', clusterName, namespace, name],
+    (api, options) => api.getPod(clusterName, { namespace, name }, options),
+    insideCluster(clusterName, 'pods', 'events'),
   );
   return (
     <DetailsDrawer title={name} onClose={onClose}>

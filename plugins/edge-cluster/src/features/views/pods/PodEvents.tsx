@@ -1,6 +1,5 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { EventRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { Age } from '../../../components/common/Age';
 import { Hint } from '../../../components/common/Hint';
 import { StatusLabel } from '../../../components/common/StatusLabel';
@@ -8,7 +7,7 @@ import { Section } from '../../../components/details';
 import { RowTable, type Column } from '../../../components/table';
 
 export function PodEvents({ events }: { events: EventRow[] }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const columns: Column<EventRow>[] = [
     { title: t('columns.reason'), render: row => row.reason },
     {

@@ -1,10 +1,9 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type {
   ContainerDetails,
   PodDetails,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Box from '@material-ui/core/Box';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import { formatTime } from '../../../utils/formatTime';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Notice } from '../../../components/common/Notice';
@@ -20,7 +19,7 @@ function ContainerTrouble(
 ): JSX.Element | null {
   const { container, onShowLog } = props;
   const { name, state } = container;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const crash = lastCrash(container);
   const failing = isFailing(container);
   if (!crash && !failing) {
@@ -51,7 +50,7 @@ function ContainerTrouble(
             size="small"
             variant="outlined"
             color="primary"
-            // Until the next run starts, the kubelet gives the crashed one's log as the current one.
+            // Until the next run starts, the kubelet serves the crashed run's log as the current log.
             onClick={() =>
               onShowLog({ container: name, previous: state === 'Running' })
             }
@@ -64,12 +63,12 @@ function ContainerTrouble(
   );
 }
 
-/** Why a pod does not run, or why a container of it was restarted. */
+/** Why a pod does not run, or why one of its containers was restarted. */
 export function PodTroubles(
   props: TroubleProps & { pod: PodDetails },
 ): JSX.Element {
   const { pod, onShowLog } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const unscheduled = pod.conditions.find(
     ({ type, status }) => type === 'PodScheduled' && status === 'False',
   );

@@ -1,27 +1,20 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { PodRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback, useState } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import type { RowLoader } from '../../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import {
   EntityCluster,
   type ClusterViewProps,
 } from '../../../components/common/EntityCluster';
-import { NamespacedTable, type Column } from '../../../components/table';
+import type { Column } from '../../../components/table';
 import { StatusLabel } from '../../../components/common/StatusLabel';
+import { useUrlParameter } from '../../../hooks/useUrlParameter';
+import { NamespacedTable } from '../NamespacedTable';
 import { PodDrawer } from './PodDrawer';
 import { podTone } from './podTone';
 
 function PodsTable({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  const [opened, setOpened] = useState<PodRow>();
-  const list = useCallback<RowLoader<PodRow>>(
-    (query, signal) => api.listPods(clusterName, query, { signal }),
-    [api, clusterName],
-  );
+  const { t } = useTranslation();
+  const [opened, setOpened] = useUrlParameter('pod');
+  const [namespace, name] = opened?.split('/') ?? [];
   const columns: Column<PodRow>[] = [
     { title: t('columns.ready'), sortBy: 'ready', render: row => row.ready },
     {
@@ -43,15 +36,15 @@ function PodsTable({ clusterName }: ClusterViewProps): JSX.Element {
     <NamespacedTable
       clusterName={clusterName}
       resource="pods"
-      list={list}
+      list={(api, query, options) => api.listPods(clusterName, query, options)}
       columns={columns}
-      byNode
-      onOpen={setOpened}
+      onOpen={row => setOpened(`${row.namespace}/${row.name}`)}
     >
-      {opened && (
+      {namespace && name && (
         <PodDrawer
+          key={opened}
           clusterName={clusterName}
-          pod={opened}
+          pod={{ namespace, name }}
           onClose={() => setOpened(undefined)}
         />
       )}

@@ -1,17 +1,13 @@
-import { useApi } from '@backstage/core-plugin-api';
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type { ServiceRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useCallback } from 'react';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import type { RowLoader } from '../../../hooks/usePagedRows';
-import { edgeClusterTranslationRef } from '../../../translation';
+import { useTranslation } from '../../../translation';
 import {
   EntityCluster,
   type ClusterViewProps,
 } from '../../../components/common/EntityCluster';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import type { Tone } from '../../../components/common/tones';
-import { NamespacedTable, type Column } from '../../../components/table';
+import type { Column } from '../../../components/table';
+import { NamespacedTable } from '../NamespacedTable';
 
 /** As kubectl prints it, such as 80:30080/TCP. */
 function formatPort({
@@ -27,19 +23,14 @@ function endpointsTone({
   total,
 }: NonNullable<ServiceRow['endpoints']>): Tone {
   if (ready === 0) {
-    // One with no pods at all may be scaled to zero on purpose.
+    // A Service without any pods may be scaled to zero on purpose.
     return total === 0 ? 'neutral' : 'error';
   }
   return ready < total ? 'warning' : 'ok';
 }
 
 function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const api = useApi(edgeClusterApiRef);
-  const list = useCallback<RowLoader<ServiceRow>>(
-    (query, signal) => api.listServices(clusterName, query, { signal }),
-    [api, clusterName],
-  );
+  const { t } = useTranslation();
   const columns: Column<ServiceRow>[] = [
     { title: t('columns.type'), sortBy: 'type', render: row => row.type },
     {
@@ -50,7 +41,9 @@ function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
     {
       title: t('columns.externalAddresses'),
       wraps: true,
-      render: row => row.externalAddresses.join(', ') || undefined,
+      render: ({ type, externalAddresses }) =>
+        externalAddresses.join(', ') ||
+        (type === 'LoadBalancer' ? '<pending>' : undefined),
     },
     {
       title: t('columns.ports'),
@@ -71,7 +64,9 @@ function ServicesTable({ clusterName }: ClusterViewProps): JSX.Element {
     <NamespacedTable
       clusterName={clusterName}
       resource="services"
-      list={list}
+      list={(api, query, options) =>
+        api.listServices(clusterName, query, options)
+      }
       columns={columns}
     />
   );

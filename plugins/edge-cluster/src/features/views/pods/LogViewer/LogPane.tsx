@@ -43,7 +43,7 @@ export function LogPane(props: {
       role="log"
       aria-label={label}
       aria-live="off"
-      // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- It scrolls by keyboard.
+      // eslint-disable-next-line jsx-a11y/no-noninteractive-tabindex -- The keyboard must be able to scroll the log.
       tabIndex={0}
       className={useStyles().root}
       onScroll={({ currentTarget: pane }) => {

@@ -18,7 +18,7 @@ export class LogTail {
 
   append(piece: string): void {
     this.#text += piece;
-    // Trimming copies the text, so it is not done for every piece.
+    // Trimming copies the text, so it runs only when the text is twice its limit.
     if (this.#text.length > 2 * this.limits.characters) {
       this.#trim();
     }
@@ -29,7 +29,7 @@ export class LogTail {
     return { text: this.#text, cut: this.#cut };
   }
 
-  /** Keeps whole lines, unless the last alone is too long. */
+  /** Keeps whole lines, unless the last line alone is too long. */
   #trim(): void {
     const text = this.#text;
     const earliest = Math.max(0, text.length - this.limits.characters);

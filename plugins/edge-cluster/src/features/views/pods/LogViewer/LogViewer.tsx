@@ -1,17 +1,17 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import type {
   ContainerDetails,
   PodDetails,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import TextField from '@material-ui/core/TextField';
-import Typography from '@material-ui/core/Typography';
 import DownloadIcon from '@material-ui/icons/GetApp';
-import { useId, useState, type RefObject } from 'react';
-import { edgeClusterTranslationRef } from '../../../../translation';
+import type { RefObject } from 'react';
+import { useTranslation } from '../../../../translation';
 import { ActionButton } from '../../../../components/common/ActionButton';
-import { Notice } from '../../../../components/common/Notice';
+import { CheckField } from '../../../../components/common/CheckField';
+import { Field } from '../../../../components/common/Field';
+import { Hint } from '../../../../components/common/Hint';
+import { FailureNotice, Notice } from '../../../../components/common/Notice';
 import { Section } from '../../../../components/details';
-import { CheckFilter, FilterBar } from '../../../../components/table';
+import { FilterBar } from '../../../../components/table';
 import { hasLog } from '../containerTrouble';
 import { LogPane } from './LogPane';
 import { useLog, type Log } from './useLog';
@@ -20,6 +20,8 @@ import { useLogDownload } from './useLogDownload';
 export interface LogChoice {
   container?: string;
   previous: boolean;
+  /** Follow is turned off. Choosing a log turns it on again. */
+  paused?: boolean;
 }
 
 export interface LogViewerProps {
@@ -30,11 +32,11 @@ export interface LogViewerProps {
   textRef: RefObject<HTMLPreElement>;
 }
 
-/** What to say about the text, if anything. */
+/** The message to show above the log, if any. */
 function remarkOn(
   log: Log,
   container: ContainerDetails,
-): 'notStarted' | 'earlierRun' | 'cut' | 'empty' | undefined {
+): 'notStarted' | 'earlierRun' | 'cut' | 'loading' | 'empty' | undefined {
   if (!hasLog(container)) {
     return 'notStarted';
   }
@@ -44,58 +46,43 @@ function remarkOn(
   if (log.cut) {
     return 'cut';
   }
-  return log.text || log.failure ? undefined : 'empty';
+  if (log.text || log.failure) {
+    return undefined;
+  }
+  return log.text === undefined ? 'loading' : 'empty';
 }
 
 function ContainerLog(
   props: LogViewerProps & { container: ContainerDetails },
 ): JSX.Element {
   const { clusterName, pod, container, choice, onChoose, textRef } = props;
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
-  const [wantsFollow, setWantsFollow] = useState(true);
+  const { t } = useTranslation();
   const previous = choice.previous && container.previous !== undefined;
-  const follow = wantsFollow && !previous;
-  const source = {
-    clusterName,
-    namespace: pod.namespace,
-    name: pod.name,
-    container: container.name,
-    previous,
-  };
-  const log = useLog(source, {
-    follow,
-    running: hasLog(container) ? container.state === 'Running' : undefined,
-    restarts: container.restarts,
-  });
+  const paused = Boolean(choice.paused);
+  const source = { clusterName, pod, container, previous };
+  const log = useLog(source, paused);
   const download = useLogDownload();
   const remark = remarkOn(log, container);
 
   return (
     <Section title={t('log.title')}>
       <FilterBar>
-        <TextField
-          id={useId()}
-          select
-          SelectProps={{ native: true }}
-          variant="outlined"
-          size="small"
+        <Field
           label={t('log.container')}
           value={container.name}
-          onChange={({ target }) =>
-            onChoose({ container: target.value, previous: false })
-          }
+          onChange={name => onChoose({ container: name, previous: false })}
         >
           {pod.containers.map(({ name }) => (
             <option key={name}>{name}</option>
           ))}
-        </TextField>
-        <CheckFilter
+        </Field>
+        <CheckField
           label={t('log.follow')}
-          checked={follow}
+          checked={!paused && !previous}
           disabled={previous}
-          onChange={setWantsFollow}
+          onChange={follow => onChoose({ ...choice, paused: !follow })}
         />
-        <CheckFilter
+        <CheckField
           label={t('log.previous')}
           checked={previous}
           disabled={!container.previous}
@@ -107,30 +94,22 @@ function ContainerLog(
           color="primary"
           startIcon={<DownloadIcon />}
           disabled={download.busy || !hasLog(container)}
-          onClick={() => download.start(source)}
+          onClick={() => download.start(source, log.text)}
         >
           {t('log.download')}
         </ActionButton>
       </FilterBar>
-      {download.failure && (
-        <Notice
-          tone="error"
-          text={t('log.notDownloaded')}
-          detail={download.failure.message}
-        />
+      <FailureNotice of={download.failure} text={t('log.notDownloaded')} />
+      {download.shortfall && (
+        <Notice tone="neutral" text={t(`log.${download.shortfall}`)} />
       )}
-      {download.cut && <Notice tone="neutral" text={t('log.fileCut')} />}
-      {log.failure && (
-        <Notice
-          tone="warning"
-          text={t(log.text ? 'log.interrupted' : 'log.failed')}
-          detail={log.failure.message}
-        />
-      )}
-      {remark && (
-        <Typography variant="body2" color="textSecondary" gutterBottom>
-          {t(`log.${remark}`)}
-        </Typography>
+      <FailureNotice
+        of={log.failure}
+        tone="warning"
+        text={t(log.text ? 'log.interrupted' : 'log.failed')}
+      />
+      {remark && !(paused && remark === 'loading') && (
+        <Hint paragraph>{t(`log.${remark}`)}</Hint>
       )}
       <LogPane
         label={t('log.of', { name: container.name })}
@@ -143,7 +122,7 @@ function ContainerLog(
 
 export function LogViewer(props: LogViewerProps): JSX.Element | null {
   const { containers } = props.pod;
-  // A pod that is made anew under its name may have other containers.
+  // A pod that is recreated under the same name may have other containers.
   const container =
     containers.find(({ name }) => name === props.choice.container) ??
     containers.at(0);

@@ -1,38 +1,32 @@
-import { useApi } from '@backstage/core-plugin-api';
-import type { PodName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { useEffect, useRef, useState } from 'react';
-import { edgeClusterApiRef } from '../../../../api/edgeClusterApiRef';
-import { isDenied, toFailure, type Failure } from '../../../../api/Failure';
-import { repeat } from '../../../../hooks/repeat';
-import { POLL_INTERVAL_MS } from '../../../../hooks/usePolled';
+import type {
+  ContainerDetails,
+  PodName,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useId, useState } from 'react';
+import type { Failure } from '../../../../api/Failure';
+import { usePolled } from '../../../../hooks/usePolled';
+import { hasLog } from '../containerTrouble';
 import { LogTail, type LogText } from './LogTail';
 
-const TAIL_LINES = 1_000;
 const ON_SCREEN = { lines: 5_000, characters: 300_000 };
 const PAINT_INTERVAL_MS = 200;
 
-export interface LogSource extends PodName {
+export interface LogSource {
   clusterName: string;
-  container: string;
+  pod: PodName;
+  container: ContainerDetails;
   previous: boolean;
 }
 
-export interface LogOptions {
-  follow: boolean;
-  /** Whether the container runs now. Absent if it has never started, and so has no log. */
-  running?: boolean;
-  /** While following, a new count moves on to the new run. */
-  restarts: number;
-}
-
+/** Neither `text` nor `failure` means loading. */
 export interface Log extends Partial<LogText> {
   failure?: Failure;
   /** How often the container had restarted when the text was read. */
   restarts?: number;
 }
 
-/** Reports the end of a log a few times a second at most, however fast it comes. */
-async function watch(
+/** Reports the end of a log a few times a second at most, however fast its lines arrive. */
+async function readThrottled(
   pieces: AsyncIterable<string>,
   report: (log: LogText) => void,
 ): Promise<void> {
@@ -56,66 +50,48 @@ async function watch(
   }
 }
 
-/** The end of a log. Turning `follow` off keeps the text as it is. */
-export function useLog(source: LogSource, options: LogOptions): Log {
-  const { clusterName, namespace, name, container, previous } = source;
-  const { follow, running, restarts } = options;
-  const api = useApi(edgeClusterApiRef);
-  const key = `${container} ${previous}`;
-  const [log, setLog] = useState<Log & { key?: string }>({});
-  const keyOnScreen = useRef<string>();
-
-  useEffect(() => {
-    if (running === undefined || (!follow && keyOnScreen.current === key)) {
-      return undefined;
-    }
-    const controller = new AbortController();
-    const { signal } = controller;
-    const query = { container, previous, follow, tailLines: TAIL_LINES };
-
-    function show(change: Log): void {
-      if (!signal.aborted) {
-        keyOnScreen.current = change.failure ? undefined : key;
-        setLog(old => {
-          const kept: Log = old.key === key ? old : {};
-          // The last run's lines stay until a new run has some.
-          const isNews = change.text || (!change.failure && !kept.text);
-          return {
-            ...kept,
-            ...(isNews && { ...change, restarts }),
-            failure: change.failure,
-            key,
-          };
-        });
-      }
-    }
-
-    repeat(async () => {
-      try {
-        const pod = { namespace, name };
-        await watch(api.readLog(clusterName, pod, query, { signal }), show);
-        // The backend, or a proxy, ends a followed log after some minutes.
-        return follow && running ? POLL_INTERVAL_MS : undefined;
-      } catch (error) {
-        const failure = toFailure(error);
-        show({ failure });
-        const final = isDenied(failure) || failure.kind === 'gone';
-        return final ? undefined : POLL_INTERVAL_MS;
-      }
-    }, signal);
-    return () => controller.abort();
-  }, [
-    api,
-    clusterName,
-    namespace,
-    name,
-    container,
+/** The end of a log. The current run's log is followed, and stays as it is while `paused`. */
+export function useLog(source: LogSource, paused: boolean): Log {
+  const { clusterName, pod, container, previous } = source;
+  const { name, state, restarts } = container;
+  // Each restart makes another run the previous one.
+  const run = previous ? `${name} ${restarts}` : name;
+  const [log, setLog] = useState<Log & { run?: string }>({});
+  const [connected, setConnected] = useState(false);
+  const live = !previous && state === 'Running';
+  const query = {
+    container: name,
     previous,
-    key,
-    follow,
-    running,
-    restarts,
-  ]);
+    follow: !previous,
+    // One line more than fits shows whether earlier lines are left out.
+    tailLines: ON_SCREEN.lines + 1,
+  };
 
-  return log.key === key ? log : {};
+  function show(next: LogText): void {
+    setConnected(true);
+    // After a restart, the last run's lines stay until the new run has some.
+    setLog(old =>
+      old.run === run && old.text && !next.text
+        ? old
+        : { ...next, run, restarts },
+    );
+  }
+
+  // Polling reconnects, since the backend or a proxy ends a followed log after some minutes.
+  const key = ['log', useId(), run, restarts, live];
+  const { failure, superseded } = usePolled(
+    hasLog(container) && !paused ? key : undefined,
+    (api, options) =>
+      readThrottled(api.readLog(clusterName, pod, query, options), next => {
+        if (!options.signal?.aborted) {
+          show(next);
+        }
+      }).finally(() => setConnected(false)),
+    { once: !live, tenant: clusterName },
+  );
+  // The last failure stays in the cache until a stream ends, so a stream that works hides it.
+  return {
+    ...(log.run === run && log),
+    failure: superseded || connected ? undefined : failure,
+  };
 }

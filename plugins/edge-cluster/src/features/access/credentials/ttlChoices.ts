@@ -2,14 +2,14 @@ import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluste
 
 const USUAL = ['10m', '1h', '8h', '1d', '7d', '30d'];
 
-export interface LifeLimits {
+export interface TtlLimits {
   preferred: string;
   longest: string;
   shortestSeconds?: number;
 }
 
-/** The lives on offer for a credential and the one to start with, in seconds. */
-export function lifeChoices(limits: LifeLimits): {
+/** The TTLs on offer for a credential, and the preselected one, in seconds. */
+export function ttlChoices(limits: TtlLimits): {
   choices: number[];
   initial: number;
 } {
@@ -18,8 +18,6 @@ export function lifeChoices(limits: LifeLimits): {
   const longest = toSeconds(limits.longest);
   const initial = Math.min(toSeconds(limits.preferred), longest);
   const all = new Set([...USUAL.map(toSeconds), initial, longest]);
-  const choices = [...all]
-    .filter(life => life <= longest)
-    .sort((a, b) => a - b);
+  const choices = [...all].filter(ttl => ttl <= longest).sort((a, b) => a - b);
   return { choices, initial };
 }

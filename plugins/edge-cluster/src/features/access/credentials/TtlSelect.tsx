@@ -1,8 +1,6 @@
-import { useTranslationRef } from '@backstage/core-plugin-api/alpha';
 import { formatDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import TextField from '@material-ui/core/TextField';
-import { useId } from 'react';
-import { edgeClusterTranslationRef } from '../../translation';
+import { Field } from '../../../components/common/Field';
+import { useTranslation } from '../../../translation';
 
 const UNITS = [
   ['days', 86_400],
@@ -10,12 +8,12 @@ const UNITS = [
   ['minutes', 60],
 ] as const;
 
-export function LifeSelect(props: {
+export function TtlSelect(props: {
   choices: number[];
   value: number;
   onChange(seconds: number): void;
 }): JSX.Element {
-  const { t } = useTranslationRef(edgeClusterTranslationRef);
+  const { t } = useTranslation();
   const describe = (seconds: number): string => {
     const unit = UNITS.find(([, size]) => seconds % size === 0);
     return unit
@@ -23,21 +21,16 @@ export function LifeSelect(props: {
       : formatDurationSeconds(seconds);
   };
   return (
-    <TextField
-      id={useId()}
-      select
-      SelectProps={{ native: true }}
-      variant="outlined"
-      size="small"
+    <Field
       label={t('life.label')}
-      value={props.value}
-      onChange={event => props.onChange(Number(event.target.value))}
+      value={String(props.value)}
+      onChange={seconds => props.onChange(Number(seconds))}
     >
       {props.choices.map(seconds => (
         <option key={seconds} value={seconds}>
           {describe(seconds)}
         </option>
       ))}
-    </TextField>
+    </Field>
   );
 }

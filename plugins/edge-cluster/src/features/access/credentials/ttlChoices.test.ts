@@ -1,7 +1,7 @@
 import { formatDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { lifeChoices } from './lifeChoices';
+import { ttlChoices } from './ttlChoices';
 
-describe('lifeChoices', () => {
+describe('ttlChoices', () => {
   it.each([
     ['8h', '1d', '8h', '10m 1h 8h 1d'],
     ['90m', '12h', '1h30m', '10m 1h 1h30m 8h 12h'],
@@ -10,7 +10,7 @@ describe('lifeChoices', () => {
   ])(
     'with default %s and maximum %s, starts at %s of %s',
     (preferred, longest, first, all) => {
-      const { choices, initial } = lifeChoices({
+      const { choices, initial } = ttlChoices({
         preferred,
         longest,
         shortestSeconds: 600,
