@@ -8,6 +8,22 @@ export * from './client/EdgeClusterApi';
 export * from './client/EdgeClusterClient';
 export * from './constants';
 export * from './permissions';
+export * from './routes/access';
+export * from './routes/allRoutes';
+export * from './routes/backups';
+export * from './routes/clusters';
+export * from './routes/deploy';
+export * from './routes/hosts';
+export * from './routes/nodes';
+export * from './routes/views';
+export {
+  OPTION_HEADERS,
+  querySchemaOf,
+  streamedText,
+  type Route,
+  type Routes,
+} from './routes/Route';
+export * from './reasons';
 export {
   accessEntrySchema,
   clusterPermissionsSchema,
@@ -42,6 +58,7 @@ export * from './schemas/manifests';
 export * from './schemas/releases';
 export * from './schemas/list';
 export * from './schemas/options';
+export * from './schemas/fieldErrors';
 export * from './schemas/parseInput';
 export * from './schemas/rows';
 export {

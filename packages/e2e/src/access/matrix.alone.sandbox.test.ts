@@ -236,6 +236,11 @@ const ROUTES: Record<string, RouteRow> = {
     status: 404,
     call: () => ['DELETE', `${here}/nodes/none`],
   },
+  uncordonNode: {
+    may: MANAGERS,
+    status: 404,
+    call: () => ['POST', `${here}/nodes/none/uncordon`],
+  },
   listCredentials: read('/credentials?subject=contractor', ['admin']),
   revokeCredentials: {
     may: ['admin'],

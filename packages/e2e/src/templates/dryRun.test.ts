@@ -41,7 +41,9 @@ describe('a dry run', () => {
       { backupSchedule: '0 3 * * *', hostname: 'store.example.com' },
       undefined,
     ],
-    [PREVIEW, {}, { manifests: 'kind: List' }],
+    // The box for a recovery was ticked and unticked.
+    [CREATE, { fromBackup: { keepIdentity: false } }, undefined],
+    [PREVIEW, {}, { manifests: '{ apiVersion: v1, kind: Secret, metadata: { name: a } }' }],
   ])(
     'of %s gives its output, and makes nothing',
     async (template, values, secrets) => {

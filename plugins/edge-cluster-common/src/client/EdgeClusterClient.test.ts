@@ -114,6 +114,42 @@ describe('EdgeClusterClient', () => {
     ],
     [
       'POST',
+      '/clusters/a/nodes/b/uncordon',
+      () => client.uncordonNode('a', 'b'),
+      undefined,
+    ],
+    [
+      'GET',
+      '/node-counts?clusters=a%2Cb',
+      () => client.countNodes(['a', 'b']),
+      undefined,
+    ],
+    [
+      'DELETE',
+      '/credentials?subject=ci',
+      () => client.revokeCredentials('ci'),
+      undefined,
+    ],
+    [
+      'POST',
+      '/clusters/a/restore?skipBackup=true&acceptLoss=true',
+      () =>
+        client.restoreCluster(
+          'a',
+          { backupId: 'b' },
+          { skipBackup: true, acceptLoss: true, token: 'abc' },
+        ),
+      { backupId: 'b' },
+    ],
+    // A route without dry runs must get the flag, so that it refuses the request.
+    [
+      'DELETE',
+      '/backups/b?dryRun=true',
+      () => client.deleteBackup('b', { dryRun: true } as object),
+      undefined,
+    ],
+    [
+      'POST',
       '/clusters/a/manifests?dryRun=true',
       () => client.applyManifests('a', { content: 'b' }, { dryRun: true }),
       { content: 'b' },
@@ -234,11 +270,11 @@ describe('EdgeClusterClient', () => {
         follow: true,
         tailLines: 0,
       })) {
-        if (pieces.push(piece) === 1) {
+        if (pieces.push(piece) === 2) {
           finish();
         }
       }
-      expect(pieces).toEqual(['caf', 'é\n']);
+      expect(pieces).toEqual(['', 'caf', 'é\n']);
       expect(received[0].line).toBe(
         'GET /edge-cluster/v1/clusters/a/pods/shop/web/logs?follow=true&tailLines=0',
       );
@@ -251,6 +287,7 @@ describe('EdgeClusterClient', () => {
         response.write('one');
       };
       const log = client.readLog('a', POD)[Symbol.asyncIterator]();
+      await log.next();
       expect((await log.next()).value).toBe('one');
       await log.return?.();
       await expect(closed).resolves.toBeDefined();
@@ -270,6 +307,7 @@ describe('EdgeClusterClient', () => {
       const log = client
         .readLog('a', POD, {}, { signal: controller.signal })
         [Symbol.asyncIterator]();
+      await log.next();
       await log.next();
       controller.abort(new Error('cancelled'));
       await expect(log.next()).rejects.toThrow('cancelled');

@@ -1,75 +1,14 @@
 import { InputError, ResponseError } from '@backstage/errors';
-import {
-  EDGE_CLUSTER_PLUGIN_ID,
-  IDEMPOTENCY_KEY_HEADER,
-  INITIATOR_HEADER,
-} from '../constants';
-import type { ClusterPermissions } from '../schemas/access';
-import type {
-  Backup,
-  BackupQuery,
-  DeletedCluster,
-  MoveRequest,
-  RestoreRequest,
-} from '../schemas/backups';
-import type { Cluster, ClusterPatch, ClusterRequest } from '../schemas/cluster';
-import type {
-  CredentialPage,
-  CredentialQuery,
-  Revocation,
-  RevokedCredentials,
-} from '../schemas/credentials';
-import type {
-  Capacity,
-  LogQuery,
-  NodeDetails,
-  PodDetails,
-  PodName,
-} from '../schemas/details';
-import type { Fleet, NodeCounts } from '../schemas/fleet';
-import type { EventPage, EventQuery } from '../schemas/events';
-import type {
-  IssuedKubeconfig,
-  KubeconfigGrant,
-  KubeconfigRequest,
-  OidcKubeconfig,
-  RevokedKubeconfigs,
-} from '../schemas/kubeconfig';
-import type {
-  ClusterPage,
-  ClusterQuery,
-  ListQuery,
-  Page,
-  PodQuery,
-  ServiceQuery,
-} from '../schemas/list';
-import type {
-  IssuedJoinToken,
-  JoinToken,
-  JoinTokenRequest,
-  RetiredNode,
-  RetireOptions,
-} from '../schemas/devices';
-import type { HostChecks } from '../schemas/hostChecks';
-import type { AppliedManifests, ManifestsRequest } from '../schemas/manifests';
-import type { Release, ReleaseName, ReleaseRequest } from '../schemas/releases';
-import type { Options } from '../schemas/options';
-import type { NodeRow, PodRow, ServiceRow } from '../schemas/rows';
+import { EDGE_CLUSTER_PLUGIN_ID, INITIATOR_HEADER } from '../constants';
+import { ROUTES } from '../routes/allRoutes';
+import { OPTION_HEADERS, streamedText, type Route } from '../routes/Route';
 import type {
   CreateOptions,
-  DeleteOptions,
   EdgeClusterApi,
-  RequestOptions,
-  RestoreOptions,
   UpdateOptions,
-  WriteOptions,
 } from './EdgeClusterApi';
 
-const TIMEOUT_MS = 45_000;
-// Above the 90 s after which the backend ends its work in a cluster, so that a repeat never overlaps it.
-const LONG_TIMEOUT_MS = 120_000;
-// Above the ten minutes after which the backend ends a followed log.
-const LOG_TIMEOUT_MS = 11 * 60_000;
+const DEFAULT_TIMEOUT_MS = 45_000;
 
 /** @public */
 export interface EdgeClusterClientOptions {
@@ -77,465 +16,140 @@ export interface EdgeClusterClientOptions {
   fetchApi?: { fetch: typeof fetch };
 }
 
-interface Call extends CreateOptions, UpdateOptions {
-  timeoutMs?: number;
-  query?: Record<string, string | number | boolean | undefined>;
-  body?: object;
+interface Call {
+  path: string;
+  body?: string;
+  query?: object;
+  options: CreateOptions & UpdateOptions;
 }
 
-function pathOf(...segments: string[]): string {
-  // A URL reads these as another route.
-  const bad = segments.find(segment => /^\.{0,2}$/.test(segment));
-  if (bad !== undefined) {
-    throw new InputError(`"${bad}" is not a name`);
+function pathSegment(name: unknown): string {
+  // In a URL, "", "." and ".." would lead to another route.
+  if (typeof name !== 'string' || /^\.{0,2}$/.test(name)) {
+    throw new InputError(`"${name}" is not a name`);
   }
-  return `/${segments.map(encodeURIComponent).join('/')}`;
+  return encodeURIComponent(name);
 }
 
-function clusterPath(...segments: string[]): string {
-  return pathOf('clusters', ...segments);
+/** Reads a method's arguments in the order that `EdgeClusterApi` gives them. */
+function readArguments(route: Route, [...args]: unknown[]): Call {
+  const path = route.path.replace(/(:namespace\/)?:\w+/g, (_, namespaced) => {
+    if (!namespaced) {
+      return pathSegment(args.shift());
+    }
+    const { namespace, name } = args.shift() as Record<string, unknown>;
+    return `${pathSegment(namespace)}/${pathSegment(name)}`;
+  });
+  const body = route.body && JSON.stringify(args.shift() ?? {});
+  const query = route.query && (args.shift() as object | undefined);
+  const options = args.shift() ?? {};
+  return { path, body, query: route.toQuery?.(query) ?? query, options };
 }
 
-function releasePath(
-  cluster: string,
-  { namespace, name }: ReleaseName,
-): string {
-  return clusterPath(cluster, 'releases', namespace, name);
-}
-
-function definedEntries(
-  record: Record<string, string | number | boolean | undefined>,
-): Array<[string, string]> {
+function definedEntries(record: object): Array<[string, string]> {
   return Object.entries(record).flatMap(([key, value]) =>
     value === undefined ? [] : [[key, String(value)]],
   );
 }
 
+function searchOf(route: Route, { query, options }: Call): string {
+  const { dryRun, acceptLoss, ...others } = options;
+  const search = new URLSearchParams([
+    ...definedEntries(query ?? {}),
+    ...definedEntries(others).filter(([key]) => route.flags?.shape[key]),
+    // These go to every route, so that a route without dry runs refuses one and does not carry it out.
+    ...definedEntries({
+      dryRun: dryRun || undefined,
+      acceptLoss: acceptLoss || undefined,
+    }),
+  ]).toString();
+  return search && `?${search}`;
+}
+
+async function send(
+  { discoveryApi, fetchApi }: EdgeClusterClientOptions,
+  route: Route,
+  args: unknown[],
+): Promise<Response> {
+  const call = readArguments(route, args);
+  const { path, body, options } = call;
+  const base = await discoveryApi.getBaseUrl(EDGE_CLUSTER_PLUGIN_ID);
+  const url = `${base}/v1${path}${searchOf(route, call)}`;
+  const timeout = AbortSignal.timeout(route.timeoutMs ?? DEFAULT_TIMEOUT_MS);
+  const response = await (fetchApi?.fetch ?? fetch)(url, {
+    method: route.method.toUpperCase(),
+    headers: Object.fromEntries(
+      definedEntries({
+        Authorization: options.token && `Bearer ${options.token}`,
+        'Content-Type': body && 'application/json',
+        [INITIATOR_HEADER]: options.initiator,
+        [OPTION_HEADERS.idempotencyKey]: options.idempotencyKey,
+        [OPTION_HEADERS.ifMatch]: options.ifMatch,
+      }),
+    ),
+    body,
+    signal: options.signal
+      ? AbortSignal.any([options.signal, timeout])
+      : timeout,
+  });
+  if (!response.ok) {
+    throw await ResponseError.fromResponse(response);
+  }
+  return response;
+}
+
+/** Yields the text in pieces as it arrives. A piece need not end at a line break. The first piece is empty, and says that the stream is open. */
+async function* streamText(
+  request: () => Promise<Response>,
+): AsyncIterable<string> {
+  const reader = (await request()).body?.getReader();
+  const decoder = new TextDecoder();
+  try {
+    yield '';
+    let read = await reader?.read();
+    while (read && !read.done) {
+      yield decoder.decode(read.value, { stream: true });
+      read = await reader?.read();
+    }
+  } finally {
+    await reader?.cancel().catch(() => {});
+  }
+}
+
+function callRoute(
+  apis: EdgeClusterClientOptions,
+  route: Route,
+  args: unknown[],
+): unknown {
+  if (route.answer === streamedText) {
+    return streamText(() => send(apis, route, args));
+  }
+  return send(apis, route, args).then(response =>
+    // A 204 has no body, so the status alone tells whether the work is done.
+    route.status === 204
+      ? { pending: response.status === 202 }
+      : response.json(),
+  );
+}
+
+/** @public */
+export interface EdgeClusterClient extends EdgeClusterApi {}
+
 /** The typed client of the REST API, for the browser and for Node. @public */
-export class EdgeClusterClient implements EdgeClusterApi {
+export class EdgeClusterClient {
   readonly #apis: EdgeClusterClientOptions;
 
   constructor(apis: EdgeClusterClientOptions) {
     this.#apis = apis;
   }
 
-  getOptions(options?: RequestOptions): Promise<Options> {
-    return this.#send('GET', '/options', { ...options });
-  }
-
-  listClusters(
-    query?: ClusterQuery,
-    options?: RequestOptions,
-  ): Promise<ClusterPage> {
-    return this.#send('GET', '/clusters', { ...options, query });
-  }
-
-  createCluster(
-    request: ClusterRequest,
-    options?: CreateOptions,
-  ): Promise<Cluster> {
-    return this.#send('POST', '/clusters', { ...options, body: request });
-  }
-
-  getCluster(name: string, options?: RequestOptions): Promise<Cluster> {
-    return this.#send('GET', clusterPath(name), { ...options });
-  }
-
-  updateCluster(
-    name: string,
-    patch: ClusterPatch,
-    options?: UpdateOptions,
-  ): Promise<Cluster> {
-    return this.#send('PATCH', clusterPath(name), { ...options, body: patch });
-  }
-
-  deleteCluster(name: string, options?: DeleteOptions): Promise<Cluster> {
-    return this.#send('DELETE', clusterPath(name), {
-      ...options,
-      query: { id: options?.id, skipBackup: options?.skipBackup },
-    });
-  }
-
-  getPermissions(
-    name: string,
-    options?: RequestOptions,
-  ): Promise<ClusterPermissions> {
-    return this.#send('GET', clusterPath(name, 'permissions'), { ...options });
-  }
-
-  listEvents(
-    name: string,
-    query?: EventQuery,
-    options?: RequestOptions,
-  ): Promise<EventPage> {
-    return this.#send('GET', clusterPath(name, 'events'), {
-      ...options,
-      query,
-    });
-  }
-
-  listNodes(
-    name: string,
-    query?: ListQuery,
-    options?: RequestOptions,
-  ): Promise<Page<NodeRow>> {
-    return this.#send('GET', clusterPath(name, 'nodes'), {
-      ...options,
-      query,
-    });
-  }
-
-  listPods(
-    name: string,
-    query?: PodQuery,
-    options?: RequestOptions,
-  ): Promise<Page<PodRow>> {
-    return this.#send('GET', clusterPath(name, 'pods'), {
-      ...options,
-      query,
-    });
-  }
-
-  listServices(
-    name: string,
-    query?: ServiceQuery,
-    options?: RequestOptions,
-  ): Promise<Page<ServiceRow>> {
-    return this.#send('GET', clusterPath(name, 'services'), {
-      ...options,
-      query,
-    });
-  }
-
-  getFleet(options?: RequestOptions): Promise<Fleet> {
-    return this.#send('GET', '/fleet', { ...options });
-  }
-
-  checkHost(host: string, options?: RequestOptions): Promise<HostChecks> {
-    return this.#send('GET', `/hosts/${encodeURIComponent(host)}/checks`, {
-      ...options,
-    });
-  }
-
-  countNodes(
-    clusters: string[],
-    options?: RequestOptions,
-  ): Promise<NodeCounts> {
-    return this.#send('GET', '/node-counts', {
-      ...options,
-      query: { clusters: clusters.join() },
-    });
-  }
-
-  getCapacity(name: string, options?: RequestOptions): Promise<Capacity> {
-    return this.#send('GET', clusterPath(name, 'capacity'), { ...options });
-  }
-
-  getNode(
-    name: string,
-    node: string,
-    options?: RequestOptions,
-  ): Promise<NodeDetails> {
-    return this.#send('GET', clusterPath(name, 'nodes', node), { ...options });
-  }
-
-  getPod(
-    name: string,
-    pod: PodName,
-    options?: RequestOptions,
-  ): Promise<PodDetails> {
-    return this.#send(
-      'GET',
-      clusterPath(name, 'pods', pod.namespace, pod.name),
-      { ...options },
-    );
-  }
-
-  async *readLog(
-    name: string,
-    pod: PodName,
-    query?: LogQuery,
-    options?: RequestOptions,
-  ): AsyncIterable<string> {
-    const path = clusterPath(name, 'pods', pod.namespace, pod.name, 'logs');
-    const response = await this.#fetch('GET', path, {
-      ...options,
-      query,
-      timeoutMs: LOG_TIMEOUT_MS,
-    });
-    const reader = response.body?.getReader();
-    const decoder = new TextDecoder();
-    try {
-      for (
-        let read = await reader?.read();
-        read && !read.done;
-        read = await reader?.read()
-      ) {
-        yield decoder.decode(read.value, { stream: true });
-      }
-    } finally {
-      await reader?.cancel().catch(() => {});
+  static {
+    for (const [id, route] of Object.entries<Route>(ROUTES)) {
+      Object.assign(this.prototype, {
+        [id](this: EdgeClusterClient, ...args: unknown[]): unknown {
+          return callRoute(this.#apis, route, args);
+        },
+      });
     }
-  }
-
-  createKubeconfig(
-    name: string,
-    request: KubeconfigRequest = {},
-    options?: RequestOptions,
-  ): Promise<IssuedKubeconfig> {
-    return this.#send('POST', clusterPath(name, 'kubeconfigs'), {
-      ...options,
-      body: request,
-    });
-  }
-
-  getOidcKubeconfig(
-    name: string,
-    options?: RequestOptions,
-  ): Promise<OidcKubeconfig> {
-    return this.#send('GET', clusterPath(name, 'oidc-kubeconfig'), {
-      ...options,
-    });
-  }
-
-  listKubeconfigs(
-    name: string,
-    query?: ListQuery,
-    options?: RequestOptions,
-  ): Promise<Page<KubeconfigGrant>> {
-    return this.#send('GET', clusterPath(name, 'kubeconfigs'), {
-      ...options,
-      query,
-    });
-  }
-
-  revokeKubeconfig(
-    name: string,
-    id: string,
-    options?: RequestOptions,
-  ): Promise<Revocation> {
-    return this.#revoke(clusterPath(name, 'kubeconfigs', id), options);
-  }
-
-  revokeAllKubeconfigs(
-    name: string,
-    options?: RequestOptions,
-  ): Promise<RevokedKubeconfigs> {
-    return this.#send('DELETE', clusterPath(name, 'kubeconfigs'), {
-      ...options,
-    });
-  }
-
-  listCredentials(
-    query: CredentialQuery,
-    options?: RequestOptions,
-  ): Promise<CredentialPage> {
-    return this.#send('GET', '/credentials', {
-      ...options,
-      query,
-      timeoutMs: LONG_TIMEOUT_MS,
-    });
-  }
-
-  revokeCredentials(
-    subject: string,
-    options?: RequestOptions,
-  ): Promise<RevokedCredentials> {
-    return this.#send('DELETE', '/credentials', {
-      ...options,
-      query: { subject },
-      timeoutMs: LONG_TIMEOUT_MS,
-    });
-  }
-
-  createJoinToken(
-    name: string,
-    request: JoinTokenRequest = {},
-    options?: Omit<WriteOptions, 'dryRun'>,
-  ): Promise<IssuedJoinToken> {
-    return this.#send('POST', clusterPath(name, 'join-tokens'), {
-      ...options,
-      body: request,
-    });
-  }
-
-  listJoinTokens(
-    name: string,
-    query?: ListQuery,
-    options?: RequestOptions,
-  ): Promise<Page<JoinToken>> {
-    return this.#send('GET', clusterPath(name, 'join-tokens'), {
-      ...options,
-      query,
-    });
-  }
-
-  revokeJoinToken(
-    name: string,
-    id: string,
-    options?: RequestOptions,
-  ): Promise<Revocation> {
-    return this.#revoke(clusterPath(name, 'join-tokens', id), options);
-  }
-
-  retireNode(
-    name: string,
-    node: string,
-    query?: RetireOptions,
-    options?: RequestOptions,
-  ): Promise<RetiredNode> {
-    return this.#send('DELETE', clusterPath(name, 'nodes', node), {
-      ...options,
-      query,
-      timeoutMs: LONG_TIMEOUT_MS,
-    });
-  }
-
-  createBackup(name: string, options?: CreateOptions): Promise<Backup> {
-    return this.#send('POST', clusterPath(name, 'backups'), { ...options });
-  }
-
-  listBackups(
-    query?: BackupQuery,
-    options?: RequestOptions,
-  ): Promise<Page<Backup>> {
-    return this.#send('GET', '/backups', { ...options, query });
-  }
-
-  listDeletedClusters(
-    query?: ListQuery,
-    options?: RequestOptions,
-  ): Promise<Page<DeletedCluster>> {
-    return this.#send('GET', '/deleted-clusters', { ...options, query });
-  }
-
-  getBackup(id: string, options?: RequestOptions): Promise<Backup> {
-    return this.#send('GET', pathOf('backups', id), { ...options });
-  }
-
-  deleteBackup(id: string, options?: RequestOptions): Promise<Backup> {
-    return this.#send('DELETE', pathOf('backups', id), { ...options });
-  }
-
-  restoreCluster(
-    name: string,
-    request: RestoreRequest,
-    options?: RestoreOptions,
-  ): Promise<Cluster> {
-    return this.#send('POST', clusterPath(name, 'restore'), {
-      ...options,
-      query: { skipBackup: options?.skipBackup },
-      body: request,
-    });
-  }
-
-  moveCluster(
-    name: string,
-    request: MoveRequest,
-    options?: CreateOptions,
-  ): Promise<Cluster> {
-    return this.#send('POST', clusterPath(name, 'move'), {
-      ...options,
-      body: request,
-    });
-  }
-
-  applyManifests(
-    name: string,
-    request: ManifestsRequest,
-    options?: WriteOptions,
-  ): Promise<AppliedManifests> {
-    return this.#send('POST', clusterPath(name, 'manifests'), {
-      ...options,
-      timeoutMs: LONG_TIMEOUT_MS,
-      body: request,
-    });
-  }
-
-  listReleases(
-    name: string,
-    query?: ServiceQuery,
-    options?: RequestOptions,
-  ): Promise<Page<Release>> {
-    return this.#send('GET', clusterPath(name, 'releases'), {
-      ...options,
-      query,
-    });
-  }
-
-  getRelease(
-    name: string,
-    release: ReleaseName,
-    options?: RequestOptions,
-  ): Promise<Release> {
-    return this.#send('GET', releasePath(name, release), { ...options });
-  }
-
-  installRelease(
-    name: string,
-    release: ReleaseName,
-    request: ReleaseRequest,
-    options?: WriteOptions,
-  ): Promise<Release> {
-    return this.#send('PUT', releasePath(name, release), {
-      ...options,
-      body: request,
-    });
-  }
-
-  uninstallRelease(
-    name: string,
-    release: ReleaseName,
-    options?: RequestOptions,
-  ): Promise<Release> {
-    return this.#send('DELETE', releasePath(name, release), { ...options });
-  }
-
-  async #send<Answer>(
-    method: string,
-    path: string,
-    call: Call,
-  ): Promise<Answer> {
-    const response = await this.#fetch(method, path, call);
-    return response.json();
-  }
-
-  /** A revocation that is done has no body. */
-  async #revoke(path: string, options?: RequestOptions): Promise<Revocation> {
-    const { status } = await this.#fetch('DELETE', path, { ...options });
-    return { pending: status === 202 };
-  }
-
-  async #fetch(method: string, path: string, call: Call): Promise<Response> {
-    const base = await this.#apis.discoveryApi.getBaseUrl(
-      EDGE_CLUSTER_PLUGIN_ID,
-    );
-    const search = new URLSearchParams(
-      definedEntries({
-        ...call.query,
-        dryRun: call.dryRun ? 'true' : undefined,
-        acceptLoss: call.acceptLoss ? 'true' : undefined,
-      }),
-    ).toString();
-    const timeout = AbortSignal.timeout(call.timeoutMs ?? TIMEOUT_MS);
-    const send = this.#apis.fetchApi?.fetch ?? fetch;
-    const response = await send(`${base}/v1${path}${search && `?${search}`}`, {
-      method,
-      headers: Object.fromEntries(
-        definedEntries({
-          Authorization: call.token && `Bearer ${call.token}`,
-          'Content-Type': call.body && 'application/json',
-          [IDEMPOTENCY_KEY_HEADER]: call.idempotencyKey,
-          [INITIATOR_HEADER]: call.initiator,
-          'If-Match': call.ifMatch,
-        }),
-      ),
-      body: call.body && JSON.stringify(call.body),
-      signal: call.signal ? AbortSignal.any([call.signal, timeout]) : timeout,
-    });
-    if (!response.ok) {
-      throw await ResponseError.fromResponse(response);
-    }
-    return response;
   }
 }

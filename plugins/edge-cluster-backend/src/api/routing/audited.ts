@@ -5,38 +5,38 @@ import type {
 import { NotAllowedError, toError } from '@backstage/errors';
 import type { Request } from 'express';
 import type { Caller } from '../authorization/Caller';
-import type { Route } from './Route';
 
 export interface AuditedRequest {
-  route: Route;
+  /** The route's id. */
+  id: string;
+  isWrite: boolean;
   request: Request;
   caller: Caller;
-  /** The name that the request gave, which need not be a cluster's. */
+  /** The cluster name that the request gave, unchecked. No such cluster need exist. */
   cluster: unknown;
 }
 
 const MAX_NAME_LENGTH = 63;
 
 /** `createKubeconfig` becomes `create-kubeconfig`, as Backstage names its events. */
-function eventIdOf({ id }: Route): string {
+function eventIdOf(id: string): string {
   return id.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
 }
 
 /** Tells the auditor of every write before it begins, and of every read that is refused. */
 export async function audited<T>(
   auditor: AuditorService,
-  { route, request, caller, cluster }: AuditedRequest,
+  { id, isWrite, request, caller, cluster }: AuditedRequest,
   work: () => Promise<T>,
 ): Promise<T> {
-  const isWrite = route.method !== 'get';
   const begin = (): Promise<AuditorServiceEvent> =>
     auditor.createEvent({
-      eventId: eventIdOf(route),
+      eventId: eventIdOf(id),
       // Backstage logs `low` only at the debug level.
       severityLevel: isWrite ? 'high' : 'medium',
       request,
       meta: {
-        // The auditor's own actor is the scaffolder where a service has started a task.
+        // In a task that a service started, the auditor's own `actor` is only the scaffolder.
         caller: caller.ref,
         ...(typeof cluster === 'string' && {
           cluster: cluster.slice(0, MAX_NAME_LENGTH),

@@ -4,25 +4,29 @@ import type {
 } from '@backstage/backend-plugin-api';
 import {
   INITIATOR_HEADER,
+  OPTION_HEADERS,
   parseInput,
+  querySchemaOf,
+  ROUTES,
+  streamedText,
+  type Route,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type express from 'express';
 import Router from 'express-promise-router';
+import { isRecord } from '../../util/json';
 import { CallerSources, identifyCaller } from '../authorization/Caller';
 import { LossError } from '../Losses';
-import { isRecord } from '../../util/json';
 import { audited } from './audited';
+import type { Handlers } from './Handlers';
 import { readBody } from './readBody';
-import { Services, streamedText } from './Route';
-import { ROUTES } from '../../app/routes';
 import { textSink } from './textSink';
 
-export interface RouterParts extends CallerSources {
+export interface RouterServices extends CallerSources {
   httpAuth: HttpAuthService;
   auditor: AuditorService;
 }
 
-/** Backstage's usual body of an error, with `losses` beside it. */
+/** Answers a `LossError` with Backstage's usual error body, plus `losses`. */
 const answerLosses: express.ErrorRequestHandler = (
   error,
   { method, url },
@@ -42,54 +46,69 @@ const answerLosses: express.ErrorRequestHandler = (
   }
 };
 
+function sendJson(
+  route: Route,
+  answer: unknown,
+  response: express.Response,
+): void {
+  const fields: Record<string, unknown> = isRecord(answer) ? answer : {};
+  if (typeof fields.etag === 'string') {
+    response.set('ETag', fields.etag);
+    // The ETag covers only the spec, so Express would answer 304 although the status has changed.
+    delete response.req.headers['if-none-match'];
+  }
+  response.status(fields.pending ? 202 : route.status ?? 200).json(answer);
+}
+
 export function createRouter(
-  services: Services,
-  parts: RouterParts,
+  handlers: Handlers<typeof ROUTES>,
+  services: RouterServices,
 ): express.Router {
-  // Strict, or a revocation whose id is empty would revoke all.
+  // Without `strict`, a revocation with an empty id would match the route that revokes all.
   const router = Router({ strict: true });
 
-  for (const route of ROUTES) {
-    const { method, path, query, status = 200, bodyLimit = 100 } = route;
+  for (const [id, route] of Object.entries<Route>(ROUTES)) {
+    const { method, path, headers = [], maxBodyKiB = 100 } = route;
+    const handle = handlers[id as keyof typeof ROUTES] as (
+      request: object,
+    ) => Promise<unknown>;
+    const querySchema = querySchemaOf(route);
     router[method](`/v1${path}`, async (request, response) => {
       // Every answer is live state or a credential.
       response.set('Cache-Control', 'no-store');
       const caller = await identifyCaller(
-        parts,
-        await parts.httpAuth.credentials(request, {
+        services,
+        await services.httpAuth.credentials(request, {
           allow: ['user', 'service'],
         }),
         request.header(INITIATOR_HEADER),
       );
       const params: Record<string, string> = request.params;
-      // A body that cannot be read is audited like any other refusal.
-      const reading = readBody(request, response, bodyLimit);
+      // A body that cannot be read fails inside `audited`, like any other refusal.
+      const reading = readBody(request, response, maxBodyKiB);
       const body = await reading.catch(() => undefined);
       const cluster = params.name ?? (isRecord(body) ? body.name : undefined);
       const answer = await audited(
-        parts.auditor,
-        { route, request, caller, cluster },
-        async () =>
-          route.handle(services, {
+        services.auditor,
+        { id, isWrite: method !== 'get', request, caller, cluster },
+        async () => {
+          const query = parseInput(querySchema, request.query, 'query');
+          const fromHeaders = headers.map(name => [
+            name,
+            request.header(OPTION_HEADERS[name]),
+          ]);
+          return handle({
+            ...params,
             caller,
-            name: params.name,
-            params,
-            query: parseInput(query, request.query, 'query'),
+            query,
+            options: { ...query, ...Object.fromEntries(fromHeaders) },
             body: await reading,
-            header: name => request.header(name),
             sink: textSink(response),
-          }),
+          });
+        },
       );
       if (route.answer !== streamedText) {
-        const { etag, pending } = isRecord(answer)
-          ? answer
-          : ({} as Record<string, unknown>);
-        if (typeof etag === 'string') {
-          response.set('ETag', etag);
-          // The tag is the spec's. Express would answer 304 although the status has changed.
-          delete request.headers['if-none-match'];
-        }
-        response.status(pending ? 202 : status).json(answer);
+        sendJson(route, answer, response);
       }
     });
   }

@@ -2,10 +2,12 @@ import {
   clusterSchema,
   EDGE_CLUSTER_PLUGIN_ID,
   lossSchema,
+  querySchemaOf,
+  ROUTES,
+  streamedText,
+  type Route,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { Route, streamedText } from './Route';
-import { ROUTES } from '../../app/routes';
 
 const errorSchema = z.object({
   error: z.object({ name: z.string(), message: z.string() }),
@@ -22,7 +24,7 @@ const COMPONENTS = new Map<z.ZodType, string>([
 ]);
 
 function jsonSchema(schema: z.ZodType): object {
-  // As input, an answer's schema is open to the fields that later releases add.
+  // `io: 'input'` leaves an answer's schema open to the fields that later releases add.
   return z.toJSONSchema(schema, { target: 'openapi-3.0', io: 'input' });
 }
 
@@ -40,26 +42,21 @@ function content(schema: z.ZodType): object {
   };
 }
 
-function operation({
-  id,
-  summary,
-  path,
-  query,
-  body,
-  status = 200,
-  answer,
-}: Route): object {
+function operation(id: string, route: Route): object {
+  const { summary, path, body, status = 200, answer } = route;
   const inPath = [...path.matchAll(/:(\w+)/g)].map(([, name]) => ({
     name,
     in: 'path',
     required: true,
     schema: { type: 'string' },
   }));
-  const inQuery = Object.entries(query.shape).map(([name, schema]) => ({
-    name,
-    in: 'query',
-    schema: jsonSchema(schema),
-  }));
+  const inQuery = Object.entries(querySchemaOf(route).shape).map(
+    ([name, schema]) => ({
+      name,
+      in: 'query',
+      schema: jsonSchema(schema),
+    }),
+  );
   return {
     operationId: id,
     summary,
@@ -87,9 +84,9 @@ function operation({
 
 export function openApiDocument(): object {
   const paths: Record<string, Record<string, object>> = {};
-  for (const route of ROUTES) {
+  for (const [id, route] of Object.entries<Route>(ROUTES)) {
     const path = route.path.replace(/:(\w+)/g, '{$1}');
-    paths[path] = { ...paths[path], [route.method]: operation(route) };
+    paths[path] = { ...paths[path], [route.method]: operation(id, route) };
   }
   return {
     openapi: '3.0.3',

@@ -3,7 +3,7 @@ import express, { Request, Response } from 'express';
 import { promisify } from 'node:util';
 import { nestsDeeperThan, parseJson } from '../../util/json';
 
-const DEEPEST_NESTING = 32;
+const MAX_NESTING_DEPTH = 32;
 
 class PayloadTooLargeError extends Error {
   override readonly name = 'PayloadTooLargeError';
@@ -20,7 +20,7 @@ async function readText(
   limitKiB: number,
 ): Promise<string> {
   const limit = limitKiB * 1024;
-  // The parser would first read all of it.
+  // Express would read the whole body before it refused.
   if (Number(request.header('Content-Length')) > limit) {
     throw new PayloadTooLargeError(limitKiB);
   }
@@ -40,9 +40,9 @@ export async function readBody(
   limitKiB: number,
 ): Promise<unknown> {
   const text = await readText(request, response, limitKiB);
-  if (nestsDeeperThan(text, DEEPEST_NESTING)) {
+  if (nestsDeeperThan(text, MAX_NESTING_DEPTH)) {
     throw new InputError(
-      `Invalid request. The body must not be nested over ${DEEPEST_NESTING} deep.`,
+      `Invalid request. The body must not be nested over ${MAX_NESTING_DEPTH} deep.`,
     );
   }
   const body = text === '' ? {} : parseJson(text);

@@ -9,21 +9,14 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { isKubeError, KubeApiError } from '../../kube/KubeApiError';
 import { FoundPod, readPod } from './podDetails';
-import { LogConsumer, streamLog } from './streamLog';
+import { streamLog } from './streamLog';
 import { errorMessage } from '../../util/errorMessage';
 import { sleep } from '../../util/timing';
 import { admitToPod, noSuchPod } from './admitToPod';
 import type { Caller } from '../../api/authorization/Caller';
+import type { TextSink } from '../../api/routing/textSink';
 import { OpenLogs } from './OpenLogs';
 import type { AuthorizedCluster, TenantAccess } from '../../api/TenantAccess';
-
-/** Takes an answer piece by piece. */
-export interface TextSink {
-  /** Aborts when the reader has left. */
-  readonly signal: AbortSignal;
-  /** Sends the whole answer. It never rejects, since a refusal can no longer be sent. */
-  send: LogConsumer;
-}
 
 const RECHECK_MS = 10_000;
 
@@ -78,7 +71,7 @@ export class LogService {
   private readonly open = new OpenLogs();
 
   constructor(
-    private readonly access: Pick<TenantAccess, 'admit' | 'withSession'>,
+    private readonly access: Pick<TenantAccess, 'authorize' | 'withSession'>,
     private readonly shutdown: AbortSignal,
     private readonly recheckMs: number = RECHECK_MS,
   ) {}
@@ -90,15 +83,15 @@ export class LogService {
     query: LogQuery,
     sink: TextSink,
   ): Promise<void> {
-    const admit = (): Promise<AuthorizedCluster> =>
+    const authorize = (): Promise<AuthorizedCluster> =>
       admitToPod(this.access, caller, name, podName);
-    const admitted = await admit();
+    const authorized = await authorize();
     const close = this.open.add(caller.ref, name);
     const ended = new AbortController();
     const signal = AbortSignal.any([sink.signal, this.shutdown, ended.signal]);
     try {
       const { pod, streams } = await this.access.withSession(
-        admitted,
+        authorized,
         async inside => ({
           pod: await readPod(inside.client, podName),
           streams: inside.streams,
@@ -108,7 +101,7 @@ export class LogService {
         throw noSuchPod(name, podName);
       }
       const container = containerFor(pod, query);
-      this.whileAdmitted(admitted, admit, signal).catch(error =>
+      this.whileAdmitted(authorized, authorize, signal).catch(error =>
         ended.abort(error),
       );
       await streamLog(
@@ -130,12 +123,12 @@ export class LogService {
   /** Rejects once the caller would no longer be let in, or that cannot be told. */
   private async whileAdmitted(
     first: AuthorizedCluster,
-    admit: () => Promise<AuthorizedCluster>,
+    authorize: () => Promise<AuthorizedCluster>,
     signal: AbortSignal,
   ): Promise<void> {
     await sleep(this.recheckMs, signal);
     while (!signal.aborted) {
-      const { cluster } = await admit();
+      const { cluster } = await authorize();
       if (cluster.id !== first.cluster.id) {
         throw new NotFoundError(`The cluster "${cluster.name}" is gone`);
       }

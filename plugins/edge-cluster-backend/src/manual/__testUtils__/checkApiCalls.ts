@@ -1,6 +1,9 @@
-import { parseInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Route } from '../../api/routing/Route';
-import { ROUTES } from '../../app/routes';
+import {
+  parseInput,
+  querySchemaOf,
+  ROUTES,
+  type Route,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
 // A use of the shell function in docs/api.md, up to a pipe, a comment or the end of its command.
 const CALL = /(?<=^|\s|\$\()api (["']?)(\/[^\s"']*)\1((?:'[^']*'|[^'|#)\n])*)/g;
@@ -8,7 +11,7 @@ const BODY = /\s-d '([^']*)'/;
 const ANY_BODY = /\s(-d|--data[\w-]*|--json)[ =]/g;
 
 function routeFor(method: string, path: string): Route {
-  const found = ROUTES.find(
+  const found = Object.values<Route>(ROUTES).find(
     route =>
       route.method === method.toLowerCase() &&
       new RegExp(`^${route.path.replace(/:\w+/g, '[^/]+')}$`).test(path),
@@ -28,7 +31,7 @@ export function checkApiCalls(script: string): void {
     const method = /-X (\w+)/.exec(options)?.[1] ?? (body ? 'POST' : 'GET');
     const route = routeFor(method, path);
     const parameters = Object.fromEntries(new URLSearchParams(query));
-    parseInput(route.query, parameters, 'query');
+    parseInput(querySchemaOf(route), parameters, 'query');
     if (route.body) {
       parseInput(route.body, JSON.parse(body ?? '{}'), 'body');
       bodies += body ? 1 : 0;

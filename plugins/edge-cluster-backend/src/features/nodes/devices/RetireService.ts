@@ -9,7 +9,7 @@ import {
 import type { V1Node } from '@kubernetes/client-node';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { hasCondition, Kinds, type Stored } from '../../../kube/objects';
-import { ordinalOf } from '../../../model/names';
+import { DRAIN_ANNOTATION, ordinalOf } from '../../../model/names';
 import { withDevice } from '../../../model/revocations';
 import { mostWorkers } from '../../../model/specRules';
 import { removeDevice } from '../../../tenant/devices';
@@ -53,12 +53,12 @@ function noSuchNode(cluster: string, name: string): NotFoundError {
 
 async function drainAndRemove(
   caller: Caller,
-  inside: TenantSession,
+  session: TenantSession,
   name: string,
   { timeout = DEFAULT_DRAIN_TIME, force }: RetireOptions,
 ): Promise<Removal> {
-  const { cluster } = inside;
-  const client = inside.client.unrefused();
+  const { cluster } = session;
+  const client = session.client.unrefused();
   const node = await client.get<Stored<V1Node>>(Kinds.Node, { name });
   if (!node) {
     // A device whose Node was deleted with kubectl still has its key.
@@ -83,7 +83,7 @@ async function drainAndRemove(
     isUp ? Number(parseDurationSeconds(timeout)) * 1000 : 0,
   );
   if (held.length > 0 && isUp && !force) {
-    await noteChange(caller, inside, {
+    await noteChange(caller, session, {
       reason: 'NodeCordoned',
       did: `cordoned the node ${name}, and evicted what its disruption budgets allow`,
     });
@@ -112,13 +112,13 @@ export class RetireService {
     name: string,
     options: RetireOptions,
   ): Promise<RetiredNode> {
-    const admitted = await this.access.admit(caller, cluster, 'join');
+    const authorized = await this.access.authorize(caller, cluster, 'join');
     if (!nodeNameSchema.safeParse(name).success) {
       throw noSuchNode(cluster, name);
     }
     const workers = Math.max(
-      mostWorkers(admitted.cluster),
-      admitted.cluster.status.workers?.ready ?? 0,
+      mostWorkers(authorized.cluster),
+      authorized.cluster.status.workers?.ready ?? 0,
     );
     if (ordinalOf('worker', name) < workers) {
       throw new ConflictError(
@@ -126,8 +126,8 @@ export class RetireService {
       );
     }
     const removal = await this.access
-      .withSession(admitted, inside =>
-        drainAndRemove(caller, inside, name, options),
+      .withSession(authorized, session =>
+        drainAndRemove(caller, session, name, options),
       )
       .catch(error => (isAway(error) ? undefined : Promise.reject(error)));
     // Last, since it restarts the servers.
@@ -136,14 +136,14 @@ export class RetireService {
       id: randomBytes(4).toString('hex'),
       retiredAt: new Date().toISOString(),
     };
-    await storeRevocation(admitted, revocations =>
+    await storeRevocation(authorized, revocations =>
       withDevice(revocations, device),
     ).catch(error => {
       throw Object.assign(error, {
         message: `${name} is not revoked yet. Retire it again, with force=true. ${error.message}`,
       });
     });
-    await noteChange(caller, admitted, {
+    await noteChange(caller, authorized, {
       reason: 'NodeRetired',
       did: `retired the node ${name}`,
     });
@@ -154,5 +154,37 @@ export class RetireService {
       ...removal,
       pending: !removal,
     };
+  }
+
+  /** Undoes a cordon, such as that of a retirement which a disruption budget held up. */
+  async uncordon(
+    caller: Caller,
+    cluster: string,
+    name: string,
+  ): Promise<{ name: string }> {
+    const authorized = await this.access.authorize(caller, cluster, 'join');
+    if (!nodeNameSchema.safeParse(name).success) {
+      throw noSuchNode(cluster, name);
+    }
+    await this.access.withSession(authorized, async session => {
+      const client = session.client.unrefused();
+      const node = await client.get<Stored<V1Node>>(Kinds.Node, { name });
+      if (!node) {
+        throw noSuchNode(cluster, name);
+      }
+      if (node.metadata.annotations?.[DRAIN_ANNOTATION]) {
+        throw new ConflictError(
+          `${name} is a worker that is being drained for a restart or for removal. Wait until that is done.`,
+        );
+      }
+      if (node.spec?.unschedulable) {
+        await setCordon(client, name, false);
+        await noteChange(caller, authorized, {
+          reason: 'NodeUncordoned',
+          did: `uncordoned the node ${name}`,
+        });
+      }
+    });
+    return { name };
   }
 }

@@ -1,60 +1,55 @@
+import { z } from 'zod';
+import { revocationSchema } from '../schemas/credentials';
 import {
   issuedJoinTokenSchema,
   joinTokenRequestSchema,
   joinTokenSchema,
-  listQuerySchema,
-  pageSchema,
   retiredNodeSchema,
   retireQuerySchema,
-  revocationSchema,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { lossQuery, noQuery, Route, route } from '../../api/routing/Route';
+} from '../schemas/devices';
+import { listQuerySchema, pageSchema } from '../schemas/list';
+import { LONG_TIMEOUT_MS, lossFlags, type Routes } from './Route';
 
-export const DEVICE_ROUTES: Route[] = [
-  route({
-    id: 'createJoinToken',
+/** @internal */
+export const NODE_ROUTES = {
+  createJoinToken: {
     method: 'post',
     path: '/clusters/:name/join-tokens',
     summary:
       'Issue a token that expires, and the command that joins a device with it.',
-    query: lossQuery,
+    flags: lossFlags,
     body: joinTokenRequestSchema,
     status: 201,
     answer: issuedJoinTokenSchema,
-    handle: ({ joinTokens }, { caller, name, body, query }) =>
-      joinTokens.createToken(caller, name, body, query),
-  }),
-  route({
-    id: 'listJoinTokens',
+  },
+  listJoinTokens: {
     method: 'get',
     path: '/clusters/:name/join-tokens',
     summary:
       'List the join tokens that have not expired, without their secrets.',
     query: listQuerySchema,
     answer: pageSchema(joinTokenSchema),
-    handle: ({ joinTokens }, { caller, name, query }) =>
-      joinTokens.listTokens(caller, name, query),
-  }),
-  route({
-    id: 'revokeJoinToken',
+  },
+  revokeJoinToken: {
     method: 'delete',
     path: '/clusters/:name/join-tokens/:id',
     summary: 'Revoke a join token. Nodes that have joined with it stay.',
-    query: noQuery,
     status: 204,
     answer: revocationSchema,
-    handle: ({ joinTokens }, { caller, name, params }) =>
-      joinTokens.revokeToken(caller, name, params.id),
-  }),
-  route({
-    id: 'retireNode',
+  },
+  retireNode: {
     method: 'delete',
     path: '/clusters/:name/nodes/:node',
     summary:
       'Cordon a device, evict its pods, remove it and revoke its certificate.',
     query: retireQuerySchema,
     answer: retiredNodeSchema,
-    handle: ({ retirements }, { caller, name, params, query }) =>
-      retirements.retire(caller, name, params.node, query),
-  }),
-];
+    timeoutMs: LONG_TIMEOUT_MS,
+  },
+  uncordonNode: {
+    method: 'post',
+    path: '/clusters/:name/nodes/:node/uncordon',
+    summary: 'Let pods be scheduled on a cordoned node again.',
+    answer: z.object({ name: z.string() }),
+  },
+} as const satisfies Routes;

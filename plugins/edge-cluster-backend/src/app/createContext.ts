@@ -1,0 +1,79 @@
+import { readSettings, type Settings } from '../config/readSettings';
+import { BackupStore } from '../features/backups/store/BackupStore';
+import { HostChecker } from '../features/hosts/checks/HostChecker';
+import { ClusterLimits } from '../hosts/ClusterLimits';
+import { NameClaimStore } from '../hosts/database/NameClaimStore';
+import { openDatabase } from '../hosts/database/openDatabase';
+import { ReservationStore } from '../hosts/database/ReservationStore';
+import { Host, HostListener } from '../hosts/Host';
+import { NameClaims } from '../hosts/NameClaims';
+import { clusterNamespace } from '../model/EdgeCluster';
+import { GroupTree } from '../model/GroupTree';
+import { TenantConnections } from '../tenant/TenantConnections';
+import type { BackstageServices } from './backstageServices';
+
+/** What the controllers and the REST API share. */
+export interface Context {
+  deps: BackstageServices;
+  settings: Settings;
+  hosts: Map<string, Host>;
+  checkers: Map<string, HostChecker>;
+  claims: NameClaims;
+  limits: ClusterLimits;
+  groups: GroupTree;
+  connections: TenantConnections;
+  /** Undefined if backups are not configured. */
+  store?: BackupStore;
+  /** Aborts when the backend shuts down. */
+  signal: AbortSignal;
+}
+
+export async function createContext(
+  deps: BackstageServices,
+  signal: AbortSignal,
+): Promise<Context> {
+  const { auth, catalog, config, logger } = deps;
+  const settings = readSettings(config);
+  const hosts = new Map(
+    [...settings.hosts].map(([name, host]) => [
+      name,
+      new Host(host, logger.child({ host: name })),
+    ]),
+  );
+  const checkers = new Map(
+    [...hosts].map(([name, host]) => [name, new HostChecker(host, settings)]),
+  );
+  const knex = await openDatabase(deps.database);
+  const claims = new NameClaims(new NameClaimStore(knex), hosts);
+  const limits = new ClusterLimits(
+    new ReservationStore(knex),
+    claims,
+    hosts,
+    settings.limits,
+  );
+  const connections = new TenantConnections();
+  const disconnect: HostListener['onClusterChange'] = (before, after) =>
+    before &&
+    !after &&
+    connections.drop(clusterNamespace(before), before.metadata.uid);
+  hosts.forEach(host => {
+    claims.follow(host);
+    limits.follow(host);
+    host.subscribe({
+      onClusterChange: disconnect,
+      onWarmClusterChange: disconnect,
+    });
+  });
+  return {
+    deps,
+    settings,
+    hosts,
+    checkers,
+    claims,
+    limits,
+    groups: new GroupTree(catalog, auth, settings.access),
+    connections,
+    store: settings.backups && new BackupStore(settings.backups),
+    signal,
+  };
+}

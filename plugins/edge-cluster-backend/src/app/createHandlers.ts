@@ -1,0 +1,119 @@
+import type { ROUTES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { Authorizer } from '../api/authorization/Authorizer';
+import { registerResourceType } from '../api/authorization/registerResourceType';
+import { ClusterDirectory } from '../api/ClusterDirectory';
+import { Losses } from '../api/Losses';
+import type { Handlers } from '../api/routing/Handlers';
+import { TenantAccess } from '../api/TenantAccess';
+import { CredentialService } from '../features/access/CredentialService';
+import { KubeconfigService } from '../features/access/KubeconfigService';
+import { accessHandlers } from '../features/access/routes';
+import { BackupDirectory } from '../features/backups/BackupDirectory';
+import { BackupService } from '../features/backups/BackupService';
+import { BackupSources } from '../features/backups/BackupSources';
+import { OperationService } from '../features/backups/OperationService';
+import { backupHandlers } from '../features/backups/routes';
+import { catalogNameCheck } from '../features/clusters/catalogNameCheck';
+import { ClusterReader } from '../features/clusters/ClusterReader';
+import { ClusterService } from '../features/clusters/ClusterService';
+import { WarmPools } from '../features/clusters/pools/WarmPools';
+import { clusterHandlers } from '../features/clusters/routes';
+import { ReleaseService } from '../features/deploy/helm/ReleaseService';
+import { ManifestService } from '../features/deploy/manifests/ManifestService';
+import { deployHandlers } from '../features/deploy/routes';
+import { HostService } from '../features/hosts/HostService';
+import { hostHandlers } from '../features/hosts/routes';
+import { JoinTokenService } from '../features/nodes/devices/JoinTokenService';
+import { RetireService } from '../features/nodes/devices/RetireService';
+import { nodeHandlers } from '../features/nodes/routes';
+import { CapacityService } from '../features/views/CapacityService';
+import { ClusterSignals } from '../features/views/ClusterSignals';
+import { FleetService } from '../features/views/FleetService';
+import { LogService } from '../features/views/LogService';
+import { viewHandlers } from '../features/views/routes';
+import { TenantService } from '../features/views/TenantService';
+import { partOf, TenantWatches } from '../features/views/TenantWatches';
+import { WatchedListCache } from '../features/views/WatchedListCache';
+import type { Context } from './createContext';
+
+function createViews(
+  { deps, hosts, signal }: Context,
+  access: TenantAccess,
+): { tenants: TenantService; capacity: CapacityService; logs: LogService } {
+  const signals = new ClusterSignals(deps.signals, deps.logger, signal);
+  hosts.forEach(host => signals.follow(host));
+  const watches = new TenantWatches(access, signals, signal);
+  hosts.forEach(host => watches.follow(host));
+  const lists = new WatchedListCache((name, type) => {
+    const part = partOf(type);
+    if (part) {
+      signals.tell(name, part);
+    }
+  }, signal);
+  return {
+    tenants: new TenantService(access, watches, lists),
+    capacity: new CapacityService(access, watches, lists),
+    logs: new LogService(access, signal),
+  };
+}
+
+/** Builds each feature's services, and binds them to the routes. */
+export function createHandlers(context: Context): Handlers<typeof ROUTES> {
+  const { deps, settings, hosts, checkers, claims, connections } = context;
+  const directory = new ClusterDirectory(hosts, claims, settings);
+  const authorizer = new Authorizer(
+    deps.permissions,
+    registerResourceType(deps.permissionsRegistry, directory),
+    settings,
+  );
+  const access = new TenantAccess(directory, connections, authorizer, settings);
+  const hostService = new HostService(checkers, deps.permissions, settings);
+  const shared = {
+    ...context,
+    directory,
+    authorizer,
+    access,
+    hostService,
+    losses: new Losses(access),
+    backups: new BackupDirectory(directory, settings, context.store),
+  };
+  const credentials = new CredentialService(shared);
+  return {
+    ...clusterHandlers({
+      settings,
+      reader: new ClusterReader(directory, authorizer, settings),
+      clusters: new ClusterService({
+        ...shared,
+        seeds: new BackupSources(shared),
+        pools: new WarmPools(settings),
+        isNameInCatalog: catalogNameCheck(deps.catalog, deps.auth, settings),
+      }),
+    }),
+    ...viewHandlers({
+      ...createViews(context, access),
+      fleet: new FleetService(hosts, directory, authorizer, access),
+      adminRights: async caller => ({
+        mayOffboard: credentials.mayOffboard(caller),
+        // The check fails under a policy that gives every permission a condition. The fleet's totals must still load.
+        mayCheckHosts: await hostService.mayCheck(caller).catch(() => false),
+      }),
+    }),
+    ...hostHandlers(hostService),
+    ...accessHandlers({
+      credentials,
+      kubeconfigs: new KubeconfigService(access),
+    }),
+    ...nodeHandlers({
+      joinTokens: new JoinTokenService(access),
+      retirements: new RetireService(access),
+    }),
+    ...deployHandlers({
+      manifests: new ManifestService(access),
+      releases: new ReleaseService(access),
+    }),
+    ...backupHandlers({
+      backups: new BackupService(shared),
+      operations: new OperationService(shared),
+    }),
+  };
+}
