@@ -13,7 +13,7 @@ import { editJson, editYaml } from './editText.ts';
 import { followManual } from './followManual.ts';
 import { VARIANTS } from './variants.ts';
 
-/** After this, caret ranges mix in parts of the next release. docs/development.md names it too. */
+/** After this, caret ranges mix in parts of the next release. CONTRIBUTING.md names it too. */
 const BACKSTAGE_RELEASE_DATE = '2026-12-31';
 
 interface Manifest {

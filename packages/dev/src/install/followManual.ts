@@ -54,7 +54,7 @@ function signInAsExampleUser(configPath: string): void {
 }
 
 function addLegacyEntityPage(path: string): void {
-  const sample = sampleIn('frontend.md', 'const clusterPage');
+  const sample = sampleIn('install.md', 'const clusterPage');
   const imports = excerpt(sample, 'import', 'const clusterPage');
   const page = excerpt(sample, 'const clusterPage', '{/*');
   const start = 'export const entityPage = (\n  <EntitySwitch>';
@@ -62,7 +62,7 @@ function addLegacyEntityPage(path: string): void {
 }
 
 function addLegacyRoutes(path: string): void {
-  const sample = sampleIn('frontend.md', 'const routes');
+  const sample = sampleIn('install.md', 'const routes');
   const imports =
     sampleIn('install.md', 'import { ScaffolderFieldExtensions }') +
     excerpt(sample, 'import', 'const routes');

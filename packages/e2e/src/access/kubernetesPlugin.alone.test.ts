@@ -31,8 +31,8 @@ const holders = async () =>
   );
 
 beforeAll(async () => {
-  const sample = /```yaml\n(.*?)```/s.exec(
-    readInRepo('docs/kubernetes-plugin.md'),
+  const sample = /```yaml\n([^`]*kubernetesPlugin:[^`]*)```/.exec(
+    readInRepo('docs/security.md'),
   );
   const entity = {
     apiVersion: 'backstage.io/v1alpha1',

@@ -19,15 +19,15 @@ PATH=\${PATH#*:} exec curl "$@"
 `;
 
 function documentedScript(): string {
-  const page = readFileSync(join(repoRoot(), 'docs/ci.md'), 'utf8');
+  const page = readFileSync(join(repoRoot(), 'docs/api.md'), 'utf8');
   const script = /^```bash\n(.*?)^```$/ms.exec(page)?.[1];
   if (!script) {
-    throw new Error('docs/ci.md has no bash script');
+    throw new Error('docs/api.md has no bash script');
   }
   return script;
 }
 
-/** Runs the script of docs/ci.md against the stack, with tracing on, as some CI systems do. */
+/** Runs the script of docs/api.md against the stack, with tracing on, as some CI systems do. */
 export function runCiScript(
   variables: Record<string, string>,
   command: string[],

@@ -1,7 +1,10 @@
 import { existsSync } from 'node:fs';
 import { posix } from 'node:path';
+import { parse } from 'yaml';
 import { anchors, linkTargets } from './__testUtils__/markdown';
 import { inRepo, PAGES, readRepoFile } from './__testUtils__/repository';
+
+const MANUAL = PAGES.filter(page => page.startsWith('docs/'));
 
 function relativeLinks(page: string, text: string) {
   return linkTargets(text)
@@ -30,9 +33,31 @@ it.each(PAGES)('%s has no broken link', page => {
 it('links to every page from the README', () => {
   const links = relativeLinks('README.md', readRepoFile('README.md'));
   const linked = links.map(({ file }) => file);
-  expect(
-    PAGES.filter(page => page.startsWith('docs/') && !linked.includes(page)),
-  ).toEqual([]);
+  expect(MANUAL.filter(page => !linked.includes(page))).toEqual([]);
+});
+
+it('lists every page once in the TechDocs navigation', () => {
+  type Group = Record<string, Array<Record<string, string>>>;
+  const nav: Group[] = parse(readRepoFile('mkdocs.yml')).nav;
+  const listed = nav
+    .flatMap(group => Object.values(group).flat())
+    .flatMap(entry => Object.values(entry))
+    .map(file => `docs/${file}`);
+  expect(listed.sort()).toEqual(MANUAL);
+});
+
+it('has no link out of docs/, because TechDocs serves only that folder', () => {
+  const outside = MANUAL.flatMap(page =>
+    relativeLinks(page, readRepoFile(page))
+      .filter(({ file }) => !file.startsWith('docs/'))
+      .map(({ target }) => `${page}: ${target}`),
+  );
+  expect(outside).toEqual([]);
+});
+
+it("never installs one of the plugins' packages from a registry", () => {
+  const byName = /\b(add|install) +@edge-cluster\/[\w-]+(?![\w-]|@file:)/;
+  expect(PAGES.filter(page => byName.test(readRepoFile(page)))).toEqual([]);
 });
 
 it('finds a missing file or heading', () => {

@@ -20,7 +20,7 @@ const API = { endpoint: '', dial: ADDRESS, advertised: ADDRESS, names: [] };
 const total = (quantities: Array<string | undefined>) =>
   quantities.reduce((sum, size) => sum + Number(parseQuantity(`${size}`)), 0);
 
-/** The StatefulSet of each of its pods. */
+/** The spec of each control plane StatefulSet, repeated once for each of its pods. */
 function podsOf(plan: TenantPlan): V1StatefulSetSpec[] {
   const distribution = distributionOf(plan.spec, testSettings().distributions);
   const { datastoreImage } = distribution;

@@ -51,7 +51,7 @@ const taskSchema = z.strictObject({
   secrets: z.record(z.string(), z.string()),
 });
 
-/** It must be what the catalog provider makes of the cluster that it describes. */
+/** A sample entity must match what the catalog provider makes of the same cluster. */
 function checkResource(sample: Entity): void {
   const { name, description, labels, annotations = {} } = sample.metadata;
   const cluster = {

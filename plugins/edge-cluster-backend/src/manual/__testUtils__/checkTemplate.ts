@@ -14,7 +14,7 @@ const CATALOG_POLICY = EntityPolicies.allOf([
   new FieldFormatEntityPolicy(),
 ]);
 
-/** As the catalog does, and then its steps and fields. */
+/** Validates a template as the catalog does, and then checks its steps and form fields. */
 export async function checkTemplate(entity: Entity): Promise<void> {
   await CATALOG_POLICY.enforce(entity);
   if (!(await templateEntityV1beta3Validator.check(entity))) {

@@ -21,7 +21,7 @@ export interface TemplateSpec {
 
 export const ACTIONS = new ActionHarness().actions;
 
-/** An action shows only an outline of these, without their rules. */
+/** Each action's full input schema. The schema that an action publishes lacks the validation rules. */
 export const INPUT_SCHEMAS: Record<string, z.ZodObject> = {
   'edgeCluster:create': schemas.createInputSchema,
   'edgeCluster:update': schemas.updateFieldsSchema,
@@ -34,7 +34,7 @@ export const INPUT_SCHEMAS: Record<string, z.ZodObject> = {
   'edgeCluster:restore': schemas.restoreInputSchema,
   'edgeCluster:move': schemas.moveInputSchema,
 };
-// Backstage's own, and the one that stands for an action of the reader's.
+// One of Backstage's own actions, and a placeholder for an action that the reader writes.
 const OTHER_ACTIONS = ['fetch:plain', 'acme:smokeTest'];
 
 const FIELDS_SOURCE = readRepoFile(

@@ -1,7 +1,7 @@
 export interface CodeBlock {
   language: string;
   text: string;
-  /** Of its opening fence. */
+  /** The line of the opening fence. */
   line: number;
 }
 
@@ -21,7 +21,7 @@ function prose(page: string): string {
   return page.replace(FENCED, '');
 }
 
-/** The targets of its links and images, inline or by reference. */
+/** The targets of a page's links and images, inline or by reference. */
 export function linkTargets(page: string): string[] {
   const text = prose(page).replace(/`[^`\n]*`/g, '');
   return [
@@ -29,7 +29,7 @@ export function linkTargets(page: string): string[] {
   ].map(([, target]) => target);
 }
 
-/** Those that GitHub gives its headings. */
+/** The anchors that GitHub gives a page's headings. */
 export function anchors(page: string): string[] {
   const slugs = [...prose(page).matchAll(/^#+ (.*)/gm)].map(([, heading]) =>
     heading
@@ -44,7 +44,7 @@ export function anchors(page: string): string[] {
   });
 }
 
-/** The rows of every table whose first column has this title, each by its columns' titles. */
+/** The rows of every table whose first column has this title. Each row is keyed by column title. */
 export function tableRows(
   page: string,
   firstTitle: string,

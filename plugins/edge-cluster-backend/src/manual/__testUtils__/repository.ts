@@ -27,6 +27,8 @@ export function sourcesBelow(folder: string): string[] {
 export const PAGES: string[] = [
   'README.md',
   'CHANGELOG.md',
+  'CONTRIBUTING.md',
+  'SECURITY.md',
   ...filesBelow('docs', /\.md$/),
   ...readdirSync(inRepo('plugins')).map(name => `plugins/${name}/README.md`),
 ];

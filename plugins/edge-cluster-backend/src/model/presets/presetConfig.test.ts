@@ -50,10 +50,10 @@ it.each<[object, RegExp]>([
 
 it("takes the manual's samples, which show every preset", () => {
   const manual = readFileSync(
-    resolve(__dirname, '../../../../../docs/ready-made-addons.md'),
+    resolve(__dirname, '../../../../../docs/addons.md'),
     'utf8',
   );
-  const samples = [...manual.matchAll(/```yaml\n(.*?)```/gs)].map(
+  const samples = [...manual.matchAll(/```yaml\n([^`]*preset:[^`]*)```/g)].map(
     ([, text]) => parse(text).edgeCluster.addons,
   );
   const catalog = addonCatalogSchema.parse(Object.assign({}, ...samples));

@@ -16,7 +16,7 @@ import { deadline, sleep } from '../../util/timing';
 import { Semaphore } from '../../util/Semaphore';
 import { KubeconfigApi, ViewAccess, viewAccess } from './viewAccess';
 
-/** docs/kubernetes-plugin.md states these. */
+/** docs/security.md states these. */
 export const SUPPLIER_TIMES = {
   listMs: 5_000,
   checkMs: 60_000,
