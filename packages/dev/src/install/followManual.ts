@@ -14,7 +14,7 @@ async function addPackages(
   appDir: string,
   env: NodeJS.ProcessEnv,
 ): Promise<void> {
-  const script = sampleIn('install.md', 'yarn --cwd packages/backend add');
+  const script = sampleIn('install.md', 'npm pkg set resolutions');
   const forLegacy = mustReplace(
     `${excerpt(script, 'yarn --cwd packages/app', '\n')}
      ${sampleIn('install.md', 'add @backstage/plugin-scaffolder-react')}`,
