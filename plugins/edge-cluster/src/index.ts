@@ -5,7 +5,6 @@
  * @packageDocumentation
  */
 
-export { edgeClusterApiRef } from './api/edgeClusterApiRef';
 export {
   edgeClusterFieldExtensions,
   EdgeClusterFleetPage,

@@ -9,7 +9,7 @@ import {
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
-/** The REST API of Edge Cluster, as the signed-in user. @public */
+/** The REST API of Edge Cluster, as the signed-in user. */
 export const edgeClusterApiRef = createApiRef<EdgeClusterApi>({
   id: 'plugin.edge-cluster.service',
 });

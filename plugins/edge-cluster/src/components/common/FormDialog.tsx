@@ -26,6 +26,11 @@ const useStyles = makeStyles(({ palette, spacing }) => ({
   },
 }));
 
+// In a long form, a refusal would appear out of sight.
+function scrollIntoView(element: HTMLElement | null): void {
+  element?.scrollIntoView?.({ block: 'nearest' });
+}
+
 export interface FormDialogProps {
   title: string;
   description?: string;
@@ -130,13 +135,15 @@ export function FormDialog(props: FormDialogProps): JSX.Element {
       <form id={formId} className={classes.form} onSubmit={submit}>
         {obstacle ? <Notice tone="neutral" text={obstacle} /> : fields}
         {failure && (
-          <Refusal
-            failure={failure}
-            text={props.failedText}
-            accepted={accepted}
-            onAccept={setAccepted}
-            onReload={reload && (() => send(reload))}
-          />
+          <div ref={scrollIntoView}>
+            <Refusal
+              failure={failure}
+              text={props.failedText}
+              accepted={accepted}
+              onAccept={setAccepted}
+              onReload={reload && (() => send(reload))}
+            />
+          </div>
         )}
       </form>
     </Modal>

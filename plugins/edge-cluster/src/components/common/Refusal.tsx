@@ -1,37 +1,28 @@
+import { Flex } from '@backstage/ui';
 import Typography from '@material-ui/core/Typography';
-import { makeStyles } from '@material-ui/core/styles';
-import { useEffect, useRef } from 'react';
 import type { Failure } from '../../api/Failure';
 import { useTranslation } from '../../translation';
 import { ActionButton } from './ActionButton';
 import { CheckField } from './CheckField';
-import { Notice } from './Notice';
+import { FailureNotice, Notice } from './Notice';
 
-const useStyles = makeStyles(theme => ({
-  root: { display: 'grid', gap: theme.spacing(1.5) },
-  losses: { margin: 0, paddingLeft: theme.spacing(3) },
-  reload: { justifySelf: 'start' },
-}));
-
-export interface RefusalProps {
+/** Why the backend refused a dialog's request, with the control that lets the user go on, if there is one. */
+export function Refusal(props: {
   failure: Failure;
   /** The headline of a plain failure. */
   text?: string;
   accepted: boolean;
   onAccept(accepted: boolean): void;
   onReload?(): void;
-}
-
-function Reason(props: RefusalProps): JSX.Element {
-  const { losses, outdated, message } = props.failure;
+}): JSX.Element {
+  const { failure, text, onReload } = props;
   const { t } = useTranslation();
-  const classes = useStyles();
-  if (losses) {
+  if (failure.losses) {
     return (
-      <>
+      <Flex direction="column" gap="3">
         <Notice tone="warning" text={t('controls.losses.intro')} />
-        <ul aria-label={t('controls.losses.label')} className={classes.losses}>
-          {losses.map((loss, index) => (
+        <ul aria-label={t('controls.losses.label')} style={{ margin: 0 }}>
+          {failure.losses.map((loss, index) => (
             <Typography key={index} component="li" variant="body2">
               <strong>{loss.name}</strong>: {loss.message}
             </Typography>
@@ -42,47 +33,22 @@ function Reason(props: RefusalProps): JSX.Element {
           checked={props.accepted}
           onChange={props.onAccept}
         />
-      </>
+      </Flex>
     );
   }
-  if (outdated && props.onReload) {
+  if (failure.outdated && onReload) {
     return (
-      <>
+      <Flex direction="column" align="start" gap="3">
         <Notice
           tone="warning"
           text={t('controls.outdated.text')}
           detail={t('controls.outdated.hint')}
         />
-        <ActionButton
-          variant="outlined"
-          color="primary"
-          className={classes.reload}
-          onClick={props.onReload}
-        >
+        <ActionButton variant="outlined" color="primary" onClick={onReload}>
           {t('controls.outdated.reload')}
         </ActionButton>
-      </>
+      </Flex>
     );
   }
-  return (
-    <Notice
-      tone="error"
-      text={props.text ?? t('controls.failed')}
-      detail={message}
-    />
-  );
-}
-
-/** Why the backend refused a dialog's request, with the control that lets the user go on, if there is one. */
-export function Refusal(props: RefusalProps): JSX.Element {
-  const element = useRef<HTMLDivElement>(null);
-  // In a long form the refusal would be out of sight.
-  useEffect(() => {
-    element.current?.scrollIntoView?.({ block: 'nearest' });
-  }, []);
-  return (
-    <div ref={element} className={useStyles().root}>
-      <Reason {...props} />
-    </div>
-  );
+  return <FailureNotice of={failure} text={text ?? t('controls.failed')} />;
 }

@@ -14,13 +14,11 @@ import { Hint } from '../../components/common/Hint';
 import { Modal } from '../../components/common/Modal';
 import { FailureNotice, Notice } from '../../components/common/Notice';
 
-export interface RetireDialogProps {
+export function RetireDialog(props: {
   clusterName: string;
   node: string;
   onClose(): void;
-}
-
-export function RetireDialog(props: RetireDialogProps): JSX.Element {
+}): JSX.Element {
   const { clusterName, node, onClose } = props;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);

@@ -1,8 +1,8 @@
 import type { ContainerDetails } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { Hint } from '../../../components/common/Hint';
 import { useTranslation } from '../../../translation';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import { Section } from '../../../components/details';
-import { FactValue } from '../../clusters/overview/FactValue';
 import { RowTable, type Column } from '../../../components/table';
 import { containerTone } from './containerTrouble';
 
@@ -14,9 +14,10 @@ export function Containers(props: {
     {
       title: t('columns.name'),
       render: ({ name, type }) => (
-        <FactValue note={type !== 'main' && t(`pods.${type}`)}>
+        <>
           {name}
-        </FactValue>
+          {type !== 'main' && <Hint>{t(`pods.${type}`)}</Hint>}
+        </>
       ),
     },
     {
