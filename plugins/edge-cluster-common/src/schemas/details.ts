@@ -46,7 +46,7 @@ export const containerDetailsSchema = containerRunSchema.extend({
   restarts: z.int(),
   previous: containerRunSchema
     .optional()
-    .describe('The container's previous run, whose log can be read too.'),
+    .describe("The container's previous run, whose log can be read too."),
 });
 /** @public */
 export type ContainerDetails = z.infer<typeof containerDetailsSchema>;
