@@ -1,41 +1,58 @@
-import { mockServices } from '@backstage/backend-test-utils';
+import { mockCredentials, mockServices } from '@backstage/backend-test-utils';
 import type { Entity } from '@backstage/catalog-model';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
-import { MemoryApi } from '../scaffolder/__testUtils__/MemoryApi';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { ScriptedApi, testCluster } from '../shared/__testUtils__/ScriptedApi';
 import { ClusterEntityProvider } from './ClusterEntityProvider';
 import { toEntity } from './toEntity';
 
-async function setUp(api: MemoryApi, entities: Entity[] = []) {
+async function setUp(api: ScriptedApi, entities: Entity[] = []) {
+  const catalog = catalogServiceMock({ entities });
   const provider = new ClusterEntityProvider({
-    api,
+    api: api.client,
     auth: mockServices.auth(),
-    catalog: catalogServiceMock({ entities }),
+    catalog,
   });
   const applyMutation = jest.fn();
   await provider.connect({ applyMutation, refresh: jest.fn() });
   const sync = () => provider.sync(new AbortController().signal);
-  return { applyMutation, sync };
+  const needsRepair = () => provider.needsRepair(new AbortController().signal);
+  return { applyMutation, catalog, needsRepair, sync };
 }
 
 const named = (name: string) => ({ entity: { metadata: { name } } });
 
 describe('ClusterEntityProvider', () => {
-  let api: MemoryApi;
-  beforeEach(async () => {
-    api = new MemoryApi();
-    await api.createCluster({
-      name: 'a',
-      owner: 'retail',
-      system: 'tills',
-      description: 'Tills',
-      labels: { region: 'north' },
-    });
-    await api.createCluster({ name: 'b', owner: 'retail' });
-    await api.createCluster({ name: 'c', owner: 'retail', host: 'far' });
+  const a = testCluster({
+    owner: 'retail',
+    system: 'tills',
+    description: 'Tills',
+    labels: { region: 'north' },
+  });
+  const b = testCluster({ name: 'b' });
+  const c = testCluster({ name: 'c', host: 'far' });
+  let api: ScriptedApi;
+
+  /** Answers with the first cluster on one page, and the rest on the next. */
+  function list([first, ...rest]: Cluster[], unavailableHosts: string[] = []) {
+    api.routes.listClusters.mockImplementation(({ query }) =>
+      query.cursor === 'next'
+        ? { items: rest, pageInfo: {}, unavailableHosts }
+        : {
+            items: [first],
+            pageInfo: { nextCursor: 'next' },
+            unavailableHosts,
+          },
+    );
+  }
+
+  beforeEach(() => {
+    api = new ScriptedApi();
+    list([a, b, c]);
   });
 
   it('provides every page, and clusters that are being deleted', async () => {
-    await api.deleteCluster('b');
+    list([a, { ...b, status: { ...b.status, phase: 'Deleting' } }, c]);
     const { applyMutation, sync } = await setUp(api);
     await sync();
     const [{ type, entities }] = applyMutation.mock.lastCall;
@@ -72,7 +89,7 @@ describe('ClusterEntityProvider', () => {
     'with a host down, removes only what left a healthy host, %s',
     async moment => {
       const restarted = moment === 'after a restart';
-      const inCatalog = [...api.clusters.values()].map(toEntity);
+      const inCatalog = [a, b, c].map(toEntity);
       const { applyMutation, sync } = await setUp(
         api,
         restarted ? inCatalog : [],
@@ -80,9 +97,7 @@ describe('ClusterEntityProvider', () => {
       if (!restarted) {
         await sync();
       }
-      api.unavailableHosts = ['far'];
-      api.clusters.delete('b');
-      await api.createCluster({ name: 'd', owner: 'retail' });
+      list([a, testCluster({ name: 'd' })], ['far']);
       await sync();
       expect(applyMutation.mock.lastCall[0]).toMatchObject({
         type: 'delta',
@@ -93,13 +108,42 @@ describe('ClusterEntityProvider', () => {
   );
 
   it('changes nothing when a page fails', async () => {
-    const firstPage = await api.listClusters();
-    jest
-      .spyOn(api, 'listClusters')
-      .mockResolvedValueOnce(firstPage)
+    api.routes.listClusters
+      .mockReturnValueOnce({ items: [a], pageInfo: { nextCursor: 'next' } })
       .mockRejectedValueOnce(new Error('reset'));
     const { applyMutation, sync } = await setUp(api);
     await expect(sync()).rejects.toThrow('reset');
     expect(applyMutation).not.toHaveBeenCalled();
+  });
+
+  it.each([
+    ['every host is up', [a, b, c], []],
+    ['another host is down', [a, b], ['far']],
+  ])(
+    'notices an entity that a user has unregistered, while %s',
+    async (_, clusters, unavailableHosts) => {
+      const entities = [a, b, c].map(toEntity);
+      entities[1].metadata.uid = 'uid-of-b';
+      list(clusters, unavailableHosts);
+      const { catalog, needsRepair, sync } = await setUp(api, entities);
+      await sync();
+      expect(await needsRepair()).toBe(false);
+
+      await catalog.removeEntityByUid('uid-of-b', {
+        credentials: mockCredentials.user(),
+      });
+
+      expect(await needsRepair()).toBe(true);
+    },
+  );
+
+  it('asks less and less often for an entity that the catalog never takes', async () => {
+    const { needsRepair, sync } = await setUp(api, [a, b].map(toEntity));
+    await sync();
+    const answers = [];
+    for (let check = 0; check < 8; check++) {
+      answers.push(Number(await needsRepair()));
+    }
+    expect(answers.join('')).toBe('11010001');
   });
 });

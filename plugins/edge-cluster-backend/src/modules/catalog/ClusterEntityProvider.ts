@@ -17,7 +17,7 @@ import {
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { allPages } from '../shared/allPages';
-import { untilAborted } from '../../util/timing';
+import { withTimeout } from '../../util/timing';
 import { clusterLocation, HOST_ANNOTATION } from '../../util/entityMarks';
 import { toEntity } from './toEntity';
 
@@ -42,12 +42,18 @@ function isProvidedHere({ metadata: { annotations = {} } }: Entity): boolean {
   );
 }
 
+function hostOf({ metadata }: Entity): string {
+  return String(metadata.annotations?.[HOST_ANNOTATION]);
+}
+
 /** Keeps one Resource in the catalog for each cluster. */
 export class ClusterEntityProvider implements EntityProvider {
   readonly #services: Services;
   #connection?: EntityProviderConnection;
-  // The catalog shows an entity only once it has processed it, so remember what was sent.
+  // The catalog shows an entity only after processing it, so the provider remembers what it has sent.
   #lastSent: Entity[] = [];
+  /** How many entities the catalog lacked at the last check, and for how many checks in a row. */
+  #missing = { count: 0, checks: 0 };
 
   constructor(services: Services) {
     this.#services = services;
@@ -88,6 +94,33 @@ export class ClusterEntityProvider implements EntityProvider {
     this.#lastSent = listed;
   }
 
+  /** Whether the catalog lacks an entity that was sent. It publishes no event when a user unregisters one. */
+  async needsRepair(signal: AbortSignal): Promise<boolean> {
+    const { auth, catalog } = this.#services;
+    const sent = this.#lastSent;
+    if (sent.length === 0) {
+      return false;
+    }
+    const hosts = [...new Set(sent.map(hostOf))];
+    const { totalItems } = await withTimeout(
+      CATALOG_TIMEOUT_MS,
+      catalog.queryEntities(
+        {
+          filter: { [`metadata.annotations.${HOST_ANNOTATION}`]: hosts },
+          fields: ['kind'],
+          limit: 1,
+        },
+        { credentials: await auth.getOwnServiceCredentials() },
+      ),
+      { signal },
+    );
+    const count = sent.length - totalItems;
+    const checks = count === this.#missing.count ? this.#missing.checks + 1 : 1;
+    this.#missing = { count, checks };
+    // An entity whose name another provider holds never appears, so only checks 1, 2, 4, 8 and so on lead to a sync.
+    return count > 0 && Number.isInteger(Math.log2(checks));
+  }
+
   async #listClusters(signal: AbortSignal): Promise<Listing> {
     const { api, auth } = this.#services;
     const { token } = await auth.getPluginRequestToken({
@@ -113,7 +146,8 @@ export class ClusterEntityProvider implements EntityProvider {
     signal: AbortSignal,
   ): Promise<string[]> {
     const { auth, catalog } = this.#services;
-    const { items } = await untilAborted(
+    const { items } = await withTimeout(
+      CATALOG_TIMEOUT_MS,
       catalog.getEntities(
         {
           filter: { kind: 'Resource', 'spec.type': CLUSTER_RESOURCE_TYPE },
@@ -121,12 +155,12 @@ export class ClusterEntityProvider implements EntityProvider {
         },
         { credentials: await auth.getOwnServiceCredentials() },
       ),
-      AbortSignal.any([signal, AbortSignal.timeout(CATALOG_TIMEOUT_MS)]),
+      { signal },
     );
     const hostByRef = new Map(
       [...items.filter(isProvidedHere), ...this.#lastSent].map(entity => [
         stringifyEntityRef(entity),
-        String(entity.metadata.annotations?.[HOST_ANNOTATION]),
+        hostOf(entity),
       ]),
     );
     listed.forEach(entity => hostByRef.delete(stringifyEntityRef(entity)));

@@ -13,7 +13,7 @@ import {
   EdgeClusterClient,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { ClusterEntityProvider } from './ClusterEntityProvider';
-import { CoalescingRunner } from './CoalescingRunner';
+import { coalesced } from './coalesced';
 
 const RESYNC_INTERVAL = { minutes: 5 };
 
@@ -39,25 +39,28 @@ export const edgeClusterCatalogModule = createBackendModule({
         const provider = new ClusterEntityProvider({ api, auth, catalog });
         deps.processing.addEntityProvider(provider);
 
-        const runner = new CoalescingRunner(
-          signal => provider.sync(signal),
+        const shutdown = new AbortController();
+        const { signal } = shutdown;
+        const sync = coalesced(
+          () => provider.sync(signal),
           error =>
             logger.warn(
               `Could not sync clusters, will retry: ${stringifyError(error)}`,
             ),
+          signal,
         );
-        // Until every plugin is up there is no API to ask. The first sync covers earlier events.
+        // The REST API answers only once every plugin is up. The first sync covers earlier events.
         let started = false;
         const requestSync = async (): Promise<void> => {
           if (started) {
-            runner.request();
+            sync();
           }
         };
         lifecycle.addStartupHook(() => {
           started = true;
-          runner.request();
+          sync();
         });
-        lifecycle.addBeforeShutdownHook(() => runner.stop());
+        lifecycle.addBeforeShutdownHook(() => shutdown.abort());
 
         await deps.events.subscribe({
           id: 'edge-cluster-entities',
@@ -70,6 +73,19 @@ export const edgeClusterCatalogModule = createBackendModule({
           initialDelay: RESYNC_INTERVAL,
           timeout: { minutes: 1 },
           fn: requestSync,
+        });
+        await deps.scheduler.scheduleTask({
+          id: 'edge-cluster-repair',
+          // Each replica compares the catalog with what that replica has sent.
+          scope: 'local',
+          frequency: { seconds: 5 },
+          timeout: { minutes: 1 },
+          signal,
+          fn: async () => {
+            if (await provider.needsRepair(signal)) {
+              sync();
+            }
+          },
         });
       },
     });

@@ -67,7 +67,7 @@ function supplying(clusters: Cluster[], times = {}) {
         },
       },
     },
-    { ...SUPPLIER_TIMES, patienceMs: 200, ...times },
+    { ...SUPPLIER_TIMES, maxWaitMs: 200, ...times },
   );
   const get = async () =>
     (await supplier.getClusters({ credentials: mockCredentials.user() })).map(

@@ -16,12 +16,12 @@ import { deadline, sleep } from '../../util/timing';
 import { Semaphore } from '../../util/Semaphore';
 import { KubeconfigApi, ViewAccess, viewAccess } from './viewAccess';
 
-/** docs/security.md states these. */
+/** The manual's page on security states these times. */
 export const SUPPLIER_TIMES = {
   listMs: 5_000,
   checkMs: 60_000,
-  /** How long a request waits for either, before it makes do with what is known. */
-  patienceMs: 5_000,
+  /** How long a request waits for a fresh list or token, before it uses the cached one. */
+  maxWaitMs: 5_000,
 };
 const CALL_MS = 50_000;
 
@@ -75,7 +75,7 @@ export class TenantSupplier implements KubernetesClustersSupplier {
     const tenants = await Promise.all(
       fleet
         .filter(cluster => isServing(cluster) && !taken.has(cluster.name))
-        // One that hangs holds its turn for long.
+        // Ready clusters go first, because a cluster that hangs holds its place in the semaphore for long.
         .sort((a, b) => Number(isReady(b)) - Number(isReady(a)))
         .map(cluster => this.detailsOf(cluster)),
     );
@@ -132,7 +132,7 @@ export class TenantSupplier implements KubernetesClustersSupplier {
     ];
   }
 
-  /** A failure keeps the last value, and is not tried again sooner than a success. */
+  /** A failed refresh keeps the last value, and is retried no sooner than a successful one would be repeated. */
   private async refresh<Value>(
     known: Known<Value>,
     everyMs: number,
@@ -155,7 +155,7 @@ export class TenantSupplier implements KubernetesClustersSupplier {
       known.triedAt = Date.now();
     };
     if (Date.now() - known.triedAt >= everyMs) {
-      known.waiting = Promise.race([update(), sleep(this.times.patienceMs)]);
+      known.waiting = Promise.race([update(), sleep(this.times.maxWaitMs)]);
     }
     await known.waiting;
   }

@@ -6,8 +6,8 @@ import { parse } from 'yaml';
 import { z } from 'zod';
 import { checked } from '../../util/untrusted';
 
-// Replicas and restarts each take one, and a holder may have only so many.
-const MAX_KEPT = 20;
+// Each replica and each restart takes a kubeconfig, and the API limits how many one subject may hold.
+const MAX_KEPT_KUBECONFIGS = 20;
 
 const kubeconfigSchema = z.object({
   clusters: z.tuple([
@@ -24,7 +24,7 @@ export type KubeconfigApi = Pick<
   'createKubeconfig' | 'listKubeconfigs' | 'revokeKubeconfig'
 >;
 
-/** What is needed of a `view` kubeconfig. Times are in milliseconds since the epoch. */
+/** The parts of a `view` kubeconfig that the supplier needs. Times are in milliseconds since the epoch. */
 export interface ViewAccess {
   id: string;
   token: string;
@@ -33,7 +33,7 @@ export interface ViewAccess {
   expiresAt: number;
 }
 
-/** `held` while it is neither revoked nor half used, and otherwise a new one. */
+/** Returns `held` while it is not revoked and has over half of its lifetime left. Otherwise it issues a new kubeconfig. */
 export async function viewAccess(
   api: KubeconfigApi,
   cluster: string,
@@ -49,7 +49,7 @@ export async function viewAccess(
   if (held && isLive && Date.now() < held.renewAt) {
     return held;
   }
-  for (const { id } of items.slice(MAX_KEPT)) {
+  for (const { id } of items.slice(MAX_KEPT_KUBECONFIGS)) {
     await api.revokeKubeconfig(cluster, id, options);
   }
   const issued = await api.createKubeconfig(cluster, { role: 'view' }, options);

@@ -18,7 +18,7 @@ export const clusterViewSchema = clusterSchema.extend({
 });
 type ClusterView = z.infer<typeof clusterViewSchema>;
 
-/** Add-on values may hold passwords, and a result goes to a model and into its transcripts. */
+/** Drops add-on values, because they may hold passwords and a result goes to a model and into its transcripts. */
 export function toClusterView(cluster: Cluster): ClusterView {
   return { ...cluster, addons: cluster.addons?.map(({ name }) => ({ name })) };
 }
@@ -35,7 +35,7 @@ const summaryFields = clusterSchema.pick({
   expiresAt: true,
 });
 
-/** A list of whole clusters would fill a model's context. */
+/** Lists show only these fields, because whole clusters would fill a model's context. */
 export const clusterSummarySchema = summaryFields.extend({
   status: clusterStatusSchema.pick({ phase: true, message: true }),
 });

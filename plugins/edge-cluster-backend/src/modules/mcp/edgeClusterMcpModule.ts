@@ -10,7 +10,7 @@ import {
 import { registerReadActions } from './registerReadActions';
 import { registerWriteActions } from './registerWriteActions';
 
-/** Adds Edge Cluster's actions to the actions registry, which MCP clients use. It goes where the plugin runs. @public */
+/** Adds Edge Cluster's actions to the actions registry, which MCP clients use. Add it to the backend that runs the plugin. @public */
 export const edgeClusterMcpModule = createBackendModule({
   pluginId: EDGE_CLUSTER_PLUGIN_ID,
   moduleId: 'mcp',

@@ -60,7 +60,7 @@ async function actAs(
   });
 }
 
-/** The API's own name and reason, in place of "Request failed with 400". */
+/** Gives the error the REST API's own name and message, in place of "Request failed with 400". */
 function forClient(error: unknown): unknown {
   if (
     !isError(error) ||

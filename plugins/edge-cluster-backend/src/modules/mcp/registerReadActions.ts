@@ -65,7 +65,7 @@ export function registerReadActions(services: McpServices): void {
       'Lists Kubernetes clusters with their owner, host, version and phase. get-cluster gives all of one.',
     attributes,
     input: clusterQuerySchema.extend({
-      // The API reads it from text.
+      // The REST API's schema parses `mine` from a query string, but an MCP client sends a boolean.
       mine: z
         .boolean()
         .optional()

@@ -40,7 +40,7 @@ const changeableFields = clusterRequestSchema
   .omit({ host: true, distribution: true, network: true, fromBackup: true })
   .partial();
 
-/** A client never sees values, so it cannot send them back with the list that it changes. */
+/** Keeps each add-on's values. An MCP client never sees them, so it cannot send them back with a changed list. */
 function keepValues(wanted: Addons, present: Addons = []): Addons {
   return wanted.map(({ name, values }) => ({
     name,
@@ -70,9 +70,9 @@ export function registerWriteActions(services: McpServices): void {
     title: 'Update a cluster',
     description:
       'Starts changing a cluster: scale, upgrade, sleep, wake, expiry, add-ons or access. Fields that are left out stay, and null resets one. addons and access each replace the whole list, but an add-on that is given without values keeps those it has. A change that would lose data is refused, with a list of the losses.',
-    // An expiry deletes data, and each repeat of a ttl moves it.
+    // Setting an expiry leads to a deletion, and each repeat of a ttl moves the expiry.
     attributes: { readOnly: false, destructive: true, idempotent: false },
-    // The rest is a merge patch, which only the API can check.
+    // The other fields are a merge patch, which only the REST API can validate.
     input: updateOptionsSchema
       .extend({ addons: clusterSpecSchema.shape.addons.nullable() })
       .loose(),

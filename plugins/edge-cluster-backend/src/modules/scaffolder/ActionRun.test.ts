@@ -1,12 +1,10 @@
 import type { JsonObject } from '@backstage/types';
-import { ActionHarness } from './__testUtils__/ActionHarness';
-import { refuse } from './__testUtils__/MemoryApi';
+import { refuse } from '../shared/__testUtils__/ScriptedApi';
+import { ActionHarness, BACKUP_ID } from './__testUtils__/ActionHarness';
 
 let harness: ActionHarness;
-beforeEach(async () => {
-  harness = new ActionHarness();
-  await harness.api.createCluster({ name: 'a', owner: 'platform' });
-  harness.settle();
+beforeEach(() => {
+  harness = ActionHarness.ready();
 });
 
 describe('a call that fails', () => {
@@ -14,23 +12,23 @@ describe('a call that fails', () => {
     harness.run('edgeCluster:wait', { name: 'a', timeout: '2s' });
 
   it('is repeated less and less often', async () => {
-    const read = jest
-      .spyOn(harness.api, 'getCluster')
-      .mockImplementation(() => refuse(429, 'Error', 'Too many'));
+    const read = harness.api.routes.getCluster.mockImplementation(() =>
+      refuse(429, 'Error', 'Too many'),
+    );
     await expect(wait()).rejects.toThrow(/^Timed out .*: Too many$/);
     expect([3, 4]).toContain(read.mock.calls.length);
   });
 
   it('is not repeated for a fault in the program', async () => {
-    const read = jest
-      .spyOn(harness.api, 'getCluster')
-      .mockRejectedValue(new TypeError('x is not a function'));
+    const read = harness.api.routes.getCluster.mockRejectedValue(
+      new TypeError('x is not a function'),
+    );
     await expect(wait()).rejects.toThrow(/^x is not a function$/);
     expect(read).toHaveBeenCalledTimes(1);
   });
 });
 
-describe.each<[string, JsonObject]>([
+describe.each<['update' | 'move', JsonObject]>([
   ['update', { workers: { count: 0 } }],
   ['move', { host: 'north' }],
 ])('a loss by edgeCluster:%s', (verb, fields) => {
@@ -43,19 +41,27 @@ describe.each<[string, JsonObject]>([
           { name: 'a', wait: false, ...fields, ...input },
           { isDryRun },
         );
-      harness.api.losses = [
+      const losses = [
         { kind: 'Volume', name: 'shop/db', message: 'It is erased.' },
         { kind: 'Device', name: 'till', message: 'It is cut off.' },
       ];
+      harness.api.routes[`${verb}Cluster`]
+        .mockReturnValueOnce(
+          refuse(409, 'ConflictError', 'It would lose data', { losses }),
+        )
+        .mockImplementationOnce(() => harness.setOperation({}));
       await expect(run({})).rejects.toThrow(
         /Volume shop\/db: It is erased.\n- Device till: It is cut off.\n.*acceptLoss to true/,
       );
       expect(await run({ acceptLoss: true })).toMatchObject({ id: 'id1' });
+      expect(
+        harness.api.sent(`${verb}Cluster`).map(({ query }) => query.acceptLoss),
+      ).toEqual([undefined, 'true']);
     },
   );
 });
 
-describe.each(['delete', 'restore'])('edgeCluster:%s', verb => {
+describe.each(['delete', 'restore'] as const)('edgeCluster:%s', verb => {
   it.each([
     [false, false, 'A backup is taken first'],
     [true, false, 'No backup is taken'],
@@ -63,17 +69,23 @@ describe.each(['delete', 'restore'])('edgeCluster:%s', verb => {
   ])(
     'tells of its backup, with skipBackup %s, in a dry run: %s',
     async (skipBackup, isDryRun, message) => {
-      const { id } = await harness.api.createBackup('a');
+      harness.api.routes[`${verb}Cluster`].mockReturnValue({
+        ...harness.setOperation({}),
+        safetyBackup: { planned: !skipBackup, message },
+      });
       const { safetyBackup } = await harness.run(
         `edgeCluster:${verb}`,
         {
           name: 'a',
           wait: false,
           skipBackup,
-          ...(verb === 'restore' && { backupId: id }),
+          ...(verb === 'restore' && { backupId: BACKUP_ID }),
         },
         { isDryRun },
       );
+      expect(
+        harness.api.sent(`${verb}Cluster`)[0].query.skipBackup === 'true',
+      ).toBe(skipBackup);
       expect(safetyBackup).toEqual({ planned: !skipBackup, message });
       expect(harness.log.join()).toContain(message);
     },

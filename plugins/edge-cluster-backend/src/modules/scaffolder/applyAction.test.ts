@@ -1,7 +1,11 @@
 import { createMockDirectory } from '@backstage/backend-test-utils';
 import type { JsonObject } from '@backstage/types';
-import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
-import { refuse } from './__testUtils__/MemoryApi';
+import { refuse, type SentRequest } from '../shared/__testUtils__/ScriptedApi';
+import {
+  ActionHarness,
+  nextPoll,
+  refuseAsleep,
+} from './__testUtils__/ActionHarness';
 
 describe('edgeCluster:apply', () => {
   const workspace = createMockDirectory({
@@ -14,14 +18,15 @@ describe('edgeCluster:apply', () => {
     namespace: 'shop',
     name: 'web',
   };
+  const pending = { ...web, state: 'Pending', message: '0/1 ready' };
   let harness: ActionHarness;
-  let send: jest.SpiedFunction<ActionHarness['api']['applyManifests']>;
-  beforeEach(async () => {
-    harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.settle();
-    harness.api.objects = [{ ...web, state: 'Pending', message: '0/1 ready' }];
-    send = jest.spyOn(harness.api, 'applyManifests');
+  let send: jest.Mock<unknown, [SentRequest]>;
+  const answerWith = (objects: object[], ready = false) =>
+    send.mockImplementation(() => ({ ready, objects }));
+  beforeEach(() => {
+    harness = ActionHarness.ready();
+    send = harness.api.routes.applyManifests;
+    answerWith([pending]);
   });
   const apply = (input: JsonObject = {}, overrides = {}) =>
     harness.run(
@@ -33,7 +38,7 @@ describe('edgeCluster:apply', () => {
   it('repeats the call until every object is ready, and logs no manifest', async () => {
     const run = apply({ paths: ['deploy'], namespace: 'shop' });
     await nextPoll();
-    harness.settle();
+    answerWith([{ ...web, state: 'Ready' }], true);
     expect(await run).toEqual({
       name: 'a',
       id: 'id1',
@@ -44,8 +49,8 @@ describe('edgeCluster:apply', () => {
     });
     const files = [{ name: 'deploy/web.yaml', content: 'kind: Deployment' }];
     const request = { content, files, namespace: 'shop' };
-    expect(send.mock.calls[0][1]).toEqual(request);
-    expect(send.mock.lastCall?.[1]).toEqual({
+    expect(send.mock.calls[0][0].body).toEqual(request);
+    expect(send.mock.lastCall?.[0].body).toEqual({
       ...request,
       onlyWait: true,
       waitFor: '20s',
@@ -61,19 +66,22 @@ describe('edgeCluster:apply', () => {
   });
 
   it('fails on a Failed object, and names only those', async () => {
-    harness.api.objects.push({
-      ...web,
-      kind: 'Job',
-      state: 'Failed',
-      message: 'Out of retries',
-    });
+    answerWith([
+      pending,
+      {
+        ...web,
+        kind: 'Job',
+        state: 'Failed',
+        message: 'Out of retries',
+      },
+    ]);
     await expect(apply()).rejects.toThrow(
       /^Failed in cluster a: Job shop\/web: Out of retries$/,
     );
   });
 
   it('names the first few objects that a timeout waited for', async () => {
-    harness.api.objects = Array(7).fill(harness.api.objects[0]);
+    answerWith(Array(7).fill(pending));
     await expect(apply({ timeout: '1s' })).rejects.toThrow(
       /^Timed out .*: (Deployment shop\/web: 0\/1 ready; ){5}and 2 more$/,
     );
@@ -86,7 +94,7 @@ describe('edgeCluster:apply', () => {
     expect(await outcome).toContain('Cancelled');
   });
 
-  it.each<[string, () => Promise<never>]>([
+  it.each<[string, () => unknown]>([
     ['a proxy gives up', () => refuse(504, 'Error', 'Gateway Timeout')],
     [
       'the connection is cut',
@@ -140,11 +148,13 @@ describe('edgeCluster:apply', () => {
     expect(await apply({ name: 'b' }, { isDryRun: true })).toEqual({
       name: 'b',
     });
-    expect(send.mock.calls).toMatchObject([['a', {}, { dryRun: true }]]);
+    expect(send.mock.calls).toMatchObject([
+      [{ params: { name: 'a' }, query: { dryRun: 'true' } }],
+    ]);
   });
 
   it("fails at once on a sleeping cluster, in the API's words", async () => {
-    await harness.api.updateCluster('a', { sleeping: true });
+    send.mockImplementation(refuseAsleep);
     await expect(apply()).rejects.toThrow(
       /^The cluster "a" is asleep. Set sleeping to false to wake it.$/,
     );

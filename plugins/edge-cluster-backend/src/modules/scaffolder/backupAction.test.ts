@@ -1,25 +1,36 @@
 import type { JsonObject } from '@backstage/types';
-import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
-import { refuse } from './__testUtils__/MemoryApi';
+import type { Backup } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { refuse, testCluster } from '../shared/__testUtils__/ScriptedApi';
+import {
+  ActionHarness,
+  BACKUP_ID,
+  nextPoll,
+  refuseAsleep,
+} from './__testUtils__/ActionHarness';
 
 describe('edgeCluster:backup', () => {
   let harness: ActionHarness;
-  beforeEach(async () => {
-    harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.settle();
+  const showBackup = (backup: Partial<Backup>) =>
+    harness.api.routes.getBackup.mockImplementation(() => backup);
+  beforeEach(() => {
+    harness = ActionHarness.ready();
+    harness.api.routes.createBackup.mockReturnValue({ id: BACKUP_ID });
+    showBackup({ phase: 'Running' });
   });
   afterEach(() => jest.restoreAllMocks());
   const backUp = (input: JsonObject = {}, overrides = {}) =>
     harness.run('edgeCluster:backup', { name: 'a', ...input }, overrides);
-  const ids = () => [...harness.api.backups.keys()];
+  const keys = () =>
+    harness.api
+      .writes('createBackup')
+      .map(({ headers }) => headers['idempotency-key']);
 
   it('returns once the backup is complete', async () => {
     const done = jest.fn();
     const run = backUp().then(done);
     await nextPoll();
     expect(done).not.toHaveBeenCalled();
-    harness.settle();
+    showBackup({ phase: 'Completed' });
     await run;
     expect(done).toHaveBeenCalledWith({
       name: 'a',
@@ -27,22 +38,24 @@ describe('edgeCluster:backup', () => {
       entityRef: 'resource:default/a',
       endpoint: 'https://a.example.com',
       phase: 'Ready',
-      backupId: ids()[0],
+      backupId: BACKUP_ID,
     });
-    expect(harness.log.at(-1)).toContain(`Backup ${ids()[0]} is complete`);
+    expect(harness.log.at(-1)).toContain(`Backup ${BACKUP_ID} is complete`);
   });
 
   it.each<[RegExp, () => unknown]>([
     [
       /Backup .* failed: No space/,
-      () => harness.api.setBackups({ phase: 'Failed', message: 'No space' }),
+      () => showBackup({ phase: 'Failed', message: 'No space' }),
     ],
     [/Cancelled/, () => harness.cancel.abort()],
     [/Timed out after 1s .* is still running/, () => {}],
     [
       /Backup .* was deleted/,
       () => {
-        harness.api.backups.clear();
+        harness.api.routes.getBackup.mockImplementation(() =>
+          refuse(404, 'NotFoundError', 'No such backup'),
+        );
         jest.spyOn(Date, 'now').mockReturnValue(Date.now() + 60_000);
       },
     ],
@@ -56,7 +69,7 @@ describe('edgeCluster:backup', () => {
   it.each([false, true])(
     "gives the API's refusal, in a dry run: %s",
     async isDryRun => {
-      await harness.api.updateCluster('a', { sleeping: true });
+      harness.api.routes.createBackup.mockImplementation(refuseAsleep);
       await expect(backUp({}, { isDryRun })).rejects.toThrow('is asleep');
     },
   );
@@ -68,12 +81,14 @@ describe('edgeCluster:backup', () => {
       if (moment === 'before') {
         harness.checkpoints.clear();
       }
-      harness.settle();
-      jest
-        .spyOn(harness.api, 'getBackup')
-        .mockImplementationOnce(() => refuse(404, 'NotFoundError', 'Not yet'));
+      showBackup({ phase: 'Completed' });
+      harness.api.routes.getBackup.mockImplementationOnce(() =>
+        refuse(404, 'NotFoundError', 'Not yet'),
+      );
       expect(await backUp()).toMatchObject({ backupId });
-      expect(ids()).toEqual([backupId]);
+      expect(keys()).toEqual(
+        Array(moment === 'before' ? 2 : 1).fill('task/step/a'),
+      );
     },
   );
 
@@ -82,16 +97,21 @@ describe('edgeCluster:backup', () => {
     async name => {
       const dry = { isDryRun: true };
       const { backupId } = await backUp({ name }, dry);
-      const send = jest.spyOn(harness.api, 'createCluster');
+      const send = harness.api.routes.createCluster.mockReturnValue(
+        testCluster({ name: 'b' }),
+      );
       await harness.run('edgeCluster:restore', { name, backupId }, dry);
       await harness.run(
         'edgeCluster:create',
         { name: 'b', owner: 'platform', fromBackup: { id: backupId } },
         dry,
       );
-      expect(send.mock.calls[0][0]).toEqual({ name: 'b', owner: 'platform' });
-      expect(ids()).toEqual([]);
-      expect(harness.api.clusters.get('a')?.status.operation).toBeUndefined();
+      expect(send.mock.calls[0][0].body).toEqual({
+        name: 'b',
+        owner: 'platform',
+      });
+      expect(keys()).toEqual([]);
+      expect(harness.api.sent('restoreCluster')).toEqual([]);
     },
   );
 });

@@ -1,16 +1,32 @@
 import { mockCredentials } from '@backstage/backend-test-utils';
 import type { JsonObject } from '@backstage/types';
+import { refuse, testCluster } from '../shared/__testUtils__/ScriptedApi';
 import {
   ActionHarness,
+  BACKUP_ID,
   condition,
   nextPoll,
 } from './__testUtils__/ActionHarness';
-import { refuse } from './__testUtils__/MemoryApi';
 
 describe('edgeCluster:create', () => {
   let harness: ActionHarness;
   beforeEach(() => {
     harness = new ActionHarness();
+    const { routes } = harness.api;
+    routes.getOptions.mockReturnValue({
+      hosts: [
+        {
+          name: 'default',
+          default: true,
+          workerPods: { allowedOwners: ['group:default/platform'] },
+        },
+        { name: 'locked', default: false, workerPods: { allowedOwners: [] } },
+      ],
+    });
+    routes.createCluster.mockImplementation(({ body }) =>
+      harness.show({ sleeping: body.sleeping === true }),
+    );
+    routes.deleteCluster.mockImplementation(() => harness.cluster);
   });
   const create = (input: JsonObject = {}, overrides = {}) =>
     harness.run(
@@ -18,13 +34,18 @@ describe('edgeCluster:create', () => {
       { name: 'a', owner: 'platform', ...input },
       overrides,
     );
-  const stored = () => harness.api.clusters.get('a');
+  const requested = () => harness.api.sent('createCluster')[0].body;
+  const removals = () => harness.api.sent('deleteCluster');
+  const keys = () =>
+    harness.api
+      .sent('createCluster')
+      .map(({ headers }) => headers['idempotency-key']);
 
   it('logs each stage, and returns once Ready and in the catalog', async () => {
     const done = jest.fn();
     const run = create().then(done);
     await nextPoll();
-    harness.api.setStatus('a', {
+    harness.setStatus({
       message: 'The volume is unbound',
       conditions: [
         {
@@ -38,7 +59,7 @@ describe('edgeCluster:create', () => {
       ],
     });
     await nextPoll();
-    harness.api.setStatus('a', { phase: 'Ready', endpoint: 'https://a' });
+    harness.setStatus({ phase: 'Ready', endpoint: 'https://a' });
     await nextPoll();
     expect(done).not.toHaveBeenCalled();
     harness.syncCatalog();
@@ -64,7 +85,7 @@ describe('edgeCluster:create', () => {
   it('logs a wait that lasts, and only once', async () => {
     const run = create();
     await nextPoll();
-    harness.api.setStatus('a', { message: 'The volume is unbound' });
+    harness.setStatus({ message: 'The volume is unbound' });
     await nextPoll();
     const now = jest.spyOn(Date, 'now');
     for (let minute = 0; minute < 2; minute++) {
@@ -90,13 +111,13 @@ describe('edgeCluster:create', () => {
     [{ host: 'locked' }, 0],
   ])('with one default worker and %j asks for %d', async (input, count) => {
     await create({ defaultWorkers: 1, wait: false, ...input });
-    expect(stored()?.workers).toEqual({ count });
+    expect(requested().workers ?? { count: 0 }).toEqual({ count });
   });
 
   it('gives no default worker to a cluster that autoscales', async () => {
     const workers = { autoscale: { min: 0, max: 2 } };
     await create({ defaultWorkers: 1, workers, wait: false });
-    expect(stored()?.workers).toEqual(workers);
+    expect(requested().workers).toEqual(workers);
   });
 
   it.each<[JsonObject, JsonObject]>([
@@ -110,9 +131,8 @@ describe('edgeCluster:create', () => {
     ],
     [{ servers: '', sleeping: '' }, {}],
   ])('sends %j as %j', async (input, fields) => {
-    const send = jest.spyOn(harness.api, 'createCluster');
     await create({ ...input, wait: false });
-    expect(send.mock.calls[0][0]).toEqual({
+    expect(requested()).toEqual({
       name: 'a',
       owner: 'platform',
       ...fields,
@@ -122,7 +142,7 @@ describe('edgeCluster:create', () => {
   it('returns once a cluster made asleep is Sleeping, and logs no stage', async () => {
     const run = create({ sleeping: true });
     await nextPoll();
-    harness.api.setStatus('a', {
+    harness.setStatus({
       phase: 'Sleeping',
       conditions: [condition('ServerReady')],
     });
@@ -135,12 +155,12 @@ describe('edgeCluster:create', () => {
   it("keeps the blanks in an add-on's values", async () => {
     const addons = [{ name: 'web', values: { tag: '', limits: {}, a: null } }];
     await create({ addons, wait: false });
-    expect(stored()?.addons).toEqual(addons);
+    expect(requested().addons).toEqual(addons);
   });
 
   it('keeps a label whose value is empty', async () => {
     await create({ labels: { flag: '' }, wait: false });
-    expect(stored()?.labels).toEqual({ flag: '' });
+    expect(requested().labels).toEqual({ flag: '' });
   });
 
   it.each<[JsonObject, string]>([
@@ -153,27 +173,26 @@ describe('edgeCluster:create', () => {
     [{ timeout: '30d' }, 'timeout: must be between 1s and 1d'],
   ])('refuses %j', async (input, message) => {
     await expect(create(input)).rejects.toThrow(message);
-    expect(harness.api.clusters.size).toBe(0);
+    expect(harness.api.sent('createCluster')).toEqual([]);
   });
 
   it('makes nothing in a dry run', async () => {
     const output = await create({}, { isDryRun: true });
     expect(output.entityRef).toBe('resource:default/a');
-    expect(harness.api.clusters.size).toBe(0);
+    expect(harness.api.writes('createCluster')).toEqual([]);
   });
 
   it.each([
     [mockCredentials.user('user:default/kim'), undefined],
     [mockCredentials.service('external:ci'), 'external:ci'],
   ])('acts as %s', async (onBehalfOf, initiator) => {
-    const send = jest.spyOn(harness.api, 'createCluster');
     await create(
       { wait: false },
       { getInitiatorCredentials: async () => onBehalfOf },
     );
-    const options = send.mock.calls[0][1];
-    expect(options?.initiator).toBe(initiator);
-    expect(options?.token).toBe(
+    const [{ headers }] = harness.api.sent('createCluster');
+    expect(headers['edge-cluster-initiator']).toBe(initiator);
+    expect(headers.authorization.replace('Bearer ', '')).toBe(
       mockCredentials.service.token({
         onBehalfOf,
         targetPluginId: 'edge-cluster',
@@ -182,9 +201,12 @@ describe('edgeCluster:create', () => {
   });
 
   it("fails with the API's reason, and spares the cluster that has the name", async () => {
-    await harness.api.createCluster({ name: 'a', owner: 'retail' });
+    harness.show({ owner: 'retail' });
+    harness.api.routes.createCluster.mockImplementation(() =>
+      refuse(409, 'ConflictError', 'a is taken'),
+    );
     await expect(create()).rejects.toThrow('a is taken');
-    expect(stored()?.status.phase).toBe('Provisioning');
+    expect(removals()).toEqual([]);
   });
 
   it.each(['before', 'after'])(
@@ -196,12 +218,18 @@ describe('edgeCluster:create', () => {
       }
       harness.settle();
       await expect(create()).resolves.toMatchObject({ id: 'id1' });
+      expect(keys()).toEqual(
+        Array(moment === 'before' ? 2 : 1).fill('task/step/a'),
+      );
     },
   );
 
   it('starts afresh when retried after its cluster was removed', async () => {
     await create({ wait: false });
-    harness.api.clusters.clear();
+    harness.cluster = undefined;
+    harness.api.routes.createCluster.mockReturnValue(
+      testCluster({ id: 'id2' }),
+    );
     await expect(create({ wait: false })).resolves.toMatchObject({ id: 'id2' });
   });
 
@@ -209,22 +237,25 @@ describe('edgeCluster:create', () => {
     await create({ wait: false });
     harness.settle();
     harness.checkpoints.clear();
-    jest
-      .spyOn(harness.api, 'createCluster')
+    harness.api.routes.createCluster
       .mockRejectedValueOnce(new TypeError('fetch failed'))
       .mockImplementationOnce(() => refuse(404, 'Unknown', 'No such route'));
-    jest
-      .spyOn(harness.api, 'getCluster')
+    harness.api.routes.getCluster
       .mockImplementationOnce(() => refuse(404, 'NotFoundError', 'Not yet'))
       .mockImplementationOnce(() => refuse(503, 'Error', 'Host is down'));
     await expect(create()).resolves.toMatchObject({ id: 'id1' });
   });
 
   describe('from a backup', () => {
-    const fromBackup = { id: '3f2a9c81d4e7-20270131030000-a1b2c3' };
+    const fromBackup = { id: BACKUP_ID };
+    beforeEach(() => {
+      harness.api.routes.createCluster.mockImplementation(() => {
+        harness.show({ fromBackup });
+        return harness.setOperation({ type: 'Restore' });
+      });
+    });
 
     it('sends nothing that would override the backup', async () => {
-      const send = jest.spyOn(harness.api, 'createCluster');
       await create({
         fromBackup,
         defaultWorkers: 1,
@@ -233,7 +264,7 @@ describe('edgeCluster:create', () => {
         backup: { schedule: '' },
         wait: false,
       });
-      expect(send.mock.calls[0][0]).toEqual({
+      expect(requested()).toEqual({
         name: 'a',
         owner: 'platform',
         fromBackup,
@@ -244,11 +275,11 @@ describe('edgeCluster:create', () => {
       const done = jest.fn();
       const run = create({ fromBackup }).then(done);
       await nextPoll();
-      harness.api.setStatus('a', { phase: 'Ready' });
+      harness.setStatus({ phase: 'Ready' });
       harness.syncCatalog();
       await nextPoll();
       expect(done).not.toHaveBeenCalled();
-      harness.api.setOperation('a', {
+      harness.setOperation({
         phase: 'Completed',
         message: 'Point DNS',
       });
@@ -259,9 +290,9 @@ describe('edgeCluster:create', () => {
     it('gives up on a Failed cluster whose restore keeps trying', async () => {
       const outcome = create({ fromBackup }).catch(String);
       await nextPoll();
-      harness.api.setStatus('a', { phase: 'Failed', message: 'Wrong key' });
+      harness.setStatus({ phase: 'Failed', message: 'Wrong key' });
       expect(await outcome).toContain('Cluster a failed: Wrong key');
-      expect(stored()?.status.phase).toBe('Failed');
+      expect(removals()).toEqual([]);
     });
 
     it.each([
@@ -272,14 +303,14 @@ describe('edgeCluster:create', () => {
       await nextPoll();
       event();
       expect(await outcome).toMatch(new RegExp(`${message}.* goes on`));
-      expect(stored()?.status.phase).toBe('Provisioning');
+      expect(removals()).toEqual([]);
     });
   });
 
   describe('when it does not finish', () => {
     const fail = () =>
-      harness.api.setStatus('a', { phase: 'Failed', message: 'Bad image' });
-    const block = () => harness.api.setStatus('a', { message: 'No address' });
+      harness.setStatus({ phase: 'Failed', message: 'Bad image' });
+    const block = () => harness.setStatus({ message: 'No address' });
     const cancel = () => harness.cancel.abort();
 
     async function interrupt(event: () => unknown): Promise<string> {
@@ -295,40 +326,35 @@ describe('edgeCluster:create', () => {
       ['Cancelled', cancel],
     ])('removes a cluster that never came up: %s', async (message, event) => {
       expect(await interrupt(event)).toContain(message);
-      expect(stored()?.status.phase).toBe('Deleting');
+      expect(removals()).toMatchObject([{ query: { id: 'id1' } }]);
     });
 
     it('removes a cluster whose create was under way at the cancel', async () => {
-      const { api } = harness;
-      const send = api.createCluster.bind(api);
-      jest.spyOn(api, 'createCluster').mockImplementation((...args) => {
+      harness.api.routes.createCluster.mockImplementation(() => {
         cancel();
-        return send(...args);
+        return harness.show();
       });
       await expect(create()).rejects.toThrow('Cancelled');
-      expect(stored()?.status.phase).toBe('Deleting');
+      expect(removals()).toMatchObject([{ query: { id: 'id1' } }]);
     });
 
     it.each<[string, () => unknown]>([
-      [
-        'its API was up',
-        () => harness.api.setStatus('a', { apiFirstUpAt: 'earlier' }),
-      ],
+      ['its API was up', () => harness.setStatus({ apiFirstUpAt: 'earlier' })],
       [
         'its host is out of reach',
-        () => harness.api.setStatus('a', { phase: 'Unknown' }),
+        () => harness.setStatus({ phase: 'Unknown' }),
       ],
       ['the backend is stopping', () => harness.shutdown.abort()],
       [
         'the connection is lost',
         () =>
-          jest
-            .spyOn(harness.api, 'getCluster')
-            .mockRejectedValue(new TypeError('fetch failed')),
+          harness.api.routes.getCluster.mockRejectedValue(
+            new TypeError('fetch failed'),
+          ),
       ],
     ])('keeps the cluster if %s', async (_, event) => {
       expect(await interrupt(event)).toContain('Timed out');
-      expect(stored()?.status.phase).toMatch(/Provisioning|Unknown/);
+      expect(removals()).toEqual([]);
     });
 
     it.each([
@@ -343,19 +369,16 @@ describe('edgeCluster:create', () => {
           String,
         );
         await nextPoll();
-        await harness.api.updateCluster('a', { sleeping });
+        harness.show({ sleeping });
         expect(await outcome).toContain('Timed out');
-        expect(stored()?.status.phase).toBe('Provisioning');
+        expect(removals()).toEqual([]);
       },
     );
 
     it('spares a newer cluster of the same name', async () => {
-      const outcome = await interrupt(() => {
-        harness.api.clusters.clear();
-        return harness.api.createCluster({ name: 'a', owner: 'retail' });
-      });
+      const outcome = await interrupt(() => harness.show({ id: 'id2' }));
       expect(outcome).toContain('Cluster a was deleted');
-      expect(stored()?.status.phase).toBe('Provisioning');
+      expect(removals()).toEqual([]);
     });
   });
 });

@@ -1,23 +1,25 @@
 import type { JsonObject } from '@backstage/types';
+import { refuse } from '../shared/__testUtils__/ScriptedApi';
 import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
 
 describe('edgeCluster:delete', () => {
   let harness: ActionHarness;
-  beforeEach(async () => {
-    harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.settle();
+  beforeEach(() => {
+    harness = ActionHarness.ready();
+    harness.api.routes.deleteCluster.mockImplementation(() =>
+      harness.setStatus({ phase: 'Deleting' }),
+    );
   });
   const remove = (input: JsonObject = {}, overrides = {}) =>
     harness.run('edgeCluster:delete', { name: 'a', ...input }, overrides);
-  const phase = () => harness.api.clusters.get('a')?.status.phase;
+  const deletions = () => harness.api.writes('deleteCluster');
 
   it('returns once the cluster and its entity are both gone', async () => {
     const done = jest.fn();
     const run = remove().then(done);
     await nextPoll();
-    expect(phase()).toBe('Deleting');
-    harness.api.clusters.clear();
+    expect(deletions()).toMatchObject([{ params: { name: 'a' } }]);
+    harness.cluster = undefined;
     await nextPoll();
     expect(done).not.toHaveBeenCalled();
     harness.syncCatalog();
@@ -33,7 +35,7 @@ describe('edgeCluster:delete', () => {
   });
 
   it('names what blocks it', async () => {
-    harness.api.setStatus('a', { message: 'A finalizer holds the volume' });
+    harness.setStatus({ message: 'A finalizer holds the volume' });
     await expect(remove({ timeout: '1s' })).rejects.toThrow(
       'Timed out after 1s on cluster a: A finalizer holds the volume',
     );
@@ -41,15 +43,17 @@ describe('edgeCluster:delete', () => {
 
   it('on a rerun spares a newer cluster of the same name', async () => {
     await remove({ wait: false });
-    harness.settle();
-    await harness.api.createCluster({ name: 'a', owner: 'retail' });
+    harness.show({ id: 'id2' });
+    harness.api.routes.deleteCluster.mockImplementation(() =>
+      refuse(404, 'NotFoundError', 'There is no cluster a'),
+    );
     harness.settle();
     expect(await remove()).toMatchObject({ id: 'id1', phase: 'Deleted' });
-    expect(phase()).toBe('Ready');
+    expect(deletions().map(({ query }) => query.id)).toEqual(['id1', 'id1']);
   });
 
   it('deletes nothing in a dry run', async () => {
     await remove({}, { isDryRun: true });
-    expect(phase()).toBe('Ready');
+    expect(deletions()).toEqual([]);
   });
 });

@@ -1,17 +1,37 @@
 import type { JsonObject } from '@backstage/types';
-import { ActionHarness, nextPoll } from './__testUtils__/ActionHarness';
-import { refuse } from './__testUtils__/MemoryApi';
+import type { Release } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { refuse, type SentRequest } from '../shared/__testUtils__/ScriptedApi';
+import {
+  ActionHarness,
+  nextPoll,
+  refuseAsleep,
+} from './__testUtils__/ActionHarness';
 
 describe('edgeCluster:helmInstall', () => {
   const chart = { repository: 'platform', chart: 'web', version: '1.0.0' };
   let harness: ActionHarness;
-  let send: jest.SpiedFunction<ActionHarness['api']['installRelease']>;
-  beforeEach(async () => {
-    harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.settle();
-    send = jest.spyOn(harness.api, 'installRelease');
+  let send: jest.Mock<unknown, [SentRequest]>;
+  let release: Partial<Release>;
+  beforeEach(() => {
+    harness = ActionHarness.ready();
+    send = harness.api.routes.installRelease.mockImplementation(
+      ({ params }) => {
+        release = {
+          namespace: params.namespace,
+          name: params.release,
+          version: '1.0.0',
+          phase: 'Installing',
+        };
+        return release;
+      },
+    );
+    showRelease({});
   });
+  const showRelease = (change: Partial<Release>) =>
+    harness.api.routes.getRelease.mockImplementation(() => ({
+      ...release,
+      ...change,
+    }));
   const install = (input: JsonObject = {}, overrides = {}) =>
     harness.run(
       'edgeCluster:helmInstall',
@@ -28,7 +48,7 @@ describe('edgeCluster:helmInstall', () => {
     };
     const run = install({ namespace: 'tills', values });
     await nextPoll();
-    harness.settle();
+    showRelease({ phase: 'Deployed', revision: 1 });
     expect(await run).toMatchObject({
       name: 'a',
       phase: 'Ready',
@@ -38,7 +58,7 @@ describe('edgeCluster:helmInstall', () => {
       version: '1.0.0',
       revision: 1,
     });
-    expect(send.mock.calls.map(call => call[2])).toEqual([
+    expect(send.mock.calls.map(([{ body }]) => body)).toEqual([
       { ...chart, values, wait: true, timeout: '8m' },
     ]);
     expect(harness.log.at(-1)).toContain('Release tills/shop is Deployed');
@@ -53,23 +73,28 @@ describe('edgeCluster:helmInstall', () => {
       namespace: 'default',
       releasePhase: 'Installing',
     });
-    expect(send.mock.calls[0][2]).toMatchObject({ wait: false, timeout });
+    expect(send.mock.calls[0][0].body).toMatchObject({ wait: false, timeout });
   });
 
   it.each<[string, () => void]>([
     [
       'Release default/shop failed: No such chart',
-      () =>
-        harness.api.setReleases({ phase: 'Failed', message: 'No such chart' }),
+      () => showRelease({ phase: 'Failed', message: 'No such chart' }),
     ],
     [
       'Release default/shop is being uninstalled',
-      () => harness.api.setReleases({ phase: 'Uninstalling' }),
+      () => showRelease({ phase: 'Uninstalling' }),
     ],
-    ['There is no release shop', () => harness.api.releases.clear()],
+    [
+      'There is no release shop',
+      () =>
+        harness.api.routes.getRelease.mockImplementation(() =>
+          refuse(404, 'NotFoundError', 'There is no release shop'),
+        ),
+    ],
     [
       'Timed out after 2s on cluster a: Pulling',
-      () => harness.api.setReleases({ message: 'Pulling' }),
+      () => showRelease({ message: 'Pulling' }),
     ],
     ['Cancelled', () => harness.cancel.abort()],
   ])('ends with "%s"', async (message, event) => {
@@ -86,7 +111,7 @@ describe('edgeCluster:helmInstall', () => {
         refuse(409, 'ConflictError', 'Another run is under way'),
       );
     await expect(install()).rejects.toThrow('Another run is under way');
-    expect(send.mock.calls[1][2]).toEqual(send.mock.calls[0][2]);
+    expect(send.mock.calls[1][0].body).toEqual(send.mock.calls[0][0].body);
   });
 
   it('only checks in a dry run, where the cluster may be missing', async () => {
@@ -95,11 +120,11 @@ describe('edgeCluster:helmInstall', () => {
       name: 'b',
     });
     expect(send).toHaveBeenCalledTimes(1);
-    expect(harness.api.releases.size).toBe(0);
+    expect(harness.api.writes('installRelease')).toEqual([]);
   });
 
   it("fails at once on a sleeping cluster, in the API's words", async () => {
-    await harness.api.updateCluster('a', { sleeping: true });
+    send.mockImplementation(refuseAsleep);
     await expect(install()).rejects.toThrow(
       /^The cluster "a" is asleep. Set sleeping to false to wake it.$/,
     );

@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync, rmSync, statSync } from 'node:fs';
 import { createMockDirectory } from '@backstage/backend-test-utils';
 import { serializeDirectoryContents } from '@backstage/plugin-scaffolder-node';
-import { ActionHarness } from './__testUtils__/ActionHarness';
+import { ActionHarness, refuseAsleep } from './__testUtils__/ActionHarness';
 
 describe('edgeCluster:kubeconfig', () => {
   const root = createMockDirectory();
@@ -16,6 +16,14 @@ describe('edgeCluster:kubeconfig', () => {
       { name: 'store', ...input },
       { workspacePath, ...overrides },
     );
+  const requests = () =>
+    harness.api.sent('createKubeconfig').map(({ body }) => body);
+  const grantNumber = (number: number) => ({
+    id: `grant${number}`,
+    role: 'admin',
+    expiresAt: '2031-01-31T18:00:00Z',
+    kubeconfig: `token: secret-of-grant${number}\n`,
+  });
   const read = (path: string) =>
     readFileSync(root.resolve('workspace', path), 'utf8');
   const git = (...args: string[]) =>
@@ -30,17 +38,21 @@ describe('edgeCluster:kubeconfig', () => {
     return files.map(({ path }) => path).sort();
   }
 
-  beforeEach(async () => {
+  beforeEach(() => {
     root.setContent({ workspace: { 'README.md': '' }, outside: { kept: 'x' } });
-    harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'store', owner: 'retail' });
-    harness.settle();
+    harness = ActionHarness.ready({ name: 'store' });
+    harness.api.routes.createKubeconfig.mockImplementation(() =>
+      grantNumber(requests().length),
+    );
+    harness.api.routes.getPermissions.mockReturnValue({
+      kubeconfigs: [{ role: 'admin' }],
+    });
   });
 
   it('writes a private file that works for 15 minutes, and shows its token nowhere else', async () => {
     const output = await run();
 
-    const [grant] = harness.api.kubeconfigs.values();
+    const grant = grantNumber(1);
     expect(output).toMatchObject({
       name: 'store',
       path: DEFAULT_PATH,
@@ -48,10 +60,7 @@ describe('edgeCluster:kubeconfig', () => {
       role: 'admin',
       expiresAt: grant.expiresAt,
     });
-    expect((Date.parse(grant.expiresAt) - Date.now()) / 60_000).toBeCloseTo(
-      15,
-      0,
-    );
+    expect(requests()).toMatchObject([{ ttl: '15m' }]);
     expect(read(DEFAULT_PATH)).toContain(grant.kubeconfig);
     expect(statSync(`${workspacePath}/${DEFAULT_PATH}`).mode % 0o1000).toBe(
       0o600,
@@ -68,9 +77,7 @@ describe('edgeCluster:kubeconfig', () => {
     );
     await run({ role: 'view', namespaces: ['shop'], ttl: '10m' });
 
-    expect([...harness.api.kubeconfigs.values()]).toMatchObject([
-      { role: 'view', namespaces: ['shop'] },
-    ]);
+    expect(requests()).toMatchObject([{ role: 'view', namespaces: ['shop'] }]);
   });
 
   it.each([
@@ -153,26 +160,31 @@ describe('edgeCluster:kubeconfig', () => {
 
     await expect(run({ path })).rejects.toThrow(message);
 
-    expect(harness.api.kubeconfigs.size).toBe(0);
+    expect(requests()).toEqual([]);
     expect(root.content({ path: 'outside', shouldReadAsText: true })).toEqual({
       kept: 'x',
     });
   });
 
   it('revokes a kubeconfig that it cannot write', async () => {
-    const issue = harness.api.createKubeconfig.bind(harness.api);
-    harness.api.createKubeconfig = (...args) => {
+    const { routes } = harness.api;
+    routes.revokeKubeconfig.mockReturnValue(
+      new Response(null, { status: 204 }),
+    );
+    routes.createKubeconfig.mockImplementation(() => {
       rmSync(`${workspacePath}/kubeconfigs`, { recursive: true });
-      return issue(...args);
-    };
+      return grantNumber(1);
+    });
 
     await expect(run()).rejects.toThrow('ENOENT');
 
-    expect(harness.api.kubeconfigs.size).toBe(0);
+    expect(harness.api.sent('revokeKubeconfig')).toMatchObject([
+      { params: { name: 'store', id: 'grant1' } },
+    ]);
   });
 
   it('fails at once for a sleeping cluster', async () => {
-    await harness.api.updateCluster('store', { sleeping: true });
+    harness.api.routes.createKubeconfig.mockImplementation(refuseAsleep);
 
     await expect(run()).rejects.toThrow('is asleep');
   });
@@ -186,19 +198,21 @@ describe('edgeCluster:kubeconfig', () => {
         const { path } = await dryRun({ name });
 
         expect(read(String(path))).toMatch(/kind: Config\n$/);
-        expect(harness.api.kubeconfigs.size).toBe(0);
+        expect(requests()).toEqual([]);
       },
     );
 
     it('refuses what the caller may not have', async () => {
-      harness.api.roles = [{ role: 'view', namespaces: ['shop'] }];
+      harness.api.routes.getPermissions.mockReturnValue({
+        kubeconfigs: [{ role: 'view', namespaces: ['shop'] }],
+      });
       const view = (namespace: string) =>
         dryRun({ role: 'view', namespaces: [namespace] });
 
       expect(await view('shop')).toMatchObject({ path: DEFAULT_PATH });
       await expect(view('payroll')).rejects.toThrow('the namespace payroll');
       await expect(dryRun({ role: 'admin' })).rejects.toThrow('the role admin');
-      harness.api.roles = [];
+      harness.api.routes.getPermissions.mockReturnValue({ kubeconfigs: [] });
       await expect(dryRun()).rejects.toThrow('You may not get a kubeconfig');
     });
   });

@@ -1,22 +1,24 @@
 import type { JsonObject } from '@backstage/types';
+import { refuse } from '../shared/__testUtils__/ScriptedApi';
 import {
   ActionHarness,
+  BACKUP_ID,
   condition,
   nextPoll,
+  runningOperation,
 } from './__testUtils__/ActionHarness';
-import { refuse } from './__testUtils__/MemoryApi';
 
-describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
+describe.each(['restore', 'move'] as const)('edgeCluster:%s', verb => {
   let harness: ActionHarness;
-  let body: JsonObject;
-  beforeEach(async () => {
-    harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    // A move takes the generation back to 1.
-    await harness.api.updateCluster('a', { description: 'Second' });
-    const { id } = await harness.api.createBackup('a');
-    body = verb === 'move' ? { host: 'north' } : { backupId: id };
-    harness.settle();
+  const route = `${verb}Cluster` as const;
+  const body = verb === 'move' ? { host: 'north' } : { backupId: BACKUP_ID };
+  const safetyBackup = { planned: true, message: 'A backup is taken first' };
+  beforeEach(() => {
+    harness = ActionHarness.ready({ generation: 2 });
+    harness.api.routes[route].mockImplementation(() => ({
+      ...harness.setOperation({ type: verb === 'move' ? 'Move' : 'Restore' }),
+      ...(verb === 'restore' && { safetyBackup }),
+    }));
   });
   const start = (input: JsonObject = {}, overrides = {}) =>
     harness.run(
@@ -24,26 +26,34 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
       { name: 'a', ...body, ...input },
       overrides,
     );
-  const operation = () => harness.api.clusters.get('a')?.status.operation;
+  const keys = () =>
+    harness.api.writes(route).map(({ headers }) => headers['idempotency-key']);
   const fail = () =>
-    harness.api.setOperation('a', { phase: 'Failed', message: 'No room' });
-  const startAnother = () => {
-    harness.settle();
-    return harness.api.moveCluster('a', { host: 'south' });
-  };
+    harness.setOperation({ phase: 'Failed', message: 'No room' });
+  const startAnother = () =>
+    harness.setStatus({
+      operation: runningOperation({
+        id: 'op2',
+        type: 'Move',
+        startedAt: '2026-01-02T00:00:00Z',
+      }),
+    });
 
   it('logs each stage, outlasts a stall, and waits for the operation and then for Ready', async () => {
-    const { api } = harness;
     const done = jest.fn();
     const run = start().then(done);
     await nextPoll();
-    api.setOperation('a', { message: 'Loading the data' });
-    api.setStatus('a', {
+    harness.setOperation({ message: 'Loading the data' });
+    harness.setStatus({
       phase: 'Degraded',
       conditions: [condition('Stalled', { observedGeneration: 2 })],
     });
     await nextPoll();
-    api.setOperation('a', {
+    if (verb === 'move') {
+      // Generations start again on the new host.
+      harness.show({ host: 'north', generation: 1 });
+    }
+    harness.setOperation({
       phase: 'Completed',
       message: 'Get new kubeconfigs',
       downtimeSeconds: 75,
@@ -51,7 +61,7 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
     });
     await nextPoll();
     expect(done).not.toHaveBeenCalled();
-    api.setStatus('a', { phase: 'Ready', endpoint: 'https://new' });
+    harness.setStatus({ phase: 'Ready', endpoint: 'https://new' });
     await run;
 
     expect(done).toHaveBeenCalledWith({
@@ -60,16 +70,16 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
       entityRef: 'resource:default/a',
       endpoint: 'https://new',
       phase: 'Ready',
-      operationId: 'op3',
+      operationId: 'op1',
       message: 'Get new kubeconfigs',
       downtimeSeconds: 75,
       ...(verb === 'restore' && {
-        safetyBackup: { planned: true, message: 'A backup is taken first' },
+        safetyBackup,
         safetyBackupId: 'b1',
       }),
     });
     expect(harness.log.map(line => line.replace(/ \(.* s\)$/, ''))).toEqual([
-      `Requested ${verb} op3 of cluster a`,
+      `Requested ${verb} op1 of cluster a`,
       ...(verb === 'restore' ? ['A backup is taken first'] : []),
       'Starting',
       'Loading the data',
@@ -83,7 +93,7 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
     ['of cluster a failed: No room', fail],
     ['Cancelled', () => harness.cancel.abort()],
     ['Timed out after 1s on cluster a: Starting', () => {}],
-    ['is being deleted', () => harness.api.deleteCluster('a')],
+    ['is being deleted', () => harness.setStatus({ phase: 'Deleting' })],
     ['a later operation has replaced its outcome', startAnother],
   ])('fails with "%s"', async (message, event) => {
     const outcome = start({ timeout: '1s' }).catch(String);
@@ -93,15 +103,16 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
   });
 
   it('is not misled by a cache that shows an earlier failure, and then nothing', async () => {
-    const { api } = harness;
-    await startAnother();
-    fail();
-    const stale = await api.getCluster('a');
+    const stale = harness.setOperation({
+      id: 'op0',
+      phase: 'Failed',
+      startedAt: '2025-01-01T00:00:00Z',
+    });
+    harness.setStatus({ operation: undefined });
     const { operationId } = await start({ wait: false });
-    const running = await api.getCluster('a');
+    const running = harness.cluster;
     harness.settle();
-    jest
-      .spyOn(api, 'getCluster')
+    harness.api.routes.getCluster
       .mockResolvedValueOnce(stale)
       .mockResolvedValueOnce(running)
       .mockImplementationOnce(() => refuse(404, 'NotFoundError', 'Not yet'));
@@ -116,8 +127,12 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
         harness.checkpoints.clear();
       }
       harness.settle();
-      expect(await start()).toMatchObject({ operationId: 'op3' });
-      expect(operation()?.id).toBe('op3');
+      expect(await start()).toMatchObject({ operationId: 'op1' });
+      expect(keys()).toEqual(
+        Array(moment === 'before' ? 2 : 1).fill(
+          `task/step/a/${body.host ?? body.backupId}`,
+        ),
+      );
     },
   );
 
@@ -125,7 +140,7 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
     await start({ wait: false });
     harness.settle();
     const output = await start();
-    await startAnother();
+    startAnother();
     harness.settle();
     expect(await start()).toEqual(output);
   });
@@ -133,14 +148,16 @@ describe.each(['restore', 'move'])('edgeCluster:%s', verb => {
   it('changes nothing in a dry run, where a missing cluster is a warning', async () => {
     const dry = { isDryRun: true };
     expect(await start({}, dry)).toMatchObject({ id: 'id1' });
-    expect(operation()).toBeUndefined();
+    expect(keys()).toEqual([]);
     expect(await start({ name: 'b' }, dry)).toEqual({ name: 'b' });
   });
 
   it.each([false, true])(
     'is refused while another runs, in a dry run: %s',
     async isDryRun => {
-      await startAnother();
+      harness.api.routes[route].mockReturnValue(
+        refuse(409, 'ConflictError', 'A Move is running'),
+      );
       await expect(start({}, { isDryRun })).rejects.toThrow('Move is running');
     },
   );

@@ -3,6 +3,7 @@ import type {
   Condition,
   Phase,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { refuse } from '../shared/__testUtils__/ScriptedApi';
 import {
   ActionHarness,
   condition,
@@ -12,20 +13,17 @@ import {
 describe('edgeCluster:update', () => {
   const input = { name: 'a', workers: { count: 2 }, description: '' };
   let harness: ActionHarness;
-  beforeEach(async () => {
-    harness = new ActionHarness();
-    await harness.api.createCluster({
-      name: 'a',
-      owner: 'platform',
-      description: 'Tills',
-    });
-    harness.settle();
+  beforeEach(() => {
+    harness = ActionHarness.ready({ description: 'Tills' });
+    harness.api.routes.updateCluster.mockImplementation(({ body }) =>
+      harness.show({ generation: 2, sleeping: body.sleeping === true }),
+    );
   });
 
   it.each(['Ready', 'Failed'] as const)(
     'does not take %s of the old generation for the outcome',
     async phase => {
-      harness.api.setStatus('a', { phase });
+      harness.setStatus({ phase });
       const done = jest.fn();
       const run = harness.run('edgeCluster:update', input).then(done, done);
       await nextPoll();
@@ -39,19 +37,20 @@ describe('edgeCluster:update', () => {
   it('patches once over a rerun, and leaves blank fields alone', async () => {
     await harness.run('edgeCluster:update', { ...input, wait: false });
     await harness.run('edgeCluster:update', { ...input, wait: false });
-    expect(harness.api.clusters.get('a')).toMatchObject({
-      generation: 2,
-      workers: { count: 2 },
-      description: 'Tills',
-    });
+    expect(harness.api.sent('updateCluster').map(({ body }) => body)).toEqual([
+      { workers: { count: 2 } },
+    ]);
   });
 
   it('changes nothing in a dry run', async () => {
     await harness.run('edgeCluster:update', input, { isDryRun: true });
-    expect(harness.api.clusters.get('a')?.generation).toBe(1);
+    expect(harness.api.writes('updateCluster')).toEqual([]);
   });
 
   it('fails for a missing cluster', async () => {
+    harness.api.routes.updateCluster.mockImplementation(() =>
+      refuse(404, 'NotFoundError', 'There is no cluster b'),
+    );
     await expect(
       harness.run('edgeCluster:update', { ...input, name: 'b' }),
     ).rejects.toThrow('There is no cluster b');
@@ -71,13 +70,13 @@ describe('edgeCluster:update', () => {
       { expiresAt: '2031-01-31T18:00:00Z' },
     ],
   ])('sends %j as %j', async (fields, patch) => {
-    const send = jest.spyOn(harness.api, 'updateCluster');
+    const send = harness.api.routes.updateCluster;
     await harness.run('edgeCluster:update', {
       name: 'a',
       wait: false,
       ...fields,
     });
-    expect(send.mock.calls[0][1]).toEqual(patch);
+    expect(send.mock.calls[0][0].body).toEqual(patch);
   });
 
   it.each<[boolean, Phase, Phase]>([
@@ -88,12 +87,12 @@ describe('edgeCluster:update', () => {
     async (sleeping, other, phase) => {
       const run = harness.run('edgeCluster:update', { name: 'a', sleeping });
       await nextPoll();
-      harness.api.setStatus('a', {
+      harness.setStatus({
         phase: other,
         conditions: [condition('ServerReady')],
       });
       await nextPoll();
-      harness.settle();
+      harness.settle(phase);
       expect(await run).toMatchObject({ phase });
       expect(harness.log.join()).not.toContain('API server');
     },
@@ -108,7 +107,7 @@ describe('edgeCluster:update', () => {
       phase: Phase = 'Degraded',
     ): void {
       const message = 'Bad image';
-      harness.api.setStatus('a', {
+      harness.setStatus({
         phase,
         message,
         conditions: [condition('Stalled', { message, ...fields })],

@@ -9,15 +9,13 @@ describe('edgeCluster:wait', () => {
     const harness = new ActionHarness();
     const run = harness.run('edgeCluster:wait', { name: 'a' });
     await nextPoll();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
     harness.settle();
     expect(await run).toMatchObject({ id: 'id1', phase: 'Ready' });
   });
 
   it('fails with the cause, and removes nothing', async () => {
     const harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.api.setStatus('a', {
+    harness.setStatus({
       phase: 'Failed',
       message: 'Bad image',
       conditions: [condition('Stalled')],
@@ -25,7 +23,7 @@ describe('edgeCluster:wait', () => {
     await expect(
       harness.run('edgeCluster:wait', { name: 'a' }),
     ).rejects.toThrow('Cluster a failed: Bad image');
-    expect(harness.api.clusters.get('a')?.status.phase).toBe('Failed');
+    expect(harness.api.sent('deleteCluster')).toEqual([]);
   });
 
   it('passes a dry run for a cluster that does not exist yet', async () => {
@@ -37,12 +35,8 @@ describe('edgeCluster:wait', () => {
 
   it('returns for a cluster that sleeps', async () => {
     const harness = new ActionHarness();
-    await harness.api.createCluster({
-      name: 'a',
-      owner: 'platform',
-      sleeping: true,
-    });
-    harness.settle();
+    harness.show({ sleeping: true });
+    harness.settle('Sleeping');
     expect(await harness.run('edgeCluster:wait', { name: 'a' })).toMatchObject({
       phase: 'Sleeping',
     });
@@ -50,8 +44,7 @@ describe('edgeCluster:wait', () => {
 
   it('gives a Degraded cluster that is stalled already time to recover', async () => {
     const harness = new ActionHarness();
-    await harness.api.createCluster({ name: 'a', owner: 'platform' });
-    harness.api.setStatus('a', {
+    harness.setStatus({
       phase: 'Degraded',
       conditions: [condition('Stalled')],
     });

@@ -3,7 +3,7 @@ import type {
   Page,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
-const MAX_PAGE = 1000;
+const MAX_PAGE_ROWS = 1000;
 
 /** Every page of one of the REST API's lists. */
 export async function allPages<Read extends Page<unknown>>(
@@ -12,7 +12,7 @@ export async function allPages<Read extends Page<unknown>>(
   const pages: Read[] = [];
   let cursor: string | undefined;
   do {
-    const page = await read({ limit: MAX_PAGE, cursor });
+    const page = await read({ limit: MAX_PAGE_ROWS, cursor });
     pages.push(page);
     cursor = page.pageInfo.nextCursor;
   } while (cursor);

@@ -4,10 +4,19 @@ import type { Entity } from '@backstage/catalog-model';
 import { catalogServiceMock } from '@backstage/plugin-catalog-node/testUtils';
 import type { ActionContext } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
-import type { Condition } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  Cluster,
+  ClusterStatus,
+  Condition,
+  Operation,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { toEntity } from '../../catalog/toEntity';
+import {
+  refuse,
+  ScriptedApi,
+  testCluster,
+} from '../../shared/__testUtils__/ScriptedApi';
 import { createActions } from '../createActions';
-import { MemoryApi } from './MemoryApi';
 
 type Context = ActionContext<JsonObject>;
 
@@ -32,16 +41,38 @@ export function condition(
   };
 }
 
+export const BACKUP_ID = '3f2a9c81d4e7-20270131030000-a1b2c3';
+
+export const refuseAsleep = (): Response =>
+  refuse(
+    409,
+    'ConflictError',
+    'The cluster "a" is asleep. Set sleeping to false to wake it.',
+  );
+
+export function runningOperation(fields: Partial<Operation> = {}): Operation {
+  return {
+    id: 'op1',
+    type: 'Restore',
+    phase: 'Running',
+    message: 'Starting',
+    startedAt: '2026-01-01T00:00:00Z',
+    ...fields,
+  };
+}
+
 /** Runs actions as one step of one task, whose checkpoints outlive a run. */
 export class ActionHarness {
-  readonly api = new MemoryApi();
+  readonly api = new ScriptedApi();
   readonly shutdown = new AbortController();
   readonly cancel = new AbortController();
   readonly checkpoints = new Map<string, unknown>();
   readonly log: string[] = [];
+  /** What the API answers to a read of the cluster. */
+  cluster?: Cluster;
   #entities: Entity[] = [];
   readonly actions = createActions({
-    api: this.api,
+    api: this.api.client,
     auth: mockServices.auth({ pluginId: 'scaffolder' }),
     catalog: catalogServiceMock.mock({
       getEntities: (request, options) =>
@@ -53,32 +84,56 @@ export class ActionHarness {
     shutdown: this.shutdown.signal,
   });
 
-  syncCatalog(): void {
-    this.#entities = [...this.api.clusters.values()].map(toEntity);
+  constructor() {
+    this.api.routes.getCluster.mockImplementation(({ params: { name } }) =>
+      this.cluster?.name === name
+        ? this.cluster
+        : refuse(404, 'NotFoundError', `There is no cluster ${name}`),
+    );
   }
 
-  /** Does all that the controller and the catalog provider have left to do. */
-  settle(): void {
-    for (const { name, sleeping, status } of this.api.clusters.values()) {
-      if (status.phase === 'Deleting') {
-        this.api.clusters.delete(name);
-      }
-      if (status.operation?.phase === 'Running') {
-        this.api.setOperation(name, { phase: 'Completed', message: '' });
-      }
-      this.api.setStatus(name, {
-        phase: sleeping ? 'Sleeping' : 'Ready',
-        message: '',
-        endpoint: `https://${name}.example.com`,
-        apiFirstUpAt: new Date().toISOString(),
-      });
+  /** A harness whose cluster is Ready, and in the catalog. */
+  static ready(fields: Partial<Cluster> = {}): ActionHarness {
+    const harness = new ActionHarness();
+    harness.show(fields);
+    harness.settle();
+    return harness;
+  }
+
+  /** Changes the cluster that reads show, or shows a new one. */
+  show(fields: Partial<Cluster> = {}): Cluster {
+    this.cluster = testCluster({ ...this.cluster, ...fields });
+    return this.cluster;
+  }
+
+  /** Shows a status that is up to date with the cluster's generation. */
+  setStatus(fields: Partial<ClusterStatus>): Cluster {
+    const { status, generation } = this.show();
+    return this.show({
+      status: { ...status, observedGeneration: generation, ...fields },
+    });
+  }
+
+  setOperation(fields: Partial<Operation>): Cluster {
+    const operation = { ...this.cluster?.status.operation, ...fields };
+    return this.setStatus({ operation: runningOperation(operation) });
+  }
+
+  syncCatalog(): void {
+    this.#entities = this.cluster ? [toEntity(this.cluster)] : [];
+  }
+
+  /** Shows the cluster with all its work done, and in the catalog. */
+  settle(phase: ClusterStatus['phase'] = 'Ready'): void {
+    if (this.cluster?.status.operation) {
+      this.setOperation({ phase: 'Completed', message: '' });
     }
-    this.api.objects = this.api.objects.map(object => ({
-      ...object,
-      state: 'Ready',
-    }));
-    this.api.setReleases({ phase: 'Deployed', revision: 1 });
-    this.api.setBackups({ phase: 'Completed' });
+    this.setStatus({
+      phase,
+      message: '',
+      endpoint: 'https://a.example.com',
+      apiFirstUpAt: '2026-01-01T00:00:00Z',
+    });
     this.syncCatalog();
   }
 

@@ -1,11 +1,11 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import { CoalescingRunner } from './CoalescingRunner';
+import { coalesced } from './coalesced';
 
-describe('CoalescingRunner', () => {
+describe('coalesced', () => {
   it('merges the requests made during a run into one more', async () => {
     const job = jest.fn(async () => {});
-    const runner = new CoalescingRunner(job, jest.fn());
-    [1, 2, 3, 4].forEach(() => runner.request());
+    const request = coalesced(job, jest.fn(), new AbortController().signal);
+    [1, 2, 3, 4].forEach(() => request());
     await sleep(800);
     expect(job).toHaveBeenCalledTimes(2);
   });
@@ -13,13 +13,18 @@ describe('CoalescingRunner', () => {
   it('retries a failed run until it is stopped', async () => {
     const job = jest.fn().mockRejectedValue(new Error('down'));
     await new Promise<void>(resolve => {
-      const runner = new CoalescingRunner(job, () => {
-        if (job.mock.calls.length === 2) {
-          runner.stop();
-          resolve();
-        }
-      });
-      runner.request();
+      const stop = new AbortController();
+      const request = coalesced(
+        job,
+        () => {
+          if (job.mock.calls.length === 2) {
+            stop.abort();
+            resolve();
+          }
+        },
+        stop.signal,
+      );
+      request();
     });
     await sleep(1000);
     expect(job).toHaveBeenCalledTimes(2);
