@@ -1,13 +1,24 @@
 /**
- * Schemas, types, permissions and the REST client of Edge Cluster.
+ * The REST client of Edge Cluster, its types, and the permissions. Exports that are tagged as
+ * internal are for Edge Cluster's own packages, and may change in any release.
  *
  * @packageDocumentation
  */
 
 export * from './client/EdgeClusterApi';
 export * from './client/EdgeClusterClient';
-export * from './constants';
+export {
+  ANY_OWNER,
+  CLUSTER_ANNOTATION,
+  CLUSTER_EVENTS_TOPIC,
+  CLUSTER_RESOURCE_TYPE,
+  DEFAULT_BACKUPS_KEPT,
+  EDGE_CLUSTER_PLUGIN_ID,
+  INITIATOR_HEADER,
+  NO_SCHEDULE,
+} from './constants';
 export * from './permissions';
+export { type Reason } from './reasons';
 export * from './routes/access';
 export * from './routes/allRoutes';
 export * from './routes/backups';
@@ -15,7 +26,6 @@ export * from './routes/clusters';
 export * from './routes/deploy';
 export * from './routes/hosts';
 export * from './routes/nodes';
-export * from './routes/views';
 export {
   OPTION_HEADERS,
   querySchemaOf,
@@ -23,9 +33,8 @@ export {
   type Route,
   type Routes,
 } from './routes/Route';
-export * from './reasons';
+export * from './routes/views';
 export {
-  accessEntrySchema,
   clusterPermissionsSchema,
   isSystemNamespace,
   roleSchema,
@@ -34,46 +43,98 @@ export {
   type Role,
 } from './schemas/access';
 export { backupIdSchema } from './schemas/backupFields';
-export * from './schemas/backups';
-export * from './schemas/cluster';
-export * from './schemas/credentials';
+export {
+  backupQuerySchema,
+  backupReasonSchema,
+  backupSchema,
+  moveRequestSchema,
+  restoreRequestSchema,
+  type Backup,
+  type BackupQuery,
+  type BackupReason,
+  type DeletedCluster,
+  type MoveRequest,
+  type RestoreRequest,
+} from './schemas/backups';
+export {
+  READ_ONLY_FIELDS,
+  clusterRequestSchema,
+  clusterSchema,
+  clusterSpecInputSchema,
+  clusterSpecSchema,
+  distributionSchema,
+  exposureTypeSchema,
+  type Cluster,
+  type ClusterPatch,
+  type ClusterRequest,
+  type ClusterSpec,
+  type ClusterSpecInput,
+  type DistributionName,
+  type MergePatch,
+} from './schemas/cluster';
+export {
+  type Credential,
+  type CredentialPage,
+  type CredentialQuery,
+  type Revocation,
+  type RevokedCredentials,
+} from './schemas/credentials';
+export {
+  nodeDetailsSchema,
+  podDetailsSchema,
+  type Capacity,
+  type ContainerDetails,
+  type LogQuery,
+  type NodeDetails,
+  type ObjectCondition,
+  type PodDetails,
+  type PodName,
+} from './schemas/details';
+export {
+  joinTokenRequestSchema,
+  type IssuedJoinToken,
+  type JoinToken,
+  type JoinTokenRequest,
+  type RetireOptions,
+  type RetiredNode,
+} from './schemas/devices';
+export * from './schemas/events';
+export * from './schemas/fieldErrors';
 export {
   dnsLabelSchema,
   durationSchema,
   durationUpTo,
-  nodeNameSchema,
-  valuesSchema,
   hostnameSchema,
+  nodeNameSchema,
   ownerSchema,
   quantitySchema,
+  valuesSchema,
 } from './schemas/fields';
-export * from './schemas/devices';
-export * from './schemas/details';
-export * from './schemas/fleet';
+export { type Fleet, type NodeCounts } from './schemas/fleet';
 export * from './schemas/hostChecks';
-export * from './schemas/events';
-export * from './schemas/kubeconfig';
+export {
+  kubeconfigRequestSchema,
+  type IssuedKubeconfig,
+  type KubeconfigGrant,
+  type KubeconfigRequest,
+  type OidcKubeconfig,
+  type RevokedKubeconfigs,
+} from './schemas/kubeconfig';
+export * from './schemas/list';
 export * from './schemas/losses';
 export * from './schemas/manifests';
-export * from './schemas/releases';
-export * from './schemas/list';
 export * from './schemas/options';
-export * from './schemas/fieldErrors';
 export * from './schemas/parseInput';
+export * from './schemas/releases';
 export * from './schemas/rows';
 export {
-  addonStatusSchema,
-  certificatesStatusSchema,
   CLUSTER_STAGES,
   STAGE_NEEDS,
   clusterStatusSchema,
-  conditionSchema,
-  datastoreStatusSchema,
   operationSchema,
   phaseSchema,
   runPhaseSchema,
   type AddonStatus,
-  type CertificatesStatus,
   type ClusterStatus,
   type Condition,
   type DatastoreStatus,
@@ -83,9 +144,5 @@ export {
 } from './schemas/status';
 export * from './signals';
 export * from './values/duration';
-export {
-  mayHaveWorkers,
-  normalizeOwner,
-  normalizeSystem,
-} from './values/entityRefs';
+export * from './values/entityRefs';
 export * from './values/quantity';

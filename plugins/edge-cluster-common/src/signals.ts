@@ -1,7 +1,7 @@
-/** Signals on this channel say that some cluster came, went or changed. @public */
+/** Signals on this channel say that some cluster came, went or changed. @internal */
 export const FLEET_SIGNAL_CHANNEL = 'edge-cluster:fleet';
 
-/** The channel that tells of one cluster. @public */
+/** The channel that tells of one cluster. @internal */
 export function clusterSignalChannel(name: string): string {
   return `edge-cluster:cluster:${name}`;
 }
@@ -9,7 +9,7 @@ export function clusterSignalChannel(name: string): string {
 /**
  * What to read again. Every signed-in user can receive it, so it holds no cluster data.
  * The parts inside a cluster are watched for a minute after someone has read them.
- * @public
+ * @internal
  */
 export type ClusterSignal = {
   part: 'cluster' | 'nodes' | 'pods' | 'services' | 'events';

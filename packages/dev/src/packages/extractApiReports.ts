@@ -56,6 +56,7 @@ function configOf(entry: EntryPoint, outDir: string): ExtractorConfig {
       apiReport: {
         enabled: true,
         reportFileName: 'report',
+        reportVariants: ['public'],
         reportFolder: outDir,
         reportTempFolder: join(outDir, 'temp'),
       },
@@ -67,6 +68,12 @@ function configOf(entry: EntryPoint, outDir: string): ExtractorConfig {
           'ae-undocumented': IGNORED,
           // In the workspace, the common package's types are its sources.
           'ae-wrong-input-file-type': IGNORED,
+          // Its public types are inferred from internal schemas, whose shapes docs/openapi.yaml records.
+          ...(entry.folder === 'edge-cluster-common' && {
+            'ae-forgotten-export': IGNORED,
+            'ae-incompatible-release-tags': IGNORED,
+            'ae-internal-missing-underscore': IGNORED,
+          }),
         },
       },
     },
@@ -96,7 +103,7 @@ export function extractApiReports(): ApiReport[] {
       });
       return {
         path: join('plugins', entry.folder, entry.report),
-        text: readFileSync(join(outDir, 'report.api.md'), 'utf8'),
+        text: readFileSync(join(outDir, 'report.public.api.md'), 'utf8'),
         problems,
       };
     });

@@ -2,12 +2,12 @@ import { z } from 'zod';
 import { normalizeOwner } from '../values/entityRefs';
 import { dnsLabelSchema, ownerSchema } from './fields';
 
-/** The roles in a cluster, strongest first. @public */
+/** The roles in a cluster, strongest first. @internal */
 export const roleSchema = z.enum(['admin', 'edit', 'view']);
 /** @public */
 export type Role = z.infer<typeof roleSchema>;
 
-/** Whoever may write to such a namespace can take over the cluster. @public */
+/** Whether write access to the namespace would let someone take over the cluster. @internal */
 export function isSystemNamespace(name: string): boolean {
   return /^(kube|edge-cluster)-/.test(name);
 }
@@ -29,7 +29,6 @@ export function checkNamespaces(
   }
 }
 
-/** @public */
 export const accessEntrySchema = z
   .strictObject({
     subject: ownerSchema.describe('A group or user.'),
@@ -43,7 +42,7 @@ export const accessEntrySchema = z
     path: ['namespaces'],
     error: 'is required for the role edit',
   });
-/** @public */
+/** @internal */
 export type AccessEntry = z.infer<typeof accessEntrySchema>;
 
 export const accessListSchema = z
@@ -59,7 +58,7 @@ export const accessListSchema = z
     'must not give a subject the same role twice',
   );
 
-/** What the caller may do with one cluster, by the owner rule and the permission policy together. @public */
+/** What the caller may do with one cluster, by the owner rule and the permission policy together. @internal */
 export const clusterPermissionsSchema = z.object({
   inspect: z.boolean(),
   update: z.boolean(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The cluster's id, when the backup began, and a random part. @public */
+/** The cluster's id, when the backup began, and a random part. @internal */
 export const backupIdSchema = z
   .string()
   .regex(

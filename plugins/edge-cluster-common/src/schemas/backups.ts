@@ -5,7 +5,7 @@ import { dnsLabelSchema, ownerSchema } from './fields';
 import { listQuerySchema } from './list';
 import { runPhaseSchema, timestampSchema } from './status';
 
-/** @public */
+/** @internal */
 export const backupReasonSchema = z.enum([
   'OnDemand',
   'Scheduled',
@@ -15,10 +15,10 @@ export const backupReasonSchema = z.enum([
   'Delete',
   'Expiry',
 ]);
-/** @public */
+/** @internal */
 export type BackupReason = z.infer<typeof backupReasonSchema>;
 
-/** @public */
+/** @internal */
 export const backupSchema = z.object({
   id: backupIdSchema,
   cluster: z.string().describe('The name that its cluster had.'),
@@ -42,7 +42,7 @@ export const backupSchema = z.object({
 /** @public */
 export type Backup = z.infer<typeof backupSchema>;
 
-/** @public */
+/** @internal */
 export const backupQuerySchema = listQuerySchema.extend({
   cluster: dnsLabelSchema
     .optional()
@@ -59,21 +59,21 @@ export const backupQuerySchema = listQuerySchema.extend({
 /** @public */
 export type BackupQuery = z.infer<typeof backupQuerySchema>;
 
-/** @public */
+/** @internal */
 export const restoreRequestSchema = z.strictObject({
   backupId: backupIdSchema.describe("One of the cluster's own backups."),
 });
 /** @public */
 export type RestoreRequest = z.infer<typeof restoreRequestSchema>;
 
-/** @public */
+/** @internal */
 export const moveRequestSchema = z.strictObject({
   host: dnsLabelSchema.describe('The host to move the cluster to.'),
 });
 /** @public */
 export type MoveRequest = z.infer<typeof moveRequestSchema>;
 
-/** A cluster that is gone, and that a recovery from its newest backup can bring back. @public */
+/** A cluster that is gone, and that a recovery from its newest backup can bring back. */
 export const deletedClusterSchema = z.object({
   name: z.string(),
   id: z.string(),

@@ -15,22 +15,21 @@ import {
 } from './fields';
 import { clusterStatusSchema } from './status';
 
-/** @public */
+/** @internal */
 export const distributionSchema = z.enum(['k3s', 'kubernetes']);
-/** @public */
+/** @internal */
 export type DistributionName = z.infer<typeof distributionSchema>;
 
-/** @public */
+/** @internal */
 export const exposureTypeSchema = z.enum([
   'LoadBalancer',
   'NodePort',
   'ClusterIP',
 ]);
-/** @public */
 export type ExposureType = z.infer<typeof exposureTypeSchema>;
 
-// etcd's write-ahead logs take three times 64 MB, and it may fill about half of the rest.
-const SMALLEST_VOLUME = 512 * 1024 * 1024;
+// etcd's write-ahead logs take three times 64 MB, and its data may fill about half of the rest.
+const MIN_VOLUME_BYTES = 512 * 1024 * 1024;
 
 const SERVER_COUNTS = [1, 3];
 
@@ -76,7 +75,7 @@ const storageSchema = z
   .strictObject({
     size: quantitySchema
       .refine(
-        size => Number(parseQuantity(size)) >= SMALLEST_VOLUME,
+        size => (parseQuantity(size) ?? 0) >= MIN_VOLUME_BYTES,
         'must be at least 512Mi',
       )
       .optional()
@@ -110,7 +109,7 @@ const networkSchema = z.strictObject({
   serviceCidr: cidrSchema(12, 27).describe('The range of Service addresses.'),
 });
 
-/** What a cluster is to be, with every default filled in. @public */
+/** What a cluster is to be, with every default filled in. @internal */
 export const clusterSpecSchema = z.strictObject({
   owner: ownerSchema.describe('The group or user that owns the cluster.'),
   description: z
@@ -197,7 +196,7 @@ export type ClusterSpec = z.infer<typeof clusterSpecSchema>;
 
 const { shape } = clusterSpecSchema;
 
-/** A spec as a user writes it: only the owner is required. @public */
+/** A spec as a user writes it: only the owner is required. @internal */
 export const clusterSpecInputSchema = clusterSpecSchema.partial().extend({
   owner: shape.owner,
   exposure: exposureSchema
@@ -209,7 +208,7 @@ export const clusterSpecInputSchema = clusterSpecSchema.partial().extend({
     .optional()
     .describe(String(shape.network.description)),
 });
-/** @public */
+/** @internal */
 export type ClusterSpecInput = z.infer<typeof clusterSpecInputSchema>;
 
 const nameField = {
@@ -218,7 +217,7 @@ const nameField = {
   ),
 };
 
-/** The body of a create. @public */
+/** The body of a create. @internal */
 export const clusterRequestSchema = z.strictObject({
   ...nameField,
   ...clusterSpecInputSchema.shape,
@@ -253,10 +252,10 @@ const readOnlyFields = {
     ),
 };
 
-/** The fields of a response that a request may carry, and that are then ignored. @public */
+/** The fields of a response that a request may carry, and that are then ignored. @internal */
 export const READ_ONLY_FIELDS: readonly string[] = Object.keys(readOnlyFields);
 
-/** A cluster as the API returns it. @public */
+/** A cluster as the API returns it. @internal */
 export const clusterSchema = z.object({
   ...nameField,
   ...shape,

@@ -3,7 +3,6 @@ import { roleSchema } from './access';
 import { listQuerySchema, pageSchema } from './list';
 import { timestampSchema } from './status';
 
-/** @public */
 export const subjectQuerySchema = z.strictObject({
   subject: z
     .string()
@@ -15,7 +14,6 @@ export const subjectQuerySchema = z.strictObject({
     ),
 });
 
-/** @public */
 export const credentialQuerySchema = listQuerySchema.extend(
   subjectQuerySchema.shape,
 );
@@ -23,7 +21,7 @@ export const credentialQuerySchema = listQuerySchema.extend(
 /** @public */
 export type CredentialQuery = z.infer<typeof credentialQuerySchema>;
 
-/** A kubeconfig or a join token that works, without its secret. @public */
+/** A kubeconfig or a join token that works, without its secret. */
 export const credentialSchema = z.object({
   cluster: z.string(),
   kind: z.enum(['Kubeconfig', 'JoinToken']),
@@ -42,7 +40,6 @@ const unavailableHosts = z
   .array(z.string())
   .describe('Hosts that cannot be used now. Call again once they can.');
 
-/** @public */
 export const credentialPageSchema = pageSchema(credentialSchema).extend({
   unreachedClusters: z
     .array(z.string())
@@ -53,7 +50,6 @@ export const credentialPageSchema = pageSchema(credentialSchema).extend({
 /** @public */
 export type CredentialPage = z.infer<typeof credentialPageSchema>;
 
-/** @public */
 export const revokedCredentialsSchema = z.object({
   revoked: z.int().describe('How many have been revoked now.'),
   pendingClusters: z
@@ -72,7 +68,6 @@ export const revokedCredentialsSchema = z.object({
 /** @public */
 export type RevokedCredentials = z.infer<typeof revokedCredentialsSchema>;
 
-/** @public */
 export const revocationSchema = z.object({
   pending: z
     .boolean()

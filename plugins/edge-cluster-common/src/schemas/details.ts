@@ -3,7 +3,6 @@ import { eventRowSchema } from './events';
 import { dnsLabelSchema } from './fields';
 import { nodeRowSchema, podRowSchema } from './rows';
 
-/** @public */
 export const objectConditionSchema = z.object({
   type: z.string(),
   status: z.string(),
@@ -11,10 +10,10 @@ export const objectConditionSchema = z.object({
   message: z.string().optional(),
   since: z.string().optional(),
 });
-/** A condition of a node or a pod. @public */
+/** A condition of a node or a pod. @internal */
 export type ObjectCondition = z.infer<typeof objectConditionSchema>;
 
-/** @public */
+/** @internal */
 export const nodeDetailsSchema = nodeRowSchema.extend({
   conditions: z.array(objectConditionSchema),
   addresses: z.array(z.object({ type: z.string(), address: z.string() })),
@@ -37,7 +36,6 @@ const containerRunSchema = z.object({
   since: z.string().optional(),
 });
 
-/** @public */
 export const containerDetailsSchema = containerRunSchema.extend({
   name: z.string(),
   type: z.enum(['init', 'main', 'ephemeral']),
@@ -48,10 +46,10 @@ export const containerDetailsSchema = containerRunSchema.extend({
     .optional()
     .describe("The container's previous run, whose log can be read too."),
 });
-/** @public */
+/** @internal */
 export type ContainerDetails = z.infer<typeof containerDetailsSchema>;
 
-/** @public */
+/** @internal */
 export const podDetailsSchema = podRowSchema.extend({
   containers: z.array(containerDetailsSchema),
   defaultContainer: z
@@ -70,7 +68,6 @@ export interface PodName {
   name: string;
 }
 
-/** @public */
 export const logQuerySchema = z.strictObject({
   container: dnsLabelSchema
     .optional()
@@ -91,7 +88,7 @@ export type LogQuery = z.infer<typeof logQuerySchema>;
 
 const useSchema = z.object({ allocatable: z.number(), requested: z.number() });
 
-/** What the nodes offer, against what the unfinished pods on them ask for. @public */
+/** What the nodes offer, against what the unfinished pods on them ask for. */
 export const capacitySchema = z.object({
   cpu: useSchema.describe('In cores.'),
   memory: useSchema.describe('In bytes.'),

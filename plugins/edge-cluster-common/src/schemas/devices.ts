@@ -10,7 +10,7 @@ import {
 } from './fields';
 
 const RESERVED_LABEL = /^([^/]+\.)?(kubernetes\.io|k8s\.io|edgecluster\.dev)\//;
-// The labels in those domains that a kubelet may give itself. With any other it refuses to start.
+// The reserved labels that a kubelet may give its own Node. A kubelet refuses to start with any other.
 const KUBELET_LABEL =
   /^(([^/]+\.)?(node|kubelet)\.kubernetes\.io\/|topology\.kubernetes\.io\/(zone|region)$)/;
 
@@ -26,7 +26,7 @@ const nodeLabelsSchema = labelsSchema.superRefine((labels, context) => {
   }
 });
 
-/** @public */
+/** @internal */
 export const joinTokenRequestSchema = z.strictObject({
   ttl: durationSchema
     .optional()
@@ -77,7 +77,7 @@ export const joinTokenRequestSchema = z.strictObject({
 /** @public */
 export type JoinTokenRequest = z.infer<typeof joinTokenRequestSchema>;
 
-/** A join token without its secret. @public */
+/** A join token without its secret. */
 export const joinTokenSchema = z.object({
   id: z.string(),
   description: z.string().optional(),
@@ -89,7 +89,6 @@ export const joinTokenSchema = z.object({
 /** @public */
 export type JoinToken = z.infer<typeof joinTokenSchema>;
 
-/** @public */
 export const issuedJoinTokenSchema = joinTokenSchema.extend({
   token: z
     .string()
@@ -102,7 +101,6 @@ export const issuedJoinTokenSchema = joinTokenSchema.extend({
 /** @public */
 export type IssuedJoinToken = z.infer<typeof issuedJoinTokenSchema>;
 
-/** @public */
 export const retireQuerySchema = z.strictObject({
   timeout: durationUpTo('30s')
     .optional()
@@ -119,7 +117,6 @@ export const retireQuerySchema = z.strictObject({
 /** @public */
 export type RetireOptions = z.infer<typeof retireQuerySchema>;
 
-/** @public */
 export const retiredNodeSchema = revocationSchema.extend({
   name: z.string(),
   revokedTokens: z

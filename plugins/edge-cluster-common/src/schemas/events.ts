@@ -5,7 +5,7 @@ const sourceSchema = z
   .enum(['change', 'tenant'])
   .describe('A change made through this API, or an Event inside the cluster.');
 
-/** @public */
+/** @internal */
 export const eventRowSchema = z.object({
   name: z.string(),
   source: sourceSchema,
@@ -21,14 +21,14 @@ export const eventRowSchema = z.object({
 /** @public */
 export type EventRow = z.infer<typeof eventRowSchema>;
 
-/** @public */
+/** @internal */
 export const eventQuerySchema = serviceQuerySchema.extend({
   source: sourceSchema.optional(),
 });
 /** @public */
 export type EventQuery = z.infer<typeof eventQuerySchema>;
 
-/** @public */
+/** @internal */
 export const eventPageSchema = pageSchema(eventRowSchema).extend({
   tenantUnavailable: z
     .string()

@@ -16,7 +16,7 @@ export const UNUSABLE_RANGES = [
   'broadcast',
 ];
 
-/** A Kubernetes DNS label. @public */
+/** A Kubernetes DNS label. @internal */
 export const dnsLabelSchema = z
   .string()
   .max(63, 'must be at most 63 characters')
@@ -25,7 +25,7 @@ export const dnsLabelSchema = z
     'must be a DNS label: lower-case letters, digits and hyphens, starting and ending with a letter or digit',
   );
 
-/** A lower-case DNS name or an IP address. @public */
+/** A lower-case DNS name or an IP address. @internal */
 export const hostnameSchema = z.string().refine(
   value =>
     ipaddr.IPv4.isValidFourPartDecimal(value) ||
@@ -36,7 +36,7 @@ export const hostnameSchema = z.string().refine(
   'must be a lower-case DNS name or an IP address, without scheme or port',
 );
 
-/** A user or group reference. A bare name means a group in the default namespace. @public */
+/** A user or group reference. A bare name means a group in the default namespace. @internal */
 export const ownerSchema = z
   .string()
   .refine(
@@ -44,7 +44,7 @@ export const ownerSchema = z
     'must be a group or user reference, such as group:default/retail',
   );
 
-/** A duration such as `8h` or `1h30m`. @public */
+/** A duration such as `8h` or `1h30m`. @internal */
 export const durationSchema = z
   .string()
   .refine(
@@ -52,7 +52,7 @@ export const durationSchema = z
     'must be a duration such as 30m, 8h or 1d12h',
   );
 
-/** A Kubernetes quantity such as `2Gi`. @public */
+/** A Kubernetes quantity such as `2Gi`. @internal */
 export const quantitySchema = z
   .string()
   .refine(value => parseQuantity(value) !== undefined, {
@@ -100,10 +100,10 @@ export function cidrSchema(shortest: number, longest: number): z.ZodString {
   }, `must be an IPv4 range for hosts, written from its first address, /${shortest} to /${longest}, such as 10.52.0.0/16`);
 }
 
-/** A chart's values. @public */
+/** A chart's values. @internal */
 export const valuesSchema = z.record(z.string(), z.unknown());
 
-/** The name of a Node. @public */
+/** The name of a Node. @internal */
 export const nodeNameSchema = z
   .string()
   .refine(
@@ -111,10 +111,10 @@ export const nodeNameSchema = z
     'must be a lower-case DNS name, such as till-1',
   );
 
-/** A duration of at least a second and at most `longest`. @public */
+/** A duration of at least a second and at most `longest`. @internal */
 export function durationUpTo(longest: string): z.ZodString {
   return z.string().refine(value => {
     const seconds = parseDurationSeconds(value) ?? 0;
-    return seconds >= 1 && seconds <= Number(parseDurationSeconds(longest));
+    return seconds >= 1 && seconds <= (parseDurationSeconds(longest) ?? 0);
   }, `must be a duration from 1s to ${longest}`);
 }

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { dnsLabelSchema } from './fields';
 
-/** Over the clusters that the caller may list. @public */
+/** Over the clusters that the caller may list. */
 export const fleetSchema = z.object({
   totalClusters: z.int(),
   phases: z
@@ -27,7 +27,6 @@ export const fleetSchema = z.object({
 /** @public */
 export type Fleet = z.infer<typeof fleetSchema>;
 
-/** @public */
 export const nodeCountsQuerySchema = z.strictObject({
   clusters: z
     .string()
@@ -35,7 +34,6 @@ export const nodeCountsQuerySchema = z.strictObject({
     .describe('Up to 100 names, joined by commas.'),
 });
 
-/** @public */
 export const nodeCountsSchema = z.object({
   clusters: z
     .record(dnsLabelSchema, z.object({ ready: z.int(), total: z.int() }))

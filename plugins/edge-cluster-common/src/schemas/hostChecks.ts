@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** @public */
+/** @internal */
 export const hostChecksSchema = z.object({
   items: z.array(
     z.object({
@@ -14,5 +14,5 @@ export const hostChecksSchema = z.object({
 });
 /** @public */
 export type HostChecks = z.infer<typeof hostChecksSchema>;
-/** @public */
+/** @internal */
 export type HostCheck = HostChecks['items'][number];

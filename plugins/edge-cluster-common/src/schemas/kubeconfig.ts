@@ -3,7 +3,7 @@ import { checkNamespaces, namespacesSchema, roleSchema } from './access';
 import { revocationSchema } from './credentials';
 import { durationSchema } from './fields';
 
-/** @public */
+/** @internal */
 export const kubeconfigRequestSchema = z
   .strictObject({
     role: roleSchema
@@ -24,7 +24,7 @@ export const kubeconfigRequestSchema = z
 /** @public */
 export type KubeconfigRequest = z.infer<typeof kubeconfigRequestSchema>;
 
-/** An issued kubeconfig, without its secret. @public */
+/** An issued kubeconfig, without its secret. */
 export const kubeconfigGrantSchema = z.object({
   id: z.string(),
   issuedTo: z.string().describe("A user's reference, or a service's subject."),
@@ -36,7 +36,6 @@ export const kubeconfigGrantSchema = z.object({
 /** @public */
 export type KubeconfigGrant = z.infer<typeof kubeconfigGrantSchema>;
 
-/** @public */
 export const issuedKubeconfigSchema = kubeconfigGrantSchema.extend({
   kubeconfig: z
     .string()
@@ -47,14 +46,12 @@ export const issuedKubeconfigSchema = kubeconfigGrantSchema.extend({
 /** @public */
 export type IssuedKubeconfig = z.infer<typeof issuedKubeconfigSchema>;
 
-/** @public */
 export const revokedKubeconfigsSchema = revocationSchema.extend({
   revoked: z.int().describe('How many there were. 0 while it is pending.'),
 });
 /** @public */
 export type RevokedKubeconfigs = z.infer<typeof revokedKubeconfigsSchema>;
 
-/** @public */
 export const oidcKubeconfigSchema = z.object({
   kubeconfig: z
     .string()

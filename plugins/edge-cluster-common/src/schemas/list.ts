@@ -3,7 +3,7 @@ import { clusterSchema } from './cluster';
 import { dnsLabelSchema, ownerSchema } from './fields';
 import { phaseSchema } from './status';
 
-/** What every list takes. @public */
+/** What every list takes. @internal */
 export const listQuerySchema = z.strictObject({
   limit: z.coerce
     .number()
@@ -31,7 +31,7 @@ export const listQuerySchema = z.strictObject({
 /** @public */
 export type ListQuery = z.infer<typeof listQuerySchema>;
 
-/** The answer of a list of `item`. @public */
+/** The answer of a list of `item`. @internal */
 export function pageSchema<Item extends z.ZodType>(
   item: Item,
 ): z.ZodObject<{
@@ -50,7 +50,7 @@ export type Page<Item> = z.infer<
   ReturnType<typeof pageSchema<z.ZodType<Item>>>
 >;
 
-/** @public */
+/** @internal */
 export const clusterQuerySchema = listQuerySchema.extend({
   owner: ownerSchema.optional(),
   mine: z
@@ -69,7 +69,7 @@ export const clusterQuerySchema = listQuerySchema.extend({
 /** @public */
 export type ClusterQuery = z.infer<typeof clusterQuerySchema>;
 
-/** @public */
+/** @internal */
 export const clusterPageSchema = pageSchema(clusterSchema).extend({
   unavailableHosts: z
     .array(z.string())
@@ -80,14 +80,14 @@ export const clusterPageSchema = pageSchema(clusterSchema).extend({
 /** @public */
 export type ClusterPage = z.infer<typeof clusterPageSchema>;
 
-/** @public */
+/** @internal */
 export const serviceQuerySchema = listQuerySchema.extend({
   namespace: dnsLabelSchema.optional(),
 });
 /** @public */
 export type ServiceQuery = z.infer<typeof serviceQuerySchema>;
 
-/** @public */
+/** @internal */
 export const podQuerySchema = serviceQuerySchema.extend({
   node: z.string().max(253).optional(),
 });

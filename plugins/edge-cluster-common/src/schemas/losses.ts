@@ -1,7 +1,7 @@
 import { isError } from '@backstage/errors';
 import { z } from 'zod';
 
-/** Something that a request would destroy or cut off without naming it. @public */
+/** Something that a request would destroy or cut off without naming it. @internal */
 export const lossSchema = z.object({
   kind: z
     .enum(['Volume', 'Device', 'Network', 'Cluster'])

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { dnsLabelSchema, durationUpTo } from './fields';
 
-/** @public */
+/** @internal */
 export const manifestsRequestSchema = z
   .strictObject({
     content: z
@@ -40,7 +40,7 @@ export const manifestsRequestSchema = z
 /** @public */
 export type ManifestsRequest = z.infer<typeof manifestsRequestSchema>;
 
-/** @public */
+/** @internal */
 export const appliedManifestsSchema = z.object({
   ready: z.boolean().describe('Whether every object is ready.'),
   objects: z.array(

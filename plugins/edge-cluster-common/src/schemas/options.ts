@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { distributionSchema, exposureTypeSchema } from './cluster';
 import { endOfSupportSchema } from './status';
 
-/** What the platform team offers. @public */
+/** What the platform team offers. @internal */
 export const optionsSchema = z.object({
   hosts: z.array(
     z.object({

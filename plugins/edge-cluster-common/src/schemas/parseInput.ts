@@ -1,43 +1,44 @@
 import { InputError } from '@backstage/errors';
 import { z } from 'zod';
+import type { FieldError } from './fieldErrors';
 
-const MOST_PROBLEMS_SHOWN = 10;
+const MAX_PROBLEMS_SHOWN = 10;
 
-const DEEPEST_NESTING = 32;
+const MAX_NESTING_DEPTH = 32;
 
-/** What zod would not see: it drops a key named `__proto__` without a word, and never looks inside free-form values. */
-function hiddenProblems(value: unknown, path: string[]): string[] {
+/** Finds what zod misses: zod silently drops a key named `__proto__`, and never looks inside free-form values. */
+function hiddenProblems(value: unknown, path: string[]): FieldError[] {
   if (typeof value !== 'object' || value === null) {
     return [];
   }
-  if (path.length > DEEPEST_NESTING) {
-    return [
-      `${path.join('.')}: must not be nested over ${DEEPEST_NESTING} deep`,
-    ];
+  if (path.length > MAX_NESTING_DEPTH) {
+    return problem(path, `must not be nested over ${MAX_NESTING_DEPTH} deep`);
   }
   return Object.entries(value).flatMap(([key, child]) =>
     key === '__proto__'
-      ? [`${[...path, key].join('.')}: is not allowed as a key`]
+      ? problem([...path, key], 'is not allowed as a key')
       : hiddenProblems(child, [...path, key]),
   );
 }
 
-function describeIssue(issue: z.core.$ZodIssue, subject: string): string[] {
-  const path = issue.path.map(String);
+function problem(path: PropertyKey[], message: string): FieldError[] {
+  return [{ path: path.map(String).join('.'), message }];
+}
+
+function describeIssue(issue: z.core.$ZodIssue): FieldError[] {
   if (issue.code === 'unrecognized_keys') {
-    return issue.keys.map(
-      key => `${[...path, key].join('.')}: is not a known field`,
+    return issue.keys.flatMap(key =>
+      problem([...issue.path, key], 'is not a known field'),
     );
   }
-  const message =
-    issue.code === 'invalid_key' ? issue.issues[0].message : issue.message;
-  return [`${path.join('.') || subject}: ${message}`];
+  const { message } = issue.code === 'invalid_key' ? issue.issues[0] : issue;
+  return problem(issue.path, message);
 }
 
 /**
  * Parses `input`, or throws an `InputError` that names each bad field and its rule.
  * `subject` is what to call the input as a whole.
- * @public
+ * @internal
  */
 export function parseInput<Schema extends z.ZodType>(
   schema: Schema,
@@ -54,10 +55,12 @@ export function parseInput<Schema extends z.ZodType>(
   if (result.success && hidden.length === 0) {
     return result.data;
   }
-  const problems =
-    result.error?.issues.flatMap(issue => describeIssue(issue, subject)) ??
-    hidden;
-  throw new InputError(
-    `Invalid ${subject}. ${problems.slice(0, MOST_PROBLEMS_SHOWN).join('; ')}`,
-  );
+  const problems = result.error?.issues.flatMap(describeIssue) ?? hidden;
+  const fields = problems.slice(0, MAX_PROBLEMS_SHOWN);
+  const text = fields
+    .map(({ path, message }) => `${path || subject}: ${message}`)
+    .join('; ');
+  throw Object.assign(new InputError(`Invalid ${subject}. ${text}`), {
+    fields,
+  });
 }

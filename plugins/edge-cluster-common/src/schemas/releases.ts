@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { dnsLabelSchema, durationUpTo, valuesSchema } from './fields';
 
-/** @public */
+/** @internal */
 export const releaseNameSchema = z.strictObject({
   namespace: dnsLabelSchema,
   name: dnsLabelSchema.max(53, 'must be at most 53 characters'),
@@ -9,7 +9,7 @@ export const releaseNameSchema = z.strictObject({
 /** @public */
 export type ReleaseName = z.infer<typeof releaseNameSchema>;
 
-/** @public */
+/** @internal */
 export const chartNameSchema = z
   .string()
   .regex(
@@ -17,7 +17,7 @@ export const chartNameSchema = z
     "must be a chart's name, such as podinfo",
   );
 
-/** @public */
+/** @internal */
 export const chartVersionSchema = z
   .string()
   .regex(
@@ -25,7 +25,7 @@ export const chartVersionSchema = z
     'must be one exact version, such as 1.2.3',
   );
 
-/** @public */
+/** @internal */
 export const releaseRequestSchema = z.strictObject({
   repository: z
     .string()
@@ -49,7 +49,7 @@ export const releaseRequestSchema = z.strictObject({
 /** @public */
 export type ReleaseRequest = z.infer<typeof releaseRequestSchema>;
 
-/** @public */
+/** @internal */
 export const releaseSchema = z.object({
   ...releaseNameSchema.shape,
   phase: z.enum(['Installing', 'Deployed', 'Failed', 'Uninstalling']),

@@ -5,7 +5,7 @@ const objectFields = {
   createdAt: z.string().meta({ format: 'date-time' }),
 };
 
-/** @public */
+/** @internal */
 export const nodeRowSchema = z.object({
   ...objectFields,
   status: z
@@ -36,7 +36,7 @@ export const nodeRowSchema = z.object({
 /** @public */
 export type NodeRow = z.infer<typeof nodeRowSchema>;
 
-/** @public */
+/** @internal */
 export const podRowSchema = z.object({
   ...objectFields,
   namespace: z.string(),
@@ -59,7 +59,7 @@ export const podRowSchema = z.object({
 /** @public */
 export type PodRow = z.infer<typeof podRowSchema>;
 
-/** @public */
+/** @internal */
 export const serviceRowSchema = z.object({
   ...objectFields,
   namespace: z.string(),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 
-/** The list may grow, so treat a phase that you do not know as "not ready". @public */
+/** The list may grow, so treat a phase that you do not know as "not ready". @internal */
 export const phaseSchema = z.enum([
   'Provisioning',
   'Ready',
@@ -14,7 +14,7 @@ export const phaseSchema = z.enum([
 /** @public */
 export type Phase = z.infer<typeof phaseSchema>;
 
-/** The conditions that stand for the parts of a cluster, in the order in which they come up. @public */
+/** The conditions that stand for the parts of a cluster, in the order in which they come up. @internal */
 export const CLUSTER_STAGES = [
   { type: 'NamespaceReady', title: 'Namespace' },
   { type: 'IdentityReady', title: 'Keys and certificates' },
@@ -28,10 +28,10 @@ export const CLUSTER_STAGES = [
   { type: 'WorkersReady', title: 'Workers' },
   { type: 'SystemPodsReady', title: 'DNS and storage' },
 ] as const;
-/** @public */
+/** @internal */
 export type StageType = (typeof CLUSTER_STAGES)[number]['type'];
 
-/** What the controller waits for before it begins each stage. The others run side by side. @public */
+/** The stages that each stage starts after, for drawing a timeline. A test keeps it in step with the backend. @internal */
 export const STAGE_NEEDS: Readonly<Record<StageType, readonly StageType[]>> = {
   NamespaceReady: [],
   IdentityReady: ['NamespaceReady'],
@@ -57,7 +57,6 @@ export const endOfSupportSchema = z
     "The day on which Kubernetes' fixes for this minor version end, if it is known.",
   );
 
-/** @public */
 export const conditionSchema = z.object({
   type: z
     .string()
@@ -71,7 +70,6 @@ export const conditionSchema = z.object({
 /** @public */
 export type Condition = z.infer<typeof conditionSchema>;
 
-/** @public */
 export const addonStatusSchema = z.object({
   name: z.string(),
   phase: z.enum([
@@ -101,10 +99,9 @@ export const addonStatusSchema = z.object({
       'The upgrade that it waits for, and the id of the cluster whose failure has halted that.',
     ),
 });
-/** @public */
+/** @internal */
 export type AddonStatus = z.infer<typeof addonStatusSchema>;
 
-/** @public */
 export const datastoreStatusSchema = z.object({
   members: z.int().describe('Those that vote.'),
   ready: z.int(),
@@ -119,10 +116,9 @@ export const datastoreStatusSchema = z.object({
     .describe('What the host has agreed to give each member.'),
   defragmentedAt: timestampSchema.optional(),
 });
-/** @public */
+/** @internal */
 export type DatastoreStatus = z.infer<typeof datastoreStatusSchema>;
 
-/** @public */
 export const certificatesStatusSchema = z.object({
   expiresAt: timestampSchema.describe("The first of the control plane's."),
   renewsAt: timestampSchema,
@@ -130,13 +126,12 @@ export const certificatesStatusSchema = z.object({
     'The first of the CAs, which are never renewed.',
   ),
 });
-/** @public */
 export type CertificatesStatus = z.infer<typeof certificatesStatusSchema>;
 
-/** How far a backup, a restore or a move is. @public */
+/** How far a backup, a restore or a move is. @internal */
 export const runPhaseSchema = z.enum(['Running', 'Completed', 'Failed']);
 
-/** @public */
+/** @internal */
 export const operationSchema = z.object({
   id: z.string(),
   type: z
@@ -164,7 +159,7 @@ export const operationSchema = z.object({
 /** @public */
 export type Operation = z.infer<typeof operationSchema>;
 
-/** @public */
+/** @internal */
 export const clusterStatusSchema = z.object({
   phase: phaseSchema,
   message: z

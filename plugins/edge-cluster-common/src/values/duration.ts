@@ -7,7 +7,7 @@ const UNITS: ReadonlyArray<readonly [string, number]> = [
   ['s', 1],
 ];
 
-/** Reads a duration such as `8h` or `1h30m` as seconds. Anything else gives undefined. @public */
+/** Reads a duration such as `8h` or `1h30m` as seconds. Anything else gives undefined. @internal */
 export function parseDurationSeconds(text: string): number | undefined {
   const match = text === '' ? null : DURATION.exec(text);
   if (!match) {
@@ -20,7 +20,7 @@ export function parseDurationSeconds(text: string): number | undefined {
   );
 }
 
-/** Writes whole seconds in the form that {@link parseDurationSeconds} reads. @public */
+/** Writes whole seconds in the form that {@link parseDurationSeconds} reads. @internal */
 export function formatDurationSeconds(total: number): string {
   let rest = total;
   let text = '';

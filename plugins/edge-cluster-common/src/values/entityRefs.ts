@@ -25,12 +25,12 @@ function normalizeRef(
   }
 }
 
-/** Turns `retail` into `group:default/retail`. What is no user or group gives undefined. @public */
+/** Turns `retail` into `group:default/retail`. What is no user or group gives undefined. @internal */
 export function normalizeOwner(owner: string): string | undefined {
   return normalizeRef(owner, ['group', 'user']);
 }
 
-/** Whether a host's `workerPods.allowedOwners` lets this owner have worker pods. @public */
+/** Whether a host's `workerPods.allowedOwners` lets this owner have worker pods. @internal */
 export function mayHaveWorkers(
   allowedOwners: readonly string[],
   owner: string,
@@ -40,7 +40,7 @@ export function mayHaveWorkers(
   );
 }
 
-/** Turns `tills` into `system:default/tills`. What is no system gives undefined. @public */
+/** Turns `tills` into `system:default/tills`. What is no system gives undefined. @internal */
 export function normalizeSystem(system: string): string | undefined {
   return normalizeRef(system, ['system']);
 }

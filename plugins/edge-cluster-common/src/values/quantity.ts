@@ -13,7 +13,7 @@ function multiplier(suffix: string): number {
   return (suffix.endsWith('i') ? 1024 : 1000) ** power;
 }
 
-/** Reads a non-negative Kubernetes quantity such as `1.5Gi` or `250m`. Anything else gives undefined. @public */
+/** Reads a non-negative Kubernetes quantity such as `1.5Gi` or `250m`. Anything else gives undefined. @internal */
 export function parseQuantity(text: string): number | undefined {
   const match = QUANTITY.exec(text);
   return match ? Number(match[1]) * multiplier(match[2] ?? '') : undefined;
