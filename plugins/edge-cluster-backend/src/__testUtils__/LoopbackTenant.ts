@@ -48,7 +48,7 @@ export class LoopbackTenant {
       address: { host, port: (server.address() as AddressInfo).port },
       route: 'direct',
       credentials: { ca: ca.cert },
-      allowance: new TenantBudget(),
+      budget: new TenantBudget(),
       openPortForward: () => Promise.reject(new Error('there is no host')),
     });
     const tenant = new LoopbackTenant(server, new KubeClient(transport));

@@ -14,8 +14,10 @@ import { BackupSources } from '../features/backups/BackupSources';
 import { OperationService } from '../features/backups/OperationService';
 import { backupHandlers } from '../features/backups/routes';
 import { catalogNameCheck } from '../features/clusters/catalogNameCheck';
+import { ClusterCreator } from '../features/clusters/ClusterCreator';
+import { ClusterDeleter } from '../features/clusters/ClusterDeleter';
 import { ClusterReader } from '../features/clusters/ClusterReader';
-import { ClusterService } from '../features/clusters/ClusterService';
+import { ClusterUpdater } from '../features/clusters/ClusterUpdater';
 import { WarmPools } from '../features/clusters/pools/WarmPools';
 import { clusterHandlers } from '../features/clusters/routes';
 import { ReleaseService } from '../features/deploy/helm/ReleaseService';
@@ -26,35 +28,22 @@ import { hostHandlers } from '../features/hosts/routes';
 import { JoinTokenService } from '../features/nodes/devices/JoinTokenService';
 import { RetireService } from '../features/nodes/devices/RetireService';
 import { nodeHandlers } from '../features/nodes/routes';
-import { CapacityService } from '../features/views/CapacityService';
 import { ClusterSignals } from '../features/views/ClusterSignals';
 import { FleetService } from '../features/views/FleetService';
 import { LogService } from '../features/views/LogService';
 import { viewHandlers } from '../features/views/routes';
-import { TenantService } from '../features/views/TenantService';
-import { partOf, TenantWatches } from '../features/views/TenantWatches';
-import { WatchedListCache } from '../features/views/WatchedListCache';
+import { TenantWatches } from '../features/views/TenantWatches';
 import type { Context } from './createContext';
 
 function createViews(
   { deps, hosts, signal }: Context,
   access: TenantAccess,
-): { tenants: TenantService; capacity: CapacityService; logs: LogService } {
+): { access: TenantAccess; watches: TenantWatches; logs: LogService } {
   const signals = new ClusterSignals(deps.signals, deps.logger, signal);
   hosts.forEach(host => signals.follow(host));
   const watches = new TenantWatches(access, signals, signal);
   hosts.forEach(host => watches.follow(host));
-  const lists = new WatchedListCache((name, type) => {
-    const part = partOf(type);
-    if (part) {
-      signals.tell(name, part);
-    }
-  }, signal);
-  return {
-    tenants: new TenantService(access, watches, lists),
-    capacity: new CapacityService(access, watches, lists),
-    logs: new LogService(access, signal),
-  };
+  return { access, watches, logs: new LogService(access, signal) };
 }
 
 /** Builds each feature's services, and binds them to the routes. */
@@ -82,9 +71,11 @@ export function createHandlers(context: Context): Handlers<typeof ROUTES> {
     ...clusterHandlers({
       settings,
       reader: new ClusterReader(directory, authorizer, settings),
-      clusters: new ClusterService({
+      updater: new ClusterUpdater(shared),
+      deleter: new ClusterDeleter(shared),
+      creator: new ClusterCreator({
         ...shared,
-        seeds: new BackupSources(shared),
+        backupSources: new BackupSources(shared),
         pools: new WarmPools(settings),
         isNameInCatalog: catalogNameCheck(deps.catalog, deps.auth, settings),
       }),

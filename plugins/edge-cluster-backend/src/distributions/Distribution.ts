@@ -27,17 +27,17 @@ export interface ClusterPlan {
   apiPort: number;
   /** How the datastore's volumes are named. */
   dataVolume: string;
-  /** Its Services lead nowhere, so that no client can write to it. */
+  /** The API's Services select no pod, so that no client can write to the cluster. */
   isClosed?: boolean;
-  /** The same, while revocations have yet to be carried out. The backend goes through the host. */
+  /** Like `isClosed`, while revocations are pending. The backend port-forwards through the host. */
   isGated?: boolean;
-  /** The devices whose certificates its API refuses. */
+  /** The devices whose certificates the API refuses. */
   refusedDevices?: RetiredDevice[];
-  /** What the datastore has been given. It lags behind the spec until the host has grown the volume. */
+  /** etcd's quota in bytes. It lags behind the spec until the host has grown the volume. */
   datastoreQuota?: number;
   /** The default memory limit of workers that ran without one. */
   workerMemory?: string;
-  /** It waits in a warm pool, so nobody is given anything in it. */
+  /** The cluster waits in a warm pool, so nobody is granted access to it. */
   isUnclaimed?: boolean;
 }
 
@@ -53,7 +53,7 @@ export interface ApiAddresses {
   dial: HostPort;
   /** The IP address that the cluster's nodes and pods are sent to. */
   advertised: HostPort;
-  /** In its place, for a distribution whose nodes must reach each server. All have one port. */
+  /** Replaces `advertised` where nodes must reach each server. All the addresses have the same port. */
   perServer?: HostPort[];
   /** Every name and address that the serving certificate covers. */
   names: string[];
@@ -68,15 +68,15 @@ export interface TenantPlan extends ClusterPlan {
 /** A StatefulSet's pod, and what it finds in its Secret. */
 export interface Workload {
   containers: V1Container[];
-  /** They run beside the containers, which start once these have passed their startup probes. */
+  /** The containers start once these sidecars have passed their startup probes. */
   sidecars?: V1Container[];
   annotations?: Record<string, string>;
   volumes: V1Volume[];
   /** Read once at start, so a change restarts the pods. */
   files: Files;
-  /** Become `<name>.crt` and `<name>.key` beside the files. */
+  /** Issued as `<name>.crt` and `<name>.key` beside the files. */
   certificates: Record<string, LeafRequest>;
-  /** Its programs read their certificates anew for each connection, so a renewal needs no restart. */
+  /** The programs read their certificates anew for each connection, so a renewal needs no restart. */
   reloadsCertificates?: boolean;
   /** Defaults to what the spec says. */
   replicas?: number;
@@ -94,7 +94,7 @@ export interface JoinInput {
 }
 
 export interface Join {
-  /** In the form that the distribution takes. */
+  /** The token, in the form that the distribution takes. */
   token: string;
   command: string;
 }
@@ -115,13 +115,13 @@ export interface Distribution {
   /** Whether a server waits for a datastore that is still starting. k3s exits after five seconds. */
   awaitsDatastore: boolean;
   server(plan: TenantPlan): Workload;
-  /** What the tenant must hold before a node can join and work: independent parts, by their conditions. */
+  /** The objects that a tenant needs before a node can join, grouped by the condition that reports them. */
   bootstrap(plan: TenantPlan): Record<string, Manifest[]>;
   /** What must run before a cluster with a node is Ready. */
   systemDeployments(plan: ClusterPlan): SystemDeployment[];
-  /** What a server says as it exits, when it cannot read the files that it keeps in the datastore. */
+  /** A server's last log message when it cannot read the files that it keeps in the datastore. */
   unreadableFilesError?: string;
-  /** Where a Node's address is kept besides its status, for a distribution whose nodes do not correct it themselves. */
+  /** The annotation that also holds a Node's address, where nodes do not correct it themselves. */
   nodeAddressAnnotation?: string;
   /** The group that a bootstrap token's holder is in. */
   tokenGroup: string;

@@ -13,7 +13,7 @@ export const ENROLMENT: Record<DistributionName, Enrolment> = {
   kubernetes: 'certificateRequest',
 };
 
-/** A certificate that the server signs cannot be told from the retired one, so there a name that is taken again is no longer refused. */
+/** With node passwords, a new certificate looks like the retired one, so a readmitted name is not refused. */
 export function refusedDevices(
   cluster: EdgeCluster,
   distribution: DistributionName,

@@ -29,13 +29,11 @@ function offered<Entry extends { version: string }>(
 }
 
 export function distributionOf(
-  spec: ClusterSpec,
+  { distribution, version }: ClusterSpec,
   config: DistributionsConfig,
 ): Distribution {
-  const builders: Record<DistributionName, () => Distribution> = {
-    k3s: () => k3s(offered(config.k3s.versions, spec.version)),
-    kubernetes: () =>
-      kubernetes(offered(config.kubernetes.versions, spec.version)),
-  };
-  return builders[spec.distribution]();
+  return {
+    k3s: () => k3s(offered(config.k3s.versions, version)),
+    kubernetes: () => kubernetes(offered(config.kubernetes.versions, version)),
+  }[distribution]();
 }

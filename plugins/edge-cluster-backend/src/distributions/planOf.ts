@@ -5,7 +5,7 @@ import type { Settings } from '../config/readSettings';
 import { wantedAddons } from '../model/addonCatalog';
 import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
 import { notOnOffer } from '../model/invalid';
-import { isMember } from '../model/members';
+import { isWarm } from '../model/warmClusters';
 import { UNRECORDED_API_PORT } from '../model/names';
 import { isArriving } from '../model/operations';
 import { DATA_VOLUME } from './common/containers';
@@ -37,7 +37,7 @@ export function planOf(
     id: clusterId(cluster),
     namespace: clusterNamespace(cluster),
     spec,
-    // Nodes cannot change their pod network, whatever the profile has come to say.
+    // Nodes cannot change their pod network, so the recorded one overrides the profile's.
     profile: {
       ...profile,
       // A cluster's stored profile may still have this flag, which an API server refuses beside our authorizers.
@@ -53,6 +53,6 @@ export function planOf(
     refusedDevices: refusedDevices(cluster, spec.distribution),
     datastoreQuota: cluster.status?.datastore?.quotaBytes,
     workerMemory: cluster.status?.workerMemory,
-    isUnclaimed: isMember(cluster),
+    isUnclaimed: isWarm(cluster),
   };
 }

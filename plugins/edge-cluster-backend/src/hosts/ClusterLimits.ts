@@ -1,9 +1,12 @@
-import { NotAllowedError } from '@backstage/errors';
-import { normalizeOwner } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { ConflictError, NotAllowedError } from '@backstage/errors';
+import {
+  atField,
+  normalizeOwner,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
-import type { Place, ReservationStore } from './database/ReservationStore';
 import type { EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
+import type { Place, ReservationStore } from './database/ReservationStore';
 import type { Host } from './Host';
 import type { NameClaims } from './NameClaims';
 
@@ -12,7 +15,7 @@ function placeOf(host: Host, { metadata, spec }: EdgeCluster): Place {
   return { name: metadata.name, host: host.name, owner };
 }
 
-/** Keeps the number of clusters for each owner and host, under concurrent requests to any backend. */
+/** Limits the number of clusters for each owner and host, under concurrent requests to any backend. */
 export class ClusterLimits {
   constructor(
     private readonly store: ReservationStore,
@@ -27,14 +30,14 @@ export class ClusterLimits {
   }
 
   /**
-   * Runs `write` if there is room for the cluster. It gives undefined if it has surely stored nothing.
-   * If it throws, the cluster may exist, so its place is held for a while.
+   * Runs `write` if there is room for the cluster. A `write` that gives undefined or throws a `ConflictError` has stored nothing.
+   * After any other error the cluster may exist, so its place stays reserved for a while.
    */
   async withRoom<T>(
     place: Place,
-    write: () => Promise<T | undefined>,
+    write: () => Promise<T>,
     { dryRun }: { dryRun?: boolean },
-  ): Promise<T | undefined> {
+  ): Promise<T> {
     if (!this.areSet) {
       return write();
     }
@@ -46,14 +49,19 @@ export class ClusterLimits {
       await this.store.release({ id });
       return write();
     }
-    const written = await write();
+    const written = await write().catch(async error => {
+      if (error instanceof ConflictError) {
+        await this.store.release({ id });
+      }
+      throw error;
+    });
     if (written === undefined) {
       await this.store.release({ id });
     }
     return written;
   }
 
-  /** Frees a place as soon as its cluster goes, or changes its owner. */
+  /** Releases a reservation as soon as its cluster is deleted, or changes its owner. */
   follow(host: Host): void {
     host.subscribe({
       onClusterChange: (before, after) => {
@@ -74,20 +82,14 @@ export class ClusterLimits {
     const existing = [...this.hosts.values()].flatMap(host =>
       host.clusters.list().map(cluster => placeOf(host, cluster)),
     );
-    const assertBelow = (field: 'owner' | 'host', limit?: number): void => {
-      const names = (places: Place[]): string[] =>
-        places
-          .filter(other => other[field] === place[field])
-          .map(({ name }) => name);
-      const counted = new Set(names([...existing, ...uncached]));
-      if (
-        limit !== undefined &&
-        counted.size >= limit &&
-        !counted.has(place.name)
-      ) {
-        throw new NotAllowedError(
-          `The ${field} ${place[field]} has reached its limit of ${limit} clusters. Delete one, or ask the platform team for more.`,
-        );
+    const assertBelow = (field: 'owner' | 'host', limit = Infinity): void => {
+      const others = [...existing, ...uncached].filter(
+        other => other[field] === place[field],
+      );
+      const names = new Set(others.map(({ name }) => name));
+      if (names.size >= limit && !names.has(place.name)) {
+        const message = `The ${field} ${place[field]} has reached its limit of ${limit} clusters. Delete one, or ask the platform team for more.`;
+        throw atField(field, new NotAllowedError(message));
       }
     };
     assertBelow('owner', this.limits.maxClustersPerOwner);

@@ -8,10 +8,11 @@ import {
   Manifest,
   manifest,
   ManifestMetadata,
+  type ObjectName,
   resourcePath,
 } from '../kube/objects';
 import { EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
-import { isMember } from '../model/members';
+import { isWarm } from '../model/warmClusters';
 import { errorMessage } from '../util/errorMessage';
 import { Recent } from '../util/Recent';
 import { readFacts, type HostFacts } from './HostFacts';
@@ -26,41 +27,27 @@ export interface HostListener {
     before: EdgeCluster | undefined,
     after: EdgeCluster | undefined,
   ): void;
-  /** The same for a member of a warm pool, which is no cluster to anyone else. */
-  onMemberChange?: HostListener['onClusterChange'];
+  /** Like `onClusterChange`, for the unclaimed clusters of warm pools, which no other event includes. */
+  onWarmClusterChange?: HostListener['onClusterChange'];
   /** The host's clusters can be listed, for the first time or again. */
   onListed?(): void;
-  /** They no longer can be. */
+  /** The host's clusters can no longer be listed. */
   onLost?(): void;
 }
 
-/** Its list leaves out the members of warm pools. */
-export type ClusterCache = Pick<
-  ObjectCache<EdgeCluster>,
-  'error' | 'hasListed' | 'firstAttempt' | 'list' | 'observe' | 'run'
->;
-
-function ifCluster(object: EdgeCluster | undefined): EdgeCluster | undefined {
-  return object && !isMember(object) ? object : undefined;
+/** Holds a host's warm clusters too, but leaves them out of `list`. */
+class ClusterCache extends ObjectCache<EdgeCluster> {
+  override list(): EdgeCluster[] {
+    return this.all().filter(ifCluster);
+  }
 }
 
-function ifMember(object: EdgeCluster | undefined): EdgeCluster | undefined {
-  return object && isMember(object) ? object : undefined;
+function ifCluster(object?: EdgeCluster): EdgeCluster | undefined {
+  return object && !isWarm(object) ? object : undefined;
 }
 
-function withoutMembers(objects: ObjectCache<EdgeCluster>): ClusterCache {
-  return {
-    get error(): Error | undefined {
-      return objects.error;
-    },
-    get hasListed(): boolean {
-      return objects.hasListed;
-    },
-    firstAttempt: objects.firstAttempt,
-    list: () => objects.list().filter(ifCluster),
-    observe: object => objects.observe(object),
-    run: signal => objects.run(signal),
-  };
+function ifWarm(object?: EdgeCluster): EdgeCluster | undefined {
+  return object && isWarm(object) ? object : undefined;
 }
 
 /** One host cluster, and this replica's live copy of the clusters on it. */
@@ -73,7 +60,6 @@ export class Host {
   apiPort?: number;
   /** Why this replica cannot take part in the election, if it cannot. */
   leaseError?: Error;
-  private readonly objects: ObjectCache<EdgeCluster>;
   private readonly ranges = new Recent(() => discoverRanges(this.client));
   private readonly recentFacts = new Recent(() => readFacts(this.client));
   private readonly listeners = new Set<HostListener>();
@@ -81,7 +67,7 @@ export class Host {
   constructor(public config: HostConfig, readonly logger: LoggerService) {
     this.name = config.name;
     this.client = new KubeClient(hostTransport(config));
-    this.objects = new ObjectCache<EdgeCluster>({
+    this.clusters = new ClusterCache({
       client: this.client,
       type: EDGE_CLUSTER,
       namespace: config.namespace,
@@ -98,7 +84,6 @@ export class Host {
       onChange: (before, after) => this.reportChange(before, after),
       onHealthChange: () => this.reportHealth(),
     });
-    this.clusters = withoutMembers(this.objects);
   }
 
   /** Returns a function that ends the subscription. */
@@ -108,53 +93,44 @@ export class Host {
   }
 
   cached(name: string): EdgeCluster | undefined {
-    return ifCluster(this.stored(name));
+    return ifCluster(this.clusters.get(this.nameOf(name)));
   }
 
-  member(name: string): EdgeCluster | undefined {
-    return ifMember(this.stored(name));
+  warmCluster(name: string): EdgeCluster | undefined {
+    return ifWarm(this.clusters.get(this.nameOf(name)));
   }
 
-  members(): EdgeCluster[] {
-    return this.objects.list().filter(ifMember);
+  warmClusters(): EdgeCluster[] {
+    return this.clusters.all().filter(ifWarm);
   }
 
-  /** Reads past the cache. */
+  /** Reads from the host, bypassing the cache. */
   async fetch(name: string): Promise<EdgeCluster | undefined> {
-    return ifCluster(
-      await this.client.get<EdgeCluster>(EDGE_CLUSTER, {
-        name,
-        namespace: this.config.namespace,
-      }),
-    );
+    const target = this.nameOf(name);
+    return ifCluster(await this.client.get<EdgeCluster>(EDGE_CLUSTER, target));
   }
 
   /** Brings the cache's copy of an object up to date, if it still exists. */
   async refresh({ metadata }: EdgeCluster): Promise<void> {
     const object = await this.client.get<EdgeCluster>(EDGE_CLUSTER, metadata);
     if (object) {
-      this.objects.observe(object);
+      this.clusters.observe(object);
     }
   }
 
   /** The host's own pod and Service ranges, as far as they are known. */
   async addressRanges(): Promise<string[]> {
-    return [
-      ...this.config.addressRanges,
-      ...(await this.ranges.get(RANGES_LIFE_MS)),
-    ];
+    const discovered = await this.ranges.get(RANGES_LIFE_MS);
+    return [...this.config.addressRanges, ...discovered];
   }
 
-  /** Callers that come together share one reading. */
+  /** Concurrent callers share one reading. */
   facts(maxAgeMs: number): Promise<HostFacts> {
     return this.recentFacts.get(maxAgeMs);
   }
 
   clusterPath(name: string): string {
-    return resourcePath(EDGE_CLUSTER, {
-      name,
-      namespace: this.config.namespace,
-    });
+    return resourcePath(EDGE_CLUSTER, this.nameOf(name));
   }
 
   /** Sets annotations, and removes those that are null. Undefined if the object has changed since it was read. */
@@ -178,15 +154,12 @@ export class Host {
     metadata: ManifestMetadata,
     spec: EdgeCluster['spec'],
   ): Manifest {
-    return manifest(
-      EDGE_CLUSTER,
-      { ...metadata, namespace: this.config.namespace },
-      { spec },
-    );
+    const { namespace } = this.config;
+    return manifest(EDGE_CLUSTER, { ...metadata, namespace }, { spec });
   }
 
-  private stored(name: string): EdgeCluster | undefined {
-    return this.objects.get({ name, namespace: this.config.namespace });
+  private nameOf(name: string): ObjectName {
+    return { name, namespace: this.config.namespace };
   }
 
   private reportChange(before?: EdgeCluster, after?: EdgeCluster): void {
@@ -194,8 +167,8 @@ export class Host {
       if (ifCluster(before) ?? ifCluster(after)) {
         listener.onClusterChange(ifCluster(before), ifCluster(after));
       }
-      if (ifMember(before) ?? ifMember(after)) {
-        listener.onMemberChange?.(ifMember(before), ifMember(after));
+      if (ifWarm(before) ?? ifWarm(after)) {
+        listener.onWarmClusterChange?.(ifWarm(before), ifWarm(after));
       }
     }
   }

@@ -7,6 +7,7 @@ import type {
   V1Service,
   V1Taint,
 } from '@kubernetes/client-node';
+import type { HostConfig } from '../config/hostSchema';
 import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import {
@@ -35,7 +36,7 @@ export interface HostNode {
   labels: Record<string, string>;
   taints: V1Taint[];
   isSchedulable: boolean;
-  /** The scheme of its provider ID, such as aws or k3s. */
+  /** The scheme of the node's provider ID, such as aws or k3s. */
   provider?: string;
   addresses: string[];
   allocatable: Amounts & { pods: number };
@@ -45,15 +46,15 @@ export interface HostPod extends ObjectName {
   nodeName?: string;
   placement: Placement;
   requests: Amounts;
-  /** No node has been found for it, since all that would do are full. */
+  /** The pod is unschedulable, because every suitable node is full. */
   awaitsRoom?: boolean;
   priority?: number;
-  /** Its k8s-app label. */
+  /** The value of the pod's k8s-app label. */
   app?: string;
   isReady?: boolean;
-  /** None for a pod on its node's network. */
+  /** Empty for a pod with hostNetwork. */
   addresses?: string[];
-  /** For a pod of a known network plugin: whether that enforces network policies. */
+  /** For a pod of a known network plugin: whether the plugin enforces network policies. */
   enforcesPolicies?: boolean;
 }
 
@@ -69,7 +70,7 @@ export interface HostService extends ObjectName {
 export interface HostFacts {
   version: string;
   nodes?: HostNode[];
-  /** Those that hold room or wait for it. */
+  /** The pods that have not finished, scheduled or not. */
   pods?: HostPod[];
   /** Load balancers and DNS servers. */
   services?: HostService[];
@@ -78,22 +79,32 @@ export interface HostFacts {
 
 const DNS_PORT = 53;
 
-function toNode(node: Stored<V1Node>): HostNode[] {
+/** The DNS Services in the namespaces that the network policies open to clusters. */
+export function dnsServices(
+  { services = [] }: HostFacts,
+  { networkPolicies: { dns } }: HostConfig,
+): HostService[] {
+  return services.filter(
+    ({ namespace, ports }) =>
+      ports.includes(DNS_PORT) &&
+      dns.some(peer => peer.namespace === namespace),
+  );
+}
+
+function toNode(node: Stored<V1Node>): HostNode {
   const { metadata, spec, status } = node;
   const [cpu, memory, pods] = ['cpu', 'memory', 'pods'].map(
     resource => parseQuantity(status?.allocatable?.[resource] ?? '') ?? 0,
   );
-  return [
-    {
-      name: metadata.name,
-      labels: metadata.labels ?? {},
-      taints: spec?.taints ?? [],
-      isSchedulable: hasCondition(node, 'Ready') && !spec?.unschedulable,
-      provider: spec?.providerID?.split(':')[0],
-      addresses: status?.addresses?.map(({ address }) => address) ?? [],
-      allocatable: { cpu, memory, pods },
-    },
-  ];
+  return {
+    name: metadata.name,
+    labels: metadata.labels ?? {},
+    taints: spec?.taints ?? [],
+    isSchedulable: hasCondition(node, 'Ready') && !spec?.unschedulable,
+    provider: spec?.providerID?.split(':')[0],
+    addresses: status?.addresses?.map(({ address }) => address) ?? [],
+    allocatable: { cpu, memory, pods },
+  };
 }
 
 export function amountsOf(spec: V1PodSpec): Amounts {
@@ -127,34 +138,29 @@ function enforcesPolicies({
     : undefined;
 }
 
-function toPod(pod: Stored<V1Pod>): HostPod[] {
+function toPod(pod: Stored<V1Pod>): HostPod | undefined {
   const { metadata, spec } = pod;
   if (!spec || metadata.deletionTimestamp) {
-    return [];
+    return undefined;
   }
   const { nodeName, nodeSelector, affinity, tolerations } = spec;
-  return [
-    {
-      name: metadata.name,
-      namespace: metadata.namespace,
-      nodeName,
-      placement: nodeName ? {} : { nodeSelector, affinity, tolerations },
-      requests: amountsOf(spec),
-      awaitsRoom: lacksRoom(whyUnscheduled(pod)),
-      priority: spec.priority,
-      app: metadata.labels?.['k8s-app'],
-      isReady: hasCondition(pod, 'Ready'),
-      addresses: podAddresses(pod),
-      enforcesPolicies: enforcesPolicies(spec),
-    },
-  ];
+  return {
+    name: metadata.name,
+    namespace: metadata.namespace,
+    nodeName,
+    placement: nodeName ? {} : { nodeSelector, affinity, tolerations },
+    requests: amountsOf(spec),
+    awaitsRoom: lacksRoom(whyUnscheduled(pod)),
+    priority: spec.priority,
+    app: metadata.labels?.['k8s-app'],
+    isReady: hasCondition(pod, 'Ready'),
+    addresses: podAddresses(pod),
+    enforcesPolicies: enforcesPolicies(spec),
+  };
 }
 
-function toService({
-  metadata,
-  spec,
-  status,
-}: Stored<V1Service>): HostService[] {
+function toService(service: Stored<V1Service>): HostService | undefined {
+  const { metadata, spec, status } = service;
   const ports = spec?.ports?.map(({ port }) => port) ?? [];
   const addresses = (status?.loadBalancer?.ingress ?? []).flatMap(
     ({ ip, hostname }) => ip ?? hostname ?? [],
@@ -164,29 +170,24 @@ function toService({
       ? { className: spec.loadBalancerClass, addresses }
       : undefined;
   const { name, namespace, creationTimestamp: createdAt } = metadata;
+  const clusterIps = spec?.clusterIPs?.filter(isIP);
   return balancer || ports.includes(DNS_PORT)
-    ? [
-        {
-          name,
-          namespace,
-          createdAt,
-          ports,
-          balancer,
-          clusterIps: spec?.clusterIPs?.filter(isIP),
-        },
-      ]
-    : [];
+    ? { name, namespace, createdAt, ports, balancer, clusterIps }
+    : undefined;
 }
 
 export async function readFacts(client: KubeClient): Promise<HostFacts> {
   const list = <Item extends KubeObject, Row>(
     type: ResourceType,
-    keep: (item: Item) => Row[],
+    keep: (item: Item) => Row | undefined,
     fieldSelector?: string,
   ): Promise<Row[] | undefined> =>
     ignoreStatus(
       403,
-      client.listAs(type, { fieldSelector }, item => keep(item as Item)),
+      client.listAs(type, { fieldSelector }, item => {
+        const row = keep(item as Item);
+        return row ? [row] : [];
+      }),
     );
   const [{ gitVersion }, nodes, pods, services, storageClasses] =
     await Promise.all([
@@ -194,9 +195,10 @@ export async function readFacts(client: KubeClient): Promise<HostFacts> {
       list(Kinds.Node, toNode),
       list(Kinds.Pod, toPod, 'status.phase!=Succeeded,status.phase!=Failed'),
       list(Kinds.Service, toService),
-      list(Kinds.StorageClass, item => [
-        { name: item.metadata.name, isDefault: isDefaultClass(item) },
-      ]),
+      list(Kinds.StorageClass, item => ({
+        name: item.metadata.name,
+        isDefault: isDefaultClass(item),
+      })),
     ]);
   return { version: gitVersion, nodes, pods, services, storageClasses };
 }

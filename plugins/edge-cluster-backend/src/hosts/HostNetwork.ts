@@ -4,8 +4,9 @@ import { ignoreStatus } from '../kube/KubeApiError';
 import { Kinds, type Stored } from '../kube/objects';
 import { errorMessage } from '../util/errorMessage';
 import { Recent } from '../util/Recent';
-import { untilAborted } from '../util/timing';
+import { withTimeout } from '../util/timing';
 import type { Host } from './Host';
+import { dnsServices } from './HostFacts';
 import { rangesOf } from './knownRanges';
 
 const LIFE_MS = 5 * 60_000;
@@ -15,11 +16,11 @@ const LOOKUP_TIMEOUT_MS = 5_000;
 export interface HostNetwork {
   serviceRanges: string[];
   podAddresses: string[];
-  /** Those of its DNS Services. A cache on each node may answer there, and is then no pod to a policy. */
+  /** The DNS Services' addresses. A node-local cache may answer there, which no pod selector matches. */
   dnsAddresses?: string[];
-  /** Where the API's Service leads. Undefined if the backend may not ask. */
+  /** The endpoints of the host's `kubernetes` Service. Undefined if the backend may not read them. */
   apiEndpoints?: string[];
-  /** Where the backend calls the API, which may be a balancer in front of those. */
+  /** The addresses that the backend dials, which may be a load balancer in front of the endpoints. */
   dialAddresses: string[];
 }
 
@@ -27,15 +28,12 @@ export interface HostNetwork {
 export class HostNetworkReader {
   private last?: HostNetwork;
   private readonly recent = new Recent(() => this.read());
-  // This one never rejects, so a host that cannot answer is not asked again by every reconcile.
+  // `refresh` caches failures too, so that not every reconcile asks a host that cannot answer.
   private readonly refresh = new Recent(() =>
-    this.recent
-      .get(LIFE_MS)
-      .catch(error =>
-        this.host.logger.warn(
-          `Cannot read the host's addresses: ${errorMessage(error)}`,
-        ),
-      ),
+    this.get(LIFE_MS).catch(error => {
+      const cause = errorMessage(error);
+      this.host.logger.warn(`Cannot read the host's addresses: ${cause}`);
+    }),
   );
 
   constructor(private readonly host: Host) {}
@@ -55,48 +53,36 @@ export class HostNetworkReader {
 
   private async read(): Promise<HostNetwork> {
     const { client } = this.host;
-    const [serviceRanges, { pods = [], services = [] }, slice, dialAddresses] =
+    const api = { name: 'kubernetes', namespace: 'default' };
+    const endpoints = client
+      .get<Stored<V1EndpointSlice>>(Kinds.EndpointSlice, api)
+      .then(slice => (slice?.endpoints ?? []).flatMap(each => each.addresses));
+    const [serviceRanges, facts, apiEndpoints, dialAddresses] =
       await Promise.all([
         rangesOf(client, Kinds.ServiceCIDR),
         // The checks read the pods too, and one list serves both.
         this.host.facts(500),
-        ignoreStatus(
-          403,
-          client
-            .get<Stored<V1EndpointSlice>>(Kinds.EndpointSlice, {
-              name: 'kubernetes',
-              namespace: 'default',
-            })
-            .then(found => found?.endpoints ?? []),
-        ),
+        ignoreStatus(403, endpoints),
         this.dialAddresses(),
       ]);
-    const { dns } = this.host.config.networkPolicies;
+    const dns = dnsServices(facts, this.host.config);
     this.last = {
-      dnsAddresses: services
-        .filter(
-          ({ namespace, ports }) =>
-            ports.includes(53) &&
-            dns.some(peer => peer.namespace === namespace),
-        )
-        .flatMap(({ clusterIps = [] }) => clusterIps),
+      dnsAddresses: dns.flatMap(({ clusterIps = [] }) => clusterIps),
       serviceRanges,
-      podAddresses: pods.flatMap(({ addresses = [] }) => addresses),
-      apiEndpoints: slice?.flatMap(({ addresses }) => addresses),
+      podAddresses: facts.pods?.flatMap(pod => pod.addresses ?? []) ?? [],
+      apiEndpoints,
       dialAddresses,
     };
     return this.last;
   }
 
-  /** A backend behind a proxy may be unable to resolve the name at all, so a failure is no error. */
+  /** A backend behind a proxy may be unable to resolve the name, so a failed lookup is ignored. */
   private async dialAddresses(): Promise<string[]> {
     const { url } = await this.host.client.transport.connection();
-    const answers = await untilAborted(
-      lookup(url.hostname.replace(/^\[|\]$/g, ''), { all: true }),
-      AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
-    ).catch(() => undefined);
-    return (
-      answers?.map(({ address }) => address) ?? this.last?.dialAddresses ?? []
+    const name = url.hostname.replace(/^\[|\]$/g, '');
+    return withTimeout(LOOKUP_TIMEOUT_MS, lookup(name, { all: true })).then(
+      answers => answers.map(({ address }) => address),
+      () => this.last?.dialAddresses ?? [],
     );
   }
 }

@@ -5,7 +5,7 @@ import type { Host } from './Host';
 // Longer than a create can take, so that a claim without an object is known to be abandoned.
 const PENDING_MS = 60_000;
 
-/** Keeps each cluster name on one host. On that host, its API server keeps it to one object. */
+/** Keeps each cluster name on one host. Within a host, the API server keeps names unique. */
 export class NameClaims {
   constructor(
     private readonly store: NameClaimStore,
@@ -18,14 +18,13 @@ export class NameClaims {
     return claim && this.hosts.get(claim.host);
   }
 
-  /** All that is known of the clusters on hosts which this replica has never listed. */
+  /** The claims on hosts that this replica has never listed: all that is known of their clusters. */
   async onUnlistedHosts(): Promise<NameClaim[]> {
     const unlisted = [...this.hosts.values()].filter(
       host => !host.clusters.hasListed,
     );
-    return (
-      await Promise.all(unlisted.map(({ name }) => this.store.listOn(name)))
-    ).flat();
+    const claims = unlisted.map(({ name }) => this.store.listOn(name));
+    return (await Promise.all(claims)).flat();
   }
 
   /** A host that cannot be listed, and whose names the database may have lost. */
@@ -73,7 +72,7 @@ export class NameClaims {
     );
   }
 
-  /** Takes the name from one host for another, whether or not the first still has an object of that name. */
+  /** Moves a name's claim to another host, even if the first still has an object of that name. */
   async handOver(
     name: string,
     from: Host,
@@ -82,12 +81,8 @@ export class NameClaims {
   ): Promise<void> {
     const existing = await this.store.get(name);
     if (existing?.host === from.name) {
-      await this.store.replace(existing, {
-        ...existing,
-        host: to.name,
-        uid,
-        claimed_at: Date.now(),
-      });
+      const changes = { host: to.name, uid, claimed_at: Date.now() };
+      await this.store.replace(existing, { ...existing, ...changes });
     }
   }
 
@@ -96,16 +91,15 @@ export class NameClaims {
     await this.store.remove({ name, host: host.name, uid: '' });
   }
 
-  /** Frees the names of clusters as they go. The reconciler claims those that come, which rebuilds a lost table. */
+  /** Frees the names of deleted clusters. The reconciler claims the others, which rebuilds a lost table. */
   follow(host: Host): void {
     const report = (error: unknown): void =>
       host.logger.warn(`Cannot free a cluster's name: ${errorMessage(error)}`);
     host.subscribe({
       onClusterChange: (before, after) => {
         if (before && !after) {
-          this.store
-            .remove({ name: before.metadata.name, uid: before.metadata.uid })
-            .catch(report);
+          const { name, uid } = before.metadata;
+          this.store.remove({ name, uid }).catch(report);
         }
       },
       onListed: () => {
@@ -122,7 +116,7 @@ export class NameClaims {
     }
   }
 
-  /** A host that cannot be asked keeps its names. One that has left the config does not. */
+  /** An unreachable host keeps its names. A host that was removed from the config loses them. */
   private async isAbandoned(claim: NameClaim): Promise<boolean> {
     const host = this.hosts.get(claim.host);
     if (!host) {

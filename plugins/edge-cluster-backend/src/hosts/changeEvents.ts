@@ -1,16 +1,16 @@
-import type { EventRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { randomBytes } from 'node:crypto';
-import { Kinds, KubeObject, manifest, ownerReference } from '../kube/objects';
+import { Kinds, manifest, ownerReference } from '../kube/objects';
 import { API_GROUP, EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
+import { addToHistory } from './history';
 import type { Host } from './Host';
 
 const ACTOR_ANNOTATION = `${API_GROUP}/actor`;
-const CHANGE_LABEL = `${API_GROUP}/change-of`;
-// The most that an API server takes.
+
+// The longest message that an API server accepts for an Event.
 const MAX_MESSAGE_LENGTH = 1_024;
 
-/** Who did what the controller does by itself. */
+/** The actor of the changes that the controller makes by itself. */
 export const CONTROLLER_ACTOR = 'edge-cluster';
 
 /** Something that was done to a cluster. It never holds a secret or a value. */
@@ -21,13 +21,7 @@ export interface Change {
   did: string;
 }
 
-interface ChangeEvent extends KubeObject {
-  reason: string;
-  message: string;
-  eventTime?: string;
-}
-
-/** Writes an Event on the cluster's object. The change has been made, so a failure here is only logged. */
+/** Adds a change to the cluster's history, and writes it as an Event for `kubectl describe`. A failure is only logged. */
 export async function recordChange(
   host: Host,
   cluster: EdgeCluster,
@@ -36,6 +30,7 @@ export async function recordChange(
 ): Promise<void> {
   const { name, uid } = cluster.metadata;
   const { namespace } = host.config;
+  const id = randomBytes(8).toString('hex');
   const now = new Date().toISOString();
   const message = Buffer.from(`${actor} ${did}`)
     .subarray(0, MAX_MESSAGE_LENGTH - 3)
@@ -43,9 +38,9 @@ export async function recordChange(
   const event = manifest(
     Kinds.Event,
     {
-      name: `${name}.${randomBytes(8).toString('hex')}`,
+      name: `${name}.${id}`,
       namespace,
-      labels: { [CHANGE_LABEL]: uid },
+      labels: { [`${API_GROUP}/change-of`]: uid },
       annotations: { [ACTOR_ANNOTATION]: actor },
     },
     {
@@ -59,32 +54,17 @@ export async function recordChange(
       reportingInstance: host.name,
     },
   );
-  await host.client.create(event).catch(error =>
-    host.logger.warn(`Cannot record a change: ${errorMessage(error)}`, {
-      cluster: name,
+  await Promise.all([
+    addToHistory({ host, object: cluster }, id, {
+      time: now,
+      actor,
+      reason,
+      message,
     }),
-  );
-}
-
-export async function listChanges(
-  host: Host,
-  { metadata }: EdgeCluster,
-): Promise<EventRow[]> {
-  const events = await host.client.list<ChangeEvent>(Kinds.Event, {
-    namespace: host.config.namespace,
-    labelSelector: `${CHANGE_LABEL}=${metadata.uid}`,
-  });
-  return events.map(event => ({
-    name: event.metadata.name,
-    source: 'change',
-    type: 'Normal',
-    reason: event.reason,
-    message: event.message,
-    object: `${EDGE_CLUSTER.kind}/${metadata.name}`,
-    actor: event.metadata.annotations?.[ACTOR_ANNOTATION],
-    count: 1,
-    lastSeenAt: new Date(
-      event.eventTime ?? event.metadata.creationTimestamp,
-    ).toISOString(),
-  }));
+    host.client.create(event).catch(error =>
+      host.logger.warn(`Cannot record a change: ${errorMessage(error)}`, {
+        cluster: name,
+      }),
+    ),
+  ]);
 }

@@ -5,16 +5,20 @@ import type { HostNetwork } from './HostNetwork';
 
 type Range = [ipaddr.IPv4 | ipaddr.IPv6, number];
 
-// A host does not tell its whole pod range. These are the usual sizes of one, so the guess holds as nodes and pods come and go.
+// A host does not publish its whole pod range, so it is guessed from these usual prefix lengths.
 const POD_RANGE_BITS = { ipv4: 16, ipv6: 48 };
 
-/** Leaves out names, and loopback, which in a pod is the pod itself. */
-function singles(addresses: string[]): Range[] {
+/** A range for each address. DNS names are left out, and so is loopback, which is the pod itself. */
+function addressRanges(addresses: string[]): Range[] {
   return addresses
     .filter(address => isIP(address))
     .map(address => ipaddr.parse(address))
     .filter(address => address.range() !== 'loopback')
     .map(address => [address, address.kind() === 'ipv4' ? 32 : 128]);
+}
+
+function parsed(ranges: string[]): Range[] {
+  return ranges.map(range => ipaddr.parseCIDR(range));
 }
 
 function widened([address, bits]: Range): Range {
@@ -40,28 +44,22 @@ export function closedRanges(
   network: HostNetwork,
   nodes: Array<Pick<V1Node, 'spec' | 'status'>>,
 ): string[] {
-  const known = configured.map(range => ipaddr.parseCIDR(range));
+  const known = parsed(configured);
   const isNew = (range: Range): boolean =>
     !known.some(other => covers(other, range));
   const pods = [
-    ...nodes
-      .flatMap(({ spec }) => spec?.podCIDRs ?? [])
-      .map(range => ipaddr.parseCIDR(range)),
-    ...singles(network.podAddresses),
+    ...parsed(nodes.flatMap(({ spec }) => spec?.podCIDRs ?? [])),
+    ...addressRanges(network.podAddresses),
     // A host before 1.33 has no ServiceCIDRs, so there its Service range is guessed in the same way.
-    ...singles(network.dnsAddresses ?? []),
+    ...addressRanges(network.dnsAddresses ?? []),
   ];
-  known.push(
-    ...network.serviceRanges
-      .map(range => ipaddr.parseCIDR(range))
-      .filter(isNew),
-  );
+  known.push(...parsed(network.serviceRanges).filter(isNew));
   for (const range of pods) {
     if (isNew(range)) {
       known.push(widened(range));
     }
   }
-  const machines = singles([
+  const machines = addressRanges([
     ...nodes
       .flatMap(({ status }) => status?.addresses ?? [])
       .map(({ address }) => address),

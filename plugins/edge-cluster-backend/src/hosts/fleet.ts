@@ -20,7 +20,7 @@ export function objectsWithId(hosts: Hosts, id: string): Placed[] {
   return allObjects(hosts).filter(({ object }) => clusterId(object) === id);
 }
 
-/** Of the two objects of a cluster that moves, this holds for one at a time. */
+/** Whether the API shows this object. Of a moving cluster's two objects, it shows one at a time. */
 export function isListed(object: EdgeCluster, hosts: Hosts): boolean {
   if (!hasDeparted(object)) {
     return !isArriving(object);

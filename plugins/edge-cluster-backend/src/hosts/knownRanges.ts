@@ -1,5 +1,5 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { isKubeError } from '../kube/KubeApiError';
+import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, KubeObject, ResourceType } from '../kube/objects';
 import { invalid } from '../model/invalid';
@@ -13,27 +13,17 @@ export async function rangesOf(
   client: KubeClient,
   type: ResourceType,
 ): Promise<string[]> {
-  try {
-    return (await client.list<HasRanges>(type)).flatMap(
-      ({ spec }) => spec?.cidrs ?? spec?.podCIDRs ?? [],
-    );
-  } catch (error) {
-    // An older host, or one that does not let us ask, leaves its ranges unknown.
-    if (isKubeError(error, 403, 404)) {
-      return [];
-    }
-    throw error;
-  }
+  // An older host has no ServiceCIDRs, and any host may refuse the list. The ranges are then unknown.
+  const objects = await ignoreStatus([403, 404], client.list<HasRanges>(type));
+  return (objects ?? []).flatMap(
+    ({ spec }) => spec?.cidrs ?? spec?.podCIDRs ?? [],
+  );
 }
 
 /** The Service ranges of a host, and the pod ranges that its nodes show. */
 export async function discoverRanges(client: KubeClient): Promise<string[]> {
-  return (
-    await Promise.all([
-      rangesOf(client, Kinds.ServiceCIDR),
-      rangesOf(client, Kinds.Node),
-    ])
-  ).flat();
+  const types = [Kinds.ServiceCIDR, Kinds.Node];
+  return (await Promise.all(types.map(type => rangesOf(client, type)))).flat();
 }
 
 export function assertClearOfHost(

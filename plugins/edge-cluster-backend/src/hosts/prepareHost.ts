@@ -7,19 +7,14 @@ import type { KubeClient } from '../kube/KubeClient';
 import { Kinds, manifest, type Stored } from '../kube/objects';
 import { edgeClusterCrd } from '../model/crd';
 
-/** What a host says of itself. */
+/** Finds out whether a host is OpenShift, and which port its API servers listen on. */
 export async function identifyHost(
   client: KubeClient,
 ): Promise<{ isOpenShift: boolean; apiPort?: number }> {
+  const service = { name: 'kubernetes', namespace: 'default' };
   const [security, api] = await Promise.all([
     ignoreStatus(404, client.text({ path: '/apis/security.openshift.io/v1' })),
-    ignoreStatus(
-      403,
-      client.get<Stored<V1Service>>(Kinds.Service, {
-        name: 'kubernetes',
-        namespace: 'default',
-      }),
-    ),
+    ignoreStatus(403, client.get<Stored<V1Service>>(Kinds.Service, service)),
   ]);
   return {
     isOpenShift: security !== undefined,
@@ -27,7 +22,7 @@ export async function identifyHost(
   };
 }
 
-/** Makes the CRD and the system namespace. An admin may have made them and withheld the right to. */
+/** Creates the CRD and the system namespace. A 403 is only logged, since an admin may have made them. */
 export async function prepareHost(
   client: KubeClient,
   config: HostConfig,
@@ -39,10 +34,8 @@ export async function prepareHost(
     }
     const namespace = { name: config.namespace };
     if (!(await client.get(Kinds.Namespace, namespace))) {
-      await ignoreStatus(
-        409,
-        client.create(manifest(Kinds.Namespace, namespace)),
-      );
+      const creating = client.create(manifest(Kinds.Namespace, namespace));
+      await ignoreStatus(409, creating);
     }
   } catch (error) {
     if (!isKubeError(error, 403)) {

@@ -1,30 +1,38 @@
-import { clip } from '../util/clip';
-import { isRecord } from '../util/json';
+import { z } from 'zod';
+import { clipped, listOf } from '../util/untrusted';
 
-const MAX_MESSAGE_LENGTH = 600;
+const text = clipped(600).optional().catch(undefined);
+const causeSchema = z.object({ reason: text, message: text, field: text });
+// A tenant writes its own Status, so each part is clipped, and a malformed part is left out.
+const statusSchema = z.object({
+  message: text,
+  reason: text,
+  details: z
+    .object({ kind: text, name: text, causes: listOf(causeSchema, 20) })
+    .optional()
+    .catch(undefined),
+});
 
-/** An API server's refusal. It holds the message of the `Status`, and nothing else of the exchange. */
+/** An API server's refusal. It holds parts of the `Status`, and nothing of the request or its credentials. */
 export class KubeApiError extends Error {
   override readonly name = 'KubeApiError';
 
   /** Not named `status` or `statusCode`, which Backstage would pass on as our own answer. */
   readonly httpCode: number;
-  readonly retryAfterMs?: number;
+  readonly reason?: string;
+  readonly details?: z.infer<typeof statusSchema>['details'];
+  /** 0 without a `Retry-After` header. */
+  readonly retryAfterMs: number;
 
   constructor(httpCode: number, status: unknown, retryAfter?: string) {
-    const message =
-      isRecord(status) && typeof status.message === 'string'
-        ? status.message
-        : '';
-    super(
-      clip(message, MAX_MESSAGE_LENGTH) ||
-        `the API server answered HTTP ${httpCode}`,
-    );
+    const { message, reason, details } =
+      statusSchema.safeParse(status).data ?? {};
+    super(message || `the API server answered HTTP ${httpCode}`);
     this.httpCode = httpCode;
+    this.reason = reason;
+    this.details = details;
     this.retryAfterMs =
-      Number(retryAfter) > 0
-        ? Math.min(Number(retryAfter), 60) * 1000
-        : undefined;
+      Number(retryAfter) > 0 ? Math.min(Number(retryAfter), 60) * 1000 : 0;
   }
 }
 
@@ -35,26 +43,14 @@ export function isKubeError(
   return error instanceof KubeApiError && httpCodes.includes(error.httpCode);
 }
 
-/** Whether a cluster's own rules or its full datastore keep a write out, so that trying again will not help. */
-export function isRefusedWrite(error: unknown): error is KubeApiError {
-  return (
-    isKubeError(error, 400, 403, 422) ||
-    (isKubeError(error, 500) &&
-      /webhook|database space exceeded/.test(error.message))
-  );
-}
-
-/** Resolves to undefined where the API server answers with this code. */
-export async function ignoreStatus<T>(
-  httpCode: number,
+/** Resolves to undefined if the API server answers with one of these codes. */
+export function ignoreStatus<T>(
+  httpCodes: number | number[],
   call: Promise<T>,
 ): Promise<T | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (isKubeError(error, httpCode)) {
-      return undefined;
-    }
-    throw error;
-  }
+  return call.catch(error =>
+    isKubeError(error, ...[httpCodes].flat())
+      ? undefined
+      : Promise.reject(error),
+  );
 }

@@ -7,7 +7,7 @@ import {
   until,
 } from '../__testUtils__/LoopbackTenant';
 import { Kinds } from './objects';
-import { MIB } from './TenantBudget';
+import { MIB, TENANT_LIMITS } from './TenantBudget';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();
@@ -87,6 +87,24 @@ describe("a tenant's answer", () => {
     });
   });
 
+  it.each([
+    [{ kind: 'pods', causes: [{ reason: 'NamespaceTerminating' }] }, true],
+    [{ causes: 'malformed' }, false],
+  ])(
+    "keeps a refusal's reason, and its details %j if they are well-formed",
+    async (details, isKept) => {
+      const { client } = await tenantThat((_url, response) => {
+        response.statusCode = 403;
+        return { message: 'no', reason: 'Forbidden', details };
+      });
+      await expect(client.get(Kinds.Node, WEB)).rejects.toMatchObject({
+        message: 'no',
+        reason: 'Forbidden',
+        details: isKept ? details : undefined,
+      });
+    },
+  );
+
   it('loses its connection if more follows it, and keeps it otherwise', async () => {
     const sockets = new Set<ServerResponse['socket']>();
     const { client } = await tenantThat((_url, { socket }) => {
@@ -107,7 +125,7 @@ describe("a tenant's answer", () => {
     const { client } = await tenantThat(({ pathname }) =>
       pathname === '/large' ? 'a'.repeat(MIB) : 'ok',
     );
-    const lane = client.transport.allowance!.lanes.largeAnswers;
+    const lane = client.budget!.lanes.largeAnswers;
     const ends = [
       await lane.take(client.signal),
       await lane.take(client.signal),
@@ -153,11 +171,6 @@ describe("a tenant's list", () => {
       'takes more than 32 MiB',
     ],
     [
-      'has endless padding',
-      { items: [], metadata: more, padding: 'a'.repeat(7 * MIB) },
-      'longer than 256 MiB',
-    ],
-    [
       'ignores the size of a page',
       { items: [item('a'.repeat(9 * MIB))] },
       'larger than 8 MiB',
@@ -166,6 +179,16 @@ describe("a tenant's list", () => {
     const text = JSON.stringify(page);
     const { client } = await tenantThat(() => text);
     await expect(client.list(Kinds.Node)).rejects.toThrow(message);
+  });
+
+  it('is refused if it has endless padding', async () => {
+    expect(TENANT_LIMITS.listBytes).toBe(256 * MIB);
+    const limit = jest.replaceProperty(TENANT_LIMITS, 'listBytes', 2 * MIB);
+    const page = { items: [], metadata: more, padding: 'a'.repeat(MIB / 8) };
+    const { client } = await tenantThat(() => page);
+    await expect(
+      client.list(Kinds.Node).finally(() => limit.restore()),
+    ).rejects.toThrow('longer than 2 MiB');
   });
 
   it('is read in smaller pages if its objects are large', async () => {

@@ -1,38 +1,27 @@
-import http, { IncomingMessage } from 'node:http';
-import https from 'node:https';
+import type { IncomingMessage } from 'node:http';
 import { isRecord, parseJson } from '../util/json';
-import { sleep, untilAborted } from '../util/timing';
+import { sleep, untilAborted, withTimeout } from '../util/timing';
 import { asAccessUser, despiteAdmission } from './admissionExemption';
 import { checkObject } from './checkObject';
-import { KubeApiError, ignoreStatus } from './KubeApiError';
+import { ignoreStatus, KubeApiError } from './KubeApiError';
 import {
-  KubeObject,
-  Manifest,
-  ObjectName,
+  type KubeObject,
+  type Manifest,
+  type ObjectName,
   resourcePath,
-  ResourceType,
+  type ResourceType,
   toDocument,
 } from './objects';
 import { readAnswer } from './readAnswer';
-import { itemsOf, ListReading, readList } from './readList';
-import { Lane, parseTenantJson } from './TenantBudget';
-import { Query, requestUrl, Transport } from './transport';
+import { itemsOf, readList } from './readList';
+import { type Lane, parseTenantJson, type TenantBudget } from './TenantBudget';
+import { type KubeRequest, sendRequest, type Transport } from './transport';
 
 export const FIELD_MANAGER = 'edge-cluster';
 
 const TIMEOUT_MS = 15_000;
 const THROTTLED_TRIES = 4;
 const MAX_THROTTLE_MS = 4_000;
-
-export interface KubeRequest {
-  path: string;
-  method?: string;
-  query?: Query;
-  body?: unknown;
-  contentType?: string;
-  accept?: string;
-  timeoutMs?: number;
-}
 
 export interface ListOptions {
   namespace?: string;
@@ -51,25 +40,33 @@ export interface DeleteOptions {
   keepDependents?: boolean;
 }
 
-function writeQuery(dryRun?: boolean): Query {
-  return { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined };
-}
+type ListAsOptions = ListOptions & { accept?: string; maxBytes?: number };
 
-/** How long to wait before a request that a busy server has not acted on is sent again. 0 if that is too long. */
-function throttledForMs({ httpCode, retryAfterMs = 0 }: KubeApiError): number {
-  return httpCode === 429 && retryAfterMs <= MAX_THROTTLE_MS ? retryAfterMs : 0;
+function writeRequest(
+  method: string,
+  object: Manifest,
+  dryRun?: boolean,
+): KubeRequest {
+  const { name, namespace } = object.metadata;
+  const target = method === 'POST' ? { namespace } : { name, namespace };
+  return {
+    method,
+    path: resourcePath(object.type, target),
+    query: { fieldManager: FIELD_MANAGER, dryRun: dryRun ? 'All' : undefined },
+    body: toDocument(object),
+  };
 }
 
 /**
- * Speaks raw JSON to one API server. The client library's serialiser drops fields that are
- * named like reserved words, and it sets no timeout. A transport with an allowance leads to a
- * tenant, whose answers are bounded and checked.
+ * Speaks raw JSON to one API server, because the client library drops fields that are named like
+ * reserved words, and sets no timeout. A transport with a budget leads to a tenant, which is not
+ * trusted: its answers are bounded and checked.
  */
 export class KubeClient {
   constructor(
     readonly transport: Transport,
     private readonly signals: AbortSignal[] = [],
-    /** The client that this one was made from by `unrefused`. */
+    /** Set on a client from `unrefused`: the client that may exempt it from admission. */
     private readonly admin?: KubeClient,
   ) {}
 
@@ -82,11 +79,16 @@ export class KubeClient {
     );
   }
 
-  /** For giving and taking access in a tenant: a client whose writes none of its webhooks or policies can refuse. */
+  /** For granting and revoking access: a client whose writes no tenant's webhook or policy can refuse. */
   unrefused(): KubeClient {
     return this.admin
       ? this
       : new KubeClient(asAccessUser(this.transport), this.signals, this);
+  }
+
+  /** Undefined for a host. */
+  get budget(): TenantBudget | undefined {
+    return this.transport.budget;
   }
 
   /** Aborts when any of this client's signals does. */
@@ -94,61 +96,28 @@ export class KubeClient {
     return AbortSignal.any(this.signals);
   }
 
-  /** Runs `work` once the tenant has room for more of its kind. A host always has. */
-  async inTurn<T>(lane: Lane, work: () => Promise<T>): Promise<T> {
-    const endTurn = await this.transport.allowance?.lanes[lane].take(
-      this.signal,
-    );
-    try {
-      return await work();
-    } finally {
-      endTurn?.();
-    }
+  /** Runs `work` once the tenant's semaphore for that lane is free. A host has no such limit. */
+  inTurn<T>(lane: Lane, work: () => Promise<T>): Promise<T> {
+    return this.budget?.lanes[lane].run(this.signal, work) ?? work();
   }
 
   /** Sends a request and hands a successful response to `read`. The timeout covers both. */
-  async exchange<T>(
+  exchange<T>(
     request: KubeRequest,
     read: (response: IncomingMessage, signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const timeoutMs = request.timeoutMs ?? TIMEOUT_MS;
-    const controller = new AbortController();
-    const timer = setTimeout(
-      () =>
-        controller.abort(new Error(`no answer within ${timeoutMs / 1000} s`)),
-      timeoutMs,
-    );
-    const signal = AbortSignal.any([...this.signals, controller.signal]);
-    try {
-      for (let tries = 1; ; tries++) {
-        const response = await untilAborted(this.send(request, signal), signal);
-        const { statusCode = 500, headers } = response;
-        if (statusCode < 300) {
-          return await read(response, signal);
-        }
-        const refusal = new KubeApiError(
-          statusCode,
-          await this.readStatus(response, signal),
-          headers['retry-after'],
-        );
-        // In a tenant, a 429 also means that a budget holds a pod back.
-        const pauseMs = !this.transport.allowance && throttledForMs(refusal);
-        if (!pauseMs || tries === THROTTLED_TRIES) {
-          throw refusal;
-        }
-        await sleep(pauseMs, signal);
-      }
-    } catch (error) {
-      throw signal.aborted ? signal.reason : error;
-    } finally {
-      clearTimeout(timer);
-    }
+    const attempt = (signal: AbortSignal): Promise<T> =>
+      this.open(request, signal)
+        .then(response => read(response, signal))
+        .catch(error => Promise.reject(signal.aborted ? signal.reason : error));
+    const { timeoutMs = TIMEOUT_MS } = request;
+    return withTimeout(timeoutMs, attempt, { signal: this.signal });
   }
 
   async text(request: KubeRequest): Promise<string> {
     const send = (): Promise<string> =>
       this.exchange(request, (response, signal) =>
-        readAnswer(response, signal, this.transport.allowance),
+        readAnswer(response, signal, this.budget),
       );
     return this.admin && request.method
       ? despiteAdmission(this.admin, send)
@@ -159,11 +128,10 @@ export class KubeClient {
     return this.parse(await this.text(request)) as T;
   }
 
-  /** The JSON object in an answer of this server. */
+  /** Parses an answer of this server, which must be a JSON object. */
   parse(text: string): Record<string, unknown> {
-    const { allowance } = this.transport;
-    const answer = allowance
-      ? allowance.timed(() => parseTenantJson(text))
+    const answer = this.budget
+      ? this.budget.timed(() => parseTenantJson(text))
       : parseJson(text);
     if (!isRecord(answer)) {
       throw new Error('the API server did not answer with a JSON object');
@@ -176,13 +144,10 @@ export class KubeClient {
     type: ResourceType,
     name: ObjectName,
   ): Promise<T | undefined> {
-    return ignoreStatus(
-      404,
-      this.object<T>({ path: resourcePath(type, name) }),
-    );
+    const path = resourcePath(type, name);
+    return ignoreStatus(404, this.object<T>({ path }));
   }
 
-  /** Whole objects. */
   list<T extends KubeObject>(
     type: ResourceType,
     options: ListOptions = {},
@@ -192,52 +157,32 @@ export class KubeClient {
     ]);
   }
 
-  /** Keeps only what `keep` makes of each item, which nothing has checked yet. */
-  listAs<Row>(
+  /** Keeps only what `keep` makes of each item. The items are unchecked. */
+  async listAs<Row>(
     type: ResourceType,
-    {
-      namespace,
-      accept,
-      heaviest,
-      ...query
-    }: ListOptions &
-      Pick<KubeRequest, 'accept'> &
-      Pick<ListReading<Row>, 'heaviest'>,
+    { namespace, accept, maxBytes, ...query }: ListAsOptions,
     keep: (item: unknown) => Row[],
   ): Promise<Row[]> {
     const what = `list of ${type.plural}`;
-    return readList(this, {
+    const { rows } = await readList(this, {
       what,
       request: { path: resourcePath(type, { namespace }), query, accept },
-      heaviest,
+      maxBytes,
       rowsOf: page => itemsOf(page.items, what).flatMap(keep),
     });
+    return rows;
   }
 
   create<T extends KubeObject>(object: Manifest, dryRun?: boolean): Promise<T> {
-    const path = resourcePath(object.type, {
-      namespace: object.metadata.namespace,
-    });
-    return this.object({
-      method: 'POST',
-      path,
-      query: writeQuery(dryRun),
-      body: toDocument(object),
-    });
+    return this.object(writeRequest('POST', object, dryRun));
   }
 
-  /** Replaces the object. With a `resourceVersion`, a newer one gives a 409. */
+  /** With a `resourceVersion` in the manifest, a newer object gives a 409. */
   replace<T extends KubeObject>(
     object: Manifest,
     dryRun?: boolean,
   ): Promise<T> {
-    const path = resourcePath(object.type, object.metadata);
-    return this.object({
-      method: 'PUT',
-      path,
-      query: writeQuery(dryRun),
-      body: toDocument(object),
-    });
+    return this.object(writeRequest('PUT', object, dryRun));
   }
 
   /** Server-side apply, taking over any field that another manager has changed. */
@@ -245,24 +190,22 @@ export class KubeClient {
     object: Manifest,
     { manager = FIELD_MANAGER, dryRun }: ApplyOptions = {},
   ): Promise<T> {
+    const request = writeRequest('PATCH', object, dryRun);
     return this.object({
-      method: 'PATCH',
-      path: resourcePath(object.type, object.metadata),
-      query: { ...writeQuery(dryRun), fieldManager: manager, force: true },
+      ...request,
+      query: { ...request.query, fieldManager: manager, force: true },
       contentType: 'application/apply-patch+yaml',
-      body: toDocument(object),
     });
   }
 
   /** An array is a JSON patch, and an object a merge patch. */
   patch<T extends KubeObject>(path: string, patch: object): Promise<T> {
+    const format = Array.isArray(patch) ? 'json' : 'merge';
     return this.object({
       method: 'PATCH',
       path,
-      query: writeQuery(),
-      contentType: `application/${
-        Array.isArray(patch) ? 'json' : 'merge'
-      }-patch+json`,
+      query: { fieldManager: FIELD_MANAGER },
+      contentType: `application/${format}-patch+json`,
       body: patch,
     });
   }
@@ -281,10 +224,8 @@ export class KubeClient {
       propagationPolicy: keepDependents ? 'Orphan' : 'Background',
       preconditions: { uid: target.uid, resourceVersion },
     };
-    await ignoreStatus(
-      404,
-      this.text({ method: 'DELETE', path: resourcePath(type, target), body }),
-    );
+    const path = resourcePath(type, target);
+    await ignoreStatus(404, this.text({ method: 'DELETE', path, body }));
   }
 
   private async object<T extends KubeObject>(request: KubeRequest): Promise<T> {
@@ -292,69 +233,32 @@ export class KubeClient {
   }
 
   private asObject<T extends KubeObject>(value: unknown, what: string): T {
-    return this.transport.allowance ? checkObject(value, what) : (value as T);
+    return this.budget ? checkObject(value, what) : (value as T);
   }
 
-  /** A refusal keeps its code even if its body is of no use. */
-  private async readStatus(
-    response: IncomingMessage,
-    signal: AbortSignal,
-  ): Promise<unknown> {
-    try {
-      return this.parse(
-        await readAnswer(response, signal, this.transport.allowance),
-      );
-    } catch {
-      return undefined;
-    }
-  }
-
-  private async send(
+  /** Resolves to a successful response, and sets no timeout. A host's short 429 is waited out a few times. */
+  async open(
     request: KubeRequest,
     signal: AbortSignal,
   ): Promise<IncomingMessage> {
-    const { url, options } = await this.transport.connection();
-    const {
-      method = 'GET',
-      accept = 'application/json',
-      contentType = 'application/json',
-    } = request;
-    const body =
-      request.body === undefined ? undefined : JSON.stringify(request.body);
-    const headers = {
-      ...options.headers,
-      Accept: accept,
-      'User-Agent': FIELD_MANAGER,
-      ...(body && {
-        'Content-Type': contentType,
-        'Content-Length': Buffer.byteLength(body),
-      }),
-    };
-    return new Promise((resolve, reject) => {
-      const target = requestUrl(url, request.path, request.query);
-      const outgoing = (url.protocol === 'http:' ? http : https).request(
-        target,
-        { ...options, method, headers, signal },
-        resolve,
-      );
-      let answered = false;
-      outgoing.once('response', () => {
-        answered = true;
-      });
-      outgoing.on('error', (error: NodeJS.ErrnoException) => {
-        // The server may close a kept-alive socket just as it is reused.
-        if (
-          outgoing.reusedSocket &&
-          error.code === 'ECONNRESET' &&
-          method === 'GET' &&
-          !answered
-        ) {
-          resolve(this.send(request, signal));
-        } else {
-          reject(error);
-        }
-      });
-      outgoing.end(body);
-    });
+    for (let tries = 1; ; tries++) {
+      const sent = sendRequest(this.transport, request, signal);
+      const response = await untilAborted(sent, signal);
+      const { statusCode: code = 500, headers } = response;
+      if (code < 300) {
+        return response;
+      }
+      // A refusal keeps its code even if its body is unreadable.
+      const status = await readAnswer(response, signal, this.budget)
+        .then(text => this.parse(text))
+        .catch(() => undefined);
+      const refusal = new KubeApiError(code, status, headers['retry-after']);
+      // A tenant's 429 is not retried, since it also means that a disruption budget refuses an eviction.
+      const pauseMs = code === 429 && !this.budget && refusal.retryAfterMs;
+      if (!pauseMs || pauseMs > MAX_THROTTLE_MS || tries === THROTTLED_TRIES) {
+        throw refusal;
+      }
+      await sleep(pauseMs, signal);
+    }
   }
 }

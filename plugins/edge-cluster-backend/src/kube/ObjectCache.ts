@@ -1,31 +1,33 @@
 import { estimateBytes } from '../util/json';
-import { backoffMs, sleep } from '../util/timing';
-import { isKubeError, KubeApiError } from './KubeApiError';
+import { isKubeError } from './KubeApiError';
 import type { KubeClient, ListOptions } from './KubeClient';
-import { KubeObject, ObjectName, resourcePath, ResourceType } from './objects';
+import {
+  type KubeObject,
+  type ObjectName,
+  resourcePath,
+  type ResourceType,
+} from './objects';
 import { itemsOf, readList } from './readList';
+import { Reflector } from './Reflector';
 import { MIB } from './TenantBudget';
-import { watchEvents } from './watchEvents';
+import type { KubeRequest } from './transport';
 
 export interface ObjectCacheOptions<T> extends ListOptions {
   client: KubeClient;
   type: ResourceType;
-  /** Runs before each list. Its failure counts as the list's. */
+  /** Runs before each list. If it fails, the list counts as failed. */
   beforeList?: (client: KubeClient) => Promise<void>;
   /** Keeps only what is needed of an object. */
   trim?: (object: T) => T;
   onChange?: (before: T | undefined, after: T | undefined) => void;
-  /** Called when the cache becomes current, and when it stops being so. */
+  /** Called when the cache becomes current, and when it goes out of date. */
   onHealthChange?: () => void;
   maxObjects?: number;
   /** The memory that the trimmed objects may take, in bytes. */
   maxWeight?: number;
-  /** How long one watch lasts. A server that lets it run a quarter longer has gone silent. */
+  /** How long the server is asked to keep one watch open. */
   watchSeconds?: number;
 }
-
-const MAX_BACKOFF_MS = 5_000;
-const MIN_WATCH_MS = 1_000;
 
 /** Resource versions of one resource are ordered integers. */
 function isNewer(version: string, than: string): boolean {
@@ -37,10 +39,11 @@ function isNewer(version: string, than: string): boolean {
 /** A copy of some objects that a list and a watch keep current, through any failure of either. */
 export class ObjectCache<T extends KubeObject> {
   private readonly byNamespace = new Map<string, Map<string, T>>();
+  private readonly reflector: Reflector<T>;
   private size = 0;
-  private weight = 0;
-  private position?: string;
-  private failure?: Error;
+  private bytes = 0;
+  private failure?: Error = new Error('the first list has not arrived yet');
+  private health: 'starting' | 'current' | 'failing' = 'starting';
   private listed = false;
   private endFirstAttempt: () => void = () => {};
 
@@ -49,16 +52,28 @@ export class ObjectCache<T extends KubeObject> {
     this.endFirstAttempt = resolve;
   });
 
-  constructor(private readonly options: ObjectCacheOptions<T>) {}
+  constructor(private readonly options: ObjectCacheOptions<T>) {
+    const { type, namespace, labelSelector, fieldSelector } = options;
+    const request = {
+      path: resourcePath(type, { namespace }),
+      query: { labelSelector, fieldSelector },
+    };
+    this.reflector = new Reflector<T>({
+      connect: async () => options.client,
+      list: client => this.relist(client, request),
+      request,
+      watchSeconds: options.watchSeconds,
+      onOpen: () => this.setFailure(undefined),
+      onEvent: ({ type: change, object }) =>
+        change === 'DELETED' ? this.remove(object) : this.storeIfNewer(object),
+      // An expired watch is routine, and is followed by a list at once.
+      onFailure: error => isKubeError(error, 410) || this.setFailure(error),
+    });
+  }
 
   /** Why the contents may be out of date, or undefined if they are current. */
   get error(): Error | undefined {
-    return (
-      this.failure ??
-      (this.listed
-        ? undefined
-        : new Error('the first list has not arrived yet'))
-    );
+    return this.failure;
   }
 
   get hasListed(): boolean {
@@ -78,135 +93,64 @@ export class ObjectCache<T extends KubeObject> {
     return this.byNamespace.get(namespace)?.get(name);
   }
 
-  list(namespace?: string): T[] {
-    const groups =
-      namespace === undefined
-        ? [...this.byNamespace.values()]
-        : [this.byNamespace.get(namespace)];
-    return groups.flatMap(group => [...(group?.values() ?? [])]);
+  all(): T[] {
+    return [...this.byNamespace.values()].flatMap(group => [...group.values()]);
   }
 
-  /** Takes in the answer to a write, so that the next read sees it before the watch does. */
+  list(namespace?: string): T[] {
+    return namespace === undefined
+      ? this.all()
+      : [...(this.byNamespace.get(namespace)?.values() ?? [])];
+  }
+
+  /** Stores the result of a write, so that the next read need not wait for the watch event. */
   observe(object: T): void {
-    if (
-      this.position !== undefined &&
-      isNewer(object.metadata.resourceVersion, this.position)
-    ) {
+    const seen = this.reflector.resourceVersion;
+    if (seen !== undefined && isNewer(object.metadata.resourceVersion, seen)) {
       this.storeIfNewer(object);
     }
   }
 
   /** Keeps the cache current until `signal` aborts. Never rejects. */
   async run(signal: AbortSignal): Promise<void> {
-    const client = this.options.client.withSignal(signal);
-    let failures = 0;
-    while (!signal.aborted) {
-      const startedAt = Date.now();
-      let pauseMs = 0;
-      try {
-        if (this.position === undefined) {
-          await this.options.beforeList?.(client);
-          await this.relist(client);
-        }
-        await this.watch(client);
-      } catch (error) {
-        pauseMs = this.noteFailure(error as Error, signal);
-      }
-      failures = Date.now() - startedAt < MIN_WATCH_MS ? failures + 1 : 0;
-      await sleep(
-        Math.max(pauseMs, backoffMs(failures, 100, MAX_BACKOFF_MS)),
-        signal,
-      );
-    }
+    await this.reflector.run(signal);
     this.endFirstAttempt();
   }
 
-  /** Returns how long the server asked us to stay away. */
-  private noteFailure(error: Error, signal: AbortSignal): number {
-    const expired = isKubeError(error, 410);
-    // A server that was away may come back restored to an earlier state, and a watch from its future stays silent.
-    const wasAway = !(error instanceof KubeApiError && error.httpCode < 500);
-    if (expired || wasAway || isKubeError(error, 404)) {
-      this.position = undefined;
-    }
-    if (!expired && !signal.aborted) {
-      this.setFailure(error);
-    }
-    return (error instanceof KubeApiError && error.retryAfterMs) || 0;
-  }
-
-  private async relist(client: KubeClient): Promise<void> {
-    const { type, namespace, labelSelector, fieldSelector } = this.options;
+  private async relist(
+    client: KubeClient,
+    request: KubeRequest,
+  ): Promise<string | undefined> {
+    const { type, beforeList, maxWeight } = this.options;
     const what = `list of ${type.plural}`;
     let count = 0;
-    let position: string | undefined;
-    const objects = await readList(client, {
+    await beforeList?.(client);
+    const { rows, resourceVersion } = await readList(client, {
       what,
-      request: {
-        path: resourcePath(type, { namespace }),
-        query: { labelSelector, fieldSelector },
-      },
-      heaviest: this.options.maxWeight,
+      request,
+      maxBytes: maxWeight,
       rowsOf: page => {
         const items = itemsOf(page.items, what) as T[];
         count += items.length;
         this.assertRoom(count);
-        position = page.metadata?.resourceVersion;
         return items.map(item => this.trim(item));
       },
     });
-    const listed = new Map(
-      objects.map(object => [object.metadata.uid, object]),
-    );
-    this.list()
-      .filter(object => !listed.has(object.metadata.uid))
+    const uids = new Set(rows.map(({ metadata }) => metadata.uid));
+    this.all()
+      .filter(({ metadata }) => !uids.has(metadata.uid))
       .forEach(object => this.remove(object));
-    listed.forEach(object => this.store(object));
-    this.position = position;
-  }
-
-  private async watch(client: KubeClient): Promise<void> {
-    const {
-      type,
-      namespace,
-      labelSelector,
-      fieldSelector,
-      watchSeconds = 60,
-    } = this.options;
-    const query = {
-      labelSelector,
-      fieldSelector,
-      watch: true,
-      allowWatchBookmarks: true,
-      resourceVersion: this.position,
-      timeoutSeconds: watchSeconds,
-    };
-    const request = {
-      path: resourcePath(type, { namespace }),
-      query,
-      timeoutMs: watchSeconds * 1250,
-    };
-    await client.exchange(request, async response => {
-      this.setFailure(undefined);
-      const events = watchEvents<T>(response, client.transport.allowance);
-      for await (const { type: change, object } of events) {
-        if (change === 'DELETED') {
-          this.remove(object);
-        } else if (change !== 'BOOKMARK') {
-          this.storeIfNewer(object);
-        }
-        this.position = object.metadata.resourceVersion;
-      }
-    });
+    rows.forEach(object => this.store(object));
+    return resourceVersion;
   }
 
   private setFailure(failure: Error | undefined): void {
-    const changed =
-      Boolean(failure) !== Boolean(this.failure) || (!failure && !this.listed);
+    const before = this.health;
+    this.health = failure ? 'failing' : 'current';
     this.failure = failure;
     this.listed ||= !failure;
     this.endFirstAttempt();
-    if (changed) {
+    if (this.health !== before) {
       this.options.onHealthChange?.();
     }
   }
@@ -222,25 +166,22 @@ export class ObjectCache<T extends KubeObject> {
     }
   }
 
-  private reweigh(before: T | undefined, after: T | undefined): void {
-    const { maxWeight, type } = this.options;
-    if (maxWeight !== undefined) {
-      const weight = this.weight + estimateBytes(after) - estimateBytes(before);
-      if (weight > maxWeight) {
-        throw new Error(
-          `its ${type.plural} take more than ${maxWeight / MIB} MiB`,
-        );
-      }
-      this.weight = weight;
+  /** Counts a change against the bounds, and throws without counting it if it would exceed one. */
+  private account(before?: T, after?: T): void {
+    const { maxWeight: max, type } = this.options;
+    const size = this.size + (after ? 1 : 0) - (before ? 1 : 0);
+    const added = max ? estimateBytes(after) - estimateBytes(before) : 0;
+    this.assertRoom(size);
+    if (max && this.bytes + added > max) {
+      throw new Error(`its ${type.plural} take more than ${max / MIB} MiB`);
     }
+    this.size = size;
+    this.bytes += added;
   }
 
   private storeIfNewer(object: T): void {
-    const known = this.get(object.metadata);
-    if (
-      !known ||
-      isNewer(object.metadata.resourceVersion, known.metadata.resourceVersion)
-    ) {
+    const known = this.get(object.metadata)?.metadata.resourceVersion;
+    if (!known || isNewer(object.metadata.resourceVersion, known)) {
       this.store(this.trim(object));
     }
   }
@@ -251,17 +192,9 @@ export class ObjectCache<T extends KubeObject> {
     if (before?.metadata.resourceVersion === resourceVersion) {
       return;
     }
-    const size = this.size + (before ? 0 : 1);
-    this.assertRoom(size);
-    this.reweigh(before, object);
-    this.size = size;
-    this.byNamespace.set(
-      namespace,
-      (this.byNamespace.get(namespace) ?? new Map<string, T>()).set(
-        name,
-        object,
-      ),
-    );
+    this.account(before, object);
+    const group = this.byNamespace.get(namespace) ?? new Map<string, T>();
+    this.byNamespace.set(namespace, group.set(name, object));
     this.options.onChange?.(before, object);
   }
 
@@ -272,9 +205,8 @@ export class ObjectCache<T extends KubeObject> {
     if (!group || !before || before.metadata.uid !== uid) {
       return;
     }
-    this.reweigh(before, undefined);
+    this.account(before);
     group.delete(name);
-    this.size--;
     if (group.size === 0) {
       this.byNamespace.delete(namespace);
     }

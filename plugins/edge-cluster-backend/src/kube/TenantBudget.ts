@@ -10,36 +10,36 @@ export const TENANT_LIMITS = {
   answerBytes: 8 * MIB,
   answerValues: 500_000,
   answerDepth: 256,
-  /** Beyond this, an answer is read only in its turn. */
+  /** A larger answer needs the `largeAnswers` semaphore. */
   smallAnswerBytes: MIB / 4,
   listBytes: 256 * MIB,
   listRows: 100_000,
-  /** Of what is kept of the rows. */
-  listWeight: 32 * MIB,
+  /** The memory that the kept rows of one list may take. */
+  keptBytes: 32 * MIB,
   listMs: 30_000,
 };
 
-/** However small, a chunk of a stream or an event takes about as long as this many bytes. */
+/** The least that a chunk or an event is charged, in bytes, since each has a fixed cost. */
 export const MIN_COST = 1024;
 
 const MAX_WAITING = 500;
 
-/** A smaller page of the same list may do. */
+/** A list that fails with this is tried again with smaller pages. */
 export class AnswerTooLargeError extends Error {
   override readonly name = 'AnswerTooLargeError';
 }
 
 export type Lane = keyof TenantBudget['lanes'];
 
-/** What one tenant may cost this process. All connections to the tenant share it, and no other tenant does. */
+/** What one tenant may cost this process. All connections to the tenant share one budget. */
 export class TenantBudget {
-  /** Work takes them in this order, and never the same one twice, or it could wait for itself. */
+  /** To avoid deadlock, work takes these semaphores in this order, and none of them twice. */
   readonly lanes = {
     requests: new Semaphore(16, MAX_WAITING),
     // Apart from other lists, so that page loads hold up neither the controller nor a revocation.
     views: new Semaphore(2, MAX_WAITING),
     lists: new Semaphore(2, MAX_WAITING),
-    /** Of Helm releases and YAML. */
+    /** For decompressing Helm releases and parsing YAML. */
     unpacking: new Semaphore(1, MAX_WAITING),
     largeAnswers: new Semaphore(2, MAX_WAITING),
   };
@@ -48,7 +48,7 @@ export class TenantBudget {
   /** In bytes. */
   readonly watches = new TokenBucket(8 * MIB, MIB);
   /** In bytes. Apart from other watches, so that busy pods do not hold up the controller. */
-  readonly pageWatches = new TokenBucket(8 * MIB, MIB);
+  readonly viewWatches = new TokenBucket(8 * MIB, MIB);
   /** In bytes. */
   readonly logs = new TokenBucket(32 * MIB, 4 * MIB);
 

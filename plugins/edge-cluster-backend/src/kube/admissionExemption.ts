@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
+import { mayBeAdmission } from './errors';
 import { ignoreStatus } from './KubeApiError';
 import type { KubeClient } from './KubeClient';
 import {
@@ -14,7 +14,7 @@ import type { Transport } from './transport';
 // Admission holds even for system:masters. So a tenant's webhook could keep its owners from getting
 // a kubeconfig, or keep a revoked one alive. No webhook or policy can guard its own configuration.
 
-/** Who the backend is in a tenant while it gives or takes access. Add-ons are applied as another user. */
+/** The user that the backend impersonates to grant or revoke access. Add-ons are applied as another. */
 const ACCESS_USER = 'edge-cluster:access';
 
 const EXEMPTION = {
@@ -22,12 +22,9 @@ const EXEMPTION = {
   expression: `request.userInfo.username != '${ACCESS_USER}'`,
 };
 
-// A webhook may hang for longer than a request waits.
-const BY_ADMISSION =
-  /admission webhook|calling webhook|AdmissionPolicy|^no answer within/;
 // An API server compiles changed policies once a second.
-const PATIENCE_MS = 4_000;
-const RETRY_MS = 200;
+const RETRY_FOR_MS = 4_000;
+const RETRY_EVERY_MS = 200;
 const MAX_CONDITIONS = 64;
 
 const ruleSchema = z.looseObject({
@@ -83,19 +80,15 @@ async function exemptAccessUser(client: KubeClient): Promise<void> {
       const { name, resourceVersion } = object.metadata;
       const patch = patchOf(object);
       if (patch) {
-        // One that cannot be changed may not be the one that refuses, and the next try tells.
-        await client
-          .patch(resourcePath(type, { name }), {
-            ...patch,
-            metadata: { resourceVersion },
-          })
-          .catch(() => {});
+        // A failed patch is ignored, since another webhook may be the one that refuses the write.
+        const body = { ...patch, metadata: { resourceVersion } };
+        await client.patch(resourcePath(type, { name }), body).catch(() => {});
       }
     }
   }
 }
 
-/** The same connection, acting as the user that admission is told to leave alone. */
+/** The same connection, impersonating the user that is exempt from admission. */
 export function asAccessUser(transport: Transport): Transport {
   return {
     ...transport,
@@ -111,20 +104,20 @@ export function asAccessUser(transport: Transport): Transport {
   };
 }
 
-/** Runs a write of that user. Only if admission stops it are the tenant's webhooks and policies changed, through `admin`. */
+/** Runs a write of the access user. If admission stops it, `admin` adds the exemption, and it is retried. */
 export async function despiteAdmission<T>(
   admin: KubeClient,
   write: () => Promise<T>,
 ): Promise<T> {
-  for (let until = Infinity; ; await sleep(RETRY_MS)) {
+  for (let until = Infinity; ; await sleep(RETRY_EVERY_MS)) {
     try {
       return await write();
     } catch (error) {
-      if (!BY_ADMISSION.test(errorMessage(error)) || Date.now() > until) {
+      if (!mayBeAdmission(error) || Date.now() > until) {
         throw error;
       }
       await exemptAccessUser(admin);
-      until = Math.min(until, Date.now() + PATIENCE_MS);
+      until = Math.min(until, Date.now() + RETRY_FOR_MS);
     }
   }
 }

@@ -3,7 +3,7 @@ import { isRecord } from '../util/json';
 import { checked } from '../util/untrusted';
 import type { KubeObject } from './objects';
 
-// What Kubernetes allows all the annotations of an object.
+// Kubernetes's limit for all annotations of an object together.
 const MAX_TEXT_LENGTH = 256 * 1024;
 
 const short = z.string().max(128).nullish();
@@ -31,7 +31,7 @@ const objectSchema = z.object({
   }),
 });
 
-/** Refuses what lacks the metadata of an object. The rest is for its reader to check. */
+/** Checks the metadata of a tenant's object. The caller must check every other field that it reads. */
 export function checkObject<T extends KubeObject>(
   value: unknown,
   what: string,

@@ -52,7 +52,7 @@ function holds(live: unknown, desired: unknown): boolean {
   );
 }
 
-/** Whether the object has all that `desired` states. It may have more. */
+/** Whether the live object has every field that the manifest states. It may have more. */
 export function holdsManifest(
   live: KubeObject,
   { metadata, body }: Manifest,

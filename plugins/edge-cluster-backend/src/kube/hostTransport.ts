@@ -35,11 +35,8 @@ function loadKubeConfig(credentials: HostCredentials): KubeConfig {
     config.setCurrentContext(context ?? config.getCurrentContext());
   }
   if (!config.getCurrentCluster()) {
-    throw new Error(
-      `the kubeconfig has no context named "${
-        config.getCurrentContext() ?? ''
-      }"`,
-    );
+    const name = config.getCurrentContext() ?? '';
+    throw new Error(`the kubeconfig has no context named "${name}"`);
   }
   return config;
 }
@@ -58,7 +55,7 @@ function loadFile(config: KubeConfig, file: string | undefined): void {
   }
 }
 
-/** Reaches a host. Nothing is read before the first request, so bad credentials fail that host alone. */
+/** Reaches a host. Credentials are read at the first request, so bad ones fail only that host. */
 export function hostTransport(credentials: HostCredentials): Transport {
   const agent = new Agent({
     keepAlive: true,

@@ -5,81 +5,63 @@ export interface ResourceType {
   plural: string;
 }
 
-function builtIn(
-  apiVersion: string,
-  kind: string,
-  plural: string = `${kind.toLowerCase()}s`,
-): ResourceType {
-  return { apiVersion, kind, plural };
+function pluralOf(kind: string): string {
+  const name = kind.toLowerCase().replace(/y$/, 'ie').replace(/ss$/, 'sse');
+  return name.endsWith('s') ? name : `${name}s`;
 }
 
-const RBAC = 'rbac.authorization.k8s.io/v1';
-
-const ADMISSION = 'admissionregistration.k8s.io/v1';
+function group<Kind extends string>(
+  apiVersion: string,
+  ...kinds: Kind[]
+): Record<Kind, ResourceType> {
+  const types = kinds.map(kind => ({
+    [kind]: { apiVersion, kind, plural: pluralOf(kind) },
+  }));
+  return Object.assign({}, ...types);
+}
 
 export const Kinds = {
-  CertificateSigningRequest: builtIn(
-    'certificates.k8s.io/v1',
-    'CertificateSigningRequest',
+  ...group(
+    'v1',
+    'ConfigMap',
+    'Endpoints',
+    'Event',
+    'LimitRange',
+    'Namespace',
+    'Node',
+    'PersistentVolume',
+    'PersistentVolumeClaim',
+    'Pod',
+    'ResourceQuota',
+    'Secret',
+    'Service',
+    'ServiceAccount',
   ),
-  ClusterRole: builtIn(RBAC, 'ClusterRole'),
-  ClusterRoleBinding: builtIn(RBAC, 'ClusterRoleBinding'),
-  ConfigMap: builtIn('v1', 'ConfigMap'),
-  CustomResourceDefinition: builtIn(
-    'apiextensions.k8s.io/v1',
-    'CustomResourceDefinition',
-  ),
-  DaemonSet: builtIn('apps/v1', 'DaemonSet'),
-  Deployment: builtIn('apps/v1', 'Deployment'),
-  Endpoints: builtIn('v1', 'Endpoints', 'endpoints'),
-  EndpointSlice: builtIn('discovery.k8s.io/v1', 'EndpointSlice'),
-  Event: builtIn('v1', 'Event'),
-  Job: builtIn('batch/v1', 'Job'),
-  Lease: builtIn('coordination.k8s.io/v1', 'Lease'),
-  LimitRange: builtIn('v1', 'LimitRange'),
-  MutatingAdmissionPolicy: builtIn(
-    ADMISSION,
+  ...group(
+    'admissionregistration.k8s.io/v1',
     'MutatingAdmissionPolicy',
-    'mutatingadmissionpolicies',
-  ),
-  MutatingWebhookConfiguration: builtIn(
-    ADMISSION,
     'MutatingWebhookConfiguration',
-  ),
-  Namespace: builtIn('v1', 'Namespace'),
-  NetworkPolicy: builtIn(
-    'networking.k8s.io/v1',
-    'NetworkPolicy',
-    'networkpolicies',
-  ),
-  Node: builtIn('v1', 'Node'),
-  PersistentVolume: builtIn('v1', 'PersistentVolume'),
-  PersistentVolumeClaim: builtIn('v1', 'PersistentVolumeClaim'),
-  Pod: builtIn('v1', 'Pod'),
-  PodDisruptionBudget: builtIn('policy/v1', 'PodDisruptionBudget'),
-  ResourceQuota: builtIn('v1', 'ResourceQuota'),
-  Role: builtIn(RBAC, 'Role'),
-  RoleBinding: builtIn(RBAC, 'RoleBinding'),
-  Secret: builtIn('v1', 'Secret'),
-  Service: builtIn('v1', 'Service'),
-  ServiceAccount: builtIn('v1', 'ServiceAccount'),
-  ServiceCIDR: builtIn('networking.k8s.io/v1', 'ServiceCIDR'),
-  StatefulSet: builtIn('apps/v1', 'StatefulSet'),
-  StorageClass: builtIn('storage.k8s.io/v1', 'StorageClass', 'storageclasses'),
-  ValidatingAdmissionPolicy: builtIn(
-    ADMISSION,
     'ValidatingAdmissionPolicy',
-    'validatingadmissionpolicies',
-  ),
-  ValidatingAdmissionPolicyBinding: builtIn(
-    ADMISSION,
     'ValidatingAdmissionPolicyBinding',
-  ),
-  ValidatingWebhookConfiguration: builtIn(
-    ADMISSION,
     'ValidatingWebhookConfiguration',
   ),
-} as const;
+  ...group('apiextensions.k8s.io/v1', 'CustomResourceDefinition'),
+  ...group('apps/v1', 'DaemonSet', 'Deployment', 'StatefulSet'),
+  ...group('batch/v1', 'Job'),
+  ...group('certificates.k8s.io/v1', 'CertificateSigningRequest'),
+  ...group('coordination.k8s.io/v1', 'Lease'),
+  ...group('discovery.k8s.io/v1', 'EndpointSlice'),
+  ...group('networking.k8s.io/v1', 'NetworkPolicy', 'ServiceCIDR'),
+  ...group('policy/v1', 'PodDisruptionBudget'),
+  ...group(
+    'rbac.authorization.k8s.io/v1',
+    'ClusterRole',
+    'ClusterRoleBinding',
+    'Role',
+    'RoleBinding',
+  ),
+  ...group('storage.k8s.io/v1', 'StorageClass'),
+};
 
 export interface ObjectName {
   name: string;
@@ -138,11 +120,8 @@ export function manifest(
 }
 
 /** The manifest as an API server reads it. */
-export function toDocument({
-  type,
-  metadata,
-  body,
-}: Manifest): Record<string, unknown> {
+export function toDocument(object: Manifest): Record<string, unknown> {
+  const { type, metadata, body } = object;
   return { apiVersion: type.apiVersion, kind: type.kind, metadata, ...body };
 }
 
@@ -174,9 +153,6 @@ export function hasCondition(
   object: { status?: { conditions?: Array<{ type: string; status: string }> } },
   type: string,
 ): boolean {
-  return (
-    object.status?.conditions?.some(
-      condition => condition.type === type && condition.status === 'True',
-    ) ?? false
-  );
+  const conditions = object.status?.conditions ?? [];
+  return conditions.some(each => each.type === type && each.status === 'True');
 }

@@ -46,7 +46,7 @@ function asStream(socket: WebSocket): Duplex {
 
 /**
  * Opens one TCP stream to a pod's port through its API server.
- * The client library's own has no backpressure and hides errors.
+ * The client library's port-forward has no backpressure and hides errors.
  */
 export async function portForward(
   transport: Transport,
@@ -54,11 +54,8 @@ export async function portForward(
   port: number,
 ): Promise<Duplex> {
   const { url, options } = await transport.connection();
-  const target = requestUrl(
-    url,
-    `${resourcePath(Kinds.Pod, pod)}/portforward`,
-    { ports: port },
-  );
+  const path = `${resourcePath(Kinds.Pod, pod)}/portforward`;
+  const target = requestUrl(url, path, { ports: port });
   const socket = new WebSocket(target, ['v4.channel.k8s.io'], {
     ...(options as WebSocket.ClientOptions),
     handshakeTimeout: HANDSHAKE_TIMEOUT_MS,
@@ -70,7 +67,7 @@ export async function portForward(
     const message = `the host refused a port-forward (pods/portforward) with HTTP ${statusCode}`;
     socket.emit('error', new KubeApiError(statusCode, { message }));
   });
-  // Until it is open, errors reach the caller through `once`.
+  // Until the socket is open, errors reach the caller through `once`.
   stream.on('error', () => {});
   await once(socket, 'open');
   return stream;

@@ -1,5 +1,11 @@
-import type { RbacV1Subject } from '@kubernetes/client-node';
-import { Kinds, Manifest, manifest, ManifestMetadata } from './objects';
+import type { RbacV1Subject, V1PolicyRule } from '@kubernetes/client-node';
+import {
+  Kinds,
+  Manifest,
+  manifest,
+  ManifestMetadata,
+  type ObjectName,
+} from './objects';
 
 const apiGroup = 'rbac.authorization.k8s.io';
 
@@ -7,12 +13,16 @@ function withGroup(subject: RbacV1Subject): RbacV1Subject {
   return subject.kind === 'ServiceAccount' ? subject : { apiGroup, ...subject };
 }
 
+/** Binds a ClusterRole: cluster-wide, or with a RoleBinding if `metadata` has a namespace. */
 export function clusterRoleBinding(
   metadata: ManifestMetadata,
   role: string,
   subject: RbacV1Subject,
 ): Manifest {
-  return manifest(Kinds.ClusterRoleBinding, metadata, {
+  const type = metadata.namespace
+    ? Kinds.RoleBinding
+    : Kinds.ClusterRoleBinding;
+  return manifest(type, metadata, {
     roleRef: { apiGroup, kind: 'ClusterRole', name: role },
     subjects: [withGroup(subject)],
   });
@@ -27,4 +37,31 @@ export function roleBinding(
     roleRef: { apiGroup, kind: 'Role', name: role },
     subjects: subjects.map(withGroup),
   });
+}
+
+/** One rule of a role. Resources and verbs are separated by spaces. */
+export function rule(
+  group: string,
+  resources: string,
+  verbs: string,
+): V1PolicyRule {
+  return {
+    apiGroups: [group],
+    resources: resources.split(' '),
+    verbs: verbs.split(' '),
+  };
+}
+
+/** A ServiceAccount, with a ClusterRole of its own that is bound to it. */
+export function accountWithRole(
+  account: ObjectName,
+  role: string,
+  rules: V1PolicyRule[],
+): Manifest[] {
+  const subject = { kind: 'ServiceAccount', ...account };
+  return [
+    manifest(Kinds.ServiceAccount, account),
+    manifest(Kinds.ClusterRole, { name: role }, { rules }),
+    clusterRoleBinding({ name: role }, role, subject),
+  ];
 }

@@ -2,10 +2,11 @@ import { z } from 'zod';
 import { estimateBytes } from '../util/json';
 import { deadline } from '../util/timing';
 import { checked } from '../util/untrusted';
-import type { KubeClient, KubeRequest } from './KubeClient';
+import type { KubeClient } from './KubeClient';
 import { AnswerTooLargeError, MIB, TENANT_LIMITS } from './TenantBudget';
+import type { KubeRequest } from './transport';
 
-// The next is tried when a page is too large. Five of the largest Secrets fit in one answer.
+// The next size is tried when a page is too large. Five of the largest Secrets fit in one answer.
 const PAGE_SIZES = [500, 50, 5];
 const MAX_PAGES = 1_000;
 
@@ -27,10 +28,15 @@ export interface ListReading<Row> {
   rowsOf(page: Page): Row[];
   lane?: 'views' | 'lists';
   /** The memory that a tenant's rows may take, in bytes. */
-  heaviest?: number;
+  maxBytes?: number;
 }
 
-/** The items or the rows of a page, each still unchecked. Go writes none as null. */
+export interface List<Row> {
+  rows: Row[];
+  resourceVersion?: string;
+}
+
+/** The unchecked items or rows of a page. Go writes an empty list as null. */
 export function itemsOf(items: unknown, what: string): unknown[] {
   if (items !== null && !Array.isArray(items)) {
     throw new Error(`its ${what} is malformed`);
@@ -38,78 +44,67 @@ export function itemsOf(items: unknown, what: string): unknown[] {
   return items ?? [];
 }
 
-async function* pages(
-  client: KubeClient,
-  { what, request }: ListReading<unknown>,
-): AsyncGenerator<{ page: Page; bytes: number }> {
-  const limits = [...PAGE_SIZES];
-  let next: string | undefined;
-  for (let count = 0; count < MAX_PAGES; count++) {
-    const query = { ...request.query, limit: limits[0], continue: next };
-    const answer = await client
-      .text({ ...request, query })
-      .then(text => ({
-        page: checked(pageSchema, client.parse(text), what),
-        bytes: text.length,
-      }))
-      .catch(error => {
-        limits.shift();
-        if (error instanceof AnswerTooLargeError && limits.length > 0) {
-          return undefined;
-        }
-        throw error;
-      });
-    if (answer) {
-      yield answer;
-      next = answer.page.metadata?.continue;
-      if (!next) {
-        return;
-      }
-    }
-  }
-  throw new Error(`its ${what} has more than ${MAX_PAGES} pages`);
-}
-
-/** Reads every page of a list. A tenant's is bounded in time, in what is read and in what is kept. */
+/** Reads every page of a list. For a tenant, the time, the bytes read and the rows kept are bounded. */
 export async function readList<Row>(
   server: KubeClient,
   reading: ListReading<Row>,
-): Promise<Row[]> {
-  const { listMs, listBytes, listRows, listWeight } = TENANT_LIMITS;
-  const { what, rowsOf, lane = 'lists', heaviest = listWeight } = reading;
-  const { allowance } = server.transport;
-  const rows: Row[] = [];
-  if (!allowance) {
-    for await (const { page } of pages(server, reading)) {
-      rowsOf(page).forEach(row => rows.push(row));
-    }
-    return rows;
+): Promise<List<Row>> {
+  const { listMs, listBytes, listRows, keptBytes } = TENANT_LIMITS;
+  const { what, rowsOf, lane = 'lists', maxBytes = keptBytes } = reading;
+  const { budget } = server;
+  if (!budget) {
+    return readPages(server, reading, rowsOf);
   }
-
   const client = server.withSignal(
     deadline(listMs, `its ${what} did not end within ${listMs / 1000} s`),
   );
-  let [read, weight] = [0, 0];
-  const keep = (row: Row): void => {
-    weight += estimateBytes(row);
-    if (rows.push(row) > listRows) {
+  let [read, kept, count] = [0, 0, 0];
+  const bounded = (row: Row): Row => {
+    kept += estimateBytes(row);
+    if (++count > listRows) {
       throw new Error(`its ${what} has more than ${listRows} rows`);
     }
-    if (weight > heaviest) {
-      throw new Error(`its ${what} takes more than ${heaviest / MIB} MiB`);
+    if (kept > maxBytes) {
+      throw new Error(`its ${what} takes more than ${maxBytes / MIB} MiB`);
     }
+    return row;
   };
-  return client.inTurn(lane, async () => {
-    for await (const { page, bytes } of pages(client, reading)) {
+  return client.inTurn(lane, () =>
+    readPages(client, reading, (page, bytes) => {
       read += bytes;
       if (read > listBytes) {
         throw new Error(`its ${what} is longer than ${listBytes / MIB} MiB`);
       }
-      allowance.timed(() => rowsOf(page).forEach(keep));
-      if (page.metadata?.continue) {
-        await allowance.processor.settle(client.signal);
+      return budget.timed(() => rowsOf(page).map(bounded));
+    }),
+  );
+}
+
+async function readPages<Row>(
+  client: KubeClient,
+  { what, request }: ListReading<Row>,
+  rowsOf: (page: Page, bytes: number) => Row[],
+): Promise<List<Row>> {
+  const limits = [...PAGE_SIZES];
+  const rows: Row[] = [];
+  let next: string | undefined;
+  for (let count = 0; count < MAX_PAGES; count++) {
+    const query = { ...request.query, limit: limits[0], continue: next };
+    try {
+      const text = await client.text({ ...request, query });
+      const page = checked(pageSchema, client.parse(text), what);
+      rowsOf(page, text.length).forEach(row => rows.push(row));
+      next = page.metadata?.continue;
+      if (!next) {
+        return { rows, resourceVersion: page.metadata?.resourceVersion };
+      }
+      await client.budget?.processor.settle(client.signal);
+    } catch (error) {
+      limits.shift();
+      if (!(error instanceof AnswerTooLargeError) || limits.length === 0) {
+        throw error;
       }
     }
-    return rows;
-  });
+  }
+  throw new Error(`its ${what} has more than ${MAX_PAGES} pages`);
 }

@@ -1,7 +1,6 @@
-// As much of the scheduler's rules as it takes to tell whether a pod has a place.
+// Enough of the scheduler's rules to tell whether a pod fits on a node.
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type {
-  V1Container,
   V1NodeSelectorRequirement,
   V1Pod,
   V1PodSpec,
@@ -33,7 +32,7 @@ function meets(
   return verdicts[operator] ?? false;
 }
 
-/** Whether the pod's selector and affinity allow a node with these labels. A node of unknown architecture has any. */
+/** Whether the pod's selector and affinity allow these labels. An unknown architecture matches any. */
 export function selects(spec: Placement, labels: Labels): boolean {
   const terms =
     spec.affinity?.nodeAffinity?.requiredDuringSchedulingIgnoredDuringExecution
@@ -51,35 +50,31 @@ export function selects(spec: Placement, labels: Labels): boolean {
   );
 }
 
-/** Containers and sidecars run together, and other init containers one at a time before them. */
-export function requested({
-  containers,
-  initContainers = [],
-}: V1PodSpec): Map<string, number> {
-  const totals = new Map<string, number>();
-  const count = (
-    group: V1Container[],
-    combine: (total: number, amount: number) => number,
-  ): void =>
-    group
-      .flatMap(({ resources }) => Object.entries(resources?.requests ?? {}))
-      .forEach(([resource, amount]) =>
-        totals.set(
-          resource,
-          combine(totals.get(resource) ?? 0, parseQuantity(amount) ?? 0),
-        ),
-      );
-  count(
-    [
-      ...containers,
-      ...initContainers.filter(
-        ({ restartPolicy }) => restartPolicy === 'Always',
-      ),
-    ],
-    (total, amount) => total + amount,
+/** What the scheduler sets aside of one resource for a pod's containers. */
+export function containersRequest<Container extends { restartPolicy?: string }>(
+  pod: { containers: Container[]; initContainers?: Container[] },
+  requestOf: (container: Container) => number | undefined,
+): number {
+  let [running, peak] = [0, 0];
+  for (const container of pod.initContainers ?? []) {
+    // An init container runs beside the sidecars that came before it.
+    const needed = running + (requestOf(container) ?? 0);
+    peak = Math.max(peak, needed);
+    running = container.restartPolicy === 'Always' ? needed : running;
+  }
+  pod.containers.forEach(each => (running += requestOf(each) ?? 0));
+  return Math.max(peak, running);
+}
+
+export function requested(spec: V1PodSpec): Map<string, number> {
+  const amountOf = (resource: string): number =>
+    containersRequest(spec, ({ resources }) =>
+      parseQuantity(resources?.requests?.[resource] ?? ''),
+    );
+  const names = [...spec.containers, ...(spec.initContainers ?? [])].flatMap(
+    ({ resources }) => Object.keys(resources?.requests ?? {}),
   );
-  count(initContainers, Math.max);
-  return totals;
+  return new Map(names.map(name => [name, amountOf(name)]));
 }
 
 export function tolerates(
@@ -98,7 +93,7 @@ export function tolerates(
   );
 }
 
-/** The scheduler's words, for a pod that it has found no node for. */
+/** The scheduler's message for an unschedulable pod. */
 export function whyUnscheduled({
   status,
 }: Pick<V1Pod, 'status'>): string | undefined {
@@ -108,7 +103,7 @@ export function whyUnscheduled({
   )?.message;
 }
 
-/** Whether the scheduler's words say that a node would do, but is full. */
+/** Whether the scheduler's message says that a suitable node exists, but is full. */
 export function lacksRoom(message: string = ''): boolean {
   return /Insufficient (cpu|memory)|Too many pods/.test(message);
 }

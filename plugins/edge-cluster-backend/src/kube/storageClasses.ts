@@ -12,7 +12,7 @@ export function isDefaultClass({ metadata }: KubeObject): boolean {
   ].some(annotation => metadata.annotations?.[annotation] === 'true');
 }
 
-/** Makes the class unless it exists. The newest default wins, so it is no default where the cluster has chosen another. */
+/** Creates the class if it is missing. It is not made the default where the cluster already has one. */
 export async function addStorageClass(
   client: KubeClient,
   desired: Manifest,

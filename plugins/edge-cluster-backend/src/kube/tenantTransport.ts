@@ -7,7 +7,8 @@ import type { Duplex } from 'node:stream';
 import { connect, PeerCertificate } from 'node:tls';
 import { HostPort, httpsUrl } from '../util/addresses';
 import { errorMessage } from '../util/errorMessage';
-import { sleep } from '../util/timing';
+import { sleep, withTimeout } from '../util/timing';
+import { NoConnectionError } from './errors';
 import type { TenantBudget } from './TenantBudget';
 import type { Transport } from './transport';
 
@@ -20,35 +21,43 @@ export interface TenantTransportOptions {
   /** With no client certificate, give a `token`. */
   credentials: { ca: string; cert?: string; key?: string };
   token?: string;
-  allowance: TenantBudget;
+  budget: TenantBudget;
   /** 16 unless given. */
   maxSockets?: number;
   openPortForward(): Promise<Duplex>;
 }
 
 const HANDSHAKE_TIMEOUT_MS = 5_000;
-// A new Service takes a moment to forward, and going round it at once would call a cluster Ready too early.
-// A connection opened in that moment can hang for good, so each try gets a new one.
+// A new Service takes a moment to forward, and an instant port-forward would report Ready too early.
+// A connection opened in that moment can hang for good, so each try opens a new connection.
 const DIAL_TRIES_MS = [100, 200, 400, 800, 1_500];
-const DETOUR_MEMORY_MS = 60_000;
+const KEEP_FORWARDING_MS = 60_000;
+
+/** Waits for a socket's event, and destroys the socket if that fails or takes too long. */
+async function reach(
+  socket: Socket,
+  event: string,
+  ms: number,
+  message: string,
+): Promise<Socket> {
+  await withTimeout(ms, once(socket, event), { message }).catch(error => {
+    socket.destroy();
+    throw error;
+  });
+  return socket;
+}
 
 async function dial(address: HostPort): Promise<Socket> {
+  const message = `no connection to ${httpsUrl(address)}`;
   let failure: unknown;
   for (const ms of DIAL_TRIES_MS) {
     const tryEndsAt = Date.now() + ms;
     const socket = createConnection({ ...address, noDelay: true });
-    const timer = setTimeout(
-      () => socket.destroy(new Error(`no connection to ${httpsUrl(address)}`)),
-      ms,
-    );
     try {
-      await once(socket, 'connect');
-      return socket;
+      return await reach(socket, 'connect', ms, message);
     } catch (error) {
       failure = error;
       await sleep(Math.max(0, tryEndsAt - Date.now()));
-    } finally {
-      clearTimeout(timer);
     }
   }
   throw failure;
@@ -59,7 +68,7 @@ function hangUp(this: Duplex): void {
 }
 
 class TenantAgent extends Agent {
-  private detourUntil = 0;
+  private forwardUntil = 0;
 
   constructor(private readonly tenant: TenantTransportOptions) {
     super({
@@ -75,12 +84,16 @@ class TenantAgent extends Agent {
   ): undefined {
     this.open().then(
       socket => done?.(null, socket),
-      error => done?.(error, undefined as never),
+      cause =>
+        done?.(
+          new NoConnectionError(errorMessage(cause), { cause }),
+          undefined as never,
+        ),
     );
     return undefined;
   }
 
-  /** Nothing else would ever stop a server that keeps sending after its answer. */
+  /** Closes an idle socket that receives data, since a server could otherwise send without end. */
   override keepSocketAlive(socket: Duplex): void {
     return super.keepSocketAlive(socket.on('data', hangUp));
   }
@@ -90,37 +103,28 @@ class TenantAgent extends Agent {
   }
 
   private async open(): Promise<Duplex> {
-    const { route } = this.tenant;
-    if (route === 'direct') {
-      return this.direct();
-    }
-    if (route === 'portForward' || Date.now() < this.detourUntil) {
-      return this.forward();
+    const { route, address, openPortForward } = this.tenant;
+    const forward = async (): Promise<Duplex> =>
+      this.handshake(await openPortForward());
+    if (route === 'portForward' || Date.now() < this.forwardUntil) {
+      return forward();
     }
     try {
-      return await this.direct();
+      return await this.handshake(await dial(address));
     } catch (directError) {
-      const socket = await this.forward().catch(forwardError => {
-        throw new Error(
-          `${errorMessage(directError)}; and through the host: ${errorMessage(
-            forwardError,
-          )}`,
-        );
+      if (route === 'direct') {
+        throw directError;
+      }
+      const socket = await forward().catch(cause => {
+        const [first, second] = [directError, cause].map(errorMessage);
+        throw new Error(`${first}; and through the host: ${second}`, { cause });
       });
-      this.detourUntil = Date.now() + DETOUR_MEMORY_MS;
+      this.forwardUntil = Date.now() + KEEP_FORWARDING_MS;
       return socket;
     }
   }
 
-  private async direct(): Promise<Duplex> {
-    return this.handshake(await dial(this.tenant.address));
-  }
-
-  private async forward(): Promise<Duplex> {
-    return this.handshake(await this.tenant.openPortForward());
-  }
-
-  private async handshake(stream: Duplex): Promise<Duplex> {
+  private handshake(stream: Duplex): Promise<Duplex> {
     const { credentials, address } = this.tenant;
     // On either route the certificate must be valid for the address that users are given.
     const checkServerIdentity = (
@@ -140,24 +144,13 @@ class TenantAgent extends Agent {
       ...credentials,
       checkServerIdentity,
     });
-    const timer = setTimeout(
-      () =>
-        socket.destroy(
-          new Error(`no TLS handshake within ${HANDSHAKE_TIMEOUT_MS / 1000} s`),
-        ),
-      HANDSHAKE_TIMEOUT_MS,
-    );
     socket.once('close', () => stream.destroy());
-    try {
-      await once(socket, 'secureConnect');
-      return socket;
-    } finally {
-      clearTimeout(timer);
-    }
+    const message = `no TLS handshake within ${HANDSHAKE_TIMEOUT_MS / 1000} s`;
+    return reach(socket, 'secureConnect', HANDSHAKE_TIMEOUT_MS, message);
   }
 }
 
-/** Reaches a tenant's API always over verified TLS. */
+/** Reaches a tenant's API, always over verified TLS. */
 export function tenantTransport(options: TenantTransportOptions): Transport {
   const agent = new TenantAgent(options);
   const url = new URL(httpsUrl(options.address));
@@ -167,6 +160,6 @@ export function tenantTransport(options: TenantTransportOptions): Transport {
   return {
     connection: async () => ({ url, options: { agent, headers } }),
     close: () => agent.destroy(),
-    allowance: options.allowance,
+    budget: options.budget,
   };
 }

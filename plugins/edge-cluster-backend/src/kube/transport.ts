@@ -1,4 +1,5 @@
-import type { RequestOptions } from 'node:https';
+import http, { type IncomingMessage } from 'node:http';
+import https, { type RequestOptions } from 'node:https';
 import type { TenantBudget } from './TenantBudget';
 
 /** How to reach an API server, with credentials that are valid now. */
@@ -12,17 +13,27 @@ export interface Transport {
   connection(): Promise<Connection>;
   /** Ends every open socket. */
   close(): void;
-  /** Only a tenant has one. */
-  allowance?: TenantBudget;
+  /** Only a tenant's transport has a budget. */
+  budget?: TenantBudget;
 }
 
-export type Query = Record<string, string | number | boolean | undefined>;
+type Query = Record<string, string | number | boolean | undefined>;
+
+export interface KubeRequest {
+  path: string;
+  method?: string;
+  query?: Query;
+  body?: unknown;
+  contentType?: string;
+  accept?: string;
+  timeoutMs?: number;
+}
 
 export function requestUrl(base: URL, path: string, query: Query = {}): URL {
   const url = new URL(base);
   const wanted = url.pathname.replace(/\/+$/, '') + path;
   url.pathname = wanted;
-  // Encoding leaves a name such as ".." as it is, and it would then lead to another object.
+  // URL encoding keeps a name such as "..", which would then address another object.
   if (url.pathname !== wanted) {
     throw new Error('a name cannot be part of a URL path');
   }
@@ -32,4 +43,39 @@ export function requestUrl(base: URL, path: string, query: Query = {}): URL {
     }
   }
   return url;
+}
+
+/** Resolves once the response's headers have come, whatever its status. */
+export async function sendRequest(
+  transport: Transport,
+  request: KubeRequest,
+  signal: AbortSignal,
+): Promise<IncomingMessage> {
+  const { url, options } = await transport.connection();
+  const { method = 'GET', path, query } = request;
+  const body = request.body === undefined ? '' : JSON.stringify(request.body);
+  const headers = {
+    ...options.headers,
+    Accept: request.accept ?? 'application/json',
+    'User-Agent': 'edge-cluster',
+    ...(body && {
+      'Content-Type': request.contentType ?? 'application/json',
+      'Content-Length': Buffer.byteLength(body),
+    }),
+  };
+  const outgoing = (url.protocol === 'http:' ? http : https).request(
+    requestUrl(url, path, query),
+    { ...options, method, headers, signal },
+  );
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    outgoing
+      .on('response', resolve)
+      .on('error', reject)
+      .end(body || undefined);
+  }).catch((error: NodeJS.ErrnoException) =>
+    // The server may close a kept-alive socket just as it is reused.
+    outgoing.reusedSocket && error.code === 'ECONNRESET' && method === 'GET'
+      ? sendRequest(transport, request, signal)
+      : Promise.reject(error),
+  );
 }

@@ -1,14 +1,8 @@
 import { z } from 'zod';
-import { backoffMs, sleep } from '../util/timing';
 import { checked } from '../util/untrusted';
-import { KubeApiError } from './KubeApiError';
 import type { KubeClient } from './KubeClient';
-import { resourcePath, ResourceType } from './objects';
-import { watchOnce } from './watchOnce';
-
-const WATCH_SECONDS = 60;
-const MIN_WATCH_MS = 1_000;
-const MAX_BACKOFF_MS = 10_000;
+import { resourcePath, type ResourceType } from './objects';
+import { Reflector } from './Reflector';
 
 const listSchema = z.object({
   metadata: z.object({ resourceVersion: z.string().min(1).max(128) }),
@@ -16,57 +10,43 @@ const listSchema = z.object({
 
 export interface ChangeWatch {
   type: ResourceType;
-  /** Called before each attempt, since a tenant's address can change. */
   connect(): Promise<KubeClient>;
-  /** Something has changed, or may have while nothing was watching. */
+  /** An object has changed, or may have while nothing was watching. */
   onChange(): void;
 }
 
-function metadataOnly(kind: string): string {
-  return `application/json;as=${kind};v=v1;g=meta.k8s.io`;
+function metadataOnly(suffix: 'List' | ''): string {
+  return `application/json;as=PartialObjectMetadata${suffix};v=v1;g=meta.k8s.io`;
 }
 
-/** A watch from no version would begin by sending every object. */
-async function currentVersion(
-  client: KubeClient,
-  path: string,
-): Promise<string> {
-  const list = await client.json({
-    path,
-    query: { limit: 1 },
-    accept: metadataOnly('PartialObjectMetadataList'),
-  });
-  return checked(listSchema, list, 'list').metadata.resourceVersion;
-}
-
-/** Tells that objects of one type change, and keeps none of them. Runs until `signal` aborts, and never rejects. */
-export async function watchChanges(
-  watch: ChangeWatch,
+/** Reports that objects of one type change, and keeps none of them. Runs until `signal` aborts, and never rejects. */
+export function watchChanges(
+  { type, connect, onChange }: ChangeWatch,
   signal: AbortSignal,
 ): Promise<void> {
-  const path = resourcePath(watch.type);
-  let position: string | undefined;
-  let failures = 0;
-  while (!signal.aborted) {
-    const startedAt = Date.now();
-    let pauseMs = 0;
-    try {
-      const client = (await watch.connect()).withSignal(signal);
-      position = await watchOnce(client, {
-        request: { path, accept: metadataOnly('PartialObjectMetadata') },
-        from: position ?? (await currentVersion(client, path)),
-        seconds: WATCH_SECONDS,
-        onOpen: position === undefined ? watch.onChange : undefined,
-        onEvent: watch.onChange,
-      });
-    } catch (error) {
-      position = undefined;
-      pauseMs = (error instanceof KubeApiError && error.retryAfterMs) || 0;
-    }
-    failures = Date.now() - startedAt < MIN_WATCH_MS ? failures + 1 : 0;
-    await sleep(
-      Math.max(pauseMs, backoffMs(failures, 200, MAX_BACKOFF_MS)),
-      signal,
-    );
-  }
+  const path = resourcePath(type);
+  let mayHaveMissed = false;
+  return new Reflector({
+    connect,
+    // The list is only for its version, without which a watch begins by sending every object.
+    async list(client) {
+      mayHaveMissed = true;
+      const request = {
+        path,
+        query: { limit: 1 },
+        accept: metadataOnly('List'),
+      };
+      const list = checked(listSchema, await client.json(request), 'list');
+      return list.metadata.resourceVersion;
+    },
+    request: { path, accept: metadataOnly('') },
+    bucket: 'viewWatches',
+    onOpen() {
+      if (mayHaveMissed) {
+        mayHaveMissed = false;
+        onChange();
+      }
+    },
+    onEvent: onChange,
+  }).run(signal);
 }

@@ -10,15 +10,15 @@ import {
 } from './TenantBudget';
 
 const MAX_LINE_LENGTH = TENANT_LIMITS.answerBytes;
-const CHANGES: unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
+const EVENT_TYPES: unknown[] = ['ADDED', 'MODIFIED', 'DELETED', 'BOOKMARK'];
 
 export interface WatchEvent<T> {
   type: 'ADDED' | 'MODIFIED' | 'DELETED' | 'BOOKMARK';
   object: T;
 }
 
-function parseEvent<T>(line: string, ofTenant: boolean): WatchEvent<T> {
-  const event = ofTenant ? parseTenantJson(line) : parseJson(line);
+function parseEvent<T>(line: string, isFromTenant: boolean): WatchEvent<T> {
+  const event = isFromTenant ? parseTenantJson(line) : parseJson(line);
   if (!isRecord(event) || !isRecord(event.object)) {
     throw new Error('the watch sent a line that is no event');
   }
@@ -28,10 +28,10 @@ function parseEvent<T>(line: string, ofTenant: boolean): WatchEvent<T> {
   if (!isRecord(event.object.metadata)) {
     throw new Error('the watch sent an object without metadata');
   }
-  if (!CHANGES.includes(event.type)) {
+  if (!EVENT_TYPES.includes(event.type)) {
     throw new Error('the watch sent an event of no known type');
   }
-  if (ofTenant) {
+  if (isFromTenant) {
     checkObject(event.object, 'watch event');
   }
   return event as unknown as WatchEvent<T>;
@@ -40,8 +40,8 @@ function parseEvent<T>(line: string, ofTenant: boolean): WatchEvent<T> {
 /** The events of a watch response. An `ERROR` event is thrown. A tenant that floods is read more slowly. */
 export async function* watchEvents<T>(
   body: Readable,
-  allowance?: TenantBudget,
-  pace: 'watches' | 'pageWatches' = 'watches',
+  budget?: TenantBudget,
+  bucket: 'watches' | 'viewWatches' = 'watches',
 ): AsyncGenerator<WatchEvent<T>> {
   let pending = '';
   for await (const chunk of body.setEncoding('utf8') as AsyncIterable<string>) {
@@ -55,9 +55,9 @@ export async function* watchEvents<T>(
     }
     const events = lines.filter(text => text.trim() !== '');
     for (const line of events) {
-      yield parseEvent<T>(line, allowance !== undefined);
+      yield parseEvent<T>(line, budget !== undefined);
     }
-    allowance?.[pace].spend(chunk.length + MIN_COST * (1 + events.length));
-    await allowance?.[pace].settle();
+    budget?.[bucket].spend(chunk.length + MIN_COST * (1 + events.length));
+    await budget?.[bucket].settle();
   }
 }

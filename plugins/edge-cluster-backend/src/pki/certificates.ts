@@ -5,7 +5,7 @@ import {
   createPrivateKey,
   KeyObject,
   randomBytes,
-  webcrypto,
+  type webcrypto,
   X509Certificate,
 } from 'node:crypto';
 import { isIP } from 'node:net';
@@ -22,7 +22,7 @@ export interface LeafRequest {
   ca: KeyPair;
   commonName: string;
   organization?: string;
-  /** The DNS names and IP addresses that it serves. Without any, it is for a client only. */
+  /** The DNS names and IP addresses that the certificate serves. Without any, it is a client certificate. */
   hosts?: string[];
 }
 
@@ -37,8 +37,6 @@ const BACKDATE_MS = DAY_MS;
 // Enough for some 2,000 clusters.
 const REMEMBERED_CERTIFICATES = 16_000;
 
-const crypto = webcrypto as Crypto;
-
 function newKeys(): Promise<CryptoKeyPair> {
   return crypto.subtle.generateKey(ALGORITHM, true, ['sign', 'verify']);
 }
@@ -49,25 +47,21 @@ function validity(lifeMs: number): {
   notAfter: Date;
 } {
   return {
-    // The leading byte keeps it positive.
+    // The leading byte keeps the serial number positive.
     serialNumber: `40${randomBytes(15).toString('hex')}`,
     notBefore: new Date(Date.now() - BACKDATE_MS),
     notAfter: new Date(Date.now() + lifeMs),
   };
 }
 
-function toPem(
-  certificate: x509.X509Certificate,
-  keys: CryptoKeyPair,
-): KeyPair {
-  const key = KeyObject.from(keys.privateKey as webcrypto.CryptoKey).export({
-    type: 'pkcs8',
-    format: 'pem',
-  });
-  return {
-    cert: `${certificate.toString('pem').trim()}\n`,
-    key: key.toString(),
-  };
+function toPem(certificate: x509.X509Certificate): string {
+  return `${certificate.toString('pem').trim()}\n`;
+}
+
+function toPair(cert: x509.X509Certificate, keys: CryptoKeyPair): KeyPair {
+  const key = KeyObject.from(keys.privateKey as webcrypto.CryptoKey);
+  const pem = key.export({ type: 'pkcs8', format: 'pem' }).toString();
+  return { cert: toPem(cert), key: pem };
 }
 
 function alternativeNames(hosts: string[]): x509.JsonGeneralName[] {
@@ -83,28 +77,21 @@ export async function createCertificateAuthority(
 ): Promise<KeyPair> {
   const keys = await newKeys();
   const { keyCertSign, cRLSign, digitalSignature } = x509.KeyUsageFlags;
-  const certificate = await x509.X509CertificateGenerator.createSelfSigned(
-    {
-      ...validity(CA_LIFE_MS),
-      name: [{ CN: [commonName] }],
-      keys,
-      signingAlgorithm: ALGORITHM,
-      extensions: [
-        new x509.BasicConstraintsExtension(true, undefined, true),
-        new x509.KeyUsagesExtension(
-          keyCertSign | cRLSign | digitalSignature,
-          true,
-        ),
-        await x509.SubjectKeyIdentifierExtension.create(
-          keys.publicKey,
-          false,
-          crypto,
-        ),
-      ],
-    },
-    crypto,
-  );
-  return toPem(certificate, keys);
+  const certificate = await x509.X509CertificateGenerator.createSelfSigned({
+    ...validity(CA_LIFE_MS),
+    name: [{ CN: [commonName] }],
+    keys,
+    signingAlgorithm: ALGORITHM,
+    extensions: [
+      new x509.BasicConstraintsExtension(true, undefined, true),
+      new x509.KeyUsagesExtension(
+        keyCertSign | cRLSign | digitalSignature,
+        true,
+      ),
+      await x509.SubjectKeyIdentifierExtension.create(keys.publicKey),
+    ],
+  });
+  return toPair(certificate, keys);
 }
 
 async function sign(
@@ -119,41 +106,34 @@ async function sign(
   );
   // etcd presents its serving certificate as a client too: to its peers, and from its JSON gateway.
   const { clientAuth, serverAuth } = x509.ExtendedKeyUsage;
-  return x509.X509CertificateGenerator.create(
-    {
-      ...validity(lifeMs),
-      subject: [
-        ...organizations.map(organization => ({ O: [organization] })),
-        { CN: [commonName] },
-      ] as x509.JsonName,
-      issuer: issuer.subjectName,
-      publicKey,
-      signingKey: await crypto.subtle.importKey(
-        'pkcs8',
-        issuerKey,
-        ALGORITHM,
-        false,
-        ['sign'],
+  return x509.X509CertificateGenerator.create({
+    ...validity(lifeMs),
+    subject: [
+      ...organizations.map(organization => ({ O: [organization] })),
+      { CN: [commonName] },
+    ] as x509.JsonName,
+    issuer: issuer.subjectName,
+    publicKey,
+    signingKey: await crypto.subtle.importKey(
+      'pkcs8',
+      issuerKey,
+      ALGORITHM,
+      false,
+      ['sign'],
+    ),
+    signingAlgorithm: ALGORITHM,
+    extensions: [
+      new x509.BasicConstraintsExtension(false, undefined, true),
+      new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
+      new x509.ExtendedKeyUsageExtension(
+        hosts.length > 0 ? [serverAuth, clientAuth] : [clientAuth],
       ),
-      signingAlgorithm: ALGORITHM,
-      extensions: [
-        new x509.BasicConstraintsExtension(false, undefined, true),
-        new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-        new x509.ExtendedKeyUsageExtension(
-          hosts.length > 0 ? [serverAuth, clientAuth] : [clientAuth],
-        ),
-        await x509.AuthorityKeyIdentifierExtension.create(
-          issuer.publicKey,
-          false,
-          crypto,
-        ),
-        ...(hosts.length > 0
-          ? [new x509.SubjectAlternativeNameExtension(alternativeNames(hosts))]
-          : []),
-      ],
-    },
-    crypto,
-  );
+      await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
+      ...(hosts.length > 0
+        ? [new x509.SubjectAlternativeNameExtension(alternativeNames(hosts))]
+        : []),
+    ],
+  });
 }
 
 export async function issueCertificate(
@@ -162,44 +142,35 @@ export async function issueCertificate(
 ): Promise<KeyPair> {
   const keys = await newKeys();
   const organizations = request.organization ? [request.organization] : [];
-  return toPem(
-    await sign(request, organizations, keys.publicKey, lifeMs),
-    keys,
-  );
+  const cert = await sign(request, organizations, keys.publicKey, lifeMs);
+  return toPair(cert, keys);
 }
 
 /** A PKCS #10 request, whose key stays with whoever made it. */
 export interface SigningRequest {
   commonName: string;
-  /** Gives a client certificate for that name, in these groups alone, as PEM. */
+  /** Issues a PEM client certificate for `commonName`, in exactly these groups. */
   sign(ca: KeyPair, groups: string[]): Promise<string>;
 }
 
-/** Undefined unless it is one, with exactly one common name. */
+/** Undefined unless the text is a signing request with exactly one common name. */
 export function readSigningRequest(pem: string): SigningRequest | undefined {
   try {
     const { subjectName, publicKey } = new x509.Pkcs10CertificateRequest(pem);
     const [commonName, ...others] = subjectName.getField('CN');
+    const signWith = (ca: KeyPair, groups: string[]): Promise<string> =>
+      sign({ ca, commonName }, groups, publicKey, LEAF_LIFE_MS).then(toPem);
     return commonName && others.length === 0
-      ? {
-          commonName,
-          sign: async (ca, groups) =>
-            `${(
-              await sign({ ca, commonName }, groups, publicKey, LEAF_LIFE_MS)
-            ).toString('pem')}\n`,
-        }
+      ? { commonName, sign: signWith }
       : undefined;
   } catch {
     return undefined;
   }
 }
 
-function namesIn(certificate: X509Certificate): string[] {
-  return (
-    certificate.subjectAltName
-      ?.split(', ')
-      .map(entry => entry.replace(/^(DNS|IP Address):/, '')) ?? []
-  );
+function namesIn({ subjectAltName }: X509Certificate): string[] {
+  const entries = subjectAltName?.split(', ') ?? [];
+  return entries.map(entry => entry.replace(/^(DNS|IP Address):/, ''));
 }
 
 function matches(pair: KeyPair, request: LeafRequest): boolean {
@@ -240,7 +211,7 @@ export function satisfies(
 
 /**
  * The files `<name>.crt` and `<name>.key` for each request. The pairs in `existing` are kept while
- * all still serve. Otherwise all are replaced, so that they fall due together and cost one restart.
+ * all are valid. Otherwise all are replaced, so that they expire together and cost one restart.
  */
 export async function certificateFiles(
   requests: Record<string, LeafRequest>,
@@ -252,12 +223,15 @@ export async function certificateFiles(
     key: existing[`${name}.key`],
   });
   const entries = Object.entries(requests);
-  const allServe = entries.every(([name, request]) =>
+  const areAllValid = entries.every(([name, request]) =>
     satisfies(known(name), request, now),
   );
   const pairs = await Promise.all(
     entries.map(async ([name, request]) =>
-      pairFiles(name, allServe ? known(name) : await issueCertificate(request)),
+      pairFiles(
+        name,
+        areAllValid ? known(name) : await issueCertificate(request),
+      ),
     ),
   );
   return Object.assign({}, ...pairs);

@@ -2,7 +2,7 @@ import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
 import { createCertificateAuthority, KeyPair, pairFiles } from './certificates';
 
-/** What makes a cluster itself. It is made once, and every credential is minted from it. */
+/** A cluster's CAs, keys and tokens. They are made once, and every credential derives from them. */
 export interface Identity {
   serverCa: KeyPair;
   clientCa: KeyPair;
@@ -13,7 +13,7 @@ export interface Identity {
   encryptionKey: string;
   serverToken: string;
   agentToken: string;
-  /** Workers' join tokens and node password are derived from it. */
+  /** Workers' join tokens and node password are derived from this seed. */
   workerSeed: string;
 }
 
@@ -45,7 +45,7 @@ export async function createIdentityFiles(
   );
 }
 
-/** A clone has its own of everything else, but could not read its Secrets without this. */
+/** A clone gets new keys, but needs its source's encryption key to read the restored Secrets. */
 export function withEncryptionKeyOf(
   source: Record<string, string>,
   files: Record<string, string>,

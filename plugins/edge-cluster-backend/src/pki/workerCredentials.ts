@@ -31,8 +31,8 @@ function derive(seed: string, purpose: string): Buffer {
 }
 
 /**
- * The token that workers join with now. It follows from the time, so that every reconcile and
- * every backend agree on it with nothing stored. It outlives its period by another.
+ * The token that workers join with now. It is derived from the time, so that every reconcile and
+ * every backend agree on it with nothing stored. It stays valid for one more period.
  */
 export function workerToken(
   seed: string,

@@ -29,7 +29,7 @@ export interface TenantLocation {
   /** The UID of the cluster's object, which the namespace must have been made for. */
   ownerUid: string;
   address: HostPort;
-  /** Its Service leads nowhere, so the way is through the host. */
+  /** The API's Service selects no pod, so the backend must port-forward through the host. */
   isGated?: boolean;
 }
 
@@ -39,14 +39,14 @@ export interface Tenant {
   streams: KubeClient;
   /** What users verify the tenant with, as PEM. */
   serverCa: string;
-  /** A connection of its own, without the backend's certificate. The caller closes it. */
+  /** A separate connection that sends a token and no certificate. The caller must close it. */
   withToken(token: string): KubeClient;
 }
 
 const MAX_CONNECTIONS = 2_000;
-// Above what the bounds on open logs and watches allow one cluster.
+// More than the limits on open logs and watches allow one cluster.
 const MAX_STREAMS = 48;
-// Far shorter than the life of the certificate that each holds.
+// Far shorter than the life of a connection's client certificate.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 
 function routeTo({ host, address, isGated }: TenantLocation): TenantRoute {
@@ -99,7 +99,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
     commonName: 'edge-cluster',
     organization: 'system:masters',
   });
-  const allowance = new TenantBudget();
+  const budget = new TenantBudget();
   const clientWith = (
     identity: Partial<KeyPair>,
     options?: Pick<TenantTransportOptions, 'token' | 'maxSockets'>,
@@ -110,7 +110,7 @@ async function connect(location: TenantLocation): Promise<Tenant> {
         route: routeTo(location),
         credentials: { ca: serverCa.cert, ...identity },
         ...options,
-        allowance,
+        budget,
         openPortForward: async () =>
           portForward(
             host.client.transport,
@@ -139,14 +139,11 @@ export class TenantConnections {
     },
   });
 
-  /** Namespaces go by id, so a new cluster of an old name never gets the old one's connection. */
+  /** Namespaces are named by id, so a new cluster with an old name never gets the old connection. */
   get(location: TenantLocation): Promise<Tenant> {
-    return this.tenants.forceFetch(
-      `${location.namespace} ${location.ownerUid} ${httpsUrl(
-        location.address,
-      )} ${routeTo(location)}`,
-      { context: location },
-    );
+    const { namespace, ownerUid, address } = location;
+    const key = [namespace, ownerUid, httpsUrl(address), routeTo(location)];
+    return this.tenants.forceFetch(key.join(' '), { context: location });
   }
 
   drop(namespace: string, ownerUid: string): void {

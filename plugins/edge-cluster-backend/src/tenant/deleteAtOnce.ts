@@ -6,7 +6,7 @@ import {
   type ResourceType,
 } from '../kube/objects';
 
-/** Deletes an object that stands for someone's access, whatever webhook, finalizer or grace period would keep it. */
+/** Deletes an object that grants access, despite any webhook, finalizer or grace period. */
 export async function deleteAtOnce(
   tenant: KubeClient,
   type: ResourceType,
@@ -14,18 +14,11 @@ export async function deleteAtOnce(
 ): Promise<void> {
   const client = tenant.unrefused();
   const path = resourcePath(type, name);
-  const answer = await ignoreStatus(
-    404,
-    client.text({
-      method: 'DELETE',
-      path,
-      body: { gracePeriodSeconds: 0, propagationPolicy: 'Background' },
-    }),
-  );
+  const body = { gracePeriodSeconds: 0, propagationPolicy: 'Background' };
+  const deleting = client.text({ method: 'DELETE', path, body });
+  const answer = await ignoreStatus(404, deleting);
   if (answer?.includes('"finalizers"')) {
-    await ignoreStatus(
-      404,
-      client.patch(path, { metadata: { finalizers: null } }),
-    );
+    const patch = { metadata: { finalizers: null } };
+    await ignoreStatus(404, client.patch(path, patch));
   }
 }

@@ -21,7 +21,7 @@ function secretName(id: string): ObjectName {
   return { name: `bootstrap-token-${id}`, namespace: 'kube-system' };
 }
 
-/** The tenant's token cleaner deletes it once it has expired. */
+/** The tenant's token cleaner deletes this Secret once the token has expired. */
 export function bootstrapTokenSecret(
   token: BootstrapToken,
   group: string,
@@ -44,20 +44,18 @@ export function bootstrapTokenSecret(
 
 function toJoinToken(secret: Stored<V1Secret>): JoinToken {
   const { 'token-id': id, description, expiration } = secretFiles(secret);
+  const { annotations } = secret.metadata;
   return {
     id,
     description: description?.slice(0, MAX_DESCRIPTION_LENGTH) || undefined,
-    nodeName: secret.metadata.annotations?.[NODE_NAME_ANNOTATION]?.slice(
-      0,
-      253,
-    ),
+    nodeName: annotations?.[NODE_NAME_ANNOTATION]?.slice(0, 253),
     createdBy: holderOf(secret).ref,
     createdAt: secret.metadata.creationTimestamp,
     expiresAt: expiration,
   };
 }
 
-/** Undefined if a token has this id. */
+/** Undefined if a token with this id exists already. */
 export async function createJoinToken(
   client: KubeClient,
   secret: Manifest,
@@ -81,11 +79,11 @@ export async function createJoinToken(
 
 export interface DeviceToken {
   token: JoinToken;
-  /** Absent for one that an admin of the cluster has made by hand. */
+  /** Absent for a token that an admin of the cluster has made by hand. */
   holder?: Holder;
 }
 
-/** All that can admit a device. An API server ignores a token whose Secret is not named after it. */
+/** Every token that can admit a device. An API server ignores a token whose Secret has another name. */
 export async function listDeviceTokens(
   client: KubeClient,
 ): Promise<DeviceToken[]> {
@@ -107,7 +105,7 @@ export async function listDeviceTokens(
   });
 }
 
-/** Those that were issued through the API. */
+/** The device tokens that were issued through our API. */
 export async function listJoinTokens(
   client: KubeClient,
 ): Promise<Array<Required<DeviceToken>>> {

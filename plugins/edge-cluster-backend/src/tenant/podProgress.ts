@@ -40,7 +40,7 @@ export interface PodProgress {
   isReady: boolean;
   hasSucceeded: boolean;
   hasFailed: boolean;
-  /** Why it has no node, or why a container cannot be made. */
+  /** Why the pod is unschedulable, or why a container cannot be created. */
   obstacle?: string;
   /** The end of the log of a container that has failed. */
   log?: string;
@@ -75,7 +75,7 @@ export function listProgress(
   tenant: KubeClient,
   options: ListOptions,
 ): Promise<PodProgress[]> {
-  return tenant.listAs(Kinds.Pod, { ...options, heaviest: MIB }, item => [
+  return tenant.listAs(Kinds.Pod, { ...options, maxBytes: MIB }, item => [
     podProgress(item),
   ]);
 }

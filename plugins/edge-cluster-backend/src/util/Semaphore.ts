@@ -4,14 +4,23 @@ export class Semaphore {
   private taken = 0;
 
   constructor(
-    private readonly atOnce: number,
-    private readonly mostWaiting: number,
+    private readonly maxConcurrent: number,
+    private readonly maxWaiting: number,
   ) {}
 
-  /** Resolves to the function that ends the turn, which must be called once. */
+  async run<T>(signal: AbortSignal, work: () => Promise<T>): Promise<T> {
+    const release = await this.take(signal);
+    try {
+      return await work();
+    } finally {
+      release();
+    }
+  }
+
+  /** Resolves to the function that releases the semaphore, which must be called exactly once. */
   async take(signal: AbortSignal): Promise<() => void> {
     signal.throwIfAborted();
-    if (this.taken < this.atOnce) {
+    if (this.taken < this.maxConcurrent) {
       this.taken++;
     } else {
       await this.wait(signal);
@@ -27,8 +36,8 @@ export class Semaphore {
   }
 
   private wait(signal: AbortSignal): Promise<void> {
-    if (this.waiting.size >= this.mostWaiting) {
-      throw new Error(`${this.mostWaiting} requests already wait for it`);
+    if (this.waiting.size >= this.maxWaiting) {
+      throw new Error(`${this.maxWaiting} requests already wait for it`);
     }
     return new Promise((resolve, reject) => {
       const leave = (): void => {

@@ -1,6 +1,6 @@
 /** Runs work at once, and then at most once an interval for each key. The last call is never lost. */
 export class Throttle {
-  /** The keys that ran within the interval, with what is to run at its end. */
+  /** The keys that ran within the interval, each with the work that is to run when it ends. */
   private readonly resting = new Map<string, (() => void) | undefined>();
 
   constructor(private readonly intervalMs: number) {}

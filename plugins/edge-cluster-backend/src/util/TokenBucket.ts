@@ -12,7 +12,7 @@ export class TokenBucket {
     this.credit = burst;
   }
 
-  /** Gives the time until the spending is made up for. A debt stops growing at one burst. */
+  /** Returns the milliseconds until the bucket is out of debt. The debt is capped at one burst. */
   spend(amount: number): number {
     const now = performance.now();
     const earned = ((now - this.countedAt) / 1000) * this.perSecond;

@@ -27,7 +27,7 @@ export function rangesOverlap(a: string, b: string): boolean {
   );
 }
 
-/** Whether other machines could reach this as an IPv4 address. Endpoints may hold no other. */
+/** Whether this is an IPv4 address that other machines could reach, as Endpoints require. */
 export function isRoutableIPv4(address: string): boolean {
   return (
     isIPv4(address) &&

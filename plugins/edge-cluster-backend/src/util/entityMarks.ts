@@ -1,9 +1,9 @@
 import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
 
-/** Tells an entity from that of an earlier cluster of the same name. */
+/** Distinguishes an entity from that of an earlier cluster of the same name. */
 export const ID_ANNOTATION = 'edgecluster.dev/id';
 
-/** Tells, even after a restart, which entities belong to a host that cannot be listed. */
+/** Records an entity's host, so that the entity is kept while that host cannot be listed. */
 export const HOST_ANNOTATION = 'edgecluster.dev/host';
 
 /** The catalog filter key of an entity's location. */

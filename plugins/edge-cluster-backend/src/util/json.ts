@@ -86,7 +86,7 @@ function endOfString(text: string, start: number): number {
   }
 }
 
-/** What JSON text would come to, found in one pass and without parsing it. `values` counts keys too, and may be a little high. */
+/** Measures JSON text without parsing it. `values` counts keys too, and may be a little high. */
 export function measureJson(text: string): { depth: number; values: number } {
   let [level, depth, values] = [0, 0, 1];
   for (let at = 0; at < text.length; at++) {

@@ -1,7 +1,7 @@
 import { LRUCache } from 'lru-cache';
 import { hashOf } from './json';
 
-/** For a pure function of JSON values. It keeps digests of the arguments, which may be keys, and no more than `max` results. */
+/** Caches up to `max` results of a pure function. The arguments may be secrets, so only digests are kept. */
 export function memoized<Args extends unknown[], Result extends {}>(
   work: (...args: Args) => Result,
   max: number,

@@ -17,7 +17,7 @@ function leavesOf(value: unknown): string[] {
   return typeof value === 'string' ? [value] : [];
 }
 
-/** As Go quotes text, and as it writes JSON, where it also escapes what HTML reserves. */
+/** The text as Go quotes it, and as Go's JSON writes it, which also escapes <, > and &. */
 function quotedForms(leaf: string): string[] {
   const quoted = JSON.stringify(leaf).slice(1, -1);
   return [

@@ -1,5 +1,5 @@
 import { getEventListeners } from 'node:events';
-import { backoffMs, sleep, untilAborted } from './timing';
+import { backoffMs, sleep, untilAborted, withTimeout } from './timing';
 
 const HOUR_MS = 3_600_000;
 
@@ -49,5 +49,32 @@ describe('untilAborted', () => {
     await expect(untilAborted(endless, controller.signal)).rejects.toThrow(
       'stopped',
     );
+  });
+});
+
+describe('withTimeout', () => {
+  const never = new Promise<never>(() => {});
+
+  it('abandons a promise at the limit', async () => {
+    await expect(withTimeout(10, never)).rejects.toThrow(
+      'no answer within 0.01 s',
+    );
+  });
+
+  it("aborts a function's signal at the limit, or with the caller's", async () => {
+    const work = (signal: AbortSignal) => untilAborted(never, signal);
+    await expect(withTimeout(10, work, { message: 'slow' })).rejects.toThrow(
+      'slow',
+    );
+    const signal = AbortSignal.abort(new Error('stopped'));
+    await expect(withTimeout(60_000, work, { signal })).rejects.toThrow(
+      'stopped',
+    );
+  });
+
+  it('leaves no timer behind', async () => {
+    const signal = await withTimeout(10, async given => given);
+    await sleep(30);
+    expect(signal.aborted).toBe(false);
   });
 });

@@ -33,7 +33,29 @@ export function untilAborted<T>(
   });
 }
 
-/** Aborts after a time, with an error that says what took too long. It keeps no process alive. */
+/**
+ * Gives `work` a time limit. A function gets a signal that aborts at the limit, or when
+ * `options.signal` does, and must end by itself. A promise cannot be aborted, so it is abandoned.
+ */
+export async function withTimeout<T>(
+  ms: number,
+  work: Promise<T> | ((signal: AbortSignal) => Promise<T>),
+  options: { signal?: AbortSignal; message?: string } = {},
+): Promise<T> {
+  const { message = `no answer within ${ms / 1000} s` } = options;
+  const timeout = new AbortController();
+  const timer = setTimeout(() => timeout.abort(new Error(message)), ms);
+  const signal = AbortSignal.any([timeout.signal, options.signal ?? []].flat());
+  try {
+    return await (typeof work === 'function'
+      ? work(signal)
+      : untilAborted(work, signal));
+  } finally {
+    clearTimeout(timer);
+  }
+}
+
+/** A time limit that several calls share. Its timer keeps no process alive. */
 export function deadline(ms: number, message: string): AbortSignal {
   const controller = new AbortController();
   setTimeout(() => controller.abort(new Error(message)), ms).unref();

@@ -6,14 +6,14 @@ import { isRecord } from './json';
 // Schemas for what a tenant sends. zod's own arrays and records report every bad item,
 // which for a long one takes far more memory than the answer did.
 
-/** Text, cut to a length. By default that of the longest name in Kubernetes. */
-export function clipped(longest: number = 253): z.ZodType<string> {
-  return z.string().transform(text => clip(text, longest));
+/** Text, cut to a length. The default is that of the longest name in Kubernetes. */
+export function clipped(maxLength: number = 253): z.ZodType<string> {
+  return z.string().transform(text => clip(text, maxLength));
 }
 
 export const timestamp = z.iso.datetime({ offset: true }).max(40);
 
-/** A time that whoever writes the object chooses, and must not spoil a list with. */
+/** A time that any writer of the object sets. A malformed one is dropped, so it cannot fail a list. */
 export const optionalTime = timestamp.optional().catch(undefined);
 
 /** A Kubernetes quantity as a number. Anything else counts as absent. */
@@ -24,17 +24,17 @@ export const quantity = z
   .optional()
   .catch(undefined);
 
-/** An array's first `most` items. It stops at the first bad one. Go writes an empty array as null, or not at all. */
+/** An array's first `max` items, failing at the first bad item. Null and undefined count as empty. */
 export function listOf<Item>(
   item: z.ZodType<Item>,
-  most: number = Infinity,
+  max: number = Infinity,
 ): z.ZodType<Item[]> {
   return z
     .custom<unknown[]>(Array.isArray)
     .nullish()
     .transform((values, context) => {
       const items: Item[] = [];
-      for (const value of values?.slice(0, most) ?? []) {
+      for (const value of values?.slice(0, max) ?? []) {
         const parsed = item.safeParse(value);
         if (!parsed.success) {
           context.addIssue({ code: 'custom', message: 'has a bad item' });
@@ -46,13 +46,13 @@ export function listOf<Item>(
     });
 }
 
-/** The first `most` entries of a map such as labels, each cut to what a label can be. */
-export function textMap(most: number): z.ZodType<Record<string, string>> {
+/** The first `max` entries of a map such as labels, each cut to what a label can be. */
+export function textMap(max: number): z.ZodType<Record<string, string>> {
   return z
     .custom<Record<string, unknown>>(isRecord)
     .nullish()
     .transform((map): unknown => Object.entries(map ?? {}))
-    .pipe(listOf(z.tuple([clipped(317), clipped(63)]), most))
+    .pipe(listOf(z.tuple([clipped(317), clipped(63)]), max))
     .transform(entries => Object.fromEntries(entries));
 }
 

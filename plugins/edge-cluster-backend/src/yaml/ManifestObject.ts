@@ -11,7 +11,7 @@ export interface ManifestObject {
   kind: string;
   metadata: ManifestMetadata;
   body: Record<string, unknown>;
-  /** Where it was written, for errors. */
+  /** The file and line of the object, for errors. */
   origin: string;
 }
 

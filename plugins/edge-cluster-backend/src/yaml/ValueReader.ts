@@ -29,7 +29,7 @@ interface Anchor {
  */
 export class ValueReader {
   private readonly anchors = new Map<string, Anchor>();
-  /** Within the node that is being read. */
+  /** The greatest depth reached within the node that is being read. */
   private deepest = 0;
 
   constructor(

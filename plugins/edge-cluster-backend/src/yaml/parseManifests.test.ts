@@ -448,7 +448,7 @@ describe('parseManifestsFor', () => {
   const tenant = new KubeClient({
     connection: () => Promise.reject(new Error('It needs no connection')),
     close: () => {},
-    allowance: new TenantBudget(),
+    budget: new TenantBudget(),
   });
 
   it('gives the same objects, and lets other work run meanwhile', async () => {

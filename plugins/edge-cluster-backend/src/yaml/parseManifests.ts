@@ -1,10 +1,10 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import { isMap, isNode, isSeq } from 'yaml';
 import type { KubeClient } from '../kube/KubeClient';
+import type { TenantBudget } from '../kube/TenantBudget';
 import { isRecord } from '../util/json';
-import { runAtOnce, Sliced } from '../util/slices';
 import { ManifestObject, toManifestObject } from './ManifestObject';
-import type { Locate } from './parseSyntax';
+import type { Locate, Sliced } from './parseSyntax';
 import { ValueReader } from './ValueReader';
 import { yamlDocuments } from './yamlDocuments';
 import { newYamlBudget } from './yamlLimits';
@@ -14,7 +14,7 @@ export interface ManifestFile {
   content: string;
 }
 
-/** Opens lists, and gives each object the line that it starts on. */
+/** Flattens objects of a List kind, and gives each object the line that it starts on. */
 function objectsIn(
   value: unknown,
   node: unknown,
@@ -63,26 +63,39 @@ function* readFiles(files: ManifestFile[]): Sliced<ManifestObject[]> {
 
 /** Reads YAML or JSON as `kubectl apply` does. An `InputError` names the file and the line, and never quotes the text. */
 export function parseManifests(files: ManifestFile[]): ManifestObject[] {
-  return runAtOnce(readFiles(files));
+  const work = readFiles(files);
+  for (;;) {
+    const step = work.next();
+    if (step.done) {
+      return step.value;
+    }
+  }
 }
 
-/** The same for text that a tenant or its users have written: in slices, and on that tenant's allowance. */
+/** For untrusted text: yields to the event loop between slices, and charges the time to `budget`. */
+export async function parseManifestsInSlices(
+  files: ManifestFile[],
+  signal: AbortSignal,
+  budget?: TenantBudget,
+): Promise<ManifestObject[]> {
+  const work = readFiles(files);
+  for (;;) {
+    const step = budget?.timed(() => work.next()) ?? work.next();
+    if (step.done) {
+      return step.value;
+    }
+    await budget?.processor.settle(signal);
+    await nextTurn();
+    signal.throwIfAborted();
+  }
+}
+
+/** For text that a tenant or its users have written. */
 export function parseManifestsFor(
   tenant: KubeClient,
   files: ManifestFile[],
 ): Promise<ManifestObject[]> {
-  const { signal } = tenant;
-  const { allowance } = tenant.transport;
-  return tenant.inTurn('unpacking', async () => {
-    const work = readFiles(files);
-    for (;;) {
-      const step = allowance?.timed(() => work.next()) ?? work.next();
-      if (step.done) {
-        return step.value;
-      }
-      await allowance?.processor.settle(signal);
-      await nextTurn();
-      signal.throwIfAborted();
-    }
-  });
+  return tenant.inTurn('unpacking', () =>
+    parseManifestsInSlices(files, tenant.signal, tenant.budget),
+  );
 }

@@ -8,18 +8,20 @@ import {
   Parser,
   YAMLError,
 } from 'yaml';
-import type { Sliced } from '../util/slices';
 import { TOO_DEEP, YAML_LIMITS } from './yamlLimits';
+
+/** Long work that yields wherever it can be interrupted. */
+export type Sliced<T> = Generator<void, T>;
 
 /** Names the file and the line of an offset. */
 export type Locate = (offset: number | undefined) => string;
 
 export interface Syntax {
-  /** What each document that is not empty holds. */
+  /** The root node of each document that is not empty. */
   documents: Array<ParsedNode | null>;
   locate: Locate;
   tokens: number;
-  /** The first one. Parsing ends there. */
+  /** The first syntax error, at which parsing has ended. */
   problem?: YAMLError;
 }
 
@@ -42,11 +44,11 @@ function excessOf(
     : undefined;
 }
 
-/** Feeds the parser token by token, so that text beyond a limit is refused where it passes it, and the rest is never read. */
+/** Feeds the parser token by token, so that text is refused as soon as it passes a limit. */
 export function* parseSyntax(
   name: string,
   text: string,
-  mostTokens: number,
+  maxTokens: number,
 ): Sliced<Syntax> {
   const lines = new LineCounter();
   lines.addNewLine(0);
@@ -93,7 +95,7 @@ export function* parseSyntax(
     if (syntax.problem) {
       return syntax;
     }
-    const excess = excessOf(parser, ++inDocument, mostTokens - ++syntax.tokens);
+    const excess = excessOf(parser, ++inDocument, maxTokens - ++syntax.tokens);
     if (excess) {
       throw new InputError(`${syntax.locate(parser.offset)}: ${excess}`);
     }

@@ -1,7 +1,11 @@
 import { InputError } from '@backstage/errors';
 import { CST, ErrorCode, Lexer } from 'yaml';
-import type { Sliced } from '../util/slices';
-import { parseSyntax, Syntax, TOKENS_PER_SLICE } from './parseSyntax';
+import {
+  parseSyntax,
+  type Sliced,
+  Syntax,
+  TOKENS_PER_SLICE,
+} from './parseSyntax';
 import type { YamlBudget } from './yamlLimits';
 
 // The parser's own messages quote the text, which may be a Secret.
@@ -20,7 +24,7 @@ const PROBLEMS: Partial<Record<ErrorCode, string>> = {
 const TOKEN_COST = 8;
 const AMPLE_INDENT = ' '.repeat(200);
 
-/** None of this moves a line. */
+/** Normalizes line ends, byte-order marks and JSON streams. Line numbers stay the same. */
 function normalize(content: string): string {
   const text = content
     .replace(/\r\n?/g, '\n')
@@ -31,7 +35,7 @@ function normalize(content: string): string {
     : text;
 }
 
-/** The start of the first line that goes on with a bracket or a quote, but is indented too little for strict YAML. */
+/** The offset of the first line inside brackets or quotes that is indented too little for strict YAML. */
 function* underIndentedLine(
   text: string,
   budget: YamlBudget,
@@ -66,7 +70,7 @@ function* underIndentedLine(
   return undefined;
 }
 
-/** kubectl takes such lines, and many charts have them. */
+/** Indents under-indented lines further, since kubectl accepts them and many charts have them. */
 function* reindent(original: string, budget: YamlBudget): Sliced<string> {
   let text = original;
   for (let last = -1; ; ) {

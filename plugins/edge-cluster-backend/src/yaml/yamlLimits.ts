@@ -5,17 +5,17 @@ export const YAML_LIMITS = {
   /** A token is a value, a mark, a comment or a stretch of white space. */
   documentTokens: 500_000,
   totalTokens: 1_000_000,
-  /** Of all values, once aliases are expanded. */
+  /** The size of all values, once aliases are expanded. */
   totalMib: 10,
 };
 
 export const TOO_DEEP = `YAML may nest at most ${YAML_LIMITS.depth} levels deep`;
 
-/** What the files of one request have left. */
+/** What is left of the limits for the files of one request. */
 export interface YamlBudget {
   tokens: number;
   bytes: number;
-  /** For mending indentation, in characters. */
+  /** The characters that may still be scanned to repair indentation. */
   rescans: number;
 }
 

@@ -19,6 +19,8 @@ export function apiServerFiles(
   { identity, spec, profile, refusedDevices }: TenantPlan,
   openPaths: string[] = [],
 ): Files {
+  const keys = [{ name: 'key-1', secret: identity.encryptionKey }];
+  const version = minorOf(spec.version) >= 34 ? 'v1' : 'v1beta1';
   return {
     ...authorizationFiles(refusedDevices),
     'datastore-ca.crt': identity.datastoreCa.cert,
@@ -26,22 +28,11 @@ export function apiServerFiles(
       apiVersion: 'apiserver.config.k8s.io/v1',
       kind: 'EncryptionConfiguration',
       resources: [
-        {
-          resources: ['secrets'],
-          providers: [
-            {
-              secretbox: {
-                keys: [{ name: 'key-1', secret: identity.encryptionKey }],
-              },
-            },
-          ],
-        },
+        { resources: ['secrets'], providers: [{ secretbox: { keys } }] },
       ],
     }),
     'authentication.json': JSON.stringify({
-      apiVersion: `apiserver.config.k8s.io/${
-        minorOf(spec.version) >= 34 ? 'v1' : 'v1beta1'
-      }`,
+      apiVersion: `apiserver.config.k8s.io/${version}`,
       kind: 'AuthenticationConfiguration',
       jwt: profile.oidc && [jwtAuthenticator(profile.oidc)],
       anonymous: {

@@ -16,7 +16,7 @@ export function apiServiceName(ordinal?: number): string {
   return ordinal === undefined ? API_SERVICE : `${API_SERVICE}-${ordinal}`;
 }
 
-/** Leads to every server, or with an `ordinal` to that one alone. */
+/** The Service that selects every server, or with an `ordinal` only that server. */
 export function apiService(
   plan: ClusterPlan,
   existing?: Pick<V1Service, 'spec'>,
@@ -29,42 +29,32 @@ export function apiService(
     existing?.spec?.type === type
       ? existing.spec.loadBalancerClass
       : loadBalancerClass;
-  return manifest(
-    Kinds.Service,
-    { ...hostMetadata(plan, apiServiceName(ordinal)), annotations },
-    {
-      spec: {
-        type,
-        loadBalancerClass: type === 'LoadBalancer' ? balancerClass : undefined,
-        selector: {
-          ...componentLabels('server'),
-          // No pod has this label.
-          ...((plan.isClosed || plan.isGated) && {
-            [ARRIVING_ANNOTATION]: 'closed',
-          }),
-          ...(ordinal !== undefined && {
-            'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
-          }),
-        },
-        ports: [
-          {
-            name: 'https',
-            protocol: 'TCP',
-            port: plan.apiPort,
-            targetPort: SERVER_PORT,
-          },
-        ],
-      },
+  const selector = {
+    ...componentLabels('server'),
+    // No pod has this label.
+    ...((plan.isClosed || plan.isGated) && { [ARRIVING_ANNOTATION]: 'closed' }),
+    ...(ordinal !== undefined && {
+      'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
+    }),
+  };
+  const port = { port: plan.apiPort, targetPort: SERVER_PORT };
+  const metadata = {
+    ...hostMetadata(plan, apiServiceName(ordinal)),
+    annotations,
+  };
+  return manifest(Kinds.Service, metadata, {
+    spec: {
+      type,
+      loadBalancerClass: type === 'LoadBalancer' ? balancerClass : undefined,
+      selector,
+      ports: [{ name: 'https', protocol: 'TCP', ...port }],
     },
-  );
+  });
 }
 
 /** How pods on the host reach the API, whatever its exposure. */
 export function inHostAddress(plan: ClusterPlan): HostPort {
-  return {
-    host: `${API_SERVICE}.${plan.namespace}.svc`,
-    port: plan.apiPort,
-  };
+  return { host: `${API_SERVICE}.${plan.namespace}.svc`, port: plan.apiPort };
 }
 
 type HostNode = Pick<V1Node, 'status'> & { metadata: { name: string } };
@@ -79,12 +69,9 @@ export function chooseNodeAddress(
 ): string | undefined {
   const addressesOf = (candidates: HostNode[]): string[] =>
     ['ExternalIP', 'InternalIP'].flatMap(type =>
-      candidates.flatMap(
-        node =>
-          node.status?.addresses
-            ?.filter(entry => entry.type === type)
-            .map(entry => entry.address) ?? [],
-      ),
+      candidates
+        .flatMap(node => node.status?.addresses ?? [])
+        .flatMap(entry => (entry.type === type ? entry.address : [])),
     );
   const sorted = [...nodes].sort((a, b) =>
     a.metadata.name.localeCompare(b.metadata.name),
@@ -107,7 +94,7 @@ export function loadBalancerAddresses(
   ];
 }
 
-/** For an address that is only a name, once that name has been resolved. Nodes are sent to the first of its addresses. */
+/** Adds the resolved addresses of an API that has only a DNS name. Nodes are sent to the first. */
 export function advertising(api: ApiAddresses, ips: string[]): ApiAddresses {
   return {
     ...api,

@@ -5,8 +5,8 @@ import type { RetiredDevice } from '../../model/revocations';
 import { hashOf } from '../../util/json';
 import { filePath } from './containers';
 
-// Kubernetes cannot revoke a certificate. So the requests of retired devices go to an authorizer that
-// is not there, and are denied for that. Its address is part of the error that the device gets.
+// Kubernetes cannot revoke a certificate. So retired devices' requests go to a webhook authorizer that
+// does not exist, and its failure denies them. The device sees this URL in its error.
 const NOWHERE = 'https://127.0.0.1:1/this-device-is-retired';
 const KUBECONFIG = 'retired.kubeconfig';
 const GROUP_PREFIX = 'edge-cluster:readmitted:';
@@ -19,14 +19,13 @@ export function readmittedGroup({ id }: RetiredDevice): string {
   return GROUP_PREFIX + id;
 }
 
-// The controller manager would renew a readmitted machine's certificate without its group, so it may not.
+// A readmitted machine may not renew its own certificate, since the renewal would drop its group.
 function isRefused(devices: RetiredDevice[]): string {
   const ids = Object.fromEntries(
     devices.map(({ name, id }) => [NODE_USER_PREFIX + name, id]),
   );
-  return `request.user.startsWith('${NODE_USER_PREFIX}') && [${JSON.stringify(
-    ids,
-  )}].exists(ids,
+  const json = JSON.stringify(ids);
+  return `request.user.startsWith('${NODE_USER_PREFIX}') && [${json}].exists(ids,
     request.user in ids && (!(('${GROUP_PREFIX}' + ids[request.user]) in request.groups) ||
     has(request.resourceAttributes) && request.resourceAttributes.subresource == 'selfnodeclient'))`;
 }

@@ -27,6 +27,11 @@ export const RESTRICTED: V1SecurityContext = {
   capabilities: { drop: ['ALL'] },
 };
 
+export const RESTRICTED_WITH_LOW_PORTS: V1SecurityContext = {
+  ...RESTRICTED,
+  capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
+};
+
 export type Flags = Record<string, string | number | boolean>;
 
 export function keyValues(flags: Flags): string[] {
@@ -52,7 +57,7 @@ export function runtimeEnv(
   };
 }
 
-/** A fifth of an API server's defaults. Each list that it serves holds memory, so further requests queue, and then get a 429. */
+/** A fifth of the defaults, since each list holds memory. Further requests queue, and then get a 429. */
 export const IN_FLIGHT_FLAGS: Flags = {
   'max-requests-inflight': 80,
   'max-mutating-requests-inflight': 40,
@@ -82,14 +87,14 @@ export interface ProbePaths {
   started?: string;
 }
 
-// A restart cannot mend a starved host, and only prolongs the outage. A defragmentation blocks etcd's probes too.
+// Patient, since a restart only prolongs the outage of a starved host or of etcd's defragmentation.
 export const LIVENESS_TIMING = {
   periodSeconds: 10,
   timeoutSeconds: 10,
   failureThreshold: 30,
 };
 
-/** A lone server has no rival, and would exit whenever its host is too slow to renew a Lease. */
+/** A single server needs no election, and would exit whenever its host is too slow to renew the Lease. */
 export function electionFlags({ spec }: ClusterPlan): Flags {
   return spec.servers === 1 ? { 'leader-elect': false } : {};
 }
@@ -99,7 +104,7 @@ export function probes(
   target: Omit<V1HTTPGetAction, 'path'>,
   { live, ready = live, started = ready }: ProbePaths,
 ): Pick<V1Container, 'startupProbe' | 'readinessProbe' | 'livenessProbe'> {
-  // The kubelet probes readiness as soon as the startup probe passes, so only a gap between the two needs haste.
+  // The kubelet probes readiness right after startup, so only different paths need a short period.
   const readinessSeconds = started === ready ? 5 : 2;
   return {
     startupProbe: {

@@ -26,10 +26,10 @@ export const DATA_DIR = '/var/lib/etcd';
 
 const ADMISSION_SECRET = 'datastore-admission';
 
-/** What etcd says as it exits, when it has no data and has not been admitted. */
+/** etcd's last log message when it has no data and has not been admitted. */
 export const NOT_ADMITTED = "couldn't find local name";
 
-/** Without the namespace, so that it holds wherever the data goes, and whatever the pod's address. */
+/** A member's host name. It omits the namespace, so that it stays valid after a restore or a move. */
 export function memberHost(ordinal: number): string {
   return `${podName('datastore', ordinal)}.datastore`;
 }
@@ -49,9 +49,9 @@ export function datastoreUrls({ spec }: ClusterPlan): string {
 }
 
 /**
- * Says who may start without data: the founder, nobody, or one that is joining the other members.
- * An empty volume would otherwise found a new cluster, or vote as a member that has forgotten its promises.
- * etcd reads it only when it has no data, so a change restarts nothing.
+ * Says which member may start without data: the first of a new cluster, none, or a joining member.
+ * A member with an empty volume would otherwise start a new cluster, or vote without its Raft log.
+ * etcd reads this Secret only when it has no data, so a change restarts nothing.
  */
 export function admission(
   plan: ClusterPlan,
@@ -62,12 +62,10 @@ export function admission(
       ? who
       : { joiner: who === 'founder' ? 0 : undefined, members: [0] };
   // etcd matches peers by their URLs, and a pod starts only if it finds its own name.
-  const peers = members.map(
-    ordinal =>
-      `${
-        ordinal === joiner ? podName('datastore', ordinal) : `peer-${ordinal}`
-      }=${peerUrl(ordinal)}`,
-  );
+  const peers = members.map(n => {
+    const name = n === joiner ? podName('datastore', n) : `peer-${n}`;
+    return `${name}=${peerUrl(n)}`;
+  });
   return secretManifest(hostMetadata(plan, ADMISSION_SECRET), {
     ETCD_INITIAL_CLUSTER_STATE: who === 'founder' ? 'new' : 'existing',
     ETCD_INITIAL_CLUSTER: peers.join(','),
@@ -138,8 +136,8 @@ export function datastoreWorkload(
         command: commandLine('/usr/local/bin/etcd', flags),
         env: [
           ...envVars(runtimeEnv(plan.profile, resources)),
-          // etcd builds each list in memory. An API server keeps a connection for each resource, so further lists of it wait.
-          // It is no flag, since an etcd that lacks it would then refuse to start.
+          // etcd builds each list in memory, so this limits the concurrent lists of one resource.
+          // It is a variable, since an etcd that lacks the flag would refuse to start.
           ...envVars({ ETCD_MAX_CONCURRENT_STREAMS: '8' }),
           fieldEnvVar('POD_NAME', 'metadata.name'),
         ],

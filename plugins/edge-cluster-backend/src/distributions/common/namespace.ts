@@ -23,19 +23,13 @@ export function clusterNamespaceManifest(
   return manifest(Kinds.Namespace, { name, labels, annotations });
 }
 
-/** OpenShift admits a worker only with this. It gives each other pod the strictest constraints that fit. */
+/** OpenShift admits a worker only with this binding. Other pods get the strictest constraints that fit. */
 export function privilegedBinding(plan: ClusterPlan): Manifest {
   const account = {
     kind: 'ServiceAccount',
     name: 'default',
     namespace: plan.namespace,
   };
-  return {
-    ...clusterRoleBinding(
-      hostMetadata(plan, 'worker'),
-      PRIVILEGED_ROLE,
-      account,
-    ),
-    type: Kinds.RoleBinding,
-  };
+  const metadata = hostMetadata(plan, 'worker');
+  return clusterRoleBinding(metadata, PRIVILEGED_ROLE, account);
 }

@@ -8,17 +8,17 @@ import {
 import type { RbacV1Subject } from '@kubernetes/client-node';
 import type { OidcConfig } from '../../config/oidcSchema';
 import { kubeconfigText } from '../../kube/kubeconfigText';
-import { Kinds, Manifest, ManifestMetadata } from '../../kube/objects';
+import { Manifest, ManifestMetadata } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
 import { API_GROUP } from '../../model/EdgeCluster';
 import { OIDC_BINDING_PREFIX } from '../../model/names';
 import { hashOf } from '../../util/json';
 import type { ClusterPlan } from '../Distribution';
 
-/** Before every name from the issuer, which therefore cannot claim a `system:` user or group. */
+/** Prefixes every name from the issuer, which therefore cannot claim a `system:` user or group. */
 const PREFIX = 'oidc:';
 
-/** On a tenant's bindings that {@link oidcBindings} gives, with their role. */
+/** Marks the bindings from {@link oidcBindings}. Its value is the role. */
 export const OIDC_BINDING_LABEL = `${API_GROUP}/oidc-role`;
 
 const REF_ANNOTATION = `${API_GROUP}/oidc-subject`;
@@ -80,7 +80,7 @@ export function oidcKubeconfig(
   });
 }
 
-/** Whom the tenant sees when a member of this group, or this user, signs in. */
+/** The RBAC subject of this user, or of this group's members, after an OIDC sign-in. */
 function subjectOf(oidc: OidcConfig, owner: string): RbacV1Subject {
   const ref = normalizeOwner(owner) ?? owner;
   const { kind, namespace, name } = parseEntityRef(ref);
@@ -98,7 +98,7 @@ function entriesOf({ owner, access = [] }: ClusterSpec): AccessEntry[] {
   return [{ subject: owner, role: 'admin' }, ...access];
 }
 
-/** Whether the spec still gives what one of {@link oidcBindings} does. It needs no profile, which a stalled cluster may lack. */
+/** Whether the spec still grants one of {@link oidcBindings}. It needs no profile, which may be missing. */
 export function isStillGranted(
   { labels, annotations, namespace }: ManifestMetadata,
   spec: ClusterSpec,
@@ -111,7 +111,7 @@ export function isStillGranted(
   );
 }
 
-/** The roles of the owner and the `access` list. Each is named after all that it grants, so none ever changes. */
+/** The bindings of the owner and the `access` list. Each is named by its content, so none is ever updated. */
 export function oidcBindings({
   spec,
   profile,
@@ -127,14 +127,13 @@ export function oidcBindings({
       const name = `${OIDC_BINDING_PREFIX}${role}-${hashOf(subject)}`;
       const labels = { [OIDC_BINDING_LABEL]: role };
       const annotations = { [REF_ANNOTATION]: ref };
-      return namespaces.map(namespace => ({
-        ...clusterRoleBinding(
+      return namespaces.map(namespace =>
+        clusterRoleBinding(
           { name, namespace, labels, annotations },
           CLUSTER_ROLES[role],
           subject,
         ),
-        type: namespace ? Kinds.RoleBinding : Kinds.ClusterRoleBinding,
-      }));
+      );
     },
   );
 }

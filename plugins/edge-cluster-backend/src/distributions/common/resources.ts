@@ -15,7 +15,7 @@ const MAX_QUOTA = 8 * GIB;
 const LOGS_BYTES = GIB / 4;
 /** A worker's limit exceeds what it advertises by its own programs and by the kubelet's eviction threshold. */
 const WORKER_MARGIN = GIB / 2;
-/** The rest of a limit is for what Go's collector does not manage, such as the program's code and etcd's mapped file. */
+/** The share of a limit for Go's heap. The rest is for the program's code and etcd's mapped file. */
 const HEAP_SHARE = 0.8;
 
 export function amountOf(quantity: string | undefined): number {

@@ -25,7 +25,7 @@ export function assertServersReachable(
   }
 }
 
-/** Each server has one or more addresses, and nodes are sent to its first. */
+/** Adds each server's own addresses. Nodes are sent to the first address of each server. */
 export function withServerAddresses(
   api: ApiAddresses,
   servers: string[][],

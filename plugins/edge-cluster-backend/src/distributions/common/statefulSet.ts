@@ -37,7 +37,7 @@ export function pullSecretName(name: string): string {
   return `pull-${name}`;
 }
 
-/** Placed by the profile, and passing the `restricted` Pod Security level. */
+/** The part of a pod spec that follows the profile's placement and meets the `restricted` level. */
 export function restrictedPod({
   profile,
   host,
@@ -72,21 +72,18 @@ export function sharedPodSpec(profile: Profile): Partial<V1PodSpec> {
 }
 
 /** A preference, so that a host with fewer nodes than servers still runs them. */
-function apart(component: Component): V1PodSpec['affinity'] {
+function antiAffinity(component: Component): V1PodSpec['affinity'] {
   const weights = {
     'kubernetes.io/hostname': 100,
     'topology.kubernetes.io/zone': 50,
   };
   const labelSelector = { matchLabels: componentLabels(component) };
+  const terms = Object.entries(weights).map(([topologyKey, weight]) => ({
+    weight,
+    podAffinityTerm: { topologyKey, labelSelector },
+  }));
   return {
-    podAntiAffinity: {
-      preferredDuringSchedulingIgnoredDuringExecution: Object.entries(
-        weights,
-      ).map(([topologyKey, weight]) => ({
-        weight,
-        podAffinityTerm: { topologyKey, labelSelector },
-      })),
-    },
+    podAntiAffinity: { preferredDuringSchedulingIgnoredDuringExecution: terms },
   };
 }
 
@@ -104,37 +101,27 @@ export function disruptionBudget(
   });
 }
 
-interface Shape {
-  replicas: number;
-  /** The size of the data volume, for a component that keeps data. */
-  dataSize?: string;
-  pod: Partial<V1PodSpec>;
+/** The spec's or the profile's size of a component's data volume. Undefined for an emptyDir. */
+function dataSizeOf(
+  component: Component,
+  { spec, profile }: ClusterPlan,
+): string | undefined {
+  return {
+    datastore: spec.storage.size,
+    server: undefined,
+    worker: spec.storage.ephemeral ? undefined : profile.workerStorageSize,
+  }[component];
 }
 
-function shapeOf(
+function placement(
   component: Component,
-  { spec, profile, host }: ClusterPlan,
-): Shape {
-  const controlPlane = {
-    ...restrictedPod({ profile, host }),
-    affinity: apart(component),
-  };
+  plan: ClusterPlan,
+): Partial<V1PodSpec> {
   // Privileged pods go to the nodes set aside for them, wherever the profile puts the control plane.
-  const { nodeSelector, tolerations } = host.workerPods;
-  const shapes: Record<Component, Shape> = {
-    datastore: {
-      replicas: spec.servers,
-      dataSize: spec.storage.size,
-      pod: controlPlane,
-    },
-    server: { replicas: spec.servers, pod: controlPlane },
-    worker: {
-      replicas: spec.workers.count ?? 0,
-      dataSize: spec.storage.ephemeral ? undefined : profile.workerStorageSize,
-      pod: { nodeSelector, tolerations },
-    },
-  };
-  return shapes[component];
+  const { nodeSelector, tolerations } = plan.host.workerPods;
+  return component === 'worker'
+    ? { nodeSelector, tolerations }
+    : { ...restrictedPod(plan), affinity: antiAffinity(component) };
 }
 
 export function volumeName(component: Component, plan: ClusterPlan): string {
@@ -163,11 +150,11 @@ export interface StatefulSetInput {
   component: Component;
   plan: ClusterPlan;
   workload: Workload;
-  /** Pods restart when it changes. */
+  /** Pods restart when this hash changes. */
   configHash: string;
-  /** Of what a pod cannot go on working without. Such a restart waits for no rollout. */
+  /** A hash of what a pod cannot keep working without. A change restarts it without waiting for a rollout. */
   needsHash?: string;
-  /** Those of the StatefulSet, if it exists. They cannot change, whatever the profile now says. */
+  /** The existing StatefulSet's claim templates, which are immutable whatever the profile now says. */
   existingClaims?: V1PersistentVolumeClaim[];
 }
 
@@ -180,8 +167,9 @@ export function statefulSet({
   existingClaims,
 }: StatefulSetInput): Manifest {
   const { profile } = plan;
-  const { replicas, pod, ...shape } = shapeOf(component, plan);
-  const dataSize = workload.dataSize ?? shape.dataSize;
+  const { workers, servers } = plan.spec;
+  const replicas = component === 'worker' ? workers.count ?? 0 : servers;
+  const dataSize = workload.dataSize ?? dataSizeOf(component, plan);
   const labels = componentLabels(component);
   const complete = (container: V1Container): V1Container => ({
     ...container,
@@ -218,7 +206,7 @@ export function statefulSet({
         },
       },
       spec: {
-        ...pod,
+        ...placement(component, plan),
         ...sharedPodSpec(profile),
         initContainers: workload.sidecars?.map(sidecar => ({
           ...complete(sidecar),

@@ -10,27 +10,23 @@ export function kubernetesEndpoints({ api }: TenantPlan): Manifest[] {
   const ips = addresses.map(address => address.host);
   const name = { name: 'kubernetes', namespace: 'default' };
   const ports = [{ name: 'https', protocol: 'TCP', port }];
+  // k3s agents take each slice for the whole list, so there must be no mirrored second slice.
+  const unmirrored = { 'endpointslice.kubernetes.io/skip-mirror': 'true' };
+  const labels = { 'kubernetes.io/service-name': 'kubernetes' };
+  const subsets = [{ addresses: ips.map(ip => ({ ip })), ports }];
+  const slice = {
+    addressType: isIPv6(host) ? 'IPv6' : 'IPv4',
+    endpoints: ips.map(ip => ({
+      addresses: [ip],
+      conditions: { ready: true },
+    })),
+    ports,
+  };
   return [
-    // Agents take each slice for the whole list, so there must be no mirrored second one.
-    manifest(
-      Kinds.Endpoints,
-      {
-        ...name,
-        labels: { 'endpointslice.kubernetes.io/skip-mirror': 'true' },
-      },
-      { subsets: [{ addresses: ips.map(ip => ({ ip })), ports }] },
-    ),
-    manifest(
-      Kinds.EndpointSlice,
-      { ...name, labels: { 'kubernetes.io/service-name': 'kubernetes' } },
-      {
-        addressType: isIPv6(host) ? 'IPv6' : 'IPv4',
-        endpoints: ips.map(ip => ({
-          addresses: [ip],
-          conditions: { ready: true },
-        })),
-        ports,
-      },
-    ),
+    manifest(Kinds.Endpoints, { ...name, labels: unmirrored }, { subsets }),
+    manifest(Kinds.EndpointSlice, { ...name, labels }, slice),
   ];
 }
+
+/** Both distributions give CoreDNS this name and label. */
+export const DNS = { name: 'coredns', labelSelector: 'k8s-app=kube-dns' };

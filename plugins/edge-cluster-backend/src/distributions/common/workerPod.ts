@@ -14,11 +14,11 @@ export const KUBELET_CONFIG = '/run/kubelet.json';
 export const MEMORY_ANNOTATION = `${API_GROUP}/worker-memory`;
 
 const KUBELET_HEALTH_PORT = 10248;
-/** For the kubelet and the container runtime. */
+/** The memory that is set aside for the kubelet and the container runtime. */
 const NODE_PROGRAMS_BYTES = 384 * MIB;
 const DEFAULT_CORES = 2;
 
-// The kubelet would set these for the whole machine. It gets plain files that already hold its values.
+// The kubelet would set these sysctls for the whole machine, so files with its values are mounted over them.
 const KUBELET_SYSCTLS = [
   'vm/overcommit_memory=1',
   'vm/panic_on_oom=0',
@@ -72,25 +72,22 @@ function coresOf(
     : Math.max(DEFAULT_CORES, amountOf(requests?.cpu));
 }
 
-/** A kubelet takes its machine's size for its own, so the script has it reserve all that lies beyond the worker's. */
+/** A kubelet reports its machine's size, so the script reserves everything beyond the worker's limits. */
 function reserveScript(plan: ClusterPlan, resources: Resources): string {
   const limit = amountOf(resources.limits.memory);
   const forPods = limit - Math.min(NODE_PROGRAMS_BYTES, limit / 4);
+  const forPodsKib = Math.floor(forPods / 1024);
   const cores = coresOf(plan, resources);
+  const machineMillis = "$(grep -c '^processor' /proc/cpuinfo) * 1000";
   const spareCpu = cores
-    ? `$(($(grep -c '^processor' /proc/cpuinfo) * 1000 - ${Math.round(
-        cores * 1000,
-      )}))`
+    ? `$((${machineMillis} - ${Math.round(cores * 1000)}))`
     : '0';
+  const template = filePath('kubelet.json');
   return `spare_cpu=${spareCpu}
-spare_memory=$(($(sed -n 's/^MemTotal: *\\([0-9]*\\) kB/\\1/p' /proc/meminfo) - ${Math.floor(
-    forPods / 1024,
-  )}))
+spare_memory=$(($(sed -n 's/^MemTotal: *\\([0-9]*\\) kB/\\1/p' /proc/meminfo) - ${forPodsKib}))
 [ "$spare_cpu" -gt 0 ] || spare_cpu=0
 [ "$spare_memory" -gt 0 ] || spare_memory=0
-sed "s/@SPARE_CPU@/$spare_cpu/; s/@SPARE_MEMORY@/$spare_memory/" ${filePath(
-    'kubelet.json',
-  )} > ${KUBELET_CONFIG}
+sed "s/@SPARE_CPU@/$spare_cpu/; s/@SPARE_MEMORY@/$spare_memory/" ${template} > ${KUBELET_CONFIG}
 `;
 }
 
@@ -112,6 +109,10 @@ export function workerWorkload(
 ): Workload {
   const resources = resourcesOf(plan, 'worker');
   const { systemReserved, kubeReserved } = plan.profile.kubelet;
+  const kept = Object.entries({
+    ...parts.keptDirs,
+    kubelet: '/var/lib/kubelet',
+  });
   const container: V1Container = {
     name: 'node',
     image: parts.image,
@@ -122,20 +123,17 @@ export function workerWorkload(
     volumeMounts: [
       { name: 'join', mountPath: JOIN_DIR, readOnly: true },
       { name: 'logs', mountPath: '/var/log' },
-      ...Object.entries({ ...parts.keptDirs, kubelet: '/var/lib/kubelet' }).map(
-        ([subPath, mountPath]) => ({
-          name: DATA_VOLUME,
-          subPath,
-          mountPath,
-        }),
-      ),
+      ...kept.map(([subPath, mountPath]) => ({
+        name: DATA_VOLUME,
+        subPath,
+        mountPath,
+      })),
     ],
     ...probes({ port: KUBELET_HEALTH_PORT }, { live: '/healthz' }),
   };
   const kubelet = {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
     kind: 'KubeletConfiguration',
-
     failSwapOn: false,
     failCgroupV1: false,
     protectKernelDefaults: true,

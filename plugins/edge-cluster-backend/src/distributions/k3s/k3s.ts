@@ -4,8 +4,7 @@ import {
 } from '../../config/distributionsSchema';
 import type { Distribution } from '../Distribution';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
-import { DNS } from '../common/dns';
-import { kubernetesEndpoints } from '../common/tenantObjects';
+import { DNS, kubernetesEndpoints } from '../common/tenantObjects';
 import { k3sJoin } from './k3sJoin';
 import { k3sServer } from './k3sServer';
 import { k3sJoinFiles, k3sWorker } from './k3sWorker';

@@ -7,7 +7,7 @@ import { keyValues } from '../common/containers';
 
 const DROP_IN_DIR = '/etc/systemd/system/k3s-agent.service.d';
 
-// An agent's certificates last a year, and only a start renews them. Its pods run on through a restart.
+// An agent's certificates last a year, and only a start renews them. Pods keep running through a restart.
 const RESTART_REGULARLY = `$([ "$(id -u)" = 0 ] || echo sudo) sh -c 'mkdir -p ${DROP_IN_DIR} && printf "[Service]\\nRuntimeMaxSec=90d\\n" > ${DROP_IN_DIR}/renew.conf'`;
 
 // In a pipe, a download that fails would go unnoticed, and one that is cut short would run in part.
@@ -16,9 +16,8 @@ const DOWNLOAD = 'installer=$(curl -fsSL --max-time 120 https://get.k3s.io)';
 /** flannel would take the interface of the default route, and k3s accepts another only by its name. */
 function findInterface(nodeIp: string): string {
   const complaint = shellWord(`No interface has the address ${nodeIp}.`);
-  return `iface=$(ip -o addr show to ${shellWord(
-    nodeIp,
-  )} | awk '{ print $2; exit }') && { [ -n "$iface" ] || { echo ${complaint} >&2; false; }; }`;
+  const address = shellWord(nodeIp);
+  return `iface=$(ip -o addr show to ${address} | awk '{ print $2; exit }') && { [ -n "$iface" ] || { echo ${complaint} >&2; false; }; }`;
 }
 
 /** The `K10` form pins the CA by the hash of its file's exact bytes. */
@@ -26,9 +25,8 @@ export function k3sToken(
   serverCa: string,
   { id, secret }: BootstrapToken,
 ): string {
-  return `K10${createHash('sha256')
-    .update(serverCa)
-    .digest('hex')}::${id}.${secret}`;
+  const hash = createHash('sha256').update(serverCa).digest('hex');
+  return `K10${hash}::${id}.${secret}`;
 }
 
 export function k3sJoin({
@@ -47,7 +45,7 @@ export function k3sJoin({
   });
   const hasName = !isIP(new URL(endpoint).hostname.replace(/[[\]]/g, ''));
   const flags = [
-    // The agent's own balancer would keep to the address that it has saved, wherever the name has come to point.
+    // The agent's load balancer would keep using its saved address after the DNS name has changed.
     ...(hasName ? ['--disable-apiserver-lb'] : []),
     ...(node.nodeName ? ['--node-name', node.nodeName] : []),
     ...(node.nodeIp ? ['--node-ip', node.nodeIp] : []),

@@ -17,6 +17,7 @@ import {
   envVars,
   filePath,
   FILES_DIR,
+  type Flags,
   IN_FLIGHT_FLAGS,
   keyValues,
   probes,
@@ -52,7 +53,7 @@ done
 ${runK3s(`/bin/k3s server --config ${filePath('config.yaml')}`)}`;
 }
 
-// k3s's own controllers hold an election that no flag turns off, and losing it ends k3s. A pod of the same name takes the Lease at once.
+// k3s exits if it loses its own leader election, which no flag turns off. A restarted pod keeps the Lease.
 const PATIENT_ELECTION = {
   CATTLE_ELECTION_LEASE_DURATION: '10m',
   CATTLE_ELECTION_RENEW_DEADLINE: '9m',
@@ -60,6 +61,8 @@ const PATIENT_ELECTION = {
 
 function serverConfig(plan: TenantPlan): object {
   const { spec, profile, api } = plan;
+  const args = (flags?: Flags): string[] =>
+    keyValues({ ...electionFlags(plan), ...flags });
   const external = hasExternalCloudProvider(plan);
   return {
     'disable-agent': true,
@@ -88,17 +91,10 @@ function serverConfig(plan: TenantPlan): object {
       ...IN_FLIGHT_FLAGS,
       ...profile.serverArgs.apiServer,
     }),
-    'kube-controller-manager-arg': keyValues({
-      ...electionFlags(plan),
-      ...profile.serverArgs.controllerManager,
-    }),
-    'kube-scheduler-arg': keyValues({
-      ...electionFlags(plan),
-      ...profile.serverArgs.scheduler,
-    }),
-    'kube-cloud-controller-manager-arg': keyValues({
-      ...electionFlags(plan),
-      // A node that comes back with a new address exits until this timer has corrected its Node. The default is a minute.
+    'kube-controller-manager-arg': args(profile.serverArgs.controllerManager),
+    'kube-scheduler-arg': args(profile.serverArgs.scheduler),
+    'kube-cloud-controller-manager-arg': args({
+      // A node with a new address keeps exiting until this timer has corrected its Node. The default is 1m.
       'node-status-update-frequency': '5s',
     }),
     'system-default-registry': profile.k3sSystemRegistry,

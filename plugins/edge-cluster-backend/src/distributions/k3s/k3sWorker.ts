@@ -13,7 +13,7 @@ import { k3sToken } from './k3sJoin';
 import { K3S_DATA_DIR } from './k3sServer';
 import { runK3s } from './runK3s';
 
-// k3s refuses a certificate whose Node is missing, and then fails to try its token. So it is kept only for want of a token.
+// k3s does not fall back from a deleted Node's certificate to its token, so a valid token replaces the certificate.
 const SCRIPT = `[ "$(date +%s)" -ge "$(cat ${JOIN_DIR}/expiry)" ] || rm -f ${K3S_DATA_DIR}/agent/client-kubelet.crt
 mkdir -p /etc/rancher/node
 (umask 077 && cat ${filePath('node-password')} > /etc/rancher/node/password)

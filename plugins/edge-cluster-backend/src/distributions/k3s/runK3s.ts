@@ -1,4 +1,4 @@
-/** Shell lines that run k3s. It exits with 0 when a part of it fails, and the kubelet keeps the last log lines only of a failure. */
+/** Runs k3s and exits with 1. k3s exits with 0 on a failure, and the kubelet would then keep no log lines. */
 export function runK3s(command: string): string {
   return `${command} &
 trap 'kill $!; wait $!; exit' TERM INT

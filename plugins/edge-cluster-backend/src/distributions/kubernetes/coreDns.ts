@@ -1,9 +1,14 @@
-import type { V1DeploymentSpec } from '@kubernetes/client-node';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
-import { clusterRoleBinding } from '../../kube/rbac';
+import { accountWithRole, rule } from '../../kube/rbac';
 import { addressInRange } from '../../util/addresses';
 import type { ClusterPlan } from '../Distribution';
-import { LIVENESS_TIMING, RESTRICTED } from '../common/containers';
+import {
+  LIVENESS_TIMING,
+  RESTRICTED_WITH_LOW_PORTS,
+} from '../common/containers';
+import { systemPods } from './systemPods';
+
+// Written for CoreDNS v1.12.1 (see images.ts). It is no copy of one revision of kubeadm's manifest.
 
 // The names and numbers that monitoring charts look for.
 const PORTS = [
@@ -40,78 +45,47 @@ export function clusterDnsAddress({ spec }: ClusterPlan): string {
 
 export function coreDns(plan: ClusterPlan, image: string): Manifest[] {
   const name = { name: 'coredns', namespace: 'kube-system' };
-  const role = { name: 'system:coredns' };
   const labels = { 'k8s-app': 'kube-dns' };
-  const verbs = ['list', 'watch'];
-  // It states no number of replicas, so the cluster's admins can scale it.
-  const deployment: V1DeploymentSpec = {
-    selector: { matchLabels: labels },
-    template: {
-      metadata: { labels },
-      spec: {
-        serviceAccountName: name.name,
-        priorityClassName: 'system-cluster-critical',
-        dnsPolicy: 'Default',
-        nodeSelector: { 'kubernetes.io/os': 'linux' },
-        containers: [
-          {
-            name: 'coredns',
-            image,
-            args: ['-conf', '/etc/coredns/Corefile'],
-            resources: {
-              requests: { cpu: '50m', memory: '70Mi' },
-              limits: { memory: '170Mi' },
-            },
-            securityContext: {
-              ...RESTRICTED,
-              capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
-            },
-            volumeMounts: [
-              { name: 'config', mountPath: '/etc/coredns', readOnly: true },
-            ],
-            readinessProbe: {
-              httpGet: { path: '/ready', port: 8181 },
-              periodSeconds: 2,
-            },
-            livenessProbe: {
-              httpGet: { path: '/health', port: 8080 },
-              ...LIVENESS_TIMING,
-            },
-          },
-        ],
-        volumes: [{ name: 'config', configMap: { name: name.name } }],
-      },
-    },
-  };
-  return [
-    manifest(Kinds.ServiceAccount, name),
-    manifest(Kinds.ClusterRole, role, {
-      rules: [
-        {
-          apiGroups: [''],
-          resources: ['endpoints', 'services', 'pods', 'namespaces'],
-          verbs,
-        },
-        {
-          apiGroups: ['discovery.k8s.io'],
-          resources: ['endpointslices'],
-          verbs,
-        },
-      ],
-    }),
-    clusterRoleBinding(role, role.name, { kind: 'ServiceAccount', ...name }),
-    manifest(Kinds.ConfigMap, name, { data: { Corefile: COREFILE } }),
-    manifest(
-      Kinds.Service,
-      { ...name, name: 'kube-dns', labels },
+  const metadata = { labels };
+  const deployment = systemPods(metadata, {
+    serviceAccountName: name.name,
+    dnsPolicy: 'Default',
+    containers: [
       {
-        spec: {
-          clusterIP: clusterDnsAddress(plan),
-          selector: labels,
-          ports: PORTS,
+        name: 'coredns',
+        image,
+        args: ['-conf', '/etc/coredns/Corefile'],
+        resources: {
+          requests: { cpu: '50m', memory: '70Mi' },
+          limits: { memory: '170Mi' },
+        },
+        securityContext: RESTRICTED_WITH_LOW_PORTS,
+        volumeMounts: [
+          { name: 'config', mountPath: '/etc/coredns', readOnly: true },
+        ],
+        readinessProbe: {
+          httpGet: { path: '/ready', port: 8181 },
+          periodSeconds: 2,
+        },
+        livenessProbe: {
+          httpGet: { path: '/health', port: 8080 },
+          ...LIVENESS_TIMING,
         },
       },
-    ),
+    ],
+    volumes: [{ name: 'config', configMap: { name: name.name } }],
+  });
+  const service = { ...name, name: 'kube-dns', labels };
+  const clusterIP = clusterDnsAddress(plan);
+  return [
+    ...accountWithRole(name, 'system:coredns', [
+      rule('', 'endpoints services pods namespaces', 'list watch'),
+      rule('discovery.k8s.io', 'endpointslices', 'list watch'),
+    ]),
+    manifest(Kinds.ConfigMap, name, { data: { Corefile: COREFILE } }),
+    manifest(Kinds.Service, service, {
+      spec: { clusterIP, selector: labels, ports: PORTS },
+    }),
     manifest(Kinds.Deployment, { ...name, labels }, { spec: deployment }),
   ];
 }

@@ -1,13 +1,16 @@
 import type { V1DaemonSetSpec } from '@kubernetes/client-node';
-import { Kinds, Manifest, manifest } from '../../kube/objects';
-import { clusterRoleBinding } from '../../kube/rbac';
+import { Kinds, Manifest, manifest, type ObjectName } from '../../kube/objects';
+import { accountWithRole, rule } from '../../kube/rbac';
 import type { TenantPlan } from '../Distribution';
 import { directApiEnv, fieldEnvVar } from '../common/containers';
 import type { KubernetesImages } from './images';
+import { hostPath, NODE_NETWORK_POD, systemPods } from './systemPods';
+
+// Written for flannel v0.27.4 (see images.ts). It is no copy of one revision of upstream's kube-flannel.yml.
 
 const NAMESPACE = 'kube-flannel';
 
-/** flannel would call `bridge`, which the workers' image lacks. With `ptp` it adds no default route itself. */
+/** flannel's default plugin, `bridge`, is not in the workers' image. `ptp` needs an explicit default route. */
 const CNI_CONFIG = {
   name: 'flannel',
   cniVersion: '0.3.1',
@@ -29,87 +32,66 @@ function daemonSet(
   { api }: TenantPlan,
   images: KubernetesImages,
 ): V1DaemonSetSpec {
-  const labels = { app: 'flannel' };
-  return {
-    selector: { matchLabels: labels },
-    template: {
-      metadata: { labels },
-      spec: {
-        serviceAccountName: 'flannel',
-        priorityClassName: 'system-node-critical',
-        hostNetwork: true,
-        nodeSelector: { 'kubernetes.io/os': 'linux' },
-        tolerations: [{ operator: 'Exists' }],
-        initContainers: [
-          {
-            name: 'install-cni-plugin',
-            image: images.flannelCni,
-            command: ['cp', '-f', '/flannel', '/opt/cni/bin/flannel'],
-            volumeMounts: [{ name: 'cni-plugins', mountPath: '/opt/cni/bin' }],
-          },
+  const metadata = { labels: { app: 'flannel' } };
+  return systemPods(metadata, {
+    serviceAccountName: 'flannel',
+    ...NODE_NETWORK_POD,
+    initContainers: [
+      {
+        name: 'install-cni-plugin',
+        image: images.flannelCni,
+        command: ['cp', '-f', '/flannel', '/opt/cni/bin/flannel'],
+        volumeMounts: [{ name: 'cni-plugins', mountPath: '/opt/cni/bin' }],
+      },
+    ],
+    containers: [
+      {
+        name: 'kube-flannel',
+        image: images.flannel,
+        command: [
+          '/opt/bin/flanneld',
+          '--ip-masq',
+          '--kube-subnet-mgr',
+          // Otherwise flannel takes the interface of the default route, whatever the node's address is.
+          '--iface=$(NODE_IP)',
         ],
-        containers: [
-          {
-            name: 'kube-flannel',
-            image: images.flannel,
-            command: [
-              '/opt/bin/flanneld',
-              '--ip-masq',
-              '--kube-subnet-mgr',
-              // Otherwise flannel takes the interface of the default route, whatever the node's address is.
-              '--iface=$(NODE_IP)',
-            ],
-            lifecycle: {
-              postStart: {
-                exec: { command: ['sh', '-c', INSTALL_CNI_CONFIG] },
-              },
-            },
-            terminationMessagePolicy: 'FallbackToLogsOnError',
-            env: [
-              fieldEnvVar('POD_NAME', 'metadata.name'),
-              fieldEnvVar('POD_NAMESPACE', 'metadata.namespace'),
-              fieldEnvVar('NODE_NAME', 'spec.nodeName'),
-              fieldEnvVar('NODE_IP', 'status.hostIP'),
-              // So that it need not wait for kube-proxy.
-              ...directApiEnv(api),
-            ],
-            resources: { requests: { cpu: '50m', memory: '50Mi' } },
-            securityContext: {
-              capabilities: { add: ['NET_ADMIN', 'NET_RAW'] },
-            },
-            volumeMounts: [
-              { name: 'config', mountPath: '/etc/kube-flannel' },
-              { name: 'cni-config', mountPath: '/etc/cni/net.d' },
-              { name: 'run', mountPath: '/run/flannel' },
-              { name: 'xtables-lock', mountPath: '/run/xtables.lock' },
-            ],
+        lifecycle: {
+          postStart: {
+            exec: { command: ['sh', '-c', INSTALL_CNI_CONFIG] },
           },
+        },
+        terminationMessagePolicy: 'FallbackToLogsOnError',
+        env: [
+          fieldEnvVar('POD_NAME', 'metadata.name'),
+          fieldEnvVar('POD_NAMESPACE', 'metadata.namespace'),
+          fieldEnvVar('NODE_NAME', 'spec.nodeName'),
+          fieldEnvVar('NODE_IP', 'status.hostIP'),
+          // flannel then need not wait for kube-proxy.
+          ...directApiEnv(api),
         ],
-        volumes: [
-          { name: 'config', configMap: { name: 'kube-flannel-cfg' } },
-          {
-            name: 'cni-plugins',
-            hostPath: { path: '/opt/cni/bin', type: 'DirectoryOrCreate' },
-          },
-          {
-            name: 'cni-config',
-            hostPath: { path: '/etc/cni/net.d', type: 'DirectoryOrCreate' },
-          },
-          {
-            name: 'run',
-            hostPath: { path: '/run/flannel', type: 'DirectoryOrCreate' },
-          },
-          {
-            name: 'xtables-lock',
-            hostPath: { path: '/run/xtables.lock', type: 'FileOrCreate' },
-          },
+        resources: { requests: { cpu: '50m', memory: '50Mi' } },
+        securityContext: {
+          capabilities: { add: ['NET_ADMIN', 'NET_RAW'] },
+        },
+        volumeMounts: [
+          { name: 'config', mountPath: '/etc/kube-flannel' },
+          { name: 'cni-config', mountPath: '/etc/cni/net.d' },
+          { name: 'run', mountPath: '/run/flannel' },
+          { name: 'xtables-lock', mountPath: '/run/xtables.lock' },
         ],
       },
-    },
-  };
+    ],
+    volumes: [
+      { name: 'config', configMap: { name: 'kube-flannel-cfg' } },
+      hostPath('cni-plugins', '/opt/cni/bin'),
+      hostPath('cni-config', '/etc/cni/net.d'),
+      hostPath('run', '/run/flannel'),
+      hostPath('xtables-lock', '/run/xtables.lock', 'FileOrCreate'),
+    ],
+  });
 }
 
-/** Nothing where the profile leaves the pod network to an add-on. */
+/** Empty where the profile leaves the pod network to an add-on. */
 export function flannel(
   plan: TenantPlan,
   images: KubernetesImages,
@@ -118,7 +100,7 @@ export function flannel(
   if (podNetwork === 'none') {
     return [];
   }
-  const account = { name: 'flannel', namespace: NAMESPACE };
+  const named = (name: string): ObjectName => ({ name, namespace: NAMESPACE });
   const network = {
     Network: plan.spec.network.podCidr,
     Backend: {
@@ -130,40 +112,19 @@ export function flannel(
       name: NAMESPACE,
       labels: { 'pod-security.kubernetes.io/enforce': 'privileged' },
     }),
-    manifest(Kinds.ServiceAccount, account),
-    manifest(
-      Kinds.ClusterRole,
-      { name: 'flannel' },
-      {
-        rules: [
-          { apiGroups: [''], resources: ['pods'], verbs: ['get'] },
-          {
-            apiGroups: [''],
-            resources: ['nodes'],
-            verbs: ['get', 'list', 'watch'],
-          },
-          { apiGroups: [''], resources: ['nodes/status'], verbs: ['patch'] },
-        ],
+    ...accountWithRole(named('flannel'), 'flannel', [
+      rule('', 'pods', 'get'),
+      rule('', 'nodes', 'get list watch'),
+      rule('', 'nodes/status', 'patch'),
+    ]),
+    manifest(Kinds.ConfigMap, named('kube-flannel-cfg'), {
+      data: {
+        'cni-conf.json': JSON.stringify(CNI_CONFIG),
+        'net-conf.json': JSON.stringify(network),
       },
-    ),
-    clusterRoleBinding({ name: 'flannel' }, 'flannel', {
-      kind: 'ServiceAccount',
-      ...account,
     }),
-    manifest(
-      Kinds.ConfigMap,
-      { name: 'kube-flannel-cfg', namespace: NAMESPACE },
-      {
-        data: {
-          'cni-conf.json': JSON.stringify(CNI_CONFIG),
-          'net-conf.json': JSON.stringify(network),
-        },
-      },
-    ),
-    manifest(
-      Kinds.DaemonSet,
-      { name: 'kube-flannel-ds', namespace: NAMESPACE },
-      { spec: daemonSet(plan, images) },
-    ),
+    manifest(Kinds.DaemonSet, named('kube-flannel-ds'), {
+      spec: daemonSet(plan, images),
+    }),
   ];
 }

@@ -6,7 +6,7 @@ import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 
 export type KubernetesImages = Required<KubernetesVersionConfig['images']>;
 
-// kind pushes a tag again for each of its releases, so only a digest names one image. It skips most patches.
+// kind overwrites tags, so digests pin the images. kind also publishes no image for most patch versions.
 const NODE_IMAGE_TAGS: Record<string, string | undefined> = {
   'v1.34.3':
     'v1.34.3@sha256:08497ee19eace7b4b5348db5c6a1591d7752b164530a36f855cb0f2bdcbadd48',

@@ -1,4 +1,3 @@
-import type { V1DaemonSetSpec } from '@kubernetes/client-node';
 import { kubeconfigText, kubeYaml } from '../../kube/kubeconfigText';
 import { Kinds, Manifest, manifest } from '../../kube/objects';
 import { clusterRoleBinding } from '../../kube/rbac';
@@ -7,6 +6,7 @@ import { httpsUrl } from '../../util/addresses';
 import { hashOf } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
 import { commandLine, fieldEnvVar } from '../common/containers';
+import { hostPath, NODE_NETWORK_POD, systemPods } from './systemPods';
 
 const CONFIG_DIR = '/var/lib/kube-proxy';
 const ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -38,48 +38,35 @@ export function kubeProxy(
       user: { tokenFile: `${ACCOUNT_DIR}/token` },
     }),
   };
-  const daemonSet: V1DaemonSetSpec = {
-    selector: { matchLabels: labels },
-    template: {
-      metadata: {
-        labels,
-        annotations: { [`${API_GROUP}/config-hash`]: hashOf(data) },
-      },
-      spec: {
-        serviceAccountName: name.name,
-        priorityClassName: 'system-node-critical',
-        hostNetwork: true,
-        nodeSelector: { 'kubernetes.io/os': 'linux' },
-        tolerations: [{ operator: 'Exists' }],
-        containers: [
-          {
-            name: 'kube-proxy',
-            image,
-            command: commandLine('/usr/local/bin/kube-proxy', {
-              config: `${CONFIG_DIR}/config.conf`,
-              // The `kubernetes` Service works only once kube-proxy does. The address is not in the ConfigMap:
-              // after an outage, a kubelet can start the new pod with its old copy, which is never read again.
-              master: httpsUrl(api.advertised),
-              'hostname-override': '$(NODE_NAME)',
-            }),
-            env: [fieldEnvVar('NODE_NAME', 'spec.nodeName')],
-            securityContext: { privileged: true },
-            volumeMounts: [
-              { name: 'config', mountPath: CONFIG_DIR },
-              { name: 'xtables-lock', mountPath: '/run/xtables.lock' },
-            ],
-          },
-        ],
-        volumes: [
-          { name: 'config', configMap: { name: name.name } },
-          {
-            name: 'xtables-lock',
-            hostPath: { path: '/run/xtables.lock', type: 'FileOrCreate' },
-          },
+  const annotations = { [`${API_GROUP}/config-hash`]: hashOf(data) };
+  const metadata = { labels, annotations };
+  const daemonSet = systemPods(metadata, {
+    serviceAccountName: name.name,
+    ...NODE_NETWORK_POD,
+    containers: [
+      {
+        name: 'kube-proxy',
+        image,
+        command: commandLine('/usr/local/bin/kube-proxy', {
+          config: `${CONFIG_DIR}/config.conf`,
+          // The `kubernetes` Service works only once kube-proxy does. The address is not in the ConfigMap:
+          // after an outage, a kubelet can start the new pod with its old copy, which is never read again.
+          master: httpsUrl(api.advertised),
+          'hostname-override': '$(NODE_NAME)',
+        }),
+        env: [fieldEnvVar('NODE_NAME', 'spec.nodeName')],
+        securityContext: { privileged: true },
+        volumeMounts: [
+          { name: 'config', mountPath: CONFIG_DIR },
+          { name: 'xtables-lock', mountPath: '/run/xtables.lock' },
         ],
       },
-    },
-  };
+    ],
+    volumes: [
+      { name: 'config', configMap: { name: name.name } },
+      hostPath('xtables-lock', '/run/xtables.lock', 'FileOrCreate'),
+    ],
+  });
   return [
     manifest(Kinds.ServiceAccount, name),
     clusterRoleBinding(

@@ -5,20 +5,16 @@ import { keyValues } from '../common/containers';
 
 /** kubeadm pins the CA by its public key, where k3s hashes the file. */
 function publicKeyHash(ca: string): string {
-  const key = new X509Certificate(ca).publicKey.export({
-    type: 'spki',
-    format: 'der',
-  });
+  const { publicKey } = new X509Certificate(ca);
+  const key = publicKey.export({ type: 'spki', format: 'der' });
   return `sha256:${createHash('sha256').update(key).digest('hex')}`;
 }
 
 /** The command installs nothing, so it pins the version by refusing another minor. */
 function versionCheck(version: string): string {
-  const minor = version.replace(/\d+$/, '');
+  const minor = shellWord(version.replace(/\d+$/, ''));
   const refusal = shellWord(`Install kubeadm and kubelet ${version} first.`);
-  return `{ kubeadm version -o short | grep -qF ${shellWord(
-    minor,
-  )} || { echo ${refusal} >&2; false; }; }`;
+  return `{ kubeadm version -o short | grep -qF ${minor} || { echo ${refusal} >&2; false; }; }`;
 }
 
 export function kubeadmJoin({

@@ -1,6 +1,6 @@
 import { kubeYaml } from '../../kube/kubeconfigText';
 import { Kinds, Manifest, manifest, ObjectName } from '../../kube/objects';
-import { clusterRoleBinding, roleBinding } from '../../kube/rbac';
+import { clusterRoleBinding, roleBinding, rule } from '../../kube/rbac';
 import { WORKER_TOKEN_GROUP } from '../../model/names';
 import { mergePatch } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
@@ -12,11 +12,13 @@ export const KUBEADM_TOKEN_GROUP =
   'system:bootstrappers:kubeadm:default-node-token';
 export const CLUSTER_INFO_PATH =
   '/api/v1/namespaces/kube-public/configmaps/cluster-info';
-/** Who the API server is to a kubelet. */
+/** The common name of the certificate with which the API server calls kubelets. */
 export const KUBELET_CLIENT_NAME = 'kube-apiserver-kubelet-client';
 
 const JOINERS = { kind: 'Group', name: KUBEADM_TOKEN_GROUP };
 const NODES = { kind: 'Group', name: 'system:nodes' };
+const WORKERS = { kind: 'Group', name: WORKER_TOKEN_GROUP };
+const API_SERVER = { kind: 'User', name: KUBELET_CLIENT_NAME };
 
 function readableConfigMap(
   name: ObjectName,
@@ -25,18 +27,10 @@ function readableConfigMap(
   readers: Array<typeof NODES>,
 ): Manifest[] {
   const roleName = { name: role, namespace: name.namespace };
+  const read = { ...rule('', 'configmaps', 'get'), resourceNames: [name.name] };
   return [
     manifest(Kinds.ConfigMap, name, { data }),
-    manifest(Kinds.Role, roleName, {
-      rules: [
-        {
-          apiGroups: [''],
-          resources: ['configmaps'],
-          resourceNames: [name.name],
-          verbs: ['get'],
-        },
-      ],
-    }),
+    manifest(Kinds.Role, roleName, { rules: [read] }),
     roleBinding(roleName, role, readers),
   ];
 }
@@ -94,12 +88,11 @@ export function nodeConfig(plan: TenantPlan): Manifest[] {
 /** Lets a token's holder find the cluster and get a node's certificate, and the API server call that node. */
 export function joinAccess({ api, identity }: TenantPlan): Manifest[] {
   const csr = 'system:certificates.k8s.io:certificatesigningrequests';
-  const cluster = {
-    server: api.endpoint,
-    'certificate-authority-data': Buffer.from(identity.serverCa.cert).toString(
-      'base64',
-    ),
-  };
+  const getNodes = 'kubeadm:get-nodes';
+  const bind = (name: string, role: string, subject: typeof NODES): Manifest =>
+    clusterRoleBinding({ name }, role, subject);
+  const ca = Buffer.from(identity.serverCa.cert).toString('base64');
+  const cluster = { server: api.endpoint, 'certificate-authority-data': ca };
   const kubeconfig = kubeYaml({
     apiVersion: 'v1',
     kind: 'Config',
@@ -114,34 +107,18 @@ export function joinAccess({ api, identity }: TenantPlan): Manifest[] {
     ),
     manifest(
       Kinds.ClusterRole,
-      { name: 'kubeadm:get-nodes' },
-      { rules: [{ apiGroups: [''], resources: ['nodes'], verbs: ['get'] }] },
+      { name: getNodes },
+      { rules: [rule('', 'nodes', 'get')] },
     ),
-    clusterRoleBinding(
-      { name: 'kubeadm:get-nodes' },
-      'kubeadm:get-nodes',
-      JOINERS,
-    ),
-    clusterRoleBinding(
-      { name: 'kubeadm:kubelet-bootstrap' },
-      'system:node-bootstrapper',
-      JOINERS,
-    ),
-    // The backend answers devices' requests, since the controller manager would give a token any name.
-    clusterRoleBinding(
-      { name: 'kubeadm:node-autoapprove-bootstrap' },
-      `${csr}:nodeclient`,
-      { kind: 'Group', name: WORKER_TOKEN_GROUP },
-    ),
-    clusterRoleBinding(
-      { name: 'kubeadm:node-autoapprove-certificate-rotation' },
+    bind(getNodes, getNodes, JOINERS),
+    bind('kubeadm:kubelet-bootstrap', 'system:node-bootstrapper', JOINERS),
+    // Only workers are approved. The backend answers devices' requests, since the controller manager would give a token any name.
+    bind('kubeadm:node-autoapprove-bootstrap', `${csr}:nodeclient`, WORKERS),
+    bind(
+      'kubeadm:node-autoapprove-certificate-rotation',
       `${csr}:selfnodeclient`,
       NODES,
     ),
-    clusterRoleBinding(
-      { name: 'edge-cluster:call-kubelets' },
-      'system:kubelet-api-admin',
-      { kind: 'User', name: KUBELET_CLIENT_NAME },
-    ),
+    bind('edge-cluster:call-kubelets', 'system:kubelet-api-admin', API_SERVER),
   ];
 }

@@ -1,8 +1,7 @@
 import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
 import { mostWorkers } from '../../model/specRules';
-import { DNS } from '../common/dns';
 import type { Distribution } from '../Distribution';
-import { kubernetesEndpoints } from '../common/tenantObjects';
+import { DNS, kubernetesEndpoints } from '../common/tenantObjects';
 import { coreDns } from './coreDns';
 import { flannel } from './flannel';
 import { kubernetesImages } from './images';

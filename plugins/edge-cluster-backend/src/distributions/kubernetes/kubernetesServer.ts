@@ -23,6 +23,7 @@ import {
   LIVENESS_TIMING,
   probes,
   RESTRICTED,
+  RESTRICTED_WITH_LOW_PORTS,
   runtimeEnv,
 } from '../common/containers';
 import { datastoreUrls } from '../common/datastore';
@@ -48,7 +49,7 @@ function apiServerFlags(plan: TenantPlan): Flags {
     'etcd-cafile': filePath('datastore-ca.crt'),
     'etcd-certfile': filePath('datastore-client.crt'),
     'etcd-keyfile': filePath('datastore-client.key'),
-    // The same as k3s's. It names no address, so tokens outlive a change of one.
+    // The issuer is the same as k3s's. It names no address, so tokens survive a change of address.
     'service-account-issuer': 'https://kubernetes.default.svc.cluster.local',
     'service-account-key-file': filePath('service-account.key'),
     'service-account-signing-key-file': filePath('service-account.key'),
@@ -63,7 +64,7 @@ function apiServerFlags(plan: TenantPlan): Flags {
     'requestheader-group-headers': 'X-Remote-Group',
     'requestheader-extra-headers-prefix': 'X-Remote-Extra-',
     'shutdown-watch-termination-grace-period': '1s',
-    // With others to take over, it goes on answering until the Service has dropped it.
+    // With several servers, a stopping server keeps answering until the Service has dropped it.
     ...(plan.spec.servers > 1 && { 'shutdown-delay-duration': '2s' }),
     profiling: false,
   };
@@ -115,12 +116,10 @@ const LOCAL_KUBECONFIGS = {
   'scheduler.kubeconfig': localKubeconfig('scheduler'),
 };
 
-/** A readiness probe here would take a working API out of its Service. */
+/** These containers have no readiness probe, which would take a working API out of its Service. */
 function liveness(port: number): V1Container['livenessProbe'] {
-  return {
-    httpGet: { port, scheme: 'HTTPS', path: '/healthz' },
-    ...LIVENESS_TIMING,
-  };
+  const httpGet = { port, scheme: 'HTTPS', path: '/healthz' };
+  return { httpGet, ...LIVENESS_TIMING };
 }
 
 export function kubernetesServer(
@@ -128,6 +127,7 @@ export function kubernetesServer(
   images: KubernetesImages,
 ): Workload {
   const { identity, profile, api } = plan;
+  const { serverCa, clientCa, requestHeaderCa } = identity;
   const container = (
     name: string,
     key: keyof typeof profile.serverArgs,
@@ -146,36 +146,36 @@ export function kubernetesServer(
       securityContext: RESTRICTED,
     };
   };
+  const manager = container(
+    'kube-controller-manager',
+    'controllerManager',
+    controllerManagerFlags(plan),
+  );
+  const scheduler = container('kube-scheduler', 'scheduler', {
+    kubeconfig: filePath('scheduler.kubeconfig'),
+    ...electionFlags(plan),
+    profiling: false,
+  });
   return {
     files: {
       ...apiServerFiles(plan, [CLUSTER_INFO_PATH]),
-      ...pairFiles('server-ca', identity.serverCa),
-      ...pairFiles('client-ca', identity.clientCa),
-      'request-header-ca.crt': identity.requestHeaderCa.cert,
+      ...pairFiles('server-ca', serverCa),
+      ...pairFiles('client-ca', clientCa),
+      'request-header-ca.crt': requestHeaderCa.cert,
       'service-account.key': identity.serviceAccountKey,
       ...LOCAL_KUBECONFIGS,
     },
     certificates: {
       ...datastoreClientCertificate(plan),
-      serving: {
-        ca: identity.serverCa,
-        commonName: 'kube-apiserver',
-        hosts: api.names,
-      },
-      // A kubelet knows one CA, the server's, and checks its callers against it.
-      'kubelet-client': {
-        ca: identity.serverCa,
-        commonName: KUBELET_CLIENT_NAME,
-      },
-      'proxy-client': {
-        ca: identity.requestHeaderCa,
-        commonName: PROXY_CLIENT_NAME,
-      },
+      serving: { ca: serverCa, commonName: 'kube-apiserver', hosts: api.names },
+      // A kubelet knows only the server CA, and checks its callers against that.
+      'kubelet-client': { ca: serverCa, commonName: KUBELET_CLIENT_NAME },
+      'proxy-client': { ca: requestHeaderCa, commonName: PROXY_CLIENT_NAME },
       'controller-manager': {
-        ca: identity.clientCa,
+        ca: clientCa,
         commonName: 'system:kube-controller-manager',
       },
-      scheduler: { ca: identity.clientCa, commonName: 'system:kube-scheduler' },
+      scheduler: { ca: clientCa, commonName: 'system:kube-scheduler' },
     },
     volumes: [],
     annotations: {
@@ -187,10 +187,7 @@ export function kubernetesServer(
         ...container('kube-apiserver', 'apiServer', apiServerFlags(plan)),
         ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
         // The binary carries this file capability, and cannot be executed without it.
-        securityContext: {
-          ...RESTRICTED,
-          capabilities: { drop: ['ALL'], add: ['NET_BIND_SERVICE'] },
-        },
+        securityContext: RESTRICTED_WITH_LOW_PORTS,
         ...probes(
           { port: SERVER_PORT, scheme: 'HTTPS' },
           { live: '/livez?exclude=etcd', ready: '/readyz' },
@@ -198,22 +195,8 @@ export function kubernetesServer(
       },
     ],
     containers: [
-      {
-        ...container(
-          'kube-controller-manager',
-          'controllerManager',
-          controllerManagerFlags(plan),
-        ),
-        livenessProbe: liveness(10257),
-      },
-      {
-        ...container('kube-scheduler', 'scheduler', {
-          kubeconfig: filePath('scheduler.kubeconfig'),
-          ...electionFlags(plan),
-          profiling: false,
-        }),
-        livenessProbe: liveness(10259),
-      },
+      { ...manager, livenessProbe: liveness(10257) },
+      { ...scheduler, livenessProbe: liveness(10259) },
     ],
   };
 }

@@ -1,7 +1,7 @@
 // The default StorageClass of a cluster with workers: Rancher's local-path provisioner, as in k3s and kind.
 import type { V1DeploymentSpec } from '@kubernetes/client-node';
 import { Kinds, manifest, type Manifest } from '../../kube/objects';
-import { clusterRoleBinding, roleBinding } from '../../kube/rbac';
+import { accountWithRole, roleBinding, rule } from '../../kube/rbac';
 import { DEFAULT_CLASS_ANNOTATION } from '../../kube/storageClasses';
 import { API_GROUP } from '../../model/EdgeCluster';
 import { mostWorkers } from '../../model/specRules';
@@ -13,6 +13,7 @@ import {
 } from '../common/containers';
 import type { SystemDeployment, TenantPlan } from '../Distribution';
 import type { KubernetesImages } from './images';
+import { systemPods } from './systemPods';
 
 // The kubelet's folder is on every worker's own volume.
 const VOLUMES_DIR = '/var/lib/kubelet/local-path';
@@ -26,49 +27,41 @@ export const LOCAL_STORAGE: SystemDeployment = {
   labelSelector: `app=${NAME}`,
 };
 
-const READ = ['get', 'list', 'watch'];
-const WRITE = [...READ, 'create', 'patch', 'update', 'delete'];
+const READ = 'get list watch';
+const WRITE = `${READ} create patch update delete`;
 
 function deployment(
   { api }: TenantPlan,
   images: KubernetesImages,
 ): V1DeploymentSpec {
-  const labels = { app: NAME };
+  const metadata = { labels: { app: NAME } };
   const [program, ...flags] = commandLine('/usr/bin/local-path-provisioner', {
     'provisioner-name': PROVISIONER,
     'configmap-name': NAME,
     'service-account-name': NAME,
     'helper-image': images.busybox,
   });
-  return {
-    selector: { matchLabels: labels },
-    template: {
-      metadata: { labels },
-      spec: {
-        serviceAccountName: NAME,
-        priorityClassName: 'system-cluster-critical',
-        nodeSelector: { 'kubernetes.io/os': 'linux' },
-        containers: [
-          {
-            name: 'provisioner',
-            image: images.localPath,
-            command: [program, 'start', ...flags],
-            env: [
-              fieldEnvVar('POD_NAMESPACE', 'metadata.namespace'),
-              // It exits if it starts before kube-proxy has.
-              ...directApiEnv(api),
-            ],
-            resources: { requests: { cpu: '5m', memory: '16Mi' } },
-            securityContext: { ...RESTRICTED, runAsUser: 65532 },
-            terminationMessagePolicy: 'FallbackToLogsOnError',
-          },
+  return systemPods(metadata, {
+    serviceAccountName: NAME,
+    containers: [
+      {
+        name: 'provisioner',
+        image: images.localPath,
+        command: [program, 'start', ...flags],
+        env: [
+          fieldEnvVar('POD_NAMESPACE', 'metadata.namespace'),
+          // Through the `kubernetes` Service, the provisioner would exit if it started before kube-proxy.
+          ...directApiEnv(api),
         ],
+        resources: { requests: { cpu: '5m', memory: '16Mi' } },
+        securityContext: { ...RESTRICTED, runAsUser: 65532 },
+        terminationMessagePolicy: 'FallbackToLogsOnError',
       },
-    },
-  };
+    ],
+  });
 }
 
-/** Nothing for a cluster without workers. */
+/** Empty for a cluster without workers. */
 export function localStorage(
   plan: TenantPlan,
   images: KubernetesImages,
@@ -85,29 +78,15 @@ export function localStorage(
     metadata: { name: 'helper-pod' },
     spec: { containers: [{ name: 'helper-pod', image: images.busybox }] },
   };
-  const rules = [
-    {
-      apiGroups: [''],
-      resources: ['nodes', 'persistentvolumeclaims'],
-      verbs: READ,
-    },
-    { apiGroups: [''], resources: ['persistentvolumes'], verbs: WRITE },
-    { apiGroups: [''], resources: ['events'], verbs: ['create', 'patch'] },
-    {
-      apiGroups: ['storage.k8s.io'],
-      resources: ['storageclasses'],
-      verbs: READ,
-    },
-  ];
   return [
-    manifest(Kinds.ServiceAccount, name),
-    manifest(Kinds.ClusterRole, { name: NAME }, { rules }),
-    clusterRoleBinding({ name: NAME }, NAME, account),
+    ...accountWithRole(name, NAME, [
+      rule('', 'nodes persistentvolumeclaims', READ),
+      rule('', 'persistentvolumes', WRITE),
+      rule('', 'events', 'create patch'),
+      rule('storage.k8s.io', 'storageclasses', READ),
+    ]),
     manifest(Kinds.Role, name, {
-      rules: [
-        { apiGroups: [''], resources: ['pods'], verbs: WRITE },
-        { apiGroups: [''], resources: ['pods/log', 'configmaps'], verbs: READ },
-      ],
+      rules: [rule('', 'pods', WRITE), rule('', 'pods/log configmaps', READ)],
     }),
     roleBinding(name, NAME, [account]),
     manifest(Kinds.ConfigMap, name, {

@@ -6,16 +6,17 @@ import {
 } from '@backstage/errors';
 import { AuthorizeResult } from '@backstage/plugin-permission-common';
 import {
+  atField,
   hostCheckPermission,
   type HostChecks,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Asked, HostChecker } from './checks/HostChecker';
+import type { Caller } from '../../api/authorization/Caller';
 import type { Settings } from '../../config/readSettings';
 import { isAdmin } from '../../model/accessRules';
 import { askBackstage } from '../../util/askBackstage';
-import type { Caller } from '../../api/authorization/Caller';
+import type { Asked, HostChecker } from './checks/HostChecker';
 
-/** Hosts' checks: for admins to read, and for requests to pass. */
+/** Runs hosts' checks, both for admins to read and before a cluster is placed on a host. */
 export class HostService {
   constructor(
     private readonly checkers: ReadonlyMap<string, HostChecker>,
@@ -56,9 +57,8 @@ export class HostService {
     const { host } = asked.spec;
     const failed = await this.checkerOf(host).failure(asked);
     if (failed) {
-      throw new ConflictError(
-        `The host "${host}" fails the check "${failed.name}". ${failed.message}`,
-      );
+      const message = `The host "${host}" fails the check "${failed.name}". ${failed.message}`;
+      throw atField('host', new ConflictError(message));
     }
   }
 

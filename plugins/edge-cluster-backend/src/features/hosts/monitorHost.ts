@@ -6,12 +6,13 @@ import { lacksRoom } from '../../kube/scheduling';
 import { errorMessage } from '../../util/errorMessage';
 import { sleep, untilAborted } from '../../util/timing';
 import { notify } from '../../engine/announce';
+import { isAsleep } from '../../model/EdgeCluster';
 
-const LOOK_EVERY_MS = 2_000;
+const CHECK_EVERY_MS = 2_000;
 const ROOM_EVERY_MS = 60_000;
 // A restart of the host's API, or of a node, passes within this.
 const LASTING_MS = 30_000;
-const MANY = { count: 3, share: 0.25 };
+const MANY_FAILING = { count: 3, share: 0.25 };
 
 export interface MonitorParts {
   checker: HostChecker;
@@ -25,7 +26,7 @@ interface Health {
   description: string;
 }
 
-const WELL: Health = {
+const HEALTHY: Health = {
   state: 'is well again',
   description: 'It answers, it has room, and few or none of its clusters fail.',
 };
@@ -33,20 +34,22 @@ const WELL: Health = {
 async function healthOf(checker: HostChecker): Promise<Health> {
   const { error } = checker.host.clusters;
   if (error) {
+    const cause = errorMessage(error);
     return {
       state: 'cannot be reached',
-      description: `Its clusters may still run, but cannot be changed or repaired: ${errorMessage(
-        error,
-      )}`,
+      description: `Its clusters may still run, but cannot be changed or repaired: ${cause}`,
     };
   }
   const clusters = checker.host.clusters
     .list()
-    .filter(({ spec }) => !spec.sleeping);
+    .filter(cluster => !isAsleep(cluster));
   const failing = clusters.filter(({ status }) =>
     ['Degraded', 'Failed'].includes(status?.phase ?? ''),
   );
-  if (failing.length >= Math.max(MANY.count, clusters.length * MANY.share)) {
+  if (
+    failing.length >=
+    Math.max(MANY_FAILING.count, clusters.length * MANY_FAILING.share)
+  ) {
     const [{ metadata, status }] = failing;
     return {
       state: 'has many failing clusters',
@@ -60,20 +63,20 @@ async function healthOf(checker: HostChecker): Promise<Health> {
   );
   const description =
     room.status === 'Fail' ? room.message : stuck?.status?.message;
-  return description ? { state: 'is full', description } : WELL;
+  return description ? { state: 'is full', description } : HEALTHY;
 }
 
-/** Tells the admins of each lasting change in a host's health. Every backend does, since a lost host has no leader. */
+/** Notifies admins of lasting changes in a host's health. Every backend does, as a lost host has no leader. */
 export async function monitorHost(
   { checker, settings: { admins }, notifications }: MonitorParts,
   signal: AbortSignal,
 ): Promise<void> {
   const { host } = checker;
-  let told = WELL.state;
-  let seen = { state: told, since: 0 };
+  let notified = HEALTHY.state;
+  let seen = { state: notified, since: 0 };
   while (admins.length > 0 && !signal.aborted) {
-    await sleep(LOOK_EVERY_MS, signal);
-    // A host that cannot be read soon shows as lost.
+    await sleep(CHECK_EVERY_MS, signal);
+    // A failed check is skipped, since an unreadable host is soon reported as unreachable.
     const health = await untilAborted(healthOf(checker), signal).catch(
       () => undefined,
     );
@@ -82,18 +85,18 @@ export async function monitorHost(
     }
     if (
       health &&
-      seen.state !== told &&
+      seen.state !== notified &&
       Date.now() - seen.since >= LASTING_MS
     ) {
       const isSent = await notify({ host, notifications }, admins, {
         title: `The host ${host.name} ${health.state}`,
         description: health.description,
         topic: 'Host health',
-        severity: health === WELL ? 'normal' : 'high',
-        // A notification takes the place of the last one in its scope, so several backends' make one.
+        severity: health === HEALTHY ? 'normal' : 'high',
+        // A notification replaces the last one in its scope, so several backends produce only one.
         scope: `host/${host.name}`,
       });
-      told = isSent ? seen.state : told;
+      notified = isSent ? seen.state : notified;
       seen.since = Date.now();
     }
   }

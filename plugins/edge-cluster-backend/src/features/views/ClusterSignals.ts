@@ -14,11 +14,11 @@ import { askBackstage } from '../../util/askBackstage';
 const SIGNAL_INTERVAL_MS = 1_000;
 const WARNING_INTERVAL_MS = 60_000;
 
-/** Tells open pages what to read again. They poll too, so a signal that is lost only delays them. */
+/** Tells open pages what to read again. Pages also poll, so a lost signal only delays an update. */
 export class ClusterSignals {
   private readonly sending = new Throttle(SIGNAL_INTERVAL_MS);
   private readonly warnings = new Throttle(WARNING_INTERVAL_MS);
-  private readonly turns = new Semaphore(8, 1_000);
+  private readonly semaphore = new Semaphore(8, 1_000);
 
   constructor(
     private readonly signals: SignalsService,
@@ -34,7 +34,7 @@ export class ClusterSignals {
       onLost: tellFleet,
       onClusterChange: (before, after) => {
         const name = (after ?? before)?.metadata.name;
-        // The first list is no change.
+        // The objects of the first list are not changes.
         if (name && host.clusters.hasListed) {
           tellFleet();
           this.tell(name, 'cluster');
@@ -48,24 +48,17 @@ export class ClusterSignals {
   }
 
   private broadcast(channel: string, part: ClusterSignal['part']): void {
+    const recipients = { type: 'broadcast' } as const;
+    const publish = (): Promise<void> =>
+      askBackstage(
+        'the events service',
+        this.signals.publish({ recipients, channel, message: { part } }),
+      );
     this.sending.run(`${channel} ${part}`, () =>
-      this.publish(channel, { part }).catch(error => this.warn(error)),
+      this.semaphore
+        .run(this.shutdown, publish)
+        .catch(error => this.warn(error)),
     );
-  }
-
-  private async publish(
-    channel: string,
-    message: ClusterSignal,
-  ): Promise<void> {
-    const endTurn = await this.turns.take(this.shutdown);
-    await askBackstage(
-      'the events service',
-      this.signals.publish({
-        recipients: { type: 'broadcast' },
-        channel,
-        message,
-      }),
-    ).finally(endTurn);
   }
 
   private warn(error: unknown): void {

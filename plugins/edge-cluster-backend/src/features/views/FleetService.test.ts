@@ -47,11 +47,11 @@ async function fleetWith(limits: Partial<typeof COUNT_LIMITS> = {}) {
           } as unknown as ClusterRights),
     },
     {
-      withSession: (admitted, work) => {
-        const { name } = admitted.cluster;
+      withSession: (authorized, work) => {
+        const { name } = authorized.cluster;
         entered.push(name);
         return accessTo((name === 'silent' ? silent : up).client).withSession(
-          admitted,
+          authorized,
           work,
         );
       },

@@ -7,9 +7,9 @@ import {
 import { LRUCache } from 'lru-cache';
 import { z } from 'zod';
 import type { Host } from '../../hosts/Host';
-import { countNodes, NodeCount } from './views';
+import { countNodes, NodeCount } from './tables';
 import { errorMessage } from '../../util/errorMessage';
-import { deadline, untilAborted } from '../../util/timing';
+import { untilAborted, withTimeout } from '../../util/timing';
 import { Semaphore } from '../../util/Semaphore';
 import type { Authorizer } from '../../api/authorization/Authorizer';
 import type { Caller } from '../../api/authorization/Caller';
@@ -34,10 +34,10 @@ const namesSchema = z.object({
   clusters: z.array(dnsLabelSchema).max(100, 'must be at most 100 names'),
 });
 
-/** Figures over many clusters. Those that the caller may not see are left out, not refused. */
+/** Totals over many clusters. Clusters that the caller may not see are left out. */
 export class FleetService {
-  private readonly turns: Semaphore;
-  /** A failure is kept too, so that a dead tenant does not slow every request. */
+  private readonly semaphore: Semaphore;
+  /** Failures are cached too, so that a dead tenant does not slow every request. */
   private readonly counts: LRUCache<
     string,
     { count?: NodeCount },
@@ -51,7 +51,7 @@ export class FleetService {
     private readonly access: Pick<TenantAccess, 'withSession'>,
     private readonly limits: typeof COUNT_LIMITS = COUNT_LIMITS,
   ) {
-    this.turns = new Semaphore(limits.atOnce, 1_000);
+    this.semaphore = new Semaphore(limits.atOnce, 1_000);
     this.counts = new LRUCache({
       max: 2_000,
       ttl: limits.keptMs,
@@ -97,40 +97,35 @@ export class FleetService {
     const rightsFor = await this.authorizer.ask(caller, 'inspect');
     const visible = (await this.directory.all())
       .filter(({ cluster }) => names.has(cluster.name))
-      .map(found => ({ ...found, standing: rightsFor(found.cluster) }))
+      .map(found => ({ ...found, rights: rightsFor(found.cluster) }))
       .filter(
-        ({ standing }) =>
-          standing.may('list') &&
-          standing.may('inspect') &&
-          standing.sees(undefined),
+        ({ rights }) =>
+          rights.may('list') && rights.may('inspect') && rights.sees(undefined),
       );
     const counted = new Map<string, NodeCount>();
-    const counting = visible.map(async admitted => {
-      const { count } = await this.counts.forceFetch(cacheKeyOf(admitted), {
-        context: admitted,
+    const counting = visible.map(async authorized => {
+      const { count } = await this.counts.forceFetch(cacheKeyOf(authorized), {
+        context: authorized,
       });
       if (count) {
-        counted.set(admitted.cluster.name, count);
+        counted.set(authorized.cluster.name, count);
       }
     });
-    // What comes later is kept for the next request.
-    await untilAborted(
-      Promise.all(counting),
-      deadline(this.limits.requestMs, 'it is late'),
-    ).catch(() => {});
+    // A count that arrives later is cached for the next request.
+    await withTimeout(this.limits.requestMs, Promise.all(counting)).catch(
+      () => {},
+    );
     return { clusters: Object.fromEntries(counted) };
   }
 
-  private async count(admitted: AuthorizedCluster): Promise<NodeCount> {
-    const endTurn = await this.turns.take(
-      deadline(MAX_WAIT_MS, 'its turn did not come'),
+  private count(authorized: AuthorizedCluster): Promise<NodeCount> {
+    return this.semaphore.run(AbortSignal.timeout(MAX_WAIT_MS), () =>
+      withTimeout(this.limits.tenantMs, signal => {
+        const counting = this.access.withSession(authorized, ({ client }) =>
+          countNodes(client.withSignal(signal)),
+        );
+        return untilAborted(counting, signal);
+      }),
     );
-    const signal = deadline(this.limits.tenantMs, 'it is slow');
-    return untilAborted(
-      this.access.withSession(admitted, ({ client }) =>
-        countNodes(client.withSignal(signal)),
-      ),
-      signal,
-    ).finally(endTurn);
   }
 }

@@ -1,31 +1,25 @@
-import {
-  ConflictError,
-  NotFoundError,
-  ServiceUnavailableError,
-} from '@backstage/errors';
+import { ConflictError, NotFoundError } from '@backstage/errors';
 import type {
   LogQuery,
   PodName,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { isKubeError, KubeApiError } from '../../kube/KubeApiError';
 import { FoundPod, readPod } from './podDetails';
-import { streamLog } from './streamLog';
+import { LogGoneError, streamLog } from './streamLog';
 import { errorMessage } from '../../util/errorMessage';
 import { sleep } from '../../util/timing';
-import { admitToPod, noSuchPod } from './admitToPod';
+import { authorizePod, noSuchPod } from './authorizePod';
 import type { Caller } from '../../api/authorization/Caller';
 import type { TextSink } from '../../api/routing/textSink';
 import { OpenLogs } from './OpenLogs';
 import type { AuthorizedCluster, TenantAccess } from '../../api/TenantAccess';
+import { unavailable } from '../../util/httpErrors';
 
 const RECHECK_MS = 10_000;
 
-/** The container that is meant, if it has the log that is asked for. */
-function containerFor(
-  { details, defaultContainer }: FoundPod,
-  query: LogQuery,
-): string {
-  const name = query.container ?? defaultContainer;
+/** The name of the requested container. Throws if it does not have the requested log. */
+function containerFor({ details }: FoundPod, query: LogQuery): string {
+  const name = query.container ?? details.defaultContainer;
   const container = details.containers.find(other => other.name === name);
   if (!container) {
     const names = details.containers.map(other => other.name).join(', ');
@@ -36,7 +30,7 @@ function containerFor(
   if (query.previous && !container.previous) {
     throw new ConflictError(`The container "${name}" has no previous run`);
   }
-  // One that waits to be restarted still has the log of its last run.
+  // A container that waits to be restarted still has the log of its last run.
   if (container.state === 'Waiting' && !container.previous) {
     const cause = details.node
       ? container.reason ?? details.status
@@ -48,7 +42,13 @@ function containerFor(
   return container.name;
 }
 
-function explain(error: unknown, { details: { name, node } }: FoundPod): Error {
+function explain(error: unknown, pod: FoundPod, container: string): Error {
+  const { name, node } = pod.details;
+  if (error instanceof LogGoneError) {
+    return new ConflictError(
+      `The node no longer has the log of that run of "${container}"`,
+    );
+  }
   if (isKubeError(error, 400)) {
     return new ConflictError(`The log cannot be read now: ${error.message}`);
   }
@@ -59,11 +59,9 @@ function explain(error: unknown, { details: { name, node } }: FoundPod): Error {
   const advice = isRefusal
     ? ''
     : " The node must be up, and the cluster's servers must be able to reach its kubelet.";
-  return new ServiceUnavailableError(
-    `The log cannot be read from the node "${node}": ${errorMessage(
-      error,
-    )}.${advice}`,
-  );
+  const cause = errorMessage(error);
+  const message = `The log cannot be read from the node "${node}": ${cause}.${advice}`;
+  return unavailable(message, error);
 }
 
 /** Sends containers' logs to those who may look into their namespaces. */
@@ -84,7 +82,7 @@ export class LogService {
     sink: TextSink,
   ): Promise<void> {
     const authorize = (): Promise<AuthorizedCluster> =>
-      admitToPod(this.access, caller, name, podName);
+      authorizePod(this.access, caller, name, podName);
     const authorized = await authorize();
     const close = this.open.add(caller.ref, name);
     const ended = new AbortController();
@@ -92,16 +90,16 @@ export class LogService {
     try {
       const { pod, streams } = await this.access.withSession(
         authorized,
-        async inside => ({
-          pod: await readPod(inside.client, podName),
-          streams: inside.streams,
+        async session => ({
+          ...session,
+          pod: await readPod(session.client, podName),
         }),
       );
       if (!pod) {
         throw noSuchPod(name, podName);
       }
       const container = containerFor(pod, query);
-      this.whileAdmitted(authorized, authorize, signal).catch(error =>
+      this.whileAuthorized(authorized, authorize, signal).catch(error =>
         ended.abort(error),
       );
       await streamLog(
@@ -111,7 +109,7 @@ export class LogService {
         sink.send,
       ).catch(error => {
         if (!sink.signal.aborted) {
-          throw ended.signal.aborted ? error : explain(error, pod);
+          throw ended.signal.aborted ? error : explain(error, pod, container);
         }
       });
     } finally {
@@ -120,8 +118,8 @@ export class LogService {
     }
   }
 
-  /** Rejects once the caller would no longer be let in, or that cannot be told. */
-  private async whileAdmitted(
+  /** Rejects once the caller has lost access, or once access cannot be checked. */
+  private async whileAuthorized(
     first: AuthorizedCluster,
     authorize: () => Promise<AuthorizedCluster>,
     signal: AbortSignal,

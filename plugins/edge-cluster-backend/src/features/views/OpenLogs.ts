@@ -7,7 +7,7 @@ const MAX_OPEN = { caller: 8, cluster: 24, backend: 256 };
 export class OpenLogs {
   private readonly open = new Set<{ caller: string; cluster: string }>();
 
-  /** Returns the function that gives the place back. */
+  /** Counts a log as open, and returns the function that closes it. */
   add(caller: string, cluster: string): () => void {
     const logs = [...this.open];
     const bounds: Array<[string, unknown[], number]> = [
@@ -19,10 +19,10 @@ export class OpenLogs {
       ],
       ['The backend', logs, MAX_OPEN.backend],
     ];
-    for (const [holder, held, most] of bounds) {
-      if (held.length >= most) {
+    for (const [who, counted, max] of bounds) {
+      if (counted.length >= max) {
         throw new TooManyRequestsError(
-          `${holder} has ${most} logs open, which is the limit. Try again when one is closed.`,
+          `${who} has ${max} logs open, which is the limit. Try again when one is closed.`,
         );
       }
     }

@@ -2,6 +2,7 @@ import type { ServerResponse } from 'node:http';
 import { accessTo, admittedTo } from '../../__testUtils__/fakeAccess';
 import { loopbackTenants, until } from '../../__testUtils__/LoopbackTenant';
 import type { HostListener } from '../../hosts/Host';
+import { Kinds } from '../../kube/objects';
 import { sleep } from '../../util/timing';
 import { TenantWatches, WATCH_LIMITS } from './TenantWatches';
 
@@ -41,8 +42,8 @@ const event = (
 
 it('signals once it watches and at each change, and resumes where it was', async () => {
   const { watches, streams, requests, told } = await watching();
-  watches.keep(STORE, 'pods');
-  watches.keep(STORE, 'pods');
+  watches.signalChanges(STORE, Kinds.Pod);
+  watches.signalChanges(STORE, Kinds.Pod);
   await until(() => told.length === 1);
 
   streams[0].end(
@@ -62,7 +63,7 @@ it.each([event('ERROR', { code: 410 }), 'nonsense\n'])(
   'starts afresh after %j, and signals once it is back',
   async line => {
     const { watches, streams, requests, told } = await watching();
-    watches.keep(STORE, 'pods');
+    watches.signalChanges(STORE, Kinds.Pod);
     await until(() => told.length === 1);
     streams[0].write(line);
     await until(() => told.length === 2);
@@ -72,13 +73,15 @@ it.each([event('ERROR', { code: 410 }), 'nonsense\n'])(
   },
 );
 
-it('watches only so many parts, each for as long as it is read', async () => {
+it('watches only so many types, each for as long as it is read', async () => {
   const { watches, streams, told } = await watching({
-    parts: 1,
+    metadataWatches: 2,
     idleMs: 1_000,
   });
   for (let reads = 0; reads < 15; reads++) {
-    watches.keep(STORE, 'services', 'nodes');
+    for (const type of [Kinds.Service, Kinds.EndpointSlice, Kinds.Node]) {
+      watches.signalChanges(STORE, type);
+    }
     await sleep(100);
   }
   expect(
@@ -89,7 +92,7 @@ it('watches only so many parts, each for as long as it is read', async () => {
   ]);
 
   await until(() => streams.every(({ closed }) => closed));
-  watches.keep(STORE, 'nodes');
+  watches.signalChanges(STORE, Kinds.Node);
   await until(() => told.includes('store nodes'));
 });
 
@@ -102,7 +105,7 @@ it('stops watching a cluster that is gone', async () => {
       return () => {};
     },
   });
-  watches.keep(STORE, 'pods');
+  watches.signalChanges(STORE, Kinds.Pod);
   await until(() => told.length === 1);
   listener.onClusterChange(STORE.object, undefined);
   await until(() => streams[0].closed);

@@ -1,107 +1,69 @@
-import type { KubeClient, KubeRequest } from '../../kube/KubeClient';
-import type { KubeObject } from '../../kube/objects';
-import { readList } from '../../kube/readList';
+import type { KubeClient } from '../../kube/KubeClient';
+import { Reflector } from '../../kube/Reflector';
 import { TENANT_LIMITS } from '../../kube/TenantBudget';
-import type { WatchEvent } from '../../kube/watchEvents';
-import { watchOnce } from '../../kube/watchOnce';
-import { estimateBytes } from '../../util/json';
 import {
-  columnsOf,
-  NamedRow,
-  rowsOf,
-  Table,
-  tableRequest,
-  TableSource,
+  type NamedRow,
+  type TableSource,
+  TableReader,
 } from '../../tenant/readTable';
+import { estimateBytes } from '../../util/json';
 
-// One that is behind still has full buffers to read when the server ends it, and must not be resumed.
+// A watch that is behind still has full buffers to read when the server ends it, and must not be resumed.
 const GRACE_MS = 2_000;
-const MIN_WATCH_MS = 1_000;
 
 /** The rows of a printed list, which a watch can keep current. */
 export class WatchedTable<Row extends NamedRow> {
+  /** The memory that the rows take. */
+  bytes = 0;
   private readonly byName = new Map<string, Row>();
-  private readonly request: KubeRequest;
-  private columns?: string[];
-  private position = '';
-  private bytes = 0;
+  private readonly reader: TableReader<Row>;
+  private listedVersion?: string;
 
-  private constructor(
-    private readonly source: TableSource<unknown, Row>,
-    namespace?: string,
+  constructor(
+    readonly source: TableSource<unknown, Row>,
+    readonly namespace?: string,
   ) {
-    this.request = tableRequest(source, { namespace });
-  }
-
-  static async read<Row extends NamedRow>(
-    client: KubeClient,
-    source: TableSource<unknown, Row>,
-    namespace?: string,
-  ): Promise<WatchedTable<Row>> {
-    const copy = new WatchedTable(source, namespace);
-    const what = `list of ${source.type.plural}`;
-    const rows = await readList(client, {
-      what,
-      lane: 'views',
-      request: copy.request,
-      rowsOf: page => {
-        copy.position = page.metadata?.resourceVersion ?? '';
-        return copy.rowsIn(page, what);
-      },
-    });
-    rows.forEach(row => copy.change(row, true));
-    return copy;
+    this.reader = new TableReader(source, { namespace });
   }
 
   get rows(): Row[] {
     return [...this.byName.values()];
   }
 
-  /** The memory that the rows take, in bytes. */
-  get weight(): number {
-    return this.bytes;
+  async list(client: KubeClient): Promise<Row[]> {
+    const { rows, resourceVersion } = await this.reader.list(client);
+    this.listedVersion = resourceVersion;
+    rows.forEach(row => this.change(row, true));
+    return this.rows;
   }
 
-  /** Applies every change since the list, and rejects as soon as it may have missed one. */
-  async follow(
+  /** Applies every change since the list. Ends as soon as it may have missed one, or when `signal` aborts. */
+  watch(
     client: KubeClient,
-    watchSeconds: number,
-    onChange: () => void,
-  ): Promise<never> {
-    for (;;) {
-      const startedAt = Date.now();
-      this.position = await watchOnce(client, {
-        request: this.request,
-        from: this.position,
-        seconds: watchSeconds,
-        graceMs: GRACE_MS,
-        onEvent: event => {
-          this.apply(event);
-          onChange();
-        },
-      });
-      if (Date.now() - startedAt < MIN_WATCH_MS) {
-        throw new Error('its watch ended at once');
-      }
-    }
-  }
-
-  private apply({ type, object }: WatchEvent<KubeObject>): void {
-    this.rowsIn({ ...object }, 'watch event').forEach(row =>
-      this.change(row, type !== 'DELETED'),
-    );
-    const { listRows, listWeight } = TENANT_LIMITS;
-    if (this.byName.size > listRows || this.bytes > listWeight) {
-      throw new Error('its list has outgrown the limits');
-    }
-  }
-
-  /** Of a watch's events, only the first names the columns. */
-  private rowsIn(table: Table, what: string): Row[] {
-    if (table.columnDefinitions) {
-      this.columns = columnsOf(table, what);
-    }
-    return rowsOf(this.source, table, what, this.columns);
+    signal: AbortSignal,
+    { watchSeconds, onChange }: { watchSeconds: number; onChange(): void },
+  ): Promise<void> {
+    const lost = new AbortController();
+    return new Reflector({
+      connect: async () => client,
+      list: async () => this.listedVersion ?? '',
+      request: this.reader.request,
+      watchSeconds,
+      graceMs: GRACE_MS,
+      bucket: 'viewWatches',
+      onEvent: ({ type, object }) => {
+        for (const row of this.reader.rowsOf({ ...object }, 'watch event')) {
+          this.change(row, type !== 'DELETED');
+        }
+        const { listRows, keptBytes } = TENANT_LIMITS;
+        if (this.byName.size > listRows || this.bytes > keptBytes) {
+          throw new Error('its list has outgrown the limits');
+        }
+        onChange();
+      },
+      onFailure: () => lost.abort(),
+      onEarlyEnd: () => lost.abort(),
+    }).run(AbortSignal.any([signal, lost.signal]));
   }
 
   private change(row: Row, exists: boolean): void {

@@ -2,11 +2,12 @@ import type { Capacity } from '@edge-cluster/backstage-plugin-edge-cluster-commo
 import { z } from 'zod';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds } from '../../kube/objects';
+import { containersRequest } from '../../kube/scheduling';
 import { clipped, listOf, quantity } from '../../util/untrusted';
 import { ListReader, tableSource } from '../../tenant/readTable';
 
 const MAX_CONTAINERS = 100;
-const HOLDS_ROOM =
+const SCHEDULED_AND_UNFINISHED =
   'spec.nodeName!=,status.phase!=Succeeded,status.phase!=Failed';
 
 const amounts = z.object({ cpu: quantity, memory: quantity });
@@ -43,31 +44,13 @@ function total<Item>(
 
 /** What the scheduler sets aside for a pod. */
 function requestOf(spec: PodSpec, resource: 'cpu' | 'memory'): number {
-  const askedBy = (asker: Pick<PodSpec, 'resources'>): number | undefined =>
+  const requestedBy = (asker: Pick<PodSpec, 'resources'>): number | undefined =>
     asker.resources?.requests?.[resource];
-  let [sidecars, whileStarting] = [0, 0];
-  for (const container of spec.initContainers) {
-    // Each runs beside the sidecars that came before it.
-    const needed = sidecars + (askedBy(container) ?? 0);
-    whileStarting = Math.max(whileStarting, needed);
-    if (container.restartPolicy === 'Always') {
-      sidecars = needed;
-    }
-  }
-  const whileRunning = sidecars + total(spec.containers, askedBy);
-  return (
-    (askedBy(spec) ?? Math.max(whileStarting, whileRunning)) +
-    (spec.overhead?.[resource] ?? 0)
-  );
+  const own = requestedBy(spec) ?? containersRequest(spec, requestedBy);
+  return own + (spec.overhead?.[resource] ?? 0);
 }
 
-/** Kubernetes counts in thousandths, whose sums as floats are a little off. */
-function inCores(sum: number): number {
-  return Math.round(sum * 1000) / 1000;
-}
-
-const OFFERS = tableSource({
-  name: 'offers',
+const ALLOCATABLE = tableSource({
   type: Kinds.Node,
   include: 'Object',
   objectSchema: nodeSchema,
@@ -78,9 +61,8 @@ const OFFERS = tableSource({
 });
 
 const REQUESTS = tableSource({
-  name: 'requests',
   type: Kinds.Pod,
-  selectors: { fieldSelector: HOLDS_ROOM },
+  selectors: { fieldSelector: SCHEDULED_AND_UNFINISHED },
   include: 'Object',
   objectSchema: podSchema,
   toRow: ({ object: { metadata, spec } }) => ({
@@ -95,23 +77,20 @@ export async function readCapacity(
   client: KubeClient,
   read: ListReader,
 ): Promise<Capacity> {
-  const nodes = await read(client, OFFERS);
+  const nodes = await read(client, ALLOCATABLE);
   const names = new Set(nodes.map(({ name }) => name));
   const pods = (await read(client, REQUESTS)).filter(({ node }) =>
     names.has(node),
   );
+  // Sums of floats are slightly off, so they are rounded to millicores and bytes.
+  const sums = (resource: 'cpu' | 'memory', per: number): Capacity['cpu'] => ({
+    allocatable: Math.round(total(nodes, node => node[resource]) * per) / per,
+    requested: Math.round(total(pods, pod => pod[resource]) * per) / per,
+  });
+  const allocatable = total(nodes, node => node.pods);
   return {
-    cpu: {
-      allocatable: inCores(total(nodes, node => node.cpu)),
-      requested: inCores(total(pods, pod => pod.cpu)),
-    },
-    memory: {
-      allocatable: Math.round(total(nodes, node => node.memory)),
-      requested: Math.round(total(pods, pod => pod.memory)),
-    },
-    pods: {
-      allocatable: total(nodes, node => node.pods),
-      requested: pods.length,
-    },
+    cpu: sums('cpu', 1000),
+    memory: sums('memory', 1),
+    pods: { allocatable, requested: pods.length },
   };
 }

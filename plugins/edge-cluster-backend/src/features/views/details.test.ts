@@ -9,7 +9,7 @@ import { readNode } from './nodeDetails';
 import { withLeases } from './nodeLeases';
 import { readPod, readPodEvents } from './podDetails';
 import { readTable } from '../../tenant/readTable';
-import { NODE_TABLE, SERVICE_TABLE } from './views';
+import { NODE_TABLE, SERVICE_TABLE } from './tables';
 
 jest.setTimeout(30_000);
 const tenantThat = loopbackTenants();
@@ -209,7 +209,7 @@ describe('pods', () => {
       events: await readPodEvents(client, found),
     });
 
-    expect(found.defaultContainer).toBe('b');
+    expect(found.details.defaultContainer).toBe('b');
     expect(details.containers).toEqual([
       {
         name: 'i',

@@ -7,7 +7,7 @@ import { optionally } from '../../tenant/optionally';
 import { ListReader, tableSource } from '../../tenant/readTable';
 
 const SERVICE_LABEL = 'kubernetes.io/service-name';
-// The most that Kubernetes allows a slice.
+// Kubernetes's limit for one slice.
 const MAX_ENDPOINTS = 1_000;
 
 const endpointSchema = z
@@ -33,7 +33,6 @@ const sliceSchema = z.object({
 });
 
 const SLICE_TABLE = tableSource({
-  name: 'endpoints',
   type: Kinds.EndpointSlice,
   selectors: { labelSelector: SERVICE_LABEL },
   include: 'Object',
@@ -41,27 +40,10 @@ const SLICE_TABLE = tableSource({
   toRow: ({ object: { metadata, endpoints } }) => ({
     name: metadata.name,
     namespace: metadata.namespace,
-    service: metadata.labels[SERVICE_LABEL],
+    service: `${metadata.namespace} ${metadata.labels[SERVICE_LABEL]}`,
     endpoints,
   }),
 });
-
-/** For each Service, whether each of its endpoints is ready. */
-async function readEndpoints(
-  client: KubeClient,
-  read: ListReader,
-  namespace?: string,
-): Promise<Map<string, Map<string, boolean>>> {
-  const slices = await read(client, SLICE_TABLE, namespace);
-  const services = new Map<string, Map<string, boolean>>();
-  for (const { endpoints, ...slice } of slices) {
-    const key = `${slice.namespace} ${slice.service}`;
-    const known = services.get(key) ?? new Map<string, boolean>();
-    endpoints.forEach(({ id, ready }) => known.set(id, known.get(id) || ready));
-    services.set(key, known);
-  }
-  return services;
-}
 
 /** Adds the counts of endpoints, if they can be read. */
 export async function withEndpoints(
@@ -70,20 +52,21 @@ export async function withEndpoints(
   read: ListReader,
   namespace?: string,
 ): Promise<ServiceRow[]> {
-  const endpoints = await optionally(client, brief =>
-    readEndpoints(brief, read, namespace),
+  const slices = await optionally(client, brief =>
+    read(brief, SLICE_TABLE, namespace),
   );
-  return services.map(service => {
-    if (!endpoints || service.type === 'ExternalName') {
-      return service;
-    }
-    const states = [
-      ...(endpoints.get(`${service.namespace} ${service.name}`)?.values() ??
-        []),
-    ];
-    return {
-      ...service,
-      endpoints: { ready: states.filter(Boolean).length, total: states.length },
-    };
+  const readiness = new Map<string, Map<string, boolean>>();
+  for (const { service, endpoints } of slices ?? []) {
+    const known = readiness.get(service) ?? new Map<string, boolean>();
+    endpoints.forEach(({ id, ready }) => known.set(id, known.get(id) || ready));
+    readiness.set(service, known);
+  }
+  return services.map(row => {
+    const known = readiness.get(`${row.namespace} ${row.name}`);
+    const states = [...(known?.values() ?? [])];
+    const ready = states.filter(Boolean).length;
+    return slices && row.type !== 'ExternalName'
+      ? { ...row, endpoints: { ready, total: states.length } }
+      : row;
   });
 }

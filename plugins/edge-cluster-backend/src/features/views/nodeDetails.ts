@@ -3,13 +3,12 @@ import { z } from 'zod';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds } from '../../kube/objects';
 import { checked, clipped, listOf, textMap } from '../../util/untrusted';
-import { conditionsSchema } from './conditions';
 import { readRenewal } from './nodeLeases';
-import { readTableRow, TableRow } from '../../tenant/readTable';
-import { nodeSchema, toNodeRow, word } from './views';
+import { readTableRow, TableRow, tableSource } from '../../tenant/readTable';
+import { conditionsSchema, nodeSchema, toNodeRow, word } from './tables';
 
 const MAX_LABELS = 250;
-const MOST = 50;
+const MAX_ITEMS = 50;
 
 const taintSchema = z
   .object({ key: clipped(317), value: word.optional(), effect: word })
@@ -21,11 +20,14 @@ const fact = word.optional().transform(text => text || undefined);
 
 const detailsSchema = z.object({
   metadata: z.object({ labels: textMap(MAX_LABELS) }),
-  spec: z.object({ taints: listOf(taintSchema, MOST) }).optional(),
+  spec: z.object({ taints: listOf(taintSchema, MAX_ITEMS) }).optional(),
   status: z
     .object({
       conditions: conditionsSchema,
-      addresses: listOf(z.object({ type: word, address: clipped() }), MOST),
+      addresses: listOf(
+        z.object({ type: word, address: clipped() }),
+        MAX_ITEMS,
+      ),
       nodeInfo: z
         .object({
           operatingSystem: fact,
@@ -37,10 +39,11 @@ const detailsSchema = z.object({
     .optional(),
 });
 
-function toDetails({ cell, object }: TableRow<unknown>): NodeDetails {
+function toDetails(row: TableRow<unknown>): NodeDetails {
+  const { object } = row;
   const { metadata, spec, status } = checked(detailsSchema, object, 'Node');
   return {
-    ...toNodeRow({ cell, object: checked(nodeSchema, object, 'Node') }),
+    ...toNodeRow({ ...row, object: checked(nodeSchema, object, 'Node') }),
     conditions: status?.conditions ?? [],
     addresses: status?.addresses ?? [],
     labels: metadata.labels,
@@ -53,26 +56,19 @@ function toDetails({ cell, object }: TableRow<unknown>): NodeDetails {
   };
 }
 
+const NODE_DETAILS = tableSource({
+  type: Kinds.Node,
+  include: 'Object',
+  objectSchema: z.unknown(),
+  toRow: toDetails,
+});
+
 /** Undefined if there is no such node. */
 export async function readNode(
   client: KubeClient,
   name: string,
 ): Promise<NodeDetails | undefined> {
-  const node = await readTableRow(
-    client,
-    {
-      name: 'node',
-      type: Kinds.Node,
-      include: 'Object',
-      objectSchema: z.unknown(),
-      toRow: toDetails,
-    },
-    { name },
-  );
-  return (
-    node && {
-      ...node,
-      lastSeenAt: (await readRenewal(client, name)) ?? node.lastSeenAt,
-    }
-  );
+  const node = await readTableRow(client, NODE_DETAILS, { name });
+  const renewedAt = node && (await readRenewal(client, name));
+  return node && { ...node, lastSeenAt: renewedAt ?? node.lastSeenAt };
 }

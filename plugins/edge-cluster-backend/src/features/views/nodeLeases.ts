@@ -14,7 +14,6 @@ const leaseSchema = z.object({
 });
 
 const LEASE_TABLE = tableSource({
-  name: 'leases',
   type: Kinds.Lease,
   include: 'Object',
   objectSchema: leaseSchema,

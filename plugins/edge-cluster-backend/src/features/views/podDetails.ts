@@ -7,27 +7,26 @@ import type {
 import { z } from 'zod';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds } from '../../kube/objects';
+import { fieldValue } from '../../kube/selectors';
 import { clipped, listOf, optionalTime } from '../../util/untrusted';
-import { conditionsSchema } from './conditions';
-import { readTable, readTableRow, TableRow } from '../../tenant/readTable';
+import { readTable, readTableRow, tableSource } from '../../tenant/readTable';
 import {
+  conditionsSchema,
   EVENT_TABLE,
   MAX_MESSAGE_LENGTH,
   metadata,
   toPodRow,
   word,
-} from './views';
+} from './tables';
 
 const DEFAULT_CONTAINER = 'kubectl.kubernetes.io/default-container';
-// A static pod's Events name this in place of its UID.
+// A static pod's Events refer to this annotation's value in place of the pod's UID.
 const MIRRORED_UID = 'kubernetes.io/config.mirror';
 const MAX_CONTAINERS = 100;
 const MAX_EVENTS = 50;
 
 export interface FoundPod {
   details: Omit<PodDetails, 'events'>;
-  /** The container that kubectl would take. */
-  defaultContainer?: string;
   uidInEvents: string;
 }
 
@@ -100,95 +99,68 @@ const podSchema = z.object({
     .optional(),
 });
 
-function describeContainers(
-  type: ContainerDetails['type'],
-  declared: z.infer<typeof containers>,
-  reported: z.infer<typeof statuses> = [],
-): ContainerDetails[] {
-  return declared.map(({ name, image }) => {
-    const status = reported.find(other => other.name === name);
-    return {
-      name,
-      type,
-      image,
-      ready: status?.ready ?? false,
-      restarts: status?.restartCount ?? 0,
-      ...(status?.state ?? { state: 'Waiting' }),
-      previous: status?.lastState,
-    };
-  });
+type Pod = z.infer<typeof podSchema>;
+
+function describeContainers({ spec, status }: Pod): ContainerDetails[] {
+  const groups = [
+    ['init', spec.initContainers, status?.initContainerStatuses],
+    ['main', spec.containers, status?.containerStatuses],
+    ['ephemeral', spec.ephemeralContainers, status?.ephemeralContainerStatuses],
+  ] as const;
+  return groups.flatMap(([type, declared, reports]) =>
+    declared.map(({ name, image }) => {
+      const report = reports?.find(other => other.name === name);
+      return {
+        name,
+        type,
+        image,
+        ready: report?.ready ?? false,
+        restarts: report?.restartCount ?? 0,
+        ...(report?.state ?? { state: 'Waiting' }),
+        previous: report?.lastState,
+      };
+    }),
+  );
 }
 
-function toFoundPod(row: TableRow<z.infer<typeof podSchema>>): FoundPod {
-  const {
-    spec,
-    status,
-    metadata: { annotations, uid },
-  } = row.object;
-  const preferred = spec.containers.find(
-    ({ name }) => name === annotations?.[DEFAULT_CONTAINER],
-  );
-  return {
-    details: {
-      ...toPodRow(row),
-      containers: [
-        ...describeContainers(
-          'init',
-          spec.initContainers,
-          status?.initContainerStatuses,
-        ),
-        ...describeContainers(
-          'main',
-          spec.containers,
-          status?.containerStatuses,
-        ),
-        ...describeContainers(
-          'ephemeral',
-          spec.ephemeralContainers,
-          status?.ephemeralContainerStatuses,
-        ),
-      ],
-      conditions: status?.conditions ?? [],
-    },
-    defaultContainer: (preferred ?? spec.containers[0])?.name,
-    uidInEvents: annotations?.[MIRRORED_UID] ?? uid,
-  };
-}
+const POD_DETAILS = tableSource({
+  type: Kinds.Pod,
+  include: 'Object',
+  objectSchema: podSchema,
+  toRow(row): FoundPod {
+    const { spec, status } = row.object;
+    const { annotations, uid } = row.object.metadata;
+    const annotated = spec.containers.find(
+      ({ name }) => name === annotations?.[DEFAULT_CONTAINER],
+    );
+    return {
+      details: {
+        ...toPodRow(row),
+        containers: describeContainers(row.object),
+        defaultContainer: (annotated ?? spec.containers[0])?.name,
+        conditions: status?.conditions ?? [],
+      },
+      uidInEvents: annotations?.[MIRRORED_UID] ?? uid,
+    };
+  },
+});
 
 /** Undefined if there is no such pod. */
 export function readPod(
   client: KubeClient,
   name: PodName,
 ): Promise<FoundPod | undefined> {
-  return readTableRow(
-    client,
-    {
-      name: 'pod',
-      type: Kinds.Pod,
-      include: 'Object',
-      objectSchema: podSchema,
-      toRow: toFoundPod,
-    },
-    name,
-  );
+  return readTableRow(client, POD_DETAILS, name);
 }
 
-/** The newest first, and none of an earlier pod of that name. */
+/** The pod's Events, newest first, without those of an earlier pod of that name. */
 export async function readPodEvents(
   client: KubeClient,
   { details, uidInEvents }: FoundPod,
 ): Promise<EventRow[]> {
-  // An annotation is free text, which must not add terms to the selector.
-  const uid = uidInEvents.replace(/[\\,=]/g, '\\$&');
-  const events = await readTable(
-    client,
-    {
-      ...EVENT_TABLE,
-      selectors: { fieldSelector: `involvedObject.uid=${uid}` },
-    },
-    details.namespace,
-  );
-  return events
+  const fieldSelector = `involvedObject.uid=${fieldValue(uidInEvents)}`;
+  const source = { ...EVENT_TABLE, selectors: { fieldSelector } };
+  return (await readTable(client, source, details.namespace))
     .sort((a, b) => Date.parse(b.lastSeenAt) - Date.parse(a.lastSeenAt))
     .slice(0, MAX_EVENTS);
 }

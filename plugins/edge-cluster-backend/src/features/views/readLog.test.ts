@@ -167,7 +167,7 @@ it('ends a follow when the caller loses access', async () => {
   const response = await open();
   await sleep(200);
   expect(logs[0].closed).toBe(false);
-  access.admit = () => Promise.reject(new NotAllowedError());
+  access.authorize = () => Promise.reject(new NotAllowedError());
   expect(await response.text()).toBe('one\n');
   await until(() => logs[0].closed);
 });
@@ -207,5 +207,28 @@ it.each<[number, string, LogQuery, string?, number?]>([
       statusCode,
       cause: { message: expect.stringContaining(message) },
     });
+  },
+);
+
+it.each([
+  'unable to retrieve container logs for containerd://4f2a',
+  'failed to try resolving symlinks in path "/var/log/pods/a/app/0.log": lstat /var/log/pods/a/app/0.log: no such file or directory',
+])("answers 409 in place of the kubelet's %j", async complaint => {
+  const { read } = await backendWith(response => response.end(complaint));
+  await expect(
+    text(read({ container: 'crashing', previous: true })),
+  ).rejects.toMatchObject({
+    statusCode: 409,
+    cause: {
+      message: 'The node no longer has the log of that run of "crashing"',
+    },
+  });
+});
+
+it.each(['', 'unable to retrieve container logs for containerd://4f2a\n'])(
+  'passes on a container that has itself printed %j',
+  async log => {
+    const { read } = await backendWith(response => response.end(log));
+    expect(await text(read())).toBe(log);
   },
 );

@@ -4,15 +4,17 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Caller } from '../../api/authorization/Caller';
 import type { Handlers } from '../../api/routing/Handlers';
-import type { CapacityService } from './CapacityService';
+import type { TenantAccess } from '../../api/TenantAccess';
 import type { FleetService } from './FleetService';
 import type { LogService } from './LogService';
-import type { TenantService } from './TenantService';
+import { nodeViews } from './nodeViews';
+import type { TenantWatches } from './TenantWatches';
+import { workloadViews } from './workloadViews';
 
 interface Services {
-  tenants: TenantService;
+  access: TenantAccess;
+  watches: TenantWatches;
   fleet: FleetService;
-  capacity: CapacityService;
   logs: LogService;
   adminRights(
     caller: Caller,
@@ -20,30 +22,20 @@ interface Services {
 }
 
 export function viewHandlers({
-  tenants,
+  access,
+  watches,
   fleet,
-  capacity,
   logs,
   adminRights,
 }: Services): Handlers<typeof VIEW_ROUTES> {
   return {
-    listNodes: ({ caller, name, query }) =>
-      tenants.listNodes(caller, name, query),
-    listPods: ({ caller, name, query }) =>
-      tenants.listPods(caller, name, query),
-    listServices: ({ caller, name, query }) =>
-      tenants.listServices(caller, name, query),
-    listEvents: ({ caller, name, query }) =>
-      tenants.listEvents(caller, name, query),
+    ...nodeViews(access, watches),
+    ...workloadViews(access, watches),
     getFleet: async ({ caller }) => ({
       ...(await fleet.describe(caller)),
       ...(await adminRights(caller)),
     }),
     countNodes: ({ caller, query }) => fleet.countNodes(caller, query.clusters),
-    getCapacity: ({ caller, name }) => capacity.get(caller, name),
-    getNode: ({ caller, name, node }) => tenants.getNode(caller, name, node),
-    getPod: ({ caller, name, namespace, pod }) =>
-      tenants.getPod(caller, name, { namespace, name: pod }),
     readLog: ({ caller, name, namespace, pod, query, sink }) =>
       logs.read(caller, name, { namespace, name: pod }, query, sink),
   };

@@ -1,7 +1,7 @@
 import type { Knex } from 'knex';
 import { randomUUID } from 'node:crypto';
 
-/** What limits count a cluster by. */
+/** The fields by which the limits count a cluster. */
 export interface Place {
   name: string;
   host: string;
@@ -14,10 +14,10 @@ interface Reservation extends Place {
 }
 
 const TABLE = 'reservations';
-// Longer than a write to a host, and its way into every replica's cache, can take.
+// Longer than it takes to write a cluster to a host and see it in every replica's cache.
 const LIFE_MS = 60_000;
 
-/** Holds a cluster's place under the limits from the check until every backend has seen the cluster. */
+/** Counts a new cluster against the limits from the check until every backend has seen it. */
 export class ReservationStore {
   constructor(private readonly knex: Knex) {}
 
@@ -34,13 +34,8 @@ export class ReservationStore {
       check(await transaction<Reservation>(TABLE));
       const { name, host, owner } = place;
       const id = randomUUID();
-      await transaction<Reservation>(TABLE).insert({
-        id,
-        name,
-        host,
-        owner,
-        reserved_at: Date.now(),
-      });
+      const row = { id, name, host, owner, reserved_at: Date.now() };
+      await transaction<Reservation>(TABLE).insert(row);
       return id;
     });
   }

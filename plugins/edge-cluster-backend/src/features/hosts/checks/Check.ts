@@ -17,7 +17,7 @@ export interface Candidate {
   profile: Profile;
   distribution: Distribution;
   apiPort: number;
-  /** It gets a control plane and an address from a pool. */
+  /** The cluster will take its control plane and address from a warm pool. */
   isWarm?: boolean;
 }
 
@@ -27,12 +27,12 @@ export function pass(message: string): Verdict {
   return { status: 'Pass', message };
 }
 
-/** For what may keep a cluster from working, or cannot be told. */
+/** For a problem that may keep a cluster from working, or that cannot be checked. */
 export function warn(message: string): Verdict {
   return { status: 'Warn', message };
 }
 
-/** Only for what surely keeps the cluster from working or leaves the host open to it, since its create is then refused. */
+/** Refuses the create, so it is only for what surely breaks the cluster or exposes the host. */
 export function fail(message: string): Verdict {
   return { status: 'Fail', message };
 }

@@ -4,7 +4,7 @@ import { selects, tolerates } from '../../../kube/scheduling';
 // Sums of fractions of a core are not exact.
 const ROUNDING = 1e-6;
 
-/** What is left of each node once its pods have their requests. */
+/** Each node's allocatable resources, less the requests of its pods. */
 export class FreeRoom {
   private readonly free = new Map<string, Amounts & { pods: number }>();
 
@@ -15,7 +15,7 @@ export class FreeRoom {
     pods.forEach(pod => this.count(pod, pod.nodeName, -1));
   }
 
-  /** The nodes that could take the pod if they were empty. One with a `nodeName` is tied to that node. */
+  /** The nodes that could take the pod if they were empty. A `nodeName` ties the pod to that node. */
   nodesFor({ placement, nodeName }: HostPod): HostNode[] {
     return this.nodes.filter(
       ({ name, isSchedulable, labels, taints }) =>
@@ -31,12 +31,8 @@ export class FreeRoom {
     const { cpu, memory } = pod.requests;
     const node = this.nodesFor(pod).find(({ name }) => {
       const left = this.free.get(name);
-      return (
-        left &&
-        left.pods >= 1 &&
-        left.cpu + ROUNDING >= cpu &&
-        left.memory >= memory
-      );
+      const isFull = !left || left.pods < 1;
+      return !isFull && left.cpu + ROUNDING >= cpu && left.memory >= memory;
     });
     this.count(pod, node?.name, -1);
     return Boolean(node);

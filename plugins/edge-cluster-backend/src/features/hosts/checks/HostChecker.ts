@@ -4,7 +4,7 @@ import { distributionOf } from '../../../distributions';
 import { apiPortOf } from '../../../distributions/planOf';
 import type { Host } from '../../../hosts/Host';
 import { notOnOffer } from '../../../model/invalid';
-import { MEMBER_OWNER } from '../../../model/members';
+import { WARM_OWNER } from '../../../model/warmClusters';
 import { DEFAULT_API_PORT } from '../../../model/names';
 import { withDefaults } from '../../../model/specRules';
 import { errorMessage } from '../../../util/errorMessage';
@@ -19,10 +19,10 @@ import { checkRoom } from './room';
 
 /** How old a reading may be for a check to pass on it. */
 const RECENT_MS = 30_000;
-// A check fails only on a reading that is this new. Requests in a flood share it.
+// A check fails only on a reading this new. Concurrent requests share that reading.
 const FRESH_MS = 500;
 
-/** A cluster to judge. One that comes from another host brings its own settings and port. */
+/** A cluster to check. A cluster that moves from another host brings its own settings and port. */
 export interface Asked extends Pick<Candidate, 'spec' | 'isWarm'> {
   settings?: Settings;
   defaultApiPort?: number;
@@ -41,14 +41,13 @@ export class HostChecker {
     try {
       return await this.run(this.defaults(), FRESH_MS);
     } catch (error) {
-      const message = `The backend cannot read the host: ${errorMessage(
-        error,
-      )}. Check its address and credentials in edgeCluster.hosts.`;
+      const cause = errorMessage(error);
+      const message = `The backend cannot read the host: ${cause}. Check its address and credentials in edgeCluster.hosts.`;
       return [{ name: 'connection', ...fail(message) }];
     }
   }
 
-  /** The first check that the cluster fails. A host that is too slow to be checked gets the benefit of the doubt. Without `confirm`, a failure may be half a minute old. */
+  /** The first failed check, or none if the host cannot be read. Without `confirm`, it may be 30 s old. */
   async failure(
     asked: Asked,
     confirm: boolean = true,
@@ -67,14 +66,14 @@ export class HostChecker {
     }
   }
 
-  /** The check of room alone, which only reads. */
+  /** Only the check for free resources, which sends no dry-run writes. */
   async room(maxAgeMs: number): Promise<Verdict> {
     return checkRoom(await this.candidate(this.defaults(), maxAgeMs));
   }
 
   private defaults(): Asked {
     const spec = withDefaults(
-      { owner: MEMBER_OWNER },
+      { owner: WARM_OWNER },
       this.settings,
       this.host.config,
     );
@@ -115,9 +114,6 @@ export class HostChecker {
       podSecurity: await checkPodSecurity(candidate),
       room: checkRoom(candidate),
     };
-    return Object.entries(verdicts).map(([name, verdict]) => ({
-      name,
-      ...verdict,
-    }));
+    return Object.entries(verdicts).map(([name, each]) => ({ name, ...each }));
   }
 }

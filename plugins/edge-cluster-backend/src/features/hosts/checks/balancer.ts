@@ -35,7 +35,7 @@ function addressesOf(services: HostService[]): string[] {
   return services.flatMap(({ balancer }) => balancer?.addresses ?? []);
 }
 
-/** Whether the balancer answers at the nodes' own addresses, as k3s's ServiceLB does. Until it has given out any, a k3s host is taken to have that one. */
+/** Whether the balancer uses the nodes' addresses, as k3s's ServiceLB does. Assumed on k3s until it gives one out. */
 export function usesNodeAddresses(host: Host, facts: HostFacts): boolean {
   const { nodes = [] } = facts;
   const given = addressesOf(balancersOf(host, facts));
@@ -78,7 +78,7 @@ export function checkLoadBalancer({ host, facts, spec }: Candidate): Verdict {
   if (addressesOf(balancers).length > 0) {
     return pass('The host gives LoadBalancer Services their addresses.');
   }
-  // A cloud has a balancer, so there the fault is that Service's own.
+  // Every cloud has a load balancer, so there a missing address is that one Service's fault.
   const isStuck =
     !isOnCloud(facts) &&
     balancers.some(
@@ -96,8 +96,8 @@ export function checkLoadBalancer({ host, facts, spec }: Candidate): Verdict {
 }
 
 /** A cluster that has just been accepted counts, although the facts do not show its Service yet. */
-function hasPortRival({ host, facts, settings, apiPort }: Candidate): boolean {
-  const clusters = [...host.clusters.list(), ...host.members()].filter(
+function isPortTaken({ host, facts, settings, apiPort }: Candidate): boolean {
+  const clusters = [...host.clusters.list(), ...host.warmClusters()].filter(
     ({ spec, status, metadata }) => {
       const { exposure, profile } = withDefaults(
         spec,
@@ -139,8 +139,8 @@ export function checkPorts(candidate: Candidate): Verdict {
       `${shared}, but each server of ${spec.distribution} needs an address of its own. Set servers to 1.`,
     );
   }
-  // Whoever may create a cluster reads this, so it does not name the rival.
-  return hasPortRival(candidate)
+  // Anyone who may create a cluster reads this message, so it does not name the other Service.
+  return isPortTaken(candidate)
     ? fail(
         `${shared}, where another Service has the port ${apiPort}. ${USE_NODE_PORT}.`,
       )

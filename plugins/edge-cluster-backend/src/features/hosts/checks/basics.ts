@@ -1,3 +1,4 @@
+import { dnsServices } from '../../../hosts/HostFacts';
 import { minorOf } from '../../../model/versions';
 import {
   fail,
@@ -14,11 +15,8 @@ const OLDEST_MINOR = 29;
 export function checkVersion({ facts: { version } }: Candidate): Verdict {
   const minor = minorOf(version);
   if (minor < OLDEST_MINOR) {
-    return fail(
-      `The host runs ${version}. Upgrade it to v1.${
-        OLDEST_MINOR + 1
-      } or later.`,
-    );
+    const wanted = `v1.${OLDEST_MINOR + 1}`;
+    return fail(`The host runs ${version}. Upgrade it to ${wanted} or later.`);
   }
   return minor === OLDEST_MINOR
     ? warn(
@@ -50,10 +48,8 @@ export function checkStorage({ facts, spec, profile }: Candidate): Verdict {
   );
 }
 
-export function checkDns({
-  host,
-  facts: { services, pods },
-}: Candidate): Verdict {
+export function checkDns({ host, facts }: Candidate): Verdict {
+  const { services, pods } = facts;
   const { enabled, dns } = host.config.networkPolicies;
   if (!services || !pods) {
     return unreadable('Services and pods');
@@ -73,10 +69,7 @@ export function checkDns({
       'The host has a DNS cache on each node, which network policies close to clusters. Add its address to networkPolicies.dns, such as { cidr: 169.254.20.10/32 }.',
     );
   }
-  const open = services.find(
-    ({ namespace, ports }) =>
-      ports.includes(53) && dns.some(peer => peer.namespace === namespace),
-  );
+  const [open] = dnsServices(facts, host.config);
   if (open) {
     return pass(
       `Clusters may reach the Service ${open.namespace}/${open.name}.`,

@@ -21,11 +21,8 @@ async function whyRefused(
     if (!isKubeError(error, 400, 403, 422)) {
       throw error;
     }
-    return `The host refuses a namespace at the Pod Security level ${podSecurityLevel(
-      hasWorkers,
-    )}. Exempt the namespaces labelled app.kubernetes.io/managed-by=edge-cluster from this rule: ${
-      error.message
-    }`;
+    const level = podSecurityLevel(hasWorkers);
+    return `The host refuses a namespace at the Pod Security level ${level}. Exempt the namespaces labelled app.kubernetes.io/managed-by=edge-cluster from this rule: ${error.message}`;
   }
   const bind = 'bind clusterroles.rbac.authorization.k8s.io';
   return hasWorkers &&

@@ -16,11 +16,8 @@ export async function checkRanges(
   try {
     assertClearOfHost(spec, ranges);
   } catch (error) {
-    return fail(
-      `${errorMessage(
-        error,
-      )}. Give each cluster other ranges in its network field.`,
-    );
+    const advice = 'Give each cluster other ranges in its network field.';
+    return fail(`${errorMessage(error)}. ${advice}`);
   }
   if (!host.config.networkPolicies.enabled) {
     return warn(

@@ -22,7 +22,7 @@ const NEEDED: Rights = {
   'leases.coordination.k8s.io': 'get create update',
 };
 
-/** The rest of deploy/rbac.yaml, but for the CRD. */
+/** The other rights in deploy/rbac.yaml, except those for the CRD. */
 const WANTED: Rights = {
   namespaces: 'delete',
   services: 'get delete',
@@ -53,21 +53,11 @@ export async function hasRight(
   const namespace = IN_SYSTEM_NAMESPACE.test(right)
     ? host.config.namespace
     : undefined;
+  const attributes = { verb, resource, subresource, group, name };
   const { status } = await host.client.json<{ status: { allowed: boolean } }>({
     method: 'POST',
     path: '/apis/authorization.k8s.io/v1/selfsubjectaccessreviews',
-    body: {
-      spec: {
-        resourceAttributes: {
-          verb,
-          resource,
-          subresource,
-          group,
-          namespace,
-          name,
-        },
-      },
-    },
+    body: { spec: { resourceAttributes: { ...attributes, namespace } } },
   });
   return status.allowed;
 }
@@ -93,8 +83,7 @@ export async function checkRights(host: Host): Promise<Verdict> {
   if (lacking.length === 0) {
     return pass("The backend's account has every right that it needs.");
   }
-  const message = `The backend's account may not ${lacking.join(
-    ', ',
-  )}. Apply deploy/rbac.yaml to the host.`;
+  const list = lacking.join(', ');
+  const message = `The backend's account may not ${list}. Apply deploy/rbac.yaml to the host.`;
   return needed.length > 0 ? fail(message) : warn(message);
 }

@@ -1,10 +1,8 @@
-import {
-  parseQuantity,
-  type ClusterSpec,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { type ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { HostConfig } from '../../../config/hostSchema';
 import type { Profile } from '../../../config/profileSchema';
 import { SERVER_PARTS } from '../../../distributions';
+import { amountOf, MIB } from '../../../distributions/common/resources';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts, HostPod } from '../../../hosts/HostFacts';
 import { clusterNamespace } from '../../../model/EdgeCluster';
@@ -20,7 +18,6 @@ import {
 } from './Check';
 import { FreeRoom } from './FreeRoom';
 
-const MIB = 1024 ** 2;
 const WITHOUT_CLOUD = ['k3s', 'rke2', 'kind'];
 
 export function isOnCloud({ nodes = [] }: HostFacts): boolean {
@@ -34,7 +31,7 @@ export function mayGrow({ config }: Host, facts: HostFacts): boolean {
   return config.whenFull ? config.whenFull === 'wait' : isOnCloud(facts);
 }
 
-/** The pods that a cluster runs while it is awake, but for those that an autoscaler adds. */
+/** The pods that a cluster runs while it is awake, without those that the autoscaler adds. */
 function podsFor(
   spec: ClusterSpec,
   profile: Profile,
@@ -53,7 +50,7 @@ function podsFor(
           requests?.[resource] ??
           limits?.[resource] ??
           limitRange.defaultRequest[resource];
-        return sum + (parseQuantity(amount ?? '') ?? 0);
+        return sum + amountOf(amount);
       }, 0),
     );
     return Array.from({ length: count }, (_, ordinal) => ({
@@ -71,13 +68,13 @@ function podsFor(
   ];
 }
 
-/** The room that is left once the clusters that exist have all their pods, also those that have no node yet. */
+/** The free resources once every existing cluster has all its pods, scheduled yet or not. */
 function roomLeft({
   host,
   settings,
   facts: { nodes = [], pods = [] },
 }: Candidate): FreeRoom {
-  const clusters = [...host.clusters.list(), ...host.members()];
+  const clusters = [...host.clusters.list(), ...host.warmClusters()];
   const leaving = new Set(
     clusters
       .filter(({ metadata }) => metadata.deletionTimestamp)
@@ -124,26 +121,23 @@ export function checkRoom(candidate: Candidate): Verdict {
     return pass('The host has room for one more cluster.');
   }
   const { name, requests } = unplaced;
+  const placedBy = name.startsWith('worker')
+    ? 'workerPods'
+    : `the profile "${spec.profile}"`;
+  const cpu = Math.round(requests.cpu * 1000);
+  const memory = Math.ceil(requests.memory / MIB);
   const message =
     room.nodesFor(unplaced).length === 0
-      ? `No ready node of the host suits the pod ${name}. Add one, or change the nodeSelector and tolerations of ${
-          name.startsWith('worker')
-            ? 'workerPods'
-            : `the profile "${spec.profile}"`
-        }.`
-      : `No node of the host has ${Math.round(
-          requests.cpu * 1000,
-        )}m of CPU and ${Math.ceil(
-          requests.memory / MIB,
-        )}Mi of memory left for the pod ${name}. Add a node, or delete clusters or put them to sleep.`;
+      ? `No ready node of the host suits the pod ${name}. Add one, or change the nodeSelector and tolerations of ${placedBy}.`
+      : `No node of the host has ${cpu}m of CPU and ${memory}Mi of memory left for the pod ${name}. Add a node, or delete clusters or put them to sleep.`;
   return mayGrow(host, facts)
     ? warn(`${message} A new cluster waits for the host to add a node.`)
     : fail(message);
 }
 
 /**
- * Whether a running pod that is replaced would get a node again. Pods that wait for room are scheduled in the gap, so they go first, unless their priority is lower.
- * With `staysOnNode`, its volume ties it to the node that it has.
+ * Whether a running pod's replacement would be scheduled. Pending pods of equal or higher priority go first.
+ * With `staysOnNode`, a volume ties the pod to its present node.
  */
 export function canReplace(
   host: Host,
@@ -158,27 +152,18 @@ export function canReplace(
   if (!nodes || !old) {
     return true;
   }
-  const next = {
-    name,
-    requests,
-    placement,
-    nodeName: staysOnNode ? old.nodeName : undefined,
-  };
-  const fitsBeside = (waiting: HostPod[]): boolean => {
+  const nodeName = staysOnNode ? old.nodeName : undefined;
+  const fitsBeside = (others: HostPod[]): boolean => {
     const room = new FreeRoom(nodes, pods);
-    const rivals = waiting.filter(pod => !room.place(pod));
+    const rivals = others.filter(pod => !room.place(pod));
     room.release(old);
     rivals.forEach(pod => room.place(pod));
-    return room.place(next);
+    return room.place({ name, requests, placement, nodeName });
   };
-  // A pod that has outgrown every node gets a new one only by asking for it.
-  return (
-    fitsBeside(
-      pods.filter(
-        ({ awaitsRoom, priority = 0 }) =>
-          awaitsRoom && priority >= (old.priority ?? 0),
-      ),
-    ) ||
-    (mayGrow(host, facts) && !fitsBeside([]))
+  const waiting = pods.filter(
+    ({ awaitsRoom, priority = 0 }) =>
+      awaitsRoom && priority >= (old.priority ?? 0),
   );
+  // A host adds a node only for a pod that is pending, so a pod that has outgrown every node is replaced anyway.
+  return fitsBeside(waiting) || (mayGrow(host, facts) && !fitsBeside([]));
 }

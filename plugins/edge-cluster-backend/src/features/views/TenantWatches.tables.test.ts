@@ -1,10 +1,12 @@
 import type { ServerResponse } from 'node:http';
-import { admittedTo } from '../../__testUtils__/fakeAccess';
+import { accessTo, admittedTo } from '../../__testUtils__/fakeAccess';
 import { loopbackTenants, until } from '../../__testUtils__/LoopbackTenant';
 import { CREATED, tableOf } from '../../__testUtils__/tables';
-import { POD_TABLE } from './views';
+import { POD_TABLE } from './tables';
 import { sleep } from '../../util/timing';
-import { KEPT_LIST_LIMITS, WatchedListCache } from './WatchedListCache';
+import { Kinds } from '../../kube/objects';
+import type { TenantSession } from '../../api/TenantAccess';
+import { TenantWatches, WATCH_LIMITS } from './TenantWatches';
 
 jest.setTimeout(30_000);
 const tenantThat = loopbackTenants();
@@ -32,7 +34,12 @@ const event = (type: string, path: string, status = 'Running') =>
 async function listing(limits = {}) {
   const streams: ServerResponse[] = [];
   const lists: string[] = [];
+  const metadata: ServerResponse[] = [];
   const { client, requests } = await tenantThat((url, response) => {
+    if (response.req.headers.accept?.includes('PartialObjectMetadata')) {
+      // Left unanswered, so that it sends no signal.
+      return void metadata.push(response);
+    }
     if (url.searchParams.has('watch')) {
       streams.push(response);
       return response.flushHeaders();
@@ -49,23 +56,25 @@ async function listing(limits = {}) {
     };
   });
   const told: string[] = [];
-  const kept = new WatchedListCache(name => told.push(name), shutdown.signal, {
-    ...KEPT_LIST_LIMITS,
-    ...limits,
-  });
+  const watches = new TenantWatches(
+    accessTo(client),
+    { tell: name => told.push(name) },
+    shutdown.signal,
+    { ...WATCH_LIMITS, ...limits },
+  );
   const read = async (
     namespace?: string,
     cluster = 'store',
     source = POD_TABLE,
   ) =>
     (
-      await kept.read(
-        { ...admittedTo(cluster), client, streams: client },
+      await watches.read(
+        { ...admittedTo(cluster), client, streams: client } as TenantSession,
         source,
         namespace,
       )
     ).map(row => `${row.namespace}/${row.name} ${row.status}`);
-  return { read, streams, lists, requests, told };
+  return { watches, metadata, read, streams, lists, requests, told };
 }
 
 it('serves many readers, every namespace and every change from one list', async () => {
@@ -123,7 +132,7 @@ it('lists again after a watch that outlasts its time', async () => {
 });
 
 it('keeps the whole list in place of those of namespaces', async () => {
-  const { read, streams, lists } = await listing({ perCluster: 1 });
+  const { read, streams, lists } = await listing({ tablesPerCluster: 1 });
   await read('a');
   await until(() => streams.length === 1);
   await read();
@@ -133,7 +142,7 @@ it('keeps the whole list in place of those of namespaces', async () => {
   expect(lists).toEqual(['a', '']);
 });
 
-it.each([{ perCluster: 2 }, { lists: 2 }])(
+it.each([{ tablesPerCluster: 2 }, { tables: 2 }])(
   'with %j, drops the namespace that was read least recently',
   async limits => {
     const { read, lists } = await listing(limits);
@@ -145,8 +154,8 @@ it.each([{ perCluster: 2 }, { lists: 2 }])(
 );
 
 it("drops neither a whole list, nor another cluster's for one that is full", async () => {
-  const { read, lists } = await listing({ perCluster: 1 });
-  const other = { ...POD_TABLE, name: 'other' };
+  const { read, lists } = await listing({ tablesPerCluster: 1 });
+  const other = { ...POD_TABLE };
   for (let round = 0; round < 2; round++) {
     await read('c', 'second');
     await read();
@@ -156,7 +165,7 @@ it("drops neither a whole list, nor another cluster's for one that is full", asy
 });
 
 it('shares a list that it has no room to keep', async () => {
-  const { read, lists } = await listing({ lists: 0 });
+  const { read, lists } = await listing({ tables: 0 });
   await Promise.all([read(), read(), read()]);
   await read();
   expect(lists).toEqual(['', '']);
@@ -164,7 +173,7 @@ it('shares a list that it has no room to keep', async () => {
 
 it('keeps lists of one type apart', async () => {
   const { read, lists } = await listing();
-  const other = { ...POD_TABLE, name: 'other' };
+  const other = { ...POD_TABLE };
   await read('a', 'store', other);
   await read();
   await read('a', 'store', other);
@@ -173,7 +182,7 @@ it('keeps lists of one type apart', async () => {
 });
 
 it('keeps no list without room, and drops one that outgrows it', async () => {
-  const { read, streams, lists } = await listing({ weight: 1_500 });
+  const { read, streams, lists } = await listing({ tableBytes: 1_500 });
   await read();
   await read('a');
   await read('a');
@@ -196,4 +205,34 @@ it('watches for as long as someone reads', async () => {
   expect(lists).toEqual(['']);
   await until(() => streams[0].closed);
   expect(told).toEqual([]);
+});
+
+it('watches a viewed list once and signals each change once, also with a pod open', async () => {
+  const { watches, read, streams, requests, told } = await listing();
+  await read();
+  watches.signalChanges(admittedTo('store'), Kinds.Pod, 'a');
+  await until(() => streams.length === 1);
+  streams[0].write(event('MODIFIED', 'a/1', 'Error'));
+  await until(() => told.length > 0);
+  await sleep(200);
+  expect(told).toEqual(['store']);
+  expect(requests).toHaveLength(2);
+});
+
+it('watches metadata while a table is lost, until it is listed again', async () => {
+  const { read, streams, metadata } = await listing();
+  await read();
+  await until(() => streams.length === 1);
+  expect(metadata).toEqual([]);
+  streams[0].destroy();
+  await until(() => metadata.length === 1);
+  await read();
+  await until(() => metadata[0].closed);
+});
+
+it('watches metadata for a list that it has no room to keep', async () => {
+  const { read, streams, metadata } = await listing({ tables: 0 });
+  await read();
+  await until(() => metadata.length === 1);
+  expect(streams).toEqual([]);
 });

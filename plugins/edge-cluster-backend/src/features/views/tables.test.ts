@@ -10,12 +10,12 @@ import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds } from '../../kube/objects';
 import { WatchedTable } from './WatchedTable';
 import { readTable } from '../../tenant/readTable';
-import { EVENT_TABLE, NODE_TABLE, POD_TABLE, SERVICE_TABLE } from './views';
+import { EVENT_TABLE, NODE_TABLE, POD_TABLE, SERVICE_TABLE } from './tables';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();
-const readPods = async (client: KubeClient) =>
-  (await WatchedTable.read(client, POD_TABLE)).rows;
+const readPods = (client: KubeClient) =>
+  new WatchedTable(POD_TABLE).list(client);
 const readNodes = (client: KubeClient) => readTable(client, NODE_TABLE);
 const readServices = (client: KubeClient) => readTable(client, SERVICE_TABLE);
 const readEvents = (client: KubeClient) => readTable(client, EVENT_TABLE);

@@ -2,6 +2,7 @@ import {
   EventRow,
   NodeCounts,
   NodeRow,
+  type ObjectCondition,
   PodRow,
   ServiceRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -19,7 +20,7 @@ import {
 import { readTable, TableRow, tableSource } from '../../tenant/readTable';
 
 const MAX_PORTS = 100;
-export const MAX_CONDITIONS = 50;
+const MAX_CONDITIONS = 50;
 export const MAX_MESSAGE_LENGTH = 1024;
 
 export type NodeCount = NodeCounts['clusters'][string];
@@ -30,6 +31,22 @@ export const metadata = z.object({
   namespace: clipped(63).default(''),
   creationTimestamp: timestamp,
 });
+/** A node's or a pod's conditions, as the API shows them. */
+export const conditionsSchema: z.ZodType<ObjectCondition[]> = listOf(
+  z
+    .object({
+      type: word,
+      status: word,
+      reason: word.optional(),
+      message: clipped(MAX_MESSAGE_LENGTH).optional(),
+      lastTransitionTime: optionalTime,
+    })
+    .transform(({ lastTransitionTime: since, ...rest }) => ({
+      ...rest,
+      since,
+    })),
+  MAX_CONDITIONS,
+);
 const portSchema = z.object({
   name: word.optional(),
   protocol: word,
@@ -89,7 +106,6 @@ export function toNodeRow({
 }
 
 export const NODE_TABLE = tableSource({
-  name: 'nodes',
   type: Kinds.Node,
   include: 'Object',
   objectSchema: nodeSchema,
@@ -98,7 +114,6 @@ export const NODE_TABLE = tableSource({
 
 export async function countNodes(client: KubeClient): Promise<NodeCount> {
   const nodes = await readTable(client, {
-    name: 'readiness',
     type: Kinds.Node,
     include: 'None',
     objectSchema: z.unknown(),
@@ -109,23 +124,31 @@ export async function countNodes(client: KubeClient): Promise<NodeCount> {
 
 export function toPodRow({
   cell,
+  isCompleted,
   object,
 }: TableRow<{ metadata: z.infer<typeof metadata> }>): PodRow {
+  const status = cell('Status') ?? 'Unknown';
+  const ready = cell('Ready') ?? '0/0';
+  // The cell reads like "3 (5m ago)".
+  const restarts = Number(/^\d{1,10}/.exec(cell('Restarts') ?? '') ?? 0);
+  const [readyContainers, containers] = ready.split('/');
+  const isEnding = isCompleted || status === 'Terminating';
+  const restarting =
+    restarts > 0 && readyContainers !== containers && !isEnding;
   return {
     name: object.metadata.name,
     namespace: object.metadata.namespace,
     createdAt: object.metadata.creationTimestamp,
-    status: cell('Status') ?? 'Unknown',
-    ready: cell('Ready') ?? '0/0',
-    // Such as "3 (5m ago)".
-    restarts: Number(/^\d{1,10}/.exec(cell('Restarts') ?? '') ?? 0),
+    status,
+    ready,
+    restarts,
+    ...(restarting && { restarting }),
     node: cell('Node'),
     ip: cell('IP'),
   };
 }
 
 export const POD_TABLE = tableSource({
-  name: 'pods',
   type: Kinds.Pod,
   include: 'Metadata',
   objectSchema: z.object({ metadata }),
@@ -133,7 +156,6 @@ export const POD_TABLE = tableSource({
 });
 
 export const SERVICE_TABLE = tableSource({
-  name: 'services',
   type: Kinds.Service,
   include: 'Object',
   objectSchema: z.object({
@@ -154,7 +176,6 @@ export const SERVICE_TABLE = tableSource({
 });
 
 export const EVENT_TABLE = tableSource({
-  name: 'events',
   type: Kinds.Event,
   include: 'Object',
   objectSchema: z.object({
@@ -176,7 +197,7 @@ export const EVENT_TABLE = tableSource({
   toRow: ({ object }): EventRow => ({
     name: object.metadata.name,
     namespace: object.metadata.namespace,
-    source: 'tenant' as const,
+    source: 'tenant',
     type: object.type || 'Normal',
     reason: object.reason,
     message: object.message,

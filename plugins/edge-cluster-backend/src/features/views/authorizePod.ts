@@ -8,7 +8,7 @@ import { z } from 'zod';
 import type { Caller } from '../../api/authorization/Caller';
 import type { AuthorizedCluster, TenantAccess } from '../../api/TenantAccess';
 
-/** Unlike in DNS, a part of such a name may be longer than 63 characters. */
+/** Unlike in DNS, a part of an object's name may be longer than 63 characters. */
 export const objectNameSchema = z
   .string()
   .regex(
@@ -30,15 +30,15 @@ export function noSuchPod(
   );
 }
 
-/** Lets in a caller who may look into the pod's namespace. */
-export async function admitToPod(
-  access: Pick<TenantAccess, 'admit'>,
+/** Authorizes a caller who may inspect the pod's namespace. */
+export async function authorizePod(
+  access: Pick<TenantAccess, 'authorize'>,
   caller: Caller,
   cluster: string,
   pod: PodName,
 ): Promise<AuthorizedCluster> {
   parseInput(podNameSchema, pod, 'pod');
-  const admitted = await access.admit(caller, cluster, 'inspect');
-  admitted.standing.assertSees(pod.namespace);
-  return admitted;
+  const authorized = await access.authorize(caller, cluster, 'inspect');
+  authorized.rights.assertSees(pod.namespace);
+  return authorized;
 }

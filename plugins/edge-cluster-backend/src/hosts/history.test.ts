@@ -1,0 +1,50 @@
+import { readFileSync } from 'node:fs';
+import type { Files } from '../kube/secrets';
+import { parseHistory, surplusKeys } from './history';
+
+const FORMAT_1 = JSON.parse(
+  readFileSync(`${__dirname}/__fixtures__/history-1.json`, 'utf8'),
+);
+
+function entries(reason: string, count: number): Files {
+  return Object.fromEntries(
+    Array.from({ length: count }, (_, index) => {
+      const time = new Date(Date.UTC(2028, 0, 1, 0, index)).toISOString();
+      const entry = {
+        formatVersion: 1,
+        time,
+        actor: 'ci',
+        reason,
+        message: '',
+      };
+      return [`${reason}-${index}`, JSON.stringify(entry)];
+    }),
+  );
+}
+
+it('reads format 1, newest first, and leaves out what it cannot read', () => {
+  const files = { ...FORMAT_1, later: '{"formatVersion":2}', damaged: '{' };
+  expect(parseHistory(files)).toMatchObject([
+    {
+      reason: 'MoveRequested',
+      actor: 'user:default/bob',
+      time: '2027-01-05T10:30:00.000Z',
+    },
+    {
+      reason: 'Created',
+      message: 'user:default/ada created the cluster for group:default/retail',
+    },
+  ]);
+});
+
+it('drops the oldest changes beyond the limit', () => {
+  expect(surplusKeys({ ...FORMAT_1, ...entries('Updated', 99) })).toEqual([
+    '0a1b2c3d4e5f6071',
+  ]);
+});
+
+it('does not let routine changes push out the changes to the cluster', () => {
+  expect(
+    surplusKeys({ ...FORMAT_1, ...entries('KubeconfigIssued', 102) }),
+  ).toEqual(['KubeconfigIssued-1', 'KubeconfigIssued-0']);
+});
