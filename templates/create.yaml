@@ -11,6 +11,7 @@ spec:
   EXPERIMENTAL_recovery:
     EXPERIMENTAL_strategy: startOver
 
+  # A field with `checkAs` is checked with a dry run of the create, and shows the errors of that part of the request.
   parameters:
     - title: Cluster
       required: [name, owner]
@@ -27,8 +28,10 @@ spec:
           title: Owner
           type: string
           description: A group that you belong to. Admins may name any.
-          ui:field: OwnerPicker
+          ui:field: EdgeClusterInput
           ui:options:
+            checkAs: owner
+            field: OwnerPicker
             catalogFilter:
               kind: Group
         description:
@@ -57,24 +60,31 @@ spec:
           type: string
           description: The cluster that runs the control plane.
           ui:field: EdgeClusterHost
+          ui:options: { checkAs: host }
         version:
           title: Version
           type: string
           ui:field: EdgeClusterVersion
+          ui:options: { checkAs: version }
         profile:
           title: Profile
           type: string
           ui:field: EdgeClusterProfile
+          ui:options: { checkAs: profile }
         servers:
           title: Servers
           type: integer
           description: One unless chosen. Three keep the API up when one is lost. They need volumes, and with k3s cannot use NodePort.
           enum: [1, 3]
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: servers }
         ttl:
           title: Time to live
           type: string
           description: Such as 8h or 7d. The cluster is then deleted. Empty means as long as the profile allows.
           pattern: '^(\d+d)?(\d+h)?(\d+m)?(\d+s)?$'
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: ttl }
         system:
           title: System
           type: string
@@ -108,6 +118,8 @@ spec:
         workers:
           title: Workers
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: workers }
           properties:
             count:
               title: Worker count
@@ -130,6 +142,8 @@ spec:
         storage:
           title: Storage
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: storage }
           properties:
             size:
               title: Volume size
@@ -141,6 +155,8 @@ spec:
         exposure:
           title: API address
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: exposure }
           properties:
             type:
               title: Service type
@@ -153,6 +169,8 @@ spec:
         network:
           title: Address ranges
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: network }
           properties:
             podCidr:
               title: Pods
@@ -165,13 +183,19 @@ spec:
         labels:
           title: Labels
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: labels }
           additionalProperties:
             type: string
+            # Otherwise a new row starts with "New Value", which is not a valid label value.
+            default: ''
         access:
           title: Access list
           type: array
           description: Who else may look inside and get kubeconfigs.
           maxItems: 50
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: access }
           items:
             title: Entry
             type: object
@@ -206,6 +230,8 @@ spec:
         backup:
           title: Backups
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: backup }
           description: With a store from the platform team, a cluster with a volume is backed up daily. Backups leave out workloads' volumes.
           properties:
             schedule:
@@ -222,6 +248,8 @@ spec:
         fromBackup:
           title: Start from a backup
           type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: fromBackup }
           description: Makes a clone, with the backup's data under a new identity. It has no workers unless you ask for some.
           properties:
             id:
@@ -271,7 +299,8 @@ spec:
         addonValues: ${{ secrets.addonValues or '' }}
         access: ${{ parameters.access if parameters.access | length else undefined }}
         backup: ${{ parameters.backup }}
-        fromBackup: ${{ parameters.fromBackup }}
+        # A box that was ticked and unticked is sent as false, which alone asks for no backup.
+        fromBackup: ${{ parameters.fromBackup if parameters.fromBackup.id or parameters.fromBackup.keepIdentity else undefined }}
         deletionProtection: ${{ parameters.deletionProtection }}
         ttl: ${{ parameters.ttl }}
         defaultWorkers: 1

@@ -23,6 +23,8 @@ spec:
           type: string
           description: The cluster to delete. Its workloads and volumes go with it. A backup holds its objects, but not its workloads' volumes.
           ui:autofocus: true
+          ui:field: EdgeClusterPicker
+          ui:options: { action: delete }
         backUpFirst:
           title: Take a last backup, if there is a store and its datastore works
           type: boolean

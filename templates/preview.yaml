@@ -23,12 +23,16 @@ spec:
           maxLength: 63
           ui:autofocus: true
           ui:field: EdgeClusterName
+          ui:options:
+            reuseLabels: { purpose: preview }
         owner:
           title: Owner
           type: string
           description: A group that you belong to. Admins may name any.
-          ui:field: OwnerPicker
+          ui:field: EdgeClusterInput
           ui:options:
+            checkAs: owner
+            field: OwnerPicker
             catalogFilter:
               kind: Group
         ttl:
@@ -37,6 +41,8 @@ spec:
           description: Such as 8h or 2d. The cluster and all its data are then deleted.
           pattern: '^(\d+d)?(\d+h)?(\d+m)?(\d+s)?$'
           default: 8h
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: ttl }
         workerCount:
           title: Worker count
           type: integer
@@ -44,14 +50,28 @@ spec:
           minimum: 0
           default: 1
           ui:field: EdgeClusterWorkerCount
+          ui:options: { checkAs: workers.count }
         host:
           title: Host
           type: string
           ui:field: EdgeClusterHost
+          ui:options:
+            checkAs: host
+            # What the step below adds to the request, for the form's dry run.
+            checkWith: { storage: { ephemeral: true } }
+        distribution:
+          title: Distribution (k3s or Kubernetes)
+          type: string
+          description: Empty means k3s if it is on offer.
+          enum: [k3s, kubernetes]
+          ui:backstage:
+            review:
+              name: Distribution
         version:
           title: Version
           type: string
           ui:field: EdgeClusterVersion
+          ui:options: { checkAs: version }
       errorMessage:
         properties:
           name: Use up to 63 lower-case letters, digits and hyphens, starting and ending with a letter or digit
@@ -72,7 +92,7 @@ spec:
               name: Lines of manifests
       errorMessage:
         properties:
-          manifestLines: Paste the manifests
+          manifestLines: Paste the manifests, as valid YAML or JSON
 
   secrets:
     schema:
@@ -84,6 +104,14 @@ spec:
           minLength: 1
 
   steps:
+    - id: check
+      name: Check the manifests
+      action: edgeCluster:apply
+      input:
+        name: ${{ parameters.name }}
+        content: ${{ secrets.manifests }}
+        onlyCheck: true
+
     - id: create
       name: Create the cluster
       action: edgeCluster:create
@@ -91,7 +119,10 @@ spec:
         name: ${{ parameters.name }}
         owner: ${{ parameters.owner }}
         labels: { purpose: preview }
+        # A second run deploys to the preview that the first one made.
+        reuse: true
         host: ${{ parameters.host }}
+        distribution: ${{ parameters.distribution }}
         version: ${{ parameters.version }}
         storage: { ephemeral: true }
         # A task that is started through the API gets none of the form's defaults.
@@ -105,6 +136,9 @@ spec:
       input:
         name: ${{ parameters.name }}
         content: ${{ secrets.manifests }}
+        failureNote: >-
+          The cluster [${{ parameters.name }}](/catalog/${{ steps.create.output.entityRef | parseEntityRef | pick('namespace') }}/resource/${{ parameters.name }})
+          is kept until it expires. Choose Start Over to deploy to it again.
 
   output:
     name: ${{ steps.create.output.name }}

@@ -3,7 +3,7 @@ kind: Template
 metadata:
   name: edge-cluster-restore
   title: Restore from backup
-  description: Replace a cluster's data with one of its own backups.
+  description: Replace a cluster's data with one of its own backups, or bring back a deleted cluster.
   tags: [kubernetes]
 spec:
   owner: group:default/platform
@@ -21,8 +21,10 @@ spec:
         name:
           title: Name
           type: string
-          description: The cluster to restore. Its API goes down for a while, and every kubeconfig and join token is revoked.
+          description: A deleted cluster comes back. A running cluster's API goes down for a while, and every kubeconfig and join token is revoked.
           ui:autofocus: true
+          ui:field: EdgeClusterPicker
+          ui:options: { action: restore }
         backupId:
           title: Backup
           type: string
@@ -44,6 +46,7 @@ spec:
         name: ${{ parameters.name }}
         backupId: ${{ parameters.backupId }}
         skipBackup: ${{ parameters.backUpFirst === false }}
+        recoverIfDeleted: true
         timeout: 30m
 
   output:

@@ -27,8 +27,10 @@ spec:
           title: Owner
           type: string
           description: A group that you belong to. Admins may name any.
-          ui:field: OwnerPicker
+          ui:field: EdgeClusterInput
           ui:options:
+            checkAs: owner
+            field: OwnerPicker
             catalogFilter:
               kind: Group
         description:
@@ -48,23 +50,32 @@ spec:
           type: string
           description: The cluster that runs the control plane. The devices must be able to reach it.
           ui:field: EdgeClusterHost
+          ui:options:
+            checkAs: host
+            # What the step below adds to the request, for the form's dry run.
+            checkWith: { distribution: k3s, workers: { count: 0 } }
         version:
           title: Version
           type: string
           ui:field: EdgeClusterVersion
+          ui:options: { checkAs: version, distribution: k3s }
         profile:
           title: Profile
           type: string
           ui:field: EdgeClusterProfile
+          ui:options: { checkAs: profile }
         hostname:
           title: Hostname
           type: string
           description: A name for the API, so that devices outlast a change of its address. You point its DNS record.
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: exposure.hostname }
         addons:
           title: Add-ons
           type: array
           description: They start once a device has joined. Their values are kept out of the task's parameters.
           ui:field: EdgeClusterAddons
+          ui:options: { distribution: k3s }
           items:
             type: object
             required: [name]
@@ -77,6 +88,8 @@ spec:
           type: string
           description: Empty means daily. Or five cron fields in UTC, such as 0 3 * * 0 for 03:00 each Sunday, or never. It needs a backup store from the platform team.
           maxLength: 100
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: backup.schedule }
         deletionProtection:
           title: Refuse to delete the cluster until this is turned off
           type: boolean

@@ -17,6 +17,7 @@ import {
   openCluster,
   see,
 } from './clusterPage';
+import { press } from './controls';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 
@@ -197,7 +198,7 @@ describe('an owner', () => {
     withPortal('light', async portal => {
       const dialog = portal.page.getByRole('dialog');
       await openCluster(portal, name);
-      await portal.button('Access').click();
+      await press(portal, 'Access');
       await dialog.getByLabel('Entry 2', { exact: true }).waitFor();
       const access = [
         { subject: 'group:default/platform', role: 'view' } as const,

@@ -175,11 +175,14 @@ describe('a store', () => {
       await enter(page.getByLabel('Search'), name);
       await expectNames(portal, 'Clusters', [name]);
       await enter(page.getByRole('link', { name, exact: true }));
-      await enter(portal.button('Expiry'));
+      await enter(portal.button('More actions'));
+      await page.getByRole('menu').waitFor();
+      await keyboard.type('Expiry');
+      await keyboard.press('Enter');
       await enter(page.getByLabel('Time from now'), '2d');
       await page.getByRole('dialog').waitFor({ state: 'detached' });
       expect(await hoursLeft(name)).toBe(48);
-      expect(await hasFocus(portal.button('Expiry'))).toBe(true);
+      expect(await hasFocus(portal.button('More actions'))).toBe(true);
     }));
 
   it('is backed up, cloned, and restored from the tab and from the template', () =>
@@ -236,7 +239,7 @@ describe('a store', () => {
       await both.look('restore-form', async portal => {
         const { page } = portal;
         await portal.openTemplate('Restore from backup');
-        await page.getByRole('textbox', { name: 'Name' }).fill(name);
+        await page.getByRole('combobox', { name: 'Name' }).fill(name);
         await page.getByRole('combobox', { name: 'Backup' }).selectOption(id);
       });
       await runForm(both, 'restore', 'Restore');

@@ -31,7 +31,11 @@ async function expectRow(portal: Portal, tab: string, row: object) {
 async function remove(portal: Portal, name: string) {
   const { page } = portal;
   await portal.openTemplate('Delete a cluster');
-  await page.getByRole('textbox', { name: 'Name' }).fill(name);
+  const picker = page.getByRole('combobox', { name: 'Name' });
+  await picker.fill(`${name}x`);
+  await portal.button('Review').click();
+  await page.getByText('There is no cluster of this name.').first().waitFor();
+  await picker.fill(name);
   await portal.screenshot('delete-form');
   await portal.button('Review').click();
   await portal.button('Delete').click();

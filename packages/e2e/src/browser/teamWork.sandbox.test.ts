@@ -14,6 +14,7 @@ import {
 } from '../harness';
 import { seriousFindings } from './accessibility';
 import { acceptLoss, expectState, fillCreateForm } from './clusterPage';
+import { press } from './controls';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 
@@ -45,10 +46,7 @@ async function control(
   const button = { name, exact: true };
   const dialog = portal.page.getByRole('dialog');
   await portal.openTab('Overview');
-  await portal.page
-    .getByRole('group', { name: 'Controls' })
-    .getByRole('button', button)
-    .click();
+  await press(portal, name);
   for (const [label, text] of Object.entries(fields)) {
     await dialog.getByLabel(label).fill(text);
   }

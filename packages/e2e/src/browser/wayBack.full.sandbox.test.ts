@@ -6,6 +6,7 @@ import {
   waitUntilGone,
 } from '../harness';
 import { openCluster, PATIENTLY, see } from './clusterPage';
+import { press } from './controls';
 import { withPortal } from './withPortal';
 
 it('a cluster that was deleted in the portal comes back from the fleet page, with its data', async () => {
@@ -16,7 +17,7 @@ it('a cluster that was deleted in the portal comes back from the fleet page, wit
     const { page } = portal;
     const dialog = page.getByRole('dialog');
     await openCluster(portal, name);
-    await portal.button('Delete').click();
+    await press(portal, 'Delete');
     await dialog.getByRole('status').getByText(/kept/).waitFor();
     await dialog.getByLabel('Cluster name').fill(name);
     await portal.inspect('delete-with-backup');

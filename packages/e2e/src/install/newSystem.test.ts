@@ -34,7 +34,7 @@ it('creates, uses and deletes a cluster in a fresh app', () =>
 
     expect(await namespacesOf(name)).toHaveLength(1);
     await portal.openTemplate('Delete a cluster');
-    await page.getByRole('textbox', { name: 'Name' }).fill(name);
+    await page.getByRole('combobox', { name: 'Name' }).fill(name);
     await portal.button('Review').click();
     await portal.button('Delete').click();
     await page

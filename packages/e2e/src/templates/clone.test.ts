@@ -6,6 +6,7 @@ import {
   runTemplate,
   startDeleting,
   uniqueName,
+  waitUntilGone,
 } from '../harness';
 import {
   CREATE,
@@ -79,4 +80,16 @@ it("the create template makes a clone with the backup's fields, and none of its 
     },
   });
   await startDeleting(name);
+});
+
+it('a dry run of the restore template would bring back the deleted source', async () => {
+  await waitUntilGone(source);
+
+  const { status, body } = await dryRun(await readTemplate(RESTORE), {
+    name: source,
+    backupId: id,
+  });
+
+  expect(status).toBe(200);
+  expect(JSON.stringify(body)).toContain(`Would create cluster ${source}`);
 });

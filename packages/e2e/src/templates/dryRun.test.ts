@@ -43,7 +43,11 @@ describe('a dry run', () => {
     ],
     // The box for a recovery was ticked and unticked.
     [CREATE, { fromBackup: { keepIdentity: false } }, undefined],
-    [PREVIEW, {}, { manifests: '{ apiVersion: v1, kind: Secret, metadata: { name: a } }' }],
+    [
+      PREVIEW,
+      {},
+      { manifests: '{ apiVersion: v1, kind: Secret, metadata: { name: a } }' },
+    ],
   ])(
     'of %s gives its output, and makes nothing',
     async (template, values, secrets) => {

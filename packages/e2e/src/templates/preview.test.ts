@@ -2,6 +2,7 @@ import { stringify } from 'yaml';
 import {
   guest,
   GUESTS,
+  isOnHost,
   kubectlFor,
   runTemplate,
   startDeleting,
@@ -17,6 +18,7 @@ import {
 it('the preview template deploys manifests to a cluster that expires, and shows them to no reader of the task', async () => {
   await readTemplate(PREVIEW);
   const name = uniqueName('preview');
+  const values = { name, owner: GUESTS, workerCount: 0 };
   const manifests = stringify({
     apiVersion: 'v1',
     kind: 'ConfigMap',
@@ -25,12 +27,7 @@ it('the preview template deploys manifests to a cluster that expires, and shows 
   });
 
   const { id, output } = expectCompleted(
-    await runTemplate(
-      'guest',
-      PREVIEW,
-      { name, owner: GUESTS, workerCount: 0 },
-      { manifests },
-    ),
+    await runTemplate('guest', PREVIEW, values, { manifests }),
   );
 
   const { expiresAt, storage, workers } = await guest.getCluster(name);
@@ -45,6 +42,14 @@ it('the preview template deploys manifests to a cluster that expires, and shows 
   const seen = await readAsStranger(id);
   expect(seen).toContain(name);
   expect(seen).not.toContain('new-till');
+
+  const { id: clusterId } = await guest.getCluster(name);
+  const failed = await runTemplate('guest', PREVIEW, values, {
+    manifests: '{ apiVersion: v1, kind: Till, metadata: { name: a } }',
+  });
+  expect(failed.error).toContain(`(/catalog/default/resource/${name})`);
+  expect(failed.log).toContain(`Reusing cluster ${name}`);
+  expect((await guest.getCluster(name)).id).toBe(clusterId);
   await startDeleting(name);
 });
 
@@ -55,3 +60,24 @@ it('the preview template starts no task with manifests among its parameters', as
     'secrets.manifests is required',
   );
 });
+
+it.each([
+  ['kind: Pod\n  name: a', /content/],
+  ['# Nothing yet', /hold no object/],
+])(
+  'the preview template makes nothing for the manifests %j, and shows no stack trace',
+  async (manifests, error) => {
+    const name = uniqueName();
+
+    const task = await runTemplate(
+      'guest',
+      PREVIEW,
+      { name, owner: GUESTS },
+      { manifests },
+    );
+
+    expect(task.error).toMatch(error);
+    expect(task.log).not.toMatch(/^\s+at /m);
+    expect(await isOnHost(name)).toBe(false);
+  },
+);

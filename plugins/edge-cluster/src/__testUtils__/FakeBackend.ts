@@ -55,6 +55,17 @@ export function losing(loss: Loss, handler: Handler): Handler {
   return call => (call.query.acceptLoss ? handler : refusal)(call);
 }
 
+/** A handler that refuses one field of a request. */
+export function refuseField(
+  statusCode: number,
+  path: string,
+  message: string,
+): Handler {
+  const fields = [{ path, message }];
+  const error = { name: 'Error', message: `${path}: ${message}`, fields };
+  return refuse(statusCode, error.name, error.message, { error });
+}
+
 export const dropConnection: Handler = () =>
   Promise.reject(new TypeError('Failed to fetch'));
 
@@ -64,6 +75,9 @@ export class FakeBackend {
     options: () => options,
     cluster: () => cluster(),
     capacity: () => capacity,
+    'node-counts': () => ({
+      clusters: { 'store-042': { ready: 2, total: 3 } },
+    }),
     nodes: () => page([node]),
     pods: () => page([pod('web-1')]),
     services: () => page([service]),

@@ -1,3 +1,5 @@
+import type { Reason } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+
 const datastoreMembers =
   'Ask the platform team to check that the datastore members reach each other, and that the backend has pods/portforward.';
 const workerLog =
@@ -8,7 +10,7 @@ const slowStore = 'Ask the platform team to check the speed of the store.';
 const newHost =
   'Ask the platform team to mend the cause on the new host, and move again once the copy there is gone.';
 
-/** What to do, by the reason of the condition Ready. docs/troubleshooting.md has the same in more words. */
+/** What to do, by the reason of the condition Ready. The manual's troubleshooting page says more. */
 export const adviceMessages = {
   ImagePullFailed:
     'Ask the platform team to correct the image in the config, or to give the profile a pull Secret.',
@@ -98,4 +100,6 @@ export const adviceMessages = {
     'Ask the platform team to free what the host is waiting for. The delete then finishes by itself.',
   Stalled:
     'It is tried again by itself. If this lasts, give this message to the platform team.',
-} as const;
+} as const satisfies Partial<
+  Record<Reason | 'HostUnreachable' | 'DeleteHeld' | 'Stalled', string>
+>;

@@ -40,7 +40,7 @@ export const backupsMessages = {
         never: 'Never',
       },
       cron: 'Cron schedule',
-      cronHint: 'Five fields, in UTC, such as 0 3 * * *. ',
+      cronHint: 'Five fields, in UTC, such as 0 3 * * *.',
       keep: 'Backups to keep',
       keepHint:
         'This many scheduled ones, and as many from upgrades and from moves. Older ones are deleted after the next backup. Those taken on request stay.',
@@ -70,7 +70,7 @@ export const backupsMessages = {
       ownerHint: 'A group or user, such as group:default/retail.',
       warning: 'Workloads keep their Secrets and PersistentVolume objects.',
       warningDetail:
-        "On the clone's workers, they act on the same outside databases, accounts and disks as the source's. ",
+        "On the clone's workers, they act on the same outside databases, accounts and disks as the source's.",
       withWorkers: 'Start with the same workers as {{name}}',
       started: '{{name}} is being created',
       startedHint: 'Its page appears in the catalog within a few seconds.',

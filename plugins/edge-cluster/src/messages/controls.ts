@@ -1,6 +1,8 @@
 export const controlsMessages = {
   controls: {
     label: 'Controls',
+    connect: 'Get kubeconfig',
+    more: 'More actions',
     save: 'Save',
     failed: 'The request failed.',
     losses: {
@@ -22,6 +24,7 @@ export const controlsMessages = {
     scale: {
       action: 'Scale',
       title: 'Scale {{name}}',
+      description: 'Change at least one value.',
       workers: 'Workers',
       fixed: 'A fixed number',
       autoscale: 'Autoscale',
@@ -60,8 +63,6 @@ export const controlsMessages = {
       description: "An empty field keeps the platform team's value.",
       none: 'The platform team offers no add-ons for this distribution.',
       withdrawn: 'No longer on offer',
-      brings: 'Comes with {{names}}',
-
       removes:
         'Saving uninstalls {{names}}, unless another add-on depends on it.',
     },
@@ -96,9 +97,11 @@ export const controlsMessages = {
       maxLife:
         'A cluster of the profile {{profile}} lives at most {{maxLife}} from its creation.',
       ttl: 'Time from now',
-      ttlHint: 'Such as 30m, 8h or 7d.',
+      ttlHint: 'To save, enter a time such as 30m, 8h or 7d.',
+      badTtl:
+        'Use days, hours, minutes and seconds in that order, such as 30m, 8h or 1d12h.',
       time: 'Date and time',
-      timeHint: 'In your time zone.',
+      timeHint: 'To save, enter both a date and a time, in your time zone.',
     },
     protection: {
       action: 'Protection',
@@ -122,8 +125,9 @@ export const controlsMessages = {
       host: 'New host',
       hostname: 'Afterwards, point {{hostname}} at the new address.',
       noHostname:
-        'It has no hostname, so afterwards you must get new kubeconfigs .',
-
+        'It has no hostname, so afterwards you must get new kubeconfigs.',
+      asleep: 'A sleeping cluster cannot be moved. Wake it first.',
+      busy: 'A restore or a move is running. Wait until it ends.',
       noHost: 'There is no other host to move to.',
       noStore:
         'A move needs a store for backups, and the platform team has set up none.',
@@ -134,9 +138,11 @@ export const controlsMessages = {
       title: 'Delete {{name}}?',
       description:
         'Any backups that it has are kept, and can bring it back from the fleet page.',
+      wayBack:
+        'The restore template brings back a deleted cluster from any of its backups.',
       loss: 'The cluster goes, with its workloads and their volumes.',
       protected:
-        'Deletion protection is on. Turn it off first, under Protection.',
+        'Deletion protection is on. Turn it off first, with Protection under More actions.',
     },
     skipBackup: {
       action: 'Delete without a backup',

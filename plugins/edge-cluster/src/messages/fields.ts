@@ -10,10 +10,20 @@ export const fieldsMessages = {
       checking: 'Checking the name',
       invalid: 'This is not a valid name.',
       free: 'This name is available.',
+      reusable:
+        'This cluster exists already, and will be reused with the settings that it has.',
       takenByCluster: 'Another cluster has this name.',
       takenInCatalog: 'Another resource in the catalog has this name.',
       unknown: 'The name could not be checked. You can still go on.',
     },
+    refused: {
+      owner:
+        'You may not create a cluster for this owner. Choose a group that you belong to.',
+      missing: 'There is no cluster of this name.',
+      protected:
+        'Deletion protection is on. Turn it off first, under More actions on the overview of the cluster.',
+    },
+    manifests: { noObject: 'These manifests hold no object.' },
     host: { noWorkers: 'This owner may not have worker pods on this host.' },
     workers: {
       barred:
@@ -39,15 +49,6 @@ export const fieldsMessages = {
       none: '{{cluster}} has no completed backup that you may see.',
       newestOnly: 'Only the newest {{shown}} are listed.',
       label: '{{time}}, {{reason}}, {{version}}',
-      reason: {
-        OnDemand: 'on request',
-        Scheduled: 'scheduled',
-        Upgrade: 'before an upgrade',
-        Move: 'for a move',
-        Restore: 'before a restore',
-        Delete: 'before a delete',
-        Expiry: 'before its expiry',
-      },
     },
   },
 } as const;

@@ -56,6 +56,7 @@ export const fleetMessages = {
     deleted: {
       title: 'Deleted clusters',
       hint: "Each can come back from its last backup, with its objects and its identity. Its workloads' volumes are not in a backup.",
+      older: 'Choose an older backup',
       keptUntil: 'Kept until',
       action: 'Bring back',
       one: 'Bring back {{name}}',

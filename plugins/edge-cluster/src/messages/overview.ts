@@ -22,6 +22,10 @@ export const overviewMessages = {
   },
   overview: {
     title: 'Edge cluster',
+    health: 'Health',
+    nodes: 'Nodes',
+    seeNodes: 'See the nodes',
+    addNode: 'Add a device',
     distribution: 'Distribution',
     version: 'Version',
     upgrading: 'Upgrading',
@@ -92,6 +96,7 @@ export const overviewMessages = {
       Completed: 'A move to {{host}} completed on {{time}}.',
       Failed: 'A move to {{host}} failed on {{time}}.',
     },
+    dismiss: 'Dismiss',
     downtime: 'The API was down for {{downtime}}.',
   },
   expiry: {

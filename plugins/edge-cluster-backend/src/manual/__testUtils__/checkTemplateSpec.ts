@@ -38,7 +38,7 @@ export const INPUT_SCHEMAS: Record<string, z.ZodObject> = {
 const OTHER_ACTIONS = ['fetch:plain', 'acme:smokeTest'];
 
 const FIELDS_SOURCE = readRepoFile(
-  'plugins/edge-cluster/src/components/fields/edgeClusterFields.tsx',
+  'plugins/edge-cluster/src/features/clusters/form/edgeClusterFields.tsx',
 );
 
 function isExpression(input: unknown, path: PropertyKey[]): boolean {
@@ -78,7 +78,7 @@ function checkOutputsUsed(user: unknown, earlier: Step[]): void {
 function checkFields(parameters: unknown): void {
   const text = JSON.stringify(parameters ?? {});
   for (const [, name] of text.matchAll(/"ui:field":"(Edge\w*)"/g)) {
-    if (!FIELDS_SOURCE.includes(`name: '${name}'`)) {
+    if (!FIELDS_SOURCE.includes(`'${name}',`)) {
       throw new Error(`There is no form field ${name}`);
     }
   }

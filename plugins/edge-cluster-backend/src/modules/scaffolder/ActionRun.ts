@@ -3,13 +3,13 @@ import type { CatalogService } from '@backstage/plugin-catalog-node';
 import type { ActionContext } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
 import {
-  EDGE_CLUSTER_PLUGIN_ID,
-  parseDurationSeconds,
   type Cluster,
+  EDGE_CLUSTER_PLUGIN_ID,
   type EdgeClusterApi,
   type RequestOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { backoffMs, sleep } from '../../util/timing';
+import { durationMs } from '../../util/units';
 import { isTransient, reasonOf, unlessMissing, unwrap } from './apiErrors';
 
 const POLL_MS = 250;
@@ -47,9 +47,7 @@ export class ActionRun {
     this.ctx = ctx;
     this.name = input.name;
     this.#timeout = input.timeout;
-    const deadline = AbortSignal.timeout(
-      Number(parseDurationSeconds(input.timeout)) * 1000,
-    );
+    const deadline = AbortSignal.timeout(durationMs(input.timeout));
     this.signal = AbortSignal.any([ctx.signal ?? deadline, deadline]);
   }
 

@@ -161,3 +161,42 @@ describe('edgeCluster:apply', () => {
     expect(send).toHaveBeenCalledTimes(1);
   });
 });
+
+describe('edgeCluster:apply with onlyCheck', () => {
+  const check = (content: string) =>
+    new ActionHarness().run('edgeCluster:apply', {
+      name: 'a',
+      content,
+      onlyCheck: true,
+    });
+
+  it('needs no cluster', async () => {
+    expect(
+      await check('{ apiVersion: v1, kind: Pod, metadata: { name: a } }'),
+    ).toEqual({ name: 'a' });
+  });
+
+  it.each(['kind: Pod\n  name: a', '# Nothing yet', 'kind: Pod'])(
+    'refuses %j',
+    async content => {
+      await expect(check(content)).rejects.toMatchObject({
+        name: 'InputError',
+      });
+    },
+  );
+});
+
+it('edgeCluster:apply adds its failureNote to an error', async () => {
+  const harness = ActionHarness.ready();
+  harness.api.routes.applyManifests.mockImplementation(() =>
+    refuse(400, 'InputError', 'No such kind'),
+  );
+
+  await expect(
+    harness.run('edgeCluster:apply', {
+      name: 'a',
+      content: 'kind: Till',
+      failureNote: 'It is kept.',
+    }),
+  ).rejects.toThrow('No such kind\n\nIt is kept.');
+});

@@ -4,13 +4,17 @@ import type {
   AppliedManifests,
   ManifestsRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { parseManifests } from '../../yaml/parseManifests';
+import { parseManifestsInSlices } from '../../yaml/parseManifests';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { isUnanswered, reasonOf } from './apiErrors';
 import { defineAction, toOutput } from './defineAction';
 import { dryRunOutput } from './dryRunOutput';
 import { applyExamples } from './examples';
-import { applyInputSchema, applyOutputSchema, type ApplyOutput } from './schemas';
+import {
+  applyInputSchema,
+  applyOutputSchema,
+  type ApplyOutput,
+} from './schemas';
 import { expectCluster } from './waiting/waitUntilSettled';
 import { readWorkspaceFiles } from './workspaceFiles';
 
@@ -99,9 +103,16 @@ async function waitForObjects(
 }
 
 /** Throws if the manifests cannot be read, or hold no object. */
-function check({ content, files = [] }: ManifestsRequest): void {
+async function check(
+  run: ActionRun,
+  { content, files = [] }: ManifestsRequest,
+): Promise<void> {
   const inline = content === undefined ? [] : [{ name: 'content', content }];
-  if (parseManifests([...inline, ...files]).length === 0) {
+  const objects = await parseManifestsInSlices(
+    [...inline, ...files],
+    run.signal,
+  );
+  if (objects.length === 0) {
     throw new InputError('The manifests hold no object');
   }
 }
@@ -138,7 +149,7 @@ export function applyAction(services: ActionServices): TemplateAction {
         paths && (await readWorkspaceFiles(run.ctx.workspacePath, paths));
       const request = { content, files, namespace };
       if (options.onlyCheck) {
-        check(request);
+        await check(run, request);
         return { name: run.name };
       }
       return applyAndWait(run, request, wait).catch(error => {

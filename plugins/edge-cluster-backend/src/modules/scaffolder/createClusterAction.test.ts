@@ -382,3 +382,37 @@ describe('edgeCluster:create', () => {
     });
   });
 });
+
+describe('edgeCluster:create with reuse', () => {
+  const labels = { purpose: 'preview' };
+  const input = {
+    name: 'a',
+    owner: 'group:default/platform',
+    labels,
+    reuse: true,
+  };
+
+  it('takes the cluster that has the same owner and labels', async () => {
+    const harness = ActionHarness.ready({ labels });
+
+    expect(await harness.run('edgeCluster:create', input)).toMatchObject({
+      id: 'id1',
+      phase: 'Ready',
+    });
+    expect(harness.api.sent('createCluster')).toEqual([]);
+  });
+
+  it.each([{}, { labels, owner: 'qa' }])(
+    'leaves the cluster %j to the API to refuse',
+    async fields => {
+      const harness = ActionHarness.ready(fields);
+      harness.api.routes.createCluster.mockImplementation(() =>
+        refuse(409, 'ConflictError', 'The name is taken'),
+      );
+
+      await expect(harness.run('edgeCluster:create', input)).rejects.toThrow(
+        'taken',
+      );
+    },
+  );
+});

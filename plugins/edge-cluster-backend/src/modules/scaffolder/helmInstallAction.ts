@@ -1,9 +1,9 @@
 import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import {
   formatDurationSeconds,
-  parseDurationSeconds,
   type Release,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { durationMs } from '../../util/units';
 import type { ActionRun, ActionServices } from './ActionRun';
 import { defineAction, toOutput } from './defineAction';
 import { dryRunOutput } from './dryRunOutput';
@@ -16,7 +16,7 @@ const MAX_HELM_SECONDS = 3_600;
 const HELM_SHARE = 0.8;
 
 function helmTimeout(timeout: string): string {
-  const seconds = Math.ceil(Number(parseDurationSeconds(timeout)) * HELM_SHARE);
+  const seconds = Math.ceil((durationMs(timeout) / 1000) * HELM_SHARE);
   return formatDurationSeconds(Math.min(seconds, MAX_HELM_SECONDS));
 }
 

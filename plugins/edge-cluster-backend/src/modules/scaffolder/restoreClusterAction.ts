@@ -7,7 +7,11 @@ import { dryRunOutput } from './dryRunOutput';
 import { restoreExamples } from './examples';
 import { isPretendedBackup } from './pretendedBackup';
 import { runOperation } from './runOperation';
-import { restoreInputSchema, restoreOutputSchema, type ActionOutput } from './schemas';
+import {
+  restoreInputSchema,
+  restoreOutputSchema,
+  type ActionOutput,
+} from './schemas';
 
 /** Brings back a deleted cluster. It gives undefined if the cluster exists. */
 async function recover(

@@ -11,7 +11,7 @@ import type { FieldProps } from '../clusters/form/FieldProps';
 import { parameter, uiOption } from '../clusters/form/formValues';
 import { useSettled } from '../clusters/form/useSettled';
 
-const MOST_LISTED = 1000;
+const MAX_LISTED = 1000;
 const NO_BACKUPS: Page<Backup> = { items: [], totalItems: 0, pageInfo: {} };
 
 /** Picks one of the completed backups of the cluster that another parameter names. */
@@ -24,7 +24,7 @@ export function BackupField(field: FieldProps<string>): JSX.Element {
     async (api, { signal }) =>
       cluster
         ? api.listBackups(
-            { cluster, phase: 'Completed', limit: MOST_LISTED },
+            { cluster, phase: 'Completed', limit: MAX_LISTED },
             { signal },
           )
         : NO_BACKUPS,
@@ -39,7 +39,7 @@ export function BackupField(field: FieldProps<string>): JSX.Element {
       return t('fields.backup.noCluster');
     }
     if (page?.pageInfo.nextCursor) {
-      return t('fields.backup.newestOnly', { shown: String(MOST_LISTED) });
+      return t('fields.backup.newestOnly', { shown: String(MAX_LISTED) });
     }
     return page?.totalItems ? undefined : t('fields.backup.none', { cluster });
   }
@@ -52,7 +52,7 @@ export function BackupField(field: FieldProps<string>): JSX.Element {
         value: id,
         label: t('fields.backup.label', {
           time: formatShortTime(createdAt),
-          reason: t(`fields.backup.reason.${reason}`),
+          reason: t(`backups.reasons.${reason}`).toLowerCase(),
           version,
         }),
       }))}

@@ -123,14 +123,14 @@ function useColumns(props: BackupTableProps): Column<Backup>[] {
   ];
 }
 
-/** The list comes from the store, so unlike the other tabs' it waits for nothing in the cluster. */
+/** The list comes from the store, so it does not depend on the cluster's API. */
 export function BackupTable(props: BackupTableProps): JSX.Element {
   const { rows } = props;
   const { t } = useTranslation();
   const columns = useColumns(props);
   const { value: page, failure, superseded } = rows.page;
   if (!page) {
-    // Whatever is out of reach, it is not the cluster.
+    // The store is what failed, so the texts about an unreachable cluster do not fit.
     const { kind, message } = obstacleOf(failure);
     const isRemote = kind === 'unreachable' || kind === 'apiDown';
     return (
@@ -153,10 +153,7 @@ export function BackupTable(props: BackupTableProps): JSX.Element {
     <PagedTable
       label={t('backups.title')}
       columns={columns}
-      rows={{
-        ...rows,
-        query: { ...rows.query, sort: rows.query.sort ?? '-createdAt' },
-      }}
+      rows={rows}
       keyOf={backup => backup.id}
     />
   );

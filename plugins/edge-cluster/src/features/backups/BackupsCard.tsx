@@ -1,11 +1,11 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
+import { Button, Flex } from '@backstage/ui';
 import type {
   Backup,
   Cluster,
   ClusterPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useCluster } from '../../hooks/useCluster';
@@ -13,13 +13,12 @@ import { usePagedRows } from '../../hooks/usePagedRows';
 import { useRequest } from '../../hooks/useRequest';
 import { clusterSignals } from '../../hooks/useSignals';
 import { useTranslation } from '../../translation';
-import { ActionButton } from '../../components/common/ActionButton';
-import { Notice } from '../../components/common/Notice';
-import { OperationNotice } from '../../components/common/OperationNotice';
-import { phaseTone } from '../../components/common/tones';
+import { FailureNotice, Notice } from '../../components/common/Notice';
+import { OperationNotice } from './OperationNotice';
 import { WakeButton } from '../clusters/controls/WakeButton';
 import { SearchFilter } from '../../components/table/SearchFilter';
 import { StaleNotice } from '../../components/states/StaleNotice';
+import { statusTone } from '../clusters/overview/adviceFor';
 import { BackupTable } from './BackupTable';
 import { CloneDialog } from './CloneDialog';
 import { DeleteBackupDialog } from './DeleteBackupDialog';
@@ -33,17 +32,13 @@ const DIALOGS = {
   delete: DeleteBackupDialog,
 };
 
-const useStyles = makeStyles(theme => ({
-  header: { display: 'flex', gap: theme.spacing(1.5) },
-}));
-
 function actionsOf(permissions: ClusterPermissions): BackupAction[] {
   const { restore, clone, deleteBackup } = permissions;
   const allowed = { restore, clone, delete: deleteBackup };
   return (['restore', 'clone', 'delete'] as const).filter(one => allowed[one]);
 }
 
-/** Whether a backup or a restore can start. That takes no working API. */
+/** Whether a backup or a restore can start. Neither needs the cluster's API to be up. */
 function isIdle({ sleeping, status }: Cluster): boolean {
   return (
     !sleeping &&
@@ -62,7 +57,7 @@ function ClusterNotices({ cluster }: { cluster: Cluster }): JSX.Element {
       {cluster.sleeping && <Notice tone="neutral" text={t('backups.asleep')} />}
       {isNews && (
         <Notice
-          tone={phaseTone(phase)}
+          tone={statusTone(cluster.status)}
           text={t('states.notReady', { phase })}
           detail={message}
         />
@@ -79,14 +74,13 @@ export function BackupsCard(props: {
   const { clusterName, permissions } = props;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const classes = useStyles();
   const polled = useCluster();
   const cluster = polled.value;
   const rows = usePagedRows<Backup>(
     ['backups', clusterName],
     (_, query, options) =>
       api.listBackups({ ...query, cluster: clusterName }, options),
-    { signals: clusterSignals(clusterName, 'cluster') },
+    { signals: clusterSignals(clusterName, 'cluster'), sort: '-createdAt' },
   );
   const taking = useRequest();
   const [open, setOpen] = useState<{
@@ -97,31 +91,21 @@ export function BackupsCard(props: {
   const Dialog = open && DIALOGS[open.action];
   const canStart = cluster !== undefined && isIdle(cluster);
 
-  const take = (): Promise<void> =>
-    taking.send(() => api.createBackup(clusterName));
-
-  function close(): void {
-    setOpen(undefined);
-    rows.page.refresh();
-  }
-
   const header = (
-    <div className={classes.header}>
+    <Flex align="center" gap="3">
       <SearchFilter rows={rows} />
       {cluster?.sleeping && permissions.update && (
         <WakeButton clusterName={clusterName} />
       )}
       {permissions.backup && (
-        <ActionButton
-          variant="contained"
-          color="primary"
-          disabled={taking.busy || !canStart}
-          onClick={take}
+        <Button
+          isDisabled={taking.busy || !canStart}
+          onPress={() => taking.send(() => api.createBackup(clusterName))}
         >
           {t('backups.take')}
-        </ActionButton>
+        </Button>
       )}
-    </div>
+    </Flex>
   );
   return (
     <EntityInfoCard title={t('backups.title')} headerActions={header}>
@@ -132,21 +116,13 @@ export function BackupsCard(props: {
           <Schedule cluster={cluster} editable={permissions.update} />
         </>
       ) : (
-        polled.failure && (
-          <Notice
-            tone="warning"
-            text={t('backups.noCluster')}
-            detail={polled.failure.message}
-          />
-        )
-      )}
-      {taking.failure && (
-        <Notice
-          tone="error"
-          text={t('backups.notTaken')}
-          detail={taking.failure.message}
+        <FailureNotice
+          of={polled.failure}
+          tone="warning"
+          text={t('backups.noCluster')}
         />
       )}
+      <FailureNotice of={taking.failure} text={t('backups.notTaken')} />
       <BackupTable
         rows={rows}
         actions={cluster ? actionsOf(permissions) : []}
@@ -156,7 +132,11 @@ export function BackupsCard(props: {
         }
       />
       {Dialog && (
-        <Dialog cluster={open.cluster} backup={open.backup} onClose={close} />
+        <Dialog
+          cluster={open.cluster}
+          backup={open.backup}
+          onClose={() => setOpen(undefined)}
+        />
       )}
     </EntityInfoCard>
   );

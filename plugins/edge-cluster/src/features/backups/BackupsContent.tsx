@@ -19,7 +19,7 @@ function StoreGate(props: {
 }): JSX.Element {
   const { t } = useTranslation();
   const { value, failure } = useOptions();
-  // Without the options, the list can still speak for itself.
+  // If the options fail to load, the list's own request shows whether there is a store.
   if (value ? value.backups : failure) {
     return <BackupsCard {...props} />;
   }

@@ -1,38 +1,19 @@
 import { useApi } from '@backstage/core-plugin-api';
-import { EntityRefLink } from '@backstage/plugin-catalog-react';
 import {
   dnsLabelSchema,
   type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { CheckField } from '../../components/common/CheckField';
-import { DoneDialog } from '../../components/common/DoneDialog';
 import { Field } from '../../components/common/Field';
 import { Notice } from '../../components/common/Notice';
 import { FormDialog } from '../../components/common/FormDialog';
+import { useFieldErrors } from '../clusters/controls/useFieldErrors';
+import { StartedDialog } from './StartedDialog';
 import type { BackupDialogProps } from './types';
-
-function Started(props: { clone: Cluster; onClose(): void }): JSX.Element {
-  const { name, entityRef } = props.clone;
-  const { t } = useTranslation();
-  return (
-    <DoneDialog
-      title={t('backups.clone.started', { name })}
-      onClose={props.onClose}
-    >
-      <Typography variant="body2" paragraph>
-        {t('backups.clone.startedHint')}
-      </Typography>
-      <EntityRefLink entityRef={entityRef}>
-        {t('backups.clone.open', { name })}
-      </EntityRefLink>
-    </DoneDialog>
-  );
-}
 
 export function CloneDialog(props: BackupDialogProps): JSX.Element {
   const { cluster, backup, onClose } = props;
@@ -42,18 +23,19 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
   const [owner, setOwner] = useState(cluster.owner);
   const [withWorkers, setWithWorkers] = useState(false);
   const [clone, setClone] = useState<Cluster>();
+  const request = {
+    name,
+    owner: owner.trim(),
+    fromBackup: { id: backup.id },
+    workers: withWorkers ? cluster.workers : undefined,
+  };
+  const errors = useFieldErrors(request, ['name', 'owner']);
   if (clone) {
-    return <Started clone={clone} onClose={onClose} />;
+    const title = t('backups.clone.started', { name });
+    return <StartedDialog title={title} cluster={clone} onClose={onClose} />;
   }
 
   const isName = dnsLabelSchema.safeParse(name).success;
-  const create = (): Promise<Cluster> =>
-    api.createCluster({
-      name,
-      owner: owner.trim(),
-      fromBackup: { id: backup.id },
-      workers: withWorkers ? cluster.workers : undefined,
-    });
   return (
     <FormDialog
       title={t('backups.clone.title', { name: cluster.name })}
@@ -62,20 +44,23 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
       })}
       action={t('backups.clone.action')}
       incomplete={!isName || !owner.trim()}
-      submit={() => create().then(setClone)}
+      submit={() => api.createCluster(request).then(setClone, errors.claim)}
       staysOpen
       onClose={onClose}
     >
       <Field
         label={t('backups.clone.name')}
         hint={t('backups.clone.nameHint')}
-        problem={name && !isName ? t('backups.clone.nameHint') : undefined}
+        problem={
+          name && !isName ? t('backups.clone.nameHint') : errors.at('name')
+        }
         value={name}
         onChange={setName}
       />
       <Field
         label={t('backups.clone.owner')}
         hint={t('backups.clone.ownerHint')}
+        problem={errors.at('owner')}
         value={owner}
         onChange={setOwner}
       />

@@ -1,10 +1,10 @@
+import { Link } from '@backstage/core-components';
 import { useApi } from '@backstage/core-plugin-api';
-import { EntityInfoCard, EntityRefLink } from '@backstage/plugin-catalog-react';
+import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import type {
   Cluster,
   DeletedCluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { isDenied, toFailure } from '../../api/Failure';
@@ -13,12 +13,14 @@ import { useRequest } from '../../hooks/useRequest';
 import { useTranslation } from '../../translation';
 import { formatShortTime } from '../../utils/formatShortTime';
 import { ActionButton } from '../../components/common/ActionButton';
-import { DoneDialog } from '../../components/common/DoneDialog';
-import { Notice } from '../../components/common/Notice';
+import { Hint } from '../../components/common/Hint';
+import { FailureNotice } from '../../components/common/Notice';
 import { PagedTable, type Column } from '../../components/table';
 import { StaleNotice } from '../../components/states/StaleNotice';
 import { fleetSignals } from '../clusters/fleet/fleetSignals';
-import { RenameDialog } from '../clusters/fleet/RenameDialog';
+import { useTemplateUrl } from '../clusters/form/useTemplateUrl';
+import { RenameDialog } from './RenameDialog';
+import { StartedDialog } from './StartedDialog';
 
 function useColumns(
   busy: boolean,
@@ -26,7 +28,13 @@ function useColumns(
 ): Column<DeletedCluster>[] {
   const { t } = useTranslation();
   return [
-    { title: t('columns.name'), wraps: true, render: row => row.name },
+    {
+      title: t('columns.name'),
+      wraps: true,
+      render: row => (
+        <span style={{ overflowWrap: 'anywhere' }}>{row.name}</span>
+      ),
+    },
     { title: t('fleet.owner'), wraps: true, render: row => row.owner },
     { title: t('columns.version'), render: row => row.version },
     {
@@ -64,6 +72,7 @@ export function DeletedClusters(): JSX.Element {
     (_, query, options) => api.listDeletedClusters(query, options),
     { signals: fleetSignals },
   );
+  const restoreUrl = useTemplateUrl()?.('edge-cluster-restore');
   const { busy, failure, send } = useRequest();
   const [conflict, setConflict] = useState<{
     row: DeletedCluster;
@@ -81,7 +90,7 @@ export function DeletedClusters(): JSX.Element {
       await recover(row, row.name);
     } catch (error) {
       const { kind, message } = toFailure(error);
-      // A 409, as for a name that is taken.
+      // The usual conflict is a name that has been taken since.
       if (kind !== 'conflict') {
         throw error;
       }
@@ -93,26 +102,23 @@ export function DeletedClusters(): JSX.Element {
   const { value: page, failure: listFailure } = rows.page;
   return (
     <>
-      {!page && listFailure && !isDenied(listFailure) && (
-        <Notice
+      {!page && !isDenied(listFailure) && (
+        <FailureNotice
+          of={listFailure}
           tone="warning"
           text={t('fleet.deleted.notListed')}
-          detail={listFailure.message}
         />
       )}
       {page && page.totalItems > 0 && (
         <EntityInfoCard title={t('fleet.deleted.title')}>
-          <Typography variant="body2" color="textSecondary" paragraph>
-            {t('fleet.deleted.hint')}
-          </Typography>
+          <Hint paragraph>
+            {t('fleet.deleted.hint')}{' '}
+            {restoreUrl && (
+              <Link to={restoreUrl}>{t('fleet.deleted.older')}</Link>
+            )}
+          </Hint>
           <StaleNotice of={rows.page} />
-          {failure && (
-            <Notice
-              tone="error"
-              text={t('fleet.deleted.failed')}
-              detail={failure.message}
-            />
-          )}
+          <FailureNotice of={failure} text={t('fleet.deleted.failed')} />
           <PagedTable
             label={t('fleet.deleted.title')}
             columns={columns}
@@ -130,17 +136,11 @@ export function DeletedClusters(): JSX.Element {
         />
       )}
       {started && (
-        <DoneDialog
+        <StartedDialog
           title={t('fleet.deleted.started', { name: started.name })}
+          cluster={started}
           onClose={() => setStarted(undefined)}
-        >
-          <Typography variant="body2" paragraph>
-            {t('backups.clone.startedHint')}
-          </Typography>
-          <EntityRefLink entityRef={started.entityRef}>
-            {t('backups.clone.open', { name: started.name })}
-          </EntityRefLink>
-        </DoneDialog>
+        />
       )}
     </>
   );

@@ -16,7 +16,9 @@ export function MoveDialog(props: OptionsControlProps): JSX.Element {
   const obstacle =
     (!host && 'noHost') ||
     (!options.backups && 'noStore') ||
-    (storage.ephemeral && 'ephemeral');
+    (storage.ephemeral && 'ephemeral') ||
+    (cluster.sleeping && 'asleep') ||
+    (cluster.status.operation?.phase === 'Running' && 'busy');
 
   return (
     <FormDialog

@@ -7,7 +7,7 @@ import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
 import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
-import { scheduleOf } from '../../utils/scheduleOf';
+import { scheduleOf } from './scheduleOf';
 import { ActionButton } from '../../components/common/ActionButton';
 import { Hint } from '../../components/common/Hint';
 import { ScheduleDialog } from './ScheduleDialog';

@@ -4,11 +4,12 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
 import { useTranslation } from '../../translation';
-import { scheduleOf } from '../../utils/scheduleOf';
+import { scheduleOf } from './scheduleOf';
 import { CheckField } from '../../components/common/CheckField';
 import { Field } from '../../components/common/Field';
 import { UpdateDialog } from '../clusters/controls/UpdateDialog';
 import type { ControlProps } from '../clusters/controls/types';
+import { useFieldErrors } from '../clusters/controls/useFieldErrors';
 
 const KINDS = ['daily', 'own', 'never'] as const;
 
@@ -28,11 +29,16 @@ export function ScheduleDialog(props: ControlProps): JSX.Element {
     keep: keep ? Number(keep) : null,
     beforeUpgrade: beforeUpgrade ? null : false,
   };
+  const errors = useFieldErrors(
+    policy,
+    kind === 'own' ? ['backup.schedule', 'backup.keep'] : ['backup.keep'],
+  );
   return (
     <UpdateDialog
       title={t('backups.schedule.title', { name })}
       action={t('controls.save')}
       incomplete={!chosen}
+      errors={errors}
       control={props}
       patch={{ backup: policy }}
     >
@@ -51,6 +57,7 @@ export function ScheduleDialog(props: ControlProps): JSX.Element {
         <Field
           label={t('backups.schedule.cron')}
           hint={t('backups.schedule.cronHint')}
+          problem={errors.at('backup.schedule')}
           value={cron}
           onChange={setCron}
         />
@@ -63,6 +70,7 @@ export function ScheduleDialog(props: ControlProps): JSX.Element {
           min: 1,
           placeholder: String(DEFAULT_BACKUPS_KEPT),
         }}
+        problem={errors.at('backup.keep')}
         value={keep}
         onChange={setKeep}
       />

@@ -4,7 +4,7 @@ import { useTranslation } from '../../translation';
 import { FormDialog } from '../../components/common/FormDialog';
 import type { ControlProps } from '../clusters/controls/types';
 
-/** Lets a deletion go on that waits for a last backup that fails. */
+/** Unblocks a deletion whose last backup keeps failing. */
 export function SkipBackupDialog(props: ControlProps): JSX.Element {
   const { name, id } = props.cluster;
   const { t } = useTranslation();

@@ -1,89 +1,91 @@
-import type { Options } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import Checkbox from '@material-ui/core/Checkbox';
-import FormControlLabel from '@material-ui/core/FormControlLabel';
-import Typography from '@material-ui/core/Typography';
-import { makeStyles } from '@material-ui/core/styles';
-import { useId } from 'react';
+import Box from '@material-ui/core/Box';
+import { useState } from 'react';
+import { CheckField } from '../../components/common/CheckField';
+import { Field } from '../../components/common/Field';
+import { Hint } from '../../components/common/Hint';
 import { useTranslation } from '../../translation';
-import { AddonValueInput } from './AddonValueInput';
-import { valueAt, withValueAt, type Values } from './formAddonValues';
+import {
+  formatValue,
+  outermostPaths,
+  parseValue,
+  readingOf,
+  valueAt,
+  withValueAt,
+  type AddonOffer,
+  type ChosenAddon,
+} from './addonValues';
 
-export interface ChosenAddon {
-  name: string;
-  values?: Values;
-}
-
-const useStyles = makeStyles(theme => ({
-  // In line with the checkbox's label.
-  details: { marginLeft: theme.spacing(4), overflowWrap: 'anywhere' },
-}));
-
-/** An add-on's checkbox, and once it is ticked, an input for each value that it opens. */
+/** An add-on's checkbox and, once that is ticked, a field for each open value. */
 export function AddonChoice(props: {
   name: string;
-  offer?: Options['addons'][number];
-  isUnsuited: boolean;
-  chosen?: ChosenAddon;
-  disabled: boolean;
-  onChange(chosen: ChosenAddon | undefined): void;
+  offer?: AddonOffer;
+  /** Shown in place of the description if the add-on is not on offer. */
+  unoffered?: string;
+  /** Every chosen add-on. */
+  chosen: ChosenAddon[];
+  disabled?: boolean;
+  onChange(chosen: ChosenAddon[]): void;
 }): JSX.Element {
-  const { name, offer, isUnsuited, chosen, disabled, onChange } = props;
+  const { name, offer, chosen, disabled, onChange } = props;
   const { t } = useTranslation();
-  const classes = useStyles();
-  const aboutId = useId();
+  const own = chosen.find(addon => addon.name === name);
+  // The values outlast an untick. Their texts stay as typed, since formatting a value again could drop its quotes.
+  const [values, setValues] = useState(own?.values);
+  const [texts, setTexts] = useState(new Map<string, string>());
   const names = offer?.dependsOn.join(', ');
+  const about = [
+    offer ? offer.description : props.unoffered,
+    names && t('fields.addons.brings', { names }),
+  ].filter(Boolean);
 
-  function setValue(path: string, value: unknown): void {
-    const values = withValueAt(chosen?.values, path.split('.'), value);
-    onChange(values ? { name, values } : { name });
+  function edit(path: string, text: string): void {
+    const value = parseValue(text, offer?.valueTypes[path]);
+    const next = withValueAt(values, path.split('.'), value);
+    setTexts(new Map(texts).set(path, text));
+    setValues(next);
+    onChange(chosen.map(one => (one === own ? { name, values: next } : one)));
   }
 
   return (
     <div>
-      <FormControlLabel
+      <CheckField
         label={name}
+        checked={Boolean(own)}
         disabled={disabled}
-        control={
-          <Checkbox
-            color="primary"
-            checked={Boolean(chosen)}
-            onChange={(_, checked) => onChange(checked ? { name } : undefined)}
-            inputProps={{ 'aria-describedby': aboutId }}
-          />
+        onChange={ticked =>
+          onChange(
+            ticked
+              ? [...chosen, { name, values }]
+              : chosen.filter(one => one !== own),
+          )
         }
       />
-      <div id={aboutId} className={classes.details}>
-        {[offer?.description, names && t('fields.addons.brings', { names })]
-          .filter(Boolean)
-          .map(line => (
-            <Typography key={line} variant="body2" color="textSecondary">
-              {line}
-            </Typography>
-          ))}
-        {isUnsuited && (
-          <Typography variant="body2" color="error">
-            {t('fields.addons.unsuited')}
-          </Typography>
-        )}
-      </div>
-      {chosen && offer && offer.openValues.length > 0 && (
-        <div
-          role="group"
-          aria-label={t('fields.addons.values', { name })}
-          className={classes.details}
-        >
-          {offer.openValues.map(path => (
-            <AddonValueInput
+      <Box
+        role="group"
+        aria-label={t('fields.addons.values', { name })}
+        display="grid"
+        gridGap={16}
+        pl={3.5}
+      >
+        {about.length > 0 && <Hint>{about.join(' · ')}</Hint>}
+        {outermostPaths((own && offer?.openValues) ?? []).map(path => {
+          const type = offer?.valueTypes[path];
+          const text =
+            texts.get(path) ??
+            formatValue(valueAt(values, path.split('.')), type);
+          return (
+            <Field
               key={path}
-              path={path}
-              type={offer.valueTypes[path]}
-              initialValue={valueAt(chosen.values, path.split('.'))}
-              disabled={disabled}
-              onChange={value => setValue(path, value)}
+              multiline
+              label={path}
+              value={text}
+              hint={t(`fields.addons.${readingOf(text, type)}`)}
+              input={{ disabled }}
+              onChange={next => edit(path, next)}
             />
-          ))}
-        </div>
-      )}
+          );
+        })}
+      </Box>
     </div>
   );
 }

@@ -19,7 +19,7 @@ export function Addons(props: {
   const { addons, sleeping } = props;
   const { t } = useTranslation();
   const classes = useListStyles();
-  // Nothing is meant to run during sleep, so only a failure is news.
+  // Nothing is meant to run during sleep, so only a failure is worth showing.
   const isResting = ({ phase }: AddonStatus): boolean =>
     sleeping && phase !== 'Failed';
   const describe = ({ phase, running }: AddonStatus): string => {

@@ -1,8 +1,8 @@
 import { useState } from 'react';
 import { usePolled } from '../../hooks/usePolled';
 import { useTranslation } from '../../translation';
-import { AddonFields } from './AddonFields';
-import { editedValues, type ValueEdits } from './addonValues';
+import { AddonChoice } from './AddonChoice';
+import { openValuesOf, type ChosenAddon } from './addonValues';
 import { UpdateDialog } from '../clusters/controls/UpdateDialog';
 import { PendingDialog } from '../clusters/controls/PendingDialog';
 import type { OptionsControlProps } from '../clusters/controls/types';
@@ -10,24 +10,19 @@ import type { OptionsControlProps } from '../clusters/controls/types';
 function AddonsForm(props: OptionsControlProps): JSX.Element {
   const { cluster, options } = props;
   const { t } = useTranslation();
-  const stored = new Map(cluster.addons?.map(one => [one.name, one.values]));
+  const stored = cluster.addons?.map(one => one.name) ?? [];
   const offers = new Map(
     options.addons
       .filter(one => one.distributions.includes(cluster.distribution))
       .map(one => [one.name, one]),
   );
-  const names = [...new Set([...offers.keys(), ...stored.keys()])];
-  const [chosen, setChosen] = useState([...stored.keys()]);
-  const [edits, setEdits] = useState(new Map<string, ValueEdits>());
-
-  const addons = chosen.map(name => {
-    const offer = offers.get(name);
-    const values = offer
-      ? editedValues(stored.get(name), offer, edits.get(name))
-      : stored.get(name);
-    return { name, values };
+  const names = [...new Set([...offers.keys(), ...stored])];
+  const [chosen, setChosen] = useState<ChosenAddon[]>(cluster.addons ?? []);
+  const addons = chosen.map(({ name, values }) => {
+    const open = offers.get(name)?.openValues;
+    return { name, values: open ? openValuesOf(values, open) : values };
   });
-  const removed = [...stored.keys()].filter(name => !chosen.includes(name));
+  const removed = stored.filter(name => !chosen.some(one => one.name === name));
 
   return (
     <UpdateDialog
@@ -47,29 +42,20 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
       patch={{ addons: addons.length > 0 ? addons : null }}
     >
       {names.map(name => (
-        <AddonFields
+        <AddonChoice
           key={name}
           name={name}
           offer={offers.get(name)}
-          stored={stored.get(name)}
-          chosen={chosen.includes(name)}
-          edits={edits.get(name)}
-          onChoose={ticked =>
-            setChosen(
-              ticked ? [...chosen, name] : chosen.filter(one => one !== name),
-            )
-          }
-          onEdit={own => setEdits(new Map(edits).set(name, own))}
+          unoffered={t('controls.addons.withdrawn')}
+          chosen={chosen}
+          onChange={setChosen}
         />
       ))}
     </UpdateDialog>
   );
 }
 
-/**
- * Reads the cluster afresh. The copy on screen lacks the add-ons' values if it was
- * read before the user might change it, and to save that would wipe them.
- */
+/** Reads the cluster again, because a copy that was read without the right to update lacks the add-ons' values, and saving it would wipe them. */
 export function AddonsDialog(props: OptionsControlProps): JSX.Element {
   const { name } = props.cluster;
   const { t } = useTranslation();

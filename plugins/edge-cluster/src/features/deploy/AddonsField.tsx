@@ -4,13 +4,13 @@ import FormHelperText from '@material-ui/core/FormHelperText';
 import FormLabel from '@material-ui/core/FormLabel';
 import { useOptions } from '../../hooks/useOptions';
 import { useTranslation } from '../../translation';
-import { Notice } from '../../components/common/Notice';
-import { AddonChoice, type ChosenAddon } from './AddonChoice';
-import type { Values } from './formAddonValues';
+import { FailureNotice } from '../../components/common/Notice';
+import { AddonChoice } from './AddonChoice';
+import type { ChosenAddon, Values } from './addonValues';
 import type { FieldProps } from '../clusters/form/FieldProps';
 import { chosenDistribution, uiOption } from '../clusters/form/formValues';
 
-/** Anyone can read a task's parameters, so they get only the names. The values go in a secret, as JSON by name. */
+/** Anyone can read a task's parameters, so the parameter holds only the add-ons' names. The values go in a secret, as JSON by name. */
 export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
   const { schema, uiSchema, formData = [] } = field;
   const { secrets, setSecrets } = useTemplateSecrets();
@@ -29,17 +29,12 @@ export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
     ({ distributions }) =>
       !distribution || distributions.includes(distribution),
   );
-  // One that is chosen stays in sight even if it is not on offer, so that it can be unticked.
+  // A chosen add-on stays listed even if it is not on offer, so that it can be unticked.
   const names = [
     ...new Set([...(offers ?? []), ...chosen].map(({ name }) => name)),
   ];
 
-  function change(name: string, addon: ChosenAddon | undefined): void {
-    const next = names.flatMap(
-      other =>
-        (other === name ? addon : chosen.find(entry => entry.name === other)) ??
-        [],
-    );
+  function change(next: ChosenAddon[]): void {
     const entries = next.map(entry => [entry.name, entry.values]);
     setSecrets({ [secret]: JSON.stringify(Object.fromEntries(entries)) });
     field.onChange(next.map(entry => ({ name: entry.name })));
@@ -55,27 +50,22 @@ export function AddonsField(field: FieldProps<ChosenAddon[]>): JSX.Element {
         {!options && !failure && t('fields.loading')}
         {options && names.length === 0 && t('fields.addons.none')}
       </FormHelperText>
-      {failure && (
-        <Notice
-          tone="warning"
-          text={t('fields.addons.unavailable')}
-          detail={failure.message}
+      <FailureNotice
+        of={failure}
+        tone="warning"
+        text={t('fields.addons.unavailable')}
+      />
+      {names.map(name => (
+        <AddonChoice
+          key={name}
+          name={name}
+          offer={offers?.find(offered => offered.name === name)}
+          unoffered={offers && t('fields.addons.unsuited')}
+          chosen={chosen}
+          disabled={field.disabled || field.readonly}
+          onChange={change}
         />
-      )}
-      {names.map(name => {
-        const offer = offers?.find(offered => offered.name === name);
-        return (
-          <AddonChoice
-            key={name}
-            name={name}
-            offer={offer}
-            isUnsuited={Boolean(offers && !offer)}
-            chosen={chosen.find(entry => entry.name === name)}
-            disabled={field.disabled || field.readonly}
-            onChange={addon => change(name, addon)}
-          />
-        );
-      })}
+      ))}
     </FormControl>
   );
 }

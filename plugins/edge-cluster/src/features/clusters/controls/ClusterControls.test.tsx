@@ -19,6 +19,7 @@ import {
   FakeBackend,
   losing,
   refuse,
+  refuseField,
 } from '../../../__testUtils__/FakeBackend';
 import {
   cluster,
@@ -90,35 +91,56 @@ describe('ClusterControls', () => {
   afterEach(() => jest.useRealTimers());
 
   const patches = () => backend.calls('PATCH cluster').map(({ body }) => body);
-  const buttons = () =>
-    [...(screen.queryByLabelText('Controls')?.children ?? [])].map(
+  const menuItems = () => [...document.querySelectorAll('[role=menuitem]')];
+  /** The buttons, and then the items of the menu. */
+  async function controls() {
+    const texts = [...screen.getByLabelText('Controls').children].map(
       one => one.textContent,
     );
+    if (texts.includes('More actions')) {
+      await press('More actions');
+      texts.push(...menuItems().map(one => one.textContent));
+      fireEvent.keyDown(menuItems()[0], { key: 'Escape' });
+    }
+    return texts;
+  }
+  async function choose(control: string) {
+    await press(control === 'Scale' ? control : 'More actions');
+    const item = menuItems().find(one => one.textContent === control);
+    if (item) {
+      fireEvent.click(item);
+      await poll(0);
+    }
+  }
   async function open(control: string, spec: Partial<Cluster> = {}) {
     shown = { ...shown, ...spec };
     await renderView(<OverviewCard />, backend);
     await poll(0);
-    await press(control);
+    await choose(control);
   }
 
   it('offers what the permissions and the phase allow', async () => {
     await renderView(<OverviewCard />, backend);
-    expect(buttons().join()).toBe(
-      'Scale,Upgrade,Add-ons,Access,Sleep,Expiry,Protection,Move,Delete',
+    expect((await controls()).join()).toBe(
+      'Get kubeconfig,Scale,More actions,Upgrade,Add-ons,Access,Sleep,Expiry,Protection,Move,Delete',
     );
 
     backend.handlers.permissions = () => ({ ...viewer, delete: true });
     await poll();
-    expect(buttons()).toEqual(['Delete']);
+    expect(await controls()).toEqual([
+      'Get kubeconfig',
+      'More actions',
+      'Delete',
+    ]);
 
     backend.handlers.permissions = () => owner;
     shown = cluster({ phase: 'Deleting' });
     await poll();
-    expect(buttons()).toEqual([]);
+    expect(await controls()).toEqual([]);
 
     shown = { ...shown, deletionProtection: true };
     await poll();
-    expect(buttons()).toEqual(['Protection']);
+    expect(await controls()).toEqual(['More actions', 'Protection']);
   });
 
   it('keeps the input through a refusal and a failed refresh, and then shows the change at once', async () => {
@@ -144,6 +166,23 @@ describe('ClusterControls', () => {
     expect(patches()[1]).toEqual({ workers: { count: 3, autoscale: null } });
     expect(isDialogOpen()).toBe(false);
     expect(screen.getByText('2 of 3 ready')).toBeVisible();
+  });
+
+  it('shows the error of a field at that field, until the input changes', async () => {
+    backend.handlers['PATCH cluster'] = refuseField(
+      400,
+      'storage.size',
+      'must be at most 20Gi',
+    );
+    await open('Scale');
+    fill('Datastore volume', '1Ti');
+    await submit();
+    expect(field('Datastore volume')).toHaveAccessibleDescription(
+      'Must be at most 20Gi.',
+    );
+    expect(dialog()).not.toHaveTextContent('storage.size');
+    fill('Datastore volume', '3Gi');
+    expect(field('Datastore volume')).toBeValid();
   });
 
   const loss = {
@@ -265,6 +304,7 @@ describe('ClusterControls', () => {
     ['Upgrade', { version: 'v1.36.0+k3s1' }, 'No version after v1.36.0+k3s1'],
     ['Sleep', { storage: { ephemeral: true } }, 'cannot sleep'],
     ['Move', { storage: { ephemeral: true } }, 'cannot be moved'],
+    ['Move', { sleeping: true }, 'Wake it first'],
     ['Delete', { deletionProtection: true }, 'Deletion protection is on'],
   ])('says why %s is not possible', async (control, spec, why) => {
     await open(control, spec);
@@ -276,7 +316,7 @@ describe('ClusterControls', () => {
     shown = { ...shown, addons: [{ name: 'monitoring' }] };
     await renderView(<OverviewCard />, backend);
     shown = { ...shown, addons: [monitoring] };
-    await press('Add-ons');
+    await choose('Add-ons');
     expect(field('site.name')).toHaveValue('Leeds');
     expect(dialog()).not.toHaveTextContent('flannel');
 
@@ -356,21 +396,22 @@ describe('ClusterControls', () => {
       { sleeping: false },
       { sleeping: false },
     ]);
-    expect(buttons()).toContain('Sleep');
+    expect(await controls()).toContain('Sleep');
   });
 
   it('extends, ends and sets an expiry', async () => {
     await open('Expiry', { expiresAt: '2026-01-20T06:00:00Z' });
     fill('Time from now', 'soon');
+    expect(field('Time from now')).toHaveAccessibleDescription(/^Use days/);
     expect(submitButton()).toBeDisabled();
     fill('Time from now', '30d');
     await submit();
 
-    await press('Expiry');
+    await choose('Expiry');
     fill('Expires', 'never');
     await submit();
 
-    await press('Expiry');
+    await choose('Expiry');
     fill('Expires', 'at');
     fill('Date and time', '2026-01-15T18:30');
     await submit();
@@ -386,7 +427,7 @@ describe('ClusterControls', () => {
     shown = { ...shown, deletionProtection: true };
     await submit();
 
-    await press('Protection');
+    await choose('Protection');
     await submit();
     expect(patches()).toEqual([
       { deletionProtection: true },

@@ -1,12 +1,21 @@
+import {
+  Button,
+  ButtonLink,
+  Flex,
+  Menu,
+  MenuItem,
+  MenuSeparator,
+  MenuTrigger,
+} from '@backstage/ui';
 import type {
   Cluster,
   ClusterPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { makeStyles } from '@material-ui/core/styles';
+import MoreIcon from '@material-ui/icons/ExpandMore';
 import { useState, type ComponentType } from 'react';
+import { useResolvedPath } from 'react-router-dom';
 import { useOptions } from '../../../hooks/useOptions';
 import { useTranslation } from '../../../translation';
-import { ActionButton } from '../../../components/common/ActionButton';
 import { AccessDialog } from '../../access/AccessDialog';
 import { AddonsDialog } from '../../deploy/AddonsDialog';
 import { DeleteDialog } from './DeleteDialog';
@@ -20,16 +29,6 @@ import { SleepDialog } from './SleepDialog';
 import type { ControlProps, OptionsControlProps } from './types';
 import { UpgradeDialog } from './UpgradeDialog';
 import { WakeButton } from './WakeButton';
-
-const useStyles = makeStyles(theme => ({
-  root: {
-    display: 'flex',
-    flexWrap: 'wrap',
-    gap: theme.spacing(0.75),
-    marginBottom: theme.spacing(2.5),
-    '& > button': { minWidth: 0 },
-  },
-}));
 
 type Control = {
   id:
@@ -65,7 +64,7 @@ const CONTROLS: Control[] = [
 function applies({ id }: Control, cluster: Cluster): boolean {
   const { phase, conditions } = cluster.status;
   if (phase !== 'Deleting') {
-    return id !== 'skipBackup';
+    return id !== 'skipBackup' && !(id === 'sleep' && cluster.sleeping);
   }
   if (id === 'skipBackup') {
     return conditions.some(
@@ -77,13 +76,14 @@ function applies({ id }: Control, cluster: Cluster): boolean {
   return id === 'protection' && cluster.deletionProtection;
 }
 
-function Toolbar(props: {
+/** The main actions as buttons, and the others in a menu, as far as the user may use them. */
+export function ClusterControls(props: {
   cluster: Cluster;
-  controls: Control[];
+  permissions: ClusterPermissions;
 }): JSX.Element {
-  const { cluster, controls } = props;
+  const { cluster, permissions } = props;
   const { t } = useTranslation();
-  const classes = useStyles();
+  const kubeconfigTab = useResolvedPath('kubeconfig').pathname;
   const options = useOptions();
   const [open, setOpen] = useState<{ control: Control; cluster: Cluster }>();
 
@@ -111,38 +111,64 @@ function Toolbar(props: {
     );
   }
 
-  return (
-    <div role="group" aria-label={t('controls.label')} className={classes.root}>
-      {controls.map(control =>
-        control.id === 'sleep' && cluster.sleeping ? (
-          <WakeButton key="wake" clusterName={cluster.name} size="small" />
-        ) : (
-          <ActionButton
-            key={control.id}
-            variant="outlined"
-            size="small"
-            aria-haspopup="dialog"
-            onClick={() => setOpen({ control, cluster })}
-          >
-            {t(`controls.${control.id}.action`)}
-          </ActionButton>
-        ),
-      )}
-      {open && dialogOf(open.control, open.cluster)}
-    </div>
-  );
-}
-
-/** The buttons that change a cluster, as far as the user may. */
-export function ClusterControls(props: {
-  cluster: Cluster;
-  permissions: ClusterPermissions;
-}): JSX.Element | null {
-  const { cluster, permissions } = props;
   const controls = CONTROLS.filter(
     control => permissions[control.needs] && applies(control, cluster),
   );
-  return controls.length > 0 ? (
-    <Toolbar cluster={cluster} controls={controls} />
-  ) : null;
+  const scale = controls.find(({ id }) => id === 'scale');
+  const [changes, deletions] = [false, true].map(deletes =>
+    controls
+      .filter(one => one !== scale && (one.needs === 'delete') === deletes)
+      .map(control => (
+        <MenuItem
+          key={control.id}
+          color={deletes ? 'danger' : 'primary'}
+          onAction={() => setOpen({ control, cluster })}
+        >
+          {t(`controls.${control.id}.action`)}
+        </MenuItem>
+      )),
+  );
+  const { sleeping, status } = cluster;
+  const mayConnect =
+    permissions.kubeconfigs.length > 0 &&
+    !sleeping &&
+    status.apiFirstUpAt &&
+    status.phase !== 'Deleting';
+
+  return (
+    <Flex
+      role="group"
+      aria-label={t('controls.label')}
+      gap="2"
+      justify="end"
+      style={{ flexWrap: 'wrap' }}
+    >
+      {mayConnect && (
+        <ButtonLink href={kubeconfigTab}>{t('controls.connect')}</ButtonLink>
+      )}
+      {scale && sleeping && <WakeButton clusterName={cluster.name} />}
+      {scale && (
+        <Button
+          variant="secondary"
+          aria-haspopup="dialog"
+          onPress={() => setOpen({ control: scale, cluster })}
+        >
+          {t('controls.scale.action')}
+        </Button>
+      )}
+      {changes.length + deletions.length > 0 && (
+        <MenuTrigger>
+          <Button variant="secondary" iconEnd={<MoreIcon />}>
+            {t('controls.more')}
+          </Button>
+          <Menu placement="bottom end">
+            {changes}
+            {changes.length > 0 && deletions.length > 0 && <MenuSeparator />}
+            {deletions}
+          </Menu>
+        </MenuTrigger>
+      )}
+      {open && dialogOf(open.control, open.cluster)}
+    </Flex>
+  );
 }

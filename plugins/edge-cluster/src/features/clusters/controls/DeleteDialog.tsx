@@ -1,3 +1,4 @@
+import { Link } from '@backstage/core-components';
 import { useApi } from '@backstage/core-plugin-api';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
@@ -6,12 +7,14 @@ import type { Loader } from '../../../hooks/usePolled';
 import { useTranslation } from '../../../translation';
 import { FormDialog } from '../../../components/common/FormDialog';
 import { SafetyBackupNotice } from '../../backups/SafetyBackupNotice';
+import { useTemplateUrl } from '../form/useTemplateUrl';
 import type { ControlProps } from './types';
 
 export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
   const { name, id } = cluster;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
+  const restoreUrl = useTemplateUrl()?.('edge-cluster-restore', { name });
   const { deletionProtection } = useCluster().value ?? cluster;
   const dryRun: Loader<Cluster> = (_, { signal }) =>
     api.deleteCluster(name, { id, dryRun: true, signal });
@@ -27,6 +30,9 @@ export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
       onClose={onClose}
     >
       <SafetyBackupNotice request={['delete', name, id]} dryRun={dryRun} />
+      {restoreUrl && (
+        <Link to={restoreUrl}>{t('controls.delete.wayBack')}</Link>
+      )}
     </FormDialog>
   );
 }

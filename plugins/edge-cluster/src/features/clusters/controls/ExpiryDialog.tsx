@@ -77,6 +77,9 @@ export function ExpiryDialog(props: OptionsControlProps): JSX.Element {
         <Field
           label={t('controls.expiry.ttl')}
           hint={t('controls.expiry.ttlHint')}
+          problem={
+            input.ttl && !patch ? t('controls.expiry.badTtl') : undefined
+          }
           value={input.ttl}
           onChange={ttl => setInput({ ...input, ttl })}
         />

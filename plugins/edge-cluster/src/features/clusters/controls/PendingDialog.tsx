@@ -5,7 +5,7 @@ import { Modal } from '../../../components/common/Modal';
 import { obstacleOf } from '../../../components/states/Obstacle';
 import { ObstacleView } from '../../../components/states/ObstacleView';
 
-/** Stands in for a dialog until what its form starts from has loaded. */
+/** Stands in for a dialog until the form's initial values have loaded. */
 export function PendingDialog(props: {
   title: string;
   failure?: Failure;

@@ -11,6 +11,7 @@ import {
   type ScaleInput,
 } from './scaleChange';
 import type { OptionsControlProps } from './types';
+import { useFieldErrors } from './useFieldErrors';
 
 export function ScaleDialog(props: OptionsControlProps): JSX.Element {
   const { cluster, options } = props;
@@ -25,7 +26,8 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
   });
 
   const patch = scalePatch(cluster, input);
-  // A limit that has been lowered holds only for what is raised.
+  const errors = useFieldErrors(patch, ['workers', 'servers', 'storage']);
+  // A cluster may keep its workers after the limit has been lowered.
   const max = Math.max(
     options.limits.maxWorkers,
     boundsOf(cluster.workers).max,
@@ -37,10 +39,12 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
   return (
     <UpdateDialog
       title={t('controls.scale.title', { name })}
+      description={t('controls.scale.description')}
       action={t('controls.scale.action')}
       incomplete={Object.keys(patch).length === 0}
       control={props}
       patch={patch}
+      errors={errors}
     >
       <Field
         label={t('controls.scale.workers')}
@@ -49,6 +53,7 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
             ? t('controls.scale.barred', { owner, host: cluster.host })
             : t('controls.scale.most', { max: String(max) })
         }
+        problem={errors.at('workers')}
         {...bind('mode')}
       >
         <option value="count">{t('controls.scale.fixed')}</option>
@@ -81,6 +86,7 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
             ? 'controls.scale.ephemeral'
             : 'controls.scale.serversHint',
         )}
+        problem={errors.at('servers')}
         {...bind('servers')}
       >
         <option>1</option>
@@ -93,6 +99,7 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
             max: options.limits.maxStorageSize,
           })}
           input={{ required: true }}
+          problem={errors.at('storage')}
           {...bind('size')}
         />
       )}

@@ -12,7 +12,7 @@ export function UpgradeDialog(props: OptionsControlProps): JSX.Element {
   const { t } = useTranslation();
   const upgrades = upgradesOf(cluster, options);
   const { startedVersion = from } = cluster.status;
-  // No server has run the version that is asked for.
+  // An upgrade can be taken back until a server has run the new version.
   const back = startedVersion === from ? undefined : startedVersion;
   const [version, setVersion] = useState(
     upgrades.find(({ skips }) => !skips)?.version ?? back ?? '',

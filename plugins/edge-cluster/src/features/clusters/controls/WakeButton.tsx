@@ -1,56 +1,37 @@
 import { useApi } from '@backstage/core-plugin-api';
-import type { ButtonProps } from '@material-ui/core/Button';
-import { useState } from 'react';
+import { Button } from '@backstage/ui';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { useCluster } from '../../../hooks/useCluster';
-import { useRequest } from '../../../hooks/useRequest';
-import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Modal } from '../../../components/common/Modal';
-import { Notice } from '../../../components/common/Notice';
+import { FailureNotice } from '../../../components/common/Notice';
+import { useRequest } from '../../../hooks/useRequest';
+import { useTranslation } from '../../../translation';
 
 /** Waking loses nothing, so it takes one click. Only a refusal opens a dialog. */
-export function WakeButton(props: {
-  clusterName: string;
-  size?: ButtonProps['size'];
-}): JSX.Element {
-  const { clusterName: name, size } = props;
+export function WakeButton(props: { clusterName: string }): JSX.Element {
+  const { clusterName: name } = props;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const { refresh } = useCluster();
-  const { busy, failure, send } = useRequest();
-  const [dismissed, setDismissed] = useState(false);
-  const dismiss = (): void => setDismissed(true);
-
-  function wake(): void {
-    setDismissed(false);
-    send(() => api.updateCluster(name, { sleeping: false }).then(refresh));
-  }
-
+  const { busy, failure, send, forgetFailure } = useRequest();
   return (
     <>
-      <ActionButton
-        variant="contained"
-        color="primary"
-        size={size}
-        disabled={busy}
-        onClick={wake}
+      <Button
+        isDisabled={busy}
+        onPress={() => send(() => api.updateCluster(name, { sleeping: false }))}
       >
         {t('controls.wake.action')}
-      </ActionButton>
-      {failure && !dismissed && (
+      </Button>
+      {failure && (
         <Modal
           title={t('controls.wake.title', { name })}
-          onClose={dismiss}
+          onClose={forgetFailure}
           actions={
-            <ActionButton onClick={dismiss}>{t('dialog.close')}</ActionButton>
+            <ActionButton onClick={forgetFailure}>
+              {t('dialog.close')}
+            </ActionButton>
           }
         >
-          <Notice
-            tone="error"
-            text={t('controls.failed')}
-            detail={failure.message}
-          />
+          <FailureNotice of={failure} text={t('controls.failed')} />
         </Modal>
       )}
     </>

@@ -39,7 +39,7 @@ export function scaleInputOf(cluster: Cluster): ScaleInput {
   };
 }
 
-/** Only what differs. A merge keeps what it does not name, so the way of scaling that is not chosen is reset. */
+/** A patch of the fields that differ. A merge patch keeps what it omits, so the unused one of `count` and `autoscale` is set to null. */
 export function scalePatch(cluster: Cluster, input: ScaleInput): ClusterPatch {
   const { workers, servers, storage } = cluster;
   const patch: ClusterPatch = {};

@@ -4,7 +4,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
 export interface ControlProps {
-  /** As it was when the dialog opened, so that a refresh does not disturb the form. */
+  /** The cluster as it was when the dialog opened, so that a refresh does not disturb the form. */
   cluster: Cluster;
   /** Starts the dialog over from this copy of the cluster. */
   onReload(present: Cluster): void;

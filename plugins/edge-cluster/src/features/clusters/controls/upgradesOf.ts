@@ -7,7 +7,7 @@ const { compare } = new Intl.Collator('en', { numeric: true });
 
 export interface Upgrade {
   version: string;
-  /** It is more than one minor version ahead of what the servers run. */
+  /** The version is more than one minor version ahead of what the servers run. */
   skips: boolean;
 }
 

@@ -41,7 +41,7 @@ function NoAnswer(props: { failure?: Failure; view: FleetView }): JSX.Element {
   );
 }
 
-/** A host that cannot be listed never means that there are no clusters. */
+/** An empty list means that there are no clusters only if every host has answered. */
 function NoRows(props: { filtered: boolean; partial: boolean }): JSX.Element {
   const { t } = useTranslation();
   const unfiltered = props.partial ? 'fleet.unknown' : 'fleet.empty';

@@ -1,7 +1,7 @@
 import { EntityRefLink } from '@backstage/plugin-catalog-react';
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useTranslation } from '../../../translation';
-import { Notice } from '../../../components/common/Notice';
+import { FailureNotice } from '../../../components/common/Notice';
 import { PagedTable, type Column } from '../../../components/table';
 import type { PagedRows } from '../../../hooks/usePagedRows';
 import {
@@ -20,7 +20,7 @@ export function ClusterTable({
 }): JSX.Element {
   const { t } = useTranslation();
   const counts = useNodeCounts(rows.page.value?.items ?? []);
-  // Old counts must not pass for fresh ones beside rows that are.
+  // Stale counts are hidden beside fresh rows. If the rows are stale too, one notice covers both.
   const uncounted = rows.page.failure ? undefined : counts.failure;
   const columns: Column<Cluster, 'phase'>[] = [
     {
@@ -28,7 +28,9 @@ export function ClusterTable({
       sortBy: 'name',
       wraps: true,
       render: ({ entityRef, name }) => (
-        <EntityRefLink entityRef={entityRef}>{name}</EntityRefLink>
+        <span style={{ overflowWrap: 'anywhere' }}>
+          <EntityRefLink entityRef={entityRef}>{name}</EntityRefLink>
+        </span>
       ),
     },
     {
@@ -62,13 +64,11 @@ export function ClusterTable({
   ];
   return (
     <>
-      {uncounted && (
-        <Notice
-          tone="warning"
-          text={t('fleet.uncounted')}
-          detail={uncounted.message}
-        />
-      )}
+      <FailureNotice
+        of={uncounted}
+        tone="warning"
+        text={t('fleet.uncounted')}
+      />
       <PagedTable
         label={t('fleet.clusters')}
         columns={columns}

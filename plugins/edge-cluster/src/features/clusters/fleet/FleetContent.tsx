@@ -9,7 +9,7 @@ import { Notice } from '../../../components/common/Notice';
 import { OffboardingContent } from '../../access/offboarding';
 import { BadView } from './BadView';
 import { ClusterList } from './ClusterList';
-import { CreateButton } from './CreateButton';
+import { useTemplateUrl } from '../form/useTemplateUrl';
 import { DeletedClusters } from '../../backups/DeletedClusters';
 import { FleetFilters } from './FleetFilters';
 import { fleetSignals } from './fleetSignals';
@@ -34,6 +34,7 @@ function Fleet(): JSX.Element {
   const { t } = useTranslation();
   const classes = useStyles();
   const options = useOptions();
+  const createUrl = useTemplateUrl()?.('edge-cluster-create');
   const view = useFleetView();
   const fleet = usePolled(['fleet'], (api, options) => api.getFleet(options), {
     signals: fleetSignals,
@@ -51,7 +52,16 @@ function Fleet(): JSX.Element {
                   {t('offboarding.title')}
                 </LinkButton>
               )}
-              <CreateButton />
+              {createUrl && (
+                <LinkButton
+                  to={createUrl}
+                  variant="contained"
+                  color="primary"
+                  disableElevation
+                >
+                  {t('fleet.create')}
+                </LinkButton>
+              )}
             </div>
           }
         >
@@ -78,7 +88,7 @@ function Fleet(): JSX.Element {
   );
 }
 
-/** The fleet and the page below it. They have no header, since the new frontend system draws its own. */
+/** The fleet page and its offboarding page, without a header: the new frontend system draws one. */
 export function FleetContent(): JSX.Element {
   return (
     <Routes>

@@ -160,6 +160,7 @@ describe('FleetPage', () => {
     await click('Next page');
     await poll(0);
     expect(lastQuery()).toEqual({ limit: '25', cursor: 'c1' });
+    expect(search()).toBe('?after=c1');
 
     await click('Sleeping 1');
     await click('Expires');

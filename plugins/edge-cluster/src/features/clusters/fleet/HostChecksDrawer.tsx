@@ -20,7 +20,7 @@ const TONES: Record<HostCheck['status'], Tone> = {
 
 function Checks({ host }: { host: string }): JSX.Element {
   const { t } = useTranslation();
-  // Each answer lists the host's pods, so it is not polled.
+  // A check lists all of the host's pods, which is too costly to poll.
   const { value, failure } = usePolled(
     ['hostChecks', host],
     (api, options) => api.checkHost(host, options),

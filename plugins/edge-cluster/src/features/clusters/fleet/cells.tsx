@@ -9,7 +9,7 @@ import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { formatTime } from '../../../utils/formatTime';
 import { StatusLabel } from '../../../components/common/StatusLabel';
-import { phaseTone } from '../../../components/common/tones';
+import { statusTone } from '../overview/adviceFor';
 import type { NodeCount } from './useNodeCounts';
 
 const DAY_MS = 86_400_000;
@@ -25,7 +25,7 @@ export function PhaseCell({ cluster }: CellProps): JSX.Element {
   const classes = useStyles();
   return (
     <>
-      <StatusLabel tone={phaseTone(phase)}>{phase}</StatusLabel>
+      <StatusLabel tone={statusTone(cluster.status)}>{phase}</StatusLabel>
       {message && phase !== 'Ready' && phase !== 'Sleeping' && (
         <Typography
           noWrap

@@ -28,7 +28,7 @@ interface Reading {
   query: FleetQuery;
   /** Why the URL cannot be used. `query` is then the default one. */
   problem?: string;
-  /** Parameters that mean nothing here. */
+  /** URL parameters that this page does not know. */
   ignored: string[];
 }
 

@@ -7,7 +7,7 @@ import { fleetSignals } from './fleetSignals';
 
 export type NodeCount = NodeCounts['clusters'][string];
 
-/** By name, for those of the clusters that can have an answer. */
+/** Node counts by cluster name, for the clusters whose API can be up. */
 export function useNodeCounts(
   clusters: Cluster[],
 ): Polled<Map<string, NodeCount>> {

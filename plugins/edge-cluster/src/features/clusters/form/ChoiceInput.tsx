@@ -6,14 +6,14 @@ import { FormInput } from './FormInput';
 export interface Choice {
   value: string;
   label?: string;
-  /** What an empty field stands for. */
+  /** Whether the backend picks this choice for an empty field. */
   isDefault?: boolean;
 }
 
 /** A select of what the backend offers. If that cannot be loaded, the user types a value. */
 export function ChoiceInput(props: {
   field: FieldProps<string>;
-  /** Undefined until they are loaded. */
+  /** Undefined while loading. */
   choices?: Choice[];
   failure?: Failure;
   emptyLabel?: string;

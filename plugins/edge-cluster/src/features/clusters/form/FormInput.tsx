@@ -7,11 +7,13 @@ export function FormInput<Value extends string | number>(props: {
   field: FieldProps<Value>;
   /** Only for a field whose value is a number. */
   isNumber?: boolean;
-  /** What there is to say about the present value. */
+  /** A remark on the present value. It is left out while the form shows it as an error. */
   note?: string;
   isWrong?: boolean;
-  /** With these it is a select. */
+  /** Options, which make the input a select. */
   options?: ReactNode;
+  /** The id of a datalist with suggestions. */
+  list?: string;
 }): JSX.Element {
   const { field, isNumber, note, isWrong, options } = props;
   const { schema, uiSchema, idSchema } = field;
@@ -33,6 +35,7 @@ export function FormInput<Value extends string | number>(props: {
       onChange={({ target: { value } }) =>
         field.onChange(value ? parse(value) : undefined)
       }
+      inputProps={{ list: props.list }}
       required={field.required}
       disabled={field.disabled || field.readonly}
       // eslint-disable-next-line jsx-a11y/no-autofocus -- The template asks for it.
@@ -41,7 +44,9 @@ export function FormInput<Value extends string | number>(props: {
       helperText={
         <>
           {uiSchema['ui:description'] ?? schema.description}{' '}
-          <span aria-live="polite">{note}</span>
+          <span aria-live="polite">
+            {!field.rawErrors.includes(String(note)) && note}
+          </span>
         </>
       }
     />

@@ -4,14 +4,29 @@ import {
 } from '@backstage/catalog-model';
 import type { ApiHolder } from '@backstage/core-plugin-api';
 import { catalogApiRef } from '@backstage/plugin-catalog-react';
+import { normalizeOwner } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { toFailure } from '../../../api/Failure';
-
-/** The form's Next button waits for the check. */
-const NAME_CHECK_TIMEOUT_MS = 4_000;
+import { CHECK_TIMEOUT_MS } from './dryRun';
+import { uiGroup, uiOption, type Form } from './formValues';
 
 type Taken = 'takenByCluster' | 'takenInCatalog';
-export type Availability = 'free' | 'unknown' | Taken;
+export type Availability = 'free' | 'reusable' | 'unknown' | Taken;
+
+interface NameCheck {
+  catalogNamespace: string;
+  /** A cluster that has these labels, and this owner once one is chosen, is reused. */
+  reuseLabels?: object;
+  owner?: string;
+}
+
+export function nameCheckOf(form: Form, owner: unknown): NameCheck {
+  return {
+    catalogNamespace: uiOption(form, 'catalogNamespace') ?? DEFAULT_NAMESPACE,
+    reuseLabels: uiGroup(form, 'reuseLabels'),
+    owner: normalizeOwner(String(owner ?? '')),
+  };
+}
 
 export function isTaken(verdict: string | undefined): verdict is Taken {
   return verdict === 'takenByCluster' || verdict === 'takenInCatalog';
@@ -20,16 +35,21 @@ export function isTaken(verdict: string | undefined): verdict is Taken {
 async function askClusters(
   apis: ApiHolder,
   name: string,
-  signal?: AbortSignal,
+  { reuseLabels, owner }: NameCheck,
 ): Promise<Availability> {
   try {
-    const found = await apis
-      .get(edgeClusterApiRef)
-      ?.getCluster(name, { signal });
+    const found = await apis.get(edgeClusterApiRef)?.getCluster(name);
     // A cluster whose host is lost may be recovered under its own name.
-    return !found || found.status.phase === 'Unknown'
-      ? 'unknown'
-      : 'takenByCluster';
+    if (!found || found.status.phase === 'Unknown') {
+      return 'unknown';
+    }
+    const isReusable =
+      reuseLabels &&
+      (!owner || owner === normalizeOwner(found.owner)) &&
+      Object.entries(reuseLabels).every(
+        ([key, value]) => found.labels?.[key] === value,
+      );
+    return isReusable ? 'reusable' : 'takenByCluster';
   } catch (error) {
     return toFailure(error).kind === 'gone' ? 'free' : 'unknown';
   }
@@ -54,25 +74,22 @@ async function askCatalog(
   }
 }
 
-/** Never fails, and never takes long: the create itself has the last word. */
+/** Never fails, and never takes long. The create checks the name again. */
 export async function checkName(
   apis: ApiHolder,
   name: string,
-  options: { catalogNamespace?: string; signal?: AbortSignal },
+  check: NameCheck,
 ): Promise<Availability> {
-  const { catalogNamespace = DEFAULT_NAMESPACE, signal } = options;
   let timer: ReturnType<typeof setTimeout> | undefined;
   const timeout = new Promise<Availability>(resolve => {
-    timer = setTimeout(() => resolve('unknown'), NAME_CHECK_TIMEOUT_MS);
+    timer = setTimeout(() => resolve('unknown'), CHECK_TIMEOUT_MS);
   });
   const answers = await Promise.all(
     [
-      askClusters(apis, name, signal),
-      askCatalog(apis, name, catalogNamespace),
+      askClusters(apis, name, check),
+      askCatalog(apis, name, check.catalogNamespace),
     ].map(answer => Promise.race([answer, timeout])),
   );
   clearTimeout(timer);
-  return (
-    answers.find(isTaken) ?? (answers.includes('unknown') ? 'unknown' : 'free')
-  );
+  return answers.find(isTaken) ?? answers.find(one => one !== 'free') ?? 'free';
 }

@@ -19,6 +19,8 @@ import { parse } from 'yaml';
 import {
   dropConnection,
   FakeBackend,
+  refuse,
+  refuseField,
 } from '../../../__testUtils__/FakeBackend';
 import { cluster, options, page } from '../../../__testUtils__/fixtures';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
@@ -71,6 +73,7 @@ function SecretsProbe() {
 beforeEach(() => {
   backend = new FakeBackend();
   backend.handlers.options = () => OFFER;
+  backend.handlers['POST clusters'] = () => cluster();
   getEntityByRef = jest.fn().mockResolvedValue(undefined);
   created = undefined;
   window.scrollTo = () => {};
@@ -78,7 +81,10 @@ beforeEach(() => {
 
 /** A shipped template in the scaffolder's own form. */
 async function openForm(template: string, initialState = {}) {
-  const path = resolve(__dirname, `../../../../../templates/${template}.yaml`);
+  const path = resolve(
+    __dirname,
+    `../../../../../../templates/${template}.yaml`,
+  );
   const { parameters, presentation } = parse(readFileSync(path, 'utf8')).spec;
   const steps = parameters.map((schema: { title: string }) => ({
     title: schema.title,
@@ -150,6 +156,7 @@ describe('the name field', () => {
 
     await enter('Name', 'store-043');
     await screen.findByText('This name is available.');
+    expect(screen.queryByText(/Another cluster has/)).toBeNull();
     await press('Next');
     expect(await input('Host')).toBeInTheDocument();
   });
@@ -281,8 +288,125 @@ describe('the fields fed by the options', () => {
   });
 });
 
+describe('the dry run of a create', () => {
+  const first = { name: 'new', owner };
+  const expectError = (id: string, text: string) =>
+    waitFor(() =>
+      expect(document.querySelector(`#root_${id}__error`)).toHaveTextContent(
+        text,
+      ),
+    );
+
+  it("refuses another team as owner, in the form's words", async () => {
+    backend.handlers['POST clusters'] = refuseField(
+      403,
+      'owner',
+      'only members of x and admins may',
+    );
+    await openForm('create', first);
+    await input('Owner');
+    await press('Next');
+
+    await expectError('owner', 'Choose a group that you belong to');
+    expect(backend.calls('POST clusters')).toEqual([
+      { query: { dryRun: 'true' }, body: first },
+    ]);
+  });
+
+  it.each([
+    ['create', 'Schedule', 'backup_schedule'],
+    ['store', 'Backup schedule', 'backupSchedule'],
+  ])(
+    'shows a bad cron line at its field in %s, until it is corrected',
+    async (template, label, id) => {
+      backend.handlers['POST clusters'] = call =>
+        JSON.stringify(call.body).includes('"backup":{"schedule":"daily"}')
+          ? refuseField(
+              400,
+              'backup.schedule',
+              'must be five cron fields',
+            )(call)
+          : cluster();
+      await openForm(template, first);
+      await press('Next');
+      await enter(label, 'daily');
+      await press('Review');
+      await expectError(id, 'Must be five cron fields.');
+
+      await enter(label, 'never');
+      expect(screen.queryByText(/Must be five/)).toBeNull();
+      expect(await submit()).toMatchObject(first);
+    },
+  );
+
+  it('shows a refusal that names no field at the host, though the host was left alone', async () => {
+    backend.handlers['POST clusters'] = refuse(
+      409,
+      'ConflictError',
+      'It is full',
+    );
+    await openForm('store', first);
+    await press('Next');
+    await expectChoices('Host', ['Default (main)', 'main', 'north']);
+    await press('Review');
+
+    await expectError('host', 'It is full');
+  });
+
+  it('is sent no unticked box, and a new label row that is valid', async () => {
+    await openForm('create', { ...first, fromBackup: { keepIdentity: false } });
+    await press('Next');
+    await input('Schedule');
+    fireEvent.click(document.querySelector('.object-property-expand')!);
+    await submit();
+
+    expect(backend.calls('POST clusters').at(-1)?.body).toEqual({
+      ...first,
+      labels: { newKey: '' },
+    });
+  });
+});
+
+it('the delete form suggests clusters, and holds back a mistyped name', async () => {
+  backend.handlers.clusters = () => page([cluster()]);
+  await openForm('delete');
+  await enter('Name', 'store-04');
+  await waitFor(() =>
+    expect(document.querySelector('datalist option')).toHaveValue('store-042'),
+  );
+  await press('Review');
+  await screen.findAllByText(/There is no cluster of this name/);
+
+  await enter('Name', 'store-042');
+  expect(await submit('Delete')).toMatchObject({ name: 'store-042' });
+  expect(backend.requests('cluster')).toMatchObject([{ method: 'DELETE' }]);
+  expect(backend.calls('cluster')[0].query).toEqual({ dryRun: 'true' });
+});
+
 describe('the preview form', () => {
+  it('reuses a preview of the same owner, and no other cluster', async () => {
+    await openForm('preview', { name: 'store-042', owner });
+    await screen.findByText('Another cluster has this name.');
+
+    backend.handlers['clusters/pr-1'] = () => ({
+      ...cluster(),
+      labels: { purpose: 'preview' },
+    });
+    await enter('Name', 'pr-1');
+    await screen.findByText(/will be reused/);
+    await press('Next');
+    expect(await input('Manifests')).toBeInTheDocument();
+  });
+
   it('holds back workers that the owner may not have', async () => {
+    backend.handlers['POST clusters'] = call =>
+      JSON.stringify(call.body).includes('"count":1')
+        ? refuseField(
+            403,
+            'workers.count',
+            'see workerPods.allowedOwners',
+          )(call)
+        : cluster();
     await openForm('preview', { name: 'new', owner: 'group:default/qa' });
     await screen.findByText(/ask the platform team, or enter 0/);
 
@@ -305,6 +429,11 @@ describe('the preview form', () => {
     await input('Manifests');
     await press('Review');
     await screen.findAllByText(/Paste the manifests/);
+
+    await enter('Manifests', '# Nothing yet');
+    await screen.findByText('These manifests hold no object.');
+    await enter('Manifests', 'kind: Pod\n  name: a');
+    await screen.findByText(/at line 1, column \d+$/);
 
     const manifests = 'kind: Secret\nstringData: { key: hunter2 }\n';
     await enter('Manifests', manifests);

@@ -1,78 +1,77 @@
 import type { FieldExtensionOptions } from '@backstage/plugin-scaffolder-react';
-import { lazy, Suspense } from 'react';
-import type { ChosenAddon } from '../../deploy/AddonChoice';
+import { lazy, Suspense, type ComponentType } from 'react';
 import type { FieldProps } from './FieldProps';
+import { clearShownErrors } from './shownErrors';
 
-/** Both `createScaffolderFieldExtension` and `createFormField` take one as it is. */
+/** Both `createScaffolderFieldExtension` and `createFormField` accept this shape. */
 export type EdgeClusterField = Omit<FieldExtensionOptions, 'schema'>;
 
-/** The legacy system takes no loader for a field, so the component loads itself. */
-function lazyField<Value>(
-  load: () => Promise<(props: FieldProps<Value>) => JSX.Element>,
-): EdgeClusterField['component'] {
-  const Field = lazy(async () => ({ default: await load() }));
-  return function LazyField(props): JSX.Element {
-    // The template's schema gives the value its type.
-    return (
-      <Suspense fallback={null}>
-        <Field {...(props as FieldProps<Value>)} />
-      </Suspense>
-    );
+/** The legacy frontend system takes no loader for a field, so the component and the validator load themselves. */
+function field(
+  name: string,
+  load: () => Promise<(props: never) => JSX.Element>,
+  validator: keyof typeof import('./validators') = 'validateInput',
+): EdgeClusterField {
+  // The template's schema gives the value its type.
+  const Field = lazy(async () => ({
+    default: (await load()) as ComponentType<FieldProps<unknown>>,
+  }));
+  return {
+    name,
+    component: function LazyField(props): JSX.Element {
+      return (
+        <Suspense fallback={null}>
+          <Field
+            {...props}
+            onChange={(...change) => {
+              clearShownErrors();
+              props.onChange(...change);
+            }}
+          />
+        </Suspense>
+      );
+    },
+    validation: (...args) =>
+      import('./validators').then(m => m[validator](...args)),
   };
 }
 
-/** The form fields for templates, each by what `ui:field` calls it. */
+/** The form fields for templates, by their `ui:field` names. */
 export const edgeClusterFields: EdgeClusterField[] = [
-  {
-    name: 'EdgeClusterName',
-    component: lazyField<string>(() =>
-      import('./NameField').then(m => m.NameField),
-    ),
-    validation: (...args) =>
-      import('./validateName').then(m => m.validateName(...args)),
-  },
-  {
-    name: 'EdgeClusterHost',
-    component: lazyField<string>(() =>
-      import('./HostField').then(m => m.HostField),
-    ),
-  },
-  {
-    name: 'EdgeClusterVersion',
-    component: lazyField<string>(() =>
-      import('./VersionField').then(m => m.VersionField),
-    ),
-  },
-  {
-    name: 'EdgeClusterProfile',
-    component: lazyField<string>(() =>
-      import('./ProfileField').then(m => m.ProfileField),
-    ),
-  },
-  {
-    name: 'EdgeClusterAddons',
-    component: lazyField<ChosenAddon[]>(() =>
-      import('../../deploy/AddonsField').then(m => m.AddonsField),
-    ),
-  },
-  {
-    name: 'EdgeClusterBackup',
-    component: lazyField<string>(() =>
-      import('../../backups/BackupField').then(m => m.BackupField),
-    ),
-  },
-  {
-    name: 'EdgeClusterWorkerCount',
-    component: lazyField<number>(() =>
-      import('./WorkerCountField').then(m => m.WorkerCountField),
-    ),
-    validation: (...args) =>
-      import('./validateWorkerCount').then(m => m.validateWorkerCount(...args)),
-  },
-  {
-    name: 'EdgeClusterManifests',
-    component: lazyField<number>(() =>
-      import('../../deploy/ManifestsField').then(m => m.ManifestsField),
-    ),
-  },
+  field(
+    'EdgeClusterName',
+    () => import('./NameField').then(m => m.NameField),
+    'validateName',
+  ),
+  field(
+    'EdgeClusterPicker',
+    () => import('./PickerField').then(m => m.PickerField),
+    'validatePicked',
+  ),
+  field('EdgeClusterInput', () =>
+    import('./InputField').then(m => m.InputField),
+  ),
+  field('EdgeClusterHost', () =>
+    import('./offerFields').then(m => m.HostField),
+  ),
+  field('EdgeClusterVersion', () =>
+    import('./offerFields').then(m => m.VersionField),
+  ),
+  field('EdgeClusterProfile', () =>
+    import('./offerFields').then(m => m.ProfileField),
+  ),
+  field(
+    'EdgeClusterWorkerCount',
+    () => import('./offerFields').then(m => m.WorkerCountField),
+    'validateWorkerCount',
+  ),
+  field('EdgeClusterAddons', () =>
+    import('../../deploy/AddonsField').then(m => m.AddonsField),
+  ),
+  field('EdgeClusterManifests', () =>
+    import('../../deploy/ManifestsField').then(m => m.ManifestsField),
+  ),
+  field('EdgeClusterBackup', () =>
+    import('../../backups/BackupField').then(m => m.BackupField),
+  ),
 ];

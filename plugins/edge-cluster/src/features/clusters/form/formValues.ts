@@ -3,9 +3,10 @@ import {
   type DistributionName,
   type Options,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { isGroup, type Values } from '../../deploy/addonValues';
 
-/** What a field's props, or a validator's context, tell of the form around it. */
-interface Form {
+/** The parts of a field's props, or of a validator's context, that describe the form. */
+export interface Form {
   uiSchema?: { 'ui:options'?: Record<string, unknown> };
   formContext?: {
     formData?: Record<string, unknown> & { fromBackup?: { id?: string } };
@@ -21,6 +22,21 @@ export function uiOption({ uiSchema }: Form, key: string): string | undefined {
   return asText(uiSchema?.['ui:options']?.[key]);
 }
 
+/** One of the field's `ui:options` that holds an object. */
+export function uiGroup({ uiSchema }: Form, key: string): Values | undefined {
+  const value = uiSchema?.['ui:options']?.[key];
+  return isGroup(value) ? value : undefined;
+}
+
+/** Turns the backend's "must be at most 10" into a sentence to show below a field. */
+export function asSentence(rule: string): string {
+  const text = rule.replace('fromBackup', 'a backup').replace(/\.?$/, '.');
+  return text.replace(
+    /^[a-z]+ /,
+    word => word[0].toUpperCase() + word.slice(1),
+  );
+}
+
 /** Another parameter of the template, from any of its steps. */
 export function parameter(
   { formContext }: Form,
@@ -33,7 +49,7 @@ export function startsFromBackup({ formContext }: Form): boolean {
   return Boolean(formContext?.formData?.fromBackup?.id);
 }
 
-/** Undefined if it is left to a backup. Like the backend, it falls back on the first that is on offer. */
+/** Undefined if a backup decides the distribution. As in the backend, the default is the first on offer. */
 export function chosenDistribution(
   form: Form,
   options: Options | undefined,

@@ -1,3 +1,4 @@
+import { Link } from '@backstage/core-components';
 import type {
   Cluster,
   ClusterPermissions,
@@ -8,18 +9,18 @@ import { useTranslation } from '../../../translation';
 import { formatTime } from '../../../utils/formatTime';
 import { Age } from '../../../components/common/Age';
 import { CopyButton } from '../../../components/common/CopyButton';
+import { StatusLabel } from '../../../components/common/StatusLabel';
 import { AccessList } from './AccessList';
 import { Addons } from '../../deploy/Addons';
-import { LastBackup, NextBackup } from '../../backups/Backups';
+import { LastBackup, NextBackup } from '../../backups/backupFacts';
+import { useNodeCounts } from '../fleet/useNodeCounts';
 import { CapacityGauges } from './CapacityGauges';
-import { Certificates } from './Certificates';
-import { Changes } from './Changes';
-import { Servers, Workers } from './Counts';
-import { Storage } from './Storage';
-import { TenantEvents } from './TenantEvents';
-import { Version } from './Version';
+import { statusTone } from './adviceFor';
+import { Certificates, Servers, Storage, Version, Workers } from './facts';
+import { FactValue } from './FactValue';
+import { RecentEvents } from './RecentEvents';
 
-// Labels and values are set like those of the catalog's About card, which stands beside this one.
+// Labels and values are styled like those of the catalog's About card, which stands beside this one.
 const useStyles = makeStyles(theme => ({
   facts: {
     display: 'grid',
@@ -45,9 +46,13 @@ const useStyles = makeStyles(theme => ({
       overflowWrap: 'anywhere',
     },
   },
-  // The button does not make the line taller than that of the fact beside it.
-  endpoint: {
-    gridColumn: 'span 2',
+  summary: {
+    gridTemplateColumns: 'repeat(auto-fit, minmax(150px, 1fr))',
+    marginBottom: theme.spacing(2.5),
+    paddingBottom: theme.spacing(2.5),
+    borderBottom: `1px solid ${theme.palette.divider}`,
+    '& dd': { fontSize: '1rem' },
+    // The copy button must not make its line taller.
     '& button': { margin: theme.spacing(-1, 0) },
   },
   double: { gridColumn: 'span 2' },
@@ -67,16 +72,59 @@ function Fact(props: {
   );
 }
 
-export function ClusterFacts(props: {
+interface FactsProps {
   cluster: Cluster;
-  /** Absent until they are known. */
+  /** Absent until the permissions have loaded. */
   permissions?: ClusterPermissions;
-}): JSX.Element {
+}
+
+/** What most visitors come for: the cluster's health, its nodes, and its address. */
+export function Summary({ cluster, permissions }: FactsProps): JSX.Element {
+  const { t } = useTranslation();
+  const classes = useStyles();
+  const { phase, endpoint } = cluster.status;
+  const counts = useNodeCounts([cluster]);
+  const nodes = counts.failure ? undefined : counts.value?.get(cluster.name);
+  const nodesLink = nodes &&
+    permissions?.inspect &&
+    !permissions.namespaces && (
+      <Link to="nodes">
+        {t(nodes.total ? 'overview.seeNodes' : 'overview.addNode')}
+      </Link>
+    );
+  return (
+    <dl className={`${classes.facts} ${classes.summary}`}>
+      <Fact label={t('overview.health')}>
+        <span role="status">
+          <StatusLabel tone={statusTone(cluster.status)}>{phase}</StatusLabel>
+        </span>
+      </Fact>
+      <Fact label={t('overview.nodes')}>
+        <FactValue note={nodesLink}>
+          {nodes
+            ? t('overview.someReady', {
+                ready: String(nodes.ready),
+                desired: String(nodes.total),
+              })
+            : '–'}
+        </FactValue>
+      </Fact>
+      <Fact label={t('overview.endpoint')} className={classes.double}>
+        {endpoint ?? t('overview.noEndpoint')}
+        {endpoint && (
+          <CopyButton text={endpoint} label={t('overview.copyEndpoint')} />
+        )}
+      </Fact>
+    </dl>
+  );
+}
+
+export function ClusterFacts(props: FactsProps): JSX.Element {
   const { cluster, permissions } = props;
   const { t } = useTranslation();
   const classes = useStyles();
   const { access = [], deletionProtection, expiresAt, sleeping } = cluster;
-  const { endpoint, addons = [], apiFirstUpAt, phase } = cluster.status;
+  const { addons = [], apiFirstUpAt, phase } = cluster.status;
   const looksInside =
     permissions?.inspect && apiFirstUpAt && !sleeping && phase !== 'Deleting';
   return (
@@ -104,16 +152,10 @@ export function ClusterFacts(props: {
       <Fact label={t('overview.certificates')}>
         <Certificates cluster={cluster} />
       </Fact>
-      <Fact label={t('overview.endpoint')} className={classes.endpoint}>
-        {endpoint ?? t('overview.noEndpoint')}
-        {endpoint && (
-          <CopyButton text={endpoint} label={t('overview.copyEndpoint')} />
-        )}
-      </Fact>
       <Fact label={t('overview.deletionProtection')}>
         {t(deletionProtection ? 'overview.on' : 'overview.off')}
       </Fact>
-      <Fact label={t('overview.lastBackup')} className={classes.double}>
+      <Fact label={t('overview.lastBackup')}>
         <LastBackup cluster={cluster} />
       </Fact>
       <Fact label={t('overview.nextBackup')}>
@@ -136,12 +178,12 @@ export function ClusterFacts(props: {
       )}
       {looksInside && (
         <Fact label={t('overview.events')} className={classes.wide}>
-          <TenantEvents clusterName={cluster.name} />
+          <RecentEvents clusterName={cluster.name} source="tenant" />
         </Fact>
       )}
       {permissions?.inspect && (
         <Fact label={t('overview.changes')} className={classes.wide}>
-          <Changes clusterName={cluster.name} />
+          <RecentEvents clusterName={cluster.name} source="change" />
         </Fact>
       )}
     </dl>

@@ -24,9 +24,9 @@ function toneOf(share: number): Tone {
 
 export function Gauge(props: {
   label: string;
-  /** 1 for full. It can be more. */
+  /** 1 means full. Requests can exceed capacity, so it can be more. */
   share: number;
-  /** The same in words. */
+  /** The share in words. */
   text: string;
 }): JSX.Element {
   const { label, share, text } = props;

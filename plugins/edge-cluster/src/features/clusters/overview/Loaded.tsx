@@ -5,7 +5,7 @@ import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { Hint } from '../../../components/common/Hint';
 
-/** A part of the card that loads by itself. It fails quietly, and in its own place. */
+/** A part of the card with a request of its own. A failure shows as a hint in that part only. */
 export function Loaded<Value>(props: {
   of: Polled<Value>;
   children(value: Value): ReactNode;

@@ -2,7 +2,7 @@ import type {
   Cluster,
   Operation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { screen } from '@testing-library/react';
+import { cleanup, fireEvent, screen } from '@testing-library/react';
 import {
   dropConnection,
   FakeBackend,
@@ -78,6 +78,9 @@ describe('OverviewCard', () => {
     await screen.findByText('None on record');
     expect(screen.getByText('Ready')).toBeVisible();
     expect(textsOf('definition')).toEqual([
+      'Ready',
+      '2 of 3 readySee the nodes',
+      'https://192.0.2.10:6443',
       'k3s',
       'v1.34.10+k3s1',
       'north',
@@ -87,7 +90,6 @@ describe('OverviewCard', () => {
       '12d',
       'Never',
       '–',
-      'https://192.0.2.10:6443',
       'Off',
       'None',
       '–Daily',
@@ -122,6 +124,28 @@ describe('OverviewCard', () => {
       'DoneKeys and certificates1m15s',
       'DoneAddress',
     ]);
+  });
+
+  it('keeps the timeline folded once a cluster has been up, and shows a failed add-on as a warning', async () => {
+    const message = 'The add-on hello failed';
+    const ready = {
+      ...condition('Ready', 'False', message),
+      reason: 'AddonFailed',
+    };
+    await show(
+      cluster({
+        phase: 'Updating',
+        message,
+        conditions: [ready],
+        firstReadyAt: secondsIn(90),
+      }),
+    );
+    expect(screen.getByLabelText('Stages')).not.toBeVisible();
+    expect(fact('Health')?.querySelector('i')?.className).toContain('warning');
+    expect(screen.getByText(message).closest('[role=status]')).toHaveAttribute(
+      'data-status',
+      'warning',
+    );
   });
 
   it('says what to do about trouble', async () => {
@@ -240,7 +264,7 @@ describe('OverviewCard', () => {
     });
     await renderView(<OverviewCard />, backend);
     await screen.findByText('Ready');
-    expect(textsOf('definition')[4]).toBe(`${text}Autoscales, 0 to 3`);
+    expect(fact('Workers')?.textContent).toBe(`${text}Autoscales, 0 to 3`);
   });
 
   it('shows each add-on, whether it runs, and why not', async () => {
@@ -455,7 +479,7 @@ describe('OverviewCard', () => {
       [{}, `A restore has been running since ${start}.Loading the data`],
       [
         { phase: 'Failed', message: 'Wrong key', finishedAt },
-        `A restore failed on ${end}.Wrong key`,
+        `A restore failed on ${end}.Wrong keyDismiss`,
       ],
       [
         {
@@ -466,11 +490,25 @@ describe('OverviewCard', () => {
           finishedAt,
           downtimeSeconds: 75,
         },
-        `A move to north completed on ${end}. The API was down for 1m15s.Point DNS`,
+        `A move to north completed on ${end}. The API was down for 1m15s.Point DNSDismiss`,
       ],
     ])('reports %j on a Ready cluster', async (fields, notice) => {
       await show(cluster({ operation: { ...running, ...fields } }));
       expect(notices()).toEqual([notice]);
+    });
+
+    it('lets the user dismiss one that has ended, and shows the next', async () => {
+      const ended: Operation = { ...running, id: 'op2', phase: 'Completed' };
+      await show(cluster({ operation: ended }));
+      fireEvent.click(screen.getByText('Dismiss'));
+      expect(notices()).toEqual([]);
+
+      cleanup();
+      await show(cluster({ operation: ended }));
+      expect(notices()).toEqual([]);
+      backend.handlers.cluster = () => cluster({ operation: running });
+      await poll();
+      expect(notices()).toHaveLength(1);
     });
 
     it.each([

@@ -7,7 +7,8 @@ import WaitingIcon from '@material-ui/icons/RadioButtonUnchecked';
 import WorkingIcon from '@material-ui/icons/Timelapse';
 import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
-import { phaseTone, useToneStyles } from '../../../components/common/tones';
+import { useToneStyles } from '../../../components/common/tones';
+import { statusTone } from './adviceFor';
 import { timelineOf, timeToReady, type TimedStage } from './timeline';
 
 const LOOKS = {
@@ -19,7 +20,8 @@ const LOOKS = {
 
 const useStyles = makeStyles(theme => ({
   root: {
-    marginBottom: theme.spacing(2.5),
+    margin: theme.spacing(2.5, 0),
+    '&:last-child': { marginBottom: 0 },
     '& summary': {
       ...theme.typography.body2,
       color: theme.palette.text.secondary,
@@ -54,7 +56,7 @@ function Timeline({ cluster }: { cluster: Cluster }): JSX.Element {
 
   const progressOf = (stage: TimedStage): keyof typeof LOOKS => {
     if (stage === current) {
-      return phaseTone(cluster.status.phase) === 'busy' ? 'working' : 'blocked';
+      return statusTone(cluster.status) === 'busy' ? 'working' : 'blocked';
     }
     return stage.done ? 'done' : 'waiting';
   };
@@ -105,15 +107,16 @@ function Timeline({ cluster }: { cluster: Cluster }): JSX.Element {
   );
 }
 
-/** The parts of a cluster in the order in which they come up, and how long each took. It folds away once all is well. */
-export function Stages({ cluster }: { cluster: Cluster }): JSX.Element {
+/** The parts of a cluster in the order in which they come up, and how long each took. */
+export function Stages(props: {
+  cluster: Cluster;
+  open: boolean;
+}): JSX.Element {
+  const { cluster, open } = props;
   const { t } = useTranslation();
   const total = timeToReady(cluster);
   return (
-    <details
-      open={cluster.status.phase !== 'Ready'}
-      className={useStyles().root}
-    >
+    <details open={open} className={useStyles().root}>
       <summary>
         {total === undefined
           ? t('stages.timeline')

@@ -1,10 +1,14 @@
-import type { ClusterStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type {
+  ClusterStatus,
+  Reason,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { phaseTone, type Tone } from '../../../components/common/tones';
 import { adviceMessages } from '../../../messages/advice';
 
 export type Advice = keyof typeof adviceMessages;
 
-/** Trouble from the start. Other reasons are passing waits too, and call for advice only once they last. */
-const FAULTS = [
+/** These reasons always mean trouble. The others can be ordinary waits, and get advice only once the cluster is Stalled. */
+const FAULTS: readonly string[] = [
   'ImagePullFailed',
   'NoStorageClass',
   'Unschedulable',
@@ -12,13 +16,13 @@ const FAULTS = [
   'AddonFailed',
   'StoreUnavailable',
   'TargetUnavailable',
-];
+] satisfies Reason[];
 
 function hasAdvice(reason: string): reason is Advice {
   return Object.keys(adviceMessages).includes(reason);
 }
 
-/** What to do about the cause that the status's message names, if it is trouble. */
+/** The advice for the cause that the status message names, if that cause is a fault. */
 export function adviceFor(status: ClusterStatus): Advice | undefined {
   const { phase, message, conditions } = status;
   if (phase === 'Unknown') {
@@ -40,4 +44,10 @@ export function adviceFor(status: ClusterStatus): Advice | undefined {
     return undefined;
   }
   return phase === 'Deleting' ? 'DeleteHeld' : 'Stalled';
+}
+
+/** The phase's tone, except that a fault during Provisioning or Updating does not look like progress. */
+export function statusTone(status: ClusterStatus): Tone {
+  const tone = phaseTone(status.phase);
+  return tone === 'busy' && adviceFor(status) ? 'warning' : tone;
 }

@@ -12,7 +12,7 @@ export interface TimedStage {
   span?: { start: number; end: number };
 }
 
-/** A move keeps the time of creation but starts the conditions anew, and a later restore hides the move. */
+/** NaN after any operation but a seeding restore: a move resets the conditions, and a later restore would hide that move. */
 function beganAt({ createdAt, status }: Cluster): number {
   const { operation, firstReadyAt } = status;
   const isSeeding =
@@ -21,7 +21,7 @@ function beganAt({ createdAt, status }: Cluster): number {
   return !operation || isSeeding ? Date.parse(createdAt) : NaN;
 }
 
-/** From creation until it first turned Ready, in milliseconds. */
+/** From creation until the cluster first turned Ready, in milliseconds. */
 export function timeToReady(cluster: Cluster): number | undefined {
   const ms = Date.parse(cluster.status.firstReadyAt ?? '') - beganAt(cluster);
   return ms >= 0 ? ms : undefined;
@@ -37,7 +37,7 @@ export function timelineOf(cluster: Cluster): TimedStage[] {
   );
   const endOf = (type: StageType): number => {
     const time = doneSince.get(type) ?? NaN;
-    // A condition holds only its last change, and a later one has overwritten the first.
+    // A condition records only its last transition, so a time after the first Ready is not the original one.
     return time > Date.parse(firstReadyAt ?? '') ? NaN : time;
   };
   const startOf = (type: StageType): number => {

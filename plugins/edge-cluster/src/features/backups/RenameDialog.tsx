@@ -1,11 +1,11 @@
 import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useState } from 'react';
-import { useTranslation } from '../../../translation';
-import { Field } from '../../../components/common/Field';
-import { Notice } from '../../../components/common/Notice';
-import { FormDialog } from '../../../components/common/FormDialog';
+import { useTranslation } from '../../translation';
+import { Field } from '../../components/common/Field';
+import { Notice } from '../../components/common/Notice';
+import { FormDialog } from '../../components/common/FormDialog';
 
-/** Asks for another name for a deleted cluster whose own was refused. */
+/** Asks for another name for a deleted cluster whose former name is refused. */
 export function RenameDialog(props: {
   formerName: string;
   /** The refusal, in the backend's words. */

@@ -2,10 +2,10 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { useOptions } from '../../hooks/useOptions';
 import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
-import { scheduleOf } from '../../utils/scheduleOf';
+import { scheduleOf } from './scheduleOf';
 import { FactValue } from '../clusters/overview/FactValue';
 
-/** With its id, which a restore or a clone asks for. */
+/** The id is shown because the create template asks for it. */
 export function LastBackup({ cluster }: { cluster: Cluster }): JSX.Element {
   const { t } = useTranslation();
   const { lastBackup } = cluster.status;

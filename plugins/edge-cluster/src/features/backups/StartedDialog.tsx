@@ -1,0 +1,23 @@
+import { EntityRefLink } from '@backstage/plugin-catalog-react';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { DoneDialog } from '../../components/common/DoneDialog';
+import { Hint } from '../../components/common/Hint';
+import { useTranslation } from '../../translation';
+
+/** Links to a cluster that is being made from a backup. */
+export function StartedDialog(props: {
+  title: string;
+  cluster: Cluster;
+  onClose(): void;
+}): JSX.Element {
+  const { name, entityRef } = props.cluster;
+  const { t } = useTranslation();
+  return (
+    <DoneDialog title={props.title} onClose={props.onClose}>
+      <Hint paragraph>{t('backups.clone.startedHint')}</Hint>
+      <EntityRefLink entityRef={entityRef}>
+        {t('backups.clone.open', { name })}
+      </EntityRefLink>
+    </DoneDialog>
+  );
+}
