@@ -156,6 +156,10 @@ describe.each(['k3s', 'kubernetes'] as const)(
           downtimeSeconds: expect.any(Number),
         });
         expect([...listings]).toEqual(['default', SECOND_HOST]);
+        const history = await admin.listEvents(name, { source: 'change' });
+        expect(history.items).toContainEqual(
+          expect.objectContaining({ reason: 'Created', actor: 'dev-admin' }),
+        );
         expect(after.answeredAt[0]).toBeGreaterThan(
           Math.max(...before.answeredAt),
         );

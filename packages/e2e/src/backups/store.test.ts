@@ -49,6 +49,7 @@ beforeEach(async () => {
     keys: [KEY],
     maxOnDemand: 1,
     safetyRetention: '1s',
+    safetyRetentionMs: 1_000,
     transferImage: 'none',
   });
   const manifest = String(fixture('manifest.json'));
@@ -148,12 +149,16 @@ it('knows of a device that was retired after the newest backup, whoever owns the
   await store.remove(ID);
   const holder = { owner: 'group:default/retail' };
 
-  await store.recordHolder(
+  await store.recordOwnership(
     CLUSTER_ID,
     { ...holder, retiredNodes: [TILL] },
     signal,
   );
-  await store.recordHolder(CLUSTER_ID, { owner: 'group:default/ops' }, signal);
+  await store.recordOwnership(
+    CLUSTER_ID,
+    { owner: 'group:default/ops' },
+    signal,
+  );
 
   expect(await store.retiredNodes(CLUSTER_ID, signal)).toEqual([TILL]);
 });

@@ -13,17 +13,17 @@ export function admittedTo(name: string): AuthorizedCluster {
   return {
     cluster: { name, id: name },
     object: { metadata: { name, uid: name, generation: 1 } },
-    standing: { assertSees: () => {}, sees: () => true, may: () => true },
+    rights: { assertSees: () => {}, sees: () => true, may: () => true },
   } as unknown as AuthorizedCluster;
 }
 
 /** Lets everyone in, and leads to this client whatever the cluster. */
 export function accessTo(
   client: KubeClient,
-): Pick<TenantAccess, 'admit' | 'withSession'> {
+): Pick<TenantAccess, 'authorize' | 'withSession'> {
   return {
-    admit: async (_caller, name) => admittedTo(name),
-    withSession: (admitted, work) =>
-      work({ ...admitted, client, streams: client } as TenantSession),
+    authorize: async (_caller, name) => admittedTo(name),
+    withSession: (authorized, work) =>
+      work({ ...authorized, client, streams: client } as TenantSession),
   };
 }

@@ -1,9 +1,4 @@
-import {
-  ConflictError,
-  InputError,
-  NotFoundError,
-  ServiceUnavailableError,
-} from '@backstage/errors';
+import { ConflictError, NotFoundError } from '@backstage/errors';
 import {
   Cluster,
   ClusterPage,
@@ -14,25 +9,28 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { LRUCache } from 'lru-cache';
 import type { Settings } from '../config/readSettings';
-import { allObjects, isListed, objectsWithId } from '../hosts/fleet';
+import {
+  allObjects,
+  type Hosts,
+  isListed,
+  objectsWithId,
+  type Placed,
+} from '../hosts/fleet';
 import type { Host } from '../hosts/Host';
 import type { NameClaims } from '../hosts/NameClaims';
-import { isKubeError } from '../kube/KubeApiError';
 import type { EdgeCluster } from '../model/EdgeCluster';
 import { hasDeparted } from '../model/operations';
-import { errorMessage } from '../util/errorMessage';
 import { sleep } from '../util/timing';
+import { assertAvailable, onHost } from './hostErrors';
 import { parseLabelSelector } from './labelSelector';
 import { fieldsOf, Listing, pager } from './paginate';
 import { toCluster } from './toCluster';
 
-export interface FoundCluster {
-  host: Host;
-  object: EdgeCluster;
+export interface FoundCluster extends Placed {
   cluster: Cluster;
 }
 
-// How long after start-up a read waits for hosts' first lists. A dead host holds up nothing later.
+// After start-up, reads wait this long for the hosts' first lists. Later reads never wait for a dead host.
 const WARM_UP_MS = 3_000;
 
 const CLUSTER_LISTING: Listing<Cluster> = {
@@ -49,30 +47,12 @@ const CLUSTER_LISTING: Listing<Cluster> = {
       'createdAt',
     ),
     phase: cluster => cluster.status.phase,
-    // One that never expires comes after all that do.
+    // A cluster that never expires sorts after all that do.
     expiresAt: ({ expiresAt }) =>
       Date.parse(expiresAt ?? '') || Number.MAX_SAFE_INTEGER,
   },
   alsoSearch: cluster => [cluster.description ?? ''],
 };
-
-export function hostUnavailable(
-  host: Host,
-  error: unknown,
-): ServiceUnavailableError {
-  return new ServiceUnavailableError(
-    `The host "${host.name}" cannot be used: ${errorMessage(error)}`,
-  );
-}
-
-/** Whatever else goes wrong between us and a host is not the caller's doing. */
-export function onHost<T>(host: Host, call: Promise<T>): Promise<T> {
-  return call.catch(error => {
-    throw isKubeError(error, 422)
-      ? new InputError(`Invalid cluster. ${error.message}`)
-      : hostUnavailable(host, error);
-  });
-}
 
 export function noSuchCluster(name: string): NotFoundError {
   return new NotFoundError(`There is no cluster named "${name}"`);
@@ -80,19 +60,19 @@ export function noSuchCluster(name: string): NotFoundError {
 
 /** Finds clusters on any host, from this replica's caches. */
 export class ClusterDirectory {
-  private readonly warm: Promise<unknown>;
-  /** Lets a delete on one host finish while another cannot vouch for any name. */
+  private readonly firstLists: Promise<unknown>;
+  /** The names of deleted clusters. They give a 404 even while another host cannot be listed, so that a delete is seen to finish. */
   private readonly seenDeleted = new LRUCache<string, true>({ max: 10_000 });
 
-  /** A stored object never changes, so a list need not work out every cluster again. */
+  /** Cached objects are immutable, so each is converted for the API only once. */
   private readonly described = new WeakMap<EdgeCluster, FoundCluster>();
 
   constructor(
-    private readonly hosts: ReadonlyMap<string, Host>,
+    private readonly hosts: Hosts,
     private readonly claims: NameClaims,
     private readonly settings: Settings,
   ) {
-    this.warm = Promise.race([
+    this.firstLists = Promise.race([
       Promise.all([...hosts.values()].map(host => host.clusters.firstAttempt)),
       sleep(WARM_UP_MS),
     ]);
@@ -104,9 +84,9 @@ export class ClusterDirectory {
     );
   }
 
-  /** The hosts on which a cluster of this name has been seen. More than one takes `kubectl apply`. */
+  /** The hosts whose caches have a cluster of this name. Only `kubectl apply` can put it on more than one. */
   async hostsWith(name: string): Promise<Host[]> {
-    await this.warm;
+    await this.firstLists;
     return [...this.hosts.values()].filter(host => {
       const object = host.cached(name);
       return object && isListed(object, this.hosts);
@@ -115,27 +95,32 @@ export class ClusterDirectory {
 
   async find(name: string): Promise<FoundCluster> {
     const seenOn = await this.hostsWith(name);
-    // The name becomes part of a path on the host.
+    // The name becomes part of a URL on the host, so only a valid one is looked up there.
     const isName = dnsLabelSchema.safeParse(name).success;
     const host =
       seenOn.length === 1 || !isName
         ? seenOn[0]
         : (await this.claims.holder(name)) ?? seenOn[0];
-    const object =
-      host && (host.cached(name) ?? (await this.fetch(host, name)));
-    if (!object || !isListed(object, this.hosts)) {
-      const unaccounted =
-        isName &&
-        !this.seenDeleted.has(name) &&
-        (await this.claims.unaccountedHost());
-      throw unaccounted
-        ? hostUnavailable(unaccounted, unaccounted.clusters.error)
-        : noSuchCluster(name);
+    let object = host?.cached(name);
+    if (host && !object) {
+      // Another replica may have made the cluster a moment ago. A host that cannot be asked gives a 503, never a 404.
+      assertAvailable(host);
+      object = await onHost(host, host.fetch(name));
     }
-    return this.describe(host, object);
+    if (object && isListed(object, this.hosts)) {
+      return this.describe(host, object);
+    }
+    const unaccounted =
+      isName &&
+      !this.seenDeleted.has(name) &&
+      (await this.claims.unaccountedHost());
+    if (unaccounted) {
+      assertAvailable(unaccounted);
+    }
+    throw noSuchCluster(name);
   }
 
-  /** A change is authorised against the owner as of now, not as of the cache. */
+  /** Reads past the cache, so that a change is authorised against the cluster's present owner. */
   async fresh(host: Host, name: string): Promise<FoundCluster> {
     const object = await onHost(host, host.fetch(name));
     if (!object) {
@@ -149,16 +134,16 @@ export class ClusterDirectory {
     return this.describe(host, object);
   }
 
-  /** Every cluster that is in a list, or only the one with this id. */
+  /** Every listed cluster, or only the one with this id. */
   async all(id?: string): Promise<FoundCluster[]> {
-    await this.warm;
+    await this.firstLists;
     return (id ? objectsWithId(this.hosts, id) : allObjects(this.hosts))
       .filter(({ object }) => isListed(object, this.hosts))
       .map(({ host, object }) => this.describe(host, object));
   }
 
   describe(host: Host, object: EdgeCluster): FoundCluster {
-    // A host's trouble shows in its clusters.
+    // A host's error shows in the status of its clusters, so the cached conversion does not apply.
     const isTroubled = host.clusters.error ?? host.leaseError;
     const found = (isTroubled ? undefined : this.described.get(object)) ?? {
       host,
@@ -171,24 +156,18 @@ export class ClusterDirectory {
     return found;
   }
 
-  /** Hidden clusters are left out before anything is searched, counted or cut into pages. */
+  /** Clusters that are not visible are left out before anything is searched, counted or paged. */
   async list(
     query: ClusterQuery,
     isVisible: (cluster: Cluster) => boolean,
   ): Promise<ClusterPage> {
-    const cut = pager(CLUSTER_LISTING, query);
+    const pageOf = pager(CLUSTER_LISTING, query);
     const hasLabels = parseLabelSelector(query.labelSelector ?? '');
-    await this.warm;
-    const hosts = [...this.hosts.values()].filter(
-      ({ name }) => !query.host || name === query.host,
-    );
-    const clusters = hosts
-      .flatMap(host =>
-        host.clusters
-          .list()
-          .filter(object => isListed(object, this.hosts))
-          .map(object => this.describe(host, object).cluster),
-      )
+    const isAsked = (host: Host): boolean =>
+      !query.host || host.name === query.host;
+    const clusters = (await this.all())
+      .filter(({ host }) => isAsked(host))
+      .map(({ cluster }) => cluster)
       .filter(
         ({ owner, system, status, labels = {} }) =>
           (!query.owner || owner === normalizeOwner(query.owner)) &&
@@ -200,23 +179,10 @@ export class ClusterDirectory {
       )
       .filter(isVisible);
     return {
-      ...cut(clusters),
-      unavailableHosts: hosts
-        .filter(host => host.clusters.error)
+      ...pageOf(clusters),
+      unavailableHosts: [...this.hosts.values()]
+        .filter(host => isAsked(host) && host.clusters.error)
         .map(({ name }) => name),
     };
-  }
-
-  /** Another replica may have made the cluster a moment ago. A host that cannot say never means "no". */
-  private async fetch(
-    host: Host,
-    name: string,
-  ): Promise<EdgeCluster | undefined> {
-    if (host.clusters.error) {
-      throw hostUnavailable(host, host.clusters.error);
-    }
-    return host
-      .fetch(name)
-      .catch(error => Promise.reject(hostUnavailable(host, error)));
   }
 }

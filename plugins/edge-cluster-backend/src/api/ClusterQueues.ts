@@ -1,9 +1,9 @@
 import { TooManyRequestsError } from '../util/httpErrors';
 
 /** docs/limits.md states this. */
-const MAX_QUEUED = 32;
+const MAX_QUEUED_REQUESTS = 32;
 
-/** Runs one kind of write to each cluster in turn. Side by side they would undo each other, and flood the host with retries. */
+/** Runs the writes of one kind to each cluster one at a time. In parallel they would conflict, and flood the host with retries. */
 export class ClusterQueues {
   private readonly queues = new Map<
     string,
@@ -15,9 +15,9 @@ export class ClusterQueues {
       last: Promise.resolve(),
       length: 0,
     };
-    if (queue.length >= MAX_QUEUED) {
+    if (queue.length >= MAX_QUEUED_REQUESTS) {
       throw new TooManyRequestsError(
-        `${MAX_QUEUED} such requests for the cluster "${cluster}" are waiting their turn. Try again in a moment.`,
+        `${MAX_QUEUED_REQUESTS} such requests for the cluster "${cluster}" are waiting their turn. Try again in a moment.`,
       );
     }
     const turn = queue.last.then(work, work);

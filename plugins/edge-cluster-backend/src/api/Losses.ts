@@ -10,29 +10,26 @@ import type { FoundCluster } from './ClusterDirectory';
 import { lossesIn } from './lossRules';
 import type { TenantAccess } from './TenantAccess';
 
-const MAX_NAMED = 5;
-const PATIENCE_MS = 10_000;
+const MAX_LOSSES_NAMED = 5;
+const HOLDINGS_TIMEOUT_MS = 10_000;
 
 /** A 409 whose answer lists `losses`. */
 export class LossError extends ConflictError {
   constructor(readonly losses: Loss[]) {
-    const named = losses.slice(0, MAX_NAMED).map(({ message }) => message);
-    const more =
-      losses.length > MAX_NAMED
-        ? [`There are ${losses.length - MAX_NAMED} more.`]
-        : [];
+    const named = losses
+      .slice(0, MAX_LOSSES_NAMED)
+      .map(({ message }) => message);
+    const others = losses.length - named.length;
+    const more = others > 0 ? ` There are ${others} more.` : '';
     super(
-      [
-        'Nothing has been changed.',
-        ...named,
-        ...more,
-        'To go ahead, set acceptLoss.',
-      ].join(' '),
+      `Nothing has been changed. ${named.join(
+        ' ',
+      )}${more} To go ahead, set acceptLoss.`,
     );
   }
 }
 
-/** The one judge of what a request would lose. */
+/** Decides for every kind of request what it would destroy or cut off. */
 export class Losses {
   constructor(private readonly access: TenantAccess) {}
 
@@ -62,14 +59,12 @@ export class Losses {
     if (!apiFirstUpAt) {
       return { volumes: [], devices: [] };
     }
-    // One that has only just been told to sleep still answers.
-    const awake = { ...found, cluster: { ...found.cluster, sleeping: false } };
+    // A sleeping cluster has its holdings in the status. Until they are there, its API still answers.
+    const signal = deadline(HOLDINGS_TIMEOUT_MS, 'it is slow');
     return (
       holdings ??
       this.access
-        .connect(awake, ({ client }) =>
-          readHoldings(client.withSignal(deadline(PATIENCE_MS, 'it is slow'))),
-        )
+        .dial(found, ({ client }) => readHoldings(client.withSignal(signal)))
         .catch(() => undefined)
     );
   }

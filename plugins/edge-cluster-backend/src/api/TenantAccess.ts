@@ -8,42 +8,47 @@ import {
 import type { Settings } from '../config/readSettings';
 import type { ClusterPlan } from '../distributions/Distribution';
 import { planOf } from '../distributions/planOf';
+import { isServerDown } from '../kube/errors';
+import { isAsleep } from '../model/EdgeCluster';
 import type { Tenant, TenantConnections } from '../tenant/TenantConnections';
 import { errorMessage, stackOf } from '../util/errorMessage';
+import { unavailable } from '../util/httpErrors';
+import { withTimeout } from '../util/timing';
 import type { Authorizer } from './authorization/Authorizer';
 import type { Caller } from './authorization/Caller';
-import type { ClusterDirectory, FoundCluster } from './ClusterDirectory';
 import type { Action, ClusterRights } from './authorization/ClusterRights';
+import type { ClusterDirectory, FoundCluster } from './ClusterDirectory';
 
-/** A cluster that the caller has been let into. */
+/** A cluster that the caller is authorised for. */
 export interface AuthorizedCluster extends FoundCluster {
-  standing: ClusterRights;
+  rights: ClusterRights;
 }
 
-/** Such a cluster, with a connection to it. */
+/** An authorised cluster with a connection to its API. */
 export interface TenantSession extends AuthorizedCluster, Tenant {
   /** Throws if the cluster refers to config that is gone. */
   plan(): ClusterPlan;
 }
 
-const MAX_VISIT_MS = 90_000;
+const SESSION_TIMEOUT_MS = 90_000;
+const TOO_SLOW = `it was not done within ${SESSION_TIMEOUT_MS / 1000} s`;
 const REFUSALS = [InputError, ConflictError, NotFoundError, NotAllowedError];
 
 class NotServingError extends ConflictError {}
 
-/** Whether a visit has failed since the cluster is asleep, not up or out of reach. */
+/** Whether a session has failed because the cluster is asleep, not up yet or unreachable. */
 export function isAway(error: unknown): boolean {
   return (
     error instanceof NotServingError || error instanceof ServiceUnavailableError
   );
 }
 
-/** What was read from a cluster is not kept past a change of its spec, such as sleep. */
+/** Changes with the spec, so that nothing read from a cluster is served after a change such as sleep. */
 export function cacheKeyOf({ object: { metadata } }: FoundCluster): string {
   return `${metadata.uid} ${metadata.generation}`;
 }
 
-/** The one way into a tenant on a caller's behalf. */
+/** Authorises callers, and connects to tenants on their behalf. */
 export class TenantAccess {
   constructor(
     private readonly directory: ClusterDirectory,
@@ -52,104 +57,105 @@ export class TenantAccess {
     readonly settings: Settings,
   ) {}
 
-  /** Lets in a caller who may do any of `actions`. Its standing answers for those alone. */
-  async admit(
+  /** Throws unless the caller may do one of `actions`. The rights that it returns answer only for those actions. */
+  async authorize(
     caller: Caller,
     name: string,
     ...actions: [Action, ...Action[]]
   ): Promise<AuthorizedCluster> {
     const found = await this.directory.find(name);
     const rightsFor = await this.authorizer.ask(caller, ...actions);
-    const standing = rightsFor(found.cluster);
-    if (!actions.some(action => standing.may(action))) {
-      standing.assert(actions[0]);
+    const rights = rightsFor(found.cluster);
+    if (!actions.some(action => rights.may(action))) {
+      rights.assert(actions[0]);
     }
-    return { ...found, standing };
+    return { ...found, rights };
   }
 
-  async inside<T>(
+  async withTenant<T>(
     caller: Caller,
     name: string,
     action: Action,
-    work: (inside: TenantSession) => Promise<T>,
+    work: (session: TenantSession) => Promise<T>,
   ): Promise<T> {
-    return this.withSession(await this.admit(caller, name, action), work);
+    return this.withSession(await this.authorize(caller, name, action), work);
   }
 
   withSession<T>(
-    admitted: AuthorizedCluster,
-    work: (inside: TenantSession) => Promise<T>,
+    authorized: AuthorizedCluster,
+    work: (session: TenantSession) => Promise<T>,
   ): Promise<T> {
-    const { host, object, cluster } = admitted;
-    return this.connect(admitted, tenant =>
+    const { host, object, cluster } = authorized;
+    return this.connect(authorized, tenant =>
       work({
-        ...admitted,
+        ...authorized,
         ...tenant,
         plan: () => planOf(object, cluster, this.settings, host.config),
       }),
     );
   }
 
-  /** For work that the caller has been authorised for in another way. */
+  /** Connects without authorising. The caller of this method must have done that. */
   async connect<T>(
     found: FoundCluster,
     work: (tenant: Tenant) => Promise<T>,
   ): Promise<T> {
-    const { host, object, cluster } = found;
+    const { object, cluster } = found;
     const { name } = cluster;
-    const { phase, message, namespace, apiFirstUpAt } = cluster.status;
-    const address = object.status?.address;
     if (object.metadata.deletionTimestamp && !cluster.deletionProtection) {
       throw new ConflictError(`The cluster "${name}" is being deleted`);
     }
-    if (cluster.sleeping) {
+    if (isAsleep(object)) {
       throw new NotServingError(
         `The cluster "${name}" is asleep. Set sleeping to false to wake it.`,
       );
     }
+    return this.dial(found, work);
+  }
+
+  /** Like `connect`, but also tries a cluster that is on its way to sleep or to deletion. */
+  async dial<T>(
+    { host, object, cluster }: FoundCluster,
+    work: (tenant: Tenant) => Promise<T>,
+  ): Promise<T> {
+    const { name } = cluster;
+    const { phase, message, namespace, apiFirstUpAt } = cluster.status;
+    const address = object.status?.address;
     if (!apiFirstUpAt || !address) {
       throw new NotServingError(
         `The API of the cluster "${name}" is not up yet (${phase}). ${message}`,
       );
     }
-    const visit = new AbortController();
-    const timer = setTimeout(
-      () =>
-        visit.abort(
-          new Error(`it was not done within ${MAX_VISIT_MS / 1000} s`),
-        ),
-      MAX_VISIT_MS,
-    );
-    try {
+    const use = async (signal: AbortSignal): Promise<T> => {
       const tenant = await this.tenants.get({
         host,
         namespace,
         ownerUid: object.metadata.uid,
         address,
       });
-      const client = tenant.client.withSignal(visit.signal);
-      return await client.inTurn('requests', () =>
+      const client = tenant.client.withSignal(signal);
+      return client.inTurn('requests', () =>
         work({
           serverCa: tenant.serverCa,
           client,
           streams: tenant.streams,
-          withToken: token => tenant.withToken(token).withSignal(visit.signal),
+          withToken: token => tenant.withToken(token).withSignal(signal),
         }),
       );
-    } catch (error) {
-      if (
-        REFUSALS.some(refusal => error instanceof refusal) ||
-        stackOf(error).stack
-      ) {
-        throw error;
-      }
-      throw new ServiceUnavailableError(
-        `The cluster "${name}" cannot be reached: ${errorMessage(
-          error,
-        )}. ${message}`.trim(),
-      );
-    } finally {
-      clearTimeout(timer);
-    }
+    };
+    return withTimeout(SESSION_TIMEOUT_MS, use, { message: TOO_SLOW }).catch(
+      error => {
+        const isBug = stackOf(error).stack;
+        if (isBug || REFUSALS.some(refusal => error instanceof refusal)) {
+          throw error;
+        }
+        // A wake or an upgrade stops the API for a moment, which is no fault.
+        const problem =
+          ['Provisioning', 'Updating'].includes(phase) && isServerDown(error)
+            ? `The API of the cluster "${name}" is starting. Try again in a moment`
+            : `The cluster "${name}" cannot be reached: ${errorMessage(error)}`;
+        throw unavailable(`${problem}. ${message}`.trim(), error);
+      },
+    );
   }
 }

@@ -14,7 +14,7 @@ export interface Transition {
   before: ClusterSpec;
   after: ClusterSpec;
   settings: Settings;
-  /** Asked only if the change could lose something. Undefined if the cluster cannot say. */
+  /** Called only if the change could lose something. Gives undefined if the cluster cannot be asked. */
   holdings(): Promise<Holdings | undefined>;
 }
 
@@ -28,35 +28,26 @@ export function mixedNodes(name: string): Loss {
 }
 
 function deletion({ object: { metadata }, before, after }: Transition): Loss[] {
-  const hasExpired = Date.parse(after.expiresAt ?? '') <= Date.now();
+  const isPastExpiry = Date.parse(after.expiresAt ?? '') <= Date.now();
   if (
     !before.deletionProtection ||
     after.deletionProtection ||
-    !(hasExpired || metadata.deletionTimestamp)
+    !(isPastExpiry || metadata.deletionTimestamp)
   ) {
     return [];
   }
   const cause = metadata.deletionTimestamp
     ? 'its object has been deleted on the host'
     : `it expired at ${after.expiresAt}. To keep it, also set a later expiry`;
-  return [
-    {
-      kind: 'Cluster',
-      name: metadata.name,
-      message: `The cluster would be deleted at once, since ${cause}.`,
-    },
-  ];
+  const message = `The cluster would be deleted at once, since ${cause}.`;
+  return [{ kind: 'Cluster', name: metadata.name, message }];
 }
 
-async function volumes({
-  object,
-  before,
-  after,
-  holdings,
-}: Transition): Promise<Loss[]> {
+async function volumes(transition: Transition): Promise<Loss[]> {
+  const { object, before, after, holdings } = transition;
   const isMove = after.host !== before.host;
   const staying = isMove ? 0 : mostWorkers(after);
-  // A stopped worker may have kept its volume, which would go too.
+  // A stopped worker may have kept its volume, which a move would also lose.
   const present =
     isMove && object.status?.workers ? Infinity : mostWorkers(before);
   if (staying >= present) {
@@ -64,7 +55,7 @@ async function volumes({
   }
   const held = (await holdings())?.volumes;
   if (!held) {
-    // After a scale-down the controller keeps a volume that turns out to hold data. A move cannot.
+    // After a scale-down the controller keeps any volume that holds data, but a move cannot keep it.
     const message =
       'The cluster cannot list its volumes, and any data on its workers would be lost.';
     return isMove
@@ -73,23 +64,16 @@ async function volumes({
   }
   return held
     .filter(({ worker }) => worker >= staying)
-    .map(({ worker, claim }) => ({
-      kind: 'Volume',
-      name: claim,
-      message: `The data of the volume ${claim} is on ${podName(
-        'worker',
-        worker,
-      )}, and would be deleted with it. No backup holds it.`,
-    }));
+    .map(({ worker, claim }) => {
+      const pod = podName('worker', worker);
+      const message = `The data of the volume ${claim} is on ${pod}, and would be deleted with it. No backup holds it.`;
+      return { kind: 'Volume', name: claim, message };
+    });
 }
 
 /** Whether the URL that devices are given stops leading to the cluster. */
-function losesEndpoint({
-  object,
-  before,
-  after,
-  settings,
-}: Transition): boolean {
+function losesEndpoint(transition: Transition): boolean {
+  const { object, before, after, settings } = transition;
   const [from, to] = [before, after].map(spec => {
     const profile = settings.profiles.get(spec.profile);
     return {
@@ -106,12 +90,8 @@ function losesEndpoint({
 }
 
 async function devices(transition: Transition): Promise<Loss[]> {
-  const {
-    object: { metadata, status },
-    before,
-    after,
-    holdings,
-  } = transition;
+  const { object, before, after, holdings } = transition;
+  const { metadata, status } = object;
   const strandsAll = losesEndpoint(transition);
   if (!status?.deviceAddress || (!strandsAll && after.host === before.host)) {
     return [];
@@ -135,12 +115,8 @@ async function devices(transition: Transition): Promise<Loss[]> {
     }));
 }
 
-async function network({
-  object,
-  before,
-  after,
-  holdings,
-}: Transition): Promise<Loss[]> {
+async function network(transition: Transition): Promise<Loss[]> {
+  const { object, before, after, holdings } = transition;
   const getsWorkers = mostWorkers(before) === 0 && mostWorkers(after) > 0;
   return getsWorkers && (await holdings())?.devices.length
     ? [mixedNodes(object.metadata.name)]

@@ -2,7 +2,7 @@ import { Change, recordChange } from '../hosts/changeEvents';
 import type { Caller } from './authorization/Caller';
 import type { FoundCluster } from './ClusterDirectory';
 
-/** Puts a change in the cluster's events, and in the request's audit event. */
+/** Records a change in the cluster's history and in the request's audit event. */
 export function noteChange(
   caller: Caller,
   { host, object, cluster }: FoundCluster,

@@ -157,3 +157,17 @@ describe('pager', () => {
     );
   });
 });
+
+it("sorts by the listing's default unless the query names a sort", () => {
+  const issued = [
+    { id: 'a', createdAt: '2027-01-01T10:00:00Z' },
+    { id: 'b', createdAt: '2027-01-01T12:00:00Z' },
+  ];
+  const listing: Listing<(typeof issued)[number]> = {
+    key: ({ id }) => id,
+    fields: fieldsOf('id', 'createdAt'),
+    defaultSort: '-createdAt',
+  };
+  expect(pager(listing, {})(issued).items).toEqual(issued.toReversed());
+  expect(pager(listing, { sort: 'id' })(issued).items).toEqual(issued);
+});

@@ -1,7 +1,7 @@
-import { InputError } from '@backstage/errors';
-import type {
-  ListQuery,
-  Page,
+import {
+  invalidField,
+  type ListQuery,
+  type Page,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { parseJson } from '../util/json';
@@ -11,10 +11,12 @@ type SortValue = string | number | boolean | undefined;
 
 /** How rows of one kind are sorted and searched. */
 export interface Listing<Row> {
-  /** Unique among the rows. It is the default order, and breaks ties. */
+  /** Unique among the rows. Breaks ties, and is the order without a sort. */
   key(row: Row): string;
-  /** What `sort` may name. `q` searches those that are text, but not `createdAt`. */
+  /** The fields that `sort` may name. `q` searches the text fields except `createdAt`. */
   fields: Record<string, (row: Row) => SortValue>;
+  /** The order when the query gives none, such as `-createdAt`. */
+  defaultSort?: string;
   /** More text for `q` to search. */
   alsoSearch?(row: Row): string[];
 }
@@ -56,8 +58,10 @@ function readCursor(cursor: string, sort: string): Position {
     parseJson(Buffer.from(cursor, 'base64url').toString()),
   );
   if (parsed.data?.sort !== sort) {
-    throw new InputError(
-      'Invalid query. cursor: must be the nextCursor of a page with the same sort',
+    throw invalidField(
+      'query',
+      'cursor',
+      'must be the nextCursor of a page with the same sort',
     );
   }
   return parsed.data.after;
@@ -83,14 +87,16 @@ export function pager<Row>(
   listing: Listing<Row>,
   query: ListQuery,
 ): (rows: Row[]) => Page<Row> {
-  const { limit = DEFAULT_LIMIT, cursor, sort = '', q } = query;
+  const {
+    limit = DEFAULT_LIMIT,
+    cursor,
+    sort = listing.defaultSort ?? '',
+    q,
+  } = query;
   const field = sort.replace(/^-/, '');
   if (sort && !Object.hasOwn(listing.fields, field)) {
-    throw new InputError(
-      `Invalid query. sort: must be one of ${Object.keys(listing.fields).join(
-        ', ',
-      )}`,
-    );
+    const fields = Object.keys(listing.fields).join(', ');
+    throw invalidField('query', 'sort', `must be one of ${fields}`);
   }
   const after = cursor ? readCursor(cursor, sort) : undefined;
   const direction = sort.startsWith('-') ? -1 : 1;
@@ -98,10 +104,8 @@ export function pager<Row>(
     direction * (compareValues(a[0], b[0]) || compareValues(a[1], b[1]));
   const positionOf = (row: Row): Position => {
     const value = sort ? listing.fields[field](row) ?? '' : '';
-    return [
-      typeof value === 'boolean' ? Number(value) : value,
-      listing.key(row),
-    ];
+    const sortable = typeof value === 'boolean' ? Number(value) : value;
+    return [sortable, listing.key(row)];
   };
 
   return rows => {
@@ -113,18 +117,12 @@ export function pager<Row>(
       limit + 1,
       (a, b) => compare(a.position, b.position),
     );
-    const next = remaining.length > limit && {
-      sort,
-      after: remaining[limit - 1].position,
-    };
+    const next = { sort, after: remaining[limit - 1]?.position };
+    const nextCursor = Buffer.from(JSON.stringify(next)).toString('base64url');
     return {
       items: remaining.slice(0, limit).map(({ row }) => row),
       totalItems: matching.length,
-      pageInfo: next
-        ? {
-            nextCursor: Buffer.from(JSON.stringify(next)).toString('base64url'),
-          }
-        : {},
+      pageInfo: remaining.length > limit ? { nextCursor } : {},
     };
   };
 }

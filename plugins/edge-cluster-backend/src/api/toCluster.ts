@@ -13,6 +13,8 @@ import {
   etagOf,
   hasBeenReady,
 } from '../model/EdgeCluster';
+import { pickFields } from '../model/fieldPolicies';
+import { lastBackupOf } from '../model/lastBackup';
 import { operationOf, pendingRequest } from '../model/operations';
 import { withDefaults } from '../model/specRules';
 import { endOfSupport } from '../model/versions';
@@ -26,24 +28,20 @@ export function entityRefOf(name: string, settings: Settings): string {
   return `resource:${settings.catalog.namespace}/${name}`;
 }
 
-/** Overrides a stored status that says nothing about the present. */
+/** The phase and message to show where the stored status is out of date. */
 function outdated(
   object: EdgeCluster,
   host: Host,
 ): Pick<ClusterStatus, 'phase' | 'message'> | undefined {
   const { metadata, status } = object;
   if (host.clusters.error) {
-    return {
-      phase: 'Unknown',
-      message: `The host "${host.name}" cannot be reached: ${errorMessage(
-        host.clusters.error,
-      )}`,
-    };
+    const cause = errorMessage(host.clusters.error);
+    const message = `The host "${host.name}" cannot be reached: ${cause}`;
+    return { phase: 'Unknown', message };
   }
-  const message = host.leaseError
-    ? `The controller cannot take its Lease on the host: ${errorMessage(
-        host.leaseError,
-      )}`
+  const leaseError = host.leaseError && errorMessage(host.leaseError);
+  const message = leaseError
+    ? `The controller cannot take its Lease on the host: ${leaseError}`
     : 'Waiting for the controller to pick up the request.';
   if (metadata.deletionTimestamp) {
     return status?.phase === 'Deleting'
@@ -54,10 +52,8 @@ function outdated(
     status?.observedGeneration !== metadata.generation ||
     pendingRequest(object)
   ) {
-    return {
-      phase: hasBeenReady(object) ? 'Updating' : 'Provisioning',
-      message,
-    };
+    const phase = hasBeenReady(object) ? 'Updating' : 'Provisioning';
+    return { phase, message };
   }
   return undefined;
 }
@@ -69,9 +65,8 @@ export function toCluster(
   settings: Settings,
 ): Cluster {
   const { name, generation } = object.metadata;
-  const stored = Object.fromEntries(
-    PUBLIC_STATUS_FIELDS.map(field => [field, object.status?.[field]]),
-  );
+  const stored =
+    object.status && pickFields(object.status, PUBLIC_STATUS_FIELDS);
   const spec = withDefaults(
     object.spec,
     settings,
@@ -94,6 +89,7 @@ export function toCluster(
       namespace: clusterNamespace(object),
       endOfSupport: endOfSupport(object.status?.version ?? spec.version),
       operation: operationOf(object),
+      lastBackup: lastBackupOf(object),
       ...outdated(object, host),
     },
   };

@@ -13,7 +13,6 @@ import { BackupService } from '../features/backups/BackupService';
 import { BackupSources } from '../features/backups/BackupSources';
 import { OperationService } from '../features/backups/OperationService';
 import { backupHandlers } from '../features/backups/routes';
-import { catalogNameCheck } from '../features/clusters/catalogNameCheck';
 import { ClusterCreator } from '../features/clusters/ClusterCreator';
 import { ClusterDeleter } from '../features/clusters/ClusterDeleter';
 import { ClusterReader } from '../features/clusters/ClusterReader';
@@ -77,7 +76,8 @@ export function createHandlers(context: Context): Handlers<typeof ROUTES> {
         ...shared,
         backupSources: new BackupSources(shared),
         pools: new WarmPools(settings),
-        isNameInCatalog: catalogNameCheck(deps.catalog, deps.auth, settings),
+        catalog: deps.catalog,
+        auth: deps.auth,
       }),
     }),
     ...viewHandlers({

@@ -7,7 +7,7 @@ import {
   valuesSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { chartRepositorySchema } from './chartRepositorySchema';
+import { chartRepositorySchema, exactlyOneOf } from './fields';
 import { presetSchema } from './presetSchema';
 
 const helmSchema = z.strictObject({
@@ -24,10 +24,7 @@ const manifestSourceSchema = z
     url: z.url().optional(),
     secret: z.string().min(1).optional(),
   })
-  .refine(
-    source => Object.keys(source).length === 1,
-    'needs exactly one of inline, url and secret',
-  );
+  .refine(...exactlyOneOf('inline', 'url', 'secret'));
 export type ManifestSource = z.output<typeof manifestSourceSchema>;
 
 const addonSchema = z
@@ -44,11 +41,7 @@ const addonSchema = z
     values: valuesSchema.optional(),
     openValues: z.array(z.string().min(1)).optional(),
   })
-  .refine(
-    ({ manifests, helm, preset }) =>
-      [manifests, helm, preset].filter(Boolean).length === 1,
-    'needs exactly one of manifests, helm and preset',
-  )
+  .refine(...exactlyOneOf('manifests', 'helm', 'preset'))
   .refine(
     ({ helm, preset, values, openValues }) =>
       helm || (preset && !('image' in preset)) || !(values ?? openValues),
@@ -69,7 +62,7 @@ function cycleFrom(
     .find(Boolean);
 }
 
-// An add-on's name is also that of its release.
+// An add-on's name is also its Helm release's name, which Helm limits to 53 characters.
 export const addonCatalogSchema = z
   .record(dnsLabelSchema.max(53), addonSchema)
   .superRefine((addons, context) => {

@@ -3,7 +3,9 @@ import {
   durationUpTo,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { durationMs } from '../util/units';
 import { DEFAULT_BUSYBOX_IMAGE } from './distributionsSchema';
+import { areDistinct } from './fields';
 
 const s3Schema = z
   .strictObject({
@@ -33,19 +35,21 @@ const keySchema = z.strictObject({
     .min(32, 'must have at least 32 characters: use openssl rand -base64 32'),
 });
 
-export const backupsSchema = z.strictObject({
-  s3: s3Schema,
-  keys: z
-    .array(keySchema)
-    .min(1, 'needs at least one key')
-    .refine(
-      keys => new Set(keys.map(({ id }) => id)).size === keys.length,
-      'must not have an id twice',
-    ),
-  maxOnDemand: z.int().min(1).default(20),
-  safetyRetention: durationUpTo('3650d').default('7d'),
-  transferImage: z.string().min(1).default(DEFAULT_BUSYBOX_IMAGE),
-});
+export const backupsSchema = z
+  .strictObject({
+    s3: s3Schema,
+    keys: z
+      .array(keySchema)
+      .min(1, 'needs at least one key')
+      .refine(keys => areDistinct('id', keys), 'must not have an id twice'),
+    maxOnDemand: z.int().min(1).default(20),
+    safetyRetention: durationUpTo('3650d').default('7d'),
+    transferImage: z.string().min(1).default(DEFAULT_BUSYBOX_IMAGE),
+  })
+  .transform(backups => ({
+    ...backups,
+    safetyRetentionMs: durationMs(backups.safetyRetention),
+  }));
 
 export type BackupSettings = z.output<typeof backupsSchema>;
 export type BackupKey = z.output<typeof keySchema>;

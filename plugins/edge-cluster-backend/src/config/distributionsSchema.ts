@@ -5,7 +5,7 @@ export const DEFAULT_BUSYBOX_IMAGE = 'docker.io/library/busybox:1.37';
 
 const image = z.string().min(1).optional();
 
-// Earlier ones cannot open their health paths to the kubelet's probes alone.
+// Versions before v1.33 cannot limit anonymous requests to the health paths that the kubelet probes.
 const supportedVersion = z
   .string()
   .refine(

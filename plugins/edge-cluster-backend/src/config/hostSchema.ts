@@ -3,38 +3,14 @@ import {
   dnsLabelSchema,
   exposureTypeSchema,
   hostnameSchema,
-  normalizeOwner,
-  ownerSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import {
+  normalizedOwnerSchema,
+  placementFields,
+  textMapSchema,
+} from './fields';
 import { networkPoliciesSchema } from './networkPoliciesSchema';
-
-export const normalizedOwnerSchema = ownerSchema.transform(owner =>
-  String(normalizeOwner(owner)),
-);
-
-/** YAML reads `true` and `8` as other types than the text that Kubernetes wants. */
-export const textMapSchema = z.record(
-  z.string(),
-  z.union([z.string(), z.number(), z.boolean()]).transform(String),
-);
-
-export const placementFields = {
-  nodeSelector: textMapSchema.default({}),
-  tolerations: z
-    .array(
-      z.strictObject({
-        key: z.string().optional(),
-        operator: z.enum(['Exists', 'Equal']).optional(),
-        value: z.string().optional(),
-        effect: z
-          .enum(['NoSchedule', 'PreferNoSchedule', 'NoExecute'])
-          .optional(),
-        tolerationSeconds: z.int().optional(),
-      }),
-    )
-    .default([]),
-};
 
 export const hostSchema = z
   .strictObject({
@@ -89,6 +65,6 @@ export const hostSchema = z
 
 export type HostConfig = z.output<typeof hostSchema> & {
   name: string;
-  /** The host says so itself, when the backend connects to it. */
+  /** Detected when the backend connects to the host. */
   isOpenShift?: boolean;
 };

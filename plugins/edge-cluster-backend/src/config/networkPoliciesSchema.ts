@@ -1,19 +1,16 @@
 import { dnsLabelSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { textMapSchema } from './fields';
 
 const cidrSchema = z.union(
   [z.cidrv4(), z.cidrv6()],
   'must be an address range such as 192.0.2.0/24',
 );
-const podLabelsSchema = z.record(
-  z.string(),
-  z.union([z.string(), z.number(), z.boolean()]).transform(String),
-);
 
 const peerSchema = z
   .strictObject({
     namespace: dnsLabelSchema.optional(),
-    podLabels: podLabelsSchema.optional(),
+    podLabels: textMapSchema.optional(),
     cidr: cidrSchema.optional(),
     ports: z.array(z.int().min(1).max(65535)).min(1).optional(),
   })
@@ -32,7 +29,7 @@ export const networkPoliciesSchema = z
     backend: z
       .strictObject({
         namespace: dnsLabelSchema,
-        podLabels: podLabelsSchema.optional(),
+        podLabels: textMapSchema.optional(),
       })
       .optional(),
     dns: z

@@ -1,6 +1,6 @@
 import { X509Certificate } from 'node:crypto';
 import { z } from 'zod';
-import { normalizedOwnerSchema } from './hostSchema';
+import { normalizedOwnerSchema } from './fields';
 
 function isCertificate(base64: string): boolean {
   const pem = Buffer.from(base64, 'base64').toString();
@@ -11,13 +11,13 @@ function isCertificate(base64: string): boolean {
   }
 }
 
-// Without the name, every owner would get the same value, and so each other's clusters.
+// A format without `{name}` would give every owner the same value, and so each other's clusters.
 const formatSchema = z
   .string()
   .includes('{name}', 'must contain {name}')
   .default('{name}');
 
-/** Checks what the API server would, since a value that it refuses stops every server of the profile. */
+/** Checks what the API server checks, because a value that the API server refuses stops every server of the profile. */
 export const oidcSchema = z.strictObject({
   issuerUrl: z
     .url({ protocol: /^https$/, error: 'must be an https URL' })

@@ -16,7 +16,7 @@ export const poolSchema = z.strictObject({
     storage: true,
     network: true,
   }).shape,
-  // A hostname is one cluster's own.
+  // A pool has no hostname, because a hostname belongs to one cluster.
   exposure: z.strictObject({ type: exposureTypeSchema }).optional(),
 });
 

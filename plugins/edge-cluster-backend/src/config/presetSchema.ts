@@ -1,8 +1,13 @@
 import { CommonValidatorFunctions } from '@backstage/catalog-model';
 import { chartVersionSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { chartRepositorySchema } from './chartRepositorySchema';
-import { placementFields, textMapSchema } from './hostSchema';
+import {
+  areDistinct,
+  chartRepositorySchema,
+  exactlyOneOf,
+  placementFields,
+  textMapSchema,
+} from './fields';
 
 const chartFields = {
   repository: chartRepositorySchema.optional(),
@@ -43,11 +48,7 @@ const volumeSchema = z
     secret: objectNameSchema.optional(),
     emptyDir: z.literal(true).optional(),
   })
-  .refine(
-    ({ hostPath, configMap, secret, emptyDir }) =>
-      [hostPath, configMap, secret, emptyDir].filter(Boolean).length === 1,
-    'needs exactly one of hostPath, configMap, secret and emptyDir',
-  );
+  .refine(...exactlyOneOf('hostPath', 'configMap', 'secret', 'emptyDir'));
 export type PresetVolume = z.output<typeof volumeSchema>;
 
 const cloudProgramSchema = z.strictObject({
@@ -64,9 +65,7 @@ const cloudProgramSchema = z.strictObject({
   volumes: z
     .array(volumeSchema)
     .refine(
-      volumes =>
-        new Set(volumes.map(({ mountPath }) => mountPath)).size ===
-        volumes.length,
+      volumes => areDistinct('mountPath', volumes),
       'must each have their own mountPath',
     )
     .default([]),

@@ -3,7 +3,7 @@ import {
   quantitySchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { placementFields, textMapSchema } from './hostSchema';
+import { placementFields, textMapSchema } from './fields';
 import { oidcSchema } from './oidcSchema';
 
 const quantitiesSchema = textMapSchema.pipe(

@@ -9,6 +9,7 @@ import {
   quantitySchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { durationMs, quantityOf } from '../util/units';
 import {
   addonCatalogSchema,
   AddonConfig,
@@ -16,34 +17,31 @@ import {
 } from './addonSchema';
 import { backupsSchema } from './backupsSchema';
 import { distributionsSchema } from './distributionsSchema';
-import { HostConfig, hostSchema, normalizedOwnerSchema } from './hostSchema';
+import { normalizedOwnerSchema } from './fields';
+import { HostConfig, hostSchema } from './hostSchema';
 import { poolSchema } from './poolSchema';
 import { Profile, profileSchema } from './profileSchema';
 
-/** An API server issues no token for less. */
+/** The shortest life of a token that an API server will issue. */
 export const MIN_TOKEN_SECONDS = 600;
 
 const tokenLifeSchema = durationSchema.refine(
-  life => Number(parseDurationSeconds(life)) >= MIN_TOKEN_SECONDS,
+  life => (parseDurationSeconds(life) ?? 0) >= MIN_TOKEN_SECONDS,
   'must be at least 10m',
 );
+
+const hasKeys = (map: object): boolean => Object.keys(map).length > 0;
 
 export const settingsSchema = z
   .strictObject({
     hosts: z
       .record(dnsLabelSchema, hostSchema)
-      .refine(
-        hosts => Object.keys(hosts).length > 0,
-        'needs at least one host',
-      ),
+      .refine(hasKeys, 'needs at least one host'),
     defaultHost: z.string().optional(),
     distributions: distributionsSchema.prefault({}),
     profiles: z
       .record(dnsLabelSchema, profileSchema)
-      .refine(
-        profiles => Object.keys(profiles).length > 0,
-        'needs at least one profile',
-      )
+      .refine(hasKeys, 'needs at least one profile')
       .prefault({ default: {} }),
     defaultProfile: z.string().optional(),
     pools: z.array(poolSchema).default([]),
@@ -89,22 +87,29 @@ export const settingsSchema = z
       .strictObject({ namespace: dnsLabelSchema.default('default') })
       .prefault({}),
   })
-  .refine(
-    ({ hosts, defaultHost }) =>
-      !defaultHost || Object.hasOwn(hosts, defaultHost),
-    {
-      path: ['defaultHost'],
-      error: 'must name one of the hosts',
-    },
-  )
-  .refine(
-    ({ profiles, defaultProfile }) =>
-      !defaultProfile || Object.hasOwn(profiles, defaultProfile),
-    {
-      path: ['defaultProfile'],
-      error: 'must name one of the profiles',
-    },
-  );
+  .superRefine((config, context) => {
+    for (const [key, list] of [
+      ['defaultHost', 'hosts'],
+      ['defaultProfile', 'profiles'],
+    ] as const) {
+      if (config[key] && !Object.hasOwn(config[list], config[key])) {
+        context.addIssue({
+          code: 'custom',
+          path: [key],
+          message: `must name one of the ${list}`,
+        });
+      }
+    }
+  });
+
+/** How long a kind of credential may last. */
+export interface TtlLimits {
+  defaultSeconds: number;
+  minSeconds: number;
+  maxSeconds: number;
+  /** The bounds as the config writes them, such as "from 10m to 7d". */
+  range: string;
+}
 
 /** The `edgeCluster` config, checked and with its defaults filled in. */
 export interface Settings
@@ -114,6 +119,10 @@ export interface Settings
   > {
   addons: Map<string, AddonConfig>;
   addonCheckMs: number;
+  expiryWarningMs: number;
+  maxStorageBytes: number;
+  kubeconfigTtl: TtlLimits;
+  joinTokenTtl: TtlLimits;
   hosts: Map<string, HostConfig>;
   defaultHost: string;
   profiles: Map<string, Profile>;
@@ -125,9 +134,19 @@ function defaultOf(names: string[]): string {
 }
 
 function shorter(a: string, b: string): string {
-  return Number(parseDurationSeconds(a)) <= Number(parseDurationSeconds(b))
-    ? a
-    : b;
+  return durationMs(a) <= durationMs(b) ? a : b;
+}
+
+function ttlLimits(min: string, preferred: string, max: string): TtlLimits {
+  const [minSeconds, defaultSeconds, maxSeconds] = [min, preferred, max].map(
+    text => durationMs(text) / 1000,
+  );
+  return {
+    minSeconds,
+    defaultSeconds,
+    maxSeconds,
+    range: `from ${min} to ${max}`,
+  };
 }
 
 export function readSettings(config: Config): Settings {
@@ -145,31 +164,29 @@ export function readSettings(config: Config): Settings {
     );
   }
   const { limits } = parsed;
+  const hosts = Object.entries(parsed.hosts);
+  const { maxKubeconfigTtl, maxJoinTokenTtl } = limits;
+  const defaultKubeconfigTtl = shorter(
+    limits.defaultKubeconfigTtl,
+    maxKubeconfigTtl,
+  );
+  const defaultJoinTokenTtl = shorter(
+    limits.defaultJoinTokenTtl,
+    maxJoinTokenTtl,
+  );
   return {
     ...parsed,
-    hosts: new Map(
-      Object.entries(parsed.hosts).map(([name, host]) => [
-        name,
-        { ...host, name },
-      ]),
-    ),
+    hosts: new Map(hosts.map(([name, host]) => [name, { ...host, name }])),
     defaultHost: parsed.defaultHost ?? defaultOf(Object.keys(parsed.hosts)),
     profiles: new Map(Object.entries(parsed.profiles)),
     defaultProfile:
       parsed.defaultProfile ?? defaultOf(Object.keys(parsed.profiles)),
     addons: new Map(Object.entries(parsed.addons)),
-    addonCheckMs:
-      Number(parseDurationSeconds(parsed.addonCheckInterval)) * 1000,
-    limits: {
-      ...limits,
-      defaultKubeconfigTtl: shorter(
-        limits.defaultKubeconfigTtl,
-        limits.maxKubeconfigTtl,
-      ),
-      defaultJoinTokenTtl: shorter(
-        limits.defaultJoinTokenTtl,
-        limits.maxJoinTokenTtl,
-      ),
-    },
+    addonCheckMs: durationMs(parsed.addonCheckInterval),
+    expiryWarningMs: durationMs(parsed.expiryWarning),
+    maxStorageBytes: quantityOf(limits.maxStorageSize),
+    kubeconfigTtl: ttlLimits('10m', defaultKubeconfigTtl, maxKubeconfigTtl),
+    joinTokenTtl: ttlLimits('1s', defaultJoinTokenTtl, maxJoinTokenTtl),
+    limits: { ...limits, defaultKubeconfigTtl, defaultJoinTokenTtl },
   };
 }

@@ -9,27 +9,27 @@ import type { Settings } from '../config/readSettings';
 import { askBackstage } from '../util/askBackstage';
 
 const MAX_ENTITIES = 20_000;
-const GROUP_KNOWN_FOR_MS = 60_000;
-// The catalog may be about to finish with a group, and a user who joins one expects it to count at once.
-const BRIEFLY_MS = 5_000;
+const GROUP_TTL_MS = 60_000;
+// For users, who expect a new group to count at once, and for missing groups, which the catalog may be about to ingest.
+const SHORT_TTL_MS = 5_000;
 const MISSING_USER_GRACE_MS = 3 * 60_000;
-const DEEPEST_TREE = 20;
+const MAX_TREE_DEPTH = 20;
 
 const isGroup = (ref: string): boolean => ref.startsWith('group:');
 const lowerCase = (ref: string): string => ref.toLocaleLowerCase('en-US');
 
 /** A user or a group. */
-interface Member {
+interface OrgEntity {
   exists: boolean;
-  /** The groups that it is directly in. */
+  /** The groups that the entity is directly in. */
   parents: string[];
 }
 
 /** The catalog's users and groups, and which groups each is in. */
 export class GroupTree {
-  private readonly members = new LRUCache<string, Member>({
+  private readonly entities = new LRUCache<string, OrgEntity>({
     max: MAX_ENTITIES,
-    ttl: BRIEFLY_MS,
+    ttl: SHORT_TTL_MS,
   });
   private readonly missingSince = new LRUCache<string, number>({
     max: MAX_ENTITIES,
@@ -42,7 +42,7 @@ export class GroupTree {
     private readonly access: Settings['access'],
   ) {}
 
-  /** What a user's token stands for. A sign-in names only direct groups, and outlasts a departure from one. */
+  /** The users and groups that a caller stands for. A token names only direct groups, and still names a group that the user has left. */
   async ofCaller(user: string, claims: string[]): Promise<string[]> {
     const { confirmed } = await this.confirm(
       user,
@@ -52,8 +52,8 @@ export class GroupTree {
   }
 
   /**
-   * What the holder of a credential stands for now, given what it stood for when that was issued. A catalog that is
-   * being filled lacks users for a while, and a revocation is for good. So only `atOnce` counts a missing user as gone right away.
+   * The groups of a credential's holder now, given those at the time of issue. A catalog that is being filled lacks users for
+   * a while, and a revocation cannot be undone. So a missing user counts as gone only after a grace period, or with `atOnce`.
    */
   async ofHolder(
     user: string,
@@ -78,7 +78,7 @@ export class GroupTree {
     return this.expand([...confirmed, ...listed]);
   }
 
-  /** Drops the groups that the catalog has without this user. It cannot judge a group that it does not have. */
+  /** Drops the claimed groups that, according to the catalog, the user is not in. A group that the catalog lacks is kept. */
   private async confirm(
     user: string,
     claims: string[],
@@ -105,7 +105,7 @@ export class GroupTree {
   private async withAncestors(refs: string[]): Promise<string[]> {
     const found = new Set(refs);
     let level = [...found].filter(isGroup);
-    for (let depth = 0; level.length > 0 && depth < DEEPEST_TREE; depth++) {
+    for (let depth = 0; level.length > 0 && depth < MAX_TREE_DEPTH; depth++) {
       const parents = (await this.lookUp(level)).flatMap(
         group => group.parents,
       );
@@ -115,8 +115,8 @@ export class GroupTree {
     return [...found];
   }
 
-  private async lookUp(refs: string[]): Promise<Member[]> {
-    const cached = refs.map(ref => this.members.get(ref));
+  private async lookUp(refs: string[]): Promise<OrgEntity[]> {
+    const cached = refs.map(ref => this.entities.get(ref));
     const unknown = refs.filter((_, index) => !cached[index]);
     const read = unknown.length > 0 ? await this.read(unknown) : [];
     return refs.map(
@@ -124,7 +124,7 @@ export class GroupTree {
     );
   }
 
-  private async read(entityRefs: string[]): Promise<Member[]> {
+  private async read(entityRefs: string[]): Promise<OrgEntity[]> {
     const credentials = await this.auth.getOwnServiceCredentials();
     const { items } = await askBackstage(
       'the catalog about your groups',
@@ -142,11 +142,11 @@ export class GroupTree {
         )
         .map(({ targetRef }) => lowerCase(targetRef))
         .filter(isGroup);
-      const member = { exists: Boolean(entity), parents };
-      this.members.set(ref, member, {
-        ttl: entity && isGroup(ref) ? GROUP_KNOWN_FOR_MS : BRIEFLY_MS,
+      const orgEntity = { exists: Boolean(entity), parents };
+      this.entities.set(ref, orgEntity, {
+        ttl: entity && isGroup(ref) ? GROUP_TTL_MS : SHORT_TTL_MS,
       });
-      return member;
+      return orgEntity;
     });
   }
 }

@@ -24,9 +24,9 @@ export interface Rights {
 export interface Holder {
   /** A user's entity reference, or a service's subject. */
   ref: string;
-  /** A user's, at the time. A service's are in the config. */
+  /** A user's groups at the time of issue. A service's groups are in the config. */
   memberships?: string[];
-  /** Recognises the owner and the access list of that time. */
+  /** A hash of the cluster's owner and access list at the time of issue. */
   basis?: string;
 }
 
@@ -79,7 +79,7 @@ export function rightsOf(
   if (entries.some(({ role }) => role === 'admin')) {
     return { manages: false, roles: EVERY_ROLE };
   }
-  // An object that was applied by hand may lack them, and must not get every namespace for that.
+  // An edit entry that was applied with kubectl may lack its namespaces, and must not get every namespace for that.
   const usable = entries.filter(
     ({ role, namespaces }) => role === 'view' || namespaces,
   );
@@ -113,7 +113,10 @@ export function accessBasis({ owner, access = [] }: AccessSpec): string {
   return hashOf([owner, access]);
 }
 
-/** Whether a credential may stay. A policy can be asked only during a request, so what it alone allowed ends with any change. */
+/**
+ * Whether a holder may keep a credential. The permission policy can be asked only during a request, so a credential
+ * that only the policy allowed ends with any change of the owner or the access list.
+ */
 export function keepsAccess(
   { ref, memberships, basis }: Holder,
   scope: Scope,

@@ -3,7 +3,7 @@ import type { JsonObject } from '@backstage/types';
 import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import fc from 'fast-check';
 import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
-import { wantedAddons } from './addonCatalog';
+import { assertAddonsAllowed, wantedAddons } from './addonCatalog';
 import { withDefaults } from './specRules';
 
 const MANIFESTS = { manifests: [{ secret: 'a' }] };
@@ -22,6 +22,7 @@ function wanted(catalog: JsonObject, addons: ClusterSpecInput['addons']) {
     settings,
     defaultHostOf(settings),
   );
+  assertAddonsAllowed(spec, settings);
   return wantedAddons('store', spec, settings);
 }
 

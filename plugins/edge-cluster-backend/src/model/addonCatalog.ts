@@ -7,7 +7,7 @@ import type {
 import type { Settings } from '../config/readSettings';
 import { isRecord, mergePatch } from '../util/json';
 import { invalid, notOnOffer } from './invalid';
-import { expandPreset } from './presets';
+import { expandPreset } from './presets/expandPreset';
 import type { Preset, PresetTarget } from './presets/Preset';
 
 type Values = Record<string, unknown>;

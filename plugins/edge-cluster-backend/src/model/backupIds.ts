@@ -1,6 +1,6 @@
 import { randomBytes } from 'node:crypto';
 
-/** It names its cluster's id, so it is found without a search and never mistaken for another cluster's. */
+/** A backup's id starts with its cluster's id, so the backup is found without a search and never mistaken for another cluster's. */
 export function newBackupId(clusterId: string, now: Date): string {
   const time = now.toISOString().replace(/\D/g, '').slice(0, 14);
   return `${clusterId}-${time}-${randomBytes(3).toString('hex')}`;

@@ -9,7 +9,7 @@ import { CronTime } from 'cron';
 import type { Settings } from '../config/readSettings';
 import { errorMessage } from '../util/errorMessage';
 import { hashOf, sameJson } from '../util/json';
-import { clusterId, EdgeCluster } from './EdgeCluster';
+import { clusterId, EdgeCluster, isAsleep } from './EdgeCluster';
 import { invalid } from './invalid';
 import { skipsLastBackup } from './operations';
 import { isOlder, minorOf } from './versions';
@@ -21,7 +21,7 @@ export function noStore(): ConflictError {
   return new ConflictError(`This is not possible, since ${NO_STORE}`);
 }
 
-/** Throws if the schedule is none. */
+/** Throws unless `schedule` is a cron line. */
 export function nextRun(schedule: string, after: Date): Date {
   const fields = schedule.trim().split(/\s+/);
   try {
@@ -33,11 +33,12 @@ export function nextRun(schedule: string, after: Date): Date {
       .toJSDate();
   } catch (error) {
     const [cause] = errorMessage(error).split('\n');
+    const why = cause.startsWith('Something went wrong')
+      ? 'it never comes'
+      : cause;
     throw invalid(
       'backup.schedule',
-      `must be five cron fields that name a time, such as 0 3 * * *, or never (${
-        cause.startsWith('Something went wrong') ? 'it never comes' : cause
-      })`,
+      `must be five cron fields that name a time, such as 0 3 * * *, or never (${why})`,
     );
   }
 }
@@ -53,7 +54,7 @@ export function hasVolume({ spec, status }: EdgeCluster): boolean {
   return !(status?.acceptedSpec ?? spec).storage?.ephemeral;
 }
 
-/** The cluster's own schedule, or else a daily one. Its id picks the time, so that a fleet's backups are spread over the day. */
+/** The cluster's own schedule, or else a daily one. The cluster's id picks the time, which spreads a fleet's backups over the day. */
 export function scheduleOf(
   cluster: EdgeCluster,
   { backups }: Settings,
@@ -69,7 +70,7 @@ export function scheduleOf(
   return `${minutes % 60} ${Math.floor(minutes / 60) % 24} * * *`;
 }
 
-/** Whether it is the reason of a cluster's last backup. */
+/** Whether a backup with this reason is the last one of a cluster that is being deleted. */
 export function isLastReason(reason: BackupReason): boolean {
   return reason === 'Delete' || reason === 'Expiry';
 }
@@ -88,8 +89,9 @@ const BREAKAGES = new Map([
 ]);
 
 /** Why the status says that no backup of the cluster can be taken, if it does. */
-export function breakageOf({ spec, status }: EdgeCluster): string | undefined {
-  // A deletion that has begun its backup runs no steps, so the conditions have stopped telling of the present.
+export function breakageOf(cluster: EdgeCluster): string | undefined {
+  const { status } = cluster;
+  // No steps run once a deletion has begun its last backup, so the conditions are out of date.
   if (!status || status.backups?.deletion) {
     return undefined;
   }
@@ -98,7 +100,7 @@ export function breakageOf({ spec, status }: EdgeCluster): string | undefined {
     each => each.type === 'Stalled' && each.status === 'True',
   );
   const isDatastoreDown =
-    !spec.sleeping &&
+    !isAsleep(cluster) &&
     status.datastore?.ready === 0 &&
     unmet.some(
       ({ type, reason }) =>
@@ -150,21 +152,16 @@ export function safetyBackupOf(
   return breakage ? noBackupSince(breakage) : planned;
 }
 
-/** For what a request asks. A running cluster whose store has gone is not stalled for it: its backups fail. */
+/** Checks only requests. A running cluster whose store has left the config is not stalled; its backups fail instead. */
 export function assertBackupsPossible(
   { backup, fromBackup, storage }: ClusterSpec,
   { backups }: Settings,
   before?: ClusterSpec,
 ): void {
-  if (
-    backup?.schedule !== undefined &&
-    backup.schedule !== NO_SCHEDULE &&
-    backup.schedule !== before?.backup?.schedule
-  ) {
-    nextRun(backup.schedule, new Date());
-    if (!backups) {
-      throw invalid('backup.schedule', `cannot be set, since ${NO_STORE}`);
-    }
+  const schedule = backup?.schedule ?? NO_SCHEDULE;
+  const isNew = schedule !== before?.backup?.schedule;
+  if (!backups && schedule !== NO_SCHEDULE && isNew) {
+    throw invalid('backup.schedule', `cannot be set, since ${NO_STORE}`);
   }
   if (fromBackup && storage.ephemeral) {
     throw invalid('storage', 'cannot be ephemeral with fromBackup');
@@ -177,23 +174,20 @@ function canRunDataOf(version: string, source: string): boolean {
 
 /** The oldest version on offer that can run a backup's data, which is its own while that is on offer. */
 export function versionFor(source: ClusterSpec, settings: Settings): string {
-  const [oldest = source.version] = settings.distributions[
-    source.distribution
-  ].versions
+  const { versions } = settings.distributions[source.distribution];
+  const [oldest = source.version] = versions
     .map(({ version }) => version)
     .filter(version => canRunDataOf(version, source.version))
     .sort((a, b) => (isOlder(a, b) ? -1 : 1));
   return oldest;
 }
 
-/** Throws unless a cluster of this spec can run on the data of one that had the other. */
+/** Throws unless a cluster with `spec` can run on the data of a cluster that had `source`. */
 export function assertFitsBackup(spec: ClusterSpec, source: ClusterSpec): void {
   for (const field of ['distribution', 'network'] as const) {
     if (!sameJson(spec[field], source[field])) {
-      throw invalid(
-        field,
-        `must be the backup's, ${JSON.stringify(source[field])}`,
-      );
+      const value = JSON.stringify(source[field]);
+      throw invalid(field, `must be the backup's, ${value}`);
     }
   }
   const next = minorOf(source.version) + 1;

@@ -1,15 +1,12 @@
-import {
-  ClusterSpec,
-  parseDurationSeconds,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
+import { durationMs } from '../util/units';
 import { invalid } from './invalid';
 
 type Life = Pick<ClusterSpec, 'expiresAt' | 'profile' | 'deletionProtection'>;
 
 function later(time: number, duration: string): string {
-  const seconds = Number(parseDurationSeconds(duration));
-  return new Date(time + seconds * 1000).toISOString();
+  return new Date(time + durationMs(duration)).toISOString();
 }
 
 /** Turns a request's `ttl` into its `expiresAt`. */
@@ -23,7 +20,7 @@ export function withoutTtl<Request extends { expiresAt?: string }>(
   return ttl ? { ...request, expiresAt: later(now, ttl) } : request;
 }
 
-/** A new cluster that names no end gets the longest life of its profile, if that has one. */
+/** A new cluster without an expiry gets its profile's `maxLife`, if the profile has one. */
 export function withDefaultExpiry(
   spec: ClusterSpec,
   { profiles }: Settings,
@@ -64,7 +61,7 @@ function deletedAt({ expiresAt, deletionProtection }: Life): number {
   return expiresAt && !deletionProtection ? Date.parse(expiresAt) : Infinity;
 }
 
-/** Whether a change brings the cluster's deletion nearer, and so amounts to one. */
+/** Whether a change brings the cluster's deletion nearer, and so needs the right to delete it. */
 export function hastensDeletion(before: Life, after: Life): boolean {
   return deletedAt(after) < deletedAt(before);
 }

@@ -6,9 +6,9 @@ type Whole<T> = unknown extends T
   : T;
 
 /**
- * Holds a stored format to the live type that it is read as. It is `true` only while what is read is a `Live`, and
- * both have the same fields. When it is not, add the new field to the stored format's schema,
- * as optional or with a default, so that what earlier releases stored still opens.
+ * Ties a stored format to the live type that it is read as. It is `true` only while both have the same fields, and a
+ * stored value is a valid `Live`. When it is `false`, add the new field to the stored format's schema, as optional or
+ * with a default, so that what earlier releases stored still opens.
  */
 export type Mirrors<Stored, Live> = [
   Stored,

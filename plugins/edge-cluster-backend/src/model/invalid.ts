@@ -1,19 +1,15 @@
-import { InputError } from '@backstage/errors';
+import { invalidField } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
-/** Refuses a cluster, in the same words as a schema does. */
-export function invalid(field: string, rule: string): InputError {
-  return new InputError(`Invalid cluster. ${field}: ${rule}`);
+/** Refuses a field of a cluster, in the same words as its schema does. */
+export function invalid(field: string, rule: string): Error {
+  return invalidField('cluster', field, rule);
 }
 
 export function notOnOffer(
   field: string,
   value: string,
   offered: Iterable<string>,
-): InputError {
-  return invalid(
-    field,
-    `"${value}" is not on offer (on offer: ${
-      [...offered].join(', ') || 'none'
-    })`,
-  );
+): Error {
+  const list = [...offered].join(', ') || 'none';
+  return invalid(field, `"${value}" is not on offer (on offer: ${list})`);
 }

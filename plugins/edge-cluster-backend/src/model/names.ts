@@ -15,27 +15,25 @@ export const LAYOUT_VERSION = '1';
 /** On a tenant's Node that is a worker pod. */
 export const WORKER_NODE_LABEL = `${API_GROUP}/worker`;
 
-/** On such a Node: since when we have been draining it. */
+/** On a worker's Node: when the controller began to drain it. */
 export const DRAIN_ANNOTATION = `${API_GROUP}/draining-since`;
-/** On such a Node: that it was cordoned before we began. */
+/** On a worker's Node: it was already cordoned before the drain. */
 export const WAS_CORDONED_ANNOTATION = `${API_GROUP}/was-cordoned`;
 
-/** In a tenant, on an object that tries whether the cluster works: recognises the pods that it tries. */
+/** In a tenant, on a probe object: a hash of the pods whose health it probes. */
 export const PROBE_ANNOTATION = `${API_GROUP}/probe`;
 
 /** In a tenant, on an add-on's record and on its Helm release. */
 export const ADDON_LABEL = `${API_GROUP}/addon`;
 
-/** In a tenant, the names of the bindings for an OIDC issuer's users begin so. */
+/** In a tenant, the prefix of the role bindings for an OIDC issuer's users. */
 export const OIDC_BINDING_PREFIX = 'edge-cluster:oidc-';
-/** In a k3s tenant, a node's name and this name the Secret with its password. */
-export const NODE_PASSWORD_SUFFIX = '.node-password.k3s';
 
 export const IDENTITY_SECRET = 'identity';
 export const APPLIED_CONFIG_SECRET = 'applied-config';
 export const RECORD_SECRET = 'cluster';
 export const API_SERVICE = 'api';
-/** Turns a snapshot into a volume. */
+/** The pod that restores a snapshot into a volume. */
 export const RESTORE_POD = 'restore';
 
 /** Each is a StatefulSet with a Secret of the same name. */
@@ -58,7 +56,7 @@ export const UNRECORDED_API_PORT = 6443;
 export const VERSION_ANNOTATION = `${API_GROUP}/version`;
 export const SERVERS_ANNOTATION = `${API_GROUP}/servers`;
 
-/** On a server's pod: recognises the retired devices that it refuses. */
+/** On a server's pod: a hash of the retired devices that it refuses. */
 export const RETIRED_ANNOTATION = `${API_GROUP}/retired-hash`;
 
 /** On a cluster: its owner has accepted the loss of the volumes on the workers beyond this many. */
@@ -71,7 +69,7 @@ export function podName(component: Component, ordinal: number): string {
   return `${component}-${ordinal}`;
 }
 
-/** Not a number for a name that is no pod's of that component. */
+/** NaN if the name is not that of one of the component's pods. */
 export function ordinalOf(component: Component, name: string): number {
   return Number(new RegExp(`^${component}-(\\d+)$`).exec(name)?.[1]);
 }

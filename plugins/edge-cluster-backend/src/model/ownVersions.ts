@@ -1,20 +1,18 @@
 // A cluster may keep its version, or go back to the one that it ran, after that has left the offer.
 import type { DistributionsConfig } from '../config/distributionsSchema';
 import type { Settings } from '../config/readSettings';
+import { groupBy } from '../util/groupBy';
 import type { EdgeCluster } from './EdgeCluster';
 
 function merged<Entry extends { version: string }>(
   lists: Array<{ versions: Entry[] }>,
 ): { versions: Entry[] } {
   const all = lists.flatMap(({ versions }) => versions);
-  return {
-    versions: all.filter(
-      entry => entry === all.find(({ version }) => version === entry.version),
-    ),
-  };
+  const byVersion = groupBy(all, ({ version }) => version);
+  return { versions: [...byVersion.values()].map(([first]) => first) };
 }
 
-/** The settings with these versions on offer too. What the config says of a version comes first. */
+/** The settings with more versions on offer. The config's own entry for a version wins. */
 export function alsoOffering(
   settings: Settings,
   more: DistributionsConfig[],
@@ -29,7 +27,7 @@ export function alsoOffering(
   };
 }
 
-/** For a request about an existing cluster. Only the controller needs the versions' images, and it has the cluster's copy of them. */
+/** The settings with the cluster's own versions on offer, for checking a request. The entries have no images, which only the controller needs. */
 export function withOwnVersions(
   settings: Settings,
   { status }: EdgeCluster,

@@ -15,7 +15,7 @@ const CERTIFICATE_LIFE_MS = 366 * 86_400_000;
 
 const retiredDeviceSchema = z.object({
   name: z.string(),
-  /** Tells the certificates of a later machine with this name from the retired one's. */
+  /** Distinguishes the retired machine's certificates from those of a later machine with the same name. */
   id: z.string(),
   retiredAt: z.string(),
   /** When a machine with a valid token took the name again, by the cluster's own clock. */
@@ -30,12 +30,12 @@ const credentialFilterSchema = z.object({
   subjects: z.array(z.string()).optional(),
 });
 
-/** Selects the credentials that match all that it gives. */
+/** Selects the credentials that match every field that is given. */
 export type CredentialFilter = z.infer<typeof credentialFilterSchema>;
 
 const revocationsSchema = z.object({
   nodes: z.array(retiredDeviceSchema),
-  /** Those that the cluster could not be told of when they were asked for. */
+  /** Revocations that wait for the cluster's API to come back. */
   credentials: z.array(credentialFilterSchema.extend({ key: z.string() })),
 });
 
@@ -66,7 +66,7 @@ export function revocationsAnnotation({
   return { [REVOCATIONS_ANNOTATION]: text };
 }
 
-/** A device takes the place of an earlier one of its name. */
+/** Adds a retired device, in place of any earlier one of its name. */
 export function withDevice(
   revocations: Revocations,
   device: RetiredDevice,
@@ -87,7 +87,7 @@ export function selects(
   );
 }
 
-/** Whether something that a cluster has dated, to the second, came after a retirement. An older token may be on the retired device's disk. */
+/** Whether a tenant's timestamp, which has whole seconds, is after a retirement. A token from before it may be on the retired device's disk. */
 export function isAfter({ retiredAt }: RetiredDevice, time: string): boolean {
   return Date.parse(time) + 1_000 > Date.parse(retiredAt);
 }

@@ -1,21 +1,21 @@
-import {
-  ClusterSpec,
-  parseQuantity,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { sameJson } from '../util/json';
-import { AcceptedSpec, acceptedSpecSchema, StoredStatus } from './EdgeCluster';
+import { quantityOf } from '../util/units';
+import { StoredStatus } from './EdgeCluster';
+import {
+  ACCEPTED_FIELDS,
+  type AcceptedSpec,
+  fieldsWhere,
+  pickFields,
+} from './fieldPolicies';
 import { invalid } from './invalid';
 import { assertUpgrade } from './versions';
 
-/** The reason of a condition: the host has refused to grow a volume. */
+/** The reason of the condition that says that the host has refused to grow a volume. */
 export const VOLUME_NOT_EXPANDABLE = 'VolumeNotExpandable';
 
-const FIXED_FIELDS = ['host', 'distribution', 'network', 'fromBackup'] as const;
-
 export function acceptedPart(spec: AcceptedSpec): AcceptedSpec {
-  return Object.fromEntries(
-    acceptedSpecSchema.keyof().options.map(field => [field, spec[field]]),
-  ) as AcceptedSpec;
+  return pickFields(spec, ACCEPTED_FIELDS);
 }
 
 function assertStorageGrows(
@@ -24,12 +24,9 @@ function assertStorageGrows(
   status: StoredStatus | undefined,
 ): void {
   if (Boolean(storage.ephemeral) !== Boolean(from.storage.ephemeral)) {
-    throw invalid(
-      'storage',
-      `cannot be changed from ${JSON.stringify(from.storage)} to ${
-        storage.ephemeral ? 'ephemeral storage' : 'a volume'
-      }`,
-    );
+    const was = JSON.stringify(from.storage);
+    const wanted = storage.ephemeral ? 'ephemeral storage' : 'a volume';
+    throw invalid('storage', `cannot be changed from ${was} to ${wanted}`);
   }
   // A size that the host has refused can be taken back.
   const isRefused = status?.conditions.some(
@@ -38,10 +35,7 @@ function assertStorageGrows(
   const least =
     (isRefused ? status?.datastore?.volumeSize : undefined) ??
     from.storage.size;
-  if (
-    Number(parseQuantity(storage.size ?? '')) <
-    Number(parseQuantity(least ?? ''))
-  ) {
+  if (storage.size && least && quantityOf(storage.size) < quantityOf(least)) {
     throw invalid(
       'storage.size',
       `must be at least ${least}, since a volume cannot shrink`,
@@ -55,7 +49,7 @@ export function assertMayBecome(
   from: AcceptedSpec,
   status: StoredStatus | undefined,
 ): void {
-  const changed = FIXED_FIELDS.find(
+  const changed = fieldsWhere({ change: 'never' }).find(
     field => !sameJson(spec[field], from[field]),
   );
   if (changed) {
@@ -74,7 +68,10 @@ export function assertMayBecome(
   assertStorageGrows(spec, from, status);
 }
 
-/** What a change starts from: the present spec, which the controller may act on at any moment, unless it is one that it refuses. */
+/**
+ * The spec that a change is compared with. That is the present spec, which the controller may act on at any moment,
+ * unless the controller refuses it. Then it is the last accepted spec.
+ */
 export function startingPoint(
   present: ClusterSpec,
   status: StoredStatus | undefined,

@@ -1,7 +1,7 @@
 import { InputError, NotAllowedError } from '@backstage/errors';
 import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
-import type { AcceptedSpec } from './EdgeCluster';
+import type { AcceptedSpec } from './fieldPolicies';
 import { acceptedPart } from './specChanges';
 import { assertOffered, withDefaults } from './specRules';
 

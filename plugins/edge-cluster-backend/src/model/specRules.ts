@@ -1,19 +1,20 @@
 import { NotAllowedError } from '@backstage/errors';
 import {
+  atField,
   ClusterSpec,
   ClusterSpecInput,
   distributionSchema,
   mayHaveWorkers,
   normalizeOwner,
-  parseQuantity,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { HostConfig } from '../config/hostSchema';
 import type { Settings } from '../config/readSettings';
 import { rangesOverlap } from '../util/addresses';
-import type { AcceptedSpec } from './EdgeCluster';
+import { quantityOf } from '../util/units';
+import type { AcceptedSpec } from './fieldPolicies';
 import { invalid, notOnOffer } from './invalid';
 
-// Not k3s's own 10.42 and 10.43, which a k3s host would share.
+// These avoid k3s's defaults, 10.42 and 10.43, which a k3s host uses itself.
 const DEFAULT_NETWORK = {
   podCidr: '10.52.0.0/16',
   serviceCidr: '10.53.0.0/16',
@@ -29,14 +30,18 @@ export function workersField({ workers }: ClusterSpec): string {
   return workers.autoscale ? 'workers.autoscale.max' : 'workers.count';
 }
 
-function defaultStorageSize({ limits }: Settings): string {
-  const fits =
-    Number(parseQuantity(DEFAULT_STORAGE_SIZE)) <=
-    Number(parseQuantity(limits.maxStorageSize));
-  return fits ? DEFAULT_STORAGE_SIZE : limits.maxStorageSize;
+function defaultStorageSize({ limits, maxStorageBytes }: Settings): string {
+  return quantityOf(DEFAULT_STORAGE_SIZE) <= maxStorageBytes
+    ? DEFAULT_STORAGE_SIZE
+    : limits.maxStorageSize;
 }
 
-/** Fills in what `input` leaves out: from what the cluster has had so far, or else from config. */
+/** The size of each datastore member's volume. 0 for ephemeral storage. */
+export function storageBytes({ storage }: ClusterSpec): number {
+  return quantityOf(storage.size ?? '0');
+}
+
+/** Fills in what `input` leaves out, from the cluster's accepted spec or else from the config. */
 export function withDefaults(
   input: ClusterSpecInput,
   settings: Settings,
@@ -89,17 +94,12 @@ export function withDefaults(
 }
 
 function assertFitsStorage({ storage, sleeping, servers }: ClusterSpec): void {
+  const because = 'with ephemeral storage, whose data goes with its pod';
   if (storage.ephemeral && sleeping) {
-    throw invalid(
-      'sleeping',
-      'cannot be true with ephemeral storage, whose data goes with its pod',
-    );
+    throw invalid('sleeping', `cannot be true ${because}`);
   }
   if (storage.ephemeral && servers > 1) {
-    throw invalid(
-      'servers',
-      'must be 1 with ephemeral storage, whose data goes with its pod',
-    );
+    throw invalid('servers', `must be 1 ${because}`);
   }
 }
 
@@ -156,11 +156,8 @@ export function assertMayHaveWorkers(
     mostWorkers(spec) > 0 &&
     !mayHaveWorkers(host.workerPods.allowedOwners, spec.owner)
   ) {
-    throw new NotAllowedError(
-      `${workersField(spec)}: ${
-        spec.owner
-      } may not have worker pods on the host "${host.name}". ` +
-        'Ask for 0, or ask the platform team to add the owner to workerPods.allowedOwners.',
-    );
+    const field = workersField(spec);
+    const rule = `${spec.owner} may not have worker pods on the host "${host.name}". Ask for 0, or ask the platform team to add the owner to workerPods.allowedOwners.`;
+    throw atField(field, new NotAllowedError(`${field}: ${rule}`), rule);
   }
 }

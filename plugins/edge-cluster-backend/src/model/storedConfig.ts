@@ -3,8 +3,8 @@ import type { DistributionsConfig } from '../config/distributionsSchema';
 import type { Profile } from '../config/profileSchema';
 import type { AllTrue, Mirrors } from './frozen';
 
-// The parts of the config that are stored on hosts. These schemas import no live one, so a rule that the config gains
-// cannot cost a cluster its own copy. They check shapes alone, and drop the fields that a later release has added.
+// The parts of the config that are stored on hosts. These schemas import no live one, so a new rule for the config
+// cannot make a stored copy unreadable. They check only shapes, and drop the fields that a later release has added.
 
 const text = z.string().optional();
 const texts = z.array(z.string());

@@ -13,7 +13,7 @@ const END_OF_SUPPORT: Record<number, string | undefined> = {
   37: '2027-10-28',
 };
 
-/** Minor version, patch and k3s release. None is a number if the text is no version. */
+/** The minor version, the patch and the k3s release. The first two are NaN if the text is not a version. */
 function partsOf(version: string): [number, number, number] {
   const match = /^v1\.(\d+)\.(\d+)(?:\+k3s(\d+))?/.exec(version);
   return [Number(match?.[1]), Number(match?.[2]), Number(match?.[3] ?? 0)];

@@ -1,4 +1,6 @@
+import { z } from 'zod';
 import { clusterRequestSchema } from './cluster';
+import { fieldErrorsOf } from './fieldErrors';
 import { kubeconfigRequestSchema } from './kubeconfig';
 import { clusterQuerySchema, podQuerySchema } from './list';
 import { parseInput } from './parseInput';
@@ -52,4 +54,17 @@ describe('parseInput', () => {
       `Invalid input. ${field}: `,
     );
   });
+});
+
+it('lists the refused fields for a form', async () => {
+  const schema = z.strictObject({ workers: z.object({ count: z.int() }) });
+  const error = await (async () =>
+    parseInput(schema, { workers: {}, colour: 'red' }, 'cluster'))().catch(
+    e => e,
+  );
+  expect(fieldErrorsOf(error)).toEqual([
+    { path: 'workers.count', message: 'is required' },
+    { path: 'colour', message: 'is not a known field' },
+  ]);
+  expect(fieldErrorsOf(new Error('other'))).toEqual([]);
 });

@@ -2,16 +2,16 @@ import type { PermissionsService } from '@backstage/backend-plugin-api';
 import type { PolicyDecision } from '@backstage/plugin-permission-common';
 import type { Settings } from '../../config/readSettings';
 import { ALL_RIGHTS, rightsOf } from '../../model/accessRules';
-import type { ClusterResource } from './permissionRules';
 import { askBackstage } from '../../util/askBackstage';
 import type { Caller } from './Caller';
-import { Action, permissionsOf, ClusterRights } from './ClusterRights';
+import { Action, ClusterRights, permissionsOf } from './ClusterRights';
+import type { ClusterResource } from './permissionRules';
 
 export type DecisionCheck = (
   decision: PolicyDecision,
   cluster: ClusterResource,
 ) => boolean;
-export type StandingIn = (cluster: ClusterResource) => ClusterRights;
+export type RightsFor = (cluster: ClusterResource) => ClusterRights;
 
 /** Asks Backstage's permission policy once for a request, however many clusters that is about. */
 export class Authorizer {
@@ -21,8 +21,8 @@ export class Authorizer {
     private readonly settings: Settings,
   ) {}
 
-  /** It always asks about `list`. Any other action that is not asked about is refused. */
-  async ask(caller: Caller, ...actions: Action[]): Promise<StandingIn> {
+  /** Asks about `actions` and `list`. The rights that result refuse every other action. */
+  async ask(caller: Caller, ...actions: Action[]): Promise<RightsFor> {
     const asked = [
       ...new Set(['list' as const, ...actions].flatMap(permissionsOf)),
     ];
@@ -33,7 +33,7 @@ export class Authorizer {
         { credentials: caller.credentials },
       ),
     );
-    // Backstage asks no policy about a service, so the owner rule always holds for those.
+    // Backstage asks no policy about a service, so the owner rule always applies to services.
     const isUpToPolicy =
       caller.isUser && !this.settings.access.requireOwnership;
     return cluster =>

@@ -14,10 +14,10 @@ export interface Caller {
   /** A user's entity reference, or a service's subject. */
   ref: string;
   isUser: boolean;
-  /** The users and groups that it is, belongs to or acts for. */
+  /** The users and groups that the caller is, belongs to or acts for. */
   memberships: string[];
   credentials: BackstageCredentials;
-  /** What the request's audit event is to say besides. Never a secret. */
+  /** Extra details for the request's audit event. Never a secret. */
   auditNotes: JsonObject;
 }
 
@@ -37,27 +37,16 @@ export async function identifyCaller(
   initiator?: string,
 ): Promise<Caller> {
   if (auth.isPrincipal(credentials, 'user')) {
-    const { userEntityRef, ownershipEntityRefs } = await userInfo.getUserInfo(
-      credentials,
-    );
-    return {
-      ref: userEntityRef,
-      isUser: true,
-      memberships: await groups.ofCaller(userEntityRef, ownershipEntityRefs),
-      credentials,
-      auditNotes: {},
-    };
+    const user = await userInfo.getUserInfo(credentials);
+    const ref = user.userEntityRef;
+    const memberships = await groups.ofCaller(ref, user.ownershipEntityRefs);
+    return { ref, isUser: true, memberships, credentials, auditNotes: {} };
   }
   if (!auth.isPrincipal(credentials, 'service')) {
     throw new NotAllowedError('Only users and services may call this API');
   }
   const { subject } = credentials.principal;
   const ref = subject === SCAFFOLDER ? initiator ?? subject : subject;
-  return {
-    ref,
-    isUser: false,
-    memberships: membershipsOfService(settings, ref),
-    credentials,
-    auditNotes: {},
-  };
+  const memberships = membershipsOfService(settings, ref);
+  return { ref, isUser: false, memberships, credentials, auditNotes: {} };
 }

@@ -1,5 +1,6 @@
-import { InputError, NotAllowedError } from '@backstage/errors';
+import { NotAllowedError, toError } from '@backstage/errors';
 import {
+  atField,
   backupClonePermission,
   backupDeletePermission,
   backupListPermission,
@@ -13,9 +14,10 @@ import {
   clusterJoinPermission,
   clusterListPermission,
   clusterMovePermission,
-  clusterRestorePermission,
   ClusterPermission,
+  clusterRestorePermission,
   clusterUpdatePermission,
+  invalidField,
   kubeconfigPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
@@ -27,17 +29,17 @@ import {
   Rights,
   Scope,
 } from '../../model/accessRules';
-import type { ClusterResource } from './permissionRules';
 import type { Caller } from './Caller';
+import type { ClusterResource } from './permissionRules';
 
 interface ActionRule {
   /** Completes "… may not … the cluster". */
   verb: string;
   /** What the policy must allow. */
   permission?: ClusterPermission;
-  /** One of these roles must be left once the policy has had its say. */
+  /** The policy must allow a kubeconfig with one of these roles. */
   roles?: Array<Scope['role']>;
-  /** Those whom the owner rule lets in. Without it, anyone. */
+  /** Whom the owner rule allows. Absent for everyone. */
   audience?: keyof typeof AUDIENCES;
 }
 
@@ -155,14 +157,14 @@ export class ClusterRights {
     private readonly policyAllows: (permission: ClusterPermission) => boolean,
   ) {}
 
-  /** The roles that it may have credentials for, strongest first. */
+  /** The roles that the caller may have credentials for, strongest first. */
   get roles(): Scope[] {
     return this.rights.roles.filter(({ role }) =>
       this.policyAllows(kubeconfigPermissions[role]),
     );
   }
 
-  /** The only namespaces that it may look into. Undefined for all. */
+  /** The only namespaces that the caller may look into. Undefined for all. */
   get namespaces(): string[] | undefined {
     return this.rights.roles.find(({ role }) => role === 'view')?.namespaces;
   }
@@ -180,14 +182,21 @@ export class ClusterRights {
     return this.denialReason(action) === undefined;
   }
 
+  /** Like `assert`, for a refusal that one field of the request has caused. */
+  assertAt(path: string, action: Action, attempt?: string): void {
+    try {
+      this.assert(action, attempt);
+    } catch (error) {
+      throw atField(path, toError(error));
+    }
+  }
+
   /** `attempt` completes "… may not …", where the action's own words would mislead. */
   assert(action: Action, attempt?: string): void {
-    const obstacle = this.denialReason(action);
-    if (obstacle) {
-      throw this.refusal(
-        attempt ?? `${RULES[action].verb} "${this.cluster.name}"`,
-        obstacle,
-      );
+    const reason = this.denialReason(action);
+    if (reason) {
+      const usual = `${RULES[action].verb} "${this.cluster.name}"`;
+      throw this.refusal(attempt ?? usual, reason);
     }
   }
 
@@ -195,27 +204,28 @@ export class ClusterRights {
     return this.namespaces?.includes(namespace ?? '') ?? true;
   }
 
-  /** Without a namespace, it must see the whole cluster. */
+  /** Without a namespace, the caller must be able to see the whole cluster. */
   assertSees(namespace?: string): void {
     if (!this.sees(namespace)) {
+      const part = namespace ? `the namespace ${namespace}` : 'all';
       throw this.refusal(
-        `see ${namespace ? `the namespace ${namespace}` : 'all'} of "${
-          this.cluster.name
-        }"`,
+        `see ${part} of "${this.cluster.name}"`,
         `the access list gives only ${this.namespaces?.join(', ')}`,
       );
     }
   }
 
-  /** Completes what a request asks for with the most that the caller may have, and refuses more. */
+  /** Fills in what a request leaves out with the most that the caller may have, and refuses a request for more. */
   scopeFor(asked: Partial<Scope>): Scope {
     const { roles } = this;
     const role = asked.role ?? roles[0].role;
     const held = roles.find(scope => scope.role === role);
     const scope = { role, namespaces: asked.namespaces ?? held?.namespaces };
     if (held && role === 'edit' && !scope.namespaces) {
-      throw new InputError(
-        'Invalid kubeconfig request. namespaces: is required for the role edit',
+      throw invalidField(
+        'kubeconfig request',
+        'namespaces',
+        'is required for the role edit',
       );
     }
     if (!covers(roles, scope)) {
@@ -234,7 +244,7 @@ export class ClusterRights {
       : this.scopeFor({ role: 'edit', namespaces });
   }
 
-  /** Add-ons' values are for those who may change the cluster. */
+  /** Hides the add-ons' values from callers who may not change the cluster. */
   view(cluster: Cluster): Cluster {
     return this.may('update')
       ? cluster
@@ -253,9 +263,8 @@ export class ClusterRights {
       return `the permission policy denies ${permission.name}`;
     }
     if (roles && !this.roles.some(({ role }) => roles.includes(role))) {
-      return `the permission policy denies a kubeconfig with the role ${roles.join(
-        ' or ',
-      )}`;
+      const wanted = roles.join(' or ');
+      return `the permission policy denies a kubeconfig with the role ${wanted}`;
     }
     return undefined;
   }

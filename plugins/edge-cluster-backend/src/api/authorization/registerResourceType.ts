@@ -5,11 +5,11 @@ import {
   edgeClusterPermissions,
   hostCheckPermission,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { clusterRules, edgeClusterResourceRef } from './permissionRules';
-import type { DecisionCheck } from './Authorizer';
 import type { ClusterDirectory } from '../ClusterDirectory';
+import type { DecisionCheck } from './Authorizer';
+import { clusterRules, edgeClusterResourceRef } from './permissionRules';
 
-/** Tells Backstage of clusters as a kind of resource. The check that it gives knows the rules of other modules too. */
+/** Registers clusters with the permission framework. The check that it returns also knows the rules that other modules add. */
 export function registerResourceType(
   registry: PermissionsRegistryService,
   directory: ClusterDirectory,

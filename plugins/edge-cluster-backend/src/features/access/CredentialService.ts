@@ -5,28 +5,24 @@ import type {
   CredentialQuery,
   RevokedCredentials,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Settings } from '../../config/readSettings';
-import type { Hosts } from '../../hosts/fleet';
+import type { Caller } from '../../api/authorization/Caller';
+import type { FoundCluster } from '../../api/ClusterDirectory';
+import { noteChange } from '../../api/noteChange';
+import { fieldsOf, type Listing, pager } from '../../api/paginate';
+import type { ServiceParts } from '../../api/ServiceParts';
+import type { TenantAccess } from '../../api/TenantAccess';
 import type { KubeClient } from '../../kube/KubeClient';
 import { isAdmin } from '../../model/accessRules';
 import { selects } from '../../model/revocations';
+import { listJoinTokens } from '../../tenant/joinTokens';
+import { inParallel } from '../../util/inParallel';
+import { deadline } from '../../util/timing';
+import { listGrants } from './credentials/grants';
 import {
   heldCredentials,
   revokeCredentials,
 } from './credentials/heldCredentials';
-import { listGrants } from './credentials/grants';
-import { listJoinTokens } from '../../tenant/joinTokens';
-import { deadline } from '../../util/timing';
-import type { Authorizer } from '../../api/authorization/Authorizer';
-import type { Caller } from '../../api/authorization/Caller';
-import type {
-  ClusterDirectory,
-  FoundCluster,
-} from '../../api/ClusterDirectory';
-import { noteChange } from '../../api/noteChange';
-import { fieldsOf, pager, type Listing } from '../../api/paginate';
 import { revokeNowOrLater } from './revoke';
-import type { TenantAccess } from '../../api/TenantAccess';
 
 /** docs/limits.md states these. After `requestMs`, the clusters that are left count as out of reach. */
 const LIMITS = { atOnce: 32, tenantMs: 10_000, requestMs: 60_000 };
@@ -36,29 +32,19 @@ const LISTING: Listing<Credential> = {
   fields: fieldsOf('cluster', 'kind', 'id', 'role', 'createdAt', 'expiresAt'),
 };
 
-export interface CredentialServiceParts {
-  settings: Settings;
-  hosts: Hosts;
-  directory: ClusterDirectory;
-  authorizer: Authorizer;
-  access: TenantAccess;
-}
-
 /** A bare name may be a service's subject or a user's name. */
 function spellingsOf(subject: string): string[] {
-  const name = subject.replace(/^user:/i, '');
-  return [
-    ...new Set(
-      [subject, `user:${name.includes('/') ? '' : 'default/'}${name}`].map(
-        ref => ref.toLowerCase(),
-      ),
-    ),
-  ];
+  const given = subject.toLowerCase();
+  const name = given.replace(/^user:/, '');
+  const user = `user:${name.includes('/') ? '' : 'default/'}${name}`;
+  return [...new Set([given, user])];
 }
 
 /** One user's or service's credentials in all clusters, for admins. */
 export class CredentialService {
-  constructor(private readonly parts: CredentialServiceParts) {}
+  constructor(
+    private readonly parts: ServiceParts & { access: TenantAccess },
+  ) {}
 
   mayOffboard({ memberships }: Caller): boolean {
     return isAdmin(this.parts.settings, memberships);
@@ -68,7 +54,7 @@ export class CredentialService {
     caller: Caller,
     { subject, ...query }: CredentialQuery,
   ): Promise<CredentialPage> {
-    const cut = pager(LISTING, query);
+    const pageOf = pager(LISTING, query);
     const credentials: Credential[] = [];
     const unreachedClusters: string[] = [];
     await this.inEachCluster(caller, async (found, signal) => {
@@ -80,7 +66,7 @@ export class CredentialService {
       );
     });
     return {
-      ...cut(credentials),
+      ...pageOf(credentials),
       unreachedClusters: unreachedClusters.sort(),
       unavailableHosts: this.unlistedHosts(),
     };
@@ -94,11 +80,8 @@ export class CredentialService {
     let revoked = 0;
     await this.inEachCluster(caller, async (found, signal) => {
       const { name, host, owner, access = [] } = found.cluster;
-      if (
-        [owner, ...access.map(entry => entry.subject)].some(ref =>
-          subjects.includes(ref),
-        )
-      ) {
+      const named = [owner, ...access.map(entry => entry.subject)];
+      if (named.some(ref => subjects.includes(ref))) {
         stillNamedIn.push(name);
       }
       const now = this.visit(found, signal, async client => {
@@ -137,7 +120,7 @@ export class CredentialService {
       .map(({ name }) => name);
   }
 
-  /** In each cluster that has been up, is not going, and that the permission policy lets the caller change. */
+  /** Runs `work` for each cluster that has been up, is not being deleted, and that the permission policy lets the caller change. */
   private async inEachCluster(
     caller: Caller,
     work: (found: FoundCluster, signal: AbortSignal) => Promise<void>,
@@ -149,21 +132,13 @@ export class CredentialService {
     }
     const rightsFor = await this.parts.authorizer.ask(caller, 'update');
     const signal = deadline(LIMITS.requestMs, 'its turn did not come');
-    const queue = (await this.parts.directory.all())
-      .filter(
-        ({ cluster, object }) =>
-          cluster.status.apiFirstUpAt &&
-          rightsFor(cluster).may('update') &&
-          (!object.metadata.deletionTimestamp || cluster.deletionProtection),
-      )
-      .values();
-    await Promise.all(
-      Array.from({ length: LIMITS.atOnce }, async () => {
-        for (const found of queue) {
-          await work(found, signal);
-        }
-      }),
+    const clusters = (await this.parts.directory.all()).filter(
+      ({ cluster, object }) =>
+        cluster.status.apiFirstUpAt &&
+        rightsFor(cluster).may('update') &&
+        (!object.metadata.deletionTimestamp || cluster.deletionProtection),
     );
+    await inParallel(clusters, LIMITS.atOnce, found => work(found, signal));
   }
 
   private visit<T>(
@@ -171,10 +146,8 @@ export class CredentialService {
     request: AbortSignal,
     work: (client: KubeClient) => Promise<T>,
   ): Promise<T> {
-    const signal = AbortSignal.any([
-      request,
-      deadline(LIMITS.tenantMs, 'it is slow'),
-    ]);
+    const slow = deadline(LIMITS.tenantMs, 'it is slow');
+    const signal = AbortSignal.any([request, slow]);
     return this.parts.access.connect(found, ({ client }) =>
       work(client.withSignal(signal)),
     );

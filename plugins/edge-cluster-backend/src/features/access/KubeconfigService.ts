@@ -1,4 +1,4 @@
-import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
+import { ConflictError, NotFoundError } from '@backstage/errors';
 import {
   IssuedKubeconfig,
   KubeconfigGrant,
@@ -6,53 +6,55 @@ import {
   ListQuery,
   OidcKubeconfig,
   Page,
-  parseDurationSeconds,
   parseInput,
   type Revocation,
   RevokedKubeconfigs,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { MIN_TOKEN_SECONDS } from '../../config/readSettings';
+import type { Caller } from '../../api/authorization/Caller';
+import { noteChange } from '../../api/noteChange';
+import { fieldsOf, Listing, pager } from '../../api/paginate';
+import type { AuthorizedCluster, TenantAccess } from '../../api/TenantAccess';
+import { ttlSeconds } from '../../api/ttlSeconds';
 import { oidcKubeconfig } from '../../distributions/common/oidc';
 import type { KubeClient } from '../../kube/KubeClient';
 import { kubeconfigText } from '../../kube/kubeconfigText';
 import { describeScope } from '../../model/accessRules';
 import {
-  heldCredentials,
-  revokeCredentials,
-} from './credentials/heldCredentials';
-import {
   findGrant,
   Grant,
-  hasExpired,
+  isGrantExpired,
   isGrantId,
   listGrants,
   revokeGrant,
   toKubeconfigGrant,
 } from './credentials/grants';
-import type { Caller } from '../../api/authorization/Caller';
+import {
+  heldCredentials,
+  revokeCredentials,
+} from './credentials/heldCredentials';
 import { grantToCaller } from './credentials/issueCredential';
-import { noteChange } from '../../api/noteChange';
-import { fieldsOf, Listing, pager } from '../../api/paginate';
 import { revokeNowOrLater } from './revoke';
-import type { TenantAccess } from '../../api/TenantAccess';
 
-const MAX_PER_HOLDER = 100;
+const MAX_KUBECONFIGS_PER_HOLDER = 100;
+
+const SUBJECT = 'kubeconfig request';
 
 const GRANTS: Listing<KubeconfigGrant> = {
+  defaultSort: '-createdAt',
   key: row => row.id,
   fields: fieldsOf('id', 'issuedTo', 'role', 'createdAt', 'expiresAt'),
   alsoSearch: row => row.namespaces ?? [],
 };
 
 function isLiveKubeconfig(grant: Grant): boolean {
-  return grant.purpose === 'kubeconfig' && !hasExpired(grant);
+  return grant.purpose === 'kubeconfig' && !isGrantExpired(grant);
 }
 
 async function liveKubeconfigs(client: KubeClient): Promise<Grant[]> {
   return (await listGrants(client)).filter(isLiveKubeconfig);
 }
 
-/** Personal kubeconfigs. Everyone sees and revokes their own, and whoever may change the cluster all of them. */
+/** Personal kubeconfigs. Callers list and revoke their own. Those who may change the cluster list and revoke everyone's. */
 export class KubeconfigService {
   constructor(private readonly access: TenantAccess) {}
 
@@ -64,37 +66,37 @@ export class KubeconfigService {
     const { ttl, ...asked } = parseInput(
       kubeconfigRequestSchema,
       body,
-      'kubeconfig request',
+      SUBJECT,
     );
-    const lifeSeconds = this.lifeSeconds(ttl);
-    const admitted = await this.access.admit(caller, name, 'kubeconfig');
-    const scope = admitted.standing.scopeFor(asked);
-    return this.access.withSession(admitted, async inside => {
-      const { client, serverCa, cluster } = inside;
+    const { kubeconfigTtl } = this.access.settings;
+    const lifeSeconds = ttlSeconds(SUBJECT, ttl, kubeconfigTtl);
+    const authorized = await this.access.authorize(caller, name, 'kubeconfig');
+    const scope = authorized.rights.scopeFor(asked);
+    return this.access.withSession(authorized, async session => {
+      const { client, serverCa, cluster } = session;
       const own = (await liveKubeconfigs(client)).filter(
         ({ holder }) => holder.ref === caller.ref,
       );
-      if (own.length >= MAX_PER_HOLDER) {
+      if (own.length >= MAX_KUBECONFIGS_PER_HOLDER) {
         throw new ConflictError(
-          `${caller.ref} has ${MAX_PER_HOLDER} kubeconfigs for "${name}". Revoke one first.`,
+          `${caller.ref} has ${MAX_KUBECONFIGS_PER_HOLDER} kubeconfigs for "${name}". Revoke one first.`,
         );
       }
       const grant = await grantToCaller(
-        inside,
+        session,
         { scope, purpose: 'kubeconfig' },
         lifeSeconds,
       );
-      await noteChange(caller, inside, {
+      const role = describeScope(scope);
+      await noteChange(caller, session, {
         reason: 'KubeconfigIssued',
-        did: `got the kubeconfig ${grant.id} (${describeScope(
-          scope,
-        )}), which expires at ${grant.expiresAt}`,
+        did: `got the kubeconfig ${grant.id} (${role}), which expires at ${grant.expiresAt}`,
       });
       const kubeconfig = kubeconfigText({
         server: String(cluster.status.endpoint),
         ca: { pem: serverCa },
         user: { token: grant.token },
-        // Unique, so that files can be merged.
+        // The names are unique, so that kubeconfigs can be merged into one file.
         clusterName: `${name}-${cluster.id}`,
         contextName: `${name}-${scope.role}-${grant.id.slice(0, 8)}`,
         namespace: scope.namespaces?.[0],
@@ -104,10 +106,10 @@ export class KubeconfigService {
   }
 
   withoutSecret(caller: Caller, name: string): Promise<OidcKubeconfig> {
-    return this.access.inside(caller, name, 'kubeconfig', async inside => {
-      const kubeconfig = oidcKubeconfig(inside.plan(), {
-        endpoint: String(inside.cluster.status.endpoint),
-        serverCa: inside.serverCa,
+    return this.access.withTenant(caller, name, 'kubeconfig', async session => {
+      const kubeconfig = oidcKubeconfig(session.plan(), {
+        endpoint: String(session.cluster.status.endpoint),
+        serverCa: session.serverCa,
       });
       if (!kubeconfig) {
         throw new NotFoundError(
@@ -123,18 +125,13 @@ export class KubeconfigService {
     name: string,
     query: ListQuery,
   ): Promise<Page<KubeconfigGrant>> {
-    const cut = pager(GRANTS, query);
-    const admitted = await this.access.admit(
-      caller,
-      name,
-      'kubeconfig',
-      'update',
-    );
-    const seesAll = admitted.standing.may('update');
-    const grants = await this.access.withSession(admitted, ({ client }) =>
+    const pageOf = pager(GRANTS, query);
+    const authorized = await this.authorize(caller, name);
+    const seesAll = authorized.rights.may('update');
+    const grants = await this.access.withSession(authorized, ({ client }) =>
       liveKubeconfigs(client),
     );
-    return cut(
+    return pageOf(
       grants
         .filter(({ holder }) => seesAll || holder.ref === caller.ref)
         .map(toKubeconfigGrant),
@@ -142,13 +139,8 @@ export class KubeconfigService {
   }
 
   async revoke(caller: Caller, name: string, id: string): Promise<Revocation> {
-    const admitted = await this.access.admit(
-      caller,
-      name,
-      'kubeconfig',
-      'update',
-    );
-    const { standing } = admitted;
+    const authorized = await this.authorize(caller, name);
+    const { rights } = authorized;
     const missing = new NotFoundError(
       `The cluster "${name}" has no such kubeconfig`,
     );
@@ -156,25 +148,25 @@ export class KubeconfigService {
       throw missing;
     }
     const grant = await revokeNowOrLater(
-      admitted,
+      authorized,
       {
         kind: 'Kubeconfig',
         id,
-        ...(!standing.may('update') && { subjects: [caller.ref] }),
+        ...(!rights.may('update') && { subjects: [caller.ref] }),
       },
-      this.access.withSession(admitted, async ({ client }) => {
+      this.access.withSession(authorized, async ({ client }) => {
         const found = await findGrant(client, id);
         if (!found || !isLiveKubeconfig(found)) {
           throw missing;
         }
         if (found.holder.ref !== caller.ref) {
-          standing.assert('update', `revoke others' kubeconfigs for "${name}"`);
+          rights.assert('update', `revoke others' kubeconfigs for "${name}"`);
         }
         await revokeGrant(client, id);
         return found;
       }),
     );
-    await noteChange(caller, admitted, {
+    await noteChange(caller, authorized, {
       reason: 'KubeconfigRevoked',
       did: grant
         ? `revoked the kubeconfig ${id} of ${grant.holder.ref}`
@@ -184,18 +176,18 @@ export class KubeconfigService {
   }
 
   async revokeAll(caller: Caller, name: string): Promise<RevokedKubeconfigs> {
-    const admitted = await this.access.admit(caller, name, 'update');
+    const authorized = await this.access.authorize(caller, name, 'update');
     const revoked = await revokeNowOrLater(
-      admitted,
+      authorized,
       { kind: 'Kubeconfig' },
-      this.access.withSession(admitted, async ({ client }) => {
+      this.access.withSession(authorized, async ({ client }) => {
         const grants = await liveKubeconfigs(client);
         await revokeCredentials(client, heldCredentials(grants, []));
         return grants.length;
       }),
     );
     const pending = revoked === undefined;
-    await noteChange(caller, admitted, {
+    await noteChange(caller, authorized, {
       reason: 'KubeconfigRevoked',
       did: pending
         ? 'asked to revoke every kubeconfig when the cluster returns'
@@ -204,18 +196,7 @@ export class KubeconfigService {
     return { revoked: revoked ?? 0, pending };
   }
 
-  private lifeSeconds(ttl?: string): number {
-    const { defaultKubeconfigTtl, maxKubeconfigTtl } =
-      this.access.settings.limits;
-    const seconds = Number(parseDurationSeconds(ttl ?? defaultKubeconfigTtl));
-    if (
-      seconds < MIN_TOKEN_SECONDS ||
-      seconds > Number(parseDurationSeconds(maxKubeconfigTtl))
-    ) {
-      throw new InputError(
-        `Invalid kubeconfig request. ttl: must be from 10m to ${maxKubeconfigTtl}`,
-      );
-    }
-    return seconds;
+  private authorize(caller: Caller, name: string): Promise<AuthorizedCluster> {
+    return this.access.authorize(caller, name, 'kubeconfig', 'update');
   }
 }

@@ -1,13 +1,13 @@
 import { randomBytes } from 'node:crypto';
+import type { FoundCluster } from '../../api/ClusterDirectory';
 import { SWEEP_ANNOTATION } from '../../model/revocations';
 import { errorMessage } from '../../util/errorMessage';
 import { Throttle } from '../../util/Throttle';
-import type { FoundCluster } from '../../api/ClusterDirectory';
 
-// Each request is a write of the object. A flood of them must not keep its owner's patches from landing.
+// Each request writes the cluster's object. Unthrottled, a flood of them would make the owner's patches conflict.
 const throttle = new Throttle(1_000);
 
-/** Has the controller look at the cluster's access, join tokens and webhooks soon. If this fails, it does within five minutes. */
+/** Asks the controller to check the cluster's access, join tokens and webhooks soon. If the request is lost, the controller does so within five minutes anyway. */
 export function requestSweep({ host, object }: FoundCluster): void {
   const { name, uid } = object.metadata;
   throttle.run(uid, () => {

@@ -3,42 +3,50 @@ import {
   Backup,
   backupIdSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { BackupStore, OpenBackup } from './store/BackupStore';
-import { UnusableBackupError } from './store/format';
-import { lapseTime } from './store/retention';
-import { byCluster, Entry, isUsable } from './store/StoreIndex';
-import type { HostConfig } from '../../config/hostSchema';
-import type { Settings } from '../../config/readSettings';
-import { clusterIdOf } from '../../model/backupIds';
-import { noStore } from '../../model/backupRules';
-import { backupRuns } from '../../model/operations';
-import { withDefaults } from '../../model/specRules';
-import type { BackupRun } from '../../model/storedWork';
 import type { ClusterResource } from '../../api/authorization/permissionRules';
-import { deadline } from '../../util/timing';
 import type {
   ClusterDirectory,
   FoundCluster,
 } from '../../api/ClusterDirectory';
+import type { HostConfig } from '../../config/hostSchema';
+import type { Settings } from '../../config/readSettings';
+import { clusterIdOf } from '../../model/backupIds';
+import { noStore } from '../../model/backupRules';
+import { pickFields } from '../../model/fieldPolicies';
+import { lastBackupAnnotation, lastBackupOf } from '../../model/lastBackup';
+import { backupRuns } from '../../model/operations';
+import { withDefaults } from '../../model/specRules';
+import type { BackupRun } from '../../model/storedWork';
+import { errorMessage } from '../../util/errorMessage';
+import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
+import { deadline } from '../../util/timing';
+import type { BackupStore, OpenBackup } from './store/BackupStore';
+import { UnusableBackupError } from './store/format';
+import { lapseTime } from './store/retention';
+import { byCluster, Entry, isUsable } from './store/StoreIndex';
 
-/** A backup, and the cluster that rights over it are judged by. */
+/** A backup, and the cluster against which rights to it are judged. */
 export interface FoundBackup {
   backup: Backup;
   source: ClusterResource;
 }
 
-// The operation reads all of it, also before it touches anything.
+// A request checks only this much of a snapshot. The restore checks all of it before it changes anything.
 const CHECKED_AT_ONCE_BYTES = 32 * 1024 * 1024;
-const MAX_LOOKUP_MS = 25_000;
+const LOOKUP_TIMEOUT_MS = 25_000;
 
-export function lookupDeadline(): AbortSignal {
-  return deadline(MAX_LOOKUP_MS, 'The backup store is too slow');
+function lookupDeadline(): AbortSignal {
+  return deadline(LOOKUP_TIMEOUT_MS, 'The backup store is too slow');
 }
 
 export function runAsBackup({ cluster }: FoundCluster, run: BackupRun): Backup {
   const { id, reason, phase, message = '', createdAt } = run;
   return {
-    ...{ id, reason, phase, message, createdAt },
+    id,
+    reason,
+    phase,
+    message,
+    createdAt,
     cluster: cluster.name,
     clusterId: cluster.id,
     owner: cluster.owner,
@@ -47,7 +55,7 @@ export function runAsBackup({ cluster }: FoundCluster, run: BackupRun): Backup {
   };
 }
 
-/** Those that are running or have failed are known to their cluster alone, so the store may be down. */
+/** Running and failed backups. Only the cluster's status has them, so they show while the store is down. */
 function unstored(found: FoundCluster): FoundBackup[] {
   return backupRuns(found.object)
     .filter(({ phase }) => phase !== 'Completed')
@@ -69,7 +77,7 @@ export class BackupDirectory {
     return this.configured;
   }
 
-  /** Those of one cluster, or of all. */
+  /** The backups of one cluster, or of all. */
   async list(clusterId?: string): Promise<FoundBackup[]> {
     const live = await this.live(clusterId);
     const runs = [...live.values()].flatMap(unstored);
@@ -78,25 +86,22 @@ export class BackupDirectory {
         .filter(({ backup }) => backup.phase === 'Running')
         .map(({ backup }) => backup.id),
     );
-    const entries =
-      (await this.configured?.list(clusterId, lookupDeadline())) ?? [];
-    const stored = [...byCluster(entries)]
+    const stored = (await this.storedByCluster(clusterId))
       .flatMap(([id, own]) => {
         const source = live.get(id)?.cluster ?? this.asLastKnown(own);
         return own.map(entry => this.asFound(entry, source));
       })
       .filter(({ backup }) => !running.has(backup.id));
-    // A backup whose last write timed out may be whole all the same.
+    // A backup that failed because its last write timed out may be complete in the store.
     const whole = new Set(stored.map(({ backup }) => backup.id));
     return [...runs.filter(({ backup }) => !whole.has(backup.id)), ...stored];
   }
 
-  /** For each cluster that is in no list, the newest backup that it can be recovered from. */
+  /** For each cluster that no longer exists, the newest backup that it can be recovered from. */
   async newestOfGone(): Promise<FoundBackup[]> {
-    const entries =
-      (await this.configured?.list(undefined, lookupDeadline())) ?? [];
+    const stored = await this.storedByCluster();
     const live = await this.live();
-    return [...byCluster(entries)].flatMap(([id, own]) => {
+    return stored.flatMap(([id, own]) => {
       const newest = live.has(id) ? undefined : own.find(isUsable);
       return newest ? this.asFound(newest, this.asLastKnown(own)) : [];
     });
@@ -125,7 +130,7 @@ export class BackupDirectory {
     return found;
   }
 
-  /** Refuses one that is not whole, or that no key opens. */
+  /** Refuses a backup that is incomplete, or that no key opens. */
   async open(id: string): Promise<OpenBackup> {
     const signal = lookupDeadline();
     const backup = await this.store.open(id, signal);
@@ -145,6 +150,45 @@ export class BackupDirectory {
     return backup;
   }
 
+  /** Deletes a backup from the store, and has its cluster show the one before if this was the last. */
+  async remove({ id, clusterId }: Backup): Promise<void> {
+    await this.store.remove(id, lookupDeadline());
+    const [found] = await this.clusters.all(clusterId);
+    if (found) {
+      await this.correctLastBackup(found).catch(error =>
+        found.host.logger.warn(
+          `Cannot correct the last backup: ${errorMessage(error)}`,
+        ),
+      );
+    }
+  }
+
+  private async correctLastBackup({
+    host,
+    cluster,
+  }: FoundCluster): Promise<void> {
+    await retryOnConflict(cluster.name, async () => {
+      // The object is read before the store, so that a backup which completes in between causes a conflict.
+      const { object } = await this.clusters.fresh(host, cluster.name);
+      const entries = await this.store.list(cluster.id, lookupDeadline());
+      const shown = lastBackupOf(object);
+      if (!shown || entries.some(({ summary }) => summary.id === shown.id)) {
+        return object;
+      }
+      const newest = entries.find(isUsable)?.summary;
+      const instead = newest && pickFields(newest, ['id', 'completedAt']);
+      const annotation = lastBackupAnnotation(object, instead);
+      return (await host.annotate(object, annotation)) ?? CONFLICT;
+    });
+  }
+
+  private async storedByCluster(
+    id?: string,
+  ): Promise<Array<[string, Entry[]]>> {
+    const entries = await this.configured?.list(id, lookupDeadline());
+    return [...byCluster(entries ?? [])];
+  }
+
   private asFound({ summary }: Entry, source: ClusterResource): FoundBackup {
     const backup: Backup = {
       ...summary,
@@ -161,18 +205,17 @@ export class BackupDirectory {
     return new Map(all.map(found => [found.cluster.id, found]));
   }
 
-  /** As at its newest backup that a key vouches for, with its last owner. Its access list can no longer be kept up, so that gives nothing. */
+  /** A deleted cluster as of its newest authentic backup, with its last owner. Its access list may be out of date, so it grants nothing. */
   private asLastKnown(entries: Entry[]): ClusterResource {
-    const { summary, spec, holder } =
+    const { summary, spec, ownership } =
       entries.find(entry => entry.spec) ?? entries[0];
     const { owner, distribution, version } = summary;
-    const host = this.settings.hosts.get(
-      this.settings.defaultHost,
-    ) as HostConfig;
+    const { hosts, defaultHost } = this.settings;
+    const host = hosts.get(defaultHost) as HostConfig;
     return {
       ...(spec ??
         withDefaults({ owner, distribution, version }, this.settings, host)),
-      ...(holder && { owner: holder.owner, labels: holder.labels }),
+      ...(ownership && { owner: ownership.owner, labels: ownership.labels }),
       name: summary.cluster,
       access: undefined,
     };

@@ -7,7 +7,13 @@ import {
   normalizeOwner,
   Page,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { Hosts, readerOf } from '../../hosts/fleet';
+import type { Caller } from '../../api/authorization/Caller';
+import type { Action } from '../../api/authorization/ClusterRights';
+import type { FoundCluster } from '../../api/ClusterDirectory';
+import { noteChange } from '../../api/noteChange';
+import { fieldsOf, Listing, pager } from '../../api/paginate';
+import type { ServiceParts, WriteOptions } from '../../api/ServiceParts';
+import { readerOf } from '../../hosts/fleet';
 import { newBackupId } from '../../model/backupIds';
 import { isLastReason, noStore } from '../../model/backupRules';
 import {
@@ -15,39 +21,17 @@ import {
   backupRuns,
   pendingBackup,
 } from '../../model/operations';
-import type { Settings } from '../../config/readSettings';
 import type { BackupRun } from '../../model/storedWork';
-import type { Authorizer } from '../../api/authorization/Authorizer';
-import {
-  BackupDirectory,
-  FoundBackup,
-  lookupDeadline,
-  runAsBackup,
-} from './BackupDirectory';
-import type { Caller } from '../../api/authorization/Caller';
-import type {
-  ClusterDirectory,
-  FoundCluster,
-} from '../../api/ClusterDirectory';
-import { noteChange } from '../../api/noteChange';
-import { fieldsOf, Listing, pager } from '../../api/paginate';
-import {
-  assertIdle,
-  requestKeyOf,
-  requestWork,
-  WorkOptions,
-} from './requestWork';
+import { BackupDirectory, FoundBackup, runAsBackup } from './BackupDirectory';
+import { assertIdle, requestKeyOf, requestWork } from './requestWork';
 
-export interface BackupServiceParts {
-  settings: Settings;
-  hosts: Hosts;
-  directory: ClusterDirectory;
+export interface BackupServiceParts extends ServiceParts {
   backups: BackupDirectory;
-  authorizer: Authorizer;
 }
 
 const LISTING: Listing<Backup> = {
   key: ({ id }) => id,
+  defaultSort: '-createdAt',
   fields: fieldsOf<Backup>(
     'id',
     'cluster',
@@ -62,6 +46,7 @@ const LISTING: Listing<Backup> = {
 
 const DELETED_LISTING: Listing<DeletedCluster> = {
   key: ({ name, id }) => `${name} ${id}`,
+  defaultSort: '-backedUpAt',
   fields: fieldsOf<DeletedCluster>(
     'name',
     'owner',
@@ -77,15 +62,13 @@ function asDeletedCluster(backup: Backup): DeletedCluster {
   return {
     name: backup.cluster,
     id: backup.clusterId,
-    ...{ owner, distribution, version },
+    owner,
+    distribution,
+    version,
     backupId: backup.id,
     backedUpAt: backup.createdAt,
     expiresAt,
   };
-}
-
-function noteBackup(caller: Caller, { id, cluster, clusterId }: Backup): void {
-  Object.assign(caller.auditNotes, { backup: id, cluster, clusterId });
 }
 
 /** Asks for, lists and deletes backups. */
@@ -95,7 +78,7 @@ export class BackupService {
   async create(
     caller: Caller,
     name: string,
-    options: WorkOptions,
+    options: WriteOptions,
   ): Promise<Backup> {
     const { directory, authorizer, settings } = this.parts;
     const found = await directory.find(name);
@@ -139,13 +122,13 @@ export class BackupService {
 
   async list(caller: Caller, query: BackupQuery): Promise<Page<Backup>> {
     const { directory, backups, authorizer } = this.parts;
-    const cut = pager(LISTING, { ...query, sort: query.sort ?? '-createdAt' });
+    const pageOf = pager(LISTING, query);
     const rightsFor = await authorizer.ask(caller, 'listBackups');
     const { cluster: name, owner, phase } = query;
     const isLive = name && (await directory.hostsWith(name)).length > 0;
     const liveId = isLive ? (await directory.find(name)).cluster.id : undefined;
     const found = await backups.list(query.clusterId ?? liveId);
-    return cut(
+    return pageOf(
       found
         .filter(
           ({ backup, source }) =>
@@ -166,14 +149,14 @@ export class BackupService {
     query: ListQuery,
   ): Promise<Page<DeletedCluster>> {
     const { backups, authorizer, hosts } = this.parts;
-    const sort = query.sort ?? '-backedUpAt';
-    const cut = pager(DELETED_LISTING, { ...query, sort });
+
+    const pageOf = pager(DELETED_LISTING, query);
     const rightsFor = await authorizer.ask(caller, 'recover');
-    // A cluster on a host that has never been listed is in no list, although it may well run.
+    // A cluster on a host that has never been listed is missing from the caches, although it may well be running.
     const mayRun = ({ backup, source }: FoundBackup): boolean =>
       hosts.get(source.host)?.clusters.hasListed === false &&
       !isLastReason(backup.reason);
-    return cut(
+    return pageOf(
       (await backups.newestOfGone())
         .filter(
           found => !mayRun(found) && rightsFor(found.source).may('recover'),
@@ -182,20 +165,12 @@ export class BackupService {
     );
   }
 
-  async get(caller: Caller, id: string): Promise<Backup> {
-    const { backup, source } = await this.parts.backups.find(id);
-    const rightsFor = await this.parts.authorizer.ask(caller, 'listBackups');
-    noteBackup(caller, backup);
-    rightsFor(source).assert('listBackups', `see the backup ${id}`);
-    return backup;
+  get(caller: Caller, id: string): Promise<Backup> {
+    return this.find(caller, id, 'listBackups', 'see');
   }
 
   async delete(caller: Caller, id: string): Promise<Backup> {
-    const { backups, authorizer, hosts } = this.parts;
-    const { backup, source } = await backups.find(id);
-    const rightsFor = await authorizer.ask(caller, 'deleteBackup');
-    noteBackup(caller, backup);
-    rightsFor(source).assert('deleteBackup', `delete the backup ${id}`);
+    const backup = await this.find(caller, id, 'deleteBackup', 'delete');
     if (backup.phase !== 'Completed') {
       throw new ConflictError(
         backup.phase === 'Running'
@@ -203,10 +178,24 @@ export class BackupService {
           : `The backup ${id} has failed, so there is nothing to delete. It leaves the list as later ones are taken.`,
       );
     }
-    if (readerOf(hosts, id)) {
+    if (readerOf(this.parts.hosts, id)) {
       throw new ConflictError(`The backup ${id} is being restored`);
     }
-    await backups.store.remove(id, lookupDeadline());
+    await this.parts.backups.remove(backup);
+    return backup;
+  }
+
+  private async find(
+    caller: Caller,
+    id: string,
+    action: Action,
+    verb: string,
+  ): Promise<Backup> {
+    const { backup, source } = await this.parts.backups.find(id);
+    const rightsFor = await this.parts.authorizer.ask(caller, action);
+    const { cluster, clusterId } = backup;
+    Object.assign(caller.auditNotes, { backup: id, cluster, clusterId });
+    rightsFor(source).assert(action, `${verb} the backup ${id}`);
     return backup;
   }
 }

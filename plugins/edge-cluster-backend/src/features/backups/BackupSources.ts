@@ -4,72 +4,58 @@ import {
   NotFoundError,
 } from '@backstage/errors';
 import {
+  atField,
   ClusterSpec,
   ClusterSpecInput,
   parseQuantity,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { OpenBackup } from './store/BackupStore';
+import type { Caller } from '../../api/authorization/Caller';
+import type { ClusterResource } from '../../api/authorization/permissionRules';
 import { quotaBytes } from '../../distributions/common/datastore';
 import { objectsWithId } from '../../hosts/fleet';
 import type { Host } from '../../hosts/Host';
-import type { NameClaims } from '../../hosts/NameClaims';
 import { Kinds } from '../../kube/objects';
 import { isAdmin } from '../../model/accessRules';
 import { assertFitsBackup, versionFor } from '../../model/backupRules';
 import { clusterId, namespaceOfId } from '../../model/EdgeCluster';
+import { fieldsWhere, pickFields } from '../../model/fieldPolicies';
 import { invalid } from '../../model/invalid';
 import { UNRECORDED_API_PORT } from '../../model/names';
-import type { ClusterResource } from '../../api/authorization/permissionRules';
 import type { BackupServiceParts } from './BackupService';
-import type { Caller } from '../../api/authorization/Caller';
+import type { OpenBackup } from './store/BackupStore';
 
 type FromBackup = NonNullable<ClusterSpec['fromBackup']>;
 
-export interface SeedParts extends BackupServiceParts {
-  claims: NameClaims;
-}
-
-// A datastore that is full is a little over its quota.
+// The snapshot of a full datastore is a little larger than its quota.
 const QUOTA_SLACK = 1.1;
 
 /** A backup that a caller may create a cluster from. */
 export class BackupSource {
   constructor(
-    private readonly parts: SeedParts,
+    private readonly parts: BackupServiceParts,
     private readonly backup: OpenBackup,
     private readonly from: FromBackup,
     private readonly source: ClusterResource,
   ) {}
 
-  /** For what the request leaves out. A clone takes nothing that says whose or where it is, and no workers, on which its workloads would start with the source's Secrets. */
+  /** The values for the fields that the request leaves out. */
   get defaults(): Partial<ClusterSpecInput> {
     const { spec } = this.backup.contents;
-    const { distribution, network, profile, servers, addons } = spec;
-    const storage = spec.storage.ephemeral ? undefined : spec.storage;
-    const shape = {
-      distribution,
+    const cloned = {
+      ...pickFields(spec, fieldsWhere({ inherit: 'all' })),
       version: versionFor(spec, this.parts.settings),
-      network,
-      profile,
-      servers,
-      addons,
-      storage,
+      storage: spec.storage.ephemeral ? undefined : spec.storage,
     };
     if (!this.from.keepIdentity) {
-      return shape;
+      return cloned;
     }
     const host = this.parts.hosts.get(spec.host);
     return {
-      ...spec,
-      ...shape,
-      // Some on that list may have been taken off it since.
-      access: undefined,
-      // A policy may go by one that has been added since.
+      ...cloned,
+      ...pickFields(spec, fieldsWhere({ inherit: 'recovery' })),
+      // A permission policy may rely on a label that was added after the backup.
       labels: this.source.labels,
       host: host?.clusters.error ? undefined : host?.name,
-      // Its owner may have moved or removed it since.
-      expiresAt: undefined,
-      sleeping: false,
     };
   }
 
@@ -85,16 +71,15 @@ export class BackupSource {
     assertFitsBackup(spec, contents.spec);
     const quota = quotaBytes(parseQuantity(spec.storage.size ?? ''));
     if (summary.sizeBytes > quota * QUOTA_SLACK) {
+      const mebibytes = Math.ceil(summary.sizeBytes / 1024 ** 2);
       throw invalid(
         'storage.size',
-        `is too small for the backup's ${Math.ceil(
-          summary.sizeBytes / 1024 ** 2,
-        )} MiB, since a datastore may fill under half of its volume`,
+        `is too small for the backup's ${mebibytes} MiB, since a datastore may fill under half of its volume`,
       );
     }
   }
 
-  /** Whether what this host was last known to have under the name is the very cluster that an admin says is gone. */
+  /** Whether the host is down, and its last known cluster of this name is the one that an admin says is gone. */
   isLostOn(host: Host, name: string): boolean {
     const last = host.cached(name);
     const { summary } = this.backup;
@@ -107,12 +92,8 @@ export class BackupSource {
     );
   }
 
-  /** Makes sure that a recovery gives the only cluster of its identity, and frees its name from a host that is lost. */
-  async reserve(
-    host: Host,
-    name: string,
-    { dryRun }: { dryRun?: boolean },
-  ): Promise<void> {
+  /** For a recovery, makes sure that no other cluster has the same identity, and takes the name over from a lost host. */
+  async reserve(host: Host, name: string, dryRun?: boolean): Promise<void> {
     const { claims } = this.parts;
     const { summary } = this.backup;
     if (!this.from.keepIdentity) {
@@ -122,7 +103,7 @@ export class BackupSource {
     if (dryRun) {
       return;
     }
-    // No cluster has such a name, so the claim lapses after a minute, when the caches show the new object.
+    // This name claim is a lock between replicas. No cluster can have the name, so the claim lapses after a minute, when the caches show the new object.
     const key = `recovery.${summary.clusterId}`;
     for (const claimed of [key, name]) {
       const holder = await claims.holder(claimed);
@@ -172,11 +153,11 @@ export class BackupSource {
   }
 }
 
-/** Lets callers at the backups that they name in `fromBackup`. */
+/** Authorises and opens the backup that a request names in `fromBackup`. */
 export class BackupSources {
-  constructor(private readonly parts: SeedParts) {}
+  constructor(private readonly parts: BackupServiceParts) {}
 
-  async admit(caller: Caller, from: FromBackup): Promise<BackupSource> {
+  async authorize(caller: Caller, from: FromBackup): Promise<BackupSource> {
     const { backups, authorizer, settings } = this.parts;
     const { source } = await backups.find(from.id).catch(error => {
       throw error instanceof NotFoundError
@@ -185,20 +166,16 @@ export class BackupSources {
     });
     const action = from.keepIdentity ? 'recover' : 'clone';
     const rightsFor = await authorizer.ask(caller, action);
-    rightsFor(source).assert(
+    rightsFor(source).assertAt(
+      'fromBackup.id',
       action,
       `${action} the cluster of the backup ${from.id}`,
     );
     if (from.sourceIsGone && !isAdmin(settings, caller.memberships)) {
-      throw new NotAllowedError(
-        `${caller.ref} may not set fromBackup.sourceIsGone: only admins may`,
-      );
+      const message = `${caller.ref} may not set fromBackup.sourceIsGone: only admins may`;
+      throw atField('fromBackup.sourceIsGone', new NotAllowedError(message));
     }
-    return new BackupSource(
-      this.parts,
-      await backups.open(from.id),
-      from,
-      source,
-    );
+    const backup = await backups.open(from.id);
+    return new BackupSource(this.parts, backup, from, source);
   }
 }

@@ -1,12 +1,17 @@
-import { ConflictError, InputError } from '@backstage/errors';
+import { randomBytes } from 'node:crypto';
+import { ConflictError } from '@backstage/errors';
 import {
   Cluster,
+  invalidField,
   moveRequestSchema,
   parseInput,
   restoreRequestSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { randomBytes } from 'node:crypto';
-import type { ClusterLimits } from '../../hosts/ClusterLimits';
+import type { Caller } from '../../api/authorization/Caller';
+import { FoundCluster } from '../../api/ClusterDirectory';
+import { assertAvailable, onHost } from '../../api/hostErrors';
+import { noteChange } from '../../api/noteChange';
+import type { WriteOptions } from '../../api/ServiceParts';
 import type { Host } from '../../hosts/Host';
 import { assertClearOfHost } from '../../hosts/knownRanges';
 import { hasCondition, Kinds } from '../../kube/objects';
@@ -26,27 +31,12 @@ import {
 import { withOwnVersions } from '../../model/ownVersions';
 import { assertOffered } from '../../model/specRules';
 import type { OperationRequest } from '../../model/storedWork';
-import type { BackupServiceParts } from './BackupService';
-import type { Caller } from '../../api/authorization/Caller';
-import {
-  FoundCluster,
-  hostUnavailable,
-  onHost,
-} from '../../api/ClusterDirectory';
 import type { HostService } from '../hosts/HostService';
-import type { Losses } from '../../api/Losses';
-import { noteChange } from '../../api/noteChange';
-import {
-  assertIdle,
-  requestKeyOf,
-  requestWork,
-  WorkOptions,
-} from './requestWork';
+import type { BackupServiceParts } from './BackupService';
+import { assertIdle, requestKeyOf, requestWork } from './requestWork';
 
 export interface OperationServiceParts extends BackupServiceParts {
-  limits: ClusterLimits;
   hostService: HostService;
-  losses: Losses;
 }
 
 interface Asked {
@@ -56,7 +46,7 @@ interface Asked {
   >;
   /** Completes "… asked to". */
   what: string;
-  /** Runs on the cluster as it is when the request is written. */
+  /** Called with the cluster as it is at the moment when the request is written. */
   authorize(cluster: Cluster): void;
 }
 
@@ -74,7 +64,7 @@ export class OperationService {
     caller: Caller,
     name: string,
     body: unknown,
-    options: WorkOptions & { skipBackup?: boolean },
+    options: WriteOptions & { skipBackup?: boolean },
   ): Promise<Cluster> {
     const { directory, authorizer, backups, settings } = this.parts;
     const { skipBackup } = options;
@@ -88,23 +78,19 @@ export class OperationService {
     if (!isRepeat(found, requestKey)) {
       this.assertPossible(found);
       if (clusterIdOf(backupId) !== found.cluster.id) {
-        throw new InputError(
-          `Invalid restore. backupId: is not one of the backups of "${name}". To use another cluster's, create a cluster with fromBackup`,
-        );
+        const rule = `is not one of the backups of "${name}". To use another cluster's, create a cluster with fromBackup`;
+        throw invalidField('restore', 'backupId', rule);
       }
-      assertFitsBackup(
-        found.cluster,
-        (await backups.open(backupId)).contents.spec,
-      );
+      const { contents } = await backups.open(backupId);
+      assertFitsBackup(found.cluster, contents.spec);
     }
+    const without = skipBackup ? ', without a backup first' : '';
     const { cluster, object } = await this.ask(caller, found, options, {
       request: { type: 'Restore', backupId, skipBackup, requestKey },
-      what: `restore the backup ${backupId}${
-        skipBackup ? ', without a backup first' : ''
-      }`,
+      what: `restore the backup ${backupId}${without}`,
       authorize,
     });
-    // A repeat may find the restore itself under way, which is no reason for it to go without.
+    // A repeated request may find its own restore under way, which must not count as a reason to skip the safety backup.
     const status = object.status && { ...object.status, work: undefined };
     return {
       ...rightsFor(cluster).view(cluster),
@@ -116,7 +102,7 @@ export class OperationService {
     caller: Caller,
     name: string,
     body: unknown,
-    options: WorkOptions,
+    options: WriteOptions,
   ): Promise<Cluster> {
     const { directory, authorizer, hosts, limits } = this.parts;
     const { host } = parseInput(moveRequestSchema, body, 'move');
@@ -137,50 +123,46 @@ export class OperationService {
     if (!target) {
       throw notOnOffer('host', host, hosts.keys());
     }
-    await this.assertMayGo(found, target);
+    await this.assertMayMove(found, target);
     await this.parts.losses.check(found, { ...found.cluster, host }, options);
-    const { cluster } =
-      (await limits.withRoom(
-        { name, owner: found.cluster.owner, host },
-        () =>
-          this.ask(caller, found, options, {
-            request: { type: 'Move', host, requestKey },
-            what: `move the cluster to the host ${host}`,
-            authorize,
-          }),
-        options,
-      )) ?? found;
+    const ask = (): Promise<FoundCluster> =>
+      this.ask(caller, found, options, {
+        request: { type: 'Move', host, requestKey },
+        what: `move the cluster to the host ${host}`,
+        authorize,
+      });
+    const place = { name, owner: found.cluster.owner, host };
+    const { cluster } = await limits.withRoom(place, ask, options);
     return rightsFor(cluster).view(cluster);
   }
 
   private assertPossible(found: FoundCluster): void {
+    const { name, status, storage } = found.cluster;
     if (!this.parts.settings.backups) {
       throw noStore();
     }
     assertIdle(found);
-    if (
-      found.cluster.status.conditions.some(
-        ({ reason }) => reason === 'InvalidSpec',
-      )
-    ) {
+    if (status.conditions.some(({ reason }) => reason === 'InvalidSpec')) {
       throw new ConflictError(
-        `The spec of the cluster "${found.cluster.name}" must be mended first. ${found.cluster.status.message}`,
+        `The spec of the cluster "${name}" must be mended first. ${status.message}`,
       );
     }
-    if (found.cluster.storage.ephemeral) {
+    if (storage.ephemeral) {
       throw new ConflictError(
-        `The cluster "${found.cluster.name}" has ephemeral storage, so it has no volume to restore to. Create a cluster with fromBackup instead.`,
+        `The cluster "${name}" has ephemeral storage, so it has no volume to restore to. Create a cluster with fromBackup instead.`,
       );
     }
   }
 
-  private async assertMayGo(found: FoundCluster, target: Host): Promise<void> {
+  private async assertMayMove(
+    found: FoundCluster,
+    target: Host,
+  ): Promise<void> {
     const { cluster, object } = found;
     const { name, status } = cluster;
     if (target === found.host) {
-      throw new InputError(
-        `Invalid move. host: "${name}" is on "${target.name}" already`,
-      );
+      const rule = `"${name}" is on "${target.name}" already`;
+      throw invalidField('move', 'host', rule);
     }
     this.assertPossible(found);
     // An upgrade whose new server cannot start here is finished on the new host.
@@ -191,9 +173,7 @@ export class OperationService {
     if (status.version !== cluster.version && !isStranded) {
       throw new ConflictError(`The cluster "${name}" is being upgraded`);
     }
-    if (target.clusters.error) {
-      throw hostUnavailable(target, target.clusters.error);
-    }
+    assertAvailable(target);
     const spec = { ...cluster, host: target.name };
     const settings = withOwnVersions(this.parts.settings, object);
     assertOffered(spec, settings, target.config);
@@ -217,36 +197,27 @@ export class OperationService {
   private async ask(
     caller: Caller,
     found: FoundCluster,
-    options: WorkOptions,
+    options: WriteOptions,
     { request, what, authorize }: Asked,
   ): Promise<FoundCluster> {
     const id = randomBytes(6).toString('hex');
-    const after = await requestWork(
-      this.parts.directory,
-      found,
-      options,
-      current => {
-        authorize(current.cluster);
-        if (isRepeat(current, request.requestKey)) {
-          return undefined;
-        }
-        assertIdle(current);
-        const [was, is] = [found.object.metadata, current.object.metadata];
-        if (was.uid !== is.uid || was.generation !== is.generation) {
-          throw new ConflictError(
-            `The cluster "${is.name}" has just been changed. Try again.`,
-          );
-        }
-        const startedAt = new Date().toISOString();
-        return {
-          [OPERATION_REQUEST_ANNOTATION]: JSON.stringify({
-            ...request,
-            id,
-            startedAt,
-          }),
-        };
-      },
-    );
+    const { directory } = this.parts;
+    const after = await requestWork(directory, found, options, current => {
+      authorize(current.cluster);
+      if (isRepeat(current, request.requestKey)) {
+        return undefined;
+      }
+      assertIdle(current);
+      const [was, is] = [found.object.metadata, current.object.metadata];
+      if (was.uid !== is.uid || was.generation !== is.generation) {
+        throw new ConflictError(
+          `The cluster "${is.name}" has just been changed. Try again.`,
+        );
+      }
+      const startedAt = new Date().toISOString();
+      const text = JSON.stringify({ ...request, id, startedAt });
+      return { [OPERATION_REQUEST_ANNOTATION]: text };
+    });
     if (operationOf(after.object)?.id === id && !options.dryRun) {
       await noteChange(caller, after, {
         reason: `${request.type}Requested`,

@@ -1,7 +1,7 @@
+import { Announcers, formatTime, notifyOwners } from '../../engine/announce';
 import type { EdgeCluster } from '../../model/EdgeCluster';
-import { Announcers, notifyOwners } from '../../engine/announce';
 
-/** Whether the cluster had expired when its deletion began. The deletionTimestamp is by the host's clock, which may differ. */
+/** Whether the cluster had expired when its deletion began. It avoids the deletionTimestamp, which comes from the host's clock. */
 export function isDeletedByExpiry({ spec, status }: EdgeCluster): boolean {
   const since = Date.parse(status?.backups?.deletion?.since ?? '');
   return Date.parse(spec.expiresAt ?? '') <= (since || Date.now());
@@ -13,14 +13,17 @@ export async function tellOfDeletion(
   cluster: EdgeCluster,
   wayBack: string,
 ): Promise<void> {
-  const hasExpired = isDeletedByExpiry(cluster);
+  const byExpiry = isDeletedByExpiry(cluster);
   await notifyOwners(announcers, cluster, {
     title: `The cluster ${cluster.metadata.name} has been deleted`,
-    description: hasExpired
-      ? `It expired at ${cluster.spec.expiresAt}. ${wayBack}`
+    description: byExpiry
+      ? `It expired on ${formatTime(
+          String(cluster.spec.expiresAt),
+        )}. ${wayBack}`
       : wayBack,
-    topic: hasExpired ? 'Cluster expiry' : 'Cluster backups',
-    scope: 'deleted',
+    topic: byExpiry ? 'Cluster expiry' : 'Cluster backups',
+    // The notification takes the place of any warning of the expiry.
+    scope: 'expiry',
     isDeleted: true,
   });
 }

@@ -1,24 +1,16 @@
 import { ConflictError } from '@backstage/errors';
+import type { Caller } from '../../api/authorization/Caller';
+import { ClusterDirectory, FoundCluster } from '../../api/ClusterDirectory';
+import { onHost } from '../../api/hostErrors';
+import type { WriteOptions } from '../../api/ServiceParts';
+import { isAsleep } from '../../model/EdgeCluster';
 import { isBusy, operationOf } from '../../model/operations';
 import { hashOf } from '../../util/json';
-import type { Caller } from '../../api/authorization/Caller';
-import {
-  ClusterDirectory,
-  FoundCluster,
-  onHost,
-} from '../../api/ClusterDirectory';
-
-export interface WorkOptions {
-  dryRun?: boolean;
-  acceptLoss?: boolean;
-  idempotencyKey?: string;
-}
-
-const ATTEMPTS = 8;
+import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
 
 export function requestKeyOf(
   caller: Caller,
-  { idempotencyKey }: WorkOptions,
+  { idempotencyKey }: WriteOptions,
   what: unknown,
 ): string | undefined {
   return idempotencyKey && hashOf([caller.ref, idempotencyKey, what]);
@@ -34,7 +26,7 @@ export function assertIdle({ object, cluster }: FoundCluster): void {
   if (isBusy(object)) {
     throw refusal(`has a ${operationOf(object)?.type.toLowerCase()} under way`);
   }
-  if (cluster.sleeping) {
+  if (isAsleep(object)) {
     throw refusal('is asleep. Set sleeping to false to wake it.');
   }
   if (!cluster.status.apiFirstUpAt) {
@@ -43,16 +35,16 @@ export function assertIdle({ object, cluster }: FoundCluster): void {
 }
 
 /**
- * Leaves a request for the controller on the cluster's object, which must be as `decide` saw it.
- * `decide` gives the annotations to write, or undefined if there is nothing to do.
+ * Writes a request for the controller as annotations of the cluster's object. `decide` returns them, or undefined if
+ * there is nothing to do. It runs again whenever the object has changed before the write.
  */
 export async function requestWork(
   directory: ClusterDirectory,
   { host, cluster: { name } }: FoundCluster,
-  { dryRun }: WorkOptions,
+  { dryRun }: WriteOptions,
   decide: (current: FoundCluster) => Record<string, string> | undefined,
 ): Promise<FoundCluster> {
-  for (let attempt = 0; attempt < ATTEMPTS; attempt++) {
+  return retryOnConflict(name, async () => {
     const current = await directory.fresh(host, name);
     const { object } = current;
     const annotations = decide(current);
@@ -62,9 +54,6 @@ export async function requestWork(
     const written = dryRun
       ? { ...object, metadata: { ...object.metadata, annotations } }
       : await onHost(host, host.annotate(object, annotations));
-    if (written) {
-      return directory.describe(host, written);
-    }
-  }
-  throw new ConflictError(`The cluster "${name}" keeps changing. Try again.`);
+    return written ? directory.describe(host, written) : CONFLICT;
+  });
 }

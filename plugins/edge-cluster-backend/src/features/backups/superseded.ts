@@ -1,14 +1,13 @@
+import type { ReconcileContext } from '../../engine/ReconcileContext';
+import { type NotReady, stalled } from '../../engine/results';
+import { podScope } from '../../engine/workloads/pods';
+import { scale } from '../../engine/workloads/stopPods';
 import { type Hosts, objectsWithId, type Placed } from '../../hosts/fleet';
-import { Kinds } from '../../kube/objects';
 import {
   clusterId,
-  clusterNamespace,
   createdAtOf,
   type EdgeCluster,
 } from '../../model/EdgeCluster';
-import type { V1StatefulSet } from '@kubernetes/client-node';
-import type { HostObjects } from '../../engine/HostObjects';
-import { stalled, type NotReady } from '../../engine/Step';
 
 /** The recovered copy of a cluster that was given up for lost, if it has one. */
 export function successorOf(
@@ -23,29 +22,18 @@ export function successorOf(
   );
 }
 
-/** Stops a cluster that has a successor, or the two would accept the same devices. Undefined for any other. */
-export async function stopIfSuperseded(
-  cluster: EdgeCluster,
-  hosts: Hosts,
-  objects: HostObjects,
-): Promise<NotReady | undefined> {
+/** Stops a cluster that has a successor, or the two would accept the same devices. Undefined for any other cluster. */
+export async function stopIfSuperseded({
+  hosts,
+  objects,
+  writer: { cluster },
+}: ReconcileContext): Promise<NotReady | undefined> {
   const successor = successorOf(cluster, hosts);
   if (!successor) {
     return undefined;
   }
-  for (const name of ['server', 'worker']) {
-    const set = await objects.get<V1StatefulSet>(Kinds.StatefulSet, {
-      name,
-      namespace: clusterNamespace(cluster),
-    });
-    if (set?.spec?.replicas) {
-      await objects.patch(Kinds.StatefulSet, set.metadata, {
-        spec: { replicas: 0 },
-      });
-    }
-  }
-  return stalled(
-    'Superseded',
-    `The cluster has been recovered as "${successor.object.metadata.name}" on the host "${successor.host.name}", so this copy is stopped, with its data. Delete one of the two with kubectl.`,
-  );
+  await scale(podScope(cluster, objects), 'server', 0);
+  await scale(podScope(cluster, objects), 'worker', 0);
+  const message = `The cluster has been recovered as "${successor.object.metadata.name}" on the host "${successor.host.name}", so this copy is stopped, with its data. Delete one of the two with kubectl.`;
+  return { ...stalled('Superseded', message), recheckInMs: 10_000 };
 }

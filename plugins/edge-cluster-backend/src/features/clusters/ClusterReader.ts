@@ -1,14 +1,19 @@
-import type {
-  Cluster,
-  ClusterPage,
-  ClusterPermissions,
-  ClusterQuery,
+import {
+  type Cluster,
+  type ClusterPage,
+  type ClusterPermissions,
+  clusterPermissionsSchema,
+  type ClusterQuery,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Settings } from '../../config/readSettings';
 import type { Authorizer } from '../../api/authorization/Authorizer';
 import type { Caller } from '../../api/authorization/Caller';
-import type { ClusterDirectory } from '../../api/ClusterDirectory';
 import { ACTIONS } from '../../api/authorization/ClusterRights';
+import type { ClusterDirectory } from '../../api/ClusterDirectory';
+import type { Settings } from '../../config/readSettings';
+
+const SHOWN_ACTIONS = clusterPermissionsSchema
+  .keyof()
+  .exclude(['namespaces', 'kubeconfigs', 'oidc']).options;
 
 /** Clusters as a caller may see them. */
 export class ClusterReader {
@@ -35,34 +40,26 @@ export class ClusterReader {
   async get(caller: Caller, name: string): Promise<Cluster> {
     const { cluster } = await this.directory.find(name);
     const rightsFor = await this.authorizer.ask(caller, 'update');
-    const standing = rightsFor(cluster);
-    standing.assert('list');
-    return standing.view(cluster);
+    const rights = rightsFor(cluster);
+    rights.assert('list');
+    return rights.view(cluster);
   }
 
   async permissions(caller: Caller, name: string): Promise<ClusterPermissions> {
     const { cluster } = await this.directory.find(name);
     const rightsFor = await this.authorizer.ask(caller, ...ACTIONS);
-    const standing = rightsFor(cluster);
-    standing.assert('list');
+    const rights = rightsFor(cluster);
+    rights.assert('list');
     const hasIssuer = Boolean(
       this.settings.profiles.get(cluster.profile)?.oidc,
     );
     return {
-      inspect: standing.may('inspect'),
-      update: standing.may('update'),
-      delete: standing.may('delete'),
-      join: standing.may('join'),
-      deploy: standing.may('deploy'),
-      backup: standing.may('backup'),
-      restore: standing.may('restore'),
-      move: standing.may('move'),
-      listBackups: standing.may('listBackups'),
-      deleteBackup: standing.may('deleteBackup'),
-      clone: standing.may('clone'),
-      namespaces: standing.namespaces,
-      kubeconfigs: standing.roles,
-      oidc: hasIssuer && standing.may('kubeconfig'),
+      ...(Object.fromEntries(
+        SHOWN_ACTIONS.map(action => [action, rights.may(action)]),
+      ) as Record<(typeof SHOWN_ACTIONS)[number], boolean>),
+      namespaces: rights.namespaces,
+      kubeconfigs: rights.roles,
+      oidc: hasIssuer && rights.may('kubeconfig'),
     };
   }
 }

@@ -4,7 +4,7 @@ import type { Host } from '../../hosts/Host';
 import { isArriving } from '../../model/operations';
 import { errorMessage } from '../../util/errorMessage';
 
-/** Tells the catalog, through events, of each cluster that comes, goes or has its spec changed. */
+/** Publishes an event for the catalog whenever a cluster appears, is deleted or has its spec changed. */
 export function announceChanges(host: Host, events: EventsService): void {
   const publish = (eventPayload: { name?: string }): void => {
     events
@@ -20,7 +20,7 @@ export function announceChanges(host: Host, events: EventsService): void {
         before?.metadata.uid !== after?.metadata.uid ||
         before?.metadata.generation !== after?.metadata.generation ||
         (before && after && isArriving(before) !== isArriving(after));
-      // A list that brings the host back is announced once, as a whole.
+      // When a host comes back, `onListed` announces all of its clusters at once.
       if (changed && !host.clusters.error) {
         publish({ name: (after ?? before)?.metadata.name });
       }

@@ -1,48 +1,18 @@
-import {
-  ClusterSpec,
-  clusterSpecSchema,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Change } from '../../hosts/changeEvents';
-import { describeScope } from '../../model/accessRules';
+import {
+  describeAccess,
+  FIELD_POLICIES,
+  SPEC_FIELDS,
+  type SpecField,
+} from '../../model/fieldPolicies';
 import { sameJson } from '../../util/json';
-
-type Field = keyof ClusterSpec;
-
-function describeAccess({ access = [] }: ClusterSpec): string {
-  return (
-    access
-      .map(entry => `${entry.subject} (${describeScope(entry)})`)
-      .join(', ') || 'nobody'
-  );
-}
-
-/** Any other field is only named: free text and add-ons' values may hold secrets. */
-const NEW_VALUES: Partial<Record<Field, (spec: ClusterSpec) => string>> = {
-  owner: ({ owner }) => owner,
-  access: describeAccess,
-  profile: ({ profile }) => profile,
-  version: ({ version }) => version,
-  servers: ({ servers }) => `${servers}`,
-  storage: ({ storage }) => storage.size ?? 'ephemeral',
-  exposure: ({ exposure: { type, hostname } }) =>
-    hostname ? `${type} at ${hostname}` : type,
-  sleeping: ({ sleeping }) => `${sleeping}`,
-  expiresAt: ({ expiresAt }) => expiresAt ?? 'never',
-  workers: ({ workers: { count, autoscale } }) =>
-    autoscale ? `between ${autoscale.min} and ${autoscale.max}` : `${count}`,
-  addons: ({ addons = [] }) =>
-    addons.map(({ name }) => name).join(', ') || 'none',
-  backup: ({ backup }) => JSON.stringify(backup ?? {}),
-  deletionProtection: ({ deletionProtection }) => `${deletionProtection}`,
-};
 
 export function changedFields(
   before: ClusterSpec,
   after: ClusterSpec,
-): Field[] {
-  return clusterSpecSchema
-    .keyof()
-    .options.filter(field => !sameJson(before[field], after[field]));
+): SpecField[] {
+  return SPEC_FIELDS.filter(field => !sameJson(before[field], after[field]));
 }
 
 export function describeCreation(spec: ClusterSpec): Change {
@@ -63,13 +33,17 @@ export function describeCreation(spec: ClusterSpec): Change {
 export function describeUpdate(
   before: ClusterSpec,
   after: ClusterSpec,
+  acceptLoss?: boolean,
 ): Change {
   const changes = changedFields(before, after).map(field => {
-    const value = NEW_VALUES[field]?.(after);
-    return value ? `${field} to ${value}` : field;
+    const { log } = FIELD_POLICIES[field];
+    return log === 'name'
+      ? field
+      : `${field} to ${log === 'value' ? after[field] : log(after)}`;
   });
+  const loss = acceptLoss ? ', and accepted any loss' : '';
   return {
     reason: 'Updated',
-    did: `changed ${changes.join('; ') || 'only defaults'}`,
+    did: `changed ${changes.join('; ') || 'only defaults'}${loss}`,
   };
 }

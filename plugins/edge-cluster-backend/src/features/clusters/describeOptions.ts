@@ -1,15 +1,16 @@
 import {
   distributionSchema,
   Options,
+  optionsSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../../config/readSettings';
-import { addonFor } from '../../model/addonCatalog';
+import { catalogEntry } from '../../model/addonCatalog';
 import { endOfSupport } from '../../model/versions';
 import { valueAt } from '../../util/valueAt';
 
 type ValueTypes = Options['addons'][number]['valueTypes'];
 
-/** Only the types: a value in the catalog may be a secret. */
+/** Gives only the types, because a value in the catalog may be a secret. */
 function valueTypesOf(values: unknown, paths: string[]): ValueTypes {
   const types: ValueTypes = {};
   for (const path of paths) {
@@ -23,59 +24,36 @@ function valueTypesOf(values: unknown, paths: string[]): ValueTypes {
   return types;
 }
 
-/** What the platform team offers. It names each field, so that no credential can slip in. */
+/** What the platform team offers. Parsing drops every key that the schema does not name, so no credential from the config can slip in. */
 export function describeOptions(settings: Settings): Options {
-  return {
-    hosts: [...settings.hosts.values()].map(
-      ({ name, exposure, workerPods }) => ({
-        name,
-        default: name === settings.defaultHost,
-        exposure: { type: exposure.type },
-        workerPods: { allowedOwners: workerPods.allowedOwners },
-      }),
-    ),
+  const { hosts, profiles, addons, distributions, helm } = settings;
+  return optionsSchema.parse({
+    hosts: [...hosts.values()].map(host => ({
+      ...host,
+      default: host.name === settings.defaultHost,
+    })),
     versions: distributionSchema.options.flatMap(distribution =>
-      settings.distributions[distribution].versions.map(
-        ({ version }, index) => ({
-          distribution,
-          version,
-          endOfSupport: endOfSupport(version),
-          default: index === 0,
-        }),
-      ),
+      distributions[distribution].versions.map(({ version }, index) => ({
+        distribution,
+        version,
+        endOfSupport: endOfSupport(version),
+        default: index === 0,
+      })),
     ),
-    profiles: [...settings.profiles].map(
-      ([name, { description, maxLife }]) => ({
-        name,
-        description,
-        maxLife,
-        default: name === settings.defaultProfile,
-      }),
-    ),
-    addons: [...settings.addons].map(([name, config]) => {
-      // What is shown here is the same for every cluster.
-      const { description, dependsOn, openValues, values } = addonFor(
-        name,
-        config,
-        {
-          clusterName: name,
-          distribution: 'k3s',
-          podCidr: '',
-        },
-      );
-      return {
-        name,
-        description,
-        distributions: config.distributions,
-        dependsOn,
-        openValues,
-        valueTypes: valueTypesOf(values, openValues),
-      };
+    profiles: [...profiles].map(([name, profile]) => ({
+      ...profile,
+      name,
+      default: name === settings.defaultProfile,
+    })),
+    addons: [...addons].map(([name, config]) => {
+      const addon = catalogEntry(name, config);
+      const valueTypes = valueTypesOf(addon.values, addon.openValues);
+      return { ...addon, distributions: config.distributions, valueTypes };
     }),
-    chartRepositories: Object.entries(settings.helm.repositories).map(
+    chartRepositories: Object.entries(helm.repositories).map(
       ([name, { url }]) => ({ name, url }),
     ),
     backups: Boolean(settings.backups),
     limits: settings.limits,
-  };
+  } satisfies Options);
 }

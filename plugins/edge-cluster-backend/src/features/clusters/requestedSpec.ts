@@ -5,10 +5,9 @@ import {
   clusterRequestSchema,
   ClusterSpec,
   parseInput,
-  parseQuantity,
   READ_ONLY_FIELDS,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { StandingIn } from '../../api/authorization/Authorizer';
+import type { RightsFor } from '../../api/authorization/Authorizer';
 import type { FoundCluster } from '../../api/ClusterDirectory';
 import type { Settings } from '../../config/readSettings';
 import type { Host } from '../../hosts/Host';
@@ -19,6 +18,7 @@ import {
   hastensDeletion,
   withoutTtl,
 } from '../../model/expiryRules';
+import { fieldsWhere, type SpecField } from '../../model/fieldPolicies';
 import { invalid } from '../../model/invalid';
 import { pendingRequest } from '../../model/operations';
 import { withOwnVersions } from '../../model/ownVersions';
@@ -30,14 +30,16 @@ import {
 import {
   assertMayHaveWorkers,
   mostWorkers,
+  storageBytes,
   withDefaults,
   workersField,
 } from '../../model/specRules';
 import { isRecord, mergePatch } from '../../util/json';
+import { valueAt } from '../../util/valueAt';
 import { changedFields } from './describeChange';
 import { validateSpec } from './validateSpec';
 
-const GUARD_FIELDS = ['owner', 'access', 'deletionProtection', 'expiresAt'];
+const ALWAYS_CHANGEABLE: SpecField[] = fieldsWhere({ change: 'always' });
 
 export function parseRequest(
   body: unknown,
@@ -51,57 +53,40 @@ export function parseRequest(
   return withoutTtl(parseInput(clusterRequestSchema, fields, 'cluster'), now);
 }
 
-/** A count and autoscaling exclude each other, as do a time and a ttl, so a patch that sets one drops the other. */
+/** A worker count and autoscaling exclude each other, as do `expiresAt` and `ttl`, so a patch that sets one drops the other. */
 function patched(cluster: Cluster, patch: unknown): unknown {
-  const { workers, ttl } = isRecord(patch)
-    ? patch
-    : ({} as Record<string, unknown>);
-  const { count, autoscale } = isRecord(workers)
-    ? workers
-    : ({} as Record<string, unknown>);
-  const switches = cluster.workers.autoscale
-    ? typeof count === 'number'
-    : isRecord(autoscale);
+  const switchesWorkers = cluster.workers.autoscale
+    ? typeof valueAt(patch, 'workers.count') === 'number'
+    : isRecord(valueAt(patch, 'workers.autoscale'));
   const dropped = {
-    ...(switches && { workers: null }),
-    ...(typeof ttl === 'string' && { expiresAt: null }),
+    ...(switchesWorkers && { workers: null }),
+    ...(typeof valueAt(patch, 'ttl') === 'string' && { expiresAt: null }),
   };
   return mergePatch(mergePatch(cluster, dropped), patch);
 }
 
-function bytesOf({ storage }: ClusterSpec): number {
-  return Number(parseQuantity(storage.size ?? '0'));
-}
-
-/** A limit that has been lowered holds only for what a request raises. */
+/** Validates a requested spec, and holds it to the config's limits. A cluster that is already above a lowered limit may stay there. */
 export function assertAllowed(
-  name: string,
   spec: ClusterSpec,
   settings: Settings,
   host: Host,
   before?: ClusterSpec,
 ): void {
   const { maxWorkers, maxStorageSize } = settings.limits;
-  if (
-    mostWorkers(spec) > Math.max(maxWorkers, before ? mostWorkers(before) : 0)
-  ) {
+  const exceeds = (limit: number, amount: typeof mostWorkers): boolean =>
+    amount(spec) > Math.max(limit, before ? amount(before) : 0);
+  if (exceeds(maxWorkers, mostWorkers)) {
     throw invalid(workersField(spec), `must be at most ${maxWorkers}`);
   }
-  if (
-    bytesOf(spec) >
-    Math.max(
-      Number(parseQuantity(maxStorageSize)),
-      before ? bytesOf(before) : 0,
-    )
-  ) {
+  if (exceeds(settings.maxStorageBytes, storageBytes)) {
     throw invalid('storage.size', `must be at most ${maxStorageSize}`);
   }
   validateSpec(spec, settings, host.config);
   assertBackupsPossible(spec, settings, before);
 }
 
-/** A cluster that is being filled may need a change in order to come up, so only those that have something to go back to are held. */
-function assertSettled(object: EdgeCluster): void {
+/** Refuses a change during a restore in place or a move. A clone or a recovery is exempt, because it may need a change in order to come up. */
+function assertNoOperation(object: EdgeCluster): void {
   const { work, operation } = object.status ?? {};
   const running =
     pendingRequest(object) ??
@@ -109,26 +94,24 @@ function assertSettled(object: EdgeCluster): void {
       ? operation
       : undefined);
   if (running) {
+    const operationName = running.type.toLowerCase();
+    const fields = ALWAYS_CHANGEABLE.join(', ');
     throw new ConflictError(
-      `The cluster "${
-        object.metadata.name
-      }" has a ${running.type.toLowerCase()} under way. Until that ends, only ${GUARD_FIELDS.join(
-        ', ',
-      )} can change.`,
+      `The cluster "${object.metadata.name}" has a ${operationName} under way. Until that ends, only ${fields} can change.`,
     );
   }
 }
 
-/** The spec that a patch gives, once it has been checked and authorised. */
+/** The spec that a patch gives, checked and authorised. The caller must already have the right to update the cluster. */
 export function patchedSpec(
   { host, object, cluster }: FoundCluster,
   patch: unknown,
-  rightsFor: StandingIn,
+  rightsFor: RightsFor,
   settings: Settings,
 ): ClusterSpec {
   const now = Date.now();
-  rightsFor(cluster).assert('update');
-  // Protection holds back a delete that was made on the host, and can still be lifted.
+
+  // Deletion protection holds back a `kubectl delete`, so a patch must still be able to lift it.
   if (object.metadata.deletionTimestamp && !cluster.deletionProtection) {
     throw new ConflictError(`The cluster "${cluster.name}" is being deleted`);
   }
@@ -142,20 +125,26 @@ export function patchedSpec(
   if (spec.owner === cluster.owner) {
     after.assert('update', `change "${name}" in this way`);
   } else {
-    after.assert('update', `give "${name}" to ${spec.owner}`);
-    after.assert('create', `give "${name}" to ${spec.owner}`);
+    after.assertAt('owner', 'update', `give "${name}" to ${spec.owner}`);
+    after.assertAt('owner', 'create', `give "${name}" to ${spec.owner}`);
   }
   if (hastensDeletion(cluster, spec)) {
-    after.assert('delete', `have "${name}" deleted by its expiry`);
+    after.assertAt(
+      'expiresAt',
+      'delete',
+      `have "${name}" deleted by its expiry`,
+    );
   }
   assertMayBecome(spec, from, object.status);
   assertExpiryAllowed(spec, cluster, settings, now);
-  // Access and life must stay in hand even where the cluster uses config that has gone.
+  // Access, protection and expiry must stay changeable even if the cluster uses config that has been removed.
   if (
-    changedFields(cluster, spec).some(field => !GUARD_FIELDS.includes(field))
+    changedFields(cluster, spec).some(
+      field => !ALWAYS_CHANGEABLE.includes(field),
+    )
   ) {
-    assertSettled(object);
-    assertAllowed(name, spec, withOwnVersions(settings, object), host, cluster);
+    assertNoOperation(object);
+    assertAllowed(spec, withOwnVersions(settings, object), host, cluster);
   } else if (spec.owner !== cluster.owner) {
     assertMayHaveWorkers(spec, host.config);
   }

@@ -19,7 +19,7 @@ import {
   openOwnerRecord,
   sealOwnerRecord,
 } from '../../features/backups/store/ownerRecord';
-import { MAX_MANIFEST } from '../../features/backups/store/StoreIndex';
+import { MAX_MANIFEST_BYTES } from '../../features/backups/store/StoreIndex';
 import { KubeApiError } from '../../kube/KubeApiError';
 import { MIB, TenantBudget } from '../../kube/TenantBudget';
 import { watchEvents } from '../../kube/watchEvents';
@@ -207,7 +207,7 @@ function backupManifests(): Target {
   };
   const expected = open(original);
   return {
-    inputs: damagedJson(original, MAX_MANIFEST),
+    inputs: damagedJson(original, MAX_MANIFEST_BYTES),
     async accepts(text) {
       const opened = await unlessRefused(
         error => error instanceof UnusableBackupError,
@@ -226,7 +226,7 @@ function ownerRecords(): Target {
   };
   const original = sealOwnerRecord('3f2a9c81d4e7', record, KEY);
   return {
-    inputs: damagedJson(original, MAX_MANIFEST),
+    inputs: damagedJson(original, MAX_MANIFEST_BYTES),
     async accepts(text) {
       const opened = openOwnerRecord('3f2a9c81d4e7', text, [KEY]);
       assert.deepEqual(opened ?? record, record);

@@ -9,11 +9,6 @@ export const READ = ['get', 'list', 'watch'];
 
 const { apiVersion } = Kinds.ClusterRole;
 const ROLE: ResourceType = { apiVersion, kind: 'Role', plural: 'roles' };
-const ROLE_BINDING: ResourceType = {
-  apiVersion,
-  kind: 'RoleBinding',
-  plural: 'rolebindings',
-};
 
 /** What a program's ServiceAccount may do. */
 export interface Access {
@@ -41,20 +36,10 @@ export function accessManifests(
     name: account,
     namespace: SYSTEM_NAMESPACE,
   };
+  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name };
   const inSystemNamespace = [
     manifest(ROLE, { name }, { rules: systemRules }),
-    manifest(
-      ROLE_BINDING,
-      { name },
-      {
-        roleRef: {
-          apiGroup: 'rbac.authorization.k8s.io',
-          kind: ROLE.kind,
-          name,
-        },
-        subjects: [subject],
-      },
-    ),
+    manifest(Kinds.RoleBinding, { name }, { roleRef, subjects: [subject] }),
   ];
   return [
     manifest(Kinds.ServiceAccount, { name: account }),

@@ -16,7 +16,7 @@ const ACCESS: Access = {
     allow('discovery.k8s.io', ['endpointslices'], READ),
   ],
   systemRules: [
-    // Its own HTTPS port checks callers against the CAs in here.
+    // The program's HTTPS port checks callers against the CAs in this ConfigMap.
     {
       ...allow('', ['configmaps'], READ),
       resourceNames: ['extension-apiserver-authentication'],

@@ -12,10 +12,11 @@ import type {
 import { Kinds, manifest, toDocument } from '../../kube/objects';
 import { secretManifest } from '../../kube/secrets';
 import { hashOf } from '../../util/json';
+import { WORKER_NODE_LABEL } from '../names';
 import { Access, accessManifests, SYSTEM_NAMESPACE } from './access';
 import type { Preset, PresetTarget } from './Preset';
 
-/** What a cloud add-on's makers fix. The platform team's config supplies the rest. */
+/** The fixed parts of a cloud add-on. The platform team's config supplies the rest. */
 export interface CloudProgram extends Access {
   name: string;
   kind: 'Deployment' | 'DaemonSet';
@@ -23,14 +24,14 @@ export interface CloudProgram extends Access {
   pod: Pick<V1PodSpec, 'hostNetwork' | 'priorityClassName' | 'tolerations'>;
 }
 
-// A worker pod is no machine of the cloud's, and its host's cloud identity is not the tenant's.
+// A worker pod is not one of the cloud's machines, and the cloud identity that it could reach is the host's.
 const NOT_ON_WORKER_PODS = {
   nodeAffinity: {
     requiredDuringSchedulingIgnoredDuringExecution: {
       nodeSelectorTerms: [
         {
           matchExpressions: [
-            { key: 'edgecluster.dev/worker', operator: 'DoesNotExist' },
+            { key: WORKER_NODE_LABEL, operator: 'DoesNotExist' },
           ],
         },
       ],
@@ -39,8 +40,8 @@ const NOT_ON_WORKER_PODS = {
 };
 
 /**
- * The `kubernetes` Service works only once kube-proxy does. That waits for its node to have an address,
- * which is for these very programs to give.
+ * Points a program straight at the API. The `kubernetes` Service needs kube-proxy, kube-proxy waits for its node to have
+ * an address, and these programs are what give the node its address.
  */
 function directApi({ api }: PresetTarget): V1EnvVar[] {
   return api
@@ -51,7 +52,7 @@ function directApi({ api }: PresetTarget): V1EnvVar[] {
     : [];
 }
 
-/** Ours come first, since `$(NAME)` in a value sees only the variables before it. */
+/** The built-in variables come first, because `$(NAME)` in a value sees only the variables before it. */
 function environment(
   { env, secretEnv }: CloudProgramConfig,
   target: PresetTarget,

@@ -7,17 +7,17 @@ import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, KubeObject, ManifestMetadata } from '../../../kube/objects';
 import { ADMIN, Holder, Scope } from '../../../model/accessRules';
 import { API_GROUP } from '../../../model/EdgeCluster';
-import { parseJson } from '../../../util/json';
-import { clipped, listOf } from '../../../util/untrusted';
 import { deleteAtOnce } from '../../../tenant/deleteAtOnce';
 import { holderAnnotations, holderOf } from '../../../tenant/holders';
+import { parseJson } from '../../../util/json';
+import { clipped, listOf } from '../../../util/untrusted';
 
 export const GRANT_NAMESPACE = 'edge-cluster-access';
 const GRANT_LABEL = `${API_GROUP}/grant`;
 const PURPOSE_LABEL = `${API_GROUP}/grant-purpose`;
 const SCOPE_ANNOTATION = `${API_GROUP}/scope`;
 const EXPIRY_ANNOTATION = `${API_GROUP}/expires-at`;
-// All that an access list can name.
+// As many as a full access list can name.
 const MAX_NAMESPACES = 1_000;
 
 const purposeSchema = z.enum(['kubeconfig', 'deploy', 'addon']);
@@ -33,7 +33,7 @@ export interface GrantTerms {
   purpose: z.infer<typeof purposeSchema>;
 }
 
-/** A ServiceAccount of one holder's own. A ClusterRoleBinding is its record, and owns all its other parts. */
+/** One holder's own ServiceAccount in a tenant. Its anchor, a ClusterRoleBinding, records the grant and owns all its other objects. */
 export interface Grant extends GrantTerms {
   id: string;
   createdAt: string;
@@ -44,7 +44,7 @@ export function anchorName(id: string): string {
   return `edge-cluster:grant-${id}`;
 }
 
-/** The token is bound to it, and ends with it. */
+/** The Secret that the grant's token is bound to. Deleting it revokes the token. */
 export function secretOf(id: string): { name: string; namespace: string } {
   return { name: `grant-${id}`, namespace: GRANT_NAMESPACE };
 }
@@ -61,7 +61,7 @@ export function anchorMetadata(grant: Grant): ManifestMetadata {
   };
 }
 
-/** A tenant's admins can write these objects. What cannot be read counts as an expired admin's grant. */
+/** A tenant's admins can edit anchors. One that cannot be read counts as an expired admin grant, and so gets revoked. */
 function toGrants(anchor: KubeObject): Grant[] {
   const { labels = {}, annotations = {}, name } = anchor.metadata;
   const id = idSchema.safeParse(labels[GRANT_LABEL]).data;
@@ -84,7 +84,7 @@ function toGrants(anchor: KubeObject): Grant[] {
   ];
 }
 
-export function hasExpired({ expiresAt }: Grant): boolean {
+export function isGrantExpired({ expiresAt }: Grant): boolean {
   return Date.parse(expiresAt) <= Date.now();
 }
 
@@ -114,7 +114,7 @@ export async function findGrant(
   return anchor ? toGrants(anchor)[0] : undefined;
 }
 
-/** The record goes last, so that a revocation that fails halfway is still listed. */
+/** Deletes the anchor last, so that a grant whose revocation fails halfway is still listed. */
 export async function revokeGrant(
   client: KubeClient,
   id: string,

@@ -1,24 +1,24 @@
 import { ConflictError, InputError } from '@backstage/errors';
 import type { Credential } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { TenantSession } from '../../../api/TenantAccess';
 import { Kinds } from '../../../kube/objects';
 import { accessBasis, Scope } from '../../../model/accessRules';
 import { revocationsOf, selects } from '../../../model/revocations';
+import { requestSweep } from '../requestSweep';
 import { GrantTerms, revokeGrant } from './grants';
 import { IssuedGrant, issueGrant } from './issueGrant';
 import { ensureTeamNamespace, restrictPods } from './namespaces';
-import { requestSweep } from '../requestSweep';
-import type { TenantSession } from '../../../api/TenantAccess';
 
 /**
- * Takes back a new credential if the owner or the access list has changed since the caller was let in:
- * the controller may have looked for lost access before it existed.
+ * Takes back a new credential if the owner or the access list has changed since the caller was authorised.
+ * The controller's sweep for that change may have run before the credential existed.
  */
 export async function confirmAccess(
-  inside: TenantSession,
+  session: TenantSession,
   issued: Pick<Credential, 'kind' | 'id'>,
   takeBack: () => Promise<unknown>,
 ): Promise<void> {
-  const { host, object, cluster, standing } = inside;
+  const { host, object, cluster, rights } = session;
   try {
     const current = await host.fetch(cluster.name);
     if (
@@ -29,12 +29,9 @@ export async function confirmAccess(
         `The owner or access list of "${cluster.name}" has just changed. Try again.`,
       );
     }
-    const credential = { ...issued, issuedTo: standing.holder.ref };
-    if (
-      revocationsOf(current).credentials.some(filter =>
-        selects(filter, credential),
-      )
-    ) {
+    const credential = { ...issued, issuedTo: rights.holder.ref };
+    const pending = revocationsOf(current).credentials;
+    if (pending.some(filter => selects(filter, credential))) {
       throw new ConflictError(
         `A revocation in "${cluster.name}" is being carried out. Try again in a moment.`,
       );
@@ -45,7 +42,7 @@ export async function confirmAccess(
   }
 }
 
-/** A role can be bound only in a namespace that exists. Those that the access list names are made. */
+/** A role can be bound only in a namespace that exists, so this creates those that the access list names. */
 async function prepareNamespaces(
   { client: tenant, cluster }: TenantSession,
   { role, namespaces = [] }: Scope,
@@ -69,28 +66,28 @@ async function prepareNamespaces(
   }
 }
 
-/** A token of the caller's own in the tenant. */
+/** Issues the caller a token of their own in the tenant. */
 export async function grantToCaller(
-  inside: TenantSession,
+  session: TenantSession,
   { scope, purpose }: Omit<GrantTerms, 'holder'>,
   lifeSeconds: number,
 ): Promise<IssuedGrant> {
-  const { client, standing } = inside;
-  await prepareNamespaces(inside, scope);
+  const { client, rights } = session;
+  await prepareNamespaces(session, scope);
   const grant = await issueGrant(
     client,
-    { holder: standing.holder, scope, purpose },
+    { holder: rights.holder, scope, purpose },
     lifeSeconds,
   );
-  await confirmAccess(inside, { kind: 'Kubeconfig', id: grant.id }, () =>
+  await confirmAccess(session, { kind: 'Kubeconfig', id: grant.id }, () =>
     revokeGrant(client, grant.id),
   );
-  // The controller then watches over its namespaces and its holder's groups.
+  // The sweep makes the controller start to watch the grant's namespaces and its holder's groups.
   if (
     purpose === 'kubeconfig' &&
-    (scope.namespaces || standing.holder.memberships)
+    (scope.namespaces || rights.holder.memberships)
   ) {
-    requestSweep(inside);
+    requestSweep(session);
   }
   return grant;
 }

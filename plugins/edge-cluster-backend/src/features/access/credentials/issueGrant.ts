@@ -1,13 +1,14 @@
-import type { RbacV1Subject } from '@kubernetes/client-node';
 import { randomBytes } from 'node:crypto';
+import type { RbacV1Subject } from '@kubernetes/client-node';
 import { z } from 'zod';
-import { isKubeError, ignoreStatus } from '../../../kube/KubeApiError';
+import { isTerminating } from '../../../kube/errors';
+import { ignoreStatus, isKubeError } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
 import {
   Kinds,
+  type KubeObject,
   Manifest,
   manifest,
-  ManifestMetadata,
   ObjectName,
   ownerReference,
   resourcePath,
@@ -31,7 +32,7 @@ export interface IssuedGrant extends Grant {
 }
 
 const CLUSTER_ROLES = { admin: 'cluster-admin', edit: 'edit', view: 'view' };
-// Everyone has it already, so it can anchor a grant that must have nothing cluster-wide.
+// Every user already has this role, so it can anchor a grant that must have no cluster-wide rights.
 const EMPTY_ROLE = 'system:basic-user';
 // Kubernetes' own view role leaves out nodes, which the cluster's page shows to the same people.
 const NODE_VIEWER = manifest(
@@ -47,7 +48,7 @@ const NODE_VIEWER = manifest(
     ],
   },
 );
-// Admission goes by the API server's caches, which take a moment to drop a quota.
+// The API server's admission cache takes a moment to drop a deleted quota.
 const RECLAIM_MS = 500;
 const EFFECT_TRIES = 150;
 const EFFECT_POLL_MS = 100;
@@ -62,35 +63,54 @@ const allowedSchema = z.object({
   status: z.object({ allowed: z.literal(true) }),
 });
 
-/** The tenant's RBAC, refusals and audit log all show this name, so it tells who the holder is. */
+/** The account's name includes its holder, because the tenant's RBAC, errors and audit log all show it. */
 export function accountName(holderRef: string, id: string): string {
   const words = holderRef.toLowerCase().match(/[a-z0-9]+/g) ?? [];
   return [...words, ''].join('-').slice(0, 200) + id;
 }
 
-/** What a grant needs beside its anchor. */
+function accountOf({ id, holder }: Grant): RbacV1Subject & ObjectName {
+  return {
+    kind: 'ServiceAccount',
+    name: accountName(holder.ref, id),
+    namespace: GRANT_NAMESPACE,
+  };
+}
+
+/** The bindings that a grant needs beside its anchor, which owns them. */
 function furtherBindings(
-  { role, namespaces }: Scope,
-  owned: ManifestMetadata,
-  subject: RbacV1Subject,
+  grant: Grant,
+  anchor: KubeObject,
+  namespaces: string[] | undefined,
 ): Manifest[] {
+  const { role } = grant.scope;
+  const name = anchorName(grant.id);
+  const ownerReferences = [ownerReference(Kinds.ClusterRoleBinding, anchor)];
   if (namespaces) {
-    return [...new Set(namespaces)].map(namespace => ({
-      ...clusterRoleBinding(
-        { ...owned, namespace },
+    return [...new Set(namespaces)].map(namespace =>
+      clusterRoleBinding(
+        { name, namespace, ownerReferences },
         CLUSTER_ROLES[role],
-        subject,
+        accountOf(grant),
       ),
-      type: Kinds.RoleBinding,
-    }));
+    );
   }
-  const metadata = { ...owned, name: `${owned.name}-nodes` };
+  const metadata = { name: `${name}-nodes`, ownerReferences };
   return role === 'view'
-    ? [clusterRoleBinding(metadata, NODE_VIEWER.metadata.name, subject)]
+    ? [
+        clusterRoleBinding(
+          metadata,
+          NODE_VIEWER.metadata.name,
+          accountOf(grant),
+        ),
+      ]
     : [];
 }
 
-/** A binding takes a moment, and a new cluster fills in its roles some seconds after it answers. Admins may have emptied them, so this gives up quietly. */
+/**
+ * Waits until the grant works: a binding takes a moment, and a new cluster fills its aggregated roles some seconds
+ * after its API answers. Gives up silently, because the cluster's admins may have emptied those roles.
+ */
 async function waitForEffect(
   client: KubeClient,
   account: ObjectName,
@@ -122,12 +142,9 @@ async function build(
   grant: Grant,
   lifeSeconds: number,
 ): Promise<IssuedGrant> {
-  const { id, holder, scope } = grant;
-  const account = {
-    name: accountName(holder.ref, id),
-    namespace: GRANT_NAMESPACE,
-  };
-  const subject = { kind: 'ServiceAccount', ...account };
+  const { id, scope } = grant;
+  const subject = accountOf(grant);
+  const account = { name: subject.name, namespace: GRANT_NAMESPACE };
   const [anchor] = await Promise.all([
     client.create(
       clusterRoleBinding(
@@ -149,16 +166,10 @@ async function build(
     client.create(
       manifest(Kinds.ServiceAccount, { ...account, ownerReferences }),
     ),
-    ...furtherBindings(
-      scope,
-      { name: anchorName(id), ownerReferences },
-      subject,
-    ).map(binding =>
-      // A namespace that is being deleted gets its binding once it is back, and the sweep may have made one already.
+    ...furtherBindings(grant, anchor, scope.namespaces).map(binding =>
+      // The sweep may already have made the binding. It also makes the one for a terminating namespace, once that is back.
       ignoreStatus(409, client.create(binding)).catch(error =>
-        isKubeError(error, 403) && error.message.includes('being terminated')
-          ? undefined
-          : Promise.reject(error),
+        isTerminating(error) ? undefined : Promise.reject(error),
       ),
     ),
   ]);
@@ -206,7 +217,7 @@ async function tryToIssue(
   terms: GrantTerms,
   lifeSeconds: number,
 ): Promise<IssuedGrant> {
-  // In whole seconds, as a token states them.
+  // Whole seconds, as in a token's claims.
   const now = Math.floor(Date.now() / 1000) * 1000;
   const grant: Grant = {
     ...terms,
@@ -217,13 +228,13 @@ async function tryToIssue(
   try {
     return await build(client, grant, lifeSeconds);
   } catch (error) {
-    // If this fails too, nobody has a token, and the record goes when it expires.
+    // If this fails too, nobody has the token, and the sweep removes the anchor when it expires.
     await revokeGrant(client, grant.id).catch(() => {});
     throw error;
   }
 }
 
-/** Gives one holder a ServiceAccount of their own, and a token that ends with its life or when it is revoked. */
+/** Gives a holder a ServiceAccount of their own, and a token that works until it expires or is revoked. */
 export async function issueGrant(
   tenant: KubeClient,
   terms: GrantTerms,
@@ -240,26 +251,16 @@ export async function issueGrant(
   });
 }
 
-/** Gives a grant its role again in a namespace that has been made anew. */
+/** Gives a grant its role again in a namespace that has been recreated. */
 export async function rebindGrant(
   client: KubeClient,
-  { id, holder, scope }: Grant,
+  grant: Grant,
   namespace: string,
 ): Promise<void> {
-  const name = anchorName(id);
+  const name = anchorName(grant.id);
   const anchor = await client.get(Kinds.ClusterRoleBinding, { name });
   if (anchor) {
-    const ownerReferences = [ownerReference(Kinds.ClusterRoleBinding, anchor)];
-    const subject = {
-      kind: 'ServiceAccount',
-      name: accountName(holder.ref, id),
-      namespace: GRANT_NAMESPACE,
-    };
-    const [binding] = furtherBindings(
-      { ...scope, namespaces: [namespace] },
-      { name, ownerReferences },
-      subject,
-    );
+    const [binding] = furtherBindings(grant, anchor, [namespace]);
     await ignoreStatus(409, client.create(binding));
   }
 }

@@ -2,10 +2,10 @@ import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
 import {
   Kinds,
+  type KubeObject,
   manifest,
   resourcePath,
   toDocument,
-  type KubeObject,
 } from '../../../kube/objects';
 
 const ENFORCE_LABEL = 'pod-security.kubernetes.io/enforce';
@@ -41,8 +41,8 @@ export async function restrictPods(
 }
 
 /**
- * Makes a namespace of the backend's own usable. A deletion of it can hang for good, as on an API that
- * is down, and a quota in it could refuse every grant. Either would lock the cluster's owners out.
+ * Makes one of the backend's namespaces in a tenant usable again. Its deletion can hang for good, such as on an
+ * aggregated API that is down, and a quota in it could refuse every grant. Either would lock the cluster's owners out.
  */
 export async function reclaimNamespace(
   client: KubeClient,

@@ -2,11 +2,11 @@ import type { BackupSettings } from '../../../config/backupsSchema';
 import { clusterIdOf, newBackupId } from '../../../model/backupIds';
 import type { RetiredDevice } from '../../../model/revocations';
 import { sameJson } from '../../../util/json';
-import { retrying } from '../../../util/timing';
 import { Semaphore } from '../../../util/Semaphore';
+import { retrying } from '../../../util/timing';
 import {
+  BackupManifest,
   Contents,
-  Manifest,
   readManifest,
   Seal,
   SEALED_FRAME_BYTES,
@@ -22,8 +22,8 @@ import {
   startOf,
 } from './objectKeys';
 import { ObjectStore } from './ObjectStore';
-import { Holder, holderOf, sealOwnerRecord } from './ownerRecord';
-import { Entry, MAX_MANIFEST, StoreIndex } from './StoreIndex';
+import { Ownership, ownershipOf, sealOwnerRecord } from './ownerRecord';
+import { Entry, MAX_MANIFEST_BYTES, StoreIndex } from './StoreIndex';
 
 const READ_BYTES = 8 * SEALED_FRAME_BYTES;
 // The S3 client does not try again once an answer has begun.
@@ -31,11 +31,11 @@ const READ_TRIES = 3;
 // What a manifest grows by once its snapshot's size is known.
 const SIZE_DIGITS = 16;
 const TRANSFERS_AT_ONCE = 4;
-const MAX_WAITING = 5_000;
-// Until then it may be under way, in a copy of the cluster that was given up for lost.
+const MAX_WAITING_TRANSFERS = 5_000;
+// A younger snapshot without a manifest may still be uploading, from a copy of the cluster that was given up for lost.
 const ABANDONED_AFTER_MS = 24 * 3_600_000;
 
-/** A backup whose manifest a key has vouched for, and whose snapshot has the right size. */
+/** A backup whose manifest has been authenticated, and whose snapshot has the right size. */
 export interface OpenBackup {
   summary: Summary;
   contents: Contents;
@@ -45,13 +45,15 @@ export interface OpenBackup {
 export type Draft = Omit<Summary, 'keyId' | 'sizeBytes' | 'completedAt'>;
 
 function lastRetired(entries: Entry[]): RetiredDevice[] {
-  return entries.find(({ holder }) => holder)?.holder?.retiredNodes ?? [];
+  return (
+    entries.find(({ ownership }) => ownership)?.ownership?.retiredNodes ?? []
+  );
 }
 
 /** A backup is its snapshot and a manifest, which is written last and removed first. */
 export class BackupStore {
-  /** Each holds some 30 MiB while it runs. */
-  readonly transfers = new Semaphore(TRANSFERS_AT_ONCE, MAX_WAITING);
+  /** Limits concurrent uploads and downloads, each of which holds about 30 MiB. */
+  readonly transfers = new Semaphore(TRANSFERS_AT_ONCE, MAX_WAITING_TRANSFERS);
   private readonly objects: ObjectStore;
   private readonly index: StoreIndex;
 
@@ -60,12 +62,10 @@ export class BackupStore {
     this.index = new StoreIndex(this.objects, settings.keys);
   }
 
-  /** Newest first. One whose manifest cannot be read is left out. */
+  /** Newest first. A backup whose manifest cannot be read is left out. */
   async list(clusterId?: string, signal?: AbortSignal): Promise<Entry[]> {
-    const objects = await this.objects.list(
-      clusterId ? `${clusterId}/` : '',
-      signal,
-    );
+    const prefix = clusterId ? `${clusterId}/` : '';
+    const objects = await this.objects.list(prefix, signal);
     return this.index.entriesIn(objects, signal);
   }
 
@@ -82,13 +82,10 @@ export class BackupStore {
     const { contents, seal } = manifest.open(this.settings.keys);
     const [stored] = await this.objects.list(snapshotKey(id, salt), signal);
     const expected = sealedBytes(summary.sizeBytes);
-    if (stored?.bytes !== expected) {
-      throw new UnusableBackupError(
-        id,
-        `is truncated or altered: its snapshot has ${
-          stored?.bytes ?? 0
-        } bytes, not ${expected}`,
-      );
+    const bytes = stored?.bytes ?? 0;
+    if (!stored || bytes !== expected) {
+      const what = `is truncated or altered: its snapshot has ${bytes} bytes, not ${expected}`;
+      throw new UnusableBackupError(id, what);
     }
     return {
       summary,
@@ -118,8 +115,8 @@ export class BackupStore {
       const completedAt = new Date().toISOString();
       return seal.manifest({ ...draft, sizeBytes, completedAt }, contents);
     };
-    // A manifest that could not be written or read again is found out before the upload.
-    if (Buffer.byteLength(manifest()) > MAX_MANIFEST - SIZE_DIGITS) {
+    // Building the manifest now finds an invalid or oversized one before the upload.
+    if (Buffer.byteLength(manifest()) > MAX_MANIFEST_BYTES - SIZE_DIGITS) {
       throw new Error('its spec is too large for a manifest');
     }
     await this.objects.abortUploads(startOf(id), signal);
@@ -159,17 +156,14 @@ export class BackupStore {
   async removeLeftoversBeside(id: string, signal: AbortSignal): Promise<void> {
     const objects = await this.objects.list(`${clusterIdOf(id)}/`, signal);
     const keys = objects.map(({ key }) => key);
+    const abandonedBefore = new Date(Date.now() - ABANDONED_AFTER_MS);
     const entries = await this.index.entriesIn(objects, signal);
     for (const key of keys.filter(each => each.endsWith('.snapshot'))) {
       const other = backupIdIn(key) ?? id;
       const entry = entries.find(({ summary }) => summary.id === other);
       const isLeftOver = keys.includes(manifestKey(other))
         ? entry?.spec && entry.snapshot !== key
-        : other <
-          newBackupId(
-            clusterIdOf(id),
-            new Date(Date.now() - ABANDONED_AFTER_MS),
-          );
+        : other < newBackupId(clusterIdOf(id), abandonedBefore);
       if (other !== id && isLeftOver) {
         await this.objects.remove(key, signal);
       }
@@ -184,19 +178,19 @@ export class BackupStore {
     return lastRetired(await this.list(clusterId, signal));
   }
 
-  /** Makes sure that the cluster's backups stay with this holder once it is gone. Without `retiredNodes`, the list in the store stays. */
-  async recordHolder(
+  /** Records who owns the cluster's backups once the cluster is gone. Without `retiredNodes`, the stored list of those is kept. */
+  async recordOwnership(
     clusterId: string,
-    { retiredNodes, ...rest }: Holder,
+    { retiredNodes, ...rest }: Ownership,
     signal: AbortSignal,
   ): Promise<void> {
     const entries = await this.list(clusterId, signal);
-    const holder = holderOf({
+    const ownership = ownershipOf({
       ...rest,
       retiredNodes: retiredNodes ?? lastRetired(entries),
     });
-    if (entries.some(entry => !sameJson(entry.holder, holder))) {
-      const record = { ...holder, recordedAt: new Date().toISOString() };
+    if (entries.some(entry => !sameJson(entry.ownership, ownership))) {
+      const record = { ...ownership, recordedAt: new Date().toISOString() };
       const text = sealOwnerRecord(clusterId, record, this.settings.keys[0]);
       await this.objects.write(ownerKey(clusterId), text, signal);
     }
@@ -232,10 +226,10 @@ export class BackupStore {
   private async manifest(
     id: string,
     signal?: AbortSignal,
-  ): Promise<Manifest | undefined> {
+  ): Promise<BackupManifest | undefined> {
     const bytes = await this.objects.read(
       manifestKey(id),
-      { from: 0, length: MAX_MANIFEST },
+      { from: 0, length: MAX_MANIFEST_BYTES },
       signal,
     );
     return bytes && readManifest(id, bytes.toString());

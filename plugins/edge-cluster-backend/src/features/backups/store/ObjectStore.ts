@@ -1,7 +1,8 @@
 import {
+  type $Command,
   AbortMultipartUploadCommand,
-  CompleteMultipartUploadCommand,
   CompletedPart,
+  CompleteMultipartUploadCommand,
   CreateMultipartUploadCommand,
   DeleteObjectCommand,
   GetObjectCommand,
@@ -9,13 +10,16 @@ import {
   ListObjectsV2Command,
   PutObjectCommand,
   S3Client,
+  type S3ClientResolvedConfig,
+  type ServiceInputTypes,
+  type ServiceOutputTypes,
   UploadPartCommand,
 } from '@aws-sdk/client-s3';
 import { isError, ServiceUnavailableError } from '@backstage/errors';
 import type { BackupSettings } from '../../../config/backupsSchema';
 import { inPiecesOf } from '../../../util/chunks';
 import { errorMessage } from '../../../util/errorMessage';
-import { untilAborted } from '../../../util/timing';
+import { untilAborted, withTimeout } from '../../../util/timing';
 
 /** S3 takes 10,000 parts of at least 5 MiB, and some stores want them equal. */
 const PART_BYTES = 8 * 1024 * 1024;
@@ -66,9 +70,7 @@ export class ObjectStore {
         Prefix: prefix + start,
         ContinuationToken: token,
       });
-      const page = await this.call({ signal }, abortSignal =>
-        this.client.send(command, { abortSignal }),
-      );
+      const page = await this.send(command, { signal });
       for (const { Key = '', Size = 0, ETag = '' } of page.Contents ?? []) {
         objects.push({
           key: Key.slice(prefix.length),
@@ -123,9 +125,7 @@ export class ObjectStore {
 
   async write(key: string, text: string, signal: AbortSignal): Promise<void> {
     const command = new PutObjectCommand({ ...this.placeOf(key), Body: text });
-    await this.call({ signal }, abortSignal =>
-      this.client.send(command, { abortSignal }),
-    );
+    await this.send(command, { signal });
   }
 
   /** Holds one part in memory at a time. The object appears whole or not at all. */
@@ -135,52 +135,29 @@ export class ObjectStore {
     signal: AbortSignal,
   ): Promise<void> {
     const slow = { signal, timeoutMs: PART_TIMEOUT_MS };
-    const { UploadId } = await this.call({ signal }, abortSignal =>
-      this.client.send(new CreateMultipartUploadCommand(this.placeOf(key)), {
-        abortSignal,
-      }),
-    );
+    const create = new CreateMultipartUploadCommand(this.placeOf(key));
+    const { UploadId } = await this.send(create, { signal });
     const upload = { ...this.placeOf(key), UploadId };
     const Parts: CompletedPart[] = [];
     try {
       for await (const Body of inPiecesOf(PART_BYTES, content)) {
         const PartNumber = Parts.length + 1;
-        const { ETag } = await this.call(slow, abortSignal =>
-          this.client.send(
-            new UploadPartCommand({ ...upload, PartNumber, Body }),
-            {
-              abortSignal,
-            },
-          ),
-        );
-        Parts.push({ PartNumber, ETag });
+        const part = new UploadPartCommand({ ...upload, PartNumber, Body });
+        Parts.push({ PartNumber, ETag: (await this.send(part, slow)).ETag });
       }
-      await this.call(slow, abortSignal =>
-        this.client.send(
-          new CompleteMultipartUploadCommand({
-            ...upload,
-            MultipartUpload: { Parts },
-          }),
-          { abortSignal },
-        ),
-      );
+      const whole = { ...upload, MultipartUpload: { Parts } };
+      await this.send(new CompleteMultipartUploadCommand(whole), slow);
     } catch (error) {
       await this.abort(upload.Key, UploadId);
       throw error;
     }
   }
 
-  /** Frees the parts that a backend left as it died, where the store allows that. */
+  /** Frees the parts of uploads that a crashed backend left, if the store allows that. */
   async abortUploads(start: string, signal: AbortSignal): Promise<void> {
     const { Bucket, Key } = this.placeOf(start);
-    const found = await this.call({ signal }, abortSignal =>
-      this.client.send(
-        new ListMultipartUploadsCommand({ Bucket, Prefix: Key }),
-        {
-          abortSignal,
-        },
-      ),
-    ).catch(() => undefined);
+    const command = new ListMultipartUploadsCommand({ Bucket, Prefix: Key });
+    const found = await this.send(command, { signal }).catch(() => undefined);
     for (const upload of found?.Uploads ?? []) {
       if (upload.Key?.startsWith(Key)) {
         await this.abort(upload.Key, upload.UploadId);
@@ -192,7 +169,7 @@ export class ObjectStore {
     await this.call({ signal }, abortSignal =>
       this.client
         .send(new DeleteObjectCommand(this.placeOf(key)), { abortSignal })
-        // Amazon's store takes a missing key in silence, and Google's does not.
+        // Amazon S3 accepts the deletion of a missing key, but Google Cloud Storage refuses it.
         .catch(error =>
           error.name === 'NoSuchKey' ? undefined : Promise.reject(error),
         ),
@@ -204,44 +181,49 @@ export class ObjectStore {
   }
 
   private async abort(Key: string, UploadId?: string): Promise<void> {
-    const command = new AbortMultipartUploadCommand({
-      Bucket: this.config.bucket,
-      Key,
-      UploadId,
-    });
-    await this.call({}, abortSignal =>
-      this.client.send(command, { abortSignal }),
-    ).catch(() => {});
+    const upload = { Bucket: this.config.bucket, Key, UploadId };
+    await this.send(new AbortMultipartUploadCommand(upload)).catch(() => {});
   }
 
   private placeOf(key: string): { Bucket: string; Key: string } {
     return { Bucket: this.config.bucket, Key: this.config.prefix + key };
   }
 
+  private send<
+    Input extends ServiceInputTypes,
+    Output extends ServiceOutputTypes,
+  >(
+    command: $Command<
+      Input,
+      Output,
+      S3ClientResolvedConfig,
+      ServiceInputTypes,
+      ServiceOutputTypes
+    >,
+    limits: Limits = {},
+  ): Promise<Output> {
+    return this.call(limits, abortSignal =>
+      this.client.send(command, { abortSignal }),
+    );
+  }
+
   private async call<T>(
     { signal, timeoutMs = TIMEOUT_MS }: Limits,
     work: (signal: AbortSignal) => Promise<T>,
   ): Promise<T> {
-    const timeout = new AbortController();
-    const timer = setTimeout(
-      () => timeout.abort(new Error(`no answer within ${timeoutMs / 1000} s`)),
-      timeoutMs,
-    );
-    const either = AbortSignal.any([
-      timeout.signal,
-      ...(signal ? [signal] : []),
-    ]);
     try {
-      return await untilAborted(work(either), either);
+      return await withTimeout(
+        timeoutMs,
+        either => untilAborted(work(either), either),
+        { signal },
+      );
     } catch (error) {
       signal?.throwIfAborted();
+      // The SDK's error is not kept as the cause, because it can quote the signed request.
+      const cause = errorMessage(error).slice(0, 300);
       throw new ServiceUnavailableError(
-        `The backup store cannot be used: ${errorMessage(
-          timeout.signal.reason ?? error,
-        ).slice(0, 300)}`,
+        `The backup store cannot be used: ${cause}`,
       );
-    } finally {
-      clearTimeout(timer);
     }
   }
 }

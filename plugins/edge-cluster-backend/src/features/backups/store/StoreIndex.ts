@@ -1,6 +1,8 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { LRUCache } from 'lru-cache';
 import type { BackupKey } from '../../../config/backupsSchema';
+import { groupBy } from '../../../util/groupBy';
+import { inParallel } from '../../../util/inParallel';
 import {
   readManifest,
   sealedBytes,
@@ -9,45 +11,39 @@ import {
 } from './format';
 import { backupIdIn, manifestKey, ownerKey, snapshotKey } from './objectKeys';
 import type { ObjectStore, StoredObject } from './ObjectStore';
-import { Holder, holderOf, openOwnerRecord } from './ownerRecord';
+import { openOwnerRecord, Ownership, ownershipOf } from './ownerRecord';
 import type { OwnerRecord } from './storedShapes';
 
-export const MAX_MANIFEST = 1024 * 1024;
+export const MAX_MANIFEST_BYTES = 1024 * 1024;
 const READS_AT_ONCE = 16;
 const CACHE_BYTES = 32 * 1024 * 1024;
 
 /** A backup that has a manifest in the store. */
 export interface Entry {
   summary: Summary;
-  /** Absent if no key opens it. */
+  /** Absent if no key opens the manifest. */
   spec?: ClusterSpec;
-  /** The cluster's, as last recorded. Absent if no key opens it. */
-  holder?: Holder;
+  /** The cluster's ownership as last recorded. Absent if no key opens the manifest or the owner record. */
+  ownership?: Ownership;
   /** The key of its snapshot. */
   snapshot: string;
-  /** Whether that is there, with the right size. */
+  /** Whether the snapshot exists and has the right size. */
   isWhole: boolean;
 }
 
 /** Each cluster's backups, by its id and in the order given. */
 export function byCluster(entries: Entry[]): Map<string, Entry[]> {
-  const groups = new Map<string, Entry[]>();
-  for (const entry of entries) {
-    const group = groups.get(entry.summary.clusterId) ?? [];
-    group.push(entry);
-    groups.set(entry.summary.clusterId, group);
-  }
-  return groups;
+  return groupBy(entries, ({ summary }) => summary.clusterId);
 }
 
-/** Whether a cluster could be restored from it. */
+/** Whether a cluster could be restored from the backup. */
 export function isUsable({ spec, isWhole }: Entry): boolean {
   return Boolean(spec) && isWhole;
 }
 
-/** What one object says. */
+/** The content of one manifest or owner record. */
 interface Reading {
-  backup?: Pick<Entry, 'summary' | 'spec' | 'holder' | 'snapshot'>;
+  backup?: Pick<Entry, 'summary' | 'spec' | 'ownership' | 'snapshot'>;
   record?: OwnerRecord;
 }
 
@@ -63,30 +59,28 @@ export class StoreIndex {
     private readonly keys: BackupKey[],
   ) {}
 
-  /** Newest first. One whose manifest cannot be read is left out. */
+  /** Newest first. A backup whose manifest cannot be read is left out. */
   async entriesIn(
     objects: StoredObject[],
     signal?: AbortSignal,
   ): Promise<Entry[]> {
     const readings = new Map<string, Reading>();
-    const queue = objects.filter(({ key }) => key.endsWith('.json')).values();
-    await Promise.all(
-      Array.from({ length: READS_AT_ONCE }, async () => {
-        for (const object of queue) {
-          readings.set(object.key, await this.read(object, signal));
-        }
-      }),
+    const documents = objects.filter(({ key }) => key.endsWith('.json'));
+    await inParallel(documents, READS_AT_ONCE, async object =>
+      readings.set(object.key, await this.read(object, signal)),
     );
     const sizes = new Map(objects.map(({ key, bytes }) => [key, bytes]));
     return [...readings.values()]
       .flatMap(({ backup }) => backup ?? [])
-      .map(({ summary, spec, holder, snapshot }): Entry => {
+      .map(({ summary, spec, ownership, snapshot }): Entry => {
         const { record } = readings.get(ownerKey(summary.clusterId)) ?? {};
         const last =
-          record && record.recordedAt >= summary.createdAt ? record : holder;
+          record && record.recordedAt >= summary.createdAt ? record : ownership;
         return {
-          ...{ summary, spec, snapshot },
-          holder: last && holderOf(last),
+          summary,
+          spec,
+          snapshot,
+          ownership: last && ownershipOf(last),
           isWhole: sizes.get(snapshot) === sealedBytes(summary.sizeBytes),
         };
       })
@@ -105,7 +99,7 @@ export class StoreIndex {
     const cacheKey = `${key} ${version}`;
     let reading = this.readings.get(cacheKey);
     if (!reading) {
-      const range = { from: 0, length: MAX_MANIFEST };
+      const range = { from: 0, length: MAX_MANIFEST_BYTES };
       const text = String((await this.objects.read(key, range, signal)) ?? '');
       reading = id
         ? { backup: this.backupIn(id, text) }
@@ -122,7 +116,7 @@ export class StoreIndex {
       backup = { summary, snapshot: snapshotKey(id, salt) };
       const { spec, retiredNodes } = open(this.keys).contents;
       backup.spec = spec;
-      backup.holder = holderOf({ ...spec, retiredNodes });
+      backup.ownership = ownershipOf({ ...spec, retiredNodes });
     } catch (error) {
       if (!(error instanceof UnusableBackupError)) {
         throw error;

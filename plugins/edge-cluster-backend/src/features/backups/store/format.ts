@@ -1,10 +1,10 @@
-import { InputError } from '@backstage/errors';
 import {
   createCipheriv,
   createDecipheriv,
   hkdfSync,
   randomBytes,
 } from 'node:crypto';
+import { InputError } from '@backstage/errors';
 import { z } from 'zod';
 import type { BackupKey } from '../../../config/backupsSchema';
 import { inPiecesOf } from '../../../util/chunks';
@@ -24,12 +24,12 @@ const FORMAT_VERSION = 2;
 const KEY_LABEL = 'edge-cluster backup 1';
 const CIPHER = 'aes-256-gcm';
 const TAG_BYTES = 16;
-// A manifest has two levels. Thousands would overflow the stack when its summary is checked.
-const DEEPEST_MANIFEST = 16;
+// A manifest nests two levels deep. Thousands would overflow the stack when its summary is serialised.
+const MAX_MANIFEST_DEPTH = 16;
 const FRAME_BYTES = 1024 * 1024;
 export const SEALED_FRAME_BYTES = FRAME_BYTES + TAG_BYTES;
 
-/** Trying again will not help. Its message completes "The backup … ". */
+/** A backup that no retry can make usable. `what` completes "The backup … ". */
 export class UnusableBackupError extends InputError {
   constructor(id: string, what: string) {
     super(`The backup ${id} ${what}`);
@@ -43,14 +43,14 @@ export const envelopeSchema = z.object({
   sealed: z.base64(),
 });
 
-export interface Manifest {
+export interface BackupManifest {
   summary: Summary;
   salt: string;
-  /** Throws unless one of the keys vouches for all of the manifest. */
+  /** Throws unless one of the keys authenticates the whole manifest. */
   open(keys: BackupKey[]): { contents: Contents; seal: Seal };
 }
 
-/** The keys of one attempt at one backup. Each has its own salt, so no nonce comes twice. */
+/** The derived keys of one attempt at one backup. Each attempt has its own salt, so no nonce is reused with a key. */
 export class Seal {
   constructor(
     private readonly key: BackupKey,
@@ -83,7 +83,7 @@ export class Seal {
     }
   }
 
-  /** Gives no byte that the key does not vouch for, and throws at the end unless it has given all. */
+  /** Yields only authenticated bytes, and throws at the end if any are missing. */
   async *openSnapshot(
     sealed: AsyncIterable<Buffer> | Iterable<Buffer>,
     { id, sizeBytes }: Pick<Summary, 'id' | 'sizeBytes'>,
@@ -103,7 +103,7 @@ export class Seal {
     }
   }
 
-  /** Undefined if the key does not vouch for it. */
+  /** Undefined if authentication fails. */
   decrypt(
     part: Part,
     index: number,
@@ -113,14 +113,10 @@ export class Seal {
     if (sealed.length < TAG_BYTES) {
       return undefined;
     }
-    const decipher = createDecipheriv(
-      CIPHER,
-      this.keyFor(part),
-      nonceOf(index),
-      {
-        authTagLength: TAG_BYTES,
-      },
-    );
+    const key = this.keyFor(part);
+    const decipher = createDecipheriv(CIPHER, key, nonceOf(index), {
+      authTagLength: TAG_BYTES,
+    });
     decipher.setAAD(Buffer.from(context));
     decipher.setAuthTag(sealed.subarray(-TAG_BYTES));
     const plain = decipher.update(sealed.subarray(0, -TAG_BYTES));
@@ -148,15 +144,9 @@ export class Seal {
   }
 
   private keyFor(part: Part): Buffer {
-    return Buffer.from(
-      hkdfSync(
-        'sha256',
-        this.key.secret,
-        Buffer.from(this.salt, 'hex'),
-        `${KEY_LABEL} ${part}`,
-        32,
-      ),
-    );
+    const salt = Buffer.from(this.salt, 'hex');
+    const info = `${KEY_LABEL} ${part}`;
+    return Buffer.from(hkdfSync('sha256', this.key.secret, salt, info, 32));
   }
 }
 
@@ -172,8 +162,8 @@ export function sealedBytes(sizeBytes: number): number {
   return sizeBytes + Math.ceil(sizeBytes / FRAME_BYTES) * TAG_BYTES;
 }
 
-/** `id` is what it was stored as, so that one backup cannot pass for another. */
-export function readManifest(id: string, text: string): Manifest {
+/** `id` comes from the object's key, so that one backup cannot pass for another. */
+export function readManifest(id: string, text: string): BackupManifest {
   const refusal = (what: string): Error => new UnusableBackupError(id, what);
   const later = 'is in the format of a later release. Upgrade the plugin';
   const json = parseJson(text);
@@ -187,7 +177,7 @@ export function readManifest(id: string, text: string): Manifest {
   const summary = summarySchema.safeParse(envelope?.summary).data;
   if (
     !envelope ||
-    nestsDeeperThan(text, DEEPEST_MANIFEST) ||
+    nestsDeeperThan(text, MAX_MANIFEST_DEPTH) ||
     summary?.id !== id ||
     !id.startsWith(`${summary.clusterId}-`)
   ) {

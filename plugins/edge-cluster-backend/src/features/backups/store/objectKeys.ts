@@ -10,7 +10,7 @@ export function manifestKey(id: string): string {
   return `${startOf(id)}json`;
 }
 
-/** With its salt, so that a late attempt cannot overwrite the one that the manifest describes. */
+/** The key includes the salt, so that a late attempt cannot overwrite the snapshot that the manifest describes. */
 export function snapshotKey(id: string, salt: string): string {
   return `${startOf(id)}${salt.slice(0, 16)}.snapshot`;
 }

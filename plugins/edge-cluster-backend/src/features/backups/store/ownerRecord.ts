@@ -4,17 +4,21 @@ import { parseJson } from '../../../util/json';
 import { envelopeSchema, Seal } from './format';
 import { OwnerRecord, ownerRecordSchema } from './storedShapes';
 
-// The record has only gained an optional field since.
+// The record has since gained only an optional field, so its version is still 1.
 const RECORD_VERSION = 1;
 
-/** The owner and labels, by which rights over the backups of a cluster that is gone are judged, and the devices that its recovery keeps out. */
-export type Holder = Omit<OwnerRecord, 'recordedAt'>;
+/** The owner and labels that decide rights to a deleted cluster's backups, and the retired devices that its recovery keeps out. */
+export type Ownership = Omit<OwnerRecord, 'recordedAt'>;
 
 const storedSchema = envelopeSchema
   .omit({ summary: true })
   .extend({ keyId: z.string() });
 
-export function holderOf({ owner, labels, retiredNodes }: Holder): Holder {
+export function ownershipOf({
+  owner,
+  labels,
+  retiredNodes,
+}: Ownership): Ownership {
   return {
     owner,
     labels: labels ?? {},
@@ -37,7 +41,7 @@ export function sealOwnerRecord(
   });
 }
 
-/** Undefined unless one of the keys vouches for it as this cluster's. */
+/** Undefined unless one of the keys authenticates the record as this cluster's. */
 export function openOwnerRecord(
   clusterId: string,
   text: string,

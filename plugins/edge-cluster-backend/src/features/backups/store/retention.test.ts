@@ -3,8 +3,8 @@ import {
   backupReasonSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import fc from 'fast-check';
-import type { Entry } from './StoreIndex';
 import { lapsedBackups, LapseFacts, surplusBackups } from './retention';
+import type { Entry } from './StoreIndex';
 
 /** Each has its place in the list for an id. */
 const entriesOf = (backups: [reason: BackupReason, opens?: boolean][]) =>
@@ -94,7 +94,7 @@ describe('lapsedBackups', () => {
   };
   const lapsed = (entries: Entry[], facts?: Partial<LapseFacts>) =>
     lapsedBackups(entries, {
-      ...{ now, safetyRetention: '7d', mayExist: false },
+      ...{ now, safetyRetentionMs: 7 * 86_400_000, mayExist: false },
       isBeingRead: () => false,
       ...facts,
     }).map(({ summary }) => summary.id);

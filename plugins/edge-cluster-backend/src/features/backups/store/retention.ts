@@ -1,14 +1,13 @@
-import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { BackupSettings } from '../../../config/backupsSchema';
 import { isLastReason, isSafetyReason } from '../../../model/backupRules';
 import type { Summary } from './format';
 import { Entry, isUsable } from './StoreIndex';
 
-type Retention = Pick<BackupSettings, 'safetyRetention'>;
+type Retention = Pick<BackupSettings, 'safetyRetentionMs'>;
 
 /**
- * The ids to prune from one cluster's backups, which come newest first. Each reason has its own count.
- * Those taken on demand stay, and those that lapse. So do those that are not whole or that no key opens, which do not count either.
+ * The ids to prune from one cluster's backups, which come newest first. Each reason keeps its own `keep` newest.
+ * On-demand backups, safety backups and unusable backups are neither pruned nor counted.
  */
 export function surplusBackups(entries: Entry[], keep: number): string[] {
   const counts = new Map<string, number>();
@@ -18,7 +17,7 @@ export function surplusBackups(entries: Entry[], keep: number): string[] {
       if (reason === 'OnDemand' || isSafetyReason(reason)) {
         return [];
       }
-      // Daily backups that nobody asked for must not push out those of a schedule that an owner once had.
+      // Default daily backups must not push out those from a schedule that the owner once set.
       const kind =
         reason === 'Scheduled' && spec?.backup?.schedule === undefined
           ? 'Daily'
@@ -29,14 +28,13 @@ export function surplusBackups(entries: Entry[], keep: number): string[] {
     });
 }
 
-/** When a backup lapses. Only one from before a restore, a delete or an expiry does. */
+/** When a backup lapses. Only a safety backup does: one from before a restore, a delete or an expiry. */
 export function lapseTime(
   { reason, completedAt }: Pick<Summary, 'reason' | 'completedAt'>,
-  { safetyRetention }: Retention,
+  { safetyRetentionMs }: Retention,
 ): string | undefined {
-  const keptMs = Number(parseDurationSeconds(safetyRetention)) * 1000;
   return isSafetyReason(reason)
-    ? new Date(Date.parse(completedAt) + keptMs).toISOString()
+    ? new Date(Date.parse(completedAt) + safetyRetentionMs).toISOString()
     : undefined;
 }
 
@@ -49,7 +47,7 @@ export interface LapseFacts extends Retention {
 
 /** Which of one cluster's backups have lapsed. They come newest first, and are returned in the order to remove them in. */
 export function lapsedBackups(entries: Entry[], facts: LapseFacts): Entry[] {
-  // The summary of one that no key opens may be forged.
+  // The summary of a backup that no key opens may be forged.
   const vouched = entries.filter(({ spec }) => spec);
   const newest = vouched.find(isUsable);
   const isFree = ({ summary }: Entry): boolean =>
@@ -68,7 +66,7 @@ export function lapsedBackups(entries: Entry[], facts: LapseFacts): Entry[] {
   ) {
     return lapsed;
   }
-  // Nobody asked for these, so they do not outlast the way back. The last backup goes after them, since it is what calls for their removal.
+  // A deleted cluster's default daily backups go with its last backup. That one is removed last, so that an interrupted removal is repeated.
   const daily = vouched.filter(
     ({ summary, spec }) =>
       summary.reason === 'Scheduled' && spec?.backup?.schedule === undefined,

@@ -131,10 +131,10 @@ export const ownerRecordSchema = z.object({
   retiredNodes: z.array(retiredNodeSchema).optional(),
   recordedAt: time,
 });
-/** Says that a cluster has changed hands, or retired a device, since a backup. */
+/** Records that a cluster has changed owner or retired a device since a backup. */
 export type OwnerRecord = z.infer<typeof ownerRecordSchema>;
 
-/** Fails to compile when a live type has outgrown the format. */
+/** Fails to compile when a live type has a field that the format lacks. Add it above, as optional or with a default. */
 export type HeldToLiveTypes = AllTrue<
   [
     Mirrors<Summary, Omit<Backup, 'phase' | 'message' | 'expiresAt'>>,

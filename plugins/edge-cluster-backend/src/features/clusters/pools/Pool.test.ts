@@ -5,9 +5,9 @@ import {
   defaultHostOf,
   testSettings,
 } from '../../../__testUtils__/testSettings';
-import { isMember, MEMBER_OWNER, POOL_LABEL } from '../../../model/members';
+import { isWarm, WARM_OWNER, POOL_LABEL } from '../../../model/warmClusters';
 import { withDefaults } from '../../../model/specRules';
-import { poolsOn, shapeOf } from './Pool';
+import { poolsOn, controlPlaneShape } from './Pool';
 
 const CONFIG = { profiles: { default: {}, large: {} }, pools: [{ size: 2 }] };
 
@@ -16,7 +16,7 @@ function matches(input: Partial<ClusterSpecInput>, edit: JsonObject = {}) {
   const host = defaultHostOf(settings);
   const spec = withDefaults({ owner: 'retail', ...input }, settings, host);
   return poolsOn('default', testSettings(CONFIG)).has(
-    shapeOf(spec, settings, host),
+    controlPlaneShape(spec, settings, host),
   );
 }
 
@@ -83,7 +83,7 @@ it("does not take a team's cluster for a member because of a label", () => {
   const labelled = (owner: string) => {
     const cluster = testCluster({ spec: { owner } });
     cluster.metadata.labels = { [POOL_LABEL]: 'a' };
-    return isMember(cluster);
+    return isWarm(cluster);
   };
-  expect([labelled('retail'), labelled(MEMBER_OWNER)]).toEqual([false, true]);
+  expect([labelled('retail'), labelled(WARM_OWNER)]).toEqual([false, true]);
 });

@@ -5,6 +5,7 @@ import type { PoolConfig } from '../../../config/poolSchema';
 import type { Settings } from '../../../config/readSettings';
 import { wantedAddons } from '../../../model/addonCatalog';
 import { currentConfig } from '../../../model/AppliedConfig';
+import { fieldsWhere, pickFields } from '../../../model/fieldPolicies';
 import { notOnOffer } from '../../../model/invalid';
 import { withDefaults } from '../../../model/specRules';
 import { WARM_OWNER } from '../../../model/warmClusters';
@@ -19,17 +20,15 @@ export interface Pool {
   spec: ClusterSpec;
 }
 
-/** Stands for all that a running control plane could not change without a restart, the config included. */
-export function shapeOf(
+/** A hash of everything in the spec and the config that a running control plane could not change without a restart. */
+export function controlPlaneShape(
   spec: ClusterSpec,
   settings: Settings,
   host: HostConfig,
 ): string {
-  const { distribution, servers, storage, exposure, network } = spec;
   return hashOf([
-    [distribution, servers, storage.size, exposure.type, exposure.hostname],
-    [network.podCidr, network.serviceCidr],
-    // A load balancer keeps what it was made with.
+    pickFields(spec, fieldsWhere({ warm: true })),
+    // A load balancer keeps the class and annotations that it was made with.
     [host.exposure.loadBalancerClass, host.exposure.annotations],
     wantedAddons('', spec, settings).some(addon => addon.externalCloudProvider),
     currentConfig(spec, settings, host),
@@ -43,7 +42,7 @@ function toPool({ size, ...input }: PoolConfig, settings: Settings): Pool {
   }
   const spec = withDefaults({ ...input, owner: WARM_OWNER }, settings, host);
   validateSpec(spec, settings, host);
-  return { shape: shapeOf(spec, settings, host), size, spec };
+  return { shape: controlPlaneShape(spec, settings, host), size, spec };
 }
 
 /** A host's pools by shape. Throws if any pool in the config asks for what is not on offer. */

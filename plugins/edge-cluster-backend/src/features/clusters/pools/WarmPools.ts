@@ -1,44 +1,46 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../../../config/readSettings';
-import { shapeOf } from './Pool';
 import type { Host } from '../../../hosts/Host';
 import {
   clusterId,
   EdgeCluster,
-  MEMBER_ANNOTATION,
-  MemberRef,
+  WARM_SOURCE_ANNOTATION,
+  WarmSource,
 } from '../../../model/EdgeCluster';
 import {
   CLAIM_ANNOTATION,
-  claimOn,
   isClaimable,
-  MemberClaim,
-  shapeOfMember,
-} from '../../../model/members';
+  PoolClaim,
+  poolClaimOn,
+  poolShapeOf,
+} from '../../../model/warmClusters';
 import { errorMessage } from '../../../util/errorMessage';
+import { CONFLICT, retryOnConflict } from '../../../util/retryOnConflict';
+import { controlPlaneShape } from './Pool';
 
-const MAX_ATTEMPTS = 8;
-
-/** Takes ready control planes for new clusters. The host's compare-and-swap gives each to one request. */
+/**
+ * The request's half of a pool claim: it marks a warm cluster as taken for a new cluster's name. The write is
+ * conditional on the resourceVersion, so only one request gets each warm cluster. poolClaim.ts has the controller's half.
+ */
 export class WarmPools {
-  /** The name that each member is being claimed for here, so that requests at one moment try different ones. */
-  private readonly claiming = new Map<string, string>();
-  /** A request that is sent twice shares one claim, since either may be the one to create the cluster. */
+  /** For each warm cluster that this replica is taking, by UID, the new cluster's name. Concurrent requests then try different ones. */
+  private readonly takenFor = new Map<string, string>();
+  /** A request that is sent twice shares one pool claim, because either copy may be the one that creates the cluster. */
   private readonly underWay = new Map<
     string,
-    Promise<EdgeCluster | undefined>
+    Promise<WarmSource | undefined>
   >();
 
   constructor(private readonly settings: Settings) {}
 
-  /** Whether a claim would now find a member. */
-  hasMemberFor(host: Host, name: string, spec: ClusterSpec): boolean {
+  /** Whether `take` would now find a warm cluster. */
+  hasWarmClusterFor(host: Host, name: string, spec: ClusterSpec): boolean {
     const shape = this.shapeFor(host, spec);
     return Boolean(shape && this.next(host, name, shape));
   }
 
-  /** The annotation that gives a new cluster a member. Undefined if it is to be built from nothing. */
-  async claim(
+  /** Takes a warm cluster, and returns the annotation that links the new cluster to it. Undefined if the new cluster must be built from nothing. */
+  async take(
     host: Host,
     name: string,
     spec: ClusterSpec,
@@ -50,43 +52,24 @@ export class WarmPools {
     const key = `${host.name} ${name} ${shape}`;
     const taking =
       this.underWay.get(key) ??
-      this.takeAny(host, name, shape)
+      retryOnConflict(name, () => this.takeNext(host, name, shape))
         .catch(error => {
           host.logger.warn(
-            `Cannot claim a pool member: ${errorMessage(error)}`,
+            `Cannot take a warm cluster: ${errorMessage(error)}`,
           );
           return undefined;
         })
         .finally(() => this.underWay.delete(key));
     this.underWay.set(key, taking);
-    const member = await taking;
-    const ref: MemberRef | undefined = member && {
-      name: member.metadata.name,
-      id: clusterId(member),
-      for: name,
-    };
-    return ref && { [MEMBER_ANNOTATION]: JSON.stringify(ref) };
+    const source = await taking;
+    return source && { [WARM_SOURCE_ANNOTATION]: JSON.stringify(source) };
   }
 
-  /** Undefined if no member could serve the cluster. */
+  /** Undefined if no warm cluster could serve the spec. */
   private shapeFor(host: Host, spec: ClusterSpec): string | undefined {
-    return spec.fromBackup || spec.sleeping || host.members().length === 0
+    return spec.fromBackup || spec.sleeping || host.warmClusters().length === 0
       ? undefined
-      : shapeOf(spec, this.settings, host.config);
-  }
-
-  private async takeAny(
-    host: Host,
-    name: string,
-    shape: string,
-  ): Promise<EdgeCluster | undefined> {
-    for (let attempt = 0; attempt < MAX_ATTEMPTS; attempt++) {
-      const member = this.next(host, name, shape);
-      if (!member || (await this.take(host, member, name))) {
-        return member;
-      }
-    }
-    return undefined;
+      : controlPlaneShape(spec, this.settings, host.config);
   }
 
   private next(
@@ -94,41 +77,41 @@ export class WarmPools {
     name: string,
     shape: string,
   ): EdgeCluster | undefined {
-    const members = host.members();
-    const claimant = (member: EdgeCluster): string | undefined =>
-      this.claiming.get(member.metadata.uid) ?? claimOn(member)?.for;
+    const all = host.warmClusters();
+    const takenFor = (warm: EdgeCluster): string | undefined =>
+      this.takenFor.get(warm.metadata.uid) ?? poolClaimOn(warm)?.for;
     // Only one of the requests for a name can succeed, and the others must not use up the pool.
-    const isRepeat = members.some(
-      member => claimant(member) === name && !member.metadata.deletionTimestamp,
+    const isRepeat = all.some(
+      warm => takenFor(warm) === name && !warm.metadata.deletionTimestamp,
     );
     return isRepeat
       ? undefined
-      : members.find(
-          member =>
-            shapeOfMember(member) === shape &&
-            isClaimable(member) &&
-            !claimant(member),
+      : all.find(
+          warm =>
+            poolShapeOf(warm) === shape && isClaimable(warm) && !takenFor(warm),
         );
   }
 
-  private async take(
+  private async takeNext(
     host: Host,
-    member: EdgeCluster,
     name: string,
-  ): Promise<boolean> {
-    const { uid } = member.metadata;
-    const claim: MemberClaim = { for: name, at: new Date().toISOString() };
-    this.claiming.set(uid, name);
+    shape: string,
+  ): Promise<WarmSource | undefined | typeof CONFLICT> {
+    const warm = this.next(host, name, shape);
+    if (!warm) {
+      return undefined;
+    }
+    const claim: PoolClaim = { for: name, at: new Date().toISOString() };
+    const annotation = { [CLAIM_ANNOTATION]: JSON.stringify(claim) };
+    this.takenFor.set(warm.metadata.uid, name);
     try {
-      const claimed = await host.annotate(member, {
-        [CLAIM_ANNOTATION]: JSON.stringify(claim),
-      });
-      if (!claimed) {
-        await host.refresh(member);
+      if (await host.annotate(warm, annotation)) {
+        return { name: warm.metadata.name, id: clusterId(warm), for: name };
       }
-      return Boolean(claimed);
+      await host.refresh(warm);
+      return CONFLICT;
     } finally {
-      this.claiming.delete(uid);
+      this.takenFor.delete(warm.metadata.uid);
     }
   }
 }

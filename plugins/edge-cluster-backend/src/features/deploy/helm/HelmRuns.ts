@@ -1,9 +1,9 @@
+import { randomBytes } from 'node:crypto';
 import type { ReleaseName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Job, V1Pod, V1Secret } from '@kubernetes/client-node';
-import { randomBytes } from 'node:crypto';
 import { MIN_TOKEN_SECONDS } from '../../../config/readSettings';
-import type { ClusterPlan } from '../../../distributions/Distribution';
 import { inHostAddress } from '../../../distributions/common/apiService';
+import type { ClusterPlan } from '../../../distributions/Distribution';
 import { despiteQuotaRace } from '../../../kube/despiteQuotaRace';
 import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
@@ -18,12 +18,11 @@ import {
 import { Files, secretFiles, secretManifest } from '../../../kube/secrets';
 import { ADMIN } from '../../../model/accessRules';
 import { API_GROUP } from '../../../model/EdgeCluster';
-import { IssuedGrant, issueGrant } from '../../access/credentials/issueGrant';
-import { storedReleases } from './storedReleases';
 import type { Tenant } from '../../../tenant/TenantConnections';
 import { httpsUrl } from '../../../util/addresses';
 import { hashOf, parseJson } from '../../../util/json';
 import { redact } from '../../../util/redact';
+import { IssuedGrant, issueGrant } from '../../access/credentials/issueGrant';
 import {
   credentialsSecretName,
   HELM_LABELS,
@@ -32,6 +31,7 @@ import {
   START_UP_SECONDS,
   valuesFile,
 } from './helmJob';
+import { storedReleases } from './storedReleases';
 
 const ORPHANED_AFTER_MS = 30_000;
 const RUN_ANNOTATION = `${API_GROUP}/helm-run`;
@@ -70,7 +70,7 @@ function jobName({ namespace, name }: ReleaseName): string {
   return `helm-${hashOf([namespace, name])}`;
 }
 
-/** Runs Helm for one cluster, as Jobs on its host: a chart is code, and the cluster may have no node. */
+/** Runs Helm for one cluster as Jobs on its host, because a chart is code that must not run in Backstage, and the cluster may have no node. */
 export class HelmRuns {
   constructor(
     private readonly host: KubeClient,
@@ -92,15 +92,11 @@ export class HelmRuns {
 
   async list(): Promise<HelmRun[]> {
     const labelSelector = 'app.kubernetes.io/component=helm';
-    return (
-      await this.host.list<Stored<V1Job>>(Kinds.Job, {
-        namespace: this.plan.namespace,
-        labelSelector,
-      })
-    ).map(toRun);
+    const options = { namespace: this.plan.namespace, labelSelector };
+    return (await this.host.list<Stored<V1Job>>(Kinds.Job, options)).map(toRun);
   }
 
-  /** Its pod and Secrets go with it. */
+  /** Deletes the run's Job, and with it the pod and the Secrets. */
   async remove({ job }: HelmRun): Promise<void> {
     await ignoreStatus(409, this.host.delete(Kinds.Job, job.metadata));
   }
@@ -131,14 +127,11 @@ export class HelmRuns {
     const { release, install } = task;
     const credentials = await this.repositoryCredentials(task);
     const files = await this.filesFor(task, grant);
-    // Helm would write to a namespace that exists, and a tenant's webhook may refuse that.
+    // With --create-namespace Helm writes to the namespace even if it exists, and a tenant's webhook may refuse that.
+    const target = { name: release.namespace };
     const inExistingNamespace =
       install?.inExistingNamespace ||
-      Boolean(
-        await this.tenant.client.get(Kinds.Namespace, {
-          name: release.namespace,
-        }),
-      );
+      Boolean(await this.tenant.client.get(Kinds.Namespace, target));
     if (finished) {
       await this.clearInterrupted(finished);
       await this.remove(finished);
@@ -174,22 +167,16 @@ export class HelmRuns {
       ),
     );
     if (job) {
-      // Made second, so that the Job owns them and none is ever left behind.
+      // The Secrets are made after the Job, so that it owns them and none is ever left behind.
       const owned = {
         ...metadata,
         ownerReferences: [ownerReference(Kinds.Job, job)],
       };
-      const secrets = [
-        ...(credentials
-          ? [
-              secretManifest(
-                { ...owned, name: credentialsSecretName(secretName) },
-                credentials,
-              ),
-            ]
-          : []),
-        secretManifest({ ...owned, name: secretName }, files),
-      ];
+      const secrets = [secretManifest({ ...owned, name: secretName }, files)];
+      if (credentials) {
+        const login = { ...owned, name: credentialsSecretName(secretName) };
+        secrets.unshift(secretManifest(login, credentials));
+      }
       await Promise.all(
         secrets.map(secret => despiteQuotaRace(() => this.host.create(secret))),
       ).catch(async error => {
@@ -223,11 +210,8 @@ export class HelmRuns {
       ];
       return causes.find(cause => cause?.message)?.message?.slice(0, 400) ?? '';
     }
-    const secret = await this.host.get<Stored<V1Secret>>(Kinds.Secret, {
-      name: run.secretName,
-      namespace,
-    });
-    // Only the log's end is kept. Text that lacks its start may begin inside a value, which could not be recognised.
+    const secret = await this.secretOf(run);
+    // A termination message is only the log's end. Without the start of the error it may begin inside a value, which `redact` could not recognise.
     const start = secret ? exit.message?.search(/^Error: /m) ?? -1 : -1;
     if (start < 0) {
       return `Helm ended with code ${exit.exitCode} (${exit.reason}). See the log of the pod ${namespace}/${pod.metadata.name} on the host.`;
@@ -240,22 +224,20 @@ export class HelmRuns {
   }
 
   /** A backend that stopped between making a Job and its Secret has left a pod that can never start. */
-  private async isOrphaned({
-    state,
-    job,
-    secretName,
-  }: HelmRun): Promise<boolean> {
-    const isOld =
-      Date.now() - Date.parse(job.metadata.creationTimestamp) >
-      ORPHANED_AFTER_MS;
+  private async isOrphaned(run: HelmRun): Promise<boolean> {
+    const ageMs = Date.now() - Date.parse(run.job.metadata.creationTimestamp);
     return (
-      state === 'running' &&
-      isOld &&
-      !(await this.host.get(Kinds.Secret, {
-        name: secretName,
-        namespace: this.plan.namespace,
-      }))
+      run.state === 'running' &&
+      ageMs > ORPHANED_AFTER_MS &&
+      !(await this.secretOf(run))
     );
+  }
+
+  private secretOf({
+    secretName,
+  }: HelmRun): Promise<Stored<V1Secret> | undefined> {
+    const name = { name: secretName, namespace: this.plan.namespace };
+    return this.host.get<Stored<V1Secret>>(Kinds.Secret, name);
   }
 
   private async repositoryCredentials({
@@ -284,19 +266,16 @@ export class HelmRuns {
     const { token } = await grant(
       Math.max(MIN_TOKEN_SECONDS, timeoutSeconds + START_UP_SECONDS),
     );
-    return {
-      kubeconfig: kubeconfigText({
-        server: httpsUrl(inHostAddress(this.plan)),
-        ca: { pem: this.tenant.serverCa },
-        user: { token },
-      }),
-      ...Object.fromEntries(
-        (install?.values ?? []).map((values, index) => [
-          valuesFile(index),
-          JSON.stringify(values),
-        ]),
-      ),
-    };
+    const kubeconfig = kubeconfigText({
+      server: httpsUrl(inHostAddress(this.plan)),
+      ca: { pem: this.tenant.serverCa },
+      user: { token },
+    });
+    const values = (install?.values ?? []).map((each, index) => [
+      valuesFile(index),
+      JSON.stringify(each),
+    ]);
+    return { kubeconfig, ...Object.fromEntries(values) };
   }
 
   /** A run that was killed leaves its revision pending, and Helm then refuses every later one. */

@@ -1,33 +1,30 @@
-import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
+import { ConflictError } from '@backstage/errors';
 import {
+  invalidField,
   Page,
   parseDurationSeconds,
   parseInput,
   Release,
-  ReleaseName,
   releaseNameSchema,
   releaseRequestSchema,
   ServiceQuery,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { ChartRepository } from '../../../config/chartRepositorySchema';
-import { MAX_HELM_RUNS } from '../../controlplane/namespace/quota';
-import { DEFAULT_HELM_SECONDS, HelmTask } from './helmJob';
-import { HelmRun, HelmRuns } from './HelmRuns';
-import type { Change } from '../../../hosts/changeEvents';
-import type { Scope } from '../../../model/accessRules';
-import { StoredRelease, storedReleases } from './storedReleases';
-import { hashOf } from '../../../util/json';
-import { blameWebhook } from '../blameWebhook';
 import type { Caller } from '../../../api/authorization/Caller';
-import { grantToCaller } from '../../access/credentials/issueCredential';
 import { noteChange } from '../../../api/noteChange';
 import { fieldsOf, Listing, pager } from '../../../api/paginate';
-import type { TenantSession, TenantAccess } from '../../../api/TenantAccess';
+import type { TenantAccess, TenantSession } from '../../../api/TenantAccess';
+import type { ChartRepository } from '../../../config/fields';
+import type { Change } from '../../../hosts/changeEvents';
+import type { Scope } from '../../../model/accessRules';
+import { hashOf } from '../../../util/json';
+import { MAX_HELM_RUNS } from '../../controlplane/namespace/quota';
+import { grantToDeploy } from '../deployGrant';
+import { DEFAULT_HELM_SECONDS, HelmTask } from './helmJob';
+import { HelmRuns } from './HelmRuns';
+import { listReleases, readRelease, releaseKey } from './readReleases';
 
-const keyOf = ({ namespace, name }: ReleaseName): string =>
-  `${namespace} ${name}`;
 const RELEASES: Listing<Release> = {
-  key: keyOf,
+  key: releaseKey,
   fields: fieldsOf(
     'name',
     'namespace',
@@ -39,51 +36,7 @@ const RELEASES: Listing<Release> = {
   ),
 };
 
-const PHASES: Record<string, Release['phase'] | undefined> = {
-  deployed: 'Deployed',
-  failed: 'Failed',
-  uninstalling: 'Uninstalling',
-};
-
-/** A run of ours that has not succeeded is the latest news. Otherwise Helm's own record is, whoever wrote it. */
-async function describe(
-  runs: HelmRuns,
-  run?: HelmRun,
-  stored?: StoredRelease,
-): Promise<Release | undefined> {
-  const { name: chart, version } =
-    (await stored?.content())?.chart.metadata ?? {};
-  const known = {
-    chart,
-    version,
-    revision: stored?.revision,
-    addon: stored?.addon ?? run?.addon,
-  };
-  if (run && run.state !== 'succeeded') {
-    const busy = run.chart ? 'Installing' : 'Uninstalling';
-    const asked = run.chart && { chart: run.chart, version: run.version };
-    return {
-      ...run.release,
-      ...known,
-      ...asked,
-      phase: run.state === 'failed' ? 'Failed' : busy,
-      message: await runs.explain(run),
-    };
-  }
-  if (!stored || stored.status === 'uninstalled') {
-    return undefined;
-  }
-  const phase = PHASES[stored.status] ?? 'Installing';
-  return {
-    name: stored.name,
-    namespace: stored.namespace,
-    ...known,
-    phase,
-    message: phase === 'Failed' ? '`helm history` gives the cause.' : '',
-  };
-}
-
-/** Each run is a pod on the host. Those that have succeeded are of no more use, and make room. */
+/** Limits a cluster's runs, because each is a pod on the host. Surplus runs that have succeeded are removed. */
 async function assertRoom(runs: HelmRuns): Promise<void> {
   const all = await runs.list();
   const done = all.filter(
@@ -107,7 +60,7 @@ function describeTask({ release, install }: HelmTask): Change {
     : { reason: 'UninstallRequested', did: `began to uninstall ${subject}` };
 }
 
-/** Helm releases that a cluster's people install, from the repositories that config allows. */
+/** Installs and lists the Helm releases of a cluster's users, from the repositories that the config allows. */
 export class ReleaseService {
   constructor(private readonly access: TenantAccess) {}
 
@@ -116,45 +69,27 @@ export class ReleaseService {
     name: string,
     query: ServiceQuery,
   ): Promise<Page<Release>> {
-    const cut = pager(RELEASES, query);
-    return this.access.inside(caller, name, 'inspect', async inside => {
+    const pageOf = pager(RELEASES, query);
+    return this.access.withTenant(caller, name, 'inspect', async session => {
       if (query.namespace) {
-        inside.standing.assertSees(query.namespace);
+        session.rights.assertSees(query.namespace);
       }
-      const runs = this.runsOf(inside);
-      const latestRuns = new Map(
-        (await runs.list()).map(run => [keyOf(run.release), run]),
+      const releases = await listReleases(
+        this.runsOf(session),
+        session.client,
+        query.namespace,
       );
-      const stored = new Map(
-        (
-          await storedReleases(inside.client, { namespace: query.namespace })
-        ).map(release => [keyOf(release), release]),
-      );
-      const releases: Release[] = [];
-      for (const key of new Set([...latestRuns.keys(), ...stored.keys()])) {
-        const release = await describe(
-          runs,
-          latestRuns.get(key),
-          stored.get(key),
-        );
-        releases.push(
-          ...(release &&
-          (query.namespace ?? release.namespace) === release.namespace
-            ? [release]
-            : []),
-        );
-      }
-      return cut(
-        releases.filter(({ namespace }) => inside.standing.sees(namespace)),
+      return pageOf(
+        releases.filter(({ namespace }) => session.rights.sees(namespace)),
       );
     });
   }
 
   async get(caller: Caller, name: string, path: unknown): Promise<Release> {
     const release = parseInput(releaseNameSchema, path, 'release');
-    return this.access.inside(caller, name, 'inspect', inside => {
-      inside.standing.assertSees(release.namespace);
-      return this.read(inside, release);
+    return this.access.withTenant(caller, name, 'inspect', session => {
+      session.rights.assertSees(release.namespace);
+      return readRelease(this.runsOf(session), session.client, release);
     });
   }
 
@@ -178,21 +113,16 @@ export class ReleaseService {
     };
     const timeoutSeconds =
       parseDurationSeconds(timeout) ?? DEFAULT_HELM_SECONDS;
-    return this.access.inside(caller, name, 'deploy', async inside => {
-      const scope = inside.standing.scopeToDeploy([release.namespace]);
+    return this.access.withTenant(caller, name, 'deploy', async session => {
+      const scope = session.rights.scopeToDeploy([release.namespace]);
       const task = {
         release,
         install: { ...install, inExistingNamespace: scope.role !== 'admin' },
         timeoutSeconds,
       };
-      await this.start(caller, inside, { task, scope, dryRun });
-      return {
-        ...release,
-        chart: chart.chart,
-        version: chart.version,
-        phase: 'Installing',
-        message: '',
-      };
+      await this.start(caller, session, { task, scope, dryRun });
+      const asked = { chart: chart.chart, version: chart.version };
+      return { ...release, ...asked, phase: 'Installing', message: '' };
     });
   }
 
@@ -202,20 +132,24 @@ export class ReleaseService {
     path: unknown,
   ): Promise<Release> {
     const release = parseInput(releaseNameSchema, path, 'release');
-    return this.access.inside(caller, name, 'deploy', async inside => {
-      const scope = inside.standing.scopeToDeploy([release.namespace]);
-      const existing = await this.read(inside, release);
+    return this.access.withTenant(caller, name, 'deploy', async session => {
+      const scope = session.rights.scopeToDeploy([release.namespace]);
+      const existing = await readRelease(
+        this.runsOf(session),
+        session.client,
+        release,
+      );
       const task = { release, timeoutSeconds: DEFAULT_HELM_SECONDS };
-      await this.start(caller, inside, { task, scope });
+      await this.start(caller, session, { task, scope });
       return { ...existing, phase: 'Uninstalling', message: '' };
     });
   }
 
-  private runsOf(inside: TenantSession): HelmRuns {
+  private runsOf(session: TenantSession): HelmRuns {
     return new HelmRuns(
-      inside.host.client,
-      inside,
-      inside.plan(),
+      session.host.client,
+      session,
+      session.plan(),
       this.access.settings.helm.image,
     );
   }
@@ -227,81 +161,44 @@ export class ReleaseService {
         name === nameOrUrl || url === nameOrUrl.replace(/\/$/, ''),
     );
     if (!found) {
-      throw new InputError(
-        `Invalid release. repository: is not on offer (on offer: ${
-          offered.map(([name]) => name).join(', ') || 'none'
-        })`,
-      );
+      const names = offered.map(([name]) => name).join(', ') || 'none';
+      const rule = `is not on offer (on offer: ${names})`;
+      throw invalidField('release', 'repository', rule);
     }
     return found[1];
   }
 
-  private async read(
-    inside: TenantSession,
-    release: ReleaseName,
-  ): Promise<Release> {
-    const runs = this.runsOf(inside);
-    // The run first: if it has succeeded, what it stored is there to be read.
-    const run = await runs.find(release);
-    const found = await describe(
-      runs,
-      run,
-      (
-        await storedReleases(inside.client, release)
-      )[0],
-    );
-    if (!found) {
-      throw new NotFoundError(
-        `The cluster has no release ${release.namespace}/${release.name}`,
-      );
-    }
-    return found;
-  }
-
-  /** Asking again for the run that is under way is no error. */
+  /** Starts a run. A repeat of the request for the run that is under way succeeds. */
   private async start(
     caller: Caller,
-    inside: TenantSession,
+    session: TenantSession,
     { task, scope, dryRun }: { task: HelmTask; scope: Scope; dryRun?: boolean },
   ): Promise<void> {
     const { release } = task;
     const subject = `The release ${release.namespace}/${release.name}`;
-    if (
-      inside
-        .plan()
-        .addons.some(addon => addon.helm && keyOf(addon) === keyOf(release))
-    ) {
+    const charts = session.plan().addons.filter(addon => addon.helm);
+    if (charts.map(releaseKey).includes(releaseKey(release))) {
       throw new ConflictError(
         `${subject} belongs to an add-on. Change the cluster's addons instead.`,
       );
     }
-    const runs = this.runsOf(inside);
-    const latest = await runs.find(release);
-    if (latest?.state !== 'running') {
+    const runs = this.runsOf(session);
+    let run = await runs.find(release);
+    if (run?.state !== 'running') {
       await assertRoom(runs);
+      if (dryRun) {
+        return;
+      }
+      const started = await runs.start(
+        task,
+        life => grantToDeploy(session, scope, life),
+        run,
+      );
+      if (started) {
+        await noteChange(caller, session, describeTask(task));
+      }
+      run = started ?? (await runs.find(release));
     }
-    if (latest?.state !== 'running' && dryRun) {
-      return;
-    }
-    const started =
-      latest?.state === 'running'
-        ? undefined
-        : await runs.start(
-            task,
-            life =>
-              grantToCaller(inside, { scope, purpose: 'deploy' }, life).catch(
-                error => {
-                  throw blameWebhook(error);
-                },
-              ),
-            latest,
-          );
-    if (started) {
-      await noteChange(caller, inside, describeTask(task));
-    }
-    const run =
-      started ??
-      (latest?.state === 'running' ? latest : await runs.find(release));
     if (run?.taskHash !== hashOf(task)) {
       throw new ConflictError(
         `${subject} is being changed by another request. Try again when that has ended.`,

@@ -1,7 +1,6 @@
 import type { ReleaseName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Container, V1JobSpec } from '@kubernetes/client-node';
-import type { ChartRepository } from '../../../config/chartRepositorySchema';
-import type { ClusterPlan } from '../../../distributions/Distribution';
+import type { ChartRepository } from '../../../config/fields';
 import {
   emptyDirs,
   envVars,
@@ -17,16 +16,17 @@ import {
   restrictedPod,
   sharedPodSpec,
 } from '../../../distributions/common/statefulSet';
+import type { ClusterPlan } from '../../../distributions/Distribution';
 import { ADDON_LABEL, MANAGED_LABELS } from '../../../model/names';
 
 export interface Install {
   repository: ChartRepository;
   chart: string;
   version?: string;
-  /** Later ones override earlier ones. */
+  /** Later values override earlier ones. */
   values: Array<Record<string, unknown>>;
   wait?: boolean;
-  /** Helm then does not try to create the namespace. */
+  /** If true, Helm does not try to create the namespace. */
   inExistingNamespace?: boolean;
   addon?: string;
 }
@@ -60,11 +60,8 @@ export function credentialsSecretName(secretName: string): string {
 }
 
 /** The commands that fetch the chart, in order, by the name of their container. */
-function pullCommands({
-  repository,
-  chart,
-  version,
-}: Install): Record<string, string[]> {
+function pullCommands(install: Install): Record<string, string[]> {
+  const { repository, chart, version } = install;
   const { url, credentialsSecret, plainHttp } = repository;
   const pull = (...source: string[]): string[] => [
     'pull',
@@ -79,7 +76,7 @@ function pullCommands({
       pull: pull(`${url}/${chart}`, ...(credentialsSecret ? LOGIN : [])),
     };
   }
-  // `pull --repo` would send the credentials to whichever host the index names. Those of an added repository stay with its host.
+  // `pull --repo` would send the credentials to whichever host the index names. `repo add` keeps them to the repository's own host.
   return credentialsSecret
     ? {
         login: ['repo', 'add', REPOSITORY_ALIAS, url, ...LOGIN],
@@ -88,11 +85,8 @@ function pullCommands({
     : { pull: pull(chart, `--repo=${url}`) };
 }
 
-function helmArguments({
-  release,
-  install,
-  timeoutSeconds,
-}: HelmTask): string[] {
+function helmArguments(task: HelmTask): string[] {
+  const { release, install, timeoutSeconds } = task;
   const common = [
     `--namespace=${release.namespace}`,
     `--kubeconfig=${filePath('kubeconfig')}`,
@@ -102,17 +96,12 @@ function helmArguments({
     return ['uninstall', release.name, '--ignore-not-found', ...common];
   }
   return [
-    ...[
-      'upgrade',
-      release.name,
-      `${CHART_DIR}/${install.chart}`,
-      '--install',
-      ...(install.inExistingNamespace ? [] : ['--create-namespace']),
-      ...common,
-    ],
+    ...['upgrade', release.name, `${CHART_DIR}/${install.chart}`, '--install'],
+    ...(install.inExistingNamespace ? [] : ['--create-namespace']),
+    ...common,
     // Without the reset, an upgrade with no values would keep the former ones.
     ...['--reset-values', '--history-max=5', '--hide-notes'],
-    // Helm would follow a revision that Helm 3 applied client-side, and then refuse to force.
+    // After a revision that Helm 3 applied client-side, Helm would stay client-side and refuse to force conflicts.
     ...['--server-side=true', '--force-conflicts'],
     ...install.values.map(
       (_, index) => `--values=${filePath(valuesFile(index))}`,

@@ -1,6 +1,6 @@
-import type { ReleaseName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { promisify } from 'node:util';
 import { gunzip } from 'node:zlib';
+import type { ReleaseName } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, ObjectName } from '../../../kube/objects';
@@ -11,11 +11,11 @@ import { checked, clipped } from '../../../util/untrusted';
 
 const ONLY_METADATA =
   'application/json;as=PartialObjectMetadataList;v=v1;g=meta.k8s.io';
-const MAX_RELEASE = 16 * MIB;
-/** What all the releases of one list may unpack to. Each counts for some, since each is a request. */
-const MAX_TOTAL = 256 * MIB;
-const MIN_COST = MIB / 4;
-// A few thousand revisions. The caller holds them while it unpacks each.
+const MAX_RELEASE_BYTES = 16 * MIB;
+/** How much all the releases of one list may unpack to. Each costs at least MIN_COST_BYTES, because each takes a request. */
+const MAX_TOTAL_BYTES = 256 * MIB;
+const MIN_COST_BYTES = MIB / 4;
+// Enough for the metadata of a few thousand revisions, which stays in memory while the releases are unpacked.
 const MAX_LIST_BYTES = 2 * MIB;
 
 const label = clipped(63);
@@ -63,8 +63,7 @@ async function unpack(
   if (budget.left <= 0) {
     return undefined;
   }
-  const { allowance } = client.transport;
-  await allowance?.processor.settle(client.signal);
+  await client.budget?.processor.settle(client.signal);
   const secret = secretSchema.safeParse(await client.get(Kinds.Secret, name));
   // Helm encodes it once, and the Secret again.
   const packed = Buffer.from(
@@ -72,13 +71,13 @@ async function unpack(
     'base64',
   );
   const bytes = await promisify(gunzip)(packed, {
-    maxOutputLength: MAX_RELEASE,
+    maxOutputLength: MAX_RELEASE_BYTES,
   }).catch(() => undefined);
-  budget.left -= Math.max(bytes?.length ?? MAX_RELEASE, MIN_COST);
+  budget.left -= Math.max(bytes?.length ?? MAX_RELEASE_BYTES, MIN_COST_BYTES);
   const parse = (): Content | undefined =>
     contentSchema.safeParse(parseTenantJson(bytes?.toString() ?? '')).data;
   try {
-    return allowance ? allowance.timed(parse) : parse();
+    return client.budget ? client.budget.timed(parse) : parse();
   } catch {
     return undefined;
   }
@@ -97,11 +96,11 @@ export async function storedReleases(
       namespace,
       labelSelector,
       accept: ONLY_METADATA,
-      heaviest: MAX_LIST_BYTES,
+      maxBytes: MAX_LIST_BYTES,
     },
     item => [checked(revisionSchema, item, 'list of Helm releases').metadata],
   );
-  const budget = { left: MAX_TOTAL };
+  const budget = { left: MAX_TOTAL_BYTES };
   const releases = revisions.map(
     ({ labels, ...metadata }): StoredRelease => ({
       name: labels.name,

@@ -1,32 +1,33 @@
-import { ConflictError, InputError, NotAllowedError } from '@backstage/errors';
+import { ConflictError, NotAllowedError } from '@backstage/errors';
 import {
   AppliedManifests,
+  invalidField,
   manifestsRequestSchema,
-  parseDurationSeconds,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Caller } from '../../../api/authorization/Caller';
+import { noteChange } from '../../../api/noteChange';
+import type { TenantAccess } from '../../../api/TenantAccess';
 import { MIN_TOKEN_SECONDS } from '../../../config/readSettings';
+import { quotesRbacDenial } from '../../../kube/errors';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds } from '../../../kube/objects';
-import { parseManifestsFor } from '../../../yaml/parseManifests';
-import { applyObjects } from './applyObjects';
-import { outcomeOfGoneJob } from './goneJob';
-import { revokeGrant } from '../../access/credentials/grants';
-import { PlacedObject, placeObjects } from './placeObjects';
-import { ObjectState, stateOf } from './readiness';
 import { errorMessage } from '../../../util/errorMessage';
 import { sleep } from '../../../util/timing';
-import { blameWebhook } from '../blameWebhook';
-import type { Caller } from '../../../api/authorization/Caller';
-import { grantToCaller } from '../../access/credentials/issueCredential';
-import { noteChange } from '../../../api/noteChange';
+import { durationMs } from '../../../util/units';
+import { parseManifestsFor } from '../../../yaml/parseManifests';
+import { revokeGrant } from '../../access/credentials/grants';
 import { requestSweep } from '../../access/requestSweep';
-import type { TenantAccess } from '../../../api/TenantAccess';
+import { blameWebhook, grantToDeploy } from '../deployGrant';
+import { applyObjects } from './applyObjects';
+import { outcomeOfGoneJob } from './goneJob';
+import { PlacedObject, placeObjects } from './placeObjects';
+import { ObjectState, stateOf } from './readiness';
 
 const MAX_OBJECTS = 1_000;
 const MAX_OBJECTS_NAMED = 5;
 const POLL_MS = 500;
-// So that pipelines and add-ons do not drop each other's fields.
+// Differs from the add-ons' field manager, so that pipelines and add-ons do not drop each other's fields.
 const MANAGER = 'edge-cluster-apply';
 
 function describeObjects(objects: PlacedObject[]): string {
@@ -56,28 +57,19 @@ export async function applyAndNote(
     outcome &&= 'applied';
   } catch (error) {
     // A 503 would invite a repeat, which would run out of time in the same way.
-    throw client.signal.aborted
-      ? new ConflictError(
-          `The cluster is too slow for ${
-            objects.length
-          } objects in one request: ${errorMessage(error)}. ${
-            outcome ? 'Some' : 'None'
-          } were applied. Send fewer at a time.`,
-        )
-      : error;
+    if (client.signal.aborted) {
+      const cause = errorMessage(error);
+      const applied = outcome ? 'Some' : 'None';
+      throw new ConflictError(
+        `The cluster is too slow for ${objects.length} objects in one request: ${cause}. ${applied} were applied. Send fewer at a time.`,
+      );
+    }
+    throw error;
   } finally {
     if (outcome) {
       await afterWrites(`${outcome} ${describeObjects(objects)}`);
     }
   }
-}
-
-/** The tenant refuses an editor what its role lacks, such as a RoleBinding. */
-function isDeniedByRbac(error: unknown): error is Error {
-  return (
-    error instanceof Error &&
-    / is forbidden: User "[^"]+" cannot \w+ resource/.test(error.message)
-  );
 }
 
 function isWebhookConfiguration({ type }: PlacedObject): boolean {
@@ -139,29 +131,21 @@ export class ManifestService {
       waitFor = '0s',
       onlyWait,
     } = parseInput(manifestsRequestSchema, body, 'manifests request');
-    const deadline = Date.now() + Number(parseDurationSeconds(waitFor)) * 1000;
-    return this.access.inside(caller, name, 'deploy', async tenant => {
+    const deadline = Date.now() + durationMs(waitFor);
+    return this.access.withTenant(caller, name, 'deploy', async tenant => {
       const written = await parseManifestsFor(tenant.client, [
         ...(content === undefined ? [] : [{ name: 'content', content }]),
         ...files,
       ]);
       if (written.length === 0 || written.length > MAX_OBJECTS) {
-        throw new InputError(
-          `Invalid manifests request. content: must hold 1 to ${MAX_OBJECTS} objects, not ${written.length}`,
-        );
+        const rule = `must hold 1 to ${MAX_OBJECTS} objects, not ${written.length}`;
+        throw invalidField('manifests request', 'content', rule);
       }
-      const scope = tenant.standing.scopeToDeploy([
-        ...new Set(
-          written.map(({ metadata }) => metadata.namespace ?? namespace),
-        ),
-      ]);
-      const grant = await grantToCaller(
-        tenant,
-        { scope, purpose: 'deploy' },
-        MIN_TOKEN_SECONDS,
-      ).catch(error => {
-        throw blameWebhook(error);
-      });
+      const namespaces = written.map(
+        ({ metadata }) => metadata.namespace ?? namespace,
+      );
+      const scope = tenant.rights.scopeToDeploy([...new Set(namespaces)]);
+      const grant = await grantToDeploy(tenant, scope, MIN_TOKEN_SECONDS);
       const client = tenant.withToken(grant.token);
       try {
         const objects = await placeObjects(client, written, namespace);
@@ -178,7 +162,7 @@ export class ManifestService {
         }
         return await waitForObjects(client, objects, dryRun ? 0 : deadline);
       } catch (error) {
-        throw isDeniedByRbac(error)
+        throw quotesRbacDenial(error)
           ? new NotAllowedError(error.message)
           : blameWebhook(error);
       } finally {

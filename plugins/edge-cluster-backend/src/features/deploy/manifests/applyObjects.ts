@@ -1,7 +1,8 @@
 import { InputError } from '@backstage/errors';
 import { holdsManifest } from '../../../kube/converge';
-import { isKubeError, ignoreStatus } from '../../../kube/KubeApiError';
-import type { ApplyOptions, KubeClient } from '../../../kube/KubeClient';
+import { isUnreadableObject } from '../../../kube/errors';
+import { ignoreStatus, isKubeError } from '../../../kube/KubeApiError';
+import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, KubeObject, manifest } from '../../../kube/objects';
 import { redact } from '../../../util/redact';
 import { sleep } from '../../../util/timing';
@@ -11,16 +12,19 @@ import { ObjectState, stateOf } from './readiness';
 // How admission refuses a pod that names an object which does not exist.
 const ADMISSION_LACKS =
   /(?:serviceaccount|RuntimeClass) "([^"]+)" not found|no PriorityClass with name (\S+) was found/;
-// An unknown field, a wrong type, or text that is no base64, quantity or time gives a 500.
-const UNREADABLE_OBJECT = /typed patch|failed to convert/;
 const CRD_TRIES = 100;
 const CRD_POLL_MS = 100;
+
+interface ApplyOptions {
+  manager?: string;
+  dryRun?: boolean;
+}
 
 function isNamespace({ type }: PlacedObject): boolean {
   return type.apiVersion === 'v1' && type.kind === Kinds.Namespace.kind;
 }
 
-/** What others need to exist goes first. The rest keep the order in which they were written. */
+/** Puts first the objects that others depend on. The rest keep the order in which they were written. */
 function inOrder(objects: PlacedObject[]): PlacedObject[] {
   const rank = (object: PlacedObject): number => {
     if (isCrd(object) || isNamespace(object)) {
@@ -46,7 +50,7 @@ async function apply(
   } catch (error) {
     if (
       isKubeError(error, 400, 403, 404, 409, 413, 422) ||
-      (isKubeError(error, 500) && UNREADABLE_OBJECT.test(error.message))
+      isUnreadableObject(error)
     ) {
       const cause =
         object.type.kind === 'Secret'
@@ -60,32 +64,28 @@ async function apply(
   }
 }
 
-/** Has the API server judge each object. What an object needs from the others does not exist yet. */
+/**
+ * Applies as a dry run each object that does, or does not, depend on a CRD among the objects.
+ * An object that lacks only a namespace, an account or a class that the others would create passes.
+ */
 async function check(
   client: KubeClient,
-  objects: PlacedObject[],
   all: PlacedObject[],
-  manager?: string,
+  { awaitsCrd, manager }: { awaitsCrd: boolean; manager?: string },
 ): Promise<void> {
-  const declared = new Set(
-    all.filter(isNamespace).map(({ metadata }) => metadata.name),
-  );
   const missing = new Set<string | undefined>();
-  for (const name of declared) {
-    if (!(await client.get(Kinds.Namespace, { name }))) {
-      missing.add(name);
+  for (const { metadata } of all.filter(isNamespace)) {
+    if (!(await client.get(Kinds.Namespace, { name: metadata.name }))) {
+      missing.add(metadata.name);
     }
   }
-  for (const object of objects) {
-    // Any namespace that exists will do to judge an object by.
+  for (const object of all.filter(each => each.awaitsCrd === awaitsCrd)) {
+    // Any namespace that exists will do for a dry run.
     const metadata = missing.has(object.metadata.namespace)
       ? { ...object.metadata, namespace: 'kube-public' }
       : object.metadata;
-    await apply(
-      client,
-      { ...object, metadata },
-      { manager, dryRun: true },
-    ).catch(error => {
+    const options = { manager, dryRun: true };
+    await apply(client, { ...object, metadata }, options).catch(error => {
       const needed = ADMISSION_LACKS.exec(error.message)
         ?.slice(1)
         .find(Boolean);
@@ -101,9 +101,8 @@ async function waitUntilServed(
   crd: PlacedObject,
 ): Promise<void> {
   for (let tries = 0; tries < CRD_TRIES; tries++) {
-    if (
-      stateOf(crd, await client.get(crd.type, crd.metadata)).state === 'Ready'
-    ) {
+    const live = await client.get(crd.type, crd.metadata);
+    if (stateOf(crd, live).state === 'Ready') {
       return;
     }
     await sleep(CRD_POLL_MS);
@@ -113,7 +112,7 @@ async function waitUntilServed(
   );
 }
 
-/** Custom objects can be judged only once their CRD is there, so a new CRD is taken back if they fail. */
+/** Custom objects can be checked only once their CRD exists, so a new CRD is deleted again if they fail. */
 async function applyCrds(
   client: KubeClient,
   objects: PlacedObject[],
@@ -130,12 +129,7 @@ async function applyCrds(
     for (const crd of objects.filter(isCrd)) {
       await waitUntilServed(client, crd);
     }
-    await check(
-      client,
-      objects.filter(({ awaitsCrd }) => awaitsCrd),
-      objects,
-      manager,
-    );
+    await check(client, objects, { awaitsCrd: true, manager });
   } catch (error) {
     await Promise.allSettled(
       added.map(crd => client.delete(crd.type, crd.metadata)),
@@ -150,28 +144,17 @@ export async function applyObjects(
   objects: PlacedObject[],
   { manager, dryRun, onChecked }: ApplyOptions & { onChecked?(): void } = {},
 ): Promise<void> {
-  await check(
-    client,
-    objects.filter(({ awaitsCrd }) => !awaitsCrd),
-    objects,
-    manager,
-  );
+  await check(client, objects, { awaitsCrd: false, manager });
   if (!dryRun) {
     onChecked?.();
     await applyCrds(client, objects, manager);
     for (const object of inOrder(objects).filter(other => !isCrd(other))) {
       await apply(client, object, { manager });
       if (isNamespace(object)) {
-        // A pod is refused until its namespace has this, which a controller would add a moment later.
-        await ignoreStatus(
-          409,
-          client.create(
-            manifest(Kinds.ServiceAccount, {
-              name: 'default',
-              namespace: object.metadata.name,
-            }),
-          ),
-        );
+        // Pods are refused until their namespace has its default ServiceAccount, which a controller would add only a moment later.
+        const metadata = { name: 'default', namespace: object.metadata.name };
+        const account = manifest(Kinds.ServiceAccount, metadata);
+        await ignoreStatus(409, client.create(account));
       }
     }
   }
@@ -186,14 +169,9 @@ export async function repairObjects(
   const states: ObjectState[] = [];
   for (const object of inOrder(objects)) {
     const live = await client.get(object.type, object.metadata);
-    states.push(
-      stateOf(
-        object,
-        live && holdsManifest(live, object)
-          ? live
-          : await apply(client, object, { manager }),
-      ),
-    );
+    const isIntact = live && holdsManifest(live, object);
+    const current = isIntact ? live : await apply(client, object, { manager });
+    states.push(stateOf(object, current));
     if (!live && isCrd(object)) {
       await waitUntilServed(client, object);
     }

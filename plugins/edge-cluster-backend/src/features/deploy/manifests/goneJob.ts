@@ -19,7 +19,7 @@ const eventSchema = z.object({
   message: clipped(300).optional(),
 });
 
-/** How a Job ended that has cleaned up after itself, by the Job controller's Events for the newest Job of its name. */
+/** How a Job that no longer exists has ended, according to the Job controller's Events for the newest Job of its name. */
 export async function outcomeOfGoneJob(
   client: KubeClient,
   { name, namespace }: ObjectName,

@@ -3,17 +3,18 @@ import { z } from 'zod';
 import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, Manifest, versionPath } from '../../../kube/objects';
-import type { ManifestObject } from '../../../yaml/ManifestObject';
+import { groupBy } from '../../../util/groupBy';
 import { checked, listOf } from '../../../util/untrusted';
+import type { ManifestObject } from '../../../yaml/ManifestObject';
 
-/** An object whose place in the cluster is known. */
+/** An object whose resource type and namespace are known. */
 export interface PlacedObject extends Manifest {
   origin: string;
   /** Whether its kind comes from a CRD among the same objects. */
   awaitsCrd: boolean;
 }
 
-// It becomes part of a URL's path. A subresource, such as pods/log, does not match.
+// A plural becomes part of a URL's path. A subresource, such as pods/log, does not match.
 const PLURAL = /^[a-z0-9][a-z0-9.-]{0,62}$/;
 
 const resourceListSchema = z.object({
@@ -34,7 +35,7 @@ export function isCrd({ type }: Manifest): boolean {
   return type.kind === Kinds.CustomResourceDefinition.kind;
 }
 
-/** Keeps only the kinds that are asked for. */
+/** The resources of an API version, for these kinds only. */
 async function servedAt(
   client: KubeClient,
   apiVersion: string,
@@ -54,25 +55,20 @@ async function servedAt(
   );
 }
 
+/** The resources that CRDs among the objects define, by API version and kind. */
 function definedBy(objects: ManifestObject[]): Map<string, Resource> {
   const specs = objects
     .filter(({ kind }) => kind === Kinds.CustomResourceDefinition.kind)
     .flatMap(({ body }) => crdSpecSchema.safeParse(body.spec).data ?? []);
-  return new Map(
-    specs.flatMap(({ group, scope, names, versions }) =>
-      versions.map(
-        ({ name }) =>
-          [
-            `${group}/${name} ${names.kind}`,
-            {
-              name: names.plural,
-              kind: names.kind,
-              namespaced: scope === 'Namespaced',
-            },
-          ] as const,
-      ),
-    ),
-  );
+  const defined = new Map<string, Resource>();
+  for (const { group, scope, names, versions } of specs) {
+    const { kind, plural } = names;
+    const resource = { name: plural, kind, namespaced: scope === 'Namespaced' };
+    versions.forEach(({ name }) =>
+      defined.set(`${group}/${name} ${kind}`, resource),
+    );
+  }
+  return defined;
 }
 
 /** Finds where the cluster serves each object, and gives `namespace` to those that need one and name none. */
@@ -82,11 +78,9 @@ export async function placeObjects(
   namespace: string,
 ): Promise<PlacedObject[]> {
   const served = new Map<string, Resource[]>();
-  for (const apiVersion of new Set(objects.map(object => object.apiVersion))) {
-    const kinds = objects
-      .filter(object => object.apiVersion === apiVersion)
-      .map(({ kind }) => kind);
-    served.set(apiVersion, await servedAt(client, apiVersion, new Set(kinds)));
+  for (const [version, group] of groupBy(objects, each => each.apiVersion)) {
+    const kinds = new Set(group.map(({ kind }) => kind));
+    served.set(version, await servedAt(client, version, kinds));
   }
   const defined = definedBy(objects);
   return objects.map(({ apiVersion, kind, metadata, body, origin }) => {

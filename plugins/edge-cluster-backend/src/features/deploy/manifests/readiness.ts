@@ -58,7 +58,7 @@ const UNSEEN = pending('Its controller has not seen the change.');
 
 function isTrue({ status }: Live, type: string): boolean {
   return status.conditions.some(
-    condition => condition.type === type && condition.status === 'True',
+    each => each.type === type && each.status === 'True',
   );
 }
 
@@ -128,7 +128,7 @@ const BY_KIND: Record<string, ((live: Live) => Verdict) | undefined> = {
     isTrue(live, 'Established') ? READY : pending('It is not served yet.'),
 };
 
-/** Any other kind is ready unless it says that it is not, in the usual way. */
+/** Any other kind is ready unless its `Ready` condition or its `observedGeneration` says otherwise. */
 function byConvention({ metadata, status }: Live): Verdict {
   if (
     (status.observedGeneration ?? metadata.generation) < metadata.generation

@@ -1,15 +1,22 @@
-import { ConflictError, InputError, NotFoundError } from '@backstage/errors';
+import { ConflictError, NotFoundError } from '@backstage/errors';
 import {
+  invalidField,
   IssuedJoinToken,
   JoinToken,
-  JoinTokenRequest,
   joinTokenRequestSchema,
   ListQuery,
   Page,
-  parseDurationSeconds,
   parseInput,
   type Revocation,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Caller } from '../../../api/authorization/Caller';
+import { ClusterQueues } from '../../../api/ClusterQueues';
+import { LossError } from '../../../api/Losses';
+import { mixedNodes } from '../../../api/lossRules';
+import { noteChange } from '../../../api/noteChange';
+import { fieldsOf, Listing, pager } from '../../../api/paginate';
+import type { TenantAccess, TenantSession } from '../../../api/TenantAccess';
+import { ttlSeconds } from '../../../api/ttlSeconds';
 import { distributionOf } from '../../../distributions';
 import { hasExternalCloudProvider } from '../../../distributions/Distribution';
 import { ordinalOf } from '../../../model/names';
@@ -23,18 +30,11 @@ import {
   revokeJoinToken,
 } from '../../../tenant/joinTokens';
 import { readTable } from '../../../tenant/readTable';
-import { NODE_TABLE } from '../../views/views';
-import type { Caller } from '../../../api/authorization/Caller';
-import { ClusterQueues } from '../../../api/ClusterQueues';
 import { confirmAccess } from '../../access/credentials/issueCredential';
-import { assertCarriesDevices, joinWarnings } from './joinChecks';
-import { LossError } from '../../../api/Losses';
-import { mixedNodes } from '../../../api/lossRules';
-import { noteChange } from '../../../api/noteChange';
-import { fieldsOf, Listing, pager } from '../../../api/paginate';
 import { requestSweep } from '../../access/requestSweep';
 import { revokeNowOrLater } from '../../access/revoke';
-import type { TenantSession, TenantAccess } from '../../../api/TenantAccess';
+import { NODE_TABLE } from '../../views/tables';
+import { assertCarriesDevices, joinWarnings } from './joinChecks';
 
 const TOKENS: Listing<JoinToken> = {
   key: row => row.id,
@@ -43,8 +43,10 @@ const TOKENS: Listing<JoinToken> = {
 /** docs/limits.md states this. */
 const MAX_TOKENS = 100;
 
-function invalidRequest(field: string, rule: string): InputError {
-  return new InputError(`Invalid join token request. ${field}: ${rule}`);
+const SUBJECT = 'join token request';
+
+function invalidRequest(field: string, rule: string): Error {
+  return invalidField(SUBJECT, field, rule);
 }
 
 /** The tokens that let machines join a cluster. */
@@ -60,22 +62,19 @@ export class JoinTokenService {
     { acceptLoss }: { acceptLoss?: boolean },
   ): Promise<IssuedJoinToken> {
     const { settings } = this.access;
-    const request = parseInput(
-      joinTokenRequestSchema,
-      body,
-      'join token request',
-    );
-    const token = newBootstrapToken(this.lifeSeconds(request), request.token);
+    const request = parseInput(joinTokenRequestSchema, body, SUBJECT);
+    const lifeSeconds = ttlSeconds(SUBJECT, request.ttl, settings.joinTokenTtl);
+    const token = newBootstrapToken(lifeSeconds, request.token);
     if (ordinalOf('worker', request.nodeName ?? '') >= 0) {
       throw invalidRequest(
         'nodeName',
         'names of the form worker-0 are kept for worker pods',
       );
     }
-    const admitted = await this.access.admit(caller, name, 'join');
-    const issue = async (inside: TenantSession): Promise<IssuedJoinToken> => {
-      const { cluster, client, serverCa } = inside;
-      assertCarriesDevices(inside);
+    const authorized = await this.access.authorize(caller, name, 'join');
+    const issue = async (session: TenantSession): Promise<IssuedJoinToken> => {
+      const { cluster, client, serverCa } = session;
+      assertCarriesDevices(session);
       if (mostWorkers(cluster) > 0 && !acceptLoss) {
         throw new LossError([mixedNodes(name)]);
       }
@@ -84,7 +83,7 @@ export class JoinTokenService {
           `The cluster "${name}" has ${MAX_TOKENS} join tokens. Revoke one first.`,
         );
       }
-      const external = hasExternalCloudProvider(inside.plan());
+      const external = hasExternalCloudProvider(session.plan());
       if (request.providerId && !external) {
         throw invalidRequest(
           'providerId',
@@ -93,10 +92,10 @@ export class JoinTokenService {
       }
       const distribution = distributionOf(
         cluster,
-        withOwnVersions(settings, inside.object).distributions,
+        withOwnVersions(settings, session.object).distributions,
       );
       const warnings = joinWarnings(
-        inside,
+        session,
         await readTable(client, NODE_TABLE),
         request,
       );
@@ -107,7 +106,7 @@ export class JoinTokenService {
           distribution.tokenGroup,
           request.description ?? '',
         ),
-        inside.standing.holder,
+        session.rights.holder,
         request.nodeName,
       );
       if (!created) {
@@ -115,11 +114,11 @@ export class JoinTokenService {
           `The cluster already has a token with the id ${token.id}`,
         );
       }
-      await confirmAccess(inside, { kind: 'JoinToken', id: token.id }, () =>
+      await confirmAccess(session, { kind: 'JoinToken', id: token.id }, () =>
         revokeJoinToken(client, token.id),
       );
-      requestSweep(inside);
-      await noteChange(caller, inside, {
+      requestSweep(session);
+      await noteChange(caller, session, {
         reason: 'JoinTokenIssued',
         did: `got the join token ${token.id}, which expires at ${created.expiresAt}`,
       });
@@ -138,9 +137,9 @@ export class JoinTokenService {
       });
       return { ...created, ...join, warnings };
     };
-    // In turn, so that a flood cannot pass the limit.
+    // One at a time, so that concurrent requests cannot exceed MAX_TOKENS.
     return this.queues.inTurn(name, () =>
-      this.access.withSession(admitted, issue),
+      this.access.withSession(authorized, issue),
     );
   }
 
@@ -149,14 +148,14 @@ export class JoinTokenService {
     name: string,
     query: ListQuery,
   ): Promise<Page<JoinToken>> {
-    const cut = pager(TOKENS, query);
-    const tokens = await this.access.inside(
+    const pageOf = pager(TOKENS, query);
+    const tokens = await this.access.withTenant(
       caller,
       name,
       'join',
       ({ client }) => listJoinTokens(client),
     );
-    return cut(tokens.map(({ token }) => token));
+    return pageOf(tokens.map(({ token }) => token));
   }
 
   async revokeToken(
@@ -164,39 +163,26 @@ export class JoinTokenService {
     name: string,
     id: string,
   ): Promise<Revocation> {
-    const admitted = await this.access.admit(caller, name, 'join');
+    const authorized = await this.access.authorize(caller, name, 'join');
     const existed =
       /^[a-z0-9]{6}$/.test(id) &&
       (await revokeNowOrLater(
-        admitted,
+        authorized,
         { kind: 'JoinToken', id },
-        this.access.withSession(admitted, ({ client }) =>
+        this.access.withSession(authorized, ({ client }) =>
           revokeJoinToken(client, id),
         ),
       ));
     if (existed === false) {
       throw new NotFoundError(`The cluster "${name}" has no such join token`);
     }
-    await noteChange(caller, admitted, {
+    await noteChange(caller, authorized, {
       reason: 'JoinTokenRevoked',
       did: existed
         ? `revoked the join token ${id}`
         : `asked to revoke the join token ${id} when the cluster returns`,
     });
-    requestSweep(admitted);
+    requestSweep(authorized);
     return { pending: !existed };
-  }
-
-  private lifeSeconds({ ttl }: JoinTokenRequest): number {
-    const { defaultJoinTokenTtl, maxJoinTokenTtl } =
-      this.access.settings.limits;
-    const seconds = Number(parseDurationSeconds(ttl ?? defaultJoinTokenTtl));
-    if (
-      seconds < 1 ||
-      seconds > Number(parseDurationSeconds(maxJoinTokenTtl))
-    ) {
-      throw invalidRequest('ttl', `must be from 1s to ${maxJoinTokenTtl}`);
-    }
-    return seconds;
   }
 }

@@ -2,27 +2,27 @@ import { randomBytes } from 'node:crypto';
 import { ConflictError, NotFoundError } from '@backstage/errors';
 import {
   nodeNameSchema,
-  parseDurationSeconds,
   type RetiredNode,
   type RetireOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Node } from '@kubernetes/client-node';
+import type { Caller } from '../../../api/authorization/Caller';
+import { noteChange } from '../../../api/noteChange';
+import {
+  isAway,
+  type TenantAccess,
+  type TenantSession,
+} from '../../../api/TenantAccess';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { hasCondition, Kinds, type Stored } from '../../../kube/objects';
 import { DRAIN_ANNOTATION, ordinalOf } from '../../../model/names';
 import { withDevice } from '../../../model/revocations';
 import { mostWorkers } from '../../../model/specRules';
-import { removeDevice } from '../../../tenant/devices';
-import { evictPods, setCordon, type DrainProgress } from '../drain';
 import { sleep } from '../../../util/timing';
-import type { Caller } from '../../../api/authorization/Caller';
-import { noteChange } from '../../../api/noteChange';
+import { durationMs } from '../../../util/units';
+import { removeDevice } from '../../access/removeDevice';
 import { storeRevocation } from '../../access/revoke';
-import {
-  isAway,
-  type TenantSession,
-  type TenantAccess,
-} from '../../../api/TenantAccess';
+import { type DrainProgress, evictPods, setCordon } from '../drain';
 
 const DEFAULT_DRAIN_TIME = '20s';
 const DRAIN_POLL_MS = 500;
@@ -64,11 +64,8 @@ async function drainAndRemove(
     // A device whose Node was deleted with kubectl still has its key.
     if (force) {
       const now = new Date().toISOString();
-      const { revokedTokens } = await removeDevice(
-        client,
-        { name, joinedAt: now },
-        now,
-      );
+      const device = { name, joinedAt: now };
+      const { revokedTokens } = await removeDevice(client, device, now);
       return { abandonedPods: [], revokedTokens };
     }
     throw noSuchNode(cluster.name, name);
@@ -80,25 +77,21 @@ async function drainAndRemove(
   const { held, stopping } = await drain(
     client,
     name,
-    isUp ? Number(parseDurationSeconds(timeout)) * 1000 : 0,
+    isUp ? durationMs(timeout) : 0,
   );
   if (held.length > 0 && isUp && !force) {
     await noteChange(caller, session, {
       reason: 'NodeCordoned',
       did: `cordoned the node ${name}, and evicted what its disruption budgets allow`,
     });
+    const pods = held.slice(0, 10).join(', ');
     throw new ConflictError(
-      `${name} is cordoned, but disruption budgets still hold these pods: ${held
-        .slice(0, 10)
-        .join(', ')}. Try again, or force it.`,
+      `${name} is cordoned, but disruption budgets still hold these pods: ${pods}. Try again, or force it.`,
     );
   }
   const device = { name, joinedAt: node.metadata.creationTimestamp };
-  const { revokedTokens } = await removeDevice(
-    client,
-    device,
-    new Date().toISOString(),
-  );
+  const now = new Date().toISOString();
+  const { revokedTokens } = await removeDevice(client, device, now);
   return { abandonedPods: [...held, ...stopping], revokedTokens };
 }
 
@@ -130,7 +123,7 @@ export class RetireService {
         drainAndRemove(caller, session, name, options),
       )
       .catch(error => (isAway(error) ? undefined : Promise.reject(error)));
-    // Last, since it restarts the servers.
+    // The revocation comes last, because it restarts the servers.
     const device = {
       name,
       id: randomBytes(4).toString('hex'),

@@ -3,11 +3,12 @@ import type {
   JoinTokenRequest,
   NodeRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { FoundCluster } from '../../../api/ClusterDirectory';
 import { ENROLMENT } from '../../../distributions/enrolment';
 import { revocationsOf } from '../../../model/revocations';
-import type { FoundCluster } from '../../../api/ClusterDirectory';
+import { groupBy } from '../../../util/groupBy';
 
-/** A device could join at any address, but its pods and its tunnel go to the advertised one. */
+/** Throws unless the cluster advertises an address that devices can reach. Their pods and tunnels use that address, wherever they join. */
 export function assertCarriesDevices({ cluster, object }: FoundCluster): void {
   if (!object.status?.deviceAddress) {
     const cause =
@@ -20,7 +21,7 @@ export function assertCarriesDevices({ cluster, object }: FoundCluster): void {
   }
 }
 
-/** Throws for an address that another node has. */
+/** What may not work as expected for the device that is to join. Throws if another node has its address. */
 export function joinWarnings(
   { cluster, object }: Pick<FoundCluster, 'cluster' | 'object'>,
   nodes: NodeRow[],
@@ -41,37 +42,26 @@ export function joinWarnings(
       `The cluster already has a node named ${nodeName}. Retire it first, or the device will be refused.`,
     );
   }
-  const retired = revocationsOf(object).nodes.filter(
+  const retired = revocationsOf(object).nodes.findLast(
     ({ name, readmittedAt }) => !readmittedAt && (nodeName ?? name) === name,
   );
-  if (
-    retired.length > 0 &&
-    ENROLMENT[cluster.distribution] === 'nodePassword'
-  ) {
+  if (retired && ENROLMENT[cluster.distribution] === 'nodePassword') {
     warnings.push(
-      `Once a device joins under a retired name, such as ${
-        retired.at(-1)?.name
-      }, the retired key works again. Give a stolen device's successor a new name.`,
+      `Once a device joins under a retired name, such as ${retired.name}, the retired key works again. Give a stolen device's successor a new name.`,
     );
   }
-  const namesByAddress = new Map<string, string[]>();
-  for (const { name, internalIp } of nodes) {
-    if (internalIp && name !== nodeName) {
-      namesByAddress.set(internalIp, [
-        ...(namesByAddress.get(internalIp) ?? []),
-        name,
-      ]);
-    }
-  }
-  for (const [address, names] of [...namesByAddress]
-    .filter(([, sharing]) => sharing.length > 1)
-    .slice(0, 5)) {
+  const others = nodes.filter(
+    node => node.internalIp && node.name !== nodeName,
+  );
+  const shared = [...groupBy(others, node => node.internalIp)].filter(
+    ([, group]) => group.length > 1,
+  );
+  for (const [address, group] of shared.slice(0, 5)) {
+    const names = group.slice(0, 5).map(({ name }) => name);
     warnings.push(
-      `${names
-        .slice(0, 5)
-        .join(
-          ' and ',
-        )} share the address ${address}. Logs, exec and pod traffic may then reach the wrong one.`,
+      `${names.join(
+        ' and ',
+      )} share the address ${address}. Logs, exec and pod traffic may then reach the wrong one.`,
     );
   }
   return warnings;

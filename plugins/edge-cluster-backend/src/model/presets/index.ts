@@ -1,2 +1,0 @@
-export { expandPreset } from './expandPreset';
-export type { Preset, PresetTarget } from './Preset';
