@@ -14,7 +14,7 @@ export const DEFAULT_PAGE_SIZE = 25;
 /** The API pages only forwards, so this URL parameter holds the cursor of every page up to the present one. */
 export const PAGE_PARAMETER = 'after';
 
-const FILTERS = ['namespace', 'node'] as const;
+const PARAMETERS = ['sort', 'namespace', 'node'] as const;
 
 export type RowQuery = Omit<PodQuery, 'cursor' | 'limit'> & { limit: number };
 
@@ -29,8 +29,8 @@ export interface PagedRowsOptions extends PollOptions {
   sort?: string;
   /** Keeps the query and the page in the URL, so that Back and a shared link restore them. */
   url?: boolean;
-  /** Whether the list takes this value of a filter. A URL may name any. */
-  accepts?(filter: (typeof FILTERS)[number], value: string): boolean;
+  /** Whether the list takes this value from the URL. By default it takes any sort, and no filter. */
+  accepts?(name: (typeof PARAMETERS)[number], value: string): boolean;
 }
 
 export interface PagedRows<Row, Answer = Page<Row>> {
@@ -50,13 +50,13 @@ function readQuery(
   const limit = Number(params.get('limit'));
   const query: RowQuery = {
     q: params.get('q') || undefined,
-    sort: params.get('sort') || options.sort,
+    sort: options.sort,
     limit: PAGE_SIZES.includes(limit) ? limit : DEFAULT_PAGE_SIZE,
   };
-  for (const filter of FILTERS) {
-    const value = params.get(filter);
-    if (value && options.accepts?.(filter, value)) {
-      query[filter] = value;
+  for (const name of PARAMETERS) {
+    const value = params.get(name);
+    if (value && (options.accepts?.(name, value) ?? name === 'sort')) {
+      query[name] = value;
     }
   }
   return query;

@@ -9,3 +9,8 @@ export function formatTime(iso: string): string {
 export function formatDate(iso: string): string {
   return DateTime.fromISO(iso).toLocaleString(DateTime.DATE_MED);
 }
+
+/** A moment in the user's locale and zone, short enough for a table. */
+export function formatShortTime(iso: string): string {
+  return DateTime.fromISO(iso).toLocaleString(DateTime.DATETIME_MED);
+}

@@ -3,7 +3,7 @@ import { useCluster } from '../../hooks/useCluster';
 import type { Polled } from '../../hooks/usePolled';
 import { useTranslation } from '../../translation';
 import { Notice } from '../common/Notice';
-import { phaseTone } from '../common/tones';
+import { statusTone } from './adviceFor';
 import { findObstacle } from './Obstacle';
 import { ObstacleView } from './ObstacleView';
 import { StaleNotice } from './StaleNotice';
@@ -29,7 +29,7 @@ export function ClusterGate<Value>(
     <>
       {status && status.phase !== 'Ready' && (
         <Notice
-          tone={phaseTone(status.phase)}
+          tone={statusTone(status)}
           text={t('states.notReady', { phase: status.phase })}
           detail={status.message}
         />

@@ -2,7 +2,7 @@ import { EntityInfoCard } from '@backstage/plugin-catalog-react';
 import type { ClusterPermissions } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ReactNode } from 'react';
 import { useCluster } from '../../hooks/useCluster';
-import { WakeButton } from '../../features/clusters/controls/WakeButton';
+import { WakeButton } from './WakeButton';
 import { sleepObstacle } from './Obstacle';
 import { ObstacleView } from './ObstacleView';
 import { PermissionGate, type PermissionGateProps } from './PermissionGate';

@@ -130,7 +130,8 @@ describe('ResourceTable', () => {
   });
 
   it('opens where a URL points, and ignores what the list does not take', async () => {
-    const url = '/?q=web&after=c1&namespace=shop&node=till-1&limit=7';
+    const url =
+      '/?q=web&after=c1&namespace=shop&node=till-1&limit=7&sort=colour';
     await renderView(<ServicesContent />, backend, undefined, url);
     expect(await screen.findByLabelText('Search')).toHaveValue('web');
     expect(backend.calls('services')[0].query).toEqual({

@@ -86,10 +86,12 @@ export function ResourceTable<Row extends ResourceRow>(
   const rows = usePagedRows([resource, clusterName, namespaces], props.list, {
     ...insideCluster(clusterName, resource),
     url: true,
-    accepts: (filter, value) =>
-      filter === 'namespace' && namespaces
-        ? namespaces.includes(value)
-        : hasFilter[filter],
+    accepts: (name, value) =>
+      ({
+        sort: columns.some(({ sortBy }) => sortBy === value.replace(/^-/, '')),
+        namespace: namespaces?.includes(value) ?? hasFilter.namespace,
+        node: hasFilter.node,
+      }[name]),
   });
   const { page, query } = rows;
   const title = t(`${resource}.title`);

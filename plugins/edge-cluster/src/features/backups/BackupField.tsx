@@ -5,7 +5,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { usePolled } from '../../hooks/usePolled';
 import { useTranslation } from '../../translation';
-import { formatShortTime } from '../../utils/formatShortTime';
+import { formatShortTime } from '../../utils/formatTime';
 import { ChoiceInput } from '../clusters/form/ChoiceInput';
 import type { FieldProps } from '../clusters/form/FieldProps';
 import { parameter, uiOption } from '../clusters/form/formValues';

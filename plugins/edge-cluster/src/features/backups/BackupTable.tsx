@@ -6,7 +6,6 @@ import SearchIcon from '@material-ui/icons/Search';
 import type { PagedRows } from '../../hooks/usePagedRows';
 import { useTranslation } from '../../translation';
 import { formatBytes } from '../../utils/formatBytes';
-import { formatShortTime } from '../../utils/formatShortTime';
 import { ActionButton } from '../../components/common/ActionButton';
 import { Hint } from '../../components/common/Hint';
 import { StatusLabel } from '../../components/common/StatusLabel';
@@ -15,6 +14,7 @@ import { PagedTable, type Column } from '../../components/table';
 import { obstacleOf } from '../../components/states/Obstacle';
 import { ObstacleView } from '../../components/states/ObstacleView';
 import { Placeholder } from '../../components/states/Placeholder';
+import { formatShortTime } from '../../utils/formatTime';
 import type { BackupAction } from './types';
 
 const TONES: Record<Backup['phase'], Tone> = {

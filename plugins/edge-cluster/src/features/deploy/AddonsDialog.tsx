@@ -4,7 +4,7 @@ import { useTranslation } from '../../translation';
 import { AddonChoice } from './AddonChoice';
 import { openValuesOf, type ChosenAddon } from './addonValues';
 import { UpdateDialog } from '../clusters/controls/UpdateDialog';
-import { PendingDialog } from '../clusters/controls/PendingDialog';
+import { PendingDialog } from '../../components/states/PendingDialog';
 import type { OptionsControlProps } from '../clusters/controls/types';
 
 function AddonsForm(props: OptionsControlProps): JSX.Element {

@@ -9,7 +9,7 @@ import { DoneDialog } from '../../components/common/DoneDialog';
 import { Hint } from '../../components/common/Hint';
 import { Notice } from '../../components/common/Notice';
 import { formatTime } from '../../utils/formatTime';
-import { PendingDialog } from '../clusters/controls/PendingDialog';
+import { PendingDialog } from '../../components/states/PendingDialog';
 import { DeviceForm } from './DeviceForm';
 
 export interface AddDeviceDialogProps {

@@ -15,7 +15,7 @@ import { PagedTable, RowButton, type Column } from '../../../components/table';
 import { usePagedRows, type RowLoader } from '../../../hooks/usePagedRows';
 import { useRequest } from '../../../hooks/useRequest';
 import { useTranslation } from '../../../translation';
-import { formatShortTime } from '../../../utils/formatShortTime';
+import { formatShortTime } from '../../../utils/formatTime';
 
 interface Credential {
   id: string;

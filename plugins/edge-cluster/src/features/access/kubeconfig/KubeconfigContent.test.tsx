@@ -82,6 +82,7 @@ describe('KubeconfigContent', () => {
   });
 
   it('copies, or says that the browser would not', async () => {
+    backend.handlers['DELETE kubeconfigs/g1'] = () => ({ revoked: 1 });
     await renderView(<KubeconfigContent />, backend);
     await click('Copy');
     await screen.findByText(/^Copied/);

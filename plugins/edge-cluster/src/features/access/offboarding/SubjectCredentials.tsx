@@ -9,13 +9,13 @@ import { useState } from 'react';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { usePagedRows } from '../../../hooks/usePagedRows';
 import { useTranslation } from '../../../translation';
-import { formatShortTime } from '../../../utils/formatShortTime';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Hint } from '../../../components/common/Hint';
 import { FailureNotice, Notice } from '../../../components/common/Notice';
 import { FormDialog } from '../../../components/common/FormDialog';
 import { PagedTable, type Column } from '../../../components/table';
 import { ObstacleView } from '../../../components/states/ObstacleView';
+import { formatShortTime } from '../../../utils/formatTime';
 
 function useColumns(): Column<Credential>[] {
   const { t } = useTranslation();

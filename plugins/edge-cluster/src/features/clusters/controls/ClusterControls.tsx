@@ -21,14 +21,14 @@ import { AddonsDialog } from '../../deploy/AddonsDialog';
 import { DeleteDialog } from './DeleteDialog';
 import { ExpiryDialog } from './ExpiryDialog';
 import { MoveDialog } from '../../backups/MoveDialog';
-import { PendingDialog } from './PendingDialog';
+import { PendingDialog } from '../../../components/states/PendingDialog';
 import { ProtectionDialog } from './ProtectionDialog';
 import { ScaleDialog } from './ScaleDialog';
 import { SkipBackupDialog } from '../../backups/SkipBackupDialog';
 import { SleepDialog } from './SleepDialog';
 import type { ControlProps, OptionsControlProps } from './types';
 import { UpgradeDialog } from './UpgradeDialog';
-import { WakeButton } from './WakeButton';
+import { WakeButton } from '../../../components/states/WakeButton';
 
 type Control = {
   id:

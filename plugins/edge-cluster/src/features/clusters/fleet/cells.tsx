@@ -9,7 +9,7 @@ import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { formatTime } from '../../../utils/formatTime';
 import { StatusLabel } from '../../../components/common/StatusLabel';
-import { statusTone } from '../overview/adviceFor';
+import { statusTone } from '../../../components/states/adviceFor';
 import type { NodeCount } from './useNodeCounts';
 
 const DAY_MS = 86_400_000;

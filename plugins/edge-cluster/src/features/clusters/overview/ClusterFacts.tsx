@@ -15,7 +15,7 @@ import { Addons } from '../../deploy/Addons';
 import { LastBackup, NextBackup } from '../../backups/backupFacts';
 import { useNodeCounts } from '../fleet/useNodeCounts';
 import { CapacityGauges } from './CapacityGauges';
-import { statusTone } from './adviceFor';
+import { statusTone } from '../../../components/states/adviceFor';
 import { Certificates, Servers, Storage, Version, Workers } from './facts';
 import { FactValue } from './FactValue';
 import { RecentEvents } from './RecentEvents';

@@ -8,7 +8,7 @@ import WorkingIcon from '@material-ui/icons/Timelapse';
 import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { useToneStyles } from '../../../components/common/tones';
-import { statusTone } from './adviceFor';
+import { statusTone } from '../../../components/states/adviceFor';
 import { timelineOf, timeToReady, type TimedStage } from './timeline';
 
 const LOOKS = {

@@ -2,7 +2,7 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { Notice } from '../../../components/common/Notice';
 import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
-import { adviceFor, statusTone } from './adviceFor';
+import { adviceFor, statusTone } from '../../../components/states/adviceFor';
 
 const DAY_MS = 86_400_000;
 

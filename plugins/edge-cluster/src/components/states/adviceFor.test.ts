@@ -1,5 +1,5 @@
 import type { Phase } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { cluster, condition } from '../../../__testUtils__/fixtures';
+import { cluster, condition } from '../../__testUtils__/fixtures';
 import { adviceFor } from './adviceFor';
 
 it.each<[Phase, string, boolean, string, string | undefined]>([

@@ -1,9 +1,9 @@
-import type { Failure } from '../../../api/Failure';
-import { useTranslation } from '../../../translation';
-import { ActionButton } from '../../../components/common/ActionButton';
-import { Modal } from '../../../components/common/Modal';
-import { obstacleOf } from '../../../components/states/Obstacle';
-import { ObstacleView } from '../../../components/states/ObstacleView';
+import type { Failure } from '../../api/Failure';
+import { useTranslation } from '../../translation';
+import { ActionButton } from '../common/ActionButton';
+import { Modal } from '../common/Modal';
+import { obstacleOf } from './Obstacle';
+import { ObstacleView } from './ObstacleView';
 
 /** Stands in for a dialog until the form's initial values have loaded. */
 export function PendingDialog(props: {

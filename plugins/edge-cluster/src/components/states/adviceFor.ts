@@ -2,8 +2,8 @@ import type {
   ClusterStatus,
   Reason,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { phaseTone, type Tone } from '../../../components/common/tones';
-import { adviceMessages } from '../../../messages/advice';
+import { phaseTone, type Tone } from '../common/tones';
+import { adviceMessages } from '../../messages/advice';
 
 export type Advice = keyof typeof adviceMessages;
 

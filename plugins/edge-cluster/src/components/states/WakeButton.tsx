@@ -1,11 +1,11 @@
 import { useApi } from '@backstage/core-plugin-api';
 import { Button } from '@backstage/ui';
-import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { ActionButton } from '../../../components/common/ActionButton';
-import { Modal } from '../../../components/common/Modal';
-import { FailureNotice } from '../../../components/common/Notice';
-import { useRequest } from '../../../hooks/useRequest';
-import { useTranslation } from '../../../translation';
+import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
+import { ActionButton } from '../common/ActionButton';
+import { Modal } from '../common/Modal';
+import { FailureNotice } from '../common/Notice';
+import { useRequest } from '../../hooks/useRequest';
+import { useTranslation } from '../../translation';
 
 /** Waking loses nothing, so it takes one click. Only a refusal opens a dialog. */
 export function WakeButton(props: { clusterName: string }): JSX.Element {
