@@ -18,7 +18,7 @@ export {
   NO_SCHEDULE,
 } from './constants';
 export * from './permissions';
-export { type Reason } from './reasons';
+export * from './reasons';
 export * from './routes/access';
 export * from './routes/allRoutes';
 export * from './routes/backups';

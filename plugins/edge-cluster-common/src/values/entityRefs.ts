@@ -44,3 +44,8 @@ export function mayHaveWorkers(
 export function normalizeSystem(system: string): string | undefined {
   return normalizeRef(system, ['system']);
 }
+
+/** The catalog location that marks an entity as the one provided for this cluster. @internal */
+export function clusterLocation(name: string): string {
+  return `edge-cluster:${name}`;
+}

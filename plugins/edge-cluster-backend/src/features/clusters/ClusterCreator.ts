@@ -5,6 +5,7 @@ import type { CatalogService } from '@backstage/plugin-catalog-node';
 import {
   atField,
   type Cluster,
+  clusterLocation,
   type ClusterSpec,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Caller } from '../../api/authorization/Caller';
@@ -27,7 +28,6 @@ import {
 import { notOnOffer } from '../../model/invalid';
 import { mostWorkers, withDefaults } from '../../model/specRules';
 import { askBackstage } from '../../util/askBackstage';
-import { clusterLocation } from '../../util/entityMarks';
 import { hashOf } from '../../util/json';
 import type { BackupSource, BackupSources } from '../backups/BackupSources';
 import type { HostService } from '../hosts/HostService';

@@ -13,7 +13,10 @@ import { z } from 'zod';
 import { createInputSchema } from '../../modules/scaffolder/schemas';
 import { toEntity } from '../../modules/catalog/toEntity';
 import { EDGE_CLUSTER } from '../../model/EdgeCluster';
-import { HOST_ANNOTATION, ID_ANNOTATION } from '../../util/entityMarks';
+import {
+  HOST_ANNOTATION,
+  ID_ANNOTATION,
+} from '../../modules/shared/entityMarks';
 import { isRecord } from '../../util/json';
 import { checkApiCalls } from './checkApiCalls';
 import { checkTemplate } from './checkTemplate';

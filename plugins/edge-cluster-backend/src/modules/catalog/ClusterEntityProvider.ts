@@ -10,15 +10,16 @@ import type {
   EntityProviderConnection,
 } from '@backstage/plugin-catalog-node';
 import {
+  type Cluster,
   CLUSTER_ANNOTATION,
   CLUSTER_RESOURCE_TYPE,
+  clusterLocation,
   EDGE_CLUSTER_PLUGIN_ID,
-  type Cluster,
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { allPages } from '../shared/allPages';
 import { withTimeout } from '../../util/timing';
-import { clusterLocation, HOST_ANNOTATION } from '../../util/entityMarks';
+import { HOST_ANNOTATION } from '../shared/entityMarks';
 import { toEntity } from './toEntity';
 
 const PROVIDER_NAME = 'edge-cluster';

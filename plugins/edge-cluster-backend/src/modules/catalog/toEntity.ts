@@ -5,17 +5,14 @@ import {
   type ResourceEntity,
 } from '@backstage/catalog-model';
 import {
+  type Cluster,
   CLUSTER_ANNOTATION,
   CLUSTER_RESOURCE_TYPE,
+  clusterLocation,
   normalizeOwner,
   normalizeSystem,
-  type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import {
-  clusterLocation,
-  HOST_ANNOTATION,
-  ID_ANNOTATION,
-} from '../../util/entityMarks';
+import { HOST_ANNOTATION, ID_ANNOTATION } from '../shared/entityMarks';
 
 /** A cluster's Resource. It holds no status, so it changes only when the spec does. */
 export function toEntity(cluster: Cluster): ResourceEntity {

@@ -12,6 +12,11 @@ describe('edgeCluster:helmInstall', () => {
   let harness: ActionHarness;
   let send: jest.Mock<unknown, [SentRequest]>;
   let release: Partial<Release>;
+  const showRelease = (change: Partial<Release>) =>
+    harness.api.routes.getRelease.mockImplementation(() => ({
+      ...release,
+      ...change,
+    }));
   beforeEach(() => {
     harness = ActionHarness.ready();
     send = harness.api.routes.installRelease.mockImplementation(
@@ -27,11 +32,6 @@ describe('edgeCluster:helmInstall', () => {
     );
     showRelease({});
   });
-  const showRelease = (change: Partial<Release>) =>
-    harness.api.routes.getRelease.mockImplementation(() => ({
-      ...release,
-      ...change,
-    }));
   const install = (input: JsonObject = {}, overrides = {}) =>
     harness.run(
       'edgeCluster:helmInstall',

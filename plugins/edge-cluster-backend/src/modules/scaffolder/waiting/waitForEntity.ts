@@ -1,9 +1,6 @@
+import { clusterLocation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { untilAborted } from '../../../util/timing';
-import {
-  clusterLocation,
-  ID_ANNOTATION,
-  LOCATION_FILTER,
-} from '../../../util/entityMarks';
+import { ID_ANNOTATION, LOCATION_FILTER } from '../../shared/entityMarks';
 import type { ActionRun } from '../ActionRun';
 
 const CATALOG_TIMEOUT_MS = 15_000;

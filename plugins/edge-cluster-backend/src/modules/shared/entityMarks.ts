@@ -8,8 +8,3 @@ export const HOST_ANNOTATION = 'edgecluster.dev/host';
 
 /** The catalog filter key of an entity's location. */
 export const LOCATION_FILTER = `metadata.annotations.${ANNOTATION_LOCATION}`;
-
-/** The location that marks an entity as the one provided for this cluster. */
-export function clusterLocation(name: string): string {
-  return `edge-cluster:${name}`;
-}
