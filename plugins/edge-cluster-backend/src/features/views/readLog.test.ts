@@ -23,7 +23,7 @@ import { LogService } from './LogService';
 import { LOG_LIMITS } from './streamLog';
 import { sleep } from '../../util/timing';
 import { createRouter } from '../../api/routing/createRouter';
-import type { Services } from '../../api/routing/Route';
+import { viewHandlers } from './routes';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();
@@ -67,9 +67,9 @@ async function backendWith(kubelet: (response: ServerResponse) => unknown) {
   });
   const access = accessTo(client);
   const router = createRouter(
-    {
+    viewHandlers({
       logs: new LogService(access, new AbortController().signal, 50),
-    } as Services,
+    } as never) as never,
     {
       auditor: mockServices.auditor.mock(),
       auth: mockServices.auth(),

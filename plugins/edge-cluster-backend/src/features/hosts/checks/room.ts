@@ -5,7 +5,7 @@ import { SERVER_PARTS } from '../../../distributions';
 import { amountOf, MIB } from '../../../distributions/common/resources';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts, HostPod } from '../../../hosts/HostFacts';
-import { clusterNamespace } from '../../../model/EdgeCluster';
+import { clusterNamespace, isAsleep } from '../../../model/EdgeCluster';
 import { podName, type Component } from '../../../model/names';
 import { withDefaults } from '../../../model/specRules';
 import {
@@ -96,7 +96,7 @@ function roomLeft({
       cluster.status?.acceptedSpec,
     );
     const profile = settings.profiles.get(spec.profile);
-    if (profile && !spec.sleeping && !leaving.has(namespace)) {
+    if (profile && !isAsleep(cluster) && !leaving.has(namespace)) {
       podsFor(spec, profile, host.config)
         .filter(({ name }) => !placed.has(`${namespace}/${name}`))
         .forEach(pod => room.place(pod));
