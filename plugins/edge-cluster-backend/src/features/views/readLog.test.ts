@@ -118,12 +118,14 @@ it('passes on each line as it comes, and hangs up and frees its place when the r
   for (let index = 0; index < 10; index++) {
     const pieces: string[] = [];
     for await (const piece of read({ follow: true, container: 'crashing' })) {
-      if (pieces.push(piece) === 2) {
+      if (pieces.push(piece) === 3) {
         break;
       }
-      logs[index].write('two\n');
+      if (piece) {
+        logs[index].write('two\n');
+      }
     }
-    expect(pieces).toEqual(['one\n', 'two\n']);
+    expect(pieces).toEqual(['', 'one\n', 'two\n']);
     await until(() => logs[index].closed);
   }
 });
