@@ -35,6 +35,7 @@ it('says that a cluster is still provisioning, and fills in once it is up', () =
         ),
       { timeoutMs: CLUSTER_TIMEOUT_MS },
     );
+    await portal.checkFit('services');
     await expectState(portal, 'Nodes', 'No nodes');
     await portal.screenshot('empty');
   }));
