@@ -1,28 +1,17 @@
 import type { V1PolicyRule } from '@kubernetes/client-node';
-import { Kinds, Manifest, manifest, ResourceType } from '../../kube/objects';
-import { clusterRoleBinding } from '../../kube/rbac';
+import { Kinds, Manifest, manifest } from '../../kube/objects';
+import { clusterRoleBinding, roleBinding } from '../../kube/rbac';
 
 /** Where the cloud add-ons run. Their programs look for their leases and settings there. */
 export const SYSTEM_NAMESPACE = 'kube-system';
 
-export const READ = ['get', 'list', 'watch'];
-
-const { apiVersion } = Kinds.ClusterRole;
-const ROLE: ResourceType = { apiVersion, kind: 'Role', plural: 'roles' };
+export const READ = 'get list watch';
 
 /** What a program's ServiceAccount may do. */
 export interface Access {
   clusterRules: V1PolicyRule[];
   /** These hold in the system namespace only. */
   systemRules: V1PolicyRule[];
-}
-
-export function allow(
-  apiGroup: string,
-  resources: string[],
-  verbs: string[],
-): V1PolicyRule {
-  return { apiGroups: [apiGroup], resources, verbs };
 }
 
 /** A ServiceAccount with its roles and their bindings. */
@@ -36,10 +25,9 @@ export function accessManifests(
     name: account,
     namespace: SYSTEM_NAMESPACE,
   };
-  const roleRef = { apiGroup: 'rbac.authorization.k8s.io', kind: 'Role', name };
   const inSystemNamespace = [
-    manifest(ROLE, { name }, { rules: systemRules }),
-    manifest(Kinds.RoleBinding, { name }, { roleRef, subjects: [subject] }),
+    manifest(Kinds.Role, { name }, { rules: systemRules }),
+    roleBinding({ name }, name, [subject]),
   ];
   return [
     manifest(Kinds.ServiceAccount, { name: account }),

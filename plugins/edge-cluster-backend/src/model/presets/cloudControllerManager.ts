@@ -1,28 +1,29 @@
 import type { CloudProgramConfig } from '../../config/presetSchema';
-import { Access, allow, READ } from './access';
+import { rule } from '../../kube/rbac';
+import { Access, READ } from './access';
 import { CloudProgram, cloudProgram } from './cloudProgram';
 import type { Preset, PresetTarget } from './Preset';
 
 const ACCESS: Access = {
   clusterRules: [
-    allow('', ['events'], ['create', 'patch', 'update']),
-    allow('', ['nodes'], ['*']),
-    allow('', ['nodes/status'], ['patch']),
-    allow('', ['services', 'services/status'], [...READ, 'patch', 'update']),
-    allow('', ['persistentvolumes'], [...READ, 'update']),
-    allow('', ['endpoints', 'serviceaccounts'], [...READ, 'create', 'update']),
-    allow('', ['secrets'], READ),
-    allow('coordination.k8s.io', ['leases'], ['get', 'create', 'update']),
-    allow('discovery.k8s.io', ['endpointslices'], READ),
+    rule('', 'events', 'create patch update'),
+    rule('', 'nodes', '*'),
+    rule('', 'nodes/status', 'patch'),
+    rule('', 'services services/status', 'get list watch patch update'),
+    rule('', 'persistentvolumes', 'get list watch update'),
+    rule('', 'endpoints serviceaccounts', 'get list watch create update'),
+    rule('', 'secrets', READ),
+    rule('coordination.k8s.io', 'leases', 'get create update'),
+    rule('discovery.k8s.io', 'endpointslices', READ),
   ],
   systemRules: [
     // The program's HTTPS port checks callers against the CAs in this ConfigMap.
     {
-      ...allow('', ['configmaps'], READ),
+      ...rule('', 'configmaps', READ),
       resourceNames: ['extension-apiserver-authentication'],
     },
     // For --use-service-account-credentials.
-    allow('', ['serviceaccounts/token'], ['create']),
+    rule('', 'serviceaccounts/token', 'create'),
   ],
 };
 

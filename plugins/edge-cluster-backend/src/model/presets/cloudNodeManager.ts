@@ -1,5 +1,5 @@
 import type { CloudProgramConfig } from '../../config/presetSchema';
-import { allow, READ } from './access';
+import { rule } from '../../kube/rbac';
 import { CloudProgram, cloudProgram } from './cloudProgram';
 import type { Preset, PresetTarget } from './Preset';
 
@@ -7,8 +7,8 @@ const PROGRAM: CloudProgram = {
   name: 'cloud-node-manager',
   kind: 'DaemonSet',
   clusterRules: [
-    allow('', ['nodes'], [...READ, 'patch', 'update']),
-    allow('', ['nodes/status'], ['patch']),
+    rule('', 'nodes', 'get list watch patch update'),
+    rule('', 'nodes/status', 'patch'),
   ],
   systemRules: [],
   container: {

@@ -1,59 +1,46 @@
 import type { AutoscalerConfig } from '../../config/presetSchema';
-import { Access, allow, READ } from './access';
+import { rule } from '../../kube/rbac';
+import { Access, READ } from './access';
 import { CloudProgram, cloudProgram } from './cloudProgram';
 import type { Preset, PresetTarget } from './Preset';
 
 const ACCESS: Access = {
   clusterRules: [
-    allow('', ['events'], ['create', 'patch']),
-    allow('', ['nodes'], [...READ, 'update']),
-    allow('', ['pods/eviction'], ['create']),
-    allow('', ['pods/status'], ['update']),
+    rule('', 'events', 'create patch'),
+    rule('', 'nodes', 'get list watch update'),
+    rule('', 'pods/eviction', 'create'),
+    rule('', 'pods/status', 'update'),
     // It simulates the scheduler, so it reads all that the scheduler does.
-    allow(
+    rule(
       '',
-      [
-        'configmaps',
-        'namespaces',
-        'persistentvolumeclaims',
-        'persistentvolumes',
-        'pods',
-        'replicationcontrollers',
-        'services',
-      ],
+      'configmaps namespaces persistentvolumeclaims persistentvolumes pods replicationcontrollers services',
       READ,
     ),
-    allow('apps', ['daemonsets', 'replicasets', 'statefulsets'], READ),
-    allow('batch', ['cronjobs'], READ),
-    allow('batch', ['jobs'], [...READ, 'patch']),
-    allow('policy', ['poddisruptionbudgets'], ['list', 'watch']),
-    allow(
+    rule('apps', 'daemonsets replicasets statefulsets', READ),
+    rule('batch', 'cronjobs', READ),
+    rule('batch', 'jobs', 'get list watch patch'),
+    rule('policy', 'poddisruptionbudgets', 'list watch'),
+    rule(
       'resource.k8s.io',
-      ['deviceclasses', 'resourceclaims', 'resourceslices'],
+      'deviceclasses resourceclaims resourceslices',
       READ,
     ),
-    allow(
+    rule(
       'storage.k8s.io',
-      [
-        'csidrivers',
-        'csinodes',
-        'csistoragecapacities',
-        'storageclasses',
-        'volumeattachments',
-      ],
+      'csidrivers csinodes csistoragecapacities storageclasses volumeattachments',
       READ,
     ),
   ],
   // A rule cannot limit `create` to a name.
   systemRules: [
-    allow('', ['configmaps'], ['create']),
+    rule('', 'configmaps', 'create'),
     {
-      ...allow('', ['configmaps'], ['delete', 'update']),
+      ...rule('', 'configmaps', 'delete update'),
       resourceNames: ['cluster-autoscaler-status'],
     },
-    allow('coordination.k8s.io', ['leases'], ['create']),
+    rule('coordination.k8s.io', 'leases', 'create'),
     {
-      ...allow('coordination.k8s.io', ['leases'], ['get', 'update']),
+      ...rule('coordination.k8s.io', 'leases', 'get update'),
       resourceNames: ['cluster-autoscaler'],
     },
   ],

@@ -13,7 +13,7 @@ import {
   ownerReference,
   resourcePath,
 } from '../../../kube/objects';
-import { clusterRoleBinding } from '../../../kube/rbac';
+import { clusterRoleBinding, rule } from '../../../kube/rbac';
 import type { Scope } from '../../../model/accessRules';
 import { sleep } from '../../../util/timing';
 import {
@@ -38,15 +38,7 @@ const EMPTY_ROLE = 'system:basic-user';
 const NODE_VIEWER = manifest(
   Kinds.ClusterRole,
   { name: 'edge-cluster:view-nodes' },
-  {
-    rules: [
-      {
-        apiGroups: [''],
-        resources: ['nodes'],
-        verbs: ['get', 'list', 'watch'],
-      },
-    ],
-  },
+  { rules: [rule('', 'nodes', 'get list watch')] },
 );
 // The API server's admission cache takes a moment to drop a deleted quota.
 const RECLAIM_MS = 500;
