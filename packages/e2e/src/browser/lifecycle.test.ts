@@ -12,7 +12,7 @@ import { withPortal } from './withPortal';
 it('leads from an expiry warning to a sleeping cluster, and follows as it is extended and woken', () =>
   withPortal('light', async portal => {
     const { page } = portal;
-    const { name } = await createCluster({ sleeping: true, ttl: '2h' });
+    const { name } = await createCluster({ sleeping: true, ttl: '1d3s' });
     await eventually(async () => {
       expect(await noticesOf('guest', name)).toHaveLength(1);
       expect(await findEntity(name)).toBeDefined();

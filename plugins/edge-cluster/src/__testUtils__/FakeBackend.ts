@@ -76,7 +76,7 @@ export class FakeBackend {
     cluster: () => cluster(),
     capacity: () => capacity,
     'node-counts': () => ({
-      clusters: { 'store-042': { ready: 2, total: 3 } },
+      clusters: { 'store-042': { ready: 3, total: 4 } },
     }),
     nodes: () => page([node]),
     pods: () => page([pod('web-1')]),

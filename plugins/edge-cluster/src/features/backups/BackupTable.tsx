@@ -6,11 +6,10 @@ import SearchIcon from '@material-ui/icons/Search';
 import type { PagedRows } from '../../hooks/usePagedRows';
 import { useTranslation } from '../../translation';
 import { formatBytes } from '../../utils/formatBytes';
-import { ActionButton } from '../../components/common/ActionButton';
 import { Hint } from '../../components/common/Hint';
 import { StatusLabel } from '../../components/common/StatusLabel';
 import type { Tone } from '../../components/common/tones';
-import { PagedTable, type Column } from '../../components/table';
+import { PagedTable, RowButton, type Column } from '../../components/table';
 import { obstacleOf } from '../../components/states/Obstacle';
 import { ObstacleView } from '../../components/states/ObstacleView';
 import { Placeholder } from '../../components/states/Placeholder';
@@ -60,16 +59,14 @@ function useColumns(props: BackupTableProps): Column<Backup>[] {
       backup.phase === 'Completed' ? (
         <div className={classes.actions}>
           {actions.map(action => (
-            <ActionButton
+            <RowButton
               key={action}
-              size="small"
-              color="primary"
               aria-label={t(`backups.${action}.one`, { id: backup.id })}
               disabled={action === 'restore' && !canRestore}
               onClick={() => onAction(action, backup)}
             >
               {t(`backups.${action}.action`)}
-            </ActionButton>
+            </RowButton>
           ))}
         </div>
       ) : undefined,

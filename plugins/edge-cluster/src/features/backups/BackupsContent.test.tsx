@@ -98,6 +98,7 @@ describe('BackupsContent', () => {
       cluster: 'store-042',
       limit: '25',
       cursor: 'next',
+      sort: '-createdAt',
     });
     fireEvent.click(screen.getByText('Size'));
     fireEvent.change(screen.getByLabelText('Search'), {

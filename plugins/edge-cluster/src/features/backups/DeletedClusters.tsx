@@ -11,57 +11,15 @@ import { isDenied, toFailure } from '../../api/Failure';
 import { usePagedRows } from '../../hooks/usePagedRows';
 import { useRequest } from '../../hooks/useRequest';
 import { useTranslation } from '../../translation';
-import { ActionButton } from '../../components/common/ActionButton';
 import { Hint } from '../../components/common/Hint';
 import { FailureNotice } from '../../components/common/Notice';
-import { PagedTable, type Column } from '../../components/table';
+import { PagedTable, RowButton, type Column } from '../../components/table';
 import { StaleNotice } from '../../components/states/StaleNotice';
 import { formatShortTime } from '../../utils/formatTime';
 import { fleetSignals } from '../clusters/fleet/fleetSignals';
 import { useTemplateUrl } from '../clusters/form/useTemplateUrl';
 import { RenameDialog } from './RenameDialog';
 import { StartedDialog } from './StartedDialog';
-
-function useColumns(
-  busy: boolean,
-  onBringBack: (row: DeletedCluster) => void,
-): Column<DeletedCluster>[] {
-  const { t } = useTranslation();
-  return [
-    {
-      title: t('columns.name'),
-      wraps: true,
-      render: row => (
-        <span style={{ overflowWrap: 'anywhere' }}>{row.name}</span>
-      ),
-    },
-    { title: t('fleet.owner'), wraps: true, render: row => row.owner },
-    { title: t('columns.version'), render: row => row.version },
-    {
-      title: t('overview.lastBackup'),
-      render: row => formatShortTime(row.backedUpAt),
-    },
-    {
-      title: t('fleet.deleted.keptUntil'),
-      render: row => row.expiresAt && formatShortTime(row.expiresAt),
-    },
-    {
-      title: t('columns.actions'),
-      actions: true,
-      render: row => (
-        <ActionButton
-          size="small"
-          color="primary"
-          aria-label={t('fleet.deleted.one', { name: row.name })}
-          disabled={busy}
-          onClick={() => onBringBack(row)}
-        >
-          {t('fleet.deleted.action')}
-        </ActionButton>
-      ),
-    },
-  ];
-}
 
 /** The deleted clusters that a backup can bring back. Without any there is no card. */
 export function DeletedClusters(): JSX.Element {
@@ -98,7 +56,38 @@ export function DeletedClusters(): JSX.Element {
     }
   }
 
-  const columns = useColumns(busy, row => send(() => recoverOrAsk(row)));
+  const columns: Column<DeletedCluster>[] = [
+    {
+      title: t('columns.name'),
+      wraps: true,
+      render: row => (
+        <span style={{ overflowWrap: 'anywhere' }}>{row.name}</span>
+      ),
+    },
+    { title: t('fleet.owner'), wraps: true, render: row => row.owner },
+    { title: t('columns.version'), render: row => row.version },
+    {
+      title: t('overview.lastBackup'),
+      render: row => formatShortTime(row.backedUpAt),
+    },
+    {
+      title: t('fleet.deleted.keptUntil'),
+      render: row => row.expiresAt && formatShortTime(row.expiresAt),
+    },
+    {
+      title: t('columns.actions'),
+      actions: true,
+      render: row => (
+        <RowButton
+          aria-label={t('fleet.deleted.one', { name: row.name })}
+          disabled={busy}
+          onClick={() => send(() => recoverOrAsk(row))}
+        >
+          {t('fleet.deleted.action')}
+        </RowButton>
+      ),
+    },
+  ];
   const { value: page, failure: listFailure } = rows.page;
   return (
     <>

@@ -1,7 +1,7 @@
 import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { usePolled, type Loader } from '../../hooks/usePolled';
 import { useTranslation } from '../../translation';
-import { Notice } from '../../components/common/Notice';
+import { FailureNotice, Notice } from '../../components/common/Notice';
 
 /** Says whether a delete or a restore takes a backup first. */
 export function SafetyBackupNotice(props: {
@@ -9,23 +9,20 @@ export function SafetyBackupNotice(props: {
   request: unknown[];
   dryRun: Loader<Cluster>;
 }): JSX.Element | null {
+  const { request, dryRun } = props;
   const { t } = useTranslation();
-  const { value, failure, superseded } = usePolled(
-    props.request,
-    props.dryRun,
-    {
-      once: true,
-    },
-  );
+  const { value, failure, superseded } = usePolled(request, dryRun, {
+    once: true,
+  });
   if (superseded || !(value || failure)) {
     return <Notice tone="busy" text={t('controls.safetyBackup.asking')} />;
   }
   if (failure) {
     return (
-      <Notice
+      <FailureNotice
+        of={failure}
         tone="warning"
         text={t('controls.safetyBackup.unknown')}
-        detail={failure.message}
       />
     );
   }

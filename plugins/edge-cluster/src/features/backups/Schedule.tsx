@@ -1,26 +1,15 @@
+import { Button, Flex } from '@backstage/ui';
 import {
   type Cluster,
   DEFAULT_BACKUPS_KEPT,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
-import { makeStyles } from '@material-ui/core/styles';
 import { useState } from 'react';
 import { useTranslation } from '../../translation';
 import { formatTime } from '../../utils/formatTime';
 import { scheduleOf } from './scheduleOf';
-import { ActionButton } from '../../components/common/ActionButton';
 import { Hint } from '../../components/common/Hint';
 import { ScheduleDialog } from './ScheduleDialog';
-
-const useStyles = makeStyles(theme => ({
-  root: {
-    display: 'flex',
-    alignItems: 'flex-start',
-    justifyContent: 'space-between',
-    gap: theme.spacing(2),
-    marginBottom: theme.spacing(2),
-  },
-}));
 
 /** When backups are taken and how many are kept, with a way to change that. */
 export function Schedule(props: {
@@ -29,13 +18,12 @@ export function Schedule(props: {
 }): JSX.Element {
   const { cluster, editable } = props;
   const { t } = useTranslation();
-  const classes = useStyles();
   const [opened, setOpened] = useState<Cluster>();
   const kind = scheduleOf(cluster);
   const { schedule = '', keep = DEFAULT_BACKUPS_KEPT } = cluster.backup ?? {};
   const { nextBackupAt } = cluster.status;
   return (
-    <div className={classes.root}>
+    <Flex align="start" justify="between" mb="4">
       <div>
         <Typography variant="body2">
           {kind === 'own' &&
@@ -51,14 +39,13 @@ export function Schedule(props: {
         <Hint>{t('backups.about')}</Hint>
       </div>
       {editable && (
-        <ActionButton
-          variant="outlined"
-          size="small"
+        <Button
+          variant="secondary"
           aria-haspopup="dialog"
-          onClick={() => setOpened(cluster)}
+          onPress={() => setOpened(cluster)}
         >
           {t('backups.schedule.action')}
-        </ActionButton>
+        </Button>
       )}
       {opened && (
         <ScheduleDialog
@@ -68,6 +55,6 @@ export function Schedule(props: {
           onClose={() => setOpened(undefined)}
         />
       )}
-    </div>
+    </Flex>
   );
 }

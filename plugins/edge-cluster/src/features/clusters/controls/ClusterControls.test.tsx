@@ -94,9 +94,9 @@ describe('ClusterControls', () => {
   const menuItems = () => [...document.querySelectorAll('[role=menuitem]')];
   /** The buttons, and then the items of the menu. */
   async function controls() {
-    const texts = [...screen.getByLabelText('Controls').children].map(
-      one => one.textContent,
-    );
+    const texts = [
+      ...(screen.queryByLabelText('Controls')?.children ?? []),
+    ].map(one => one.textContent);
     if (texts.includes('More actions')) {
       await press('More actions');
       texts.push(...menuItems().map(one => one.textContent));

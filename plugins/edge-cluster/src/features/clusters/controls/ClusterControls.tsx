@@ -12,7 +12,7 @@ import type {
   ClusterPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import MoreIcon from '@material-ui/icons/ExpandMore';
-import { useState, type ComponentType } from 'react';
+import { useState } from 'react';
 import { useResolvedPath } from 'react-router-dom';
 import { useOptions } from '../../../hooks/useOptions';
 import { useTranslation } from '../../../translation';
@@ -26,29 +26,12 @@ import { ProtectionDialog } from './ProtectionDialog';
 import { ScaleDialog } from './ScaleDialog';
 import { SkipBackupDialog } from '../../backups/SkipBackupDialog';
 import { SleepDialog } from './SleepDialog';
-import type { ControlProps, OptionsControlProps } from './types';
+import type { ControlProps } from './types';
 import { UpgradeDialog } from './UpgradeDialog';
 import { WakeButton } from '../../../components/states/WakeButton';
 
-type Control = {
-  id:
-    | 'scale'
-    | 'upgrade'
-    | 'addons'
-    | 'access'
-    | 'sleep'
-    | 'expiry'
-    | 'protection'
-    | 'move'
-    | 'delete'
-    | 'skipBackup';
-  needs: 'update' | 'move' | 'delete';
-} & (
-  | { Dialog: ComponentType<ControlProps> }
-  | { OptionsDialog: ComponentType<OptionsControlProps> }
-);
-
-const CONTROLS: Control[] = [
+// An OptionsDialog needs the platform team's options, and waits for them.
+const CONTROLS = [
   { id: 'scale', needs: 'update', OptionsDialog: ScaleDialog },
   { id: 'upgrade', needs: 'update', OptionsDialog: UpgradeDialog },
   { id: 'addons', needs: 'update', OptionsDialog: AddonsDialog },
@@ -59,7 +42,9 @@ const CONTROLS: Control[] = [
   { id: 'move', needs: 'move', OptionsDialog: MoveDialog },
   { id: 'delete', needs: 'delete', Dialog: DeleteDialog },
   { id: 'skipBackup', needs: 'delete', Dialog: SkipBackupDialog },
-];
+] as const;
+
+type Control = (typeof CONTROLS)[number];
 
 function applies({ id }: Control, cluster: Cluster): boolean {
   const { phase, conditions } = cluster.status;
@@ -80,7 +65,7 @@ function applies({ id }: Control, cluster: Cluster): boolean {
 export function ClusterControls(props: {
   cluster: Cluster;
   permissions: ClusterPermissions;
-}): JSX.Element {
+}): JSX.Element | null {
   const { cluster, permissions } = props;
   const { t } = useTranslation();
   const kubeconfigTab = useResolvedPath('kubeconfig').pathname;
@@ -135,6 +120,9 @@ export function ClusterControls(props: {
     status.apiFirstUpAt &&
     status.phase !== 'Deleting';
 
+  if (controls.length === 0 && !mayConnect && !open) {
+    return null;
+  }
   return (
     <Flex
       role="group"

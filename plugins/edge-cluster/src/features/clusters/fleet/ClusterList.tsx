@@ -4,18 +4,45 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import CloudOffIcon from '@material-ui/icons/CloudOff';
 import InboxIcon from '@material-ui/icons/InboxOutlined';
+import ProblemIcon from '@material-ui/icons/ReportProblemOutlined';
 import SearchIcon from '@material-ui/icons/Search';
 import type { Failure } from '../../../api/Failure';
+import { ActionButton } from '../../../components/common/ActionButton';
 import { usePagedRows } from '../../../hooks/usePagedRows';
 import { useTranslation } from '../../../translation';
 import { Notice } from '../../../components/common/Notice';
 import { ObstacleView } from '../../../components/states/ObstacleView';
 import { Placeholder } from '../../../components/states/Placeholder';
 import { StaleNotice } from '../../../components/states/StaleNotice';
-import { BadView } from './BadView';
 import { ClusterTable } from './ClusterTable';
 import { fleetSignals } from './fleetSignals';
 import type { FleetView } from './useFleetView';
+
+/** Stands in for the list when its URL asks for something that cannot be. */
+export function BadView(props: {
+  problem: string;
+  onReset(): void;
+}): JSX.Element {
+  const { t } = useTranslation();
+  return (
+    <Placeholder
+      icon={ProblemIcon}
+      tone="warning"
+      title={t('fleet.badView.title')}
+      detail={props.problem}
+      hint={t('fleet.badView.hint')}
+      action={
+        <ActionButton
+          variant="outlined"
+          color="primary"
+          onClick={() => props.onReset()}
+        >
+          {t('fleet.badView.reset')}
+        </ActionButton>
+      }
+    />
+  );
+}
 
 function NoAnswer(props: { failure?: Failure; view: FleetView }): JSX.Element {
   const { failure, view } = props;

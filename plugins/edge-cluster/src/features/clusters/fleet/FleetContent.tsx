@@ -1,14 +1,13 @@
 import { Content, LinkButton } from '@backstage/core-components';
 import { EntityInfoCard } from '@backstage/plugin-catalog-react';
-import { makeStyles } from '@material-ui/core/styles';
+import { Flex } from '@backstage/ui';
 import { Route, Routes } from 'react-router-dom';
 import { useOptions } from '../../../hooks/useOptions';
 import { usePolled } from '../../../hooks/usePolled';
 import { useTranslation } from '../../../translation';
 import { Notice } from '../../../components/common/Notice';
 import { OffboardingContent } from '../../access/offboarding';
-import { BadView } from './BadView';
-import { ClusterList } from './ClusterList';
+import { BadView, ClusterList } from './ClusterList';
 import { useTemplateUrl } from '../form/useTemplateUrl';
 import { DeletedClusters } from '../../backups/DeletedClusters';
 import { FleetFilters } from './FleetFilters';
@@ -16,23 +15,11 @@ import { fleetSignals } from './fleetSignals';
 import { FleetSummary } from './FleetSummary';
 import { useFleetView } from './useFleetView';
 
-const useStyles = makeStyles(theme => ({
-  root: {
-    display: 'grid',
-    gridTemplateColumns: 'minmax(0, 1fr)',
-    gap: theme.spacing(3),
-  },
-  actions: {
-    display: 'flex',
-    gap: theme.spacing(1.5),
-    '& a': { textTransform: 'none' },
-  },
-}));
+const SENTENCE_CASE = { textTransform: 'none' } as const;
 
 /** Every cluster that the user may list. */
 function Fleet(): JSX.Element {
   const { t } = useTranslation();
-  const classes = useStyles();
   const options = useOptions();
   const createUrl = useTemplateUrl()?.('edge-cluster-create');
   const view = useFleetView();
@@ -41,14 +28,18 @@ function Fleet(): JSX.Element {
   });
   return (
     <Content>
-      <div className={classes.root}>
+      <Flex direction="column" gap="6">
         <FleetSummary fleet={fleet} view={view} />
         <EntityInfoCard
           title={t('fleet.clusters')}
           headerActions={
-            <div className={classes.actions}>
+            <Flex gap="3">
               {fleet.value?.mayOffboard && (
-                <LinkButton to="offboarding" variant="outlined">
+                <LinkButton
+                  to="offboarding"
+                  variant="outlined"
+                  style={SENTENCE_CASE}
+                >
                   {t('offboarding.title')}
                 </LinkButton>
               )}
@@ -58,11 +49,12 @@ function Fleet(): JSX.Element {
                   variant="contained"
                   color="primary"
                   disableElevation
+                  style={SENTENCE_CASE}
                 >
                   {t('fleet.create')}
                 </LinkButton>
               )}
-            </div>
+            </Flex>
           }
         >
           <FleetFilters
@@ -83,7 +75,7 @@ function Fleet(): JSX.Element {
           )}
         </EntityInfoCard>
         {options.value?.backups && <DeletedClusters />}
-      </div>
+      </Flex>
     </Content>
   );
 }

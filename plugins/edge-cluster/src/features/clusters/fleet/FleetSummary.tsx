@@ -9,7 +9,7 @@ import type { Polled } from '../../../hooks/usePolled';
 import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Hint } from '../../../components/common/Hint';
-import { Notice } from '../../../components/common/Notice';
+import { FailureNotice } from '../../../components/common/Notice';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import { phaseTone } from '../../../components/common/tones';
 import { ObstacleView } from '../../../components/states/ObstacleView';
@@ -137,10 +137,10 @@ export function FleetSummary(props: {
   const classes = useStyles();
   if (!fleet.value) {
     return fleet.failure ? (
-      <Notice
+      <FailureNotice
+        of={fleet.failure}
         tone="warning"
         text={t('fleet.noSummary')}
-        detail={fleet.failure.message}
       />
     ) : (
       <ObstacleView kind="loading" />

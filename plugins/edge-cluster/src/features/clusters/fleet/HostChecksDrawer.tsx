@@ -1,11 +1,11 @@
+import { Flex } from '@backstage/ui';
 import type { HostCheck } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import Box from '@material-ui/core/Box';
 import { useState } from 'react';
 import { usePolled } from '../../../hooks/usePolled';
 import { useTranslation } from '../../../translation';
 import { ActionButton } from '../../../components/common/ActionButton';
 import { Hint } from '../../../components/common/Hint';
-import { Notice } from '../../../components/common/Notice';
+import { FailureNotice } from '../../../components/common/Notice';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import type { Tone } from '../../../components/common/tones';
 import { DetailsDrawer } from '../../../components/details';
@@ -28,10 +28,10 @@ function Checks({ host }: { host: string }): JSX.Element {
   );
   if (!value) {
     return failure ? (
-      <Notice
+      <FailureNotice
+        of={failure}
         tone="warning"
         text={t('fleet.checks.failed')}
-        detail={failure.message}
       />
     ) : (
       <ObstacleView kind="loading" />
@@ -66,18 +66,12 @@ export function HostChecksDrawer(props: {
   const [round, setRound] = useState(0);
   return (
     <DetailsDrawer title={t('fleet.checks.title', { host })} onClose={onClose}>
-      <Box
-        display="flex"
-        alignItems="center"
-        justifyContent="space-between"
-        gridGap={16}
-        mb={2}
-      >
+      <Flex align="center" justify="between" mb="4">
         <Hint>{t('fleet.checks.hint')}</Hint>
         <ActionButton variant="outlined" onClick={() => setRound(round + 1)}>
           {t('fleet.checks.again')}
         </ActionButton>
-      </Box>
+      </Flex>
       <Checks key={round} host={host} />
     </DetailsDrawer>
   );

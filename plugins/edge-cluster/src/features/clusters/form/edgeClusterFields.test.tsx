@@ -304,7 +304,7 @@ describe('the dry run of a create', () => {
       'only members of x and admins may',
     );
     await openForm('create', first);
-    await input('Owner');
+    await screen.findByDisplayValue(owner);
     await press('Next');
 
     await expectError('owner', 'Choose a group that you belong to');

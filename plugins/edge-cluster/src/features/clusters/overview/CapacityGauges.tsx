@@ -1,5 +1,5 @@
+import { Grid } from '@backstage/ui';
 import type { Capacity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { makeStyles } from '@material-ui/core/styles';
 import { insideCluster, usePolled } from '../../../hooks/usePolled';
 import { useTranslation } from '../../../translation';
 import { formatBytes } from '../../../utils/formatBytes';
@@ -13,19 +13,10 @@ const FORMATS: Array<[keyof Capacity, (amount: number) => string]> = [
   ['pods', String],
 ];
 
-const useStyles = makeStyles(theme => ({
-  gauges: {
-    display: 'grid',
-    gridTemplateColumns: 'repeat(3, minmax(0, 1fr))',
-    gap: theme.spacing(2.5),
-  },
-}));
-
 /** What pods ask for, against what the nodes offer. */
 export function CapacityGauges(props: { clusterName: string }): JSX.Element {
   const { clusterName } = props;
   const { t } = useTranslation();
-  const classes = useStyles();
   const polled = usePolled(
     ['capacity', clusterName],
     (api, options) => api.getCapacity(clusterName, options),
@@ -37,7 +28,7 @@ export function CapacityGauges(props: { clusterName: string }): JSX.Element {
         FORMATS.every(([kind]) => capacity[kind].allocatable === 0) ? (
           <Hint>{t('overview.capacity.none')}</Hint>
         ) : (
-          <div className={classes.gauges}>
+          <Grid.Root columns="3" gap="5">
             {FORMATS.map(([kind, format]) => {
               const { requested, allocatable } = capacity[kind];
               return (
@@ -52,7 +43,7 @@ export function CapacityGauges(props: { clusterName: string }): JSX.Element {
                 />
               );
             })}
-          </div>
+          </Grid.Root>
         )
       }
     </Loaded>

@@ -79,7 +79,7 @@ describe('OverviewCard', () => {
     expect(screen.getByText('Ready')).toBeVisible();
     expect(textsOf('definition')).toEqual([
       'Ready',
-      '2 of 3 readySee the nodes',
+      '3 of 4 readySee the nodes',
       'https://192.0.2.10:6443',
       'k3s',
       'v1.34.10+k3s1',
