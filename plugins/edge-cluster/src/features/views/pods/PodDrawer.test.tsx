@@ -210,6 +210,7 @@ describe('PodDrawer', () => {
     backend.handlers[LOG] = () => new Response('fourth run');
     setPod([{ ...restarted, restarts: 4 }]);
     await expectLog('fourth run');
+    expect(backend.calls(LOG).at(-1)?.query.previous).toBe('true');
   });
 
   it('shows the crashed run when asked to, although the log is held still', async () => {
@@ -221,6 +222,7 @@ describe('PodDrawer', () => {
     await screen.findByText(/has restarted since/);
     await click('Show the log of that run of app');
     await expectLog('fourth run');
+    expect(screen.queryByText(/has restarted since/)).toBeNull();
   });
 
   it.each([
