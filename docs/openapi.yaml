@@ -1541,7 +1541,7 @@ paths:
                           type: string
                           description: The kubelet's version.
                         lag:
-                          description: How far it is behind the servers, if it is. Kubernetes supports three minor versions.
+                          description: How far the kubelet's version is behind that of the servers, if at all. Kubernetes supports three minor versions.
                           type: string
                           enum:
                             - patch
@@ -1670,6 +1670,9 @@ paths:
                           type: integer
                           minimum: -9007199254740991
                           maximum: 9007199254740991
+                        restarting:
+                          description: True if the pod has restarts, is not ready and has not finished, as in every stage of a crash loop.
+                          type: boolean
                         node:
                           type: string
                         ip:
@@ -2028,53 +2031,6 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
-  /hosts/{host}/checks:
-    get:
-      operationId: checkHost
-      summary: What a host lacks for one more cluster, and what to do. For admins.
-      parameters:
-        - name: host
-          in: path
-          required: true
-          schema:
-            type: string
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  items:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        name:
-                          type: string
-                        status:
-                          type: string
-                          enum:
-                            - Pass
-                            - Warn
-                            - Fail
-                          description: With a Fail, a cluster with the defaults cannot be made.
-                        message:
-                          type: string
-                          description: What was found, and what to do about it.
-                      required:
-                        - name
-                        - status
-                        - message
-                required:
-                  - items
-        default:
-          description: A refusal, whose message says why.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
   /node-counts:
     get:
       operationId: countNodes
@@ -2113,174 +2069,6 @@ paths:
                     description: Leaves out those whose nodes the caller may not see, and those that do not answer.
                 required:
                   - clusters
-        default:
-          description: A refusal, whose message says why.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-  /credentials:
-    get:
-      operationId: listCredentials
-      summary: List one user's or service's kubeconfigs and join tokens in all clusters. For admins.
-      parameters:
-        - name: limit
-          in: query
-          schema:
-            description: "Rows on a page: 100 unless given."
-            type: integer
-            minimum: 1
-            maximum: 1000
-        - name: cursor
-          in: query
-          schema:
-            description: The nextCursor of the page before.
-            type: string
-            maxLength: 4096
-        - name: sort
-          in: query
-          schema:
-            description: A field to sort by, with "-" in front for descending.
-            type: string
-            maxLength: 64
-        - name: q
-          in: query
-          schema:
-            description: Keeps rows that contain this text, in any case.
-            type: string
-            maxLength: 256
-        - name: subject
-          in: query
-          schema:
-            type: string
-            minLength: 1
-            maxLength: 300
-            description: A user, as user:default/ada or ada, or the subject of a service's token.
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  items:
-                    type: array
-                    items:
-                      type: object
-                      properties:
-                        cluster:
-                          type: string
-                        kind:
-                          type: string
-                          enum:
-                            - Kubeconfig
-                            - JoinToken
-                        id:
-                          type: string
-                        issuedTo:
-                          type: string
-                        role:
-                          description: A kubeconfig's.
-                          type: string
-                          enum:
-                            - admin
-                            - edit
-                            - view
-                        namespaces:
-                          description: Absent for all.
-                          type: array
-                          items:
-                            type: string
-                        createdAt:
-                          type: string
-                          format: date-time
-                        expiresAt:
-                          type: string
-                          format: date-time
-                      required:
-                        - cluster
-                        - kind
-                        - id
-                        - issuedTo
-                        - createdAt
-                        - expiresAt
-                  totalItems:
-                    type: integer
-                    minimum: -9007199254740991
-                    maximum: 9007199254740991
-                    description: Rows that match, on all pages.
-                  pageInfo:
-                    type: object
-                    properties:
-                      nextCursor:
-                        type: string
-                  unreachedClusters:
-                    type: array
-                    items:
-                      type: string
-                    description: Clusters that are asleep or do not answer, and may hold more.
-                  unavailableHosts:
-                    type: array
-                    items:
-                      type: string
-                    description: Hosts that cannot be used now. Call again once they can.
-                required:
-                  - items
-                  - totalItems
-                  - pageInfo
-                  - unreachedClusters
-                  - unavailableHosts
-        default:
-          description: A refusal, whose message says why.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-    delete:
-      operationId: revokeCredentials
-      summary: Revoke one user's or service's kubeconfigs and join tokens in all clusters. For admins.
-      parameters:
-        - name: subject
-          in: query
-          schema:
-            type: string
-            minLength: 1
-            maxLength: 300
-            description: A user, as user:default/ada or ada, or the subject of a service's token.
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  revoked:
-                    type: integer
-                    minimum: -9007199254740991
-                    maximum: 9007199254740991
-                    description: How many have been revoked now.
-                  pendingClusters:
-                    type: array
-                    items:
-                      type: string
-                    description: Clusters that are asleep or do not answer. Each revokes the rest when it returns.
-                  stillNamedIn:
-                    type: array
-                    items:
-                      type: string
-                    description: Clusters whose owner or access list names the subject itself, which can therefore get new credentials.
-                  unavailableHosts:
-                    type: array
-                    items:
-                      type: string
-                    description: Hosts that cannot be used now. Call again once they can.
-                required:
-                  - revoked
-                  - pendingClusters
-                  - stillNamedIn
-                  - unavailableHosts
         default:
           description: A refusal, whose message says why.
           content:
@@ -2394,7 +2182,7 @@ paths:
                     type: string
                     description: The kubelet's version.
                   lag:
-                    description: How far it is behind the servers, if it is. Kubernetes supports three minor versions.
+                    description: How far the kubelet's version is behind that of the servers, if at all. Kubernetes supports three minor versions.
                     type: string
                     enum:
                       - patch
@@ -2616,6 +2404,9 @@ paths:
                     type: integer
                     minimum: -9007199254740991
                     maximum: 9007199254740991
+                  restarting:
+                    description: True if the pod has restarts, is not ready and has not finished, as in every stage of a crash loop.
+                    type: boolean
                   node:
                     type: string
                   ip:
@@ -2658,7 +2449,7 @@ paths:
                           minimum: -9007199254740991
                           maximum: 9007199254740991
                         previous:
-                          description: The run before this one, whose log can be read too.
+                          description: The container's previous run, whose log can be read too.
                           type: object
                           properties:
                             state:
@@ -2686,6 +2477,9 @@ paths:
                         - image
                         - ready
                         - restarts
+                  defaultContainer:
+                    description: The container whose log kubectl shows when none is named.
+                    type: string
                   conditions:
                     type: array
                     items:
@@ -2803,7 +2597,7 @@ paths:
         - name: previous
           in: query
           schema:
-            description: The run before this one.
+            description: Read the previous run.
             type: string
         - name: follow
           in: query
@@ -2821,6 +2615,221 @@ paths:
             text/plain:
               schema:
                 type: string
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /hosts/{host}/checks:
+    get:
+      operationId: checkHost
+      summary: What a host lacks for one more cluster, and what to do. For admins.
+      parameters:
+        - name: host
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        status:
+                          type: string
+                          enum:
+                            - Pass
+                            - Warn
+                            - Fail
+                          description: With a Fail, a cluster with the defaults cannot be made.
+                        message:
+                          type: string
+                          description: What was found, and what to do about it.
+                      required:
+                        - name
+                        - status
+                        - message
+                required:
+                  - items
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /credentials:
+    get:
+      operationId: listCredentials
+      summary: List one user's or service's kubeconfigs and join tokens in all clusters. For admins.
+      parameters:
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: subject
+          in: query
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+            description: A user, as user:default/ada or ada, or the subject of a service's token.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        cluster:
+                          type: string
+                        kind:
+                          type: string
+                          enum:
+                            - Kubeconfig
+                            - JoinToken
+                        id:
+                          type: string
+                        issuedTo:
+                          type: string
+                        role:
+                          description: A kubeconfig's.
+                          type: string
+                          enum:
+                            - admin
+                            - edit
+                            - view
+                        namespaces:
+                          description: Absent for all.
+                          type: array
+                          items:
+                            type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          type: string
+                          format: date-time
+                      required:
+                        - cluster
+                        - kind
+                        - id
+                        - issuedTo
+                        - createdAt
+                        - expiresAt
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                  unreachedClusters:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters that are asleep or do not answer, and may hold more.
+                  unavailableHosts:
+                    type: array
+                    items:
+                      type: string
+                    description: Hosts that cannot be used now. Call again once they can.
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+                  - unreachedClusters
+                  - unavailableHosts
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: revokeCredentials
+      summary: Revoke one user's or service's kubeconfigs and join tokens in all clusters. For admins.
+      parameters:
+        - name: subject
+          in: query
+          schema:
+            type: string
+            minLength: 1
+            maxLength: 300
+            description: A user, as user:default/ada or ada, or the subject of a service's token.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  revoked:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: How many have been revoked now.
+                  pendingClusters:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters that are asleep or do not answer. Each revokes the rest when it returns.
+                  stillNamedIn:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters whose owner or access list names the subject itself, which can therefore get new credentials.
+                  unavailableHosts:
+                    type: array
+                    items:
+                      type: string
+                    description: Hosts that cannot be used now. Call again once they can.
+                required:
+                  - revoked
+                  - pendingClusters
+                  - stillNamedIn
+                  - unavailableHosts
         default:
           description: A refusal, whose message says why.
           content:
@@ -3335,6 +3344,39 @@ paths:
                   - pending
         "204":
           description: Success.
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/nodes/{node}/uncordon:
+    post:
+      operationId: uncordonNode
+      summary: Let pods be scheduled on a cordoned node again.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                required:
+                  - name
         default:
           description: A refusal, whose message says why.
           content:
