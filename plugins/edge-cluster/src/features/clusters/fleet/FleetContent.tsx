@@ -23,7 +23,7 @@ function Fleet(): JSX.Element {
   const options = useOptions();
   const createUrl = useTemplateUrl()?.('edge-cluster-create');
   const view = useFleetView();
-  const fleet = usePolled(['fleet'], (api, options) => api.getFleet(options), {
+  const fleet = usePolled(['fleet'], (api, request) => api.getFleet(request), {
     signals: fleetSignals,
   });
   return (

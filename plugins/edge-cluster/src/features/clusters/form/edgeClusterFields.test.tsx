@@ -351,6 +351,7 @@ describe('the dry run of a create', () => {
     await press('Review');
 
     await expectError('host', 'It is full');
+    expect(await input('Host')).toBeInvalid();
   });
 
   it('is sent no unticked box, and a new label row that is valid', async () => {
