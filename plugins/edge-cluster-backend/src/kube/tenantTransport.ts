@@ -145,6 +145,8 @@ class TenantAgent extends Agent {
       checkServerIdentity,
     });
     socket.once('close', () => stream.destroy());
+    // Aborting a request whose answer is complete but unread emits an error that Node no longer listens for.
+    socket.on('error', () => {});
     const message = `no TLS handshake within ${HANDSHAKE_TIMEOUT_MS / 1000} s`;
     return reach(socket, 'secureConnect', HANDSHAKE_TIMEOUT_MS, message);
   }

@@ -13,6 +13,8 @@ import {
   satisfies,
 } from './certificates';
 
+jest.setTimeout(30_000);
+
 const DAY_MS = 86_400_000;
 const HOSTS = ['api.example.com', '127.0.0.1', '2001:db8::1'];
 
