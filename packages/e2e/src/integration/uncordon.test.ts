@@ -11,6 +11,7 @@ import { offering, usePodRunner } from './support/PodRunner';
 import { startPlugin } from './support/testBackend';
 
 const runner = usePodRunner();
+runner.takesDevices = true;
 
 let name: string;
 let kubectl: Kubectl;
