@@ -84,9 +84,7 @@ describe('assertBackupsPossible', () => {
 
   it('takes a new schedule only if it is one, and there is a store', () => {
     expect(() => assertBackupsPossible(daily, withStore)).not.toThrow();
-    expect(() => assertBackupsPossible(scheduled(''), withStore)).toThrow(
-      'five cron fields',
-    );
+    expect(() => assertSchedule(scheduled(''))).toThrow('five cron fields');
     expect(() => assertBackupsPossible(daily, withoutStore)).toThrow(
       'backup.schedule: cannot be set, since the platform team has set up no store',
     );
