@@ -24,7 +24,14 @@ export function Notice(props: {
       mb="4"
       role={props.tone === 'error' ? 'alert' : 'status'}
       status={STATUSES[props.tone]}
-      title={props.text}
+      // Bold marks a headline above a detail. A whole message in bold is hard to read.
+      title={
+        props.detail ? (
+          props.text
+        ) : (
+          <span style={{ fontWeight: 'normal' }}>{props.text}</span>
+        )
+      }
       description={props.detail}
       customActions={props.action}
       style={{ overflowWrap: 'anywhere' }}

@@ -12,3 +12,9 @@ describe('podTone', () => {
     expect(podTone({ status, ready })).toBe(tone);
   });
 });
+
+it('does not show a pod that exits with code 0 in a loop as finished', () => {
+  expect(podTone({ status: 'Completed', ready: '0/1', restarting: true })).toBe(
+    'error',
+  );
+});

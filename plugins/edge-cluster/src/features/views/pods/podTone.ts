@@ -9,13 +9,18 @@ const ENDING = /^(Completed|Succeeded|Terminating)$/;
 export function podTone({
   status,
   ready,
-}: Pick<PodRow, 'status' | 'ready'>): Tone {
+  restarting,
+}: Pick<PodRow, 'status' | 'ready' | 'restarting'>): Tone {
   if (status === 'Running') {
     const [readyCount, total] = ready.split('/');
     return readyCount === total ? 'ok' : 'warning';
   }
   if (STARTING.test(status)) {
     return 'busy';
+  }
+  // A pod that keeps exiting with code 0 reads Completed between its runs.
+  if (restarting && status === 'Completed') {
+    return 'error';
   }
   return ENDING.test(status) ? 'neutral' : 'error';
 }
