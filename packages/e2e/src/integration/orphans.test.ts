@@ -160,10 +160,11 @@ describe('a cluster', () => {
     const path = `/apis/edgecluster.dev/v1alpha1/namespaces/${SYSTEM_NAMESPACE}/edgeclusters/${cluster.name}`;
     const host = { clusterPath: () => path, clusters: { observe: () => {} } };
 
-    const writing = new ClusterWriter(host as never, proxy.client()).remember(
+    const writing = new ClusterWriter(
+      host as never,
+      proxy.client(),
       stale,
-      { dataVolume: 'former' },
-    );
+    ).checkpoint({ dataVolume: 'former' });
 
     await expect(writing.finally(() => proxy.close())).rejects.toMatchObject({
       httpCode: 422,

@@ -156,15 +156,15 @@ describe.each(slowStoryOn('k3s'))(
 
       await admin.updateCluster(name, { ttl: '5s' });
 
+      const titles = async () =>
+        (await noticesOf('guest', name)).map(({ title }) => title);
+      await eventually(async () =>
+        expect(await titles()).toEqual([`The cluster ${name} expires soon`]),
+      );
       await waitUntilGone(name);
       expect(await namespacesOf(name)).toEqual([]);
       expect(await volumesOf(namespace)).toEqual([]);
-      expect(
-        (await noticesOf('guest', name)).map(({ title }) => title),
-      ).toEqual([
-        `The cluster ${name} has been deleted`,
-        `The cluster ${name} expires soon`,
-      ]);
+      expect(await titles()).toEqual([`The cluster ${name} has been deleted`]);
     });
   },
 );

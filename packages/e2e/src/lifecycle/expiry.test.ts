@@ -32,7 +32,9 @@ describe('a cluster with an expiry', () => {
     expect(Date.now()).toBeGreaterThanOrEqual(lastDay);
     expect(notices[0]).toMatchObject({
       title: `The cluster ${name} expires soon`,
-      description: expect.stringContaining(String(expiresAt)),
+      description: expect.stringContaining(
+        `${expiresAt?.slice(0, 4)}, ${expiresAt?.slice(11, 16)} UTC`,
+      ),
       link: `/catalog/default/resource/${name}`,
     });
     expect(await noticesOf('retail-member', name)).toEqual([]);

@@ -1,34 +1,38 @@
 import { randomUUID } from 'node:crypto';
 import { hostname } from 'node:os';
-import { EdgeCluster, memberOf } from '../model/EdgeCluster';
-import { isMember } from '../model/members';
+import { EdgeCluster, warmSourceOf } from '../model/EdgeCluster';
 import { errorMessage, stackOf } from '../util/errorMessage';
 import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
-import type { ControllerParts } from './Builder';
 import { ClusterRuntime } from '../engine/ClusterRuntime';
+import { ClusterWriter } from '../engine/ClusterWriter';
 import { ConfigRollouts } from '../features/controlplane/config/ConfigRollouts';
-import { healthNotice, isNewlyReady } from '../features/clusters/healthNotices';
-import { HealthNotifier } from '../features/clusters/HealthNotifier';
+import {
+  healthNotice,
+  isNewlyReady,
+} from '../features/clusters/lifecycle/healthNotices';
+import { HealthNotifier } from '../features/clusters/lifecycle/HealthNotifier';
 import { HostObjects } from '../engine/HostObjects';
 import { LeaderLease } from '../engine/LeaderLease';
-import { recreateObjects } from '../features/clusters/orphans';
+import { recreateObjects } from '../features/clusters/lifecycle/orphans';
 import { PoolKeeper } from '../features/clusters/pools/PoolKeeper';
-import { Reconciler } from './Reconciler';
 import {
   isNewcomer,
   roomNeedOf,
 } from '../features/controlplane/capacity/precedence';
 import { WorkQueue, WorkResult } from '../engine/WorkQueue';
+import type { ControllerParts } from './ControllerParts';
+import { createPipeline } from './pipeline';
+import { reconcile } from './reconcile';
 
 // Runs mostly wait on the network, so a few dead tenants leave room for the rest.
 const CONCURRENCY = 32;
 const RESYNC_MS = 5 * 60_000;
-// In the queue beside clusters' names, none of which has a slash.
+// These keys share the queue with clusters' names, which have no slash.
 const POOLS_KEY = '/pools';
 const ORPHANS_KEY = '/orphans';
 
-/** All of an object that calls for work. A write of our own status does not. */
+/** The parts of an object whose change calls for a reconcile. The status is not among them. */
 function intent({ metadata }: EdgeCluster): unknown {
   return [
     metadata.uid,
@@ -40,13 +44,13 @@ function intent({ metadata }: EdgeCluster): unknown {
 }
 
 function tellOfChange(
-  { meters }: ControllerParts,
+  { metrics }: ControllerParts,
   notifier: HealthNotifier,
   before: EdgeCluster,
   after: EdgeCluster,
 ): void {
   if (isNewlyReady(before, after)) {
-    meters.created(after);
+    metrics.created(after);
   }
   const notice = healthNotice(before, after);
   if (notice) {
@@ -59,14 +63,14 @@ async function lead(
   parts: ControllerParts,
   signal: AbortSignal,
 ): Promise<void> {
-  const { host, meters } = parts;
-  const memories = new Map<string, { uid: string; runtime: ClusterRuntime }>();
+  const { host, metrics } = parts;
+  const runtimes = new Map<string, { uid: string; runtime: ClusterRuntime }>();
   const queue = new WorkQueue({
     concurrency: CONCURRENCY,
     run,
     onError: (cluster, error) => {
       if (!signal.aborted) {
-        meters.failed('Reconcile');
+        metrics.failed('Reconcile');
         host.logger.warn(`A reconcile failed: ${errorMessage(error)}`, {
           cluster,
           ...stackOf(error),
@@ -75,7 +79,10 @@ async function lead(
     },
   });
   const enqueueAll = (): void => {
-    for (const { metadata } of [...host.clusters.list(), ...host.members()]) {
+    for (const { metadata } of [
+      ...host.clusters.list(),
+      ...host.warmClusters(),
+    ]) {
       queue.add(metadata.name);
     }
     queue.add(POOLS_KEY);
@@ -87,8 +94,8 @@ async function lead(
   ): void => {
     if (!sameJson(before && intent(before), after && intent(after))) {
       for (const object of [before, after].flatMap(each => each ?? [])) {
-        // The member first, since the cluster waits for its namespace.
-        queue.add(memberOf(object)?.name ?? object.metadata.name);
+        // The warm cluster comes first, since the new cluster waits for its namespace.
+        queue.add(warmSourceOf(object)?.name ?? object.metadata.name);
         queue.add(object.metadata.name);
       }
     }
@@ -99,13 +106,13 @@ async function lead(
     { onClusterChange: name => queue.add(name), onHostChange: enqueueAll },
     signal,
   );
-  const rollouts = new ConfigRollouts(
+  const configRollouts = new ConfigRollouts(
     () => host.clusters.list(),
     parts.settings.rolloutBatchSize,
     name => queue.add(name),
   );
   const notifier = new HealthNotifier(parts, signal);
-  const reconciler = new Reconciler(parts, objects, rollouts, signal);
+  const pipeline = createPipeline(parts);
   const keeper = new PoolKeeper(
     host,
     objects.client,
@@ -123,27 +130,34 @@ async function lead(
       await (host.clusters.error ?? recreateObjects(host, objects));
       return {};
     }
-    const cluster = host.cached(name) ?? host.member(name);
-    if (memories.get(name)?.uid !== cluster?.metadata.uid) {
-      memories.get(name)?.runtime.close();
-      memories.delete(name);
+    const cluster = host.cached(name) ?? host.warmCluster(name);
+    if (runtimes.get(name)?.uid !== cluster?.metadata.uid) {
+      runtimes.get(name)?.runtime.close();
+      runtimes.delete(name);
     }
-    // While the host cannot be listed, the cache is no ground to act on. Its return enqueues everything.
+    // While the host cannot be listed, the cache may be stale. Every cluster is enqueued once the host is back.
     if (!cluster || host.clusters.error) {
       return {};
     }
     const runtime =
-      memories.get(name)?.runtime ?? new ClusterRuntime(() => queue.add(name));
-    memories.set(name, { uid: cluster.metadata.uid, runtime });
-    return isMember(cluster)
-      ? reconciler.reconcileMember(cluster, runtime)
-      : reconciler.reconcile(cluster, runtime);
+      runtimes.get(name)?.runtime ?? new ClusterRuntime(() => queue.add(name));
+    runtimes.set(name, { uid: cluster.metadata.uid, runtime });
+    const writer = new ClusterWriter(host, objects.client, cluster);
+    return reconcile({
+      ...parts,
+      pipeline,
+      configRollouts,
+      objects,
+      writer,
+      runtime,
+      signal,
+    });
   }
 
   const unsubscribe = host.subscribe({
     onListed: enqueueAll,
     onClusterChange: (before, after) => {
-      rollouts.onClusterChange(before, after);
+      configRollouts.onClusterChange(before, after);
       if (after && before?.metadata.uid === after.metadata.uid) {
         tellOfChange(parts, notifier, before, after);
       }
@@ -152,18 +166,18 @@ async function lead(
         queue.add(ORPHANS_KEY);
       }
       if (roomNeedOf(before) !== roomNeedOf(after)) {
-        [...host.clusters.list(), ...host.members()]
+        [...host.clusters.list(), ...host.warmClusters()]
           .filter(isNewcomer)
           .forEach(({ metadata }) => queue.add(metadata.name));
         queue.add(POOLS_KEY);
       }
     },
-    onMemberChange: (before, after) => {
+    onWarmClusterChange: (before, after) => {
       enqueueIfChanged(before, after);
       queue.add(POOLS_KEY);
     },
   });
-  const stopReporting = meters.report({
+  const stopReporting = metrics.report({
     clusters: () => host.clusters.list(),
     queueDepth: () => queue.depth,
   });
@@ -175,7 +189,7 @@ async function lead(
   unsubscribe();
   stopReporting();
   await queue.stop();
-  memories.forEach(({ runtime }) => runtime.close());
+  runtimes.forEach(({ runtime }) => runtime.close());
 }
 
 /** Competes for a host's Lease, and reconciles the host while holding it. */

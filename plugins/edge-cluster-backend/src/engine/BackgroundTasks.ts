@@ -11,13 +11,13 @@ interface Task {
   outcome: TaskState<unknown>;
 }
 
-/** One cluster's work that takes too long for a reconcile to wait for. Its end wakes the reconciler. */
+/** One cluster's work that takes too long for a reconcile to wait for. The end of a task wakes the reconciler. */
 export class BackgroundTasks {
   private readonly tasks = new Map<string, Task>();
 
   constructor(private readonly wake: () => void) {}
 
-  /** Starts `work` unless it has been started with this key, and says how far it is. Another key ends the earlier task. */
+  /** Starts `work` unless it has been started with this key, and gives its state. A new key cancels the earlier task of that name. */
   run<T>(
     name: string,
     key: string,

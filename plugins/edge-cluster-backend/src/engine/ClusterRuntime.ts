@@ -1,169 +1,58 @@
-import { KubeClient } from '../kube/KubeClient';
-import { ObjectCache } from '../kube/ObjectCache';
-import { Kinds, type ResourceType } from '../kube/objects';
-import { MIB } from '../kube/TenantBudget';
-import { watchChanges } from '../kube/watchChanges';
-import { WORKER_NODE_LABEL } from '../model/names';
-import { hashOf, sameJson } from '../util/json';
+import { hashOf } from '../util/json';
 import { TokenBucket } from '../util/TokenBucket';
 import { BackgroundTasks } from './BackgroundTasks';
-import { Autoscaler } from '../features/nodes/workers/Autoscaler';
-import { trimNode, WorkerNode } from '../features/nodes/workers/trimNode';
 
-export type { WorkerNode };
+// Work is redone after this long, so that what a tenant's admin has deleted comes back.
+const CACHE_MS = 5 * 60_000;
 
-const MAX_WORKER_NODES = 2_000;
-const MAX_WORKER_NODES_BYTES = 8 * MIB;
-// So that what a tenant's admin deletes comes back.
-const REDO_AFTER_MS = 5 * 60_000;
+type StateType<State> = new (runtime: ClusterRuntime) => State;
 
-/** What the leader keeps about one cluster between reconciles. All of it can be lost. */
+/** What the leader keeps in memory about one cluster between reconciles. Losing it is always safe. */
 export class ClusterRuntime {
-  readonly autoscaler = new Autoscaler();
   readonly tasks = new BackgroundTasks(() => this.wake());
-  /** The datastore's members that have been compacted, and not defragmented since. */
-  readonly unreclaimed = new Set<number>();
-  /** Counts the changes that `followChanges` has seen. */
-  tenantChanges = 0;
-  private readonly followed = new Map<
-    ResourceType,
-    { client: KubeClient; stop: AbortController }
-  >();
-  private readonly finished = new Map<
+  private readonly cache = new Map<
     string,
     { hash: string; at: number; result: unknown }
   >();
-  private watch?: {
-    client: KubeClient;
-    cache: ObjectCache<WorkerNode>;
-    stop: AbortController;
-  };
-  // Each reconcile may write to the host, so a tenant must not set their rate.
+  private readonly states = new Map<StateType<object>, { close?(): void }>();
+  // Each reconcile may write to the host, so a tenant must not set the rate of reconciles.
   private readonly wakes = new TokenBucket(30, 1);
-  private lateWake?: NodeJS.Timeout;
+  private delayedWake?: NodeJS.Timeout;
 
   constructor(private readonly wake: () => void) {}
 
   /** Gives the result of `work`, and runs it only if it has not lately succeeded with the same inputs. */
   async cached<T>(
-    task: string,
+    key: string,
     inputs: unknown,
     work: () => Promise<T>,
-    maxAgeMs: number = REDO_AFTER_MS,
+    maxAgeMs: number = CACHE_MS,
   ): Promise<T> {
     const hash = hashOf(inputs);
-    const last = this.finished.get(task);
+    const last = this.cache.get(key);
     if (last?.hash === hash && Date.now() - last.at < maxAgeMs) {
       return last.result as T;
     }
     const at = Date.now();
     const result = await work();
-    this.finished.set(task, { hash, at, result });
+    this.cache.set(key, { hash, at, result });
     return result;
   }
 
-  forget(task: string): void {
-    this.finished.delete(task);
+  invalidate(key: string): void {
+    this.cache.delete(key);
   }
 
-  /** The tenant's worker Nodes. From this call on, a change in one wakes the reconciler. */
-  async workerNodes(client: KubeClient): Promise<WorkerNode[]> {
-    // The caller has just reached the tenant, so a watch that is backing off need not be waited for.
-    if (
-      this.watch?.client.transport !== client.transport ||
-      this.watch.cache.error
-    ) {
-      this.watch?.stop.abort();
-      // A first list that fails is retried with the reconcile's back-off, not at once.
-      let established = false;
-      const cache = new ObjectCache<WorkerNode>({
-        // The watch outlasts the caller's deadline.
-        client: new KubeClient(client.transport),
-        type: Kinds.Node,
-        labelSelector: WORKER_NODE_LABEL,
-        maxObjects: MAX_WORKER_NODES,
-        maxWeight: MAX_WORKER_NODES_BYTES,
-        trim: trimNode,
-        onChange: (before, after) => {
-          if (established && !sameJson(before?.status, after?.status)) {
-            this.wakeSoon();
-          }
-        },
-        onHealthChange: () => {
-          if (established) {
-            this.wakeSoon();
-          }
-        },
-      });
-      this.watch = { client, cache, stop: new AbortController() };
-      void cache.run(this.watch.stop.signal);
-      await cache.current().catch(error => {
-        this.stopWatching();
-        throw error;
-      });
-      established = true;
-    }
-    return this.watch.cache.list();
+  /** A feature's own state for this cluster, such as a watch. It is made on first use, and closed when the tenant stops. */
+  state<State extends object>(Type: StateType<State>): State {
+    const state = this.states.get(Type) ?? new Type(this);
+    this.states.set(Type, state);
+    return state as State;
   }
 
-  /** From this call on, a change in the tenant's objects of just these types wakes the reconciler. */
-  followChanges(client: KubeClient, types: ResourceType[]): void {
-    for (const [type, watch] of this.followed) {
-      if (
-        !types.includes(type) ||
-        watch.client.transport !== client.transport
-      ) {
-        watch.stop.abort();
-        this.followed.delete(type);
-      }
-    }
-    for (const type of types.filter(each => !this.followed.has(each))) {
-      // The watch outlasts the caller's deadline.
-      const watch = {
-        client: new KubeClient(client.transport),
-        stop: new AbortController(),
-      };
-      const onChange = (): void => {
-        this.tenantChanges++;
-        this.wakeSoon();
-      };
-      this.followed.set(type, watch);
-      void watchChanges(
-        { type, connect: async () => watch.client, onChange },
-        watch.stop.signal,
-      );
-    }
-  }
-
-  /** For a tenant that has stopped, so that all is checked again when it starts. */
-  forgetTenant(): void {
-    this.finished.clear();
-    this.autoscaler.restartIdleTimes();
-    this.stopFollowing();
-    this.stopWatching();
-  }
-
-  /** For a cluster that this backend no longer reconciles. */
-  close(): void {
-    this.tasks.cancelAll();
-    this.stopFollowing();
-    this.stopWatching();
-  }
-
-  stopWatching(): void {
-    this.watch?.stop.abort();
-    this.watch = undefined;
-    clearTimeout(this.lateWake);
-    this.lateWake = undefined;
-  }
-
-  private stopFollowing(): void {
-    this.followed.forEach(({ stop }) => stop.abort());
-    this.followed.clear();
-  }
-
-  private wakeSoon(): void {
-    if (this.lateWake) {
+  /** Asks for a reconcile on the tenant's behalf, at a bounded rate. */
+  wakeSoon(): void {
+    if (this.delayedWake) {
       return;
     }
     const delayMs = this.wakes.spend(1);
@@ -171,9 +60,23 @@ export class ClusterRuntime {
       this.wake();
       return;
     }
-    this.lateWake = setTimeout(() => {
-      this.lateWake = undefined;
+    this.delayedWake = setTimeout(() => {
+      this.delayedWake = undefined;
       this.wake();
     }, delayMs);
+  }
+
+  /** Drops all that is known of a tenant that stops, so that everything is checked again when it starts. */
+  forgetTenant(): void {
+    this.cache.clear();
+    this.states.forEach(state => state.close?.());
+    this.states.clear();
+    clearTimeout(this.delayedWake);
+    this.delayedWake = undefined;
+  }
+
+  close(): void {
+    this.tasks.cancelAll();
+    this.forgetTenant();
   }
 }

@@ -1,22 +1,15 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Profile } from '../config/profileSchema';
 import type { Host } from '../hosts/Host';
 import { ignoreStatus } from '../kube/KubeApiError';
 import type { KubeClient } from '../kube/KubeClient';
-import {
-  EdgeCluster,
-  FINALIZER,
-  originOf,
-  StoredStatus,
-} from '../model/EdgeCluster';
-import { DEFAULT_API_PORT } from '../model/names';
-import { acceptedPart } from '../model/specChanges';
+import { EdgeCluster, FINALIZER, StoredStatus } from '../model/EdgeCluster';
 import { sameJson } from '../util/json';
+import { waiting } from './results';
 import { statusWithoutSteps } from './status';
-import { NotReady, waiting } from './Step';
+import type { StatusPatch } from './Step';
 
-/** A leader that has been replaced, or whose watch is behind, must not undo a later write. A change of the spec is no conflict. */
-function sameStatus({ metadata, status }: EdgeCluster): object {
+/** Fails the write of a leader that has been replaced, or whose watch is behind. A change of the spec is no conflict. */
+function statusPrecondition({ metadata, status }: EdgeCluster): object {
   return status?.writeCount === undefined
     ? {
         op: 'test',
@@ -26,23 +19,47 @@ function sameStatus({ metadata, status }: EdgeCluster): object {
     : { op: 'test', path: '/status/writeCount', value: status.writeCount };
 }
 
-/** The controller's writes to clusters' own objects. */
+/** One reconcile's writes to the cluster's own object. Nothing else writes a status. */
 export class ClusterWriter {
   constructor(
     private readonly host: Host,
     private readonly client: KubeClient,
+    /** The object, with every write of this reconcile so far. */
+    public cluster: EdgeCluster,
   ) {}
 
-  /** Before a spec is acted on, stores its defaults, the finalizer, the id and the parts that cannot be taken back. */
-  async adopt(
-    cluster: EdgeCluster,
-    spec: ClusterSpec,
-    profile: Profile | undefined,
-  ): Promise<EdgeCluster> {
-    const { finalizers = [], resourceVersion } = cluster.metadata;
-    let adopted = cluster;
-    if (!finalizers.includes(FINALIZER) || !sameJson(cluster.spec, spec)) {
-      adopted = await this.patch(cluster, [
+  /** Writes these fields now, for a decision that must survive a crash before it is acted on. */
+  async checkpoint(fields: StatusPatch): Promise<void> {
+    const accepted = waiting('Accepted', 'The cluster has been accepted.');
+    const status =
+      this.cluster.status ??
+      statusWithoutSteps(this.cluster, accepted, new Date());
+    await this.writeStatus({ ...status, ...fields });
+  }
+
+  /** The write that ends a reconcile. It writes nothing if the status has not changed. */
+  async writeStatus(status: StoredStatus): Promise<void> {
+    const { cluster } = this;
+    if (sameJson(cluster.status, status)) {
+      return;
+    }
+    const writeCount = (cluster.status?.writeCount ?? 0) + 1;
+    const written = await this.patch('/status', [
+      statusPrecondition(cluster),
+      { op: 'add', path: '/status', value: { ...status, writeCount } },
+    ]);
+    // A spec that has changed meanwhile is for the next reconcile to validate.
+    this.cluster =
+      written.metadata.generation === cluster.metadata.generation
+        ? written
+        : { ...cluster, status: written.status };
+  }
+
+  /** Stores the spec with its defaults, so that they cannot drift, and adds the finalizer. */
+  async adoptSpec(spec: ClusterSpec): Promise<void> {
+    const { finalizers = [], resourceVersion } = this.cluster.metadata;
+    if (!finalizers.includes(FINALIZER) || !sameJson(this.cluster.spec, spec)) {
+      this.cluster = await this.patch('', [
         {
           op: 'test',
           path: '/metadata/resourceVersion',
@@ -56,107 +73,44 @@ export class ClusterWriter {
         { op: 'add', path: '/spec', value: spec },
       ]);
     }
-    return this.remember(adopted, {
-      acceptedSpec: acceptedPart(spec),
-      ...(!adopted.status?.acceptedSpec && {
-        startedVersion: spec.version,
-        defaultApiPort: (
-          originOf(adopted) ?? { defaultApiPort: DEFAULT_API_PORT }
-        ).defaultApiPort,
-      }),
-      podNetwork: adopted.status?.podNetwork ?? profile?.podNetwork,
-    });
   }
 
-  /** Stores these fields of the status ahead of the rest. */
-  remember(
-    cluster: EdgeCluster,
-    fields: Partial<StoredStatus>,
-  ): Promise<EdgeCluster> {
-    const status =
-      cluster.status ??
-      statusWithoutSteps(
-        cluster,
-        waiting('Accepted', 'The cluster has been accepted.'),
-        new Date(),
-      );
-    return this.writeStatus(cluster, { ...status, ...fields });
+  /** Returns false, and changes nothing, if the object has changed meanwhile. */
+  async annotate(annotations: Record<string, string | null>): Promise<boolean> {
+    const annotated = await this.host.annotate(this.cluster, annotations);
+    this.cluster = annotated ?? this.cluster;
+    return Boolean(annotated);
   }
 
-  async report(cluster: EdgeCluster, cause: NotReady): Promise<void> {
-    await this.writeStatus(
-      cluster,
-      statusWithoutSteps(cluster, cause, new Date()),
-    );
-  }
-
-  async writeStatus(
-    cluster: EdgeCluster,
-    status: StoredStatus,
-  ): Promise<EdgeCluster> {
-    if (sameJson(cluster.status, status)) {
-      return cluster;
+  /** If the object has changed meanwhile, the next reconcile removes the annotation. */
+  async removeAnnotation(name: string): Promise<void> {
+    if (this.cluster.metadata.annotations?.[name] !== undefined) {
+      await this.annotate({ [name]: null });
     }
-    const written = await this.patch(
-      cluster,
-      [
-        sameStatus(cluster),
-        {
-          op: 'add',
-          path: '/status',
-          value: {
-            ...status,
-            writeCount: (cluster.status?.writeCount ?? 0) + 1,
-          },
-        },
-      ],
-      '/status',
-    );
-    // The answer may show a spec that has changed meanwhile, which is the next run's to check.
-    return written.metadata.generation === cluster.metadata.generation
-      ? written
-      : { ...cluster, status: written.status };
   }
 
-  /** Removes these annotations. If the object has changed meanwhile, the next run does. */
-  async clear(cluster: EdgeCluster, names: string[]): Promise<EdgeCluster> {
-    const present = names.filter(
-      name => cluster.metadata.annotations?.[name] !== undefined,
-    );
-    const cleared =
-      present.length > 0 &&
-      (await this.host.annotate(
-        cluster,
-        Object.fromEntries(present.map(name => [name, null])),
-      ));
-    return cleared || cluster;
-  }
-
-  /** Lets the host remove the object. */
-  async release(cluster: EdgeCluster): Promise<void> {
-    const index = cluster.metadata.finalizers?.indexOf(FINALIZER);
-    const path = `/metadata/finalizers/${index}`;
+  async removeFinalizer(): Promise<void> {
+    const path = `/metadata/finalizers/${this.cluster.metadata.finalizers?.indexOf(
+      FINALIZER,
+    )}`;
     await ignoreStatus(
       404,
-      this.patch(cluster, [
+      this.patch('', [
         { op: 'test', path, value: FINALIZER },
         { op: 'remove', path },
       ]),
     );
   }
 
-  /** Tests the UID, so that it cannot land on a new cluster of the same name. */
+  /** Tests the UID, so that a patch cannot land on a new cluster of the same name. */
   private async patch(
-    { metadata }: EdgeCluster,
+    subresource: string,
     operations: object[],
-    subresource: string = '',
   ): Promise<EdgeCluster> {
+    const { name, uid } = this.cluster.metadata;
     const patched = await this.client.patch<EdgeCluster>(
-      this.host.clusterPath(metadata.name) + subresource,
-      [
-        { op: 'test', path: '/metadata/uid', value: metadata.uid },
-        ...operations,
-      ],
+      this.host.clusterPath(name) + subresource,
+      [{ op: 'test', path: '/metadata/uid', value: uid }, ...operations],
     );
     this.host.clusters.observe(patched);
     return patched;

@@ -13,7 +13,7 @@ import { isArriving } from '../model/operations';
 const RUN_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60];
 const STAGE_SECONDS = [1, 2, 5, 10, 15, 20, 30, 60, 120, 300, 900];
 
-/** What the backend that reconciles a host can tell of it. */
+/** What only the leader of a host can measure. */
 export interface Leadership {
   clusters(): EdgeCluster[];
   queueDepth(): number;
@@ -59,7 +59,7 @@ export class ControllerMetrics {
     this.errors.add(1, { ...this.where, step });
   }
 
-  /** For a cluster that has just turned Ready for the first time. */
+  /** Records how long each part took, for a cluster that has just turned Ready for the first time. */
   created({ metadata, status }: EdgeCluster): void {
     const createdAt = Date.parse(metadata.creationTimestamp);
     for (const each of status?.conditions ?? []) {
@@ -73,7 +73,7 @@ export class ControllerMetrics {
     }
   }
 
-  /** Only the leader reports these, so that a sum over replicas is right. Gives a function that ends it. */
+  /** Starts the gauges, and gives a function that stops them. Only the leader reports them, so that a sum over replicas is right. */
   report({ clusters, queueDepth }: Leadership): () => void {
     const { metrics, where } = this;
     const stops = [

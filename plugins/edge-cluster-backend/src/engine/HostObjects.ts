@@ -138,7 +138,7 @@ export class HostObjects {
 
   /** Makes the object what `desired` says, and writes nothing if it already is. */
   async ensure<Model>(desired: Manifest): Promise<Stored<Model>> {
-    // Read on each try, since a stale write to the quota itself fails in the same words.
+    // The object is read again on each try, since a stale write to the quota itself fails with the same error.
     const object = await despiteQuotaRace(async () =>
       converge(
         this.client,
@@ -159,7 +159,7 @@ export class HostObjects {
     return object;
   }
 
-  /** With a `uid`, it leaves alone an object that has taken that one's place. */
+  /** Deletes an object. With a `uid`, a newer object of the same name is left alone. */
   async remove(
     type: ResourceType,
     target: ObjectName & { uid?: string },
@@ -187,7 +187,7 @@ export class HostObjects {
     return object;
   }
 
-  /** Watched from the first call on. */
+  /** The host's Nodes, which are watched from the first call on. */
   async nodes(): Promise<Array<Stored<V1Node>>> {
     if (!this.nodeCache) {
       this.nodeCache = new ObjectCache<Stored<V1Node>>({

@@ -30,7 +30,7 @@ function microTime(): string {
   return new Date().toISOString().replace('Z', '000Z');
 }
 
-/** Picks one of several backends with a Lease. Expiry goes by each one's own clock, so clocks may differ. */
+/** Picks one of several backends with a Lease. Each backend times the Lease by its own clock, so their clocks may differ. */
 export class LeaderLease {
   private readonly durationSeconds: number;
   private seen?: { version: string; at: number };

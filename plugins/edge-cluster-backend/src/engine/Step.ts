@@ -1,174 +1,132 @@
-import type { AuditorService } from '@backstage/backend-plugin-api';
-import type { StageType } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Settings } from '../config/readSettings';
 import type {
   ClusterPlan,
   Distribution,
   TenantPlan,
 } from '../distributions/Distribution';
-import type { Host } from '../hosts/Host';
 import type { KubeClient } from '../kube/KubeClient';
 import type { Files } from '../kube/secrets';
 import type { EdgeCluster, StoredStatus } from '../model/EdgeCluster';
-import type { GroupTree } from '../model/GroupTree';
-import type { TenantConnections } from '../tenant/TenantConnections';
-import type { AddonSources } from '../features/deploy/addons/AddonSources';
-import type { AddonRollouts } from '../features/deploy/addons/AddonRollouts';
-import type { ClusterRuntime } from './ClusterRuntime';
 import type { AppliedConfig } from '../model/AppliedConfig';
-import type { HostObjects } from './HostObjects';
+import type { ReconcileContext } from './ReconcileContext';
+import { type NotReady, type Result, resultOfError } from './results';
 
-export interface NotReady {
-  outcome: 'waiting';
-  /** PascalCase, for programs. */
-  reason: string;
-  /** In words that a user can act on. */
-  message: string;
-  /** How long this can last before the cluster counts as stalled. */
-  patienceMs: number;
-  /** Only for what no watch event announces. */
-  recheckInMs?: number;
-  /** Part of a change that the controller began, and so no fault. */
-  planned?: boolean;
-  /** The part does its job meanwhile, so the steps that need it may run. */
-  usable?: boolean;
-}
+/** Which parts of a cluster a reconcile keeps running. A restore or a move names a mode for each of its stages. */
+export type Mode =
+  | 'Running'
+  /** The datastore and the servers, with no workers and no add-ons. */
+  | 'ControlPlaneOnly'
+  /** The namespace, the keys and the address. The pods are left to the operation. */
+  | 'Frozen'
+  /** The namespace, the keys and the address, with every pod stopped. */
+  | 'Asleep'
+  /** Only the namespace and the address, since the keys come with a move's backup. */
+  | 'Arriving';
 
-/** A step that throws is retried with back-off. */
-export type StepResult =
-  | { outcome: 'done' | 'asleep'; recheckInMs?: number }
-  | NotReady;
-
-export const DONE: StepResult = { outcome: 'done' };
-
-export function isUsable(result: StepResult | undefined): boolean {
-  return result?.outcome === 'waiting'
-    ? Boolean(result.usable)
-    : result?.outcome === 'done';
-}
-
-/** For what may well take a while: a load balancer, a node for an autoscaler to add, an image. */
-export const LONG_STALL_MS = 10 * 60_000;
-/** For what hardly ever passes by itself. */
-export const SHORT_STALL_MS = 20_000;
-
-export function waiting(
-  reason: string,
-  message: string,
-  patienceMs: number = LONG_STALL_MS,
-): NotReady {
-  return { outcome: 'waiting', reason, message, patienceMs };
-}
-
-/** For a stage of a change that the controller began. */
-export function changing(reason: string, message: string): NotReady {
-  return { ...waiting(reason, message), planned: true };
-}
-
-/** For what only a person can mend. */
-export function stalled(reason: string, message: string): NotReady {
-  return waiting(reason, message, 0);
-}
-
-export const RECORDED = [
-  'identityHash',
-  'address',
-  'endpoint',
-  'deviceAddress',
-  'addons',
-  'workers',
-  'workerAllocatable',
-  'version',
-  'servers',
-  'datastore',
-  'certificates',
-  'dataVolume',
-  'podNetwork',
-  'lastBackup',
-  'defaultApiPort',
-  'resolvedNames',
-  'probed',
-  'workerMemory',
-  'isGated',
-  'holdings',
-  'endpointSince',
-] as const;
-
-/** What steps find out for later ones. A step may rely on the findings of the steps that it `needs`. */
-export interface Findings
-  extends Partial<Pick<TenantPlan, 'identity' | 'api'>> {
+/** What steps hand to later steps in one reconcile. A feature adds to it with `declare module`. */
+export interface Outputs extends Partial<Pick<TenantPlan, 'identity' | 'api'>> {
+  /** A client for the cluster's own API. */
   tenant?: KubeClient;
-  /** From a backup, for a cluster that has no identity Secret. */
+  /** The keys in a backup, for a cluster that has no identity Secret. */
   inheritedIdentity?: Files;
-  /** Changes when the datastore has started afresh, which only an ephemeral one does. */
+  /** Changes when the datastore has started empty, which only an ephemeral one does. */
   dataEpoch?: string;
-  /** Members are being added, removed or restarted. */
-  datastoreIsChanging?: boolean;
+  /** The ordinals of the servers that answer. */
+  serving?: number[];
   /** Some server still runs an earlier version or configuration. */
   serversLag?: boolean;
-  /** When each certificate of the control plane expires. */
-  certificateExpiries?: number[];
 }
 
-/** Conditions beside those of the steps, each with why it does not hold, or undefined if it does. */
-export type Details = Map<
+export type StatusPatch = Partial<StoredStatus>;
+
+/** Conditions that do not decide Ready, by type. Each has the cause why it is False, or undefined if it is True. */
+export type ExtraConditions = Record<
   string,
   Pick<NotReady, 'reason' | 'message'> | undefined
 >;
 
-export interface StepContext {
-  auditor: AuditorService;
-  groups: GroupTree;
-  settings: Settings;
-  sources: AddonSources;
-  rollouts: AddonRollouts;
-  details: Details;
-  cluster: EdgeCluster;
-  plan: ClusterPlan;
-  /** What `plan` and `distribution` were made from. */
-  config: AppliedConfig;
-  /** That of the version before an upgrade, until a server has run the new one. */
-  previousConfig?: AppliedConfig;
-  /** A new release of the plugin has yet to reach this cluster, so working pods stay. */
-  holdsRestarts: boolean;
-  distribution: Distribution;
-  host: Host;
-  objects: HostObjects;
-  tenants: TenantConnections;
-  runtime: ClusterRuntime;
-  signal: AbortSignal;
-  found: Findings;
-  /** What the status is to remember from now on. */
-  record: Pick<StoredStatus, (typeof RECORDED)[number]>;
+/** What a step has learned. The runner merges these parts of all the steps' results. */
+export interface Learned {
+  outputs?: Outputs;
+  status?: StatusPatch;
+  conditions?: ExtraConditions;
 }
 
-/** Conditions that a cluster has only while they keep it from being Ready. */
-export const PASSING_TYPES = ['OperationDone', 'BackupDone'] as const;
-export type PassingType = (typeof PASSING_TYPES)[number];
+export type StepResult = Result & Learned;
 
+export type StepContext = Readonly<
+  Omit<ReconcileContext, 'writer'> & {
+    /** The object as it was stored before the first step. */
+    cluster: EdgeCluster;
+    /** Its status, with the patches of the earlier steps. */
+    status: Readonly<StatusPatch>;
+    outputs: Readonly<Outputs>;
+    /** The results of the earlier steps, by condition. A step that could not run has none. */
+    results: ReadonlyMap<string, Result>;
+    plan: ClusterPlan;
+    distribution: Distribution;
+    /** The config that `plan` and `distribution` were made from. */
+    config: AppliedConfig;
+    /** The config from before an upgrade, until a server has run the new version. */
+    previousConfig?: AppliedConfig;
+    /** A new release of the plugin has yet to be rolled out to this cluster, so pods that work are not restarted. */
+    holdsRestarts: boolean;
+  }
+>;
+
+/** One part of a cluster. app/pipeline.ts lists the steps in the order in which they run. */
 export interface Step {
-  condition: StageType;
-  /** In place of its stage's `STAGE_NEEDS`. */
-  needs?: StageType[];
-  /** Must be safe to repeat, from any point. */
+  /** The type of the condition that shows the step's result. */
+  condition: string;
+  /** The condition is in the status only while it is False. */
+  transient?: boolean;
+  /** The modes in which the step runs. Every mode if absent. */
+  modes?: Mode[];
+  /** The conditions that must be usable first. The step may rely on those steps' outputs. */
+  needs: string[];
+  /** A step that does not apply to a cluster counts as done. */
+  appliesTo?(context: StepContext): boolean;
+  /** Must be safe to repeat from any point. A throw is retried with back-off. */
   run(context: StepContext): Promise<StepResult>;
 }
 
-export function outputOf<Key extends keyof Findings>(
-  { found }: Pick<StepContext, 'found'>,
+/** Adds what a step has learned so far to the result of the rest of its work, even if that work throws. */
+export async function withLearned(
+  learned: Learned,
+  rest: Promise<StepResult>,
+): Promise<StepResult> {
+  const result: StepResult = await rest.catch(resultOfError);
+  return {
+    ...result,
+    outputs: { ...learned.outputs, ...result.outputs },
+    status: { ...learned.status, ...result.status },
+    conditions: { ...learned.conditions, ...result.conditions },
+  };
+}
+
+/** An output of a step that the caller needs. */
+export function outputOf<Key extends keyof Outputs>(
+  { outputs }: Pick<StepContext, 'outputs'>,
   key: Key,
-): NonNullable<Findings[Key]> {
-  const value = found[key];
+): NonNullable<Outputs[Key]> {
+  const value = outputs[key];
   if (value === undefined) {
-    throw new Error(`a step ran before "${key}" was known`);
+    throw new ReferenceError(
+      `a step reads "${key}" without needing the step that gives it`,
+    );
   }
   return value;
 }
 
 export function tenantPlan(context: StepContext): TenantPlan {
+  const api = outputOf(context, 'api');
+  const { serving } = context.outputs;
+  // Nodes are sent only to servers that answer.
+  const perServer = api.perServer?.filter(
+    (_, ordinal) => serving?.includes(ordinal) ?? true,
+  );
   return {
     ...context.plan,
     identity: outputOf(context, 'identity'),
-    api: outputOf(context, 'api'),
+    api: { ...api, perServer },
   };
 }

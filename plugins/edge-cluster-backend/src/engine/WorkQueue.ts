@@ -14,9 +14,9 @@ export interface WorkQueueOptions {
 
 const FIRST_BACKOFF_MS = 100;
 const MAX_BACKOFF_MS = 30_000;
-// A timer for longer would fire at once.
+// Node fires a timer with a longer delay at once.
 const MAX_DELAY_MS = 2 ** 31 - 1;
-// A run that waits on a slow tenant gives up its place, so that a few of those hold up nobody.
+// A run that lasts this long stops counting against the concurrency, so that a few slow tenants hold up no others.
 const SLOW_AFTER_MS = 5_000;
 const SLOW_RUNS_PER_PLACE = 3;
 

@@ -13,7 +13,7 @@ import { Change, CONTROLLER_ACTOR, recordChange } from '../hosts/changeEvents';
 import type { Host } from '../hosts/Host';
 import { clusterId, EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
-import { deadline, untilAborted } from '../util/timing';
+import { withTimeout } from '../util/timing';
 
 export interface Announcers {
   host: Host;
@@ -26,9 +26,9 @@ export interface Notice {
   title: string;
   description: string;
   topic: string;
-  /** One that is sent again for a cluster takes the place of the first. */
+  /** A notification replaces the cluster's earlier one with the same scope. */
   scope: string;
-  /** It then has no page of its own, so the link is to the fleet's, which lists deleted clusters. */
+  /** A deleted cluster has no page, so the link goes to the fleet page, which lists deleted clusters. */
   isDeleted?: boolean;
   severity?: 'normal' | 'high';
 }
@@ -47,7 +47,7 @@ export async function notify(
     payload,
   });
   try {
-    await untilAborted(sending, deadline(SEND_TIMEOUT_MS, 'no answer'));
+    await withTimeout(SEND_TIMEOUT_MS, sending);
     return true;
   } catch (error) {
     host.logger.warn(
@@ -119,4 +119,14 @@ export async function audited(
   }
   await event.success();
   await recordChange(host, cluster, CONTROLLER_ACTOR, change);
+}
+
+/** A time as a notification shows it, such as "1 Feb 2027, 09:30 UTC". The reader's time zone is not known. */
+export function formatTime(time: string): string {
+  const style = {
+    dateStyle: 'medium',
+    timeStyle: 'short',
+    timeZone: 'UTC',
+  } as const;
+  return `${new Date(time).toLocaleString('en-GB', style)} UTC`;
 }

@@ -8,9 +8,9 @@ import {
   StoredStatus,
   storedStatusSchema,
 } from '../model/EdgeCluster';
-import type { StepResults } from './runSteps';
-import { statusAfterSteps, statusWithoutSteps } from './status';
-import { DONE, stalled, StepResult, waiting } from './Step';
+import * as statuses from './status';
+import { statusWithoutSteps } from './status';
+import { DONE, Result, stalled, waiting } from './results';
 
 const STAGES = CLUSTER_STAGES.map(({ type }) => type);
 const NEW: EdgeCluster = {
@@ -27,12 +27,28 @@ const STARTING = waiting('Starting', 'It is starting.', 60_000);
 const NO_IMAGE = waiting('NoImage', 'It has no image.', 20_000);
 const BROKEN = stalled('Broken', 'It is broken.');
 
+const STEPS = [
+  ...STAGES.map(type => ({ condition: type })),
+  { condition: 'PodsStopped', transient: true },
+];
+const statusAfterSteps = (
+  cluster: EdgeCluster,
+  steps: Map<string, Result>,
+  now: Date,
+  conditions = {},
+) =>
+  statuses.statusAfterSteps(
+    cluster,
+    { steps: STEPS, results: steps, status: {}, conditions },
+    now,
+  );
+
 const at = (seconds: number) => new Date(Date.UTC(2027, 0, 1, 0, 0, seconds));
 
 /** Every part is done but these. One that is undefined did not run. */
 function results(
-  others: Partial<Record<StageType, StepResult>> = {},
-): StepResults {
+  others: Partial<Record<StageType, Result>> = {},
+): Map<string, Result> {
   return new Map(
     STAGES.flatMap(type => {
       const result = type in others ? others[type] : DONE;
@@ -41,7 +57,11 @@ function results(
   );
 }
 
-function after(cluster: EdgeCluster, steps: StepResults, seconds: number) {
+function after(
+  cluster: EdgeCluster,
+  steps: Map<string, Result>,
+  seconds: number,
+) {
   return {
     ...cluster,
     status: statusAfterSteps(cluster, steps, at(seconds)).status,
@@ -103,10 +123,7 @@ describe('statusAfterSteps', () => {
 
   it('shows details as conditions that do not decide the phase', () => {
     const problem = { reason: 'NotRunning', message: 'It has no node.' };
-    const details = new Map([
-      ['DnsApplied', undefined],
-      ['AddonsRunning', problem],
-    ]);
+    const details = { DnsApplied: undefined, AddonsRunning: problem };
     const { status } = statusAfterSteps(NEW, results(), at(0), details);
     expect(status.phase).toBe('Ready');
     expect(status.conditions.slice(-2)).toMatchObject([
@@ -175,6 +192,16 @@ describe('statusAfterSteps', () => {
     expect(timeOf(third.status, 'ServerReady')).toEqual(at(9));
     expect(timeOf(third.status, 'Ready')).toEqual(at(9));
     expect(timeOf(third.status, 'DatastoreReady')).toEqual(at(0));
+  });
+
+  it('remembers a stall until the cluster is Ready again', () => {
+    const broken = after(READY, results({ ServerReady: BROKEN }), 1);
+    const mending = after(broken, results({ ServerReady: STARTING }), 2);
+    expect(
+      [READY, broken, mending, after(mending, results(), 3)].map(
+        ({ status }) => status.hasStalled,
+      ),
+    ).toEqual([undefined, true, true, undefined]);
   });
 
   it('remembers when the API first answered and when all was first Ready', () => {
@@ -282,13 +309,13 @@ describe('a cluster that is to sleep', () => {
     ...edited(ready, { generation: 2 }),
     spec: { ...NEW.spec, sleeping: true },
   };
-  const stopping = (result: StepResult) =>
-    new Map([...results()].slice(0, 3)).set('DatastoreReady', result);
+  const stopping = (result: Result) =>
+    new Map([...results()].slice(0, 3)).set('PodsStopped', result);
 
   it('is Updating until its pods have gone, and then Sleeping', () => {
     expect(after(asked, stopping(STARTING), 1).status.phase).toBe('Updating');
 
-    const { status } = after(asked, stopping({ outcome: 'asleep' }), 2);
+    const { status } = after(asked, stopping(DONE), 2);
 
     expect(status).toMatchObject({ phase: 'Sleeping', readyGeneration: 1 });
     expect(

@@ -2,18 +2,20 @@ import {
   CLUSTER_STAGES,
   Condition,
   Phase,
+  type Reason,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   clusterId,
   clusterNamespace,
   EdgeCluster,
   hasBeenReady,
+  isAsleep,
   StoredStatus,
 } from '../model/EdgeCluster';
-import type { StepResults } from './runSteps';
-import { Details, isUsable, PASSING_TYPES, NotReady } from './Step';
+import { isNotReady, isUsable, type NotReady, soonest } from './results';
+import type { StepsRun } from './runSteps';
 
-type State = Pick<Condition, 'status' | 'reason' | 'message'>;
+type State = Pick<Condition, 'status' | 'message'> & { reason: Reason };
 
 type Cause = NotReady & { isStalled: boolean };
 
@@ -76,7 +78,7 @@ function phaseOf(cluster: EdgeCluster, { isStalled, planned }: Cause): Phase {
   return !isStalled && isChanging ? 'Updating' : 'Degraded';
 }
 
-/** Sums the parts up. `cause` is what keeps the cluster from being Ready, if anything does. */
+/** Derives the phase and the summary conditions. `cause` is what keeps the cluster from being Ready, if anything does. */
 function summarize(
   cluster: EdgeCluster,
   parts: Condition[],
@@ -84,12 +86,12 @@ function summarize(
   now: Date,
 ): StoredStatus {
   const { generation } = cluster.metadata;
-  const isAsleep = !cause && Boolean(cluster.spec.sleeping);
-  const isReady = !cause && !isAsleep;
+  const isSleeping = !cause && isAsleep(cluster);
+  const isReady = !cause && !isSleeping;
   const { reason = 'Ready', message = '' } =
-    cause ?? (isAsleep ? ASLEEP_STATE : {});
+    cause ?? (isSleeping ? ASLEEP_STATE : {});
   const isStalled = cause?.isStalled ?? false;
-  const settledPhase = isAsleep ? 'Sleeping' : 'Ready';
+  const settledPhase = isSleeping ? 'Sleeping' : 'Ready';
   const flag = (type: string, holds: boolean): Condition =>
     conditionOf(
       cluster,
@@ -115,6 +117,8 @@ function summarize(
       ...parts,
     ],
 
+    hasStalled:
+      (cause && (isStalled || cluster.status?.hasStalled)) || undefined,
     ...(isReady && {
       readyGeneration: generation,
       firstReadyAt: cluster.status?.firstReadyAt ?? now.toISOString(),
@@ -124,35 +128,35 @@ function summarize(
 
 type Clocks = NonNullable<StoredStatus['waits']>;
 
-/** Patience starts afresh with a new kind of cause, and with a change that may mend it. */
+/** A wait's clock starts again with another kind of cause, and with a change of the spec that may mend it. */
 function clockOf(
   { metadata, status }: EdgeCluster,
   type: string,
-  { patienceMs }: NotReady,
+  { stallAfterMs }: NotReady,
   now: Date,
 ): Clocks[string] {
   const { generation } = metadata;
   const clock = status?.waits?.[type];
-  return clock?.patienceMs === patienceMs && clock.generation === generation
+  return clock?.patienceMs === stallAfterMs && clock.generation === generation
     ? clock
-    : { since: now.toISOString(), patienceMs, generation };
+    : { since: now.toISOString(), patienceMs: stallAfterMs, generation };
 }
 
-/** In milliseconds. With none left, the wait is a stall. */
-export function patienceLeft(
+/** At zero or less, the wait has become a stall. */
+export function msUntilStall(
   cluster: EdgeCluster,
   type: string,
   wait: NotReady,
   now: Date,
 ): number {
   const { since } = clockOf(cluster, type, wait, now);
-  return Date.parse(since) + wait.patienceMs - now.getTime();
+  return Date.parse(since) + wait.stallAfterMs - now.getTime();
 }
 
 const SLOWEST_RECHECK_MS = 30_000;
 
-/** The time until the next look at something that must be polled. A long wait is looked at less often. */
-export function paced(
+/** Stretches a polling interval as the wait lasts, so that a long wait is polled less often. */
+export function pollInterval(
   { status }: EdgeCluster,
   type: string,
   ms?: number,
@@ -162,69 +166,68 @@ export function paced(
   return ms && Math.max(ms, Math.min(waitedMs / 20, SLOWEST_RECHECK_MS));
 }
 
+/** The transient conditions that are False, then the portal's stages in its order, then any others. */
+function conditionTypes({ steps, results }: StepsRun): string[] {
+  const blocking = steps.filter(
+    step => step.transient && isNotReady(results.get(step.condition)),
+  );
+  const lasting = steps.filter(step => !step.transient);
+  return [
+    ...new Set([
+      ...blocking.map(step => step.condition).reverse(),
+      ...CLUSTER_STAGES.map(({ type }) => type),
+      ...lasting.map(step => step.condition),
+    ]),
+  ];
+}
+
 export function statusAfterSteps(
   cluster: EdgeCluster,
-  results: StepResults,
+  run: StepsRun,
   now: Date,
-  details: Details = new Map(),
 ): StatusUpdate {
   const parts: Condition[] = [];
-  const waits: Cause[] = [];
-  const rechecks: number[] = [];
+  const causes: Cause[] = [];
+  const rechecks = [...run.results.values()].map(result => result.recheckInMs);
   const clocks: Clocks = {};
-  const types = [
-    ...PASSING_TYPES.filter(type => results.has(type)),
-    ...CLUSTER_STAGES.map(({ type }) => type),
-  ];
-  for (const type of types) {
-    const result = results.get(type);
-    rechecks.push(result?.recheckInMs ?? Infinity);
-    if (result?.outcome === 'waiting') {
-      const part = conditionOf(
-        cluster,
-        type,
-        { ...result, status: 'False' },
-        now,
-      );
+  for (const type of conditionTypes(run)) {
+    const result = run.results.get(type);
+    if (isNotReady(result)) {
+      const leftMs = msUntilStall(cluster, type, result, now);
       clocks[type] = clockOf(cluster, type, result, now);
-      const patienceLeftMs = patienceLeft(cluster, type, result, now);
-      parts.push(part);
-      waits.push({ ...result, isStalled: patienceLeftMs <= 0 });
-      rechecks.push(patienceLeftMs > 0 ? patienceLeftMs : Infinity);
+      parts.push(
+        conditionOf(cluster, type, { ...result, status: 'False' }, now),
+      );
+      causes.push({ ...result, isStalled: leftMs <= 0 });
+      rechecks.push(leftMs > 0 ? leftMs : undefined);
     } else {
-      const idle = cluster.spec.sleeping ? ASLEEP_STATE : BLOCKED_STATE;
-      const state = result?.outcome === 'done' ? DONE_STATE : idle;
-      parts.push(conditionOf(cluster, type, state, now));
+      const notRun = isAsleep(cluster) ? ASLEEP_STATE : BLOCKED_STATE;
+      parts.push(conditionOf(cluster, type, result ? DONE_STATE : notRun, now));
     }
   }
-  for (const [type, problem] of details) {
-    parts.push(
-      conditionOf(
-        cluster,
-        type,
-        problem ? { ...problem, status: 'False' } : DONE_STATE,
-        now,
-      ),
-    );
+  for (const [type, problem] of Object.entries(run.conditions)) {
+    const state: State = problem ? { ...problem, status: 'False' } : DONE_STATE;
+    parts.push(conditionOf(cluster, type, state, now));
   }
-  // The wait that we have least patience with is the likeliest to be a fault.
+  // The wait that stalls soonest is the likeliest to be a fault.
   const cause =
-    waits.find(wait => wait.isStalled) ??
-    waits.sort((a, b) => a.patienceMs - b.patienceMs)[0];
-  const apiIsUp = isUsable(results.get('ServerReady'));
+    causes.find(({ isStalled }) => isStalled) ??
+    causes.sort((a, b) => a.stallAfterMs - b.stallAfterMs)[0];
+  const isApiUp = isUsable(run.results.get('ServerReady'));
   return {
     status: {
       ...summarize(cluster, parts, cause, now),
       apiFirstUpAt:
         cluster.status?.apiFirstUpAt ??
-        (apiIsUp ? now.toISOString() : undefined),
+        (isApiUp ? now.toISOString() : undefined),
       waits: cause && clocks,
+      ...run.status,
     },
-    recheckInMs: Math.min(...rechecks),
+    recheckInMs: soonest(...rechecks),
   };
 }
 
-/** For a cluster whose steps did not run. What was last known of its parts stays. */
+/** The status of a cluster whose steps did not run. The steps' last conditions stay. */
 export function statusWithoutSteps(
   cluster: EdgeCluster,
   cause: NotReady,
@@ -237,7 +240,7 @@ export function statusWithoutSteps(
   return summarize(
     cluster,
     parts,
-    { ...cause, isStalled: cause.patienceMs === 0 },
+    { ...cause, isStalled: cause.outcome === 'stalled' },
     now,
   );
 }

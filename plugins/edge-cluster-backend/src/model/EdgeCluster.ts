@@ -1,8 +1,6 @@
 import {
   backupIdSchema,
-  ClusterSpec,
   ClusterSpecInput,
-  clusterSpecSchema,
   clusterStatusSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
@@ -10,6 +8,7 @@ import { podNetworkSchema } from '../config/profileSchema';
 import type { KubeObject, ResourceType } from '../kube/objects';
 import { hashOf, parseJson } from '../util/json';
 import { clusterIdOf } from './backupIds';
+import { acceptedSpecSchema } from './fieldPolicies';
 import { holdingsSchema } from './holdings';
 import {
   backupsRecordSchema,
@@ -33,30 +32,15 @@ export const FINALIZER = `${API_GROUP}/cleanup`;
 
 export const ORIGIN_ANNOTATION = `${API_GROUP}/origin`;
 
-/** On a new cluster, until it has taken over from the pool member that this names. */
-export const MEMBER_ANNOTATION = `${API_GROUP}/member`;
+/** On a new cluster, until it has taken over from the warm cluster that this names. */
+export const WARM_SOURCE_ANNOTATION = `${API_GROUP}/member`;
 
-const memberRefSchema = z.object({
+const warmSourceSchema = z.object({
   name: z.string(),
   id: shortIdSchema,
   for: z.string(),
 });
-export type MemberRef = z.infer<typeof memberRefSchema>;
-
-/** The parts of a spec that are fixed, that change only one way, or whose defaults must not drift. */
-export const acceptedSpecSchema = clusterSpecSchema.pick({
-  host: true,
-  distribution: true,
-  version: true,
-  storage: true,
-  exposure: true,
-  network: true,
-  fromBackup: true,
-});
-export type AcceptedSpec = Pick<
-  ClusterSpec,
-  keyof typeof acceptedSpecSchema.shape
->;
+export type WarmSource = z.infer<typeof warmSourceSchema>;
 
 /** The status that the API shows, and what the controller must remember besides. */
 export const storedStatusSchema = clusterStatusSchema
@@ -173,6 +157,12 @@ export const storedStatusSchema = clusterStatusSchema
       .string()
       .optional()
       .describe('When its endpoint last changed. Earlier devices use another.'),
+    hasStalled: z
+      .boolean()
+      .optional()
+      .describe(
+        'The cluster has stalled, and has not been Ready or asleep since.',
+      ),
     writeCount: z
       .int()
       .optional()
@@ -193,7 +183,7 @@ export interface EdgeCluster extends KubeObject {
   status?: StoredStatus;
 }
 
-/** Undefined if it is absent or malformed. */
+/** An annotation's JSON value. Undefined if the annotation is absent or malformed. */
 export function annotationOf<T>(
   { metadata }: EdgeCluster,
   name: string,
@@ -209,9 +199,9 @@ export function originOf(cluster: EdgeCluster): Origin | undefined {
   return annotationOf(cluster, ORIGIN_ANNOTATION, originSchema);
 }
 
-/** A copy of the object under another name has no claim to it. */
-export function memberOf(cluster: EdgeCluster): MemberRef | undefined {
-  const ref = annotationOf(cluster, MEMBER_ANNOTATION, memberRefSchema);
+/** The warm cluster that a new cluster has claimed. A copy of the object under another name has no claim to it. */
+export function warmSourceOf(cluster: EdgeCluster): WarmSource | undefined {
+  const ref = annotationOf(cluster, WARM_SOURCE_ANNOTATION, warmSourceSchema);
   return ref?.for === cluster.metadata.name ? ref : undefined;
 }
 
@@ -224,15 +214,15 @@ function recoveredId({
 }
 
 /**
- * Comes from the object's random UID, so it exists from the object's first moment and no copy shares it.
- * A cluster that is moved or recovered keeps the one that it had, and one from a pool gets its member's.
+ * The id comes from the object's random UID, so it exists from the object's first moment and no copy shares it.
+ * A cluster that is moved or recovered keeps the id that it had, and a cluster from a pool gets the warm cluster's id.
  */
 export function clusterId(cluster: EdgeCluster): string {
   return (
     cluster.status?.id ??
     originOf(cluster)?.clusterId ??
     recoveredId(cluster) ??
-    memberOf(cluster)?.id ??
+    warmSourceOf(cluster)?.id ??
     hashOf(cluster.metadata.uid).slice(0, 12)
   );
 }
@@ -241,7 +231,7 @@ export function createdAtOf({ metadata, status }: EdgeCluster): string {
   return status?.createdAt ?? metadata.creationTimestamp;
 }
 
-/** A cluster that has moved has been, on its former host. */
+/** Whether the cluster has ever been Ready. A cluster that has moved here was Ready on its former host. */
 export function hasBeenReady({ status }: EdgeCluster): boolean {
   return Boolean(status?.firstReadyAt ?? status?.createdAt);
 }
@@ -257,4 +247,9 @@ export function clusterNamespace(cluster: EdgeCluster): string {
 /** The ETag of the object's spec. A generation alone would repeat after a move or a recovery. */
 export function etagOf({ metadata }: EdgeCluster): string {
   return `"${hashOf(metadata.uid).slice(0, 8)}-${metadata.generation}"`;
+}
+
+/** Whether the cluster is asleep or on its way there. Read this for the state, and `spec.sleeping` only for the owner's wish. */
+export function isAsleep({ spec }: { spec: { sleeping?: boolean } }): boolean {
+  return Boolean(spec.sleeping);
 }

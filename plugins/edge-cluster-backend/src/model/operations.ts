@@ -7,11 +7,11 @@ import {
   operationRequestSchema,
 } from './storedWork';
 
-/** Each holds a request until the controller has put it in the status. */
+/** Each of these annotations holds a request until the controller has put it in the status. */
 export const BACKUP_REQUEST_ANNOTATION = `${API_GROUP}/backup-request`;
 export const OPERATION_REQUEST_ANNOTATION = `${API_GROUP}/operation-request`;
 
-/** With the value `true`, its deletion takes no last backup. */
+/** With the value `true`, the cluster's deletion takes no last backup. */
 export const SKIP_BACKUP_ANNOTATION = `${API_GROUP}/skip-backup`;
 
 export function skipsLastBackup({ metadata }: EdgeCluster): boolean {
@@ -21,12 +21,12 @@ export function skipsLastBackup({ metadata }: EdgeCluster): boolean {
 /** On the object that a move makes, until the switch. */
 export const ARRIVING_ANNOTATION = `${API_GROUP}/arriving`;
 
-/** It is in no list, and no client can reach its API. */
+/** Whether this is a move's copy before the switch. It is in no list, and no client can reach its API. */
 export function isArriving({ metadata }: EdgeCluster): boolean {
   return metadata.annotations?.[ARRIVING_ANNOTATION] !== undefined;
 }
 
-/** Its move can no longer be undone, and its servers never start again. */
+/** Whether this is a move's source after the switch. Its servers never start again. */
 export function hasDeparted({ status }: EdgeCluster): boolean {
   return ['Switching', 'Leaving'].includes(status?.work?.stage ?? '');
 }
@@ -51,7 +51,7 @@ export function toOperation({
   return { ...request, phase: 'Running', message: 'Waiting to begin.' };
 }
 
-/** The one that is asked for, under way or last done. */
+/** The operation that is asked for, under way or last done. */
 export function operationOf(cluster: EdgeCluster): Operation | undefined {
   const request = pendingRequest(cluster);
   return request ? toOperation(request) : cluster.status?.operation;
@@ -78,7 +78,7 @@ export function runningBackup({ status }: EdgeCluster): BackupRun | undefined {
   return status?.backups?.runs.find(({ phase }) => phase === 'Running');
 }
 
-/** Newest first. */
+/** The cluster's last backup runs, newest first. */
 export function backupRuns(cluster: EdgeCluster): BackupRun[] {
   const pending = pendingBackup(cluster);
   return [

@@ -8,8 +8,8 @@ import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, KubeObject, Stored } from '../../kube/objects';
 import { whyUnscheduled } from '../../kube/scheduling';
 import type { PodProgress } from '../../tenant/podProgress';
+import { type NotReady, SHORT_STALL_MS, stalled, waiting } from '../results';
 import { containersOf } from './pods';
-import { SHORT_STALL_MS, stalled, NotReady, waiting } from '../Step';
 
 const PULL_FAILURES = [
   'ErrImagePull',
@@ -27,7 +27,7 @@ const RECOVERED_AFTER_MS = 60_000;
 const EVENT_RECHECK_MS = 5_000;
 const USUAL_START_MS = 60_000;
 
-/** The telling line of a container's last words, without anything that looks like a key or a token. */
+/** The line of a container's log that most likely names its cause of death, without anything that looks like a key or a token. */
 export function lastWords(log: string = ''): string {
   const lines = log.split('\n').filter(line => line.trim() !== '');
   // k3s names its cause first, and then logs the errors of all that it stops.
@@ -47,7 +47,7 @@ export function lastWords(log: string = ''): string {
     .slice(0, 300);
 }
 
-/** A sentence on what holds up one of these pods of a tenant, with a space before it. Empty if none says. */
+/** A sentence, after a space, on what holds up one of a tenant's pods. Empty if no pod gives a cause. */
 export function causeIn(pods: PodProgress[]): string {
   const pod = pods.find(({ obstacle, log }) => obstacle ?? log);
   return pod
@@ -63,7 +63,7 @@ export async function withLatestWarning(
 ): Promise<NotReady> {
   // Failed probes are part of a normal start, and a pod's own status tells of scheduling.
   const fieldSelector = `involvedObject.uid=${metadata.uid},type=Warning,reason!=Unhealthy,reason!=FailedScheduling`;
-  // The cause matters more than the failure to read events.
+  // Events only add detail, so a failure to read them is ignored.
   const events = await client
     .list<Stored<CoreV1Event>>(Kinds.Event, {
       namespace: metadata.namespace,

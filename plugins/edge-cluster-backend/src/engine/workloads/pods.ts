@@ -5,20 +5,20 @@ import type {
   V1StatefulSet,
 } from '@kubernetes/client-node';
 import {
-  hostMetadata,
   NEEDS_ANNOTATION,
   volumeName,
 } from '../../distributions/common/statefulSet';
 import { hasCondition, Kinds, Stored } from '../../kube/objects';
+import { clusterNamespace, type EdgeCluster } from '../../model/EdgeCluster';
 import { Component, ordinalOf } from '../../model/names';
 import { hashOf } from '../../util/json';
 import type { HostObjects } from '../HostObjects';
 import type { StepContext } from '../Step';
 
-export type RunningSet = Stored<V1StatefulSet>;
-export type Claim = Stored<V1PersistentVolumeClaim>;
+export type StatefulSet = Stored<V1StatefulSet>;
+export type VolumeClaim = Stored<V1PersistentVolumeClaim>;
 
-/** One of a StatefulSet's places, and the pod in it. */
+/** One ordinal of a StatefulSet, and its pod if it has one. */
 export interface PodState {
   ordinal: number;
   pod?: Stored<V1Pod>;
@@ -27,19 +27,31 @@ export interface PodState {
   template: 'current' | 'outdated' | 'unknown';
 }
 
-export function setOf(
-  { plan, objects }: StepContext,
-  component: Component,
-): Promise<RunningSet | undefined> {
-  return objects.get<V1StatefulSet>(
-    Kinds.StatefulSet,
-    hostMetadata(plan, component),
-  );
+/** Where a cluster's pods are. A step's context is one. */
+export interface PodScope {
+  plan: { namespace: string };
+  objects: HostObjects;
 }
 
-/** All that exist, stopping ones included, by ordinal. */
+export function podScope(cluster: EdgeCluster, objects: HostObjects): PodScope {
+  return { plan: { namespace: clusterNamespace(cluster) }, objects };
+}
+
+export function setOf(
+  { plan: { namespace }, objects }: PodScope,
+  name: Component,
+): Promise<StatefulSet | undefined> {
+  return objects.get<V1StatefulSet>(Kinds.StatefulSet, { name, namespace });
+}
+
+/** Whether the host's StatefulSet controller has seen the last change. */
+export function isObserved(set: StatefulSet | undefined): boolean {
+  return set?.status?.observedGeneration === set?.metadata.generation;
+}
+
+/** A component's pods by ordinal, terminating ones included. */
 export async function podsOf(
-  { plan, objects }: { plan: { namespace: string }; objects: HostObjects },
+  { plan, objects }: PodScope,
   component: Component,
 ): Promise<Map<number, Stored<V1Pod>>> {
   const pods = await objects.list<V1Pod>(Kinds.Pod, plan.namespace);
@@ -51,16 +63,16 @@ export async function podsOf(
   );
 }
 
-/** All that exist, those being deleted included, by ordinal. */
-export async function claimsOf(
+/** A component's volume claims by ordinal, terminating ones included. */
+export async function volumeClaimsOf(
   { plan, objects }: StepContext,
   component: Component,
-): Promise<Map<number, Claim>> {
+): Promise<Map<number, VolumeClaim>> {
   const claims = await objects.list<V1PersistentVolumeClaim>(
     Kinds.PersistentVolumeClaim,
     plan.namespace,
   );
-  const ordinalOfClaim = ({ metadata }: Claim): number =>
+  const ordinalOfClaim = ({ metadata }: VolumeClaim): number =>
     ordinalOf(
       component,
       metadata.name.replace(`${volumeName(component, plan)}-`, ''),
@@ -78,16 +90,16 @@ export function isReady(pod: Stored<V1Pod> | undefined): boolean {
   );
 }
 
-/** The set's first `count` places. */
+/** The states of the set's first `count` ordinals. */
 export async function podStates(
   context: StepContext,
   component: Component,
-  set: RunningSet,
+  set: StatefulSet,
   count: number = set.spec?.replicas ?? 0,
 ): Promise<PodState[]> {
   const pods = await podsOf(context, component);
   const templateOf = (pod?: Stored<V1Pod>): PodState['template'] => {
-    if (set.status?.observedGeneration !== set.metadata.generation) {
+    if (!isObserved(set)) {
       return 'unknown';
     }
     const revision = pod?.metadata.labels?.['controller-revision-hash'];
@@ -106,7 +118,7 @@ export async function podStates(
   });
 }
 
-/** Sidecars included. */
+/** The statuses of a pod's containers, init containers and sidecars included. */
 export function containersOf(
   pod: Pick<V1Pod, 'status'> | undefined,
 ): V1ContainerStatus[] {
@@ -115,7 +127,7 @@ export function containersOf(
   return [...initContainerStatuses, ...containerStatuses];
 }
 
-/** Changes whenever one of these components' containers starts again. */
+/** A hash that changes whenever a container of these components starts again. */
 export async function runsOf(
   context: StepContext,
   ...components: Component[]
@@ -149,7 +161,7 @@ export function restartsOf(pod: Stored<V1Pod> | undefined): number {
 
 const JUST_STARTED_MS = 30_000;
 
-/** Whether its container has begun its first run in the last few seconds. */
+/** Whether the pod's container has begun its first run in the last few seconds. */
 export function hasJustStarted(
   pod: Stored<V1Pod> | undefined,
   now: number,
@@ -164,8 +176,8 @@ export function hasJustStarted(
 }
 
 /**
- * The outdated pods to replace now. One that works goes only while all the others do, last first.
- * Those that do not work go at once, unless the new template is in doubt: they may be all that can still recover.
+ * The outdated pods to replace now. A ready pod is replaced only while all pods are ready, highest ordinal first.
+ * Unready pods are replaced at once, unless no pod has become ready on the new template: the old ones may be all that can still recover.
  */
 export function dueForReplacement(
   states: PodState[],
@@ -190,7 +202,7 @@ export function dueForReplacement(
 }
 
 export async function deletePods(
-  { objects }: StepContext,
+  { objects }: PodScope,
   states: Array<Pick<PodState, 'pod'>>,
 ): Promise<void> {
   for (const { pod } of states) {

@@ -1,54 +1,85 @@
 import { Kinds } from '../../kube/objects';
+import { clusterNamespace, type EdgeCluster } from '../../model/EdgeCluster';
 import type { Component } from '../../model/names';
-import { deletePods, podsOf, setOf } from './pods';
-import type { StepContext } from '../Step';
+import type { ReconcileContext } from '../ReconcileContext';
+import {
+  deletePods,
+  isObserved,
+  type PodScope,
+  podsOf,
+  setOf,
+  type StatefulSet,
+} from './pods';
+import type { StatusPatch, StepContext } from '../Step';
 
-/** Returns the names of the pods that are left. */
-async function stop(
-  context: StepContext,
+/** Scales a component. Gives its StatefulSet, if it has one. */
+export async function scale(
+  context: PodScope,
   component: Component,
-): Promise<string[]> {
-  let set = await setOf(context, component);
+  replicas: number,
+): Promise<StatefulSet | undefined> {
+  const set = await setOf(context, component);
+  return !set || set.spec?.replicas === replicas
+    ? set
+    : context.objects.patch(Kinds.StatefulSet, set.metadata, {
+        spec: { replicas },
+      });
+}
+
+/** Scales a component to zero. Gives the name of a pod that is left, if there is one. */
+export async function stopComponent(
+  context: PodScope,
+  component: Component,
+): Promise<string | undefined> {
   const pods = [...(await podsOf(context, component)).values()];
+  const set = await scale(context, component, 0);
   if (!set) {
-    // They have been left without a set that was being made anew.
+    // A StatefulSet that was being recreated has left these pods behind.
     await deletePods(
       context,
       pods.map(pod => ({ pod })),
     );
-  } else if (set.spec?.replicas !== 0) {
-    set = await context.objects.patch(Kinds.StatefulSet, set.metadata, {
-      spec: { replicas: 0 },
-    });
   }
   // Until the host has seen the change, it may still be making a pod.
-  const isSeen = set?.status?.observedGeneration === set?.metadata.generation;
-  const names = pods.map(({ metadata }) => metadata.name);
-  return names.length === 0 && (!isSeen || set?.status?.replicas)
-    ? [`the ${component} pods`]
-    : names;
+  const mayHavePods = !isObserved(set) || set?.status?.replicas;
+  return (
+    pods[0]?.metadata.name ??
+    (mayHavePods ? `the ${component} pods` : undefined)
+  );
 }
 
-/** Stops each group once the one before has stopped. Returns a pod that is left, if there is one. */
+/** Closes the backend's own watches and connections, which would keep a server from stopping. */
+export function disconnect(
+  { runtime, tenants }: Pick<ReconcileContext, 'runtime' | 'tenants'>,
+  cluster: EdgeCluster,
+): void {
+  runtime.forgetTenant();
+  tenants.drop(clusterNamespace(cluster), cluster.metadata.uid);
+}
+
+/** Stops each group of components once the group before has stopped. Gives the name of a pod that is left, if there is one. */
 export async function stopPods(
   context: StepContext,
   ...groups: Component[][]
 ): Promise<string | undefined> {
-  const { runtime, tenants, plan, record, cluster } = context;
-  runtime.forgetTenant();
-  tenants.drop(plan.namespace, cluster.metadata.uid);
-  record.servers &&= { ...record.servers, ready: 0 };
+  disconnect(context, context.cluster);
   for (const components of groups) {
-    if (components.includes('worker')) {
-      record.workers &&= { ...record.workers, ready: 0 };
-    }
     const left = await Promise.all(
-      components.map(component => stop(context, component)),
+      components.map(component => stopComponent(context, component)),
     );
-    const [first] = left.flat();
-    if (first) {
-      return first;
+    if (left.some(Boolean)) {
+      return left.find(Boolean);
     }
   }
   return undefined;
+}
+
+/** The patch that shows these components with no ready pod. */
+export function noneReady(
+  status: StatusPatch,
+  ...parts: Array<'servers' | 'workers' | 'datastore'>
+): StatusPatch {
+  return Object.fromEntries(
+    parts.map(part => [part, status[part] && { ...status[part], ready: 0 }]),
+  );
 }

@@ -14,13 +14,14 @@ import { Files, secretFiles, secretManifest } from '../../kube/secrets';
 import { Component, podName } from '../../model/names';
 import { certificateFiles, expiryOf } from '../../pki/certificates';
 import { hashOf } from '../../util/json';
+import { changing, type NotReady, waiting } from '../results';
 import { diagnosePod, withLatestWarning } from './diagnose';
-import { claimsOf, PodState, RunningSet } from './pods';
-import { changing, StepContext, NotReady, waiting } from '../Step';
+import { volumeClaimsOf, PodState, StatefulSet } from './pods';
+import { StepContext } from '../Step';
 
 /** Leaves out what the API server adds, so that the manifest is the same as when it was first applied. */
 function claimTemplatesOf(
-  set: RunningSet | undefined,
+  set: StatefulSet | undefined,
 ): V1PersistentVolumeClaim[] | undefined {
   return set?.spec?.volumeClaimTemplates?.map(({ metadata, spec }) => ({
     metadata: { name: metadata?.name, labels: metadata?.labels },
@@ -54,21 +55,18 @@ export async function ensureWorkload(
   component: Component,
   workload: Workload,
   epoch?: unknown,
-): Promise<RunningSet> {
-  const { plan, objects, found } = context;
+): Promise<{ set: StatefulSet; certificatesExpireAt: number }> {
+  const { plan, objects } = context;
   const metadata = hostMetadata(plan, component);
   const certificates = await ensureFiles(context, component, workload);
-  found.certificateExpiries = [
-    ...(found.certificateExpiries ?? []),
-    ...Object.keys(workload.certificates).map(name =>
-      expiryOf(certificates[`${name}.crt`]),
-    ),
-  ];
+  const expiries = Object.keys(workload.certificates).map(name =>
+    expiryOf(certificates[`${name}.crt`]),
+  );
   const existingClaims = claimTemplatesOf(
     await objects.find<V1StatefulSet>(Kinds.StatefulSet, metadata),
   );
   const needs = [workload.reloadsCertificates || certificates, epoch];
-  return objects.ensure(
+  const set = await objects.ensure<V1StatefulSet>(
     statefulSet({
       component,
       plan,
@@ -78,13 +76,14 @@ export async function ensureWorkload(
       existingClaims,
     }),
   );
+  return { set, certificatesExpireAt: Math.min(...expiries) };
 }
 
 /** A lone pod gets no budget, which would block every drain of its node. */
 export async function ensureBudget(
   { plan, objects }: StepContext,
   component: Component,
-  set: RunningSet,
+  set: StatefulSet,
 ): Promise<void> {
   const budget = disruptionBudget(plan, component);
   await ((set.spec?.replicas ?? 0) > 1
@@ -92,11 +91,11 @@ export async function ensureBudget(
     : objects.remove(budget.type, budget.metadata));
 }
 
-/** Undefined once every one of these pods is ready on the current template. */
+/** Says why one of these pods is not ready on the current template. Undefined once all are. */
 export async function workloadTrouble(
   context: StepContext,
   component: Component,
-  set: RunningSet,
+  set: StatefulSet,
   states: PodState[],
 ): Promise<NotReady | undefined> {
   const { client } = context.objects;
@@ -114,7 +113,7 @@ export async function workloadTrouble(
       );
     }
     if (template !== 'current') {
-      // Another pod may be what holds this one up.
+      // This pod may be waiting for a later one, whose own cause then says more.
       replacing = changing(
         'PodPending',
         `Waiting for an up-to-date pod ${name}.`,
@@ -122,7 +121,7 @@ export async function workloadTrouble(
     } else if (pod.metadata.deletionTimestamp) {
       return waiting('PodStopping', `The pod ${name} is stopping.`);
     } else if (!isReady) {
-      const claims = await claimsOf(context, component);
+      const claims = await volumeClaimsOf(context, component);
       return diagnosePod(client, pod, claims.get(ordinal));
     }
   }

@@ -4,6 +4,7 @@ import {
   clusterSpecInputSchema,
   type ClusterSpecInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { isOwnNamespace } from '../../engine/clusterNamespace';
 import { Kinds } from '../../kube/objects';
 import { secretFiles, secretManifest } from '../../kube/secrets';
 import {
@@ -17,11 +18,10 @@ import { MANAGED_LABELS, RECORD_SECRET } from '../../model/names';
 import { SWEEP_ANNOTATION } from '../../model/revocations';
 import { isRecord, parseJson } from '../../util/json';
 import type { HostObjects } from '../../engine/HostObjects';
-import { belongsTo } from './namespace/namespaceStep';
 
 const FILE = 'record.json';
 
-// What no step can find out again. Fields that change often are left out, since each change is a write.
+// The fields of the status that no step can find out again. Fields that change often are left out, since each change is a write.
 const LASTING_STATUS = [
   'id',
   'acceptedSpec',
@@ -52,7 +52,7 @@ const recordSchema = z.object({
   systemNamespace: z.string(),
   annotations: z.record(z.string(), z.string()),
   spec: specSchema,
-  /** The last one that was valid, if `spec` is not. */
+  /** The last valid spec, if `spec` is invalid. */
   validSpec: specSchema.optional(),
   status: z.custom<Partial<StoredStatus>>(isRecord),
 });
@@ -113,12 +113,7 @@ export async function saveRecord(
   const { metadata, spec, status } = cluster;
   const namespace = clusterNamespace(cluster);
   const home = await objects.get(Kinds.Namespace, { name: namespace });
-  if (
-    !status?.identityHash ||
-    !home ||
-    home.metadata.deletionTimestamp ||
-    !belongsTo(home, cluster)
-  ) {
+  if (!status?.identityHash || !isOwnNamespace(home, cluster)) {
     return;
   }
   const { [SWEEP_ANNOTATION]: _, ...annotations } = metadata.annotations ?? {};

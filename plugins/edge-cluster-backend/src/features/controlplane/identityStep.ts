@@ -1,11 +1,13 @@
+import type { Reason } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Secret } from '@kubernetes/client-node';
 import { hostMetadata } from '../../distributions/common/statefulSet';
+import { DONE, type NotReady, stalled } from '../../engine/results';
 import { Kinds, resourcePath, Stored } from '../../kube/objects';
 import { secretFiles, secretManifest } from '../../kube/secrets';
 import { IDENTITY_SECRET, MANAGED_LABELS } from '../../model/names';
 import { createIdentityFiles, readIdentity } from '../../pki/identity';
 import { hashOf } from '../../util/json';
-import { DONE, stalled, Step, StepContext, NotReady } from '../../engine/Step';
+import { Step, StepContext } from '../../engine/Step';
 
 const REMEDY =
   'New keys could not read its data, so none are made. Put the original Secret back, restore a backup, or delete the cluster.';
@@ -14,7 +16,7 @@ const REMEDY =
 const RECHECK_MS = 5_000;
 
 function awaitOriginal(
-  reason: string,
+  reason: Reason,
   namespace: string,
   what: string,
 ): NotReady {
@@ -22,14 +24,14 @@ function awaitOriginal(
   return { ...stalled(reason, message), recheckInMs: RECHECK_MS };
 }
 
-/** The status may not have been written since the keys were made, so the datastore is asked too. */
+/** The status may not have been written since the keys were made, so a datastore's StatefulSet counts as proof too. */
 async function hasHadIdentity({
   plan,
   objects,
-  record,
+  status,
 }: StepContext): Promise<boolean> {
   return Boolean(
-    record.identityHash ??
+    status.identityHash ??
       (await objects.get(Kinds.StatefulSet, hostMetadata(plan, 'datastore'))),
   );
 }
@@ -37,28 +39,31 @@ async function hasHadIdentity({
 async function createIdentity({
   plan,
   objects,
-  found,
+  outputs,
 }: StepContext): Promise<Stored<V1Secret>> {
   const secret = secretManifest(
     hostMetadata(plan, IDENTITY_SECRET),
-    found.inheritedIdentity ?? (await createIdentityFiles(plan.id)),
+    outputs.inheritedIdentity ?? (await createIdentityFiles(plan.id)),
   );
-  // Immutable, since an edit to it could not be put back.
+  // The Secret is immutable, since an edit could not be undone.
   return objects.create<V1Secret>({
     ...secret,
     body: { ...secret.body, immutable: true },
   });
 }
 
+/** Makes the cluster's CAs and keys once, and never again. */
 export const identityStep: Step = {
   condition: 'IdentityReady',
+  modes: ['Running', 'ControlPlaneOnly', 'Frozen', 'Asleep'],
+  needs: ['NamespaceReady'],
   async run(context) {
-    const { plan, objects, record, found } = context;
+    const { plan, objects, status, outputs } = context;
     const name = hostMetadata(plan, IDENTITY_SECRET);
     const existing = await objects.find<V1Secret>(Kinds.Secret, name);
     if (
       !existing &&
-      !found.inheritedIdentity &&
+      !outputs.inheritedIdentity &&
       (await hasHadIdentity(context))
     ) {
       return awaitOriginal('IdentityLost', plan.namespace, 'is gone');
@@ -66,7 +71,7 @@ export const identityStep: Step = {
     const secret = existing ?? (await createIdentity(context));
     const identity = readIdentity(secretFiles(secret));
     const identityHash = hashOf(identity.serverCa.cert);
-    if ((record.identityHash ?? identityHash) !== identityHash) {
+    if ((status.identityHash ?? identityHash) !== identityHash) {
       return awaitOriginal(
         'IdentityReplaced',
         plan.namespace,
@@ -82,8 +87,6 @@ export const identityStep: Step = {
         metadata: { labels: MANAGED_LABELS },
       });
     }
-    record.identityHash = identityHash;
-    found.identity = identity;
-    return DONE;
+    return { ...DONE, outputs: { identity }, status: { identityHash } };
   },
 };

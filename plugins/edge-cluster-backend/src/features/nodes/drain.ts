@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { isTerminating } from '../../kube/errors';
 import { isKubeError, ignoreStatus } from '../../kube/KubeApiError';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, resourcePath } from '../../kube/objects';
@@ -48,8 +49,8 @@ function listPods<Row>(
   const fieldSelector = `spec.nodeName=${fieldValue(
     node,
   )},status.phase!=Succeeded,status.phase!=Failed`;
-  const heaviest = node ? MAX_NODE_BYTES : undefined;
-  return client.listAs(Kinds.Pod, { fieldSelector, heaviest }, item => {
+  const maxBytes = node ? MAX_NODE_BYTES : undefined;
+  return client.listAs(Kinds.Pod, { fieldSelector, maxBytes }, item => {
     const pod = trimPod(item);
     return pod.metadata.ownerReferences?.some(
       ({ kind }) => kind === 'DaemonSet' || kind === 'Node',
@@ -111,7 +112,7 @@ async function evict(
     );
     return true;
   } catch (error) {
-    if (isKubeError(error, 403) && error.message.includes('being terminated')) {
+    if (isTerminating(error)) {
       return true;
     }
     // A pod under two budgets gets a 500.

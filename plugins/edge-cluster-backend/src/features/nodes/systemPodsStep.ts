@@ -1,25 +1,25 @@
+import { DNS } from '../../distributions/common/tenantObjects';
 import {
   hasExternalCloudProvider,
   type SystemDeployment,
 } from '../../distributions/Distribution';
-import { DNS } from '../../distributions/common/dns';
-import { isRefusedWrite } from '../../kube/KubeApiError';
+import { DONE, isNotReady, type NotReady, waiting } from '../../engine/results';
+import { pollInterval } from '../../engine/status';
 import type { KubeClient } from '../../kube/KubeClient';
 import { hasCondition, Kinds, type KubeObject } from '../../kube/objects';
 import { probeDns, removeDnsProbe } from './dnsProbe';
 import { listProgress } from '../../tenant/podProgress';
 import { causeIn } from '../../engine/workloads/diagnose';
 import { runsOf } from '../../engine/workloads/pods';
-import { paced } from '../../engine/status';
 import {
-  DONE,
   outputOf,
-  waiting,
   type Step,
   type StepContext,
-  type NotReady,
+  type StepResult,
 } from '../../engine/Step';
+import { isRefusedWrite } from '../../kube/errors';
 import { trimNode, type WorkerNode } from './workers/trimNode';
+import { WorkerNodeWatch } from './workers/WorkerNodeWatch';
 
 const POLL_MS = 400;
 const NAMESPACE = 'kube-system';
@@ -27,7 +27,7 @@ const NOT_READY_TAINT =
   /^node\.kubernetes\.io\/(not-ready|unreachable|network-unavailable)$/;
 const UNINITIALIZED_TAINT = 'node.cloudprovider.kubernetes.io/uninitialized';
 
-/** A node that is Ready, and that nobody has closed. The taints of a start come off by themselves, unless an add-on must do that. */
+/** Whether a node is Ready and open to pods. Start-up taints do not count, unless an add-on must remove them. */
 function takesPods({ plan }: StepContext, node: WorkerNode): boolean {
   const { unschedulable, taints = [] } = node.spec ?? {};
   return (
@@ -42,7 +42,7 @@ function takesPods({ plan }: StepContext, node: WorkerNode): boolean {
   );
 }
 
-/** `off` where the cluster's admins have scaled it to zero. */
+/** The state of a system Deployment, which is `off` if the cluster's admins have scaled it to zero. */
 async function stateOf(
   tenant: KubeClient,
   { name, labelSelector }: SystemDeployment,
@@ -65,15 +65,13 @@ async function stateOf(
       );
 }
 
-/** Undefined once a pod has resolved a name. A cluster that refuses the probe, or cannot run its image, is judged by its DNS pods alone. */
-async function lookupTrouble(
-  context: StepContext,
-): Promise<NotReady | undefined> {
-  const { record, distribution } = context;
+/** Done once a pod has resolved a name. A cluster that refuses the probe, or cannot run its image, is judged by its DNS pods alone. */
+async function probeLookup(context: StepContext): Promise<StepResult> {
+  const { status, distribution } = context;
   const tenant = outputOf(context, 'tenant');
   const runs = await runsOf(context, 'server', 'worker');
-  if (record.probed?.dns === runs) {
-    return undefined;
+  if (status.probed?.dns === runs) {
+    return DONE;
   }
   try {
     const { name, hasSucceeded, obstacle } = await probeDns(
@@ -95,27 +93,27 @@ async function lookupTrouble(
   await removeDnsProbe(tenant).catch(
     error => isRefusedWrite(error) || Promise.reject(error),
   );
-  record.probed = { ...record.probed, dns: runs };
-  return undefined;
+  return { ...DONE, status: { probed: { ...status.probed, dns: runs } } };
 }
 
 /** Where a node takes pods, waits for DNS and for the default storage. */
 export const systemPodsStep: Step = {
   condition: 'SystemPodsReady',
+  modes: ['Running'],
+  needs: ['ControllersReady', 'WorkersReady'],
+  // While restarts are held, the cluster may lack this release's system pods.
+  appliesTo: ({ holdsRestarts }) => !holdsRestarts,
   async run(context) {
-    const { cluster, plan, distribution, record, runtime } = context;
+    const { cluster, plan, distribution, status, runtime } = context;
     const tenant = outputOf(context, 'tenant');
-    const hasWorkers = Boolean(record.workers?.desired);
-    // The system pods of this release have yet to reach the cluster.
-    if (context.holdsRestarts) {
-      return DONE;
-    }
+    const hasWorkers = Boolean(status.workers?.desired);
+
     // Devices come and go, so they count only when the control plane has started.
     if (!hasWorkers && hasCondition(cluster, 'SystemPodsReady')) {
       return DONE;
     }
     const nodes = hasWorkers
-      ? await runtime.workerNodes(tenant)
+      ? await runtime.state(WorkerNodeWatch).list(tenant)
       : await tenant.listAs(Kinds.Node, {}, item => [trimNode(item)]);
     if (!nodes.some(node => takesPods(context, node))) {
       return DONE;
@@ -128,11 +126,15 @@ export const systemPodsStep: Step = {
       (each, index) => each === DNS && states[index] !== 'off',
     );
     // The probe starts beside the pods that it waits for.
-    const lookup =
-      hasWorkers && hasDns ? await lookupTrouble(context) : undefined;
-    const trouble = states.find(state => typeof state !== 'string') ?? lookup;
-    return trouble
-      ? { ...trouble, recheckInMs: paced(cluster, 'SystemPodsReady', POLL_MS) }
-      : DONE;
+    const lookup: StepResult =
+      hasWorkers && hasDns ? await probeLookup(context) : DONE;
+    const result = states.find(state => typeof state !== 'string') ?? lookup;
+    return isNotReady(result)
+      ? {
+          ...result,
+          recheckInMs: pollInterval(cluster, 'SystemPodsReady', POLL_MS),
+          status: lookup.status,
+        }
+      : result;
   },
 };

@@ -64,5 +64,5 @@ export function tableRows(
 }
 
 export function codeSpans(text: string): string[] {
-  return [...text.matchAll(/`([^`]+)`/g)].map(([, code]) => code);
+  return [...prose(text).matchAll(/`([^`]+)`/g)].map(([, code]) => code);
 }

@@ -6,7 +6,7 @@ import type { KubeClient } from '../../../kube/KubeClient';
 import type { EdgeCluster } from '../../../model/EdgeCluster';
 import type { GroupTree } from '../../../model/GroupTree';
 
-/** One look at who may be in a cluster. It needs no profile and no step, so a stalled cluster has it too. */
+/** What a check of who may use a cluster needs. That includes no profile and no step's output, so a stalled cluster is checked too. */
 export interface Sweep {
   auditor: AuditorService;
   settings: Settings;
@@ -14,6 +14,6 @@ export interface Sweep {
   host: Host;
   cluster: EdgeCluster;
   spec: ClusterSpec;
-  /** One that the tenant's admission cannot refuse. */
+  /** A client whose writes the tenant's admission control cannot refuse. */
   tenant: KubeClient;
 }

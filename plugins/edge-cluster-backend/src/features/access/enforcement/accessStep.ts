@@ -1,4 +1,5 @@
 import { ENROLMENT } from '../../../distributions/enrolment';
+import { changing, DONE } from '../../../engine/results';
 import { Kinds, type ResourceType } from '../../../kube/objects';
 import {
   REVOCATIONS_ANNOTATION,
@@ -15,17 +16,18 @@ import { retireAgain } from './retiredDevices';
 import { sweepAccess } from './sweepAccess';
 import { runsOf } from '../../../engine/workloads/pods';
 import {
-  changing,
+  type ExtraConditions,
   outputOf,
   type Step,
   type StepContext,
 } from '../../../engine/Step';
+import { AccessWatch } from './AccessWatch';
 
 const TASK = 'access';
 
 interface Outcome {
   isClean: boolean;
-  /** A change among these in the tenant calls for another sweep. */
+  /** A change in the tenant's objects of these types calls for another sweep. */
   watched: ResourceType[];
   hasUsers: boolean;
   deadWebhook?: string;
@@ -42,7 +44,7 @@ async function enforce(context: StepContext): Promise<Outcome> {
     sweepAccess(sweep),
     optionally(sweep.tenant, deadWebhook),
   ]);
-  for (const retired of context.found.serversLag ? [] : returned) {
+  for (const retired of context.outputs.serversLag ? [] : returned) {
     if (!retired.readmittedAt) {
       await retireAgain(sweep, retired);
     }
@@ -70,45 +72,47 @@ async function enforce(context: StepContext): Promise<Outcome> {
 /** Takes access from those who have lost it, keeps it for the rest, and admits devices. */
 export const accessStep: Step = {
   condition: 'AccessEnforced',
+  modes: ['Running'],
+  needs: ['ServerReady'],
   async run(context) {
-    const { runtime, cluster, found, details } = context;
+    const { runtime, cluster, outputs } = context;
     const { generation, annotations = {} } = cluster.metadata;
+    const watch = runtime.state(AccessWatch);
     const inputs = [
-      [
-        generation,
-        found.dataEpoch,
-        await runsOf(context, 'server'),
-        runtime.tenantChanges,
-      ],
+      [generation, outputs.dataEpoch, await runsOf(context, 'server')],
       [annotations[REVOCATIONS_ANNOTATION], annotations[SWEEP_ANNOTATION]],
+      watch.changes,
     ];
-    const outcome = await runtime.cached(
+    const {
+      isClean,
+      watched,
+      hasUsers,
+      deadWebhook: message,
+    } = await runtime.cached(
       TASK,
       inputs,
       () => enforce(context),
       SWEEP_EVERY_MS - 5_000,
     );
-    runtime.followChanges(outputOf(context, 'tenant'), outcome.watched);
-    if (outcome.deadWebhook) {
-      details.set('WebhooksAnswer', {
-        reason: 'WebhookDown',
-        message: outcome.deadWebhook,
-      });
-    }
-    if (outcome.isClean) {
-      const isPolled = outcome.hasUsers || outcome.deadWebhook;
+    watch.follow(outputOf(context, 'tenant'), watched);
+    const conditions: ExtraConditions = message
+      ? { WebhooksAnswer: { reason: 'WebhookDown', message } }
+      : {};
+    if (isClean) {
       return {
-        outcome: 'done',
-        recheckInMs: isPolled ? SWEEP_EVERY_MS : undefined,
+        ...DONE,
+        recheckInMs: hasUsers || message ? SWEEP_EVERY_MS : undefined,
+        conditions,
       };
     }
-    runtime.forget(TASK);
+    runtime.invalidate(TASK);
     return {
       ...changing(
         'Revoking',
         'Revoking the credentials of those who lost access.',
       ),
       recheckInMs: 1_000,
+      conditions,
     };
   },
 };

@@ -1,3 +1,4 @@
+import { nodePassword } from '../../../distributions/k3s/k3sState';
 import { applyIfOutdated } from '../../../kube/converge';
 import {
   Kinds,
@@ -8,7 +9,7 @@ import {
 import { podName } from '../../../model/names';
 import { isAfter, revocationsOf } from '../../../model/revocations';
 import { mostWorkers } from '../../../model/specRules';
-import { listDevices, nodePassword } from '../../../tenant/devices';
+import { listDevices } from '../../../tenant/devices';
 import type { DeviceToken } from '../../../tenant/joinTokens';
 import { readmit } from './retiredDevices';
 import type { Sweep } from './Sweep';
@@ -77,8 +78,8 @@ async function bindNames(
 }
 
 /**
- * For a server that admits devices itself. A retired device cannot set a password without its Node,
- * so a new one under its name comes from a token. Gives what to watch for more.
+ * Guards the names of devices on a server that admits devices itself. A retired device cannot set a password without its Node,
+ * so a new password under its name must come from a token. Returns the types to watch for more.
  */
 export async function admitByPassword(
   sweep: Sweep,

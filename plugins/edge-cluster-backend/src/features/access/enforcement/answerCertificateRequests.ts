@@ -24,8 +24,8 @@ import type { Sweep } from './Sweep';
 
 const SIGNER = 'kubernetes.io/kube-apiserver-client-kubelet';
 const TOKEN_USER_PREFIX = 'system:bootstrap:';
-// Each answer is a change, which brings the next sweep.
-const MAX_AT_ONCE = 50;
+// Each answer changes a request, and that change starts the next sweep.
+const MAX_PER_SWEEP = 50;
 
 const requestSchema = z.object({
   metadata: z.object({
@@ -112,7 +112,7 @@ async function whyRefused(
     : undefined;
 }
 
-/** Admits devices by their tokens, and renews the certificates of those that have a retired one's name. Gives what to watch for more. */
+/** Admits devices by their tokens, and renews the certificates of devices that have a retired device's name. Returns the types to watch for more. */
 export async function answerCertificateRequests(
   sweep: Sweep,
   tokens: DeviceToken[],
@@ -141,7 +141,7 @@ export async function answerCertificateRequests(
           (tokenOf(request) || isRenewal(request)),
       ),
   );
-  for (const request of requests.slice(0, MAX_AT_ONCE)) {
+  for (const request of requests.slice(0, MAX_PER_SWEEP)) {
     const signing = readSigningRequest(
       Buffer.from(request.spec.request, 'base64').toString(),
     );

@@ -1,13 +1,11 @@
+import type { ReconcileContext } from '../../../engine/ReconcileContext';
+import { isNotReady, type Result } from '../../../engine/results';
 import { clusterNamespace, type EdgeCluster } from '../../../model/EdgeCluster';
 import { isArriving } from '../../../model/operations';
 import { withDefaults } from '../../../model/specRules';
-import type { TenantConnections } from '../../../tenant/TenantConnections';
 import type { HostPort } from '../../../util/addresses';
 import { deadline } from '../../../util/timing';
-import type { ControllerParts } from '../../../app/Builder';
-import type { HostObjects } from '../../../engine/HostObjects';
-import { isReady, podsOf } from '../../../engine/workloads/pods';
-import type { StepResults } from '../../../engine/runSteps';
+import { isReady, podScope, podsOf } from '../../../engine/workloads/pods';
 import { revokeOidcBindings } from './syncOidcBindings';
 import type { WorkResult } from '../../../engine/WorkQueue';
 import { refuseRetiredDevices } from './retiredDevices';
@@ -21,14 +19,11 @@ export const SWEEP_EVERY_MS = 60_000;
 
 /** Takes access away, and gives none. Returns whether that is all done. */
 export async function revokeAll(
-  given: Omit<Sweep, 'tenant'> & { tenants: TenantConnections },
-  {
-    address,
-    isGated,
-    signal,
-  }: { address: HostPort; isGated?: boolean; signal: AbortSignal },
+  given: Omit<Sweep, 'tenant'> & Pick<ReconcileContext, 'tenants' | 'signal'>,
+  address: HostPort,
+  isGated?: boolean,
 ): Promise<boolean> {
-  const { host, cluster, tenants } = given;
+  const { host, cluster, tenants, signal } = given;
   const { client } = await tenants.get({
     host,
     namespace: clusterNamespace(cluster),
@@ -48,17 +43,13 @@ export async function revokeAll(
   return isClean;
 }
 
-/** Ends every reconcile, whatever came of it: a cluster whose steps cannot run may still be serving. */
+/** Runs at the end of every reconcile, since a cluster whose steps cannot run may still be serving. */
 export async function enforceRevocations(
-  parts: ControllerParts,
+  context: ReconcileContext,
   cluster: EdgeCluster,
-  {
-    objects,
-    results,
-    signal,
-  }: { objects: HostObjects; results: StepResults; signal: AbortSignal },
+  results: ReadonlyMap<string, Result>,
 ): Promise<WorkResult> {
-  const { host, settings } = parts;
+  const { host, settings, objects } = context;
   const { apiFirstUpAt, address, acceptedSpec, isGated } = cluster.status ?? {};
   if (!apiFirstUpAt || !address) {
     return {};
@@ -68,12 +59,11 @@ export async function enforceRevocations(
     objects,
     hasStepRun: results.has('ServerReady'),
   });
-  const namespace = clusterNamespace(cluster);
-  const servers = await podsOf({ plan: { namespace }, objects }, 'server');
+  const servers = await podsOf(podScope(cluster, objects), 'server');
   const server = results.get('ServerReady');
   const isServing =
     [...servers.values()].some(isReady) &&
-    !(server?.outcome === 'waiting' && server.reason === 'ApiUnreachable');
+    !(isNotReady(server) && server.reason === 'ApiUnreachable');
   if (
     results.has('AccessEnforced') ||
     isGated ||
@@ -82,9 +72,6 @@ export async function enforceRevocations(
   ) {
     return {};
   }
-  const isClean = await revokeAll(
-    { ...parts, cluster, spec },
-    { address, signal },
-  );
+  const isClean = await revokeAll({ ...context, cluster, spec }, address);
   return { failed: !isClean, againInMs: SWEEP_EVERY_MS };
 }

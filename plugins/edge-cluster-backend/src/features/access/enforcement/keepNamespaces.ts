@@ -4,7 +4,7 @@ import { rebindGrant } from '../credentials/issueGrant';
 import { ensureTeamNamespace, restrictPods } from '../credentials/namespaces';
 import type { Sweep } from './Sweep';
 
-// All that an access list can name.
+// An access list cannot name more namespaces than this.
 const MAX_NAMESPACES = 1_000;
 
 /**

@@ -14,10 +14,10 @@ import { clusterNamespace, type EdgeCluster } from '../../../model/EdgeCluster';
 import { RETIRED_ANNOTATION } from '../../../model/names';
 import type { RetiredDevice } from '../../../model/revocations';
 import type { HostObjects } from '../../../engine/HostObjects';
-import { isReady, podsOf } from '../../../engine/workloads/pods';
+import { isObserved, isReady, podsOf } from '../../../engine/workloads/pods';
 import type { Sweep } from './Sweep';
 
-/** Leaves alone a name that has been retired again meanwhile. */
+/** Changes one retirement. If the name has been retired again meanwhile, it has a new id and is left alone. */
 function amend(
   { host, cluster }: Sweep,
   { id }: RetiredDevice,
@@ -29,7 +29,7 @@ function amend(
   }));
 }
 
-/** From `since` on, a Node of this name is a new machine's. */
+/** Records that from `since` on, a Node of this name belongs to a new machine. */
 export async function readmit(
   sweep: Sweep,
   retired: RetiredDevice,
@@ -42,7 +42,7 @@ export async function readmit(
   });
 }
 
-/** Restarts the servers once more, which ends the watches of pods that the device got before they refused it. */
+/** Restarts the servers once more. That ends the watches of pods which the device got before the servers refused it. */
 export function retireAgain(
   sweep: Sweep,
   retired: RetiredDevice,
@@ -51,8 +51,8 @@ export function retireAgain(
 }
 
 /**
- * Restarts the servers that do not refuse every retired device, and of several keeps one serving. Unlike other restarts,
- * it waits for no rollout and no room. If the servers' step has not run, it also gives them the list.
+ * Restarts the servers that do not yet refuse every retired device, and keeps one serving if there are several. Unlike other
+ * restarts, this waits for no rollout and no room. If serverStep has not run, it also writes the list of devices.
  */
 export async function refuseRetiredDevices(
   cluster: EdgeCluster,
@@ -79,7 +79,7 @@ export async function refuseRetiredDevices(
     }
     return;
   }
-  if (set.status?.observedGeneration !== set.metadata.generation) {
+  if (!isObserved(set)) {
     return;
   }
   const pods = [

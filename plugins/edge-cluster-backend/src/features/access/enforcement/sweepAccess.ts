@@ -10,21 +10,22 @@ import {
   revokeCredentials,
   type HeldCredential,
 } from '../credentials/heldCredentials';
-import { listDevices, removeDevice, removePods } from '../../../tenant/devices';
-import { hasExpired, listGrants, type Grant } from '../credentials/grants';
+import { listDevices } from '../../../tenant/devices';
+import { isGrantExpired, listGrants, type Grant } from '../credentials/grants';
 import { listDeviceTokens, type DeviceToken } from '../../../tenant/joinTokens';
 import { errorMessage } from '../../../util/errorMessage';
 import { audited } from '../../../engine/announce';
+import { removeDevice, removePods } from '../removeDevice';
 import type { Sweep } from './Sweep';
 
-// A tenant's admins can write any number of these, and must not hold a run for long.
-const MAX_AT_ONCE = 100;
+// A tenant's admins can write any number of grants and tokens, which must not make a reconcile long.
+const MAX_PER_SWEEP = 100;
 const JUST_RETIRED_MS = 2 * 60_000;
 
 export interface Swept {
   /** Whether all that must be revoked has been. */
   isClean: boolean;
-  /** Those that work, and stay. */
+  /** The grants that still work. */
   grants: Grant[];
   tokens: DeviceToken[];
   /** Retired devices that were found with pods, whose tokens may have opened watches. */
@@ -64,7 +65,7 @@ async function lostAccess(
   for (const credential of held) {
     const { holder, scope } = credential;
     if (
-      lost.length <= MAX_AT_ONCE &&
+      lost.length <= MAX_PER_SWEEP &&
       !keepsAccess(await asNow(holder), scope, spec, settings)
     ) {
       lost.push(credential);
@@ -89,7 +90,7 @@ function revoke(sweep: Sweep, credentials: HeldCredential[]): Promise<void> {
   );
 }
 
-/** A retired device's Node comes back with a restore, and until the servers have restarted its kubelet can make one. */
+/** A retired device's Node comes back with a restore, and its kubelet can register again until the servers have restarted. */
 async function removeRetiredDevices({
   cluster,
   tenant,
@@ -134,16 +135,16 @@ export async function sweepAccess(sweep: Sweep): Promise<Swept> {
       ...(await lostAccess(sweep, held)),
     ]),
   ];
-  // Under a newer spec these may be newcomers' credentials. That spec gets a run of its own.
+  // A newer spec may give these holders access, so nothing is revoked until that spec's own reconcile.
   const isStale =
     due.length > 0 &&
     (await host.fetch(cluster.metadata.name))?.metadata.generation !==
       cluster.metadata.generation;
   if (due.length > 0 && !isStale) {
-    await revoke(sweep, due.slice(0, MAX_AT_ONCE));
+    await revoke(sweep, due.slice(0, MAX_PER_SWEEP));
   }
   const returned = await removeRetiredDevices(sweep);
-  const isClean = !isStale && due.length <= MAX_AT_ONCE;
+  const isClean = !isStale && due.length <= MAX_PER_SWEEP;
   if (isClean && pending.length > 0) {
     await changeRevocations(host, cluster, ({ nodes, credentials }) => ({
       nodes,
@@ -155,8 +156,8 @@ export async function sweepAccess(sweep: Sweep): Promise<Swept> {
   await revokeCredentials(
     tenant,
     grants
-      .filter(hasExpired)
-      .slice(0, MAX_AT_ONCE)
+      .filter(isGrantExpired)
+      .slice(0, MAX_PER_SWEEP)
       .map(({ id }) => ({ kind: 'Kubeconfig', id })),
   );
   const stays = (id: string): boolean =>
@@ -164,7 +165,7 @@ export async function sweepAccess(sweep: Sweep): Promise<Swept> {
   return {
     isClean,
     returned,
-    grants: grants.filter(grant => !hasExpired(grant) && stays(grant.id)),
+    grants: grants.filter(grant => !isGrantExpired(grant) && stays(grant.id)),
     tokens: tokens.filter(({ token }) => stays(token.id)),
   };
 }

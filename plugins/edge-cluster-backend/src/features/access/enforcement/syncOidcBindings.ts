@@ -21,7 +21,7 @@ function keyOf({ namespace = '', name }: ObjectName): string {
   return `${namespace}/${name}`;
 }
 
-/** Makes a missing namespace, unless it is for the system to make. One that is being deleted takes nothing new. */
+/** Makes a missing namespace, unless it is a system namespace. Returns whether the namespace can take a binding. */
 async function prepareNamespace(
   tenant: KubeClient,
   name: string,

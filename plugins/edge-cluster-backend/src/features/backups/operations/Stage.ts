@@ -1,33 +1,26 @@
-import type {
-  Operation,
-  StageType,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Operation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { isNotReady, isUsable, type NotReady } from '../../../engine/results';
 import type { BackupStore } from '../store/BackupStore';
-import type { NameClaims } from '../../../hosts/NameClaims';
 import { noStore } from '../../../model/backupRules';
 import type { Work } from '../../../model/storedWork';
-import type { BackupParts } from '../runs/BackupRuns';
-import type { StepRunner } from '../../../engine/runSteps';
-import { isUsable, StepContext, NotReady } from '../../../engine/Step';
+import { type Mode, type StatusPatch, StepContext } from '../../../engine/Step';
+import type { Component } from '../../../model/names';
 
-export interface OperationParts extends BackupParts {
-  claims: NameClaims;
-}
-
-/** One reconcile of a cluster that has an operation under way. */
-export interface StageRun {
-  parts: OperationParts;
-  context: StepContext;
-  steps: StepRunner;
+/** An operation is a restore or a move. It goes through stages, one in each reconcile. */
+export interface StageContext extends StepContext {
+  store?: BackupStore;
   operation: Operation;
   work: Work;
+  /** A pod that the stage `stops`, and that has yet to stop. */
+  podLeft?: string;
 }
 
-/** It is stored before anything more is done, so a crash resumes there. */
+/** Goes on to another stage. The status is written before that stage runs, so a crash resumes there. */
 export interface Next {
   outcome: 'next';
   work: Partial<Work> & Pick<Work, 'stage'>;
   operation?: Partial<Operation>;
+  status?: StatusPatch;
 }
 
 export interface End {
@@ -36,34 +29,44 @@ export interface End {
   message: string;
 }
 
+export type StageResult = NotReady | Next | End;
+
 export interface Stage {
-  /** What the status says as it begins. */
-  doing: string;
-  /** Runs the steps that may run meanwhile, and its own work. Must be safe to repeat, from any point. */
-  run(run: StageRun): Promise<NotReady | Next | End>;
-  /** What follows a wait that has lasted too long. Without one, the cluster is stalled and the stage goes on trying. */
-  giveUp?(run: StageRun, cause: string): Next | End | undefined;
+  /** What the status says as the stage begins. */
+  message: string;
+  /** Decides which steps run before the stage's own work. */
+  mode: Mode | ((work: Work) => Mode);
+  /** The components whose pods are kept stopped. Each group stops once the group before it has. */
+  stops?: Component[][];
+  /** Must be safe to repeat from any point. */
+  run(context: StageContext): Promise<StageResult>;
+  /** What follows once a wait has stalled. Without a result, the cluster is stalled and the stage goes on trying. */
+  giveUp?(context: StageContext, cause: string): Next | End | undefined;
 }
 
 export function next(stage: Work['stage'], work: Partial<Work> = {}): Next {
   return { outcome: 'next', work: { ...work, stage } };
 }
 
-export function storeOf({ parts }: StageRun): BackupStore {
-  if (!parts.store) {
+export function storeOf({ store }: { store?: BackupStore }): BackupStore {
+  if (!store) {
     throw noStore();
   }
-  return parts.store;
+  return store;
 }
 
-/** What keeps this part from working: the wait that we have least patience with. Undefined if it works. */
-export function obstacleTo(
-  { steps: { results } }: StageRun,
-  part: StageType,
+/** Undefined if this step's part is usable. Otherwise the likeliest cause: the wait that stalls soonest. */
+export function blockerOf(
+  { results }: StageContext,
+  condition: string,
 ): NotReady | undefined {
-  return isUsable(results.get(part))
-    ? undefined
-    : [...results.values()]
-        .filter(result => result.outcome === 'waiting')
-        .sort((a, b) => a.patienceMs - b.patienceMs)[0];
+  if (isUsable(results.get(condition))) {
+    return undefined;
+  }
+  const [{ reason, message, outcome, stallAfterMs, recheckInMs }] = [
+    ...results.values(),
+  ]
+    .filter(isNotReady)
+    .sort((a, b) => a.stallAfterMs - b.stallAfterMs);
+  return { reason, message, outcome, stallAfterMs, recheckInMs };
 }

@@ -5,7 +5,7 @@ import {
   testSettings,
 } from '../../../__testUtils__/testSettings';
 import { scheduleOf } from '../../../model/backupRules';
-import type { AcceptedSpec } from '../../../model/EdgeCluster';
+import type { AcceptedSpec } from '../../../model/fieldPolicies';
 import {
   BACKUP_REQUEST_ANNOTATION,
   OPERATION_REQUEST_ANNOTATION,
@@ -145,7 +145,7 @@ describe('an upgrade whose backup has failed', () => {
     expect(upgradeWait(cluster, at(4))).toMatchObject({
       reason: 'BackupFailed',
       message: expect.stringContaining('The store is full.'),
-      patienceMs: 0,
+      stallAfterMs: 0,
       recheckInMs: 60_000,
     });
   });

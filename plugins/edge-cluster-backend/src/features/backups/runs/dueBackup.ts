@@ -1,19 +1,20 @@
 import type { Settings } from '../../../config/readSettings';
+import { changing, type NotReady, stalled } from '../../../engine/results';
 import { newBackupId } from '../../../model/backupIds';
 import { heldVersion, nextRun, scheduleOf } from '../../../model/backupRules';
 import {
   clusterId,
   createdAtOf,
   EdgeCluster,
+  isAsleep,
 } from '../../../model/EdgeCluster';
 import { pendingBackup, pendingRequest } from '../../../model/operations';
 import type { BackupRun } from '../../../model/storedWork';
-import { changing, stalled, NotReady } from '../../../engine/Step';
 
 const UPGRADE_RETRY_MS = 5 * 60_000;
 const AFTER_WAKING_MS = 10 * 60_000;
 
-/** The failure that an upgrade waits out. A change of the spec ends the wait. */
+/** A failed backup before an upgrade, while its retry is not due yet. A change of the spec ends the wait. */
 function recentFailure(
   { metadata, status }: EdgeCluster,
   now: Date,
@@ -28,7 +29,7 @@ function recentFailure(
     : undefined;
 }
 
-/** What an upgrade that is held says of itself. */
+/** Why an upgrade waits. */
 export function upgradeWait(cluster: EdgeCluster, now: Date): NotReady {
   const failure = recentFailure(cluster, now);
   return failure
@@ -42,7 +43,7 @@ export function upgradeWait(cluster: EdgeCluster, now: Date): NotReady {
     : changing('BackingUp', 'Taking a backup before the upgrade.');
 }
 
-/** Undefined without a schedule, or with one that the spec's check is about to refuse. */
+/** The time of the next scheduled backup. Undefined without a schedule, or with an invalid one. */
 export function nextScheduled(
   cluster: EdgeCluster,
   settings: Settings,
@@ -51,7 +52,7 @@ export function nextScheduled(
 ): string | undefined {
   const { spec, status } = cluster;
   const schedule = scheduleOf(cluster, settings);
-  if (!schedule || spec.sleeping) {
+  if (!schedule || isAsleep(cluster)) {
     return undefined;
   }
   const isKnown = !afresh && status?.backups?.schedule === schedule;
@@ -90,7 +91,7 @@ export function dueBackup(
     return undefined;
   }
   const asked = pendingBackup(cluster);
-  if (asked || spec.sleeping || pendingRequest(cluster)) {
+  if (asked || isAsleep(cluster) || pendingRequest(cluster)) {
     return asked;
   }
   const run = {

@@ -3,15 +3,15 @@ import type {
   LoggerService,
 } from '@backstage/backend-plugin-api';
 import { toError } from '@backstage/errors';
-import type { BackupStore } from '../store/BackupStore';
-import type { Summary } from '../store/format';
-import { lapsedBackups } from '../store/retention';
-import { byCluster } from '../store/StoreIndex';
 import { CONTROLLER_ACTOR } from '../../../hosts/changeEvents';
 import { Hosts, objectsWithId, readerOf } from '../../../hosts/fleet';
 import { isSafetyReason } from '../../../model/backupRules';
 import { errorMessage } from '../../../util/errorMessage';
 import { untilAborted } from '../../../util/timing';
+import type { BackupStore } from '../store/BackupStore';
+import type { Summary } from '../store/format';
+import { lapsedBackups } from '../store/retention';
+import { byCluster } from '../store/StoreIndex';
 
 export interface LapseParts {
   store?: BackupStore;
@@ -59,7 +59,7 @@ export async function lapseBackups(
       continue;
     }
     const lapsed = lapsedBackups(entries, {
-      safetyRetention: store.settings.safetyRetention,
+      safetyRetentionMs: store.settings.safetyRetentionMs,
       now: new Date(),
       // It may have been recovered on a host that cannot be listed.
       mayExist:

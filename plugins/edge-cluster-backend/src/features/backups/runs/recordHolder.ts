@@ -1,4 +1,5 @@
-import { Holder, holderOf } from '../store/ownerRecord';
+import { logWarning } from '../../../engine/ReconcileContext';
+import { Ownership, ownershipOf } from '../store/ownerRecord';
 import { clusterId, EdgeCluster } from '../../../model/EdgeCluster';
 import {
   hasDeparted,
@@ -7,19 +8,17 @@ import {
 } from '../../../model/operations';
 import { revocationsOf } from '../../../model/revocations';
 import { withDefaults } from '../../../model/specRules';
-import { errorMessage } from '../../../util/errorMessage';
 import { hashOf } from '../../../util/json';
 import { deadline, sleep } from '../../../util/timing';
-import type { ClusterRuntime } from '../../../engine/ClusterRuntime';
-import type { BackupParts } from './BackupRuns';
+import type { BackupContext } from './backupRuns';
 
 const RETRY_MS = 30_000;
 const LAST_TRY_MS = 10_000;
 
 function unrecordedHolder(
-  { host, settings }: BackupParts,
+  { host, settings }: BackupContext,
   cluster: EdgeCluster,
-): Holder | undefined {
+): Ownership | undefined {
   const { spec, status } = cluster;
   const mayHaveBackups =
     status?.lastBackup ||
@@ -34,7 +33,7 @@ function unrecordedHolder(
     (!status?.operation ||
       (status.work?.kind === 'recover' && status.work.stage === 'Staging'));
   const holder = {
-    ...holderOf(
+    ...ownershipOf(
       withDefaults(spec, settings, host.config, status?.acceptedSpec),
     ),
     retiredNodes: isUninformed ? undefined : revocationsOf(cluster).nodes,
@@ -42,24 +41,19 @@ function unrecordedHolder(
   return hashOf(holder) === status?.backups?.holderHash ? undefined : holder;
 }
 
-/** For a cluster that is about to go. A store that is down does not hold it back. */
+/** Records the owner of a cluster that is about to be removed. A store that is down does not hold the removal back. */
 export async function recordLastHolder(
-  parts: BackupParts,
+  context: BackupContext,
   cluster: EdgeCluster,
 ): Promise<void> {
   try {
-    const holder = unrecordedHolder(parts, cluster);
+    const holder = unrecordedHolder(context, cluster);
     if (holder && !isArriving(cluster) && !hasDeparted(cluster)) {
       const signal = deadline(LAST_TRY_MS, 'the store is too slow');
-      await parts.store?.recordHolder(clusterId(cluster), holder, signal);
+      await context.store?.recordOwnership(clusterId(cluster), holder, signal);
     }
   } catch (error) {
-    parts.host.logger.warn(
-      `Cannot record the last owner: ${errorMessage(error)}`,
-      {
-        cluster: cluster.metadata.name,
-      },
-    );
+    logWarning(context.host, cluster, 'Cannot record the last owner', error);
   }
 }
 
@@ -69,13 +63,12 @@ export async function recordLastHolder(
  * Gives the hash of what the store knows.
  */
 export function recordHolder(
-  parts: BackupParts,
+  context: BackupContext,
   cluster: EdgeCluster,
-  runtime: ClusterRuntime,
 ): string | undefined {
-  const { store, host } = parts;
-  const { status, metadata } = cluster;
-  const holder = unrecordedHolder(parts, cluster);
+  const { store, host, runtime } = context;
+  const { status } = cluster;
+  const holder = unrecordedHolder(context, cluster);
   if (!store || !holder || runningBackup(cluster)) {
     return status?.backups?.holderHash;
   }
@@ -84,11 +77,9 @@ export function recordHolder(
     for (;;) {
       signal.throwIfAborted();
       try {
-        return await store.recordHolder(clusterId(cluster), holder, signal);
+        return await store.recordOwnership(clusterId(cluster), holder, signal);
       } catch (error) {
-        host.logger.warn(`Cannot record the owner: ${errorMessage(error)}`, {
-          cluster: metadata.name,
-        });
+        logWarning(host, cluster, 'Cannot record the owner', error);
         await sleep(RETRY_MS, signal);
       }
     }

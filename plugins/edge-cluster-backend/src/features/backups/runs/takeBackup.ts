@@ -3,6 +3,7 @@ import type {
   ClusterSpec,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1Secret } from '@kubernetes/client-node';
+import { isOwnNamespace } from '../../../engine/clusterNamespace';
 import type { BackupStore } from '../store/BackupStore';
 import { Summary, UnusableBackupError } from '../store/format';
 import type { Host } from '../../../hosts/Host';
@@ -20,21 +21,20 @@ import { lastingKeys } from '../../controlplane/datastore/storedKeys';
 import { retrying, sleep } from '../../../util/timing';
 import { Datastore } from '../../controlplane/datastore/Datastore';
 import type { HostObjects } from '../../../engine/HostObjects';
-import { isReady, podsOf } from '../../../engine/workloads/pods';
-import { belongsTo } from '../../controlplane/namespace/namespaceStep';
+import { isReady, podScope, podsOf } from '../../../engine/workloads/pods';
 
 export interface BackupJob {
   store: BackupStore;
   host: Host;
   objects: HostObjects;
   cluster: EdgeCluster;
-  /** With the version that has written the data. */
+  /** The spec, with the version that has written the data. */
   spec: ClusterSpec;
   run: { id: string; reason: BackupReason; createdAt: string };
 }
 
 const TRIES = 3;
-const DATASTORE_PATIENCE_MS = 120_000;
+const DATASTORE_TIMEOUT_MS = 120_000;
 
 export const NO_IDENTITY = 'its namespace or its identity Secret is gone';
 
@@ -48,7 +48,7 @@ export async function findIdentity(
 ): Promise<Files | undefined> {
   const namespace = clusterNamespace(cluster);
   const home = await objects.find(Kinds.Namespace, { name: namespace });
-  if (!home || home.metadata.deletionTimestamp || !belongsTo(home, cluster)) {
+  if (!isOwnNamespace(home, cluster)) {
     return undefined;
   }
   const secret = await objects.find<V1Secret>(Kinds.Secret, {
@@ -58,14 +58,14 @@ export async function findIdentity(
   return secret && secretFiles(secret);
 }
 
-/** It may be waking, or restarting a member. */
+/** Waits for a ready member, since the datastore may be waking or restarting one. */
 async function awaitDatastore(
   { objects, cluster }: BackupJob,
   signal: AbortSignal,
 ): Promise<void> {
-  const place = { objects, plan: { namespace: clusterNamespace(cluster) } };
-  const givenUpAt = Date.now() + DATASTORE_PATIENCE_MS;
-  while (![...(await podsOf(place, 'datastore')).values()].some(isReady)) {
+  const scope = podScope(cluster, objects);
+  const givenUpAt = Date.now() + DATASTORE_TIMEOUT_MS;
+  while (![...(await podsOf(scope, 'datastore')).values()].some(isReady)) {
     signal.throwIfAborted();
     if (Date.now() > givenUpAt) {
       throw new TooBrokenError('no member of the datastore is ready');
@@ -76,7 +76,7 @@ async function awaitDatastore(
 
 async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
   const { store, host, objects, cluster, spec, run } = job;
-  // The backend may have died between storing it and saying so.
+  // The backend may have died between storing the backup and recording that.
   const stored = await store
     .open(run.id, signal)
     .catch(error =>
@@ -92,7 +92,7 @@ async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
   }
   const datastore = new Datastore(
     { host, namespace, ca: readIdentity(identity).datastoreCa, signal },
-    await podsOf({ objects, plan: { namespace } }, 'datastore'),
+    await podsOf(podScope(cluster, objects), 'datastore'),
   );
   try {
     // The leader, after a read through the quorum, has every write that was acknowledged.

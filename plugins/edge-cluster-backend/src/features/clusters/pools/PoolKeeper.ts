@@ -8,7 +8,7 @@ import {
   EdgeCluster,
   FINALIZER,
 } from '../../../model/EdgeCluster';
-import { isClaimable, POOL_LABEL } from '../../../model/members';
+import { isClaimable, POOL_LABEL } from '../../../model/warmClusters';
 import { roomNeedIn } from '../../controlplane/capacity/precedence';
 import type { WorkResult } from '../../../engine/WorkQueue';
 import { planPools } from './planPools';
@@ -31,27 +31,29 @@ export class PoolKeeper {
   async keep(): Promise<WorkResult> {
     const { host, shortSince } = this;
     const now = Date.now();
-    const members = host.members();
+    const warmClusters = host.warmClusters();
     const { remove, refill, isShort } = planPools({
       pools: [...this.pools.values()],
-      members,
+      warmClusters,
       clusters: host.clusters.list(),
       roomNeed: roomNeedIn(host.clusters.list()),
       shortSince,
       now,
     });
     this.shortSince = isShort ? shortSince ?? now : undefined;
-    for (const { member, why } of remove) {
-      await this.remove(member, why);
+    for (const { warmCluster, why } of remove) {
+      await this.remove(warmCluster, why);
     }
-    // A member that could not start would only wait in others' way.
+    // A warm cluster that cannot start would only be in other clusters' way.
     if (refill && !(await this.checker.failure({ spec: refill.spec }, false))) {
       await this.add(refill);
     }
     if (isShort) {
       return { againInMs: WHILE_SHORT_MS };
     }
-    return members.every(isClaimable) ? {} : { againInMs: WHILE_UNREADY_MS };
+    return warmClusters.every(isClaimable)
+      ? {}
+      : { againInMs: WHILE_UNREADY_MS };
   }
 
   private async add({ shape, spec }: Pool): Promise<void> {
@@ -67,10 +69,10 @@ export class PoolKeeper {
     );
   }
 
-  /** Only as it was seen, since a request may be claiming it. */
+  /** Deletes a warm cluster only if it has not changed, since a request may be claiming it. */
   private async remove({ metadata }: EdgeCluster, why: string): Promise<void> {
     const { name, resourceVersion } = metadata;
-    this.host.logger.info(`Removing the pool member ${name}, since ${why}`);
+    this.host.logger.info(`Removing the warm cluster ${name}, since ${why}`);
     await ignoreStatus(
       409,
       this.client.delete(EDGE_CLUSTER, metadata, { resourceVersion }),

@@ -2,9 +2,9 @@ import { testCluster } from '../../../__testUtils__/testCluster';
 import type { EdgeCluster } from '../../../model/EdgeCluster';
 import {
   CLAIM_ANNOTATION,
-  MEMBER_OWNER,
+  WARM_OWNER,
   POOL_LABEL,
-} from '../../../model/members';
+} from '../../../model/warmClusters';
 import { planPools, PoolsState } from './planPools';
 import type { Pool } from './Pool';
 
@@ -25,12 +25,12 @@ function cluster(age: number, status: object = {}): EdgeCluster {
   return object;
 }
 
-function member(name: string, status?: object, age = 600): EdgeCluster {
+function warmCluster(name: string, status?: object, age = 600): EdgeCluster {
   const { metadata, ...rest } = cluster(age, status);
   return {
     ...rest,
     metadata: { ...metadata, name, labels: { [POOL_LABEL]: name[0] } },
-    spec: { owner: MEMBER_OWNER },
+    spec: { owner: WARM_OWNER },
   };
 }
 
@@ -45,56 +45,56 @@ const stalledFor = (seconds: number) => ({
 function plan(state: Partial<PoolsState>) {
   const { remove, refill } = planPools({
     pools: [pool('a', 1)],
-    members: [],
+    warmClusters: [],
     clusters: [],
     now: NOW,
     ...state,
   });
-  return [remove.map(each => each.member.metadata.name), refill?.shape];
+  return [remove.map(each => each.warmCluster.metadata.name), refill?.shape];
 }
 
 it.each<[string, EdgeCluster[], string[], string | undefined]>([
-  ['leaves a full pool', [member('a1')], [], undefined],
+  ['leaves a full pool', [warmCluster('a1')], [], undefined],
   ['fills an empty one', [], [], 'a'],
-  ['replaces a member of another shape', [member('b1')], ['b1'], 'a'],
+  ['replaces a member of another shape', [warmCluster('b1')], ['b1'], 'a'],
   [
     'keeps the ready one of too many',
-    [member('a1', STARTING), member('a2')],
+    [warmCluster('a1', STARTING), warmCluster('a2')],
     ['a1'],
     undefined,
   ],
   [
     'keeps a failed start for a while',
-    [member('a1', stalledFor(299))],
+    [warmCluster('a1', stalledFor(299))],
     [],
     undefined,
   ],
-  ['then replaces it', [member('a1', stalledFor(300))], ['a1'], 'a'],
+  ['then replaces it', [warmCluster('a1', stalledFor(300))], ['a1'], 'a'],
   [
     'replaces one that broke at once',
-    [member('a1', { ...stalledFor(0), firstReadyAt: ago(60) })],
+    [warmCluster('a1', { ...stalledFor(0), firstReadyAt: ago(60) })],
     ['a1'],
     'a',
   ],
-])('%s', (_what, members, removed, refilled) => {
-  expect(plan({ members })).toEqual([removed, refilled]);
+])('%s', (_what, warmClusters, removed, refilled) => {
+  expect(plan({ warmClusters })).toEqual([removed, refilled]);
 });
 
 it('neither counts nor removes a member that is claimed', () => {
-  const claimed = member('a1');
+  const claimed = warmCluster('a1');
   claimed.metadata.annotations = {
     [CLAIM_ANNOTATION]: JSON.stringify({ for: 'store', at: ago(1) }),
   };
-  expect(plan({ members: [claimed] })).toEqual([[], 'a']);
-  expect(plan({ members: [claimed], pools: [] })).toEqual([[], undefined]);
+  expect(plan({ warmClusters: [claimed] })).toEqual([[], 'a']);
+  expect(plan({ warmClusters: [claimed], pools: [] })).toEqual([[], undefined]);
 });
 
 it('fills the emptiest pool first, and starts two at a time', () => {
   const pools = [pool('a', 5), pool('b', 5)];
-  const members = [member('a1', STARTING, 5)];
-  expect(plan({ pools, members })).toEqual([[], 'b']);
-  members.push(member('b1', STARTING, 5));
-  expect(plan({ pools, members })).toEqual([[], undefined]);
+  const warmClusters = [warmCluster('a1', STARTING, 5)];
+  expect(plan({ pools, warmClusters })).toEqual([[], 'b']);
+  warmClusters.push(warmCluster('b1', STARTING, 5));
+  expect(plan({ pools, warmClusters })).toEqual([[], undefined]);
 });
 
 it.each<[string, EdgeCluster, number, string | undefined]>([

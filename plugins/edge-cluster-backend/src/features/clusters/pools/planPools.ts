@@ -2,35 +2,35 @@ import { createdAtOf, EdgeCluster } from '../../../model/EdgeCluster';
 import {
   isClaimable,
   isUnclaimed,
-  shapeOfMember,
-} from '../../../model/members';
+  poolShapeOf,
+} from '../../../model/warmClusters';
 import type { RoomNeed } from '../../controlplane/capacity/precedence';
 import type { Pool } from './Pool';
 
-/** docs/pools.md states these. */
+/** docs/hosts.md states these. */
 const MAX_STARTING = 2;
 // A start that takes longer is waiting for something, and no longer competes with others.
 const STARTING_MS = 2 * 60_000;
-// A request is followed by others, such as for a kubeconfig.
+// No refill starts just after a create, since other requests follow it, such as for a kubeconfig.
 const QUIET_MS = 5_000;
 const MAX_YIELD_MS = 60_000;
-// Leaves time to see why it failed, and keeps a fault in the config from churning load balancers.
+// This leaves time to see why a warm cluster failed, and keeps a fault in the config from churning load balancers.
 const KEEP_FAILED_MS = 5 * 60_000;
 
 export interface PoolsState {
   pools: Pool[];
-  members: EdgeCluster[];
+  warmClusters: EdgeCluster[];
   clusters: EdgeCluster[];
   /** What the clusters need of the host's room. */
   roomNeed?: RoomNeed;
-  /** Since when some member has been missing. */
+  /** Since when some pool has been short of its size. */
   shortSince?: number;
   now: number;
 }
 
 export interface PoolsPlan {
-  remove: Array<{ member: EdgeCluster; why: string }>;
-  /** The pool that gets a member now. */
+  remove: Array<{ warmCluster: EdgeCluster; why: string }>;
+  /** The pool that gets a new warm cluster now. */
   refill?: Pool;
   isShort: boolean;
 }
@@ -65,34 +65,37 @@ function mayRefill(state: PoolsState, kept: EdgeCluster[]): boolean {
   );
   return (
     !state.roomNeed &&
-    kept.filter(member => isStarting(member, now)).length < MAX_STARTING &&
+    kept.filter(warmCluster => isStarting(warmCluster, now)).length <
+      MAX_STARTING &&
     (!isHostBusy || now - shortSince >= MAX_YIELD_MS)
   );
 }
 
-/** What to do next about a host's unclaimed members. */
+/** What to do next about a host's unclaimed warm clusters. */
 export function planPools(state: PoolsState): PoolsPlan {
-  const { pools, members, now } = state;
+  const { pools, warmClusters, now } = state;
   const room = new Map(pools.map(({ shape, size }) => [shape, size]));
   const remove: PoolsPlan['remove'] = [];
   const kept: EdgeCluster[] = [];
-  const bestFirst = members
+  const bestFirst = warmClusters
     .filter(isUnclaimed)
     .sort((a, b) => Number(isClaimable(b)) - Number(isClaimable(a)));
-  for (const member of bestFirst) {
-    const left = room.get(shapeOfMember(member)) ?? 0;
+  for (const warmCluster of bestFirst) {
+    const left = room.get(poolShapeOf(warmCluster)) ?? 0;
     const why =
-      left === 0 ? 'the config does not ask for it' : whyBroken(member, now);
+      left === 0
+        ? 'the config does not ask for it'
+        : whyBroken(warmCluster, now);
     if (why) {
-      remove.push({ member, why });
+      remove.push({ warmCluster, why });
     } else {
-      room.set(shapeOfMember(member), left - 1);
-      kept.push(member);
+      room.set(poolShapeOf(warmCluster), left - 1);
+      kept.push(warmCluster);
     }
   }
-  // One at a time, since each may free enough.
+  // Warm clusters give up their room one at a time, since one may free enough.
   const spare = kept.findLast(({ status }) => status?.apiFirstUpAt);
-  const isOneLeaving = members.some(
+  const isOneLeaving = warmClusters.some(
     ({ metadata }) => metadata.deletionTimestamp,
   );
   if (
@@ -101,7 +104,7 @@ export function planPools(state: PoolsState): PoolsPlan {
     remove.length === 0 &&
     !isOneLeaving
   ) {
-    remove.push({ member: spare, why: 'a cluster needs its room' });
+    remove.push({ warmCluster: spare, why: 'a cluster needs its room' });
   }
   const filled = ({ shape, size }: Pool): number =>
     size - Number(room.get(shape));

@@ -1,5 +1,5 @@
 // On a full host, control planes that have served come before new ones and before warm pools.
-// It goes by clusters' statuses, so it carries on after a restart of the backend.
+// The rule reads only clusters' statuses, so it carries on after a restart of the backend.
 import { hasCondition } from '../../../kube/objects';
 import { lacksRoom } from '../../../kube/scheduling';
 import type { EdgeCluster } from '../../../model/EdgeCluster';
@@ -10,7 +10,7 @@ const RESTARTING = ['PodPending', 'PodStopping', 'PodMissing'];
 /** `short`: a pod has no room. `restarting`: a pod is about to need its room again. */
 export type RoomNeed = 'short' | 'restarting';
 
-/** What a cluster that has served needs of the others. One that has stalled needs nothing more, or it would hold up its host for good. */
+/** The room that a cluster which has served needs now. A stalled cluster needs none, or it would hold up its host for good. */
 export function roomNeedOf(
   cluster: EdgeCluster | undefined,
 ): RoomNeed | undefined {
@@ -43,7 +43,7 @@ export function roomNeedIn(clusters: EdgeCluster[]): RoomNeed | undefined {
   return needs.includes('short') ? 'short' : needs.find(Boolean);
 }
 
-/** Its API has never answered, so stopping its pods loses nothing. A restore or a move is left to finish. */
+/** Whether the cluster's API has never answered, so that stopping its pods loses nothing. A restore or a move is left to finish. */
 export function isNewcomer({ status }: EdgeCluster): boolean {
   return !status?.apiFirstUpAt && !status?.work;
 }

@@ -1,4 +1,6 @@
 import type { V1PersistentVolume, V1Pod } from '@kubernetes/client-node';
+import { changing, type NotReady } from '../../../engine/results';
+import { pollInterval } from '../../../engine/status';
 import { canReplace } from '../../hosts/checks/room';
 import { amountsOf } from '../../../hosts/HostFacts';
 import { Kinds, type Stored } from '../../../kube/objects';
@@ -6,14 +8,9 @@ import type { Component } from '../../../model/names';
 import {
   deletePods,
   type PodState,
-  type RunningSet,
+  type StatefulSet,
 } from '../../../engine/workloads/pods';
-import { paced } from '../../../engine/status';
-import {
-  changing,
-  type StepContext,
-  type NotReady,
-} from '../../../engine/Step';
+import { type StepContext } from '../../../engine/Step';
 
 const FACTS_AGE_MS = 2_000;
 
@@ -39,11 +36,11 @@ async function isTiedToNode(
   );
 }
 
-/** Replaces outdated pods, unless one that works would then find no room. The wait is for that case. */
+/** Deletes outdated pods. If the replacement of a ready pod would find no room, it deletes none, and says so. */
 export async function replacePods(
   context: StepContext,
   component: Exclude<Component, 'worker'>,
-  set: RunningSet,
+  set: StatefulSet,
   due: PodState[],
 ): Promise<NotReady | undefined> {
   const { host, cluster, plan } = context;
@@ -67,7 +64,7 @@ export async function replacePods(
           'NoRoomToRestart',
           `The pod ${name} goes on serving, since the host has no room to start it again. Add a node to the host, or delete clusters or put them to sleep.`,
         ),
-        recheckInMs: paced(cluster, condition, FACTS_AGE_MS),
+        recheckInMs: pollInterval(cluster, condition, FACTS_AGE_MS),
       };
     }
   }

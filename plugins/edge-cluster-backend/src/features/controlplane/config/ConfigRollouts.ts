@@ -1,32 +1,29 @@
+import {
+  type Rollout,
+  RolloutGate,
+  takesPart,
+} from '../../../engine/RolloutGate';
 import { hasCondition } from '../../../kube/objects';
 import type { EdgeCluster } from '../../../model/EdgeCluster';
 
 export interface Refusal {
   reason: 'RolloutWaiting' | 'RolloutHalted';
   message: string;
-  /** The UID of the cluster that it has failed on. */
+  /** The UID of the cluster on which the change has failed. */
   haltedBy?: string;
 }
 
 function isUnderWay(cluster: EdgeCluster | undefined): boolean {
-  return Boolean(
-    cluster?.status?.config?.awaits &&
-      !cluster.metadata.deletionTimestamp &&
-      !cluster.spec.sleeping,
-  );
+  return Boolean(cluster?.status?.config?.awaits && takesPart(cluster));
 }
 
 function hasFailed(cluster: EdgeCluster | undefined): boolean {
   return isUnderWay(cluster) && hasCondition(cluster ?? {}, 'Stalled');
 }
 
-/**
- * Lets changed config reach the clusters of a profile on one host: one first, then a few at a time,
- * and none once one has failed. It goes by their statuses, so it carries on where it was after a restart.
- */
+/** Describes a change of a profile's config to the rollout gate. One cluster tries it first, alone. */
 export class ConfigRollouts {
-  /** The revision of each cluster that is admitted, with a status that does not show it yet. */
-  private readonly admitting = new Map<string, string>();
+  private readonly gate = new RolloutGate();
   /** The profile of each cluster that has been refused, in the order of their turns. */
   private readonly refused = new Map<string, string | undefined>();
 
@@ -36,88 +33,82 @@ export class ConfigRollouts {
     private readonly wake: (name: string) => void,
   ) {}
 
-  /** Runs `record`, which must put the rollout in the cluster's status, if it is the cluster's turn. */
+  /** If it is the cluster's turn, runs `checkpoint`, which must put the rollout in the cluster's status. */
   async admit(
     cluster: EdgeCluster,
     revision: string,
-    record: () => Promise<void>,
+    checkpoint: () => Promise<void>,
   ): Promise<Refusal | undefined> {
     const { name } = cluster.metadata;
-    const refusal = this.refusal(cluster, revision);
-    if (refusal) {
-      this.refused.set(name, cluster.spec.profile);
-      return refusal;
+    const rollout = this.rolloutFor(cluster, revision);
+    const turn = this.gate.admit(name, rollout);
+    if (turn.state === 'Admitted') {
+      this.refused.delete(name);
+      await checkpoint().finally(() => this.gate.release(name, rollout.batch));
+      return undefined;
     }
-    this.refused.delete(name);
-    this.admitting.set(name, revision);
-    await record().finally(() => this.admitting.delete(name));
-    return undefined;
+    this.refused.set(name, cluster.spec.profile);
+    if (turn.state !== 'Halted') {
+      return {
+        reason: 'RolloutWaiting',
+        message:
+          'A change by the platform team waits for other clusters to go first.',
+      };
+    }
+    const failed = turn.failedOn?.metadata;
+    const where = failed ? `the cluster ${failed.name}` : 'another cluster';
+    return {
+      reason: 'RolloutHalted',
+      haltedBy: failed?.uid ?? cluster.status?.config?.halted?.by,
+      message: `A change by the platform team is halted, since it failed on ${where}. This cluster keeps its earlier configuration.`,
+    };
   }
 
-  /** Wakes those whose answer may have changed. */
+  /** Wakes the refused clusters whose turn may have come, or whose rollout has been halted. */
   onClusterChange(before?: EdgeCluster, after?: EdgeCluster): void {
     if (before && !after) {
       this.refused.delete(before.metadata.name);
     }
-    const isNews = hasFailed(before) !== hasFailed(after);
-    if (!isNews && !(isUnderWay(before) && !isUnderWay(after))) {
-      return;
+    const hasHaltChanged = hasFailed(before) !== hasFailed(after);
+    if (hasHaltChanged || (isUnderWay(before) && !isUnderWay(after))) {
+      [...this.refused]
+        .filter(([, profile]) => profile === before?.spec.profile)
+        .slice(0, hasHaltChanged ? Infinity : this.batchSize)
+        .forEach(([name]) => {
+          this.refused.delete(name);
+          this.wake(name);
+        });
     }
-    [...this.refused]
-      .filter(([, profile]) => profile === before?.spec.profile)
-      .slice(0, isNews ? Infinity : this.batchSize)
-      .forEach(([name]) => {
-        this.refused.delete(name);
-        this.wake(name);
-      });
   }
 
-  private refusal(cluster: EdgeCluster, revision: string): Refusal | undefined {
+  private rolloutFor({ spec, status }: EdgeCluster, revision: string): Rollout {
     const peers = this.clusters().filter(
-      ({ spec }) => spec.profile === cluster.spec.profile,
+      peer => peer.spec.profile === spec.profile,
     );
-    const failed = peers.find(hasFailed);
-    // Revisions differ by version, and by whether there are workers, so each kind is tried alone first.
+    const settled = peers.filter(
+      peer => peer.status?.config && !peer.status.config.awaits,
+    );
+    // Revisions differ by version and by whether there are workers, so each revision is first tried alone.
     const proven = new Set(
-      peers
-        .filter(
-          peer =>
-            !peer.status?.config?.awaits && hasCondition(peer, 'ServerReady'),
-        )
-        .map(({ status }) => status?.config?.revision),
+      settled
+        .filter(peer => hasCondition(peer, 'ServerReady'))
+        .map(peer => peer.status?.config?.revision),
     );
-    const isProven = proven.has(revision);
-    const { halted } = cluster.status?.config ?? {};
-    const hasRecovered = peers.some(
-      ({ metadata, status }) =>
-        metadata.uid === halted?.by && status?.config && !status.config.awaits,
-    );
-    // Deleting the cluster that it failed on must not let it loose on the next.
-    if (
-      failed ||
-      (halted?.revision === revision && !isProven && !hasRecovered)
-    ) {
-      return {
-        reason: 'RolloutHalted',
-        haltedBy: failed?.metadata.uid ?? halted?.by,
-        message: `A change by the platform team is halted, since it failed on ${
-          failed ? `the cluster ${failed.metadata.name}` : 'another cluster'
-        }. This cluster keeps its earlier configuration.`,
-      };
-    }
-    const underWay = peers.flatMap(
-      peer =>
-        this.admitting.get(peer.metadata.name) ??
-        (isUnderWay(peer) ? peer.status?.config?.revision : undefined) ??
-        [],
-    );
-    const mayTry = isProven || underWay.every(other => proven.has(other));
-    return mayTry && underWay.length < this.batchSize
-      ? undefined
-      : {
-          reason: 'RolloutWaiting',
-          message:
-            'A change by the platform team waits for other clusters to go first.',
-        };
+    const { halted } = status?.config ?? {};
+    const hasRecovered = settled.some(peer => peer.metadata.uid === halted?.by);
+    return {
+      batch: String(spec.profile),
+      revision,
+      batchSize: this.batchSize,
+      peers,
+      trying: peer =>
+        isUnderWay(peer) ? peer.status?.config?.revision : undefined,
+      hasFailed,
+      // Deleting the cluster on which the change failed must not send the change on to the next cluster.
+      wasHalted:
+        halted?.revision === revision && !proven.has(revision) && !hasRecovered,
+      mayJoin: others =>
+        proven.has(revision) || others.every(other => proven.has(other)),
+    };
   }
 }

@@ -65,7 +65,7 @@ function fleetOf(size: number) {
       current,
       applied: applied[index],
       rollouts,
-      remember: async admitted => write(index, { config: admitted }),
+      checkpoint: async admitted => write(index, { config: admitted }),
     });
     applied[index] = config;
     write(index, { config: record });

@@ -1,12 +1,16 @@
 import { hasCondition } from '../../../kube/objects';
-import type { EdgeCluster, StoredStatus } from '../../../model/EdgeCluster';
+import {
+  type EdgeCluster,
+  isAsleep,
+  type StoredStatus,
+} from '../../../model/EdgeCluster';
 import { hashOf, sameJson } from '../../../util/json';
 import { AppliedConfig, withOwnersChoices } from '../../../model/AppliedConfig';
 import type { ConfigRollouts, Refusal } from './ConfigRollouts';
 
 type ConfigRecord = NonNullable<StoredStatus['config']>;
 
-// Add-ons fail for reasons of their own, and have their own rollouts.
+// The conditions that judge a change. Add-ons fail for reasons of their own, and have their own rollouts.
 const JUDGED = ['DatastoreReady', 'ServerReady', 'WorkersReady'];
 
 export const NOT_NOW: Refusal = {
@@ -17,7 +21,7 @@ export const NOT_NOW: Refusal = {
 export interface ConfigChoice {
   config: AppliedConfig;
   record: ConfigRecord;
-  /** Why it is not the current config, if it is not. */
+  /** Why `config` is not the current config, if it is not. */
   refusal?: Refusal;
 }
 
@@ -26,26 +30,26 @@ export interface ConfigQuestion {
   current: AppliedConfig;
   applied: AppliedConfig | undefined;
   rollouts: ConfigRollouts;
-  /** Stores the record at once. */
-  remember(record: ConfigRecord): Promise<void>;
+  /** Writes the record to the status at once. */
+  checkpoint(record: ConfigRecord): Promise<void>;
 }
 
-/** Which config to build a cluster with now: the current one, or until its turn comes, the one that it has. */
+/** Chooses the current config if the cluster's turn has come, and otherwise the config that the cluster has. */
 export async function chooseConfig({
   cluster,
   current,
   applied,
   rollouts,
-  remember,
+  checkpoint,
 }: ConfigQuestion): Promise<ConfigChoice> {
-  const { spec, status } = cluster;
+  const { status } = cluster;
   const { awaits, halted } = status?.config ?? {};
   const revisionOf = (config: AppliedConfig): string =>
     hashOf([config, Boolean(status?.workers?.desired)]);
   const revision = revisionOf(current);
   const kept = applied && withOwnersChoices(applied, current);
   const isServing = hasCondition(cluster, 'ServerReady');
-  // The edit may be what mends it.
+  // A cluster that does not work takes the change at once, since the change may be what mends it.
   const hasNothingToLose =
     !status?.apiFirstUpAt ||
     Boolean(awaits) ||
@@ -58,9 +62,9 @@ export async function chooseConfig({
     awaits: JUDGED.filter(part => hasCondition(cluster, part)),
   };
   const refusal =
-    spec.sleeping || !isServing || status?.work
+    isAsleep(cluster) || !isServing || status?.work
       ? NOT_NOW
-      : await rollouts.admit(cluster, revision, () => remember(record));
+      : await rollouts.admit(cluster, revision, () => checkpoint(record));
   return refusal
     ? {
         config: kept,

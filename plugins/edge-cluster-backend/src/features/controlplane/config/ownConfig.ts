@@ -16,7 +16,7 @@ import {
 } from '../../../model/AppliedConfig';
 
 export interface OwnConfig extends StoredConfigs {
-  /** These also offer the cluster's own versions, with the images that it has stored. */
+  /** The settings, with the cluster's own versions and their stored images added to the offer. */
   settings: Settings;
 }
 

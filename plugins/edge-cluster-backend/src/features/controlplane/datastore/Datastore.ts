@@ -15,18 +15,18 @@ import {
   MemberEntry,
   MemberStatus,
 } from './DatastoreMember';
-import { Claim, restartsOf } from '../../../engine/workloads/pods';
+import { VolumeClaim, restartsOf } from '../../../engine/workloads/pods';
 import { outputOf, StepContext } from '../../../engine/Step';
 import type { MemberSlot } from './nextChange';
 
-// With the kubelet's back-off, over two minutes.
+// With the kubelet's back-off, this many restarts take over two minutes.
 const MAX_RESTARTS = 5;
 
 /** What a datastore that has a quorum says of itself. */
 export interface Inspection {
   leader: number;
   members: MemberEntry[];
-  /** Of those that answered, by ordinal. */
+  /** The statuses of the members that answered, by ordinal. */
   statuses: Map<number, MemberStatus>;
   alarms: Alarm[];
 }
@@ -46,7 +46,7 @@ export class Datastore {
   constructor(
     private readonly access: DatastoreAccess,
     readonly pods: Map<number, Stored<V1Pod>>,
-    readonly claims: Map<number, Claim> = new Map(),
+    readonly claims: Map<number, VolumeClaim> = new Map(),
   ) {}
 
   async member(ordinal: number): Promise<DatastoreMember> {
@@ -71,7 +71,7 @@ export class Datastore {
     return member;
   }
 
-  /** Throws without a quorum. */
+  /** Asks every running member for its status, and the leader for the rest. Throws without a quorum. */
   async inspect(): Promise<Inspection> {
     const running = [...this.pods]
       .filter(([, pod]) => pod.status?.containerStatuses?.[0]?.state?.running)
@@ -113,7 +113,7 @@ export class Datastore {
     return exit.message?.includes(NOT_ADMITTED) ? 'empty' : 'used';
   }
 
-  seats({ members, statuses }: Inspection): MemberSlot[] {
+  slots({ members, statuses }: Inspection): MemberSlot[] {
     return Array.from({ length: MAX_SERVERS }, (_, ordinal) => {
       const entry = members.find(({ peerURLs }) =>
         peerURLs.includes(peerUrl(ordinal)),

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import type { Host } from '../../../hosts/Host';
-import { isKubeError } from '../../../kube/KubeApiError';
+import { isCompacted } from '../../../kube/errors';
 import { KubeClient } from '../../../kube/KubeClient';
 import type { ObjectName } from '../../../kube/objects';
 import { portForward } from '../../../kube/portForward';
@@ -90,7 +90,7 @@ export class DatastoreMember {
       address,
       credentials,
       route: 'portForward',
-      allowance: new TenantBudget(),
+      budget: new TenantBudget(),
       openPortForward: () =>
         portForward(host.client.transport, pod, address.port),
     });
@@ -137,7 +137,7 @@ export class DatastoreMember {
   }
 
   /** Only the leader can. */
-  async handOverTo(memberId: string): Promise<void> {
+  async moveLeader(memberId: string): Promise<void> {
     await this.call('maintenance/transfer-leadership', { targetID: memberId });
   }
 
@@ -160,7 +160,7 @@ export class DatastoreMember {
       );
       return true;
     } catch (error) {
-      if (isKubeError(error, 400) && error.message.includes('compacted')) {
+      if (isCompacted(error)) {
         return false;
       }
       throw error;

@@ -1,55 +1,59 @@
 import { toError } from '@backstage/errors';
 import type { DatastoreStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { datastoreService } from '../../../distributions/common/datastore';
-import { hasCondition } from '../../../kube/objects';
-import { errorMessage } from '../../../util/errorMessage';
-import { Datastore, datastoreAccess, Inspection } from './Datastore';
-import { lostDataTrouble } from './lostData';
-import { removeLeftVolumes, replicasFor, runMembers } from './memberPods';
-import { changeMembership, endBootstrap, whyMembersWait } from './membership';
-import { fullTrouble, isFull, maintain } from './upkeep';
-import { growVolumes, isBeingRemade, Volumes } from './volumes';
 import {
-  claimsOf,
+  changing,
+  DONE,
+  type NotReady,
+  soonest,
+} from '../../../engine/results';
+import { pollInterval } from '../../../engine/status';
+import { hasCondition } from '../../../kube/objects';
+import { Datastore, datastoreAccess, Inspection } from './Datastore';
+import { removeLeftVolumes, replicasFor, runMembers } from './memberPods';
+import { changeMembership, endBootstrap } from './membership';
+import { maintain } from './upkeep';
+import { growVolumes, recreateSetIfTooSmall } from './volumes';
+import {
+  volumeClaimsOf,
   containersOf,
   hasJustStarted,
   isReady,
   podsOf,
   setOf,
 } from '../../../engine/workloads/pods';
-import { paced } from '../../../engine/status';
 import {
-  changing,
   Step,
   StepContext,
   StepResult,
-  waiting,
+  withLearned,
 } from '../../../engine/Step';
+import {
+  type DatastoreState,
+  datastoreStatus,
+  datastoreTrouble,
+  sizePollMs,
+  unreachable,
+} from './datastoreHealth';
 
-const INSPECT = 'inspect-datastore';
-const INSPECTION_LIFE_MS = 60_000;
-const NEAR_QUOTA_EVERY_MS = 10_000;
-const BUSY_BYTES_PER_SECOND = 2 * 1024 ** 2;
-const AGAIN_MS = 1_000;
-
-/** A datastore that fills up need not disturb any pod, so it is read again by the time that a busy writer could have filled it. */
-function pollMs({ record }: StepContext): number | undefined {
-  const { sizeBytes = 0, quotaBytes = Infinity } = record.datastore ?? {};
-  if (sizeBytes > quotaBytes * 0.6) {
-    return NEAR_QUOTA_EVERY_MS;
+declare module '../../../engine/Step' {
+  interface Outputs {
+    /** Members of the datastore are being added, removed or restarted, so no server should restart. */
+    datastoreIsChanging?: boolean;
+    datastoreCertificatesExpireAt?: number;
   }
-  return (
-    record.datastore?.quotaBytes &&
-    ((quotaBytes - sizeBytes) / BUSY_BYTES_PER_SECOND) * 1000
-  );
 }
 
-/** Looks again when a pod of the control plane has changed: servers that hold elections exit once the datastore is full. */
+const INSPECTION = 'inspect-datastore';
+const INSPECTION_LIFE_MS = 60_000;
+const BUSY_RECHECK_MS = 1_000;
+
+/** Asks etcd about itself. The answer is kept until a pod of the control plane changes, since servers exit when etcd is full. */
 async function inspect(
   context: StepContext,
   datastore: Datastore,
 ): Promise<Inspection | Error | undefined> {
-  const { runtime, cluster } = context;
+  const { runtime, cluster, status } = context;
   const members = [...datastore.pods.values()];
   if (!members.some(isReady)) {
     return undefined;
@@ -61,32 +65,51 @@ async function inspect(
     containersOf(pod).map(({ restartCount }) => restartCount),
   ]);
   return runtime.cached(
-    INSPECT,
+    INSPECTION,
     [cluster.metadata.generation, pods],
     () => datastore.inspect().catch(toError),
-    Math.min(pollMs(context) ?? Infinity, INSPECTION_LIFE_MS),
+    soonest(sizePollMs(status.datastore), INSPECTION_LIFE_MS),
   );
 }
 
-/** The size is recorded only when it has moved, so that an idle cluster writes nothing. */
-function sizesOf(
-  { record }: StepContext,
-  { size, quota }: Volumes,
-  inspection: Inspection | undefined,
-): Pick<DatastoreStatus, 'sizeBytes' | 'quotaBytes' | 'volumeSize'> {
-  const last = record.datastore?.sizeBytes;
-  const now =
-    inspection &&
-    Math.max(...[...inspection.statuses.values()].map(s => s.fileBytes));
-  const hasMoved = now && (!last || Math.abs(now - last) >= quota / 100);
+/** Prepares the volumes, reads the datastore's state, and takes one step towards the wanted members. */
+async function observe(
+  context: StepContext,
+  datastore: Datastore,
+): Promise<DatastoreState> {
+  const { plan, status } = context;
+  const isBootstrapped = await endBootstrap(context, datastore);
+  const set = await setOf(context, 'datastore');
+  const volumes = await growVolumes(context, [...datastore.claims.values()]);
+  const answer = await inspect(context, datastore);
+  const [inspection, error] =
+    answer instanceof Error ? [undefined, answer] : [answer];
+  const isRecreating = await recreateSetIfTooSmall(context, set, volumes);
+  const membership =
+    inspection && isBootstrapped && !isRecreating
+      ? await changeMembership(context, datastore, inspection)
+      : undefined;
+  const replicas = replicasFor(context, datastore, set, membership);
+  const voters =
+    membership?.slots.filter(({ member }) => member && !member.isLearner)
+      .length ??
+    (status.datastore?.members || Number(isBootstrapped || Boolean(answer)));
   return {
-    sizeBytes: hasMoved ? now : last,
-    quotaBytes: quota,
-    volumeSize: size,
+    volumes,
+    inspection,
+    error,
+    isRecreating,
+    membership,
+    replicas,
+    voters,
+    readyPods: [...datastore.pods.values()].filter(isReady).length,
+    isSingle: replicas === 1 && plan.spec.servers === 1,
+    // A pod on a node that has died reads as ready for a while, so only an answer counts.
+    allAnswer: inspection?.statuses.size === replicas,
   };
 }
 
-/** Servers that start now are spared the wait for its probes. Any sooner, a slow volume or image would put them in a crash loop. */
+/** Whether servers may start beside a member that has only just started. With a slow volume or image they would crash-loop. */
 async function isAboutToServe(
   context: StepContext,
   { pods }: Datastore,
@@ -98,7 +121,7 @@ async function isAboutToServe(
     distribution.awaitsDatastore &&
     !cluster.status?.work &&
     hasJustStarted(member, Date.now()) &&
-    // Earlier servers are not replaced until the datastore has proved itself.
+    // Servers that are older than the member are not replaced until the member is ready.
     servers.every(
       ({ metadata }) =>
         metadata.creationTimestamp >=
@@ -107,115 +130,108 @@ async function isAboutToServe(
   );
 }
 
-async function reconcile(
+/** Whether the servers can use the datastore although its step is not done. */
+async function isServing(
   context: StepContext,
   datastore: Datastore,
-): Promise<StepResult> {
-  const { plan, record, details, runtime, found } = context;
-  const isFounded = await endBootstrap(context, datastore);
-  const existing = await setOf(context, 'datastore');
-  const volumes = await growVolumes(context, [...datastore.claims.values()]);
-  const answer = await inspect(context, datastore);
-  const inspection = answer instanceof Error ? undefined : answer;
-  const isRemade = await isBeingRemade(context, existing, volumes);
-  const membership =
-    inspection && isFounded && !isRemade
-      ? await changeMembership(context, datastore, inspection)
-      : undefined;
-  const replicas = replicasFor(context, datastore, existing, membership);
-  const members =
-    membership?.seats.filter(({ member }) => member && !member.isLearner)
-      .length ??
-    (record.datastore?.members || Number(isFounded || Boolean(answer)));
-  const ready = [...datastore.pods.values()].filter(isReady).length;
-  record.datastore = {
-    ...record.datastore,
-    ...sizesOf(context, volumes, inspection),
-    members,
-    ready: Math.min(ready, members),
-  };
+  state: DatastoreState,
+  pods: NotReady | undefined,
+): Promise<boolean> {
+  if (!state.isSingle) {
+    return state.readyPods > state.voters / 2;
+  }
+  const keepsRunning =
+    !pods || pods.reason === 'NoRoomToRestart' || state.isRecreating;
+  // A single member that is about to restart must not have its servers started beside it.
+  return keepsRunning || (!pods.planned && isAboutToServe(context, datastore));
+}
 
-  const isAlone = replicas === 1 && plan.spec.servers === 1;
-  const unreachable =
-    answer instanceof Error
-      ? waiting(
-          'DatastoreUnreachable',
-          `The backend cannot ask the datastore about itself: ${errorMessage(
-            answer,
-          )}`,
-        )
-      : undefined;
-  details.set('DatastoreChecked', unreachable);
-  // A pod on a node that has died reads as ready for a while.
-  const allAnswer = inspection?.statuses.size === replicas;
-  const isSettled = !membership?.progress && (isAlone || allAnswer);
-  const pods = isRemade
-    ? changing('VolumeGrowing', 'Giving future members the new volume size.')
+/** Runs the members' pods, does upkeep if all is calm, and says what is wrong, if anything. */
+async function converge(
+  context: StepContext,
+  datastore: Datastore,
+  state: DatastoreState,
+  status: DatastoreStatus,
+): Promise<StepResult> {
+  const { cluster, runtime, plan } = context;
+  const { inspection, membership, volumes, replicas, isSingle, allAnswer } =
+    state;
+  const isSettled = !membership?.progress && (isSingle || allAnswer);
+  const { trouble: pods, certificatesExpireAt } = state.isRecreating
+    ? {
+        trouble: changing(
+          'VolumeGrowing',
+          'Giving future members the new volume size.',
+        ),
+        certificatesExpireAt: Infinity,
+      }
     : await runMembers(context, datastore, volumes, replicas, isSettled);
   if (membership) {
     await removeLeftVolumes(context, datastore, replicas);
   }
-  const didUpkeep =
-    inspection &&
-    isSettled &&
-    !pods &&
-    allAnswer &&
-    (await maintain(context, datastore, inspection, volumes.quota));
-  const full =
-    inspection && isFull(inspection)
-      ? fullTrouble(context, volumes.quota)
-      : undefined;
-  const trouble =
-    (inspection
-      ? undefined
-      : lostDataTrouble(context, datastore, { members, replicas })) ??
-    (volumes.trouble?.patienceMs === 0 ? volumes.trouble : undefined) ??
-    whyMembersWait(membership, pods) ??
-    volumes.trouble ??
-    full ??
-    (isAlone ? undefined : unreachable);
-
-  if (trouble || didUpkeep) {
-    runtime.forget(INSPECT);
+  const upkeep =
+    inspection && isSettled && !pods && allAnswer
+      ? await maintain(context, datastore, inspection, volumes.quota)
+      : {};
+  const trouble = datastoreTrouble(plan, state, pods, ordinal =>
+    datastore.disk(ordinal),
+  );
+  if (trouble || upkeep.didWork) {
+    runtime.invalidate(INSPECTION);
   }
-  found.datastoreIsChanging =
-    Boolean(membership?.progress ?? pods?.planned) &&
-    !hasCondition(context.cluster, 'Stalled');
-  const isUnheard = !isAlone && trouble && answer && !allAnswer;
-  const recheckInMs = didUpkeep
-    ? AGAIN_MS
-    : paced(
-        context.cluster,
-        'DatastoreReady',
-        trouble?.recheckInMs ?? (isUnheard ? AGAIN_MS : pollMs(context)),
-      );
-  if (!trouble) {
-    return { outcome: 'done', recheckInMs };
-  }
-  // A lone member that is about to restart must not have its servers started beside it.
-  const usable = isAlone
-    ? !pods ||
-      pods.reason === 'NoRoomToRestart' ||
-      isRemade ||
-      (!pods.planned && (await isAboutToServe(context, datastore)))
-    : ready > members / 2;
-  return { ...trouble, recheckInMs, usable };
+  const awaitsAnswer =
+    !isSingle && trouble && (inspection ?? state.error) && !allAnswer;
+  const pollMs =
+    trouble?.recheckInMs ??
+    (awaitsAnswer ? BUSY_RECHECK_MS : sizePollMs(status));
+  return {
+    ...(trouble
+      ? { ...trouble, usable: await isServing(context, datastore, state, pods) }
+      : DONE),
+    recheckInMs: upkeep.didWork
+      ? BUSY_RECHECK_MS
+      : pollInterval(cluster, 'DatastoreReady', pollMs),
+    status: {
+      datastore: {
+        ...status,
+        defragmentedAt: upkeep.defragmentedAt ?? status.defragmentedAt,
+      },
+    },
+    conditions: { DatastoreChecked: upkeep.failure ?? unreachable(state) },
+    outputs: {
+      // Servers and kubelets remember revisions that a new, empty datastore has never had, so they restart with its pod.
+      dataEpoch: plan.spec.storage.ephemeral
+        ? datastore.pods.get(0)?.metadata.uid
+        : undefined,
+      datastoreIsChanging:
+        Boolean(membership?.progress ?? pods?.planned) &&
+        !hasCondition(cluster, 'Stalled'),
+      datastoreCertificatesExpireAt: certificatesExpireAt,
+    },
+  };
 }
 
+/** Runs the cluster's etcd, with one member for each server. membership.ts explains how members come and go. */
 export const datastoreStep: Step = {
   condition: 'DatastoreReady',
+  modes: ['Running', 'ControlPlaneOnly'],
+  needs: ['IdentityReady', 'HostHasRoom'],
   async run(context) {
-    const { plan, objects, found } = context;
-    await objects.ensure(datastoreService(plan));
+    await context.objects.ensure(datastoreService(context.plan));
     const datastore = new Datastore(
       datastoreAccess(context),
       await podsOf(context, 'datastore'),
-      await claimsOf(context, 'datastore'),
+      await volumeClaimsOf(context, 'datastore'),
     );
-    // Servers and kubelets remember revisions that a new, empty datastore has never had, so they must restart.
-    found.dataEpoch = plan.spec.storage.ephemeral
-      ? datastore.pods.get(0)?.metadata.uid
-      : undefined;
-    return reconcile(context, datastore).finally(() => datastore.close());
+    try {
+      const state = await observe(context, datastore);
+      const status = datastoreStatus(context.status.datastore, state);
+      return await withLearned(
+        { status: { datastore: status } },
+        converge(context, datastore, state, status),
+      );
+    } finally {
+      datastore.close();
+    }
   },
 };

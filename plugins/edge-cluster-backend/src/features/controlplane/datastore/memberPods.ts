@@ -1,4 +1,5 @@
 import { datastoreWorkload } from '../../../distributions/common/datastore';
+import type { NotReady } from '../../../engine/results';
 import { Kinds } from '../../../kube/objects';
 import { MAX_SERVERS } from '../../../model/names';
 import {
@@ -6,10 +7,10 @@ import {
   PodState,
   podStates,
   restartsOf,
-  RunningSet,
+  StatefulSet,
 } from '../../../engine/workloads/pods';
 import { replacePods } from '../capacity/replacePods';
-import { outputOf, StepContext, NotReady } from '../../../engine/Step';
+import { outputOf, StepContext } from '../../../engine/Step';
 import {
   ensureBudget,
   ensureWorkload,
@@ -19,26 +20,26 @@ import type { Datastore } from './Datastore';
 import type { Membership } from './membership';
 import { awaitsRemount, Volumes } from './volumes';
 
-/** A pod for each member. While the members cannot be asked, for all that there may be. */
+/** One pod for each member. While etcd cannot be asked, one for each member that there may be. */
 export function replicasFor(
-  { plan, record }: StepContext,
+  { plan, status }: StepContext,
   { claims }: Datastore,
-  set: RunningSet | undefined,
+  set: StatefulSet | undefined,
   membership: Membership | undefined,
 ): number {
   const present = set?.spec?.replicas ?? 0;
   if (membership) {
-    const last = membership.seats.findLastIndex(({ member }) => member);
+    const last = membership.slots.findLastIndex(({ member }) => member);
     return Math.max(last + 1, Math.min(present, plan.spec.servers));
   }
   const known = present || Math.max(-1, ...claims.keys()) + 1;
   return Math.min(
-    Math.max(known, record.datastore?.members ?? 0, 1),
+    Math.max(known, status.datastore?.members ?? 0, 1),
     MAX_SERVERS,
   );
 }
 
-/** Ephemeral data goes with its pod, so that pod stays as it is unless it keeps crashing. */
+/** Ephemeral data is lost with its pod, so that pod is never replaced unless it keeps crashing. */
 function keepEphemeralPod(
   { plan, cluster }: StepContext,
   state: PodState,
@@ -59,14 +60,18 @@ export async function runMembers(
   { size, quota }: Volumes,
   replicas: number,
   mayInterrupt: boolean,
-): Promise<NotReady | undefined> {
+): Promise<{ trouble?: NotReady; certificatesExpireAt: number }> {
   const { plan, distribution } = context;
   const identity = outputOf(context, 'identity');
-  const set = await ensureWorkload(context, 'datastore', {
-    ...datastoreWorkload(plan, identity, distribution.datastoreImage, quota),
-    replicas,
-    dataSize: size,
-  });
+  const { set, certificatesExpireAt } = await ensureWorkload(
+    context,
+    'datastore',
+    {
+      ...datastoreWorkload(plan, identity, distribution.datastoreImage, quota),
+      replicas,
+      dataSize: size,
+    },
+  );
   await ensureBudget(context, 'datastore', set);
   const states = (await podStates(context, 'datastore', set)).map(state =>
     awaitsRemount(claims.get(state.ordinal), state.pod, Date.now())
@@ -74,13 +79,13 @@ export async function runMembers(
       : keepEphemeralPod(context, state),
   );
   const due = dueForReplacement(states, mayInterrupt);
-  return (
+  const trouble =
     (await replacePods(context, 'datastore', set, due)) ??
-    workloadTrouble(context, 'datastore', set, states)
-  );
+    (await workloadTrouble(context, 'datastore', set, states));
+  return { trouble, certificatesExpireAt };
 }
 
-/** Only those of members that the datastore itself says are gone. */
+/** Deletes the volumes of former members. Call it only with a count that etcd itself has confirmed. */
 export async function removeLeftVolumes(
   { objects }: StepContext,
   { claims }: Datastore,

@@ -1,54 +1,62 @@
 import type { V1Secret } from '@kubernetes/client-node';
 import { admission, peerUrl } from '../../../distributions/common/datastore';
+import { changing, type NotReady, waiting } from '../../../engine/results';
 import { Kinds } from '../../../kube/objects';
 import { secretFiles } from '../../../kube/secrets';
 import { podName } from '../../../model/names';
 import { errorMessage } from '../../../util/errorMessage';
 import { deletePods, isReady } from '../../../engine/workloads/pods';
-import {
-  changing,
-  LONG_STALL_MS,
-  StepContext,
-  NotReady,
-} from '../../../engine/Step';
+import { StepContext } from '../../../engine/Step';
 import type { Datastore, Inspection } from './Datastore';
 import { MembershipChange, nextChange, MemberSlot } from './nextChange';
+
+// How etcd's members come and go. Each ordinal of the StatefulSet is a slot for one member.
+//
+// 1. A pod without data starts etcd only if the admission Secret names it. At first that Secret names
+//    datastore-0 as the founder. Once it has run, endBootstrap takes that away for good, so a pod that
+//    has lost its volume can never start a second, empty datastore.
+// 2. Each reconcile reads the member list from the leader. nextChange picks one change, and `perform` makes it.
+// 3. To grow, a learner is added, the Secret names it, and it is promoted once it has caught up.
+// 4. To shrink, the members that stay must all answer. The leadership moves to one, and the last member is removed.
+// 5. A member that has lost its data is removed, its volume is deleted, and its slot is filled as in 3.
+//
+// Without a quorum nothing is changed. datastoreStep then keeps a pod for every member that there may be.
 
 // No event says that a learner has caught up, or that etcd is ready for the next change.
 const RECHECK_MS = 500;
 
 export interface Membership {
-  /** As they are after any change. */
-  seats: MemberSlot[];
+  /** The slots after this reconcile's change. */
+  slots: MemberSlot[];
   /** Undefined if the members are the ones wanted. */
   progress?: NotReady;
 }
 
-/** Once a datastore has run, no pod may found another. Returns whether that is so. */
+/** Lets datastore-0 found the datastore, but only until it has run once. Returns whether it has. */
 export async function endBootstrap(
-  { plan, objects, record }: StepContext,
+  { plan, objects, status }: StepContext,
   datastore: Datastore,
 ): Promise<boolean> {
   const founder = admission(plan, 'founder');
   const state = secretFiles(
     await objects.find<V1Secret>(Kinds.Secret, founder.metadata),
   ).ETCD_INITIAL_CLUSTER_STATE;
-  const isFounded =
+  const hasRun =
     !plan.spec.storage.ephemeral &&
     (state === 'existing' ||
-      Boolean(record.datastore?.members) ||
+      Boolean(status.datastore?.members) ||
       isReady(datastore.pods.get(0)));
-  if (!isFounded || state !== 'existing') {
-    await objects.ensure(isFounded ? admission(plan, 'nobody') : founder);
+  if (!hasRun || state !== 'existing') {
+    await objects.ensure(hasRun ? admission(plan, 'nobody') : founder);
   }
-  return isFounded;
+  return hasRun;
 }
 
 async function perform(
   context: StepContext,
   datastore: Datastore,
   leader: number,
-  { action, seat: { ordinal, member } }: MembershipChange,
+  { action, slot: { ordinal, member } }: MembershipChange,
 ): Promise<void> {
   const etcd = await datastore.member(leader);
   const id = String(member?.id);
@@ -57,9 +65,9 @@ async function perform(
   const actions: Record<MembershipChange['action'], () => Promise<void>> = {
     add: () => etcd.addLearner(peerUrl(ordinal)),
     promote: () => etcd.promote(id),
-    handOver: () => etcd.handOverTo(id),
+    moveLeader: () => etcd.moveLeader(id),
     remove: () => etcd.remove(id),
-    // Sooner than the kubelet's back-off would.
+    // A new pod reads its admission sooner than the kubelet's back-off would allow.
     restart: deletePod,
     wipe: async () => {
       const claim = datastore.claims.get(ordinal);
@@ -76,12 +84,15 @@ async function perform(
   await actions[action]();
 }
 
-function describe({ action, seat }: MembershipChange, wanted: number): string {
-  const name = podName('datastore', seat.ordinal);
-  if (action === 'handOver' || (action === 'wait' && seat.member?.hasStarted)) {
+function describe({ action, slot }: MembershipChange, wanted: number): string {
+  const name = podName('datastore', slot.ordinal);
+  if (
+    action === 'moveLeader' ||
+    (action === 'wait' && slot.member?.hasStarted)
+  ) {
     return `Waiting for ${name} to take over from the members that leave.`;
   }
-  if (seat.ordinal >= wanted) {
+  if (slot.ordinal >= wanted) {
     return `Removing the member ${name}.`;
   }
   return action === 'remove' || action === 'wipe'
@@ -89,15 +100,15 @@ function describe({ action, seat }: MembershipChange, wanted: number): string {
     : `Adding the member ${name}.`;
 }
 
-/** Lets in a learner that has yet to start, and otherwise nobody. */
+/** Writes the admission Secret for the learner that has yet to start, or for nobody if there is none. */
 async function admitJoiner(
   { plan, objects }: StepContext,
-  seats: MemberSlot[],
+  slots: MemberSlot[],
 ): Promise<void> {
-  const members = seats.flatMap(({ member, ordinal }) =>
+  const members = slots.flatMap(({ member, ordinal }) =>
     member ? [ordinal] : [],
   );
-  const joiner = seats.find(
+  const joiner = slots.find(
     ({ member }) => member?.isLearner && !member.hasStarted,
   )?.ordinal;
   await objects.ensure(
@@ -112,25 +123,25 @@ export async function changeMembership(
   inspection: Inspection,
 ): Promise<Membership> {
   const wanted = context.plan.spec.servers;
-  const before = datastore.seats(inspection);
+  const before = datastore.slots(inspection);
   const change = nextChange(before, wanted);
   await admitJoiner(context, before);
   if (!change) {
-    return { seats: before };
+    return { slots: before };
   }
-  let seats = before;
+  let slots = before;
   let refusal = '';
   try {
     await perform(context, datastore, inspection.leader, change);
     const members = await (await datastore.member(inspection.leader)).members();
-    seats = datastore.seats({ ...inspection, members });
-    await admitJoiner(context, seats);
+    slots = datastore.slots({ ...inspection, members });
+    await admitJoiner(context, slots);
   } catch (error) {
     // etcd refuses a change for a few seconds after the last, and until a learner has caught up.
     refusal = ` Not yet possible: ${errorMessage(error)}`;
   }
   return {
-    seats,
+    slots,
     progress: {
       ...changing('MembersChanging', describe(change, wanted) + refusal),
       recheckInMs: RECHECK_MS,
@@ -138,18 +149,21 @@ export async function changeMembership(
   };
 }
 
-/** During a change, a pod's own trouble says most, unless it is an ordinary start or a refusal that is met by design. */
+/**
+ * Chooses between a membership change's progress and a pod's own cause. The pod's cause says more,
+ * unless the pod is merely starting, or exits because it has not been admitted yet.
+ */
 export function whyMembersWait(
   membership: Membership | undefined,
   pods: NotReady | undefined,
 ): NotReady | undefined {
-  const { progress, seats = [] } = membership ?? {};
+  const { progress, slots = [] } = membership ?? {};
   if (!progress || !pods) {
     return progress ?? pods;
   }
   const isOrdinary =
     ['PodStarting', 'PodStopping', 'PodPending'].includes(pods.reason) ||
-    seats.some(
+    slots.some(
       ({ member, disk }) => disk === 'empty' || (!member && disk === 'used'),
     );
   return isOrdinary
@@ -158,8 +172,7 @@ export function whyMembersWait(
         ...pods,
         planned: true,
         recheckInMs: progress.recheckInMs,
-        // A joiner exits until the host's DNS has its new address.
-        patienceMs:
-          pods.reason === 'CrashLoop' ? LONG_STALL_MS : pods.patienceMs,
+        // A joiner exits until the host's DNS has its new address, so its crash loop is no stall yet.
+        ...(pods.reason === 'CrashLoop' && waiting(pods.reason, pods.message)),
       };
 }

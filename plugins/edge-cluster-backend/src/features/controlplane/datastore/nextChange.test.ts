@@ -37,31 +37,31 @@ const seatsOf = (kinds: Kind[]): MemberSlot[] =>
   }));
 
 const votes = ({ member }: MemberSlot) => member && !member.isLearner;
-const hasQuorum = (seats: MemberSlot[]) =>
-  seats.filter(seat => votes(seat) && seat.answers).length >
-  seats.filter(votes).length / 2;
+const hasQuorum = (slots: MemberSlot[]) =>
+  slots.filter(slot => votes(slot) && slot.answers).length >
+  slots.filter(votes).length / 2;
 
 /** What etcd and the host make of a change. A member that is only down comes back. */
 function perform(
-  seats: MemberSlot[],
-  { action, seat }: MembershipChange,
+  slots: MemberSlot[],
+  { action, slot }: MembershipChange,
 ): MemberSlot[] {
-  const waited: Kind = seat.member?.isLearner ? 'learner' : 'voter';
+  const waited: Kind = slot.member?.isLearner ? 'learner' : 'voter';
   const kind = (
     {
       add: 'invited',
       restart: 'invited',
       wait: waited,
       promote: 'voter',
-      handOver: 'leader',
-      remove: seat.disk === 'empty' ? 'vacant' : 'removed',
+      moveLeader: 'leader',
+      remove: slot.disk === 'empty' ? 'vacant' : 'removed',
       wipe: 'vacant',
     } as const
   )[action];
-  return seats.map(other =>
-    other === seat
-      ? { ...seatsOf([kind])[0], ordinal: seat.ordinal }
-      : { ...other, isLeader: other.isLeader && action !== 'handOver' },
+  return slots.map(other =>
+    other === slot
+      ? { ...seatsOf([kind])[0], ordinal: slot.ordinal }
+      : { ...other, isLeader: other.isLeader && action !== 'moveLeader' },
   );
 }
 
@@ -78,12 +78,12 @@ describe('nextChange', () => {
     [['leader', 'invited', 'vacant'], 1, 'remove 1'],
     [['leader', 'voter', 'voter'], 1, 'remove 2'],
     [['leader', 'down', 'voter'], 1, 'remove 1'],
-    [['voter', 'voter', 'leader'], 1, 'handOver 0'],
+    [['voter', 'voter', 'leader'], 1, 'moveLeader 0'],
     [['down', 'voter', 'leader'], 1, 'wait 0'],
     [['vacant', 'voter', 'leader'], 1, 'add 0'],
   ])('for %j and %i wanted is %s', (kinds, wanted, expected) => {
     const change = nextChange(seatsOf(kinds), wanted);
-    expect(change && `${change.action} ${change.seat.ordinal}`).toBe(expected);
+    expect(change && `${change.action} ${change.slot.ordinal}`).toBe(expected);
   });
 
   it('reaches the wanted members from any state with a quorum, and keeps the quorum on the way', () => {
@@ -96,17 +96,17 @@ describe('nextChange', () => {
         kinds.map(seatsOf).filter(hasQuorum),
         fc.constantFrom(1, 3),
         (start, wanted) => {
-          let seats = start;
+          let slots = start;
           for (let steps = 0; ; steps++) {
-            const change = nextChange(seats, wanted);
+            const change = nextChange(slots, wanted);
             if (!change) {
               break;
             }
-            seats = perform(seats, change);
-            expect(hasQuorum(seats)).toBe(true);
+            slots = perform(slots, change);
+            expect(hasQuorum(slots)).toBe(true);
             expect(steps).toBeLessThan(15);
           }
-          expect(seats.filter(({ member }) => member)).toMatchObject(
+          expect(slots.filter(({ member }) => member)).toMatchObject(
             [0, 1, 2]
               .slice(0, wanted)
               .map(ordinal => ({ ordinal, member: VOTER })),

@@ -1,20 +1,20 @@
-/** A place in the datastore, and what is known of the pod and volume in it. */
+/** One ordinal of the datastore: its member in etcd, if any, and what is known of its pod and volume. */
 export interface MemberSlot {
   ordinal: number;
   member?: { id: string; isLearner: boolean; hasStarted: boolean };
   answers: boolean;
   isLeader: boolean;
-  /** Its pod has failed more often than a stale DNS answer can explain. */
+  /** The pod has failed more often than a stale DNS answer can explain. */
   keepsFailing: boolean;
   disk:
     | 'none'
-    /** Its pod has found no data, and has not been admitted. */
+    /** The pod has found no data, and has exited for lack of an admission. */
     | 'empty'
     /** The host has lost the volume. */
     | 'lost'
-    /** It has been written to, as far as we can tell. */
+    /** The volume has been written to, as far as we can tell. */
     | 'used'
-    /** Its pod has yet to run, or it is being deleted. */
+    /** The pod runs, has yet to run, or is being deleted. */
     | 'unknown';
 }
 
@@ -23,11 +23,11 @@ export interface MembershipChange {
     | 'add'
     | 'restart'
     | 'promote'
-    | 'handOver'
+    | 'moveLeader'
     | 'remove'
     | 'wipe'
     | 'wait';
-  seat: MemberSlot;
+  slot: MemberSlot;
 }
 
 function hasLostData({ member, answers, disk }: MemberSlot): boolean {
@@ -37,17 +37,19 @@ function hasLostData({ member, answers, disk }: MemberSlot): boolean {
   );
 }
 
-function joining(seat: MemberSlot): MembershipChange['action'] {
-  if (seat.member?.hasStarted) {
+/** The next action for a learner. */
+function joining(slot: MemberSlot): MembershipChange['action'] {
+  if (slot.member?.hasStarted) {
     return 'promote';
   }
-  if (seat.disk === 'used' && seat.keepsFailing) {
-    // It may hold the data of an earlier member.
+  if (slot.disk === 'used' && slot.keepsFailing) {
+    // The volume may hold the data of an earlier member, so the learner is removed and the slot is wiped.
     return 'remove';
   }
-  return seat.disk === 'empty' ? 'restart' : 'wait';
+  return slot.disk === 'empty' ? 'restart' : 'wait';
 }
 
+/** The next action for a slot that has no member. */
 function filling({ disk }: MemberSlot): MembershipChange['action'] {
   if (disk === 'unknown') {
     return 'wait';
@@ -57,40 +59,40 @@ function filling({ disk }: MemberSlot): MembershipChange['action'] {
 }
 
 /**
- * The one thing to do next, in a datastore that has a quorum, to bring it to its first `wanted` seats.
- * A member joins as a learner, which has no vote to lose, and none leaves before all that stay are in.
+ * The one thing to do next, in a datastore that has a quorum, so that just its first `wanted` slots have members.
+ * A member joins as a learner, which has no vote to lose, and no member leaves before all that stay have joined.
  */
 export function nextChange(
-  seats: MemberSlot[],
+  slots: MemberSlot[],
   wanted: number,
 ): MembershipChange | undefined {
-  const staying = seats.slice(0, wanted);
-  const surplus = seats.slice(wanted).reverse();
+  const staying = slots.slice(0, wanted);
+  const surplus = slots.slice(wanted).reverse();
   const useless =
     surplus.find(({ member }) => member?.isLearner) ??
-    seats.find(seat => seat.member && hasLostData(seat));
+    slots.find(slot => slot.member && hasLostData(slot));
   if (useless) {
-    return { action: 'remove', seat: useless };
+    return { action: 'remove', slot: useless };
   }
   const learner = staying.find(({ member }) => member?.isLearner);
   if (learner) {
-    return { action: joining(learner), seat: learner };
+    return { action: joining(learner), slot: learner };
   }
   const vacant = staying.find(({ member }) => !member);
   if (vacant) {
-    return { action: filling(vacant), seat: vacant };
+    return { action: filling(vacant), slot: vacant };
   }
   const leavers = surplus.filter(({ member }) => member);
-  // Removing one that works first would leave the quorum to one that does not.
+  // A member that is down leaves first, or the quorum would come to depend on it.
   const leaver = leavers.find(({ answers }) => !answers) ?? leavers[0];
   if (!leaver) {
     return undefined;
   }
   const down = staying.find(({ answers }) => !answers);
   if (down) {
-    return { action: 'wait', seat: down };
+    return { action: 'wait', slot: down };
   }
   return leaver.isLeader
-    ? { action: 'handOver', seat: staying[0] }
-    : { action: 'remove', seat: leaver };
+    ? { action: 'moveLeader', slot: staying[0] }
+    : { action: 'remove', slot: leaver };
 }

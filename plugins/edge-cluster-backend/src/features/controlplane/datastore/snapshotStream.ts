@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
 import { parseJson } from '../../../util/json';
-import { untilAborted } from '../../../util/timing';
+import { withTimeout } from '../../../util/timing';
 
 const HASH_BYTES = 32;
 const MAX_LINE_LENGTH = 4 * 1024 * 1024;
@@ -12,20 +12,11 @@ const messageSchema = z.object({
   error: z.object({ message: z.string() }).optional(),
 });
 
-async function nextChunk(
+function nextChunk(
   chunks: AsyncIterator<Buffer>,
 ): Promise<IteratorResult<Buffer>> {
-  const silence = new AbortController();
-  const timer = setTimeout(
-    () =>
-      silence.abort(
-        new Error('the datastore has stopped sending its snapshot'),
-      ),
-    SILENCE_MS,
-  );
-  return untilAborted(chunks.next(), silence.signal).finally(() =>
-    clearTimeout(timer),
-  );
+  const message = 'the datastore has stopped sending its snapshot';
+  return withTimeout(SILENCE_MS, chunks.next(), { message });
 }
 
 async function* linesOf(body: AsyncIterable<Buffer>): AsyncGenerator<string> {

@@ -1,7 +1,9 @@
 import {
+  K3S_BOOTSTRAP_PREFIX,
+  K3S_SERVING_SECRET,
   NODE_PASSWORD_SUFFIX,
-  OIDC_BINDING_PREFIX,
-} from '../../../model/names';
+} from '../../../distributions/k3s/k3sState';
+import { OIDC_BINDING_PREFIX } from '../../../model/names';
 import type { DatastoreMember } from './DatastoreMember';
 import { anchorName, secretOf } from '../../access/credentials/grants';
 
@@ -11,7 +13,7 @@ const SYSTEM_SECRETS = `${REGISTRY}secrets/kube-system/`;
 const FLEETING = ['events/', 'masterleases/', 'peerserverleases/'];
 
 /** k3s would take its keys from there in place of ours. It saves them anew. */
-const SERVER_FILES = ['/bootstrap/'];
+const SERVER_FILES = [K3S_BOOTSTRAP_PREFIX];
 
 /** A token or a role that has been revoked since the backup would work again. */
 const CREDENTIALS = [
@@ -32,7 +34,7 @@ const SOURCE_NODES = [
 /** New CAs would be added to the source's, and k3s would serve with the source's key. */
 const SOURCE_TRUST = [
   `${REGISTRY}configmaps/kube-system/extension-apiserver-authentication`,
-  `${SYSTEM_SECRETS}k3s-serving`,
+  SYSTEM_SECRETS + K3S_SERVING_SECRET,
 ];
 
 /** How much of the data's first cluster stays. */

@@ -3,7 +3,7 @@ import { containersOf, podsOf, runsOf } from '../../../engine/workloads/pods';
 import type { StepContext } from '../../../engine/Step';
 import { withLeader } from './Datastore';
 
-/** Removes a server's copy of its keys from the datastore, once it has said that it cannot read that copy. It has the same keys from its Secret. */
+/** Removes a server's copy of its keys from the datastore, once the server has exited for failing to read that copy. The server's Secret has the same keys. */
 export async function clearUnreadableFiles(
   context: StepContext,
 ): Promise<void> {

@@ -1,22 +1,21 @@
-import { toError } from '@backstage/errors';
+import { type NotReady, waiting } from '../../../engine/results';
 import type { MemberStatus } from './DatastoreMember';
 import { errorMessage } from '../../../util/errorMessage';
-import { stalled, StepContext, NotReady } from '../../../engine/Step';
+import { StepContext } from '../../../engine/Step';
 import type { Datastore, Inspection } from './Datastore';
 
 const TASK = 'upkeep';
 const MIB = 1024 ** 2;
 const ALWAYS_WORTH_BYTES = 100 * MIB;
 const NEARLY_FULL = 0.8;
-// Below the quota itself, or the next few writes would fill it again.
+// The alarm is cleared only below this share of the quota, or the next few writes would raise it again.
 const ROOM_AGAIN = 0.9;
-const FULL_RECHECK_MS = 10_000;
 
 export function isFull({ alarms }: Inspection): boolean {
   return alarms.some(({ alarm }) => alarm === 'NOSPACE');
 }
 
-/** A member serves nothing while it is defragmented, so that must win much, or win it where room is short. */
+/** A member serves nothing while it is defragmented, so defragmenting must free much, or free it where room is short. */
 function isWorthDefragmenting(
   { fileBytes, usedBytes }: MemberStatus,
   quota: number,
@@ -46,41 +45,33 @@ export function nextToDefragment(
   return due?.[0];
 }
 
-export function fullTrouble({ plan }: StepContext, quota: number): NotReady {
-  const grow = plan.spec.storage.ephemeral ? '' : 'Raise storage.size, or ';
-  return {
-    ...stalled(
-      'DatastoreFull',
-      `The datastore has reached its quota of ${Math.round(
-        quota / MIB,
-      )} MiB, and refuses writes. ${grow}${
-        grow ? 'delete' : 'Delete'
-      } objects in the cluster; writes then resume by themselves.`,
-    ),
-    recheckInMs: FULL_RECHECK_MS,
-  };
+/** The members that have been compacted, and not defragmented since. */
+class Compacted {
+  readonly ordinals = new Set<number>();
+}
+
+export interface Upkeep {
+  didWork?: boolean;
+  defragmentedAt?: string;
+  failure?: NotReady;
 }
 
 async function doNext(
-  { runtime, record }: StepContext,
+  { runtime }: StepContext,
   datastore: Datastore,
   inspection: Inspection,
   quota: number,
-): Promise<boolean> {
+): Promise<Upkeep> {
   const { leader, statuses, alarms } = inspection;
-  const { unreclaimed } = runtime;
-  const due = nextToDefragment(statuses, quota, unreclaimed);
+  const compacted = runtime.state(Compacted).ordinals;
+  const due = nextToDefragment(statuses, quota, compacted);
   if (due !== undefined) {
-    unreclaimed.delete(due);
+    compacted.delete(due);
     await (await datastore.member(due)).defragment();
-    record.datastore &&= {
-      ...record.datastore,
-      defragmentedAt: new Date().toISOString(),
-    };
-    return true;
+    return { didWork: true, defragmentedAt: new Date().toISOString() };
   }
   if (!isFull(inspection)) {
-    return false;
+    return {};
   }
   const etcd = await datastore.member(leader);
   if (
@@ -91,43 +82,44 @@ async function doNext(
     for (const raised of alarms.filter(({ alarm }) => alarm === 'NOSPACE')) {
       await etcd.disarm(raised);
     }
-    return true;
+    return { didWork: true };
   }
   // The API server's own compaction begins with a write, which a full datastore refuses.
-  if (!(await etcd.compact(String(statuses.get(leader)?.revision)))) {
-    return false;
+  const didWork = await etcd.compact(String(statuses.get(leader)?.revision));
+  if (didWork) {
+    // etcd reports freed pages only after further writes, so every member is defragmented whatever it reports.
+    statuses.forEach((_, ordinal) => compacted.add(ordinal));
   }
-  // etcd counts freed pages only after further writes.
-  statuses.forEach((_, ordinal) => unreclaimed.add(ordinal));
-  return true;
+  return { didWork };
 }
 
 /**
- * Does the next piece of upkeep on a datastore whose members all work, and says whether there was any.
- * One piece a run, so that the next starts only once every member answers again.
+ * Compacts, defragments or clears an alarm, in a datastore whose members all work.
+ * It does one of these in a reconcile, so that the next starts only once every member answers again.
  */
 export async function maintain(
   context: StepContext,
   datastore: Datastore,
   inspection: Inspection,
   quota: number,
-): Promise<boolean> {
-  const { runtime, cluster, details } = context;
-  // Each try pauses a member, so a failure is remembered, and a success is not.
-  const outcome = await runtime.cached(
+): Promise<Upkeep> {
+  const { runtime, cluster } = context;
+  const failed = (error: unknown): Upkeep => ({
+    failure: waiting(
+      'UpkeepFailed',
+      `The datastore's upkeep has failed, and is tried again in five minutes: ${errorMessage(
+        error,
+      )}`,
+    ),
+  });
+  // Each try pauses a member, so a failure stays cached, and holds off the next try.
+  const upkeep = await runtime.cached(
     TASK,
     [cluster.metadata.generation, quota],
-    () => doNext(context, datastore, inspection, quota).catch(toError),
+    () => doNext(context, datastore, inspection, quota).catch(failed),
   );
-  if (typeof outcome === 'boolean') {
-    runtime.forget(TASK);
-    return outcome;
+  if (!upkeep.failure) {
+    runtime.invalidate(TASK);
   }
-  details.set('DatastoreChecked', {
-    reason: 'UpkeepFailed',
-    message: `The datastore's upkeep has failed, and is tried again in five minutes: ${errorMessage(
-      outcome,
-    )}`,
-  });
-  return false;
+  return upkeep;
 }

@@ -1,20 +1,21 @@
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1PersistentVolumeClaim } from '@kubernetes/client-node';
 import { quotaBytes } from '../../../distributions/common/datastore';
-import { isKubeError } from '../../../kube/KubeApiError';
+import { changing, type NotReady, stalled } from '../../../engine/results';
 import { Kinds, KubeObject } from '../../../kube/objects';
 import { VOLUME_NOT_EXPANDABLE } from '../../../model/specChanges';
 import { withLatestWarning } from '../../../engine/workloads/diagnose';
-import type { Claim, RunningSet } from '../../../engine/workloads/pods';
-import { changing, stalled, StepContext, NotReady } from '../../../engine/Step';
+import type { VolumeClaim, StatefulSet } from '../../../engine/workloads/pods';
+import { StepContext } from '../../../engine/Step';
+import { isResizeRefused } from '../../../kube/errors';
 
 // A kubelet that can grow a mounted file system does so at the pod's next sync.
 const ONLINE_RESIZE_MS = 3 * 60_000;
 
 export interface Volumes {
-  /** What the host has agreed to. Undefined for ephemeral storage. */
+  /** The size that the host has agreed to. Undefined for ephemeral storage. */
   size?: string;
-  /** From the room that every member has now. */
+  /** etcd's quota in bytes, from the smallest of the members' volumes. */
   quota: number;
   trouble?: NotReady;
 }
@@ -29,13 +30,13 @@ function requested({
   return spec?.resources?.requests?.storage;
 }
 
-function capacity(claim: Claim): number {
+function capacity(claim: VolumeClaim): number {
   return bytesOf(claim.status?.capacity?.storage ?? requested(claim));
 }
 
-/** Whether the volume has grown, and its file system will only when a new pod mounts it. */
+/** Whether the volume has grown, but its file system will grow only when a new pod mounts it. */
 export function awaitsRemount(
-  claim: Pick<Claim, 'status'> | undefined,
+  claim: Pick<VolumeClaim, 'status'> | undefined,
   pod: KubeObject | undefined,
   now: number,
 ): boolean {
@@ -55,14 +56,14 @@ export function awaitsRemount(
 /** Asks the host for the size in the spec, and says how far it has come. */
 export async function growVolumes(
   { plan, objects }: StepContext,
-  existing: Claim[],
+  existing: VolumeClaim[],
 ): Promise<Volumes> {
   const { size } = plan.spec.storage;
   if (!size) {
     return { quota: quotaBytes() };
   }
   let trouble: NotReady | undefined;
-  const grow = async (claim: Claim): Promise<Claim> => {
+  const grow = async (claim: VolumeClaim): Promise<VolumeClaim> => {
     try {
       return await objects.patch<V1PersistentVolumeClaim>(
         Kinds.PersistentVolumeClaim,
@@ -70,7 +71,7 @@ export async function growVolumes(
         { spec: { resources: { requests: { storage: size } } } },
       );
     } catch (error) {
-      if (!isKubeError(error, 403) || !error.message.includes('resize')) {
+      if (!isResizeRefused(error)) {
         throw error;
       }
       trouble = {
@@ -87,7 +88,7 @@ export async function growVolumes(
       return claim;
     }
   };
-  const claims: Claim[] = [];
+  const claims: VolumeClaim[] = [];
   for (const claim of existing.filter(
     ({ metadata }) => !metadata.deletionTimestamp,
   )) {
@@ -117,10 +118,10 @@ export async function growVolumes(
   };
 }
 
-/** A StatefulSet's volume size cannot change, so a set that would give a new member too little is made anew. Its pods run on. */
-export async function isBeingRemade(
+/** A StatefulSet's volume size cannot change, so a set that would give a new member too little is deleted, while its pods run on. Returns whether that is under way. */
+export async function recreateSetIfTooSmall(
   { objects }: StepContext,
-  set: RunningSet | undefined,
+  set: StatefulSet | undefined,
   { size }: Volumes,
 ): Promise<boolean> {
   const [template] = set?.spec?.volumeClaimTemplates ?? [];

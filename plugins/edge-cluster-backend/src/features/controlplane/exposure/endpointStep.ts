@@ -17,19 +17,18 @@ import {
   workerApiPolicy,
 } from '../namespace/networkPolicies';
 import type { ApiAddresses } from '../../../distributions/Distribution';
+import { DONE, stalled, waiting } from '../../../engine/results';
 import { Kinds, type Stored } from '../../../kube/objects';
 import { API_SERVICE } from '../../../model/names';
 import { isRoutableIPv4 } from '../../../util/addresses';
 import { withLatestWarning } from '../../../engine/workloads/diagnose';
-import { RESOLVE_AGAIN_MS, resolveName } from './resolveName';
+import { NameResolver, RESOLVE_AGAIN_MS } from './resolveName';
 import { ensureServerAddresses, removeApiServices } from './serverAddresses';
 import {
-  DONE,
-  stalled,
   Step,
   StepContext,
   type StepResult,
-  waiting,
+  withLearned,
 } from '../../../engine/Step';
 
 const HOST_FACTS_MS = 60_000;
@@ -37,14 +36,14 @@ const HOST_FACTS_MS = 60_000;
 async function nodeAddress({
   plan,
   objects,
-  record,
+  status,
 }: StepContext): Promise<string | undefined> {
   if (plan.spec.exposure.type !== 'NodePort') {
     return undefined;
   }
   return (
     plan.host.exposure.nodeAddress ??
-    chooseNodeAddress(await objects.nodes(), record.address?.host)
+    chooseNodeAddress(await objects.nodes(), status.address?.host)
   );
 }
 
@@ -52,36 +51,33 @@ function isBalancer(service: Stored<V1Service> | undefined): boolean {
   return service?.spec?.type === 'LoadBalancer';
 }
 
-/** Whether the API's Service would catch, or does catch, the connections to the host's own API. */
-async function takesHostApi(
-  { plan, host, record }: StepContext,
+/** Finds whether the API's Service would catch, or does catch, the connections to the host's own API, and at which address. */
+async function clashWithHostApi(
+  { plan, host, status }: StepContext,
   existing: Stored<V1Service> | undefined,
-): Promise<boolean> {
+): Promise<{ address?: string } | undefined> {
   if (
     plan.spec.exposure.type !== 'LoadBalancer' ||
     plan.apiPort !== host.apiPort
   ) {
-    return false;
+    return undefined;
   }
   const given = existing ? loadBalancerAddresses(existing) : [];
-  // The status keeps the address once the Service has been removed for it.
+  // The status keeps the clashing address after the Service has been removed.
   const last =
-    record.address?.port === plan.apiPort
-      ? [record.address.host].filter(isIP)
+    status.address?.port === plan.apiPort
+      ? [status.address.host].filter(isIP)
       : [];
   const addresses = given.length > 0 ? given : last;
-  // A balancer that exists stays while the host is too slow to be read.
+  // A load balancer that exists stays while the host is too slow to be read.
   const facts = await host
     .facts(HOST_FACTS_MS)
     .catch(error => (isBalancer(existing) ? undefined : Promise.reject(error)));
   if (!facts || addresses.length === 0) {
-    return facts !== undefined && usesNodeAddresses(host, facts);
+    return facts && usesNodeAddresses(host, facts) ? {} : undefined;
   }
-  const taken = hostApiAddress(facts, addresses);
-  if (taken) {
-    record.address = { host: taken, port: plan.apiPort };
-  }
-  return taken !== undefined;
+  const address = hostApiAddress(facts, addresses);
+  return address ? { address } : undefined;
 }
 
 /** Makes the addresses that nodes are sent to, and opens them to the workers. */
@@ -89,49 +85,63 @@ async function advertise(
   context: StepContext,
   api: ApiAddresses,
 ): Promise<StepResult> {
-  const { plan, objects, record, found } = context;
+  const { plan, objects, status } = context;
   const { host } = api.dial;
-  // Each name that is still in use is put back as it is resolved.
-  record.resolvedNames = undefined;
+  const resolver = new NameResolver(context);
   const isName = plan.spec.exposure.type !== 'ClusterIP' && !isIP(host);
-  const resolved = isName ? await resolveName(context, host) : [];
-  record.deviceAddress =
-    resolved[0] ?? (isRoutableIPv4(host) ? host : undefined);
-  if ((record.endpoint ?? api.endpoint) !== api.endpoint) {
-    record.endpointSince = new Date().toISOString();
-  }
-  record.endpoint = api.endpoint;
-  record.address = api.dial;
-  const addresses = await ensureServerAddresses(
-    context,
-    resolved.length > 0 ? advertising(api, resolved) : api,
-  );
-  if ('outcome' in addresses) {
-    return addresses;
-  }
-  if (needsWorkerApiPolicy(plan)) {
-    await objects.ensure(workerApiPolicy(plan, addresses));
-  }
-  found.api = addresses;
-  return isName ? { outcome: 'done', recheckInMs: RESOLVE_AGAIN_MS } : DONE;
+  const resolved = isName ? await resolver.resolve(host) : [];
+  const hasMoved = (status.endpoint ?? api.endpoint) !== api.endpoint;
+  const learned = {
+    endpoint: api.endpoint,
+    endpointSince: hasMoved ? new Date().toISOString() : status.endpointSince,
+    address: api.dial,
+    deviceAddress: resolved[0] ?? (isRoutableIPv4(host) ? host : undefined),
+  };
+  const open = async (): Promise<StepResult> => {
+    const addresses = await ensureServerAddresses(
+      context,
+      resolver,
+      resolved.length > 0 ? advertising(api, resolved) : api,
+    );
+    const names = { resolvedNames: resolver.resolvedNames };
+    if ('outcome' in addresses) {
+      return { ...addresses, status: names };
+    }
+    if (needsWorkerApiPolicy(plan)) {
+      await objects.ensure(workerApiPolicy(plan, addresses));
+    }
+    return {
+      ...DONE,
+      recheckInMs: isName ? RESOLVE_AGAIN_MS : undefined,
+      outputs: { api: addresses },
+      status: names,
+    };
+  };
+  return withLearned({ status: learned }, open());
 }
 
+/** Makes the API's Service, and finds the address at which clients and nodes reach it. */
 export const endpointStep: Step = {
   condition: 'EndpointReady',
+  needs: ['NamespaceReady'],
   async run(context) {
     const { plan, objects } = context;
     const existing = await objects.get<V1Service>(Kinds.Service, {
       name: API_SERVICE,
       namespace: plan.namespace,
     });
-    if (await takesHostApi(context, existing)) {
-      // A Service of another type is harmless, and keeps its node port for the way back.
+    const clash = await clashWithHostApi(context, existing);
+    if (clash) {
+      // A Service of another type is harmless, and keeps its node port in case the exposure is changed back.
       if (!existing || isBalancer(existing)) {
         await removeApiServices(context);
       }
       return {
         ...stalled('HostPortTaken', hostApiClash(plan.apiPort)),
         recheckInMs: HOST_FACTS_MS,
+        status: clash.address
+          ? { address: { host: clash.address, port: plan.apiPort } }
+          : {},
       };
     }
     const service = await objects.ensure<V1Service>(apiService(plan, existing));

@@ -1,7 +1,7 @@
 import type { LookupAddress } from 'node:dns';
 import { lookup } from 'node:dns/promises';
 import { isRoutableIPv4 } from '../../../util/addresses';
-import { untilAborted } from '../../../util/timing';
+import { withTimeout } from '../../../util/timing';
 import type { StepContext } from '../../../engine/Step';
 
 export const RESOLVE_AGAIN_MS = 60_000;
@@ -22,29 +22,37 @@ export function chooseAddresses(
   return answers.length > 0 ? answers.toSorted() : covered;
 }
 
-/** The IPv4 addresses of a load balancer that has only a name, since endpoints cannot be names. None if it has never resolved. */
-export async function resolveName(
-  { runtime, record, cluster }: StepContext,
-  name: string,
-): Promise<string[]> {
-  const work = (): Promise<LookupAddress[]> =>
-    untilAborted(
-      lookup(name, { family: 4, all: true }),
-      AbortSignal.timeout(LOOKUP_TIMEOUT_MS),
-    ).catch(() => []);
-  const answers = await runtime.cached(
-    `resolve ${name}`,
-    name,
-    work,
-    RESOLVE_AGAIN_MS,
-  );
-  const { resolvedNames, address, deviceAddress } = cluster.status ?? {};
-  const present =
-    address?.host === name && deviceAddress ? [deviceAddress] : [];
-  const addresses = chooseAddresses(
-    resolvedNames?.[name] ?? present,
-    answers.map(answer => answer.address).filter(isRoutableIPv4),
-  );
-  record.resolvedNames = { ...record.resolvedNames, [name]: addresses };
-  return addresses;
+/** Resolves the names of load balancers that have no address, since endpoints cannot be names. */
+export class NameResolver {
+  /** What it has answered, for the status. */
+  resolvedNames?: Record<string, string[]>;
+
+  constructor(
+    private readonly context: Pick<StepContext, 'runtime' | 'cluster'>,
+  ) {}
+
+  /** The name's IPv4 addresses. Empty if the name has never resolved. */
+  async resolve(name: string): Promise<string[]> {
+    const { runtime, cluster } = this.context;
+    const work = (): Promise<LookupAddress[]> =>
+      withTimeout(
+        LOOKUP_TIMEOUT_MS,
+        lookup(name, { family: 4, all: true }),
+      ).catch(() => []);
+    const answers = await runtime.cached(
+      `resolve ${name}`,
+      name,
+      work,
+      RESOLVE_AGAIN_MS,
+    );
+    const { resolvedNames, address, deviceAddress } = cluster.status ?? {};
+    const present =
+      address?.host === name && deviceAddress ? [deviceAddress] : [];
+    const addresses = chooseAddresses(
+      resolvedNames?.[name] ?? present,
+      answers.map(answer => answer.address).filter(isRoutableIPv4),
+    );
+    this.resolvedNames = { ...this.resolvedNames, [name]: addresses };
+    return addresses;
+  }
 }

@@ -10,13 +10,14 @@ import {
   withServerAddresses,
 } from '../../../distributions/common/serverAddresses';
 import type { ApiAddresses } from '../../../distributions/Distribution';
+import { type NotReady, stalled, waiting } from '../../../engine/results';
 import { Kinds, ObjectName } from '../../../kube/objects';
 import { MAX_SERVERS } from '../../../model/names';
 import { isRoutableIPv4 } from '../../../util/addresses';
 import { withLatestWarning } from '../../../engine/workloads/diagnose';
 import { podsOf } from '../../../engine/workloads/pods';
-import { RESOLVE_AGAIN_MS, resolveName } from './resolveName';
-import { stalled, StepContext, NotReady, waiting } from '../../../engine/Step';
+import { NameResolver, RESOLVE_AGAIN_MS } from './resolveName';
+import { StepContext } from '../../../engine/Step';
 
 function nameOf({ plan }: StepContext, ordinal?: number): ObjectName {
   return { name: apiServiceName(ordinal), namespace: plan.namespace };
@@ -33,15 +34,9 @@ export async function removeApiServices(context: StepContext): Promise<void> {
   await removeServersServices(context);
 }
 
-/** Nodes keep using them until they have been told of the one server that stays. */
-async function removeOnceUnused(context: StepContext): Promise<void> {
-  if ((await podsOf(context, 'server')).size <= 1) {
-    await removeServersServices(context);
-  }
-}
-
 async function addressesOf(
   context: StepContext,
+  resolver: NameResolver,
   ordinal: number,
 ): Promise<string[] | NotReady> {
   const { plan, objects } = context;
@@ -69,7 +64,7 @@ async function addressesOf(
     );
   }
   if (!isIP(address)) {
-    const resolved = await resolveName(context, address);
+    const resolved = await resolver.resolve(address);
     return resolved.length > 0
       ? resolved
       : {
@@ -91,16 +86,20 @@ async function addressesOf(
 /** Adds a Service for each server, where nodes need that. */
 export async function ensureServerAddresses(
   context: StepContext,
+  resolver: NameResolver,
   api: ApiAddresses,
 ): Promise<ApiAddresses | NotReady> {
   const { distribution, plan } = context;
   if (!needsServerAddresses(distribution, plan.spec)) {
-    await removeOnceUnused(context);
+    // Nodes keep using the servers' own Services until they have been told of the one server that stays.
+    if ((await podsOf(context, 'server')).size <= 1) {
+      await removeServersServices(context);
+    }
     return api;
   }
   const answers: Array<string[] | NotReady> = [];
   for (let ordinal = 0; ordinal < plan.spec.servers; ordinal++) {
-    answers.push(await addressesOf(context, ordinal));
+    answers.push(await addressesOf(context, resolver, ordinal));
   }
   return (
     answers.find(answer => 'outcome' in answer) ??

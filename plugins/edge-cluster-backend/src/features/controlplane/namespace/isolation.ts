@@ -13,7 +13,7 @@ import { Kinds } from '../../../kube/objects';
 import type { Component } from '../../../model/names';
 import { mostWorkers } from '../../../model/specRules';
 import { errorMessage } from '../../../util/errorMessage';
-import { claimsOf, podsOf, setOf } from '../../../engine/workloads/pods';
+import { volumeClaimsOf, podsOf, setOf } from '../../../engine/workloads/pods';
 import type { StepContext } from '../../../engine/Step';
 
 /** The sizes of the claims that `count` pods need, and of those that earlier pods have left. */
@@ -28,27 +28,27 @@ async function volumesOf(
       .fill(amountOf(size))
       .entries(),
   );
-  for (const [ordinal, { spec }] of await claimsOf(context, component)) {
+  for (const [ordinal, { spec }] of await volumeClaimsOf(context, component)) {
     const held = amountOf(spec?.resources?.requests?.storage);
     sizes.set(ordinal, Math.max(held, sizes.get(ordinal) ?? 0));
   }
   return [...sizes.values()];
 }
 
-/** Servers and workers take a while to go, and their claims may outlast them, so those that exist count as well as those asked for. */
+/** Sizes the quota for the pods and claims that exist as well as for those in the spec, since surplus ones take a while to go. */
 export async function quotaSizingOf(
   context: StepContext,
 ): Promise<QuotaSizing> {
-  const { plan, record } = context;
+  const { plan, status } = context;
   const { size } = plan.spec.storage;
-  const servers = Math.max(plan.spec.servers, record.datastore?.members ?? 0);
+  const servers = Math.max(plan.spec.servers, status.datastore?.members ?? 0);
   const workers = Math.max(
     mostWorkers(plan.spec),
     (await podsOf(context, 'worker')).size,
   );
   const [claim] =
     (await setOf(context, 'worker'))?.spec?.volumeClaimTemplates ?? [];
-  // A StatefulSet keeps its size, whatever the profile has come to say.
+  // A StatefulSet keeps its volume size, even if the profile has changed since.
   const workerSize =
     claim?.spec?.resources?.requests?.storage ?? plan.profile.workerStorageSize;
   const volumes = [
@@ -100,7 +100,7 @@ async function ensurePolicies(context: StepContext): Promise<void> {
   }
   const policies = networkPolicies(plan, ranges, dnsAddresses);
   const wanted = policies.map(({ metadata }) => metadata.name);
-  // The endpoint's step makes this policy, once it knows the addresses.
+  // endpointStep makes this policy, once it knows the addresses.
   if (needsWorkerApiPolicy(plan)) {
     wanted.push(WORKER_API_POLICY);
   }
@@ -115,11 +115,11 @@ async function ensurePolicies(context: StepContext): Promise<void> {
 /** Puts the quota, the limit range and the network policies in the cluster's namespace, all at once. */
 export async function ensureIsolation(
   context: StepContext,
-  room: QuotaSizing,
+  sizing: QuotaSizing,
 ): Promise<void> {
   const { plan, objects } = context;
   await Promise.all([
-    objects.ensure(resourceQuota(plan, room)),
+    objects.ensure(resourceQuota(plan, sizing)),
     objects.ensure(limitRange(plan)),
     ensurePolicies(context),
   ]);

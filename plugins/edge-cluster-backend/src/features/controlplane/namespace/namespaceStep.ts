@@ -4,15 +4,10 @@ import {
   hostMetadata,
   pullSecretName,
 } from '../../../distributions/common/statefulSet';
-import {
-  Kinds,
-  KubeObject,
-  Manifest,
-  manifest,
-  Stored,
-} from '../../../kube/objects';
+import { belongsTo } from '../../../engine/clusterNamespace';
+import { DONE, stalled } from '../../../engine/results';
+import { Kinds, Manifest, manifest, Stored } from '../../../kube/objects';
 import { secretManifest } from '../../../kube/secrets';
-import type { EdgeCluster } from '../../../model/EdgeCluster';
 import {
   APPLIED_CONFIG_SECRET,
   LAYOUT_ANNOTATION,
@@ -22,25 +17,9 @@ import {
 } from '../../../model/names';
 import { configFiles } from '../../../model/AppliedConfig';
 import { ensureIsolation, quotaSizingOf } from './isolation';
-import {
-  DONE,
-  stalled,
-  Step,
-  StepContext,
-  StepResult,
-} from '../../../engine/Step';
+import { Step, StepContext, StepResult } from '../../../engine/Step';
 
 const PULL_SECRET_RECHECK_MS = 10_000;
-
-export function belongsTo(
-  namespace: KubeObject,
-  cluster: EdgeCluster,
-): boolean {
-  return (
-    namespace.metadata.annotations?.[OWNER_UID_ANNOTATION] ===
-    cluster.metadata.uid
-  );
-}
 
 function namespaceManifest(
   { cluster, plan }: StepContext,
@@ -81,8 +60,10 @@ async function copyPullSecrets({
   return DONE;
 }
 
+/** Makes the cluster's namespace on the host, with its quota, its network policies and its copy of the config. */
 export const namespaceStep: Step = {
   condition: 'NamespaceReady',
+  needs: ['BackupOpened'],
   async run(context) {
     const { cluster, plan, objects } = context;
     const existing = await objects.find(Kinds.Namespace, {
@@ -110,9 +91,9 @@ export const namespaceStep: Step = {
         'A later release of the plugin has managed this cluster. Upgrade the plugin.',
       );
     }
-    const room = await quotaSizingOf(context);
-    await objects.ensure(namespaceManifest(context, room.workers > 0));
-    await ensureIsolation(context, room);
+    const sizing = await quotaSizingOf(context);
+    await objects.ensure(namespaceManifest(context, sizing.workers > 0));
+    await ensureIsolation(context, sizing);
     await objects.ensure(
       secretManifest(
         hostMetadata(plan, APPLIED_CONFIG_SECRET),

@@ -1,33 +1,25 @@
 import { createIdentityFiles, readIdentity } from '../../../pki/identity';
-import { recordCertificates } from './certificates';
-import type { StepContext } from '../../../engine/Step';
+import { describeCertificates } from './certificates';
 
 const DAY_MS = 86_400_000;
 
-describe('recordCertificates', () => {
-  async function recordOnDay(day: number) {
+describe('describeCertificates', () => {
+  async function onDay(day: number) {
     const now = Date.now() + day * DAY_MS;
-    const context: Pick<StepContext, 'found' | 'record' | 'details'> = {
-      found: {
-        identity: readIdentity(await createIdentityFiles('abc')),
-        certificateExpiries: [now + 300 * DAY_MS, now + 100 * DAY_MS],
-      },
-      record: {},
-      details: new Map(),
-    };
-    return { ...context, renewInMs: recordCertificates(context, now) };
+    const identity = readIdentity(await createIdentityFiles('abc'));
+    return describeCertificates(identity, now + 100 * DAY_MS, now);
   }
 
-  it('goes by the certificate that expires first', async () => {
-    const { renewInMs, details } = await recordOnDay(0);
+  it('renews ahead of the first expiry', async () => {
+    const { renewInMs, conditions } = await onDay(0);
     expect(renewInMs).toBe(10 * DAY_MS);
-    expect([...details]).toEqual([['CaValid', undefined]]);
+    expect(Object.entries(conditions)).toEqual([['CaValid', undefined]]);
   });
 
   it("warns in the CAs' last year", async () => {
-    const { details, record } = await recordOnDay(3650 - 364);
-    expect(details.get('CaValid')?.message).toContain(
-      `stops working at ${record.certificates?.caExpiresAt}`,
+    const { conditions, status } = await onDay(3650 - 364);
+    expect(conditions.CaValid?.message).toContain(
+      `stops working at ${status.certificates?.caExpiresAt}`,
     );
   });
 });

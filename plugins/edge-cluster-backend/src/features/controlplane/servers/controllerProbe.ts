@@ -1,4 +1,5 @@
-import { isRefusedWrite, ignoreStatus } from '../../../kube/KubeApiError';
+import { isRefusedWrite } from '../../../kube/errors';
+import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, manifest, type KubeObject } from '../../../kube/objects';
 import { PROBE_ANNOTATION } from '../../../model/names';

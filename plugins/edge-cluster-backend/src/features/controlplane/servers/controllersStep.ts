@@ -1,24 +1,18 @@
-import { isRefusedWrite } from '../../../kube/KubeApiError';
+import { DONE, SHORT_STALL_MS, waiting } from '../../../engine/results';
+import { pollInterval } from '../../../engine/status';
 import { hasCondition, Kinds } from '../../../kube/objects';
 import { hasBeenReady } from '../../../model/EdgeCluster';
 import { probeControllers, whyLeasesFail } from './controllerProbe';
 import { sleep } from '../../../util/timing';
 import { runsOf } from '../../../engine/workloads/pods';
-import { paced } from '../../../engine/status';
-import {
-  SHORT_STALL_MS,
-  DONE,
-  outputOf,
-  waiting,
-  type Step,
-  type StepContext,
-} from '../../../engine/Step';
+import { outputOf, type Step, type StepContext } from '../../../engine/Step';
+import { isRefusedWrite } from '../../../kube/errors';
 
 const POLL_MS = 250;
 // A cluster that is Ready stays so through a probe that is answered within this.
 const GRACE_MS = 3_000;
 
-/** Undefined if the cluster refuses the probe. */
+/** Whether the controllers have acted on a probe. Undefined if the cluster refuses the probe. */
 async function haveAnswered(
   context: StepContext,
   runs: string,
@@ -53,18 +47,22 @@ async function haveAnswered(
 /** After each start of a server, waits until the cluster's controllers act. */
 export const controllersStep: Step = {
   condition: 'ControllersReady',
+  modes: ['Running'],
+  needs: ['ServerReady'],
   async run(context) {
-    const { cluster, plan, record } = context;
+    const { cluster, plan, status } = context;
     const runs = await runsOf(context, 'server');
-    if (record.probed?.controllers === runs) {
+    if (status.probed?.controllers === runs) {
       return DONE;
     }
     const answer = await haveAnswered(context, runs);
     if (answer) {
-      record.probed = { ...record.probed, controllers: runs };
-      return DONE;
+      return {
+        ...DONE,
+        status: { probed: { ...status.probed, controllers: runs } },
+      };
     }
-    const recheckInMs = paced(cluster, 'ControllersReady', POLL_MS);
+    const recheckInMs = pollInterval(cluster, 'ControllersReady', POLL_MS);
     const refusal =
       plan.spec.servers > 1 &&
       (await whyLeasesFail(outputOf(context, 'tenant')));

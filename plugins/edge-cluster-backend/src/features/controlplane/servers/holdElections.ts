@@ -1,7 +1,8 @@
 import { Kinds, manifest, resourcePath } from '../../../kube/objects';
 import { SERVERS_ANNOTATION } from '../../../model/names';
 import { podsOf } from '../../../engine/workloads/pods';
-import { outputOf, type StepContext } from '../../../engine/Step';
+import { type StepContext } from '../../../engine/Step';
+import { KubeClient } from '../../../kube/KubeClient';
 
 const ELECTIONS = ['kube-controller-manager', 'kube-scheduler'];
 const HOLDER = 'edge-cluster';
@@ -12,12 +13,15 @@ const RENEW_EVERY_MS = 20_000;
  * A lone server holds no election. While such a server runs beside new ones that do, the backend holds
  * the Leases for it, so that one set of controllers is active. Returns the time until it must renew them.
  */
-export async function holdElections(context: StepContext): Promise<number> {
+export async function holdElections(
+  context: StepContext,
+  tenant: KubeClient,
+): Promise<number> {
   const { plan, runtime } = context;
   if (plan.spec.servers === 1) {
     return Infinity;
   }
-  const tenant = outputOf(context, 'tenant');
+
   const holds = [...(await podsOf(context, 'server')).values()].some(
     ({ metadata }) =>
       metadata.annotations?.[SERVERS_ANNOTATION] === '1' &&

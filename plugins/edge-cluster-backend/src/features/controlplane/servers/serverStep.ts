@@ -1,13 +1,15 @@
 import { retiredAnnotation } from '../../../distributions/common/authorization';
 import {
-  RETIRED_ANNOTATION,
-  SERVERS_ANNOTATION,
-  VERSION_ANNOTATION,
-} from '../../../model/names';
+  changing,
+  DONE,
+  type NotReady,
+  soonest,
+  waiting,
+} from '../../../engine/results';
+import { SERVERS_ANNOTATION, VERSION_ANNOTATION } from '../../../model/names';
 import { errorMessage } from '../../../util/errorMessage';
 import { deadline } from '../../../util/timing';
 import { openGate } from '../../access/enforcement/openGate';
-import { recordCertificates } from './certificates';
 import { clearUnreadableFiles } from '../datastore/unreadableFiles';
 import { holdElections } from './holdElections';
 import {
@@ -19,35 +21,37 @@ import {
 } from '../../../engine/workloads/pods';
 import { replacePods } from '../capacity/replacePods';
 import {
-  changing,
-  DONE,
+  type ExtraConditions,
   outputOf,
   Step,
   StepContext,
+  type StepResult,
   tenantPlan,
-  NotReady,
-  waiting,
+  withLearned,
 } from '../../../engine/Step';
 import {
   ensureBudget,
   ensureWorkload,
   workloadTrouble,
 } from '../../../engine/workloads/workloads';
+import { describeCertificates } from './certificates';
 
 // No event announces that a Service has begun to forward.
 const PROBE_AGAIN_MS = 1_000;
-// For all that one reconcile asks of the tenant.
+// This bounds all that one reconcile asks of the tenant.
 const TENANT_SECONDS = 120;
 
 interface Servers {
-  /** Those that are ready, and are to stay so. */
+  /** The servers that are ready, and are not about to be replaced. */
   serving: PodState[];
+  serversLag: boolean;
+  certificatesExpireAt: number;
   trouble?: NotReady;
 }
 
-/** Replaces outdated servers one at a time. Surplus ones stay until the rest are up to date, and so cover for them. */
+/** Replaces outdated servers one at a time. Surplus servers stay until the rest are up to date, and so cover for them. */
 async function runServers(context: StepContext): Promise<Servers> {
-  const { distribution, plan, found, record } = context;
+  const { distribution, plan, outputs } = context;
   const wanted = plan.spec.servers;
   const workload = distribution.server(tenantPlan(context));
   const annotations = {
@@ -59,13 +63,13 @@ async function runServers(context: StepContext): Promise<Servers> {
   const present = (await setOf(context, 'server'))?.spec?.replicas ?? 0;
   const apply = (replicas: number): ReturnType<typeof ensureWorkload> =>
     ensureWorkload(context, 'server', { ...workload, annotations, replicas }, [
-      found.dataEpoch,
+      outputs.dataEpoch,
       outputOf(context, 'api').names,
     ]);
-  const set = await apply(Math.max(present, wanted));
+  const { set, certificatesExpireAt } = await apply(Math.max(present, wanted));
   const states = await podStates(context, 'server', set);
   const staying = states.slice(0, wanted);
-  const due = dueForReplacement(staying, !found.datastoreIsChanging);
+  const due = dueForReplacement(staying, !outputs.datastoreIsChanging);
   const held = await replacePods(context, 'server', set, due);
   const trouble =
     held ?? (await workloadTrouble(context, 'server', set, staying));
@@ -73,58 +77,51 @@ async function runServers(context: StepContext): Promise<Servers> {
   await ensureBudget(
     context,
     'server',
-    isShrinking ? await apply(wanted) : set,
+    isShrinking ? (await apply(wanted)).set : set,
   );
-
-  const serving = (isShrinking ? staying : states).filter(
-    state => state.isReady && (held || !due.includes(state)),
-  );
-  found.serversLag = states.some(({ template }) => template !== 'current');
-  record.servers = { desired: wanted, ready: Math.min(serving.length, wanted) };
-  const leaving = [...(await podsOf(context, 'server'))].find(
-    ([ordinal]) => ordinal >= wanted,
-  );
+  const [, leaving] =
+    [...(await podsOf(context, 'server'))].find(
+      ([ordinal]) => ordinal >= wanted,
+    ) ?? [];
   return {
-    serving,
+    serving: (isShrinking ? staying : states).filter(
+      state => state.isReady && (held || !due.includes(state)),
+    ),
+    serversLag: states.some(({ template }) => template !== 'current'),
+    certificatesExpireAt: soonest(
+      certificatesExpireAt,
+      outputs.datastoreCertificatesExpireAt,
+    ),
     trouble:
       trouble ??
       (leaving &&
         changing(
           'ScalingDown',
-          `Waiting for the pod ${leaving[1].metadata.name} to stop.`,
+          `Waiting for the pod ${leaving.metadata.name} to stop.`,
         )),
   };
 }
 
-async function noteSpread(context: StepContext): Promise<void> {
-  let shared: string | undefined;
+async function spreadCondition(context: StepContext): Promise<ExtraConditions> {
   for (const component of ['datastore', 'server'] as const) {
     const nodes = [...(await podsOf(context, component)).values()].flatMap(
       ({ spec }) => spec?.nodeName ?? [],
     );
-    shared ??= new Set(nodes).size < nodes.length ? component : undefined;
+    if (new Set(nodes).size < nodes.length) {
+      const message = `Some of the ${component} pods share a node of the host, so the cluster may not outlast the loss of that node.`;
+      return { SpreadOverNodes: { reason: 'SharedNode', message } };
+    }
   }
-  context.details.set(
-    'SpreadOverNodes',
-    shared
-      ? {
-          reason: 'SharedNode',
-          message: `Some of the ${shared} pods share a node of the host, so the cluster may not outlast the loss of that node.`,
-        }
-      : undefined,
-  );
+  return { SpreadOverNodes: undefined };
 }
 
-function refusesRetired({ plan }: StepContext, servers: PodState[]): boolean {
-  const wanted = retiredAnnotation(plan.refusedDevices)[RETIRED_ANNOTATION];
-  return servers.every(
-    ({ pod }) => pod?.metadata.annotations?.[RETIRED_ANNOTATION] === wanted,
-  );
-}
-
-/** Undefined if the API answers over verified TLS. */
-async function connect(context: StepContext): Promise<NotReady | undefined> {
-  const { host, tenants, found, signal, plan, cluster } = context;
+/** Connects to the cluster's API over verified TLS, and gives the client to the later steps. */
+async function connect(
+  context: StepContext,
+  { serving, serversLag, trouble }: Servers,
+  renewInMs: number,
+): Promise<StepResult> {
+  const { host, tenants, signal, plan, cluster } = context;
   const api = outputOf(context, 'api');
   const { client } = await tenants.get({
     host,
@@ -132,7 +129,7 @@ async function connect(context: StepContext): Promise<NotReady | undefined> {
     ownerUid: cluster.metadata.uid,
     address: api.dial,
   });
-  found.tenant = client
+  const tenant = client
     .withSignal(signal)
     .withSignal(
       deadline(
@@ -141,68 +138,70 @@ async function connect(context: StepContext): Promise<NotReady | undefined> {
       ),
     );
   try {
-    await found.tenant.text({ path: '/readyz' });
-    return undefined;
+    await tenant.text({ path: '/readyz' });
   } catch (error) {
     const message = `The server runs, but its API does not answer at ${
       api.endpoint
     }: ${errorMessage(error)}`;
     return {
-      ...waiting('ApiUnreachable', message),
+      ...(trouble ?? waiting('ApiUnreachable', message)),
       recheckInMs: PROBE_AGAIN_MS,
     };
   }
+  const holdInMs = await holdElections(context, tenant);
+  return {
+    ...(trouble ? { ...trouble, usable: true } : DONE),
+    recheckInMs: trouble ? soonest(trouble.recheckInMs, holdInMs) : renewInMs,
+    outputs: {
+      tenant,
+      serversLag,
+      serving: serving.map(({ ordinal }) => ordinal),
+    },
+    status: serversLag ? {} : { version: plan.spec.version },
+  };
 }
 
+async function serve(
+  context: StepContext,
+  servers: Servers,
+  renewInMs: number,
+): Promise<StepResult> {
+  const { serving, trouble } = servers;
+  if (trouble) {
+    await clearUnreadableFiles(context);
+  }
+  // No Service leads to the servers of a move's target, so their pods' own readiness must do.
+  if ((trouble && serving.length === 0) || context.plan.isClosed) {
+    return trouble ?? DONE;
+  }
+  return context.plan.isGated
+    ? openGate(context, serving)
+    : connect(context, servers, renewInMs);
+}
+
+/** Runs the cluster's API servers, and waits until one answers. */
 export const serverStep: Step = {
   condition: 'ServerReady',
+  modes: ['Running', 'ControlPlaneOnly'],
+  needs: ['EndpointReady', 'DatastoreReady'],
   async run(context) {
-    const { plan, found, record } = context;
-    const { serving, trouble } = await runServers(context);
-    const renewInMs = recordCertificates(context, Date.now());
-    if (plan.spec.servers > 1) {
-      await noteSpread(context);
-    }
-    if (trouble) {
-      await clearUnreadableFiles(context);
-    }
-    if (trouble && serving.length === 0) {
-      return trouble;
-    }
-    // No Service leads to them, so their own probes of /readyz must do.
-    if (plan.isClosed) {
-      return trouble ?? DONE;
-    }
-    if (plan.isGated) {
-      return refusesRetired(context, serving)
-        ? openGate(context)
-        : changing(
-            'Revoking',
-            'Carrying out revocations before the API opens.',
-          );
-    }
-    const unreachable = await connect(context);
-    if (unreachable) {
-      return { ...(trouble ?? unreachable), recheckInMs: PROBE_AGAIN_MS };
-    }
-    const holdInMs = await holdElections(context);
-    if (!found.serversLag) {
-      record.version = plan.spec.version;
-    }
-    // Nodes are sent only to servers that work.
-    const api = outputOf(context, 'api');
-    found.api = {
-      ...api,
-      perServer: api.perServer?.filter((_, ordinal) =>
-        serving.some(state => state.ordinal === ordinal),
-      ),
+    const desired = context.plan.spec.servers;
+    const servers = await runServers(context);
+    const { renewInMs, status, conditions } = describeCertificates(
+      outputOf(context, 'identity'),
+      servers.certificatesExpireAt,
+      Date.now(),
+    );
+    const learned = {
+      status: {
+        ...status,
+        servers: { desired, ready: Math.min(servers.serving.length, desired) },
+      },
+      conditions: {
+        ...conditions,
+        ...(desired > 1 && (await spreadCondition(context))),
+      },
     };
-    return trouble
-      ? {
-          ...trouble,
-          usable: true,
-          recheckInMs: Math.min(trouble.recheckInMs ?? Infinity, holdInMs),
-        }
-      : { outcome: 'done', recheckInMs: renewInMs };
+    return withLearned(learned, serve(context, servers, renewInMs));
   },
 };

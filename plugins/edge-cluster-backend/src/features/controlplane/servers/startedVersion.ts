@@ -1,18 +1,20 @@
-import { clusterNamespace, type EdgeCluster } from '../../../model/EdgeCluster';
+import { type EdgeCluster } from '../../../model/EdgeCluster';
 import { VERSION_ANNOTATION } from '../../../model/names';
 import { isOlder } from '../../../model/versions';
 import type { HostObjects } from '../../../engine/HostObjects';
-import { containersOf, podsOf } from '../../../engine/workloads/pods';
+import { containersOf, podScope, podsOf } from '../../../engine/workloads/pods';
 
-/** The newest version that a server may have written to the datastore with. Until it rises, an upgrade can be taken back. */
+/** The newest version that a server may have written to the datastore with. An upgrade can be taken back until this version rises. */
 export async function startedVersion(
   cluster: EdgeCluster,
   objects: HostObjects,
 ): Promise<string | undefined> {
   const { startedVersion: recorded, acceptedSpec } = cluster.status ?? {};
   const known = recorded ?? acceptedSpec?.version;
-  const plan = { namespace: clusterNamespace(cluster) };
-  const started = [...(await podsOf({ plan, objects }, 'server')).values()]
+
+  const started = [
+    ...(await podsOf(podScope(cluster, objects), 'server')).values(),
+  ]
     .filter(pod =>
       containersOf(pod).some(
         ({ state, restartCount, lastState }) =>

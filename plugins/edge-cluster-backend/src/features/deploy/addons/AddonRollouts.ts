@@ -1,12 +1,13 @@
 import type { AddonStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { LRUCache } from 'lru-cache';
+import { RolloutGate } from '../../../engine/RolloutGate';
 import type { Host } from '../../../hosts/Host';
 import { clusterId, EdgeCluster } from '../../../model/EdgeCluster';
 
-// Covers the time from a cluster's admission until its status shows it.
-const ADMISSION_MS = 60_000;
-// Covers the time from a failure until the status of a waiting cluster shows the halt.
+// A failure is remembered for this long, which covers the time until a waiting cluster's status shows the halt.
 const FAILURE_MS = 10 * 60_000;
+
+type Halt = NonNullable<AddonStatus['halted']>;
 
 function partIn(
   { status }: EdgeCluster,
@@ -15,17 +16,13 @@ function partIn(
   return status?.addons?.find(addon => addon.rollout === rollout);
 }
 
-/**
- * Lets a changed add-on reach a host's clusters a few at a time, and no further once one has failed.
- * It goes by the clusters' statuses, so it carries on where it was after a restart.
- */
+/** Describes the upgrade of an add-on to the rollout gate. */
 export class AddonRollouts {
-  /** When each was admitted, by its name and the rollout. */
-  private readonly admitted = new Map<string, number>();
-  private readonly failures = new LRUCache<
-    string,
-    NonNullable<AddonStatus['halted']>
-  >({ max: 1_000, ttl: FAILURE_MS });
+  private readonly gate = new RolloutGate();
+  private readonly failures = new LRUCache<string, Halt>({
+    max: 1_000,
+    ttl: FAILURE_MS,
+  });
 
   constructor(
     private readonly host: Host,
@@ -37,31 +34,30 @@ export class AddonRollouts {
     cluster: string,
     rollout: string,
   ): Pick<AddonStatus, 'message' | 'halted'> | undefined {
-    const clusters = this.host.clusters.list();
-    const underWay = this.underWay(clusters, rollout);
-    if (underWay.has(cluster)) {
-      return undefined;
-    }
-    const failed = clusters.find(
-      each => partIn(each, rollout)?.phase === 'Failed',
-    );
-    const by = failed
-      ? clusterId(failed)
-      : this.deletedAfterFailing(clusters, rollout);
-    if (by) {
-      const where = failed
-        ? `the cluster ${failed.metadata.name}`
+    const peers = this.host.clusters.list();
+    const deleted = this.deletedAfterFailing(peers, rollout);
+    const turn = this.gate.admit(cluster, {
+      batch: rollout,
+      revision: rollout,
+      batchSize: this.batchSize,
+      peers,
+      trying: peer => partIn(peer, rollout)?.rollout,
+      hasFailed: peer => partIn(peer, rollout)?.phase === 'Failed',
+      wasHalted: Boolean(deleted),
+    });
+    if (turn.state === 'Halted') {
+      const { failedOn } = turn;
+      const where = failedOn
+        ? `the cluster ${failedOn.metadata.name}`
         : 'a cluster that is gone';
       return {
         message: `Its upgrade is halted, since it failed on ${where}.`,
-        halted: { rollout, by },
+        halted: failedOn ? { rollout, by: clusterId(failedOn) } : deleted,
       };
     }
-    if (underWay.size >= this.batchSize) {
-      return { message: 'Its upgrade waits for other clusters to go first.' };
-    }
-    this.admitted.set(`${cluster} ${rollout}`, Date.now());
-    return undefined;
+    return turn.state === 'Waiting'
+      ? { message: 'Its upgrade waits for other clusters to go first.' }
+      : undefined;
   }
 
   fail(cluster: EdgeCluster, rollout: string): void {
@@ -72,35 +68,15 @@ export class AddonRollouts {
   }
 
   finish(cluster: string, rollout: string): void {
-    this.admitted.delete(`${cluster} ${rollout}`);
+    this.gate.release(cluster, rollout);
     this.failures.delete(`${cluster} ${rollout}`);
   }
 
-  /** The names of the clusters that have a place in the batch. One that sleeps or is being deleted has none. */
-  private underWay(clusters: EdgeCluster[], rollout: string): Set<string> {
-    for (const [key, at] of this.admitted) {
-      if (Date.now() - at > ADMISSION_MS) {
-        this.admitted.delete(key);
-      }
-    }
-    return new Set(
-      clusters
-        .filter(
-          each =>
-            !each.spec.sleeping &&
-            !each.metadata.deletionTimestamp &&
-            (partIn(each, rollout) ||
-              this.admitted.has(`${each.metadata.name} ${rollout}`)),
-        )
-        .map(({ metadata }) => metadata.name),
-    );
-  }
-
-  /** The id of such a cluster, if there is one. Its deletion must not let the change loose on the next. */
+  /** Deleting the cluster on which an upgrade failed must not send the upgrade on to the next cluster. */
   private deletedAfterFailing(
     clusters: EdgeCluster[],
     rollout: string,
-  ): string | undefined {
+  ): Halt | undefined {
     const living = new Set(
       clusters
         .filter(({ metadata }) => !metadata.deletionTimestamp)
@@ -111,6 +87,6 @@ export class AddonRollouts {
       .flatMap(({ halted }) => halted ?? []);
     return [...recorded, ...this.failures.values()].find(
       halt => halt.rollout === rollout && !living.has(halt.by),
-    )?.by;
+    );
   }
 }

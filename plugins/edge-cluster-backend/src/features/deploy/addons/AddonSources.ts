@@ -69,7 +69,7 @@ export class AddonSources {
         );
   }
 
-  /** An empty source is a mistake. Taken at its word, it would delete the add-on's objects from every cluster. */
+  /** An empty source is a mistake. Accepting it would delete the add-on's objects from every cluster. */
   private async objectsOf(source: ManifestSource): Promise<ManifestObject[]> {
     const objects = parseManifests(await this.read(source));
     if (objects.length === 0) {
@@ -85,7 +85,7 @@ export class AddonSources {
   }: ManifestSource): Promise<ManifestFile[]> {
     if (url) {
       const { origin, pathname } = new URL(url);
-      // Its query may hold a token.
+      // The URL's query may hold a token, so messages leave it out.
       const name = origin + pathname;
       const signal = AbortSignal.timeout(READ_TIMEOUT_MS);
       const content = await untilAborted(

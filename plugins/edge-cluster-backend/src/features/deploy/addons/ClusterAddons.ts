@@ -7,7 +7,8 @@ import { hashOf, sameJson } from '../../../util/json';
 import { redact } from '../../../util/redact';
 import { outputOf, StepContext } from '../../../engine/Step';
 import { AddonRecord, deleteRecord, writeRecord } from './addonRecords';
-import type { AddonObjects } from './AddonSources';
+import { AddonRollouts } from './AddonRollouts';
+import { type AddonObjects, AddonSources } from './AddonSources';
 import {
   advanceHelm,
   helmInstaller,
@@ -17,6 +18,11 @@ import {
   uninstallTask,
 } from './installers';
 import { newDependencies } from './newDependencies';
+
+export interface AddonContext extends StepContext {
+  sources: AddonSources;
+  rollouts: AddonRollouts;
+}
 
 const EAGER_CHECK_MS = 5_000;
 const EAGER_FOR_MS = 5 * 60_000;
@@ -34,7 +40,7 @@ export function notRunningCheckMs({ cluster, settings }: StepContext): number {
   );
 }
 
-// Deleting these would delete all that users have put in them.
+// Deleting an object of these kinds would delete all that users have put in them.
 const KEPT_KINDS = ['Namespace', 'CustomResourceDefinition'];
 
 type Tracked = AddonRecord['objects'][number];
@@ -62,14 +68,14 @@ export function addonStatus(
   return { name, phase, message, running: false };
 }
 
-/** Installs, upgrades, repairs and removes one cluster's add-ons. A failure of one is its status, and is never thrown. */
+/** Installs, upgrades, repairs and removes one cluster's add-ons. An add-on's failure becomes its status, and is never thrown. */
 export class ClusterAddons {
   private readonly tenant: KubeClient;
   private readonly runs: HelmRuns;
   private readonly newDependencies: Set<string>;
 
   constructor(
-    private readonly context: StepContext,
+    private readonly context: AddonContext,
     private readonly records: Map<string, AddonRecord>,
   ) {
     const { objects, plan, settings } = context;
@@ -151,7 +157,7 @@ export class ClusterAddons {
     }
   }
 
-  /** For one whose dependency is not installed. A failed upgrade stays visible, or its rollout would go on. */
+  /** The status of an add-on whose dependency is not installed. A failed upgrade stays visible, or its rollout would go on. */
   pending(name: string, dependency: AddonStatus): AddonStatus {
     const previous = this.previous(name);
     if (previous?.rollout) {
@@ -166,7 +172,7 @@ export class ClusterAddons {
       : { ...addonStatus(name, 'Pending', message), halted: previous?.halted };
   }
 
-  /** Undefined once it is gone. */
+  /** Uninstalls an add-on. Undefined once it is gone. */
   async remove(record: AddonRecord): Promise<AddonStatus | undefined> {
     try {
       const unfinished =
@@ -207,7 +213,7 @@ export class ClusterAddons {
     return addonStatus(name, 'Failed', redact(errorMessage(error), values));
   }
 
-  /** A retry is no news until it ends. Its failure must stay visible, since that is what halts a rollout. */
+  /** While a failed install is retried, the status keeps the failure, since that is what halts a rollout. */
   private underWay(status: AddonStatus): AddonStatus {
     const { metadata, status: last } = this.context.cluster;
     const previous = this.previous(status.name);
@@ -247,18 +253,18 @@ export class ClusterAddons {
     if (!unfinished) {
       await this.prune(name, obsolete);
       await writeRecord(this.tenant, { ...record, installed });
-      this.context.runtime.forget(`addon ${name}`);
+      this.context.runtime.invalidate(`addon ${name}`);
     }
     return unfinished;
   }
 
-  /** Undefined if it must be installed again. */
+  /** Repairs an installed add-on, and gives its status. Undefined if it must be installed again. */
   private async check(
     name: string,
     installer: Installer,
     inputs: unknown,
   ): Promise<AddonStatus | undefined> {
-    const { runtime, settings, found } = this.context;
+    const { runtime, settings, outputs } = this.context;
     const maxAgeMs = this.previous(name)?.running
       ? settings.addonCheckMs
       : notRunningCheckMs(this.context);
@@ -278,7 +284,7 @@ export class ClusterAddons {
     };
     return runtime.cached(
       `addon ${name}`,
-      [inputs, found.dataEpoch],
+      [inputs, outputs.dataEpoch],
       work,
       maxAgeMs,
     );

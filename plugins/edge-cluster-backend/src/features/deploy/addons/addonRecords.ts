@@ -9,7 +9,7 @@ import { listOf } from '../../../util/untrusted';
 const NAMESPACE = 'kube-system';
 const MAX_RECORDS = 100;
 
-// Names reach the cluster's status, and the parts of a type a URL's path.
+// A tenant can edit a record. Its names reach the cluster's status and its types reach a URL's path, so both are checked.
 const addonName = z.string().max(63);
 const configMapSchema = z.object({
   metadata: z.object({ name: z.string() }),
@@ -41,7 +41,7 @@ const recordSchema = z.object({
 });
 
 /**
- * What an add-on has put into a cluster, written before it does. It is kept in the tenant,
+ * The objects that an add-on has put into a cluster, recorded before they are applied. The record is kept in the tenant,
  * so that it is lost or restored together with those objects.
  */
 export type AddonRecord = z.infer<typeof recordSchema>;
@@ -50,7 +50,7 @@ function recordName(addon: string): ObjectName {
   return { name: `edge-cluster-addon-${addon}`, namespace: NAMESPACE };
 }
 
-/** What we cannot have written is ignored. */
+/** The record in a ConfigMap. One that the backend cannot have written is ignored. */
 function recordIn(item: unknown): AddonRecord[] {
   const configMap = configMapSchema.safeParse(item).data;
   const record =

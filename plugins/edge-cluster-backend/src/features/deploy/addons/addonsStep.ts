@@ -1,27 +1,31 @@
+import type { UrlReaderService } from '@backstage/backend-plugin-api';
 import type { AddonStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Settings } from '../../../config/readSettings';
+import { waiting } from '../../../engine/results';
 import { wantedAddons } from '../../../model/addonCatalog';
 import { readRecords } from './addonRecords';
-import { addonStatus, ClusterAddons, notRunningCheckMs } from './ClusterAddons';
 import {
-  DONE,
-  outputOf,
-  Step,
-  StepContext,
-  StepResult,
-  waiting,
-} from '../../../engine/Step';
+  type AddonContext,
+  addonStatus,
+  ClusterAddons,
+  notRunningCheckMs,
+} from './ClusterAddons';
+import { outputOf, Step, StepContext, StepResult } from '../../../engine/Step';
+import { Host } from '../../../hosts/Host';
+import { AddonRollouts } from './AddonRollouts';
+import { AddonSources } from './AddonSources';
 
 const BUSY_RECHECK_MS = 1_000;
 // What an add-on needs from another, such as a webhook, may take a few tries to answer.
-const FAILURE_PATIENCE_MS = 90_000;
+const FAILURE_STALL_MS = 90_000;
 
-/** Each starts as soon as those that it must follow have settled, so independent ones run side by side. */
-async function reconcileAll(context: StepContext): Promise<AddonStatus[]> {
+/** Each add-on starts as soon as its dependencies have settled, so independent add-ons run side by side. */
+async function reconcileAll(context: AddonContext): Promise<AddonStatus[]> {
   const records = await readRecords(outputOf(context, 'tenant'));
   const addons = new ClusterAddons(context, records);
   const ensured = new Map<string, Promise<AddonStatus>>();
   const { name: cluster, spec } = context.plan;
-  // Unlike the plan's, these know the API's address.
+  // The plan's add-ons were made before the API's address was known, so they are made again.
   for (const addon of wantedAddons(
     cluster,
     spec,
@@ -78,7 +82,7 @@ function summarize(statuses: AddonStatus[], context: StepContext): StepResult {
       ...waiting(
         'AddonFailed',
         `The add-on ${failed.name} failed: ${failed.message}`,
-        FAILURE_PATIENCE_MS,
+        FAILURE_STALL_MS,
       ),
       recheckInMs,
     };
@@ -96,26 +100,33 @@ function summarize(statuses: AddonStatus[], context: StepContext): StepResult {
   return { outcome: 'done', recheckInMs };
 }
 
-export const addonsStep: Step = {
-  condition: 'AddonsReady',
-  async run(context) {
-    const { plan, record, details } = context;
-    if (plan.addons.length === 0 && !record.addons) {
-      return DONE;
-    }
-    const statuses = await reconcileAll(context);
-    record.addons = statuses.length > 0 ? statuses : undefined;
-    const behind = statuses.find(({ running }) => !running);
-    details.set(
-      'AddonsRunning',
-      behind
-        ? {
-            reason: 'NotRunning',
-            message:
-              `The add-on ${behind.name} does not run yet. ${behind.message}`.trim(),
-          }
-        : undefined,
-    );
-    return summarize(statuses, context);
-  },
-};
+/** Installs, upgrades, repairs and removes the cluster's add-ons. Their sources and rollouts are shared by the host's clusters. */
+export function createAddonsStep(
+  host: Host,
+  settings: Settings,
+  reader: UrlReaderService,
+): Step {
+  const sources = new AddonSources(host, reader, settings.addonCheckMs);
+  const rollouts = new AddonRollouts(host, settings.addonBatchSize);
+  return {
+    condition: 'AddonsReady',
+    modes: ['Running'],
+    // It does not need the workers, since an add-on may be the pod network that they wait for.
+    needs: ['Bootstrapped'],
+    appliesTo: ({ plan, status }) =>
+      plan.addons.length > 0 || Boolean(status.addons),
+    async run(context) {
+      const statuses = await reconcileAll({ ...context, sources, rollouts });
+      const behind = statuses.find(({ running }) => !running);
+      const message =
+        `The add-on ${behind?.name} does not run yet. ${behind?.message}`.trim();
+      return {
+        ...summarize(statuses, context),
+        status: { addons: statuses.length > 0 ? statuses : undefined },
+        conditions: {
+          AddonsRunning: behind && { reason: 'NotRunning', message },
+        },
+      };
+    },
+  };
+}

@@ -26,12 +26,12 @@ export interface Unfinished {
 
 /** One way of installing an add-on. */
 export interface Installer {
-  /** Changes when the catalog's entry does. */
+  /** A hash that changes when the catalog's entry does. */
   definition: string;
   /** What an install will put into the cluster. */
   contents(): Promise<Pick<AddonRecord, 'objects' | 'release'>>;
   install(): Promise<Unfinished | undefined>;
-  /** Puts back what has drifted. Undefined if it must be installed again. */
+  /** Puts back what has drifted. Undefined if the add-on must be installed again. */
   repair(): Promise<ObjectState[] | undefined>;
 }
 
@@ -70,7 +70,7 @@ export function uninstallTask(release: ReleaseName): HelmTask {
   return { release, timeoutSeconds: DEFAULT_HELM_SECONDS };
 }
 
-/** Helm leaves these out of the manifest that it stores, and would disown an object without them. */
+/** Adds Helm's ownership marks. Helm leaves them out of the manifest that it stores, and would disown an object without them. */
 function ownedByHelm(object: PlacedObject, release: ReleaseName): PlacedObject {
   const labels = {
     ...object.metadata.labels,

@@ -1,14 +1,14 @@
 import type { Pod } from '../drain';
 import { podFits, WorkerShape } from './podFits';
 
-/** A cluster whose workers are all Ready. */
+/** The state of a cluster whose workers are all Ready. */
 export interface Demand {
   min: number;
   max: number;
   idleMs: number;
   /** The pods on each worker, in the workers' order. */
   workers: Pod[][];
-  /** The workers that an admin has cordoned or tainted. Being empty, they still offer no room. */
+  /** The workers that an admin has cordoned or tainted. They offer no room, even when empty. */
   closed?: number[];
   unscheduled: Pod[];
   shape: WorkerShape;
@@ -16,7 +16,7 @@ export interface Demand {
 
 /** How long the scheduler gets to use a new worker, or to say that it cannot place a pod. */
 const SETTLE_MS = 10_000;
-/** What kept a pod off an empty worker may pass, so it gets another try after this. */
+/** What kept a pod off an empty worker may pass, so the pod gets another try after this long. */
 const RETRY_HOPELESS_MS = 6 * 3_600_000;
 
 /** DNS and the like go wherever there is a node. Counting them would keep a cluster from ever reaching zero. */
@@ -41,7 +41,7 @@ function lacksNode({ metadata, spec, status }: Pod, now: number): boolean {
     : now - Date.parse(metadata.creationTimestamp) >= SETTLE_MS;
 }
 
-/** Whether it would come back on another worker, with nothing lost. */
+/** Whether the pod would come back on another worker, with nothing lost. */
 function canMove({ metadata, spec }: Pod): boolean {
   const isTied =
     spec?.affinity ||
@@ -56,11 +56,11 @@ function canMove({ metadata, spec }: Pod): boolean {
   );
 }
 
-/** Decides on one worker more or fewer at a time. What it remembers only makes it more careful. */
+/** Decides on one worker more or fewer at a time. Losing its memory only delays a decision. */
 export class Autoscaler {
   private idleSince: Array<number | undefined> = [];
   private count?: { workers: number; since: number };
-  /** Pods that stayed pending beside an empty worker. Another would not help, and would be removed again. */
+  /** Pods that stayed pending beside an empty worker. Another worker would not help them, and would be removed again. */
   private hopeless = new Map<string, number>();
 
   restartIdleTimes(): void {

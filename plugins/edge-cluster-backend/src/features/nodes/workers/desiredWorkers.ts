@@ -1,11 +1,11 @@
-import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { hasCondition } from '../../../kube/objects';
 import { podName, WORKER_NODE_LABEL } from '../../../model/names';
 import { podsOn } from '../drain';
 import { holdsVolume } from '../../../tenant/nodeVolumes';
-import type { WorkerNode } from '../../../engine/ClusterRuntime';
-import { outputOf, StepContext } from '../../../engine/Step';
-import { isWorkload } from './Autoscaler';
+import { outputOf, type StatusPatch, StepContext } from '../../../engine/Step';
+import { durationMs } from '../../../util/units';
+import { Autoscaler, isWorkload } from './Autoscaler';
+import type { WorkerNode } from './trimNode';
 
 function isClosed({ spec }: WorkerNode): boolean {
   return (
@@ -18,38 +18,37 @@ function isClosed({ spec }: WorkerNode): boolean {
 export async function desiredWorkers(
   context: StepContext,
   nodes: WorkerNode[],
-): Promise<number> {
-  const { plan, record, runtime } = context;
+): Promise<{ desired: number } & Pick<StatusPatch, 'workerAllocatable'>> {
+  const { plan, status, runtime } = context;
   const { count = 0, autoscale } = plan.spec.workers;
   if (!autoscale) {
-    return count;
+    return { desired: count };
   }
   const current = Math.min(
-    Math.max(record.workers?.desired ?? 0, autoscale.min),
+    Math.max(status.workers?.desired ?? 0, autoscale.min),
     autoscale.max,
   );
   const tenant = outputOf(context, 'tenant');
-  const idleMs =
-    Number(parseDurationSeconds(plan.profile.workerIdleTime)) * 1000;
+  const idleMs = durationMs(plan.profile.workerIdleTime);
   if (
     nodes.length !== current ||
     !nodes.every(node => hasCondition(node, 'Ready'))
   ) {
     // A worker that cannot start is given up once no pod waits for it.
     const since = context.cluster.status?.conditions.find(
-      ({ type, status }) => type === 'WorkersReady' && status === 'False',
+      each => each.type === 'WorkersReady' && each.status === 'False',
     )?.lastTransitionTime;
     const neverCame =
       current > autoscale.min &&
       nodes.length < current &&
       Date.now() - Date.parse(since ?? '') >= idleMs;
-    return neverCame && !(await podsOn(tenant, '')).some(isWorkload)
-      ? current - 1
-      : current;
+    const isUnwanted =
+      neverCame && !(await podsOn(tenant, '')).some(isWorkload);
+    return { desired: isUnwanted ? current - 1 : current };
   }
-  // Kept for when there is no worker left to look at.
-  record.workerAllocatable =
-    nodes[0]?.status?.allocatable ?? record.workerAllocatable;
+  // The status keeps a worker's size for when there is no worker left to look at.
+  const workerAllocatable =
+    nodes[0]?.status?.allocatable ?? status.workerAllocatable;
 
   const names = nodes.map((_, ordinal) => podName('worker', ordinal));
   const [unscheduled, ...workers] = await Promise.all(
@@ -66,19 +65,19 @@ export async function desiredWorkers(
       ? [ordinal]
       : [],
   );
-  const decided = runtime.autoscaler.decide(
+  const decided = runtime.state(Autoscaler).decide(
     {
       ...autoscale,
       idleMs,
       workers,
       closed,
       unscheduled,
-      shape: { labels, allocatable: record.workerAllocatable },
+      shape: { labels, allocatable: workerAllocatable },
     },
     Date.now(),
   );
-  // A volume's data goes with its worker, also while no pod uses the volume.
-  return decided < current && (await holdsVolume(tenant, names[decided]))
-    ? current
-    : decided;
+  // A volume's data is lost with its worker, even while no pod uses the volume.
+  const wouldLoseData =
+    decided < current && (await holdsVolume(tenant, names[decided]));
+  return { desired: wouldLoseData ? current : decided, workerAllocatable };
 }

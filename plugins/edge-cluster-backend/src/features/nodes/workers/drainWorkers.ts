@@ -1,4 +1,4 @@
-import { parseDurationSeconds } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { LONG_STALL_MS, type NotReady, waiting } from '../../../engine/results';
 import { hasCondition } from '../../../kube/objects';
 import {
   DRAIN_ANNOTATION,
@@ -10,29 +10,24 @@ import {
   type RestartProgress,
   setCordon,
 } from '../drain';
-import type { WorkerNode } from '../../../engine/ClusterRuntime';
-import {
-  outputOf,
-  LONG_STALL_MS,
-  StepContext,
-  NotReady,
-  waiting,
-} from '../../../engine/Step';
+import { outputOf, StepContext } from '../../../engine/Step';
+import { durationMs } from '../../../util/units';
+import type { WorkerNode } from './trimNode';
 
 const DRAIN_RECHECK_MS = 1_000;
 
 export interface DrainPlan {
   /** The nodes that go for good. */
   leaving: string[];
-  /** The nodes that come back, with the pods that nothing would make again. */
+  /** The nodes that restart. They keep the pods that no controller would make again. */
   restarting: string[];
-  /** Those that keep any cordon of ours, since they are not back yet. */
+  /** The nodes that are not back yet, and so stay cordoned. */
   away: string[];
 }
 
 export type Draining = NotReady & { isHeld: boolean };
 
-/** An admin's own cordon outlasts ours. */
+/** Cordons a node that goes, and uncordons one that is back, unless an admin had cordoned it before. */
 function mark(
   context: StepContext,
   { metadata, spec }: WorkerNode,
@@ -63,19 +58,18 @@ function causeOf({
   return stopping[0] && `the pod ${stopping[0]} is stopping`;
 }
 
-/** Undefined once the workers that are going may stop: they are empty, down, or out of time. */
+/** Drains the workers that are going. Undefined once they may stop, since they are empty, down, or out of time. */
 export async function drainWorkers(
   context: StepContext,
   nodes: WorkerNode[],
   { leaving, restarting, away }: DrainPlan,
 ): Promise<Draining | undefined> {
-  const limitMs =
-    Number(parseDurationSeconds(context.plan.profile.workerDrainTime)) * 1000;
+  const limitMs = durationMs(context.plan.profile.workerDrainTime);
   const { metadata, status } = context.cluster;
   // A restart that the owner has not asked for never ends a pod that would not be started again.
   const isUnasked = status?.readyGeneration === metadata.generation;
   const toEmpty = new Map<string, boolean>();
-  // All are cordoned first, so that no pod moves to a worker that is also going.
+  // All the nodes are cordoned first, so that no pod moves to a worker that is also going.
   for (const node of nodes) {
     const { name, annotations } = node.metadata;
     const since = annotations?.[DRAIN_ANNOTATION];

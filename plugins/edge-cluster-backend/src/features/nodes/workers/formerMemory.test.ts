@@ -1,5 +1,5 @@
 import { MEMORY_ANNOTATION } from '../../../distributions/common/workerPod';
-import type { RunningSet } from '../../../engine/workloads/pods';
+import type { StatefulSet } from '../../../engine/workloads/pods';
 import { formerMemory } from './formerMemory';
 import type { WorkerNode } from './trimNode';
 
@@ -11,7 +11,7 @@ const set = (limits: object, annotations: object = {}) =>
         spec: { containers: [{ resources: { limits } }] },
       },
     },
-  } as RunningSet);
+  } as StatefulSet);
 const nodes = ['8Gi', '16000000Ki', 'much'].map(
   memory => ({ status: { allocatable: { memory } } } as unknown as WorkerNode),
 );

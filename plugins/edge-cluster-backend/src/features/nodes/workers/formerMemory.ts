@@ -1,14 +1,14 @@
 import { amountOf } from '../../../distributions/common/resources';
 import { MEMORY_ANNOTATION } from '../../../distributions/common/workerPod';
-import type { RunningSet } from '../../../engine/workloads/pods';
-import type { StepContext } from '../../../engine/Step';
+import type { StatusPatch } from '../../../engine/Step';
+import type { StatefulSet } from '../../../engine/workloads/pods';
 import type { WorkerNode } from './trimNode';
 
 /** The memory that workers advertised while they had no limit. Their pods may need all of it, so the default limit must not be less. */
 export function formerMemory(
-  set: RunningSet | undefined,
+  set: StatefulSet | undefined,
   nodes: WorkerNode[],
-  { workerAllocatable }: Pick<StepContext['record'], 'workerAllocatable'>,
+  { workerAllocatable }: Pick<StatusPatch, 'workerAllocatable'>,
 ): string | undefined {
   const { metadata, spec } = set?.spec?.template ?? {};
   if (!spec || spec.containers[0].resources?.limits?.memory) {

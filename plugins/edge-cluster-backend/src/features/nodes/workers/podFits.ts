@@ -2,7 +2,7 @@ import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-commo
 import type { V1PodSpec } from '@kubernetes/client-node';
 import { requested, selects } from '../../../kube/scheduling';
 
-/** What a new worker would be. What no worker has shown yet is left out. */
+/** The labels and the size that a new worker would have. The size is unknown until a worker has run. */
 export interface WorkerShape {
   labels: Record<string, string>;
   allocatable?: Record<string, string>;

@@ -1,14 +1,21 @@
+import type { ReconcileContext } from '../../../engine/ReconcileContext';
+import { type NotReady, waiting } from '../../../engine/results';
 import { Kinds } from '../../../kube/objects';
 import {
   ACCEPTED_LOSS_ANNOTATION,
   ordinalOf,
   podName,
 } from '../../../model/names';
-import { removeNode } from '../../../tenant/devices';
 import { workerVolumes } from '../../../tenant/nodeVolumes';
-import type { WorkerNode } from '../../../engine/ClusterRuntime';
-import { claimsOf, podsOf } from '../../../engine/workloads/pods';
-import { outputOf, StepContext, NotReady, waiting } from '../../../engine/Step';
+import { volumeClaimsOf, podsOf } from '../../../engine/workloads/pods';
+import {
+  type ExtraConditions,
+  outputOf,
+  StepContext,
+} from '../../../engine/Step';
+import { mostWorkers, withDefaults } from '../../../model/specRules';
+import { removeNode } from '../../access/removeDevice';
+import type { WorkerNode } from './trimNode';
 
 export function surplusNames(nodes: WorkerNode[], desired: number): string[] {
   return nodes
@@ -20,9 +27,10 @@ export function surplusNames(nodes: WorkerNode[], desired: number): string[] {
 async function removeClaims(
   context: StepContext,
   desired: number,
-): Promise<void> {
-  const { objects, cluster, details } = context;
-  const surplus = [...(await claimsOf(context, 'worker'))].filter(
+): Promise<ExtraConditions> {
+  const { objects, cluster } = context;
+  const conditions: ExtraConditions = {};
+  const surplus = [...(await volumeClaimsOf(context, 'worker'))].filter(
     ([ordinal, { metadata }]) =>
       ordinal >= desired && !metadata.deletionTimestamp,
   );
@@ -36,7 +44,7 @@ async function removeClaims(
       ordinal < acceptedFrom &&
       volumes.find(({ worker }) => worker === ordinal);
     if (held) {
-      details.set('WorkerVolumesRemoved', {
+      conditions.WorkerVolumesRemoved = {
         reason: 'HoldsData',
         message: `The volume of the stopped ${podName(
           'worker',
@@ -44,30 +52,46 @@ async function removeClaims(
         )} is kept, since it holds the data of ${
           held.claim
         }. Raise the workers to use it again, delete that claim, or set the workers again with acceptLoss.`,
-      });
+      };
     } else {
       await objects.remove(Kinds.PersistentVolumeClaim, claim.metadata);
     }
   }
+  return conditions;
 }
 
-/** A Node and a volume go only after their pod, or its kubelet would register the Node again. */
+/** Removes the Nodes and volumes of surplus workers, once their pods have gone. A running kubelet would register its Node again. */
 export async function removeSurplus(
   context: StepContext,
   nodes: WorkerNode[],
   desired: number,
-): Promise<NotReady | undefined> {
+): Promise<{ stopping?: NotReady; conditions?: ExtraConditions }> {
   for (const [ordinal, pod] of await podsOf(context, 'worker')) {
     if (ordinal >= desired) {
-      return waiting(
-        'ScalingDown',
-        `Waiting for the pod ${pod.metadata.name} to stop.`,
-      );
+      return {
+        stopping: waiting(
+          'ScalingDown',
+          `Waiting for the pod ${pod.metadata.name} to stop.`,
+        ),
+      };
     }
   }
-  await removeClaims(context, desired);
+  const conditions = await removeClaims(context, desired);
   for (const node of surplusNames(nodes, desired)) {
     await removeNode(outputOf(context, 'tenant'), node);
   }
-  return undefined;
+  return { conditions };
+}
+
+/** A request accepts the loss of volumes for one number of workers. That consent lapses when the number changes. */
+export async function dropSpentConsent({
+  writer,
+  settings,
+  host,
+}: ReconcileContext): Promise<void> {
+  const { metadata, spec } = writer.cluster;
+  const most = mostWorkers(withDefaults(spec, settings, host.config));
+  if (metadata.annotations?.[ACCEPTED_LOSS_ANNOTATION] !== String(most)) {
+    await writer.removeAnnotation(ACCEPTED_LOSS_ANNOTATION);
+  }
 }

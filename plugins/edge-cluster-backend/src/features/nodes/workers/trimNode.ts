@@ -32,7 +32,7 @@ const nodeSchema = z.object({
     .optional(),
   status: z
     .object({
-      // It is stored in the cluster's status.
+      // The allocatable resources reach the cluster's status, so their size is bounded.
       allocatable: textMap(32).transform(map =>
         Object.keys(map).length > 0 ? map : undefined,
       ),
@@ -49,7 +49,7 @@ const nodeSchema = z.object({
     .optional(),
 });
 
-/** Checks a tenant's Node, and keeps only what the workers' step reads. */
+/** Checks a tenant's Node, and keeps only what workersStep reads. */
 export function trimNode(item: unknown): WorkerNode {
   const { metadata, spec, status } = checked(nodeSchema, item, 'worker Node');
   const ready = status?.conditions.find(({ type }) => type === 'Ready');

@@ -1,6 +1,8 @@
 import { privilegedBinding } from '../../../distributions/common/namespace';
 import { hostMetadata } from '../../../distributions/common/statefulSet';
 import { JOIN_SECRET } from '../../../distributions/common/workerPod';
+import { AGENT_RESTART_MS } from '../../../distributions/k3s/k3sState';
+import { DONE, type NotReady, soonest, waiting } from '../../../engine/results';
 import { applyIfOutdated } from '../../../kube/converge';
 import { hasCondition } from '../../../kube/objects';
 import { secretManifest } from '../../../kube/secrets';
@@ -9,22 +11,21 @@ import { podName, WORKER_TOKEN_GROUP } from '../../../model/names';
 import { mostWorkers } from '../../../model/specRules';
 import { workerToken } from '../../../pki/workerCredentials';
 import { bootstrapTokenSecret } from '../../../tenant/joinTokens';
-import type { WorkerNode } from '../../../engine/ClusterRuntime';
 import {
   deletePods,
   dueForReplacement,
   PodState,
   podStates,
   setOf,
+  type StatefulSet,
 } from '../../../engine/workloads/pods';
 import {
-  DONE,
   outputOf,
   Step,
   StepContext,
+  type StepResult,
   tenantPlan,
-  NotReady,
-  waiting,
+  withLearned,
 } from '../../../engine/Step';
 import { desiredWorkers } from './desiredWorkers';
 import { drainWorkers } from './drainWorkers';
@@ -35,27 +36,27 @@ import {
   ensureWorkload,
   workloadTrouble,
 } from '../../../engine/workloads/workloads';
+import { Autoscaler } from './Autoscaler';
+import type { WorkerNode } from './trimNode';
+import { WorkerNodeWatch } from './WorkerNodeWatch';
 
 const AUTOSCALE_EVERY_MS = 5_000;
-
-// A k3s agent's certificates last a year, and only a start renews them.
-const RESTART_EVERY_MS = 270 * 86_400_000;
 
 function restartPeriod({ cluster }: StepContext): number {
   return Math.max(
     0,
     Math.floor(
-      (Date.now() - Date.parse(createdAtOf(cluster))) / RESTART_EVERY_MS,
+      (Date.now() - Date.parse(createdAtOf(cluster))) / AGENT_RESTART_MS,
     ),
   );
 }
 
-/** Returns the time until the token must be renewed. */
+/** Gives the workers a join token, and returns the time until it must be renewed. */
 async function ensureJoinToken(context: StepContext): Promise<number> {
-  const { distribution, objects, runtime, found } = context;
+  const { distribution, objects, runtime, outputs } = context;
   const plan = tenantPlan(context);
   const token = workerToken(plan.identity.workerSeed, Date.now());
-  await runtime.cached('worker-token', [token.id, found.dataEpoch], () =>
+  await runtime.cached('worker-token', [token.id, outputs.dataEpoch], () =>
     applyIfOutdated(
       outputOf(context, 'tenant'),
       bootstrapTokenSecret(
@@ -103,87 +104,123 @@ function nodeTrouble(
   );
 }
 
+/** Gives the workers' StatefulSet this many replicas, and says when its join token must be renewed. */
+async function applyWorkers(
+  context: StepContext,
+  replicas: number,
+): Promise<{ set: StatefulSet; renewInMs: number }> {
+  const { plan, distribution, runtime, outputs, status, objects } = context;
+  const renewInMs = replicas > 0 ? await ensureJoinToken(context) : Infinity;
+  if (replicas > 0 && plan.host.isOpenShift) {
+    await runtime.cached('privileged', plan.namespace, () =>
+      applyIfOutdated(objects.client, privilegedBinding(plan)),
+    );
+  }
+  const workload = distribution.worker({
+    ...tenantPlan(context),
+    workerMemory: status.workerMemory,
+  });
+  const epoch = `${outputs.dataEpoch} ${restartPeriod(context)}`;
+  const { set } = await ensureWorkload(
+    context,
+    'worker',
+    { ...workload, replicas },
+    epoch,
+  );
+  return { set, renewInMs };
+}
+
+/** Drains the workers that leave or restart, scales to `count.desired`, and waits for the Nodes. */
+async function runWorkers(
+  context: StepContext,
+  existing: StatefulSet | undefined,
+  nodes: WorkerNode[],
+  count: { desired: number; ready: number },
+): Promise<StepResult> {
+  const { desired } = count;
+  const { autoscale } = context.plan.spec.workers;
+  const workers = (
+    existing ? await podStates(context, 'worker', existing, desired) : []
+  ).map(worker => ({
+    ...worker,
+    isReady: worker.isReady && !nodeTrouble(nodes, worker),
+  }));
+  const surplus = surplusNames(nodes, desired);
+  const due = dueForReplacement(workers, surplus.length === 0);
+  const draining = await drainWorkers(context, nodes, {
+    leaving: surplus,
+    restarting: due.filter(({ isReady }) => isReady).map(nameOf),
+    away: workers.filter(({ isReady }) => !isReady).map(nameOf),
+  });
+  // Nobody asked for the autoscaler's scale-down, so it gives way to a disruption budget.
+  const keepsWorker =
+    draining?.isHeld && surplus.length > 0 && desired < (autoscale?.max ?? 0);
+  if (keepsWorker) {
+    context.runtime.state(Autoscaler).restartIdleTimes();
+  }
+  const replicas = draining
+    ? Math.max(existing?.spec?.replicas ?? 0, desired)
+    : desired;
+  const { set, renewInMs } = await applyWorkers(context, replicas);
+  if (!draining) {
+    await deletePods(context, due);
+  }
+  const states = await podStates(context, 'worker', set);
+  const { stopping, conditions } = draining
+    ? { stopping: draining, conditions: {} }
+    : await removeSurplus(context, nodes, desired);
+  const trouble =
+    stopping ??
+    (await workloadTrouble(context, 'worker', set, states)) ??
+    states.map(worker => nodeTrouble(nodes, worker)).find(Boolean);
+  const planned =
+    desired !== context.status.workers?.desired ||
+    trouble?.planned ||
+    due.length > 0;
+  return {
+    ...(trouble ? { ...trouble, planned } : DONE),
+    recheckInMs: soonest(
+      renewInMs,
+      trouble?.recheckInMs,
+      autoscale && AUTOSCALE_EVERY_MS,
+    ),
+    status: keepsWorker ? { workers: { ...count, desired: desired + 1 } } : {},
+    conditions,
+  };
+}
+
+/** Runs the cluster's worker pods, each of which is a node. */
 export const workersStep: Step = {
   condition: 'WorkersReady',
+  modes: ['Running'],
+  needs: ['Bootstrapped'],
   async run(context) {
-    const { plan, distribution, runtime, found, record } = context;
+    const { plan, runtime, status } = context;
     const existing = await setOf(context, 'worker');
-    // The StatefulSet stays at zero once there have been workers, and so marks where Nodes may be left.
+    // The StatefulSet stays at zero once there have been workers, and so marks that Nodes may be left.
     if (mostWorkers(plan.spec) === 0 && !existing) {
       return DONE;
     }
-    const nodes = await runtime.workerNodes(outputOf(context, 'tenant'));
+    const nodes = await runtime
+      .state(WorkerNodeWatch)
+      .list(outputOf(context, 'tenant'));
     await clearStaleAddresses(context, nodes);
-    record.workerMemory ??= formerMemory(existing, nodes, record);
-    const desired = await desiredWorkers(context, nodes);
-    const planned = desired !== record.workers?.desired;
-    record.workers = {
+    const { desired, workerAllocatable = status.workerAllocatable } =
+      await desiredWorkers(context, nodes);
+    const workers = {
       desired,
       ready: nodes.filter(node => hasCondition(node, 'Ready')).length,
     };
-
-    const workers = (
-      existing ? await podStates(context, 'worker', existing, desired) : []
-    ).map(worker => ({
-      ...worker,
-      isReady: worker.isReady && !nodeTrouble(nodes, worker),
-    }));
-    const surplus = surplusNames(nodes, desired);
-    const due = dueForReplacement(workers, surplus.length === 0);
-    const draining = await drainWorkers(context, nodes, {
-      leaving: surplus,
-      restarting: due.filter(({ isReady }) => isReady).map(nameOf),
-      away: workers.filter(({ isReady }) => !isReady).map(nameOf),
-    });
-    // Nobody asked for the autoscaler's scale-down, so it gives way to a disruption budget.
-    if (
-      draining?.isHeld &&
-      surplus.length > 0 &&
-      desired < (plan.spec.workers.autoscale?.max ?? 0)
-    ) {
-      record.workers.desired++;
-      runtime.autoscaler.restartIdleTimes();
-    }
-    const replicas = draining
-      ? Math.max(existing?.spec?.replicas ?? 0, desired)
-      : desired;
-    const renewInMs = replicas > 0 ? await ensureJoinToken(context) : Infinity;
-    if (replicas > 0 && plan.host.isOpenShift) {
-      await runtime.cached('privileged', plan.namespace, () =>
-        applyIfOutdated(context.objects.client, privilegedBinding(plan)),
-      );
-    }
-    const { workerMemory } = record;
-    const workload = {
-      ...distribution.worker({ ...tenantPlan(context), workerMemory }),
-      replicas,
-    };
-    const set = await ensureWorkload(
-      context,
-      'worker',
-      workload,
-      `${found.dataEpoch} ${restartPeriod(context)}`,
+    const workerMemory =
+      status.workerMemory ?? formerMemory(existing, nodes, status);
+    return withLearned(
+      { status: { workers, workerMemory, workerAllocatable } },
+      runWorkers(
+        { ...context, status: { ...status, workerMemory } },
+        existing,
+        nodes,
+        workers,
+      ),
     );
-    if (!draining) {
-      await deletePods(context, due);
-    }
-    const states = await podStates(context, 'worker', set);
-    const trouble =
-      draining ??
-      (await removeSurplus(context, nodes, desired)) ??
-      (await workloadTrouble(context, 'worker', set, states)) ??
-      states.map(worker => nodeTrouble(nodes, worker)).find(Boolean);
-    const recheckInMs = Math.min(
-      renewInMs,
-      trouble?.recheckInMs ?? Infinity,
-      plan.spec.workers.autoscale ? AUTOSCALE_EVERY_MS : Infinity,
-    );
-    return trouble
-      ? {
-          ...trouble,
-          planned: planned || trouble.planned || due.length > 0,
-          recheckInMs,
-        }
-      : { outcome: 'done', recheckInMs };
   },
 };

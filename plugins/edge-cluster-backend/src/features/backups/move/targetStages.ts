@@ -1,0 +1,110 @@
+import type { ReconcileContext } from '../../../engine/ReconcileContext';
+import { type NotReady, waiting } from '../../../engine/results';
+import { ignoreStatus } from '../../../kube/KubeApiError';
+import {
+  EDGE_CLUSTER,
+  EdgeCluster,
+  originOf,
+} from '../../../model/EdgeCluster';
+import { isArriving } from '../../../model/operations';
+import { End, next, Stage, type StageContext } from '../operations/Stage';
+import { polling } from './moveTarget';
+
+// The copy's side of a move, which sourceStages.ts explains. The copy does what its annotations say, and decides
+// nothing. Between these two stages it goes through those of a restore.
+
+const Awaiting: Stage = {
+  message: 'Waiting for the snapshot.',
+  mode: 'Arriving',
+  async run({ cluster }) {
+    const { request, stoppedAt } = originOf(cluster) ?? {};
+    return request?.backupId
+      ? {
+          ...next('Staging', { stoppedAt }),
+          operation: { backupId: request.backupId },
+        }
+      : waiting('AwaitingSnapshot', Awaiting.message, 24 * 3_600_000);
+  },
+};
+
+const Arrived: Stage = {
+  message: 'Waiting for the switch.',
+  mode: 'ControlPlaneOnly',
+  run: async ({ plan }) =>
+    plan.isClosed
+      ? waiting('AwaitingSwitch', Arrived.message)
+      : next('Starting'),
+};
+
+export const targetStages = { Awaiting, Arrived };
+
+/** What the owner must do about the cluster's address. */
+function addressAdvice({ cluster, plan, status }: StageContext): string {
+  const { hostname } = plan.spec.exposure;
+  const { endpoint, address } = status;
+  if (endpoint !== originOf(cluster)?.endpoint) {
+    return `Its address is now ${endpoint}. Issue new kubeconfigs, or change the server in the old ones, and join each device again.`;
+  }
+  return hostname
+    ? `Point the DNS record of ${hostname} at ${address?.host}. Kubeconfigs and devices then carry on.`
+    : 'Its address is the same.';
+}
+
+/** Ends the move once the source is gone, so that the former host can then be taken out of the config. */
+export function endOfMove(context: StageContext): NotReady | End {
+  const { cluster, host, hosts } = context;
+  const origin = originOf(cluster);
+  const former = hosts.get(origin?.host ?? '');
+  const isOutOfReach = !former || former.clusters.error;
+  const advice = addressAdvice(context);
+  if (
+    !isOutOfReach &&
+    former.cached(cluster.metadata.name)?.metadata.uid === origin?.uid
+  ) {
+    return polling(
+      waiting(
+        'RemovingSource',
+        `The cluster serves here. Removing it from the host "${former.name}". ${advice}`,
+      ),
+    );
+  }
+  const left = isOutOfReach
+    ? ` The host "${origin?.host}" cannot be reached, and may still hold the stopped copy.`
+    : '';
+  return {
+    outcome: 'end',
+    phase: 'Completed',
+    message: `The cluster has moved to the host "${host.name}". ${advice}${left}`,
+  };
+}
+
+/** Deletes an arriving copy whose source has rolled back or gone, and returns whether it has. A source that cannot be asked may still switch. */
+export async function deleteIfMoveAbandoned({
+  host,
+  hosts,
+  writer: { cluster },
+}: ReconcileContext): Promise<boolean> {
+  const { name, resourceVersion } = cluster.metadata;
+  const origin = originOf(cluster);
+  const from = hosts.get(origin?.host ?? '');
+  const isMoving = (source: EdgeCluster | undefined): boolean =>
+    source?.metadata.uid === origin?.uid &&
+    source?.status?.operation?.id === origin?.request.id &&
+    Boolean(source?.status?.work) &&
+    !source?.metadata.deletionTimestamp;
+  if (
+    !isArriving(cluster) ||
+    !from ||
+    from.clusters.error ||
+    isMoving(from.cached(name)) ||
+    isMoving(await from.fetch(name))
+  ) {
+    return false;
+  }
+  // The precondition lets a switch win that this backend has not seen yet.
+  await ignoreStatus(
+    409,
+    host.client.delete(EDGE_CLUSTER, cluster.metadata, { resourceVersion }),
+  );
+  return true;
+}

@@ -1,0 +1,62 @@
+import { hasCondition } from '../../../kube/objects';
+import { EdgeCluster, hasBeenReady } from '../../../model/EdgeCluster';
+import { isArriving } from '../../../model/operations';
+import type { Notice } from '../../../engine/announce';
+
+const ABOUT = { topic: 'Cluster health', scope: 'health' };
+
+/** Whether the cluster has just turned Ready for the first time. A cluster that has moved here has been Ready before. */
+export function isNewlyReady(before: EdgeCluster, after: EdgeCluster): boolean {
+  return !hasBeenReady(before) && Boolean(after.status?.firstReadyAt);
+}
+
+/** What owners are told of this change of one object, if anything. */
+export function healthNotice(
+  before: EdgeCluster,
+  after: EdgeCluster,
+): Notice | undefined {
+  const { metadata, status } = after;
+  const subject = `The cluster ${metadata.name}`;
+  // Each of these notifications takes the place of the one that told of the stall.
+  const wasStalled = before.status?.hasStalled;
+  if (
+    wasStalled &&
+    metadata.deletionTimestamp &&
+    !before.metadata.deletionTimestamp
+  ) {
+    return {
+      ...ABOUT,
+      title: `${subject} is being deleted`,
+      description: 'It no longer needs attention.',
+      isDeleted: true,
+    };
+  }
+  if (!status || metadata.deletionTimestamp || isArriving(after)) {
+    return undefined;
+  }
+  if (isNewlyReady(before, after)) {
+    return {
+      ...ABOUT,
+      title: `${subject} is ready`,
+      description: 'Get a kubeconfig or add a device on its page.',
+      severity: 'normal',
+    };
+  }
+  if (wasStalled && !status.hasStalled) {
+    return {
+      ...ABOUT,
+      title: `${subject} has recovered`,
+      description: 'It no longer needs attention.',
+      severity: 'normal',
+    };
+  }
+  if (hasCondition(after, 'Stalled') && !hasCondition(before, 'Stalled')) {
+    const what = status.phase === 'Failed' ? 'has failed' : 'needs attention';
+    return {
+      ...ABOUT,
+      title: `${subject} ${what}`,
+      description: status.message,
+    };
+  }
+  return undefined;
+}
