@@ -1,30 +1,61 @@
-// Imports point downwards in this list, and never between folders on one line.
+// Imports point down this list, and never between the folders of one line.
 const LAYERS = [
-  ['router', 'actions', 'catalog', 'mcp', 'kubernetes'],
-  ['service'],
-  ['controller'],
-  ['helm', 'checks'],
+  ['app'],
+  ['features', 'modules'],
+  ['api', 'engine'],
   ['distributions', 'tenant'],
-  ['hosts', 'backups'],
-  ['model', 'database', 'manifests', 'permissions'],
-  ['presets'],
+  ['hosts'],
+  ['model', 'yaml'],
   ['config'],
   ['kube', 'pki'],
   ['util'],
 ];
-// Modules of other plugins, which may run in another process, so they use the REST client.
-const MODULES = ['actions', 'catalog', 'mcp', 'kubernetes'];
+// The same holds among features, which also meet only through their index.ts.
+const FEATURES = [
+  ['clusters'],
+  ['backups', 'deploy', 'nodes'],
+  ['controlplane'],
+  ['access', 'hosts', 'views'],
+];
+// These are modules of other plugins. They may run in another process, so they use the REST client.
+const MODULES = ['catalog', 'kubernetes', 'mcp', 'scaffolder'];
 
-const zones = LAYERS.flatMap((layer, depth) =>
-  layer.flatMap(folder => {
-    const barred = MODULES.includes(folder)
-      ? LAYERS.flat().filter(other => other !== 'util')
-      : LAYERS.slice(0, depth + 1).flat();
-    return [...barred, 'plugin.ts', 'features.ts', 'index.ts']
-      .filter(other => other !== folder)
-      .map(other => ({ target: `./src/${folder}`, from: `./src/${other}` }));
-  }),
-);
+const zone = (target, from, except) => ({
+  target: `./src/${target}`,
+  from: `./src/${from}`,
+  except,
+});
+
+function downwards(layers, prefix = '') {
+  return layers.flatMap((layer, depth) =>
+    layer.flatMap(folder =>
+      layers
+        .slice(0, depth + 1)
+        .flat()
+        .filter(other => other !== folder)
+        .map(other => zone(prefix + folder, prefix + other)),
+    ),
+  );
+}
+
+const zones = [
+  ...downwards(LAYERS),
+  ...downwards(FEATURES, 'features/'),
+  ...downwards([MODULES], 'modules/'),
+  ...LAYERS.flat().map(folder => zone(folder, 'index.ts')),
+  ...LAYERS.slice(2)
+    .flat()
+    .filter(folder => !['util', 'yaml'].includes(folder))
+    .map(folder => zone('modules', folder)),
+  ...FEATURES.flat().flatMap(feature =>
+    [
+      'app',
+      ...FEATURES.flat()
+        .filter(other => other !== feature)
+        .map(other => `features/${other}`),
+    ].map(importer => zone(importer, `features/${feature}`, ['./index.ts'])),
+  ),
+];
 
 module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
   rules: {

@@ -1,17 +1,28 @@
 import { spawnSync } from 'node:child_process';
 import { inRepo } from './manual/__testUtils__/repository';
 
-it('has ESLint refuse an import that goes up or sideways, and no other', () => {
+it("has ESLint refuse an import that goes up, sideways or past a feature's index, and no other", () => {
+  const wrong = [
+    '../../app/plugin',
+    '../../modules/catalog',
+    '../clusters',
+    '../deploy',
+    '../controlplane/identityStep',
+  ];
   const imports = [
-    '../service/Caller',
-    '../distributions/planOf',
-    '../plugin',
-    '../kube/objects',
+    ...wrong,
+    '../controlplane',
+    '../../engine/Step',
+    '../../kube/objects',
   ];
 
   const { stdout } = spawnSync(
     inRepo('node_modules/.bin/eslint'),
-    ['--format=json', '--stdin', '--stdin-filename=src/tenant/sample.ts'],
+    [
+      '--format=json',
+      '--stdin',
+      '--stdin-filename=src/features/nodes/sample.ts',
+    ],
     {
       cwd: inRepo('plugins/edge-cluster-backend'),
       input: imports.map(path => `import '${path}';\n`).join(''),
@@ -23,5 +34,5 @@ it('has ESLint refuse an import that goes up or sideways, and no other', () => {
   const refused = JSON.parse(stdout)[0]
     .messages.filter(({ ruleId }) => ruleId === 'import/no-restricted-paths')
     .map(({ line }) => imports[line - 1]);
-  expect(refused).toEqual(imports.slice(0, 3));
+  expect([...new Set(refused)]).toEqual(wrong);
 });

@@ -4,10 +4,10 @@ import type {
   ReconcileContext,
 } from '../engine/ReconcileContext';
 import type { Step } from '../engine/Step';
-import { BackupStore } from '../features/backups/store/BackupStore';
-import type { Pool } from '../features/clusters/pools/Pool';
-import { ConfigRollouts } from '../features/controlplane/config/ConfigRollouts';
-import { HostChecker } from '../features/hosts/checks/HostChecker';
+import { BackupStore } from '../features/backups';
+import type { Pool } from '../features/clusters';
+import { ConfigRollouts } from '../features/controlplane';
+import { HostChecker } from '../features/hosts';
 
 /** The engine's services, and those of the features that the controller of one host wires in. */
 export interface ControllerParts extends ControllerServices {

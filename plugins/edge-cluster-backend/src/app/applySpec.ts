@@ -8,12 +8,13 @@ import { distributionOf } from '../distributions/index';
 import { planOf } from '../distributions/planOf';
 import { type NotReady, stalled } from '../engine/results';
 import { runSteps, type StepsRun } from '../engine/runSteps';
-import { beginOperation } from '../features/backups/operations/beginOperation';
-import { expiryCondition } from '../features/clusters/lifecycle/enforceExpiry';
-import { validateSpec } from '../features/clusters/validateSpec';
-import { configureCluster } from '../features/controlplane/config/configureCluster';
-import { readOwnConfig } from '../features/controlplane/config/ownConfig';
-import { startedVersion } from '../features/controlplane/servers/startedVersion';
+import { beginOperation } from '../features/backups';
+import { expiryCondition, validateSpec } from '../features/clusters';
+import {
+  configureCluster,
+  readOwnConfig,
+  startedVersion,
+} from '../features/controlplane';
 import { assertClearOfHost } from '../hosts/knownRanges';
 import { withAppliedConfig } from '../model/AppliedConfig';
 import { originOf } from '../model/EdgeCluster';

@@ -1,6 +1,6 @@
 import { readSettings, type Settings } from '../config/readSettings';
-import { BackupStore } from '../features/backups/store/BackupStore';
-import { HostChecker } from '../features/hosts/checks/HostChecker';
+import { BackupStore } from '../features/backups';
+import { HostChecker } from '../features/hosts';
 import { ClusterLimits } from '../hosts/ClusterLimits';
 import { NameClaimStore } from '../hosts/database/NameClaimStore';
 import { openDatabase } from '../hosts/database/openDatabase';

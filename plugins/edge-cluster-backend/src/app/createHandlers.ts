@@ -5,33 +5,44 @@ import { ClusterDirectory } from '../api/ClusterDirectory';
 import { Losses } from '../api/Losses';
 import type { Handlers } from '../api/routing/Handlers';
 import { TenantAccess } from '../api/TenantAccess';
-import { CredentialService } from '../features/access/CredentialService';
-import { KubeconfigService } from '../features/access/KubeconfigService';
-import { accessHandlers } from '../features/access/routes';
-import { BackupDirectory } from '../features/backups/BackupDirectory';
-import { BackupService } from '../features/backups/BackupService';
-import { BackupSources } from '../features/backups/BackupSources';
-import { OperationService } from '../features/backups/OperationService';
-import { backupHandlers } from '../features/backups/routes';
-import { ClusterCreator } from '../features/clusters/ClusterCreator';
-import { ClusterDeleter } from '../features/clusters/ClusterDeleter';
-import { ClusterReader } from '../features/clusters/ClusterReader';
-import { ClusterUpdater } from '../features/clusters/ClusterUpdater';
-import { WarmPools } from '../features/clusters/pools/WarmPools';
-import { clusterHandlers } from '../features/clusters/routes';
-import { ReleaseService } from '../features/deploy/helm/ReleaseService';
-import { ManifestService } from '../features/deploy/manifests/ManifestService';
-import { deployHandlers } from '../features/deploy/routes';
-import { HostService } from '../features/hosts/HostService';
-import { hostHandlers } from '../features/hosts/routes';
-import { JoinTokenService } from '../features/nodes/devices/JoinTokenService';
-import { RetireService } from '../features/nodes/devices/RetireService';
-import { nodeHandlers } from '../features/nodes/routes';
-import { ClusterSignals } from '../features/views/ClusterSignals';
-import { FleetService } from '../features/views/FleetService';
-import { LogService } from '../features/views/LogService';
-import { viewHandlers } from '../features/views/routes';
-import { TenantWatches } from '../features/views/TenantWatches';
+import {
+  accessHandlers,
+  CredentialService,
+  KubeconfigService,
+} from '../features/access';
+import {
+  BackupDirectory,
+  backupHandlers,
+  BackupService,
+  BackupSources,
+  OperationService,
+} from '../features/backups';
+import {
+  ClusterCreator,
+  ClusterDeleter,
+  clusterHandlers,
+  ClusterReader,
+  ClusterUpdater,
+  WarmPools,
+} from '../features/clusters';
+import {
+  deployHandlers,
+  ManifestService,
+  ReleaseService,
+} from '../features/deploy';
+import { hostHandlers, HostService } from '../features/hosts';
+import {
+  JoinTokenService,
+  nodeHandlers,
+  RetireService,
+} from '../features/nodes';
+import {
+  ClusterSignals,
+  FleetService,
+  LogService,
+  TenantWatches,
+  viewHandlers,
+} from '../features/views';
 import type { Context } from './createContext';
 
 function createViews(

@@ -1,23 +1,24 @@
 import type { Mode, Step } from '../engine/Step';
-import { accessStep } from '../features/access/enforcement/accessStep';
+import { accessStep } from '../features/access';
 import {
+  backupWaitStep,
+  createBackupSourceStep,
   createOperationStep,
   operationMode,
-} from '../features/backups/operations/operationStep';
-import { createBackupSourceStep } from '../features/backups/restore/backupSourceStep';
-import { backupWaitStep } from '../features/backups/runs/backupWaitStep';
-import { sleepStep } from '../features/clusters/lifecycle/sleepStep';
-import { bootstrapStep } from '../features/controlplane/bootstrapStep';
-import { hostRoomStep } from '../features/controlplane/capacity/hostRoomStep';
-import { datastoreStep } from '../features/controlplane/datastore/datastoreStep';
-import { endpointStep } from '../features/controlplane/exposure/endpointStep';
-import { identityStep } from '../features/controlplane/identityStep';
-import { namespaceStep } from '../features/controlplane/namespace/namespaceStep';
-import { controllersStep } from '../features/controlplane/servers/controllersStep';
-import { serverStep } from '../features/controlplane/servers/serverStep';
-import { createAddonsStep } from '../features/deploy/addons/addonsStep';
-import { systemPodsStep } from '../features/nodes/systemPodsStep';
-import { workersStep } from '../features/nodes/workers/workersStep';
+} from '../features/backups';
+import { sleepStep } from '../features/clusters';
+import {
+  bootstrapStep,
+  controllersStep,
+  datastoreStep,
+  endpointStep,
+  hostRoomStep,
+  identityStep,
+  namespaceStep,
+  serverStep,
+} from '../features/controlplane';
+import { createAddonsStep } from '../features/deploy';
+import { systemPodsStep, workersStep } from '../features/nodes';
 import { type EdgeCluster, isAsleep } from '../model/EdgeCluster';
 import { runningBackup } from '../model/operations';
 import type { ControllerParts } from './ControllerParts';

@@ -2,7 +2,7 @@ import { createBackendPlugin } from '@backstage/backend-plugin-api';
 import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { setMaxListeners } from 'node:events';
 import { createRouter } from '../api/routing/createRouter';
-import { lapseBackups } from '../features/backups/runs/lapseBackups';
+import { lapseBackups } from '../features/backups';
 import { BACKSTAGE_SERVICES } from './backstageServices';
 import { createContext } from './createContext';
 import { createHandlers } from './createHandlers';

@@ -3,31 +3,26 @@ import { DONE, isNotReady, type Result, soonest } from '../engine/results';
 import type { StepsRun } from '../engine/runSteps';
 import { statusAfterSteps, statusWithoutSteps } from '../engine/status';
 import type { WorkResult } from '../engine/WorkQueue';
-import { enforceRevocations } from '../features/access/enforcement/enforceRevocations';
-import { deleteIfMoveAbandoned } from '../features/backups/move/targetStages';
+import { enforceRevocations } from '../features/access';
 import {
+  deleteIfMoveAbandoned,
   msUntilBackup,
   reconcileBackups,
-} from '../features/backups/runs/reconcileBackups';
-import { stopIfSuperseded } from '../features/backups/superseded';
+  stopIfSuperseded,
+} from '../features/backups';
 import {
-  claimName,
-  nameConflict,
-} from '../features/clusters/lifecycle/claimName';
-import { enforceExpiry } from '../features/clusters/lifecycle/enforceExpiry';
-import {
-  finalize,
-  orphan,
-  tearDown,
-} from '../features/clusters/lifecycle/finalize';
-import { adoptOrphan } from '../features/clusters/lifecycle/orphans';
-import {
+  adoptOrphan,
   adoptWarmCluster,
+  claimName,
+  enforceExpiry,
+  finalize,
+  nameConflict,
+  orphan,
   releaseWarmCluster,
-} from '../features/clusters/pools/poolClaim';
-import { saveRecord } from '../features/controlplane/clusterRecord';
-import { NOT_NOW, settled } from '../features/controlplane/config/chooseConfig';
-import { dropSpentConsent } from '../features/nodes/workers/surplusWorkers';
+  tearDown,
+} from '../features/clusters';
+import { NOT_NOW, saveRecord, settled } from '../features/controlplane';
+import { dropSpentConsent } from '../features/nodes';
 import { hasCondition } from '../kube/objects';
 import { scheduleOf } from '../model/backupRules';
 import { hasDeparted, isArriving } from '../model/operations';

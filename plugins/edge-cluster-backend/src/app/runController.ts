@@ -6,20 +6,20 @@ import { sameJson } from '../util/json';
 import { sleep } from '../util/timing';
 import { ClusterRuntime } from '../engine/ClusterRuntime';
 import { ClusterWriter } from '../engine/ClusterWriter';
-import { ConfigRollouts } from '../features/controlplane/config/ConfigRollouts';
 import {
-  healthNotice,
-  isNewlyReady,
-} from '../features/clusters/lifecycle/healthNotices';
-import { HealthNotifier } from '../features/clusters/lifecycle/HealthNotifier';
-import { HostObjects } from '../engine/HostObjects';
-import { LeaderLease } from '../engine/LeaderLease';
-import { recreateObjects } from '../features/clusters/lifecycle/orphans';
-import { PoolKeeper } from '../features/clusters/pools/PoolKeeper';
-import {
+  ConfigRollouts,
   isNewcomer,
   roomNeedOf,
-} from '../features/controlplane/capacity/precedence';
+} from '../features/controlplane';
+import {
+  healthNotice,
+  HealthNotifier,
+  isNewlyReady,
+  PoolKeeper,
+  recreateObjects,
+} from '../features/clusters';
+import { HostObjects } from '../engine/HostObjects';
+import { LeaderLease } from '../engine/LeaderLease';
 import { WorkQueue, WorkResult } from '../engine/WorkQueue';
 import type { ControllerParts } from './ControllerParts';
 import { createPipeline } from './pipeline';

@@ -1,7 +1,6 @@
 import { ControllerMetrics } from '../engine/ControllerMetrics';
-import { announceChanges } from '../features/clusters/announceChanges';
-import { poolsOn } from '../features/clusters/pools/Pool';
-import { monitorHost } from '../features/hosts/monitorHost';
+import { announceChanges, poolsOn } from '../features/clusters';
+import { monitorHost } from '../features/hosts';
 import type { Context } from './createContext';
 import { runController } from './runController';
 

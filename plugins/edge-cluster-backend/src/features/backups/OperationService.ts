@@ -31,7 +31,7 @@ import {
 import { withOwnVersions } from '../../model/ownVersions';
 import { assertOffered } from '../../model/specRules';
 import type { OperationRequest } from '../../model/storedWork';
-import type { HostService } from '../hosts/HostService';
+import { HostService } from '../hosts';
 import type { BackupServiceParts } from './BackupService';
 import { assertIdle, requestKeyOf, requestWork } from './requestWork';
 

@@ -19,7 +19,7 @@ import { mostWorkers } from '../../model/specRules';
 import { PreconditionFailedError } from '../../util/httpErrors';
 import { isRecord, sameJson } from '../../util/json';
 import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
-import type { HostService } from '../hosts/HostService';
+import { HostService } from '../hosts';
 import { describeUpdate } from './describeChange';
 import { patchedSpec } from './requestedSpec';
 

@@ -13,8 +13,7 @@ import {
   StepContext,
   tenantPlan,
 } from '../../engine/Step';
-import { AccessWatch } from '../access/enforcement/AccessWatch';
-import { syncOidcBindings } from '../access/enforcement/syncOidcBindings';
+import { AccessWatch, syncOidcBindings } from '../access';
 
 // This part lists the servers that work, so it never waits. Other parts may hold programs that must not be newer than any server.
 const ALWAYS_APPLIED = 'ApiEndpointsApplied';

@@ -2,8 +2,7 @@ import { ConflictError } from '@backstage/errors';
 import type { TenantSession } from '../../api/TenantAccess';
 import { namesWebhook } from '../../kube/errors';
 import type { Scope } from '../../model/accessRules';
-import { grantToCaller } from '../access/credentials/issueCredential';
-import type { IssuedGrant } from '../access/credentials/issueGrant';
+import { grantToCaller, IssuedGrant } from '../access';
 
 /** Turns a write that a tenant's webhook has refused or failed into a 409, because the cluster itself did answer. Other errors are returned unchanged. */
 export function blameWebhook(error: unknown): unknown {

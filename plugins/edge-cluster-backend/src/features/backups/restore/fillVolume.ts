@@ -13,16 +13,16 @@ import { ignoreStatus } from '../../../kube/KubeApiError';
 import { Kinds, Stored } from '../../../kube/objects';
 import { RESTORE_POD } from '../../../model/names';
 import type { Work } from '../../../model/storedWork';
-import type { DatastoreMember } from '../../controlplane/datastore/DatastoreMember';
-import { sendSnapshot } from './sendSnapshot';
 import {
+  DatastoreMember,
   Kept,
   lastingKeys,
   scrub,
-} from '../../controlplane/datastore/storedKeys';
+  withLeader,
+} from '../../controlplane';
+import { sendSnapshot } from './sendSnapshot';
 import { errorMessage } from '../../../util/errorMessage';
 import { retrying } from '../../../util/timing';
-import { withLeader } from '../../controlplane/datastore/Datastore';
 import { diagnosePod, lastWords } from '../../../engine/workloads/diagnose';
 import { containersOf, isReady } from '../../../engine/workloads/pods';
 import { outputOf, StepContext } from '../../../engine/Step';

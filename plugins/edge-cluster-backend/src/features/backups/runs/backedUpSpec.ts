@@ -6,7 +6,7 @@ import {
 import type { EdgeCluster } from '../../../model/EdgeCluster';
 import { withDefaults } from '../../../model/specRules';
 import type { Announcers } from '../../../engine/announce';
-import { lastValidSpec } from '../../controlplane/clusterRecord';
+import { lastValidSpec } from '../../controlplane';
 import type { HostObjects } from '../../../engine/HostObjects';
 
 /** A spec that was applied with kubectl may be one that no recovery could use. */

@@ -8,7 +8,7 @@ import {
 } from '../../../model/operations';
 import { advanceRun, type BackupContext, runsWith } from './backupRuns';
 import { dueBackup, nextScheduled } from './dueBackup';
-import { recordHolder } from './recordHolder';
+import { recordOwnership } from './recordOwnership';
 
 /** Records the schedule, and the run that is due. A run is recorded before it starts, so that after a crash it is done again under its id. */
 function recordDue(context: BackupContext): Promise<void> {
@@ -20,7 +20,7 @@ function recordDue(context: BackupContext): Promise<void> {
     ? undefined
     : dueBackup(cluster, settings, now);
   const schedule = scheduleOf(cluster, settings);
-  const holderHash = recordHolder(context, cluster);
+  const holderHash = recordOwnership(context, cluster);
   const runs = due ? runsWith(cluster, due) : status?.backups?.runs ?? [];
   // An upgrade that was taken back needs a new backup when it is tried again.
   const covered = status?.backups?.coversUpgradeTo;

@@ -17,9 +17,8 @@ import {
 import { IDENTITY_SECRET } from '../../../model/names';
 import { revocationsOf } from '../../../model/revocations';
 import { readIdentity } from '../../../pki/identity';
-import { lastingKeys } from '../../controlplane/datastore/storedKeys';
+import { Datastore, lastingKeys } from '../../controlplane';
 import { retrying, sleep } from '../../../util/timing';
-import { Datastore } from '../../controlplane/datastore/Datastore';
 import type { HostObjects } from '../../../engine/HostObjects';
 import { isReady, podScope, podsOf } from '../../../engine/workloads/pods';
 

@@ -22,7 +22,7 @@ import type { ReconcileContext } from '../../../engine/ReconcileContext';
 import { type Done, DONE, soonest } from '../../../engine/results';
 import type { ExtraConditions } from '../../../engine/Step';
 import { sameJson } from '../../../util/json';
-import { tellOfDeletion } from '../../backups/deletionNotice';
+import { tellOfDeletion } from '../../backups';
 
 /** The time to which the controller has put off an expiry. It does so once for each expiry. */
 const GRACE_ANNOTATION = `${API_GROUP}/expiry-grace`;

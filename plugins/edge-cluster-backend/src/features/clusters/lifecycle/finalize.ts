@@ -10,12 +10,14 @@ import {
 import { Kinds } from '../../../kube/objects';
 import { clusterNamespace, FINALIZER } from '../../../model/EdgeCluster';
 import { hasDeparted, isArriving } from '../../../model/operations';
-import { backUpBeforeDeletion } from '../../backups/runs/backUpBeforeDeletion';
-import type { BackupContext } from '../../backups/runs/backupRuns';
-import { recordLastHolder } from '../../backups/runs/recordHolder';
-import { saveRecord } from '../../controlplane/clusterRecord';
+import {
+  backUpBeforeDeletion,
+  BackupContext,
+  recordLastOwnership,
+  successorOf,
+} from '../../backups';
+import { saveRecord } from '../../controlplane';
 import { isHostRemovingAll } from './orphans';
-import { successorOf } from '../../backups/superseded';
 import { removeHostObjects } from './removeHostObjects';
 
 /** Lets the object go, and leaves the cluster running as an orphan. */
@@ -46,7 +48,7 @@ export async function tearDown(context: BackupContext): Promise<Result> {
     return result;
   }
   if (!successorOf(cluster, hosts)) {
-    await recordLastHolder(context, cluster);
+    await recordLastOwnership(context, cluster);
   }
   await writer.removeFinalizer();
   return DONE;

@@ -16,10 +16,7 @@ import {
   OWNER_NAME_ANNOTATION,
   OWNER_UID_ANNOTATION,
 } from '../../../model/names';
-import {
-  readRecord,
-  type ClusterRecord,
-} from '../../controlplane/clusterRecord';
+import { ClusterRecord, readRecord } from '../../controlplane';
 import type { HostObjects } from '../../../engine/HostObjects';
 import type { ReconcileContext } from '../../../engine/ReconcileContext';
 

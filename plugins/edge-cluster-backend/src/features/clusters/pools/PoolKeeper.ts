@@ -1,5 +1,5 @@
 import { randomBytes } from 'node:crypto';
-import type { HostChecker } from '../../hosts/checks/HostChecker';
+import { HostChecker } from '../../hosts';
 import type { Host } from '../../../hosts/Host';
 import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
@@ -9,7 +9,7 @@ import {
   FINALIZER,
 } from '../../../model/EdgeCluster';
 import { isClaimable, POOL_LABEL } from '../../../model/warmClusters';
-import { roomNeedIn } from '../../controlplane/capacity/precedence';
+import { roomNeedIn } from '../../controlplane';
 import type { WorkResult } from '../../../engine/WorkQueue';
 import { planPools } from './planPools';
 import type { Pool } from './Pool';

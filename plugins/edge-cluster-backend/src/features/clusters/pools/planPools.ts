@@ -4,7 +4,7 @@ import {
   isUnclaimed,
   poolShapeOf,
 } from '../../../model/warmClusters';
-import type { RoomNeed } from '../../controlplane/capacity/precedence';
+import type { RoomNeed } from '../../controlplane';
 import type { Pool } from './Pool';
 
 /** docs/hosts.md states these. */

@@ -1,5 +1,5 @@
 import { DONE, waiting } from '../../../engine/results';
-import { mayGrow } from '../../hosts/checks/room';
+import { mayGrow } from '../../hosts';
 import { lacksRoom, whyUnscheduled } from '../../../kube/scheduling';
 import { podsOf } from '../../../engine/workloads/pods';
 import { isNewcomer, roomNeedIn } from './precedence';

@@ -1,7 +1,7 @@
 import type { V1PersistentVolume, V1Pod } from '@kubernetes/client-node';
 import { changing, type NotReady } from '../../../engine/results';
 import { pollInterval } from '../../../engine/status';
-import { canReplace } from '../../hosts/checks/room';
+import { canReplace } from '../../hosts';
 import { amountsOf } from '../../../hosts/HostFacts';
 import { Kinds, type Stored } from '../../../kube/objects';
 import type { Component } from '../../../model/names';

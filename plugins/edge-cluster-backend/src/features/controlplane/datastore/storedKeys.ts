@@ -5,7 +5,7 @@ import {
 } from '../../../distributions/k3s/k3sState';
 import { OIDC_BINDING_PREFIX } from '../../../model/names';
 import type { DatastoreMember } from './DatastoreMember';
-import { anchorName, secretOf } from '../../access/credentials/grants';
+import { anchorName, secretOf } from '../../access';
 
 const REGISTRY = '/registry/';
 const SYSTEM_SECRETS = `${REGISTRY}secrets/kube-system/`;

@@ -1,10 +1,6 @@
 import type { V1Service } from '@kubernetes/client-node';
 import { isIP } from 'node:net';
-import {
-  hostApiAddress,
-  hostApiClash,
-  usesNodeAddresses,
-} from '../../hosts/checks/balancer';
+import { hostApiAddress, hostApiClash, usesNodeAddresses } from '../../hosts';
 import {
   advertising,
   apiAddresses,

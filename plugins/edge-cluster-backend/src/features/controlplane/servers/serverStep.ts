@@ -9,7 +9,7 @@ import {
 import { SERVERS_ANNOTATION, VERSION_ANNOTATION } from '../../../model/names';
 import { errorMessage } from '../../../util/errorMessage';
 import { deadline } from '../../../util/timing';
-import { openGate } from '../../access/enforcement/openGate';
+import { openGate } from '../../access';
 import { clearUnreadableFiles } from '../datastore/unreadableFiles';
 import { holdElections } from './holdElections';
 import {

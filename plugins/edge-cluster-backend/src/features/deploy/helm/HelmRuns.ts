@@ -22,7 +22,7 @@ import type { Tenant } from '../../../tenant/TenantConnections';
 import { httpsUrl } from '../../../util/addresses';
 import { hashOf, parseJson } from '../../../util/json';
 import { redact } from '../../../util/redact';
-import { IssuedGrant, issueGrant } from '../../access/credentials/issueGrant';
+import { IssuedGrant, issueGrant } from '../../access';
 import {
   credentialsSecretName,
   HELM_LABELS,

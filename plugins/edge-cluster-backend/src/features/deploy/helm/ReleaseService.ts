@@ -17,7 +17,7 @@ import type { ChartRepository } from '../../../config/fields';
 import type { Change } from '../../../hosts/changeEvents';
 import type { Scope } from '../../../model/accessRules';
 import { hashOf } from '../../../util/json';
-import { MAX_HELM_RUNS } from '../../controlplane/namespace/quota';
+import { MAX_HELM_RUNS } from '../../controlplane';
 import { grantToDeploy } from '../deployGrant';
 import { DEFAULT_HELM_SECONDS, HelmTask } from './helmJob';
 import { HelmRuns } from './HelmRuns';

@@ -30,10 +30,8 @@ import {
   revokeJoinToken,
 } from '../../../tenant/joinTokens';
 import { readTable } from '../../../tenant/readTable';
-import { confirmAccess } from '../../access/credentials/issueCredential';
-import { requestSweep } from '../../access/requestSweep';
-import { revokeNowOrLater } from '../../access/revoke';
-import { NODE_TABLE } from '../../views/tables';
+import { confirmAccess, requestSweep, revokeNowOrLater } from '../../access';
+import { NODE_TABLE } from '../../views';
 import { assertCarriesDevices, joinWarnings } from './joinChecks';
 
 const TOKENS: Listing<JoinToken> = {

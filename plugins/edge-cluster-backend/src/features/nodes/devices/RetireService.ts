@@ -20,8 +20,7 @@ import { withDevice } from '../../../model/revocations';
 import { mostWorkers } from '../../../model/specRules';
 import { sleep } from '../../../util/timing';
 import { durationMs } from '../../../util/units';
-import { removeDevice } from '../../access/removeDevice';
-import { storeRevocation } from '../../access/revoke';
+import { removeDevice, storeRevocation } from '../../access';
 import { type DrainProgress, evictPods, setCordon } from '../drain';
 
 const DEFAULT_DRAIN_TIME = '20s';

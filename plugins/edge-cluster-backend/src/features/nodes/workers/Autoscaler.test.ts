@@ -116,6 +116,14 @@ describe('going up', () => {
     ]);
   });
 
+  it('goes on if the scheduler was only slow to use the first worker', () => {
+    const decide = autoscaler();
+    const other = refused(pod('other'));
+    decide(0, [[]], [WAITING, other]);
+    decide(30, [[]], [WAITING, other]);
+    expect(decide(40, [[pod('waiting')]], [other])).toBe(2);
+  });
+
   it('tries once for a pod that no worker helps, and again for a new pod', () => {
     const decide = autoscaler();
     const counts = [0];

@@ -89,6 +89,12 @@ export class Autoscaler {
     const pending = unscheduled.filter(
       pod => isWorkload(pod) && lacksNode(pod, now),
     );
+    // A pod that was given up has found a worker after all, so the scheduler was only slow.
+    if (
+      workloads.flat().some(({ metadata }) => this.hopeless.has(metadata.uid))
+    ) {
+      this.hopeless.clear();
+    }
     const gaveUpAt = ({ metadata }: Pod): number =>
       Math.min(longestIdle, now - Date.parse(metadata.creationTimestamp)) >=
       SETTLE_MS

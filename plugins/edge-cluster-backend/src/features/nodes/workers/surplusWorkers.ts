@@ -14,7 +14,7 @@ import {
   StepContext,
 } from '../../../engine/Step';
 import { mostWorkers, withDefaults } from '../../../model/specRules';
-import { removeNode } from '../../access/removeDevice';
+import { removeNode } from '../../access';
 import type { WorkerNode } from './trimNode';
 
 export function surplusNames(nodes: WorkerNode[], desired: number): string[] {

@@ -15,7 +15,7 @@ import type { BackupContext } from './backupRuns';
 const RETRY_MS = 30_000;
 const LAST_TRY_MS = 10_000;
 
-function unrecordedHolder(
+function unrecordedOwnership(
   { host, settings }: BackupContext,
   cluster: EdgeCluster,
 ): Ownership | undefined {
@@ -32,25 +32,31 @@ function unrecordedHolder(
     spec.fromBackup?.keepIdentity &&
     (!status?.operation ||
       (status.work?.kind === 'recover' && status.work.stage === 'Staging'));
-  const holder = {
+  const ownership = {
     ...ownershipOf(
       withDefaults(spec, settings, host.config, status?.acceptedSpec),
     ),
     retiredNodes: isUninformed ? undefined : revocationsOf(cluster).nodes,
   };
-  return hashOf(holder) === status?.backups?.holderHash ? undefined : holder;
+  return hashOf(ownership) === status?.backups?.holderHash
+    ? undefined
+    : ownership;
 }
 
 /** Records the owner of a cluster that is about to be removed. A store that is down does not hold the removal back. */
-export async function recordLastHolder(
+export async function recordLastOwnership(
   context: BackupContext,
   cluster: EdgeCluster,
 ): Promise<void> {
   try {
-    const holder = unrecordedHolder(context, cluster);
-    if (holder && !isArriving(cluster) && !hasDeparted(cluster)) {
+    const ownership = unrecordedOwnership(context, cluster);
+    if (ownership && !isArriving(cluster) && !hasDeparted(cluster)) {
       const signal = deadline(LAST_TRY_MS, 'the store is too slow');
-      await context.store?.recordOwnership(clusterId(cluster), holder, signal);
+      await context.store?.recordOwnership(
+        clusterId(cluster),
+        ownership,
+        signal,
+      );
     }
   } catch (error) {
     logWarning(context.host, cluster, 'Cannot record the last owner', error);
@@ -62,22 +68,26 @@ export async function recordLastHolder(
  * and of retired devices, so that a recovery from an earlier backup does not let them in.
  * Gives the hash of what the store knows.
  */
-export function recordHolder(
+export function recordOwnership(
   context: BackupContext,
   cluster: EdgeCluster,
 ): string | undefined {
   const { store, host, runtime } = context;
   const { status } = cluster;
-  const holder = unrecordedHolder(context, cluster);
-  if (!store || !holder || runningBackup(cluster)) {
+  const ownership = unrecordedOwnership(context, cluster);
+  if (!store || !ownership || runningBackup(cluster)) {
     return status?.backups?.holderHash;
   }
-  const hash = hashOf(holder);
+  const hash = hashOf(ownership);
   const task = runtime.tasks.run('holder', hash, async signal => {
     for (;;) {
       signal.throwIfAborted();
       try {
-        return await store.recordOwnership(clusterId(cluster), holder, signal);
+        return await store.recordOwnership(
+          clusterId(cluster),
+          ownership,
+          signal,
+        );
       } catch (error) {
         logWarning(host, cluster, 'Cannot record the owner', error);
         await sleep(RETRY_MS, signal);

@@ -1,0 +1,18 @@
+export { BackupDirectory } from './BackupDirectory';
+export { BackupService } from './BackupService';
+export { BackupSource, BackupSources } from './BackupSources';
+export { tellOfDeletion } from './deletionNotice';
+export { deleteIfMoveAbandoned } from './move/targetStages';
+export { beginOperation } from './operations/beginOperation';
+export { createOperationStep, operationMode } from './operations/operationStep';
+export { OperationService } from './OperationService';
+export { createBackupSourceStep } from './restore/backupSourceStep';
+export { backupHandlers } from './routes';
+export { backUpBeforeDeletion } from './runs/backUpBeforeDeletion';
+export { type BackupContext } from './runs/backupRuns';
+export { backupWaitStep } from './runs/backupWaitStep';
+export { lapseBackups } from './runs/lapseBackups';
+export { msUntilBackup, reconcileBackups } from './runs/reconcileBackups';
+export { recordLastOwnership } from './runs/recordOwnership';
+export { BackupStore } from './store/BackupStore';
+export { stopIfSuperseded, successorOf } from './superseded';

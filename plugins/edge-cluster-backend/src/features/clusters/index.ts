@@ -1,0 +1,18 @@
+export { announceChanges } from './announceChanges';
+export { ClusterCreator } from './ClusterCreator';
+export { ClusterDeleter } from './ClusterDeleter';
+export { ClusterReader } from './ClusterReader';
+export { ClusterUpdater } from './ClusterUpdater';
+export { claimName, nameConflict } from './lifecycle/claimName';
+export { enforceExpiry, expiryCondition } from './lifecycle/enforceExpiry';
+export { finalize, orphan, tearDown } from './lifecycle/finalize';
+export { healthNotice, isNewlyReady } from './lifecycle/healthNotices';
+export { HealthNotifier } from './lifecycle/HealthNotifier';
+export { adoptOrphan, recreateObjects } from './lifecycle/orphans';
+export { sleepStep } from './lifecycle/sleepStep';
+export { type Pool, poolsOn } from './pools/Pool';
+export { adoptWarmCluster, releaseWarmCluster } from './pools/poolClaim';
+export { PoolKeeper } from './pools/PoolKeeper';
+export { WarmPools } from './pools/WarmPools';
+export { clusterHandlers } from './routes';
+export { validateSpec } from './validateSpec';

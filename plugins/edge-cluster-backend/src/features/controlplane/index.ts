@@ -1,0 +1,29 @@
+export { bootstrapStep } from './bootstrapStep';
+export { hostRoomStep } from './capacity/hostRoomStep';
+export {
+  type RoomNeed,
+  isNewcomer,
+  roomNeedIn,
+  roomNeedOf,
+} from './capacity/precedence';
+export {
+  type ClusterRecord,
+  lastValidSpec,
+  readRecord,
+  saveRecord,
+} from './clusterRecord';
+export { NOT_NOW, settled } from './config/chooseConfig';
+export { ConfigRollouts } from './config/ConfigRollouts';
+export { configureCluster } from './config/configureCluster';
+export { readOwnConfig } from './config/ownConfig';
+export { Datastore, withLeader } from './datastore/Datastore';
+export { DatastoreMember } from './datastore/DatastoreMember';
+export { datastoreStep } from './datastore/datastoreStep';
+export { type Kept, lastingKeys, scrub } from './datastore/storedKeys';
+export { endpointStep } from './exposure/endpointStep';
+export { identityStep } from './identityStep';
+export { namespaceStep } from './namespace/namespaceStep';
+export { MAX_HELM_RUNS } from './namespace/quota';
+export { controllersStep } from './servers/controllersStep';
+export { serverStep } from './servers/serverStep';
+export { startedVersion } from './servers/startedVersion';
