@@ -1,3 +1,4 @@
+import type { Locator } from 'playwright-core';
 import type { Portal } from './Portal';
 
 const IN_MENU = [
@@ -11,11 +12,18 @@ const IN_MENU = [
   'Delete',
 ];
 
+/** The entity page's header has a menu of the same name. */
+export function moreActions({ page }: Portal): Locator {
+  return page
+    .getByRole('group', { name: 'Controls' })
+    .getByRole('button', { name: 'More actions' });
+}
+
 /** Presses a button, or picks the control of that name from the overview's menu. */
 export async function press(portal: Portal, name: string): Promise<void> {
   if (!IN_MENU.includes(name)) {
     return portal.button(name).click();
   }
-  await portal.button('More actions').click();
+  await moreActions(portal).click();
   return portal.page.getByRole('menuitem', { name, exact: true }).click();
 }

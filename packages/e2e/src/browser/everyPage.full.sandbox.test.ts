@@ -27,6 +27,7 @@ import {
   see,
   seePhase,
 } from './clusterPage';
+import { moreActions } from './controls';
 import { hasFocus, tabTo } from './keyboard';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
@@ -175,14 +176,14 @@ describe('a store', () => {
       await enter(page.getByLabel('Search'), name);
       await expectNames(portal, 'Clusters', [name]);
       await enter(page.getByRole('link', { name, exact: true }));
-      await enter(portal.button('More actions'));
+      await enter(moreActions(portal));
       await page.getByRole('menu').waitFor();
       await keyboard.type('Expiry');
       await keyboard.press('Enter');
       await enter(page.getByLabel('Time from now'), '2d');
       await page.getByRole('dialog').waitFor({ state: 'detached' });
       expect(await hoursLeft(name)).toBe(48);
-      expect(await hasFocus(portal.button('More actions'))).toBe(true);
+      expect(await hasFocus(moreActions(portal))).toBe(true);
     }));
 
   it('is backed up, cloned, and restored from the tab and from the template', () =>
