@@ -14,7 +14,10 @@ export class ClusterRuntime {
     string,
     { hash: string; at: number; result: unknown }
   >();
-  private readonly states = new Map<StateType<object>, { close?(): void }>();
+  private readonly states = new Map<
+    StateType<object>,
+    { onTenantStop?(): void }
+  >();
   // Each reconcile may write to the host, so a tenant must not set the rate of reconciles.
   private readonly wakes = new TokenBucket(30, 1);
   private delayedWake?: NodeJS.Timeout;
@@ -43,7 +46,7 @@ export class ClusterRuntime {
     this.cache.delete(key);
   }
 
-  /** A feature's own state for this cluster, such as a watch. It is made on first use, and closed when the tenant stops. */
+  /** A feature's own state for this cluster, such as a watch. It is made on first use, and may have an `onTenantStop` method. */
   state<State extends object>(Type: StateType<State>): State {
     const state = this.states.get(Type) ?? new Type(this);
     this.states.set(Type, state);
@@ -69,8 +72,7 @@ export class ClusterRuntime {
   /** Drops all that is known of a tenant that stops, so that everything is checked again when it starts. */
   forgetTenant(): void {
     this.cache.clear();
-    this.states.forEach(state => state.close?.());
-    this.states.clear();
+    this.states.forEach(state => state.onTenantStop?.());
     clearTimeout(this.delayedWake);
     this.delayedWake = undefined;
   }

@@ -26,7 +26,7 @@ export function isArriving({ metadata }: EdgeCluster): boolean {
   return metadata.annotations?.[ARRIVING_ANNOTATION] !== undefined;
 }
 
-/** Whether this is a move's source after the switch. Its servers never start again. */
+/** Whether this is a move's source after the switch. Its servers stay stopped. */
 export function hasDeparted({ status }: EdgeCluster): boolean {
   return ['Switching', 'Leaving'].includes(status?.work?.stage ?? '');
 }

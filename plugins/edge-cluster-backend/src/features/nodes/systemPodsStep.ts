@@ -108,7 +108,7 @@ export const systemPodsStep: Step = {
     const tenant = outputOf(context, 'tenant');
     const hasWorkers = Boolean(status.workers?.desired);
 
-    // Devices come and go, so they count only when the control plane has started.
+    // Without workers, the check runs only until it has passed once, since devices may be offline.
     if (!hasWorkers && hasCondition(cluster, 'SystemPodsReady')) {
       return DONE;
     }

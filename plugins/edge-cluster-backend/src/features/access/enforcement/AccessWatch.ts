@@ -40,7 +40,8 @@ export class AccessWatch {
     }
   }
 
-  close(): void {
+  onTenantStop(): void {
     this.watches.forEach(({ stop }) => stop.abort());
+    this.watches.clear();
   }
 }

@@ -18,8 +18,8 @@ export const OTHER_HOST_RECHECK_MS = 500;
 const HOST_STALL_MS = 60_000;
 
 export interface Target {
-  host: Host;
-  /** The object that this move has made on that host, if it exists. */
+  target: Host;
+  /** The object that this move has made on the target host, if it exists. */
   copy?: EdgeCluster;
 }
 
@@ -33,12 +33,12 @@ function isCopy(
   { cluster, plan, operation }: StageContext,
 ): boolean {
   // After the switch, the copy may have begun an operation of its own.
-  const hasTakenOver = hasDeparted(cluster) && !isArriving(object);
+  const isSwitched = hasDeparted(cluster) && !isArriving(object);
   const operationId =
     originOf(object)?.request.id ?? object.status?.operation?.id;
   return (
     clusterId(object) === plan.id &&
-    (hasTakenOver || operationId === operation.id)
+    (isSwitched || operationId === operation.id)
   );
 }
 
@@ -49,14 +49,14 @@ export async function withTarget(
 ): Promise<StageResult> {
   const { hosts, operation, plan, signal } = context;
   try {
-    const host = hosts.get(String(operation.host));
-    if (!host) {
+    const target = hosts.get(String(operation.host));
+    if (!target) {
       throw new Error('it is no longer in the config');
     }
-    const object = await host.fetch(plan.name);
+    const object = await target.fetch(plan.name);
     signal.throwIfAborted();
     return await use({
-      host,
+      target,
       copy: object && isCopy(object, context) ? object : undefined,
     });
   } catch (error) {
@@ -72,10 +72,10 @@ export async function withTarget(
 
 /** Shows what the copy is doing as a wait of the source. */
 export function targetProgress(
-  { host, copy }: Target,
+  { target, copy }: Target,
   stallAfterMs: number,
 ): NotReady {
-  const there = `On the host "${host.name}":`;
+  const there = `On the host "${target.name}":`;
   if (!copy || copy.metadata.deletionTimestamp) {
     return stalled('TargetDeleted', `${there} the new copy has been deleted.`);
   }

@@ -48,13 +48,13 @@ import {
 //   Switching   The name moves, and the copy stops arriving     Arrived
 //   Leaving     Once the copy has served, the source is deleted Starting, Cleaning
 //
-// Writing the stage Switching to the source's status is the point of no return. Before it, any failure rolls
-// back: the source starts again without asking the target, and the copy deletes itself. After it, the source
-// never serves again, so the two never both take writes.
+// Before Switching, any failure rolls back: the source starts again without asking the target, and the copy
+// deletes itself. From Switching on, the source stays stopped, so that the two never both take writes. The one
+// exception is a copy that is seen being deleted while still arriving, which has never served.
 
 const STOP_STALL_MS = 120_000;
 const BACKUP_STALL_MS = 60 * 60_000;
-// The copy gets the time that a transfer as slow as this would take.
+// The copy's restore gets extra time for a transfer as slow as this.
 const SLOW_BYTES_PER_MS = 1_000;
 
 const FROZEN = {
@@ -79,12 +79,12 @@ const Inviting: Stage = {
   message: 'Preparing the new host.',
   mode: 'Running',
   run: context =>
-    withTarget(context, async ({ host, copy }) => {
+    withTarget(context, async ({ target, copy }) => {
       if (copy) {
         return hasCondition(copy, 'EndpointReady') &&
           !copy.metadata.deletionTimestamp
           ? next('Freezing', { stoppedAt: new Date().toISOString() })
-          : targetProgress({ host, copy }, LONG_STALL_MS);
+          : targetProgress({ target, copy }, LONG_STALL_MS);
       }
       const { name, spec } = context.plan;
       const annotations = {
@@ -92,10 +92,10 @@ const Inviting: Stage = {
         ...revocationsAnnotation(revocationsOf(context.cluster)),
         [ARRIVING_ANNOTATION]: 'true',
       };
-      await host.client.create(
-        host.clusterManifest(
+      await target.client.create(
+        target.clusterManifest(
           { name, annotations, finalizers: [FINALIZER] },
-          { ...spec, host: host.name, deletionProtection: false },
+          { ...spec, host: target.name, deletionProtection: false },
         ),
       );
       return polling(waiting('TargetPreparing', Inviting.message));
@@ -168,9 +168,9 @@ const Verifying: Stage = {
     if (context.podLeft) {
       return SERVERS_RESTARTED;
     }
-    return withTarget(context, async ({ host, copy }) => {
+    return withTarget(context, async ({ target, copy }) => {
       if (copy && !originOf(copy)?.request.backupId) {
-        await host.annotate(copy, originAnnotation(context));
+        await target.annotate(copy, originAnnotation(context));
       }
       const isRestored =
         copy?.status?.work?.stage === 'Arrived' &&
@@ -181,7 +181,7 @@ const Verifying: Stage = {
       );
       return isRestored
         ? next('Switching')
-        : targetProgress({ host, copy }, LONG_STALL_MS + transferMs);
+        : targetProgress({ target, copy }, LONG_STALL_MS + transferMs);
     });
   },
   giveUp: rollBack,
@@ -198,26 +198,29 @@ function copyHasGone({ name }: Host): NotReady {
 /** Opens the copy to clients. It gets the present spec and revocations, since access may have changed during the move. */
 async function openCopy(
   { cluster, plan, host: source }: StageContext,
-  host: Host,
+  target: Host,
   copy: EdgeCluster,
 ): Promise<boolean> {
-  await copyHistory({ host: source, object: cluster }, { host, object: copy });
+  await copyHistory(
+    { host: source, object: cluster },
+    { host: target, object: copy },
+  );
   const { [ARRIVING_ANNOTATION]: _, ...others } =
     copy.metadata.annotations ?? {};
   const annotations = {
     ...others,
     ...revocationsAnnotation(revocationsOf(cluster)),
   };
-  const manifest = host.clusterManifest(
+  const manifest = target.clusterManifest(
     { ...copy.metadata, annotations },
-    { ...plan.spec, host: host.name },
+    { ...plan.spec, host: target.name },
   );
   const opened = await ignoreStatus(
     409,
-    host.client.replace<EdgeCluster>(manifest),
+    target.client.replace<EdgeCluster>(manifest),
   );
   if (opened) {
-    host.clusters.observe(opened);
+    target.clusters.observe(opened);
   }
   return Boolean(opened);
 }
@@ -226,21 +229,21 @@ const Switching: Stage = {
   ...FROZEN,
   message: 'Switching to the new host.',
   run: context =>
-    withTarget(context, async ({ host, copy }) => {
+    withTarget(context, async ({ target, copy }) => {
       if (!copy) {
-        return copyHasGone(host);
+        return copyHasGone(target);
       }
       // A copy that is deleted while it is still arriving has never taken a write.
       if (copy.metadata.deletionTimestamp && isArriving(copy)) {
-        return rollBack(context, targetProgress({ host, copy }, 0).message);
+        return rollBack(context, targetProgress({ target, copy }, 0).message);
       }
       await context.nameClaims.handOver(
         context.plan.name,
         context.host,
-        host,
+        target,
         copy.metadata.uid,
       );
-      return !isArriving(copy) || (await openCopy(context, host, copy))
+      return !isArriving(copy) || (await openCopy(context, target, copy))
         ? next('Leaving')
         : polling(waiting('Switching', Switching.message));
     }),
@@ -260,7 +263,7 @@ const Leaving: Stage = {
   ...FROZEN,
   message: 'Waiting for the cluster to answer on the new host.',
   run: context =>
-    withTarget(context, async ({ host: target, copy }) => {
+    withTarget(context, async ({ target, copy }) => {
       const { host, cluster, plan } = context;
       if (!copy) {
         return copyHasGone(target);

@@ -10,8 +10,8 @@ import { isArriving } from '../../../model/operations';
 import { End, next, Stage, type StageContext } from '../operations/Stage';
 import { polling } from './moveTarget';
 
-// The copy's side of a move, which sourceStages.ts explains. The copy does what its annotations say, and decides
-// nothing. Between these two stages it goes through those of a restore.
+// The copy's side of a move, which sourceStages.ts explains. The copy follows the annotations that the source writes,
+// and otherwise goes through the stages of a restore. If the source rolls back, the copy deletes itself.
 
 const Awaiting: Stage = {
   message: 'Waiting for the snapshot.',
@@ -78,7 +78,7 @@ export function endOfMove(context: StageContext): NotReady | End {
   };
 }
 
-/** Deletes an arriving copy whose source has rolled back or gone, and returns whether it has. A source that cannot be asked may still switch. */
+/** Deletes an arriving copy after a rollback, and returns whether it has. The copy stays while the source's host cannot be reached. */
 export async function deleteIfMoveAbandoned({
   host,
   hosts,
@@ -101,7 +101,7 @@ export async function deleteIfMoveAbandoned({
   ) {
     return false;
   }
-  // The precondition lets a switch win that this backend has not seen yet.
+  // The precondition fails the delete if the source has just opened this copy.
   await ignoreStatus(
     409,
     host.client.delete(EDGE_CLUSTER, cluster.metadata, { resourceVersion }),

@@ -113,7 +113,7 @@ async function runStage(
   if (result.outcome === 'next' || result.outcome === 'end') {
     return leaveStage(context, result);
   }
-  // The cluster is down meanwhile, and a host that means to make a pod does so at once.
+  // While the cluster is down, a pod that the host does not make stalls the operation quickly.
   const wait =
     work.stoppedAt && result.reason === 'PodMissing'
       ? { ...result, stallAfterMs: SHORT_STALL_MS }
@@ -125,7 +125,10 @@ async function runStage(
     !context.signal.aborted &&
     stage.giveUp?.(context, wait.message);
   if (instead) {
-    return leaveStage(context, instead);
+    return {
+      ...(await leaveStage(context, instead)),
+      ...(wait.error && { error: wait.error }),
+    };
   }
   // A new cluster has nothing to go back to. Like any create that has failed, it goes on trying.
   const phase =

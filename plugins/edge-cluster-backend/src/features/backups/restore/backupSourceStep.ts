@@ -10,6 +10,7 @@ import {
   withEncryptionKeyOf,
 } from '../../../pki/identity';
 import type { Files } from '../../../kube/secrets';
+import type { RetiredDevice } from '../../../model/revocations';
 import { errorMessage } from '../../../util/errorMessage';
 import { storeOf } from '../operations/Stage';
 import { keepRetired } from './keepRetired';
@@ -28,11 +29,13 @@ interface Source {
   backup: OpenBackup;
   /** The keys that the cluster gets if it has none. */
   identity: Files;
+  /** For a recovery: the store's list, which may be newer than the backup. */
+  retiredNodes?: RetiredDevice[];
 }
 
 /** Opens the backup, and checks that it suits the cluster. An object that was applied by hand has passed none of the API's checks. */
 async function open(
-  { host, hosts, plan, cluster, signal, status }: StepContext,
+  { hosts, plan, cluster, signal, status }: StepContext,
   store: BackupStore,
 ): Promise<Source> {
   const id = String(status.operation?.backupId);
@@ -66,12 +69,8 @@ async function open(
         `is of the cluster "${twin.object.metadata.name}", which still exists`,
       );
     }
-    // The store's list of retired devices may be newer than the backup.
-    await keepRetired(
-      host,
-      cluster,
-      (await store.retiredNodes(plan.id, signal)) ?? [],
-    );
+    const retiredNodes = await store.retiredNodes(plan.id, signal);
+    return { backup, identity: contents.identity, retiredNodes };
   }
   return { backup, identity: contents.identity };
 }
@@ -115,24 +114,24 @@ export function createBackupSourceStep(store: BackupStore | undefined): Step {
     needs: [],
     appliesTo: ({ status }) => status.work?.stage === 'Staging',
     async run(context) {
-      const { runtime, status } = context;
+      const { runtime, status, host, cluster } = context;
       const isInPlace = status.work?.kind === 'restore';
-      try {
-        const { backup, identity } = await runtime.cached(
-          OPEN_BACKUP,
-          status.operation?.id,
-          async () => open(context, storeOf({ store })),
-        );
-        return {
-          ...DONE,
-          outputs: { backup, inheritedIdentity: identity },
-          status: isInPlace ? {} : inheritedStatus(context, backup),
-        };
-      } catch (error) {
+      const source = await runtime
+        .cached(OPEN_BACKUP, status.operation?.id, async () =>
+          open(context, storeOf({ store })),
+        )
+        .catch(whyUnusable);
+      if ('outcome' in source) {
         // A cluster that is restored in place goes on serving, and its operation reports the cause.
-        const backup = whyUnusable(error);
-        return { ...(isInPlace ? DONE : backup), outputs: { backup } };
+        return { ...(isInPlace ? DONE : source), outputs: { backup: source } };
       }
+      const { backup, identity, retiredNodes = [] } = source;
+      await keepRetired(host, cluster, retiredNodes);
+      return {
+        ...DONE,
+        outputs: { backup, inheritedIdentity: identity },
+        status: isInPlace ? {} : inheritedStatus(context, backup),
+      };
     },
   };
 }

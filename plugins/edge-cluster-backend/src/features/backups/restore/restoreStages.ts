@@ -1,8 +1,12 @@
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { DATA_VOLUME } from '../../../distributions/common/containers';
 import { quotaBytes } from '../../../distributions/common/datastore';
-import { isUsable, stalled, waiting } from '../../../engine/results';
-import { outputOf } from '../../../engine/Step';
+import {
+  isUsable,
+  type NotReady,
+  stalled,
+  waiting,
+} from '../../../engine/results';
 import { Kinds } from '../../../kube/objects';
 import { newBackupId } from '../../../model/backupIds';
 import { noBackupSince } from '../../../model/backupRules';
@@ -80,7 +84,7 @@ async function switchVolumes(
       `Waiting for ${podLeft ?? 'the last pods'} to stop.`,
     );
   }
-  // With members on record, an empty volume cannot found a new datastore.
+  // Recording the members keeps an empty volume from starting a new etcd.
   const datastore = {
     members,
     ready: 0,
@@ -94,7 +98,9 @@ const Staging: Stage = {
   mode: work => (isInPlace({ work }) ? 'Running' : 'Frozen'),
   async run(context) {
     const { work, results } = context;
-    const backup = outputOf(context, 'backup');
+    const backup =
+      context.outputs.backup ??
+      (blockerOf(context, 'BackupOpened') as NotReady);
     const wait =
       'outcome' in backup
         ? backup

@@ -180,7 +180,7 @@ async function takeLast(
         }
       : failed('the datastore of the sleeping cluster does not start');
   }
-  // An earlier failure of another kind shows that the datastore has worked. At an expiry, nobody has judged the outage.
+  // The deletion goes without a backup only if the cluster was awake, no attempt failed for another cause, and a person asked for it.
   const mayOnlyBeDown = wasAsleep || failure || isDeletedByExpiry(cluster);
   if (last?.isTooBroken && !mayOnlyBeDown) {
     return giveUp(context, String(last.message));

@@ -83,7 +83,7 @@ export function expiryCondition({
     : {};
 }
 
-/** Owners who have had no notification, and would get no backup, are warned by a cluster that has stopped. */
+/** Postpones the deletion, and puts the cluster to sleep, which is then the only warning that its owners get. */
 async function putOff(context: ReconcileContext): Promise<void> {
   const { host, settings } = context;
   const { cluster } = context.writer;

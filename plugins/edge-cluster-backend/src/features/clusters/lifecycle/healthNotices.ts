@@ -45,8 +45,10 @@ export function healthNotice(
   if (wasStalled && !status.hasStalled) {
     return {
       ...ABOUT,
-      title: `${subject} has recovered`,
-      description: 'It no longer needs attention.',
+      title: `${subject} ${
+        status.phase === 'Sleeping' ? 'is asleep' : 'has recovered'
+      }`,
+      description: status.message || 'It no longer needs attention.',
       severity: 'normal',
     };
   }

@@ -23,8 +23,8 @@ import {
 } from '../../../model/EdgeCluster';
 import { type PoolClaim, poolClaimOn } from '../../../model/warmClusters';
 
-// How a new cluster gets a warm cluster's running control plane. The two are separate objects, and each step is one
-// write, so a crash at any point leaves a state that the next reconcile finishes.
+// How a new cluster gets a warm cluster's running control plane. The two are separate objects, and every write is
+// safe to repeat, so a crash at any point leaves a state that the next reconcile finishes.
 //
 // 1. The request annotates the warm cluster as claimed for the new name (WarmPools.ts). The host's compare-and-swap
 //    lets only one request do so.
@@ -93,31 +93,32 @@ export async function releaseWarmCluster(
   if (!claimant && leftMs > 0) {
     return { ...DONE, recheckInMs: leftMs };
   }
+  // The claimant's annotation is there from step 2 until step 4.
   const isAwaited =
     claimant &&
     clusterId(claimant) === clusterId(warm) &&
     warmSourceOf(claimant);
-  const isGiven =
-    isAwaited &&
-    (await giveNamespace(context, claimant).catch(error => {
-      if (leftMs > 0) {
-        throw error;
-      }
-      logWarning(
-        host,
-        claimant,
-        'Cannot give a cluster its warm control plane, so it is built anew',
-        error,
-      );
-      return false;
-    }));
-  if (!isGiven) {
-    await objects.client.delete(EDGE_CLUSTER, warm.metadata);
+  try {
+    if (isAwaited && (await giveNamespace(context, claimant))) {
+      return DONE;
+    }
+  } catch (error) {
+    if (leftMs > 0) {
+      throw error;
+    }
+    logWarning(
+      host,
+      warm,
+      'Cannot hand over a warm control plane, so its claimant is built anew',
+      error,
+    );
   }
+  // This is step 5, and also the end of a claim that was abandoned or has failed.
+  await objects.client.delete(EDGE_CLUSTER, warm.metadata);
   return DONE;
 }
 
-/** Waits for the namespace, and then copies the status. Undefined once the cluster's steps may run. */
+/** Waits for the namespace, and then copies the status. Any result ends this reconcile, and undefined lets it go on. */
 async function inherit(
   { objects, writer }: ReconcileContext,
   warm: EdgeCluster,
@@ -147,7 +148,8 @@ async function inherit(
     );
   }
   // A namespace that belongs to neither is left to namespaceStep, which refuses it.
-  return namespace && !belongsTo(namespace, warm) ? undefined : DONE;
+  const isForeign = namespace && !belongsTo(namespace, warm);
+  return isForeign ? undefined : DONE;
 }
 
 /** Step 4. Undefined once the cluster's reconcile may go on, as it does at once for a cluster that has claimed nothing. */
@@ -166,7 +168,7 @@ export async function adoptWarmCluster(
   if (wait) {
     return { ...wait, recheckInMs: RECHECK_MS };
   }
-  // Once the status has the id, the annotation goes, so that a saved copy of the object cannot take that id again.
+  // The annotation is removed once the status has the id, so that an export which is applied again cannot reuse that id.
   if (writer.cluster.status?.acceptedSpec) {
     await writer.removeAnnotation(WARM_SOURCE_ANNOTATION);
   }

@@ -19,7 +19,7 @@ async function mustYield(context: StepContext): Promise<boolean> {
   if (need === 'short' && !mayGrow(host, await host.facts(FACTS_AGE_MS))) {
     return true;
   }
-  // A pod that waits for room would get it in the moment between the old pod and its replacement.
+  // This cluster's unscheduled pods must stop, or they would take the room that a restarting cluster frees for a moment.
   const pods = [
     ...(await podsOf(context, 'datastore')).values(),
     ...(await podsOf(context, 'server')).values(),

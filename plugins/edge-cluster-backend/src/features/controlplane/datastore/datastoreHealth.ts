@@ -31,7 +31,7 @@ export interface DatastoreState {
   allAnswer: boolean;
 }
 
-/** No pod shows that a datastore is filling up, so its size is read again before a busy writer could have filled it. */
+/** No event reports a datastore's growth, so its size is polled before a busy writer could have filled the quota. */
 export function sizePollMs(
   status: DatastoreStatus | undefined,
 ): number | undefined {

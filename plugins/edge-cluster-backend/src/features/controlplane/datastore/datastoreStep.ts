@@ -11,7 +11,7 @@ import { pollInterval } from '../../../engine/status';
 import { hasCondition } from '../../../kube/objects';
 import { Datastore, datastoreAccess, Inspection } from './Datastore';
 import { removeLeftVolumes, replicasFor, runMembers } from './memberPods';
-import { changeMembership, endBootstrap } from './membership';
+import { changeMembership, admitFounder } from './membership';
 import { maintain } from './upkeep';
 import { growVolumes, recreateSetIfTooSmall } from './volumes';
 import {
@@ -48,7 +48,7 @@ const INSPECTION = 'inspect-datastore';
 const INSPECTION_LIFE_MS = 60_000;
 const BUSY_RECHECK_MS = 1_000;
 
-/** Asks etcd about itself. The answer is kept until a pod of the control plane changes, since servers exit when etcd is full. */
+/** Asks etcd about itself. The answer is cached, but a change in a pod refreshes it, since a server's restart may mean that etcd is full. */
 async function inspect(
   context: StepContext,
   datastore: Datastore,
@@ -73,12 +73,12 @@ async function inspect(
 }
 
 /** Prepares the volumes, reads the datastore's state, and takes one step towards the wanted members. */
-async function observe(
+async function reconcileMembership(
   context: StepContext,
   datastore: Datastore,
 ): Promise<DatastoreState> {
   const { plan, status } = context;
-  const isBootstrapped = await endBootstrap(context, datastore);
+  const isBootstrapped = await admitFounder(context, datastore);
   const set = await setOf(context, 'datastore');
   const volumes = await growVolumes(context, [...datastore.claims.values()]);
   const answer = await inspect(context, datastore);
@@ -90,10 +90,12 @@ async function observe(
       ? await changeMembership(context, datastore, inspection)
       : undefined;
   const replicas = replicasFor(context, datastore, set, membership);
+  // While etcd cannot be asked, the last count holds. A datastore that has run has at least one voter.
+  const knownVoters =
+    status.datastore?.members || (isBootstrapped || answer ? 1 : 0);
   const voters =
     membership?.slots.filter(({ member }) => member && !member.isLearner)
-      .length ??
-    (status.datastore?.members || Number(isBootstrapped || Boolean(answer)));
+      .length ?? knownVoters;
   return {
     volumes,
     inspection,
@@ -109,7 +111,7 @@ async function observe(
   };
 }
 
-/** Whether servers may start beside a member that has only just started. With a slow volume or image they would crash-loop. */
+/** Lets servers start as soon as etcd's container runs, before it is ready. Any earlier, they could crash-loop. */
 async function isAboutToServe(
   context: StepContext,
   { pods }: Datastore,
@@ -135,15 +137,19 @@ async function isServing(
   context: StepContext,
   datastore: Datastore,
   state: DatastoreState,
-  pods: NotReady | undefined,
+  podTrouble: NotReady | undefined,
 ): Promise<boolean> {
   if (!state.isSingle) {
     return state.readyPods > state.voters / 2;
   }
   const keepsRunning =
-    !pods || pods.reason === 'NoRoomToRestart' || state.isRecreating;
+    !podTrouble ||
+    podTrouble.reason === 'NoRoomToRestart' ||
+    state.isRecreating;
   // A single member that is about to restart must not have its servers started beside it.
-  return keepsRunning || (!pods.planned && isAboutToServe(context, datastore));
+  return (
+    keepsRunning || (!podTrouble.planned && isAboutToServe(context, datastore))
+  );
 }
 
 /** Runs the members' pods, does upkeep if all is calm, and says what is wrong, if anything. */
@@ -157,7 +163,7 @@ async function converge(
   const { inspection, membership, volumes, replicas, isSingle, allAnswer } =
     state;
   const isSettled = !membership?.progress && (isSingle || allAnswer);
-  const { trouble: pods, certificatesExpireAt } = state.isRecreating
+  const { trouble: podTrouble, certificatesExpireAt } = state.isRecreating
     ? {
         trouble: changing(
           'VolumeGrowing',
@@ -170,10 +176,10 @@ async function converge(
     await removeLeftVolumes(context, datastore, replicas);
   }
   const upkeep =
-    inspection && isSettled && !pods && allAnswer
+    inspection && isSettled && !podTrouble && allAnswer
       ? await maintain(context, datastore, inspection, volumes.quota)
       : {};
-  const trouble = datastoreTrouble(plan, state, pods, ordinal =>
+  const trouble = datastoreTrouble(plan, state, podTrouble, ordinal =>
     datastore.disk(ordinal),
   );
   if (trouble || upkeep.didWork) {
@@ -186,7 +192,10 @@ async function converge(
     (awaitsAnswer ? BUSY_RECHECK_MS : sizePollMs(status));
   return {
     ...(trouble
-      ? { ...trouble, usable: await isServing(context, datastore, state, pods) }
+      ? {
+          ...trouble,
+          usable: await isServing(context, datastore, state, podTrouble),
+        }
       : DONE),
     recheckInMs: upkeep.didWork
       ? BUSY_RECHECK_MS
@@ -197,14 +206,14 @@ async function converge(
         defragmentedAt: upkeep.defragmentedAt ?? status.defragmentedAt,
       },
     },
-    conditions: { DatastoreChecked: upkeep.failure ?? unreachable(state) },
+    conditions: upkeep.failure && { DatastoreChecked: upkeep.failure },
     outputs: {
       // Servers and kubelets remember revisions that a new, empty datastore has never had, so they restart with its pod.
       dataEpoch: plan.spec.storage.ephemeral
         ? datastore.pods.get(0)?.metadata.uid
         : undefined,
       datastoreIsChanging:
-        Boolean(membership?.progress ?? pods?.planned) &&
+        Boolean(membership?.progress ?? podTrouble?.planned) &&
         !hasCondition(cluster, 'Stalled'),
       datastoreCertificatesExpireAt: certificatesExpireAt,
     },
@@ -224,10 +233,13 @@ export const datastoreStep: Step = {
       await volumeClaimsOf(context, 'datastore'),
     );
     try {
-      const state = await observe(context, datastore);
+      const state = await reconcileMembership(context, datastore);
       const status = datastoreStatus(context.status.datastore, state);
       return await withLearned(
-        { status: { datastore: status } },
+        {
+          status: { datastore: status },
+          conditions: { DatastoreChecked: unreachable(state) },
+        },
         converge(context, datastore, state, status),
       );
     } finally {

@@ -13,11 +13,12 @@ import { MembershipChange, nextChange, MemberSlot } from './nextChange';
 // How etcd's members come and go. Each ordinal of the StatefulSet is a slot for one member.
 //
 // 1. A pod without data starts etcd only if the admission Secret names it. At first that Secret names
-//    datastore-0 as the founder. Once it has run, endBootstrap takes that away for good, so a pod that
-//    has lost its volume can never start a second, empty datastore.
-// 2. Each reconcile reads the member list from the leader. nextChange picks one change, and `perform` makes it.
+//    datastore-0 as the founder. Once that pod has run, admitFounder takes the name away, so a pod that has lost
+//    its volume can never start a second, empty datastore. Only an ephemeral datastore is founded again.
+// 2. From the leader's member list, nextChange picks one change for this reconcile, and `perform` makes it.
 // 3. To grow, a learner is added, the Secret names it, and it is promoted once it has caught up.
-// 4. To shrink, the members that stay must all answer. The leadership moves to one, and the last member is removed.
+// 4. To shrink, the members that stay must all answer. The others are then removed one by one, those that
+//    are down first. A leader that must leave first hands the leadership to datastore-0.
 // 5. A member that has lost its data is removed, its volume is deleted, and its slot is filled as in 3.
 //
 // Without a quorum nothing is changed. datastoreStep then keeps a pod for every member that there may be.
@@ -33,7 +34,7 @@ export interface Membership {
 }
 
 /** Lets datastore-0 found the datastore, but only until it has run once. Returns whether it has. */
-export async function endBootstrap(
+export async function admitFounder(
   { plan, objects, status }: StepContext,
   datastore: Datastore,
 ): Promise<boolean> {
@@ -172,7 +173,7 @@ export function whyMembersWait(
         ...pods,
         planned: true,
         recheckInMs: progress.recheckInMs,
-        // A joiner exits until the host's DNS has its new address, so its crash loop is no stall yet.
+        // A new member crashes until the host's DNS knows its address, so its crash loop gets the time of a long wait.
         ...(pods.reason === 'CrashLoop' && waiting(pods.reason, pods.message)),
       };
 }

@@ -4,10 +4,10 @@ export interface MemberSlot {
   member?: { id: string; isLearner: boolean; hasStarted: boolean };
   answers: boolean;
   isLeader: boolean;
-  /** The pod has failed more often than a stale DNS answer can explain. */
+  /** The pod has restarted too often for a delay in DNS to be the cause. */
   keepsFailing: boolean;
-  disk:
-    | 'none'
+  disk: /** There is no pod and no volume. */
+  | 'none'
     /** The pod has found no data, and has exited for lack of an admission. */
     | 'empty'
     /** The host has lost the volume. */
@@ -19,12 +19,14 @@ export interface MemberSlot {
 }
 
 export interface MembershipChange {
-  action:
-    | 'add'
+  action: /** Add a learner for the slot. */
+  | 'add'
+    /** Delete the pod, so that it reads its admission. */
     | 'restart'
     | 'promote'
     | 'moveLeader'
     | 'remove'
+    /** Delete the pod and its volume. */
     | 'wipe'
     | 'wait';
   slot: MemberSlot;

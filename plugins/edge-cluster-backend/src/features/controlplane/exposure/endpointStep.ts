@@ -76,6 +76,20 @@ async function clashWithHostApi(
   return address ? { address } : undefined;
 }
 
+/** Removes a load balancer that clashes with the host's API. A Service of another type is harmless, and keeps its node port. */
+async function withdraw(
+  context: StepContext,
+  existing: Stored<V1Service> | undefined,
+): Promise<StepResult> {
+  if (!existing || isBalancer(existing)) {
+    await removeApiServices(context);
+  }
+  return {
+    ...stalled('HostPortTaken', hostApiClash(context.plan.apiPort)),
+    recheckInMs: HOST_FACTS_MS,
+  };
+}
+
 /** Makes the addresses that nodes are sent to, and opens them to the workers. */
 async function advertise(
   context: StepContext,
@@ -128,17 +142,10 @@ export const endpointStep: Step = {
     });
     const clash = await clashWithHostApi(context, existing);
     if (clash) {
-      // A Service of another type is harmless, and keeps its node port in case the exposure is changed back.
-      if (!existing || isBalancer(existing)) {
-        await removeApiServices(context);
-      }
-      return {
-        ...stalled('HostPortTaken', hostApiClash(plan.apiPort)),
-        recheckInMs: HOST_FACTS_MS,
-        status: clash.address
-          ? { address: { host: clash.address, port: plan.apiPort } }
-          : {},
-      };
+      const status = clash.address
+        ? { address: { host: clash.address, port: plan.apiPort } }
+        : {};
+      return withLearned({ status }, withdraw(context, existing));
     }
     const service = await objects.ensure<V1Service>(apiService(plan, existing));
     const api = apiAddresses(plan, service, await nodeAddress(context));

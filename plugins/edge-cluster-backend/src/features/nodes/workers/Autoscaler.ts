@@ -63,6 +63,10 @@ export class Autoscaler {
   /** Pods that stayed pending beside an empty worker. Another worker would not help them, and would be removed again. */
   private hopeless = new Map<string, number>();
 
+  onTenantStop(): void {
+    this.restartIdleTimes();
+  }
+
   restartIdleTimes(): void {
     this.idleSince = [];
   }

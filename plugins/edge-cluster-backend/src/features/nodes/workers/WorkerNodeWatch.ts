@@ -51,7 +51,11 @@ export class WorkerNodeWatch {
     return cache.list();
   }
 
-  close(): void {
+  onTenantStop(): void {
+    this.close();
+  }
+
+  private close(): void {
     this.watch?.stop.abort();
     this.watch = undefined;
   }

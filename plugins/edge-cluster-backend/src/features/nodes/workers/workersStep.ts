@@ -130,7 +130,7 @@ async function applyWorkers(
   return { set, renewInMs };
 }
 
-/** Drains the workers that leave or restart, scales to `count.desired`, and waits for the Nodes. */
+/** Drains the workers that leave or restart, and then scales to `count.desired`. */
 async function runWorkers(
   context: StepContext,
   existing: StatefulSet | undefined,
@@ -158,6 +158,33 @@ async function runWorkers(
   if (keepsWorker) {
     context.runtime.state(Autoscaler).restartIdleTimes();
   }
+  const status = keepsWorker
+    ? { workers: { ...count, desired: desired + 1 } }
+    : {};
+  return withLearned(
+    { status },
+    scaleWorkers(context, { existing, nodes, desired, due, draining }),
+  );
+}
+
+/** Applies the StatefulSet, replaces the workers that are due and drained, and waits for the Nodes. */
+async function scaleWorkers(
+  context: StepContext,
+  {
+    existing,
+    nodes,
+    desired,
+    due,
+    draining,
+  }: {
+    existing?: StatefulSet;
+    nodes: WorkerNode[];
+    desired: number;
+    due: PodState[];
+    draining?: NotReady;
+  },
+): Promise<StepResult> {
+  const { autoscale } = context.plan.spec.workers;
   const replicas = draining
     ? Math.max(existing?.spec?.replicas ?? 0, desired)
     : desired;
@@ -184,7 +211,6 @@ async function runWorkers(
       trouble?.recheckInMs,
       autoscale && AUTOSCALE_EVERY_MS,
     ),
-    status: keepsWorker ? { workers: { ...count, desired: desired + 1 } } : {},
     conditions,
   };
 }
@@ -197,7 +223,7 @@ export const workersStep: Step = {
   async run(context) {
     const { plan, runtime, status } = context;
     const existing = await setOf(context, 'worker');
-    // The StatefulSet stays at zero once there have been workers, and so marks that Nodes may be left.
+    // A cluster that has had workers keeps their StatefulSet. Without one, there are no Nodes to remove.
     if (mostWorkers(plan.spec) === 0 && !existing) {
       return DONE;
     }
