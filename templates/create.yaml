@@ -31,7 +31,7 @@ spec:
           ui:field: EdgeClusterInput
           ui:options:
             checkAs: owner
-            field: OwnerPicker
+            input: OwnerPicker
             catalogFilter:
               kind: Group
         description:

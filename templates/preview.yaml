@@ -32,7 +32,7 @@ spec:
           ui:field: EdgeClusterInput
           ui:options:
             checkAs: owner
-            field: OwnerPicker
+            input: OwnerPicker
             catalogFilter:
               kind: Group
         ttl:
@@ -109,7 +109,8 @@ spec:
       action: edgeCluster:apply
       input:
         name: ${{ parameters.name }}
-        content: ${{ secrets.manifests }}
+        # Without the `or`, the scaffolder takes the word "content" for a secret and masks it in errors.
+        content: ${{ secrets.manifests or '' }}
         onlyCheck: true
 
     - id: create
@@ -135,7 +136,7 @@ spec:
       action: edgeCluster:apply
       input:
         name: ${{ parameters.name }}
-        content: ${{ secrets.manifests }}
+        content: ${{ secrets.manifests or '' }}
         failureNote: >-
           The cluster [${{ parameters.name }}](/catalog/${{ steps.create.output.entityRef | parseEntityRef | pick('namespace') }}/resource/${{ parameters.name }})
           is kept until it expires. Choose Start Over to deploy to it again.

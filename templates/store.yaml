@@ -30,7 +30,7 @@ spec:
           ui:field: EdgeClusterInput
           ui:options:
             checkAs: owner
-            field: OwnerPicker
+            input: OwnerPicker
             catalogFilter:
               kind: Group
         description:

@@ -62,7 +62,7 @@ it('the preview template starts no task with manifests among its parameters', as
 });
 
 it.each([
-  ['kind: Pod\n  name: a', /content/],
+  ['kind: Pod\n  name: a', /line \d/],
   ['# Nothing yet', /hold no object/],
 ])(
   'the preview template makes nothing for the manifests %j, and shows no stack trace',

@@ -27,8 +27,7 @@ export interface ActionServices {
 
 /** One run of an action on one cluster: its caller, its deadline and its log. */
 export class ActionRun {
-  readonly services: ActionServices;
-  readonly ctx: ActionContext<JsonObject>;
+  readonly api: EdgeClusterApi;
   readonly name: string;
   /** Aborted by the deadline, or by cancelling the task. */
   readonly signal: AbortSignal;
@@ -39,12 +38,11 @@ export class ActionRun {
   #outage = '';
 
   constructor(
-    services: ActionServices,
-    ctx: ActionContext<JsonObject>,
+    readonly services: ActionServices,
+    readonly ctx: ActionContext<JsonObject>,
     input: { name: string; timeout: string },
   ) {
-    this.services = services;
-    this.ctx = ctx;
+    this.api = services.api;
     this.name = input.name;
     this.#timeout = input.timeout;
     const deadline = AbortSignal.timeout(durationMs(input.timeout));
@@ -56,6 +54,15 @@ export class ActionRun {
     this.#lastLine = { message, at: Date.now() };
     const seconds = (this.#lastLine.at - this.#startedAt) / 1000;
     this.ctx.logger.info(`${message} (${seconds.toFixed(1)} s)`);
+  }
+
+  /** Says whether a delete or a restore leaves a way back, as a warning if it does not. */
+  logSafetyBackup(safetyBackup: Cluster['safetyBackup']): void {
+    if (safetyBackup?.planned) {
+      this.log(safetyBackup.message);
+    } else if (safetyBackup) {
+      this.ctx.logger.warn(safetyBackup.message);
+    }
   }
 
   /** Logs the reason for a wait, once the log has been quiet for a while. A timeout's error names the last reason. */
@@ -102,11 +109,23 @@ export class ActionRun {
     }
   }
 
+  /** Like `call`, but gives undefined if the API finds no such cluster or backup. */
+  callIfFound<Result>(
+    send: (options: RequestOptions) => Promise<Result>,
+  ): Promise<Result | undefined> {
+    return this.call(options => unlessMissing(send(options)));
+  }
+
   /** The cluster that has the name now, if any. */
   findCluster(): Promise<Cluster | undefined> {
-    return this.call(options =>
-      unlessMissing(this.services.api.getCluster(this.name, options)),
-    );
+    return this.callIfFound(options => this.api.getCluster(this.name, options));
+  }
+
+  /** The same for every run of one step. The name and `details` tell apart the rounds of a step with `each`. */
+  idempotencyKey(...details: string[]): string {
+    const { task, step } = this.ctx;
+    const stepId = encodeURIComponent(step?.id ?? '');
+    return [task.id, stepId, this.name, ...details].join('/');
   }
 
   /** Waits between two polls. Throws once the task is cancelled or out of time. */

@@ -35,10 +35,6 @@ function partsOf(path: string): string[] {
 
 /** A file in a task's workspace that only its owner can read, and that git leaves out. */
 export class SecretFile {
-  /** From the workspace. */
-  readonly path: string;
-  readonly #workspace: string;
-
   /** Creates the file's folders, and adds the file to .gitignore. Throws if a link or someone else's file is in the way. */
   static async prepare(workspace: string, path: string): Promise<SecretFile> {
     const parts = partsOf(path);
@@ -58,14 +54,15 @@ export class SecretFile {
     return file;
   }
 
-  private constructor(workspace: string, path: string) {
-    this.#workspace = workspace;
-    this.path = path;
-  }
+  private constructor(
+    private readonly workspace: string,
+    /** From the workspace. */
+    readonly path: string,
+  ) {}
 
   /** The text must be of a format in which `#` starts a comment. */
   async write(text: string): Promise<void> {
-    const location = join(this.#workspace, this.path);
+    const location = join(this.workspace, this.path);
     // Only a new file is sure to get the mode, and `wx` follows no link.
     await rm(location, { force: true });
     await writeFile(location, HEADER + text, { flag: 'wx', mode: 0o600 });
@@ -73,7 +70,7 @@ export class SecretFile {
 
   /** Undefined if nothing is there. */
   async #inspect(path: string): Promise<Stats | undefined> {
-    const found = await lstat(join(this.#workspace, path)).catch(error => {
+    const found = await lstat(join(this.workspace, path)).catch(error => {
       if (isError(error) && error.code === 'ENOENT') {
         return undefined;
       }
@@ -91,7 +88,7 @@ export class SecretFile {
     if (found && !found.isFile()) {
       throw new InputError(`${path} is not a file`);
     }
-    return found && readFile(join(this.#workspace, path), 'utf8');
+    return found && readFile(join(this.workspace, path), 'utf8');
   }
 
   /** Returns whether the innermost folder is new. */
@@ -101,7 +98,7 @@ export class SecretFile {
       const folder = names.slice(0, depth + 1).join('/');
       found = await this.#inspect(folder);
       if (!found) {
-        await mkdir(join(this.#workspace, folder));
+        await mkdir(join(this.workspace, folder));
       } else if (!found.isDirectory()) {
         throw new InputError(`${folder} is not a folder`);
       }
@@ -124,6 +121,6 @@ export class SecretFile {
     const lineEnd = text.includes('\r\n') ? '\r\n' : '\n';
     const rules = paths.map(ignored => `/${ignored}${lineEnd}`).join('');
     const lineBreak = text === '' || text.endsWith('\n') ? '' : lineEnd;
-    await appendFile(join(this.#workspace, path), lineBreak + rules);
+    await appendFile(join(this.workspace, path), lineBreak + rules);
   }
 }

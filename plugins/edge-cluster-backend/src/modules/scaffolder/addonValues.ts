@@ -4,13 +4,6 @@ import { z } from 'zod';
 
 const valuesByAddon = z.record(z.string(), z.record(z.string(), z.unknown()));
 
-export const addonValuesSchema = z
-  .string()
-  .optional()
-  .describe(
-    'Values for entries of addons, as a JSON object by add-on name. It is text, so that it can come from a task secret.',
-  );
-
 function parse(text: string): z.infer<typeof valuesByAddon> {
   try {
     return valuesByAddon.parse(JSON.parse(text));

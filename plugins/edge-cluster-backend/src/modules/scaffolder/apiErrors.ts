@@ -70,17 +70,12 @@ export function unwrap(error: unknown): unknown {
 }
 
 /** Turns "no such cluster" into undefined. */
-export async function unlessMissing<Result>(
+export function unlessMissing<Result>(
   call: Promise<Result>,
 ): Promise<Result | undefined> {
-  try {
-    return await call;
-  } catch (error) {
-    if (isNotFound(error)) {
-      return undefined;
-    }
-    throw error;
-  }
+  return call.catch(error =>
+    isNotFound(error) ? undefined : Promise.reject(error),
+  );
 }
 
 /** The scaffolder logs a failed step's stack, which is only noise for a refusal or a timeout. Bugs and system errors keep theirs. */

@@ -198,5 +198,5 @@ it('edgeCluster:apply adds its failureNote to an error', async () => {
       content: 'kind: Till',
       failureNote: 'It is kept.',
     }),
-  ).rejects.toThrow('No such kind\n\nIt is kept.');
+  ).rejects.toThrow('No such kind. It is kept.');
 });

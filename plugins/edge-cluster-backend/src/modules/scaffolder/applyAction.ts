@@ -1,15 +1,13 @@
 import { ConflictError, InputError, isError } from '@backstage/errors';
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type {
   AppliedManifests,
   ManifestsRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { parseManifestsInSlices } from '../../yaml/parseManifests';
-import type { ActionRun, ActionServices } from './ActionRun';
+import type { ActionRun } from './ActionRun';
 import { isUnanswered, reasonOf } from './apiErrors';
-import { defineAction, toOutput } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { applyExamples } from './examples';
+import { type Action, defineAction, toOutput } from './defineAction';
+import { dryRunOutput } from './dryRun';
 import {
   applyInputSchema,
   applyOutputSchema,
@@ -49,7 +47,7 @@ function apply(
   return run.call(async options => {
     const endsBy = Date.now() + MAX_APPLY_MS;
     try {
-      return await run.services.api.applyManifests(run.name, request, {
+      return await run.api.applyManifests(run.name, request, {
         ...options,
         dryRun: run.ctx.isDryRun,
       });
@@ -91,7 +89,7 @@ async function waitForObjects(
     run.waitingOn(describeObjects(unready));
     await run.pause();
     applied = await run.call(options =>
-      run.services.api.applyManifests(
+      run.api.applyManifests(
         run.name,
         { ...request, onlyWait: true, waitFor: WAIT_PER_CALL },
         options,
@@ -136,28 +134,26 @@ async function applyAndWait(
   return { ...toOutput(cluster), objects };
 }
 
-export function applyAction(services: ActionServices): TemplateAction {
-  return defineAction(services, {
-    id: 'edgeCluster:apply',
-    description:
-      'Applies manifests to a cluster, from text or from files in the workspace, and waits until their objects are ready.',
-    examples: applyExamples,
-    input: applyInputSchema,
-    output: applyOutputSchema,
-    async perform(run, { content, paths, namespace, wait, ...options }) {
-      const files =
-        paths && (await readWorkspaceFiles(run.ctx.workspacePath, paths));
-      const request = { content, files, namespace };
-      if (options.onlyCheck) {
-        await check(run, request);
-        return { name: run.name };
+export const applyAction: Action = defineAction({
+  id: 'edgeCluster:apply',
+  description:
+    'Applies manifests to a cluster, from text or from files in the workspace, and waits until their objects are ready.',
+  input: applyInputSchema,
+  output: applyOutputSchema,
+  async perform(run, { content, paths, namespace, wait, ...options }) {
+    const files =
+      paths && (await readWorkspaceFiles(run.ctx.workspacePath, paths));
+    const request = { content, files, namespace };
+    if (options.onlyCheck) {
+      await check(run, request);
+      return { name: run.name };
+    }
+    return applyAndWait(run, request, wait).catch(error => {
+      if (options.failureNote && isError(error)) {
+        const cause = error.message.replace(/\.$/, '');
+        error.message = `${cause}. ${options.failureNote}`;
       }
-      return applyAndWait(run, request, wait).catch(error => {
-        if (options.failureNote && isError(error)) {
-          error.message += `\n\n${options.failureNote}`;
-        }
-        throw error;
-      });
-    },
-  });
-}
+      throw error;
+    });
+  },
+});

@@ -1,20 +1,15 @@
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
-import type { ActionRun, ActionServices } from './ActionRun';
-import { unlessMissing } from './apiErrors';
-import { defineAction, toOutput } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { backupExamples } from './examples';
-import { idempotencyKey } from './idempotencyKey';
+import type { ActionRun } from './ActionRun';
+import { type Action, defineAction, toOutput } from './defineAction';
+import { dryRunOutput, PRETENDED_BACKUP_ID } from './dryRun';
 import { CACHE_LAG_MS } from './waiting/pollCluster';
-import { PRETENDED_BACKUP_ID } from './pretendedBackup';
 import { backupInputSchema, backupOutputSchema } from './schemas';
 import { expectCluster } from './waiting/waitUntilSettled';
 
 async function waitUntilCompleted(run: ActionRun, id: string): Promise<void> {
   const mayBeMissingUntil = Date.now() + CACHE_LAG_MS;
   for (; ; await run.pause()) {
-    const backup = await run.call(options =>
-      unlessMissing(run.services.api.getBackup(id, options)),
+    const backup = await run.callIfFound(options =>
+      run.api.getBackup(id, options),
     );
     if (!backup && Date.now() >= mayBeMissingUntil) {
       throw new Error(`Backup ${id} was deleted`);
@@ -30,44 +25,40 @@ async function waitUntilCompleted(run: ActionRun, id: string): Promise<void> {
   }
 }
 
-export function backupAction(services: ActionServices): TemplateAction {
-  const { api } = services;
-  return defineAction(services, {
-    id: 'edgeCluster:backup',
-    description:
-      "Backs up a cluster's datastore, settings and identity, and waits until the backup is complete. Workloads' volumes are not included.",
-    examples: backupExamples,
-    input: backupInputSchema,
-    output: backupOutputSchema,
-    async perform(run, { name, wait }) {
-      if (run.ctx.isDryRun) {
-        const cluster = await run.findCluster();
-        if (cluster) {
-          await run.call(options =>
-            api.createBackup(name, { ...options, dryRun: true }),
-          );
-        }
-        const output = dryRunOutput(run, 'back up', cluster);
-        return { ...output, backupId: PRETENDED_BACKUP_ID };
+export const backupAction: Action = defineAction({
+  id: 'edgeCluster:backup',
+  description:
+    "Backs up a cluster's datastore, settings and identity, and waits until the backup is complete. Workloads' volumes are not included.",
+  input: backupInputSchema,
+  output: backupOutputSchema,
+  async perform(run, { name, wait }) {
+    if (run.ctx.isDryRun) {
+      const cluster = await run.findCluster();
+      if (cluster) {
+        await run.call(options =>
+          run.api.createBackup(name, { ...options, dryRun: true }),
+        );
       }
-      const output = await run.ctx.checkpoint({
-        key: `backup.${name}`,
-        fn: async () => {
-          const cluster = await expectCluster(run);
-          const { id } = await run.call(options =>
-            api.createBackup(name, {
-              ...options,
-              idempotencyKey: idempotencyKey(run),
-            }),
-          );
-          return { ...toOutput(cluster), backupId: id };
-        },
-      });
-      run.log(`Requested backup ${output.backupId} of cluster ${name}`);
-      if (wait) {
-        await waitUntilCompleted(run, output.backupId);
-      }
-      return output;
-    },
-  });
-}
+      const output = dryRunOutput(run, 'back up', cluster);
+      return { ...output, backupId: PRETENDED_BACKUP_ID };
+    }
+    const output = await run.ctx.checkpoint({
+      key: `backup.${name}`,
+      fn: async () => {
+        const cluster = await expectCluster(run);
+        const { id } = await run.call(options =>
+          run.api.createBackup(name, {
+            ...options,
+            idempotencyKey: run.idempotencyKey(),
+          }),
+        );
+        return { ...toOutput(cluster), backupId: id };
+      },
+    });
+    run.log(`Requested backup ${output.backupId} of cluster ${name}`);
+    if (wait) {
+      await waitUntilCompleted(run, output.backupId);
+    }
+    return output;
+  },
+});

@@ -13,15 +13,15 @@ import { waitForClusterAction } from './waitForClusterAction';
 
 export function createActions(services: ActionServices): TemplateAction[] {
   return [
-    createClusterAction(services),
-    updateClusterAction(services),
-    deleteClusterAction(services),
-    waitForClusterAction(services),
-    kubeconfigAction(services),
-    applyAction(services),
-    helmInstallAction(services),
-    backupAction(services),
-    restoreClusterAction(services),
-    moveClusterAction(services),
-  ];
+    createClusterAction,
+    updateClusterAction,
+    deleteClusterAction,
+    waitForClusterAction,
+    kubeconfigAction,
+    applyAction,
+    helmInstallAction,
+    backupAction,
+    restoreClusterAction,
+    moveClusterAction,
+  ].map(action => action(services));
 }

@@ -1,22 +1,18 @@
 import { InputError } from '@backstage/errors';
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import {
   mayHaveWorkers,
   normalizeOwner,
   type Cluster,
   type ClusterRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { ActionRun, ActionServices } from './ActionRun';
+import type { ActionRun } from './ActionRun';
 import { withAddonValues } from './addonValues';
 import { reasonOf } from './apiErrors';
-import { defineAction, toOutput } from './defineAction';
-import { createExamples } from './examples';
-import { idempotencyKey } from './idempotencyKey';
-import { isPretendedBackup } from './pretendedBackup';
+import { type Action, defineAction, toOutput } from './defineAction';
+import { isPretendedBackup } from './dryRun';
 import { removeIfNeverUp } from './removeIfNeverUp';
 import { createInputSchema, type ActionOutput } from './schemas';
-import { waitForEntity } from './waiting/waitForEntity';
-import { waitUntilSettled } from './waiting/waitUntilSettled';
+import { waitUntilUsable } from './waiting/waitUntilSettled';
 
 async function withDefaultWorkers(
   run: ActionRun,
@@ -29,9 +25,7 @@ async function withDefaultWorkers(
   if (!count || isGiven || fromBackup) {
     return request;
   }
-  const { hosts } = await run.call(options =>
-    run.services.api.getOptions(options),
-  );
+  const { hosts } = await run.call(options => run.api.getOptions(options));
   const host = hosts.find(offered =>
     request.host ? offered.name === request.host : offered.default,
   );
@@ -44,12 +38,12 @@ async function withDefaultWorkers(
 
 function sendCreate(run: ActionRun, request: ClusterRequest): Promise<Cluster> {
   return run.call(options =>
-    run.services.api.createCluster(request, {
+    run.api.createCluster(request, {
       ...options,
       // A cancel must not cut this call short: only its answer tells which cluster to remove.
       signal: undefined,
       dryRun: run.ctx.isDryRun,
-      idempotencyKey: idempotencyKey(run),
+      idempotencyKey: run.idempotencyKey(),
     }),
   );
 }
@@ -95,15 +89,6 @@ async function findReusable(
   return isSame ? cluster : undefined;
 }
 
-async function waitUntilUsable(
-  run: ActionRun,
-  cluster: Cluster,
-): Promise<ActionOutput> {
-  const settled = await waitUntilSettled(run, cluster);
-  await waitForEntity(run, settled.id);
-  return toOutput(settled);
-}
-
 export async function createCluster(
   run: ActionRun,
   request: ClusterRequest,
@@ -120,7 +105,7 @@ export async function createCluster(
   }
   const created = await createOnce(run, request);
   try {
-    return wait ? await waitUntilUsable(run, created) : toOutput(created);
+    return toOutput(wait ? await waitUntilUsable(run, created) : created);
   } catch (error) {
     if (!request.fromBackup) {
       await removeIfNeverUp(run, created);
@@ -133,30 +118,27 @@ export async function createCluster(
   }
 }
 
-export function createClusterAction(services: ActionServices): TemplateAction {
-  return defineAction(services, {
-    id: 'edgeCluster:create',
-    description:
-      'Creates a Kubernetes cluster, and waits until it is in the catalog and Ready, or Sleeping if it is to sleep.',
-    examples: createExamples,
-    input: createInputSchema,
-    async perform(
+export const createClusterAction: Action = defineAction({
+  id: 'edgeCluster:create',
+  description:
+    'Creates a Kubernetes cluster, and waits until it is in the catalog and Ready, or Sleeping if it is to sleep.',
+  input: createInputSchema,
+  async perform(
+    run,
+    { addonValues, defaultWorkers, reuse, wait, timeout, ...fields },
+  ) {
+    const existing = reuse && (await findReusable(run, fields));
+    if (existing) {
+      run.log(`Reusing cluster ${run.name}, with the settings that it has`);
+      return wait && !run.ctx.isDryRun
+        ? toOutput(await waitUntilUsable(run, existing))
+        : toOutput(existing);
+    }
+    const request = await withDefaultWorkers(
       run,
-      { addonValues, defaultWorkers, reuse, wait, timeout, ...fields },
-    ) {
-      const existing = reuse && (await findReusable(run, fields));
-      if (existing) {
-        run.log(`Reusing cluster ${run.name}, with the settings that it has`);
-        return wait && !run.ctx.isDryRun
-          ? waitUntilUsable(run, existing)
-          : toOutput(existing);
-      }
-      const request = await withDefaultWorkers(
-        run,
-        withAddonValues(fields, addonValues),
-        defaultWorkers,
-      );
-      return createCluster(run, request, wait);
-    },
-  });
-}
+      withAddonValues(fields, addonValues),
+      defaultWorkers,
+    );
+    return createCluster(run, request, wait);
+  },
+});

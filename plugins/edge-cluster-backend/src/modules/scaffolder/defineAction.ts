@@ -1,7 +1,4 @@
-import type {
-  TemplateAction,
-  TemplateExample,
-} from '@backstage/plugin-scaffolder-node';
+import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
 import {
   parseInput,
@@ -12,12 +9,14 @@ import { ActionRun, type ActionServices } from './ActionRun';
 import { dropStackUnlessBug } from './apiErrors';
 import { describeSchema } from './describeSchema';
 import { dropBlanks } from './dropBlanks';
+import { examplesOf } from './examples';
 import { outputSchema, type ActionOutput } from './schemas';
+
+export type Action = (services: ActionServices) => TemplateAction;
 
 interface Definition<Input, Output> {
   id: string;
   description: string;
-  examples: TemplateExample[];
   input: z.ZodObject & z.ZodType<Input>;
   /** What the scaffolder shows of the input, if that is not `input` itself. */
   shownInput?: JsonObject;
@@ -41,15 +40,12 @@ export function toOutput(cluster: Cluster): ActionOutput {
 export function defineAction<
   Input extends { name: string; timeout: string },
   Output extends ActionOutput = ActionOutput,
->(
-  services: ActionServices,
-  definition: Definition<Input, Output>,
-): TemplateAction {
-  const { id, description, examples } = definition;
-  return {
+>(definition: Definition<Input, Output>): Action {
+  const { id, description } = definition;
+  return services => ({
     id,
     description,
-    examples,
+    examples: examplesOf(id),
     supportsDryRun: true,
     schema: {
       input: definition.shownInput ?? describeSchema(definition.input),
@@ -74,5 +70,5 @@ export function defineAction<
         throw error;
       }
     },
-  };
+  });
 }

@@ -1,10 +1,7 @@
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
-import type { ActionRun, ActionServices } from './ActionRun';
-import { unlessMissing } from './apiErrors';
-import { defineAction, toOutput } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { deleteExamples } from './examples';
-import { logSafetyBackup } from './logSafetyBackup';
+import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { ActionRun } from './ActionRun';
+import { type Action, defineAction, toOutput } from './defineAction';
+import { dryRunOutput } from './dryRun';
 import {
   deleteInputSchema,
   deleteOutputSchema,
@@ -34,48 +31,42 @@ async function waitUntilGone(run: ActionRun, id: string): Promise<void> {
   }
 }
 
-export function deleteClusterAction(services: ActionServices): TemplateAction {
-  const { api } = services;
-  return defineAction(services, {
-    id: 'edgeCluster:delete',
-    description:
-      'Deletes a cluster with all its data, and waits until it and its entity are gone. A last backup is taken first, where that can be done. A missing cluster counts as deleted.',
-    examples: deleteExamples,
-    input: deleteInputSchema,
-    output: deleteOutputSchema,
-    async perform(run, { name, skipBackup, wait }) {
-      if (run.ctx.isDryRun) {
-        const cluster = await run.call(options =>
-          unlessMissing(
-            api.deleteCluster(name, { ...options, skipBackup, dryRun: true }),
-          ),
-        );
-        const safetyBackup = cluster?.safetyBackup;
-        logSafetyBackup(run, safetyBackup);
-        return { ...dryRunOutput(run, 'delete', cluster), safetyBackup };
+export const deleteClusterAction: Action = defineAction({
+  id: 'edgeCluster:delete',
+  description:
+    'Deletes a cluster with all its data, and waits until it and its entity are gone. A last backup is taken first, where that can be done. A missing cluster counts as deleted.',
+  input: deleteInputSchema,
+  output: deleteOutputSchema,
+  async perform(run, { name, skipBackup, wait }) {
+    const send = (target: {
+      id?: string;
+      dryRun?: boolean;
+    }): Promise<Cluster | undefined> =>
+      run.callIfFound(options =>
+        run.api.deleteCluster(name, { ...options, ...target, skipBackup }),
+      );
+    if (run.ctx.isDryRun) {
+      const cluster = await send({ dryRun: true });
+      const safetyBackup = cluster?.safetyBackup;
+      run.logSafetyBackup(safetyBackup);
+      return { ...dryRunOutput(run, 'delete', cluster), safetyBackup };
+    }
+    const target: DeleteOutput = { ...(await pinTarget(run)) };
+    const { id } = target;
+    if (id) {
+      target.safetyBackup = (await send({ id }))?.safetyBackup;
+      run.log(`Deleting cluster ${name}`);
+      run.logSafetyBackup(target.safetyBackup);
+      if (!wait) {
+        return { ...target, phase: 'Deleting' };
       }
-      const target: DeleteOutput = { ...(await pinTarget(run)) };
-      const { id } = target;
-      if (id) {
-        const cluster = await run.call(options =>
-          unlessMissing(
-            api.deleteCluster(name, { ...options, skipBackup, id }),
-          ),
-        );
-        run.log(`Deleting cluster ${name}`);
-        target.safetyBackup = cluster?.safetyBackup;
-        logSafetyBackup(run, target.safetyBackup);
-        if (!wait) {
-          return { ...target, phase: 'Deleting' };
-        }
-        await waitUntilGone(run, id);
-      }
-      // With no id to go by, an entity of that name may be a newer cluster's.
-      if (wait && (id || !(await run.findCluster()))) {
-        await waitForEntityToLeave(run, id);
-      }
-      run.log(id ? `Cluster ${name} is gone` : `There is no cluster ${name}`);
-      return { ...target, phase: 'Deleted' };
-    },
-  });
-}
+      await waitUntilGone(run, id);
+    }
+    // With no id to go by, an entity of that name may be a newer cluster's.
+    if (wait && (id || !(await run.findCluster()))) {
+      await waitForEntityToLeave(run, id);
+    }
+    run.log(id ? `Cluster ${name} is gone` : `There is no cluster ${name}`);
+    return { ...target, phase: 'Deleted' };
+  },
+});

@@ -1,5 +1,6 @@
 import type { JsonObject } from '@backstage/types';
 import { z } from 'zod';
+import { mapValues } from '../../util/json';
 
 type JsonSchema = z.core.JSONSchema.JSONSchema;
 
@@ -16,14 +17,7 @@ function outline(schema: JsonSchema, nullable: boolean): JsonObject {
       default: z.json().parse(schema.default),
     }),
     ...(items && !Array.isArray(items) && { items: outlineChild(items) }),
-    ...(properties && {
-      properties: Object.fromEntries(
-        Object.entries(properties).map(([key, child]) => [
-          key,
-          outlineChild(child),
-        ]),
-      ),
-    }),
+    ...(properties && { properties: mapValues(properties, outlineChild) }),
     ...(additionalProperties && {
       additionalProperties: outlineChild(additionalProperties),
     }),

@@ -4,12 +4,8 @@ import { isRecord } from '../../util/json';
 // A user's manifests and Helm values, in which a blank means something.
 const VERBATIM = new Set(['content', 'values']);
 
-function isObject(value: JsonValue | undefined): value is JsonObject {
-  return isRecord(value);
-}
-
 function isBlank(value: JsonValue | undefined): boolean {
-  return isObject(value)
+  return isRecord(value)
     ? Object.keys(value).length === 0
     : value === undefined || value === '';
 }
@@ -23,7 +19,7 @@ export function dropBlanks(input: JsonObject): JsonObject {
       }
       // An empty string is a real value for a label.
       const kept =
-        isObject(value) && key !== 'labels' ? dropBlanks(value) : value;
+        isRecord(value) && key !== 'labels' ? dropBlanks(value) : value;
       return isBlank(kept) ? [] : [[key, kept]];
     }),
   );

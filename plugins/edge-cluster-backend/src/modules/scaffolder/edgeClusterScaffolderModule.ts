@@ -23,13 +23,9 @@ export const edgeClusterScaffolderModule = createBackendModule({
       async init({ auth, catalog, discovery, lifecycle, scaffolder }) {
         const shutdown = new AbortController();
         lifecycle.addBeforeShutdownHook(() => shutdown.abort());
+        const api = new EdgeClusterClient({ discoveryApi: discovery });
         scaffolder.addActions(
-          ...createActions({
-            api: new EdgeClusterClient({ discoveryApi: discovery }),
-            auth,
-            catalog,
-            shutdown: shutdown.signal,
-          }),
+          ...createActions({ api, auth, catalog, shutdown: shutdown.signal }),
         );
       },
     });

@@ -2,21 +2,7 @@ import { createMockDirectory } from '@backstage/backend-test-utils';
 import { parse } from 'yaml';
 import { testCluster } from '../shared/__testUtils__/ScriptedApi';
 import { ActionHarness, BACKUP_ID } from './__testUtils__/ActionHarness';
-import * as examples from './examples';
-
-/** Every example, in an order in which they can run. */
-const allExamples = [
-  ...examples.createExamples,
-  ...examples.waitExamples,
-  ...examples.updateExamples,
-  ...examples.applyExamples,
-  ...examples.helmInstallExamples,
-  ...examples.kubeconfigExamples,
-  ...examples.backupExamples,
-  ...examples.restoreExamples,
-  ...examples.moveExamples,
-  ...examples.deleteExamples,
-];
+import { EXAMPLES } from './examples';
 
 /** A harness with a Ready cluster, whose API accepts whatever an example asks for. */
 function harnessFor(name: string): ActionHarness {
@@ -54,7 +40,7 @@ describe('the documented actions', () => {
   it('run their examples in order', async () => {
     const phases = [];
     const deleted = [];
-    for (const { example } of allExamples) {
+    for (const { example } of EXAMPLES) {
       const [{ action, input }] = parse(
         example.replace('${{ parameters.backupId }}', BACKUP_ID),
       ).steps;

@@ -2,8 +2,6 @@ import type { TemplateExample } from '@backstage/plugin-scaffolder-node';
 import type { JsonObject } from '@backstage/types';
 import { stringify } from 'yaml';
 
-// A test runs these one after another, so they tell one story.
-
 function example(
   verb: string,
   description: string,
@@ -13,7 +11,8 @@ function example(
   return { description, example: stringify({ steps: [{ ...step, input }] }) };
 }
 
-export const createExamples = [
+// A test runs these one after another, so they tell one story.
+export const EXAMPLES: TemplateExample[] = [
   example('create', 'Create a cluster with the defaults', {
     name: 'store-042',
     owner: 'group:default/platform',
@@ -29,16 +28,10 @@ export const createExamples = [
     defaultWorkers: 1,
     wait: false,
   }),
-];
-
-export const waitExamples = [
   example('wait', 'Wait for a cluster that an earlier step requested', {
     name: 'till-tests',
     timeout: '5m',
   }),
-];
-
-export const updateExamples = [
   example('update', 'Add a worker and a label', {
     name: 'store-042',
     workers: { count: 1 },
@@ -68,9 +61,6 @@ export const updateExamples = [
     sleeping: true,
   }),
   example('update', 'Wake a cluster', { name: 'store-042', sleeping: false }),
-];
-
-export const applyExamples = [
   example('apply', 'Apply a manifest that is written in the template', {
     name: 'store-042',
     content: stringify({
@@ -86,9 +76,6 @@ export const applyExamples = [
     namespace: 'tills',
     timeout: '5m',
   }),
-];
-
-export const helmInstallExamples = [
   example('helmInstall', 'Install a chart from a repository on offer', {
     name: 'store-042',
     release: 'greeter',
@@ -107,9 +94,6 @@ export const helmInstallExamples = [
     values: { message: 'Welcome' },
     wait: false,
   }),
-];
-
-export const kubeconfigExamples = [
   example('kubeconfig', 'Write a kubeconfig for later steps', {
     name: 'store-042',
   }),
@@ -120,28 +104,16 @@ export const kubeconfigExamples = [
     ttl: '10m',
     path: '.kube/config',
   }),
-];
-
-export const backupExamples = [
   example('backup', 'Back up a cluster', { name: 'store-042' }),
-];
-
-export const restoreExamples = [
   example('restore', 'Restore a cluster from the backup that a user names', {
     name: 'store-042',
     backupId: '${{ parameters.backupId }}',
   }),
-];
-
-export const moveExamples = [
   example('move', 'Move a cluster to another host', {
     name: 'store-042',
     host: 'north',
     timeout: '30m',
   }),
-];
-
-export const deleteExamples = [
   example('delete', 'Start deleting a cluster, with no backup or wait', {
     name: 'till-tests',
     skipBackup: true,
@@ -149,3 +121,7 @@ export const deleteExamples = [
   }),
   example('delete', 'Delete a cluster', { name: 'store-042' }),
 ];
+
+export function examplesOf(id: string): TemplateExample[] {
+  return EXAMPLES.filter(each => each.example.includes(`action: ${id}\n`));
+}

@@ -1,13 +1,11 @@
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import {
   formatDurationSeconds,
   type Release,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { durationMs } from '../../util/units';
-import type { ActionRun, ActionServices } from './ActionRun';
-import { defineAction, toOutput } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { helmInstallExamples } from './examples';
+import type { ActionRun } from './ActionRun';
+import { type Action, defineAction, toOutput } from './defineAction';
+import { dryRunOutput } from './dryRun';
 import { helmInstallInputSchema, helmInstallOutputSchema } from './schemas';
 import { expectCluster } from './waiting/waitUntilSettled';
 
@@ -37,52 +35,49 @@ async function waitUntilDeployed(
     run.waitingOn(release.message || `${title} is ${release.phase}`);
     await run.pause();
     release = await run.call(options =>
-      run.services.api.getRelease(run.name, target, options),
+      run.api.getRelease(run.name, target, options),
     );
   }
   run.log(`${title} is Deployed`);
   return release;
 }
 
-export function helmInstallAction(services: ActionServices): TemplateAction {
-  return defineAction(services, {
-    id: 'edgeCluster:helmInstall',
-    description:
-      'Installs or upgrades a Helm release in a cluster, and waits until all that it installed is ready.',
-    examples: helmInstallExamples,
-    input: helmInstallInputSchema,
-    output: helmInstallOutputSchema,
-    async perform(run, { name, release, namespace, timeout, ...body }) {
-      const { isDryRun } = run.ctx;
-      const cluster = await (isDryRun ? run.findCluster() : expectCluster(run));
-      if (!cluster) {
-        return dryRunOutput(run, 'install into', cluster);
-      }
-      // No checkpoint: the same request joins a run that is under way, and retries one that failed.
-      const requested = await run.call(options =>
-        services.api.installRelease(
-          name,
-          { namespace, name: release },
-          { ...body, timeout: helmTimeout(timeout) },
-          { ...options, dryRun: isDryRun },
-        ),
-      );
-      const verb = isDryRun ? 'Would install' : 'Installing';
-      run.log(
-        `${verb} chart ${body.chart} as ${namespace}/${release} in cluster ${name}`,
-      );
-      const { phase, version, revision } =
-        body.wait && !isDryRun
-          ? await waitUntilDeployed(run, requested)
-          : requested;
-      return {
-        ...toOutput(cluster),
-        release,
-        namespace,
-        releasePhase: phase,
-        version,
-        revision,
-      };
-    },
-  });
-}
+export const helmInstallAction: Action = defineAction({
+  id: 'edgeCluster:helmInstall',
+  description:
+    'Installs or upgrades a Helm release in a cluster, and waits until all that it installed is ready.',
+  input: helmInstallInputSchema,
+  output: helmInstallOutputSchema,
+  async perform(run, { name, release, namespace, timeout, ...body }) {
+    const { isDryRun } = run.ctx;
+    const cluster = await (isDryRun ? run.findCluster() : expectCluster(run));
+    if (!cluster) {
+      return dryRunOutput(run, 'install into', cluster);
+    }
+    // No checkpoint: the same request joins a run that is under way, and retries one that failed.
+    const requested = await run.call(options =>
+      run.api.installRelease(
+        name,
+        { namespace, name: release },
+        { ...body, timeout: helmTimeout(timeout) },
+        { ...options, dryRun: isDryRun },
+      ),
+    );
+    const verb = isDryRun ? 'Would install' : 'Installing';
+    run.log(
+      `${verb} chart ${body.chart} as ${namespace}/${release} in cluster ${name}`,
+    );
+    const { phase, version, revision } =
+      body.wait && !isDryRun
+        ? await waitUntilDeployed(run, requested)
+        : requested;
+    return {
+      ...toOutput(cluster),
+      release,
+      namespace,
+      releasePhase: phase,
+      version,
+      revision,
+    };
+  },
+});

@@ -1,13 +1,11 @@
 import { NotAllowedError } from '@backstage/errors';
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
 import type {
   KubeconfigGrant,
   KubeconfigRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { ActionRun, ActionServices } from './ActionRun';
-import { defineAction, toOutput } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { kubeconfigExamples } from './examples';
+import type { ActionRun } from './ActionRun';
+import { type Action, defineAction, toOutput } from './defineAction';
+import { dryRunOutput } from './dryRun';
 import { kubeconfigInputSchema, kubeconfigOutputSchema } from './schemas';
 import { SecretFile } from './SecretFile';
 import { expectCluster } from './waiting/waitUntilSettled';
@@ -21,7 +19,7 @@ async function assertMayHave(
   { role, namespaces = [] }: KubeconfigRequest,
 ): Promise<void> {
   const { kubeconfigs } = await run.call(options =>
-    run.services.api.getPermissions(run.name, options),
+    run.api.getPermissions(run.name, options),
   );
   const held = kubeconfigs.find(scope => !role || scope.role === role);
   const refused = `You may not get a kubeconfig for cluster ${run.name}`;
@@ -44,15 +42,14 @@ async function issueInto(
   run: ActionRun,
   request: KubeconfigRequest,
 ): Promise<KubeconfigGrant> {
-  const { api } = run.services;
   const { kubeconfig, ...grant } = await run.call(options =>
-    api.createKubeconfig(run.name, request, options),
+    run.api.createKubeconfig(run.name, request, options),
   );
   try {
     await file.write(kubeconfig);
   } catch (error) {
     await run
-      .call(options => api.revokeKubeconfig(run.name, grant.id, options))
+      .call(options => run.api.revokeKubeconfig(run.name, grant.id, options))
       .catch(() =>
         run.ctx.logger.warn(`Kubeconfig ${grant.id} could not be revoked`),
       );
@@ -61,41 +58,38 @@ async function issueInto(
   return grant;
 }
 
-export function kubeconfigAction(services: ActionServices): TemplateAction {
-  return defineAction(services, {
-    id: 'edgeCluster:kubeconfig',
-    description:
-      'Writes a short-lived kubeconfig into the workspace for later steps. Only its owner can read the file, and git ignores it.',
-    examples: kubeconfigExamples,
-    input: kubeconfigInputSchema,
-    output: kubeconfigOutputSchema,
-    async perform(run, { name, role, namespaces, ttl, path }) {
-      const request = { role, namespaces, ttl };
-      const file = await SecretFile.prepare(
-        run.ctx.workspacePath,
-        path ?? `kubeconfigs/${name}.kubeconfig`,
-      );
-      if (run.ctx.isDryRun) {
-        const cluster = await run.findCluster();
-        if (cluster) {
-          await assertMayHave(run, request);
-        }
-        await file.write(EMPTY_KUBECONFIG);
-        const output = dryRunOutput(run, 'get a kubeconfig for', cluster);
-        return { ...output, path: file.path };
+export const kubeconfigAction: Action = defineAction({
+  id: 'edgeCluster:kubeconfig',
+  description:
+    'Writes a short-lived kubeconfig into the workspace for later steps. Only its owner can read the file, and git ignores it.',
+  input: kubeconfigInputSchema,
+  output: kubeconfigOutputSchema,
+  async perform(run, { name, role, namespaces, ttl, path }) {
+    const request = { role, namespaces, ttl };
+    const file = await SecretFile.prepare(
+      run.ctx.workspacePath,
+      path ?? `kubeconfigs/${name}.kubeconfig`,
+    );
+    if (run.ctx.isDryRun) {
+      const cluster = await run.findCluster();
+      if (cluster) {
+        await assertMayHave(run, request);
       }
-      const cluster = await expectCluster(run);
-      const grant = await issueInto(file, run, request);
-      run.log(
-        `Wrote ${file.path}, with the role ${grant.role} until ${grant.expiresAt}`,
-      );
-      return {
-        ...toOutput(cluster),
-        path: file.path,
-        kubeconfigId: grant.id,
-        role: grant.role,
-        expiresAt: grant.expiresAt,
-      };
-    },
-  });
-}
+      await file.write(EMPTY_KUBECONFIG);
+      const output = dryRunOutput(run, 'get a kubeconfig for', cluster);
+      return { ...output, path: file.path };
+    }
+    const cluster = await expectCluster(run);
+    const grant = await issueInto(file, run, request);
+    run.log(
+      `Wrote ${file.path}, with the role ${grant.role} until ${grant.expiresAt}`,
+    );
+    return {
+      ...toOutput(cluster),
+      path: file.path,
+      kubeconfigId: grant.id,
+      role: grant.role,
+      expiresAt: grant.expiresAt,
+    };
+  },
+});

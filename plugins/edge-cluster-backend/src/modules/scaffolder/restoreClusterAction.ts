@@ -1,11 +1,8 @@
 import { InputError } from '@backstage/errors';
-import type { TemplateAction } from '@backstage/plugin-scaffolder-node';
-import type { ActionRun, ActionServices } from './ActionRun';
+import type { ActionRun } from './ActionRun';
 import { createCluster } from './createClusterAction';
-import { defineAction } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { restoreExamples } from './examples';
-import { isPretendedBackup } from './pretendedBackup';
+import { type Action, defineAction } from './defineAction';
+import { dryRunOutput, isPretendedBackup } from './dryRun';
 import { runOperation } from './runOperation';
 import {
   restoreInputSchema,
@@ -28,7 +25,7 @@ async function recover(
     return undefined;
   }
   const { cluster: name, owner } = await run.call(options =>
-    run.services.api.getBackup(id, options),
+    run.api.getBackup(id, options),
   );
   if (name !== run.name) {
     throw new InputError(`Backup ${id} is of ${name}, not of ${run.name}`);
@@ -38,34 +35,26 @@ async function recover(
   return createCluster(run, { name, owner, fromBackup }, wait);
 }
 
-export function restoreClusterAction(services: ActionServices): TemplateAction {
-  return defineAction(services, {
-    id: 'edgeCluster:restore',
-    description:
-      "Replaces a cluster's data with one of its own backups, and waits until it is Ready again. The present data is backed up first, where that can be done. Every kubeconfig and join token is revoked.",
-    examples: restoreExamples,
-    input: restoreInputSchema,
-    output: restoreOutputSchema,
-    async perform(run, { name, backupId, recoverIfDeleted, skipBackup, wait }) {
-      if (isPretendedBackup(run, backupId)) {
-        return dryRunOutput(run, 'restore', await run.findCluster());
-      }
-      const recovered =
-        recoverIfDeleted && (await recover(run, backupId, wait));
-      if (recovered) {
-        return recovered;
-      }
-      return runOperation(run, {
-        verb: 'restore',
-        subject: backupId,
-        wait,
-        send: options =>
-          services.api.restoreCluster(
-            name,
-            { backupId },
-            { ...options, skipBackup },
-          ),
-      });
-    },
-  });
-}
+export const restoreClusterAction: Action = defineAction({
+  id: 'edgeCluster:restore',
+  description:
+    "Replaces a cluster's data with one of its own backups, and waits until it is Ready again. The present data is backed up first, where that can be done. Every kubeconfig and join token is revoked.",
+  input: restoreInputSchema,
+  output: restoreOutputSchema,
+  async perform(run, { name, backupId, recoverIfDeleted, skipBackup, wait }) {
+    if (isPretendedBackup(run, backupId)) {
+      return dryRunOutput(run, 'restore', await run.findCluster());
+    }
+    const recovered = recoverIfDeleted && (await recover(run, backupId, wait));
+    if (recovered) {
+      return recovered;
+    }
+    return runOperation(run, {
+      verb: 'restore',
+      subject: backupId,
+      wait,
+      send: options =>
+        run.api.restoreCluster(name, { backupId }, { ...options, skipBackup }),
+    });
+  },
+});

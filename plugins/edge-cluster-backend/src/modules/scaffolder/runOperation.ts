@@ -5,13 +5,14 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun } from './ActionRun';
 import { toOutput } from './defineAction';
-import { dryRunOutput } from './dryRunOutput';
-import { idempotencyKey } from './idempotencyKey';
-import { logSafetyBackup } from './logSafetyBackup';
+import { dryRunOutput } from './dryRun';
 import type { OperationOutput } from './schemas';
-import { stallOf } from './waiting/stalls';
 import { waitForOperation } from './waiting/waitForOperation';
-import { expectCluster, waitUntilSettled } from './waiting/waitUntilSettled';
+import {
+  expectCluster,
+  targetOf,
+  waitUntilSettled,
+} from './waiting/waitUntilSettled';
 
 interface OperationRequest {
   verb: 'restore' | 'move';
@@ -34,7 +35,7 @@ async function rehearse(
   const answer =
     cluster && (await run.call(options => send({ ...options, dryRun: true })));
   const safetyBackup = answer?.safetyBackup;
-  logSafetyBackup(run, safetyBackup);
+  run.logSafetyBackup(safetyBackup);
   return { ...dryRunOutput(run, verb, cluster), safetyBackup };
 }
 
@@ -53,7 +54,7 @@ export async function runOperation(
     fn: async () => {
       await expectCluster(run);
       const cluster = await run.call(options =>
-        send({ ...options, idempotencyKey: idempotencyKey(run, subject) }),
+        send({ ...options, idempotencyKey: run.idempotencyKey(subject) }),
       );
       const { operation } = cluster.status;
       if (!operation) {
@@ -65,7 +66,7 @@ export async function runOperation(
   });
   run.log(`Requested ${verb} ${started.operation.id} of cluster ${run.name}`);
   const { safetyBackup } = started.output;
-  logSafetyBackup(run, safetyBackup);
+  run.logSafetyBackup(safetyBackup);
   if (!wait) {
     return { ...started.output, ...outputOf(started.operation) };
   }
@@ -78,9 +79,7 @@ export async function runOperation(
         started.id,
         started.operation,
       );
-      const { id, host, generation } = cluster;
-      const earlierStall = stallOf(cluster);
-      return { operation, target: { id, host, generation, earlierStall } };
+      return { operation, target: targetOf(cluster) };
     },
   });
   const settled = await waitUntilSettled(run, ended.target);

@@ -19,7 +19,7 @@ import {
   roleSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { addonValuesSchema } from './addonValues';
+import { optionalFlag, optionalText } from '../../util/optionalFields';
 
 const MAX_TIMEOUT_SECONDS = 86_400;
 
@@ -38,31 +38,24 @@ const wait = z
   .default(true)
   .describe('Whether to wait until the work is done.');
 
-const acceptLoss = z
-  .boolean()
-  .optional()
-  .describe(
-    'Go ahead although volumes, devices or the cluster would be lost. Without it, such a step fails and names each loss.',
-  );
+const acceptLoss = optionalFlag(
+  'Go ahead although volumes, devices or the cluster would be lost. Without it, such a step fails and names each loss.',
+);
 
-const skipBackup = z
-  .boolean()
-  .optional()
-  .describe('Take no backup of the present data first.');
+const skipBackup = optionalFlag('Take no backup of the present data first.');
 
 export const createInputSchema = clusterRequestSchema.extend({
-  addonValues: addonValuesSchema,
+  addonValues: optionalText(
+    'Values for entries of addons, as a JSON object by add-on name. It is text, so that it can come from a task secret.',
+  ),
   defaultWorkers: clusterSpecSchema.shape.workers.shape.count
     .optional()
     .describe(
       'The worker count to use if no count, autoscale or fromBackup is given, and the owner may have workers on the host.',
     ),
-  reuse: z
-    .boolean()
-    .optional()
-    .describe(
-      'If a cluster has this name, this owner and all of these labels, wait for that cluster and leave its settings as they are. It needs labels.',
-    ),
+  reuse: optionalFlag(
+    'If a cluster has this name, this owner and all of these labels, wait for that cluster and leave its settings as they are. It needs labels.',
+  ),
   wait,
   timeout,
 });
@@ -92,16 +85,12 @@ export const applyInputSchema = z
         'Files, folders or globs in the workspace. A folder stands for all the .yaml, .yml and .json files below it.',
       ),
     namespace: manifestsRequestSchema.shape.namespace,
-    onlyCheck: z
-      .boolean()
-      .optional()
-      .describe(
-        'Only check that the manifests can be read. The cluster need not exist yet.',
-      ),
-    failureNote: z
-      .string()
-      .optional()
-      .describe('Markdown to add to the error if the apply fails.'),
+    onlyCheck: optionalFlag(
+      'Only check that the manifests can be read. The cluster need not exist yet.',
+    ),
+    failureNote: optionalText(
+      'Markdown to add to the error if the apply fails.',
+    ),
     wait: wait.describe('Whether to wait until every object is ready.'),
     timeout,
   })
@@ -141,12 +130,9 @@ export const backupInputSchema = z.strictObject({ name, wait, timeout });
 export const restoreInputSchema = z.strictObject({
   name,
   ...restoreRequestSchema.shape,
-  recoverIfDeleted: z
-    .boolean()
-    .optional()
-    .describe(
-      'If the cluster has been deleted, bring it back from the backup, with its identity.',
-    ),
+  recoverIfDeleted: optionalFlag(
+    'If the cluster has been deleted, bring it back from the backup, with its identity.',
+  ),
   skipBackup,
   wait,
   timeout,
@@ -165,10 +151,7 @@ export const outputSchema = z.object({
   id: clusterSchema.shape.id.optional(),
   entityRef: clusterSchema.shape.entityRef.optional(),
   endpoint: clusterStatusSchema.shape.endpoint,
-  phase: z
-    .string()
-    .optional()
-    .describe("The cluster's last phase, or Deleted once it is gone."),
+  phase: optionalText("The cluster's last phase, or Deleted once it is gone."),
 });
 export type ActionOutput = z.infer<typeof outputSchema>;
 
@@ -188,8 +171,8 @@ export const applyOutputSchema = outputSchema.extend({
 export type ApplyOutput = z.infer<typeof applyOutputSchema>;
 
 export const helmInstallOutputSchema = outputSchema.extend({
-  release: z.string().optional().describe("The release's name."),
-  namespace: z.string().optional().describe("The release's namespace."),
+  release: optionalText("The release's name."),
+  namespace: optionalText("The release's namespace."),
   releasePhase: releaseSchema.shape.phase
     .optional()
     .describe("The release's last phase."),
@@ -201,9 +184,9 @@ export const helmInstallOutputSchema = outputSchema.extend({
 
 export const kubeconfigOutputSchema = outputSchema.extend({
   path: z.string().describe('The file, from the workspace.'),
-  kubeconfigId: z.string().optional().describe('What revoking it takes.'),
+  kubeconfigId: optionalText('What revoking it takes.'),
   role: roleSchema.optional().describe('The role that it has.'),
-  expiresAt: z.string().optional().describe('When it stops working.'),
+  expiresAt: optionalText('When it stops working.'),
 });
 
 export const backupOutputSchema = outputSchema.extend({

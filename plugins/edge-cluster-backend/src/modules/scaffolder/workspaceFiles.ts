@@ -2,11 +2,9 @@ import { readdir, readFile, stat } from 'node:fs/promises';
 import { join, posix, relative, sep } from 'node:path';
 import { resolveSafeChildPath } from '@backstage/backend-plugin-api';
 import { InputError, isError } from '@backstage/errors';
-import type { ManifestsRequest } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { escape, Minimatch } from 'minimatch';
 import { decodeText } from '../../util/decodeText';
-
-type ManifestFile = NonNullable<ManifestsRequest['files']>[number];
+import type { ManifestFile } from '../../yaml/parseManifests';
 
 // In any case, since Windows does not tell WEB.YAML from web.yaml.
 const MANIFEST_EXTENSION = /\.(ya?ml|json)$/i;

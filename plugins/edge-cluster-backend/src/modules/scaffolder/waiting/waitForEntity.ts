@@ -1,6 +1,7 @@
+import { ANNOTATION_LOCATION } from '@backstage/catalog-model';
 import { clusterLocation } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { untilAborted } from '../../../util/timing';
-import { ID_ANNOTATION, LOCATION_FILTER } from '../../shared/entityMarks';
+import { ID_ANNOTATION } from '../../shared/entityMarks';
 import type { ActionRun } from '../ActionRun';
 
 const CATALOG_TIMEOUT_MS = 15_000;
@@ -13,7 +14,9 @@ function hasEntity(run: ActionRun, id: string | undefined): Promise<boolean> {
     const credentials = await auth.getOwnServiceCredentials();
     const filter = {
       kind: 'Resource',
-      [LOCATION_FILTER]: clusterLocation(run.name),
+      [`metadata.annotations.${ANNOTATION_LOCATION}`]: clusterLocation(
+        run.name,
+      ),
       ...(id && { [`metadata.annotations.${ID_ANNOTATION}`]: id }),
     };
     const { items } = await untilAborted(

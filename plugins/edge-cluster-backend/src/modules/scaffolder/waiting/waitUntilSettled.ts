@@ -6,11 +6,17 @@ import {
 import type { ActionRun } from '../ActionRun';
 import { CACHE_LAG_MS, pollCluster } from './pollCluster';
 import { reasonToGiveUp, stallOf, type Stall } from './stalls';
+import { waitForEntity } from './waitForEntity';
 import { waitForOperation } from './waitForOperation';
 
-interface Target extends Pick<Cluster, 'id' | 'host' | 'generation'> {
+type Target = Pick<Cluster, 'id' | 'host' | 'generation'> & {
   /** A stall from before this step, which does not mean that the step failed. */
   earlierStall?: Stall;
+};
+
+export function targetOf(cluster: Cluster): Target {
+  const { id, host, generation } = cluster;
+  return { id, host, generation, earlierStall: stallOf(cluster) };
 }
 
 function logNewStages(
@@ -67,11 +73,7 @@ export async function waitUntilSettled(
     }
     if (cluster.host !== target.host) {
       // Generations start again on a new host.
-      target = {
-        ...target,
-        host: cluster.host,
-        generation: cluster.generation,
-      };
+      target = { ...targetOf(cluster), earlierStall: target.earlierStall };
     }
     if (observedGeneration < target.generation) {
       run.waitingOn(
@@ -92,4 +94,14 @@ export async function waitUntilSettled(
     }
     run.waitingOn(message);
   }
+}
+
+/** Waits until the cluster has settled, and its entity is in the catalog. */
+export async function waitUntilUsable(
+  run: ActionRun,
+  target: Target,
+): Promise<Cluster> {
+  const settled = await waitUntilSettled(run, target);
+  await waitForEntity(run, settled.id);
+  return settled;
 }

@@ -443,6 +443,7 @@ describe('ClusterControls', () => {
     expect(backend.calls('POST move').map(({ body }) => body)).toEqual([
       { host: 'west' },
     ]);
+    expect(screen.getByText('More actions').closest('button')).toHaveFocus();
   });
 
   it('deletes the very cluster that was shown, once the name is typed', async () => {

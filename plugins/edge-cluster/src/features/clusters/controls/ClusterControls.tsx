@@ -12,7 +12,7 @@ import type {
   ClusterPermissions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import MoreIcon from '@material-ui/icons/ExpandMore';
-import { useState } from 'react';
+import { useEffect, useRef, useState } from 'react';
 import { useResolvedPath } from 'react-router-dom';
 import { useOptions } from '../../../hooks/useOptions';
 import { useTranslation } from '../../../translation';
@@ -71,6 +71,14 @@ export function ClusterControls(props: {
   const kubeconfigTab = useResolvedPath('kubeconfig').pathname;
   const options = useOptions();
   const [open, setOpen] = useState<{ control: Control; cluster: Cluster }>();
+
+  // A dialog gives the focus back to its opener, but a menu item is gone by then.
+  const menuButton = useRef<HTMLButtonElement>(null);
+  const isFromMenu = open !== undefined && open.control.id !== 'scale';
+  useEffect(() => {
+    const button = isFromMenu ? menuButton.current : null;
+    return () => button?.focus();
+  }, [isFromMenu]);
 
   function dialogOf(control: Control, opened: Cluster): JSX.Element {
     const shared: ControlProps = {
@@ -146,7 +154,7 @@ export function ClusterControls(props: {
       )}
       {changes.length + deletions.length > 0 && (
         <MenuTrigger>
-          <Button variant="secondary" iconEnd={<MoreIcon />}>
+          <Button ref={menuButton} variant="secondary" iconEnd={<MoreIcon />}>
             {t('controls.more')}
           </Button>
           <Menu placement="bottom end">

@@ -1,14 +1,14 @@
 import type { FieldProps } from './FieldProps';
 import { uiOption } from './formValues';
 
-/** The scaffolder's usual input for the schema, or the field that `ui:options.field` names. This wrapper exists so that the value gets a validator. */
+/** The scaffolder's usual input for the schema, or the field that `ui:options.input` names. This wrapper exists so that the value gets a validator. */
 export function InputField(field: FieldProps<unknown>): JSX.Element {
   const { registry, uiSchema, errorSchema, rawErrors } = field;
   const { SchemaField } = registry.fields;
   return (
     <SchemaField
       {...field}
-      uiSchema={{ ...uiSchema, 'ui:field': uiOption(field, 'field') }}
+      uiSchema={{ ...uiSchema, 'ui:field': uiOption(field, 'input') }}
       // The form lists this field's own errors already, so the input only turns red.
       errorSchema={
         { ...errorSchema, __errors: rawErrors } as typeof errorSchema

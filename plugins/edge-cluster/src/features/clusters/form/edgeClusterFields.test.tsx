@@ -24,7 +24,7 @@ import {
 } from '../../../__testUtils__/FakeBackend';
 import { cluster, options, page } from '../../../__testUtils__/fixtures';
 import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
-import { edgeClusterFields } from '.';
+import { edgeClusterFields, type EdgeClusterField } from '.';
 
 jest.setTimeout(120_000);
 configure({ asyncUtilTimeout: 30_000 });
@@ -59,6 +59,19 @@ const OFFER = {
     { name: 'core', distributions: ['k3s'], dependsOn: [], openValues: [] },
   ],
 };
+
+// Stands in for the scaffolder's picker, whose package is not a dependency.
+const ownerPicker: EdgeClusterField = {
+  name: 'OwnerPicker',
+  component: ({ formData, onChange }) => (
+    <input
+      aria-label="Owner"
+      value={String(formData ?? '')}
+      onChange={event => onChange(event.target.value)}
+    />
+  ),
+};
+const extensions = [...edgeClusterFields, ownerPicker];
 
 let backend: FakeBackend;
 let getEntityByRef: jest.Mock;
@@ -101,7 +114,7 @@ async function openForm(template: string, initialState = {}) {
         <SecretsProbe />
         <Stepper
           manifest={{ title: template, steps, presentation }}
-          extensions={edgeClusterFields}
+          extensions={extensions}
           initialState={initialState}
           onCreate={async values => {
             created = values;
@@ -304,13 +317,15 @@ describe('the dry run of a create', () => {
       'only members of x and admins may',
     );
     await openForm('create', first);
-    await screen.findByDisplayValue(owner);
+    await input('Owner');
     await press('Next');
 
     await expectError('owner', 'Choose a group that you belong to');
     expect(backend.calls('POST clusters')).toEqual([
       { query: { dryRun: 'true' }, body: first },
     ]);
+    await enter('Owner', 'group:default/qa');
+    expect(screen.queryByText(/Choose a group/)).toBeNull();
   });
 
   it.each([
