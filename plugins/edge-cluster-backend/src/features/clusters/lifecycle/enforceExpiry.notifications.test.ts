@@ -105,8 +105,8 @@ it.each([
 
   expect(sent).toHaveLength(4);
   for (const { title, description } of sent) {
-    expect(`${title} ${description}`).not.toMatch(
-      /\d{4}-\d\d-\d\d|\b[a-z]+[A-Z]|\b[a-z]+\.[a-z]+/,
-    );
+    // The config key is no field of the API. It tells owners what to ask the platform team for.
+    const text = `${title} ${description}`.replace('edgeCluster.backups', '');
+    expect(text).not.toMatch(/\d{4}-\d\d-\d\d|\b[a-z]+[A-Z]|\b[a-z]+\.[a-z]+/);
   }
 });
