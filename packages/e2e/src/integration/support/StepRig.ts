@@ -70,6 +70,18 @@ const CATALOG = [
     metadata: { name: 'guest', namespace: 'default' },
     relations: [{ type: 'memberOf', targetRef: GUESTS }],
   },
+  {
+    apiVersion: 'backstage.io/v1alpha1',
+    kind: 'User',
+    metadata: { name: 'leaver', namespace: 'default' },
+    relations: [],
+  },
+  {
+    apiVersion: 'backstage.io/v1alpha1',
+    kind: 'Group',
+    metadata: { name: 'guests', namespace: 'default' },
+    relations: [],
+  },
 ];
 
 /** Like `eventually`, with time for an API server to start on a busy machine. */
