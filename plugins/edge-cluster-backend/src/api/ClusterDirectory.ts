@@ -163,13 +163,13 @@ export class ClusterDirectory {
   ): Promise<ClusterPage> {
     const pageOf = pager(CLUSTER_LISTING, query);
     const hasLabels = parseLabelSelector(query.labelSelector ?? '');
-    const isAsked = (host: Host): boolean =>
-      !query.host || host.name === query.host;
+    const isAsked = (host: string): boolean =>
+      !query.host || host === query.host;
     const clusters = (await this.all())
-      .filter(({ host }) => isAsked(host))
       .map(({ cluster }) => cluster)
       .filter(
-        ({ owner, system, status, labels = {} }) =>
+        ({ host, owner, system, status, labels = {} }) =>
+          isAsked(host) &&
           (!query.owner || owner === normalizeOwner(query.owner)) &&
           (!query.system ||
             (system &&
@@ -180,9 +180,14 @@ export class ClusterDirectory {
       .filter(isVisible);
     return {
       ...pageOf(clusters),
-      unavailableHosts: [...this.hosts.values()]
-        .filter(host => isAsked(host) && host.clusters.error)
-        .map(({ name }) => name),
+      unavailableHosts: this.unavailableHosts().filter(isAsked),
     };
+  }
+
+  /** The hosts whose clusters cannot be listed. */
+  unavailableHosts(): string[] {
+    return [...this.hosts.values()]
+      .filter(({ clusters }) => clusters.error)
+      .map(({ name }) => name);
   }
 }

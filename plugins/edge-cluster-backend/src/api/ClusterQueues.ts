@@ -21,10 +21,9 @@ export class ClusterQueues {
       );
     }
     const turn = queue.last.then(work, work);
-    this.queues.set(
-      cluster,
-      Object.assign(queue, { last: turn, length: queue.length + 1 }),
-    );
+    queue.last = turn;
+    queue.length++;
+    this.queues.set(cluster, queue);
     try {
       return await turn;
     } finally {

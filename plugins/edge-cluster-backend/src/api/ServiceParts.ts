@@ -4,9 +4,9 @@ import type { Hosts } from '../hosts/fleet';
 import type { NameClaims } from '../hosts/NameClaims';
 import type { Authorizer } from './authorization/Authorizer';
 import type { ClusterDirectory } from './ClusterDirectory';
-import type { Losses } from './Losses';
+import type { TenantAccess } from './TenantAccess';
 
-/** What the services that change clusters have in common. */
+/** What every feature's handlers are built from. */
 export interface ServiceParts {
   settings: Settings;
   hosts: Hosts;
@@ -14,11 +14,5 @@ export interface ServiceParts {
   limits: ClusterLimits;
   directory: ClusterDirectory;
   authorizer: Authorizer;
-  losses: Losses;
-}
-
-export interface WriteOptions {
-  dryRun?: boolean;
-  acceptLoss?: boolean;
-  idempotencyKey?: string;
+  access: TenantAccess;
 }

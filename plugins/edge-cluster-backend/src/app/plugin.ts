@@ -15,7 +15,7 @@ export const edgeClusterPlugin = createBackendPlugin({
     env.registerInit({
       deps: BACKSTAGE_SERVICES,
       async init(deps) {
-        const { auditor, auth, httpAuth, logger, userInfo } = deps;
+        const { auditor, logger } = deps;
         const shutdown = new AbortController();
         setMaxListeners(0, shutdown.signal);
         const context = await createContext(deps, shutdown.signal);
@@ -42,14 +42,7 @@ export const edgeClusterPlugin = createBackendPlugin({
           });
         }
         deps.httpRouter.use(
-          createRouter(handlers, {
-            auditor,
-            auth,
-            groups,
-            httpAuth,
-            settings,
-            userInfo,
-          }),
+          createRouter(handlers, { ...deps, groups, settings }),
         );
       },
     });

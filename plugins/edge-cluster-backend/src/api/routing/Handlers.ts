@@ -1,11 +1,12 @@
 import type {
-  Route,
   RouteOptions,
-  Routes,
+  ROUTES,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { z } from 'zod';
 import type { Caller } from '../authorization/Caller';
 import type { TextSink } from './textSink';
+
+type Table = typeof ROUTES;
 
 type PathParameter<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
   ? Name | PathParameter<Rest>
@@ -14,22 +15,22 @@ type PathParameter<Path> = Path extends `${string}:${infer Name}/${infer Rest}`
   : never;
 
 /** What a handler gets: each parameter of the path under its own name, and the fields below. */
-type RouteRequest<R extends Route> = Record<
-  PathParameter<R['path']>,
+export type RouteRequest<Id extends keyof Table> = Record<
+  PathParameter<Table[Id]['path']>,
   string
 > & {
   caller: Caller;
-  query: z.output<R['query']>;
-  options: RouteOptions<R>;
-  /** The body is unchecked. The service validates it. */
+  query: Table[Id] extends { query: infer Query } ? z.output<Query> : unknown;
+  options: RouteOptions<Table[Id]>;
+  /** The body is unchecked. The handler validates it. */
   body: unknown;
   /** Where a route that answers `streamedText` writes. */
   sink: TextSink;
 };
 
-/** One handler for each of the routes. */
-export type Handlers<Table extends Routes> = {
-  [Id in keyof Table]: (
-    request: RouteRequest<Table[Id]>,
+/** One handler for each of these routes, or of all. */
+export type Handlers<Ids extends keyof Table = keyof Table> = {
+  [Id in Ids]: (
+    request: RouteRequest<Id>,
   ) => Promise<z.output<Table[Id]['answer']>>;
 };

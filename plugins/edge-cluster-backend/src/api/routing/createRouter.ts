@@ -15,13 +15,13 @@ import type express from 'express';
 import Router from 'express-promise-router';
 import { isRecord } from '../../util/json';
 import { CallerSources, identifyCaller } from '../authorization/Caller';
-import { LossError } from '../Losses';
-import { audited } from './audited';
+import { LossError } from '../assertNoLoss';
+import { auditRequest } from './auditRequest';
 import type { Handlers } from './Handlers';
 import { readBody } from './readBody';
 import { textSink } from './textSink';
 
-export interface RouterServices extends CallerSources {
+interface RouterServices extends CallerSources {
   httpAuth: HttpAuthService;
   auditor: AuditorService;
 }
@@ -61,7 +61,7 @@ function sendJson(
 }
 
 export function createRouter(
-  handlers: Handlers<typeof ROUTES>,
+  handlers: Handlers,
   services: RouterServices,
 ): express.Router {
   // Without `strict`, a revocation with an empty id would match the route that revokes all.
@@ -84,11 +84,11 @@ export function createRouter(
         request.header(INITIATOR_HEADER),
       );
       const params: Record<string, string> = request.params;
-      // A body that cannot be read fails inside `audited`, like any other refusal.
+      // A body that cannot be read fails inside `auditRequest`, like any other refusal.
       const reading = readBody(request, response, maxBodyKiB);
       const body = await reading.catch(() => undefined);
       const cluster = params.name ?? (isRecord(body) ? body.name : undefined);
-      const answer = await audited(
+      const answer = await auditRequest(
         services.auditor,
         { id, isWrite: method !== 'get', request, caller, cluster },
         async () => {

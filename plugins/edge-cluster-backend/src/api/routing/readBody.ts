@@ -14,11 +14,12 @@ class PayloadTooLargeError extends Error {
   }
 }
 
-async function readText(
+/** Reads JSON whatever the content type says, so that a body is never ignored for a missing header. */
+export async function readBody(
   request: Request,
   response: Response,
   limitKiB: number,
-): Promise<string> {
+): Promise<unknown> {
   const limit = limitKiB * 1024;
   // Express would read the whole body before it refused.
   if (Number(request.header('Content-Length')) > limit) {
@@ -30,16 +31,7 @@ async function readText(
       ? new PayloadTooLargeError(limitKiB)
       : error;
   });
-  return typeof request.body === 'string' ? request.body.trim() : '';
-}
-
-/** Reads JSON whatever the content type says, so that a body is never ignored for a missing header. */
-export async function readBody(
-  request: Request,
-  response: Response,
-  limitKiB: number,
-): Promise<unknown> {
-  const text = await readText(request, response, limitKiB);
+  const text = typeof request.body === 'string' ? request.body.trim() : '';
   if (nestsDeeperThan(text, MAX_NESTING_DEPTH)) {
     throw new InputError(
       `Invalid request. The body must not be nested over ${MAX_NESTING_DEPTH} deep.`,

@@ -1,14 +1,13 @@
+export { credentialHandlers } from './credentialHandlers';
 export { anchorName, revokeGrant, secretOf } from './credentials/grants';
 export { confirmAccess, grantToCaller } from './credentials/issueCredential';
 export { type IssuedGrant, issueGrant } from './credentials/issueGrant';
-export { CredentialService } from './CredentialService';
 export { accessStep } from './enforcement/accessStep';
 export { AccessWatch } from './enforcement/AccessWatch';
 export { enforceRevocations } from './enforcement/enforceRevocations';
 export { openGate } from './enforcement/openGate';
 export { syncOidcBindings } from './enforcement/syncOidcBindings';
-export { KubeconfigService } from './KubeconfigService';
+export { kubeconfigHandlers } from './kubeconfigHandlers';
 export { removeDevice, removeNode } from './removeDevice';
 export { requestSweep } from './requestSweep';
 export { revokeNowOrLater, storeRevocation } from './revoke';
-export { accessHandlers } from './routes';

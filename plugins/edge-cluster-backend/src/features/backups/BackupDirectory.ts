@@ -23,7 +23,7 @@ import { deadline } from '../../util/timing';
 import type { BackupStore, OpenBackup } from './store/BackupStore';
 import { UnusableBackupError } from './store/format';
 import { lapseTime } from './store/retention';
-import { byCluster, Entry, isUsable } from './store/StoreIndex';
+import { byCluster, Entry, isRestorable } from './store/StoreIndex';
 
 /** A backup, and the cluster against which rights to it are judged. */
 export interface FoundBackup {
@@ -102,7 +102,7 @@ export class BackupDirectory {
     const stored = await this.storedByCluster();
     const live = await this.live();
     return stored.flatMap(([id, own]) => {
-      const newest = live.has(id) ? undefined : own.find(isUsable);
+      const newest = live.has(id) ? undefined : own.find(isRestorable);
       return newest ? this.asFound(newest, this.asLastKnown(own)) : [];
     });
   }
@@ -150,7 +150,7 @@ export class BackupDirectory {
     return backup;
   }
 
-  /** Deletes a backup from the store, and has its cluster show the one before if this was the last. */
+  /** Deletes a backup from the store. If it was its cluster's `lastBackup`, the newest usable one takes its place. */
   async remove({ id, clusterId }: Backup): Promise<void> {
     await this.store.remove(id, lookupDeadline());
     const [found] = await this.clusters.all(clusterId);
@@ -175,7 +175,7 @@ export class BackupDirectory {
       if (!shown || entries.some(({ summary }) => summary.id === shown.id)) {
         return object;
       }
-      const newest = entries.find(isUsable)?.summary;
+      const newest = entries.find(isRestorable)?.summary;
       const instead = newest && pickFields(newest, ['id', 'completedAt']);
       const annotation = lastBackupAnnotation(object, instead);
       return (await host.annotate(object, annotation)) ?? CONFLICT;

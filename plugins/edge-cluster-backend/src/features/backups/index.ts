@@ -1,13 +1,12 @@
 export { BackupDirectory } from './BackupDirectory';
-export { BackupService } from './BackupService';
-export { BackupSource, BackupSources } from './BackupSources';
+export { type BackupParts, backupHandlers } from './backupHandlers';
+export { BackupSource, openBackupSource } from './BackupSource';
 export { tellOfDeletion } from './deletionNotice';
 export { deleteIfMoveAbandoned } from './move/targetStages';
+export { operationHandlers } from './operationHandlers';
 export { beginOperation } from './operations/beginOperation';
 export { createOperationStep, operationMode } from './operations/operationStep';
-export { OperationService } from './OperationService';
 export { createBackupSourceStep } from './restore/backupSourceStep';
-export { backupHandlers } from './routes';
 export { backUpBeforeDeletion } from './runs/backUpBeforeDeletion';
 export { type BackupContext } from './runs/backupRuns';
 export { backupWaitStep } from './runs/backupWaitStep';

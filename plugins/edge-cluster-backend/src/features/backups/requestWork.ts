@@ -2,11 +2,15 @@ import { ConflictError } from '@backstage/errors';
 import type { Caller } from '../../api/authorization/Caller';
 import { ClusterDirectory, FoundCluster } from '../../api/ClusterDirectory';
 import { onHost } from '../../api/hostErrors';
-import type { WriteOptions } from '../../api/ServiceParts';
 import { isAsleep } from '../../model/EdgeCluster';
 import { isBusy, operationOf } from '../../model/operations';
 import { hashOf } from '../../util/json';
 import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
+
+export interface WriteOptions {
+  dryRun?: boolean;
+  idempotencyKey?: string;
+}
 
 export function requestKeyOf(
   caller: Caller,

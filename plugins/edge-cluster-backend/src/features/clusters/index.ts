@@ -1,8 +1,5 @@
 export { announceChanges } from './announceChanges';
-export { ClusterCreator } from './ClusterCreator';
-export { ClusterDeleter } from './ClusterDeleter';
-export { ClusterReader } from './ClusterReader';
-export { ClusterUpdater } from './ClusterUpdater';
+export { clusterHandlers } from './clusterHandlers';
 export { claimName, nameConflict } from './lifecycle/claimName';
 export { enforceExpiry, expiryCondition } from './lifecycle/enforceExpiry';
 export { finalize, orphan, tearDown } from './lifecycle/finalize';
@@ -14,5 +11,4 @@ export { type Pool, poolsOn } from './pools/Pool';
 export { adoptWarmCluster, releaseWarmCluster } from './pools/poolClaim';
 export { PoolKeeper } from './pools/PoolKeeper';
 export { WarmPools } from './pools/WarmPools';
-export { clusterHandlers } from './routes';
 export { validateSpec } from './validateSpec';

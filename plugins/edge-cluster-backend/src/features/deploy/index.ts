@@ -1,4 +1,3 @@
 export { createAddonsStep } from './addons/addonsStep';
-export { ReleaseService } from './helm/ReleaseService';
-export { ManifestService } from './manifests/ManifestService';
-export { deployHandlers } from './routes';
+export { releaseHandlers } from './helm/releaseHandlers';
+export { applyManifests } from './manifests/applyManifests';

@@ -5,6 +5,5 @@ export {
 } from './checks/balancer';
 export { HostChecker } from './checks/HostChecker';
 export { canReplace, mayGrow } from './checks/room';
-export { HostService } from './HostService';
+export { HostCheckService } from './HostCheckService';
 export { monitorHost } from './monitorHost';
-export { hostHandlers } from './routes';

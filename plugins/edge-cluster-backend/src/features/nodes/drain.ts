@@ -4,16 +4,15 @@ import { isKubeError, ignoreStatus } from '../../kube/KubeApiError';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, resourcePath } from '../../kube/objects';
 import { fieldValue } from '../../kube/selectors';
-import { MIB } from '../../kube/TenantBudget';
+import { MIB } from '../../util/units';
 import { checked, clipped, listOf } from '../../util/untrusted';
 import { Pod, trimPod } from './trimPod';
 
-export type { Pod };
-
 // About ten times what a kubelet runs by default.
 const MAX_NODE_BYTES = 2 * MIB;
+const UNFINISHED = 'status.phase!=Succeeded,status.phase!=Failed';
 
-/** Each is a list of `namespace/name`. */
+/** Each field lists pods as `namespace/name`. */
 export interface DrainProgress {
   /** Pods that a disruption budget does not let go yet. */
   held: string[];
@@ -46,9 +45,7 @@ function listPods<Row>(
   node: string,
   toRow: (pod: Pod, item: unknown) => Row,
 ): Promise<Row[]> {
-  const fieldSelector = `spec.nodeName=${fieldValue(
-    node,
-  )},status.phase!=Succeeded,status.phase!=Failed`;
+  const fieldSelector = `spec.nodeName=${fieldValue(node)},${UNFINISHED}`;
   const maxBytes = node ? MAX_NODE_BYTES : undefined;
   return client.listAs(Kinds.Pod, { fieldSelector, maxBytes }, item => {
     const pod = trimPod(item);
@@ -60,7 +57,7 @@ function listPods<Row>(
   });
 }
 
-/** The pods that would have to go elsewhere if the node went. With no name, those that have no node yet. */
+/** The pods that need another node if this one is removed. With no name, those that have no node yet. */
 export async function podsOn(client: KubeClient, node: string): Promise<Pod[]> {
   return listPods(client, node, pod => pod);
 }
@@ -85,7 +82,7 @@ function nameOf({ metadata }: Pod): string {
   return `${metadata.namespace}/${metadata.name}`;
 }
 
-/** False if a disruption budget holds the pod. A dry run only asks that. */
+/** False if a disruption budget holds the pod. A dry run finds that out without evicting. */
 async function evict(
   client: KubeClient,
   { metadata }: Pod,
@@ -136,7 +133,7 @@ export async function evictPods(
   return progress;
 }
 
-/** The same for a node that comes back. An eviction would destroy a pod that has no controller, so such a pod stays bound to the node. */
+/** Like `evictPods`, for a node that only restarts. An eviction would destroy a pod that has no controller, so such a pod stays bound to the node. */
 export async function evictForRestart(
   client: KubeClient,
   node: string,

@@ -1,6 +1,5 @@
-export { JoinTokenService } from './devices/JoinTokenService';
-export { RetireService } from './devices/RetireService';
-export { nodeHandlers } from './routes';
+export { joinTokenHandlers } from './devices/joinTokenHandlers';
+export { retireHandlers } from './devices/retireHandlers';
 export { systemPodsStep } from './systemPodsStep';
 export { dropSpentConsent } from './workers/surplusWorkers';
 export { workersStep } from './workers/workersStep';

@@ -87,13 +87,8 @@ export class FleetService {
 
   /** `list` is names joined by commas. */
   async countNodes(caller: Caller, list: string): Promise<NodeCounts> {
-    const names = new Set(
-      parseInput(
-        namesSchema,
-        { clusters: list ? list.split(',') : [] },
-        'query',
-      ).clusters,
-    );
+    const asked = { clusters: list ? list.split(',') : [] };
+    const names = new Set(parseInput(namesSchema, asked, 'query').clusters);
     const rightsFor = await this.authorizer.ask(caller, 'inspect');
     const visible = (await this.directory.all())
       .filter(({ cluster }) => names.has(cluster.name))

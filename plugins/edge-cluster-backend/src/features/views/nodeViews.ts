@@ -2,7 +2,6 @@ import { NotFoundError } from '@backstage/errors';
 import {
   type NodeRow,
   parseInput,
-  type VIEW_ROUTES,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Caller } from '../../api/authorization/Caller';
 import { fieldsOf, type Listing, pager } from '../../api/paginate';
@@ -55,7 +54,7 @@ function withLag<Node extends NodeRow>(
 export function nodeViews(
   access: Pick<TenantAccess, 'authorize' | 'withSession'>,
   watches: TenantWatches,
-): Pick<Handlers<typeof VIEW_ROUTES>, 'listNodes' | 'getNode' | 'getCapacity'> {
+): Handlers<'listNodes' | 'getNode' | 'getCapacity'> {
   async function inspect<T>(
     { caller, name }: { caller: Caller; name: string },
     read: (session: TenantSession) => Promise<T>,
@@ -70,11 +69,8 @@ export function nodeViews(
       const paginate = pager(NODES, request.query);
       return inspect(request, async session => {
         const rows = await watches.read(session, NODE_TABLE);
-        const nodes = await withLeases(
-          session.client,
-          rows,
-          watches.readerFor(session),
-        );
+        const read = watches.readerFor(session);
+        const nodes = await withLeases(session.client, rows, read);
         return paginate(nodes.map(node => withLag(node, session)));
       });
     },

@@ -17,13 +17,12 @@ import {
 } from '../../__testUtils__/LoopbackTenant';
 import { CREATED, tableOf } from '../../__testUtils__/tables';
 import type { Settings } from '../../config/readSettings';
-import { MIB } from '../../kube/TenantBudget';
 import type { GroupTree } from '../../model/GroupTree';
-import { LogService } from './LogService';
+import { logViews } from './logViews';
 import { LOG_LIMITS } from './streamLog';
 import { sleep } from '../../util/timing';
 import { createRouter } from '../../api/routing/createRouter';
-import { viewHandlers } from './routes';
+import { MIB } from '../../util/units';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();
@@ -67,9 +66,7 @@ async function backendWith(kubelet: (response: ServerResponse) => unknown) {
   });
   const access = accessTo(client);
   const router = createRouter(
-    viewHandlers({
-      logs: new LogService(access, new AbortController().signal, 50),
-    } as never) as never,
+    logViews(access, new AbortController().signal, 50) as never,
     {
       auditor: mockServices.auditor.mock(),
       auth: mockServices.auth(),

@@ -3,7 +3,6 @@ import type {
   PodRow,
   ServiceQuery,
   ServiceRow,
-  VIEW_ROUTES,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Caller } from '../../api/authorization/Caller';
 import { onHost } from '../../api/hostErrors';
@@ -82,10 +81,7 @@ const EVENTS: Listing<EventRow> = {
 export function workloadViews(
   access: Pick<TenantAccess, 'authorize' | 'withSession'>,
   watches: TenantWatches,
-): Pick<
-  Handlers<typeof VIEW_ROUTES>,
-  'listPods' | 'getPod' | 'listServices' | 'listEvents'
-> {
+): Handlers<'listPods' | 'getPod' | 'listServices' | 'listEvents'> {
   async function authorize(
     caller: Caller,
     name: string,
@@ -110,6 +106,15 @@ export function workloadViews(
       read(session, namespace ?? only),
     );
     return rows.filter(row => rights.sees(row.namespace));
+  }
+
+  async function readServices(
+    session: TenantSession,
+    namespace?: string,
+  ): Promise<ServiceRow[]> {
+    const services = await watches.read(session, SERVICE_TABLE, namespace);
+    const read = watches.readerFor(session);
+    return withEndpoints(session.client, services, read, namespace);
   }
 
   return {
@@ -141,20 +146,7 @@ export function workloadViews(
     async listServices({ caller, name, query }) {
       const paginate = pager(SERVICES, query);
       const authorized = await authorize(caller, name, query);
-      const rows = await visibleRows(
-        authorized,
-        query,
-        async (session, only) => {
-          const services = await watches.read(session, SERVICE_TABLE, only);
-          return withEndpoints(
-            session.client,
-            services,
-            watches.readerFor(session),
-            only,
-          );
-        },
-      );
-      return paginate(rows);
+      return paginate(await visibleRows(authorized, query, readServices));
     },
 
     // The cluster's history is on the host, so it shows even while the tenant is down.

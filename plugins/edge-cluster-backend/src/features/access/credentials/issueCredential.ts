@@ -3,9 +3,10 @@ import type { Credential } from '@edge-cluster/backstage-plugin-edge-cluster-com
 import type { TenantSession } from '../../../api/TenantAccess';
 import { Kinds } from '../../../kube/objects';
 import { accessBasis, Scope } from '../../../model/accessRules';
-import { revocationsOf, selects } from '../../../model/revocations';
+import { revocationsOf, matchesFilter } from '../../../model/revocations';
 import { requestSweep } from '../requestSweep';
-import { GrantTerms, revokeGrant } from './grants';
+import { GrantTerms } from './grants';
+import { revokeCredentials } from './heldCredentials';
 import { IssuedGrant, issueGrant } from './issueGrant';
 import { ensureTeamNamespace, restrictPods } from './namespaces';
 
@@ -16,7 +17,6 @@ import { ensureTeamNamespace, restrictPods } from './namespaces';
 export async function confirmAccess(
   session: TenantSession,
   issued: Pick<Credential, 'kind' | 'id'>,
-  takeBack: () => Promise<unknown>,
 ): Promise<void> {
   const { host, object, cluster, rights } = session;
   try {
@@ -31,13 +31,13 @@ export async function confirmAccess(
     }
     const credential = { ...issued, issuedTo: rights.holder.ref };
     const pending = revocationsOf(current).credentials;
-    if (pending.some(filter => selects(filter, credential))) {
+    if (pending.some(filter => matchesFilter(filter, credential))) {
       throw new ConflictError(
         `A revocation in "${cluster.name}" is being carried out. Try again in a moment.`,
       );
     }
   } catch (error) {
-    await takeBack();
+    await revokeCredentials(session.client, [issued]);
     throw error;
   }
 }
@@ -79,9 +79,7 @@ export async function grantToCaller(
     { holder: rights.holder, scope, purpose },
     lifeSeconds,
   );
-  await confirmAccess(session, { kind: 'Kubeconfig', id: grant.id }, () =>
-    revokeGrant(client, grant.id),
-  );
+  await confirmAccess(session, { kind: 'Kubeconfig', id: grant.id });
   // The sweep makes the controller start to watch the grant's namespaces and its holder's groups.
   if (
     purpose === 'kubeconfig' &&

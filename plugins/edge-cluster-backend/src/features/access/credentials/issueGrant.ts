@@ -77,25 +77,20 @@ function furtherBindings(
 ): Manifest[] {
   const { role } = grant.scope;
   const name = anchorName(grant.id);
+  const account = accountOf(grant);
   const ownerReferences = [ownerReference(Kinds.ClusterRoleBinding, anchor)];
   if (namespaces) {
     return [...new Set(namespaces)].map(namespace =>
       clusterRoleBinding(
         { name, namespace, ownerReferences },
         CLUSTER_ROLES[role],
-        accountOf(grant),
+        account,
       ),
     );
   }
   const metadata = { name: `${name}-nodes`, ownerReferences };
   return role === 'view'
-    ? [
-        clusterRoleBinding(
-          metadata,
-          NODE_VIEWER.metadata.name,
-          accountOf(grant),
-        ),
-      ]
+    ? [clusterRoleBinding(metadata, NODE_VIEWER.metadata.name, account)]
     : [];
 }
 

@@ -74,7 +74,7 @@ function jobName({ namespace, name }: ReleaseName): string {
 export class HelmRuns {
   constructor(
     private readonly host: KubeClient,
-    private readonly tenant: Pick<Tenant, 'client' | 'serverCa'>,
+    readonly tenant: Pick<Tenant, 'client' | 'serverCa'>,
     private readonly plan: ClusterPlan,
     private readonly image: string,
   ) {}
@@ -106,19 +106,14 @@ export class HelmRuns {
     task: HelmTask,
     finished?: HelmRun,
   ): Promise<HelmRun | undefined> {
-    return this.start(
-      task,
-      lifeSeconds =>
-        issueGrant(
-          this.tenant.client.unrefused(),
-          { holder: { ref: 'edge-cluster' }, scope: ADMIN, purpose: 'addon' },
-          lifeSeconds,
-        ),
-      finished,
-    );
+    const holder = { ref: 'edge-cluster' };
+    const terms = { holder, scope: ADMIN, purpose: 'addon' } as const;
+    const grant: GrantSource = lifeSeconds =>
+      issueGrant(this.tenant.client.unrefused(), terms, lifeSeconds);
+    return this.start(task, grant, finished);
   }
 
-  /** Starts a run in place of a finished one. Undefined if another has begun meanwhile. */
+  /** Starts a run in place of a finished one. Undefined if another run has begun meanwhile. */
   async start(
     task: HelmTask,
     grant: GrantSource,

@@ -3,7 +3,6 @@ import {
   Release,
   ReleaseName,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { KubeClient } from '../../../kube/KubeClient';
 import { HelmRun, HelmRuns } from './HelmRuns';
 import { StoredRelease, storedReleases } from './storedReleases';
 
@@ -50,33 +49,30 @@ async function toRelease(
 /** The releases that Helm has stored in the cluster, whoever installed them, and those that a run of ours is installing. */
 export async function listReleases(
   runs: HelmRuns,
-  tenant: KubeClient,
   namespace?: string,
 ): Promise<Release[]> {
   const latestRuns = new Map(
     (await runs.list()).map(run => [releaseKey(run.release), run]),
   );
-  const stored = await storedReleases(tenant, { namespace });
+  const stored = await storedReleases(runs.tenant.client, { namespace });
   const byKey = new Map(stored.map(release => [releaseKey(release), release]));
-  const releases: Array<Release | undefined> = [];
+  const releases: Release[] = [];
   for (const key of new Set([...latestRuns.keys(), ...byKey.keys()])) {
-    releases.push(await toRelease(runs, latestRuns.get(key), byKey.get(key)));
+    const release = await toRelease(runs, latestRuns.get(key), byKey.get(key));
+    if (release && (namespace ?? release.namespace) === release.namespace) {
+      releases.push(release);
+    }
   }
-  return releases.flatMap(release =>
-    release && (namespace ?? release.namespace) === release.namespace
-      ? release
-      : [],
-  );
+  return releases;
 }
 
 export async function readRelease(
   runs: HelmRuns,
-  tenant: KubeClient,
   release: ReleaseName,
 ): Promise<Release> {
   // The run is read first. If it has succeeded, Helm has stored the release by then.
   const run = await runs.find(release);
-  const [stored] = await storedReleases(tenant, release);
+  const [stored] = await storedReleases(runs.tenant.client, release);
   const found = await toRelease(runs, run, stored);
   if (!found) {
     throw new NotFoundError(

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, ObjectName } from '../../../kube/objects';
+import { fieldValue } from '../../../kube/selectors';
 import { clipped } from '../../../util/untrusted';
 import type { ObjectState } from './readiness';
 
@@ -24,7 +25,7 @@ export async function outcomeOfGoneJob(
   client: KubeClient,
   { name, namespace }: ObjectName,
 ): Promise<Pick<ObjectState, 'state' | 'message'>> {
-  const escaped = name.replace(/[\\,=]/g, '\\$&');
+  const escaped = fieldValue(name);
   const events = await client.listAs(
     Kinds.Event,
     {

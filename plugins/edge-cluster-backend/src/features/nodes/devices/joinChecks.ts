@@ -6,7 +6,6 @@ import type {
 import type { FoundCluster } from '../../../api/ClusterDirectory';
 import { ENROLMENT } from '../../../distributions/enrolment';
 import { revocationsOf } from '../../../model/revocations';
-import { groupBy } from '../../../util/groupBy';
 
 /** Throws unless the cluster advertises an address that devices can reach. Their pods and tunnels use that address, wherever they join. */
 export function assertCarriesDevices({ cluster, object }: FoundCluster): void {
@@ -53,15 +52,14 @@ export function joinWarnings(
   const others = nodes.filter(
     node => node.internalIp && node.name !== nodeName,
   );
-  const shared = [...groupBy(others, node => node.internalIp)].filter(
+  const shared = [...Map.groupBy(others, node => node.internalIp)].filter(
     ([, group]) => group.length > 1,
   );
   for (const [address, group] of shared.slice(0, 5)) {
     const names = group.slice(0, 5).map(({ name }) => name);
+    const sharers = names.join(' and ');
     warnings.push(
-      `${names.join(
-        ' and ',
-      )} share the address ${address}. Logs, exec and pod traffic may then reach the wrong one.`,
+      `${sharers} share the address ${address}. Logs, exec and pod traffic may then reach the wrong one.`,
     );
   }
   return warnings;

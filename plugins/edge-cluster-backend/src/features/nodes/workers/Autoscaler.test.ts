@@ -1,6 +1,6 @@
 import type { V1PodSpec } from '@kubernetes/client-node';
 import fc from 'fast-check';
-import type { Pod } from '../drain';
+import type { Pod } from '../trimPod';
 import { Autoscaler, Demand } from './Autoscaler';
 
 const IDLE = 600;

@@ -1,4 +1,4 @@
-import type { Pod } from '../drain';
+import type { Pod } from '../trimPod';
 import { podFits, WorkerShape } from './podFits';
 
 /** The state of a cluster whose workers are all Ready. */

@@ -1,7 +1,7 @@
 import { defaultHostOf, testSettings } from '../../__testUtils__/testSettings';
 import { withDefaults } from '../../model/specRules';
-import type { BackupServiceParts } from './BackupService';
-import { BackupSource } from './BackupSources';
+import type { BackupParts } from './backupHandlers';
+import { BackupSource } from './BackupSource';
 import type { OpenBackup } from './store/BackupStore';
 
 const settings = testSettings();
@@ -20,9 +20,9 @@ const spec = withDefaults(
 );
 
 function defaults(keepIdentity: boolean) {
-  const parts: Partial<BackupServiceParts> = { settings, hosts: new Map() };
+  const parts: Partial<BackupParts> = { settings, hosts: new Map() };
   return new BackupSource(
-    parts as BackupServiceParts,
+    parts as BackupParts,
     { contents: { spec } } as OpenBackup,
     { id: 'any', keepIdentity },
     { ...spec, name: 'store', labels: { region: 'north' } },

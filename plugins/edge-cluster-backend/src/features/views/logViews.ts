@@ -1,16 +1,12 @@
 import { ConflictError, NotFoundError } from '@backstage/errors';
-import type {
-  LogQuery,
-  PodName,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { LogQuery } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import type { Handlers } from '../../api/routing/Handlers';
 import { isKubeError, KubeApiError } from '../../kube/KubeApiError';
 import { FoundPod, readPod } from './podDetails';
 import { LogGoneError, streamLog } from './streamLog';
 import { errorMessage } from '../../util/errorMessage';
 import { sleep } from '../../util/timing';
 import { authorizePod, noSuchPod } from './authorizePod';
-import type { Caller } from '../../api/authorization/Caller';
-import type { TextSink } from '../../api/routing/textSink';
 import { OpenLogs } from './OpenLogs';
 import type { AuthorizedCluster, TenantAccess } from '../../api/TenantAccess';
 import { unavailable } from '../../util/httpErrors';
@@ -65,72 +61,67 @@ function explain(error: unknown, pod: FoundPod, container: string): Error {
 }
 
 /** Sends containers' logs to those who may look into their namespaces. */
-export class LogService {
-  private readonly open = new OpenLogs();
-
-  constructor(
-    private readonly access: Pick<TenantAccess, 'authorize' | 'withSession'>,
-    private readonly shutdown: AbortSignal,
-    private readonly recheckMs: number = RECHECK_MS,
-  ) {}
-
-  async read(
-    caller: Caller,
-    name: string,
-    podName: PodName,
-    query: LogQuery,
-    sink: TextSink,
-  ): Promise<void> {
-    const authorize = (): Promise<AuthorizedCluster> =>
-      authorizePod(this.access, caller, name, podName);
-    const authorized = await authorize();
-    const close = this.open.add(caller.ref, name);
-    const ended = new AbortController();
-    const signal = AbortSignal.any([sink.signal, this.shutdown, ended.signal]);
-    try {
-      const { pod, streams } = await this.access.withSession(
-        authorized,
-        async session => ({
-          ...session,
-          pod: await readPod(session.client, podName),
-        }),
-      );
-      if (!pod) {
-        throw noSuchPod(name, podName);
-      }
-      const container = containerFor(pod, query);
-      this.whileAuthorized(authorized, authorize, signal).catch(error =>
-        ended.abort(error),
-      );
-      await streamLog(
-        streams.withSignal(signal),
-        podName,
-        { ...query, container },
-        sink.send,
-      ).catch(error => {
-        if (!sink.signal.aborted) {
-          throw ended.signal.aborted ? error : explain(error, pod, container);
-        }
-      });
-    } finally {
-      ended.abort();
-      close();
-    }
-  }
+export function logViews(
+  access: Pick<TenantAccess, 'authorize' | 'withSession'>,
+  shutdown: AbortSignal,
+  recheckMs: number = RECHECK_MS,
+): Handlers<'readLog'> {
+  const open = new OpenLogs();
 
   /** Rejects once the caller has lost access, or once access cannot be checked. */
-  private async whileAuthorized(
+  async function whileAuthorized(
     first: AuthorizedCluster,
     authorize: () => Promise<AuthorizedCluster>,
     signal: AbortSignal,
   ): Promise<void> {
-    await sleep(this.recheckMs, signal);
+    await sleep(recheckMs, signal);
     while (!signal.aborted) {
       const { cluster } = await authorize();
       if (cluster.id !== first.cluster.id) {
         throw new NotFoundError(`The cluster "${cluster.name}" is gone`);
       }
-      await sleep(this.recheckMs, signal);
+      await sleep(recheckMs, signal);
     }
   }
+
+  return {
+    async readLog({ caller, name, query, sink, ...path }) {
+      const podName = { namespace: path.namespace, name: path.pod };
+      const authorize = (): Promise<AuthorizedCluster> =>
+        authorizePod(access, caller, name, podName);
+      const authorized = await authorize();
+      const close = open.add(caller.ref, name);
+      const ended = new AbortController();
+      const signal = AbortSignal.any([sink.signal, shutdown, ended.signal]);
+      try {
+        const { pod, streams } = await access.withSession(
+          authorized,
+          async session => ({
+            ...session,
+            pod: await readPod(session.client, podName),
+          }),
+        );
+        if (!pod) {
+          throw noSuchPod(name, podName);
+        }
+        const container = containerFor(pod, query);
+        whileAuthorized(authorized, authorize, signal).catch(error =>
+          ended.abort(error),
+        );
+        await streamLog(
+          streams.withSignal(signal),
+          podName,
+          { ...query, container },
+          sink.send,
+        ).catch(error => {
+          if (!sink.signal.aborted) {
+            throw ended.signal.aborted ? error : explain(error, pod, container);
+          }
+        });
+      } finally {
+        ended.abort();
+        close();
+      }
+    },
+  };
 }

@@ -11,7 +11,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Caller } from '../../api/authorization/Caller';
 import type { ClusterResource } from '../../api/authorization/permissionRules';
-import { quotaBytes } from '../../distributions/common/datastore';
+import { quotaBytes } from '../../distributions/common/resources';
 import { objectsWithId } from '../../hosts/fleet';
 import type { Host } from '../../hosts/Host';
 import { Kinds } from '../../kube/objects';
@@ -21,7 +21,7 @@ import { clusterId, namespaceOfId } from '../../model/EdgeCluster';
 import { fieldsWhere, pickFields } from '../../model/fieldPolicies';
 import { invalid } from '../../model/invalid';
 import { UNRECORDED_API_PORT } from '../../model/names';
-import type { BackupServiceParts } from './BackupService';
+import type { BackupParts } from './backupHandlers';
 import type { OpenBackup } from './store/BackupStore';
 
 type FromBackup = NonNullable<ClusterSpec['fromBackup']>;
@@ -32,7 +32,7 @@ const QUOTA_SLACK = 1.1;
 /** A backup that a caller may create a cluster from. */
 export class BackupSource {
   constructor(
-    private readonly parts: BackupServiceParts,
+    private readonly parts: BackupParts,
     private readonly backup: OpenBackup,
     private readonly from: FromBackup,
     private readonly source: ClusterResource,
@@ -154,28 +154,28 @@ export class BackupSource {
 }
 
 /** Authorises and opens the backup that a request names in `fromBackup`. */
-export class BackupSources {
-  constructor(private readonly parts: BackupServiceParts) {}
-
-  async authorize(caller: Caller, from: FromBackup): Promise<BackupSource> {
-    const { backups, authorizer, settings } = this.parts;
-    const { source } = await backups.find(from.id).catch(error => {
-      throw error instanceof NotFoundError
-        ? invalid('fromBackup.id', 'there is no such backup')
-        : error;
-    });
-    const action = from.keepIdentity ? 'recover' : 'clone';
-    const rightsFor = await authorizer.ask(caller, action);
-    rightsFor(source).assertAt(
-      'fromBackup.id',
-      action,
-      `${action} the cluster of the backup ${from.id}`,
-    );
-    if (from.sourceIsGone && !isAdmin(settings, caller.memberships)) {
-      const message = `${caller.ref} may not set fromBackup.sourceIsGone: only admins may`;
-      throw atField('fromBackup.sourceIsGone', new NotAllowedError(message));
-    }
-    const backup = await backups.open(from.id);
-    return new BackupSource(this.parts, backup, from, source);
+export async function openBackupSource(
+  parts: BackupParts,
+  caller: Caller,
+  from: FromBackup,
+): Promise<BackupSource> {
+  const { backups, authorizer, settings } = parts;
+  const { source } = await backups.find(from.id).catch(error => {
+    throw error instanceof NotFoundError
+      ? invalid('fromBackup.id', 'there is no such backup')
+      : error;
+  });
+  const action = from.keepIdentity ? 'recover' : 'clone';
+  const rightsFor = await authorizer.ask(caller, action);
+  rightsFor(source).assertAt(
+    'fromBackup.id',
+    action,
+    `${action} the cluster of the backup ${from.id}`,
+  );
+  if (from.sourceIsGone && !isAdmin(settings, caller.memberships)) {
+    const message = `${caller.ref} may not set fromBackup.sourceIsGone: only admins may`;
+    throw atField('fromBackup.sourceIsGone', new NotAllowedError(message));
   }
+  const backup = await backups.open(from.id);
+  return new BackupSource(parts, backup, from, source);
 }

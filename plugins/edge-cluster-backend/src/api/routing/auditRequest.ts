@@ -6,7 +6,7 @@ import { NotAllowedError, toError } from '@backstage/errors';
 import type { Request } from 'express';
 import type { Caller } from '../authorization/Caller';
 
-export interface AuditedRequest {
+interface AuditedRequest {
   /** The route's id. */
   id: string;
   isWrite: boolean;
@@ -18,20 +18,16 @@ export interface AuditedRequest {
 
 const MAX_NAME_LENGTH = 63;
 
-/** `createKubeconfig` becomes `create-kubeconfig`, as Backstage names its events. */
-function eventIdOf(id: string): string {
-  return id.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`);
-}
-
 /** Tells the auditor of every write before it begins, and of every read that is refused. */
-export async function audited<T>(
+export async function auditRequest<T>(
   auditor: AuditorService,
   { id, isWrite, request, caller, cluster }: AuditedRequest,
   work: () => Promise<T>,
 ): Promise<T> {
   const begin = (): Promise<AuditorServiceEvent> =>
     auditor.createEvent({
-      eventId: eventIdOf(id),
+      // `createKubeconfig` becomes `create-kubeconfig`, as Backstage names its events.
+      eventId: id.replace(/[A-Z]/g, letter => `-${letter.toLowerCase()}`),
       // Backstage logs `low` only at the debug level.
       severityLevel: isWrite ? 'high' : 'medium',
       request,

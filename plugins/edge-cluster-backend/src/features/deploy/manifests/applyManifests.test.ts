@@ -2,7 +2,7 @@ import { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, manifest } from '../../../kube/objects';
 import type { Transport } from '../../../kube/transport';
 import { deadline } from '../../../util/timing';
-import { applyAndNote } from './ManifestService';
+import { applyAndNote } from './applyManifests';
 import type { PlacedObject } from './placeObjects';
 
 it('refuses an apply that runs out of time, so that no caller repeats it', async () => {

@@ -5,8 +5,8 @@ import {
   manifestsRequestSchema,
   parseInput,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { Caller } from '../../../api/authorization/Caller';
 import { noteChange } from '../../../api/noteChange';
+import type { RouteRequest } from '../../../api/routing/Handlers';
 import type { TenantAccess } from '../../../api/TenantAccess';
 import { MIN_TOKEN_SECONDS } from '../../../config/readSettings';
 import { quotesRbacDenial } from '../../../kube/errors';
@@ -114,61 +114,55 @@ async function waitForObjects(
 }
 
 /** Applies a caller's manifests with a token like the one in their kubeconfig, never with the backend's certificate. */
-export class ManifestService {
-  constructor(private readonly access: TenantAccess) {}
-
-  async apply(
-    caller: Caller,
-    name: string,
-    body: unknown,
-    { dryRun }: { dryRun?: boolean },
-  ): Promise<AppliedManifests> {
-    const {
-      content,
-      files = [],
-      namespace = 'default',
-      waitFor = '0s',
-      onlyWait,
-    } = parseInput(manifestsRequestSchema, body, 'manifests request');
-    const deadline = Date.now() + durationMs(waitFor);
-    return this.access.withTenant(caller, name, 'deploy', async tenant => {
-      const written = await parseManifestsFor(tenant.client, [
-        ...(content === undefined ? [] : [{ name: 'content', content }]),
-        ...files,
-      ]);
-      if (written.length === 0 || written.length > MAX_OBJECTS) {
-        const rule = `must hold 1 to ${MAX_OBJECTS} objects, not ${written.length}`;
-        throw invalidField('manifests request', 'content', rule);
-      }
-      const namespaces = written.map(
-        ({ metadata }) => metadata.namespace ?? namespace,
-      );
-      const scope = tenant.rights.scopeToDeploy([...new Set(namespaces)]);
-      const grant = await grantToDeploy(tenant, scope, MIN_TOKEN_SECONDS);
-      const client = tenant.withToken(grant.token);
-      try {
-        const objects = await placeObjects(client, written, namespace);
-        if (!onlyWait) {
-          await applyAndNote(client, objects, dryRun, async did => {
-            await noteChange(caller, tenant, {
-              reason: 'ManifestsApplied',
-              did,
-            });
-            if (objects.some(isWebhookConfiguration)) {
-              requestSweep(tenant);
-            }
+export async function applyManifests(
+  access: TenantAccess,
+  { caller, name, body, options: { dryRun } }: RouteRequest<'applyManifests'>,
+): Promise<AppliedManifests> {
+  const {
+    content,
+    files = [],
+    namespace = 'default',
+    waitFor = '0s',
+    onlyWait,
+  } = parseInput(manifestsRequestSchema, body, 'manifests request');
+  const deadline = Date.now() + durationMs(waitFor);
+  return access.withTenant(caller, name, 'deploy', async tenant => {
+    const written = await parseManifestsFor(tenant.client, [
+      ...(content === undefined ? [] : [{ name: 'content', content }]),
+      ...files,
+    ]);
+    if (written.length === 0 || written.length > MAX_OBJECTS) {
+      const rule = `must hold 1 to ${MAX_OBJECTS} objects, not ${written.length}`;
+      throw invalidField('manifests request', 'content', rule);
+    }
+    const namespaces = written.map(
+      ({ metadata }) => metadata.namespace ?? namespace,
+    );
+    const scope = tenant.rights.scopeToDeploy([...new Set(namespaces)]);
+    const grant = await grantToDeploy(tenant, scope, MIN_TOKEN_SECONDS);
+    const client = tenant.withToken(grant.token);
+    try {
+      const objects = await placeObjects(client, written, namespace);
+      if (!onlyWait) {
+        await applyAndNote(client, objects, dryRun, async did => {
+          await noteChange(caller, tenant, {
+            reason: 'ManifestsApplied',
+            did,
           });
-        }
-        return await waitForObjects(client, objects, dryRun ? 0 : deadline);
-      } catch (error) {
-        throw quotesRbacDenial(error)
-          ? new NotAllowedError(error.message)
-          : blameWebhook(error);
-      } finally {
-        client.transport.close();
-        // If this fails, the token still expires.
-        await revokeGrant(tenant.client, grant.id).catch(() => {});
+          if (objects.some(isWebhookConfiguration)) {
+            requestSweep(tenant);
+          }
+        });
       }
-    });
-  }
+      return await waitForObjects(client, objects, dryRun ? 0 : deadline);
+    } catch (error) {
+      throw quotesRbacDenial(error)
+        ? new NotAllowedError(error.message)
+        : blameWebhook(error);
+    } finally {
+      client.transport.close();
+      // If this fails, the token still expires.
+      await revokeGrant(tenant.client, grant.id).catch(() => {});
+    }
+  });
 }
