@@ -50,11 +50,8 @@ export {
   moveRequestSchema,
   restoreRequestSchema,
   type Backup,
-  type BackupQuery,
   type BackupReason,
   type DeletedCluster,
-  type MoveRequest,
-  type RestoreRequest,
 } from './schemas/backups';
 export {
   READ_ONLY_FIELDS,
@@ -75,7 +72,6 @@ export {
 export {
   type Credential,
   type CredentialPage,
-  type CredentialQuery,
   type Revocation,
   type RevokedCredentials,
 } from './schemas/credentials';
@@ -117,8 +113,6 @@ export {
   type IssuedKubeconfig,
   type KubeconfigGrant,
   type KubeconfigRequest,
-  type OidcKubeconfig,
-  type RevokedKubeconfigs,
 } from './schemas/kubeconfig';
 export * from './schemas/list';
 export * from './schemas/losses';

@@ -138,13 +138,10 @@ function shorter(a: string, b: string): string {
 }
 
 function ttlLimits(min: string, preferred: string, max: string): TtlLimits {
-  const [minSeconds, defaultSeconds, maxSeconds] = [min, preferred, max].map(
-    text => durationMs(text) / 1000,
-  );
   return {
-    minSeconds,
-    defaultSeconds,
-    maxSeconds,
+    minSeconds: durationMs(min) / 1000,
+    defaultSeconds: durationMs(preferred) / 1000,
+    maxSeconds: durationMs(max) / 1000,
     range: `from ${min} to ${max}`,
   };
 }

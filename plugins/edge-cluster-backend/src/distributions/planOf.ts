@@ -4,16 +4,16 @@ import type { Profile } from '../config/profileSchema';
 import type { Settings } from '../config/readSettings';
 import { wantedAddons } from '../model/addonCatalog';
 import { clusterId, clusterNamespace, EdgeCluster } from '../model/EdgeCluster';
-import { notOnOffer } from '../model/invalid';
 import { isWarm } from '../model/warmClusters';
 import { UNRECORDED_API_PORT } from '../model/names';
 import { isArriving } from '../model/operations';
+import { profileOf } from '../model/specRules';
 import { DATA_VOLUME } from './common/containers';
 import type { ClusterPlan } from './Distribution';
 import { refusedDevices } from './enrolment';
 
 export function apiPortOf(
-  profile: Profile,
+  profile: Pick<Profile, 'apiPort'>,
   defaultApiPort: number = UNRECORDED_API_PORT,
 ): number {
   return profile.apiPort ?? defaultApiPort;
@@ -26,10 +26,7 @@ export function planOf(
   host: HostConfig,
 ): ClusterPlan {
   const { name } = cluster.metadata;
-  const profile = settings.profiles.get(spec.profile);
-  if (!profile) {
-    throw notOnOffer('profile', spec.profile, settings.profiles.keys());
-  }
+  const profile = profileOf(spec, settings);
   const { 'authorization-mode': _, ...apiServer } =
     profile.serverArgs.apiServer;
   return {

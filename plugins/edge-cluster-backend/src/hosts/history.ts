@@ -64,12 +64,9 @@ export function surplusKeys(files: Files): string[] {
 }
 
 async function readFiles(cluster: Placed): Promise<Files> {
-  return secretFiles(
-    await cluster.host.client.get<Stored<V1Secret>>(
-      Kinds.Secret,
-      secretName(cluster),
-    ),
-  );
+  const { client } = cluster.host;
+  const name = secretName(cluster);
+  return secretFiles(await client.get<Stored<V1Secret>>(Kinds.Secret, name));
 }
 
 /** The change has already been made, so a failure to store it is only logged. */

@@ -6,8 +6,9 @@ import {
   sendEndlessly,
   until,
 } from '../__testUtils__/LoopbackTenant';
+import { MIB } from '../util/units';
 import { Kinds } from './objects';
-import { MIB, TENANT_LIMITS } from './TenantBudget';
+import { TENANT_LIMITS } from './TenantBudget';
 
 jest.setTimeout(60_000);
 const tenantThat = loopbackTenants();

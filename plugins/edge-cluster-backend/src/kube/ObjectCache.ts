@@ -1,4 +1,5 @@
 import { estimateBytes } from '../util/json';
+import { MIB } from '../util/units';
 import { isKubeError } from './KubeApiError';
 import type { KubeClient, ListOptions } from './KubeClient';
 import {
@@ -9,7 +10,6 @@ import {
 } from './objects';
 import { itemsOf, readList } from './readList';
 import { Reflector } from './Reflector';
-import { MIB } from './TenantBudget';
 import type { KubeRequest } from './transport';
 
 export interface ObjectCacheOptions<T> extends ListOptions {
@@ -45,12 +45,10 @@ export class ObjectCache<T extends KubeObject> {
   private failure?: Error = new Error('the first list has not arrived yet');
   private health: 'starting' | 'current' | 'failing' = 'starting';
   private listed = false;
-  private endFirstAttempt: () => void = () => {};
+  private readonly attempted = Promise.withResolvers<void>();
 
   /** Resolves once the first list has succeeded or failed. */
-  readonly firstAttempt = new Promise<void>(resolve => {
-    this.endFirstAttempt = resolve;
-  });
+  readonly firstAttempt: Promise<void> = this.attempted.promise;
 
   constructor(private readonly options: ObjectCacheOptions<T>) {
     const { type, namespace, labelSelector, fieldSelector } = options;
@@ -114,7 +112,7 @@ export class ObjectCache<T extends KubeObject> {
   /** Keeps the cache current until `signal` aborts. Never rejects. */
   async run(signal: AbortSignal): Promise<void> {
     await this.reflector.run(signal);
-    this.endFirstAttempt();
+    this.attempted.resolve();
   }
 
   private async relist(
@@ -149,7 +147,7 @@ export class ObjectCache<T extends KubeObject> {
     this.health = failure ? 'failing' : 'current';
     this.failure = failure;
     this.listed ||= !failure;
-    this.endFirstAttempt();
+    this.attempted.resolve();
     if (this.health !== before) {
       this.options.onHealthChange?.();
     }

@@ -1,8 +1,7 @@
 import { measureJson, parseJson } from '../util/json';
 import { TokenBucket } from '../util/TokenBucket';
 import { Semaphore } from '../util/Semaphore';
-
-export const MIB = 1024 * 1024;
+import { MIB } from '../util/units';
 
 /** docs/limits.md states these. */
 export const TENANT_LIMITS = {

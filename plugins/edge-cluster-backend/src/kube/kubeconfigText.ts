@@ -31,15 +31,14 @@ export function kubeYaml(value: unknown): string {
   });
 }
 
-export function kubeconfigText(parts: KubeconfigParts): string {
-  const {
-    server,
-    ca,
-    user,
-    clusterName = 'default',
-    contextName = 'default',
-    namespace,
-  } = parts;
+export function kubeconfigText({
+  server,
+  ca,
+  user,
+  clusterName = 'default',
+  contextName = 'default',
+  namespace,
+}: KubeconfigParts): string {
   const trust =
     'pem' in ca
       ? { 'certificate-authority-data': Buffer.from(ca.pem).toString('base64') }

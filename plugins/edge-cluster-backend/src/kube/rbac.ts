@@ -39,16 +39,20 @@ export function roleBinding(
   });
 }
 
-/** One rule of a role. Resources and verbs are separated by spaces. */
+export const READ = 'get list watch';
+
+/** One rule of a role. Resources and verbs are separated by spaces. A `name` limits the rule to one object. */
 export function rule(
   group: string,
   resources: string,
   verbs: string,
+  name?: string,
 ): V1PolicyRule {
   return {
     apiGroups: [group],
     resources: resources.split(' '),
     verbs: verbs.split(' '),
+    ...(name && { resourceNames: [name] }),
   };
 }
 

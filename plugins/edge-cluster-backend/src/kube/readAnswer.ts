@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
+import { MIB } from '../util/units';
 import {
   AnswerTooLargeError,
-  MIB,
   TENANT_LIMITS,
   TenantBudget,
 } from './TenantBudget';

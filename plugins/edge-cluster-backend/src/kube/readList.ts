@@ -1,9 +1,10 @@
 import { z } from 'zod';
 import { estimateBytes } from '../util/json';
 import { deadline } from '../util/timing';
+import { MIB } from '../util/units';
 import { checked } from '../util/untrusted';
 import type { KubeClient } from './KubeClient';
-import { AnswerTooLargeError, MIB, TENANT_LIMITS } from './TenantBudget';
+import { AnswerTooLargeError, TENANT_LIMITS } from './TenantBudget';
 import type { KubeRequest } from './transport';
 
 // The next size is tried when a page is too large. Five of the largest Secrets fit in one answer.

@@ -4,13 +4,13 @@ import { version as release } from '../../package.json';
 import type { HostConfig } from '../config/hostSchema';
 import type { Settings } from '../config/readSettings';
 import type { Files } from '../kube/secrets';
-import { notOnOffer } from './invalid';
 import {
   storedDistributionsSchema,
   storedPlacementSchema,
   storedProfileSchema,
 } from './storedConfig';
 import { mapValues, parseJson } from '../util/json';
+import { profileOf } from './specRules';
 
 const FILE = 'config.json';
 const PREVIOUS_FILE = 'previous.json';
@@ -34,10 +34,7 @@ export function currentConfig(
   settings: Settings,
   { workerPods: { nodeSelector, tolerations } }: HostConfig,
 ): AppliedConfig {
-  const profile = settings.profiles.get(spec.profile);
-  if (!profile) {
-    throw notOnOffer('profile', spec.profile, settings.profiles.keys());
-  }
+  const profile = profileOf(spec, settings);
   return {
     formatVersion: 1,
     release,

@@ -7,6 +7,7 @@ import { z } from 'zod';
 import { podNetworkSchema } from '../config/profileSchema';
 import type { KubeObject, ResourceType } from '../kube/objects';
 import { hashOf, parseJson } from '../util/json';
+import { optionalFlag, optionalText } from '../util/optionalFields';
 import { clusterIdOf } from './backupIds';
 import { acceptedSpecSchema } from './fieldPolicies';
 import { holdingsSchema } from './holdings';
@@ -27,7 +28,7 @@ export const EDGE_CLUSTER: ResourceType = {
   plural: 'edgeclusters',
 };
 
-/** Holds an object back until all that its cluster owns is gone. */
+/** Keeps a deleted EdgeCluster until everything that its cluster owns is gone. */
 export const FINALIZER = `${API_GROUP}/cleanup`;
 
 export const ORIGIN_ANNOTATION = `${API_GROUP}/origin`;
@@ -46,14 +47,11 @@ export type WarmSource = z.infer<typeof warmSourceSchema>;
 export const storedStatusSchema = clusterStatusSchema
   .omit({ endOfSupport: true })
   .extend({
-    id: z.string().describe('Recorded before anything is made.'),
+    id: z.string().describe('Recorded before any object is created.'),
     acceptedSpec: acceptedSpecSchema
       .optional()
-      .describe('From the last spec that was acted on.'),
-    appliedVersion: z
-      .string()
-      .optional()
-      .describe('What its servers were last told to run.'),
+      .describe('Fields of the last spec that the controller accepted.'),
+    appliedVersion: optionalText('The version last applied to the servers.'),
     defaultApiPort: z
       .int()
       .optional()
@@ -70,63 +68,52 @@ export const storedStatusSchema = clusterStatusSchema
         dns: z.string().optional(),
       })
       .optional()
-      .describe('Recognises the pods with which each was last seen to work.'),
+      .describe('For each probe, identifies the pods that last passed it.'),
     backups: backupsRecordSchema.optional(),
-    createdAt: z
-      .string()
-      .optional()
-      .describe('For a cluster that is older than its object.'),
-    dataVolume: z
-      .string()
-      .optional()
-      .describe(
-        "How the datastore's volumes are named. A restore makes new ones.",
-      ),
-    operationKey: z
-      .string()
-      .optional()
-      .describe('Recognises a repeat of the request for the operation.'),
-    work: workSchema.optional().describe('How far the running operation is.'),
+    createdAt: optionalText(
+      'The original creation time, if the cluster is older than this object.',
+    ),
+    dataVolume: optionalText(
+      "How the datastore's volumes are named. A restore makes new ones.",
+    ),
+    operationKey: optionalText("Detects a repeat of the operation's request."),
+    work: workSchema.optional().describe("The running operation's progress."),
     config: z
       .object({
-        revision: z.string().describe('Of the config that it has been given.'),
+        revision: z.string().describe("The applied config's revision."),
         awaits: z
           .array(z.string())
           .optional()
-          .describe('The parts that must work again for that to be a success.'),
+          .describe(
+            'The conditions that must be True again for the rollout to succeed.',
+          ),
         halted: z
           .object({ revision: z.string(), by: z.string() })
           .optional()
           .describe(
-            'The revision that it is to get, and the UID of a cluster whose failure has halted that.',
+            'A halted rollout: its revision, and the UID of the cluster that it failed on.',
           ),
       })
       .optional(),
     expiryNotice: z
       .object({ expiresAt: z.string(), kind: z.string() })
       .optional()
-      .describe('What its owners were last told of its expiry.'),
-    identityHash: z
-      .string()
-      .optional()
-      .describe('Recognises the identity Secret, which is never made twice.'),
+      .describe('The last expiry notification sent to the owners.'),
+    identityHash: optionalText('Detects a replaced identity Secret.'),
     address: z
       .object({ host: z.string(), port: z.int() })
       .optional()
       .describe("Where the API's Service is reached."),
-    deviceAddress: z
-      .string()
-      .optional()
-      .describe(
-        'The IPv4 address that devices are sent to. Absent if there is none.',
-      ),
+    deviceAddress: optionalText(
+      'The IPv4 address that devices are sent to. Absent if there is none.',
+    ),
     podNetwork: podNetworkSchema
       .optional()
-      .describe("The profile's, when the cluster was made."),
+      .describe("The profile's pod network when the cluster was created."),
     workerAllocatable: z
       .record(z.string(), z.string())
       .optional()
-      .describe('What a worker has room for.'),
+      .describe("A worker's allocatable resources."),
     waits: z
       .record(
         z.string(),
@@ -137,37 +124,27 @@ export const storedStatusSchema = clusterStatusSchema
         }),
       )
       .optional()
-      .describe(
-        'Since when each part has waited for its present kind of cause.',
-      ),
-    workerMemory: z
-      .string()
+      .describe('For each condition, when its present wait began.'),
+    workerMemory: optionalText(
+      'The memory that the workers advertised before they had a limit. They keep it.',
+    ),
+    isGated: optionalFlag(
+      "The API's Service selects no pod until pending revocations are done.",
+    ),
+    holdings: holdingsSchema
       .optional()
-      .describe(
-        'What its workers advertised before they had a limit, and so keep.',
-      ),
-    isGated: z
-      .boolean()
-      .optional()
-      .describe(
-        "Its API's Service leads nowhere until revocations have been carried out.",
-      ),
-    holdings: holdingsSchema.optional().describe('As it went to sleep.'),
-    endpointSince: z
-      .string()
-      .optional()
-      .describe('When its endpoint last changed. Earlier devices use another.'),
-    hasStalled: z
-      .boolean()
-      .optional()
-      .describe(
-        'The cluster has stalled, and has not been Ready or asleep since.',
-      ),
+      .describe('Recorded when the cluster goes to sleep.'),
+    endpointSince: optionalText(
+      'When the endpoint last changed. Devices that joined earlier use an old endpoint.',
+    ),
+    hasStalled: optionalFlag(
+      'The cluster has stalled, and has not been Ready or asleep since.',
+    ),
     writeCount: z
       .int()
       .optional()
       .describe(
-        'Goes up with each write of the status, so that a stale one fails.',
+        'Counts the writes of the status, so that a stale write fails.',
       ),
     readyGeneration: z
       .int()

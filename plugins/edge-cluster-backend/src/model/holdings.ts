@@ -4,10 +4,10 @@ import { z } from 'zod';
 export const holdingsSchema = z.object({
   volumes: z
     .array(z.object({ worker: z.int(), claim: z.string() }))
-    .describe('Those whose data is on a worker, the last worker first.'),
+    .describe('The volumes whose data is on a worker, the last worker first.'),
   devices: z
     .array(z.object({ name: z.string(), joinedAt: z.string() }))
-    .describe('The oldest first.'),
+    .describe('The joined devices, oldest first.'),
 });
 
 export type Holdings = z.infer<typeof holdingsSchema>;

@@ -81,10 +81,8 @@ export function runningBackup({ status }: EdgeCluster): BackupRun | undefined {
 /** The cluster's last backup runs, newest first. */
 export function backupRuns(cluster: EdgeCluster): BackupRun[] {
   const pending = pendingBackup(cluster);
-  return [
-    ...(pending ? [pending] : []),
-    ...(cluster.status?.backups?.runs ?? []),
-  ];
+  const runs = cluster.status?.backups?.runs ?? [];
+  return pending ? [pending, ...runs] : [...runs];
 }
 
 /** Whether the cluster has yet to get its data from this backup. */

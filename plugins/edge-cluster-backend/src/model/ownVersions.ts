@@ -1,14 +1,13 @@
 // A cluster may keep its version, or go back to the one that it ran, after that has left the offer.
 import type { DistributionsConfig } from '../config/distributionsSchema';
 import type { Settings } from '../config/readSettings';
-import { groupBy } from '../util/groupBy';
 import type { EdgeCluster } from './EdgeCluster';
 
 function merged<Entry extends { version: string }>(
   lists: Array<{ versions: Entry[] }>,
 ): { versions: Entry[] } {
   const all = lists.flatMap(({ versions }) => versions);
-  const byVersion = groupBy(all, ({ version }) => version);
+  const byVersion = Map.groupBy(all, ({ version }) => version);
   return { versions: [...byVersion.values()].map(([first]) => first) };
 }
 

@@ -75,7 +75,7 @@ export function withDevice(
   return { ...revocations, nodes: [...others, device] };
 }
 
-export function selects(
+export function matchesFilter(
   { kind, id, subjects }: CredentialFilter,
   credential: { kind: string; id: string; issuedTo: string },
 ): boolean {

@@ -8,6 +8,7 @@ import {
   normalizeOwner,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { HostConfig } from '../config/hostSchema';
+import type { Profile } from '../config/profileSchema';
 import type { Settings } from '../config/readSettings';
 import { rangesOverlap } from '../util/addresses';
 import { quantityOf } from '../util/units';
@@ -93,6 +94,15 @@ export function withDefaults(
   };
 }
 
+/** Throws if the spec's profile is not on offer. */
+export function profileOf(spec: ClusterSpec, { profiles }: Settings): Profile {
+  const profile = profiles.get(spec.profile);
+  if (!profile) {
+    throw notOnOffer('profile', spec.profile, profiles.keys());
+  }
+  return profile;
+}
+
 function assertFitsStorage({ storage, sleeping, servers }: ClusterSpec): void {
   const because = 'with ephemeral storage, whose data goes with its pod';
   if (storage.ephemeral && sleeping) {
@@ -128,9 +138,7 @@ export function assertOffered(
   if (!versions.includes(spec.version)) {
     throw notOnOffer('version', spec.version, versions);
   }
-  if (!settings.profiles.has(spec.profile)) {
-    throw notOnOffer('profile', spec.profile, settings.profiles.keys());
-  }
+  profileOf(spec, settings);
   if (rangesOverlap(podCidr, serviceCidr)) {
     throw invalid(
       'network',

@@ -5,15 +5,13 @@ import {
   runPhaseSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { optionalFlag, optionalText } from '../util/optionalFields';
 import { storedDistributionsSchema } from './storedConfig';
 
-/** Of a cluster or an operation. */
+/** The id of a cluster or an operation. */
 export const shortIdSchema = z.string().regex(/^[0-9a-f]{12}$/);
 
-const requestKey = z
-  .string()
-  .optional()
-  .describe('Recognises a repeat of the request.');
+const requestKey = optionalText('Detects a repeat of the request.');
 
 export const backupRequestSchema = z.object({
   id: backupIdSchema,
@@ -28,10 +26,7 @@ const backupRunSchema = z.object({
   reason: backupReasonSchema,
   phase: runPhaseSchema,
   message: z.string().optional(),
-  isTooBroken: z
-    .boolean()
-    .optional()
-    .describe('It failed because the cluster has no data that can be read.'),
+  isTooBroken: optionalFlag("The cluster's data could not be read."),
   generation: z.int().optional(),
   upgradeTo: z.string().optional(),
 });
@@ -40,28 +35,25 @@ export type BackupRun = z.infer<typeof backupRunSchema>;
 const deletionSchema = z.object({
   since: z.string(),
   wasAsleep: z.boolean().optional(),
-  failure: z.string().optional().describe("The last attempt's."),
+  failure: optionalText('Why the last attempt failed.'),
   retryAt: z.string().optional(),
-  isDone: z.boolean().optional().describe('The cluster may be torn down.'),
-  noBackup: z.string().optional().describe('Why it is done without a backup.'),
+  isDone: optionalFlag('The cluster may be torn down.'),
+  noBackup: optionalText('Why the deletion goes on without a backup.'),
 });
 export type Deletion = z.infer<typeof deletionSchema>;
 
 export const backupsRecordSchema = z.object({
   runs: z
     .array(backupRunSchema)
-    .describe('The last few, newest first. Only the first can be running.'),
-  schedule: z.string().optional().describe('What nextBackupAt comes from.'),
+    .describe('Recent runs, newest first. Only the first can be running.'),
+  schedule: optionalText('The schedule that nextBackupAt was computed from.'),
   coversUpgradeTo: z.string().optional(),
-  holderHash: z
-    .string()
-    .optional()
-    .describe(
-      'Of the owner, labels and retired devices that the store knows of.',
-    ),
+  holderHash: optionalText(
+    'A hash of the owner, labels and retired devices last written to the store.',
+  ),
   deletion: deletionSchema
     .optional()
-    .describe('How far the last backup of a cluster that is being deleted is.'),
+    .describe('The progress of the final backup before a deletion.'),
 });
 
 export const operationRequestSchema = operationSchema
@@ -75,7 +67,7 @@ export const operationRequestSchema = operationSchema
   });
 export type OperationRequest = z.infer<typeof operationRequestSchema>;
 
-/** On the object that a move makes, from the host that it leaves. */
+/** What a move tells the new host about the cluster, in an annotation on the new object. */
 export const originSchema = z.object({
   clusterId: shortIdSchema,
   createdAt: z.string(),
@@ -83,9 +75,9 @@ export const originSchema = z.object({
   uid: z.string(),
   endpoint: z.string().optional(),
   defaultApiPort: z.int().optional(),
-  /** The images of its version, which may have left the offer. */
+  /** The images of the cluster's version, which may have left the offer. */
   distributions: storedDistributionsSchema.optional(),
-  /** With its `backupId` once there is one. */
+  /** Gets a `backupId` once the move has taken its backup. */
   request: operationRequestSchema,
   stoppedAt: z.string().optional(),
 });
@@ -112,12 +104,11 @@ export const workSchema = z.object({
   former: z
     .object({ dataVolume: z.string(), members: z.int() })
     .optional()
-    .describe('What a restore goes back to if it fails.'),
+    .describe('The datastore that a failed restore goes back to.'),
   skipBackup: z.boolean().optional(),
-  noBackup: z
-    .string()
-    .optional()
-    .describe('Why a restore takes no backup of the data that it replaces.'),
+  noBackup: optionalText(
+    'Why a restore takes no backup of the data that it replaces.',
+  ),
   stoppedAt: z.string().optional(),
   failure: z.string().optional(),
 });

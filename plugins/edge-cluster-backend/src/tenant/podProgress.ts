@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import type { KubeClient, ListOptions } from '../kube/KubeClient';
-import { Kinds } from '../kube/objects';
+import { hasCondition, Kinds } from '../kube/objects';
 import { whyUnscheduled } from '../kube/scheduling';
-import { MIB } from '../kube/TenantBudget';
+import { MIB } from '../util/units';
 import { checked, clipped, listOf } from '../util/untrusted';
 
 const words = z.object({
@@ -54,11 +54,7 @@ export function podProgress(item: unknown): PodProgress {
     .find(wait => wait?.message && wait.reason !== 'CrashLoopBackOff');
   return {
     name: metadata.name,
-    isReady:
-      !metadata.deletionTimestamp &&
-      status.conditions.some(
-        each => each.type === 'Ready' && each.status === 'True',
-      ),
+    isReady: !metadata.deletionTimestamp && hasCondition({ status }, 'Ready'),
     hasSucceeded:
       status.containerStatuses[0]?.state?.terminated?.exitCode === 0,
     hasFailed: status.phase === 'Failed',

@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 
 export function isRecord(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value);
@@ -21,10 +21,7 @@ export function sameJson(a: unknown, b: unknown): boolean {
 
 /** A short digest of a JSON value. */
 export function hashOf(value: unknown): string {
-  return createHash('sha256')
-    .update(canonicalJson(value))
-    .digest('hex')
-    .slice(0, 20);
+  return hash('sha256', canonicalJson(value)).slice(0, 20);
 }
 
 /** Applies a JSON merge patch (RFC 7386) to a copy of `target`. */
@@ -125,4 +122,15 @@ export function estimateBytes(value: unknown): number {
     (sum, [key, item]) => sum + 8 + key.length + estimateBytes(item),
     56,
   );
+}
+
+/** What a dotted path such as `service.type` leads to, if anything. */
+export function valueAt(root: unknown, path: string): unknown {
+  return path
+    .split('.')
+    .reduce(
+      (value, key) =>
+        isRecord(value) && Object.hasOwn(value, key) ? value[key] : undefined,
+      root,
+    );
 }

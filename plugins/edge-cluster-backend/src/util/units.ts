@@ -3,6 +3,8 @@ import {
   parseQuantity,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
+export const MIB = 1024 ** 2;
+
 /** For text that a schema has already checked. Throws where `parseDurationSeconds` gives undefined. */
 export function durationMs(text: string): number {
   const seconds = parseDurationSeconds(text);

@@ -32,12 +32,6 @@ export interface UpdateOptions extends WriteOptions {
 }
 
 /** @public */
-export interface RestoreOptions extends CreateOptions {
-  /** Take no backup of the data that is replaced. */
-  skipBackup?: boolean;
-}
-
-/** @public */
 export interface DeleteOptions extends WriteOptions {
   /** Delete only if the cluster of that name has this id. A cluster with another id counts as not found. */
   id?: string;

@@ -56,22 +56,16 @@ export const backupQuerySchema = listQuerySchema.extend({
   owner: ownerSchema.optional(),
   phase: runPhaseSchema.optional(),
 });
-/** @public */
-export type BackupQuery = z.infer<typeof backupQuerySchema>;
 
 /** @internal */
 export const restoreRequestSchema = z.strictObject({
   backupId: backupIdSchema.describe("One of the cluster's own backups."),
 });
-/** @public */
-export type RestoreRequest = z.infer<typeof restoreRequestSchema>;
 
 /** @internal */
 export const moveRequestSchema = z.strictObject({
   host: dnsLabelSchema.describe('The host to move the cluster to.'),
 });
-/** @public */
-export type MoveRequest = z.infer<typeof moveRequestSchema>;
 
 /** A cluster that is gone, and that a recovery from its newest backup can bring back. */
 export const deletedClusterSchema = z.object({

@@ -26,7 +26,6 @@ export const exposureTypeSchema = z.enum([
   'NodePort',
   'ClusterIP',
 ]);
-export type ExposureType = z.infer<typeof exposureTypeSchema>;
 
 // etcd's write-ahead logs take three times 64 MB, and its data may fill about half of the rest.
 const MIN_VOLUME_BYTES = 512 * 1024 * 1024;

@@ -18,9 +18,6 @@ export const credentialQuerySchema = listQuerySchema.extend(
   subjectQuerySchema.shape,
 );
 
-/** @public */
-export type CredentialQuery = z.infer<typeof credentialQuerySchema>;
-
 /** A kubeconfig or a join token that works, without its secret. */
 export const credentialSchema = z.object({
   cluster: z.string(),

@@ -25,8 +25,6 @@ export type EventRow = z.infer<typeof eventRowSchema>;
 export const eventQuerySchema = serviceQuerySchema.extend({
   source: sourceSchema.optional(),
 });
-/** @public */
-export type EventQuery = z.infer<typeof eventQuerySchema>;
 
 /** @internal */
 export const eventPageSchema = pageSchema(eventRowSchema).extend({
@@ -35,5 +33,3 @@ export const eventPageSchema = pageSchema(eventRowSchema).extend({
     .optional()
     .describe("Why the cluster's own Events are missing, if they are."),
 });
-/** @public */
-export type EventPage = z.infer<typeof eventPageSchema>;

@@ -49,13 +49,9 @@ export type IssuedKubeconfig = z.infer<typeof issuedKubeconfigSchema>;
 export const revokedKubeconfigsSchema = revocationSchema.extend({
   revoked: z.int().describe('How many there were. 0 while it is pending.'),
 });
-/** @public */
-export type RevokedKubeconfigs = z.infer<typeof revokedKubeconfigsSchema>;
 
 export const oidcKubeconfigSchema = z.object({
   kubeconfig: z
     .string()
     .describe('The file, as YAML text. It needs `kubectl oidc-login`.'),
 });
-/** @public */
-export type OidcKubeconfig = z.infer<typeof oidcKubeconfigSchema>;

@@ -46,8 +46,6 @@ export const releaseRequestSchema = z.strictObject({
     .optional()
     .describe('How long Helm may take: 5m unless given.'),
 });
-/** @public */
-export type ReleaseRequest = z.infer<typeof releaseRequestSchema>;
 
 /** @internal */
 export const releaseSchema = z.object({

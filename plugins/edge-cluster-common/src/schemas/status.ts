@@ -126,7 +126,6 @@ export const certificatesStatusSchema = z.object({
     'The first of the CAs, which are never renewed.',
   ),
 });
-export type CertificatesStatus = z.infer<typeof certificatesStatusSchema>;
 
 /** How far a backup, a restore or a move is. @internal */
 export const runPhaseSchema = z.enum(['Running', 'Completed', 'Failed']);

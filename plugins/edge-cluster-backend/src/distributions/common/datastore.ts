@@ -15,8 +15,6 @@ import {
 import { plannedQuota, resourcesOf } from './resources';
 import { componentLabels, hostMetadata } from './statefulSet';
 
-export { quotaBytes } from './resources';
-
 export const DEFAULT_DATASTORE_IMAGE = 'registry.k8s.io/etcd:3.6.16-0';
 
 export const CLIENT_PORT = 2379;

@@ -25,11 +25,8 @@ export function clusterNamespaceManifest(
 
 /** OpenShift admits a worker only with this binding. Other pods get the strictest constraints that fit. */
 export function privilegedBinding(plan: ClusterPlan): Manifest {
-  const account = {
-    kind: 'ServiceAccount',
-    name: 'default',
-    namespace: plan.namespace,
-  };
+  const { namespace } = plan;
+  const account = { kind: 'ServiceAccount', name: 'default', namespace };
   const metadata = hostMetadata(plan, 'worker');
   return clusterRoleBinding(metadata, PRIVILEGED_ROLE, account);
 }

@@ -1,5 +1,6 @@
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Profile } from '../../config/profileSchema';
+import { MIB } from '../../util/units';
 import type { ClusterPlan } from '../Distribution';
 
 export type Part = keyof Profile['resources'];
@@ -9,7 +10,6 @@ export interface Resources {
   limits: Record<string, string> & { memory: string };
 }
 
-export const MIB = 1024 ** 2;
 const GIB = 1024 ** 3;
 const MAX_QUOTA = 8 * GIB;
 const LOGS_BYTES = GIB / 4;

@@ -2,9 +2,10 @@ import type { V1Container } from '@kubernetes/client-node';
 import type { Files } from '../../kube/secrets';
 import { mergePatch } from '../../util/json';
 import { API_GROUP } from '../../model/EdgeCluster';
+import { MIB } from '../../util/units';
 import type { ClusterPlan, Workload } from '../Distribution';
 import { DATA_VOLUME, emptyDirs, filePath, probes } from './containers';
-import { amountOf, MIB, resourcesOf, type Resources } from './resources';
+import { amountOf, resourcesOf, type Resources } from './resources';
 
 export const JOIN_SECRET = 'worker-join';
 export const JOIN_DIR = '/etc/edge-cluster-join';

@@ -26,7 +26,6 @@ import {
 } from '../common/containers';
 import { CLIENT_PORT, datastoreUrls, memberHosts } from '../common/datastore';
 import { resourcesOf } from '../common/resources';
-import { runK3s } from './runK3s';
 
 export const K3S_DATA_DIR = '/var/lib/rancher/k3s';
 
@@ -153,4 +152,13 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
       },
     ],
   };
+}
+
+/** Runs k3s and exits with 1. k3s exits with 0 on a failure, and the kubelet would then keep no log lines. */
+export function runK3s(command: string): string {
+  return `${command} &
+trap 'kill $!; wait $!; exit' TERM INT
+wait $!
+exit 1
+`;
 }

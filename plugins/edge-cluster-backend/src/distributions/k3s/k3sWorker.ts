@@ -10,8 +10,7 @@ import { inHostAddress } from '../common/apiService';
 import { filePath } from '../common/containers';
 import { JOIN_DIR, KUBELET_CONFIG, workerWorkload } from '../common/workerPod';
 import { k3sToken } from './k3sJoin';
-import { K3S_DATA_DIR } from './k3sServer';
-import { runK3s } from './runK3s';
+import { K3S_DATA_DIR, runK3s } from './k3sServer';
 
 // k3s does not fall back from a deleted Node's certificate to its token, so a valid token replaces the certificate.
 const SCRIPT = `[ "$(date +%s)" -ge "$(cat ${JOIN_DIR}/expiry)" ] || rm -f ${K3S_DATA_DIR}/agent/client-kubelet.crt

@@ -27,10 +27,10 @@ function readableConfigMap(
   readers: Array<typeof NODES>,
 ): Manifest[] {
   const roleName = { name: role, namespace: name.namespace };
-  const read = { ...rule('', 'configmaps', 'get'), resourceNames: [name.name] };
+  const rules = [rule('', 'configmaps', 'get', name.name)];
   return [
     manifest(Kinds.ConfigMap, name, { data }),
-    manifest(Kinds.Role, roleName, { rules: [read] }),
+    manifest(Kinds.Role, roleName, { rules }),
     roleBinding(roleName, role, readers),
   ];
 }

@@ -1,7 +1,7 @@
 // The default StorageClass of a cluster with workers: Rancher's local-path provisioner, as in k3s and kind.
 import type { V1DeploymentSpec } from '@kubernetes/client-node';
 import { Kinds, manifest, type Manifest } from '../../kube/objects';
-import { accountWithRole, roleBinding, rule } from '../../kube/rbac';
+import { accountWithRole, READ, roleBinding, rule } from '../../kube/rbac';
 import { DEFAULT_CLASS_ANNOTATION } from '../../kube/storageClasses';
 import { API_GROUP } from '../../model/EdgeCluster';
 import { mostWorkers } from '../../model/specRules';
@@ -27,7 +27,6 @@ export const LOCAL_STORAGE: SystemDeployment = {
   labelSelector: `app=${NAME}`,
 };
 
-const READ = 'get list watch';
 const WRITE = `${READ} create patch update delete`;
 
 function deployment(

@@ -6,7 +6,7 @@ import {
 import type { Settings } from '../../config/readSettings';
 import { catalogEntry } from '../../model/addonCatalog';
 import { endOfSupport } from '../../model/versions';
-import { valueAt } from '../../util/valueAt';
+import { valueAt } from '../../util/json';
 
 type ValueTypes = Options['addons'][number]['valueTypes'];
 

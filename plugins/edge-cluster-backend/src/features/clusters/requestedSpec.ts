@@ -34,8 +34,7 @@ import {
   withDefaults,
   workersField,
 } from '../../model/specRules';
-import { isRecord, mergePatch } from '../../util/json';
-import { valueAt } from '../../util/valueAt';
+import { isRecord, mergePatch, valueAt } from '../../util/json';
 import { changedFields } from './describeChange';
 import { validateSpec } from './validateSpec';
 

@@ -7,11 +7,11 @@ import type {
 import type { Host } from '../../hosts/Host';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, type ResourceType } from '../../kube/objects';
-import { MIB } from '../../kube/TenantBudget';
 import { watchChanges } from '../../kube/watchChanges';
 import { isAsleep } from '../../model/EdgeCluster';
 import type { ListReader, NamedRow, TableSource } from '../../tenant/readTable';
 import { sameJson } from '../../util/json';
+import { MIB } from '../../util/units';
 import type { ClusterSignals } from './ClusterSignals';
 import { WatchedTable } from './WatchedTable';
 

@@ -6,8 +6,9 @@ import type { Readable } from 'node:stream';
 import type { TextSink } from '../../api/routing/textSink';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, resourcePath } from '../../kube/objects';
-import { MIN_COST, MIB, TenantBudget } from '../../kube/TenantBudget';
+import { MIN_COST, TenantBudget } from '../../kube/TenantBudget';
 import { withTimeout } from '../../util/timing';
+import { MIB } from '../../util/units';
 
 /** docs/limits.md states these. */
 export const LOG_LIMITS = {

@@ -21,13 +21,14 @@ import {
 } from '../../features/backups/store/ownerRecord';
 import { MAX_MANIFEST_BYTES } from '../../features/backups/store/StoreIndex';
 import { KubeApiError } from '../../kube/KubeApiError';
-import { MIB, TenantBudget } from '../../kube/TenantBudget';
+import { TenantBudget } from '../../kube/TenantBudget';
 import { watchEvents } from '../../kube/watchEvents';
 import { parseLabelSelector } from '../../api/labelSelector';
 import { fieldsOf, pager } from '../../api/paginate';
 import { snapshotBytes } from '../../features/controlplane/datastore/snapshotStream';
 import { inPiecesOf } from '../../util/chunks';
 import { isRecord } from '../../util/json';
+import { MIB } from '../../util/units';
 import { damagedJson, damagedText } from './damage';
 
 export interface Target {

@@ -1,10 +1,10 @@
-import type { CloudProgramConfig } from '../../config/presetSchema';
 import { rule } from '../../kube/rbac';
-import { CloudProgram, cloudProgram } from './cloudProgram';
-import type { Preset, PresetTarget } from './Preset';
+import { CloudProgram } from './cloudProgram';
 
-const PROGRAM: CloudProgram = {
+export const CLOUD_NODE_MANAGER: CloudProgram = {
   name: 'cloud-node-manager',
+  description:
+    "Gives each device's Node its addresses, zone and type from the cloud",
   kind: 'DaemonSet',
   clusterRules: [
     rule('', 'nodes', 'get list watch patch update'),
@@ -23,14 +23,3 @@ const PROGRAM: CloudProgram = {
     tolerations: [{ operator: 'Exists' }],
   },
 };
-
-export function cloudNodeManager(
-  config: CloudProgramConfig,
-  target: PresetTarget,
-): Preset {
-  return {
-    description:
-      "Gives each device's Node its addresses, zone and type from the cloud",
-    ...cloudProgram(PROGRAM, config, target),
-  };
-}

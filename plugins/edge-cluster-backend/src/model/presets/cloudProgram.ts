@@ -3,23 +3,31 @@ import type {
   V1EnvVar,
   V1PodSpec,
   V1PodTemplateSpec,
+  V1PolicyRule,
   V1Volume,
 } from '@kubernetes/client-node';
 import type {
   CloudProgramConfig,
   PresetVolume,
 } from '../../config/presetSchema';
-import { Kinds, manifest, toDocument } from '../../kube/objects';
+import { Kinds, manifest, type Manifest, toDocument } from '../../kube/objects';
+import { clusterRoleBinding, roleBinding } from '../../kube/rbac';
 import { secretManifest } from '../../kube/secrets';
-import { hashOf } from '../../util/json';
+import { hashOf, mapValues } from '../../util/json';
 import { WORKER_NODE_LABEL } from '../names';
-import { Access, accessManifests, SYSTEM_NAMESPACE } from './access';
 import type { Preset, PresetTarget } from './Preset';
 
+// The cloud add-ons' programs look for their leases and settings in this namespace.
+const SYSTEM_NAMESPACE = 'kube-system';
+
 /** The fixed parts of a cloud add-on. The platform team's config supplies the rest. */
-export interface CloudProgram extends Access {
+export interface CloudProgram
+  extends Pick<Preset, 'description' | 'externalCloudProvider'> {
   name: string;
   kind: 'Deployment' | 'DaemonSet';
+  clusterRules: V1PolicyRule[];
+  /** These hold in the system namespace only. */
+  systemRules: V1PolicyRule[];
   container: Pick<V1Container, 'command' | 'args' | 'resources'>;
   pod: Pick<V1PodSpec, 'hostNetwork' | 'priorityClassName' | 'tolerations'>;
 }
@@ -39,40 +47,54 @@ const NOT_ON_WORKER_PODS = {
   },
 };
 
-/**
- * Points a program straight at the API. The `kubernetes` Service needs kube-proxy, kube-proxy waits for its node to have
- * an address, and these programs are what give the node its address.
- */
-function directApi({ api }: PresetTarget): V1EnvVar[] {
-  return api
-    ? [
-        { name: 'KUBERNETES_SERVICE_HOST', value: api.host },
-        { name: 'KUBERNETES_SERVICE_PORT', value: String(api.port) },
-      ]
-    : [];
-}
-
 /** The built-in variables come first, because `$(NAME)` in a value sees only the variables before it. */
 function environment(
   { env, secretEnv }: CloudProgramConfig,
-  target: PresetTarget,
+  { clusterName, podCidr, api }: PresetTarget,
 ): V1EnvVar[] {
-  const variables: V1EnvVar[] = [
-    { name: 'CLUSTER_NAME', value: target.clusterName },
-    { name: 'POD_CIDR', value: target.podCidr },
-    {
-      name: 'NODE_NAME',
+  // By name, since server-side apply refuses a name that appears twice. The last one stands.
+  const variables: Record<string, Omit<V1EnvVar, 'name'>> = {
+    CLUSTER_NAME: { value: clusterName },
+    POD_CIDR: { value: podCidr },
+    NODE_NAME: {
       valueFrom: { fieldRef: { apiVersion: 'v1', fieldPath: 'spec.nodeName' } },
     },
-    ...directApi(target),
-    ...Object.entries(env).map(([name, value]) => ({ name, value })),
-    ...Object.entries(secretEnv).map(([name, { secret, key }]) => ({
-      name,
+    // The program goes straight to the API. The `kubernetes` Service needs kube-proxy, kube-proxy waits for
+    // its node to have an address, and these programs are what give the node its address.
+    ...(api && {
+      KUBERNETES_SERVICE_HOST: { value: api.host },
+      KUBERNETES_SERVICE_PORT: { value: String(api.port) },
+    }),
+    ...mapValues(env, value => ({ value })),
+    ...mapValues(secretEnv, ({ secret, key }) => ({
       valueFrom: { secretKeyRef: { name: secret, key } },
     })),
+  };
+  return Object.entries(variables).map(([name, from]) => ({ name, ...from }));
+}
+
+/** The program's ServiceAccount, with its roles and their bindings. */
+function access(
+  { name: account, clusterRules, systemRules }: CloudProgram,
+  extraRules: V1PolicyRule[],
+): Manifest[] {
+  const name = `edge-cluster:${account}`;
+  const rules = [...clusterRules, ...extraRules];
+  const subject = {
+    kind: 'ServiceAccount',
+    name: account,
+    namespace: SYSTEM_NAMESPACE,
+  };
+  const inSystemNamespace = [
+    manifest(Kinds.Role, { name }, { rules: systemRules }),
+    roleBinding({ name }, name, [subject]),
   ];
-  // Server-side apply refuses a name that appears twice. The last one stands.
-  return [...new Map(variables.map(each => [each.name, each])).values()];
+  return [
+    manifest(Kinds.ServiceAccount, { name: account }),
+    manifest(Kinds.ClusterRole, { name }, { rules }),
+    clusterRoleBinding({ name }, name, subject),
+    ...(systemRules.length > 0 ? inSystemNamespace : []),
+  ];
 }
 
 function volumeSource({
@@ -138,13 +160,13 @@ function podTemplate(
   };
 }
 
-/** The objects that run a cloud add-on, each after those that it needs. */
+/** A cloud add-on's preset. Each object comes after those that it needs. */
 export function cloudProgram(
   program: CloudProgram,
   config: CloudProgramConfig,
   target: PresetTarget,
-): Pick<Preset, 'namespace' | 'objects'> {
-  const { name, kind, clusterRules, systemRules } = program;
+): Preset {
+  const { name, kind, description, externalCloudProvider } = program;
   const labels = { 'k8s-app': name };
   const spec = {
     // On a host's network, a new pod beside the old one would find its port taken.
@@ -156,10 +178,7 @@ export function cloudProgram(
     template: podTemplate(program, config, target),
   };
   const manifests = [
-    ...accessManifests(name, {
-      clusterRules: [...clusterRules, ...config.rules],
-      systemRules,
-    }),
+    ...access(program, config.rules),
     ...Object.entries(config.configMaps).map(([configMap, data]) =>
       manifest(Kinds.ConfigMap, { name: configMap }, { data }),
     ),
@@ -168,5 +187,10 @@ export function cloudProgram(
     ),
     manifest(Kinds[kind], { name, labels }, { spec }),
   ];
-  return { namespace: SYSTEM_NAMESPACE, objects: manifests.map(toDocument) };
+  return {
+    description,
+    externalCloudProvider,
+    namespace: SYSTEM_NAMESPACE,
+    objects: manifests.map(toDocument),
+  };
 }

@@ -1,9 +1,9 @@
 import type { PresetConfig } from '../../config/presetSchema';
+import { edgeCore, portainer } from './chartPresets';
 import { cloudControllerManager } from './cloudControllerManager';
-import { cloudNodeManager } from './cloudNodeManager';
+import { CLOUD_NODE_MANAGER } from './cloudNodeManager';
+import { cloudProgram } from './cloudProgram';
 import { clusterAutoscaler } from './clusterAutoscaler';
-import { edgeCore } from './edgeCore';
-import { portainer } from './portainer';
 import type { Preset, PresetTarget } from './Preset';
 
 export function expandPreset(
@@ -16,10 +16,10 @@ export function expandPreset(
     case 'edge-core':
       return edgeCore(config);
     case 'cloud-controller-manager':
-      return cloudControllerManager(config, target);
+      return cloudProgram(cloudControllerManager(target), config, target);
     case 'cloud-node-manager':
-      return cloudNodeManager(config, target);
+      return cloudProgram(CLOUD_NODE_MANAGER, config, target);
     default:
-      return clusterAutoscaler(config, target);
+      return cloudProgram(clusterAutoscaler(config), config, target);
   }
 }

@@ -10,10 +10,10 @@ import type {
   EntityProviderConnection,
 } from '@backstage/plugin-catalog-node';
 import {
-  type Cluster,
   CLUSTER_ANNOTATION,
   CLUSTER_RESOURCE_TYPE,
   clusterLocation,
+  type ClusterPage,
   EDGE_CLUSTER_PLUGIN_ID,
   type EdgeClusterApi,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -31,11 +31,6 @@ interface Services {
   catalog: CatalogService;
 }
 
-interface Listing {
-  clusters: Cluster[];
-  unavailableHosts: Set<string>;
-}
-
 function isProvidedHere({ metadata: { annotations = {} } }: Entity): boolean {
   return (
     annotations[ANNOTATION_LOCATION] ===
@@ -49,16 +44,13 @@ function hostOf({ metadata }: Entity): string {
 
 /** Keeps one Resource in the catalog for each cluster. */
 export class ClusterEntityProvider implements EntityProvider {
-  readonly #services: Services;
   #connection?: EntityProviderConnection;
   // The catalog shows an entity only after processing it, so the provider remembers what it has sent.
   #lastSent: Entity[] = [];
   /** How many entities the catalog lacked at the last check, and for how many checks in a row. */
   #missing = { count: 0, checks: 0 };
 
-  constructor(services: Services) {
-    this.#services = services;
-  }
+  constructor(private readonly services: Services) {}
 
   getProviderName(): string {
     return PROVIDER_NAME;
@@ -73,8 +65,14 @@ export class ClusterEntityProvider implements EntityProvider {
     if (!this.#connection) {
       throw new Error('The catalog has not connected the provider yet');
     }
-    const { clusters, unavailableHosts } = await this.#listClusters(signal);
-    const listed = clusters.map(toEntity);
+    const pages = await this.#listClusters(signal);
+    const byName = new Map(
+      pages.flatMap(({ items }) => items.map(item => [item.name, item])),
+    );
+    const unavailableHosts = new Set(
+      pages.flatMap(page => page.unavailableHosts),
+    );
+    const listed = [...byName.values()].map(toEntity);
     const entities = listed.map(entity => ({
       entity,
       locationKey: PROVIDER_NAME,
@@ -97,7 +95,7 @@ export class ClusterEntityProvider implements EntityProvider {
 
   /** Whether the catalog lacks an entity that was sent. It publishes no event when a user unregisters one. */
   async needsRepair(signal: AbortSignal): Promise<boolean> {
-    const { auth, catalog } = this.#services;
+    const { auth, catalog } = this.services;
     const sent = this.#lastSent;
     if (sent.length === 0) {
       return false;
@@ -122,22 +120,13 @@ export class ClusterEntityProvider implements EntityProvider {
     return count > 0 && Number.isInteger(Math.log2(checks));
   }
 
-  async #listClusters(signal: AbortSignal): Promise<Listing> {
-    const { api, auth } = this.#services;
+  async #listClusters(signal: AbortSignal): Promise<ClusterPage[]> {
+    const { api, auth } = this.services;
     const { token } = await auth.getPluginRequestToken({
       onBehalfOf: await auth.getOwnServiceCredentials(),
       targetPluginId: EDGE_CLUSTER_PLUGIN_ID,
     });
-    const pages = await allPages(query =>
-      api.listClusters(query, { token, signal }),
-    );
-    const byName = new Map(
-      pages.flatMap(({ items }) => items.map(item => [item.name, item])),
-    );
-    return {
-      clusters: [...byName.values()],
-      unavailableHosts: new Set(pages.flatMap(page => page.unavailableHosts)),
-    };
+    return allPages(query => api.listClusters(query, { token, signal }));
   }
 
   /** The entities whose host was listed and no longer has their cluster. */
@@ -146,7 +135,7 @@ export class ClusterEntityProvider implements EntityProvider {
     unavailableHosts: Set<string>,
     signal: AbortSignal,
   ): Promise<string[]> {
-    const { auth, catalog } = this.#services;
+    const { auth, catalog } = this.services;
     const { items } = await withTimeout(
       CATALOG_TIMEOUT_MS,
       catalog.getEntities(

@@ -14,7 +14,7 @@ import { allPages } from '../shared/allPages';
 import { errorMessage } from '../../util/errorMessage';
 import { deadline, sleep } from '../../util/timing';
 import { Semaphore } from '../../util/Semaphore';
-import { KubeconfigApi, ViewAccess, viewAccess } from './viewAccess';
+import { ViewAccess, viewAccess } from './viewAccess';
 
 /** The manual's page on security states these times. */
 export const SUPPLIER_TIMES = {
@@ -26,7 +26,7 @@ export const SUPPLIER_TIMES = {
 const CALL_MS = 50_000;
 
 interface Sources {
-  api: KubeconfigApi & Pick<EdgeClusterApi, 'listClusters'>;
+  api: EdgeClusterApi;
   auth: AuthService;
   logger: LoggerService;
   configured: KubernetesClustersSupplier;

@@ -20,15 +20,10 @@ export const edgeClusterKubernetesModule = createBackendModule({
       },
       async init({ auth, discovery, logger, suppliers }) {
         const api = new EdgeClusterClient({ discoveryApi: discovery });
-        suppliers.addClusterSupplier(
-          async ({ getDefault }) =>
-            new TenantSupplier({
-              api,
-              auth,
-              logger,
-              configured: await getDefault(),
-            }),
-        );
+        suppliers.addClusterSupplier(async ({ getDefault }) => {
+          const configured = await getDefault();
+          return new TenantSupplier({ api, auth, logger, configured });
+        });
       },
     });
   },

@@ -19,11 +19,6 @@ const kubeconfigSchema = z.object({
   users: z.tuple([z.object({ user: z.object({ token: z.string().min(1) }) })]),
 });
 
-export type KubeconfigApi = Pick<
-  EdgeClusterApi,
-  'createKubeconfig' | 'listKubeconfigs' | 'revokeKubeconfig'
->;
-
 /** The parts of a `view` kubeconfig that the supplier needs. Times are in milliseconds since the epoch. */
 export interface ViewAccess {
   id: string;
@@ -35,7 +30,7 @@ export interface ViewAccess {
 
 /** Returns `held` while it is not revoked and has over half of its lifetime left. Otherwise it issues a new kubeconfig. */
 export async function viewAccess(
-  api: KubeconfigApi,
+  api: EdgeClusterApi,
   cluster: string,
   held: ViewAccess | undefined,
   options: RequestOptions,

@@ -17,6 +17,7 @@ import {
   serviceRowSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { optionalFlag } from '../../util/optionalFields';
 import {
   clusterSummarySchema,
   clusterViewSchema,
@@ -66,10 +67,7 @@ export function registerReadActions(services: McpServices): void {
     attributes,
     input: clusterQuerySchema.extend({
       // The REST API's schema parses `mine` from a query string, but an MCP client sends a boolean.
-      mine: z
-        .boolean()
-        .optional()
-        .describe(String(clusterQuerySchema.shape.mine.description)),
+      mine: optionalFlag(String(clusterQuerySchema.shape.mine.description)),
     }),
     output: clusterPageSchema.extend({ items: z.array(clusterSummarySchema) }),
     async perform(query, asCaller) {

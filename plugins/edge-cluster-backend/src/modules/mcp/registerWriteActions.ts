@@ -5,26 +5,23 @@ import {
   type Cluster,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
+import { optionalFlag } from '../../util/optionalFields';
 import { clusterViewSchema, nameField, toClusterView } from './clusterViews';
 import { registerAction, type McpServices } from './registerAction';
 import { toZod3 } from './toZod3';
 
 type Addons = NonNullable<Cluster['addons']>;
 
-const dryRun = z
-  .boolean()
-  .optional()
-  .describe('Check everything and answer as usual, but change nothing.');
+const dryRun = optionalFlag(
+  'Check everything and answer as usual, but change nothing.',
+);
 
 const targetSchema = z.strictObject({ ...nameField, dryRun });
 
 const updateOptionsSchema = targetSchema.extend({
-  acceptLoss: z
-    .boolean()
-    .optional()
-    .describe(
-      'Go ahead although volumes, devices or the cluster would be lost. Set it only once the user has agreed to the losses that a refusal names.',
-    ),
+  acceptLoss: optionalFlag(
+    'Go ahead although volumes, devices or the cluster would be lost. Set it only once the user has agreed to the losses that a refusal names.',
+  ),
   ifMatch: z
     .string()
     .min(1)

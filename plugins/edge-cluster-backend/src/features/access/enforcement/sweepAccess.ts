@@ -2,7 +2,7 @@ import { changeRevocations } from '../../../hosts/changeRevocations';
 import { keepsAccess, type Holder } from '../../../model/accessRules';
 import {
   revocationsOf,
-  selects,
+  matchesFilter,
   type RetiredDevice,
 } from '../../../model/revocations';
 import {
@@ -130,7 +130,7 @@ export async function sweepAccess(sweep: Sweep): Promise<Swept> {
   const due = [
     ...new Set([
       ...held.filter(credential =>
-        pending.some(filter => selects(filter, credential)),
+        pending.some(filter => matchesFilter(filter, credential)),
       ),
       ...(await lostAccess(sweep, held)),
     ]),

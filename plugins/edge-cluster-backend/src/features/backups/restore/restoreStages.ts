@@ -1,6 +1,6 @@
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { DATA_VOLUME } from '../../../distributions/common/containers';
-import { quotaBytes } from '../../../distributions/common/datastore';
+import { quotaBytes } from '../../../distributions/common/resources';
 import {
   isUsable,
   type NotReady,

@@ -1,7 +1,6 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { LRUCache } from 'lru-cache';
 import type { BackupKey } from '../../../config/backupsSchema';
-import { groupBy } from '../../../util/groupBy';
 import { inParallel } from '../../../util/inParallel';
 import {
   readManifest,
@@ -33,11 +32,11 @@ export interface Entry {
 
 /** Each cluster's backups, by its id and in the order given. */
 export function byCluster(entries: Entry[]): Map<string, Entry[]> {
-  return groupBy(entries, ({ summary }) => summary.clusterId);
+  return Map.groupBy(entries, ({ summary }) => summary.clusterId);
 }
 
 /** Whether a cluster could be restored from the backup. */
-export function isUsable({ spec, isWhole }: Entry): boolean {
+export function isRestorable({ spec, isWhole }: Entry): boolean {
   return Boolean(spec) && isWhole;
 }
 

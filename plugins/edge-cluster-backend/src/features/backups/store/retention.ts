@@ -1,7 +1,7 @@
 import type { BackupSettings } from '../../../config/backupsSchema';
 import { isLastReason, isSafetyReason } from '../../../model/backupRules';
 import type { Summary } from './format';
-import { Entry, isUsable } from './StoreIndex';
+import { Entry, isRestorable } from './StoreIndex';
 
 type Retention = Pick<BackupSettings, 'safetyRetentionMs'>;
 
@@ -12,7 +12,7 @@ type Retention = Pick<BackupSettings, 'safetyRetentionMs'>;
 export function surplusBackups(entries: Entry[], keep: number): string[] {
   const counts = new Map<string, number>();
   return entries
-    .filter(isUsable)
+    .filter(isRestorable)
     .flatMap(({ summary: { id, reason }, spec }) => {
       if (reason === 'OnDemand' || isSafetyReason(reason)) {
         return [];
@@ -49,7 +49,7 @@ export interface LapseFacts extends Retention {
 export function lapsedBackups(entries: Entry[], facts: LapseFacts): Entry[] {
   // The summary of a backup that no key opens may be forged.
   const vouched = entries.filter(({ spec }) => spec);
-  const newest = vouched.find(isUsable);
+  const newest = vouched.find(isRestorable);
   const isFree = ({ summary }: Entry): boolean =>
     !facts.isBeingRead(summary.id);
   const lapsed = vouched.filter(

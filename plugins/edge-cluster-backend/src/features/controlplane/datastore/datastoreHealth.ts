@@ -3,13 +3,13 @@ import type { ClusterPlan } from '../../../distributions/Distribution';
 import { type NotReady, stalled, waiting } from '../../../engine/results';
 import { podName } from '../../../model/names';
 import { errorMessage } from '../../../util/errorMessage';
+import { MIB } from '../../../util/units';
 import type { Inspection } from './Datastore';
 import { type Membership, whyMembersWait } from './membership';
 import type { MemberSlot } from './nextChange';
 import { isFull } from './upkeep';
 import type { Volumes } from './volumes';
 
-const MIB = 1024 ** 2;
 const NEAR_QUOTA_POLL_MS = 10_000;
 const BUSY_BYTES_PER_SECOND = 2 * MIB;
 

@@ -2,10 +2,10 @@ import { type NotReady, waiting } from '../../../engine/results';
 import type { MemberStatus } from './DatastoreMember';
 import { errorMessage } from '../../../util/errorMessage';
 import { StepContext } from '../../../engine/Step';
+import { MIB } from '../../../util/units';
 import type { Datastore, Inspection } from './Datastore';
 
 const TASK = 'upkeep';
-const MIB = 1024 ** 2;
 const ALWAYS_WORTH_BYTES = 100 * MIB;
 const NEARLY_FULL = 0.8;
 // The alarm is cleared only below this share of the quota, or the next few writes would raise it again.

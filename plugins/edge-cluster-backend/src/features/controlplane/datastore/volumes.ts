@@ -1,6 +1,6 @@
 import { parseQuantity } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1PersistentVolumeClaim } from '@kubernetes/client-node';
-import { quotaBytes } from '../../../distributions/common/datastore';
+import { quotaBytes } from '../../../distributions/common/resources';
 import { changing, type NotReady, stalled } from '../../../engine/results';
 import { Kinds, KubeObject } from '../../../kube/objects';
 import { VOLUME_NOT_EXPANDABLE } from '../../../model/specChanges';

@@ -1,8 +1,8 @@
 import { Kinds, Manifest, manifest } from '../../../kube/objects';
 import { mapValues } from '../../../util/json';
 import type { ClusterPlan } from '../../../distributions/Distribution';
-import { MIB } from '../../../distributions/common/resources';
 import { hostMetadata } from '../../../distributions/common/statefulSet';
+import { MIB } from '../../../util/units';
 
 const NAME = 'cluster';
 

@@ -4,8 +4,7 @@ import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, ObjectName } from '../../../kube/objects';
 import { secretManifest } from '../../../kube/secrets';
 import type { WantedAddon } from '../../../model/addonCatalog';
-import { mergePatch } from '../../../util/json';
-import { valueAt } from '../../../util/valueAt';
+import { mergePatch, valueAt } from '../../../util/json';
 
 /** The Secret to generate for a chart, and the values that name it. Undefined if the catalog or the cluster names its own. */
 export function generatedPassword({

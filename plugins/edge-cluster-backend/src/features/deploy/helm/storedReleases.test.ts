@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { loopbackTenants } from '../../../__testUtils__/LoopbackTenant';
-import { MIB } from '../../../kube/TenantBudget';
+import { MIB } from '../../../util/units';
 import { storedReleases } from './storedReleases';
 
 jest.setTimeout(60_000);

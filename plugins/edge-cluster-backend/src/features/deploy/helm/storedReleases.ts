@@ -5,8 +5,9 @@ import { z } from 'zod';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, ObjectName } from '../../../kube/objects';
 import { labelValue } from '../../../kube/selectors';
-import { MIB, parseTenantJson } from '../../../kube/TenantBudget';
+import { parseTenantJson } from '../../../kube/TenantBudget';
 import { ADDON_LABEL } from '../../../model/names';
+import { MIB } from '../../../util/units';
 import { checked, clipped } from '../../../util/untrusted';
 
 const ONLY_METADATA =

@@ -3,7 +3,6 @@ import { z } from 'zod';
 import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { Kinds, Manifest, versionPath } from '../../../kube/objects';
-import { groupBy } from '../../../util/groupBy';
 import { checked, listOf } from '../../../util/untrusted';
 import type { ManifestObject } from '../../../yaml/ManifestObject';
 
@@ -78,7 +77,10 @@ export async function placeObjects(
   namespace: string,
 ): Promise<PlacedObject[]> {
   const served = new Map<string, Resource[]>();
-  for (const [version, group] of groupBy(objects, each => each.apiVersion)) {
+  for (const [version, group] of Map.groupBy(
+    objects,
+    each => each.apiVersion,
+  )) {
     const kinds = new Set(group.map(({ kind }) => kind));
     served.set(version, await servedAt(client, version, kinds));
   }

@@ -7,6 +7,8 @@ import type { Settings } from '../../../config/readSettings';
 import type { Distribution } from '../../../distributions/Distribution';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts } from '../../../hosts/HostFacts';
+import type { EdgeCluster } from '../../../model/EdgeCluster';
+import { withDefaults } from '../../../model/specRules';
 
 /** A cluster that might be made, and the host that it is judged on. */
 export interface Candidate {
@@ -19,6 +21,24 @@ export interface Candidate {
   apiPort: number;
   /** The cluster will take its control plane and address from a warm pool. */
   isWarm?: boolean;
+}
+
+/** The host's clusters, warm ones included, that are not being deleted. A profile may have left the config. */
+export function residents({
+  host,
+  settings,
+}: Candidate): Array<{
+  cluster: EdgeCluster;
+  spec: ClusterSpec;
+  profile?: Profile;
+}> {
+  return [...host.clusters.list(), ...host.warmClusters()]
+    .filter(({ metadata }) => !metadata.deletionTimestamp)
+    .map(cluster => {
+      const accepted = cluster.status?.acceptedSpec;
+      const spec = withDefaults(cluster.spec, settings, host.config, accepted);
+      return { cluster, spec, profile: settings.profiles.get(spec.profile) };
+    });
 }
 
 export type Verdict = Omit<HostCheck, 'name'>;

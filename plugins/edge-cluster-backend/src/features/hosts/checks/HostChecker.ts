@@ -3,10 +3,9 @@ import type { Settings } from '../../../config/readSettings';
 import { distributionOf } from '../../../distributions';
 import { apiPortOf } from '../../../distributions/planOf';
 import type { Host } from '../../../hosts/Host';
-import { notOnOffer } from '../../../model/invalid';
 import { WARM_OWNER } from '../../../model/warmClusters';
 import { DEFAULT_API_PORT } from '../../../model/names';
-import { withDefaults } from '../../../model/specRules';
+import { profileOf, withDefaults } from '../../../model/specRules';
 import { errorMessage } from '../../../util/errorMessage';
 import { Recent } from '../../../util/Recent';
 import { checkLoadBalancer, checkPorts } from './balancer';
@@ -72,20 +71,13 @@ export class HostChecker {
   }
 
   private defaults(): Asked {
-    const spec = withDefaults(
-      { owner: WARM_OWNER },
-      this.settings,
-      this.host.config,
-    );
-    return { spec };
+    const { settings, host } = this;
+    return { spec: withDefaults({ owner: WARM_OWNER }, settings, host.config) };
   }
 
   private async candidate(asked: Asked, maxAgeMs: number): Promise<Candidate> {
     const { spec, settings = this.settings } = asked;
-    const profile = settings.profiles.get(spec.profile);
-    if (!profile) {
-      throw notOnOffer('profile', spec.profile, settings.profiles.keys());
-    }
+    const profile = profileOf(spec, settings);
     return {
       settings,
       spec,

@@ -1,15 +1,16 @@
 import { needsServerAddresses } from '../../../distributions/common/serverAddresses';
+import { apiPortOf } from '../../../distributions/planOf';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts, HostService } from '../../../hosts/HostFacts';
 import { DEFAULT_API_PORT } from '../../../model/names';
-import { withDefaults } from '../../../model/specRules';
 import {
+  type Candidate,
   fail,
   pass,
+  residents,
   unreadable,
-  warn,
-  type Candidate,
   type Verdict,
+  warn,
 } from './Check';
 import { isOnCloud } from './room';
 
@@ -96,28 +97,17 @@ export function checkLoadBalancer({ host, facts, spec }: Candidate): Verdict {
 }
 
 /** A cluster that has just been accepted counts, although the facts do not show its Service yet. */
-function isPortTaken({ host, facts, settings, apiPort }: Candidate): boolean {
-  const clusters = [...host.clusters.list(), ...host.warmClusters()].filter(
-    ({ spec, status, metadata }) => {
-      const { exposure, profile } = withDefaults(
-        spec,
-        settings,
-        host.config,
-        status?.acceptedSpec,
-      );
-      const port =
-        settings.profiles.get(profile)?.apiPort ??
-        (status ? status.defaultApiPort : DEFAULT_API_PORT);
-      return (
-        !metadata.deletionTimestamp &&
-        exposure.type === 'LoadBalancer' &&
-        port === apiPort
-      );
-    },
-  );
+function isPortTaken(candidate: Candidate): boolean {
+  const { host, facts, apiPort } = candidate;
   return (
-    clusters.length > 0 ||
-    balancersOf(host, facts).some(({ ports }) => ports.includes(apiPort))
+    residents(candidate).some(
+      ({ cluster: { status }, spec, profile = {} }) =>
+        spec.exposure.type === 'LoadBalancer' &&
+        apiPortOf(
+          profile,
+          status ? status.defaultApiPort : DEFAULT_API_PORT,
+        ) === apiPort,
+    ) || balancersOf(host, facts).some(({ ports }) => ports.includes(apiPort))
   );
 }
 

@@ -2,19 +2,20 @@ import { type ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-co
 import type { HostConfig } from '../../../config/hostSchema';
 import type { Profile } from '../../../config/profileSchema';
 import { SERVER_PARTS } from '../../../distributions';
-import { amountOf, MIB } from '../../../distributions/common/resources';
+import { amountOf } from '../../../distributions/common/resources';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts, HostPod } from '../../../hosts/HostFacts';
 import { clusterNamespace, isAsleep } from '../../../model/EdgeCluster';
 import { podName, type Component } from '../../../model/names';
-import { withDefaults } from '../../../model/specRules';
+import { MIB } from '../../../util/units';
 import {
+  type Candidate,
   fail,
   pass,
+  residents,
   unreadable,
-  warn,
-  type Candidate,
   type Verdict,
+  warn,
 } from './Check';
 import { FreeRoom } from './FreeRoom';
 
@@ -69,14 +70,12 @@ function podsFor(
 }
 
 /** The free resources once every existing cluster has all its pods, scheduled yet or not. */
-function roomLeft({
-  host,
-  settings,
-  facts: { nodes = [], pods = [] },
-}: Candidate): FreeRoom {
-  const clusters = [...host.clusters.list(), ...host.warmClusters()];
+function roomLeft(candidate: Candidate): FreeRoom {
+  const { host, facts } = candidate;
+  const { nodes = [], pods = [] } = facts;
   const leaving = new Set(
-    clusters
+    host.clusters
+      .all()
       .filter(({ metadata }) => metadata.deletionTimestamp)
       .map(clusterNamespace),
   );
@@ -87,15 +86,8 @@ function roomLeft({
   const placed = new Set(
     running.map(({ namespace, name }) => `${namespace}/${name}`),
   );
-  for (const cluster of clusters) {
+  for (const { cluster, spec, profile } of residents(candidate)) {
     const namespace = clusterNamespace(cluster);
-    const spec = withDefaults(
-      cluster.spec,
-      settings,
-      host.config,
-      cluster.status?.acceptedSpec,
-    );
-    const profile = settings.profiles.get(spec.profile);
     if (profile && !isAsleep(cluster) && !leaving.has(namespace)) {
       podsFor(spec, profile, host.config)
         .filter(({ name }) => !placed.has(`${namespace}/${name}`))

@@ -17,7 +17,7 @@ import { askBackstage } from '../../util/askBackstage';
 import type { Asked, HostChecker } from './checks/HostChecker';
 
 /** Runs hosts' checks, both for admins to read and before a cluster is placed on a host. */
-export class HostService {
+export class HostCheckService {
   constructor(
     private readonly checkers: ReadonlyMap<string, HostChecker>,
     private readonly permissions: PermissionsService,
