@@ -881,6 +881,9 @@ spec:
                 endpointSince:
                   description: When its endpoint last changed. Earlier devices use another.
                   type: string
+                hasStalled:
+                  description: The cluster has stalled, and has not been Ready or asleep since.
+                  type: boolean
                 writeCount:
                   description: Goes up with each write of the status, so that a stale one fails.
                   type: integer

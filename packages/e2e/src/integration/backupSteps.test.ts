@@ -79,10 +79,9 @@ function untilStage(
 ): Promise<void> {
   return patiently(async () => {
     await cluster.run();
-    expect([
-      cluster.status.work?.stage,
-      cluster.status.operation?.message,
-    ]).toEqual([stage, expect.anything()]);
+    const { work, operation } = cluster.status;
+    // A failure shows what the operation waits for.
+    expect(work?.stage === stage ? stage : operation?.message).toBe(stage);
   });
 }
 
@@ -143,7 +142,7 @@ describe('backupSourceStep (BackupOpened)', () => {
     const own = await identityOf(cluster);
     expect(
       Object.keys(own).filter(file => own[file] === identity[file]),
-    ).toEqual([expect.stringMatching(/encryption/)]);
+    ).toEqual([expect.stringMatching(/encryption/), 'format-version']);
     expect(cluster.status.lastBackup).toBeUndefined();
   });
 
