@@ -2,15 +2,6 @@ const context = process.env.EDGE_CLUSTER_CONTEXT;
 
 const isFullRun = Boolean(process.env.EDGE_CLUSTER_FULL);
 
-if (!isFullRun) {
-  process.stderr.write('Without --full, the *.full.* files are left out.\n');
-}
-if (context) {
-  process.stderr.write(
-    `The host is context ${context}, so the *.sandbox.test.ts files are left out.\n`,
-  );
-}
-
 module.exports = {
   roots: ['<rootDir>/src'],
   testEnvironment: 'node',
@@ -19,7 +10,6 @@ module.exports = {
     ...(isFullRun ? [] : ['\\.full\\.[^/]*test\\.ts$']),
   ],
   globalSetup: '<rootDir>/src/harness/globalSetup.ts',
-  globalTeardown: '<rootDir>/src/harness/globalTeardown.ts',
   setupFilesAfterEnv: ['<rootDir>/src/harness/setup.ts'],
   // Above the harness's own deadlines, whose errors say what they waited for.
   testTimeout: 10 * 60_000,

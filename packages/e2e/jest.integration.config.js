@@ -4,7 +4,6 @@ const [transformer, options] = base.transform['\\.ts$'];
 
 module.exports = {
   ...base,
-  globalTeardown: undefined,
   setupFiles: ['<rootDir>/src/integration/support/describeStack.ts'],
   setupFilesAfterEnv: ['<rootDir>/src/integration/support/setup.ts'],
   // Backstage leaves the pools of SQLite open at shutdown.

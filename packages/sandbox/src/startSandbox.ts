@@ -9,6 +9,7 @@ import type { HostName } from './host/addresses.ts';
 import { containerdSocket, stateLayout } from './host/layout.ts';
 import type { HostPlan } from './host/HostPlan.ts';
 import { buildImages } from './images/buildImages.ts';
+import { ImageStoreCache } from './images/ImageStoreCache.ts';
 import { helmImage, offeredImages, workloadImage } from './images/names.ts';
 import { pullK3s } from './images/pullK3s.ts';
 import { createCgroups, planCgroups } from './machine/cgroups.ts';
@@ -84,16 +85,21 @@ async function startHost(
     cgroups: planCgroups(machineNames[name].sandbox),
     starter: identify(process.pid),
   };
+  const { containerd, etcd } = stateLayout(stateDir);
+  const isNew = !existsSync(containerd) && !existsSync(etcd);
+  const storeCache = new ImageStoreCache(plan.cacheDir, plan.archives);
   createRecord(name, record);
   try {
     mkdirSync(stateDir, { recursive: true, mode: 0o700 });
     rmSync(stateLayout(stateDir).readyMark, { force: true });
     writeJson(stateLayout(stateDir).plan, plan);
+    if (isNew) await storeCache.copyTo(containerd);
     createCgroups(record.cgroups);
     await createNetwork(name);
     record.host = await launchHost(name, record, new Programs(plan.cacheDir));
     updateRecord(name, record);
     await waitUntilUsable(stateDir, record.host);
+    if (isNew) await storeCache.keep(containerd);
     return record.host;
   } catch (error) {
     await tearDown(name, record);

@@ -1,3 +1,4 @@
+// A program of its own, since its compilers would block the scheduler. It prints the problems of each report as JSON.
 import { writeFileSync } from 'node:fs';
 import {
   extractApiReports,
@@ -7,9 +8,9 @@ import { tidyApiReport } from '../packages/tidyApiReport.ts';
 import { readIfPresent } from '../system/files.ts';
 import { print } from '../system/output.ts';
 import { inRepo } from '../system/paths.ts';
-import { oneCheck, sum, type Tally } from './Tally.ts';
 
-function checkReport(report: ApiReport, write: boolean): Tally {
+/** Compares a committed report with the package's exports, or with `write` replaces it. */
+function checkReport(report: ApiReport, write: boolean): string[] {
   const path = inRepo(report.path);
   const text = tidyApiReport(report.text);
   if (write) {
@@ -19,11 +20,10 @@ function checkReport(report: ApiReport, write: boolean): Tally {
   if (readIfPresent(path) !== text) {
     problems.push(`${report.path} is stale. Run ./dev yarn generate.`);
   }
-  problems.forEach(problem => print(problem));
-  return oneCheck(problems.length === 0);
+  return problems;
 }
 
-/** Compares each committed report with the package's exports, or with `write` replaces it. */
-export function checkApiReports(write: boolean): Tally {
-  return sum(extractApiReports().map(report => checkReport(report, write)));
-}
+const write = Boolean(process.env.WRITE_GENERATED_FILES);
+print(
+  JSON.stringify(extractApiReports().map(each => checkReport(each, write))),
+);

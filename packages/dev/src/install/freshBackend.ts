@@ -8,7 +8,7 @@ import { answers, waitFor } from '../stack/readiness.ts';
 import type { StackState, Target } from '../stack/StackState.ts';
 import type { Host } from '../stack/startHost.ts';
 import { writeJson, writePrivate } from '../system/files.ts';
-import type { HostAccount } from './HostAccount.ts';
+import type { HostAccount } from '../stack/HostAccount.ts';
 import type { Variant } from './variants.ts';
 
 export interface Surroundings {

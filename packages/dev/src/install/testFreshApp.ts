@@ -1,10 +1,11 @@
-import { runInstallTests } from '../checks/runJest.ts';
-import { sum, type Tally } from '../checks/Tally.ts';
+import { RESTORE_STACK, runE2eFiles } from '../checks/runJest.ts';
+import { sum, tallyJest, type Tally } from '../checks/Tally.ts';
 import { withPostgres } from '../checks/withPostgres.ts';
+import { HostAccount } from '../stack/HostAccount.ts';
 import type { StackState } from '../stack/StackState.ts';
-import { print, progress } from '../system/output.ts';
+import { print, progress, writeNow } from '../system/output.ts';
+import { installChromium } from '../toolchain/installChromium.ts';
 import { startFreshBackend, type Surroundings } from './freshBackend.ts';
-import { HostAccount } from './HostAccount.ts';
 import { VARIANTS, type Variant } from './variants.ts';
 
 type RunTests = (files: string[]) => Promise<Tally>;
@@ -40,14 +41,22 @@ export async function testFreshApp(
   if (!target || !hosts) {
     throw new Error('Run ./dev start: the stack has stopped.');
   }
-  const runTests: RunTests = files =>
-    runInstallTests(files, jestArgs, {
-      ...env,
-      EDGE_CLUSTER_DEV_DIR: stack.freshApp.dir,
-      EDGE_CLUSTER_FRESH_APP: appDir,
-    });
+  const runTests: RunTests = async files => {
+    const options = {
+      args: [...jestArgs, '--passWithNoTests', RESTORE_STACK],
+      env: {
+        ...env,
+        CHROMIUM_PATH: await installChromium(),
+        EDGE_CLUSTER_DEV_DIR: stack.freshApp.dir,
+        EDGE_CLUSTER_FRESH_APP: appDir,
+      },
+    };
+    const paths = files.map(file => `install/${file}`);
+    const run = await runE2eFiles(paths, options, writeNow);
+    return tallyJest(run.report, run);
+  };
   const host = hosts.default;
-  const account = new HostAccount(host, stack.freshApp);
+  const account = new HostAccount('edge-cluster-install', host, stack.freshApp);
   await account.create();
   const tallies: Tally[] = [];
   await withPostgres(async database => {

@@ -4,13 +4,21 @@ import { join } from 'node:path';
 import type { HostName } from '@edge-cluster/sandbox';
 import { Daemon, isAlive, type ProcessIdentity } from '../system/Daemon.ts';
 import { readIfPresent, readJson, writePrivate } from '../system/files.ts';
+import { backendUrl } from './addresses.ts';
 import { devEnvPath } from './devEnv.ts';
 import type { Host } from './startHost.ts';
+
+/** How many test files can have a backend to themselves at once. */
+export const TEST_BACKENDS = 3;
 
 /** Which host to run against. With no context, the sandbox. */
 export interface Target {
   /** The system namespace, in place of the default. */
   namespace?: string;
+  /** The backend's port, in place of the default. */
+  port?: number;
+  /** The bucket for backups, in place of the default. */
+  bucket?: string;
   context?: string;
   exposure?: string;
   pull?: boolean;
@@ -66,6 +74,18 @@ export class StackState {
     return new StackState(join(this.dir, 'install'));
   }
 
+  /** See `TestBackends`. Each has a backend only. */
+  get testBackends(): StackState[] {
+    return Array.from(
+      { length: TEST_BACKENDS },
+      (_, index) => new StackState(join(this.dir, `backend-${index + 1}`)),
+    );
+  }
+
+  get backendUrl(): string {
+    return backendUrl(this.record()?.target.port);
+  }
+
   sandboxDir(name: HostName): string {
     return join(this.dir, name === 'default' ? 'sandbox' : `sandbox-${name}`);
   }
@@ -94,9 +114,14 @@ export class StackState {
   }
 
   serviceToken(): string {
-    const path = join(this.dir, 'service-token');
-    const token = readIfPresent(path) ?? randomBytes(32).toString('base64url');
-    writePrivate(path, token);
+    return (
+      readIfPresent(join(this.dir, 'service-token')) ??
+      this.useServiceToken(randomBytes(32).toString('base64url'))
+    );
+  }
+
+  useServiceToken(token: string): string {
+    writePrivate(join(this.dir, 'service-token'), token);
     return token;
   }
 }

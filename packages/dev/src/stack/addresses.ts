@@ -3,7 +3,13 @@ export const LOOPBACK = '127.0.0.1';
 export const APP_PORT = 3000;
 export const BACKEND_PORT = 7007;
 export const APP_URL = `http://${LOOPBACK}:${APP_PORT}`;
-export const BACKEND_URL = `http://${LOOPBACK}:${BACKEND_PORT}`;
+
+/** The first port of the backends that test files have to themselves. */
+export const TEST_BACKEND_PORT = 7301;
+
+export function backendUrl(port: number = BACKEND_PORT): string {
+  return `http://${LOOPBACK}:${port}`;
+}
 
 /** The install check's Backstage, whose backend also serves its frontend. */
 export const FRESH_APP_PORT = 7107;

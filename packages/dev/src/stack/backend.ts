@@ -15,8 +15,9 @@ export function backendCommand(
 } {
   return {
     args: [
-      '--require',
-      '@backstage/cli/config/nodeTransform.cjs',
+      // A start allocates a lot, and most of it stays.
+      '--min-semi-space-size=64',
+      ...['--require', inRepo('packages/dev/src/stack/backendLoader.ts')],
       ...(preload ? ['--require', preload] : []),
       'src/index.ts',
       ...[

@@ -15,6 +15,8 @@ export interface Store {
 export interface DevEnv {
   appUrl: string;
   backendUrl: string;
+  /** Set only where it is not the default. */
+  systemNamespace?: string;
   /** An admin's token. */
   serviceToken: string;
   /** Where `kubectl` is. */

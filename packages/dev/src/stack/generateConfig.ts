@@ -1,5 +1,6 @@
 import { chartRepository, type Sandbox } from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
+import { backendUrl } from './addresses.ts';
 import { derivedSecret } from './devEnv.ts';
 import { POOLED } from './pools.ts';
 import type { Hosts, Target } from './StackState.ts';
@@ -12,6 +13,14 @@ const TEAM_SERVICES = ['retail', 'guests'].map(team => ({
   subject: `${team}-ci`,
   owners: [`group:default/${team}`],
 }));
+
+/** The default requests with a quarter of the CPU, so that two cores have room for the clusters of several test files. */
+const SANDBOX_RESOURCES = {
+  server: { requests: { cpu: '25m', memory: '384Mi' } },
+  controllerManager: { requests: { cpu: '6m', memory: '64Mi' } },
+  datastore: { requests: { cpu: '12m', memory: '96Mi' } },
+  worker: { requests: { cpu: '25m', memory: '256Mi' } },
+};
 
 interface Inputs {
   databaseDir: string;
@@ -33,7 +42,7 @@ export function sandboxOffer({
       kubernetes: { versions: images.kubernetes },
     },
     profiles: {
-      default: { kubelet: kubeletSettings },
+      default: { kubelet: kubeletSettings, resources: SANDBOX_RESOURCES },
       small: { kubelet: kubeletSettings },
     },
     helm: { image: helmImage, repositories: { sandbox: { url } } },
@@ -66,11 +75,13 @@ export function hostConfig(
 /** The Backstage config of one stack, as YAML. It holds the service token. */
 export function generateConfig(inputs: Inputs): string {
   const { databaseDir, serviceToken, target, hosts } = inputs;
+  const { port, bucket } = target;
   const { sandbox, workloadImage } = hosts.default;
   return stringify({
     // The app has its own server, so the backend need not compile a second config schema at each start.
     app: { disableConfigInjection: true },
     backend: {
+      ...(port && { baseUrl: backendUrl(port), listen: { port } }),
       database: {
         connection: { directory: databaseDir },
       },
@@ -109,7 +120,7 @@ export function generateConfig(inputs: Inputs): string {
       })),
       backups: {
         s3: {
-          ...storeOf(serviceToken),
+          ...storeOf(serviceToken, bucket),
           region: 'us-east-1',
           forcePathStyle: true,
         },

@@ -2,7 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { z } from 'zod';
 import type { Daemon } from '../system/Daemon.ts';
 import { interrupted } from '../system/interrupts.ts';
-import { APP_URL, BACKEND_URL, STORE_URL } from './addresses.ts';
+import { APP_URL, STORE_URL } from './addresses.ts';
 import type { StackState } from './StackState.ts';
 
 const START_TIMEOUT_MS = 180_000;
@@ -17,7 +17,10 @@ const NEEDED_ENTITIES = [
   'template/default/edge-cluster-delete',
 ];
 
-const clusterPageSchema = z.object({ unavailableHosts: z.array(z.string()) });
+const clusterPageSchema = z.object({
+  unavailableHosts: z.array(z.string()),
+  totalItems: z.number(),
+});
 
 /** The body of a successful answer. Anything else gives undefined. */
 async function tryGet(
@@ -68,11 +71,14 @@ export function waitForStore({ store }: StackState): Promise<void> {
 export async function waitForBackend(state: StackState): Promise<void> {
   const token = state.serviceToken();
   await waitFor(state.backend, 'the backend', () =>
-    answers(`${BACKEND_URL}/.backstage/health/v1/readiness`),
+    answers(`${state.backendUrl}/.backstage/health/v1/readiness`),
   );
   for (const entity of NEEDED_ENTITIES) {
     await waitFor(state.backend, `${entity} in the catalog`, () =>
-      answers(`${BACKEND_URL}/api/catalog/entities/by-name/${entity}`, token),
+      answers(
+        `${state.backendUrl}/api/catalog/entities/by-name/${entity}`,
+        token,
+      ),
     );
   }
 }
@@ -84,7 +90,7 @@ export function waitForHosts(
   patienceMs = Infinity,
 ): Promise<void> {
   const token = state.serviceToken();
-  const url = `${BACKEND_URL}/api/edge-cluster/v1/clusters?limit=1`;
+  const url = `${state.backendUrl}/api/edge-cluster/v1/clusters?limit=1`;
   const givenUpAt = Date.now() + patienceMs;
   return waitFor(state.backend, 'the backend to reach the host', async () => {
     const body = await tryGet(url, token);
@@ -93,5 +99,15 @@ export function waitForHosts(
       (!!page && !names.some(name => page.unavailableHosts.includes(name))) ||
       Date.now() > givenUpAt
     );
+  });
+}
+
+/** Throws if a cluster that is being deleted does not go. */
+export function waitForDeletions(state: StackState): Promise<void> {
+  const token = state.serviceToken();
+  const url = `${state.backendUrl}/api/edge-cluster/v1/clusters?phase=Deleting`;
+  return waitFor(state.backend, 'the deleted clusters to go', async () => {
+    const body = await tryGet(url, token);
+    return !!body && clusterPageSchema.parse(JSON.parse(body)).totalItems === 0;
   });
 }

@@ -1,5 +1,5 @@
 import { writeJson, writePrivate } from '../system/files.ts';
-import { APP_URL, BACKEND_URL } from './addresses.ts';
+import { APP_URL } from './addresses.ts';
 import type { DevEnv } from './devEnv.ts';
 import { generateConfig } from './generateConfig.ts';
 import type { Hosts, StackRecord, StackState } from './StackState.ts';
@@ -26,15 +26,17 @@ export function writeConfig(
 
 export function writeDevEnv(state: StackState, hosts: Hosts): void {
   const serviceToken = state.serviceToken();
+  const target = state.record()?.target;
   writeJson(state.envPath, {
     appUrl: APP_URL,
-    backendUrl: BACKEND_URL,
+    backendUrl: state.backendUrl,
+    systemNamespace: target?.namespace,
     serviceToken,
     binDir: hosts.default.binDir,
     workloadImage: hosts.default.workloadImage,
     hosts: Object.fromEntries(
       Object.entries(hosts).map(([name, host]) => [name, host.kubeconfig]),
     ),
-    store: storeOf(serviceToken),
+    store: storeOf(serviceToken, target?.bucket),
   } satisfies DevEnv);
 }

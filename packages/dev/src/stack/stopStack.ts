@@ -21,7 +21,9 @@ export async function stopStack(state: StackState): Promise<void> {
   try {
     await Promise.all([
       state.app.stop(0),
-      state.freshApp.backend.stop(0),
+      ...[state.freshApp, ...state.testBackends].map(({ backend }) =>
+        backend.stop(0),
+      ),
       state.backend.stop(BACKEND_GRACE_MS),
     ]);
   } finally {

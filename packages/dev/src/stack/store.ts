@@ -36,10 +36,10 @@ const SERVER_FLAGS = {
   ),
 };
 
-export function storeOf(serviceToken: string): Store {
+export function storeOf(serviceToken: string, bucket: string = BUCKET): Store {
   return {
     endpoint: STORE_URL,
-    bucket: BUCKET,
+    bucket,
     accessKeyId: 'edge-cluster-dev',
     secretAccessKey: derivedSecret(serviceToken, 'store'),
   };
@@ -58,7 +58,11 @@ function writeIdentities(state: StackState): void {
   });
 }
 
-async function ensureBucket(weed: string, cwd: string): Promise<void> {
+export async function ensureBucket(
+  { storeDir: cwd }: StackState,
+  bucket: string,
+): Promise<void> {
+  const weed = join(await installSeaweedFs(), 'weed');
   const { http, grpc } = STORE_PORTS.master;
   const shell = (input: string): Promise<string> =>
     runQuietly(weed, ['shell', `-master=${LOOPBACK}:${http}.${grpc}`], {
@@ -67,12 +71,12 @@ async function ensureBucket(weed: string, cwd: string): Promise<void> {
       timeoutMs: 60_000,
     });
   const exists = async (): Promise<boolean> =>
-    (await shell('s3.bucket.list')).includes(BUCKET);
+    (await shell('s3.bucket.list')).includes(bucket);
   if (await exists()) {
     return;
   }
   // The shell's exit code does not tell whether a command failed.
-  const output = await shell(`s3.bucket.create -name ${BUCKET}`);
+  const output = await shell(`s3.bucket.create -name ${bucket}`);
   if (!(await exists())) {
     throw new Error(`The store did not make its bucket: ${output}`);
   }
@@ -94,7 +98,7 @@ export async function startStore(state: StackState): Promise<void> {
     env: { AWS_ACCESS_KEY_ID: undefined, AWS_SECRET_ACCESS_KEY: undefined },
   });
   await waitForStore(state);
-  await ensureBucket(program, cwd);
+  await ensureBucket(state, BUCKET);
 }
 
 /** Kills it: what it has acknowledged is already in its files. */

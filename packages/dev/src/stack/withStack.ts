@@ -58,10 +58,16 @@ async function discard(
   keeper: StackState,
 ): Promise<void> {
   await stopStack(throwaway);
-  if (existsSync(throwaway.backend.logPath)) {
-    const logs = dirname(keeper.backend.logPath);
-    mkdirSync(logs, { recursive: true });
-    copyFileSync(throwaway.backend.logPath, join(logs, 'test-backend.log'));
+  const logs = dirname(keeper.backend.logPath);
+  for (const [index, { backend }] of [
+    throwaway,
+    ...throwaway.testBackends,
+  ].entries()) {
+    if (existsSync(backend.logPath)) {
+      const name = index === 0 ? 'test-backend' : `test-backend-${index}`;
+      mkdirSync(logs, { recursive: true });
+      copyFileSync(backend.logPath, join(logs, `${name}.log`));
+    }
   }
   rmSync(throwaway.dir, { recursive: true, force: true, maxRetries: 3 });
 }

@@ -23,8 +23,9 @@ export function readJson<Content>(path: string): Content | undefined {
 /** Writes a file that only its owner can read, whole or not at all. */
 export function writePrivate(path: string, text: string): void {
   mkdirSync(dirname(path), { recursive: true });
-  writeFileSync(`${path}.partial`, text, { mode: 0o600 });
-  renameSync(`${path}.partial`, path);
+  const partial = `${path}.${process.pid}.partial`;
+  writeFileSync(partial, text, { mode: 0o600 });
+  renameSync(partial, path);
 }
 
 export function writeJson(path: string, content: unknown): void {

@@ -1,3 +1,8 @@
+/** Takes a piece of output as it is. */
+export type Write = (text: string) => void;
+
+export const writeNow: Write = text => void process.stdout.write(text);
+
 export function print(line: string): void {
   process.stdout.write(`${line}\n`);
 }

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { interrupted } from './interrupts.ts';
-import { lastLines } from './output.ts';
+import { lastLines, type Write } from './output.ts';
 import { repoRoot } from './paths.ts';
 
 const DEFAULT_TIMEOUT_MS = 30 * 60_000;
@@ -26,21 +26,28 @@ function exitCodeOf(child: ChildProcess): Promise<number> {
   }).finally(() => interrupted.removeEventListener('abort', stop));
 }
 
-/** Runs a program on this terminal, and gives its exit code. */
+/** Runs a program on this terminal, or with its output sent to `write`, and gives its exit code. */
 export async function runVisibly(
   program: string,
   args: string[],
-  { cwd = repoRoot(), env, timeoutMs }: RunOptions = {},
+  {
+    cwd = repoRoot(),
+    env,
+    timeoutMs,
+    write,
+  }: RunOptions & { write?: Write } = {},
 ): Promise<number> {
   interrupted.throwIfAborted();
-  return exitCodeOf(
-    spawn(program, args, {
-      cwd,
-      env: { ...process.env, ...env },
-      stdio: 'inherit',
-      timeout: timeoutMs,
-    }),
-  );
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    stdio: write ? ['ignore', 'pipe', 'pipe'] : 'inherit',
+    timeout: timeoutMs,
+  });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', text => write?.(text));
+  }
+  return exitCodeOf(child);
 }
 
 /** Runs a program and gives its output. A failure throws, with the end of what it said. */

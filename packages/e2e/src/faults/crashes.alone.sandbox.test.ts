@@ -65,9 +65,7 @@ async function crashing(
   const writes = await backend.dyingDuring({ share, only }, work);
   deaths.push(...writes);
   process.stdout.write(`${what}: died after ${writes.length} writes\n`);
-  if (isFullRun) {
-    expect(writes).not.toEqual([]);
-  }
+  expect(writes).not.toEqual([]);
 }
 
 // The tests tell one story, in order.

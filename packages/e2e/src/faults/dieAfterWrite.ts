@@ -31,14 +31,16 @@ function afterWrite(target: string, body: string): void {
     body.replace(VALUES, '*').replace(NAMES, '*'),
   );
   const write = `${place} ${digest.digest('hex').slice(0, 8)}`;
-  const earlier = readFileSync(plan.logPath, 'utf8')
+  const deaths = readFileSync(plan.logPath, 'utf8');
+  const earlier = deaths
     .split('\n')
     .filter(line => line.startsWith(`${place} `));
   if (
     new RegExp(plan.only ?? '').test(`${target} ${body}`) &&
     !earlier.includes(write) &&
     (earlier.length < MOST_BODIES || place.includes('/edgeclusters/')) &&
-    chance(place) < plan.share
+    // The first write is always fatal, so that no seed leaves a story without a crash.
+    (deaths === '' || chance(place) < plan.share)
   ) {
     appendFileSync(plan.logPath, `${write}\n`);
     process.kill(process.pid, 'SIGKILL');

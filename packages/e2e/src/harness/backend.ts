@@ -8,7 +8,7 @@ import { runPath, writeTempFile } from './tempFiles';
 export interface RestartOptions {
   /** SIGKILL in place of SIGTERM. */
   kill?: boolean;
-  /** Merged last. It stays until the next restart, so each `*.alone.*` file begins with one, or with `resetBackend`. */
+  /** Merged last. It stays until the next restart, so each `*.alone.*` or `*.ownBackend.*` file begins with one, or with `resetBackend`. */
   config?: object;
   /** Empties Backstage's database, the catalog's included, while the backend is down. */
   wipeDatabase?: boolean;
@@ -40,9 +40,12 @@ export async function restartBackend({
   }
 }
 
+function processRecord(): string {
+  return join(stateDir(), 'run', 'backend.json');
+}
+
 export function backendPid(): number {
-  const record = join(stateDir(), 'run', 'backend.json');
-  return JSON.parse(readFileSync(record, 'utf8')).pid;
+  return JSON.parse(readFileSync(processRecord(), 'utf8')).pid;
 }
 
 /** Frees its port and its Leases for a backend of the test's own. `restartBackend` brings it back. */
@@ -58,9 +61,9 @@ export function crashBackend(): Promise<void> {
   return restartBackend({ kill: true, config: lastConfig });
 }
 
-/** Drops the config that an earlier file has left, if any. */
+/** Drops any config that an earlier file has left, and starts the backend if it is not running. */
 export async function resetBackend(): Promise<void> {
-  if (existsSync(runPath(CONFIGURED))) {
+  if (existsSync(runPath(CONFIGURED)) || !existsSync(processRecord())) {
     await restartBackend();
   }
 }

@@ -10,7 +10,10 @@ export const { workloadImage } = env;
 /** False under `--context`, where the host is the user's own and the images are the real ones. */
 export const onSandbox = !process.env.EDGE_CLUSTER_CONTEXT;
 
-export const SYSTEM_NAMESPACE = 'edge-cluster-system';
+/** The one that deploy/ names. */
+export const DEFAULT_SYSTEM_NAMESPACE = 'edge-cluster-system';
+/** The one of the backend under test. */
+export const SYSTEM_NAMESPACE = env.systemNamespace ?? DEFAULT_SYSTEM_NAMESPACE;
 
 /** The guest's group. It may have workers. */
 export const GUESTS = 'group:default/guests';

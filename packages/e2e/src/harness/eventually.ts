@@ -1,5 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
+const SHORTEST_REST_MS = 250;
+const LONGEST_REST_MS = 1_000;
+
 export interface WaitOptions {
   timeoutMs?: number;
   intervalMs?: number;
@@ -8,10 +11,11 @@ export interface WaitOptions {
 /** Retries a check until it stops throwing, and gives its result. Throws its last error. */
 export async function eventually<Result>(
   check: () => Result | Promise<Result>,
-  { timeoutMs = 60_000, intervalMs = 250 }: WaitOptions = {},
+  { timeoutMs = 120_000, intervalMs }: WaitOptions = {},
 ): Promise<Result> {
   const deadline = Date.now() + timeoutMs;
-  for (; ; await sleep(intervalMs)) {
+  for (;;) {
+    const startedAt = Date.now();
     try {
       return await check();
     } catch (error) {
@@ -19,5 +23,8 @@ export async function eventually<Result>(
         throw error;
       }
     }
+    // A slow check, such as one that runs kubectl, must leave the CPU to what it waits for.
+    const restMs = Math.min(8 * (Date.now() - startedAt), LONGEST_REST_MS);
+    await sleep(intervalMs ?? Math.max(SHORTEST_REST_MS, restMs));
   }
 }

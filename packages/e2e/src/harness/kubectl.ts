@@ -19,7 +19,8 @@ function kubectlAt(kubeconfigPath: string): Kubectl {
     return run(
       join(env.binDir, 'kubectl'),
       [`--kubeconfig=${kubeconfigPath}`, `--cache-dir=${cacheDir}`, ...args],
-      options,
+      // It ends too soon for garbage collection to be worth a third of its CPU time.
+      { env: { GOGC: '800' }, ...options },
     );
   };
   return Object.assign(kubectl, {

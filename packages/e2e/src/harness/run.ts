@@ -5,19 +5,25 @@ export interface RunOptions {
   /** For standard input. An object is sent as JSON. */
   input?: string | object;
   timeoutMs?: number;
+  /** Added to this process's environment. */
+  env?: NodeJS.ProcessEnv;
 }
 
 /** Gives a program's output. If it fails, the error holds what it printed. */
 export function run(
   program: string,
   args: string[],
-  { input, timeoutMs = 180_000 }: RunOptions = {},
+  { input, env, timeoutMs = 180_000 }: RunOptions = {},
 ): Promise<string> {
   return new Promise((resolve, reject) => {
     const child = execFile(
       program,
       args,
-      { timeout: timeoutMs, maxBuffer: 64 * 1024 * 1024, env: process.env },
+      {
+        timeout: timeoutMs,
+        maxBuffer: 64 * 1024 * 1024,
+        env: { ...process.env, ...env },
+      },
       (error, stdout, stderr) => {
         if (!error) {
           resolve(stdout);

@@ -3,7 +3,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { repoRoot } from '@edge-cluster/dev';
 import { parseAllDocuments } from 'yaml';
-import { hostKubectl, SYSTEM_NAMESPACE } from '../harness';
+import { hostKubectl, DEFAULT_SYSTEM_NAMESPACE } from '../harness';
 
 /** A further host is the same cluster with a system namespace of its own. */
 export function newNamespaceName(): string {
@@ -42,7 +42,7 @@ export function deployedObjects(name?: string): DeployedObject[] {
     .map(text =>
       name
         ? text
-            .replaceAll(SYSTEM_NAMESPACE, name)
+            .replaceAll(DEFAULT_SYSTEM_NAMESPACE, name)
             .replaceAll(/(?<=[nN]ame: |:)edge-cluster(?=['\n])/g, name)
         : text,
     )

@@ -3,7 +3,11 @@ import { once } from 'node:events';
 import { openSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
-import { toArguments, type Flags } from '../common/flags.ts';
+import {
+  lessGarbageCollection,
+  toArguments,
+  type Flags,
+} from '../common/flags.ts';
 import { fetchText, type Connection } from '../common/http.ts';
 import { waitForApi, writeKubeconfig } from '../common/kubernetes.ts';
 import {
@@ -113,7 +117,10 @@ export class BareHost {
   #run(program: string, flags: Flags): void {
     const log = openSync(join(this.#dir, `${basename(program)}.log`), 'w');
     this.#children.push(
-      spawn(program, toArguments(flags), { stdio: ['ignore', log, log] }),
+      spawn(program, toArguments(flags), {
+        stdio: ['ignore', log, log],
+        env: { ...process.env, ...lessGarbageCollection },
+      }),
     );
   }
 }

@@ -3,3 +3,6 @@ export type Flags = Record<string, string | number | boolean>;
 export function toArguments(flags: Flags): string[] {
   return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
 }
+
+/** For a host's own Go programs: it trades memory for CPU time. */
+export const lessGarbageCollection = { GOGC: '300' };

@@ -18,7 +18,7 @@ export async function waitFor(
     } catch (error) {
       reason = `: ${messageOf(error)}`;
     }
-    await sleep(100);
+    await sleep(200);
   } while (Date.now() < deadline);
   throw new Error(`Waited ${timeoutMs / 1000} s for ${what}${reason}`);
 }

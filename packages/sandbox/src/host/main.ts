@@ -9,7 +9,7 @@ import { createChartServer } from '../charts/createChartServer.ts';
 import { packageCharts } from '../charts/packageCharts.ts';
 import { importImages } from '../common/containerd.ts';
 import { readText, writeText } from '../common/files.ts';
-import { toArguments } from '../common/flags.ts';
+import { lessGarbageCollection, toArguments } from '../common/flags.ts';
 import { type Connection, fetchJson, fetchText } from '../common/http.ts';
 import {
   type KubeNode,
@@ -50,6 +50,7 @@ function keepRunning({ program, flags }: components.Component): void {
   const start = (): void => {
     spawn(program, toArguments(flags), {
       stdio: ['ignore', output, output],
+      env: { ...process.env, ...lessGarbageCollection },
     }).on('exit', (code, signal) => {
       log(`${name} ended (${signal ?? code}); starting it again`);
       setTimeout(start, 1000);

@@ -11,6 +11,9 @@ import { waitFor } from '../common/waitFor.ts';
 
 const root = '/sys/fs/cgroup';
 
+/** In v1 and v2. By default a busy machine would give all of the sandbox's pods together as much as one program. */
+const doubleCpuShare = { 'cpu.shares': '2048', 'cpu.weight': '200' };
+
 /** The sandbox's folder in each v1 hierarchy, below the cgroup that `/proc/self/cgroup` names. */
 export function v1Folders(membership: string, name: string): string[] {
   return membership
@@ -50,6 +53,10 @@ export function createCgroups(folders: string[]): void {
     );
   for (const folder of folders) {
     mkdirSync(folder, { recursive: true });
+    for (const [file, value] of Object.entries(doubleCpuShare)) {
+      if (existsSync(join(folder, file)))
+        writeFileSync(join(folder, file), value);
+    }
     if (isV2() || !existsSync(join(folder, 'cpuset.cpus'))) continue;
     // A new v1 cpuset is empty, and takes no process until it is filled.
     for (const file of ['cpuset.cpus', 'cpuset.mems']) {

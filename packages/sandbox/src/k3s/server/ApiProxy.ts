@@ -6,7 +6,7 @@ import type {
 } from 'node:http';
 import { Agent, request } from 'node:https';
 import { type Duplex, pipeline } from 'node:stream';
-import type { TLSSocket } from 'node:tls';
+import { createSecureContext, type TLSSocket } from 'node:tls';
 import type { Connection } from '../../common/http.ts';
 
 export interface Caller {
@@ -14,15 +14,19 @@ export interface Caller {
   groups: string[];
 }
 
+/** Reading a certificate costs more than passing a request on. */
+const callers = new WeakMap<TLSSocket, Caller>();
+
 /** Who the request's client certificate names, if the client CA signed it. */
 export function certifiedCaller({
   socket,
 }: IncomingMessage): Caller | undefined {
   const tls = socket as TLSSocket;
-  const subject = tls.authorized ? tls.getPeerCertificate().subject : undefined;
-  return (
-    subject && { name: String(subject.CN), groups: [subject.O ?? []].flat() }
-  );
+  if (tls.authorized && !callers.has(tls)) {
+    const { CN, O = [] } = tls.getPeerCertificate().subject;
+    callers.set(tls, { name: String(CN), groups: [O].flat() });
+  }
+  return callers.get(tls);
 }
 
 function headOf({
@@ -49,13 +53,14 @@ export class ApiProxy {
   constructor({ server, ca, cert, key }: Connection) {
     this.#server = new URL(server);
     // Idle connections go well before the API server would close them.
-    this.#plain = new Agent({ keepAlive: true, timeout: 30_000, ca });
+    const options = { keepAlive: true, timeout: 30_000 };
+    this.#plain = new Agent({
+      ...options,
+      secureContext: createSecureContext({ ca }),
+    });
     this.#vouching = new Agent({
-      keepAlive: true,
-      timeout: 30_000,
-      ca,
-      cert,
-      key,
+      ...options,
+      secureContext: createSecureContext({ ca, cert, key }),
     });
   }
 

@@ -4,49 +4,48 @@ import {
   accountKubeconfig,
   hostKubectl,
   type HostKubectl,
-} from '../stack/hostKubectl.ts';
-import type { StackState } from '../stack/StackState.ts';
-import type { Host } from '../stack/startHost.ts';
+} from './hostKubectl.ts';
+import type { StackState } from './StackState.ts';
+import type { Host } from './startHost.ts';
 import { writePrivate } from '../system/files.ts';
 import { inRepo, repoRoot } from '../system/paths.ts';
-import { mustReplace } from './editText.ts';
-
-const NAME = 'edge-cluster-install';
+import { mustReplace } from '../install/editText.ts';
 
 /** The files of deploy/, with names that do not clash with those of the stack's own backend. */
-function renamedManifests(): string {
+function renamedManifests(name: string): string {
   const manifests = ['rbac.yaml', 'admission-policy.yaml']
     .map(file => readFileSync(inRepo('deploy', file), 'utf8'))
     .join('---\n');
   return mustReplace(
     manifests,
     /edge-cluster-system|(?<=[nN]ame: |edge-cluster-system:)edge-cluster/g,
-    NAME,
+    name,
   );
 }
 
 /**
- * What the fresh backend has on the stack's host. With a system namespace of its own,
+ * What a further backend has on the stack's host. With a system namespace of its own,
  * it has its own Lease and clusters, so neither backend does the other's work.
  */
 export class HostAccount {
-  readonly namespace: string = NAME;
+  readonly namespace: string;
   readonly kubeconfig: string;
   readonly #manifests: string;
   readonly #kubectl: HostKubectl;
 
-  constructor(host: Host, state: StackState) {
+  constructor(name: string, host: Host, state: StackState) {
+    this.namespace = name;
     this.kubeconfig = join(state.dir, 'run', 'backend.kubeconfig');
     this.#manifests = join(state.dir, 'run', 'account.yaml');
     this.#kubectl = hostKubectl(host, state);
   }
 
   async create(): Promise<void> {
-    writePrivate(this.#manifests, renamedManifests());
+    writePrivate(this.#manifests, renamedManifests(this.namespace));
     await this.#kubectl('apply', this.#filenameFlag());
     writePrivate(
       this.kubeconfig,
-      await accountKubeconfig(this.#kubectl, NAME, this.namespace),
+      await accountKubeconfig(this.#kubectl, this.namespace, this.namespace),
     );
   }
 
