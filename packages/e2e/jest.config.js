@@ -5,6 +5,7 @@ const isFullRun = Boolean(process.env.EDGE_CLUSTER_FULL);
 module.exports = {
   roots: ['<rootDir>/src'],
   testEnvironment: 'node',
+  runtime: '<rootDir>/../dev/src/jest/CachingRuntime.ts',
   testPathIgnorePatterns: [
     ...(context ? ['\\.sandbox\\.test\\.ts$'] : []),
     ...(isFullRun ? [] : ['\\.full\\.[^/]*test\\.ts$']),

@@ -27,6 +27,9 @@ export interface E2eOptions {
 
 const TIMEOUT_MS = 240 * 60_000;
 
+/** A worker that passes this is replaced, and the new one must load everything again. Backstage's default is 1000M. */
+const WORKER_MEMORY = '--workerIdleMemoryLimit=2000M';
+
 /** Makes a run end by putting the stack back as it was. No other test may be using the stack then. */
 export const RESTORE_STACK = '--globalTeardown=./src/harness/globalTeardown.ts';
 
@@ -56,7 +59,7 @@ async function runJest(
 /** Every package with a `test` script, which packages/e2e does not have. */
 export function runUnitTests(args: string[], write: Write): Promise<JestRun> {
   return withPostgres(connectionString =>
-    runJest('backstage-cli', ['repo', 'test', ...args], {
+    runJest('backstage-cli', ['repo', 'test', ...args, WORKER_MEMORY], {
       write,
       env: {
         // Outside CI the CLI would watch for changes.

@@ -21,10 +21,10 @@ export function readJson<Content>(path: string): Content | undefined {
 }
 
 /** Writes a file that only its owner can read, whole or not at all. */
-export function writePrivate(path: string, text: string): void {
+export function writePrivate(path: string, content: string | Buffer): void {
   mkdirSync(dirname(path), { recursive: true });
   const partial = `${path}.${process.pid}.partial`;
-  writeFileSync(partial, text, { mode: 0o600 });
+  writeFileSync(partial, content, { mode: 0o600 });
   renameSync(partial, path);
 }
 

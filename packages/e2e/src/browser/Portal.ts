@@ -21,6 +21,13 @@ const TOO_WIDE = `[document.documentElement, ...document.querySelectorAll(':has(
   .filter(each => each.scrollWidth > each.clientWidth)
   .map(each => each.firstElementChild.ariaLabel ?? 'The page')`;
 
+// Without a GPU, a spinner takes much of a core for as long as a test waits.
+const NO_ENDLESS_ANIMATIONS = `{
+  const sheet = new CSSStyleSheet();
+  sheet.replaceSync('*, ::before, ::after { animation-iteration-count: 1 !important }');
+  document.adoptedStyleSheets.push(sheet);
+}`;
+
 function isOutside(url: URL): boolean {
   return (
     /^(http|ws)s?:$/.test(url.protocol) && !LOOPBACK.includes(url.hostname)
@@ -59,6 +66,7 @@ export class Portal {
       colorScheme,
     });
     const portal = new Portal(browser, page);
+    await page.addInitScript(NO_ENDLESS_ANIMATIONS);
     await page.context().route(isOutside, route => {
       portal.faults.push(`Outside request: ${route.request().url()}`);
       return route.abort();
