@@ -27,8 +27,12 @@ export interface E2eOptions {
 
 const TIMEOUT_MS = 240 * 60_000;
 
-/** A worker that passes this is replaced, and the new one must load everything again. Backstage's default is 1000M. */
-const WORKER_MEMORY = '--workerIdleMemoryLimit=2000M';
+const UNIT_FLAGS = [
+  // A worker that passes this is replaced, and the new one must load everything again. Backstage's default is 1000M.
+  '--workerIdleMemoryLimit=2000M',
+  // Jest's 5 s is too short beside the other parts.
+  '--testTimeout=30000',
+];
 
 /** Makes a run end by putting the stack back as it was. No other test may be using the stack then. */
 export const RESTORE_STACK = '--globalTeardown=./src/harness/globalTeardown.ts';
@@ -58,8 +62,11 @@ async function runJest(
 
 /** Every package with a `test` script, which packages/e2e does not have. */
 export function runUnitTests(args: string[], write: Write): Promise<JestRun> {
+  const defaults = UNIT_FLAGS.filter(
+    flag => !args.some(arg => arg.startsWith(flag.split('=')[0])),
+  );
   return withPostgres(connectionString =>
-    runJest('backstage-cli', ['repo', 'test', ...args, WORKER_MEMORY], {
+    runJest('backstage-cli', ['repo', 'test', ...args, ...defaults], {
       write,
       env: {
         // Outside CI the CLI would watch for changes.

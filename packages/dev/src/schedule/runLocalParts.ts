@@ -54,5 +54,6 @@ export async function runLocalParts(
   }
   // It asks for more idle CPU than the stack's queue, whose longer files should get that first.
   const max = availableParallelism() + 1;
-  await runQueue(jobs, { min: 1, max, idleCores: 0.5 }, gate);
+  const min = command.stackParts.length > 0 ? 1 : 2;
+  await runQueue(jobs, { min, max, idleCores: 0.35 }, gate);
 }

@@ -119,7 +119,7 @@ export async function runStackParts(
   const max = Math.min(2 * availableParallelism() + 1, 8);
   try {
     await runQueue(alone, ONE_BY_ONE, gate);
-    await runQueue(others, { min: 2, max, idleCores: 0.25 }, gate);
+    await runQueue(others, { min: 2, max, idleCores: 0.2 }, gate);
     await Promise.all([waitForDeletions(stack), backends.remove()]);
   } finally {
     await backends.stop();

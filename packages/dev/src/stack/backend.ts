@@ -15,8 +15,6 @@ export function backendCommand(
 } {
   return {
     args: [
-      // A start allocates a lot, and most of it stays.
-      '--min-semi-space-size=64',
       ...['--require', inRepo('packages/dev/src/stack/backendLoader.ts')],
       ...(preload ? ['--require', preload] : []),
       'src/index.ts',

@@ -1,5 +1,5 @@
 // Runs before the backend's own code, and lets Node load that from source. It keeps on disk what every start would
-// otherwise work out again, which halves a restart: compiled TypeScript, resolved imports and the config's schema.
+// otherwise work out again, which is a third of its CPU time: compiled TypeScript, resolved imports and the config's schema.
 import { createHash } from 'node:crypto';
 import { readFileSync } from 'node:fs';
 import Module, { createRequire } from 'node:module';

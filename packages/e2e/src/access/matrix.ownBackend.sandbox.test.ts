@@ -434,7 +434,7 @@ function expectAudited(
           line => line.includes(outcome) && line.includes(actor),
         ),
       ).toHaveLength(1),
-    { timeoutMs: 3_000, intervalMs: 20 },
+    { timeoutMs: 10_000, intervalMs: 20 },
   );
 }
 

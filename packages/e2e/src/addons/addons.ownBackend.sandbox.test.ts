@@ -276,9 +276,7 @@ it('turns Ready once the values are mended, and says apart that the pods do not 
         : addon,
     ),
   });
-  const cluster = await waitForPhase(first.name, 'Ready', {
-    timeoutMs: 60_000,
-  });
+  const cluster = await waitForPhase(first.name, 'Ready');
 
   expect(
     JSON.parse(await read('configmap/private', '.data', 'private')),
@@ -398,9 +396,7 @@ it('upgrades a chart whose version has changed, and only stalls where an entry h
 
 it('removes what is dropped from the list, but not CRDs', async () => {
   await admin.updateCluster(first.name, { addons: [] });
-  const { status } = await waitForPhase(first.name, 'Ready', {
-    timeoutMs: 90_000,
-  });
+  const { status } = await waitForPhase(first.name, 'Ready');
 
   expect(status.addons).toBeUndefined();
   expect((await admin.listReleases(first.name)).items).toEqual([]);

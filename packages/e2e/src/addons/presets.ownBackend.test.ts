@@ -130,9 +130,7 @@ describe.each(CASES)('$distribution', ({ distribution, flagsOf, flags }) => {
   const read = (object: string) => kubectl.json(['get', object, SYSTEM]);
 
   beforeAll(async () => {
-    cluster = await waitForPhase(names[distribution], 'Ready', {
-      timeoutMs: 90_000,
-    });
+    cluster = await waitForPhase(names[distribution], 'Ready');
     kubectl = await kubectlFor(cluster.name);
   });
 
