@@ -5,6 +5,8 @@ const isFullRun = Boolean(process.env.EDGE_CLUSTER_FULL);
 module.exports = {
   roots: ['<rootDir>/src'],
   testEnvironment: 'node',
+  testMatch: ['**/*.{test,bench}.ts'],
+  filter: '<rootDir>/jest.filter.js',
   runtime: '<rootDir>/../dev/src/jest/CachingRuntime.ts',
   testPathIgnorePatterns: [
     ...(context ? ['\\.sandbox\\.test\\.ts$'] : []),

@@ -77,18 +77,16 @@ export function runUnitTests(args: string[], write: Write): Promise<JestRun> {
   );
 }
 
-function e2eArguments(
+function e2eCommand(
   patterns: string[],
-  { args, config = 'jest.config.js' }: E2eOptions,
-): string[] {
+  { args, env, config = 'jest.config.js' }: E2eOptions,
+): [string[], RunOptions] {
   return [
-    ...args,
-    `--config=${inRepo('packages/e2e', config)}`,
-    '--maxWorkers=1',
-    ...patterns.map(
-      pattern =>
-        `--testMatch=${pattern.replace(/^!?/, '$&**/packages/e2e/src/')}`,
-    ),
+    [...args, `--config=${inRepo('packages/e2e', config)}`, '--maxWorkers=1'],
+    {
+      cwd: inRepo('packages/e2e'),
+      env: { ...env, EDGE_CLUSTER_TEST_FILES: JSON.stringify(patterns) },
+    },
   ];
 }
 
@@ -97,12 +95,9 @@ export async function listE2eFiles(
   patterns: string[],
   options: E2eOptions,
 ): Promise<string[]> {
+  const [args, runOptions] = e2eCommand(patterns, options);
   const paths: string[] = JSON.parse(
-    await runQuietly(
-      'jest',
-      [...e2eArguments(patterns, options), '--listTests', '--json'],
-      { cwd: inRepo('packages/e2e'), env: options.env },
-    ),
+    await runQuietly('jest', [...args, '--listTests', '--json'], runOptions),
   );
   return paths.map(path => relative(inRepo('packages/e2e/src'), path)).sort();
 }
@@ -113,9 +108,6 @@ export function runE2eFiles(
   options: E2eOptions,
   write: Write,
 ): Promise<JestRun> {
-  return runJest('jest', e2eArguments(patterns, options), {
-    cwd: inRepo('packages/e2e'),
-    env: options.env,
-    write,
-  });
+  const [args, runOptions] = e2eCommand(patterns, options);
+  return runJest('jest', args, { ...runOptions, write });
 }

@@ -19,7 +19,6 @@ const SECONDS: Record<string, number> = {
   'lifecycle/randomChanges': 130,
   'lifecycle/upgrades': 120,
   'controller/hosts': 120,
-  'controller/workers': 110,
   'browser/addonForm': 110,
   'api/views': 110,
   'integration/fullHost': 110,
