@@ -4,7 +4,7 @@ import { Part } from '../checks/Part.ts';
 import { RESTORE_STACK, runE2eFiles } from '../checks/runJest.ts';
 import { formatTally, oneCheck, sum } from '../checks/Tally.ts';
 import { CpuGate } from '../schedule/CpuGate.ts';
-import { runLocalParts } from '../schedule/runLocalParts.ts';
+import { localJobs, runLocalJobs } from '../schedule/localJobs.ts';
 import { runStackParts, type StackRun } from '../schedule/runStackParts.ts';
 import type { StackState } from '../stack/StackState.ts';
 import { withStack } from '../stack/withStack.ts';
@@ -75,7 +75,8 @@ export async function runTests(
   const gate = new CpuGate();
   let hasStackFailed = false;
 
-  const localRun = Promise.allSettled([runLocalParts(local, command, gate)]);
+  const jobs = await localJobs(local, command);
+  const localRun = Promise.allSettled([runLocalJobs(jobs, command, gate)]);
   if (onStack.size > 0) {
     print('\n== stack');
     await withStack(state, target, async (stack, stackEnv) => {

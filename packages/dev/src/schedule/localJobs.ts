@@ -37,12 +37,11 @@ function unitCheck({ jestArgs, stackParts }: TestCommand): Check {
   return write => runUnitTests([...jestArgs, ...workers], write);
 }
 
-/** Runs the parts that need no stack. */
-export async function runLocalParts(
+/** The jobs of the parts that need no stack. This installs programs that the sandbox also installs, so call it before a start. */
+export async function localJobs(
   parts: Map<LocalPart, Part>,
   command: TestCommand,
-  gate: CpuGate,
-): Promise<void> {
+): Promise<Job[]> {
   const jobs: Job[] = [];
   for (const [name, part] of parts) {
     if (name === 'integration') {
@@ -52,8 +51,16 @@ export async function runLocalParts(
       jobs.push({ uses: BUSY_CORE, run: () => part.run(check) });
     }
   }
+  return jobs;
+}
+
+export function runLocalJobs(
+  jobs: Job[],
+  command: TestCommand,
+  gate: CpuGate,
+): Promise<void> {
   // It asks for more idle CPU than the stack's queue, whose longer files should get that first.
   const max = availableParallelism() + 1;
   const min = command.stackParts.length > 0 ? 1 : 2;
-  await runQueue(jobs, { min, max, idleCores: 0.35 }, gate);
+  return runQueue(jobs, { min, max, idleCores: 0.35 }, gate);
 }
