@@ -8,7 +8,6 @@ module.exports = {
   setupFilesAfterEnv: ['<rootDir>/src/integration/support/setup.ts'],
   // Backstage leaves the pools of SQLite open at shutdown.
   forceExit: true,
-  testTimeout: 3 * 60_000,
   // The backend runs inside jest, which loads a package of ES modules only as CommonJS.
   transform: { '\\.[jt]s$': [transformer, options] },
   transformIgnorePatterns: [

@@ -15,8 +15,20 @@ export interface RunOptions {
   timeoutMs?: number;
 }
 
-function exitCodeOf(child: ChildProcess): Promise<number> {
-  const stop = (): boolean => child.kill();
+/** Also ends what the child has started, such as a test's API server. */
+function killGroup({ pid }: ChildProcess): void {
+  try {
+    process.kill(-Number(pid));
+  } catch {
+    // The group has ended by itself.
+  }
+}
+
+function exitCodeOf(
+  child: ChildProcess,
+  leadsGroup: boolean = false,
+): Promise<number> {
+  const stop = (): unknown => (leadsGroup ? killGroup(child) : child.kill());
   interrupted.addEventListener('abort', stop);
   return new Promise<number>((resolve, reject) => {
     child.on('error', reject);
@@ -41,13 +53,14 @@ export async function runVisibly(
   const child = spawn(program, args, {
     cwd,
     env: { ...process.env, ...env },
+    detached: Boolean(write),
     stdio: write ? ['ignore', 'pipe', 'pipe'] : 'inherit',
     timeout: timeoutMs,
   });
   for (const stream of [child.stdout, child.stderr]) {
     stream?.setEncoding('utf8').on('data', text => write?.(text));
   }
-  return exitCodeOf(child);
+  return exitCodeOf(child, Boolean(write));
 }
 
 /** Runs a program and gives its output. A failure throws, with the end of what it said. */
