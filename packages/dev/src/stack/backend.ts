@@ -15,8 +15,7 @@ export function backendCommand(
 } {
   return {
     args: [
-      '--require',
-      '@backstage/cli/config/nodeTransform.cjs',
+      ...['--require', inRepo('packages/dev/src/stack/backendLoader.ts')],
       ...(preload ? ['--require', preload] : []),
       'src/index.ts',
       ...[

@@ -2,7 +2,7 @@ import { spawn, type ChildProcess } from 'node:child_process';
 import { constants } from 'node:os';
 import { basename } from 'node:path';
 import { interrupted } from './interrupts.ts';
-import { lastLines } from './output.ts';
+import { lastLines, type Write } from './output.ts';
 import { repoRoot } from './paths.ts';
 
 const DEFAULT_TIMEOUT_MS = 30 * 60_000;
@@ -15,8 +15,20 @@ export interface RunOptions {
   timeoutMs?: number;
 }
 
-function exitCodeOf(child: ChildProcess): Promise<number> {
-  const stop = (): boolean => child.kill();
+/** Also ends what the child has started, such as a test's API server. */
+function killGroup({ pid }: ChildProcess): void {
+  try {
+    process.kill(-Number(pid));
+  } catch {
+    // The group has ended by itself.
+  }
+}
+
+function exitCodeOf(
+  child: ChildProcess,
+  leadsGroup: boolean = false,
+): Promise<number> {
+  const stop = (): unknown => (leadsGroup ? killGroup(child) : child.kill());
   interrupted.addEventListener('abort', stop);
   return new Promise<number>((resolve, reject) => {
     child.on('error', reject);
@@ -26,21 +38,29 @@ function exitCodeOf(child: ChildProcess): Promise<number> {
   }).finally(() => interrupted.removeEventListener('abort', stop));
 }
 
-/** Runs a program on this terminal, and gives its exit code. */
+/** Runs a program on this terminal, or with its output sent to `write`, and gives its exit code. */
 export async function runVisibly(
   program: string,
   args: string[],
-  { cwd = repoRoot(), env, timeoutMs }: RunOptions = {},
+  {
+    cwd = repoRoot(),
+    env,
+    timeoutMs,
+    write,
+  }: RunOptions & { write?: Write } = {},
 ): Promise<number> {
   interrupted.throwIfAborted();
-  return exitCodeOf(
-    spawn(program, args, {
-      cwd,
-      env: { ...process.env, ...env },
-      stdio: 'inherit',
-      timeout: timeoutMs,
-    }),
-  );
+  const child = spawn(program, args, {
+    cwd,
+    env: { ...process.env, ...env },
+    detached: Boolean(write),
+    stdio: write ? ['ignore', 'pipe', 'pipe'] : 'inherit',
+    timeout: timeoutMs,
+  });
+  for (const stream of [child.stdout, child.stderr]) {
+    stream?.setEncoding('utf8').on('data', text => write?.(text));
+  }
+  return exitCodeOf(child, Boolean(write));
 }
 
 /** Runs a program and gives its output. A failure throws, with the end of what it said. */
