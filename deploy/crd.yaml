@@ -502,9 +502,9 @@ spec:
                   format: date-time
                 id:
                   type: string
-                  description: Recorded before anything is made.
+                  description: Recorded before any object is created.
                 acceptedSpec:
-                  description: From the last spec that was acted on.
+                  description: Fields of the last spec that the controller accepted.
                   type: object
                   properties:
                     host:
@@ -586,7 +586,7 @@ spec:
                     - exposure
                     - network
                 appliedVersion:
-                  description: What its servers were last told to run.
+                  description: The version last applied to the servers.
                   type: string
                 defaultApiPort:
                   description: The API's port unless the profile names one. 6443 if absent.
@@ -601,7 +601,7 @@ spec:
                     items:
                       type: string
                 probed:
-                  description: Recognises the pods with which each was last seen to work.
+                  description: For each probe, identifies the pods that last passed it.
                   type: object
                   properties:
                     controllers:
@@ -621,7 +621,7 @@ spec:
                           createdAt:
                             type: string
                           requestKey:
-                            description: Recognises a repeat of the request.
+                            description: Detects a repeat of the request.
                             type: string
                           reason:
                             type: string
@@ -642,7 +642,7 @@ spec:
                           message:
                             type: string
                           isTooBroken:
-                            description: It failed because the cluster has no data that can be read.
+                            description: The cluster's data could not be read.
                             type: boolean
                           generation:
                             type: integer
@@ -655,17 +655,17 @@ spec:
                           - createdAt
                           - reason
                           - phase
-                      description: The last few, newest first. Only the first can be running.
+                      description: Recent runs, newest first. Only the first can be running.
                     schedule:
-                      description: What nextBackupAt comes from.
+                      description: The schedule that nextBackupAt was computed from.
                       type: string
                     coversUpgradeTo:
                       type: string
                     holderHash:
-                      description: Of the owner, labels and retired devices that the store knows of.
+                      description: A hash of the owner, labels and retired devices last written to the store.
                       type: string
                     deletion:
-                      description: How far the last backup of a cluster that is being deleted is.
+                      description: The progress of the final backup before a deletion.
                       type: object
                       properties:
                         since:
@@ -673,7 +673,7 @@ spec:
                         wasAsleep:
                           type: boolean
                         failure:
-                          description: The last attempt's.
+                          description: Why the last attempt failed.
                           type: string
                         retryAt:
                           type: string
@@ -681,23 +681,23 @@ spec:
                           description: The cluster may be torn down.
                           type: boolean
                         noBackup:
-                          description: Why it is done without a backup.
+                          description: Why the deletion goes on without a backup.
                           type: string
                       required:
                         - since
                   required:
                     - runs
                 createdAt:
-                  description: For a cluster that is older than its object.
+                  description: The original creation time, if the cluster is older than this object.
                   type: string
                 dataVolume:
                   description: How the datastore's volumes are named. A restore makes new ones.
                   type: string
                 operationKey:
-                  description: Recognises a repeat of the request for the operation.
+                  description: Detects a repeat of the operation's request.
                   type: string
                 work:
-                  description: How far the running operation is.
+                  description: The running operation's progress.
                   type: object
                   properties:
                     kind:
@@ -726,7 +726,7 @@ spec:
                         - Awaiting
                         - Arrived
                     former:
-                      description: What a restore goes back to if it fails.
+                      description: The datastore that a failed restore goes back to.
                       type: object
                       properties:
                         dataVolume:
@@ -755,14 +755,14 @@ spec:
                   properties:
                     revision:
                       type: string
-                      description: Of the config that it has been given.
+                      description: The applied config's revision.
                     awaits:
-                      description: The parts that must work again for that to be a success.
+                      description: The conditions that must be True again for the rollout to succeed.
                       type: array
                       items:
                         type: string
                     halted:
-                      description: The revision that it is to get, and the UID of a cluster whose failure has halted that.
+                      description: "A halted rollout: its revision, and the UID of the cluster that it failed on."
                       type: object
                       properties:
                         revision:
@@ -775,7 +775,7 @@ spec:
                   required:
                     - revision
                 expiryNotice:
-                  description: What its owners were last told of its expiry.
+                  description: The last expiry notification sent to the owners.
                   type: object
                   properties:
                     expiresAt:
@@ -786,7 +786,7 @@ spec:
                     - expiresAt
                     - kind
                 identityHash:
-                  description: Recognises the identity Secret, which is never made twice.
+                  description: Detects a replaced identity Secret.
                   type: string
                 address:
                   description: Where the API's Service is reached.
@@ -805,7 +805,7 @@ spec:
                   description: The IPv4 address that devices are sent to. Absent if there is none.
                   type: string
                 podNetwork:
-                  description: The profile's, when the cluster was made.
+                  description: The profile's pod network when the cluster was created.
                   type: string
                   enum:
                     - vxlan
@@ -813,12 +813,12 @@ spec:
                     - wireguard-native
                     - none
                 workerAllocatable:
-                  description: What a worker has room for.
+                  description: A worker's allocatable resources.
                   type: object
                   additionalProperties:
                     type: string
                 waits:
-                  description: Since when each part has waited for its present kind of cause.
+                  description: For each condition, when its present wait began.
                   type: object
                   additionalProperties:
                     type: object
@@ -838,13 +838,13 @@ spec:
                       - patienceMs
                       - generation
                 workerMemory:
-                  description: What its workers advertised before they had a limit, and so keep.
+                  description: The memory that the workers advertised before they had a limit. They keep it.
                   type: string
                 isGated:
-                  description: Its API's Service leads nowhere until revocations have been carried out.
+                  description: The API's Service selects no pod until pending revocations are done.
                   type: boolean
                 holdings:
-                  description: As it went to sleep.
+                  description: Recorded when the cluster goes to sleep.
                   type: object
                   properties:
                     volumes:
@@ -861,7 +861,7 @@ spec:
                         required:
                           - worker
                           - claim
-                      description: Those whose data is on a worker, the last worker first.
+                      description: The volumes whose data is on a worker, the last worker first.
                     devices:
                       type: array
                       items:
@@ -874,18 +874,18 @@ spec:
                         required:
                           - name
                           - joinedAt
-                      description: The oldest first.
+                      description: The joined devices, oldest first.
                   required:
                     - volumes
                     - devices
                 endpointSince:
-                  description: When its endpoint last changed. Earlier devices use another.
+                  description: When the endpoint last changed. Devices that joined earlier use an old endpoint.
                   type: string
                 hasStalled:
                   description: The cluster has stalled, and has not been Ready or asleep since.
                   type: boolean
                 writeCount:
-                  description: Goes up with each write of the status, so that a stale one fails.
+                  description: Counts the writes of the status, so that a stale write fails.
                   type: integer
                   minimum: -9007199254740991
                   maximum: 9007199254740991

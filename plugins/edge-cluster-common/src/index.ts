@@ -19,13 +19,8 @@ export {
 } from './constants';
 export * from './permissions';
 export * from './reasons';
-export * from './routes/access';
 export * from './routes/allRoutes';
-export * from './routes/backups';
 export * from './routes/clusters';
-export * from './routes/deploy';
-export * from './routes/hosts';
-export * from './routes/nodes';
 export {
   OPTION_HEADERS,
   querySchemaOf,

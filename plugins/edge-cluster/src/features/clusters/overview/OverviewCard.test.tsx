@@ -529,7 +529,6 @@ describe('OverviewCard', () => {
       condition('ConfigCurrent', 'False', 'Old profile'),
       condition('WebhooksAnswer', 'False', 'A webhook is down'),
       condition('WorkerVolumesRemoved', 'False', 'A volume is kept'),
-      condition('DevicesRevoked', 'False', 'A device is not out'),
       condition('NotExpired', 'False', 'Kept'),
       condition('Stalled', 'False', 'No news'),
     ];
@@ -548,7 +547,6 @@ describe('OverviewCard', () => {
         'Old profile',
         'A webhook is down',
         'A volume is kept',
-        'A device is not out',
       ]);
     });
 

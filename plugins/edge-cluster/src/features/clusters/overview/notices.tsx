@@ -77,7 +77,6 @@ const WHILE_AWAKE = [
   'DatastoreChecked',
   'WebhooksAnswer',
   'WorkerVolumesRemoved',
-  'DevicesRevoked',
 ];
 
 /** The conditions that deserve attention but do not keep a cluster from being Ready. */
