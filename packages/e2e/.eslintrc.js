@@ -1,11 +1,18 @@
 module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
   rules: {
-    'jest/expect-expect': ['error', { assertFunctionNames: ['expect*'] }],
+    'jest/expect-expect': [
+      'error',
+      { assertFunctionNames: ['expect*', '*.until'] },
+    ],
   },
   overrides: [
     {
       // The rule knows that functions are called from tests, but not that methods are.
-      files: ['src/faults/Witness.ts', 'src/support/BackendProcess.ts'],
+      files: [
+        'src/faults/Witness.ts',
+        'src/integration/support/StepRig.ts',
+        'src/support/BackendProcess.ts',
+      ],
       rules: { 'jest/no-standalone-expect': 'off' },
     },
     {

@@ -192,10 +192,10 @@ describe('datastoreStep (DatastoreReady)', () => {
 
   const admission = async () =>
     secretFiles(await cluster.get<Secret>(Kinds.Secret, 'datastore-admission'));
-  const NOBODY = {
+  const nobody = () => ({
     ETCD_INITIAL_CLUSTER_STATE: 'existing',
     ETCD_INITIAL_CLUSTER: expect.not.stringContaining('datastore-0='),
-  };
+  });
 
   it('lets the first member found the datastore, but only until it has run', async () => {
     cluster = await rig.create();
@@ -212,7 +212,7 @@ describe('datastoreStep (DatastoreReady)', () => {
       outcome: 'done',
       status: { datastore: { members: 1, ready: 1 } },
     });
-    expect(await admission()).toEqual(NOBODY);
+    expect(await admission()).toEqual(nobody());
   });
 
   it('stalls when the only member has lost its data, and starts no server', async () => {
@@ -228,7 +228,7 @@ describe('datastoreStep (DatastoreReady)', () => {
     });
 
     expect(cluster.results.ServerReady).toBeUndefined();
-    expect(await admission()).toEqual(NOBODY);
+    expect(await admission()).toEqual(nobody());
   });
 
   it('founds no second datastore when the admission Secret is lost too', async () => {
@@ -239,7 +239,7 @@ describe('datastoreStep (DatastoreReady)', () => {
       expect(await admission()).not.toEqual({});
     });
 
-    expect(await admission()).toEqual(NOBODY);
+    expect(await admission()).toEqual(nobody());
   });
 
   it('founds no second datastore when the status has lost its count of members', async () => {
@@ -247,7 +247,7 @@ describe('datastoreStep (DatastoreReady)', () => {
 
     await cluster.until('DatastoreReady', { reason: 'DataLost' });
 
-    expect(await admission()).toEqual(NOBODY);
+    expect(await admission()).toEqual(nobody());
   });
 });
 

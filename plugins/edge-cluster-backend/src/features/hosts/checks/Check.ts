@@ -24,10 +24,7 @@ export interface Candidate {
 }
 
 /** The host's clusters, warm ones included, that are not being deleted. A profile may have left the config. */
-export function residents({
-  host,
-  settings,
-}: Candidate): Array<{
+export function residents({ host, settings }: Candidate): Array<{
   cluster: EdgeCluster;
   spec: ClusterSpec;
   profile?: Profile;
