@@ -45,6 +45,8 @@ spec:
           description: Empty means k3s if it is on offer, or that of the backup you start from. It cannot be changed later.
           # No field has a default: the form would send it, and so override a backup.
           enum: [k3s, kubernetes]
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: distribution }
           ui:backstage:
             review:
               name: Distribution

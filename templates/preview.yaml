@@ -64,6 +64,8 @@ spec:
           type: string
           description: Empty means k3s if it is on offer.
           enum: [k3s, kubernetes]
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: distribution }
           ui:backstage:
             review:
               name: Distribution

@@ -71,6 +71,22 @@ describe('namespaceStep (NamespaceReady)', () => {
     ).not.toEqual([]);
   });
 
+  it("keeps the policies while the host's nodes cannot be read, and asks to be run again", async () => {
+    const nodes = jest
+      .spyOn(rig.parts.objects, 'nodes')
+      .mockRejectedValue(new Error('the host answers 500'));
+
+    const { NamespaceReady } = await cluster
+      .run()
+      .finally(() => nodes.mockRestore());
+
+    expect(NamespaceReady).toMatchObject({
+      outcome: 'done',
+      recheckInMs: 10_000,
+    });
+    expect(await cluster.get(Kinds.NetworkPolicy, 'default')).toBeDefined();
+  });
+
   it('leaves alone a namespace that was not made for the cluster, and lets no later step into it', async () => {
     cluster = await rig.create();
     const { namespace } = cluster;

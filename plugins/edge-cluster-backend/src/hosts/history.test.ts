@@ -1,6 +1,8 @@
 import { readFileSync } from 'node:fs';
+import { testCluster } from '../__testUtils__/testCluster';
+import { KubeApiError } from '../kube/KubeApiError';
 import type { Files } from '../kube/secrets';
-import { parseHistory, surplusKeys } from './history';
+import { copyHistory, parseHistory, surplusKeys } from './history';
 
 const FORMAT_1 = JSON.parse(
   readFileSync(`${__dirname}/__fixtures__/history-1.json`, 'utf8'),
@@ -47,4 +49,30 @@ it('does not let routine changes push out the changes to the cluster', () => {
   expect(
     surplusKeys({ ...FORMAT_1, ...entries('KubeconfigIssued', 102) }),
   ).toEqual(['KubeconfigIssued-1', 'KubeconfigIssued-0']);
+});
+
+describe('copyHistory', () => {
+  const failingWith = (httpCode: number) =>
+    ({
+      object: testCluster(),
+      host: {
+        config: { namespace: 'system' },
+        client: {
+          get: async () => undefined,
+          patch: () => Promise.reject(new KubeApiError(httpCode, {})),
+        },
+      },
+    } as never);
+
+  it('fails, so that the move tries again, if the new host does not answer', async () => {
+    await expect(
+      copyHistory(failingWith(500), failingWith(500)),
+    ).rejects.toThrow('500');
+  });
+
+  it('lets the move go on if the new host refuses the Secret', async () => {
+    await expect(
+      copyHistory(failingWith(403), failingWith(403)),
+    ).resolves.toBeUndefined();
+  });
 });

@@ -69,46 +69,41 @@ async function readFiles(cluster: Placed): Promise<Files> {
   return secretFiles(await client.get<Stored<V1Secret>>(Kinds.Secret, name));
 }
 
-/** The change has already been made, so a failure to store it is only logged. */
-async function addFiles(
-  cluster: Placed,
-  files: Files | Promise<Files>,
-): Promise<void> {
+async function addFiles(cluster: Placed, files: Files): Promise<void> {
   const { host, object } = cluster;
   const name = secretName(cluster);
   const ownerReferences = [ownerReference(EDGE_CLUSTER, object)];
   const patch = (data: unknown): Promise<Stored<V1Secret>> =>
     host.client.patch(resourcePath(Kinds.Secret, name), { data });
-  try {
-    const secret = secretManifest({ ...name, ownerReferences }, await files);
-    const stored =
-      (await ignoreStatus(404, patch(secret.body.data))) ??
-      (await ignoreStatus(409, host.client.create<Stored<V1Secret>>(secret))) ??
-      (await patch(secret.body.data));
-    const surplus = surplusKeys(secretFiles(stored));
-    if (surplus.length > 0) {
-      await patch(Object.fromEntries(surplus.map(key => [key, null])));
-    }
-  } catch (error) {
-    host.logger.warn(`Cannot store the history: ${errorMessage(error)}`, {
-      cluster: object.metadata.name,
-    });
+  const secret = secretManifest({ ...name, ownerReferences }, files);
+  const stored =
+    (await ignoreStatus(404, patch(secret.body.data))) ??
+    (await ignoreStatus(409, host.client.create<Stored<V1Secret>>(secret))) ??
+    (await patch(secret.body.data));
+  const surplus = surplusKeys(secretFiles(stored));
+  if (surplus.length > 0) {
+    await patch(Object.fromEntries(surplus.map(key => [key, null])));
   }
 }
 
+/** The change has already been made, so a failure to store it is only logged. */
 export function addToHistory(
   cluster: Placed,
   key: string,
   entry: Omit<HistoryEntry, 'formatVersion'>,
 ): Promise<void> {
-  return addFiles(cluster, {
-    [key]: JSON.stringify({ formatVersion: 1, ...entry }),
-  });
+  const files = { [key]: JSON.stringify({ formatVersion: 1, ...entry }) };
+  return addFiles(cluster, files).catch(error =>
+    cluster.host.logger.warn(
+      `Cannot store the history: ${errorMessage(error)}`,
+      { cluster: cluster.object.metadata.name },
+    ),
+  );
 }
 
-/** Gives the new object of a cluster that moves the history of its old one. It can be repeated. */
-export function copyHistory(from: Placed, to: Placed): Promise<void> {
-  return addFiles(to, readFiles(from));
+/** Copies the history to a move's new object. A failure is thrown for a retry, but a refusal, as by a quota, must not hold up the move. */
+export async function copyHistory(from: Placed, to: Placed): Promise<void> {
+  await ignoreStatus(403, addFiles(to, await readFiles(from)));
 }
 
 export async function listChanges(cluster: Placed): Promise<EventRow[]> {

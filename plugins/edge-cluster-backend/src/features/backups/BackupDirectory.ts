@@ -19,7 +19,7 @@ import { withDefaults } from '../../model/specRules';
 import type { BackupRun } from '../../model/storedWork';
 import { errorMessage } from '../../util/errorMessage';
 import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
-import { deadline } from '../../util/timing';
+import { deadline, withTimeout } from '../../util/timing';
 import type { BackupStore, OpenBackup } from './store/BackupStore';
 import { UnusableBackupError } from './store/format';
 import { lapseTime } from './store/retention';
@@ -155,7 +155,8 @@ export class BackupDirectory {
     await this.store.remove(id, lookupDeadline());
     const [found] = await this.clusters.all(clusterId);
     if (found) {
-      await this.correctLastBackup(found).catch(error =>
+      // The backup is gone, so a slow correction must not make the request time out.
+      await withTimeout(10_000, this.correctLastBackup(found)).catch(error =>
         found.host.logger.warn(
           `Cannot correct the last backup: ${errorMessage(error)}`,
         ),

@@ -236,3 +236,14 @@ it('watches metadata for a list that it has no room to keep', async () => {
   await until(() => metadata.length === 1);
   expect(streams).toEqual([]);
 });
+
+it('keeps signalling all namespaces when a table of one is cached', async () => {
+  const { watches, metadata, read, streams } = await listing();
+  watches.signalChanges(admittedTo('store'), Kinds.Pod, 'a');
+  await until(() => metadata.length === 1);
+
+  await read('b');
+  await until(() => streams.length === 1);
+
+  expect(metadata[0].destroyed).toBe(false);
+});

@@ -107,7 +107,7 @@ export class TenantWatches {
       return namespace ? rows.filter(row => row.namespace === namespace) : rows;
     }
     // A list that is under way serves everyone who comes meanwhile, even if there is no room to cache it.
-    const key = `${session.object.metadata.uid} ${namespace}`;
+    const key = `${session.object.metadata.uid} ${namespace ?? ''}`;
     const pending = this.pending.get(source) ?? new Map<string, Rows>();
     const rows =
       pending.get(key) ??
@@ -145,7 +145,12 @@ export class TenantWatches {
     const rows = await table.list(session.client);
     const evicted = this.evictionsFor(uid, table);
     if (evicted) {
-      const replaced = this.of(uid).filter(w => !w.table && w.type === type);
+      // Only a table of all the type's objects signals every change that a watch of their metadata does.
+      const coversAll =
+        !table.namespace && !table.source.selectors?.fieldSelector;
+      const replaced = this.of(uid).filter(
+        w => coversAll && !w.table && w.type === type,
+      );
       [...evicted, ...replaced].forEach(watch => watch.end());
       void this.cache(session, table);
     } else {

@@ -394,11 +394,15 @@ describe('edgeCluster:create with reuse', () => {
 
   it('takes the cluster that has the same owner and labels', async () => {
     const harness = ActionHarness.ready({ labels });
+    harness.api.routes.updateCluster.mockImplementation(() => harness.show());
+    const changes = { ttl: '8h', workers: { count: 1 } };
 
-    expect(await harness.run('edgeCluster:create', input)).toMatchObject({
-      id: 'id1',
-      phase: 'Ready',
-    });
+    expect(
+      await harness.run('edgeCluster:create', { ...input, ...changes }),
+    ).toMatchObject({ id: 'id1', phase: 'Ready' });
+    expect(harness.api.sent('updateCluster')).toMatchObject([
+      { body: { ...changes, sleeping: false } },
+    ]);
     expect(harness.api.sent('createCluster')).toEqual([]);
   });
 

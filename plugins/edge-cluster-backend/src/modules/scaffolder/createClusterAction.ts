@@ -82,11 +82,45 @@ async function findReusable(
   const cluster = await run.findCluster();
   const isSame =
     cluster &&
+    cluster.status.phase !== 'Deleting' &&
     normalizeOwner(cluster.owner) === normalizeOwner(owner) &&
     Object.entries(labels).every(
       ([key, value]) => cluster.labels?.[key] === value,
     );
   return isSame ? cluster : undefined;
+}
+
+/** Renews the cluster's expiry, wakes it, and gives it this request's workers. The API refuses another host or distribution. */
+async function reuseCluster(
+  run: ActionRun,
+  {
+    host,
+    distribution,
+    version,
+    workers,
+    ttl,
+    expiresAt,
+    sleeping = false,
+  }: ClusterRequest,
+  wait: boolean,
+): Promise<ActionOutput> {
+  const { isDryRun: dryRun } = run.ctx;
+  const patch = {
+    host,
+    distribution,
+    version,
+    workers,
+    ttl,
+    expiresAt,
+    sleeping,
+  };
+  const cluster = await run.call(options =>
+    run.api.updateCluster(run.name, patch, { ...options, dryRun }),
+  );
+  run.log(`Reusing cluster ${run.name}`);
+  return toOutput(
+    wait && !dryRun ? await waitUntilUsable(run, cluster) : cluster,
+  );
 }
 
 export async function createCluster(
@@ -127,12 +161,8 @@ export const createClusterAction: Action = defineAction({
     run,
     { addonValues, defaultWorkers, reuse, wait, timeout, ...fields },
   ) {
-    const existing = reuse && (await findReusable(run, fields));
-    if (existing) {
-      run.log(`Reusing cluster ${run.name}, with the settings that it has`);
-      return wait && !run.ctx.isDryRun
-        ? toOutput(await waitUntilUsable(run, existing))
-        : toOutput(existing);
+    if (reuse && (await findReusable(run, fields))) {
+      return reuseCluster(run, fields, wait);
     }
     const request = await withDefaultWorkers(
       run,

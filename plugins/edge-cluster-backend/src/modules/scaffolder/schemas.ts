@@ -54,7 +54,7 @@ export const createInputSchema = clusterRequestSchema.extend({
       'The worker count to use if no count, autoscale or fromBackup is given, and the owner may have workers on the host.',
     ),
   reuse: optionalFlag(
-    'If a cluster has this name, this owner and all of these labels, wait for that cluster and leave its settings as they are. It needs labels.',
+    'If a cluster has this name, this owner and all of these labels, use that cluster. It is woken, and gets the version, workers and expiry that are given. It needs labels.',
   ),
   wait,
   timeout,

@@ -7,6 +7,7 @@ import {
 } from './networkPolicies';
 import { limitRange, resourceQuota, QuotaSizing } from './quota';
 import { amountOf } from '../../../distributions/common/resources';
+import { type Done, DONE } from '../../../engine/results';
 import { closedRanges } from '../../../hosts/closedRanges';
 import { podAddresses } from '../../../hosts/HostFacts';
 import { Kinds } from '../../../kube/objects';
@@ -15,6 +16,9 @@ import { mostWorkers } from '../../../model/specRules';
 import { errorMessage } from '../../../util/errorMessage';
 import { volumeClaimsOf, podsOf, setOf } from '../../../engine/workloads/pods';
 import type { StepContext } from '../../../engine/Step';
+
+// No event announces that the host's addresses can be read again.
+const RETRY_MS = 10_000;
 
 /** The sizes of the claims that `count` pods need, and of those that earlier pods have left. */
 async function volumesOf(
@@ -78,7 +82,7 @@ async function hostRanges({
 }
 
 /** While the host's addresses cannot be read, a cluster keeps the policies that it has, and a new one waits. */
-async function ensurePolicies(context: StepContext): Promise<void> {
+async function ensurePolicies(context: StepContext): Promise<Done> {
   const { plan, objects, host } = context;
   const existing = await objects.list(Kinds.NetworkPolicy, plan.namespace);
   let ranges: string[];
@@ -96,7 +100,7 @@ async function ensurePolicies(context: StepContext): Promise<void> {
         error,
       )}`,
     );
-    return;
+    return { ...DONE, recheckInMs: RETRY_MS };
   }
   const policies = networkPolicies(plan, ranges, dnsAddresses);
   const wanted = policies.map(({ metadata }) => metadata.name);
@@ -110,17 +114,19 @@ async function ensurePolicies(context: StepContext): Promise<void> {
       .filter(({ metadata }) => !wanted.includes(metadata.name))
       .map(({ metadata }) => objects.remove(Kinds.NetworkPolicy, metadata)),
   ]);
+  return DONE;
 }
 
 /** Puts the quota, the limit range and the network policies in the cluster's namespace, all at once. */
 export async function ensureIsolation(
   context: StepContext,
   sizing: QuotaSizing,
-): Promise<void> {
+): Promise<Done> {
   const { plan, objects } = context;
-  await Promise.all([
+  const [policies] = await Promise.all([
+    ensurePolicies(context),
     objects.ensure(resourceQuota(plan, sizing)),
     objects.ensure(limitRange(plan)),
-    ensurePolicies(context),
   ]);
+  return policies;
 }

@@ -5,7 +5,7 @@ import {
   pullSecretName,
 } from '../../../distributions/common/statefulSet';
 import { belongsTo } from '../../../engine/clusterNamespace';
-import { DONE, stalled } from '../../../engine/results';
+import { stalled } from '../../../engine/results';
 import { Kinds, Manifest, manifest, Stored } from '../../../kube/objects';
 import { secretManifest } from '../../../kube/secrets';
 import {
@@ -36,7 +36,7 @@ function namespaceManifest(
 async function copyPullSecrets({
   plan,
   objects,
-}: StepContext): Promise<StepResult> {
+}: StepContext): Promise<StepResult | undefined> {
   const { namespace } = plan.host;
   for (const name of plan.profile.imagePullSecrets) {
     const source = await objects.client.get<Stored<V1Secret>>(Kinds.Secret, {
@@ -57,7 +57,7 @@ async function copyPullSecrets({
       }),
     );
   }
-  return DONE;
+  return undefined;
 }
 
 /** Makes the cluster's namespace on the host, with its quota, its network policies and its copy of the config. */
@@ -93,13 +93,13 @@ export const namespaceStep: Step = {
     }
     const sizing = await quotaSizingOf(context);
     await objects.ensure(namespaceManifest(context, sizing.workers > 0));
-    await ensureIsolation(context, sizing);
+    const isolation = await ensureIsolation(context, sizing);
     await objects.ensure(
       secretManifest(
         hostMetadata(plan, APPLIED_CONFIG_SECRET),
         configFiles(context.config, context.previousConfig),
       ),
     );
-    return copyPullSecrets(context);
+    return (await copyPullSecrets(context)) ?? isolation;
   },
 };

@@ -45,6 +45,7 @@ async function askClusters(
     }
     const isReusable =
       reuseLabels &&
+      found.status.phase !== 'Deleting' &&
       (!owner || owner === normalizeOwner(found.owner)) &&
       Object.entries(reuseLabels).every(
         ([key, value]) => found.labels?.[key] === value,

@@ -540,7 +540,7 @@ describe('OverviewCard', () => {
         deletionProtection: true,
       });
       expect(notices()).toEqual([
-        'This cluster has expired.Kept',
+        'This cluster has expired.Deletion protection keeps it. Once that is off, an expired cluster is deleted.',
         'On one node',
         'Not checked',
         'The CA ends soon',

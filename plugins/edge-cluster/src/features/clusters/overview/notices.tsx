@@ -31,10 +31,7 @@ export function ExpiryNotice({
     <Notice
       tone="warning"
       text={text}
-      detail={
-        kept?.message ||
-        t(deletionProtection ? 'expiry.protected' : 'expiry.unprotected')
-      }
+      detail={t(deletionProtection ? 'expiry.protected' : 'expiry.unprotected')}
     />
   );
 }

@@ -203,12 +203,15 @@ describe('PodDrawer', () => {
     );
   });
 
-  it('shows the newer previous run after another crash', async () => {
+  it.each([
+    { restarts: 4 },
+    { previous: { ...restarted.previous, since: '2027-01-01T00:05:00Z' } },
+  ])('shows the newer previous run after another crash: %j', async change => {
     await open([restarted]);
     await click('Show the log of that run of app');
     await expectLog('app, previous: true');
     backend.handlers[LOG] = () => new Response('fourth run');
-    setPod([{ ...restarted, restarts: 4 }]);
+    setPod([{ ...restarted, ...change }]);
     await expectLog('fourth run');
     expect(backend.calls(LOG).at(-1)?.query.previous).toBe('true');
   });

@@ -54,8 +54,10 @@ async function readThrottled(
 export function useLog(source: LogSource, paused: boolean): Log {
   const { clusterName, pod, container, previous } = source;
   const { name, state, restarts } = container;
-  // Each restart makes another run the previous one.
-  const run = previous ? `${name} ${restarts}` : name;
+  // Another run becomes the previous one when a back-off begins, which is before the count of restarts rises.
+  const run = previous
+    ? `${name} ${restarts} ${container.previous?.since}`
+    : name;
   const [log, setLog] = useState<Log & { run?: string }>({});
   const [connected, setConnected] = useState(false);
   const live = !previous && state === 'Running';
