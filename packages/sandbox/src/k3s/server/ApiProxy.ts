@@ -22,8 +22,11 @@ export function certifiedCaller({
   socket,
 }: IncomingMessage): Caller | undefined {
   const tls = socket as TLSSocket;
-  if (tls.authorized && !callers.has(tls)) {
-    const { CN, O = [] } = tls.getPeerCertificate().subject;
+  // A resumed session counts as authorized even if its client has no certificate.
+  const subject =
+    tls.authorized && !callers.has(tls) && tls.getPeerCertificate().subject;
+  if (subject) {
+    const { CN, O = [] } = subject;
     callers.set(tls, { name: String(CN), groups: [O].flat() });
   }
   return callers.get(tls);

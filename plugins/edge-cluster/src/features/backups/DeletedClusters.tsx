@@ -103,7 +103,9 @@ export function DeletedClusters(): JSX.Element {
           <Hint paragraph>
             {t('fleet.deleted.hint')}{' '}
             {restoreUrl && (
-              <Link to={restoreUrl}>{t('fleet.deleted.older')}</Link>
+              <Link to={restoreUrl} underline="always">
+                {t('fleet.deleted.older')}
+              </Link>
             )}
           </Hint>
           <StaleNotice of={rows.page} />

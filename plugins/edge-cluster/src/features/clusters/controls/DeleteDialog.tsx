@@ -31,7 +31,9 @@ export function DeleteDialog({ cluster, onClose }: ControlProps): JSX.Element {
     >
       <SafetyBackupNotice request={['delete', name, id]} dryRun={dryRun} />
       {restoreUrl && (
-        <Link to={restoreUrl}>{t('controls.delete.wayBack')}</Link>
+        <Link to={restoreUrl} underline="always">
+          {t('controls.delete.wayBack')}
+        </Link>
       )}
     </FormDialog>
   );
