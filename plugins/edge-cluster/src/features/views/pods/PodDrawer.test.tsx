@@ -206,12 +206,12 @@ describe('PodDrawer', () => {
   it.each([
     { restarts: 4 },
     { previous: { ...restarted.previous, since: '2027-01-01T00:05:00Z' } },
-  ])('shows the newer previous run after another crash: %j', async change => {
+  ])('shows the newer previous run after another crash: %j', async next => {
     await open([restarted]);
     await click('Show the log of that run of app');
     await expectLog('app, previous: true');
     backend.handlers[LOG] = () => new Response('fourth run');
-    setPod([{ ...restarted, ...change }]);
+    setPod([{ ...restarted, ...next }]);
     await expectLog('fourth run');
     expect(backend.calls(LOG).at(-1)?.query.previous).toBe('true');
   });
