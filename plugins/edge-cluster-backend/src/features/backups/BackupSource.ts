@@ -21,6 +21,7 @@ import { clusterId, namespaceOfId } from '../../model/EdgeCluster';
 import { fieldsWhere, pickFields } from '../../model/fieldPolicies';
 import { invalid } from '../../model/invalid';
 import { UNRECORDED_API_PORT } from '../../model/names';
+import { MIB } from '../../util/units';
 import type { BackupParts } from './backupHandlers';
 import type { OpenBackup } from './store/BackupStore';
 
@@ -71,7 +72,7 @@ export class BackupSource {
     assertFitsBackup(spec, contents.spec);
     const quota = quotaBytes(parseQuantity(spec.storage.size ?? ''));
     if (summary.sizeBytes > quota * QUOTA_SLACK) {
-      const mebibytes = Math.ceil(summary.sizeBytes / 1024 ** 2);
+      const mebibytes = Math.ceil(summary.sizeBytes / MIB);
       throw invalid(
         'storage.size',
         `is too small for the backup's ${mebibytes} MiB, since a datastore may fill under half of its volume`,

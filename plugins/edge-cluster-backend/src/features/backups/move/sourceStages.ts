@@ -29,6 +29,7 @@ import {
   type StageContext,
   storeOf,
 } from '../operations/Stage';
+import { BACKUP_TASK } from '../runs/backupRuns';
 import {
   originAnnotation,
   polling,
@@ -142,7 +143,7 @@ const Copying: Stage = {
       spec: plan.spec,
       run,
     };
-    const task = runtime.tasks.run('backup', id, signal =>
+    const task = runtime.tasks.run(BACKUP_TASK, id, signal =>
       takeBackup(job, signal),
     );
     if (task.state === 'done') {

@@ -30,7 +30,7 @@ import { ensureFiles } from '../../../engine/workloads/workloads';
 import { clockRevision } from './revisions';
 import { StageContext, storeOf } from '../operations/Stage';
 
-const TASK = 'restore';
+export const RESTORE_TASK = 'restore';
 const TRANSFER_STALL_MS = 60 * 60_000;
 const TRY_AGAIN_MS = 60_000;
 
@@ -54,7 +54,7 @@ function restorePodOf({
 
 /** Deletes the restore pod, and returns whether it is gone. */
 export async function removeRestorePod(context: StepContext): Promise<boolean> {
-  context.runtime.tasks.cancel(TASK);
+  context.runtime.tasks.cancel(RESTORE_TASK);
   const pod = await restorePodOf(context);
   if (pod) {
     await context.objects.remove(Kinds.Pod, pod.metadata);
@@ -213,10 +213,10 @@ export async function fillVolume(
     );
   }
   const task = isReceiving
-    ? runtime.tasks.run(TASK, `send ${uid}`, signal =>
+    ? runtime.tasks.run(RESTORE_TASK, `send ${uid}`, signal =>
         send(context, backup, pod, signal),
       )
-    : runtime.tasks.run(TASK, `prepare ${uid}`, signal =>
+    : runtime.tasks.run(RESTORE_TASK, `prepare ${uid}`, signal =>
         retrying(3, signal, () => prepare(context, backup, pod, signal)),
       );
   if (task.state === 'failed') {

@@ -22,13 +22,7 @@ import {
   stalled,
   waiting,
 } from '../../../engine/results';
-import {
-  isReady,
-  type PodScope,
-  podScope,
-  podsOf,
-  setOf,
-} from '../../../engine/workloads/pods';
+import { type PodScope, podScope, setOf } from '../../../engine/workloads/pods';
 import {
   disconnect,
   scale,
@@ -38,6 +32,7 @@ import { Kinds } from '../../../kube/objects';
 import { lastBackupOf } from '../../../model/lastBackup';
 import { COMPONENT_LABEL } from '../../../model/names';
 import { isDeletedByExpiry, tellOfDeletion } from '../deletionNotice';
+import { RESTORE_TASK } from '../restore/fillVolume';
 import {
   advanceRun,
   BACKUP_TASK,
@@ -46,7 +41,7 @@ import {
   runsWithout,
   startRun,
 } from './backupRuns';
-import { findIdentity, NO_IDENTITY } from './takeBackup';
+import { findIdentity, hasReadyMember, NO_IDENTITY } from './takeBackup';
 
 // A cluster that is being deleted gets one last backup, with its servers stopped. No step runs meanwhile, since its
 // spec may be invalid. Each decision is written to `status.backups.deletion` before it is acted on, so that another
@@ -165,10 +160,7 @@ async function takeLast(
     };
   }
   // A sleeping cluster has its data, although the host may have no room to start its datastore.
-  if (
-    wasAsleep &&
-    ![...(await podsOf(pods, 'datastore')).values()].some(isReady)
-  ) {
+  if (wasAsleep && !(await hasReadyMember(pods))) {
     const recheckInMs = START_TIMEOUT_MS - waitedMs;
     return recheckInMs > 0
       ? {
@@ -230,7 +222,7 @@ async function backUp(
     });
   }
   disconnect(context, cluster);
-  runtime.tasks.cancel('restore');
+  runtime.tasks.cancel(RESTORE_TASK);
   await scale(pods, 'worker', 0);
   const isStopped = !(await stopComponent(pods, 'server'));
   if (!(await startDatastore(cluster, pods))) {

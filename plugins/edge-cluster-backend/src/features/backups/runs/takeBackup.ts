@@ -20,7 +20,12 @@ import { readIdentity } from '../../../pki/identity';
 import { Datastore, lastingKeys } from '../../controlplane';
 import { retrying, sleep } from '../../../util/timing';
 import type { HostObjects } from '../../../engine/HostObjects';
-import { isReady, podScope, podsOf } from '../../../engine/workloads/pods';
+import {
+  isReady,
+  podScope,
+  type PodScope,
+  podsOf,
+} from '../../../engine/workloads/pods';
 
 export interface BackupJob {
   store: BackupStore;
@@ -57,6 +62,10 @@ export async function findIdentity(
   return secret && secretFiles(secret);
 }
 
+export async function hasReadyMember(scope: PodScope): Promise<boolean> {
+  return [...(await podsOf(scope, 'datastore')).values()].some(isReady);
+}
+
 /** Waits for a ready member, since the datastore may be waking or restarting one. */
 async function awaitDatastore(
   { objects, cluster }: BackupJob,
@@ -64,7 +73,7 @@ async function awaitDatastore(
 ): Promise<void> {
   const scope = podScope(cluster, objects);
   const givenUpAt = Date.now() + DATASTORE_TIMEOUT_MS;
-  while (![...(await podsOf(scope, 'datastore')).values()].some(isReady)) {
+  while (!(await hasReadyMember(scope))) {
     signal.throwIfAborted();
     if (Date.now() > givenUpAt) {
       throw new TooBrokenError('no member of the datastore is ready');

@@ -4,10 +4,11 @@ import { ObjectCache } from '../../../kube/ObjectCache';
 import { Kinds } from '../../../kube/objects';
 import { WORKER_NODE_LABEL } from '../../../model/names';
 import { sameJson } from '../../../util/json';
+import { MIB } from '../../../util/units';
 import { trimNode, type WorkerNode } from './trimNode';
 
 const MAX_NODES = 2_000;
-const MAX_BYTES = 8 * 1024 ** 2;
+const MAX_BYTES = 8 * MIB;
 
 /** A live copy of the tenant's worker Nodes. A change in one wakes the reconciler. */
 export class WorkerNodeWatch {
