@@ -4,6 +4,9 @@ export const APP_PORT = 3000;
 export const BACKEND_PORT = 7007;
 export const APP_URL = `http://${LOOPBACK}:${APP_PORT}`;
 
+/** How long a server keeps an idle connection. With Node's 5 s, a busy server closes one that its client is about to reuse. */
+export const KEEP_ALIVE_MS = 3_600_000;
+
 /** The first port of the backends that test files have to themselves. */
 export const TEST_BACKEND_PORT = 7301;
 

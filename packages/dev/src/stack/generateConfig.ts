@@ -1,6 +1,6 @@
 import { chartRepository, type Sandbox } from '@edge-cluster/sandbox';
 import { stringify } from 'yaml';
-import { backendUrl } from './addresses.ts';
+import { backendUrl, KEEP_ALIVE_MS } from './addresses.ts';
 import { derivedSecret } from './devEnv.ts';
 import { POOLED } from './pools.ts';
 import type { Hosts, Target } from './StackState.ts';
@@ -82,6 +82,7 @@ export function generateConfig(inputs: Inputs): string {
     app: { disableConfigInjection: true },
     backend: {
       ...(port && { baseUrl: backendUrl(port), listen: { port } }),
+      server: { keepAliveTimeout: KEEP_ALIVE_MS },
       database: {
         connection: { directory: databaseDir },
       },

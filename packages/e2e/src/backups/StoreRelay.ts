@@ -7,6 +7,7 @@ import {
   type ServerResponse,
 } from 'node:http';
 import type { AddressInfo } from 'node:net';
+import { KEEP_ALIVE_MS } from '@edge-cluster/dev';
 import { env } from '../harness';
 
 const REFUSAL =
@@ -19,7 +20,7 @@ export class StoreRelay {
   fault?: (incoming: IncomingMessage, response: ServerResponse) => boolean;
 
   static async start(): Promise<StoreRelay> {
-    const server = createServer();
+    const server = createServer({ keepAliveTimeout: KEEP_ALIVE_MS });
     await once(server.listen(0, '127.0.0.1'), 'listening');
     return new StoreRelay(server);
   }

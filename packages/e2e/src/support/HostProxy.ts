@@ -8,6 +8,7 @@ import {
 } from 'node:https';
 import type { AddressInfo } from 'node:net';
 import type { Duplex } from 'node:stream';
+import { KEEP_ALIVE_MS } from '@edge-cluster/dev';
 import { hostKubectl } from '../harness';
 import {
   createCertificateAuthority,
@@ -55,6 +56,7 @@ export class HostProxy {
     const server = createServer(
       await issueCertificate({ ca, commonName: 'proxy', hosts: ['127.0.0.1'] }),
     );
+    server.keepAliveTimeout = KEEP_ALIVE_MS;
     await once(server.listen(0, '127.0.0.1'), 'listening');
     return new HostProxy(server, ca.cert, await adminOf(kubectl));
   }

@@ -5,12 +5,9 @@ import { mkdtempSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { kubernetesVersions } from '@edge-cluster/sandbox';
-import {
-  Kinds,
-  type KubeClient,
-  type Stored,
-} from '../../support/backendInternals';
-import { HostProxy } from '../../support/HostProxy';
+// eslint-disable-next-line @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin.
+import { hostTransport } from '../../../../../plugins/edge-cluster-backend/src/kube/hostTransport';
+import { Kinds, KubeClient, type Stored } from '../../support/backendInternals';
 import { bareHost, stackDir } from './describeStack';
 import { startPortForwarder, type PortForwarder } from './portForwarder';
 
@@ -65,7 +62,9 @@ export class PodRunner {
   private readonly running = new Map<string, ChildProcess[]>();
   private readonly stopping = new AbortController();
   private loop?: Promise<void>;
-  private proxy?: HostProxy;
+  private readonly transport = hostTransport({
+    kubeconfig: bareHost.kubeconfig,
+  });
   private forwarder?: PortForwarder;
   /** Where the API server of each namespace listens. */
   private readonly addresses = new Map<
@@ -74,11 +73,10 @@ export class PodRunner {
   >();
 
   async start(): Promise<void> {
-    this.proxy = await HostProxy.start();
     this.forwarder = await startPortForwarder((namespace, pod) =>
       pod.startsWith('server-') ? this.addresses.get(namespace) : undefined,
     );
-    const client = this.proxy.client();
+    const client = new KubeClient(this.transport);
     this.loop = (async () => {
       while (!this.stopping.signal.aborted) {
         // An object may change or go between a read and a write. The next round sees it.
@@ -92,7 +90,7 @@ export class PodRunner {
     this.stopping.abort();
     await this.loop;
     await Promise.all([...this.running.keys()].map(uid => this.kill(uid)));
-    this.proxy?.close();
+    this.transport.close();
     this.forwarder?.close();
   }
 

@@ -18,7 +18,7 @@ import {
 } from '@backstage/plugin-notifications-node';
 // eslint-disable-next-line @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin.
 import { edgeClusterPlugin } from '../../../../../plugins/edge-cluster-backend/src';
-import { repoRoot } from '@edge-cluster/dev';
+import { KEEP_ALIVE_MS, repoRoot } from '@edge-cluster/dev';
 import { parseAllDocuments } from 'yaml';
 import {
   admin,
@@ -190,6 +190,7 @@ export async function startPlugin({
       recordedNotifications,
     ],
   });
+  backend.server.keepAliveTimeout = KEEP_ALIVE_MS;
   env.backendUrl = `http://127.0.0.1:${backend.server.port()}`;
   env.serviceToken = String(tokenOf('admin'));
   takeTokensFrom(async caller => tokenOf(caller));
