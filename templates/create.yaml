@@ -101,6 +101,7 @@ spec:
           type: array
           description: Software from the platform team's catalog. Its values are kept out of the task's parameters.
           ui:field: EdgeClusterAddons
+          ui:options: { checkAs: addons }
           items:
             title: Add-on
             type: object

@@ -75,7 +75,7 @@ spec:
           type: array
           description: They start once a device has joined. Their values are kept out of the task's parameters.
           ui:field: EdgeClusterAddons
-          ui:options: { distribution: k3s }
+          ui:options: { distribution: k3s, checkAs: addons }
           items:
             type: object
             required: [name]

@@ -3,6 +3,7 @@ import {
   type Backup,
   type Page,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useEffect, useRef } from 'react';
 import { usePolled } from '../../hooks/usePolled';
 import { useTranslation } from '../../translation';
 import { formatShortTime } from '../../utils/formatTime';
@@ -33,6 +34,16 @@ export function BackupField(field: FieldProps<string>): JSX.Element {
   const { value: page, failure }: Partial<typeof polled> = polled.superseded
     ? {}
     : polled;
+
+  // A backup belongs to one cluster, so another name drops the choice.
+  const { onChange } = field;
+  const listedFor = useRef(cluster);
+  useEffect(() => {
+    if (listedFor.current && listedFor.current !== cluster) {
+      onChange(undefined);
+    }
+    listedFor.current = cluster;
+  }, [cluster, onChange]);
 
   function describeList(): string | undefined {
     if (!cluster) {

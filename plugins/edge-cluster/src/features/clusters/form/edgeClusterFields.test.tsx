@@ -369,6 +369,33 @@ describe('the dry run of a create', () => {
     expect(await input('Host')).toBeInvalid();
   });
 
+  it('shows a refused add-on at the add-ons, until it is unticked', async () => {
+    backend.handlers['POST clusters'] = call =>
+      JSON.stringify(call.body).includes('"addons":[{"name":"hello"}]')
+        ? refuseField(400, 'addons.0.name', 'the add-on is withdrawn')(call)
+        : cluster();
+    await openForm('store', first);
+    await press('Next');
+    fireEvent.click(await input('hello'));
+    await press('Review');
+    await expectError('addons', 'The add-on is withdrawn.');
+
+    fireEvent.click(await input('hello'));
+    expect(await submit()).toMatchObject({ addons: [] });
+  });
+
+  it("counts a preview's workers in the check of its host", async () => {
+    backend.handlers['POST clusters'] = call =>
+      JSON.stringify(call.body).includes('"count":1')
+        ? refuse(409, 'ConflictError', 'No room for a worker')(call)
+        : cluster();
+    await openForm('preview', first);
+    await expectChoices('Host', ['Default (main)', 'main', 'north']);
+    await press('Next');
+
+    await expectError('host', 'No room for a worker');
+  });
+
   it('is sent no unticked box, and a new label row that is valid', async () => {
     await openForm('create', { ...first, fromBackup: { keepIdentity: false } });
     await press('Next');
@@ -465,7 +492,7 @@ describe('the preview form', () => {
   });
 });
 
-it('the backup field lists the completed backups of the named cluster', async () => {
+it('the backup field lists the completed backups of the named cluster, and drops a choice with its name', async () => {
   const id = '3f2a9c81d4e7-20270131030000-a1b2c3';
   const createdAt = '2027-01-15T03:00:00Z';
   backend.handlers.backups = ({ query }) =>
@@ -477,14 +504,19 @@ it('the backup field lists the completed backups of the named cluster', async ()
   await openForm('restore');
 
   await screen.findByText("Enter the cluster's name first.");
+  const choose = async () => {
+    await enter('Name', 'store-042');
+    await expectChoices('Backup', [
+      'Choose a backup',
+      expect.stringMatching(/2027.*, scheduled, v1\.34\+k3s1$/),
+    ]);
+    await enter('Backup', id);
+  };
+  await choose();
   await enter('Name', 'other');
   await screen.findByText('other has no completed backup that you may see.');
-  await enter('Name', 'store-042');
-  await expectChoices('Backup', [
-    'Choose a backup',
-    expect.stringMatching(/2027.*, scheduled, v1\.34\+k3s1$/),
-  ]);
-  await enter('Backup', id);
+  await expectChoices('Backup', ['Choose a backup']);
+  await choose();
 
   expect(await submit('Restore')).toEqual({
     name: 'store-042',

@@ -63,6 +63,7 @@ function validateAs(defaultPath?: string): Validator {
     }
     const parameters = {
       distribution: uiOption(context, 'distribution'),
+      workers: { count: formData.workerCount },
       ...uiGroup(context, 'checkWith'),
       ...formData,
     };
@@ -74,7 +75,8 @@ function validateAs(defaultPath?: string): Validator {
     let tree: unknown;
     for (const { path, message } of errorsOf(error, apiHolder)) {
       if (`${path}.`.startsWith(`${own}.`)) {
-        const below = path.slice(own.length + 1);
+        // The add-ons field has no field for each entry.
+        const below = own === 'addons' ? '' : path.slice(own.length + 1);
         // A label's key may hold dots.
         const keys = own === 'labels' ? [below] : below.split('.');
         tree = withValueAt(
