@@ -4,6 +4,7 @@ import {
   eventually,
   findEntity,
   guest,
+  uniqueName,
 } from '../harness';
 import { noticesOf } from '../lifecycle/notifications';
 import { expectState } from './clusterPage';
@@ -12,7 +13,9 @@ import { withPortal } from './withPortal';
 it('leads from an expiry warning to a sleeping cluster, and follows as it is extended and woken', () =>
   withPortal('light', async portal => {
     const { page } = portal;
-    const { name } = await createCluster({ sleeping: true, ttl: '1d3s' });
+    // The longest name, with few places where a line can break.
+    const name = uniqueName('w'.repeat(56));
+    await createCluster({ name, sleeping: true, ttl: '1d3s' });
     await eventually(async () => {
       expect(await noticesOf('guest', name)).toHaveLength(1);
       expect(await findEntity(name)).toBeDefined();
@@ -45,4 +48,8 @@ it('leads from an expiry warning to a sleeping cluster, and follows as it is ext
     await page.getByText(/^Renewal is due /).waitFor();
     expect(await countdown.count()).toBe(0);
     await portal.screenshot('awake-overview');
+
+    await page.goto(`/edge-clusters?q=${name}`);
+    await page.getByRole('cell', { name }).waitFor();
+    await portal.checkFit('fleet');
   }));
