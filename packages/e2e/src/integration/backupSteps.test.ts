@@ -7,13 +7,12 @@ import type { AddressInfo } from 'node:net';
 import { eventually } from '../harness';
 import { type BackupStore, Kinds } from '../support/backendInternals';
 import { VERSIONS } from './support/PodRunner';
+import { patiently, RigCluster } from './support/RigCluster';
 import {
   advanceRun,
   createIdentityFiles,
   newBackupId,
   type OpenBackup,
-  patiently,
-  RigCluster,
   secretFiles,
   startRun,
   useStepRig,

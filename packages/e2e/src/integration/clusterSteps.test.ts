@@ -2,14 +2,13 @@
 import { eventually, GUESTS } from '../harness';
 import { Kinds, type Stored } from '../support/backendInternals';
 import { deadWebhook } from '../support/deadWebhook';
+import { patiently, type RigCluster } from './support/RigCluster';
 import {
   bootstrapTokenSecret,
   createJoinToken,
   listDeviceTokens,
   manifest,
   MEMBER,
-  patiently,
-  type RigCluster,
   secretFiles,
   useStepRig,
   WORKER_NODE_LABEL,
