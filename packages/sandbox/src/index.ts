@@ -14,6 +14,7 @@ export {
   type CommandResult,
   type DeviceHost,
 } from './devices/Device.ts';
+export { lessGarbageCollection } from './common/flags.ts';
 export { kubeletSettings } from './common/kubelet.ts';
 export {
   hostAddresses,

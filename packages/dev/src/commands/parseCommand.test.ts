@@ -16,6 +16,7 @@ describe('parseCommand', () => {
     ['try --context k', { needsStack: true, target: { context: 'k' } }],
     ['pack /a', { needsStack: false, dir: '/a' }],
     ['bench', { localParts: [], stackParts: ['bench'] }],
+    ['bench', { target: { gcPercent: undefined } }],
     ['device till -- ip -4 a', { device: 'till', script: 'ip -4 a' }],
     ['device till --off', { off: true, reimage: false, script: '' }],
     ['restart-backend --kill --config /a', { kill: true, config: '/a' }],

@@ -232,7 +232,11 @@ function parseTest(
   return {
     name: 'test',
     needsStack: stackParts.length > 0,
-    target: toTarget(values, env),
+    target: {
+      ...toTarget(values, env),
+      // Tests trade the tenants' memory for CPU time. Benchmarks measure the defaults.
+      gcPercent: name === 'test' ? 400 : undefined,
+    },
     localParts: name === 'bench' ? [] : LOCAL_PARTS.filter(isChosen),
     stackParts,
     full: values.full,

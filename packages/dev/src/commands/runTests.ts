@@ -6,6 +6,7 @@ import { formatTally, oneCheck, sum } from '../checks/Tally.ts';
 import { CpuGate } from '../schedule/CpuGate.ts';
 import { localJobs, runLocalJobs } from '../schedule/localJobs.ts';
 import { runStackParts, type StackRun } from '../schedule/runStackParts.ts';
+import { scheduleAsBatch } from '../schedule/scheduleAsBatch.ts';
 import type { StackState } from '../stack/StackState.ts';
 import { withStack } from '../stack/withStack.ts';
 import { interrupted } from '../system/interrupts.ts';
@@ -75,6 +76,9 @@ export async function runTests(
   const gate = new CpuGate();
   let hasStackFailed = false;
 
+  if (!onStack.has('bench')) {
+    await scheduleAsBatch();
+  }
   const jobs = await localJobs(local, command);
   const localRun = Promise.allSettled([runLocalJobs(jobs, command, gate)]);
   if (onStack.size > 0) {

@@ -26,6 +26,8 @@ export interface Target {
   hosts?: 1 | 2;
   /** How many control planes of each distribution to keep warm. None, unless given. */
   poolSize?: number;
+  /** The `gcPercent` of the sandbox's default profile. Go's own, unless given. */
+  gcPercent?: number;
 }
 
 /** The hosts in the backend's config. The second may be stopped. */

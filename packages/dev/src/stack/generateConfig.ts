@@ -30,11 +30,10 @@ interface Inputs {
 }
 
 /** What can be asked for in the sandbox, which reaches no public image or chart. */
-export function sandboxOffer({
-  images,
-  helmImage,
-  kubeletSettings,
-}: Sandbox): object {
+export function sandboxOffer(
+  { images, helmImage, kubeletSettings }: Sandbox,
+  gcPercent?: number,
+): object {
   const { url, chart, versions } = chartRepository;
   return {
     distributions: {
@@ -42,7 +41,11 @@ export function sandboxOffer({
       kubernetes: { versions: images.kubernetes },
     },
     profiles: {
-      default: { kubelet: kubeletSettings, resources: SANDBOX_RESOURCES },
+      default: {
+        kubelet: kubeletSettings,
+        resources: SANDBOX_RESOURCES,
+        gcPercent,
+      },
       small: { kubelet: kubeletSettings },
     },
     helm: { image: helmImage, repositories: { sandbox: { url } } },
@@ -130,7 +133,7 @@ export function generateConfig(inputs: Inputs): string {
         ],
         transferImage: workloadImage,
       },
-      ...(sandbox && sandboxOffer(sandbox)),
+      ...(sandbox && sandboxOffer(sandbox, target.gcPercent)),
     },
   });
 }

@@ -4,5 +4,5 @@ export function toArguments(flags: Flags): string[] {
   return Object.entries(flags).map(([name, value]) => `--${name}=${value}`);
 }
 
-/** For a host's own Go programs: it trades memory for CPU time. */
+/** For Go programs: it trades memory for CPU time. */
 export const lessGarbageCollection = { GOGC: '300' };

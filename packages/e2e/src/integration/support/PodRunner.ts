@@ -4,7 +4,10 @@ import { once } from 'node:events';
 import { mkdtempSync, openSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { kubernetesVersions } from '@edge-cluster/sandbox';
+import {
+  kubernetesVersions,
+  lessGarbageCollection,
+} from '@edge-cluster/sandbox';
 // eslint-disable-next-line @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin.
 import { hostTransport } from '../../../../../plugins/edge-cluster-backend/src/kube/hostTransport';
 import { Kinds, KubeClient, type Stored } from '../../support/backendInternals';
@@ -182,6 +185,7 @@ export class PodRunner {
         [...flags.map(relocated), ...overrides],
         {
           stdio: ['ignore', log, log],
+          env: lessGarbageCollection,
         },
       );
     };

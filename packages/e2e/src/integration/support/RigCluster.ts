@@ -92,13 +92,14 @@ export class RigCluster {
     condition: string,
     expected: object = { outcome: 'done' },
   ): Promise<void> {
-    return patiently(async () => {
+    const check = async (): Promise<void> => {
       const results = await this.run();
       // If the step could not run, the failure shows the cluster's own explanation.
       expect(
         results[condition] ?? { blockedBy: this.status.message },
       ).toMatchObject(expected);
-    });
+    };
+    return patiently(check);
   }
 
   setStatus(fields: StatusPatch): Promise<void> {

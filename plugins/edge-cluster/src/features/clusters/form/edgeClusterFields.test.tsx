@@ -394,6 +394,7 @@ describe('the dry run of a create', () => {
     await press('Next');
 
     await expectError('host', 'No room for a worker');
+    expect(await input('Host')).toBeInvalid();
   });
 
   it('is sent no unticked box, and a new label row that is valid', async () => {
