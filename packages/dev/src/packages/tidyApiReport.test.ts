@@ -29,4 +29,11 @@ describe('tidyApiReport', () => {
   ])('tells %s from %s', (one, other) => {
     expect(tidy(one)).not.toBe(tidy(other));
   });
+
+  it('writes a schema once, and an enum on one line', () => {
+    expect(tidy(schemas('a', 'a'))).toContain('z.ZodArray<typeof inner>');
+    expect(tidy('type A = z.ZodEnum<{ b: "b"; a: "a" }>;')).toContain(
+      'z.ZodEnum<"a" | "b">',
+    );
+  });
 });

@@ -33,6 +33,36 @@ function sortPropertiesAndUnions(code: string): string {
   return printer.printFile(ts.visitEachChild(file, visit, undefined));
 }
 
+/** An exported schema is otherwise written out again in each schema that holds it. */
+function nameRepeatedSchemas(code: string): string {
+  const file = parse(code);
+  const names = new Map(
+    file.statements
+      .filter(ts.isVariableStatement)
+      .flatMap(({ declarationList }) => [...declarationList.declarations])
+      .map(({ name, type }) => [type && print(type, file), name.getText()]),
+  );
+  const visit = (node: ts.Node): ts.Node => {
+    const isNestedSchema =
+      ts.isTypeReferenceNode(node) &&
+      node.typeName.getText() === 'z.ZodObject' &&
+      !ts.isVariableDeclaration(node.parent);
+    const name = isNestedSchema && names.get(print(node, file));
+    return name
+      ? factory.createTypeQueryNode(factory.createIdentifier(name))
+      : ts.visitEachChild(node, visit, undefined);
+  };
+  return printer.printFile(ts.visitEachChild(file, visit, undefined));
+}
+
+function shortenEnums(code: string): string {
+  return code.replace(
+    /z\.ZodEnum<\{([^{}]*)\}>/g,
+    (_, members: string) =>
+      `z.ZodEnum<${members.match(/"[^"]*"(?=;)/g)?.join(' | ')}>`,
+  );
+}
+
 /** A message's key and placeholders are a promise to translators. Its wording is not. */
 function dropWording(code: string): string {
   return code.replace(/TranslationRef<.*?^\}>/gms, messages =>
@@ -46,6 +76,8 @@ function dropWording(code: string): string {
 /** Makes API Extractor's report short, and the same for the same exports. */
 export function tidyApiReport(report: string): string {
   return report.replace(/(?<=^```ts\n).*(?=^```$)/ms, code =>
-    dropWording(sortPropertiesAndUnions(code)).replace(/^(?=\/\/ @)/gm, '\n'),
+    [sortPropertiesAndUnions, nameRepeatedSchemas, shortenEnums, dropWording]
+      .reduce((text, step) => step(text), code)
+      .replace(/^(?=\/\/ @)/gm, '\n'),
   );
 }
