@@ -300,7 +300,7 @@ describe('a preview', () => {
   it('deploys its manifests, which every tab then shows', () =>
     withBothThemes(async both => {
       const { light } = both;
-      const manifest = podOf('till', 'echo cannot open till.db; exit 3');
+      const manifest = podOf('shelf', 'sleep 3600');
       await both.look('preview-form', async portal => {
         await startForm(portal, 'Preview environment', name);
         await portal.page.getByLabel('Time to live').fill('3h');
@@ -329,6 +329,8 @@ describe('a preview', () => {
       // A gated pod costs the node nothing, and a bare Node object counts as a device.
       const gated = { schedulingGates: [{ name: 'test' }] };
       const items = [
+        // The template waits for what it deploys, so it cannot bring a pod that crashes.
+        podOf('till', 'echo cannot open till.db; exit 3'),
         ...queued.map(each => podOf(each, 'true', gated)),
         { apiVersion: 'v1', kind: 'Node', metadata: { name: 'till-1' } },
       ];
@@ -367,8 +369,10 @@ describe('a preview', () => {
         await seeRow(portal, 'Pods', queued[0]);
       });
       await both.each(async portal => {
-        await portal.page.getByLabel('Search').fill('till');
-        await expectNames(portal, 'Pods', ['till']);
+        for (const pod of ['shelf', 'till']) {
+          await portal.page.getByLabel('Search').fill(pod);
+          await expectNames(portal, 'Pods', [pod]);
+        }
       });
       await both.openDialog('pod', 'till', drawer =>
         drawer.getByRole('log').getByText('cannot open till.db').waitFor(),

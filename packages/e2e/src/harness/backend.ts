@@ -2,6 +2,7 @@ import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { stateDir, stopStackBackend } from '@edge-cluster/dev';
 import { stringify } from 'yaml';
+import { signOutUsers } from './callers';
 import { dev } from './dev';
 import { runPath, writeTempFile } from './tempFiles';
 
@@ -35,6 +36,10 @@ export async function restartBackend({
       : []),
   ];
   await dev(...args);
+  if (wipeDatabase) {
+    // The keys that signed the users' tokens were in the database.
+    signOutUsers();
+  }
   if (!config) {
     rmSync(runPath(CONFIGURED));
   }

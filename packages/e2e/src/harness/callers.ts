@@ -33,6 +33,10 @@ async function signIn(user: User): Promise<string> {
   return session.backstageIdentity.token;
 }
 
+export function signOutUsers(): void {
+  userTokens.clear();
+}
+
 export async function tokenOf(as: Caller): Promise<string | undefined> {
   switch (as) {
     case 'anonymous':
