@@ -134,22 +134,23 @@ beforeAll(async () => {
 // The tests share one cluster, which the first one makes.
 it('the create template makes a cluster that autoscales, with a Helm add-on', async () => {
   const workers = { autoscale: { min: 1, max: 2 } };
-  const addons = [
-    { name: 'hello', values: { message: 'Good morning', replicas: 2 } },
-  ];
+  const values = { message: 'Good morning', replicas: 2 };
 
   const { log } = expectCompleted(
-    await runTemplate('guest', CREATE, {
-      name,
-      owner: GUESTS,
-      workers,
-      addons,
-    }),
+    await runTemplate(
+      'guest',
+      CREATE,
+      { name, owner: GUESTS, workers, addons: [{ name: 'hello' }] },
+      { addonValues: JSON.stringify({ hello: values }) },
+    ),
   );
 
   kubectl = await kubectlFor(name);
   const cluster = await guest.getCluster(name);
-  expect([cluster.workers, cluster.addons]).toEqual([workers, addons]);
+  expect([cluster.workers, cluster.addons]).toEqual([
+    workers,
+    [{ name: 'hello', values }],
+  ]);
   expect(log).not.toContain('Good morning');
   expect(await read('hello', 'configmap/hello', '.data.message')).toBe(
     'Good morning',
