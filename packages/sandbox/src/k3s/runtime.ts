@@ -2,6 +2,7 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { hostname, networkInterfaces } from 'node:os';
 import { basename, join } from 'node:path';
+import { createInterface } from 'node:readline';
 import { messageOf } from '../common/waitFor.ts';
 import type { Options } from './Options.ts';
 
@@ -36,15 +37,20 @@ export function stop(): void {
   }, 500);
 }
 
-/** k3s is one process, so the end of any part is the end of all. */
+/** k3s is one process, so the end of any part is the end of all, and k3s can name the part's error. */
 export function startPart(program: string, args: string[]): void {
-  const child = spawn(program, args, {
-    stdio: ['ignore', 'inherit', 'inherit'],
-  });
+  const child = spawn(program, args, { stdio: ['ignore', 'inherit', 'pipe'] });
   children.add(child);
+  let cause: string | undefined;
+  createInterface({ input: child.stderr }).on('line', line => {
+    process.stderr.write(`${line}\n`);
+    cause = /^Error: (.+)/.exec(line)?.[1] ?? cause;
+  });
   child.on('error', fail).on('exit', (code, signal) => {
     if (!isStopping)
-      requestShutdown(`${basename(program)} exited (${signal ?? code})`);
+      requestShutdown(
+        `${basename(program)} exited: ${cause ?? signal ?? `code ${code}`}`,
+      );
   });
 }
 
