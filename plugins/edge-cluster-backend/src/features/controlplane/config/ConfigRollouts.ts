@@ -91,7 +91,7 @@ export class ConfigRollouts {
     // Revisions differ by version and by whether there are workers, so each revision is first tried alone.
     const proven = new Set(
       settled
-        .filter(peer => hasCondition(peer, 'ServerReady'))
+        .filter(peer => hasCondition(peer, 'ControllersReady'))
         .map(peer => peer.status?.config?.revision),
     );
     const { halted } = status?.config ?? {};

@@ -13,7 +13,8 @@ import {
 import { chooseConfig, settled } from './chooseConfig';
 import { ConfigRollouts } from './ConfigRollouts';
 
-const WORKING = ['DatastoreReady', 'ServerReady'];
+const SERVING = ['DatastoreReady', 'ServerReady'];
+const WORKING = [...SERVING, 'ControllersReady'];
 
 function configOf(profile: object, version = 'v1.34.10+k3s1'): AppliedConfig {
   const settings = testSettings({
@@ -53,8 +54,11 @@ function fleetOf(size: number) {
     clusters[index] = { ...before, status };
     rollouts.onClusterChange(before, clusters[index]);
   };
-  const show = (index: number, holding: string[]) => {
-    const conditions = holding.map(type => ({ type, status: 'True' }));
+  const show = (index: number, holding: string[], ...others: object[]) => {
+    const conditions = [
+      ...holding.map(type => ({ type, status: 'True' })),
+      ...others,
+    ];
     const status = { ...clusters[index].status, conditions } as StoredStatus;
     const record = status.config ?? { revision: '' };
     write(index, { ...status, config: settled(record, status) });
@@ -87,6 +91,29 @@ describe('changed config', () => {
 
     expect(woken).toEqual(['c1', 'c2']);
     expect(await askAll()).toEqual([T, T, T, W, W]);
+  });
+
+  it("waits for the first cluster's controllers, and halts if they do not start", async () => {
+    const { askAll, show } = fleetOf(3);
+    await askAll();
+
+    show(0, SERVING);
+    expect(await askAll()).toEqual([T, W, W]);
+    show(0, [...SERVING, 'Stalled']);
+    expect(await askAll()).toEqual([T, H, H]);
+  });
+
+  it('is neither halted nor proven by a cluster whose own rule stops its controllers', async () => {
+    const { askAll, show } = fleetOf(3);
+    await askAll();
+
+    show(0, [...SERVING, 'Stalled'], {
+      type: 'ControllersReady',
+      status: 'False',
+      reason: 'LeaseRefused',
+    });
+
+    expect(await askAll()).toEqual([T, T, W]);
   });
 
   it('halts on a failure, outlasts the failed cluster, and goes on once it is mended', async () => {

@@ -11,7 +11,12 @@ import type { ConfigRollouts, Refusal } from './ConfigRollouts';
 type ConfigRecord = NonNullable<StoredStatus['config']>;
 
 // The conditions that judge a change. Add-ons fail for reasons of their own, and have their own rollouts.
-const JUDGED = ['DatastoreReady', 'ServerReady', 'WorkersReady'];
+const JUDGED = [
+  'DatastoreReady',
+  'ServerReady',
+  'ControllersReady',
+  'WorkersReady',
+];
 
 export const NOT_NOW: Refusal = {
   reason: 'RolloutWaiting',
@@ -84,7 +89,11 @@ export function settled(
   record: ConfigRecord,
   status: StoredStatus,
 ): ConfigRecord {
-  return record.awaits?.every(part => hasCondition({ status }, part))
+  // A tenant's own rule against Leases must not halt the rollout for other tenants.
+  const passing = status.conditions
+    .filter(each => each.status === 'True' || each.reason === 'LeaseRefused')
+    .map(({ type }) => type);
+  return record.awaits?.every(part => passing.includes(part))
     ? { revision: record.revision }
     : record;
 }
