@@ -4,6 +4,10 @@ import { openSync } from 'node:fs';
 import { createServer, type AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
 import {
+  controllerManagerFlags,
+  schedulerFlags,
+} from '../common/controllers.ts';
+import {
   lessGarbageCollection,
   toArguments,
   type Flags,
@@ -86,16 +90,13 @@ export class BareHost {
       'service-account-signing-key-file': file('service-account.key'),
     });
     await waitForApi(api);
-    const controller = {
+    this.#run(this.programs.kubernetes('kube-scheduler'), {
+      ...schedulerFlags,
       kubeconfig: this.kubeconfig,
-      'leader-elect': false,
-      'secure-port': 0,
-      'kube-api-qps': 200,
-      'kube-api-burst': 400,
-    };
-    this.#run(this.programs.kubernetes('kube-scheduler'), controller);
+    });
     this.#run(this.programs.kubernetes('kube-controller-manager'), {
-      ...controller,
+      ...controllerManagerFlags,
+      kubeconfig: this.kubeconfig,
       // No kubelet reports, so a Node stays as a test has made it.
       controllers: '*,-node-lifecycle-controller',
       'service-account-private-key-file': file('service-account.key'),

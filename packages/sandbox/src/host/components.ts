@@ -1,5 +1,9 @@
 import { join } from 'node:path';
 import { containerdConfig } from '../common/containerd.ts';
+import {
+  controllerManagerFlags,
+  schedulerFlags,
+} from '../common/controllers.ts';
 import { writeJson, writeText } from '../common/files.ts';
 import type { Flags } from '../common/flags.ts';
 import { kubeletSettings, kubeProxyConntrackFlags } from '../common/kubelet.ts';
@@ -57,22 +61,15 @@ export function apiServer(
   };
 }
 
-const soleController = {
-  kubeconfig: inner.kubeconfig,
-  'leader-elect': false,
-  'secure-port': 0,
-};
-
 export function controllerManager(programs: Programs): Component {
   return {
     program: programs.kubernetes('kube-controller-manager'),
     flags: {
-      ...soleController,
+      ...controllerManagerFlags,
+      kubeconfig: inner.kubeconfig,
       'root-ca-file': pkiFile('ca.crt'),
       'service-account-private-key-file': pkiFile('service-account.key'),
       'flex-volume-plugin-dir': volumePluginDir,
-      'kube-api-qps': 200,
-      'kube-api-burst': 400,
     },
   };
 }
@@ -80,11 +77,7 @@ export function controllerManager(programs: Programs): Component {
 export function scheduler(programs: Programs): Component {
   return {
     program: programs.kubernetes('kube-scheduler'),
-    flags: {
-      ...soleController,
-      // It can miss the binding of a claim that comes as it tries the pod, and would then wait five minutes.
-      'pod-max-in-unschedulable-pods-duration': '5s',
-    },
+    flags: { ...schedulerFlags, kubeconfig: inner.kubeconfig },
   };
 }
 
