@@ -22,6 +22,8 @@ async function prepare(command: Command, state: StackState): Promise<void> {
     (['start', 'try'].includes(command.name) && state.isRunning());
   if (!leavesModulesAlone || !existsSync(inRepo('node_modules'))) {
     await installDependencies();
+    const { bundleSyncer } = await import('./packages/bundleSyncer.ts');
+    await bundleSyncer();
   }
 }
 

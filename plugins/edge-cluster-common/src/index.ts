@@ -140,6 +140,7 @@ export {
   type StageType,
 } from './schemas/status';
 export * from './signals';
+export * from './syncer';
 export * from './values/duration';
 export * from './values/entityRefs';
 export * from './values/quantity';

@@ -53,6 +53,22 @@ export const hostSchema = z
         ...placementFields,
       })
       .prefault({}),
+    sharedNodes: z
+      .strictObject({
+        allowedOwners: allowedOwnersSchema,
+        ...placementFields,
+        runtimeClassName: z.string().min(1).optional(),
+        storageClasses: z.array(z.string().min(1)).optional(),
+      })
+      .prefault({}),
+    gateway: z
+      .strictObject({
+        name: z.string().min(1),
+        namespace: dnsLabelSchema,
+        domain: hostnameSchema,
+        port: z.int().min(1).max(65535).optional(),
+      })
+      .optional(),
     credentialNamespaces: z
       .record(
         dnsLabelSchema,

@@ -42,6 +42,7 @@ export const networkPoliciesSchema = z
       ]),
     egress: z.array(peerSchema).default([]),
     workerIngress: z.array(peerSchema).default([]),
+    gateway: z.array(peerSchema).min(1).optional(),
     blockedRanges: z.array(cidrSchema).default([]),
   })
   .prefault({});

@@ -53,6 +53,15 @@ export const settingsSchema = z
     addonBatchSize: z.int().min(1).default(5),
     helm: helmSettingsSchema.prefault({}),
     kustomize: kustomizeSettingsSchema.prefault({}),
+    syncer: z
+      .strictObject({
+        image: z.string().min(1).default('docker.io/library/node:24-alpine'),
+        dnsImage: z
+          .string()
+          .min(1)
+          .default('registry.k8s.io/coredns/coredns:v1.12.1'),
+      })
+      .prefault({}),
     backups: backupsSchema.optional(),
     admins: z.array(normalizedOwnerSchema).default([]),
     access: z

@@ -221,6 +221,11 @@ export function clusterNamespace(cluster: EdgeCluster): string {
   return namespaceOfId(clusterId(cluster));
 }
 
+/** The second namespace of a cluster with shared nodes. It holds the cluster's pods, and none of its keys. */
+export function podNamespaceOf(namespace: string): string {
+  return `${namespace}-pods`;
+}
+
 /** The ETag of the object's spec. A generation alone would repeat after a move or a recovery. */
 export function etagOf({ metadata }: EdgeCluster): string {
   return `"${hashOf(metadata.uid).slice(0, 8)}-${metadata.generation}"`;

@@ -43,6 +43,17 @@ export function storageBytes({ storage }: ClusterSpec): number {
   return quantityOf(storage.size ?? '0');
 }
 
+function workersOf({
+  shared,
+  autoscale,
+  count = 0,
+}: ClusterSpec['workers'] = {}): ClusterSpec['workers'] {
+  if (shared) {
+    return { shared };
+  }
+  return autoscale ? { autoscale } : { count };
+}
+
 /** Fills in what `input` leaves out, from the cluster's accepted spec or else from the config. */
 export function withDefaults(
   input: ClusterSpecInput,
@@ -68,9 +79,7 @@ export function withDefaults(
       '',
     profile: given.profile ?? settings.defaultProfile,
     servers: given.servers ?? 1,
-    workers: given.workers?.autoscale
-      ? { autoscale: given.workers.autoscale }
-      : { count: given.workers?.count ?? 0 },
+    workers: workersOf(given.workers),
     storage: given.storage?.ephemeral
       ? { ephemeral: true }
       : {

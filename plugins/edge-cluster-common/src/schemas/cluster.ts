@@ -50,6 +50,12 @@ const workersSchema = z
       .describe(
         'Adds a worker for pods that do not fit, and removes idle ones. In place of count.',
       ),
+    shared: z
+      .boolean()
+      .optional()
+      .describe(
+        "Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.",
+      ),
   })
   .refine(({ count, autoscale }) => count === undefined || !autoscale, {
     path: ['count'],

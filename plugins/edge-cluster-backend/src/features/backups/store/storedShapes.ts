@@ -51,6 +51,7 @@ const specSchema = z.object({
   workers: z.object({
     count: z.int().optional(),
     autoscale: z.object({ min: z.int(), max: z.int() }).optional(),
+    shared: z.boolean().optional(),
   }),
   storage: z.object({
     size: z.string().optional(),
