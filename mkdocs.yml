@@ -14,6 +14,7 @@ nav:
       - The portal: portal.md
       - Clusters: clusters.md
       - Nodes: nodes.md
+      - Shared nodes: shared-nodes.md
       - Add-ons: addons.md
       - Pipelines: pipelines.md
       - Helm releases: helm.md
