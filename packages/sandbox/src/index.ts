@@ -21,7 +21,8 @@ export {
   manualLoadBalancers,
   type HostName,
 } from './host/addresses.ts';
-export { nodeJs } from './images/nodeJs.ts';
+export { installGatewayApi } from './gateway/installGatewayApi.ts';
+export { nodeJsImage } from './images/names.ts';
 export { kubernetesVersions } from './programs/versions.ts';
 export type {
   InstallOptions,

@@ -11,8 +11,10 @@ import type { HostPlan } from './host/HostPlan.ts';
 import { buildImages } from './images/buildImages.ts';
 import { ImageStoreCache } from './images/ImageStoreCache.ts';
 import {
+  coreDnsImage,
   helmImage,
   kustomizeImage,
+  nodeJsImage,
   offeredImages,
   workloadImage,
 } from './images/names.ts';
@@ -156,6 +158,8 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
     workloadImage,
     helmImage,
     kustomizeImage,
+    nodeJsImage,
+    coreDnsImage,
     k3s: pull ? 'real' : 'stand-in',
     images,
     kubeletSettings,

@@ -68,6 +68,9 @@ export interface Sandbox {
   helmImage: string;
   /** An image with the real `kustomize`, which the host holds. */
   kustomizeImage: string;
+  /** Images with Node.js and with CoreDNS, which the host holds. */
+  nodeJsImage: string;
+  coreDnsImage: string;
   k3s: 'stand-in' | 'real';
   images: SandboxImages;
   /** The KubeletConfiguration fields that a tenant's workers need here. */

@@ -9,6 +9,13 @@ import { storeOf } from './store.ts';
 
 const SERVICE_SUBJECT = 'dev-admin';
 export const ADMINS = 'group:default/platform';
+const EXAMPLE_GROUPS = [
+  'guests',
+  'platform',
+  'retail',
+  'retail-north',
+  'help-desk',
+].map(name => `group:default/${name}`);
 const TEAM_SERVICES = ['retail', 'guests'].map(team => ({
   subject: `${team}-ci`,
   owners: [`group:default/${team}`],
@@ -35,6 +42,8 @@ export function sandboxOffer(
     images,
     helmImage,
     kustomizeImage,
+    nodeJsImage,
+    coreDnsImage,
     workloadImage,
     kubeletSettings,
   }: Sandbox,
@@ -56,6 +65,7 @@ export function sandboxOffer(
     },
     helm: { image: helmImage, repositories: { sandbox: { url } } },
     kustomize: { image: kustomizeImage, transferImage: workloadImage },
+    syncer: { image: nodeJsImage, dnsImage: coreDnsImage },
     addons: {
       hello: {
         description: 'A web server that shows one message',
@@ -79,6 +89,7 @@ export function hostConfig(
     // Test files run side by side, and each frees its room when it ends.
     whenFull: host.sandbox && 'wait',
     workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
+    sharedNodes: { allowedOwners: EXAMPLE_GROUPS },
   };
 }
 

@@ -1,5 +1,5 @@
 import { generateKeyPairSync, type KeyObject, sign } from 'node:crypto';
-import { nodeJs } from '@edge-cluster/sandbox';
+import { nodeJsImage } from '@edge-cluster/sandbox';
 import { hostKubectl } from '../harness';
 import {
   createCertificateAuthority,
@@ -51,8 +51,8 @@ export class Issuer {
     const metadata = { name: 'issuer', namespace, labels };
     const container = {
       name: 'issuer',
-      image: nodeJs.image,
-      command: [nodeJs.program, '--eval', SERVER],
+      image: nodeJsImage,
+      command: ['node', '--eval', SERVER],
       env: [{ name: 'SITE', value: JSON.stringify(site) }],
       readinessProbe: { tcpSocket: { port: PORT }, periodSeconds: 1 },
     };

@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline';
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Log } from '../types.ts';
-import { writeJson } from './files.ts';
+import { readText, writeJson } from './files.ts';
 import {
   type Connection,
   fetchJson,
@@ -55,6 +55,22 @@ export function writeKubeconfig(
     contexts: [{ name, context: { cluster: name, user: name } }],
     'current-context': name,
   });
+}
+
+/** Reads a file that `writeKubeconfig` wrote. */
+export function readKubeconfig(path: string): Connection {
+  const { clusters, users } = JSON.parse(readText(path)) as {
+    clusters: { cluster: Record<string, string> }[];
+    users: { user: Record<string, string> }[];
+  };
+  const decode = (data: string): string =>
+    Buffer.from(data, 'base64').toString();
+  return {
+    server: clusters[0].cluster.server,
+    ca: decode(clusters[0].cluster['certificate-authority-data']),
+    cert: decode(users[0].user['client-certificate-data']),
+    key: decode(users[0].user['client-key-data']),
+  };
 }
 
 export function waitForApi(api: Connection): Promise<void> {

@@ -14,8 +14,10 @@ import {
   kustomizeSpec,
   kubeProxySpec,
   localPathSpec,
+  nodeJsSpec,
   nodeSpec,
   pauseSpec,
+  traefikSpec,
   workloadSpec,
 } from './specs.ts';
 import { standInSpec } from './standInSpec.ts';
@@ -42,11 +44,14 @@ export async function buildImages(
   const archives = [
     pause,
     workload,
+    coreDns,
     ...(await build([
       etcdSpec(programs),
       firstEtcdSpec(programs),
       await helmSpec(programs),
       await kustomizeSpec(programs),
+      await nodeJsSpec(programs),
+      traefikSpec(programs),
     ])),
   ];
   for (const version of kubernetesVersions) {

@@ -7,6 +7,7 @@ import {
   kustomizeVersion,
   localPathVersion,
   standInVersion,
+  traefikVersion,
 } from '../programs/versions.ts';
 import type { KubernetesVersion, SandboxImages } from '../types.ts';
 
@@ -23,6 +24,8 @@ export const flannelImage = `${registry}/flannel-stand-in:1`;
 export const flannelCniImage = `${registry}/flannel-cni-stand-in:1`;
 export const helmImage = `${registry}/helm:${helmVersion}`;
 export const kustomizeImage = `${registry}/kustomize:v${kustomizeVersion}`;
+export const nodeJsImage = `${registry}/nodejs:24`;
+export const traefikImage = `${registry}/traefik:v${traefikVersion}`;
 
 export function standInImage(version: string): string {
   return `${registry}/k3s-stand-in:${standInVersion(version).replace(

@@ -1,4 +1,6 @@
 // Each image is laid out like the public one that it replaces, so that a manifest that works here works there.
+import { realpathSync } from 'node:fs';
+import { join } from 'node:path';
 import type { ImageArchive } from '../common/containerd.ts';
 import { programPath } from '../common/files.ts';
 import type { Programs } from '../programs/Programs.ts';
@@ -11,7 +13,9 @@ import {
   kubernetesImages,
   kustomizeImage,
   localPathImage,
+  nodeJsImage,
   pauseImage,
+  traefikImage,
   workloadImage,
 } from './names.ts';
 import {
@@ -70,6 +74,32 @@ export async function kustomizeSpec(programs: Programs): Promise<ImageSpec> {
       Entrypoint: ['/app/kustomize'],
       Env: ['PATH=/usr/sbin:/usr/bin:/sbin:/bin:/app'],
     },
+  };
+}
+
+/** Like node:24-alpine, without npm, yarn and the entrypoint script. */
+export async function nodeJsSpec(programs: Programs): Promise<ImageSpec> {
+  return {
+    name: nodeJsImage,
+    entries: {
+      ...baseEntries,
+      ...(await busyBoxEntries(programs)),
+      '/usr/local/bin/node': { program: realpathSync(process.execPath) },
+    },
+    config: { Cmd: ['node'] },
+  };
+}
+
+export function traefikSpec(programs: Programs): ImageSpec {
+  return {
+    name: traefikImage,
+    entries: {
+      ...baseEntries,
+      '/usr/local/bin/traefik': {
+        program: join(programs.gateway.dir, 'bin/traefik'),
+      },
+    },
+    config: { Entrypoint: ['traefik'] },
   };
 }
 

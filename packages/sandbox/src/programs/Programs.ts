@@ -8,6 +8,7 @@ import {
   helmVersion,
   kubernetesVersions,
   kustomizeVersion,
+  traefikVersion,
 } from './versions.ts';
 
 export interface CondaEnvironment {
@@ -48,6 +49,12 @@ export class Programs {
       this.#tools,
       ...kubernetesVersions.map(version => this.#kubernetes(version)),
     ];
+  }
+
+  /** Not among the `environments`, since a bare host has no gateway. */
+  get gateway(): CondaEnvironment {
+    const packages = [`traefik=${traefikVersion}`];
+    return { dir: this.#folder('gateway', packages), packages };
   }
 
   /** Holds kubectl, helm, kustomize, coredns and the first release's etcd. */

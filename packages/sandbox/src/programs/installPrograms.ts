@@ -88,7 +88,9 @@ export async function installPrograms({
 }: InstallOptions): Promise<{ binDir: string }> {
   const programs = new Programs(cacheDir);
   await Promise.all([
-    installEnvironments(programs, log),
+    installEnvironments(programs, log).then(() =>
+      installFromConda(programs.gateway, log),
+    ),
     installFromApt(programs, log),
   ]);
   await buildGoPrograms(programs, Object.keys(goPackages) as GoProgram[], log);

@@ -11,6 +11,7 @@ export const goVersion = '1.26';
 export const coreDnsVersion = '1.8.4';
 export const helmVersion = '4.2.0';
 export const kustomizeVersion = '5.8.1';
+export const traefikVersion = '3.7.1';
 
 /** The real k3s that `pull` fetches. */
 export const realK3sVersion = 'v1.34.10+k3s1';
