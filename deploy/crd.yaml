@@ -121,7 +121,10 @@ spec:
                       required:
                         - min
                         - max
-                  description: Nodes that run as privileged pods on the host.
+                    shared:
+                      description: Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.
+                      type: boolean
+                  description: "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes."
                 storage:
                   type: object
                   properties:
@@ -661,6 +664,12 @@ spec:
                           type: boolean
                       required:
                         - id
+                    workers:
+                      description: Present only with shared nodes.
+                      type: object
+                      properties:
+                        shared:
+                          type: boolean
                   required:
                     - host
                     - distribution
@@ -945,6 +954,11 @@ spec:
                           - worker
                           - claim
                       description: The volumes whose data is on a worker, the last worker first.
+                    hostVolumes:
+                      description: With shared nodes, the claims whose data is on the host.
+                      type: array
+                      items:
+                        type: string
                     devices:
                       type: array
                       items:

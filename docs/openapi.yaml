@@ -52,6 +52,23 @@ paths:
                                 type: string
                           required:
                             - allowedOwners
+                        sharedNodes:
+                          type: object
+                          properties:
+                            allowedOwners:
+                              type: array
+                              items:
+                                type: string
+                          required:
+                            - allowedOwners
+                        gateway:
+                          description: Gives a URL to each Ingress of a cluster with shared nodes.
+                          type: object
+                          properties:
+                            domain:
+                              type: string
+                          required:
+                            - domain
                         credentialNamespaces:
                           description: Where clusters' credentials may be kept, by namespace.
                           type: object
@@ -75,6 +92,7 @@ paths:
                         - default
                         - exposure
                         - workerPods
+                        - sharedNodes
                   versions:
                     type: array
                     items:
@@ -131,6 +149,9 @@ paths:
                             enum:
                               - k3s
                               - kubernetes
+                        needsOwnNodes:
+                          description: If true, a cluster with shared nodes cannot have it.
+                          type: boolean
                         dependsOn:
                           type: array
                           items:
@@ -370,8 +391,11 @@ paths:
                                 - min
                                 - max
                               additionalProperties: false
+                            shared:
+                              description: Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.
+                              type: boolean
                           additionalProperties: false
-                          description: Nodes that run as privileged pods on the host.
+                          description: "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes."
                         storage:
                           type: object
                           properties:
@@ -1035,8 +1059,11 @@ paths:
                         - min
                         - max
                       additionalProperties: false
+                    shared:
+                      description: Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.
+                      type: boolean
                   additionalProperties: false
-                  description: Nodes that run as privileged pods on the host.
+                  description: "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes."
                 storage:
                   type: object
                   properties:
@@ -1350,8 +1377,11 @@ paths:
                         - min
                         - max
                       additionalProperties: false
+                    shared:
+                      description: Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.
+                      type: boolean
                   additionalProperties: false
-                  description: Nodes that run as privileged pods on the host.
+                  description: "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes."
                 storage:
                   type: object
                   properties:
@@ -1663,8 +1693,11 @@ paths:
                         - min
                         - max
                       additionalProperties: false
+                    shared:
+                      description: Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.
+                      type: boolean
                   additionalProperties: false
-                  description: Nodes that run as privileged pods on the host.
+                  description: "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes."
                 storage:
                   type: object
                   properties:
@@ -5731,8 +5764,11 @@ components:
                 - min
                 - max
               additionalProperties: false
+            shared:
+              description: Runs pods unprivileged on the host's own nodes. In place of count and autoscale. Fixed.
+              type: boolean
           additionalProperties: false
-          description: Nodes that run as privileged pods on the host.
+          description: "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes."
         storage:
           type: object
           properties:

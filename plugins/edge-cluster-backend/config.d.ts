@@ -143,7 +143,9 @@ export interface Config {
           egress?: NetworkPeer[];
           /** Who else may call worker pods. */
           workerIngress?: NetworkPeer[];
-          /** Ranges that they may not call, besides link-local addresses and the host's own. */
+          /** The gateway's pods, which may call pods on shared nodes. Defaults to all in the Gateway's namespace. */
+          gateway?: NetworkPeer[];
+          /** Ranges that clusters' pods may not call, besides link-local addresses and the host's own. */
           blockedRanges?: string[];
         };
         /** Whether a create is refused when no node has room for it, or waits for a new node. Defaults to `wait` on a cloud's nodes. */
@@ -167,6 +169,27 @@ export interface Config {
           /** Selects the nodes that are set aside for them. */
           nodeSelector?: TextMap;
           tolerations?: Toleration[];
+        };
+        /** Clusters with `workers: { shared: true }` run their pods unprivileged on this host's own nodes. */
+        sharedNodes?: {
+          /** The owners who may have such clusters, or `*` for all. Defaults to nobody. */
+          allowedOwners?: string[];
+          /** Selects the nodes that run their pods. */
+          nodeSelector?: TextMap;
+          tolerations?: Toleration[];
+          /** The RuntimeClass of all their pods, such as one for gVisor or Kata. */
+          runtimeClassName?: string;
+          /** The host's StorageClasses that their claims may use. The first is the default. Defaults to the host's default class. */
+          storageClasses?: string[];
+        };
+        /** The Gateway that serves the Ingresses of clusters with shared nodes. Without it they get no URLs. */
+        gateway?: {
+          name: string;
+          namespace: string;
+          /** Each Ingress gets a name directly under it, so it needs a wildcard DNS record. */
+          domain: string;
+          /** The port in URLs, if it is not the default of their scheme. */
+          port?: number;
         };
         /** The namespaces in which clusters' `credentials` may be kept. Each needs deploy/credential-namespace.yaml. */
         credentialNamespaces?: {
@@ -225,6 +248,8 @@ export interface Config {
       version?: string;
       profile?: string;
       servers?: 1 | 3;
+      /** With `shared`, the syncer and DNS already run too. The host must allow shared nodes to some owner. */
+      workers?: { shared: boolean };
       storage?: { size?: string; ephemeral?: boolean };
       exposure?: { type: 'LoadBalancer' | 'NodePort' | 'ClusterIP' };
       network?: { podCidr?: string; serviceCidr?: string };
@@ -257,6 +282,19 @@ export interface Config {
           /** For those that state no limit. */
           default?: Quantities;
           max?: Quantities;
+        };
+        /** For the namespace that holds the pods of a cluster with shared nodes. */
+        sharedNodes?: {
+          /** Entries for the `hard` of its ResourceQuota. They add to and override the defaults. */
+          quota?: Quantities;
+          /** For its containers, as in a LimitRange. */
+          limitRange?: {
+            /** For those that state no request. */
+            defaultRequest?: Quantities;
+            /** For those that state no limit. */
+            default?: Quantities;
+            max?: Quantities;
+          };
         };
         /** Places the server and datastore pods. */
         nodeSelector?: TextMap;
@@ -394,6 +432,13 @@ export interface Config {
       image?: string;
       /** A BusyBox image with `httpd`, which hands the result to the backend. */
       transferImage?: string;
+    };
+    /** The programs that run beside a cluster with shared nodes. */
+    syncer?: {
+      /** An image with Node.js 24 on its path. Defaults to `docker.io/library/node:24-alpine`. */
+      image?: string;
+      /** The cluster's CoreDNS. Defaults to `registry.k8s.io/coredns/coredns`. */
+      dnsImage?: string;
     };
     /** Without it there are no backups, restores, clones or moves. */
     backups?: {

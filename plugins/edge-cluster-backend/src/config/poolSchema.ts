@@ -16,6 +16,8 @@ export const poolSchema = z.strictObject({
     storage: true,
     network: true,
   }).shape,
+  // Worker pods start after the claim, so a pool has no count.
+  workers: z.strictObject({ shared: z.boolean() }).optional(),
   // A pool has no hostname, because a hostname belongs to one cluster.
   exposure: z.strictObject({ type: exposureTypeSchema }).optional(),
 });

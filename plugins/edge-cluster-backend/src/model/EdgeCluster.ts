@@ -235,3 +235,8 @@ export function etagOf({ metadata }: EdgeCluster): string {
 export function isAsleep({ spec }: { spec: { sleeping?: boolean } }): boolean {
   return Boolean(spec.sleeping);
 }
+
+/** Whether the cluster was built with shared nodes, whatever an edit that the controller refuses says. */
+export function hasSharedNodes({ spec, status }: EdgeCluster): boolean {
+  return Boolean((status?.acceptedSpec ?? spec).workers?.shared);
+}

@@ -7,7 +7,7 @@ import type {
 import type { Settings } from '../config/readSettings';
 import { isRecord, mergePatch } from '../util/json';
 import { invalid, notOnOffer } from './invalid';
-import { expandPreset } from './presets/expandPreset';
+import { expandPreset, isCloudPreset } from './presets/expandPreset';
 import type { Preset, PresetTarget } from './presets/Preset';
 
 type Values = Record<string, unknown>;
@@ -109,9 +109,19 @@ export function catalogEntry(name: string, config: AddonConfig): Addon {
   });
 }
 
-/** Throws for an add-on that is not on offer or does not suit the distribution, and for a value that is not open to users. */
+/** The add-on, or one that it depends on, that cannot work on shared nodes. */
+export function addonThatNeedsOwnNodes(
+  name: string,
+  settings: Settings,
+): string | undefined {
+  return withDependencies(name, settings).findLast(each =>
+    isCloudPreset(settings.addons.get(each)?.preset),
+  );
+}
+
+/** Throws for an add-on that is not on offer or does not suit the distribution or the nodes, and for a value that is not open to users. */
 export function assertAddonsAllowed(
-  { distribution, addons = [] }: ClusterSpec,
+  { distribution, workers, addons = [] }: ClusterSpec,
   settings: Settings,
 ): void {
   addons.forEach(({ name, values = {} }, index) => {
@@ -124,6 +134,14 @@ export function assertAddonsAllowed(
       throw invalid(
         field,
         `the add-on "${unsuited}" does not suit the distribution ${distribution}`,
+      );
+    }
+    const forMachines =
+      workers.shared && addonThatNeedsOwnNodes(name, settings);
+    if (forMachines) {
+      throw invalid(
+        field,
+        `the add-on "${forMachines}" manages a cloud's machines, and a cluster with shared nodes has none`,
       );
     }
     const { openValues } = catalogEntry(name, configOf(name, settings, field));

@@ -2,6 +2,7 @@ import {
   type ClusterSpec,
   clusterSpecSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { z } from 'zod';
 import { sameJson } from '../util/json';
 import { describeScope } from './accessRules';
 
@@ -40,8 +41,10 @@ export function describeCredentials({ credentials = [] }: ClusterSpec): string {
 }
 
 const show = {
-  workers: ({ workers: { count, autoscale } }: ClusterSpec): string =>
-    autoscale ? `between ${autoscale.min} and ${autoscale.max}` : `${count}`,
+  workers: ({ workers: { count, autoscale, shared } }: ClusterSpec): string =>
+    autoscale
+      ? `between ${autoscale.min} and ${autoscale.max}`
+      : `${shared ? 'shared nodes' : count}`,
   storage: ({ storage }: ClusterSpec): string => storage.size ?? 'ephemeral',
   exposure: ({ exposure: { type, hostname } }: ClusterSpec): string =>
     hostname ? `${type} at ${hostname}` : type,
@@ -67,6 +70,7 @@ export const FIELD_POLICIES = {
   profile:            { change: 'idle',   accepted: false, warm: true,  inherit: 'all',      log: 'value' },
   servers:            { change: 'idle',   accepted: false, warm: true,  inherit: 'all',      log: 'value' },
   // On workers, a clone's workloads would start at once, with the source's Secrets.
+  // `workers.shared` alone is fixed, recorded, and part of a pool's shape.
   workers:            { change: 'idle',   accepted: false, warm: false, inherit: 'recovery', log: show.workers },
   storage:            { change: 'idle',   accepted: true,  warm: true,  inherit: 'all',      log: show.storage },
   exposure:           { change: 'idle',   accepted: true,  warm: true,  inherit: 'recovery', log: show.exposure },
@@ -112,11 +116,18 @@ export function pickFields<Spec, Field extends keyof Spec>(
 
 export const ACCEPTED_FIELDS = fieldsWhere({ accepted: true });
 
-export type AcceptedSpec = Pick<ClusterSpec, (typeof ACCEPTED_FIELDS)[number]>;
+export const acceptedSpecSchema = clusterSpecSchema
+  .pick(
+    Object.fromEntries(ACCEPTED_FIELDS.map(field => [field, true])) as Record<
+      (typeof ACCEPTED_FIELDS)[number],
+      true
+    >,
+  )
+  .extend({
+    workers: z
+      .object({ shared: z.boolean().optional() })
+      .optional()
+      .describe('Present only with shared nodes.'),
+  });
 
-export const acceptedSpecSchema = clusterSpecSchema.pick(
-  Object.fromEntries(ACCEPTED_FIELDS.map(field => [field, true])) as Record<
-    keyof AcceptedSpec,
-    true
-  >,
-);
+export type AcceptedSpec = z.infer<typeof acceptedSpecSchema>;

@@ -15,7 +15,22 @@ import { assertUpgrade } from './versions';
 export const VOLUME_NOT_EXPANDABLE = 'VolumeNotExpandable';
 
 export function acceptedPart(spec: AcceptedSpec): AcceptedSpec {
-  return pickFields(spec, ACCEPTED_FIELDS);
+  return {
+    ...pickFields(spec, ACCEPTED_FIELDS),
+    ...(spec.workers?.shared && { workers: { shared: true } }),
+  };
+}
+
+function assertKeepsNodes(spec: AcceptedSpec, from: AcceptedSpec): void {
+  const wasShared = Boolean(from.workers?.shared);
+  if (Boolean(spec.workers?.shared) !== wasShared) {
+    throw invalid(
+      'workers.shared',
+      wasShared
+        ? 'cannot be turned off. For workers or devices, create another cluster.'
+        : 'can be turned on only at creation',
+    );
+  }
 }
 
 function assertStorageGrows(
@@ -60,6 +75,7 @@ export function assertMayBecome(
         : `cannot be changed from ${JSON.stringify(from[changed])}`,
     );
   }
+  assertKeepsNodes(spec, from);
   assertUpgrade(
     spec.version,
     status?.startedVersion ?? from.version,

@@ -4,6 +4,7 @@ import {
   ClusterSpec,
   ClusterSpecInput,
   distributionSchema,
+  mayHaveSharedNodes,
   mayHaveWorkers,
   normalizeOwner,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -15,6 +16,7 @@ import { quantityOf } from '../util/units';
 import { withHostNamespace } from './credentialEntries';
 import type { AcceptedSpec } from './fieldPolicies';
 import { invalid, notOnOffer } from './invalid';
+import { WARM_OWNER } from './warmClusters';
 
 // These avoid k3s's defaults, 10.42 and 10.43, which a k3s host uses itself.
 const DEFAULT_NETWORK = {
@@ -43,7 +45,8 @@ export function storageBytes({ storage }: ClusterSpec): number {
   return quantityOf(storage.size ?? '0');
 }
 
-function workersOf({
+/** The one form in which each choice of nodes is stored. */
+export function workersOf({
   shared,
   autoscale,
   count = 0,
@@ -168,19 +171,41 @@ export function assertOffered(
     );
   }
   assertFitsStorage(spec);
-  assertMayHaveWorkers(spec, host);
+  // A warm cluster has no owner yet. The request that claims it is checked for its own.
+  if (spec.owner !== WARM_OWNER || !spec.workers.shared) {
+    assertMayHaveNodes(spec, host);
+  } else if (host.sharedNodes.allowedOwners.length === 0) {
+    throw invalid(
+      'workers.shared',
+      `the host "${host.name}" has nobody in sharedNodes.allowedOwners`,
+    );
+  }
 }
 
-export function assertMayHaveWorkers(
-  spec: ClusterSpec,
-  host: HostConfig,
-): void {
+function notAllowed(field: string, rule: string): Error {
+  return atField(field, new NotAllowedError(`${field}: ${rule}`), rule);
+}
+
+/** Throws unless the host allows the owner the worker pods or the shared nodes that the spec asks for. */
+export function assertMayHaveNodes(spec: ClusterSpec, host: HostConfig): void {
+  const { owner, workers } = spec;
+  const mayShare = mayHaveSharedNodes(host, owner);
+  if (workers.shared && !mayShare) {
+    throw notAllowed(
+      'workers.shared',
+      `${owner} may not have shared nodes on the host "${host.name}". Ask the platform team to add the owner to sharedNodes.allowedOwners.`,
+    );
+  }
   if (
     mostWorkers(spec) > 0 &&
-    !mayHaveWorkers(host.workerPods.allowedOwners, spec.owner)
+    !mayHaveWorkers(host.workerPods.allowedOwners, owner)
   ) {
-    const field = workersField(spec);
-    const rule = `${spec.owner} may not have worker pods on the host "${host.name}". Ask for 0, or ask the platform team to add the owner to workerPods.allowedOwners.`;
-    throw atField(field, new NotAllowedError(`${field}: ${rule}`), rule);
+    const instead = mayShare
+      ? ' A new cluster with workers: { shared: true } runs pods without them.'
+      : '';
+    throw notAllowed(
+      workersField(spec),
+      `${owner} may not have worker pods on the host "${host.name}". Ask for 0, or ask the platform team to add the owner to workerPods.allowedOwners.${instead}`,
+    );
   }
 }

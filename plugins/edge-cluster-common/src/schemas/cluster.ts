@@ -60,6 +60,14 @@ const workersSchema = z
   .refine(({ count, autoscale }) => count === undefined || !autoscale, {
     path: ['count'],
     error: 'cannot be given with autoscale',
+  })
+  .refine(({ shared, count }) => !(shared && count), {
+    path: ['count'],
+    error: 'cannot be above 0 with shared nodes',
+  })
+  .refine(({ shared, autoscale }) => !(shared && autoscale), {
+    path: ['autoscale'],
+    error: 'cannot be given with shared nodes',
   });
 
 const addonsSchema = z
@@ -160,7 +168,7 @@ export const clusterSpecSchema = z.strictObject({
       'How many servers and datastore members run. Three outlast the loss of one.',
     ),
   workers: workersSchema.describe(
-    'Nodes that run as privileged pods on the host.',
+    "Where pods run: on workers, which are privileged pods on the host, or on the host's own nodes.",
   ),
   storage: storageSchema.describe('Where the datastore keeps its data.'),
   exposure: exposureSchema.describe('How the API is reached.'),

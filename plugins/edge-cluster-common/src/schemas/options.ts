@@ -11,6 +11,13 @@ export const optionsSchema = z.object({
       default: z.boolean(),
       exposure: z.object({ type: exposureTypeSchema }),
       workerPods: z.object({ allowedOwners: z.array(z.string()) }),
+      sharedNodes: z.object({ allowedOwners: z.array(z.string()) }),
+      gateway: z
+        .object({ domain: z.string() })
+        .optional()
+        .describe(
+          'Gives a URL to each Ingress of a cluster with shared nodes.',
+        ),
       credentialNamespaces: credentialNamespacesSchema
         .optional()
         .describe("Where clusters' credentials may be kept, by namespace."),
@@ -42,6 +49,10 @@ export const optionsSchema = z.object({
       name: z.string(),
       description: z.string().optional(),
       distributions: z.array(distributionSchema),
+      needsOwnNodes: z
+        .boolean()
+        .optional()
+        .describe('If true, a cluster with shared nodes cannot have it.'),
       dependsOn: z.array(z.string()),
       openValues: z
         .array(z.string())

@@ -40,6 +40,14 @@ export function mayHaveWorkers(
   );
 }
 
+/** Whether the owner may have shared nodes on a host, as the config or `GET /options` describes it. @internal */
+export function mayHaveSharedNodes(
+  host: { sharedNodes: { allowedOwners: readonly string[] } } | undefined,
+  owner: string,
+): boolean {
+  return mayHaveWorkers(host?.sharedNodes.allowedOwners ?? [], owner);
+}
+
 /** Turns `tills` into `system:default/tills`. What is no system gives undefined. @internal */
 export function normalizeSystem(system: string): string | undefined {
   return normalizeRef(system, ['system']);

@@ -4,6 +4,8 @@ import {
   type Cluster,
   clusterRequestSchema,
   type ClusterSpec,
+  type ClusterSpecInput,
+  mayHaveSharedNodes,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { assertAvailable, onHost } from '../../api/hostErrors';
 import { noteChange } from '../../api/noteChange';
@@ -131,6 +133,19 @@ async function claimNameAndCreate(
   return object;
 }
 
+/** The default host, unless the owner may have the shared nodes that it asks for only on another. */
+function defaultHostFor(
+  { owner, workers }: ClusterSpecInput,
+  { hosts, settings: { defaultHost } }: CreateParts,
+): string {
+  const allowed = [...hosts.values()].filter(
+    ({ config }) => workers?.shared && mayHaveSharedNodes(config, owner),
+  );
+  const chosen =
+    allowed.find(({ name }) => name === defaultHost) ?? allowed.at(0);
+  return chosen?.name ?? defaultHost;
+}
+
 /** Checks and authorises a new cluster, and stores its object for the controller to build. */
 export async function createCluster(
   parts: CreateParts,
@@ -148,7 +163,7 @@ export async function createCluster(
     (await openBackupSource(parts, caller, asked.fromBackup));
   const network = { ...source?.defaults.network, ...asked.network };
   const input = { ...source?.defaults, ...asked, network };
-  const host = hosts.get(input.host ?? settings.defaultHost);
+  const host = hosts.get(input.host ?? defaultHostFor(input, parts));
   if (!host) {
     throw notOnOffer('host', String(input.host), hosts.keys());
   }

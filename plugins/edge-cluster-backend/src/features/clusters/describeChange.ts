@@ -17,6 +17,7 @@ export function changedFields(
 }
 
 export function describeCreation(spec: ClusterSpec): Change {
+  const nodes = spec.workers.shared ? ', with shared nodes' : '';
   const others = spec.access?.length
     ? `, with access for ${describeAccess(spec)}`
     : '';
@@ -30,7 +31,7 @@ export function describeCreation(spec: ClusterSpec): Change {
   const word = sourceIsGone ? ', on the word that its source is gone' : '';
   return {
     reason: 'Created',
-    did: `created the cluster for ${spec.owner}${others}${credentials}${source}${word}`,
+    did: `created the cluster for ${spec.owner}${nodes}${others}${credentials}${source}${word}`,
   };
 }
 

@@ -4,7 +4,7 @@ import {
   optionsSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../../config/readSettings';
-import { catalogEntry } from '../../model/addonCatalog';
+import { addonThatNeedsOwnNodes, catalogEntry } from '../../model/addonCatalog';
 import { endOfSupport } from '../../model/versions';
 import { valueAt } from '../../util/json';
 
@@ -48,7 +48,12 @@ export function describeOptions(settings: Settings): Options {
     addons: [...addons].map(([name, config]) => {
       const addon = catalogEntry(name, config);
       const valueTypes = valueTypesOf(addon.values, addon.openValues);
-      return { ...addon, distributions: config.distributions, valueTypes };
+      return {
+        ...addon,
+        distributions: config.distributions,
+        ...(addonThatNeedsOwnNodes(name, settings) && { needsOwnNodes: true }),
+        valueTypes,
+      };
     }),
     chartRepositories: Object.entries(helm.repositories).map(
       ([name, { url }]) => ({ name, url }),

@@ -8,6 +8,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { FoundCluster } from '../../api/ClusterDirectory';
 import type { Settings } from '../../config/readSettings';
+import { workersOf } from '../../model/specRules';
 import { mapValues, sameJson } from '../../util/json';
 import { durationMs } from '../../util/units';
 
@@ -75,7 +76,8 @@ export function putPatch(
       },
     }),
     // With acceptLoss, a patch that repeats the worker count deletes the volumes that an earlier scale-down has kept.
-    ...(workers && !sameJson(workers, cluster.workers) && { workers }),
+    ...(workers &&
+      !sameJson(workersOf(workers), cluster.workers) && { workers }),
   };
 }
 

@@ -28,7 +28,7 @@ import {
   startingPoint,
 } from '../../model/specChanges';
 import {
-  assertMayHaveWorkers,
+  assertMayHaveNodes,
   mostWorkers,
   storageBytes,
   withDefaults,
@@ -56,13 +56,14 @@ export function parseBody<Schema extends z.ZodType>(
   return parseInput(schema, fields, 'cluster');
 }
 
-/** A worker count and autoscaling exclude each other, as do `expiresAt` and `ttl`, so a patch that sets one drops the other. */
+/** A worker count, autoscaling and shared nodes exclude each other, as do `expiresAt` and `ttl`, so a patch that sets one drops the other. */
 function patched(cluster: Cluster, patch: unknown): unknown {
   const switchesWorkers = cluster.workers.autoscale
     ? typeof valueAt(patch, 'workers.count') === 'number'
     : isRecord(valueAt(patch, 'workers.autoscale'));
+  const asksToShare = valueAt(patch, 'workers.shared') === true;
   const dropped = {
-    ...(switchesWorkers && { workers: null }),
+    ...((switchesWorkers || asksToShare) && { workers: null }),
     ...(typeof valueAt(patch, 'ttl') === 'string' && { expiresAt: null }),
   };
   return mergePatch(mergePatch(cluster, dropped), patch);
@@ -85,6 +86,8 @@ export function assertAllowed(
     throw invalid('storage.size', `must be at most ${maxStorageSize}`);
   }
   validateSpec(spec, settings, host.config);
+  // validateSpec exempts the owner of warm clusters, which a request can name too.
+  assertMayHaveNodes(spec, host.config);
   assertBackupsPossible(spec, settings, before);
 }
 
@@ -152,7 +155,7 @@ export function patchedSpec(
     assertNoOperation(object);
     assertAllowed(spec, withOwnVersions(settings, object), host, cluster);
   } else if (spec.owner !== cluster.owner) {
-    assertMayHaveWorkers(spec, host.config);
+    assertMayHaveNodes(spec, host.config);
   }
   return checkEntries(spec, after, host.config, cluster);
 }

@@ -6,6 +6,11 @@ import { cloudProgram } from './cloudProgram';
 import { clusterAutoscaler } from './clusterAutoscaler';
 import type { Preset, PresetTarget } from './Preset';
 
+/** Whether the preset runs a cloud's program, which manages the machines of a cluster's own nodes. */
+export function isCloudPreset(config: PresetConfig | undefined): boolean {
+  return config !== undefined && 'image' in config;
+}
+
 export function expandPreset(
   config: PresetConfig,
   target: PresetTarget,

@@ -3,8 +3,8 @@ import {
   ClusterSpecInput,
   clusterSpecInputSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { EdgeCluster } from '../../../model/EdgeCluster';
-import { withDefaults } from '../../../model/specRules';
+import { type EdgeCluster, hasSharedNodes } from '../../../model/EdgeCluster';
+import { withDefaults, workersOf } from '../../../model/specRules';
 import type { Announcers } from '../../../engine/announce';
 import { lastValidSpec } from '../../controlplane';
 import type { HostObjects } from '../../../engine/HostObjects';
@@ -38,9 +38,11 @@ export async function backedUpSpec(
   const { acceptedSpec, startedVersion } = cluster.status ?? {};
   const input = await validSpec(cluster, objects);
   // A spec that the controller has refused says nothing about the data.
-  const spec = {
-    ...withDefaults(input, settings, host.config, acceptedSpec),
+  const spec = withDefaults(input, settings, host.config, acceptedSpec);
+  return {
+    ...spec,
     ...acceptedSpec,
+    workers: workersOf({ ...spec.workers, shared: hasSharedNodes(cluster) }),
+    version: startedVersion ?? (acceptedSpec ?? spec).version,
   };
-  return { ...spec, version: startedVersion ?? spec.version };
 }

@@ -32,6 +32,7 @@ export function controlPlaneShape(
     [host.exposure.loadBalancerClass, host.exposure.annotations],
     wantedAddons('', spec, settings).some(addon => addon.externalCloudProvider),
     currentConfig(spec, settings, host),
+    ...(spec.workers.shared ? ['shared nodes'] : []),
   ]);
 }
 

@@ -5,7 +5,17 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { FoundCluster } from '../../../api/ClusterDirectory';
 import { ENROLMENT } from '../../../distributions/enrolment';
+import { hasSharedNodes } from '../../../model/EdgeCluster';
 import { revocationsOf } from '../../../model/revocations';
+
+/** Throws for a cluster with shared nodes, which has no node to add, drain or remove. */
+export function assertHasOwnNodes({ cluster, object }: FoundCluster): void {
+  if (hasSharedNodes(object)) {
+    throw new ConflictError(
+      `The cluster "${cluster.name}" has shared nodes. Its one node stands for the host's nodes, so no device can join it, and no node can be retired or uncordoned.`,
+    );
+  }
+}
 
 /** Throws unless the cluster advertises an address that devices can reach. Their pods and tunnels use that address, wherever they join. */
 export function assertCarriesDevices({ cluster, object }: FoundCluster): void {

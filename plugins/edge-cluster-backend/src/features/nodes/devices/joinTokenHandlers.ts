@@ -30,7 +30,11 @@ import {
 import { readTable } from '../../../tenant/readTable';
 import { confirmAccess, requestSweep, revokeNowOrLater } from '../../access';
 import { NODE_TABLE } from '../../views';
-import { assertCarriesDevices, joinWarnings } from './joinChecks';
+import {
+  assertCarriesDevices,
+  assertHasOwnNodes,
+  joinWarnings,
+} from './joinChecks';
 
 const TOKENS: Listing<JoinToken> = {
   key: row => row.id,
@@ -59,6 +63,7 @@ export function joinTokenHandlers({
         throw invalidField(SUBJECT, 'nodeName', rule);
       }
       const authorized = await access.authorize(caller, name, 'join');
+      assertHasOwnNodes(authorized);
       const issue = async (
         session: TenantSession,
       ): Promise<IssuedJoinToken> => {

@@ -22,6 +22,7 @@ import { sleep } from '../../../util/timing';
 import { durationMs } from '../../../util/units';
 import { removeDevice, storeRevocation } from '../../access';
 import { evictPods, setCordon } from '../drain';
+import { assertHasOwnNodes } from './joinChecks';
 
 const DEFAULT_DRAIN_TIME = '20s';
 const DRAIN_POLL_MS = 500;
@@ -94,6 +95,7 @@ export function retireHandlers(
   return {
     async retireNode({ caller, name: cluster, node: name, query }) {
       const authorized = await access.authorize(caller, cluster, 'join');
+      assertHasOwnNodes(authorized);
       if (!nodeNameSchema.safeParse(name).success) {
         throw noSuchNode(cluster, name);
       }
@@ -140,6 +142,7 @@ export function retireHandlers(
     /** Undoes a cordon, such as that of a retirement which a disruption budget held up. */
     async uncordonNode({ caller, name: cluster, node: name }) {
       const authorized = await access.authorize(caller, cluster, 'join');
+      assertHasOwnNodes(authorized);
       if (!nodeNameSchema.safeParse(name).success) {
         throw noSuchNode(cluster, name);
       }
