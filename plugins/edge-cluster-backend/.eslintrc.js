@@ -13,7 +13,7 @@ const LAYERS = [
 // The same holds among features, which also meet only through their index.ts.
 const FEATURES = [
   ['clusters'],
-  ['backups', 'deploy', 'nodes'],
+  ['backups', 'deploy', 'nodes', 'urls'],
   ['controlplane'],
   ['access', 'hosts', 'views'],
 ];

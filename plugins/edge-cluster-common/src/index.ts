@@ -139,6 +139,7 @@ export {
   type Phase,
   type StageType,
 } from './schemas/status';
+export * from './schemas/urls';
 export * from './signals';
 export * from './syncer';
 export * from './values/duration';

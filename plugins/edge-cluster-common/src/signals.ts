@@ -12,5 +12,5 @@ export function clusterSignalChannel(name: string): string {
  * @internal
  */
 export type ClusterSignal = {
-  part: 'cluster' | 'nodes' | 'pods' | 'services' | 'events';
+  part: 'cluster' | 'nodes' | 'pods' | 'services' | 'events' | 'urls';
 };

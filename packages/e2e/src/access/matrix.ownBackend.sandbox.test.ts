@@ -183,6 +183,8 @@ const ROUTES: Record<string, RouteRow> = {
   // Without a node, its container has not started.
   readLog: { ...read(`${here}/pods/shop/idle/logs`, VIEWERS), status: 409 },
   listServices: read(`${here}/services`, VIEWERS),
+  listUrls: read(`${here}/urls`, VIEWERS),
+  listFleetUrls: read('/urls', SIGNED_IN),
   listEvents: read(`${here}/events`, VIEWERS),
   listKubeconfigs: read(`${here}/kubeconfigs`, VIEWERS),
   getOidcKubeconfig: read(`${here}/oidc-kubeconfig`, VIEWERS),

@@ -18,6 +18,7 @@ import {
 } from '../features/deploy';
 import { HostCheckService } from '../features/hosts';
 import { joinTokenHandlers, retireHandlers } from '../features/nodes';
+import { urlHandlers } from '../features/urls';
 import { ClusterSignals, viewHandlers } from '../features/views';
 import type { Context } from './createContext';
 
@@ -38,6 +39,7 @@ export function createHandlers(context: Context): Handlers {
   return {
     ...clusterHandlers({ ...parts, backups, pools, catalog, auth }),
     ...viewHandlers(parts, signals, hostService, signal),
+    ...urlHandlers(parts, { signals, events: deps.events }, signal),
     ...credentialHandlers(parts),
     ...kubeconfigHandlers(parts),
     ...joinTokenHandlers(parts),

@@ -6,7 +6,7 @@ export interface ResourceType {
 }
 
 function pluralOf(kind: string): string {
-  const name = kind.toLowerCase().replace(/y$/, 'ie').replace(/ss$/, 'sse');
+  const name = kind.toLowerCase().replace(/(?<!a)y$/, 'ie').replace(/ss$/, 'sse');
   return name.endsWith('s') ? name : `${name}s`;
 }
 
@@ -51,6 +51,7 @@ export const Kinds = {
   ...group('certificates.k8s.io/v1', 'CertificateSigningRequest'),
   ...group('coordination.k8s.io/v1', 'Lease'),
   ...group('discovery.k8s.io/v1', 'EndpointSlice'),
+  ...group('gateway.networking.k8s.io/v1', 'Gateway', 'HTTPRoute'),
   ...group('networking.k8s.io/v1', 'NetworkPolicy', 'ServiceCIDR'),
   ...group('policy/v1', 'PodDisruptionBudget'),
   ...group(

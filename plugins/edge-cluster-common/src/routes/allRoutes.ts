@@ -5,12 +5,14 @@ import { HOST_ROUTES } from './hosts';
 import { MANIFEST_ROUTES } from './manifests';
 import { NODE_ROUTES } from './nodes';
 import { RELEASE_ROUTES } from './releases';
+import { URL_ROUTES } from './urls';
 import { VIEW_ROUTES } from './views';
 
 /** Every route of the REST API. @internal */
 export const ROUTES = {
   ...CLUSTER_ROUTES,
   ...VIEW_ROUTES,
+  ...URL_ROUTES,
   ...HOST_ROUTES,
   ...ACCESS_ROUTES,
   ...NODE_ROUTES,

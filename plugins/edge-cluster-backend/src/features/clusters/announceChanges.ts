@@ -1,20 +1,12 @@
 import type { EventsService } from '@backstage/plugin-events-node';
-import { CLUSTER_EVENTS_TOPIC } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Host } from '../../hosts/Host';
+import { publishChange } from '../../hosts/publishChange';
 import { isArriving } from '../../model/operations';
-import { errorMessage } from '../../util/errorMessage';
 
 /** Publishes an event for the catalog whenever a cluster appears, is deleted or has its spec changed. */
 export function announceChanges(host: Host, events: EventsService): void {
-  const publish = (eventPayload: { name?: string }): void => {
-    events
-      .publish({ topic: CLUSTER_EVENTS_TOPIC, eventPayload })
-      .catch(error =>
-        host.logger.warn(`Cannot announce a change: ${errorMessage(error)}`),
-      );
-  };
   host.subscribe({
-    onListed: () => publish({}),
+    onListed: () => publishChange(host, events),
     onClusterChange: (before, after) => {
       const changed =
         before?.metadata.uid !== after?.metadata.uid ||
@@ -22,7 +14,7 @@ export function announceChanges(host: Host, events: EventsService): void {
         (before && after && isArriving(before) !== isArriving(after));
       // When a host comes back, `onListed` announces all of its clusters at once.
       if (changed && !host.clusters.error) {
-        publish({ name: (after ?? before)?.metadata.name });
+        publishChange(host, events, (after ?? before)?.metadata.name);
       }
     },
   });

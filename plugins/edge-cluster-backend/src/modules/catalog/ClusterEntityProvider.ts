@@ -13,9 +13,9 @@ import {
   CLUSTER_ANNOTATION,
   CLUSTER_RESOURCE_TYPE,
   clusterLocation,
-  type ClusterPage,
   EDGE_CLUSTER_PLUGIN_ID,
   type EdgeClusterApi,
+  type RequestOptions,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { allPages } from '../shared/allPages';
 import { withTimeout } from '../../util/timing';
@@ -65,14 +65,21 @@ export class ClusterEntityProvider implements EntityProvider {
     if (!this.#connection) {
       throw new Error('The catalog has not connected the provider yet');
     }
-    const pages = await this.#listClusters(signal);
+    const { api } = this.services;
+    const options = await this.#asCatalog(signal);
+    const pages = await allPages(query => api.listClusters(query, options));
     const byName = new Map(
       pages.flatMap(({ items }) => items.map(item => [item.name, item])),
     );
     const unavailableHosts = new Set(
       pages.flatMap(page => page.unavailableHosts),
     );
-    const listed = [...byName.values()].map(toEntity);
+    const clusters = [...byName.values()];
+    const { items: urls } = clusters.some(({ workers }) => workers.shared)
+      ? await api.listFleetUrls(options)
+      : { items: [] };
+    const urlsByCluster = Map.groupBy(urls, ({ cluster }) => cluster);
+    const listed = clusters.map(cluster => toEntity(cluster, urlsByCluster.get(cluster.name)));
     const entities = listed.map(entity => ({
       entity,
       locationKey: PROVIDER_NAME,
@@ -120,13 +127,13 @@ export class ClusterEntityProvider implements EntityProvider {
     return count > 0 && Number.isInteger(Math.log2(checks));
   }
 
-  async #listClusters(signal: AbortSignal): Promise<ClusterPage[]> {
-    const { api, auth } = this.services;
+  async #asCatalog(signal: AbortSignal): Promise<RequestOptions> {
+    const { auth } = this.services;
     const { token } = await auth.getPluginRequestToken({
       onBehalfOf: await auth.getOwnServiceCredentials(),
       targetPluginId: EDGE_CLUSTER_PLUGIN_ID,
     });
-    return allPages(query => api.listClusters(query, { token, signal }));
+    return { token, signal };
   }
 
   /** The entities whose host was listed and no longer has their cluster. */

@@ -9,13 +9,14 @@ import {
   CLUSTER_ANNOTATION,
   CLUSTER_RESOURCE_TYPE,
   clusterLocation,
+  type IngressUrl,
   normalizeOwner,
   normalizeSystem,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { HOST_ANNOTATION, ID_ANNOTATION } from '../shared/entityMarks';
 
-/** A cluster's Resource. It holds no status, so it changes only when the spec does. */
-export function toEntity(cluster: Cluster): ResourceEntity {
+/** A cluster's Resource. It holds no status, so it changes only when the spec or a URL does. */
+export function toEntity(cluster: Cluster, urls: IngressUrl[] = []): ResourceEntity {
   const { namespace, name } = parseEntityRef(cluster.entityRef);
   const location = clusterLocation(cluster.name);
   // Full references, because the catalog reads short ones in the entity's own namespace.
@@ -29,6 +30,9 @@ export function toEntity(cluster: Cluster): ResourceEntity {
       name,
       ...(cluster.description && { description: cluster.description }),
       ...(cluster.labels && { labels: cluster.labels }),
+      ...(urls.length > 0 && {
+ links: urls.map(({ name: title, url }) => ({ url, title })),
+}),
       annotations: {
         [ANNOTATION_LOCATION]: location,
         [ANNOTATION_ORIGIN_LOCATION]: location,

@@ -15,6 +15,7 @@ import {
   podRowSchema,
   serviceQuerySchema,
   serviceRowSchema,
+  urlListSchema,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { optionalFlag } from '../../util/optionalFields';
@@ -92,7 +93,7 @@ export function registerReadActions(services: McpServices): void {
     name: 'list-nodes',
     title: "List a cluster's nodes",
     description:
-      'Lists the worker pods and devices of a running cluster, with their status, version and capacity.',
+      'Lists the worker pods and devices of a running cluster, or the one node that stands for shared nodes, with their status, version and capacity.',
     attributes,
     input: listQuerySchema.extend(nameField),
     output: pageSchema(nodeRowSchema),
@@ -122,6 +123,17 @@ export function registerReadActions(services: McpServices): void {
     output: pageSchema(serviceRowSchema),
     perform: ({ name, ...query }, asCaller) =>
       api.listServices(name, query, asCaller),
+  });
+
+  registerAction(services, {
+    name: 'list-urls',
+    title: "List a cluster's URLs",
+    description:
+      'Lists the URL of each Ingress that the host serves, for a cluster with shared nodes.',
+    attributes,
+    input: z.strictObject(nameField),
+    output: urlListSchema,
+    perform: ({ name }, asCaller) => api.listUrls(name, asCaller),
   });
 
   registerAction(services, {

@@ -10,6 +10,7 @@ import type { ActionRun } from './ActionRun';
 import { isUnanswered, reasonOf } from './apiErrors';
 import { type Action, defineAction, toOutput } from './defineAction';
 import { dryRunOutput } from './dryRun';
+import { ingressUrls } from './ingressUrls';
 import {
   applyInputSchema,
   applyOutputSchema,
@@ -91,7 +92,7 @@ async function waitForObjects(
     })),
   });
   let applied = first;
-  while (!applied.ready) {
+  for (let calls = 0; !applied.ready; calls++) {
     const unready = applied.objects.filter(({ state }) => state !== 'Ready');
     const failed = unready.filter(({ state }) => state === 'Failed');
     if (failed.length > 0) {
@@ -100,7 +101,10 @@ async function waitForObjects(
       );
     }
     run.waitingOn(describeObjects(unready));
-    await run.pause();
+    // The API does the waiting, so the first call can go at once.
+    if (calls > 0) {
+ await run.pause();
+}
     applied = await run.call(options =>
       run.api.applyManifests(
         run.name,
@@ -162,7 +166,8 @@ async function applyAndWait(
     ...object,
     message: withoutLastWords(object.message),
   }));
-  return { ...toOutput(cluster), objects: shown, pruned, kept };
+  const urls = await ingressUrls(run, cluster, objects);
+  return { ...toOutput(cluster), objects: shown, pruned, kept, urls };
 }
 
 async function readFiles(

@@ -4,7 +4,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { optionalFlag, optionalText } from '../../util/optionalFields';
-import { name, outputSchema, timeout, wait } from './schemas';
+import { name, outputSchema, timeout, urls, wait } from './schemas';
 
 export const applyInputSchema = z
   .strictObject({
@@ -52,6 +52,7 @@ export const applyOutputSchema = outputSchema.extend({
     .describe('What was applied, and how ready each object is.'),
   pruned: appliedManifestsSchema.shape.pruned,
   kept: appliedManifestsSchema.shape.kept,
+  urls,
 });
 
 export type ApplyOutput = z.infer<typeof applyOutputSchema>;

@@ -14,6 +14,7 @@ import {
   helmInstallInputSchema,
   helmInstallOutputSchema,
 } from './helmInstallSchemas';
+import { ingressUrls } from './ingressUrls';
 import { expectCluster } from './waiting/waitUntilSettled';
 
 const MAX_HELM_SECONDS = 3_600;
@@ -131,7 +132,7 @@ export const helmInstallAction: Action = defineAction({
     run.log(
       `${verb} chart ${body.chart} as ${namespace}/${release} in cluster ${name}`,
     );
-    const { phase, version, requestedVersion, revision } =
+    const { phase, version, requestedVersion, revision, objects } =
       body.wait && !isDryRun ? await waitUntilReady(run, requested) : requested;
     return {
       ...toOutput(cluster),
@@ -140,6 +141,7 @@ export const helmInstallAction: Action = defineAction({
       releasePhase: phase,
       version: version ?? requestedVersion,
       revision,
+      urls: await ingressUrls(run, cluster, objects),
     };
   },
 });

@@ -5,7 +5,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { optionalText } from '../../util/optionalFields';
-import { name, outputSchema, timeout, wait } from './schemas';
+import { name, outputSchema, timeout, urls, wait } from './schemas';
 
 export const helmInstallInputSchema = z.strictObject({
   name,
@@ -38,4 +38,5 @@ export const helmInstallOutputSchema = outputSchema.extend({
     "The chart's version, once it is known.",
   ),
   revision: releaseSchema.shape.revision,
+  urls,
 });

@@ -6,6 +6,7 @@ import {
   clusterStatusSchema,
   dnsLabelSchema,
   durationSchema,
+  ingressUrlSchema,
   kubeconfigRequestSchema,
   moveRequestSchema,
   operationSchema,
@@ -120,6 +121,13 @@ export const outputSchema = z.object({
   phase: optionalText("The cluster's last phase, or Deleted once it is gone."),
 });
 export type ActionOutput = z.infer<typeof outputSchema>;
+
+export const urls = z
+  .array(ingressUrlSchema)
+  .optional()
+  .describe(
+    "Where the host serves this step's Ingresses, in a cluster with shared nodes.",
+  );
 
 const safetyBackup = clusterSchema.shape.safetyBackup.describe(
   'Whether a backup of the present data was planned, and how long it is kept or why none is taken.',

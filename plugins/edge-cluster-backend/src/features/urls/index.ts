@@ -1,0 +1,1 @@
+export { urlHandlers } from './urlHandlers';
