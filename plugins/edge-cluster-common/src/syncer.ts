@@ -6,7 +6,7 @@ export const SHARED_NODE = 'shared';
 /** The port on which the syncer answers the cluster's API server, and `/readyz`. @internal */
 export const SYNCER_PORT = 10250;
 
-/** The webhook configurations and the ServiceCIDR that the syncer keeps in its cluster have this name. @internal */
+/** The name of the webhook configurations that the syncer keeps in its cluster. Its ServiceCIDRs' names begin with it. @internal */
 export const SYNCER_OBJECT = 'edge-cluster-syncer';
 
 /** The provisioner of a cluster's StorageClasses, and the driver of its PersistentVolumes. @internal */
