@@ -72,6 +72,26 @@ rules:
   - apiGroups: ['']
     resources: [pods/portforward]
     verbs: [get, create]
+  # For shared nodes: to give each cluster's syncer an account, and its role in that cluster's second namespace.
+  - apiGroups: ['']
+    resources: [serviceaccounts]
+    resourceNames: [syncer]
+    verbs: [get, create, patch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [rolebindings]
+    resourceNames: [syncer]
+    verbs: [get, create, patch]
+  - apiGroups: [rbac.authorization.k8s.io]
+    resources: [clusterroles]
+    resourceNames: [edge-cluster-syncer]
+    verbs: [bind]
+  # To show the URLs of clusters with shared nodes.
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes]
+    verbs: [list, watch]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [gateways]
+    verbs: [get]
   # Not needed with applyCrd: false.
   - apiGroups: [apiextensions.k8s.io]
     resources: [customresourcedefinitions]
@@ -124,3 +144,32 @@ subjects:
   - kind: ServiceAccount
     name: edge-cluster
     namespace: edge-cluster-system
+---
+# What a cluster's syncer may do in the namespace of that cluster's pods. Keep its name, and never bind it
+# for the whole host. It has no endpoints, with which a Service could lead to another tenant, and no accounts.
+apiVersion: rbac.authorization.k8s.io/v1
+kind: ClusterRole
+metadata:
+  name: edge-cluster-syncer
+rules:
+  - apiGroups: ['']
+    resources: [pods, secrets, configmaps, services, persistentvolumeclaims]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: ['']
+    resources: [pods/log]
+    verbs: [get]
+  - apiGroups: ['']
+    resources: [pods/exec, pods/attach, pods/portforward]
+    verbs: [get, create]
+  - apiGroups: ['']
+    resources: [pods/ephemeralcontainers]
+    verbs: [get, update, patch]
+  - apiGroups: [networking.k8s.io]
+    resources: [networkpolicies]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: [gateway.networking.k8s.io]
+    resources: [httproutes]
+    verbs: [get, list, watch, create, update, patch, delete]
+  - apiGroups: ['']
+    resources: [events]
+    verbs: [list, watch]

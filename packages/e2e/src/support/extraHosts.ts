@@ -48,7 +48,9 @@ export function deployedObjects(name?: string): DeployedObject[] {
     )
     .flatMap(text => parseAllDocuments(text))
     .map((document): DeployedObject => document.toJS())
-    .filter(({ metadata }) => !metadata.name.endsWith('deletion-protection'));
+    .filter(
+      ({ metadata }) => !/deletion-protection|syncer/.test(metadata.name),
+    );
 }
 
 /** A service account as deploy/ describes it, under names of its own. */

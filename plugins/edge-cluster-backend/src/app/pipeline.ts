@@ -18,7 +18,7 @@ import {
   serverStep,
 } from '../features/controlplane';
 import { createAddonsStep } from '../features/deploy';
-import { systemPodsStep, workersStep } from '../features/nodes';
+import { syncerStep, systemPodsStep, workersStep } from '../features/nodes';
 import { type EdgeCluster, isAsleep } from '../model/EdgeCluster';
 import { runningBackup } from '../model/operations';
 import type { ControllerParts } from './ControllerParts';
@@ -39,6 +39,7 @@ export function createPipeline({
     hostRoomStep,
     datastoreStep,
     serverStep,
+    syncerStep,
     accessStep,
     bootstrapStep,
     workersStep,

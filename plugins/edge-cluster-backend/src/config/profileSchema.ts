@@ -67,6 +67,14 @@ export const profileSchema = z.strictObject({
       max: quantitiesSchema.optional(),
     })
     .prefault({}),
+  // It has no default, which would change the applied config of every cluster.
+  sharedNodes: z
+    .strictObject({
+      quota: quantitiesSchema.optional(),
+      defaultRequests: quantitiesSchema.optional(),
+      defaultLimits: quantitiesSchema.optional(),
+    })
+    .optional(),
   ...placementFields,
   priorityClassName: z.string().optional(),
   storageClassName: z.string().optional(),

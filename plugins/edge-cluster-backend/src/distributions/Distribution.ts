@@ -5,6 +5,7 @@ import type {
 import type { V1Container, V1Volume } from '@kubernetes/client-node';
 import type { HostConfig } from '../config/hostSchema';
 import type { Profile } from '../config/profileSchema';
+import type { Settings } from '../config/readSettings';
 import type { Manifest } from '../kube/objects';
 import type { Files } from '../kube/secrets';
 import type { WantedAddon } from '../model/addonCatalog';
@@ -23,6 +24,8 @@ export interface ClusterPlan {
   profile: Profile;
   host: HostConfig;
   addons: WantedAddon[];
+  /** The images that shared nodes need. */
+  syncer: Settings['syncer'];
   /** The port of the API's Service. */
   apiPort: number;
   /** How the datastore's volumes are named. */
@@ -57,6 +60,8 @@ export interface ApiAddresses {
   perServer?: HostPort[];
   /** Every name and address that the serving certificate covers. */
   names: string[];
+  /** With shared nodes: the host's ClusterIPs of the API, on its own port and on port 443. */
+  clusterIps?: { api: string; https: string };
 }
 
 /** A plan whose keys and address exist. */
@@ -71,6 +76,7 @@ export interface Workload {
   /** The containers start once these sidecars have passed their startup probes. */
   sidecars?: V1Container[];
   annotations?: Record<string, string>;
+  serviceAccountName?: string;
   volumes: V1Volume[];
   /** Read once at start, so a change restarts the pods. */
   files: Files;
@@ -114,6 +120,8 @@ export interface Distribution {
   needsAddressPerServer: boolean;
   /** Whether a server waits for a datastore that is still starting. k3s exits after five seconds. */
   awaitsDatastore: boolean;
+  /** The common name in the certificate with which the API server calls kubelets. */
+  kubeletClient: string;
   server(plan: TenantPlan): Workload;
   /** The objects that a tenant needs before a node can join, grouped by the condition that reports them. */
   bootstrap(plan: TenantPlan): Record<string, Manifest[]>;

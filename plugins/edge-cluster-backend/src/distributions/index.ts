@@ -4,6 +4,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { DistributionsConfig } from '../config/distributionsSchema';
 import type { Profile } from '../config/profileSchema';
+import { withSharedNodes } from './common/sharedNodes';
 import type { Distribution } from './Distribution';
 import { k3s } from './k3s/k3s';
 import { kubernetes } from './kubernetes/kubernetes';
@@ -29,11 +30,12 @@ function offered<Entry extends { version: string }>(
 }
 
 export function distributionOf(
-  { distribution, version }: ClusterSpec,
+  { distribution, version, workers }: ClusterSpec,
   config: DistributionsConfig,
 ): Distribution {
-  return {
+  const chosen = {
     k3s: () => k3s(offered(config.k3s.versions, version)),
     kubernetes: () => kubernetes(offered(config.kubernetes.versions, version)),
   }[distribution]();
+  return workers.shared ? withSharedNodes(chosen) : chosen;
 }

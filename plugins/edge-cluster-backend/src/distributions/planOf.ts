@@ -43,6 +43,7 @@ export function planOf(
     },
     host,
     addons: wantedAddons(name, spec, settings),
+    syncer: settings.syncer,
     apiPort: apiPortOf(profile, cluster.status?.defaultApiPort),
     dataVolume: cluster.status?.dataVolume ?? DATA_VOLUME,
     isClosed: isArriving(cluster),

@@ -63,7 +63,12 @@ export class ClusterRuntime {
       this.wake();
       return;
     }
-    this.delayedWake = setTimeout(() => {
+    this.wakeIn(delayMs);
+  }
+
+  /** Asks for a reconcile after a delay, unless one has been asked for. */
+  wakeIn(delayMs: number): void {
+    this.delayedWake ??= setTimeout(() => {
       this.delayedWake = undefined;
       this.wake();
     }, delayMs);

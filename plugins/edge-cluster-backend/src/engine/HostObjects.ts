@@ -14,7 +14,11 @@ import {
   ResourceType,
   Stored,
 } from '../kube/objects';
-import { MANAGED_SELECTOR, OWNER_NAME_ANNOTATION } from '../model/names';
+import {
+  MANAGED_SELECTOR,
+  OWNER_NAME_ANNOTATION,
+  PODS_OF_ANNOTATION,
+} from '../model/names';
 import { mergePatch, sameJson } from '../util/json';
 
 const WATCHED: ResourceType[] = [
@@ -213,9 +217,10 @@ export class HostObjects {
 
   private report(object: KubeObject): void {
     const { namespace: name } = object.metadata;
-    const namespace = name
-      ? this.cacheOf(Kinds.Namespace).get({ name })
-      : object;
+    const namespaces = this.cacheOf(Kinds.Namespace);
+    const home = name ? namespaces.get({ name }) : object;
+    const first = home?.metadata.annotations?.[PODS_OF_ANNOTATION];
+    const namespace = first ? namespaces.get({ name: first }) : home;
     // The Secret of a `credentials` entry is outside the cluster's namespace, and names the cluster itself.
     const cluster = (namespace ?? object).metadata.annotations?.[
       OWNER_NAME_ANNOTATION

@@ -83,6 +83,8 @@ export interface Step {
   modes?: Mode[];
   /** The conditions that must be usable first. The step may rely on those steps' outputs. */
   needs: string[];
+  /** A cluster that lacks this part has no such condition, and no step waits for it. Every cluster has it if absent. */
+  isPartOf?(plan: ClusterPlan): boolean;
   /** A step that does not apply to a cluster counts as done. */
   appliesTo?(context: StepContext): boolean;
   /** Must be safe to repeat from any point. A throw is retried with back-off. */

@@ -1,6 +1,10 @@
 import { Kinds, type KubeObject } from '../kube/objects';
 import type { EdgeCluster } from '../model/EdgeCluster';
-import { OWNER_NAME_ANNOTATION, OWNER_UID_ANNOTATION } from '../model/names';
+import {
+  OWNER_NAME_ANNOTATION,
+  OWNER_UID_ANNOTATION,
+  PODS_OF_ANNOTATION,
+} from '../model/names';
 import { HostObjects } from './HostObjects';
 
 export function belongsTo(
@@ -11,6 +15,11 @@ export function belongsTo(
     namespace.metadata.annotations?.[OWNER_UID_ANNOTATION] ===
     cluster.metadata.uid
   );
+}
+
+/** Whether the backend made `pods` for the pods of the cluster in `namespace`. */
+export function holdsPodsOf(pods: KubeObject, namespace: string): boolean {
+  return pods.metadata.annotations?.[PODS_OF_ANNOTATION] === namespace;
 }
 
 /** Whether the namespace exists, is not terminating, and is this cluster's. */

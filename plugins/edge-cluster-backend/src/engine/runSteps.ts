@@ -18,7 +18,7 @@ import {
 
 /** All that the steps of one reconcile have returned. */
 export interface StepsRun {
-  /** Every step of the pipeline, run or not. */
+  /** Every step that the cluster has, run or not. */
   steps: Array<Pick<Step, 'condition' | 'transient'>>;
   results: ReadonlyMap<string, Result>;
   status: StatusPatch;
@@ -48,10 +48,14 @@ async function runStep(step: Step, context: StepContext): Promise<StepResult> {
 
 /** Runs each step of the mode whose needs are met, so that one wait does not hold up the steps that are independent of it. */
 export async function runSteps(
-  steps: Step[],
+  pipeline: Step[],
   mode: Mode,
   context: Omit<StepContext, 'status' | 'outputs' | 'results'>,
 ): Promise<StepsRun> {
+  const steps = pipeline.filter(step => step.isPartOf?.(context.plan) ?? true);
+  const absent = pipeline
+    .filter(step => !steps.includes(step))
+    .map(step => step.condition);
   const results = new Map<string, Result>();
   const run: StepsRun = { steps, results, status: {}, conditions: {} };
   let outputs: Outputs = {};
@@ -59,7 +63,7 @@ export async function runSteps(
     const { condition, needs, modes = [mode] } = step;
     if (
       modes.includes(mode) &&
-      needs.every(need => isUsable(results.get(need)))
+      needs.every(need => absent.includes(need) || isUsable(results.get(need)))
     ) {
       const status = { ...context.cluster.status, ...run.status };
       const result = await runStep(step, {

@@ -41,6 +41,7 @@ export interface DeleteOptions {
   /** A later version of the object gives a 409. */
   resourceVersion?: string;
   keepDependents?: boolean;
+  gracePeriodSeconds?: number;
 }
 
 type ListAsOptions = ListOptions & { accept?: string; maxBytes?: number };
@@ -218,7 +219,7 @@ export class KubeClient {
   async delete(
     type: ResourceType,
     target: ObjectName & { uid?: string },
-    { resourceVersion, keepDependents }: DeleteOptions = {},
+    { resourceVersion, keepDependents, gracePeriodSeconds }: DeleteOptions = {},
   ): Promise<void> {
     // Without a name, the path is that of the whole collection.
     if (!target.name) {
@@ -226,6 +227,7 @@ export class KubeClient {
     }
     const body = {
       propagationPolicy: keepDependents ? 'Orphan' : 'Background',
+      gracePeriodSeconds,
       preconditions: { uid: target.uid, resourceVersion },
     };
     const path = resourcePath(type, target);

@@ -14,6 +14,12 @@ function says(
 
 /** RBAC has refused, as opposed to admission or a quota. */
 export const isRbacDenial = says(/cannot \w+ resource/, 403);
+/** RBAC or deploy/admission-policy.yaml has refused, or the backend may not bind a role. */
+export const isOutsideRights = says(
+  /cannot \w+ resource|attempting to grant RBAC|clusterroles\S* "[^"]+" not found|Edge Cluster may write only/,
+  403,
+  404,
+);
 /** The object's namespace, or the CRD of its kind, is being deleted. */
 export const isTerminating = says(/being terminated|is terminating/, 403, 405);
 export const isQuotaRace = says(/cannot be fulfilled on resourcequotas/, 409);

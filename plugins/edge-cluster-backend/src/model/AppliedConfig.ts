@@ -8,6 +8,7 @@ import {
   storedDistributionsSchema,
   storedPlacementSchema,
   storedProfileSchema,
+  storedSharedNodesSchema,
 } from './storedConfig';
 import { mapValues, parseJson } from '../util/json';
 import { profileOf } from './specRules';
@@ -24,6 +25,8 @@ const appliedConfigSchema = z.object({
   /** With that one version. */
   distributions: storedDistributionsSchema,
   workerPlacement: storedPlacementSchema,
+  /** Only for a cluster with shared nodes. */
+  sharedNodes: storedSharedNodesSchema.optional(),
 });
 
 /** All of the platform team's config that shapes one cluster's pods. A cluster keeps its copy until an edit reaches it. */
@@ -32,7 +35,7 @@ export type AppliedConfig = z.output<typeof appliedConfigSchema>;
 export function currentConfig(
   spec: ClusterSpec,
   settings: Settings,
-  { workerPods: { nodeSelector, tolerations } }: HostConfig,
+  { workerPods: { nodeSelector, tolerations }, sharedNodes }: HostConfig,
 ): AppliedConfig {
   const profile = profileOf(spec, settings);
   return {
@@ -48,6 +51,16 @@ export function currentConfig(
       }),
     ) as AppliedConfig['distributions'],
     workerPlacement: { nodeSelector, tolerations },
+    ...(spec.workers.shared && {
+      sharedNodes: {
+        images: settings.syncer,
+        placement: {
+          nodeSelector: sharedNodes.nodeSelector,
+          tolerations: sharedNodes.tolerations,
+          runtimeClassName: sharedNodes.runtimeClassName,
+        },
+      },
+    }),
   };
 }
 
@@ -93,8 +106,21 @@ export function withAppliedConfig(
   settings: Settings,
   host: HostConfig,
 ): [Settings, HostConfig] {
+  const { images = settings.syncer, placement } = config.sharedNodes ?? {};
   return [
-    { ...settings, profiles: new Map([[config.profileName, config.profile]]) },
-    { ...host, workerPods: { ...host.workerPods, ...config.workerPlacement } },
+    {
+      ...settings,
+      profiles: new Map([[config.profileName, config.profile]]),
+      syncer: images,
+    },
+    {
+      ...host,
+      workerPods: { ...host.workerPods, ...config.workerPlacement },
+      sharedNodes: {
+        ...host.sharedNodes,
+        ...placement,
+        runtimeClassName: (placement ?? host.sharedNodes).runtimeClassName,
+      },
+    },
   ];
 }

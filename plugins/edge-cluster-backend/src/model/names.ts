@@ -12,6 +12,9 @@ export const OWNER_NAME_ANNOTATION = `${API_GROUP}/cluster`;
 export const LAYOUT_ANNOTATION = `${API_GROUP}/layout-version`;
 export const LAYOUT_VERSION = '1';
 
+/** On the namespace of a cluster's pods: the cluster's first namespace. Whoever owns that one owns both. */
+export const PODS_OF_ANNOTATION = `${API_GROUP}/pods-of`;
+
 /** On a tenant's Node that is a worker pod. */
 export const WORKER_NODE_LABEL = `${API_GROUP}/worker`;
 
@@ -33,11 +36,15 @@ export const IDENTITY_SECRET = 'identity';
 export const APPLIED_CONFIG_SECRET = 'applied-config';
 export const RECORD_SECRET = 'cluster';
 export const API_SERVICE = 'api';
+/** With shared nodes, the Service that the cluster's DNS gives for `kubernetes.default`. */
+export const POD_API_SERVICE = 'kubernetes';
+/** The ClusterRole of deploy/rbac.yaml that a syncer has in the namespace of its cluster's pods. */
+export const SYNCER_ROLE = 'edge-cluster-syncer';
 /** The pod that restores a snapshot into a volume. */
 export const RESTORE_POD = 'restore';
 
 /** Each is a StatefulSet with a Secret of the same name. */
-export type Component = 'datastore' | 'server' | 'worker';
+export type Component = 'datastore' | 'server' | 'worker' | 'syncer';
 
 export const COMPONENT_LABEL = 'app.kubernetes.io/component';
 

@@ -31,6 +31,11 @@ export const storedPlacementSchema = z.object({
   ),
 });
 
+export const storedSharedNodesSchema = z.object({
+  images: z.object({ image: z.string(), dnsImage: z.string() }),
+  placement: storedPlacementSchema.extend({ runtimeClassName: text }),
+});
+
 export const storedProfileSchema = z.object({
   description: text,
   maxLife: text,
@@ -48,6 +53,13 @@ export const storedProfileSchema = z.object({
     default: textMap.optional(),
     max: textMap.optional(),
   }),
+  sharedNodes: z
+    .object({
+      quota: textMap.optional(),
+      defaultRequests: textMap.optional(),
+      defaultLimits: textMap.optional(),
+    })
+    .optional(),
   ...storedPlacementSchema.shape,
   priorityClassName: text,
   storageClassName: text,

@@ -22,6 +22,7 @@ export function testPlan(
     spec,
     addons: wantedAddons('store-042', spec, settings),
     profile,
+    syncer: settings.syncer,
     apiPort: apiPortOf(profile, DEFAULT_API_PORT),
     host,
     dataVolume: 'data',

@@ -1,7 +1,12 @@
 import type { V1Node, V1Service } from '@kubernetes/client-node';
 import { isIPv4, isIPv6 } from 'node:net';
 import { hasCondition, Kinds, Manifest, manifest } from '../../kube/objects';
-import { API_SERVICE, podName, SERVER_PORT } from '../../model/names';
+import {
+  API_SERVICE,
+  POD_API_SERVICE,
+  podName,
+  SERVER_PORT,
+} from '../../model/names';
 import { ARRIVING_ANNOTATION } from '../../model/operations';
 import {
   addressInRange,
@@ -14,6 +19,26 @@ import { componentLabels, hostMetadata } from './statefulSet';
 
 export function apiServiceName(ordinal?: number): string {
   return ordinal === undefined ? API_SERVICE : `${API_SERVICE}-${ordinal}`;
+}
+
+function serverSelector(plan: ClusterPlan): Record<string, string> {
+  return {
+    ...componentLabels('server'),
+    // No pod has this label.
+    ...((plan.isClosed || plan.isGated) && { [ARRIVING_ANNOTATION]: 'closed' }),
+  };
+}
+
+/** For pods on shared nodes that call `https://kubernetes.default.svc`, and so port 443. */
+export function podApiService(plan: ClusterPlan): Manifest {
+  const port = { port: 443, targetPort: SERVER_PORT };
+  return manifest(Kinds.Service, hostMetadata(plan, POD_API_SERVICE), {
+    spec: {
+      type: 'ClusterIP',
+      selector: serverSelector(plan),
+      ports: [{ name: 'https', protocol: 'TCP', ...port }],
+    },
+  });
 }
 
 /** The Service that selects every server, or with an `ordinal` only that server. */
@@ -30,9 +55,7 @@ export function apiService(
       ? existing.spec.loadBalancerClass
       : loadBalancerClass;
   const selector = {
-    ...componentLabels('server'),
-    // No pod has this label.
-    ...((plan.isClosed || plan.isGated) && { [ARRIVING_ANNOTATION]: 'closed' }),
+    ...serverSelector(plan),
     ...(ordinal !== undefined && {
       'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
     }),

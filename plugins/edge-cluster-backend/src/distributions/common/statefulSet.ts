@@ -109,6 +109,7 @@ function dataSizeOf(
   return {
     datastore: spec.storage.size,
     server: undefined,
+    syncer: undefined,
     worker: spec.storage.ephemeral ? undefined : profile.workerStorageSize,
   }[component];
 }
@@ -208,6 +209,9 @@ export function statefulSet({
       spec: {
         ...placement(component, plan),
         ...sharedPodSpec(profile),
+        ...(workload.serviceAccountName && {
+          serviceAccountName: workload.serviceAccountName,
+        }),
         initContainers: workload.sidecars?.map(sidecar => ({
           ...complete(sidecar),
           restartPolicy: 'Always',

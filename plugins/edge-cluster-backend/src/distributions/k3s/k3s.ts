@@ -22,6 +22,7 @@ export function k3s({ version, images }: K3sVersionConfig): Distribution {
     busyboxImage: images.busybox ?? DEFAULT_BUSYBOX_IMAGE,
     needsAddressPerServer: true,
     awaitsDatastore: false,
+    kubeletClient: 'system:apiserver',
     server: plan => k3sServer(plan, server),
     bootstrap: plan => ({ ApiEndpointsApplied: kubernetesEndpoints(plan) }),
     systemDeployments: ({ profile: { k3sDisable } }) => [

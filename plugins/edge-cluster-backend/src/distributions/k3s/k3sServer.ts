@@ -26,6 +26,7 @@ import {
 } from '../common/containers';
 import { CLIENT_PORT, datastoreUrls, memberHosts } from '../common/datastore';
 import { resourcesOf } from '../common/resources';
+import { controllerManagerArgs } from '../common/sharedNodes';
 
 export const K3S_DATA_DIR = '/var/lib/rancher/k3s';
 
@@ -56,6 +57,29 @@ ${runK3s(`/bin/k3s server --config ${filePath('config.yaml')}`)}`;
 const PATIENT_ELECTION = {
   CATTLE_ELECTION_LEASE_DURATION: '10m',
   CATTLE_ELECTION_RENEW_DEADLINE: '9m',
+};
+
+/** Turns off all that k3s has for real nodes. */
+const WITH_SHARED_NODES = {
+  // k3s's tunnel server refuses to dial a kubelet that has opened no tunnel.
+  'egress-selector-mode': 'disabled',
+  'flannel-backend': 'none',
+  'disable-scheduler': true,
+  'disable-cloud-controller': true,
+  'disable-kube-proxy': true,
+  'disable-network-policy': true,
+  // Its Jobs name a priority class, which shared nodes refuse.
+  'disable-helm-controller': true,
+  disable: [
+    'coredns',
+    'servicelb',
+    'traefik',
+    'local-storage',
+    'metrics-server',
+    'runtimes',
+  ],
+  'kube-scheduler-arg': [],
+  'kube-cloud-controller-manager-arg': [],
 };
 
 function serverConfig(plan: TenantPlan): object {
@@ -90,13 +114,16 @@ function serverConfig(plan: TenantPlan): object {
       ...IN_FLIGHT_FLAGS,
       ...profile.serverArgs.apiServer,
     }),
-    'kube-controller-manager-arg': args(profile.serverArgs.controllerManager),
+    'kube-controller-manager-arg': args(
+      controllerManagerArgs(plan, '*,tokencleaner'),
+    ),
     'kube-scheduler-arg': args(profile.serverArgs.scheduler),
     'kube-cloud-controller-manager-arg': args({
       // A node with a new address keeps exiting until this timer has corrected its Node. The default is 1m.
       'node-status-update-frequency': '5s',
     }),
     'system-default-registry': profile.k3sSystemRegistry,
+    ...(spec.workers.shared && WITH_SHARED_NODES),
   };
 }
 
@@ -113,7 +140,9 @@ export function k3sServer(plan: TenantPlan, image: string): Workload {
     ([, value]) => !Array.isArray(value) || value.length > 0,
   );
   const resources = resourcesOf(plan, 'server', {
-    alsoRuns: ['controllerManager', 'scheduler'],
+    alsoRuns: plan.spec.workers.shared
+      ? ['controllerManager']
+      : ['controllerManager', 'scheduler'],
   });
   return {
     files: {

@@ -4,7 +4,7 @@ import { accountWithRole, rule } from '../../kube/rbac';
 import type { TenantPlan } from '../Distribution';
 import { directApiEnv, fieldEnvVar } from '../common/containers';
 import type { KubernetesImages } from './images';
-import { hostPath, NODE_NETWORK_POD, systemPods } from './systemPods';
+import { hostPath, NODE_NETWORK_POD, systemPods } from '../common/systemPods';
 
 // Written for flannel v0.27.4 (see images.ts). It is no copy of one revision of upstream's kube-flannel.yml.
 

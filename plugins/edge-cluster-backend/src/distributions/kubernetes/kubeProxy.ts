@@ -6,7 +6,7 @@ import { httpsUrl } from '../../util/addresses';
 import { hashOf } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
 import { commandLine, fieldEnvVar } from '../common/containers';
-import { hostPath, NODE_NETWORK_POD, systemPods } from './systemPods';
+import { hostPath, NODE_NETWORK_POD, systemPods } from '../common/systemPods';
 
 const CONFIG_DIR = '/var/lib/kube-proxy';
 const ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';

@@ -4,7 +4,7 @@ import { clusterRoleBinding, roleBinding, rule } from '../../kube/rbac';
 import { WORKER_TOKEN_GROUP } from '../../model/names';
 import { mergePatch } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
-import { clusterDnsAddress } from './coreDns';
+import { clusterDnsAddress } from '../common/coreDns';
 
 // Names and contents follow `kubeadm init`, since `kubeadm join` and `kubeadm upgrade node` read them.
 

@@ -2,10 +2,15 @@ import type { KubernetesVersionConfig } from '../../config/distributionsSchema';
 import { mostWorkers } from '../../model/specRules';
 import type { Distribution } from '../Distribution';
 import { DNS, kubernetesEndpoints } from '../common/tenantObjects';
-import { coreDns } from './coreDns';
+import { coreDns } from '../common/coreDns';
 import { flannel } from './flannel';
 import { kubernetesImages } from './images';
-import { joinAccess, KUBEADM_TOKEN_GROUP, nodeConfig } from './kubeadmObjects';
+import {
+  joinAccess,
+  KUBEADM_TOKEN_GROUP,
+  KUBELET_CLIENT_NAME,
+  nodeConfig,
+} from './kubeadmObjects';
 import { kubeadmJoin } from './kubeadmJoin';
 import { kubeProxy } from './kubeProxy';
 import { kubernetesServer } from './kubernetesServer';
@@ -19,6 +24,7 @@ export function kubernetes(config: KubernetesVersionConfig): Distribution {
     busyboxImage: images.busybox,
     needsAddressPerServer: false,
     awaitsDatastore: true,
+    kubeletClient: KUBELET_CLIENT_NAME,
     server: plan => kubernetesServer(plan, images),
     bootstrap: plan => ({
       ApiEndpointsApplied: kubernetesEndpoints(plan),

@@ -28,10 +28,12 @@ import {
 } from '../common/containers';
 import { datastoreUrls } from '../common/datastore';
 import { resourcesOf } from '../common/resources';
+import { controllerManagerArgs } from '../common/sharedNodes';
 import type { KubernetesImages } from './images';
 import { CLUSTER_INFO_PATH, KUBELET_CLIENT_NAME } from './kubeadmObjects';
 
 const PROXY_CLIENT_NAME = 'front-proxy-client';
+const CONTROLLERS = '*,bootstrapsigner,tokencleaner';
 
 function apiServerFlags(plan: TenantPlan): Flags {
   return {
@@ -83,7 +85,7 @@ function controllerManagerFlags(plan: TenantPlan): Flags {
     ...electionFlags(plan),
     'cluster-name': id,
     ...(hasExternalCloudProvider(plan) && { 'cloud-provider': 'external' }),
-    controllers: '*,bootstrapsigner,tokencleaner',
+    controllers: CONTROLLERS,
     'use-service-account-credentials': true,
     'service-account-private-key-file': filePath('service-account.key'),
     'root-ca-file': filePath('server-ca.crt'),
@@ -132,6 +134,7 @@ export function kubernetesServer(
     name: string,
     key: keyof typeof profile.serverArgs,
     flags: Flags,
+    overrides: Flags = profile.serverArgs[key],
   ): V1Container => {
     const resources = resourcesOf(plan, key === 'apiServer' ? 'server' : key);
     return {
@@ -139,7 +142,7 @@ export function kubernetesServer(
       image: images[key],
       command: commandLine(`/usr/local/bin/${name}`, {
         ...flags,
-        ...profile.serverArgs[key],
+        ...overrides,
       }),
       env: envVars({ ...runtimeEnv(profile, resources), ...profile.serverEnv }),
       resources,
@@ -150,6 +153,7 @@ export function kubernetesServer(
     'kube-controller-manager',
     'controllerManager',
     controllerManagerFlags(plan),
+    controllerManagerArgs(plan, CONTROLLERS),
   );
   const scheduler = container('kube-scheduler', 'scheduler', {
     kubeconfig: filePath('scheduler.kubeconfig'),
@@ -196,7 +200,10 @@ export function kubernetesServer(
     ],
     containers: [
       { ...manager, livenessProbe: liveness(10257) },
-      { ...scheduler, livenessProbe: liveness(10259) },
+      // The syncer binds the pods of shared nodes.
+      ...(plan.spec.workers.shared
+        ? []
+        : [{ ...scheduler, livenessProbe: liveness(10259) }]),
     ],
   };
 }

@@ -7,7 +7,7 @@ import type { TenantPlan, Workload } from '../Distribution';
 import { inHostAddress } from '../common/apiService';
 import { filePath } from '../common/containers';
 import { JOIN_DIR, KUBELET_CONFIG, workerWorkload } from '../common/workerPod';
-import { clusterDnsAddress } from './coreDns';
+import { clusterDnsAddress } from '../common/coreDns';
 import type { KubernetesImages } from './images';
 
 /** The node image's own entrypoint starts systemd, which needs a cgroup namespace that a privileged pod lacks. */

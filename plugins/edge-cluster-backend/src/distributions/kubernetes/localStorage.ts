@@ -13,7 +13,7 @@ import {
 } from '../common/containers';
 import type { SystemDeployment, TenantPlan } from '../Distribution';
 import type { KubernetesImages } from './images';
-import { systemPods } from './systemPods';
+import { systemPods } from '../common/systemPods';
 
 // The kubelet's folder is on every worker's own volume.
 const VOLUMES_DIR = '/var/lib/kubelet/local-path';

@@ -1,5 +1,9 @@
 import { Kinds } from '../../kube/objects';
-import { clusterNamespace, type EdgeCluster } from '../../model/EdgeCluster';
+import {
+  clusterNamespace,
+  type EdgeCluster,
+  podNamespaceOf,
+} from '../../model/EdgeCluster';
 import type { Component } from '../../model/names';
 import type { ReconcileContext } from '../ReconcileContext';
 import {
@@ -11,6 +15,9 @@ import {
   type StatefulSet,
 } from './pods';
 import type { StatusPatch, StepContext } from '../Step';
+import { deleteSyncedPods } from './syncedPods';
+
+const SYNCED_PODS_POLL_MS = 500;
 
 /** Scales a component. Gives its StatefulSet, if it has one. */
 export async function scale(
@@ -48,6 +55,22 @@ export async function stopComponent(
   );
 }
 
+/** Stops a cluster's pods on shared nodes, and keeps their claims and Services. Says what is left, if anything is. */
+export async function stopSharedNodes(
+  scope: PodScope,
+): Promise<string | undefined> {
+  const { plan, objects } = scope;
+  // A syncer that still runs would take the deletions for evictions, and replace the pods.
+  const syncer = await stopComponent(scope, 'syncer');
+  const name = podNamespaceOf(plan.namespace);
+  if (syncer || !(await objects.get(Kinds.Namespace, { name }))) {
+    return syncer;
+  }
+  return (await deleteSyncedPods(objects.client, name)) > 0
+    ? "the cluster's pods"
+    : undefined;
+}
+
 /** Closes the backend's own watches and connections, which would keep a server from stopping. */
 export function disconnect(
   { runtime, tenants }: Pick<ReconcileContext, 'runtime' | 'tenants'>,
@@ -57,16 +80,21 @@ export function disconnect(
   tenants.drop(clusterNamespace(cluster), cluster.metadata.uid);
 }
 
-/** Stops each group of components once the group before has stopped. Gives the name of a pod that is left, if there is one. */
+/** Stops each group of components once the group before has stopped, and shared nodes with the servers. Gives the name of a pod that is left, if there is one. */
 export async function stopPods(
   context: StepContext,
   ...groups: Component[][]
 ): Promise<string | undefined> {
   disconnect(context, context.cluster);
   for (const components of groups) {
-    const left = await Promise.all(
-      components.map(component => stopComponent(context, component)),
-    );
+    const [shared, ...own] = await Promise.all([
+      components.includes('server') ? stopSharedNodes(context) : undefined,
+      ...components.map(component => stopComponent(context, component)),
+    ]);
+    if (shared) {
+      context.runtime.wakeIn(SYNCED_PODS_POLL_MS);
+    }
+    const left = [...own, shared];
     if (left.some(Boolean)) {
       return left.find(Boolean);
     }

@@ -1,7 +1,7 @@
 import type { ReconcileContext } from '../../engine/ReconcileContext';
 import { type NotReady, stalled } from '../../engine/results';
 import { podScope } from '../../engine/workloads/pods';
-import { scale } from '../../engine/workloads/stopPods';
+import { scale, stopSharedNodes } from '../../engine/workloads/stopPods';
 import { type Hosts, objectsWithId, type Placed } from '../../hosts/fleet';
 import {
   clusterId,
@@ -34,6 +34,7 @@ export async function stopIfSuperseded({
   }
   await scale(podScope(cluster, objects), 'server', 0);
   await scale(podScope(cluster, objects), 'worker', 0);
+  await stopSharedNodes(podScope(cluster, objects));
   const message = `The cluster has been recovered as "${successor.object.metadata.name}" on the host "${successor.host.name}", so this copy is stopped, with its data. Delete one of the two with kubectl.`;
   return { ...stalled('Superseded', message), recheckInMs: 10_000 };
 }

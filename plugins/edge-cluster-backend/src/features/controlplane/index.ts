@@ -23,6 +23,7 @@ export { type Kept, lastingKeys, scrub } from './datastore/storedKeys';
 export { endpointStep } from './exposure/endpointStep';
 export { identityStep } from './identityStep';
 export { namespaceStep } from './namespace/namespaceStep';
+export { ensurePodNamespace } from './namespace/podNamespace';
 export {
   MAX_HELM_RUNS,
   MAX_KUSTOMIZE_RUNS,

@@ -10,13 +10,22 @@ import { podProgress, type PodProgress } from '../../tenant/podProgress';
 const PROBE = { name: 'edge-cluster-dns-probe', namespace: 'kube-system' };
 const LOOKUP = `nslookup -type=a kubernetes.default.svc.cluster.local. ${PROBE.name}.${PROBE.namespace}.svc.cluster.local.`;
 
-function podSpec(image: string): V1PodSpec {
+export interface ProbeOptions {
+  image: string;
+  /** With shared nodes, the address that the name must have. A DNS pod from before a move gives another. */
+  apiAddress?: string;
+}
+
+function podSpec({ image, apiAddress }: ProbeOptions): V1PodSpec {
+  const lookup = apiAddress ? `${LOOKUP} | grep -qwF ${apiAddress}` : LOOKUP;
   return {
     restartPolicy: 'Never',
     terminationGracePeriodSeconds: 0,
     automountServiceAccountToken: false,
-    nodeSelector: { [WORKER_NODE_LABEL]: 'true' },
-    tolerations: [{ operator: 'Exists' }],
+    ...(!apiAddress && {
+      nodeSelector: { [WORKER_NODE_LABEL]: 'true' },
+      tolerations: [{ operator: 'Exists' }],
+    }),
     securityContext: {
       runAsNonRoot: true,
       runAsUser: 65532,
@@ -26,7 +35,7 @@ function podSpec(image: string): V1PodSpec {
       {
         name: 'lookup',
         image,
-        command: ['sh', '-c', `until timeout 2 ${LOOKUP}; do sleep 0.3; done`],
+        command: ['sh', '-c', `until timeout 2 ${lookup}; do sleep 0.3; done`],
         securityContext: {
           allowPrivilegeEscalation: false,
           capabilities: { drop: ['ALL'] },
@@ -48,7 +57,7 @@ export async function removeDnsProbe(tenant: KubeClient): Promise<void> {
 export async function probeDns(
   tenant: KubeClient,
   key: string,
-  image: string,
+  options: ProbeOptions,
 ): Promise<PodProgress> {
   const pod = await tenant.get(Kinds.Pod, PROBE);
   const progress = pod && podProgress(pod);
@@ -83,7 +92,7 @@ export async function probeDns(
   };
   return podProgress(
     await tenant.create(
-      manifest(Kinds.Pod, metadata, { spec: podSpec(image) }),
+      manifest(Kinds.Pod, metadata, { spec: podSpec(options) }),
     ),
   );
 }

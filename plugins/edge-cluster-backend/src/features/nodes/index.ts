@@ -1,5 +1,6 @@
 export { joinTokenHandlers } from './devices/joinTokenHandlers';
 export { retireHandlers } from './devices/retireHandlers';
+export { syncerStep } from './shared/syncerStep';
 export { systemPodsStep } from './systemPodsStep';
 export { dropSpentConsent } from './workers/surplusWorkers';
 export { workersStep } from './workers/workersStep';

@@ -18,6 +18,7 @@ import {
   type StepResult,
 } from '../../engine/Step';
 import { isRefusedWrite } from '../../kube/errors';
+import { hashOf } from '../../util/json';
 import { trimNode, type WorkerNode } from './workers/trimNode';
 import { WorkerNodeWatch } from './workers/WorkerNodeWatch';
 
@@ -40,6 +41,14 @@ function takesPods({ plan }: StepContext, node: WorkerNode): boolean {
         (key === UNINITIALIZED_TAINT && !hasExternalCloudProvider(plan)),
     )
   );
+}
+
+async function hasOpenNode(context: StepContext): Promise<boolean> {
+  const tenant = outputOf(context, 'tenant');
+  const nodes = context.status.workers?.desired
+    ? await context.runtime.state(WorkerNodeWatch).list(tenant)
+    : await tenant.listAs(Kinds.Node, {}, item => [trimNode(item)]);
+  return nodes.some(node => takesPods(context, node));
 }
 
 /** The state of a system Deployment, which is `off` if the cluster's admins have scaled it to zero. */
@@ -67,18 +76,21 @@ async function stateOf(
 
 /** Done once a pod has resolved a name. A cluster that refuses the probe, or cannot run its image, is judged by its DNS pods alone. */
 async function probeLookup(context: StepContext): Promise<StepResult> {
-  const { status, distribution } = context;
+  const { status, distribution, outputs } = context;
   const tenant = outputOf(context, 'tenant');
-  const runs = await runsOf(context, 'server', 'worker');
+  const apiAddress = outputs.api?.clusterIps?.https;
+  const pods = await runsOf(context, 'server', 'worker');
+  const runs = apiAddress
+    ? hashOf([pods, outputs.podsEpoch, apiAddress])
+    : pods;
   if (status.probed?.dns === runs) {
     return DONE;
   }
   try {
-    const { name, hasSucceeded, obstacle } = await probeDns(
-      tenant,
-      runs,
-      distribution.busyboxImage,
-    );
+    const { name, hasSucceeded, obstacle } = await probeDns(tenant, runs, {
+      image: distribution.busyboxImage,
+      apiAddress,
+    });
     if (!hasSucceeded && !obstacle) {
       return waiting(
         'DnsStarting',
@@ -100,22 +112,20 @@ async function probeLookup(context: StepContext): Promise<StepResult> {
 export const systemPodsStep: Step = {
   condition: 'SystemPodsReady',
   modes: ['Running'],
-  needs: ['ControllersReady', 'WorkersReady'],
+  needs: ['ControllersReady', 'WorkersReady', 'SyncerReady'],
   // While restarts are held, the cluster may lack this release's system pods.
   appliesTo: ({ holdsRestarts }) => !holdsRestarts,
   async run(context) {
-    const { cluster, plan, distribution, status, runtime } = context;
+    const { cluster, plan, distribution, status } = context;
     const tenant = outputOf(context, 'tenant');
-    const hasWorkers = Boolean(status.workers?.desired);
+    const { shared } = plan.spec.workers;
+    const runsOnHost = shared || Boolean(status.workers?.desired);
 
-    // Without workers, the check runs only until it has passed once, since devices may be offline.
-    if (!hasWorkers && hasCondition(cluster, 'SystemPodsReady')) {
+    // With devices alone, the check runs only until it has passed once, since they may be offline.
+    if (!runsOnHost && hasCondition(cluster, 'SystemPodsReady')) {
       return DONE;
     }
-    const nodes = hasWorkers
-      ? await runtime.state(WorkerNodeWatch).list(tenant)
-      : await tenant.listAs(Kinds.Node, {}, item => [trimNode(item)]);
-    if (!nodes.some(node => takesPods(context, node))) {
+    if (!shared && !(await hasOpenNode(context))) {
       return DONE;
     }
     const deployments = distribution.systemDeployments(plan);
@@ -127,7 +137,7 @@ export const systemPodsStep: Step = {
     );
     // The probe starts beside the pods that it waits for.
     const lookup: StepResult =
-      hasWorkers && hasDns ? await probeLookup(context) : DONE;
+      runsOnHost && hasDns ? await probeLookup(context) : DONE;
     const result = states.find(state => typeof state !== 'string') ?? lookup;
     return isNotReady(result)
       ? {

@@ -27,6 +27,7 @@ import {
   disconnect,
   scale,
   stopComponent,
+  stopSharedNodes,
 } from '../../../engine/workloads/stopPods';
 import { Kinds } from '../../../kube/objects';
 import { lastBackupOf } from '../../../model/lastBackup';
@@ -224,6 +225,7 @@ async function backUp(
   disconnect(context, cluster);
   runtime.tasks.cancel(RESTORE_TASK);
   await scale(pods, 'worker', 0);
+  await stopSharedNodes(pods);
   const isStopped = !(await stopComponent(pods, 'server'));
   if (!(await startDatastore(cluster, pods))) {
     return giveUp(context, 'its datastore has no volume');

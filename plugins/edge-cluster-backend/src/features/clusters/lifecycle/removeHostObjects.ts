@@ -3,10 +3,15 @@ import type {
   V1PersistentVolume,
   V1StatefulSet,
 } from '@kubernetes/client-node';
-import { belongsTo } from '../../../engine/clusterNamespace';
+import { belongsTo, holdsPodsOf } from '../../../engine/clusterNamespace';
 import { Kinds, Stored } from '../../../kube/objects';
-import { clusterNamespace, EdgeCluster } from '../../../model/EdgeCluster';
+import {
+  clusterNamespace,
+  EdgeCluster,
+  podNamespaceOf,
+} from '../../../model/EdgeCluster';
 import { withLatestWarning } from '../../../engine/workloads/diagnose';
+import { deleteSyncedPods } from '../../../engine/workloads/syncedPods';
 import type { HostObjects } from '../../../engine/HostObjects';
 import { DONE, type Result, waiting } from '../../../engine/results';
 
@@ -49,17 +54,33 @@ export async function removeHostObjects(
 ): Promise<Result> {
   const { client } = objects;
   const name = clusterNamespace(cluster);
-  const namespace = await client.get<Stored<V1Namespace>>(Kinds.Namespace, {
-    name,
-  });
-  if (namespace) {
-    return belongsTo(namespace, cluster)
-      ? deleteNamespace(objects, namespace)
-      : DONE;
+  const names = [name, podNamespaceOf(name)];
+  const [namespace, pods] = await Promise.all(
+    names.map(each =>
+      client.get<Stored<V1Namespace>>(Kinds.Namespace, { name: each }),
+    ),
+  );
+  if (namespace && !belongsTo(namespace, cluster)) {
+    return DONE;
   }
+  // The pods' namespace goes first, so that no crash leaves it without the one that names its cluster.
+  const podsLeft =
+    pods && holdsPodsOf(pods, name) && (await deleteNamespace(objects, pods));
+  const left = namespace && (await deleteNamespace(objects, namespace));
+  if (podsLeft) {
+    await deleteSyncedPods(client, pods.metadata.name);
+  }
+  if (left) {
+    return left;
+  }
+  if (podsLeft) {
+    // Without the first namespace, no event leads back to the cluster.
+    return { ...podsLeft, recheckInMs: VOLUME_RECHECK_MS };
+  }
+  const { status, spec: wanted } = cluster;
   if (
-    !cluster.status?.identityHash ||
-    cluster.status.acceptedSpec?.storage.ephemeral
+    !status?.identityHash ||
+    (status.acceptedSpec?.storage.ephemeral && !wanted.workers?.shared)
   ) {
     return DONE;
   }
@@ -68,8 +89,8 @@ export async function removeHostObjects(
     await client.list<Stored<V1PersistentVolume>>(Kinds.PersistentVolume)
   ).find(
     ({ spec }) =>
-      spec?.claimRef?.namespace === name &&
-      spec.persistentVolumeReclaimPolicy === 'Delete',
+      names.includes(spec?.claimRef?.namespace ?? '') &&
+      spec?.persistentVolumeReclaimPolicy === 'Delete',
   );
   if (!volume) {
     return DONE;

@@ -16,6 +16,7 @@ const JUDGED = [
   'ServerReady',
   'ControllersReady',
   'WorkersReady',
+  'SyncerReady',
 ];
 
 export const NOT_NOW: Refusal = {

@@ -7,6 +7,7 @@ import {
   apiService,
   chooseNodeAddress,
   loadBalancerAddresses,
+  podApiService,
 } from '../../../distributions/common/apiService';
 import {
   needsWorkerApiPolicy,
@@ -130,6 +131,23 @@ async function advertise(
   return withLearned({ status: learned }, open());
 }
 
+/** Gives pods on shared nodes their addresses of the API. This runs in every mode, so that the gate closes both. */
+async function ensurePodApi(
+  { plan, objects }: StepContext,
+  service: Stored<V1Service>,
+): Promise<Pick<ApiAddresses, 'clusterIps'>> {
+  if (!plan.spec.workers.shared) {
+    return {};
+  }
+  const { spec } = await objects.ensure<V1Service>(podApiService(plan));
+  return {
+    clusterIps: {
+      api: service.spec?.clusterIP ?? '',
+      https: spec?.clusterIP ?? '',
+    },
+  };
+}
+
 /** Makes the API's Service, and finds the address at which clients and nodes reach it. */
 export const endpointStep: Step = {
   condition: 'EndpointReady',
@@ -148,9 +166,10 @@ export const endpointStep: Step = {
       return withLearned({ status }, withdraw(context, existing));
     }
     const service = await objects.ensure<V1Service>(apiService(plan, existing));
+    const clusterIps = await ensurePodApi(context, service);
     const api = apiAddresses(plan, service, await nodeAddress(context));
     if (api) {
-      return advertise(context, api);
+      return advertise(context, { ...api, ...clusterIps });
     }
     if (plan.spec.exposure.type === 'NodePort') {
       return waiting(

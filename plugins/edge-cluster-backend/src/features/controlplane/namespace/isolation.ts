@@ -10,7 +10,7 @@ import { amountOf } from '../../../distributions/common/resources';
 import { type Done, DONE } from '../../../engine/results';
 import { closedRanges } from '../../../hosts/closedRanges';
 import { podAddresses } from '../../../hosts/HostFacts';
-import { Kinds } from '../../../kube/objects';
+import { Kinds, type Manifest } from '../../../kube/objects';
 import type { Component } from '../../../model/names';
 import { mostWorkers } from '../../../model/specRules';
 import { errorMessage } from '../../../util/errorMessage';
@@ -82,9 +82,14 @@ async function hostRanges({
 }
 
 /** While the host's addresses cannot be read, a cluster keeps the policies that it has, and a new one waits. */
-async function ensurePolicies(context: StepContext): Promise<Done> {
+export async function ensurePolicies(
+  context: StepContext,
+  namespace: string,
+  policiesFor: (hostRanges: string[], dnsAddresses?: string[]) => Manifest[],
+  alsoKept: string[] = [],
+): Promise<Done> {
   const { plan, objects, host } = context;
-  const existing = await objects.list(Kinds.NetworkPolicy, plan.namespace);
+  const existing = await objects.list(Kinds.NetworkPolicy, namespace);
   let ranges: string[];
   let dnsAddresses: string[] | undefined;
   try {
@@ -102,12 +107,11 @@ async function ensurePolicies(context: StepContext): Promise<Done> {
     );
     return { ...DONE, recheckInMs: RETRY_MS };
   }
-  const policies = networkPolicies(plan, ranges, dnsAddresses);
-  const wanted = policies.map(({ metadata }) => metadata.name);
-  // endpointStep makes this policy, once it knows the addresses.
-  if (needsWorkerApiPolicy(plan)) {
-    wanted.push(WORKER_API_POLICY);
-  }
+  const policies = policiesFor(ranges, dnsAddresses);
+  const wanted = [
+    ...policies.map(({ metadata }) => metadata.name),
+    ...alsoKept,
+  ];
   await Promise.all([
     ...policies.map(policy => objects.ensure(policy)),
     ...existing
@@ -122,9 +126,15 @@ export async function ensureIsolation(
   context: StepContext,
   sizing: QuotaSizing,
 ): Promise<Done> {
-  const { plan, objects } = context;
+  const { plan, objects, host } = context;
   const [policies] = await Promise.all([
-    ensurePolicies(context),
+    ensurePolicies(
+      context,
+      plan.namespace,
+      (ranges, dns) => networkPolicies(plan, ranges, dns, host.apiPort),
+      // endpointStep makes this policy, once it knows the addresses.
+      needsWorkerApiPolicy(plan) ? [WORKER_API_POLICY] : [],
+    ),
     objects.ensure(resourceQuota(plan, sizing)),
     objects.ensure(limitRange(plan)),
   ]);

@@ -16,6 +16,7 @@ import {
   OWNER_UID_ANNOTATION,
 } from '../../../model/names';
 import { configFiles } from '../../../model/AppliedConfig';
+import { whyUnusable } from './whyUnusable';
 import { ensureIsolation, quotaSizingOf } from './isolation';
 import { Step, StepContext, StepResult } from '../../../engine/Step';
 
@@ -69,27 +70,10 @@ export const namespaceStep: Step = {
     const existing = await objects.find(Kinds.Namespace, {
       name: plan.namespace,
     });
-    if (existing && !belongsTo(existing, cluster)) {
-      return stalled(
-        'ForeignNamespace',
-        `The namespace ${plan.namespace} was not made for this cluster, so it is left alone.`,
-      );
-    }
-    if (existing?.metadata.deletionTimestamp) {
-      return stalled(
-        'NamespaceDeleted',
-        `Someone has deleted the namespace ${plan.namespace} on the host.`,
-      );
-    }
-    if (
-      existing &&
-      Number(existing.metadata.annotations?.[LAYOUT_ANNOTATION]) >
-        Number(LAYOUT_VERSION)
-    ) {
-      return stalled(
-        'LaterLayout',
-        'A later release of the plugin has managed this cluster. Upgrade the plugin.',
-      );
+    const refusal =
+      existing && whyUnusable(existing, belongsTo(existing, cluster));
+    if (refusal) {
+      return refusal;
     }
     const sizing = await quotaSizingOf(context);
     await objects.ensure(namespaceManifest(context, sizing.workers > 0));

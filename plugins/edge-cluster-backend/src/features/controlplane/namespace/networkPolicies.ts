@@ -1,3 +1,4 @@
+import { SYNCER_PORT } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type {
   V1NetworkPolicyPeer,
   V1NetworkPolicyPort,
@@ -5,6 +6,7 @@ import type {
 import ipaddr from 'ipaddr.js';
 import type { Peer } from '../../../config/networkPoliciesSchema';
 import { Kinds, Manifest, manifest } from '../../../kube/objects';
+import { podNamespaceOf } from '../../../model/EdgeCluster';
 import { Component, COMPONENT_LABEL, SERVER_PORT } from '../../../model/names';
 import { mostWorkers } from '../../../model/specRules';
 import type {
@@ -20,7 +22,7 @@ import { hostMetadata } from '../../../distributions/common/statefulSet';
 type Part = Component | 'helm' | 'kustomize';
 
 /** No `peers` means anyone, and no `ports` means any. */
-interface Rule {
+export interface Rule {
   peers?: V1NetworkPolicyPeer[];
   ports?: V1NetworkPolicyPort[];
 }
@@ -62,7 +64,7 @@ function own(part: Part, port?: number): Rule {
   };
 }
 
-function peerOf({
+export function peerOf({
   cidr,
   namespace = '',
   podLabels,
@@ -77,7 +79,7 @@ function peerOf({
       };
 }
 
-function configured(peer: Peer): Rule {
+export function configured(peer: Peer): Rule {
   return {
     peers: [peerOf(peer)],
     ports: peer.ports?.flatMap(port =>
@@ -86,8 +88,17 @@ function configured(peer: Peer): Rule {
   };
 }
 
-/** Lets servers, workers and Helm call what lies beyond the host: devices, registries, chart repositories, the issuer. It is one policy, since it changes with the host's nodes. */
-function outsidePolicy(plan: ClusterPlan, hostRanges: string[]): Manifest {
+export function dnsRules(plan: ClusterPlan, addresses: string[] = []): Rule[] {
+  return [
+    ...plan.host.networkPolicies.dns,
+    ...addresses.map(address => ({
+      cidr: `${address}/${isIPv6Range(address) ? 128 : 32}`,
+    })),
+  ].map(peer => configured({ ports: [DNS_PORT], ...peer }));
+}
+
+/** What lies beyond the host: devices, registries, chart repositories, the issuer. */
+export function outsideRules(plan: ClusterPlan, hostRanges: string[]): Rule[] {
   const { addressRanges, networkPolicies: config } = plan.host;
   const blocked = new Set(
     [
@@ -105,7 +116,12 @@ function outsidePolicy(plan: ClusterPlan, hostRanges: string[]): Manifest {
       return { peers: [{ ipBlock: { cidr, except } }] };
     },
   );
-  const rules = [...open, ...config.egress.map(configured)];
+  return [...open, ...config.egress.map(configured)];
+}
+
+/** Opens the outside to servers, workers and Helm. It is one policy, since it changes with the host's nodes. */
+function outsidePolicy(plan: ClusterPlan, hostRanges: string[]): Manifest {
+  const rules = outsideRules(plan, hostRanges);
   const values: Part[] = ['server', 'worker', 'helm'];
   return manifest(Kinds.NetworkPolicy, hostMetadata(plan, 'outside'), {
     spec: {
@@ -163,15 +179,27 @@ export function workerApiPolicy(
   });
 }
 
+/** The host's API is opened by port alone: its addresses may change while the backend is down, and Cilium matches no node by address. */
+function syncerPolicy(plan: ClusterPlan, hostApiPort: number): Manifest {
+  const ports = [...new Set([443, hostApiPort])].map(port => ({
+    protocol: 'TCP',
+    port,
+  }));
+  return policy(plan, 'syncer', {
+    ingress: [own('server', SYNCER_PORT)],
+    egress: [own('server', SERVER_PORT), { ports }],
+  });
+}
+
 /** Closes the namespace to all but DNS, and opens what each part needs. `hostRanges` are the host's own addresses, as far as the backend has found them. */
 export function networkPolicies(
   plan: ClusterPlan,
   hostRanges: string[],
   dnsAddresses: string[] = [],
+  hostApiPort: number = 6443,
 ): Manifest[] {
   const {
     enabled,
-    dns,
     workerIngress,
     backend = { namespace: plan.host.namespace },
   } = plan.host.networkPolicies;
@@ -181,15 +209,16 @@ export function networkPolicies(
   const api = own('server', SERVER_PORT);
   const members = own('datastore', PEER_PORT);
   const clients = own('server', CLIENT_PORT);
+  const { shared } = plan.spec.workers;
+  // The servers call kubelets, and the pods that serve webhooks and aggregated APIs.
+  const nodes = shared
+    ? [
+        own('syncer', SYNCER_PORT),
+        configured({ namespace: podNamespaceOf(plan.namespace) }),
+      ]
+    : [own('worker')];
   return [
-    policy(plan, undefined, {
-      egress: [
-        ...dns,
-        ...dnsAddresses.map(address => ({
-          cidr: `${address}/${isIPv6Range(address) ? 128 : 32}`,
-        })),
-      ].map(peer => configured({ ports: [DNS_PORT], ...peer })),
-    }),
+    policy(plan, undefined, { egress: dnsRules(plan, dnsAddresses) }),
     policy(plan, 'datastore', {
       ingress: [clients, { ...clients, peers: [peerOf(backend)] }, members],
       egress: [members],
@@ -197,12 +226,18 @@ export function networkPolicies(
     policy(plan, 'server', {
       // Calls through a load balancer or node port may seem to come from a node, or from the pod range.
       ingress: [{ ports: api.ports }],
-      egress: [own('datastore', CLIENT_PORT), own('worker')],
+      egress: [own('datastore', CLIENT_PORT), ...nodes],
     }),
-    policy(plan, 'worker', {
-      ingress: [own('server'), own('worker'), ...workerIngress.map(configured)],
-      egress: [api, own('worker')],
-    }),
+    shared
+      ? syncerPolicy(plan, hostApiPort)
+      : policy(plan, 'worker', {
+          ingress: [
+            own('server'),
+            own('worker'),
+            ...workerIngress.map(configured),
+          ],
+          egress: [api, own('worker')],
+        }),
     policy(plan, 'helm', { egress: [api] }),
     policy(plan, 'kustomize', {}),
     outsidePolicy(plan, hostRanges),

@@ -35,13 +35,14 @@ export function resourceQuota(plan: ClusterPlan, room: QuotaSizing): Manifest {
   const running = MAX_HELM_RUNS + MAX_KUSTOMIZE_RUNS + addons.length + SPARE;
   const jobs = running + MAX_HELM_RUNS;
   const { volumes } = room;
+  const syncers = spec.workers.shared ? 1 : 0;
   // The shared one, a spare, and one for each of several servers.
   const balancers = 2 + (room.servers > 1 ? room.servers : 0);
   const bytes = volumes.reduce((sum, size) => sum + size, 0);
   // Each run of kustomize may bring the largest request, and all of Helm's runs share the room for one.
   const sourceParts = (MAX_KUSTOMIZE_RUNS + 1) * MAX_SOURCE_PARTS;
   const counts = {
-    pods: 2 * room.servers + room.workers + running,
+    pods: 2 * room.servers + room.workers + syncers + running,
     'count/jobs.batch': jobs,
     secrets:
       OWN_SECRETS +

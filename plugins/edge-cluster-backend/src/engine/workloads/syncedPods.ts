@@ -1,0 +1,39 @@
+import type { V1Pod } from '@kubernetes/client-node';
+import { ignoreStatus } from '../../kube/KubeApiError';
+import type { KubeClient } from '../../kube/KubeClient';
+import { Kinds, type Stored } from '../../kube/objects';
+
+// A tenant chooses its pods' grace periods, and must not hold up a sleep, a move or a delete with them.
+const MAX_GRACE_SECONDS = 30;
+const AT_ONCE = 16;
+
+/** Deletes every pod in the namespace of a cluster's pods, and gives how many were left. No watch follows those pods. */
+export async function deleteSyncedPods(
+  client: KubeClient,
+  namespace: string,
+): Promise<number> {
+  const pods = await client.listAs(Kinds.Pod, { namespace }, item => {
+    const { metadata, spec } = item as Stored<V1Pod> & V1Pod;
+    const { name, uid, deletionGracePeriodSeconds = Infinity } = metadata;
+    const gracePeriodSeconds = Math.min(
+      spec?.terminationGracePeriodSeconds ?? Infinity,
+      MAX_GRACE_SECONDS,
+    );
+    const isDue = deletionGracePeriodSeconds > gracePeriodSeconds;
+    return [{ name, namespace, uid, gracePeriodSeconds, isDue }];
+  });
+  const due = pods.filter(({ isDue }) => isDue);
+  while (due.length > 0) {
+    await Promise.all(
+      due
+        .splice(0, AT_ONCE)
+        .map(({ gracePeriodSeconds, ...pod }) =>
+          ignoreStatus(
+            409,
+            client.delete(Kinds.Pod, pod, { gracePeriodSeconds }),
+          ),
+        ),
+    );
+  }
+  return pods.length;
+}
