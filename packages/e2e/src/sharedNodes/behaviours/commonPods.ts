@@ -1,4 +1,4 @@
-import { nodeJs } from '@edge-cluster/sandbox';
+import { nodeJsImage } from '@edge-cluster/sandbox';
 import {
   IDLE,
   WEB_PORT,
@@ -19,7 +19,7 @@ export function field(fieldPath: string): object {
 
 /** Runs a Node.js program in place of the script. */
 export function runningNodeJs(program: string): PodOptions['main'] {
-  return { image: nodeJs.image, command: [nodeJs.program, '--eval', program] };
+  return { image: nodeJsImage, command: ['node', '--eval', program] };
 }
 
 const web = { main: { ports: [{ name: 'page', containerPort: WEB_PORT }] } };

@@ -23,6 +23,8 @@ function refreshed(
 }
 
 const LONG = `${'a'.repeat(60)}.`.repeat(4);
+// A kubelet names a folder after the pod, which leaves less room than the API's 253 characters.
+const LONG_POD = LONG.slice(0, 200);
 const longName = (end: string) => `${LONG}long.${end}`;
 
 export const configuration: Behaviour[] = [
@@ -156,7 +158,7 @@ export const configuration: Behaviour[] = [
     given: [
       configMap(longName('a.b'), { value: 'dot ' }),
       configMap(longName('a-b'), { value: 'dash ' }),
-      pod(longName('pod'), 'cat /mnt/dot/value /mnt/dash/value; hostname', {
+      pod(LONG_POD, 'cat /mnt/dot/value /mnt/dash/value; hostname', {
         restartPolicy: 'Never',
         labels: { app: 'long' },
         ...mounting({
@@ -165,7 +167,7 @@ export const configuration: Behaviour[] = [
         }),
       }),
     ],
-    observe: tenant => tenant.outputOf(longName('pod')),
+    observe: tenant => tenant.outputOf(LONG_POD),
     expected: `dot dash ${LONG.slice(0, 63)}`,
   },
 ];

@@ -2,7 +2,7 @@ import {
   createCertificateAuthority,
   issueCertificate,
 } from '../../support/backendInternals';
-import { WEB_PORT, configMap, pod, serve, service } from '../objects';
+import { IDLE, WEB_PORT, configMap, pod, serve, service } from '../objects';
 import { NO_ANSWER, settled, type Tenant } from '../Tenant';
 import { NO_NODE_JS, type Behaviour } from './Behaviour';
 import { runningNodeJs } from './commonPods';
@@ -39,11 +39,12 @@ export const services: Behaviour[] = [
   },
   {
     title: 'A short name finds the Service of the own namespace',
+    given: [pod('other/client', IDLE)],
     observe: async tenant => [
       await tenant.reach('client', 'web'),
-      await tenant.reach('other/web', 'web'),
+      await tenant.reach('other/client', 'web'),
       await tenant.reach('client', 'web.other'),
-      await tenant.reach('other/web', 'web.default.svc.cluster.local'),
+      await tenant.reach('other/client', 'web.default.svc.cluster.local'),
     ],
     expected: [
       'web in default',
