@@ -29,7 +29,7 @@ export interface ListOptions {
   fieldSelector?: string;
 }
 
-export interface ApplyOptions {
+export interface ApplyOptions extends Pick<KubeRequest, 'onWarnings'> {
   manager?: string;
   dryRun?: boolean;
   timeoutMs?: number;
@@ -255,6 +255,7 @@ export class KubeClient {
         request.onCreated?.();
       }
       if (code < 300) {
+        request.onWarnings?.(response.headersDistinct.warning ?? []);
         return response;
       }
       // A refusal keeps its code even if its body is unreadable.

@@ -29,6 +29,8 @@ export interface KubeRequest {
   timeoutMs?: number;
   /** Called if the answer is a 201. */
   onCreated?(): void;
+  /** Called with the `Warning` headers of a successful answer. */
+  onWarnings?(headers: string[]): void;
 }
 
 export function requestUrl(base: URL, path: string, query: Query = {}): URL {

@@ -95,9 +95,15 @@ const readinessFields = {
 };
 
 /** `pruned` and `kept` come with an `inventory`. @internal */
-export const appliedManifestsSchema = prunedSchema
-  .partial()
-  .extend(readinessFields);
+export const appliedManifestsSchema = prunedSchema.partial().extend({
+  ...readinessFields,
+  warnings: z
+    .array(z.string())
+    .optional()
+    .describe(
+      'What the cluster warns of, such as a deprecated or ignored field. At most 50.',
+    ),
+});
 /** @public */
 export type AppliedManifests = z.infer<typeof appliedManifestsSchema>;
 

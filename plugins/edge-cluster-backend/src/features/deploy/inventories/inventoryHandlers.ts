@@ -11,7 +11,7 @@ import type { TenantAccess, TenantSession } from '../../../api/TenantAccess';
 import { durationMs } from '../../../util/units';
 import { asDeployer } from '../manifests/asDeployer';
 import { describeObjects } from '../manifests/describeObjects';
-import { expectsNodes, Readiness } from '../readiness';
+import { Readiness, schedulingMsOf } from '../readiness';
 import { describeRef, InventoryChange } from './InventoryChange';
 import { InventoryRecord, listRecords, readRecord } from './inventoryRecords';
 
@@ -73,7 +73,7 @@ export function inventoryHandlers(
         const objects = await new Readiness(
           client,
           record.objects.filter(({ kept }) => !kept),
-          { expectsNodes: expectsNodes(cluster) },
+          { schedulingMs: schedulingMsOf(cluster) },
         ).wait(deadline);
         return {
           ...toRow(record),

@@ -8,11 +8,16 @@ import {
   isUnreadableObject,
 } from '../../../kube/errors';
 import { ignoreStatus, isKubeError } from '../../../kube/KubeApiError';
-import { FIELD_MANAGER, KubeClient } from '../../../kube/KubeClient';
+import {
+  type ApplyOptions,
+  FIELD_MANAGER,
+  KubeClient,
+} from '../../../kube/KubeClient';
 import type { KubeObject, ManagedFields } from '../../../kube/objects';
 import { redact } from '../../../util/redact';
 import { retryWhile } from '../../../util/timing';
 import { listOf } from '../../../util/untrusted';
+import type { AdmissionWarnings } from './AdmissionWarnings';
 import { blameApi, PlacedObject } from './placeObjects';
 
 /** Whose fields an apply takes over, so that it removes those that the manifest lacks. */
@@ -101,6 +106,7 @@ export class Applier {
   constructor(
     readonly client: KubeClient,
     { manager = FIELD_MANAGER, undoesEdits }: Ownership,
+    private readonly warnings?: AdmissionWarnings,
   ) {
     this.manager = manager;
     this.signal = client.signal;
@@ -125,11 +131,13 @@ export class Applier {
     object: PlacedObject,
     existing?: Existing,
   ): Promise<KubeObject | undefined> {
-    const { client, manager } = this;
+    const { client } = this;
     return this.attempt(object, async () => {
       try {
-        const options = { manager, timeoutMs: APPLY_TIMEOUT_MS, dryRun: true };
-        return await client.apply(object, options);
+        return await client.apply(object, {
+          ...this.optionsFor(object),
+          dryRun: true,
+        });
       } catch (error) {
         // The object may be invalid only beside fields that it will lose, such as a port of the same name.
         if (
@@ -150,21 +158,28 @@ export class Applier {
     object: PlacedObject,
     existing?: Existing,
   ): Promise<{ live: KubeObject; isNew: boolean }> {
-    const { client, manager } = this;
+    const { client } = this;
     return this.attempt(object, async () => {
       if (existing?.mustAdopt) {
         await this.adopt(object);
       }
       let isNew = false;
       const live = await client.apply(object, {
-        manager,
-        timeoutMs: APPLY_TIMEOUT_MS,
+        ...this.optionsFor(object),
         onCreated() {
           isNew = true;
         },
       });
       return { live, isNew };
     });
+  }
+
+  private optionsFor(object: PlacedObject): ApplyOptions {
+    return {
+      manager: this.manager,
+      timeoutMs: APPLY_TIMEOUT_MS,
+      onWarnings: headers => this.warnings?.add(object, headers),
+    };
   }
 
   private isAdoptable({ manager, subresource }: ManagedFields): boolean {

@@ -14,7 +14,8 @@ import { errorMessage } from '../../../util/errorMessage';
 import { durationMs } from '../../../util/units';
 import { requestSweep } from '../../access';
 import { describeRef, InventoryChange } from '../inventories/InventoryChange';
-import { expectsNodes, Readiness } from '../readiness';
+import { Readiness, schedulingMsOf } from '../readiness';
+import { AdmissionWarnings } from './AdmissionWarnings';
 import { ApplyOptions, applyObjects } from './applyObjects';
 import { asDeployer, PIPELINE_MANAGER } from './asDeployer';
 import { describeObjects } from './describeObjects';
@@ -24,7 +25,8 @@ import { readManifests } from './readManifests';
 
 const MAX_OBJECTS = 2_000;
 
-interface Deployment extends Pick<ApplyOptions, 'dryRun' | 'readiness'> {
+interface Deployment
+  extends Pick<ApplyOptions, 'dryRun' | 'readiness' | 'warnings'> {
   inventory?: InventoryChange;
   /** Called once objects have been written, also if the apply then failed. */
   afterWrites(did: string): Promise<void>;
@@ -97,14 +99,16 @@ export async function applyManifests(
         object => inventory?.label(object) ?? object,
       );
       const readiness = new Readiness(client, objects, {
-        expectsNodes: expectsNodes(session.cluster),
+        schedulingMs: schedulingMsOf(session.cluster),
       });
+      const warnings = new AdmissionWarnings();
       const pruned = onlyWait
         ? undefined
         : await applyAndPrune(client, objects, {
             dryRun,
             inventory,
             readiness,
+            warnings,
             async afterWrites(did) {
               const change = { reason: 'ManifestsApplied', did };
               await noteChange(caller, session, change);
@@ -115,7 +119,7 @@ export async function applyManifests(
           });
       const states = await readiness.wait(dryRun ? 0 : deadline);
       const ready = states.every(({ state }) => state === 'Ready');
-      return { ready, objects: states, ...pruned };
+      return { ready, objects: states, ...pruned, warnings: warnings.list() };
     });
   });
 }

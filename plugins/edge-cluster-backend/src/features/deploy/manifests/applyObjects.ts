@@ -4,6 +4,7 @@ import { groupKind } from '../../../kube/objects';
 import { readLive } from '../../../kube/readLive';
 import { isRecord } from '../../../util/json';
 import { Readiness } from '../readiness';
+import type { AdmissionWarnings } from './AdmissionWarnings';
 import { Applier, Existing, Ownership } from './Applier';
 import { addDefaultAccount, Checks } from './Checks';
 import { DownWebhooks } from './DownWebhooks';
@@ -19,6 +20,7 @@ export interface ApplyOptions extends Ownership {
   onChecked?(existing: Map<PlacedObject, Existing>): Promise<void>;
   /** It is shown each object as applied, and so need not read it. */
   readiness?: Readiness;
+  warnings?: AdmissionWarnings;
 }
 
 const CRD_WAIT_MS = 20_000;
@@ -72,7 +74,7 @@ export async function applyObjects(
   options: ApplyOptions = {},
 ): Promise<void> {
   const { readiness = new Readiness(client, objects) } = options;
-  const applier = new Applier(client, options);
+  const applier = new Applier(client, options, options.warnings);
   const existing = await readLive(client, objects, live =>
     applier.describe(live),
   );

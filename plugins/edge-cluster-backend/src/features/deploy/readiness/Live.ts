@@ -94,6 +94,14 @@ export function timeOf(time: string | undefined): number {
   return Date.parse(time ?? '') || 0;
 }
 
+/** When the object itself was last changed, as opposed to its status or scale. */
+export function writtenAtOf({ metadata }: Live): number {
+  const times = metadata.managedFields
+    .filter(({ subresource }) => !subresource)
+    .map(({ time }) => timeOf(time));
+  return Math.max(0, ...times);
+}
+
 /** When the newest of the conditions that mean ready or complete became true. */
 export function readyAtOf(conditions: Condition[]): number {
   const times = conditions

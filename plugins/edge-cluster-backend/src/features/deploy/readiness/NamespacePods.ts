@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { groupKind, Kinds, ResourceType } from '../../../kube/objects';
 import { clipped, listOf, optionalTime } from '../../../util/untrusted';
+import { RETRY_MS } from './Circumstances';
 import {
   conditionsSchema,
   lenient,
@@ -11,6 +12,8 @@ import {
 } from './Live';
 
 const REVISION = 'deployment.kubernetes.io/revision';
+// The reasons of the Events with which the Cluster Autoscaler and Karpenter promise a pod a node.
+const NODE_PROMISED = ['TriggeredScaleUp', 'Nominated'];
 const words = clipped(400).optional().catch(undefined);
 
 const runSchema = z
@@ -46,6 +49,12 @@ const metadataSchema = z.object({
 });
 const podSchema = z.object({
   metadata: metadataSchema,
+  spec: lenient({
+    volumes: listOf(
+      lenient({ persistentVolumeClaim: lenient({ claimName: words }) }),
+      50,
+    ).catch([]),
+  }),
   status: lenient({
     phase: words,
     reason: words,
@@ -56,10 +65,15 @@ const podSchema = z.object({
   }),
 });
 const replicaSetSchema = z.object({ metadata: metadataSchema });
+const claimSchema = z.object({
+  metadata: metadataSchema,
+  status: lenient({ phase: words }),
+});
 const warningSchema = z.object({
   involvedObject: z.object({ uid: clipped() }),
   reason: clipped(),
   message: clipped(400),
+  firstTimestamp: optionalTime,
   lastTimestamp: optionalTime,
 });
 
@@ -78,13 +92,10 @@ function ownerOf({ metadata }: Pick<Pod, 'metadata'>): string {
   return metadata.ownerReferences[0]?.uid ?? metadata.uid;
 }
 
-/** The pods of one namespace and the warnings about them, each listed at most once. */
+/** The pods of one namespace, their claims and the Events about them, each listed at most once. */
 export class NamespacePods {
   /** Each list's rows, by the UID of their owner or of the object that they are about. */
-  private readonly lists = new Map<
-    ResourceType,
-    Promise<Map<string, unknown[]>>
-  >();
+  private readonly lists = new Map<string, Promise<Map<string, unknown[]>>>();
   private latestHelp?: Array<{ owner: string; at: number }>;
 
   constructor(
@@ -143,17 +154,56 @@ export class NamespacePods {
     return newest?.metadata.uid ?? '';
   }
 
+  /** Whether another pod is about to free its share, or an autoscaler is adding a node for this one. */
+  async isRoomComing({ metadata }: Pod): Promise<boolean> {
+    const all = [...(await this.pods()).values()].flat();
+    return (
+      // A pod's deletionTimestamp is the end of its grace period.
+      all.some(
+        each => timeOf(each.metadata.deletionTimestamp) + RETRY_MS > Date.now(),
+      ) ||
+      (await this.eventsAbout(metadata.uid, 'Normal')).some(({ reason }) =>
+        NODE_PROMISED.includes(reason),
+      )
+    );
+  }
+
+  async unboundClaimsOf({
+    spec,
+    status,
+  }: Pod): Promise<Array<{ name: string; uid: string }>> {
+    const names = spec.volumes.flatMap(
+      ({ persistentVolumeClaim }) => persistentVolumeClaim.claimName ?? [],
+    );
+    if (names.length === 0 || status.phase !== 'Pending') {
+      return [];
+    }
+    const claims = await this.list(
+      Kinds.PersistentVolumeClaim,
+      claimSchema,
+      ({ metadata }) => metadata.name,
+    );
+    return names
+      .flatMap(name => claims.get(name) ?? [])
+      .filter(claim => claim.status.phase === 'Pending')
+      .map(({ metadata }) => metadata);
+  }
+
   /** Newest first. */
   async warningsAbout(uid: string): Promise<Warning[]> {
-    const warnings = await this.list(
+    return (await this.eventsAbout(uid, 'Warning')).sort(
+      (a, b) => timeOf(b.lastTimestamp) - timeOf(a.lastTimestamp),
+    );
+  }
+
+  private async eventsAbout(uid: string, type: string): Promise<Warning[]> {
+    const events = await this.list(
       Kinds.Event,
       warningSchema,
       ({ involvedObject }) => involvedObject.uid,
-      'type=Warning',
+      `type=${type}`,
     );
-    return (warnings.get(uid) ?? []).sort(
-      (a, b) => timeOf(b.lastTimestamp) - timeOf(a.lastTimestamp),
-    );
+    return events.get(uid) ?? [];
   }
 
   private pods(): Promise<Map<string, Pod[]>> {
@@ -167,15 +217,16 @@ export class NamespacePods {
     fieldSelector?: string,
   ): Promise<Map<string, Row[]>> {
     const { client, lists, namespace } = this;
+    const key = `${type.kind} ${fieldSelector}`;
     const groups =
-      lists.get(type) ??
+      lists.get(key) ??
       client
         .listAs(type, { namespace, fieldSelector }, item => {
           const { data } = schema.safeParse(item);
           return data ? [data] : [];
         })
         .then(rows => Map.groupBy(rows, keyOf));
-    lists.set(type, groups);
+    lists.set(key, groups);
     return groups as Promise<Map<string, Row[]>>;
   }
 }

@@ -6,22 +6,20 @@ import { clip } from '../../../util/clip';
 import { backoffMs, sleep } from '../../../util/timing';
 import { outcomeOfGoneJob } from './goneJob';
 import { isObserved, judge } from './judge';
-import { Live, readyAtOf, timeOf, toLive } from './Live';
+import { Live, readyAtOf, toLive, writtenAtOf } from './Live';
 import { hasPods, NamespacePods } from './NamespacePods';
 import { unsettled, withPodCause } from './podCause';
 import { ReadyColumns } from './ReadyColumns';
 import { pending, Verdict } from './Verdict';
+import { reportsByEvent, warningCauseOf } from './warningCause';
 
 const MIN_POLL_MS = 50;
 const MAX_POLL_MS = 500;
 const MAX_MESSAGE_LENGTH = 600;
-// These wait for something outside the objects, so no pod is waiting for them to start.
-const PASSIVE_KINDS =
-  /^(Service|Ingress\.networking\.k8s\.io|PersistentVolumeClaim)$/;
 
 export interface ReadinessOptions {
-  /** If false, a pod that stays unschedulable counts as failed. */
-  expectsNodes?: boolean;
+  /** A pod that stays unschedulable for this long counts as failed. By default, none does. */
+  schedulingMs?: number;
   /** If false, a pod without a readiness probe is ready as soon as it starts, which saves a list of the pods. */
   settles?: boolean;
 }
@@ -60,20 +58,21 @@ export class Readiness {
       ...(await readLive(this.client, unseen, toLive)),
     ]);
     open.forEach(object => this.lives.delete(object));
-    lives.forEach(({ metadata }) =>
-      metadata.managedFields
-        .filter(({ subresource }) => !subresource)
-        .forEach(({ time }) => {
-          this.changedAt = Math.max(this.changedAt, timeOf(time));
-        }),
-    );
+    lives.forEach(live => {
+      this.changedAt = Math.max(this.changedAt, writtenAtOf(live));
+    });
     for (const object of open) {
       this.verdicts.set(object, await this.judge(object, lives.get(object)));
     }
-    await this.lookAtPods(
+    await this.lookForCauses(
       open.flatMap(object => {
         const live = lives.get(object);
-        return live && hasPods(object.type) ? [[object, live]] : [];
+        const isWaiting =
+          reportsByEvent(object) &&
+          this.verdicts.get(object)?.state === 'Pending';
+        return live && (hasPods(object.type) || isWaiting)
+          ? [[object, live]]
+          : [];
       }),
     );
     return this.states(objects);
@@ -114,15 +113,17 @@ export class Readiness {
       : { ...verdict, readyAt: readyAtOf(live.status.conditions) };
   }
 
-  private async lookAtPods(workloads: Array<[ObjectRef, Live]>): Promise<void> {
-    const { expectsNodes = true, settles = true } = this.options;
+  private async lookForCauses(
+    objects: Array<[ObjectRef, Live]>,
+  ): Promise<void> {
+    const { schedulingMs = Infinity, settles = true } = this.options;
     const helpedAt = [...this.verdicts.values()].reduce(
       (latest, { readyAt = 0 }) => Math.max(latest, readyAt),
       0,
     );
-    const circumstances = { changedAt: this.changedAt, helpedAt, expectsNodes };
+    const circumstances = { changedAt: this.changedAt, helpedAt, schedulingMs };
     const byNamespace = Map.groupBy(
-      workloads,
+      objects,
       ([{ metadata }]) => metadata.namespace,
     );
     for (const [namespace, group] of byNamespace) {
@@ -132,12 +133,17 @@ export class Readiness {
         let verdict = this.verdicts.get(object);
         // Until a controller has seen a workload, its pods are those of the former template.
         const isSeen =
+          reportsByEvent(object) ||
           /^(Pod|Job)$/.test(type.kind) ||
           (isObserved(live) && live.status.observedGeneration !== undefined);
         if (!verdict || !isSeen || live.metadata.deletionTimestamp) {
           continue;
         }
-        if (verdict.state !== 'Ready') {
+        if (reportsByEvent(object)) {
+          verdict =
+            (await warningCauseOf(object, live, pods, circumstances)) ??
+            verdict;
+        } else if (verdict.state !== 'Ready') {
           verdict = await withPodCause(
             verdict,
             { type, live },
@@ -153,9 +159,10 @@ export class Readiness {
   }
 
   private states(objects: ObjectRef[]): ObjectState[] {
+    // The kinds that report by Event wait for something outside the objects, so no pod is waiting for them to start.
     const isAnyStarting = [...this.verdicts].some(
-      ([{ type }, { state, isStuck }]) =>
-        state === 'Pending' && !isStuck && !PASSIVE_KINDS.test(groupKind(type)),
+      ([object, { state, isStuck }]) =>
+        state === 'Pending' && !isStuck && !reportsByEvent(object),
     );
     return objects.map(object => {
       const { type, metadata } = object;

@@ -1,3 +1,3 @@
-export { expectsNodes } from './expectsNodes';
+export { schedulingMsOf } from './Circumstances';
 export { hasPods } from './NamespacePods';
 export { Readiness, readStates } from './Readiness';

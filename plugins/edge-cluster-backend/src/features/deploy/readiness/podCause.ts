@@ -1,27 +1,16 @@
 import type { ResourceType } from '../../../kube/objects';
+import { type Circumstances, RETRY_MS } from './Circumstances';
 import { type Live, readyAtOf, timeOf } from './Live';
 import { NamespacePods, Pod, Warning } from './NamespacePods';
 import { failed, pending, type Verdict } from './Verdict';
-
-/** What decides whether a pod's trouble can still pass. */
-export interface Circumstances {
-  /** When any of the objects was last applied with a change. Trouble from before then may have been mended. */
-  changedAt: number;
-  /** When any of the objects last became ready. A pod that failed before then may only have lacked that one. */
-  helpedAt: number;
-  /** Whether a node may yet join, so that an unschedulable pod can wait for it. */
-  expectsNodes: boolean;
-}
+import { claimCauseOf } from './warningCause';
 
 type Container = Pod['status']['containerStatuses'][number];
 
 // The kubelet restarts a container at once, and then after 10 s.
 const MIN_RESTARTS = 2;
-// A failure that comes again this long after the first is no passing fault.
-const RETRY_MS = 20_000;
 // A pod that has become ready takes a moment to get its Service's traffic.
 const ROUTING_MS = 5_000;
-const SCHEDULING_MS = 60_000;
 // The kubelet takes up to 2 s to report that a container has ended, and times are in whole seconds.
 const SETTLE_MS = 3_000;
 const SETTLE_AFTER_CRASH_MS = 10_000;
@@ -85,25 +74,51 @@ function obstacleOf(
       };
 }
 
+/** Why a pod has no node. With shared nodes, the message is the host's. */
+async function unplaced(
+  pod: Pod,
+  pods: NamespacePods,
+  message: string,
+  { waitedMs, schedulingMs }: { waitedMs: number; schedulingMs: number },
+): Promise<Verdict> {
+  // No new node helps a pod that a quota keeps out.
+  const limitMs = /exceeded quota/.test(message) ? RETRY_MS : schedulingMs;
+  return {
+    ...pending(`The pod ${pod.metadata.name} cannot be scheduled: ${message}`),
+    isStuck:
+      waitedMs > limitMs &&
+      // A volume can take minutes to be made.
+      !/unbound/.test(message) &&
+      !(await pods.isRoomComing(pod)),
+  };
+}
+
 async function troubleOf(
   pod: Pod,
   pods: NamespacePods,
-  { changedAt, helpedAt, expectsNodes }: Circumstances,
+  circumstances: Circumstances,
 ): Promise<Verdict | undefined> {
+  const { changedAt, helpedAt, schedulingMs } = circumstances;
   const { metadata, status } = pod;
   const subject = `The pod ${metadata.name}`;
   const placed = status.conditions.find(({ type }) => type === 'PodScheduled');
   const since = Math.max(changedAt, timeOf(placed?.lastTransitionTime));
-  if (placed?.reason === 'Unschedulable') {
-    // A volume can take minutes to be made.
-    const mayPass = expectsNodes || /unbound/.test(placed.message ?? '');
-    return {
-      ...pending(`${subject} cannot be scheduled: ${placed.message}`),
-      isStuck: !mayPass && Date.now() - since > SCHEDULING_MS,
-    };
+  // On shared nodes, the host would refuse every pod of that template.
+  const refusal = [placed, status].find(each => each?.reason === 'Refused');
+  if (refusal) {
+    return failed(`${subject} is refused: ${refusal.message}`);
   }
   if (status.phase === 'Failed' && status.message) {
     return pending(`${subject} has failed: ${status.message}`);
+  }
+  const claim = await claimCauseOf(pod, pods, circumstances);
+  if (claim) {
+    return claim;
+  }
+  if (placed?.status === 'False' && placed.reason !== 'SchedulingGated') {
+    const message = placed.message ?? String(placed.reason);
+    const waitedMs = Date.now() - since;
+    return unplaced(pod, pods, message, { waitedMs, schedulingMs });
   }
   const containers = [
     ...status.initContainerStatuses,
