@@ -63,6 +63,38 @@ spec:
           description: The cluster that runs the control plane.
           ui:field: EdgeClusterHost
           ui:options: { checkAs: host }
+        workers:
+          title: Nodes
+          type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: workers }
+          properties:
+            shared:
+              title: Where pods run
+              type: boolean
+              description: It cannot be changed later. If you will add devices, choose its own nodes.
+              ui:field: EdgeClusterNodes
+              ui:backstage:
+                review:
+                  name: Shared nodes
+            count:
+              title: Worker count
+              type: integer
+              description: For its own nodes, which then run as pods on the host. Enter 0 if you will add devices, which usually cannot reach worker pods. Empty means one if the owner may have workers, and none for a clone or with shared nodes.
+              minimum: 0
+            autoscale:
+              title: Autoscaled workers
+              description: In place of a count. Workers come when pods do not fit, and go when idle.
+              type: object
+              properties:
+                min:
+                  title: Fewest workers
+                  type: integer
+                  minimum: 0
+                max:
+                  title: Most workers
+                  type: integer
+                  minimum: 1
         version:
           title: Version
           type: string
@@ -119,30 +151,6 @@ spec:
           ui:backstage:
             review:
               name: Deletion protection
-        workers:
-          title: Workers
-          type: object
-          ui:field: EdgeClusterInput
-          ui:options: { checkAs: workers }
-          properties:
-            count:
-              title: Worker count
-              type: integer
-              description: Nodes that run as pods on the host. Enter 0 if you will add devices, which usually cannot reach worker pods. Empty means one if the owner may have workers, and none for a clone.
-              minimum: 0
-            autoscale:
-              title: Autoscaled workers
-              description: In place of a count. Workers come when pods do not fit, and go when idle.
-              type: object
-              properties:
-                min:
-                  title: Fewest workers
-                  type: integer
-                  minimum: 0
-                max:
-                  title: Most workers
-                  type: integer
-                  minimum: 1
         storage:
           title: Storage
           type: object
@@ -254,7 +262,7 @@ spec:
           type: object
           ui:field: EdgeClusterInput
           ui:options: { checkAs: fromBackup }
-          description: Makes a clone, with the backup's data under a new identity. It has no workers unless you ask for some.
+          description: Makes a clone, with the backup's data under a new identity. It has no workers unless you ask for some. If its source has shared nodes, choose those above. Its workloads then start at once.
           properties:
             id:
               title: Backup id
@@ -304,6 +312,7 @@ spec:
         fromBackup: ${{ parameters.fromBackup if parameters.fromBackup.id or parameters.fromBackup.keepIdentity else undefined }}
         deletionProtection: ${{ parameters.deletionProtection }}
         ttl: ${{ parameters.ttl }}
+        preferShared: true
         defaultWorkers: 1
         # A large backup takes long to load.
         timeout: ${{ '1h' if parameters.fromBackup.id else '10m' }}

@@ -3,7 +3,7 @@ kind: Template
 metadata:
   name: edge-cluster-preview
   title: Preview environment
-  description: Deploy manifests to a throwaway cluster that deletes itself.
+  description: Deploy manifests to a throwaway cluster that deletes itself, and get a URL for each Ingress.
   tags: [kubernetes]
 spec:
   owner: group:default/platform
@@ -45,11 +45,10 @@ spec:
         workerCount:
           title: Worker count
           type: integer
-          description: Nodes that run as pods on the host. With none, no pod runs.
+          description: Leave it empty for shared nodes, which give each Ingress a URL. An owner who may not have them gets one worker. With 0, no pod runs.
           minimum: 0
-          default: 1
           ui:field: EdgeClusterWorkerCount
-          ui:options: { checkAs: workers.count }
+          ui:options: { checkAs: workers.count, preferShared: true }
         host:
           title: Host
           type: string
@@ -126,11 +125,19 @@ spec:
         host: ${{ parameters.host }}
         distribution: ${{ parameters.distribution }}
         version: ${{ parameters.version }}
-        storage: { ephemeral: true }
         # A task that is started through the API gets none of the form's defaults.
         ttl: ${{ parameters.ttl or '8h' }}
         workers:
-          count: ${{ parameters.workerCount | default(1) }}
+          count: ${{ parameters.workerCount }}
+        preferShared: true
+        # With shared nodes it has a volume, so that it can come from a warm pool, and can sleep.
+        unlessShared:
+          workers: { count: 1 }
+          storage: { ephemeral: true }
+        # A second run wakes a preview that sleeps.
+        sleeping: false
+        # The last step waits for that, so that the deployment need not.
+        waitForEntity: false
 
     - id: deploy
       name: Deploy the manifests
@@ -144,12 +151,30 @@ spec:
           The cluster [${{ parameters.name }}](/catalog/${{ steps.create.output.entityRef | parseEntityRef | pick('namespace') }}/resource/${{ parameters.name }})
           is kept until it expires. Choose Start Over to deploy to it again.
 
+    - id: catalog
+      name: Wait for the catalog
+      action: edgeCluster:wait
+      input:
+        name: ${{ parameters.name }}
+
   output:
     name: ${{ steps.create.output.name }}
     entityRef: ${{ steps.create.output.entityRef }}
     endpoint: ${{ steps.create.output.endpoint }}
+    urls: ${{ steps.deploy.output.urls }}
     links:
+      - if: ${{ steps.deploy.output.urls | length > 0 }}
+        title: Open ${{ steps.deploy.output.urls[0].name }}
+        icon: externalLink
+        url: ${{ steps.deploy.output.urls[0].url }}
       - title: Open the cluster
         icon: catalog
         entityRef: ${{ steps.create.output.entityRef }}
+    text:
+      - if: ${{ steps.deploy.output.urls | length > 0 }}
+        title: URLs
+        content: |
+          {% for item in steps.deploy.output.urls %}
+          - `${{ item.namespace }}/${{ item.name }}`: <${{ item.url }}>
+          {% endfor %}
     objects: ${{ steps.deploy.output.objects }}

@@ -119,7 +119,7 @@ spec:
         distribution: k3s
         version: ${{ parameters.version }}
         profile: ${{ parameters.profile }}
-        # Devices usually cannot route to worker pods.
+        # Devices usually cannot route to worker pods, and cannot join a cluster with shared nodes.
         workers: { count: 0 }
         exposure:
           hostname: ${{ parameters.hostname }}

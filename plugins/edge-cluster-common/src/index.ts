@@ -126,10 +126,12 @@ export * from './schemas/sourceFiles';
 export {
   CLUSTER_STAGES,
   STAGE_NEEDS,
+  SYNCER_STAGE,
   clusterStatusSchema,
   operationSchema,
   phaseSchema,
   runPhaseSchema,
+  stagesOf,
   type AddonStatus,
   type ClusterStatus,
   type Condition,

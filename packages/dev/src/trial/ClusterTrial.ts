@@ -96,7 +96,12 @@ export class ClusterTrial {
       tasks,
       {
         templateRef: 'template:default/edge-cluster-create',
-        values: { name: this.name, owner: ADMINS, distribution },
+        values: {
+          name: this.name,
+          owner: ADMINS,
+          distribution,
+          workers: { shared: false },
+        },
       },
     );
     const { body } = await poll('the template', 20, async () =>

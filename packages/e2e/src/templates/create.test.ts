@@ -1,4 +1,4 @@
-import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { stagesOf } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   admin,
   findEntity,
@@ -12,8 +12,8 @@ import {
 } from '../harness';
 import { CREATE, DELETE, expectCompleted } from './templates';
 
-describe('the create template, given only a name and an owner', () => {
-  it("makes the guest a Ready k3s cluster with one worker, and logs each stage's time", async () => {
+describe('the create template', () => {
+  it("given only a name and an owner, makes the guest a Ready k3s cluster with shared nodes, and logs each stage's time", async () => {
     const name = uniqueName();
 
     const task = expectCompleted(
@@ -24,12 +24,12 @@ describe('the create template, given only a name and an owner', () => {
     expect(cluster).toMatchObject({
       owner: GUESTS,
       distribution: 'k3s',
-      workers: { count: 1 },
+      workers: { shared: true },
       deletionProtection: false,
       status: { phase: 'Ready' },
     });
     expect((await guest.listNodes(name)).items).toMatchObject([
-      { type: 'worker', ready: true },
+      { type: 'shared', ready: true },
     ]);
     expect(await findEntity(name)).toMatchObject({ spec: { owner: GUESTS } });
     expect(task.output).toMatchObject({
@@ -38,7 +38,7 @@ describe('the create template, given only a name and an owner', () => {
       endpoint: cluster.status.endpoint,
       links: [{ entityRef: `resource:default/${name}` }],
     });
-    for (const { title } of CLUSTER_STAGES) {
+    for (const { title } of stagesOf(cluster)) {
       expect(task.log).toMatch(new RegExp(`${title}: done \\(\\d+\\.\\d s\\)`));
     }
     await startDeleting(name);
@@ -47,9 +47,13 @@ describe('the create template, given only a name and an owner', () => {
   describe('with a service token, for an owner who may not have workers', () => {
     const name = uniqueName();
 
-    it('makes a cluster without workers, and says why', async () => {
+    it('makes a cluster for devices without workers, and says why', async () => {
       const task = expectCompleted(
-        await runTemplate('admin', CREATE, { name, owner: RETAIL }),
+        await runTemplate('admin', CREATE, {
+          name,
+          owner: RETAIL,
+          workers: { shared: false },
+        }),
       );
 
       expect(await admin.getCluster(name)).toMatchObject({
@@ -85,6 +89,7 @@ it('the create template sets an access list, and protection that stops the delet
     await runTemplate('admin', CREATE, {
       name,
       owner: RETAIL,
+      workers: { count: 0 },
       access,
       deletionProtection: true,
     }),

@@ -15,7 +15,7 @@ import {
   readTemplate,
 } from './templates';
 
-it('the preview template deploys manifests to a cluster that expires, and shows them to no reader of the task', async () => {
+it('the preview template, given a worker count, deploys manifests to a cluster that expires, and shows them to no reader of the task', async () => {
   await readTemplate(PREVIEW);
   const name = uniqueName('preview');
   const values = { name, owner: GUESTS, workerCount: 0 };

@@ -15,8 +15,10 @@ export const nodeRowSchema = z.object({
     ),
   ready: z.boolean(),
   type: z
-    .enum(['worker', 'device'])
-    .describe('A pod on the host, or a machine that joined.'),
+    .enum(['worker', 'device', 'shared'])
+    .describe(
+      "A pod on the host, a machine that joined, or the one node that stands for the host's own.",
+    ),
   roles: z.array(z.string()),
   version: z.string().describe("The kubelet's version."),
   lag: z

@@ -47,6 +47,24 @@ export const STAGE_NEEDS: Readonly<Record<StageType, readonly StageType[]>> = {
   SystemPodsReady: ['ControllersReady', 'WorkersReady'],
 };
 
+/** With shared nodes, this stage takes the place of the workers. @internal */
+export const SYNCER_STAGE = {
+  type: 'SyncerReady',
+  title: 'Shared nodes',
+  needs: ['IdentityReady', 'EndpointReady'],
+} as const;
+
+/** The stages to show for one cluster. @internal */
+export function stagesOf(cluster: {
+  workers: { shared?: boolean };
+}): Array<(typeof CLUSTER_STAGES)[number] | typeof SYNCER_STAGE> {
+  return CLUSTER_STAGES.map(stage =>
+    cluster.workers.shared && stage.type === 'WorkersReady'
+      ? SYNCER_STAGE
+      : stage,
+  );
+}
+
 export const timestampSchema = z.string().meta({ format: 'date-time' });
 
 export const endOfSupportSchema = z

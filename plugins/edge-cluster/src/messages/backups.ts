@@ -74,6 +74,11 @@ export const backupsMessages = {
       warningDetail:
         "On the clone's workers, they act on the same outside databases, accounts and disks as the source's.",
       withWorkers: 'Start with the same workers as {{name}}',
+      sharedDescription:
+        'Makes a new cluster from the backup of {{time}}. It has new credentials, and shared nodes like its source.',
+      sharedWarning: 'Workloads start at once, and keep their Secrets.',
+      sharedWarningDetail:
+        "They act on the same outside databases and accounts as the source's. Their volumes start empty, and their Ingresses get new URLs.",
       started: '{{name}} is being created',
       startedHint: 'Its page appears in the catalog within a few seconds.',
       open: 'Open {{name}}',

@@ -84,6 +84,8 @@ export const controlsMessages = {
       title: 'Put {{name}} to sleep?',
       description:
         'Its API and its workers stop until you wake it. Its data and its address are kept, and devices keep their pods running.',
+      shared:
+        'Its API and its pods stop until you wake it, and its URLs do not answer meanwhile. Its data, its volumes and its address are kept.',
       ephemeral:
         'A cluster with ephemeral storage cannot sleep, since its data goes with its pod.',
     },

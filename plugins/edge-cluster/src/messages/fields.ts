@@ -23,8 +23,23 @@ export const fieldsMessages = {
         'Deletion protection is on. Turn it off first, under More actions on the overview of the cluster.',
     },
     manifests: { noObject: 'These manifests hold no object.' },
-    host: { noWorkers: 'This owner may not have worker pods on this host.' },
+    host: {
+      noWorkers: 'This owner may not have worker pods on this host.',
+      onlyShared:
+        'This owner may have shared nodes on this host, but no worker pods.',
+    },
+    nodes: {
+      shared: 'shared nodes',
+      own: 'its own nodes',
+      sharedChoice: "Shared nodes: pods run on the host's nodes",
+      ownChoice: 'Its own nodes: workers, or devices that you add',
+      noDevices:
+        'With shared nodes, no device or worker can ever join this cluster.',
+      barred:
+        'This owner may not have shared nodes on this host. Choose another owner or host, or ask the platform team.',
+    },
     workers: {
+      shared: 'A new cluster of this owner gets shared nodes.',
       barred:
         'This owner may not have worker pods on this host. Choose another owner or host, ask the platform team, or enter 0, with which no pod runs.',
     },

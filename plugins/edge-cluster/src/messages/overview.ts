@@ -1,4 +1,7 @@
-import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import {
+  CLUSTER_STAGES,
+  SYNCER_STAGE,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { adviceMessages } from './advice';
 
 const stageTitles = Object.fromEntries(
@@ -18,7 +21,7 @@ export const overviewMessages = {
     working: 'In progress',
     blocked: 'Blocked',
     waiting: 'Waiting',
-    titles: stageTitles,
+    titles: { ...stageTitles, [SYNCER_STAGE.type]: SYNCER_STAGE.title },
   },
   overview: {
     title: 'Edge cluster',
@@ -36,6 +39,14 @@ export const overviewMessages = {
     servers: 'Servers',
     asleep: 'Asleep',
     workers: 'Workers',
+    sharedNodes: 'Shared nodes',
+    sharedNodesNote: "Pods run on the host's nodes.",
+    urls: {
+      title: 'URLs',
+      none: 'None. If the host has a gateway, each Ingress gets one.',
+      copy: 'Copy the URL of {{name}}',
+      more: 'Only the first {{shown}} are listed. kubectl get ingress shows them all.',
+    },
     someReady: '{{ready}} of {{desired}} ready',
     autoscale: 'Autoscales, {{min}} to {{max}}',
     addons: 'Add-ons',

@@ -48,6 +48,13 @@ export const resourcesMessages = {
     title: 'Nodes',
     worker: 'Worker',
     device: 'Device',
+    shared: 'Shared',
+    sharedNotice: {
+      title: 'This cluster has shared nodes.',
+      detail:
+        "Its pods run without privileges on the host's own nodes. The one node, shared, stands for all of those, and its capacity is the cluster's quota. No worker or device can join.",
+      starting: 'The node appears once the cluster has started.',
+    },
     size: '{{cpu}} CPU, {{memory}}',
     gone: 'This node is no longer in the cluster.',
     taints: 'Taints',

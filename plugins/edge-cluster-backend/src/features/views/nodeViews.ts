@@ -2,6 +2,7 @@ import { NotFoundError } from '@backstage/errors';
 import {
   type NodeRow,
   parseInput,
+  SHARED_NODE,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Caller } from '../../api/authorization/Caller';
 import { fieldsOf, type Listing, pager } from '../../api/paginate';
@@ -42,10 +43,15 @@ const NODES: Listing<NodeRow> = {
   alsoSearch: row => row.roles,
 };
 
-function withLag<Node extends NodeRow>(
+/** Adds what only the cluster's own object can tell of a node. */
+function inCluster<Node extends NodeRow>(
   node: Node,
   { cluster }: TenantSession,
 ): Node {
+  if (cluster.workers.shared && node.name === SHARED_NODE) {
+    // No kubelet stands behind it, so it has no heartbeat and no version to upgrade.
+    return { ...node, type: 'shared', lastSeenAt: undefined };
+  }
   const servers = cluster.status.version ?? cluster.version;
   return { ...node, lag: lagOf(node.version, servers) };
 }
@@ -71,7 +77,7 @@ export function nodeViews(
         const rows = await watches.read(session, NODE_TABLE);
         const read = watches.readerFor(session);
         const nodes = await withLeases(session.client, rows, read);
-        return paginate(nodes.map(node => withLag(node, session)));
+        return paginate(nodes.map(node => inCluster(node, session)));
       });
     },
 
@@ -85,7 +91,7 @@ export function nodeViews(
             `The cluster "${request.name}" has no node named "${request.node}"`,
           );
         }
-        return withLag(node, session);
+        return inCluster(node, session);
       });
     },
 

@@ -51,6 +51,20 @@ describe('ClusterEntityProvider', () => {
     list([a, b, c]);
   });
 
+  it('links each cluster with shared nodes to its own URLs', async () => {
+    list([a, { ...b, workers: { shared: true } }]);
+    const url = 'https://web.apps.localhost';
+    api.routes.listFleetUrls.mockReturnValue({
+      items: [{ cluster: 'b', namespace: 'shop', name: 'web', url }],
+    });
+    const { applyMutation, sync } = await setUp(api);
+    await sync();
+    const [{ entities }] = applyMutation.mock.lastCall;
+    expect(
+      entities.map(({ entity }: { entity: Entity }) => entity.metadata.links),
+    ).toEqual([undefined, [{ url, title: 'web' }]]);
+  });
+
   it('provides every page, and clusters that are being deleted', async () => {
     list([a, { ...b, status: { ...b.status, phase: 'Deleting' } }, c]);
     const { applyMutation, sync } = await setUp(api);

@@ -62,6 +62,7 @@ const CALLS: Array<[string, JsonObject, string]> = [
   ['list-nodes', { name, q: 'till' }, 'GET /clusters/store/nodes?q=till'],
   ['list-pods', { name, node: 'a' }, 'GET /clusters/store/pods?node=a'],
   ['list-services', { name }, 'GET /clusters/store/services'],
+  ['list-urls', { name }, 'GET /clusters/store/urls'],
   ['list-events', { name }, 'GET /clusters/store/events'],
   ['list-backups', { cluster: name }, 'GET /backups?cluster=store'],
   ['create-cluster', { name, owner: 'retail' }, 'POST /clusters'],

@@ -35,6 +35,18 @@ describe('edgeCluster:apply', () => {
       { workspacePath: workspace.path, ...overrides },
     );
 
+  it('outputs the URLs of its own Ingresses, unless the caller may not see them', async () => {
+    const own = { namespace: 'shop', name: 'web', url: 'http://a.localhost' };
+    const { listUrls } = harness.api.routes;
+    harness.show({ workers: { shared: true } });
+    answerWith([{ ...web, kind: 'Ingress', state: 'Ready' }], true);
+    listUrls.mockReturnValue({ items: [{ ...own, name: 'office' }, own] });
+    expect(await apply()).toMatchObject({ urls: [own] });
+
+    listUrls.mockReturnValue(refuse(403, 'NotAllowedError', 'No looking'));
+    expect(await apply()).toMatchObject({ urls: [] });
+  });
+
   it('repeats the call until every object is ready, and logs no manifest', async () => {
     const run = apply({ paths: ['deploy'], namespace: 'shop' });
     await nextPoll();
@@ -46,6 +58,7 @@ describe('edgeCluster:apply', () => {
       endpoint: 'https://a.example.com',
       phase: 'Ready',
       objects: [expect.objectContaining({ ...web, state: 'Ready' })],
+      urls: [],
     });
     const files = [{ name: 'deploy/web.yaml', content: 'kind: Deployment' }];
     const request = { content, files, namespace: 'shop' };

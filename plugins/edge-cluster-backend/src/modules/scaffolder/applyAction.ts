@@ -103,8 +103,8 @@ async function waitForObjects(
     run.waitingOn(describeObjects(unready));
     // The API does the waiting, so the first call can go at once.
     if (calls > 0) {
- await run.pause();
-}
+      await run.pause();
+    }
     applied = await run.call(options =>
       run.api.applyManifests(
         run.name,
@@ -150,7 +150,8 @@ async function applyAndWait(
   const first = await apply(run, request, acceptLoss);
   const verb = isDryRun ? 'Would apply' : 'Applied';
   run.log(`${verb} ${countOf(first)} to cluster ${run.name}`);
-  const { pruned, kept } = first;
+  const { pruned, kept, warnings } = first;
+  warnings?.forEach(warning => run.ctx.logger.warn(warning));
   if (pruned?.length) {
     run.log(
       `${isDryRun ? 'Would prune' : 'Pruned'} ${describeObjects(pruned)}`,

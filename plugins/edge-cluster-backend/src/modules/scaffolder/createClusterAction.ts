@@ -1,7 +1,6 @@
 import { toError } from '@backstage/errors';
 import {
   fieldErrorsOf,
-  mayHaveWorkers,
   OPTION_HEADERS,
   type Cluster,
   type ClusterRequest,
@@ -9,34 +8,17 @@ import {
 import type { ActionRun } from './ActionRun';
 import { withAddonValues } from './addonValues';
 import { reasonOf } from './apiErrors';
+import { chooseNodes, withoutSharedNodes } from './chooseNodes';
 import { type Action, defineAction, toOutput } from './defineAction';
 import { isPretendedBackup } from './dryRun';
 import { removeIfNeverUp } from './removeIfNeverUp';
 import { createInputSchema, type ActionOutput } from './schemas';
 import { assertMatchesItself, updateExisting } from './updateExisting';
-import { targetOf, waitUntilUsable } from './waiting/waitUntilSettled';
-
-async function withDefaultWorkers(
-  run: ActionRun,
-  request: ClusterRequest,
-  count: number | undefined,
-): Promise<ClusterRequest> {
-  const { workers, fromBackup } = request;
-  const isGiven = workers?.count !== undefined || workers?.autoscale;
-  // A backup brings its own workers.
-  if (!count || isGiven || fromBackup) {
-    return request;
-  }
-  const { hosts } = await run.call(options => run.api.getOptions(options));
-  const host = hosts.find(offered =>
-    request.host ? offered.name === request.host : offered.default,
-  );
-  if (mayHaveWorkers(host?.workerPods.allowedOwners ?? [], request.owner)) {
-    return { ...request, workers: { count } };
-  }
-  run.log(`No workers: ${request.owner} may not have worker pods on this host`);
-  return request;
-}
+import {
+  targetOf,
+  waitUntilSettled,
+  waitUntilUsable,
+} from './waiting/waitUntilSettled';
 
 /** Updates the cluster that has the name, and gives undefined if there is none. */
 type Update = () => Promise<Cluster | undefined>;
@@ -129,7 +111,7 @@ async function submitOnce(
 export async function createCluster(
   run: ActionRun,
   request: ClusterRequest,
-  wait: boolean,
+  { wait, waitForEntity = true }: { wait: boolean; waitForEntity?: boolean },
   update?: Update,
 ): Promise<ActionOutput> {
   if (run.ctx.isDryRun) {
@@ -145,13 +127,12 @@ export async function createCluster(
     return toOutput(cluster);
   }
   const { cluster, isOwn } = await submitOnce(run, request, update);
+  const waitFor = waitForEntity ? waitUntilUsable : waitUntilSettled;
   if (!isOwn) {
-    return toOutput(
-      wait ? await waitUntilUsable(run, targetOf(cluster)) : cluster,
-    );
+    return toOutput(wait ? await waitFor(run, targetOf(cluster)) : cluster);
   }
   try {
-    return toOutput(wait ? await waitUntilUsable(run, cluster) : cluster);
+    return toOutput(wait ? await waitFor(run, cluster) : cluster);
   } catch (error) {
     if (!request.fromBackup) {
       await removeIfNeverUp(run, cluster, { mayBeShared: Boolean(update) });
@@ -174,6 +155,9 @@ export const createClusterAction: Action = defineAction({
     {
       addonValues,
       defaultWorkers,
+      preferShared,
+      unlessShared,
+      waitForEntity,
       ifExists,
       matchLabels,
       acceptLoss,
@@ -185,12 +169,15 @@ export const createClusterAction: Action = defineAction({
     const asked = withAddonValues(fields, addonValues);
     const rules = { matchLabels, acceptLoss };
     assertMatchesItself(asked, rules);
-    // The default workers are only for a new cluster, so an update gets the request without them.
+    const defaults = { defaultWorkers, preferShared, unlessShared };
+    // An existing cluster keeps its kind of nodes, and the default workers are only for a new one.
+    const requestFor = ({ workers }: Cluster): ClusterRequest =>
+      workers.shared ? asked : withoutSharedNodes(asked, defaults);
     const update: Update | undefined =
       ifExists === 'update'
-        ? () => updateExisting(run, asked, rules)
+        ? () => updateExisting(run, requestFor, rules)
         : undefined;
-    const request = await withDefaultWorkers(run, asked, defaultWorkers);
-    return createCluster(run, request, wait, update);
+    const request = await chooseNodes(run, asked, defaults);
+    return createCluster(run, request, { wait, waitForEntity }, update);
   },
 });

@@ -28,6 +28,12 @@ export const EXAMPLES: TemplateExample[] = [
     defaultWorkers: 1,
     wait: false,
   }),
+  example('create', 'Use shared nodes if the owner may, and else one worker', {
+    name: 'shop-pr-42',
+    owner: 'group:default/retail',
+    preferShared: true,
+    defaultWorkers: 1,
+  }),
   example('wait', 'Wait for a cluster that an earlier step requested', {
     name: 'till-tests',
     timeout: '5m',

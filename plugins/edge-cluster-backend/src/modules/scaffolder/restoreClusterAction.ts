@@ -32,7 +32,7 @@ async function recover(
   }
   run.log(`Cluster ${name} was deleted, and is brought back from ${id}`);
   const fromBackup = { id, keepIdentity: true };
-  return createCluster(run, { name, owner, fromBackup }, wait);
+  return createCluster(run, { name, owner, fromBackup }, { wait });
 }
 
 export const restoreClusterAction: Action = defineAction({

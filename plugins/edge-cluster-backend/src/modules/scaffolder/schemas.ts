@@ -47,7 +47,19 @@ export const createInputSchema = clusterRequestSchema.extend({
   defaultWorkers: clusterSpecSchema.shape.workers.shape.count
     .optional()
     .describe(
-      'The worker count to use if no count, autoscale or fromBackup is given, and the owner may have workers on the host.',
+      'The worker count to use if no count, autoscale, shared nodes or fromBackup is given, and the owner may have workers on the host.',
+    ),
+  preferShared: optionalFlag(
+    'Give a new cluster shared nodes if the owner may have them on the host, and no workers or fromBackup are given. It goes before defaultWorkers.',
+  ),
+  unlessShared: z
+    .strictObject({
+      workers: clusterRequestSchema.shape.workers,
+      storage: clusterRequestSchema.shape.storage,
+    })
+    .optional()
+    .describe(
+      'The workers and storage to use if none are given, and the new or existing cluster has no shared nodes.',
     ),
   ifExists: z
     .enum(['fail', 'update'])
@@ -60,6 +72,9 @@ export const createInputSchema = clusterRequestSchema.extend({
   ),
   acceptLoss,
   wait,
+  waitForEntity: optionalFlag(
+    'With false, the wait ends before the cluster is in the catalog, so that the next step can deploy sooner.',
+  ),
   timeout,
 });
 

@@ -34,7 +34,7 @@ export function assertMatchesItself(
 /** Sends the request as a `PUT` to the cluster that has the name. Gives undefined if there is none, and never creates one. */
 export async function updateExisting(
   run: ActionRun,
-  request: ClusterRequest,
+  requestFor: (found: Cluster) => ClusterRequest,
   rules: UpdateRules,
 ): Promise<Cluster | undefined> {
   const { isDryRun: dryRun } = run.ctx;
@@ -63,7 +63,7 @@ export async function updateExisting(
     try {
       // With If-Match, only the cluster whose labels were checked can be changed.
       return await run.call(options =>
-        run.api.putCluster(run.name, request, {
+        run.api.putCluster(run.name, requestFor(found), {
           ...options,
           dryRun,
           acceptLoss: rules.acceptLoss,

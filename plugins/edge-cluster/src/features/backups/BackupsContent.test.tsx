@@ -193,6 +193,18 @@ describe('BackupsContent', () => {
     );
   });
 
+  it('clones shared nodes along, and warns that workloads start', async () => {
+    const workers = { shared: true };
+    backend.handlers.cluster = () => ({ ...cluster(), workers });
+    backend.handlers['POST clusters'] = () => cluster();
+    await show();
+    await press(`Clone ${id}`);
+    fill('Name of the clone', 'copy');
+    expect(dialog()).toHaveTextContent('Workloads start at once');
+    await submit();
+    expect(bodies('POST clusters')).toMatchObject([{ workers }]);
+  });
+
   it('clones without workers, and links to the new entity', async () => {
     backend.handlers['POST clusters'] = refuse(
       409,

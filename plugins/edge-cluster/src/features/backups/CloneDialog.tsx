@@ -21,7 +21,9 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
   const api = useApi(edgeClusterApiRef);
   const [name, setName] = useState('');
   const [owner, setOwner] = useState(cluster.owner);
-  const [withWorkers, setWithWorkers] = useState(false);
+  const isShared = Boolean(cluster.workers.shared);
+  // A backup fits only its own kind of nodes, so a clone of such a cluster must have them.
+  const [withWorkers, setWithWorkers] = useState(isShared);
   const [clone, setClone] = useState<Cluster>();
   const request = {
     name,
@@ -35,13 +37,17 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
     return <StartedDialog title={title} cluster={clone} onClose={onClose} />;
   }
 
+  const warning = isShared ? 'sharedWarning' : 'warning';
   const isName = dnsLabelSchema.safeParse(name).success;
   return (
     <FormDialog
       title={t('backups.clone.title', { name: cluster.name })}
-      description={t('backups.clone.description', {
-        time: formatTime(backup.createdAt),
-      })}
+      description={t(
+        `backups.clone.${isShared ? 'sharedDescription' : 'description'}`,
+        {
+          time: formatTime(backup.createdAt),
+        },
+      )}
       action={t('backups.clone.action')}
       incomplete={!isName || !owner.trim()}
       submit={() => api.createCluster(request).then(setClone, errors.claim)}
@@ -64,16 +70,18 @@ export function CloneDialog(props: BackupDialogProps): JSX.Element {
         value={owner}
         onChange={setOwner}
       />
-      <CheckField
-        label={t('backups.clone.withWorkers', { name: cluster.name })}
-        checked={withWorkers}
-        onChange={setWithWorkers}
-      />
+      {!isShared && (
+        <CheckField
+          label={t('backups.clone.withWorkers', { name: cluster.name })}
+          checked={withWorkers}
+          onChange={setWithWorkers}
+        />
+      )}
       {withWorkers && (
         <Notice
           tone="warning"
-          text={t('backups.clone.warning')}
-          detail={t('backups.clone.warningDetail')}
+          text={t(`backups.clone.${warning}`)}
+          detail={t(`backups.clone.${warning}Detail`)}
         />
       )}
     </FormDialog>

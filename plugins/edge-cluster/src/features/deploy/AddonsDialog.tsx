@@ -14,6 +14,7 @@ function AddonsForm(props: OptionsControlProps): JSX.Element {
   const offers = new Map(
     options.addons
       .filter(one => one.distributions.includes(cluster.distribution))
+      .filter(one => !(one.needsOwnNodes && cluster.workers.shared))
       .map(one => [one.name, one]),
   );
   const names = [...new Set([...offers.keys(), ...stored])];

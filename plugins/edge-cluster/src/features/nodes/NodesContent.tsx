@@ -7,8 +7,10 @@ import {
   EntityCluster,
   type ClusterViewProps,
 } from '../../components/common/EntityCluster';
+import { Notice } from '../../components/common/Notice';
 import { TabGate } from '../../components/states/TabGate';
 import { RestrictedCard } from '../../components/states/RestrictedCard';
+import { useCluster } from '../../hooks/useCluster';
 import { useUrlParameter } from '../../hooks/useUrlParameter';
 import { AddDeviceDialog } from './AddDeviceDialog';
 import { JoinTokensCard } from './JoinTokensCard';
@@ -22,7 +24,9 @@ function Nodes(props: {
   permissions: ClusterPermissions;
 }): JSX.Element {
   const { clusterName } = props;
-  const { inspect, namespaces, join } = props.permissions;
+  const { inspect, namespaces } = props.permissions;
+  const isShared = useCluster().value?.workers.shared;
+  const join = props.permissions.join && !isShared;
   const { t } = useTranslation();
   const [opened, setOpened] = useUrlParameter('node');
   const [adding, setAdding] = useState(false);
@@ -41,10 +45,18 @@ function Nodes(props: {
 
   return (
     <>
+      {isShared && (
+        <Notice
+          tone="neutral"
+          text={t('nodes.sharedNotice.title')}
+          detail={t('nodes.sharedNotice.detail')}
+        />
+      )}
       {inspect && !namespaces ? (
         <NodesTable
           clusterName={clusterName}
           onOpen={setOpened}
+          isShared={isShared}
           addButton={addButton}
           onRetire={join ? setRetiring : undefined}
         />

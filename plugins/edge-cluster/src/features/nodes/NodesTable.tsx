@@ -14,6 +14,7 @@ import { NodeVersion } from './NodeVersion';
 
 export interface NodesTableProps {
   clusterName: string;
+  isShared?: boolean;
   onOpen(node: string): void;
   /** `addButton` and `onRetire` are absent for a user who may not join devices. */
   addButton?: ReactNode;
@@ -25,6 +26,9 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
+  const emptyHint = props.isShared
+    ? 'nodes.sharedNotice.starting'
+    : 'nodes.empty.readOnlyHint';
   const columns: Column<NodeRow>[] = [
     {
       title: t('columns.status'),
@@ -111,7 +115,7 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
         onOpen={row => onOpen(row.name)}
         list={(_, query, options) => api.listNodes(clusterName, query, options)}
         columns={columns}
-        emptyHint={addButton ? undefined : t('nodes.empty.readOnlyHint')}
+        emptyHint={addButton ? undefined : t(emptyHint)}
         action={addButton}
         rowAction={onRetire && deviceButtons}
       />

@@ -1,7 +1,7 @@
 import { NotFoundError } from '@backstage/errors';
 import {
-  CLUSTER_STAGES,
   type Cluster,
+  stagesOf,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { ActionRun } from '../ActionRun';
 import { CACHE_LAG_MS, pollCluster } from './pollCluster';
@@ -21,10 +21,10 @@ export function targetOf(cluster: Cluster): Target {
 
 function logNewStages(
   run: ActionRun,
-  { status }: Cluster,
+  { workers, status }: Cluster,
   logged: Set<string>,
 ): void {
-  for (const { type, title } of CLUSTER_STAGES) {
+  for (const { type, title } of stagesOf({ workers })) {
     const isDone = status.conditions.some(
       condition =>
         condition.type === type &&

@@ -36,16 +36,8 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
   const host = options.hosts.find(one => one.name === cluster.host);
   const barred = host && !mayHaveWorkers(host.workerPods.allowedOwners, owner);
 
-  return (
-    <UpdateDialog
-      title={t('controls.scale.title', { name })}
-      description={t('controls.scale.description')}
-      action={t('controls.scale.action')}
-      incomplete={Object.keys(patch).length === 0}
-      control={props}
-      patch={patch}
-      errors={errors}
-    >
+  const workerFields = (
+    <>
       <Field
         label={t('controls.scale.workers')}
         hint={
@@ -79,6 +71,20 @@ export function ScaleDialog(props: OptionsControlProps): JSX.Element {
           />
         </FieldRow>
       )}
+    </>
+  );
+
+  return (
+    <UpdateDialog
+      title={t('controls.scale.title', { name })}
+      description={t('controls.scale.description')}
+      action={t('controls.scale.action')}
+      incomplete={Object.keys(patch).length === 0}
+      control={props}
+      patch={patch}
+      errors={errors}
+    >
+      {!cluster.workers.shared && workerFields}
       <Field
         label={t('controls.scale.servers')}
         hint={t(

@@ -45,7 +45,7 @@ export function scalePatch(cluster: Cluster, input: ScaleInput): ClusterPatch {
   const patch: ClusterPatch = {};
   const [count, min, max] = [input.count, input.min, input.max].map(Number);
   if (input.mode === 'count') {
-    if (input.count !== '' && count !== workers.count) {
+    if (!workers.shared && input.count !== '' && count !== workers.count) {
       patch.workers = { count, autoscale: null };
     }
   } else if (min !== workers.autoscale?.min || max !== workers.autoscale.max) {

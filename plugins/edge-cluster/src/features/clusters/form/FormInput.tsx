@@ -3,10 +3,12 @@ import type { ReactNode } from 'react';
 import type { FieldProps } from './FieldProps';
 
 /** A text input or a select, bound to a field of the form. The form shows the field's errors below it. */
-export function FormInput<Value extends string | number>(props: {
+export function FormInput<Value extends string | number | boolean>(props: {
   field: FieldProps<Value>;
   /** Only for a field whose value is a number. */
   isNumber?: boolean;
+  /** Only for a field whose value is neither text nor a number. */
+  parse?(text: string): Value;
   /** A remark on the present value. It is left out while the form shows it as an error. */
   note?: string;
   isWrong?: boolean;
@@ -18,7 +20,7 @@ export function FormInput<Value extends string | number>(props: {
   const { field, isNumber, note, isWrong, options } = props;
   const { schema, uiSchema, idSchema } = field;
   const parse = (text: string): Value =>
-    (isNumber ? Number(text) : text) as Value;
+    props.parse?.(text) ?? ((isNumber ? Number(text) : text) as Value);
   const asSelect: TextFieldProps = {
     select: true,
     SelectProps: { native: true },

@@ -30,11 +30,13 @@ jest.setTimeout(120_000);
 configure({ asyncUtilTimeout: 30_000 });
 
 const owner = 'group:default/retail';
+const sharer = 'group:default/shop';
 const host = (name: string, allowedOwners: string[]) => ({
   name,
   default: name === 'main',
   exposure: { type: 'LoadBalancer' },
   workerPods: { allowedOwners },
+  sharedNodes: { allowedOwners: name === 'main' ? [sharer] : [] },
 });
 const OFFER = {
   ...options,
@@ -447,6 +449,22 @@ it('the delete form suggests clusters, and holds back a mistyped name', async ()
   expect(backend.calls('cluster')[0].query).toEqual({ dryRun: 'true' });
 });
 
+it('the create form says when a cluster gets shared nodes, and lets it have its own', async () => {
+  await openForm('create', { name: 'new', owner: sharer });
+  await press('Next');
+  await screen.findByText('Default (shared nodes)');
+  await screen.findByText(/no device or worker can ever join/);
+
+  await enter('Worker count', '0');
+  await screen.findByText('Default (its own nodes)');
+  await enter('Where pods run', 'false');
+
+  expect(screen.queryByText(/can ever join/)).toBeNull();
+  expect(await submit()).toMatchObject({
+    workers: { shared: false, count: 0 },
+  });
+});
+
 describe('the preview form', () => {
   it('reuses a preview of the same owner, and no other cluster', async () => {
     await openForm('preview', { name: 'store-042', owner });
@@ -486,6 +504,17 @@ describe('the preview form', () => {
     expect(await input('Manifests')).toBeInTheDocument();
   });
 
+  it('lets an owner with shared nodes go on without workers', async () => {
+    await openForm('preview', { name: 'new', owner: sharer });
+    await screen.findByText(/gets shared nodes/);
+    await press('Next');
+
+    expect(await input('Manifests')).toBeInTheDocument();
+    expect(JSON.stringify(backend.calls('POST clusters'))).not.toContain(
+      'count',
+    );
+  });
+
   it('asks for manifests, and keeps them out of the parameters', async () => {
     // As when a task is started over.
     await openForm('preview', { name: 'new', owner, manifestLines: 9 });
@@ -506,7 +535,6 @@ describe('the preview form', () => {
       name: 'new',
       owner,
       ttl: '8h',
-      workerCount: 1,
       manifestLines: 2,
     });
     expect(secrets).toEqual({ manifests });

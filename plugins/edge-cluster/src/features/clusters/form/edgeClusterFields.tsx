@@ -60,9 +60,12 @@ export const edgeClusterFields: EdgeClusterField[] = [
   field('EdgeClusterProfile', () =>
     import('./offerFields').then(m => m.ProfileField),
   ),
+  field('EdgeClusterNodes', () =>
+    import('./nodeFields').then(m => m.NodesField),
+  ),
   field(
     'EdgeClusterWorkerCount',
-    () => import('./offerFields').then(m => m.WorkerCountField),
+    () => import('./nodeFields').then(m => m.WorkerCountField),
     'validateWorkerCount',
   ),
   field('EdgeClusterAddons', () =>

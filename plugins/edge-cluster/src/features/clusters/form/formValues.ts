@@ -28,6 +28,11 @@ export function uiGroup({ uiSchema }: Form, key: string): Values | undefined {
   return isGroup(value) ? value : undefined;
 }
 
+/** Whether the template's step chooses shared nodes for an empty field. */
+export function prefersShared({ uiSchema }: Form): boolean {
+  return uiSchema?.['ui:options']?.preferShared === true;
+}
+
 /** Turns the backend's "must be at most 10" into a sentence to show below a field. */
 export function asSentence(rule: string): string {
   const text = rule.replace('fromBackup', 'a backup').replace(/\.?$/, '.');

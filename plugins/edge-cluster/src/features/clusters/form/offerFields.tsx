@@ -1,54 +1,28 @@
-import {
-  mayHaveWorkers,
-  type Options,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { useEffect } from 'react';
 import { useOptions } from '../../../hooks/useOptions';
 import { useTranslation } from '../../../translation';
 import { ChoiceInput } from './ChoiceInput';
 import type { FieldProps } from './FieldProps';
-import { FormInput } from './FormInput';
 import {
   chosenDistribution,
   parameter,
   startsFromBackup,
   uiOption,
 } from './formValues';
-
-/** Whether the form's owner is known to be refused worker pods on the chosen host, or else on the default host. */
-function barsWorkers(
-  options: Options | undefined,
-  form: { owner?: unknown; host?: unknown } = {},
-): boolean {
-  const { owner, host: name } = form;
-  const host = options?.hosts.find(offered =>
-    name ? offered.name === name : offered.default,
-  );
-  return Boolean(
-    host &&
-      owner &&
-      !mayHaveWorkers(host.workerPods.allowedOwners, String(owner)),
-  );
-}
+import { allowedNodes } from './nodeFields';
+import { useValidatedWhenEmpty } from './useValidatedWhenEmpty';
 
 export function HostField(field: FieldProps<string>): JSX.Element {
   const { t } = useTranslation();
   const { value: options, failure } = useOptions();
-  // The form validates only the parameters that it has a key for, and the default host must be checked too.
-  useEffect(() => {
-    if (uiOption(field, 'checkAs') && !field.formData) {
-      field.onChange(undefined);
-    }
-    // eslint-disable-next-line react-hooks/exhaustive-deps -- Once is enough.
-  }, []);
+  // The default host must be checked too.
+  useValidatedWhenEmpty(field, Boolean(uiOption(field, 'checkAs')));
   // A recovery goes back to the backup's host.
   const hasDefault = !startsFromBackup(field);
-  const isBarred =
-    (field.formData || hasDefault) &&
-    barsWorkers(options, {
-      owner: parameter(field, 'owner'),
-      host: field.formData,
-    });
+  const formData = { owner: parameter(field, 'owner'), host: field.formData };
+  const allowed = allowedNodes(options, { formContext: { formData } });
+  const isBarred = (field.formData || hasDefault) && allowed?.workers === false;
+  const note = allowed?.shared ? 'onlyShared' : 'noWorkers';
   return (
     <ChoiceInput
       field={field}
@@ -57,7 +31,7 @@ export function HostField(field: FieldProps<string>): JSX.Element {
         value: offered.name,
         isDefault: hasDefault && offered.default,
       }))}
-      note={isBarred ? t('fields.host.noWorkers') : undefined}
+      note={isBarred ? t(`fields.host.${note}`) : undefined}
     />
   );
 }
@@ -114,22 +88,6 @@ export function ProfileField(field: FieldProps<string>): JSX.Element {
       }))}
       emptyLabel={isFromBackup ? t('fields.fromBackup') : undefined}
       note={life && t('fields.profile.maxLife', { life })}
-    />
-  );
-}
-
-/** A number of workers, which says so if the owner may have none. */
-export function WorkerCountField(field: FieldProps<number>): JSX.Element {
-  const { t } = useTranslation();
-  const isBarred =
-    barsWorkers(useOptions().value, field.formContext?.formData) &&
-    Boolean(field.formData);
-  return (
-    <FormInput
-      field={field}
-      isNumber
-      note={isBarred ? t('fields.workers.barred') : undefined}
-      isWrong={isBarred}
     />
   );
 }

@@ -6,13 +6,21 @@ import {
   fieldErrorsOf,
   type FieldError,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { edgeClusterApiRef } from '../../../api/edgeClusterApiRef';
 import { toFailure } from '../../../api/Failure';
 import { fieldsMessages } from '../../../messages/fields';
 import { edgeClusterTranslationRef } from '../../../translation';
 import { valueAt, withValueAt } from '../../deploy/addonValues';
 import { checkName, isTaken, nameCheckOf } from './checkName';
-import { dryRun, dryRunCreate } from './dryRun';
-import { asSentence, uiGroup, uiOption } from './formValues';
+import { CHECK_TIMEOUT_MS, dryRun, dryRunCreate } from './dryRun';
+import {
+  asSentence,
+  type Form,
+  prefersShared,
+  uiGroup,
+  uiOption,
+} from './formValues';
+import { allowedNodes } from './nodeFields';
 import { shownErrors } from './shownErrors';
 
 // A validator holds the form back only for what the backend refuses. If a check fails, the task has the last word.
@@ -24,7 +32,7 @@ function say(
   key:
     | `name.${'takenByCluster' | 'takenInCatalog'}`
     | `refused.${keyof typeof fieldsMessages.fields.refused}`
-    | 'workers.barred',
+    | `${'workers' | 'nodes'}.barred`,
 ): string {
   const translation = apis
     .get(translationApiRef)
@@ -43,7 +51,8 @@ function errorsOf(error: unknown, apis: ApiHolder): FieldError[] {
   }
   return errors.map(({ path, message }) => {
     if (kind === 'forbidden' && path.startsWith('workers')) {
-      return { path, message: say(apis, 'workers.barred') };
+      const field = path === 'workers.shared' ? 'nodes' : 'workers';
+      return { path, message: say(apis, `${field}.barred`) };
     }
     const isStranger = path === 'owner' && /only .* may/.test(message);
     return {
@@ -92,8 +101,30 @@ function validateAs(defaultPath?: string): Validator {
   };
 }
 
+/** True too if that cannot be found out. */
+async function mayShare(apis: ApiHolder, form: Form): Promise<boolean> {
+  const options = await apis
+    .get(edgeClusterApiRef)
+    ?.getOptions({ signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) })
+    .catch(() => undefined);
+  return allowedNodes(options, form)?.shared ?? true;
+}
+
 export const validateInput = validateAs();
-export const validateWorkerCount = validateAs('workers.count');
+
+/** With `preferShared`, an empty count is checked as the one worker that an owner without shared nodes gets. */
+export const validateWorkerCount: Validator = async (
+  value,
+  validation,
+  context,
+) => {
+  const { apiHolder, formData } = context;
+  const getsOne =
+    value === undefined &&
+    prefersShared(context) &&
+    !(await mayShare(apiHolder, { formContext: { formData } }));
+  await validateAs('workers.count')(getsOne ? 1 : value, validation, context);
+};
 
 /** Refuses a name that is taken. The template's schema checks the name's syntax. */
 export const validateName: Validator = async (value, validation, context) => {

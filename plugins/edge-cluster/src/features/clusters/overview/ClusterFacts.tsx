@@ -19,6 +19,7 @@ import { statusTone } from '../../../components/states/adviceFor';
 import { Certificates, Servers, Storage, Version, Workers } from './facts';
 import { FactValue } from './FactValue';
 import { RecentEvents } from './RecentEvents';
+import { Urls } from './Urls';
 
 // Labels and values are styled like those of the catalog's About card, which stands beside this one.
 const useStyles = makeStyles(theme => ({
@@ -78,7 +79,7 @@ interface FactsProps {
   permissions?: ClusterPermissions;
 }
 
-/** What most visitors come for: the cluster's health, its nodes, and its address. */
+/** What most visitors come for: the cluster's health, its nodes, and its addresses. */
 export function Summary({ cluster, permissions }: FactsProps): JSX.Element {
   const { t } = useTranslation();
   const classes = useStyles();
@@ -89,7 +90,11 @@ export function Summary({ cluster, permissions }: FactsProps): JSX.Element {
     permissions?.inspect &&
     !permissions.namespaces && (
       <Link to="nodes">
-        {t(nodes.total ? 'overview.seeNodes' : 'overview.addNode')}
+        {t(
+          nodes.total || cluster.workers.shared
+            ? 'overview.seeNodes'
+            : 'overview.addNode',
+        )}
       </Link>
     );
   return (
@@ -115,6 +120,13 @@ export function Summary({ cluster, permissions }: FactsProps): JSX.Element {
           <CopyButton text={endpoint} label={t('overview.copyEndpoint')} />
         )}
       </Fact>
+      {cluster.workers.shared &&
+        permissions?.inspect &&
+        phase !== 'Deleting' && (
+          <Fact label={t('overview.urls.title')} className={classes.wide}>
+            <Urls clusterName={cluster.name} />
+          </Fact>
+        )}
     </dl>
   );
 }

@@ -56,7 +56,14 @@ export function Servers({ cluster }: { cluster: Cluster }): JSX.Element {
 
 export function Workers({ cluster }: { cluster: Cluster }): JSX.Element {
   const { t } = useTranslation();
-  const { count = 0, autoscale } = cluster.workers;
+  const { count = 0, autoscale, shared } = cluster.workers;
+  if (shared) {
+    return (
+      <FactValue note={t('overview.sharedNodesNote')}>
+        {t('overview.sharedNodes')}
+      </FactValue>
+    );
+  }
   const counts = cluster.status.workers ?? {
     desired: autoscale?.min ?? count,
     ready: 0,

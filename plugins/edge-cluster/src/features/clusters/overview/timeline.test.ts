@@ -39,6 +39,19 @@ const operation = (type: Operation['type'], at: number): Operation => ({
   startedAt: secondsIn(at),
 });
 
+it('shows the syncer in place of the workers, and DNS after it', () => {
+  const shared = { ...built({ SyncerReady: 48 }), workers: { shared: true } };
+
+  expect(
+    timelineOf(shared)
+      .slice(-2)
+      .map(({ type, span }) => [type, span && span.end - span.start]),
+  ).toEqual([
+    ['SyncerReady', 28_000],
+    ['SystemPodsReady', 2_000],
+  ]);
+});
+
 it.each<[string, Cluster, Array<number | undefined>, number | undefined]>([
   [
     'from the end of what each needs',

@@ -1,12 +1,15 @@
 import {
-  CLUSTER_STAGES,
   STAGE_NEEDS,
+  stagesOf,
+  SYNCER_STAGE,
   type Cluster,
   type StageType,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 
+type ShownType = StageType | typeof SYNCER_STAGE.type;
+
 export interface TimedStage {
-  type: StageType;
+  type: ShownType;
   done: boolean;
   /** In milliseconds since the epoch. Absent unless the status proves both. */
   span?: { start: number; end: number };
@@ -27,6 +30,15 @@ export function timeToReady(cluster: Cluster): number | undefined {
   return ms >= 0 ? ms : undefined;
 }
 
+function needsOf(type: ShownType, { workers }: Cluster): readonly ShownType[] {
+  if (type === SYNCER_STAGE.type) {
+    return SYNCER_STAGE.needs;
+  }
+  return workers.shared && type === 'SystemPodsReady'
+    ? [...STAGE_NEEDS[type], SYNCER_STAGE.type]
+    : STAGE_NEEDS[type];
+}
+
 /** The stages, and when each ran as the cluster first came up. An unknown time is NaN, which fails every comparison. */
 export function timelineOf(cluster: Cluster): TimedStage[] {
   const { conditions, firstReadyAt } = cluster.status;
@@ -35,20 +47,20 @@ export function timelineOf(cluster: Cluster): TimedStage[] {
       .filter(({ status }) => status === 'True')
       .map(one => [one.type, Date.parse(one.lastTransitionTime)]),
   );
-  const endOf = (type: StageType): number => {
+  const endOf = (type: ShownType): number => {
     const time = doneSince.get(type) ?? NaN;
     // A condition records only its last transition, so a time after the first Ready is not the original one.
     return time > Date.parse(firstReadyAt ?? '') ? NaN : time;
   };
-  const startOf = (type: StageType): number => {
+  const startOf = (type: ShownType): number => {
     // A cluster whose spec has changed may have slept before its datastore began.
     if (type === 'DatastoreReady' && cluster.generation > 1) {
       return NaN;
     }
-    const needs = STAGE_NEEDS[type];
+    const needs = needsOf(type, cluster);
     return needs.length > 0 ? Math.max(...needs.map(endOf)) : beganAt(cluster);
   };
-  return CLUSTER_STAGES.map(({ type }) => {
+  return stagesOf(cluster).map(({ type }) => {
     const [start, end] = [startOf(type), endOf(type)];
     return {
       type,

@@ -9,6 +9,7 @@ export const useListStyles = makeStyles(theme => ({
     margin: 0,
     padding: 0,
   },
+  row: { display: 'flex', alignItems: 'flex-start', gap: theme.spacing(1) },
   item: {
     display: 'grid',
     gridTemplateColumns: 'repeat(3, minmax(0, 1fr))',
