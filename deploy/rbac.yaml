@@ -84,7 +84,7 @@ rules:
   - apiGroups: [rbac.authorization.k8s.io]
     resources: [clusterroles]
     resourceNames: [edge-cluster-syncer]
-    verbs: [bind]
+    verbs: [get, bind]
   # To show the URLs of clusters with shared nodes.
   - apiGroups: [gateway.networking.k8s.io]
     resources: [httproutes]

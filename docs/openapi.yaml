@@ -3168,6 +3168,94 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /clusters/{name}/urls:
+    get:
+      operationId: listUrls
+      summary: List the URLs at which the host serves a cluster's Ingresses.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        namespace:
+                          type: string
+                          description: The Ingress's namespace.
+                        name:
+                          type: string
+                          description: The Ingress's name.
+                        url:
+                          type: string
+                          description: Where the host's gateway serves it.
+                      required:
+                        - namespace
+                        - name
+                        - url
+                    description: The first 200, by namespace and name.
+                required:
+                  - items
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /urls:
+    get:
+      operationId: listFleetUrls
+      summary: List the first URLs of each cluster that you may look inside.
+      parameters: []
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        namespace:
+                          type: string
+                          description: The Ingress's namespace.
+                        name:
+                          type: string
+                          description: The Ingress's name.
+                        url:
+                          type: string
+                          description: Where the host's gateway serves it.
+                        cluster:
+                          type: string
+                      required:
+                        - namespace
+                        - name
+                        - url
+                        - cluster
+                    description: The first 10 of each cluster.
+                required:
+                  - items
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
   /hosts/{host}/checks:
     get:
       operationId: checkHost
@@ -3199,7 +3287,7 @@ paths:
                             - Pass
                             - Warn
                             - Fail
-                          description: With a Fail, a cluster with the defaults cannot be made.
+                          description: With a Fail, a cluster with the defaults cannot be made, or for a check named shared… one with shared nodes.
                         message:
                           type: string
                           description: What was found, and what to do about it.

@@ -287,14 +287,10 @@ export interface Config {
         sharedNodes?: {
           /** Entries for the `hard` of its ResourceQuota. They add to and override the defaults. */
           quota?: Quantities;
-          /** For its containers, as in a LimitRange. */
-          limitRange?: {
-            /** For those that state no request. */
-            defaultRequest?: Quantities;
-            /** For those that state no limit. */
-            default?: Quantities;
-            max?: Quantities;
-          };
+          /** For containers that state no request. They add to and override the defaults. */
+          defaultRequests?: Quantities;
+          /** For containers that state no limit. They add to and override the defaults. */
+          defaultLimits?: Quantities;
         };
         /** Places the server and datastore pods. */
         nodeSelector?: TextMap;

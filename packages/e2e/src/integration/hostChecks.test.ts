@@ -270,8 +270,11 @@ it('names each right of deploy/rbac.yaml that the account lacks', async () => {
   ]);
 
   const granted = deployedObjects()
+    .filter(({ metadata }) => metadata.name !== 'edge-cluster-syncer')
     .flatMap(({ rules = [] }) => rules)
     .filter(({ resourceNames }) => !resourceNames)
+    // The check of the gateway covers these.
+    .filter(({ resources }) => !/gateways|httproutes/.test(resources.join()))
     .flatMap(({ resources, verbs }) =>
       resources.flatMap(resource => verbs.map(verb => `${verb} ${resource}`)),
     );

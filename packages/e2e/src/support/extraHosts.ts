@@ -35,7 +35,7 @@ interface DeployedObject {
   };
 }
 
-/** The backend's account, its rights and the policy that confines it. With a name, all of them take that. */
+/** The backend's account, its rights and the policy that confines it. With a name, all of them take that, and the syncers' objects are left out. */
 export function deployedObjects(name?: string): DeployedObject[] {
   return ['rbac.yaml', 'admission-policy.yaml']
     .map(file => readFileSync(join(repoRoot(), 'deploy', file), 'utf8'))
@@ -48,9 +48,8 @@ export function deployedObjects(name?: string): DeployedObject[] {
     )
     .flatMap(text => parseAllDocuments(text))
     .map((document): DeployedObject => document.toJS())
-    .filter(
-      ({ metadata }) => !/deletion-protection|syncer/.test(metadata.name),
-    );
+    .filter(({ metadata }) => !metadata.name.endsWith('deletion-protection'))
+    .filter(({ metadata }) => !name || !metadata.name.includes('syncer'));
 }
 
 /** A service account as deploy/ describes it, under names of its own. */

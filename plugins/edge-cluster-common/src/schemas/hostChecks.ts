@@ -7,7 +7,9 @@ export const hostChecksSchema = z.object({
       name: z.string(),
       status: z
         .enum(['Pass', 'Warn', 'Fail'])
-        .describe('With a Fail, a cluster with the defaults cannot be made.'),
+        .describe(
+          'With a Fail, a cluster with the defaults cannot be made, or for a check named shared… one with shared nodes.',
+        ),
       message: z.string().describe('What was found, and what to do about it.'),
     }),
   ),

@@ -12,10 +12,16 @@ import { checkLoadBalancer, checkPorts } from './balancer';
 import { checkDns, checkStorage, checkVersion } from './basics';
 import { fail, type Candidate, type Verdict } from './Check';
 import { checkCredentialNamespaces } from './credentialNamespaces';
+import { checkGateway } from './gateway';
 import { checkPodSecurity } from './podSecurity';
 import { checkRanges } from './ranges';
 import { checkRights } from './rights';
 import { checkRoom } from './room';
+import {
+  checkSharedPodSecurity,
+  checkSharedRights,
+  checkSharedStorage,
+} from './sharedNodes';
 
 /** How old a reading may be for a check to pass on it. */
 const RECENT_MS = 30_000;
@@ -30,9 +36,22 @@ export interface Asked extends Pick<Candidate, 'spec' | 'isWarm'> {
   only?: string[];
 }
 
+type Verdicts = Record<string, Verdict>;
+
+function named(verdicts: Verdicts): HostCheck[] {
+  return Object.entries(verdicts).map(([name, each]) => ({ name, ...each }));
+}
+
 /** Tells whether a cluster could run on one host. */
 export class HostChecker {
   private readonly rights = new Recent(() => checkRights(this.host));
+
+  private readonly sharedSetUp = new Recent(() =>
+    Promise.all([
+      checkSharedRights(this.host),
+      checkSharedPodSecurity(this.host),
+    ]),
+  );
 
   constructor(readonly host: Host, private readonly settings: Settings) {}
 
@@ -41,6 +60,7 @@ export class HostChecker {
     try {
       const checks = await Promise.all([
         this.run(this.defaults(), FRESH_MS),
+        this.sharedNodeChecks(),
         checkCredentialNamespaces(this.host),
       ]);
       return checks.flat();
@@ -95,12 +115,38 @@ export class HostChecker {
     };
   }
 
+  /** None for a host that allows shared nodes to nobody. */
+  private async sharedNodeChecks(): Promise<HostCheck[]> {
+    if (this.host.config.sharedNodes.allowedOwners.length === 0) {
+      return [];
+    }
+    const [setUp, candidate, gateway] = await Promise.all([
+      this.sharedVerdicts(FRESH_MS),
+      this.candidate(this.defaults(), FRESH_MS),
+      checkGateway(this.host),
+    ]);
+    return named({
+      ...setUp,
+      sharedStorage: checkSharedStorage(candidate),
+      ...(gateway && { gateway }),
+    });
+  }
+
+  /** The checks that can refuse a cluster with shared nodes. */
+  private async sharedVerdicts(maxAgeMs: number): Promise<Verdicts> {
+    const [sharedRights, sharedPodSecurity] = await this.sharedSetUp.get(
+      maxAgeMs,
+    );
+    return { sharedRights, sharedPodSecurity };
+  }
+
   private async run(asked: Asked, maxAgeMs: number): Promise<HostCheck[]> {
-    const [candidate, rights] = await Promise.all([
+    const [candidate, rights, shared] = await Promise.all([
       this.candidate(asked, maxAgeMs),
       this.rights.get(maxAgeMs),
+      asked.spec.workers.shared ? this.sharedVerdicts(maxAgeMs) : {},
     ]);
-    const verdicts: Record<string, Verdict> = {
+    return named({
       version: checkVersion(candidate),
       rights,
       storage: checkStorage(candidate),
@@ -110,7 +156,7 @@ export class HostChecker {
       ranges: await checkRanges(candidate, maxAgeMs),
       podSecurity: await checkPodSecurity(candidate),
       room: checkRoom(candidate),
-    };
-    return Object.entries(verdicts).map(([name, each]) => ({ name, ...each }));
+      ...shared,
+    });
   }
 }

@@ -1,6 +1,7 @@
 import type { Host } from '../../../hosts/Host';
 import { mayDo } from '../../../hosts/mayDo';
 import { API_GROUP } from '../../../model/EdgeCluster';
+import { SYNCER_ROLE } from '../../../model/names';
 import { fail, pass, warn, type Verdict } from './Check';
 
 type Rights = Record<string, string>;
@@ -23,7 +24,7 @@ const NEEDED: Rights = {
   'leases.coordination.k8s.io': 'get create update',
 };
 
-/** The other rights in deploy/rbac.yaml, except those for the CRD. */
+/** The other rights in deploy/rbac.yaml, except those for the CRD, for shared nodes and for URLs. */
 const WANTED: Rights = {
   namespaces: 'delete',
   services: 'get delete',
@@ -39,6 +40,20 @@ const WANTED: Rights = {
   'storageclasses.storage.k8s.io': 'get list',
   'servicecidrs.networking.k8s.io': 'list',
   [`edgeclusters.${API_GROUP}`]: 'update delete',
+};
+
+/** The rights that shared nodes add, by the name of the object that they are for. */
+const FOR_SHARED_NODES: Record<string, Rights> = {
+  syncer: {
+    serviceaccounts: 'get create patch',
+    'rolebindings.rbac.authorization.k8s.io': 'get create patch',
+  },
+  [SYNCER_ROLE]: { 'clusterroles.rbac.authorization.k8s.io': 'get bind' },
+};
+
+const FOR_GATEWAY: Rights = {
+  'gateways.gateway.networking.k8s.io': 'get',
+  'httproutes.gateway.networking.k8s.io': 'list watch',
 };
 
 const IN_SYSTEM_NAMESPACE = /^\w+ (edgeclusters|leases)|^create events/;
@@ -57,16 +72,33 @@ export async function hasRight(
   return mayDo(host, { verb, resource, subresource, group, name, namespace });
 }
 
-async function missing(host: Host, rights: Rights): Promise<string[]> {
+async function missing(
+  host: Host,
+  rights: Rights,
+  name?: string,
+): Promise<string[]> {
   const lacking: string[] = [];
   for (const [resource, verbs] of Object.entries(rights)) {
     const asked = verbs.split(' ').map(verb => `${verb} ${resource}`);
     const answers = await Promise.all(
-      asked.map(right => hasRight(host, right)),
+      asked.map(right => hasRight(host, right, name)),
     );
     lacking.push(...asked.filter((_, index) => !answers[index]));
   }
   return lacking;
+}
+
+export async function missingForSharedNodes(host: Host): Promise<string[]> {
+  const lacking = await Promise.all(
+    Object.entries(FOR_SHARED_NODES).map(([name, rights]) =>
+      missing(host, rights, name),
+    ),
+  );
+  return lacking.flat();
+}
+
+export function missingForGateway(host: Host): Promise<string[]> {
+  return missing(host, FOR_GATEWAY);
 }
 
 export async function checkRights(host: Host): Promise<Verdict> {

@@ -3,6 +3,7 @@ import type { HostConfig } from '../../../config/hostSchema';
 import type { Profile } from '../../../config/profileSchema';
 import { SERVER_PARTS } from '../../../distributions';
 import { amountOf } from '../../../distributions/common/resources';
+import { SYNCER_REQUESTS } from '../../../distributions/common/syncer';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts, HostPod } from '../../../hosts/HostFacts';
 import { clusterNamespace, isAsleep } from '../../../model/EdgeCluster';
@@ -32,7 +33,7 @@ export function mayGrow({ config }: Host, facts: HostFacts): boolean {
   return config.whenFull ? config.whenFull === 'wait' : isOnCloud(facts);
 }
 
-/** The pods that a cluster runs while it is awake, without those that the autoscaler adds. */
+/** The pods that a cluster runs while it is awake, without those that the autoscaler or the syncer adds. */
 function podsFor(
   spec: ClusterSpec,
   profile: Profile,
@@ -60,8 +61,21 @@ function podsFor(
       requests: { cpu, memory },
     }));
   };
+  const { shared } = spec.workers;
+  const serverParts = SERVER_PARTS[spec.distribution].filter(
+    part => !shared || part !== 'scheduler',
+  );
+  const syncer = {
+    name: podName('syncer', 0),
+    placement: profile,
+    requests: {
+      cpu: amountOf(SYNCER_REQUESTS.cpu),
+      memory: amountOf(SYNCER_REQUESTS.memory),
+    },
+  };
   return [
-    ...pods('server', spec.servers, SERVER_PARTS[spec.distribution]),
+    ...pods('server', spec.servers, serverParts),
+    ...(shared ? [syncer] : []),
     ...pods('datastore', spec.servers, ['datastore']),
     ...pods('worker', spec.workers.count ?? spec.workers.autoscale?.min ?? 0, [
       'worker',
