@@ -954,11 +954,6 @@ spec:
                           - worker
                           - claim
                       description: The volumes whose data is on a worker, the last worker first.
-                    hostVolumes:
-                      description: With shared nodes, the claims whose data is on the host.
-                      type: array
-                      items:
-                        type: string
                     devices:
                       type: array
                       items:

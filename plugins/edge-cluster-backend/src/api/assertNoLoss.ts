@@ -3,10 +3,13 @@ import type {
   ClusterSpec,
   Loss,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { boundHostClaims } from '../hosts/hostClaims';
+import { hasSharedNodes } from '../model/EdgeCluster';
 import type { Holdings } from '../model/holdings';
 import { readHoldings } from '../tenant/devices';
 import { deadline } from '../util/timing';
 import type { FoundCluster } from './ClusterDirectory';
+import { onHost } from './hostErrors';
 import { lossesIn } from './lossRules';
 import type { TenantAccess } from './TenantAccess';
 
@@ -31,7 +34,8 @@ async function holdingsOf(
   found: FoundCluster,
 ): Promise<Holdings | undefined> {
   const { apiFirstUpAt, holdings } = found.object.status ?? {};
-  if (!apiFirstUpAt) {
+  // The one Node of a cluster with shared nodes is neither a worker nor a device.
+  if (!apiFirstUpAt || hasSharedNodes(found.object)) {
     return { volumes: [], devices: [] };
   }
   // A sleeping cluster has its holdings in the status. Until they are there, its API still answers.
@@ -61,6 +65,8 @@ export async function assertNoLoss(
     after,
     settings: access.settings,
     holdings: () => (reading ??= holdingsOf(access, found)),
+    hostClaims: () =>
+      onHost(found.host, boundHostClaims(found.host, found.object)),
   });
   if (losses.length > 0) {
     throw new LossError(losses);

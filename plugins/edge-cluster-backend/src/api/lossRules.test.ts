@@ -29,6 +29,7 @@ async function losses(
   const before = { ...testPlan().spec, ...from };
   const object = {
     metadata: { name: 'store' },
+    spec: before,
     status: { deviceAddress: '192.0.2.1', ...status },
   } as EdgeCluster;
   const settings = testSettings({
@@ -40,6 +41,7 @@ async function losses(
     after: { ...before, ...change },
     settings,
     holdings: async () => held ?? undefined,
+    hostClaims: async () => ['shop/database'],
   } as never);
   return found.map(({ kind, name }) => `${kind} ${name}`);
 }
@@ -128,6 +130,16 @@ describe('lossesIn', () => {
     ],
   ])('judges %s', async (_, from, change, status, expected) => {
     expect(await losses(from, change, status)).toEqual(expected);
+  });
+
+  it("counts the host's claims only in a move of a cluster with shared nodes", async () => {
+    const shared = { workers: { shared: true } };
+    const nothing = { volumes: [], devices: [] };
+    expect(await losses(shared, ELSEWHERE, {}, nothing)).toEqual([
+      'Volume shop/database',
+    ]);
+    expect(await losses(shared, { sleeping: true }, {}, nothing)).toEqual([]);
+    expect(await losses({}, ELSEWHERE, {}, nothing)).toEqual([]);
   });
 
   it('takes a cluster that cannot say to hold what a move would lose', async () => {

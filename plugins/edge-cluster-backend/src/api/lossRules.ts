@@ -4,7 +4,7 @@ import type {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Settings } from '../config/readSettings';
 import { apiPortOf } from '../distributions/planOf';
-import type { EdgeCluster } from '../model/EdgeCluster';
+import { type EdgeCluster, hasSharedNodes } from '../model/EdgeCluster';
 import type { Holdings } from '../model/holdings';
 import { podName } from '../model/names';
 import { mostWorkers } from '../model/specRules';
@@ -16,6 +16,8 @@ export interface Transition {
   settings: Settings;
   /** Called only if the change could lose something. Gives undefined if the cluster cannot be asked. */
   holdings(): Promise<Holdings | undefined>;
+  /** Called only for a cluster with shared nodes. Gives the claims whose data is on its host. */
+  hostClaims(): Promise<string[]>;
 }
 
 export function mixedNodes(name: string): Loss {
@@ -69,6 +71,18 @@ async function volumes(transition: Transition): Promise<Loss[]> {
       const message = `The data of the volume ${claim} is on ${pod}, and would be deleted with it. No backup holds it.`;
       return { kind: 'Volume', name: claim, message };
     });
+}
+
+async function hostVolumes(transition: Transition): Promise<Loss[]> {
+  const { object, before, after, hostClaims } = transition;
+  if (after.host === before.host || !hasSharedNodes(object)) {
+    return [];
+  }
+  return (await hostClaims()).map(claim => ({
+    kind: 'Volume',
+    name: claim,
+    message: `The data of the volume ${claim} is on the host "${before.host}", and would be deleted there. No backup holds it.`,
+  }));
 }
 
 /** Whether the URL that devices are given stops leading to the cluster. */
@@ -125,6 +139,6 @@ async function network(transition: Transition): Promise<Loss[]> {
 
 /** What a change of the spec, or a move, would destroy or cut off without naming it. */
 export async function lossesIn(transition: Transition): Promise<Loss[]> {
-  const rules = [deletion, volumes, devices, network];
+  const rules = [deletion, volumes, hostVolumes, devices, network];
   return (await Promise.all(rules.map(rule => rule(transition)))).flat();
 }

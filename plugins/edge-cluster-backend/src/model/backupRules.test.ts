@@ -85,6 +85,19 @@ describe('assertFitsBackup', () => {
   ])('refuses %j', (input, message) => {
     expect(fit(input)).toThrow(message);
   });
+
+  it('holds a cluster to the kind of nodes that the backup had', () => {
+    const [shared, plain] = [{ shared: true }, {}].map(workers =>
+      specOf({ workers }),
+    );
+    expect(() => assertFitsBackup(shared, shared)).not.toThrow();
+    expect(() => assertFitsBackup(plain, shared)).toThrow(
+      /workers.shared: must be true.*the source's Secrets/,
+    );
+    expect(() => assertFitsBackup(shared, plain)).toThrow(
+      'workers.shared: cannot be true',
+    );
+  });
 });
 
 describe('heldVersion', () => {

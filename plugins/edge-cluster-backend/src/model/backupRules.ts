@@ -167,6 +167,14 @@ export function assertFitsBackup(spec: ClusterSpec, source: ClusterSpec): void {
       throw invalid(field, `must be the backup's, ${value}`);
     }
   }
+  if (Boolean(spec.workers.shared) !== Boolean(source.workers.shared)) {
+    throw invalid(
+      'workers.shared',
+      source.workers.shared
+        ? "must be true, since the backup is of a cluster with shared nodes. Its workloads then start at once, with the source's Secrets and with empty volumes."
+        : 'cannot be true, since the backup is of a cluster without shared nodes',
+    );
+  }
   const next = minorOf(source.version) + 1;
   if (!canRunDataOf(spec.version, source.version)) {
     throw invalid(

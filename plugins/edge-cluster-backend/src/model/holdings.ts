@@ -5,10 +5,6 @@ export const holdingsSchema = z.object({
   volumes: z
     .array(z.object({ worker: z.int(), claim: z.string() }))
     .describe('The volumes whose data is on a worker, the last worker first.'),
-  hostVolumes: z
-    .array(z.string())
-    .optional()
-    .describe('With shared nodes, the claims whose data is on the host.'),
   devices: z
     .array(z.object({ name: z.string(), joinedAt: z.string() }))
     .describe('The joined devices, oldest first.'),

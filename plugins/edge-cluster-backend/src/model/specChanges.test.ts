@@ -92,3 +92,22 @@ describe('startingPoint', () => {
     expect(startingPoint(present, status)).toBe(accepted);
   });
 });
+
+describe('the kind of nodes', () => {
+  const shared = specOf({ workers: { shared: true } });
+
+  it('is recorded only for shared nodes', () => {
+    expect(acceptedPart(shared).workers).toEqual({ shared: true });
+    expect(acceptedPart(specOf({ workers: { count: 2 } }))).toEqual(accepted);
+    expect(accepted).not.toHaveProperty('workers');
+  });
+
+  it('changes in neither direction', () => {
+    expect(() => assertMayBecome(shared, accepted, undefined)).toThrow(
+      'workers.shared: can be turned on only at creation',
+    );
+    expect(() =>
+      assertMayBecome(specOf({}), acceptedPart(shared), undefined),
+    ).toThrow('workers.shared: cannot be turned off');
+  });
+});

@@ -154,3 +154,41 @@ describe('assertOffered', () => {
     ).toThrow('workers.autoscale.max: group:default/ops may not');
   });
 });
+
+describe('shared nodes', () => {
+  const SHARED = { workers: { shared: true } };
+  const offered = (allowedOwners: string[], input: Input) => () => {
+    const settings = testSettings({
+      hosts: { default: { inCluster: true, sharedNodes: { allowedOwners } } },
+    });
+    assertOffered(specOf(input, settings), settings, defaultHostOf(settings));
+  };
+
+  it.each([
+    [{ shared: true, count: 0 }, { shared: true }],
+    [{ shared: false }, { count: 0 }],
+    [{ shared: false, count: 2 }, { count: 2 }],
+  ])('are stored in one form for %j', (workers, stored) => {
+    expect(specOf({ workers }).workers).toEqual(stored);
+  });
+
+  it('stay when a spec leaves out workers', () => {
+    const fixed = acceptedPart(specOf(SHARED));
+    expect(specOf({}, undefined, fixed).workers).toEqual({ shared: true });
+  });
+
+  it('are for the listed owners alone, without their child groups', () => {
+    expect(offered(['retail'], SHARED)).not.toThrow();
+    expect(offered(['*'], SHARED)).not.toThrow();
+    expect(offered([], SHARED)).toThrow(NotAllowedError);
+    expect(offered(['retail'], { ...SHARED, owner: 'retail-north' })).toThrow(
+      'add the owner to sharedNodes.allowedOwners',
+    );
+  });
+
+  it('are suggested in place of workers only to an owner who may have them', () => {
+    const worker = { workers: { count: 1 } };
+    expect(offered(['retail'], worker)).toThrow('workers: { shared: true }');
+    expect(offered(['ops'], worker)).toThrow(/workerPods.allowedOwners.$/);
+  });
+});

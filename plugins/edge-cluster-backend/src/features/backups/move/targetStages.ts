@@ -43,11 +43,22 @@ function addressAdvice({ cluster, plan, status }: StageContext): string {
   const { hostname } = plan.spec.exposure;
   const { endpoint, address } = status;
   if (endpoint !== originOf(cluster)?.endpoint) {
-    return `Its address is now ${endpoint}. Issue new kubeconfigs, or change the server in the old ones, and join each device again.`;
+    const devices = plan.spec.workers.shared
+      ? ''
+      : ', and join each device again';
+    return `Its address is now ${endpoint}. Issue new kubeconfigs, or change the server in the old ones${devices}.`;
   }
   return hostname
     ? `Point the DNS record of ${hostname} at ${address?.host}. Kubeconfigs and devices then carry on.`
     : 'Its address is the same.';
+}
+
+/** What a move has changed for the pods of a cluster with shared nodes. */
+function podAdvice({ host: { config } }: StageContext): string {
+  const urls = config.gateway
+    ? `Its URLs are now under ${config.gateway.domain}.`
+    : 'This host has no gateway, so its Ingresses have no URLs.';
+  return `Its pods start with empty volumes. ${urls}`;
 }
 
 /** Ends the move once the source is gone, so that the former host can then be taken out of the config. */
@@ -56,7 +67,9 @@ export function endOfMove(context: StageContext): NotReady | End {
   const origin = originOf(cluster);
   const former = hosts.get(origin?.host ?? '');
   const isOutOfReach = !former || former.clusters.error;
-  const advice = addressAdvice(context);
+  const advice = context.plan.spec.workers.shared
+    ? `${addressAdvice(context)} ${podAdvice(context)}`
+    : addressAdvice(context);
   if (
     !isOutOfReach &&
     former.cached(cluster.metadata.name)?.metadata.uid === origin?.uid

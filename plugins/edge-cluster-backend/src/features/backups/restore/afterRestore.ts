@@ -1,6 +1,7 @@
+import { SHARED_NODE } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { COMPONENT_LABEL, podName } from '../../../model/names';
 import { ignoreStatus } from '../../../kube/KubeApiError';
-import { Kinds, resourcePath } from '../../../kube/objects';
+import { Kinds, manifest, resourcePath } from '../../../kube/objects';
 import {
   volumeClaimsOf,
   deletePods,
@@ -20,6 +21,17 @@ export async function reissueLegacyTokens(context: StepContext): Promise<void> {
     });
     // An immutable Secret keeps a token that no longer works here.
     await ignoreStatus(404, ignoreStatus(422, patching));
+  }
+}
+
+/** Gives a clone with shared nodes its Node back. Its pods would be deleted as orphans if its syncer took a minute to start. */
+export async function keepSharedNode(context: StepContext): Promise<void> {
+  if (context.plan.spec.workers.shared) {
+    const node = manifest(Kinds.Node, { name: SHARED_NODE });
+    await ignoreStatus(
+      409,
+      outputOf(context, 'tenant').unrefused().create(node),
+    );
   }
 }
 

@@ -1,3 +1,4 @@
+import { SYNCER_OBJECT } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { V1PersistentVolumeClaim, V1Pod } from '@kubernetes/client-node';
 import type { OpenBackup } from '../store/BackupStore';
 import { datastoreWorkload } from '../../../distributions/common/datastore';
@@ -42,6 +43,11 @@ const KEPT: Record<Work['kind'], Kept> = {
   leave: 'everything',
   arrive: 'everything',
 };
+
+/** They hold the address and the CA of the source's syncer, which a clone's servers would call until its own has started. */
+const SYNCER_WEBHOOKS = ['mutating', 'validating'].map(
+  kind => `/registry/${kind}webhookconfigurations/${SYNCER_OBJECT}`,
+);
 
 type Pod = Stored<V1Pod>;
 
@@ -139,6 +145,9 @@ async function prepare(
       await etcd.disarm(alarm);
     }
     await scrub(etcd, KEPT[work.kind]);
+    for (const key of work.kind === 'clone' ? SYNCER_WEBHOOKS : []) {
+      await etcd.deleteKey(key);
+    }
     // What has been removed must not stay readable as history.
     await etcd.compact(String(await revisionOf(etcd)));
   });

@@ -14,6 +14,7 @@ import { setOf } from '../../../engine/workloads/pods';
 import type { Work } from '../../../model/storedWork';
 import { endOfMove } from '../move/targetStages';
 import {
+  keepSharedNode,
   reissueLegacyTokens,
   removeUnusedVolumes,
   restartUnknownWorkers,
@@ -185,7 +186,7 @@ const Starting: Stage = {
       ? Math.ceil((Date.now() - Date.parse(work.stoppedAt)) / 1000)
       : undefined;
     await (work.kind === 'clone'
-      ? reissueLegacyTokens(context)
+      ? Promise.all([reissueLegacyTokens(context), keepSharedNode(context)])
       : restartUnknownWorkers(context));
     return { ...next('Cleaning'), operation: { downtimeSeconds } };
   },
@@ -202,7 +203,7 @@ const Reverting: Stage = {
   },
 };
 
-function endOfRestore({ work, operation }: StageContext): End {
+function endOfRestore({ work, operation, plan }: StageContext): End {
   const { kind, failure, noBackup } = work;
   if (failure) {
     return {
@@ -214,6 +215,10 @@ function endOfRestore({ work, operation }: StageContext): End {
   const sentences = [
     `The cluster has the data of the backup ${operation.backupId}.`,
     kind !== 'clone' && 'Every kubeconfig and join token has been revoked.',
+    plan.spec.workers.shared &&
+      (isInPlace({ work })
+        ? 'Its pods start again, and their volumes are as they were just before the restore.'
+        : 'Its pods start with empty volumes.'),
     operation.safetyBackupId
       ? `Its former data is in the backup ${operation.safetyBackupId}.`
       : noBackup,

@@ -24,6 +24,7 @@ it.each<Partial<ClusterSpecInput>>([
   {},
   { description: 'Tills', labels: { zone: 'north' }, deletionProtection: true },
   { workers: { count: 2 } },
+  { workers: { shared: false } },
   { distribution: 'k3s', servers: 1, storage: { size: '2Gi' } },
 ])('serves a cluster with %j', input => {
   expect(matches(input)).toBe(true);
@@ -33,6 +34,7 @@ it.each<Partial<ClusterSpecInput>>([
   { distribution: 'kubernetes' },
   { profile: 'large' },
   { servers: 3 },
+  { workers: { shared: true } },
   { storage: { size: '3Gi' } },
   { storage: { ephemeral: true } },
   { exposure: { type: 'NodePort' } },
@@ -78,6 +80,25 @@ it.each([{ host: 'gone' }, { profile: 'gone' }])(
     expect(() => poolsOn('default', settings)).toThrow(/pools\.0: .*gone/);
   },
 );
+
+it('keeps clusters with shared nodes on a host that allows them to some owner', () => {
+  const workers = { shared: true };
+  const allowing = (...allowedOwners: string[]) =>
+    testSettings({
+      hosts: { default: { inCluster: true, sharedNodes: { allowedOwners } } },
+      pools: [{ size: 1, workers }],
+    });
+  const settings = allowing('retail');
+  const host = defaultHostOf(settings);
+  const spec = withDefaults({ owner: 'retail', workers }, settings, host);
+
+  expect([...poolsOn('default', settings).keys()]).toEqual([
+    controlPlaneShape(spec, settings, host),
+  ]);
+  expect(() => poolsOn('default', allowing())).toThrow(
+    /pools\.0: .*nobody in sharedNodes.allowedOwners/,
+  );
+});
 
 it("does not take a team's cluster for a member because of a label", () => {
   const labelled = (owner: string) => {

@@ -31,8 +31,8 @@ export function controlPlaneShape(
     // A load balancer keeps the class and annotations that it was made with.
     [host.exposure.loadBalancerClass, host.exposure.annotations],
     wantedAddons('', spec, settings).some(addon => addon.externalCloudProvider),
+    // This differs with shared nodes, so it also tells the two kinds of nodes apart.
     currentConfig(spec, settings, host),
-    ...(spec.workers.shared ? ['shared nodes'] : []),
   ]);
 }
 
