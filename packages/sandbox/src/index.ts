@@ -15,6 +15,8 @@ export {
   type DeviceHost,
 } from './devices/Device.ts';
 export { lessGarbageCollection } from './common/flags.ts';
+export { readKubeconfig } from './common/kubernetes.ts';
+export { issue, readPair, writePair } from './common/pki.ts';
 export { kubeletSettings } from './common/kubelet.ts';
 export {
   hostAddresses,

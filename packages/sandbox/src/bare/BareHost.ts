@@ -37,6 +37,7 @@ export class BareHost {
   readonly kubeconfig: string;
   readonly programs: Programs;
   etcdUrl = '';
+  #port?: number;
   readonly #dir: string;
   readonly #children: ChildProcess[] = [];
 
@@ -47,16 +48,16 @@ export class BareHost {
     this.#dir = dir;
   }
 
-  async start(): Promise<void> {
+  /** A second start has the same keys, port and data. As a tenant, it has another Service range and no scheduler. */
+  async start({ isTenant = false } = {}): Promise<void> {
     const file = (name: string): string => join(this.#dir, name);
     const authority = await ensureAuthority(file('ca'), 'bare-host-ca');
     const serving = { commonName: 'bare-host', hosts: ['127.0.0.1'] };
     const admin = { commonName: 'admin', groups: ['system:masters'] };
     writePair(file('serving'), await issue(authority, serving));
     ensureServiceAccountKey(file('service-account.key'));
-    const [port, etcdPort, peerPort] = await Promise.all(
-      [1, 2, 3].map(freePort),
-    );
+    const port = (this.#port ??= await freePort());
+    const [etcdPort, peerPort] = await Promise.all([1, 2].map(freePort));
     const api: Connection = {
       server: `https://127.0.0.1:${port}`,
       ca: authority.cert,
@@ -78,7 +79,7 @@ export class BareHost {
       'secure-port': port,
       'advertise-address': '127.0.0.1',
       'endpoint-reconciler-type': 'none',
-      'service-cluster-ip-range': '10.202.0.0/16',
+      'service-cluster-ip-range': isTenant ? '10.53.0.0/16' : '10.202.0.0/16',
       'allow-privileged': true,
       'authorization-mode': 'RBAC',
       'client-ca-file': file('ca.crt'),
@@ -90,10 +91,12 @@ export class BareHost {
       'service-account-signing-key-file': file('service-account.key'),
     });
     await waitForApi(api);
-    this.#run(this.programs.kubernetes('kube-scheduler'), {
-      ...schedulerFlags,
-      kubeconfig: this.kubeconfig,
-    });
+    if (!isTenant) {
+      this.#run(this.programs.kubernetes('kube-scheduler'), {
+        ...schedulerFlags,
+        kubeconfig: this.kubeconfig,
+      });
+    }
     this.#run(this.programs.kubernetes('kube-controller-manager'), {
       ...controllerManagerFlags,
       kubeconfig: this.kubeconfig,
