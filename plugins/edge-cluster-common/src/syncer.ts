@@ -10,7 +10,7 @@ export const SYNCER_PORT = 10250;
 export const SYNCER_OBJECT = 'edge-cluster-syncer';
 
 /** The provisioner of a cluster's StorageClasses, and the driver of its PersistentVolumes. @internal */
-export const HOST_PROVISIONER = 'edgecluster.dev/host';
+export const HOST_PROVISIONER = 'host.edgecluster.dev';
 
 /** The labels of what the syncer makes on the host. @internal */
 export const SYNCED_LABELS = {
