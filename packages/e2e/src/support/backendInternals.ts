@@ -17,3 +17,4 @@ export {
   issueCertificate,
 } from '../../../../plugins/edge-cluster-backend/src/pki/certificates';
 export { readIdentity } from '../../../../plugins/edge-cluster-backend/src/pki/identity';
+export { podNamespaceOf } from '../../../../plugins/edge-cluster-backend/src/model/EdgeCluster';

@@ -66,7 +66,9 @@ const client = pod('client', IDLE, {
         ...Object.entries({
           COLOUR: { configMapKeyRef: { name: 'settings', key: 'colour' } },
           PASSWORD: { secretKeyRef: { name: 'login', key: 'password' } },
-          ABSENT: { secretKeyRef: { name: 'absent', key: 'a', optional: true } },
+          ABSENT: {
+            secretKeyRef: { name: 'absent', key: 'a', optional: true },
+          },
           POD_NAME: field('metadata.name'),
           POD_NAMESPACE: field('metadata.namespace'),
           POD_UID: field('metadata.uid'),

@@ -78,7 +78,8 @@ export const configuration: Behaviour[] = [
     expected: ['client client default client noted reader 64', 'as stored'],
   },
   {
-    title: 'Volumes hold ConfigMaps and Secrets, by item, subPath or projection',
+    title:
+      'Volumes hold ConfigMaps and Secrets, by item, subPath or projection',
     observe: echo(
       '$(cat /mnt/settings/colour) $(cat /etc/colour) $(cat /mnt/login/deep/word) $(stat -Lc %a /mnt/login/deep/word) $(cd /mnt/all; cat colour password name)',
     ),
@@ -144,7 +145,12 @@ export const configuration: Behaviour[] = [
         secret('changing', { value: 'new' }),
         configMap('later', { value: 'added' }),
       );
-      await tenant.kubectl(['label', '--overwrite', 'pod/follower', 'stage=new']);
+      await tenant.kubectl([
+        'label',
+        '--overwrite',
+        'pod/follower',
+        'stage=new',
+      ]);
       const wanted = 'added new new app="follower" stage="new"';
       return [before, await refreshed(tenant, 'follower', script, wanted)];
     },

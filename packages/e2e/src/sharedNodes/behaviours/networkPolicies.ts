@@ -10,9 +10,14 @@ const inNamespace = (name: string) => ({
 });
 
 function policy(app: string, spec: object, namespace = 'default'): object {
-  return manifest('networking.k8s.io/v1', 'NetworkPolicy', `${namespace}/${app}`, {
-    spec: { podSelector: { matchLabels: { app } }, ...spec },
-  });
+  return manifest(
+    'networking.k8s.io/v1',
+    'NetworkPolicy',
+    `${namespace}/${app}`,
+    {
+      spec: { podSelector: { matchLabels: { app } }, ...spec },
+    },
+  );
 }
 
 /** Which of the common pods get a page from the target. A policy takes a moment, so it waits for `wanted`. */
@@ -95,7 +100,10 @@ export const networkPolicies: Behaviour[] = [
     async observe(tenant) {
       await tenant.ready('confined');
       return {
-        unlisted: await settled(() => tenant.fetch('confined', 'web'), NO_ANSWER),
+        unlisted: await settled(
+          () => tenant.fetch('confined', 'web'),
+          NO_ANSWER,
+        ),
         listed: await tenant.reach('confined', 'web.other'),
       };
     },

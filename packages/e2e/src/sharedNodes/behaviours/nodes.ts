@@ -26,15 +26,6 @@ async function tryToRun(
   return verdict === 'accepted' ? tenant.outputOf(name) : verdict;
 }
 
-function refused(title: string, field: string, options: PodOptions): Behaviour {
-  return {
-    title,
-    observe: tenant => tryToRun(tenant, field.toLowerCase(), options),
-    expected: 'ran',
-    onSharedNodes: refusalOf(field),
-  };
-}
-
 function ofNode(tenant: Tenant, path: string): Promise<string> {
   return tenant.kubectl(['get', 'nodes', `-o=jsonpath={.items[0]${path}}`]);
 }
@@ -51,18 +42,41 @@ const sized = (memory: string) => ({
 
 /** What needs a node of one's own. */
 export const nodes: Behaviour[] = [
-  refused(
-    'A host path',
-    'hostPath',
-    mounting({ node: { hostPath: { path: '/tmp' } } }),
-  ),
-  refused('A privileged container', 'privileged', {
-    main: { securityContext: { privileged: true } },
-  }),
-  refused("The node's network", 'hostNetwork', { hostNetwork: true }),
-  refused('A priority class', 'priorityClassName', {
-    priorityClassName: 'system-cluster-critical',
-  }),
+  {
+    title: 'A host path',
+    observe: tenant =>
+      tryToRun(
+        tenant,
+        'mounter',
+        mounting({ node: { hostPath: { path: '/tmp' } } }),
+      ),
+    expected: 'ran',
+    onSharedNodes: refusalOf('hostPath'),
+  },
+  {
+    title: 'A privileged container',
+    observe: tenant =>
+      tryToRun(tenant, 'root', {
+        main: { securityContext: { privileged: true } },
+      }),
+    expected: 'ran',
+    onSharedNodes: refusalOf('privileged'),
+  },
+  {
+    title: "The node's network",
+    observe: tenant => tryToRun(tenant, 'networker', { hostNetwork: true }),
+    expected: 'ran',
+    onSharedNodes: refusalOf('hostNetwork'),
+  },
+  {
+    title: 'A priority class',
+    observe: tenant =>
+      tryToRun(tenant, 'urgent', {
+        priorityClassName: 'system-cluster-critical',
+      }),
+    expected: 'ran',
+    onSharedNodes: refusalOf('priorityClassName'),
+  },
   {
     title: 'A pod that names its node',
     observe: async tenant =>
@@ -91,7 +105,10 @@ export const nodes: Behaviour[] = [
   {
     title: 'Raw sockets',
     observe: tenant =>
-      tenant.sh('client', 'ping -c 1 127.0.0.1 2>&1 | grep -o "1 packets received\\|permission denied"'),
+      tenant.sh(
+        'client',
+        'ping -c 1 127.0.0.1 2>&1 | grep -o "1 packets received\\|permission denied"',
+      ),
     expected: '1 packets received',
     onSharedNodes: 'permission denied',
   },
@@ -123,7 +140,7 @@ export const nodes: Behaviour[] = [
         : verdict;
     },
     expected: '48Mi',
-    onSharedNodes: refusalOf('resize'),
+    onSharedNodes: refusalOf('cannot be resized'),
   },
   {
     title: 'A NodePort',

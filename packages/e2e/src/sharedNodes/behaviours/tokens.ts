@@ -30,7 +30,8 @@ export const tokens: Behaviour[] = [
         user: user?.username,
         pod: user?.extra?.['authentication.kubernetes.io/pod-name'],
         outlivesPod: await settled(
-          async () => Boolean((await review(tenant.kubectl, token)).authenticated),
+          async () =>
+            Boolean((await review(tenant.kubectl, token)).authenticated),
           false,
         ),
       };

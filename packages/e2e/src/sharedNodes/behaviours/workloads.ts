@@ -272,14 +272,18 @@ export const workloads: Behaviour[] = [
     expected: 'up\npreStop\nTERM',
   },
   {
-    title: "A failed pull shows in the pod's status and Events, until its image is changed",
+    title:
+      "A failed pull shows in the pod's status and Events, until its image is changed",
     given: [pod('typo', IDLE, { main: { image: 'sandbox.invalid/absent:1' } })],
     async observe(tenant) {
       const reason = await settled(
         () => tenant.get('pod', 'typo', `{${STATUS}.state.waiting.reason}`),
         /Pull/,
       );
-      const event = await settled(() => tenant.events('typo', 'Failed'), /pull/);
+      const event = await settled(
+        () => tenant.events('typo', 'Failed'),
+        /pull/,
+      );
       await tenant.apply(pod('typo', IDLE));
       await tenant.ready('typo');
       return { reason, event };
