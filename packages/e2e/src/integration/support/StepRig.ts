@@ -28,6 +28,7 @@ export {
   startRun,
 } from '../../../../../plugins/edge-cluster-backend/src/features/backups/runs/backupRuns';
 export type { OpenBackup } from '../../../../../plugins/edge-cluster-backend/src/features/backups/store/BackupStore';
+export { removeHostObjects } from '../../../../../plugins/edge-cluster-backend/src/features/clusters/lifecycle/removeHostObjects';
 export { manifest } from '../../../../../plugins/edge-cluster-backend/src/kube/objects';
 export { secretFiles } from '../../../../../plugins/edge-cluster-backend/src/kube/secrets';
 export { newBackupId } from '../../../../../plugins/edge-cluster-backend/src/model/backupIds';
@@ -100,6 +101,7 @@ export class StepRig {
         default: {
           ...(await hostConnection()),
           workerPods: { allowedOwners: [GUESTS] },
+          sharedNodes: { allowedOwners: [GUESTS] },
         },
         second: { kubeconfig: bareHost.kubeconfig, namespace: 'second' },
       },
