@@ -1,10 +1,9 @@
 // What a host lets a syncer's account do, as deploy/ and the steps set it up.
-import { eventually, hostKubectl } from '../harness';
+import { installGatewayApi } from '@edge-cluster/sandbox';
+import { env, eventually, hostKubectl } from '../harness';
 import { applyToHost } from './support/host';
 import type { RigCluster } from './support/RigCluster';
 import { useStepRig } from './support/StepRig';
-
-const ROUTES = 'httproutes.gateway.networking.k8s.io';
 
 const rig = useStepRig(() => ({}));
 
@@ -66,34 +65,10 @@ function priorityClass(name: string, globalDefault: boolean): object {
 }
 
 beforeAll(async () => {
-  const openAPIV3Schema = {
-    type: 'object',
-    'x-kubernetes-preserve-unknown-fields': true,
-  };
+  await installGatewayApi(env.hosts.default);
   await applyToHost(
     priorityClass('usual', true),
     priorityClass('urgent', false),
-    {
-      apiVersion: 'apiextensions.k8s.io/v1',
-      kind: 'CustomResourceDefinition',
-      metadata: {
-        name: ROUTES,
-        annotations: { 'api-approved.kubernetes.io': 'unapproved' },
-      },
-      spec: {
-        group: 'gateway.networking.k8s.io',
-        scope: 'Namespaced',
-        names: { kind: 'HTTPRoute', plural: 'httproutes' },
-        versions: [
-          {
-            name: 'v1',
-            served: true,
-            storage: true,
-            schema: { openAPIV3Schema },
-          },
-        ],
-      },
-    },
   );
   [cluster, other] = await Promise.all(
     [1, 2].map(async () => {

@@ -119,7 +119,7 @@ describe('the admission policy', () => {
     ]);
 
   it('covers all that the ClusterRole may write', () => {
-    const objects = deployedObjects();
+    const objects = deployedObjects('backend');
     const guarded = objects
       .flatMap(({ spec }) => spec?.matchConstraints?.resourceRules ?? [])
       .flatMap(({ resources }) => resources);

@@ -13,7 +13,7 @@ import type {
   TenantPlan,
   Workload,
 } from '../Distribution';
-import { filePath, probes, RESTRICTED } from './containers';
+import { filePath, LIVENESS_TIMING, probes, RESTRICTED } from './containers';
 import { podLimits } from './podLimits';
 import { componentLabels, hostMetadata } from './statefulSet';
 
@@ -108,7 +108,7 @@ export function syncerWorkload(
   config: SyncerConfig,
   script: string,
 ): Workload {
-  const { startupProbe, ...laterProbes } = probes(
+  const { startupProbe, readinessProbe } = probes(
     { port: SYNCER_PORT, scheme: 'HTTPS' },
     { live: '/readyz' },
   );
@@ -143,7 +143,9 @@ export function syncerWorkload(
         ],
         // The syncer starts beside the servers, and a restart would not end its wait for them.
         startupProbe: { ...startupProbe, failureThreshold: 3600 },
-        ...laterProbes,
+        readinessProbe,
+        // `/readyz` also fails while the servers are down, which is no reason to restart.
+        livenessProbe: { tcpSocket: { port: SYNCER_PORT }, ...LIVENESS_TIMING },
       },
     ],
   };

@@ -5,7 +5,13 @@ import {
   syncerService,
   syncerWorkload,
 } from '../../../distributions/common/syncer';
-import { DONE, isNotReady, soonest, stalled } from '../../../engine/results';
+import {
+  DONE,
+  isNotReady,
+  type NotReady,
+  soonest,
+  stalled,
+} from '../../../engine/results';
 import {
   type Step,
   type StepContext,
@@ -48,6 +54,14 @@ function ensureAccount(
   );
 }
 
+/** A syncer that runs is not ready until it has read both sides, and only its log can say what keeps it. */
+function explained({ plan }: StepContext, trouble: NotReady): NotReady {
+  const hint = `The syncer is ready once it has read the cluster's API and the host's. If that lasts, see "kubectl logs syncer-0 -n ${plan.namespace}" on the host.`;
+  return trouble.reason === 'PodStarting'
+    ? { ...trouble, message: `${trouble.message} ${hint}` }
+    : trouble;
+}
+
 async function runSyncer(context: StepContext): Promise<StepResult> {
   const { objects, distribution, runtime } = context;
   const plan = tenantPlan(context);
@@ -86,7 +100,7 @@ async function runSyncer(context: StepContext): Promise<StepResult> {
     runtime.invalidate(ACCOUNT);
   }
   return {
-    ...(trouble ?? DONE),
+    ...(trouble ? explained(context, trouble) : DONE),
     recheckInMs: soonest(
       trouble?.recheckInMs,
       namespace.recheckInMs,
