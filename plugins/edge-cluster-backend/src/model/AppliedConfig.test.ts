@@ -1,7 +1,12 @@
 import { defaultHostOf, testSettings } from '../__testUtils__/testSettings';
 import { withDefaults } from './specRules';
 import { mergePatch } from '../util/json';
-import { configFiles, currentConfig, readConfigFiles } from './AppliedConfig';
+import {
+  configFiles,
+  currentConfig,
+  readConfigFiles,
+  withAppliedConfig,
+} from './AppliedConfig';
 
 const settings = testSettings();
 const host = defaultHostOf(settings);
@@ -15,6 +20,27 @@ const readWith = (patch: object) =>
 describe("a cluster's stored config", () => {
   it('comes back as it was', () => {
     expect(readConfigFiles(configFiles(config)).applied).toEqual(config);
+  });
+
+  it('says nothing of shared nodes for a cluster without them', () => {
+    expect(configFiles(config)['config.json']).not.toContain('sharedNodes');
+  });
+
+  it("keeps the images and the placement of shared nodes until an edit's turn has come", () => {
+    const shared = { ...spec, workers: { shared: true } };
+    const { applied = config } = readConfigFiles(
+      configFiles(currentConfig(shared, settings, host)),
+    );
+    const edit = { nodeSelector: { pool: 'new' }, runtimeClassName: 'new' };
+
+    const [{ syncer }, { sharedNodes }] = withAppliedConfig(
+      applied,
+      { ...settings, syncer: { image: 'new', dnsImage: 'new' } },
+      { ...host, sharedNodes: { ...host.sharedNodes, ...edit } },
+    );
+
+    expect(syncer).toEqual(settings.syncer);
+    expect(sharedNodes).toEqual(host.sharedNodes);
   });
 
   it('opens with the fields of a later release', () => {

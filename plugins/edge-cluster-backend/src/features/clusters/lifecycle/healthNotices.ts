@@ -62,7 +62,9 @@ export function healthNotice(
     return {
       ...ABOUT,
       title: `${subject} is ready`,
-      description: 'Get a kubeconfig or add a device on its page.',
+      description: after.spec.workers?.shared
+        ? 'Get a kubeconfig on its page.'
+        : 'Get a kubeconfig or add a device on its page.',
       severity: 'normal',
     };
   }
