@@ -27,6 +27,7 @@ export interface KubeNode extends KubeObject {
   spec: { podCIDR?: string; taints?: { key: string }[] };
   status: {
     addresses?: { type: string; address: string }[];
+    daemonEndpoints?: { kubeletEndpoint: { Port: number } };
     conditions?: { type: string; status: string; lastHeartbeatTime: string }[];
   };
 }
@@ -78,6 +79,21 @@ export function waitForApi(api: Connection): Promise<void> {
     'the API server',
     async () => (await fetchText(api, { path: '/readyz' })) === 'ok',
   );
+}
+
+export function pathOf({
+  apiVersion,
+  kind,
+  metadata,
+}: {
+  apiVersion: string;
+  kind: string;
+  metadata: { name: string; namespace?: string };
+}): string {
+  const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
+  const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
+  const plural = `${kind.toLowerCase()}${kind.endsWith('s') ? 'es' : 's'}`;
+  return `${group}${scope}/${plural}/${metadata.name}`;
 }
 
 export async function apply(

@@ -1,7 +1,7 @@
 import { mergeArguments } from './mergeArguments.ts';
 
 describe('mergeArguments', () => {
-  it('replaces, appends to and adds arguments', () => {
+  it('replaces, extends and adds arguments', () => {
     expect(
       mergeArguments({ a: 1, b: 2, c: 3 }, [
         'a=x=y',
@@ -9,8 +9,10 @@ describe('mergeArguments', () => {
         'd',
         'e=1',
         'e=2',
+        'b-=0',
       ]),
     ).toEqual([
+      '--b=0',
       '--b=2',
       '--c=3',
       '--a=x=y',

@@ -51,11 +51,10 @@ async function certificateFlags(pki: ServerPki): Promise<Flags> {
   };
 }
 
-export async function startApiServer({
-  options,
-  settings,
-  pki,
-}: Server): Promise<void> {
+export async function startApiServer(
+  { options, settings, pki }: Server,
+  egress: Flags,
+): Promise<void> {
   const issuer = `https://kubernetes.default.svc.${settings.cluster.clusterDomain}`;
   const hasArgument = (name: string): boolean =>
     options
@@ -79,7 +78,7 @@ export async function startApiServer({
       ? {}
       : { 'authorization-mode': 'Node,RBAC' }),
     'enable-admission-plugins': 'NodeRestriction',
-    'enable-aggregator-routing': true,
+    ...egress,
     'enable-bootstrap-token-auth': true,
     'kubelet-preferred-address-types': 'InternalIP,ExternalIP,Hostname',
     'service-account-issuer': issuer,

@@ -1,21 +1,14 @@
 import { fetchJson, fetchText, type Connection } from '../../common/http.ts';
-import { apply, ifFound, type KubeObject } from '../../common/kubernetes.ts';
-import type { Server } from './controlPlane.ts';
 import {
-  coreDns,
-  localStorage,
-  readerRole,
-  type Manifest,
-} from './packaged.ts';
+  apply,
+  ifFound,
+  type KubeObject,
+  pathOf,
+} from '../../common/kubernetes.ts';
+import type { Server } from './controlPlane.ts';
+import { coreDns, localStorage, readerRole } from './packaged.ts';
 
 const ownerAnnotation = 'objectset.rio.cattle.io/owner-name';
-
-function pathOf({ apiVersion, kind, metadata }: Manifest): string {
-  const group = apiVersion === 'v1' ? '/api/v1' : `/apis/${apiVersion}`;
-  const scope = metadata.namespace ? `/namespaces/${metadata.namespace}` : '';
-  const plural = `${kind.toLowerCase()}${kind.endsWith('s') ? 'es' : 's'}`;
-  return `${group}${scope}/${plural}/${metadata.name}`;
-}
 
 /** Of k3s's packaged components, the stand-in has CoreDNS and local storage. As in k3s, disabling one also removes it. */
 export async function deployManifests(

@@ -1,5 +1,7 @@
 import { dirname, join } from 'node:path';
+import { fetchJson } from '../../common/http.ts';
 import {
+  type KubeNode,
   runController,
   waitForApi,
   writeKubeconfig,
@@ -11,6 +13,7 @@ import { checkOverwritable } from './bootstrapData.ts';
 import { runCloudController } from './cloudController.ts';
 import { startApiServer, startControllers } from './controlPlane.ts';
 import { syncBootstrapData } from './datastore.ts';
+import { startEgressProxy } from './egressProxy.ts';
 import { deployManifests } from './manifests.ts';
 import { nodePasswordController } from './nodePasswords.ts';
 import { ServerPki } from './ServerPki.ts';
@@ -43,7 +46,16 @@ export async function runServer(options: Options): Promise<void> {
     }),
   );
   let isUp = false;
-  await startApiServer(server);
+  const listNodes = async (): Promise<KubeNode[]> => {
+    const path = '/api/v1/nodes?resourceVersion=0';
+    return (await fetchJson<{ items: KubeNode[] }>(api, { path })).items;
+  };
+  await startApiServer(
+    server,
+    options.text('egress-selector-mode') === 'disabled'
+      ? {}
+      : await startEgressProxy(serverDir, listNodes),
+  );
   await startSupervisor(server, api, () => isUp);
   writeKubeconfig(join(serverDir, 'cred/admin.kubeconfig'), api);
   writeKubeconfig(settings.kubeconfigPath, {
