@@ -1,3 +1,4 @@
+import { mkdirSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { containerdConfig } from '../common/containerd.ts';
 import {
@@ -12,6 +13,7 @@ import type { Programs } from '../programs/Programs.ts';
 import type { HostAddresses } from './addresses.ts';
 import { pkiFile } from './credentials.ts';
 import { containerdSocket, containerdStateDir, inner } from './layout.ts';
+import { reportingPlugin } from './podAddresses.ts';
 
 /** One of the host's programs. The functions here also write the files that its flags name. */
 export interface Component {
@@ -81,6 +83,16 @@ export function scheduler(programs: Programs): Component {
   };
 }
 
+/** containerd takes one folder of CNI plugins, and the cache's is shared. */
+function gatherCniPlugins(programs: Programs): string {
+  const dir = '/run/cni-plugins';
+  mkdirSync(dir);
+  for (const name of ['bridge', 'host-local', 'loopback', 'portmap'])
+    symlinkSync(join(programs.cniDir, name), join(dir, name));
+  writeFileSync(join(dir, 'report-address'), reportingPlugin, { mode: 0o755 });
+  return dir;
+}
+
 export function containerd(
   programs: Programs,
   { podRange, lastPodAddress }: HostAddresses,
@@ -102,13 +114,14 @@ export function containerd(
         },
       },
       { type: 'portmap', capabilities: { portMappings: true } },
+      { type: 'report-address' },
     ],
   });
   const config = containerdConfig({
     root: inner.containerd,
     state: containerdStateDir,
     pauseImage,
-    cniBinDir: programs.cniDir,
+    cniBinDir: gatherCniPlugins(programs),
     cniConfigDir,
   });
   return {
@@ -131,7 +144,7 @@ export function kubelet(
     tlsPrivateKeyFile: pkiFile('serving.key'),
     clusterDNS: [nodeAddress],
     clusterDomain: 'cluster.local',
-    maxPods: 200,
+    maxPods: 250,
     serializeImagePulls: false,
     volumePluginDir,
   });

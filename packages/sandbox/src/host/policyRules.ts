@@ -40,14 +40,22 @@ export interface Policy extends KubeObject {
   };
 }
 
+interface Container {
+  ports?: { name?: string; protocol: string; containerPort: number }[];
+}
+
 export interface Pod extends KubeObject {
-  spec: { hostNetwork?: boolean };
-  status: { phase?: string; podIP?: string };
+  spec: { containers: Container[]; initContainers?: Container[] };
+}
+
+/** A pod that has a network of its own now. */
+export interface AddressedPod extends Pod {
+  address: string;
 }
 
 export interface NetworkState {
   namespaces: KubeObject[];
-  pods: Pod[];
+  pods: AddressedPod[];
   policies: Policy[];
   nodeAddress: string;
   /** The pod ranges of other hosts. They lie next to this one's, but stand for a network elsewhere. */
@@ -87,11 +95,29 @@ function selects(
   );
 }
 
+/** The match for a set, or none if it is empty. */
+function oneOf(key: string, items: string[]): string[] {
+  return items.length > 0
+    ? [`${key} { ${[...new Set(items)].join(', ')} }`]
+    : [];
+}
+
+function addressesIn(
+  namespaces: (string | undefined)[],
+  selector: Selector,
+  { pods }: NetworkState,
+): string[] {
+  return pods
+    .filter(pod => namespaces.includes(pod.metadata.namespace))
+    .filter(pod => selects(selector, pod))
+    .map(({ address }) => address);
+}
+
 /** A device is a pod that stands for a machine beyond the host, so no exception for the host's ranges is meant for it. */
 function outsiders({ pods, foreignRanges }: NetworkState): string[] {
   const devices = pods
     .filter(({ metadata }) => metadata.namespace === devicesNamespace)
-    .map(({ status }) => String(status.podIP));
+    .map(({ address }) => address);
   return [...foreignRanges, ...devices, ...devices.map(spareAddressOf)];
 }
 
@@ -109,7 +135,6 @@ function peerMatches(
   policy: Policy,
   state: NetworkState,
 ): string[] {
-  const { namespaces, pods } = state;
   if (ipBlock) {
     const { cidr, except = [] } = ipBlock;
     const excepted = except.map(range => ` ip ${field} != ${range}`).join('');
@@ -119,25 +144,29 @@ function peerMatches(
       : [cidr + excepted, ...beyond].map(match => `ip ${field} ${match}`);
   }
   const names = namespaceSelector
-    ? namespaces
+    ? state.namespaces
         .filter(namespace => selects(namespaceSelector, namespace))
         .map(({ metadata }) => metadata.name)
     : [policy.metadata.namespace];
-  const addresses = pods
-    .filter(pod => names.includes(pod.metadata.namespace))
-    .filter(pod => selects(podSelector, pod))
-    .map(({ status }) => status.podIP);
-  return addresses.length > 0
-    ? [`ip ${field} { ${addresses.join(', ')} }`]
-    : [];
+  return oneOf(`ip ${field}`, addressesIn(names, podSelector, state));
 }
 
-/** A port that is given by name opens nothing here. */
-function portMatches({ protocol, port, endPort }: Port): string[] {
+/** A port's name means whatever number the pod that is called gives it. */
+function portMatches(
+  { protocol, port, endPort }: Port,
+  { pods }: NetworkState,
+): string[] {
   const name = protocol.toLowerCase();
-  if (typeof port === 'string') return [];
   if (port === undefined) return [`meta l4proto ${name}`];
-  return [`${name} dport ${endPort ? `${port}-${endPort}` : port}`];
+  if (typeof port === 'number')
+    return [`${name} dport ${endPort ? `${port}-${endPort}` : port}`];
+  const targets = pods.flatMap(({ address, spec }) =>
+    [...spec.containers, ...(spec.initContainers ?? [])]
+      .flatMap(({ ports = [] }) => ports)
+      .filter(each => each.name === port && each.protocol === protocol)
+      .map(({ containerPort }) => `${address} . ${containerPort}`),
+  );
+  return oneOf(`ip daddr . ${name} dport`, targets);
 }
 
 function allowed(
@@ -149,44 +178,36 @@ function allowed(
   const peers = (from ?? to)?.flatMap(peer =>
     peerMatches(peer, field, policy, state),
   ) ?? [''];
-  const services = ports?.flatMap(portMatches) ?? [''];
+  const services = ports?.flatMap(port => portMatches(port, state)) ?? [''];
   return peers.flatMap(peer => services.map(service => `${peer} ${service}`));
 }
 
 /** A script for `nft` that replaces the whole table at once. */
-export function policyRules(given: NetworkState): string {
-  const pods = given.pods.filter(
-    ({ spec, status }) =>
-      status.podIP &&
-      !spec.hostNetwork &&
-      !['Succeeded', 'Failed'].includes(status.phase ?? ''),
-  );
-  const state = { ...given, pods };
+export function policyRules(state: NetworkState): string {
   const chains = passages.map(({ type, rules, own, other, hook }) => {
-    const lines = pods.flatMap(pod => {
-      const subject = `ip ${own} ${pod.status.podIP}`;
-      const policies = state.policies.filter(
-        ({ metadata, spec }) =>
-          metadata.namespace === pod.metadata.namespace &&
-          spec.policyTypes.includes(type) &&
-          selects(spec.podSelector, pod),
-      );
-      const accepts = policies
-        .flatMap(policy =>
-          (policy.spec[rules] ?? []).flatMap(rule =>
-            allowed(rule, other, policy, state),
-          ),
-        )
-        .map(match => `${subject} ${match} accept`);
-      return policies.length > 0 ? [...accepts, `${subject} drop`] : [];
-    });
+    const policies = state.policies.filter(({ spec }) =>
+      spec.policyTypes.includes(type),
+    );
+    const selectedBy = ({ metadata, spec }: Policy): string[] =>
+      addressesIn([metadata.namespace], spec.podSelector, state);
+    const accepts = policies.flatMap(policy =>
+      oneOf(`ip ${own}`, selectedBy(policy)).flatMap(subjects =>
+        (policy.spec[rules] ?? [])
+          .flatMap(rule => allowed(rule, other, policy, state))
+          .map(match => `${subjects} ${match} accept`),
+      ),
+    );
+    const drops = oneOf(`ip ${own}`, policies.flatMap(selectedBy)).map(
+      subjects => `${subjects} drop`,
+    );
     // Each direction has a base chain of its own, so a packet must pass both.
     return [
       `chain ${hook}_${rules} {`,
       `type filter hook ${hook} priority -10;`,
       'ct state established,related accept',
       ...(hook === 'input' ? nodeServices(state) : []),
-      ...lines,
+      ...accepts,
+      ...drops,
       '}',
     ].join('\n');
   });
