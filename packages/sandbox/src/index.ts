@@ -23,6 +23,8 @@ export {
   manualLoadBalancers,
   type HostName,
 } from './host/addresses.ts';
+export { gateway, routedNamespaceLabels } from './gateway/gateway.ts';
+export { waitForGateway } from './gateway/gatewayPort.ts';
 export { installGatewayApi } from './gateway/installGatewayApi.ts';
 export { nodeJsImage } from './images/names.ts';
 export { kubernetesVersions } from './programs/versions.ts';

@@ -5,6 +5,8 @@ import { readText, writeJson } from './common/files.ts';
 import { kubeletSettings } from './common/kubelet.ts';
 import { lastLines } from './common/run.ts';
 import { waitFor } from './common/waitFor.ts';
+import { deployGateway } from './gateway/deployGateway.ts';
+import { gateway } from './gateway/gateway.ts';
 import type { HostName } from './host/addresses.ts';
 import { containerdSocket, stateLayout } from './host/layout.ts';
 import type { HostPlan } from './host/HostPlan.ts';
@@ -92,7 +94,7 @@ async function startHost(
     cgroups: planCgroups(machineNames[name].sandbox),
     starter: identify(process.pid),
   };
-  const { containerd, etcd } = stateLayout(stateDir);
+  const { containerd, etcd, kubeconfig } = stateLayout(stateDir);
   const isNew = !existsSync(containerd) && !existsSync(etcd);
   const storeCache = new ImageStoreCache(plan.cacheDir, plan.archives);
   createRecord(name, record);
@@ -107,6 +109,8 @@ async function startHost(
     updateRecord(name, record);
     await waitUntilUsable(stateDir, record.host);
     if (isNew) await storeCache.keep(containerd);
+    // The store is kept before any pod runs from it.
+    if (name === 'default') await deployGateway(kubeconfig);
     return record.host;
   } catch (error) {
     await tearDown(name, record);
@@ -163,5 +167,6 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
     k3s: pull ? 'real' : 'stand-in',
     images,
     kubeletSettings,
+    gateway: name === 'default' ? gateway : undefined,
   };
 }

@@ -1,3 +1,4 @@
+import type { gateway } from './gateway/gateway.ts';
 import type { HostName } from './host/addresses.ts';
 
 /** Receives one line of progress at a time. */
@@ -75,4 +76,6 @@ export interface Sandbox {
   images: SandboxImages;
   /** The KubeletConfiguration fields that a tenant's workers need here. */
   kubeletSettings: Record<string, unknown>;
+  /** Only the first host has one. See `waitForGateway`. */
+  gateway?: typeof gateway;
 }

@@ -90,6 +90,7 @@ export function hostConfig(
     whenFull: host.sandbox && 'wait',
     workerPods: { allowedOwners: ['group:default/guests', ADMINS] },
     sharedNodes: { allowedOwners: EXAMPLE_GROUPS },
+    gateway: host.sandbox?.gateway,
   };
 }
 

@@ -1,5 +1,5 @@
 import { existsSync, mkdirSync, renameSync } from 'node:fs';
-import { checkPrerequisites } from '@edge-cluster/sandbox';
+import { checkPrerequisites, waitForGateway } from '@edge-cluster/sandbox';
 import { identify } from '../system/Daemon.ts';
 import { writeJson } from '../system/files.ts';
 import { progress } from '../system/output.ts';
@@ -32,6 +32,9 @@ async function bringUp(state: StackState, record: StackRecord): Promise<void> {
   await waitForApp(state);
   await waitForBackend(state);
   await waitForHosts(state, Object.keys(hosts));
+  if (hosts.default.sandbox) {
+    await waitForGateway();
+  }
   if (target.poolSize) {
     progress('Warming the pools');
     await waitForPools(state);

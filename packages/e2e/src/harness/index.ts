@@ -12,6 +12,7 @@ export * from './clients';
 export * from './clusters';
 export * from './env';
 export * from './eventually';
+export { fetchUrl } from './fetchUrl';
 export * from './holdPods';
 export * from './hostObjects';
 export * from './kubectl';

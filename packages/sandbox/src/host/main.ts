@@ -18,6 +18,8 @@ import {
 } from '../common/kubernetes.ts';
 import { messageOf, waitFor } from '../common/waitFor.ts';
 import { resetDevicesNamespace } from '../devices/devicesNamespace.ts';
+import { forwardGatewayPort } from '../gateway/gatewayPort.ts';
+import { installGatewayApi } from '../gateway/installGatewayApi.ts';
 import { Programs } from '../programs/Programs.ts';
 import { hostAddresses } from './addresses.ts';
 import * as components from './components.ts';
@@ -29,7 +31,7 @@ import { containerdSocket, inner } from './layout.ts';
 import { loadBalancerController } from './loadBalancers.ts';
 import {
   claimController,
-  createStorageClass,
+  createStorageClasses,
   releaseController,
 } from './volumes.ts';
 
@@ -104,7 +106,7 @@ async function startControlPlane(
   keepRunning(components.controllerManager(programs));
   keepRunning(components.scheduler(programs));
   keepRunning(components.coreDns(programs, addresses));
-  await createStorageClass(api);
+  await createStorageClasses(api);
   await createDnsService(api, nodeAddress);
   await resetDevicesNamespace(api);
   void enforcePolicies(api, addresses, log);
@@ -145,6 +147,7 @@ async function waitUntilUsable(api: Connection): Promise<void> {
 
 async function main(): Promise<void> {
   const programs = new Programs(plan.cacheDir);
+  if (plan.name === 'default') forwardGatewayPort();
   const api = await writeCredentials(addresses);
   await Promise.all([
     startRuntime(programs),
@@ -154,7 +157,10 @@ async function main(): Promise<void> {
   ]);
   keepRunning(components.kubelet(programs, addresses));
   keepRunning(components.kubeProxy(programs, addresses));
-  await waitUntilUsable(api);
+  await Promise.all([
+    waitUntilUsable(api),
+    plan.name === 'default' && installGatewayApi(inner.kubeconfig),
+  ]);
   writeText(inner.readyMark, '');
   log('The host is ready');
 }

@@ -6,6 +6,7 @@ import {
   type Controller,
   type KubeObject,
   patch,
+  pathOf,
 } from '../common/kubernetes.ts';
 import { inner } from './layout.ts';
 
@@ -28,17 +29,25 @@ interface Volume extends KubeObject {
   status: { phase?: string };
 }
 
-export function createStorageClass(api: Connection): Promise<void> {
-  return apply(api, '/apis/storage.k8s.io/v1/storageclasses/local', {
-    apiVersion: 'storage.k8s.io/v1',
-    kind: 'StorageClass',
-    metadata: {
-      name: 'local',
-      annotations: { 'storageclass.kubernetes.io/is-default-class': 'true' },
+/** Kubernetes names a claim's provisioner only once its binding mode allows, so the controller need not know the mode. */
+export async function createStorageClasses(api: Connection): Promise<void> {
+  const annotations = { 'storageclass.kubernetes.io/is-default-class': 'true' };
+  for (const fields of [
+    { metadata: { name: 'local', annotations } },
+    {
+      metadata: { name: 'local-delayed' },
+      volumeBindingMode: 'WaitForFirstConsumer',
     },
-    provisioner,
-    allowVolumeExpansion: true,
-  });
+  ]) {
+    const storageClass = {
+      apiVersion: 'storage.k8s.io/v1',
+      kind: 'StorageClass',
+      provisioner,
+      allowVolumeExpansion: true,
+      ...fields,
+    };
+    await apply(api, pathOf(storageClass), storageClass);
+  }
 }
 
 function volumeFor(

@@ -3,6 +3,7 @@ import { once } from 'node:events';
 import { closeSync, mkdirSync, openSync } from 'node:fs';
 import { join } from 'node:path';
 import { systemDirs } from '../common/files.ts';
+import { openGatewayPort } from '../gateway/gatewayPort.ts';
 import { hostAddresses, type HostName } from '../host/addresses.ts';
 import { innerStateDir, stateLayout } from '../host/layout.ts';
 import type { Programs } from '../programs/Programs.ts';
@@ -28,6 +29,7 @@ export async function launchHost(
   programs: Programs,
 ): Promise<ProcessIdentity> {
   mkdirSync(stateLayout(stateDir).logs, { recursive: true });
+  const ports = name === 'default' ? [await openGatewayPort()] : [];
   const output = openSync(hostLog(stateDir), 'w');
   const child = spawn(
     'unshare',
@@ -57,7 +59,7 @@ export async function launchHost(
     {
       cwd: '/',
       detached: true,
-      stdio: ['ignore', output, output],
+      stdio: ['ignore', output, output, ...ports.map(({ fd }) => fd)],
       // Nothing of the caller's environment, such as a proxy, goes in.
       env: {
         PATH: [...programs.unpackedBinDirs, ...systemDirs].join(':'),
@@ -69,6 +71,7 @@ export async function launchHost(
     },
   );
   closeSync(output);
+  ports.forEach(port => port.close());
   await once(child, 'spawn');
   child.unref();
   return identify(Number(child.pid));
