@@ -7,7 +7,9 @@ import type { KubeObject } from './objects.ts';
 const WATCH_SECONDS = 120;
 const WATCH_GRACE_MS = 10_000;
 const MIN_PAUSE_MS = 100;
-const MAX_PAUSE_MS = 2_000;
+const MAX_PAUSE_MS = 5_000;
+// The pause is this share of the outage so far, so a server that is starting is found soon.
+const PAUSE_SHARE = 0.02;
 
 export interface Page<T> {
   metadata: { resourceVersion: string; continue?: string };
@@ -39,7 +41,7 @@ export class Reflector<T extends KubeObject> {
   }
 
   async run(): Promise<never> {
-    for (let pauseMs = 0; ; await sleep(pauseMs)) {
+    for (let workedAt = Date.now(); ; ) {
       const startedAt = Date.now();
       try {
         this.resourceVersion ??= await this.#options.list(query =>
@@ -52,10 +54,11 @@ export class Reflector<T extends KubeObject> {
           logFailure(`Watching ${this.#options.path}`, error);
         }
       }
-      pauseMs =
-        Date.now() - startedAt > MAX_PAUSE_MS
-          ? 0
-          : Math.min(2 * pauseMs || MIN_PAUSE_MS, MAX_PAUSE_MS);
+      if (Date.now() - startedAt > MAX_PAUSE_MS) {
+        workedAt = Date.now();
+      }
+      const pauseMs = MIN_PAUSE_MS + (Date.now() - workedAt) * PAUSE_SHARE;
+      await sleep(Math.min(pauseMs, MAX_PAUSE_MS));
     }
   }
 

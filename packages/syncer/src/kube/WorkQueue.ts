@@ -27,7 +27,7 @@ export class WorkQueue {
     void this.run(key);
   }
 
-  /** Adds the key unless it is added sooner. */
+  /** Adds the key later. A run of it, or another such call, cancels this one. */
   addAfter(key: string, delayMs: number): void {
     clearTimeout(this.#timers.get(key));
     // A longer delay would overflow the timer, which then fires at once.

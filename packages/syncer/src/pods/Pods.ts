@@ -75,6 +75,8 @@ export class Pods {
     );
     host.secrets.onChange(addTokenOwner);
     host.secrets.entries().forEach(([name]) => addTokenOwner(name));
+    // After a sleep, the pods that ran before get their place in the quota ahead of those that waited.
+    addAll(pod => Boolean(pod.spec.nodeName));
     await Promise.all([
       ...this.#copies.map(copies => copies.start()),
       follow(this.#queue, tenant.pods, host.pods),

@@ -16,7 +16,7 @@ export const HANDLED_POD_FIELDS = `affinity automountServiceAccountToken
   containers dnsConfig dnsPolicy enableServiceLinks ephemeralContainers hostname
   imagePullSecrets initContainers nodeName nodeSelector preemptionPolicy priority
   readinessGates schedulerName schedulingGates securityContext serviceAccount
-  serviceAccountName setHostnameAsFQDN subdomain tolerations
+  serviceAccountName subdomain tolerations
   topologySpreadConstraints volumes`.split(/\s+/);
 
 export const CONTAINER_FIELDS = [

@@ -65,6 +65,7 @@ export function withFullHostname(
       ? container
       : { ...container, volumeMounts: [...mounts, mount] };
   };
+  const { runAsNonRoot, runAsUser } = spec.securityContext ?? {};
   const writer: V1Container = {
     name: HOSTS,
     image,
@@ -79,7 +80,8 @@ export function withFullHostname(
     ],
     resources: { requests: { cpu: '1m', memory: '8Mi' } },
     securityContext: {
-      runAsUser: 65532,
+      // The image's user is root, which such a pod would refuse.
+      runAsUser: runAsNonRoot && !runAsUser ? 65532 : undefined,
       allowPrivilegeEscalation: false,
       capabilities: { drop: ['ALL'] },
     },

@@ -1,6 +1,6 @@
 // The parts of a pod that name another object, or a field of the pod itself. On the host, all of them are named differently.
 import type { V1ObjectFieldSelector } from '@kubernetes/client-node';
-import type { Pod } from '../kube/objects.ts';
+import { pick, type Pod } from '../kube/objects.ts';
 import { hostName } from '../names.ts';
 
 export type Copied = 'configMaps' | 'secrets';
@@ -63,7 +63,9 @@ export function referencesOf(pod: Pod): References {
     ...(spec.ephemeralContainers ?? []),
   ];
   const parts = [
-    spec.volumes?.map(({ ephemeral: _, ...volume }) => volume),
+    spec.volumes?.map(volume =>
+      pick(volume, ['configMap', 'secret', 'projected', 'downwardAPI']),
+    ),
     spec.imagePullSecrets?.map(secretRef => ({ secretRef })),
     containers.map(({ env, envFrom }) => [env, envFrom]),
   ];

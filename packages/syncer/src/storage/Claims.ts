@@ -217,9 +217,13 @@ export class Claims {
     const { volumes } = tenant;
     const volume = volumes.get(volumeNameOf(claim));
     if (!volume) {
-      volumes.observe(
-        await tenantApi.create(volumes.kind, volumeFor(claim, twin)),
-      );
+      // The cache may hold a claim that the cluster has lost. A volume for it would be released at once, with the data.
+      const live = await tenantApi.get<Claim>(CLAIM, claim.metadata);
+      if (live?.metadata.uid === claim.metadata.uid) {
+        volumes.observe(
+          await tenantApi.create(volumes.kind, volumeFor(claim, twin)),
+        );
+      }
       return;
     }
     const capacity = twin.status?.capacity;

@@ -48,11 +48,6 @@ export interface Twin {
 
 /** Gives the syncer's account its real role and admission policies, in a namespace with the real Pod Security level. */
 async function prepareNamespaces(): Promise<void> {
-  const files = ['rbac.yaml', 'admission-policy.yaml'];
-  await hostKubectl([
-    'apply',
-    ...files.map(file => `--filename=${join(repoRoot(), 'deploy', file)}`),
-  ]);
   const account = { name: 'syncer', namespace: OWN_NAMESPACE };
   const labels = { 'pod-security.kubernetes.io/enforce': 'baseline' };
   await applyToHost(
