@@ -62,7 +62,7 @@ function unready(pod: Pod, twin: Pod): Condition | undefined {
 }
 
 /** The statuses of the pod's own containers. The twin may have more. */
-function containerStatuses(
+function ownStatuses(
   containers: Array<{ name: string }> = [],
   statuses: ContainerStatus[] = [],
 ): ContainerStatus[] | undefined {
@@ -103,15 +103,12 @@ export function mirroredStatus(pod: Pod, twin: Pod): PodStatus {
     message: status.message && inOwnNames(status.message),
     qosClass: own.qosClass,
     conditions: withOthers(pod, conditions),
-    containerStatuses: containerStatuses(
-      spec.containers,
-      status.containerStatuses,
-    ),
-    initContainerStatuses: containerStatuses(
+    containerStatuses: ownStatuses(spec.containers, status.containerStatuses),
+    initContainerStatuses: ownStatuses(
       spec.initContainers,
       status.initContainerStatuses,
     ),
-    ephemeralContainerStatuses: containerStatuses(spec.ephemeralContainers, [
+    ephemeralContainerStatuses: ownStatuses(spec.ephemeralContainers, [
       ...(status.ephemeralContainerStatuses ?? []),
       ...(own.ephemeralContainerStatuses ?? []),
     ]),
