@@ -164,7 +164,7 @@ export const configuration: Behaviour[] = [
     given: [
       configMap(longName('a.b'), { value: 'dot ' }),
       configMap(longName('a-b'), { value: 'dash ' }),
-      pod(LONG_POD, 'cat /mnt/dot/value /mnt/dash/value; hostname', {
+      pod(LONG_POD, 'cat /mnt/dot/value /mnt/dash/value', {
         restartPolicy: 'Never',
         labels: { app: 'long' },
         ...mounting({
@@ -174,6 +174,13 @@ export const configuration: Behaviour[] = [
       }),
     ],
     observe: tenant => tenant.outputOf(LONG_POD),
-    expected: `dot dash ${LONG.slice(0, 63)}`,
+    expected: 'dot dash',
+  },
+  {
+    title: 'The hostname of a pod with a dot in its name',
+    given: [pod('dotted.name', 'hostname', { restartPolicy: 'Never' })],
+    observe: tenant => tenant.outputOf('dotted.name'),
+    expected: 'dotted.name',
+    onSharedNodes: 'dotted-name',
   },
 ];

@@ -140,7 +140,7 @@ export const nodes: Behaviour[] = [
         : verdict;
     },
     expected: '48Mi',
-    onSharedNodes: refusalOf('cannot be resized'),
+    onSharedNodes: refusalOf('without support for resize'),
   },
   {
     title: 'A NodePort',
