@@ -32,3 +32,10 @@ it('gives the app the schema of its config, which marks the secrets', () => {
   expect(JSON.parse(schema).properties).toHaveProperty('edgeCluster');
   expect(schema).toMatch(/[vV]isibility": "secret"/);
 });
+
+it("gives the backend the syncer's script", () => {
+  const [folder, file] = ['edge-cluster-backend', 'bundles/syncer.js'];
+  expect(read(installed(folder, file))).toBe(
+    read(join(repoRoot(), 'plugins', folder, file)),
+  );
+});
