@@ -2,6 +2,8 @@ import type { ClusterPlan } from '../Distribution';
 
 type Amounts = Record<string, string>;
 
+const ROUTES = 'count/httproutes.gateway.networking.k8s.io';
+
 const QUOTA: Amounts = {
   pods: '120',
   // This one also counts the pods that have finished.
@@ -21,7 +23,6 @@ const QUOTA: Amounts = {
   secrets: '400',
   configmaps: '150',
   'count/networkpolicies.networking.k8s.io': '100',
-  'count/httproutes.gateway.networking.k8s.io': '30',
 };
 
 // Without a default request, Kubernetes would request the whole default limit.
@@ -31,12 +32,14 @@ const LIMITS = { cpu: '2', memory: '512Mi', 'ephemeral-storage': '1Gi' };
 /** What a cluster's pods may take of shared nodes, together and by default. The profile's entries win. */
 export function podLimits({
   profile: { sharedNodes },
-}: Pick<ClusterPlan, 'profile'>): Record<
+  host: { gateway },
+}: ClusterPlan): Record<
   'quota' | 'defaultRequests' | 'defaultLimits',
   Amounts
 > {
   return {
-    quota: { ...QUOTA, ...sharedNodes?.quota },
+    // The change that a new gateway brings also makes the host count a kind that it has only just got.
+    quota: { ...QUOTA, [ROUTES]: gateway ? '30' : '0', ...sharedNodes?.quota },
     defaultRequests: { ...REQUESTS, ...sharedNodes?.defaultRequests },
     defaultLimits: { ...LIMITS, ...sharedNodes?.defaultLimits },
   };
