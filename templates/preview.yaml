@@ -56,6 +56,7 @@ spec:
           ui:options:
             checkAs: host
             # What the step below adds to the request, for the form's dry run.
+            preferShared: true
             checkWith: { storage: { ephemeral: true } }
         distribution:
           title: Distribution (k3s or Kubernetes)

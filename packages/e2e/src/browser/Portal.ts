@@ -1,11 +1,12 @@
 import { join } from 'node:path';
+import { derivedSecret } from '@edge-cluster/dev';
 import {
   chromium,
   type Browser,
   type Locator,
   type Page,
 } from 'playwright-core';
-import { env, eventually } from '../harness';
+import { type Caller, env, eventually } from '../harness';
 import { seriousFindings } from './accessibility';
 
 export type Theme = 'light' | 'dark';
@@ -36,7 +37,9 @@ const NO_ENDLESS_ANIMATIONS = `{
 
 function isOutside(url: URL): boolean {
   return (
-    /^(http|ws)s?:$/.test(url.protocol) && !LOOPBACK.includes(url.hostname)
+    /^(http|ws)s?:$/.test(url.protocol) &&
+    !LOOPBACK.includes(url.hostname) &&
+    !url.hostname.endsWith('.localhost')
   );
 }
 
@@ -51,12 +54,12 @@ function launch(): Promise<Browser> {
       '--disable-gpu',
       '--disable-quic',
       // Chromium itself looks up outside hosts at every start.
-      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost',
+      '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost, EXCLUDE *.localhost',
     ],
   });
 }
 
-/** Backstage in a browser of its own, as the guest sees it. */
+/** Backstage in a browser of its own. */
 export class Portal {
   readonly page: Page;
   /** Uncaught errors, findings of axe, and requests that would have left this machine. */
@@ -92,7 +95,20 @@ export class Portal {
     });
   }
 
-  async signIn(): Promise<void> {
+  /** The app's sign-in page knows only the guest, so another user gets the example provider's session in its place. */
+  async signIn(user: Caller = 'guest'): Promise<void> {
+    if (user !== 'guest') {
+      await this.page.route(/\/api\/auth\/guest\/refresh/, async route => {
+        const response = await route.fetch({
+          url: `${env.backendUrl}/api/auth/example/refresh?user=${user}`,
+          headers: {
+            ...(await route.request().allHeaders()),
+            'Example-Secret': derivedSecret(env.serviceToken, 'example-users'),
+          },
+        });
+        await route.fulfill({ response });
+      });
+    }
     await this.page.goto('/');
     await this.button('Enter').waitFor();
     await this.screenshot('sign-in');

@@ -43,6 +43,18 @@ export async function expectState(
   expect(await page.getByRole('table').count()).toBe(0);
 }
 
+export async function expectRow(
+  portal: Portal,
+  tab: string,
+  row: object,
+): Promise<void> {
+  await portal.openTab(tab);
+  await eventually(async () =>
+    expect(await portal.rows(tab)).toContainEqual(expect.objectContaining(row)),
+  );
+  await portal.screenshot(tab.toLowerCase());
+}
+
 /** Ticks the box under the losses that a dialog lists, once they include this one. */
 export async function acceptLoss(dialog: Locator, loss: string): Promise<void> {
   await dialog
@@ -71,6 +83,7 @@ export async function downloadKubeconfig(
   return kubectlWith(readFileSync(await file.path(), 'utf8'));
 }
 
+/** Asks for a cluster with its own nodes, which gives the guests one worker. */
 export async function fillCreateForm(
   portal: Portal,
   name: string,
@@ -88,6 +101,7 @@ export async function fillCreateForm(
   await portal.button('Next').click();
   await portal.button('Review').waitFor();
   await portal.screenshot('create-options');
+  await page.getByLabel('Where pods run').selectOption('false');
   await portal.button('Review').click();
   await portal.button('Create').waitFor();
   await portal.screenshot('create-review');

@@ -304,6 +304,7 @@ describe('a preview', () => {
       await both.look('preview-form', async portal => {
         await startForm(portal, 'Preview environment', name);
         await portal.page.getByLabel('Time to live').fill('3h');
+        await portal.page.getByLabel('Worker count').fill('1');
       });
       await both.look('preview-manifests', async portal => {
         await portal.button('Next').click();

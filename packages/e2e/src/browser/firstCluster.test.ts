@@ -1,7 +1,6 @@
 import { CLUSTER_STAGES } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import {
   CLUSTER_TIMEOUT_MS,
-  eventually,
   findCluster,
   findEntity,
   guest,
@@ -11,7 +10,7 @@ import {
   uniqueName,
   volumesOf,
 } from '../harness';
-import { downloadKubeconfig, fillCreateForm } from './clusterPage';
+import { downloadKubeconfig, expectRow, fillCreateForm } from './clusterPage';
 import type { Portal } from './Portal';
 import { withPortal } from './withPortal';
 import {
@@ -19,14 +18,6 @@ import {
   fetchWebFromInside,
   writeToClaim,
 } from '../harness/workload';
-
-async function expectRow(portal: Portal, tab: string, row: object) {
-  await portal.openTab(tab);
-  await eventually(async () =>
-    expect(await portal.rows(tab)).toContainEqual(expect.objectContaining(row)),
-  );
-  await portal.screenshot(tab.toLowerCase());
-}
 
 async function remove(portal: Portal, name: string) {
   const { page } = portal;

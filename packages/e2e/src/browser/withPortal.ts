@@ -1,13 +1,15 @@
+import type { Caller } from '../harness';
 import { Portal, type Theme } from './Portal';
 
-/** Runs a test as the signed-in guest. Any fault of a page fails it. */
+/** Runs a test as a signed-in user, by default the guest. Any fault of a page fails it. */
 export async function withPortal(
   theme: Theme,
   test: (portal: Portal) => Promise<void>,
+  user?: Caller,
 ): Promise<void> {
   const portal = await Portal.launch(theme);
   try {
-    await portal.signIn();
+    await portal.signIn(user);
     await test(portal);
   } catch (error) {
     const text = await portal.page.innerText('body').catch(() => '');

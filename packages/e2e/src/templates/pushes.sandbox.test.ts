@@ -5,14 +5,16 @@ import { derivedSecret } from '@edge-cluster/dev';
 import { chartRepository } from '@edge-cluster/sandbox';
 import {
   admin,
+  clientFor,
   createCluster,
   env,
   eventually,
-  guest,
+  fetchUrl,
   hostKubectl,
   type Kubectl,
   kubectlFor,
   request,
+  RETAIL,
   tempPath,
   uniqueName,
 } from '../harness';
@@ -20,10 +22,10 @@ import { run } from '../harness/run';
 import { object, podSpec, textOf, workload } from '../support/manifests';
 import { runCiScript } from './ciScript';
 
-// Only on the sandbox, which installs curl and jq.
+// Only on the sandbox, which installs curl and jq, and has a gateway.
 
-const GUESTS = 'group:default/guests';
-const token = derivedSecret(env.serviceToken, 'guests-ci');
+const token = derivedSecret(env.serviceToken, 'retail-ci');
+const retail = clientFor('retail-member');
 const name = uniqueName('pr');
 const repository = tempPath('repository');
 let kubectl: Kubectl;
@@ -72,7 +74,7 @@ async function push(
     'docs/pipelines.md',
     {
       BACKSTAGE_TOKEN: token,
-      CLUSTER_OWNER: GUESTS,
+      CLUSTER_OWNER: RETAIL,
       CLUSTER_NAME: cluster,
     },
     [repository, ...overlay],
@@ -126,26 +128,52 @@ describe('the preview script of the manual', () => {
     });
   });
 
-  it('passes again on a push of plain manifests that mends it', async () => {
+  it('passes again on a push of plain manifests that mends it, and prints its warnings and its URL', async () => {
     const files = {
-      'web.YAML': web('sleep 3600'),
+      'web.YAML': web('echo Open >/tmp/index.html; httpd -f -p 8080 -h /tmp'),
+      'expose.yaml': textOf(
+        object('Service', 'web', {
+          spec: {
+            type: 'LoadBalancer',
+            selector: { app: 'web' },
+            ports: [{ port: 8080 }],
+          },
+        }),
+        object('Ingress', 'web', {
+          spec: {
+            defaultBackend: {
+              service: { name: 'web', port: { number: 8080 } },
+            },
+          },
+        }),
+      ),
       'more/settings.json': textOf(object('ConfigMap', 'settings')),
       '.github/workflow.yaml': 'on: push',
       'README.md': FIRST['README.md'],
     };
-    expect(await push(files)).toEqual({
+    const { status, log } = await push(files);
+
+    expect({ status, log }).toEqual({
       status: 0,
-      log: expect.stringContaining('Every object is ready'),
+      log: expect.stringMatching(
+        /Warning: expose.yaml.*only inside the cluster.*Every object is ready/s,
+      ),
     });
+    const url = /^Ingress default\/web is at (.+)$/m.exec(log)?.[1];
+    expect(await fetchUrl(String(url))).toMatchObject({ body: 'Open\n' });
   });
 });
 
-it('refuses to make a preview of a cluster that has a volume', async () => {
-  const store = await createCluster({ owner: GUESTS, sleeping: true });
+it('refuses to make a preview of a cluster that is none', async () => {
+  const store = await createCluster({
+    owner: RETAIL,
+    workers: { shared: true },
+    sleeping: true,
+  });
 
   expect(await push(FIRST, ['pr'], store.name)).toEqual({
     status: 1,
-    log: expect.stringContaining('to ephemeral storage'),
+    log: expect.stringContaining('lacks the label purpose=preview'),
   });
   expect((await admin.getCluster(store.name)).expiresAt).toBeUndefined();
 });
@@ -182,6 +210,25 @@ describe('a wait', () => {
       }),
       /cannot start: .*configmap "files" not found/,
     ],
+    'no-quota': [
+      workload(
+        'Deployment',
+        'no-quota',
+        podSpec({
+          resources: { requests: { memory: '1Ti' }, limits: { memory: '1Ti' } },
+        }),
+      ),
+      /cannot be scheduled: .*exceeded quota/,
+    ],
+    'no-room-for-claim': [
+      object('PersistentVolumeClaim', 'huge', {
+        spec: {
+          accessModes: ['ReadWriteOnce'],
+          resources: { requests: { storage: '100Ti' } },
+        },
+      }),
+      /not bound: .*exceeded quota/,
+    ],
     migration: [
       object('Job', 'migration', {
         spec: {
@@ -197,7 +244,7 @@ describe('a wait', () => {
 
   const settled = (inventory: string) =>
     eventually(async () => {
-      const { objects, ready } = await guest.getInventory(name, inventory, {
+      const { objects, ready } = await retail.getInventory(name, inventory, {
         waitFor: '20s',
       });
       if (!ready) {
@@ -210,17 +257,17 @@ describe('a wait', () => {
 
   beforeAll(async () => {
     for (const [inventory, [broken]] of Object.entries(cases)) {
-      await guest.applyManifests(name, { content: textOf(broken), inventory });
+      await retail.applyManifests(name, { content: textOf(broken), inventory });
     }
   });
 
   it.each(Object.entries(cases))(
-    "ends with the pod's own cause for %s",
+    'ends with the cause for %s',
     async (inventory, [, cause]) => {
       expect(await settled(inventory)).toMatchObject([
         { state: 'Failed', message: expect.stringMatching(cause) },
       ]);
-      await guest.deleteInventory(name, inventory);
+      await retail.deleteInventory(name, inventory);
     },
   );
 
@@ -247,7 +294,7 @@ describe('a wait', () => {
         podSpec({ command: ['sh', '-c', connect] }),
       ),
     );
-    await guest.applyManifests(name, { content, inventory: 'slow' });
+    await retail.applyManifests(name, { content, inventory: 'slow' });
 
     expect((await settled('slow')).filter(each => each.message)).toEqual([]);
     expect(
@@ -263,7 +310,7 @@ describe('a wait', () => {
 
 describe('kustomize', () => {
   const post = (files: Record<string, string>) =>
-    request('guest', 'POST', `/clusters/${name}/manifests`, {
+    request('retail-member', 'POST', `/clusters/${name}/manifests`, {
       files: Object.entries(files).map(([path, content]) => ({
         name: path,
         content,

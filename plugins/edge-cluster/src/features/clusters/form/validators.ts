@@ -62,6 +62,15 @@ function errorsOf(error: unknown, apis: ApiHolder): FieldError[] {
   });
 }
 
+/** True too if that cannot be found out. */
+async function mayShare(apis: ApiHolder, form: Form): Promise<boolean> {
+  const options = await apis
+    .get(edgeClusterApiRef)
+    ?.getOptions({ signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) })
+    .catch(() => undefined);
+  return allowedNodes(options, form)?.shared ?? true;
+}
+
 /** Checks a value as the part of a create request that `ui:options.checkAs` names. */
 function validateAs(defaultPath?: string): Validator {
   return async (value, validation, context) => {
@@ -70,16 +79,26 @@ function validateAs(defaultPath?: string): Validator {
     if (!own) {
       return;
     }
+    // With `preferShared`, an empty count means shared nodes, or else one worker.
+    const isOpen = prefersShared(context) && formData.workerCount === undefined;
+    const isShared =
+      isOpen && (await mayShare(apiHolder, { formContext: { formData } }));
+    const count = isOpen && !isShared ? 1 : formData.workerCount;
     const parameters = {
       distribution: uiOption(context, 'distribution'),
-      workers: { count: formData.workerCount },
-      ...uiGroup(context, 'checkWith'),
+      ...(isShared
+        ? { workers: { shared: true } }
+        : { workers: { count }, ...uiGroup(context, 'checkWith') }),
       ...formData,
     };
     const error = await dryRunCreate(
       apiHolder,
       formData,
-      withValueAt(parameters, own.split('.'), value) ?? {},
+      withValueAt(
+        parameters,
+        own.split('.'),
+        own === 'workers.count' ? value ?? count : value,
+      ) ?? {},
     );
     let tree: unknown;
     for (const { path, message } of errorsOf(error, apiHolder)) {
@@ -101,30 +120,8 @@ function validateAs(defaultPath?: string): Validator {
   };
 }
 
-/** True too if that cannot be found out. */
-async function mayShare(apis: ApiHolder, form: Form): Promise<boolean> {
-  const options = await apis
-    .get(edgeClusterApiRef)
-    ?.getOptions({ signal: AbortSignal.timeout(CHECK_TIMEOUT_MS) })
-    .catch(() => undefined);
-  return allowedNodes(options, form)?.shared ?? true;
-}
-
 export const validateInput = validateAs();
-
-/** With `preferShared`, an empty count is checked as the one worker that an owner without shared nodes gets. */
-export const validateWorkerCount: Validator = async (
-  value,
-  validation,
-  context,
-) => {
-  const { apiHolder, formData } = context;
-  const getsOne =
-    value === undefined &&
-    prefersShared(context) &&
-    !(await mayShare(apiHolder, { formContext: { formData } }));
-  await validateAs('workers.count')(getsOne ? 1 : value, validation, context);
-};
+export const validateWorkerCount = validateAs('workers.count');
 
 /** Refuses a name that is taken. The template's schema checks the name's syntax. */
 export const validateName: Validator = async (value, validation, context) => {
