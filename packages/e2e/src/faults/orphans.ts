@@ -24,7 +24,7 @@ interface HostObject {
   };
 }
 
-const PART = /^(datastore|server|worker)-\d+$/;
+const PART = /^(datastore|server|worker|syncer)-\d+$/;
 
 async function orphansOn(host: string): Promise<string[]> {
   const { items } = await hostKubectlOn(host).json<{ items: HostObject[] }>([
@@ -33,6 +33,9 @@ async function orphansOn(host: string): Promise<string[]> {
     '--all-namespaces',
   ]);
   const uids = new Set(items.map(({ metadata }) => metadata.uid));
+  const namespaces = items
+    .filter(({ kind }) => kind === 'Namespace')
+    .map(({ metadata }) => metadata.name);
   const mounted = items.flatMap(({ metadata, spec }) =>
     (spec.volumes ?? []).map(
       ({ persistentVolumeClaim }) =>
@@ -46,9 +49,14 @@ async function orphansOn(host: string): Promise<string[]> {
     }
     if (kind === 'Namespace') {
       const owner = annotations['edgecluster.dev/owner-uid'];
-      return name.startsWith('ec-') && !uids.has(owner);
+      const first = annotations['edgecluster.dev/pods-of'];
+      return (
+        name.startsWith('ec-') &&
+        !uids.has(owner) &&
+        !namespaces.includes(first)
+      );
     }
-    if (!namespace.startsWith('ec-')) {
+    if (!namespace.startsWith('ec-') || namespace.endsWith('-pods')) {
       return false;
     }
     // A cluster that sleeps has volumes and no pod.

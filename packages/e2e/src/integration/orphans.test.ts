@@ -3,9 +3,11 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { repoRoot } from '@edge-cluster/dev';
 import {
   admin,
+  createCluster,
   createReadyCluster,
   deleteCluster,
   eventually,
+  GUESTS,
   hostKubectl,
   kubectlFor,
   namespacesOf,
@@ -206,5 +208,42 @@ describe('a cluster', () => {
     await deleteCluster(cluster.name);
 
     expect(await namespacesOf(cluster.name)).toEqual([]);
+  });
+});
+
+describe('a cluster with shared nodes', () => {
+  const podNamespace = () =>
+    hostKubectl([
+      'get',
+      `namespace/${cluster.status.namespace}-pods`,
+      '--ignore-not-found',
+      '--output=jsonpath={.metadata.uid}',
+    ]);
+
+  it('is taken up with both its namespaces, and no pod restarts', async () => {
+    await startPlugin({
+      ...CONFIG,
+      host: { sharedNodes: { allowedOwners: [GUESTS] } },
+    });
+    const { name } = await createCluster({ workers: { shared: true } });
+    // No syncer runs here, so DNS is as far as it gets.
+    cluster = await waitForReason(name, 'SystemPodStarting');
+    const uid = await onHost('{.metadata.uid}');
+    const before = [await podUids(), await podNamespace()];
+
+    await hostKubectl(['delete', 'crd/edgeclusters.edgecluster.dev']);
+
+    await eventually(async () =>
+      expect(await onHost('{.metadata.uid}')).not.toBe(uid),
+    );
+    await waitForReason(name, 'SystemPodStarting');
+    expect([await podUids(), await podNamespace()]).toEqual(before);
+  });
+
+  it('takes both along when it is deleted', async () => {
+    await deleteCluster(cluster.name);
+
+    expect(await namespacesOf(cluster.name)).toEqual([]);
+    expect(await podNamespace()).toBe('');
   });
 });

@@ -6,6 +6,7 @@ import { podLimits } from '../../../distributions/common/podLimits';
 import { holdsPodsOf } from '../../../engine/clusterNamespace';
 import type { Done, NotReady } from '../../../engine/results';
 import type { StepContext } from '../../../engine/Step';
+import { deleteSyncedPods } from '../../../engine/workloads/syncedPods';
 import { Kinds, manifest } from '../../../kube/objects';
 import { ensurePolicies } from './isolation';
 import { podPolicies } from './podPolicies';
@@ -20,6 +21,10 @@ export async function ensurePodNamespace(
   const existing = await objects.find(Kinds.Namespace, wanted.metadata);
   const refusal =
     existing && whyUnusable(existing, holdsPodsOf(existing, plan.namespace));
+  if (refusal?.reason === 'NamespaceDeleted') {
+    // The host would wait out any grace period, and the namespace cannot be made again before that.
+    await deleteSyncedPods(objects.client, wanted.metadata.name);
+  }
   if (refusal) {
     return refusal;
   }
