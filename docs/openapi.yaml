@@ -2079,7 +2079,8 @@ paths:
                           enum:
                             - worker
                             - device
-                          description: A pod on the host, or a machine that joined.
+                            - shared
+                          description: A pod on the host, a machine that joined, or the one node that stands for the host's own.
                         roles:
                           type: array
                           items:
@@ -2720,7 +2721,8 @@ paths:
                     enum:
                       - worker
                       - device
-                    description: A pod on the host, or a machine that joined.
+                      - shared
+                    description: A pod on the host, a machine that joined, or the one node that stands for the host's own.
                   roles:
                     type: array
                     items:
@@ -4182,6 +4184,11 @@ paths:
                         - kind
                         - name
                         - state
+                  warnings:
+                    description: What the cluster warns of, such as a deprecated or ignored field. At most 50.
+                    type: array
+                    items:
+                      type: string
                 required:
                   - ready
                   - objects

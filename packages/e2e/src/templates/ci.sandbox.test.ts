@@ -44,7 +44,8 @@ describe('the CI script of the manual', () => {
 
     const { status, log } = await runJob(
       name,
-      'kubectl create configmap proof; stat -c "mode %a of %n" "$KUBECONFIG"; env',
+      'kubectl create configmap proof; kubectl get node/shared; stat -c "mode %a of %n" "$KUBECONFIG"; env',
+      { CLUSTER_WORKERS: 'shared' },
     );
 
     expect({ status, log }).toEqual({

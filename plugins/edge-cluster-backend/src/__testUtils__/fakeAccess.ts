@@ -11,7 +11,7 @@ export const CALLER = { ref: 'user:default/ada' } as Caller;
 /** A cluster of which the caller may see everything. */
 export function admittedTo(name: string): AuthorizedCluster {
   return {
-    cluster: { name, id: name },
+    cluster: { name, id: name, workers: { count: 0 } },
     object: { metadata: { name, uid: name, generation: 1 } },
     rights: { assertSees: () => {}, sees: () => true, may: () => true },
   } as unknown as AuthorizedCluster;

@@ -7,6 +7,7 @@ import { assertAvailable, onHost } from '../../api/hostErrors';
 import type { Handlers } from '../../api/routing/Handlers';
 import type { ServiceParts } from '../../api/ServiceParts';
 import { publishChange } from '../../hosts/publishChange';
+import { Throttle } from '../../util/Throttle';
 import { sleep } from '../../util/timing';
 import type { ClusterSignals } from '../views';
 import { HostUrls } from './HostUrls';
@@ -15,6 +16,8 @@ import { HostUrls } from './HostUrls';
 const CATALOG_PLUGIN = 'plugin:catalog';
 // After start-up, the fleet's list waits this long for the hosts, so that no entity loses its links to a restart.
 const WARM_UP_MS = 3_000;
+// Each event has the catalog list every cluster, and a tenant can change its Ingresses without pause.
+const EVENT_INTERVAL_MS = 2_000;
 
 /** Starts a watch on each host that has a gateway, and gives URLs to those who may look into their namespaces. */
 export function urlHandlers(
@@ -23,10 +26,14 @@ export function urlHandlers(
   shutdown: AbortSignal,
 ): Handlers<'listUrls' | 'listFleetUrls'> {
   const byHost = new Map<string, HostUrls>();
+  const publishing = new Throttle(EVENT_INTERVAL_MS);
   for (const host of hosts.values()) {
     if (host.config.gateway) {
       const urls = new HostUrls(host, host.config.gateway, name => {
-        publishChange(host, events, name);
+        publishing.run(
+          host.name,
+          () => shutdown.aborted || publishChange(host, events),
+        );
         if (name) {
           signals.tell(name, 'urls');
         }

@@ -38,7 +38,12 @@ function containerFor({ details }: FoundPod, query: LogQuery): string {
   return container.name;
 }
 
-function explain(error: unknown, pod: FoundPod, container: string): Error {
+function explain(
+  error: unknown,
+  pod: FoundPod,
+  container: string,
+  { cluster }: AuthorizedCluster,
+): Error {
   const { name, node } = pod.details;
   if (error instanceof LogGoneError) {
     return new ConflictError(
@@ -52,9 +57,10 @@ function explain(error: unknown, pod: FoundPod, container: string): Error {
     return new NotFoundError(`The pod "${name}" or its node "${node}" is gone`);
   }
   const isRefusal = error instanceof KubeApiError && error.httpCode < 500;
-  const advice = isRefusal
-    ? ''
+  const need = cluster.workers.shared
+    ? " The cluster's syncer must be running, and so must the host's node."
     : " The node must be up, and the cluster's servers must be able to reach its kubelet.";
+  const advice = isRefusal ? '' : need;
   const cause = errorMessage(error);
   const message = `The log cannot be read from the node "${node}": ${cause}.${advice}`;
   return unavailable(message, error);
@@ -115,7 +121,9 @@ export function logViews(
           sink.send,
         ).catch(error => {
           if (!sink.signal.aborted) {
-            throw ended.signal.aborted ? error : explain(error, pod, container);
+            throw ended.signal.aborted
+              ? error
+              : explain(error, pod, container, authorized);
           }
         });
       } finally {

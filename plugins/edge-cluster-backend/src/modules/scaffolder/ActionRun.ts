@@ -13,6 +13,8 @@ import { durationMs } from '../../util/units';
 import { isTransient, reasonOf, unlessMissing, unwrap } from './apiErrors';
 
 const POLL_MS = 250;
+// A cluster from a warm pool is Ready within a second, so the first pauses are shorter.
+const POLL_STEP_MS = 25;
 const MAX_RETRY_MS = 5_000;
 // A healthy start has brief waits that read like faults, so only a wait this long is logged.
 const QUIET_MS = 10_000;
@@ -36,6 +38,7 @@ export class ActionRun {
   #lastLine = { message: '', at: this.#startedAt };
   #waitingOn = '';
   #outage = '';
+  #pauses = 0;
 
   constructor(
     readonly services: ActionServices,
@@ -137,7 +140,7 @@ export class ActionRun {
 
   /** Waits between two polls. Throws once the task is cancelled or out of time. */
   async pause(): Promise<void> {
-    await sleep(POLL_MS);
+    await sleep(Math.min(POLL_MS, POLL_STEP_MS * ++this.#pauses));
     this.#throwIfStopped();
   }
 
