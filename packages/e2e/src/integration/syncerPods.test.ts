@@ -211,8 +211,12 @@ describe('a pod', () => {
     expect((await read('pod/queued')).status.conditions).toMatchObject([
       { type: 'PodScheduled', status: 'False', reason: 'Unschedulable' },
     ]);
+    await soon(async () =>
+      expect(await rig.twins('secrets', 'queued')).toEqual([]),
+    );
     await rig.onHost('delete', 'quota/full');
     await running('queued');
+    expect(await rig.twins('secrets', 'queued')).toHaveLength(1);
   });
 
   it('stays until its twin has stopped, which gets its grace period', async () => {
@@ -270,6 +274,19 @@ describe('when a twin is deleted on the host', () => {
   });
 });
 
+it('a pod without a controller starts again when a kubelet evicts its twin', async () => {
+  await rig.apply(pod('evicted'));
+  const twin = await running('evicted');
+  await rig.report('pod', twin, { phase: 'Failed', reason: 'Evicted' });
+
+  await soon(async () =>
+    expect((await rig.twin('pods', 'evicted')).metadata.uid).not.toBe(
+      twin.metadata.uid,
+    ),
+  );
+  expect((await read('pod/evicted')).status.phase).toBe('Pending');
+});
+
 describe('applying what cannot run', () => {
   const asDeployment = (spec, container) =>
     deployment('bad', podSpec(spec, container));
@@ -282,6 +299,10 @@ describe('applying what cannot run', () => {
       asDeployment({ volumes: [{ name: 'root', hostPath: { path: '/' } }] }),
     ],
     ['spec.template.spec.hostNetwork', asDeployment({ hostNetwork: true })],
+    [
+      'spec.resources: on shared nodes',
+      pod('bad', { resources: { limits: { cpu: 1 } } }),
+    ],
     ['spec.hostPID', pod('bad', { hostPID: true })],
     ['spec.nodeName: the host decides', pod('bad', { nodeName: 'shared' })],
     [

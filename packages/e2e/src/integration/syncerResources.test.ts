@@ -128,7 +128,9 @@ describe('a NetworkPolicy', () => {
 
 describe('an Ingress', () => {
   const backend = { service: { name: 'site', port: { name: 'http' } } };
-  const paths = [{ path: '/api', pathType: 'Prefix', backend }];
+  const paths = [
+    { path: '/api(/|$)(.*)', pathType: 'ImplementationSpecific', backend },
+  ];
   const ingress = (name, host, metadata) =>
     networking(
       'Ingress',
@@ -227,6 +229,46 @@ describe('a claim', () => {
     await kubectl(['delete', 'pvc/kept']);
 
     expect(await bound('kept')).toBe(first);
+    await kubectl(['delete', 'pvc/kept']);
+    expect(await bound('kept')).toBe(first);
+  });
+
+  it('takes its data with it, even if its volume is deleted first while the syncer is down', async () => {
+    const first = await bound('both');
+    const { volumeName } = (await read('pvc/both')).spec;
+    const saved = await read('pv', volumeName);
+    await rig.killSyncer();
+    await kubectl(['delete', `pv/${volumeName}`, 'pvc/both', '--wait=false']);
+    await kubectl(['wait', '--for=delete', 'pvc/both']);
+    rig.startSyncer();
+    await kubectl(['wait', '--for=delete', `pv/${volumeName}`]);
+
+    expect(await bound('both')).not.toBe(first);
+    await expect(
+      rig.apply({ ...saved, metadata: { name: volumeName } }),
+    ).rejects.toThrow('only a claim can make a volume');
+  });
+
+  it('that the host will not grow says so, and can still be mounted', async () => {
+    await bound('full');
+    await rig.apply(
+      claim('full', { resources: { requests: { storage: '2Gi' } } }),
+    );
+    await soon(async () =>
+      expect(await kubectl(['describe', 'pvc/full'])).toMatch(
+        /ProvisioningFailed .*resize/,
+      ),
+    );
+    const volumes = [
+      { name: 'data', persistentVolumeClaim: { claimName: 'full' } },
+    ];
+    await rig.apply(pod('user', { volumes }));
+
+    expect((await rig.twin('pods', 'user')).spec.volumes[0]).toMatchObject({
+      persistentVolumeClaim: {
+        claimName: (await rig.twin('pvc', 'full')).metadata.name,
+      },
+    });
   });
 
   it('whose volume the host lacks gets an empty one, and says so', async () => {

@@ -1,3 +1,4 @@
+import { logFailure } from '../log.ts';
 import type { Api } from './Api.ts';
 import {
   type Kind,
@@ -114,9 +115,11 @@ export class Informer<T extends KubeObject> {
     }
   }
 
-  #put(objects: Map<string, T>, key: string, object: T): void {
+  #put(objects: Map<string, T>, key: string, object: T): boolean {
     if (objects.size >= MAX_OBJECTS && !objects.has(key)) {
-      throw new Error(`there are more than ${MAX_OBJECTS} ${this.kind.plural}`);
+      const message = `all beyond ${MAX_OBJECTS} are left out`;
+      logFailure(`Watching ${this.kind.plural}`, new Error(message));
+      return false;
     }
     delete object.metadata.managedFields;
     // kubectl's copy of a ConfigMap or Secret is as large as the data.
@@ -126,15 +129,15 @@ export class Informer<T extends KubeObject> {
       ];
     }
     objects.set(key, object);
+    return true;
   }
 
   #set(key: string, object: T | undefined): void {
     const before = this.get(key);
-    if (object) {
-      this.#put(this.#objects, key, object);
-    } else {
-      this.#objects.delete(key);
+    if (
+      object ? this.#put(this.#objects, key, object) : this.#objects.delete(key)
+    ) {
+      this.#listeners.forEach(listener => listener(key, before, object));
     }
-    this.#listeners.forEach(listener => listener(key, before, object));
   }
 }

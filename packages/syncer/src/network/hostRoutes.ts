@@ -23,14 +23,37 @@ function controllerAnnotations({ metadata }: Ingress): string[] {
   );
 }
 
-/** The gateway reads no annotation, so it would serve to everyone what such an Ingress means to guard. */
+/** Other controllers take patterns as paths. One that only ends in "anything" is a prefix. */
+function pathMatch({ path = '', pathType }: V1HTTPIngressPath): {
+  type: string;
+  value: string;
+} {
+  const prefix = path.replace(/(\(\/\|\$\)|\/\?)?(\(\.\*\)|\.?\*)$/, '');
+  return pathType === 'Exact'
+    ? { type: 'Exact', value: path }
+    : { type: 'PathPrefix', value: prefix || '/' };
+}
+
 export function ingressRefusals(ingress: Ingress): string[] {
-  return controllerAnnotations(ingress)
-    .filter(key => GUARD.test(key))
-    .map(
-      key =>
-        `metadata.annotations.${key}: the host's gateway cannot enforce it, and would let everyone in`,
-    );
+  const paths = [...pathsByHost(ingress).values()].flat();
+  return [
+    // The gateway would serve to everyone what such an annotation is meant to guard.
+    ...controllerAnnotations(ingress)
+      .filter(key => GUARD.test(key))
+      .map(
+        key =>
+          `metadata.annotations.${key}: the host's gateway cannot enforce it, and would let everyone in`,
+      ),
+    ...paths
+      .filter(path => /[*?|()[\]^]/.test(pathMatch(path).value))
+      .map(
+        ({ path }) =>
+          `spec.rules: the host's gateway matches no pattern, such as ${path}`,
+      ),
+    ...(paths.length === 0
+      ? ['spec.rules: there is no path, and no defaultBackend']
+      : []),
+  ];
 }
 
 export function ingressWarnings(
@@ -47,9 +70,12 @@ export function ingressWarnings(
 /** Whether the cluster runs a controller of its own for this Ingress. */
 export function hasOwnController(
   { tenant }: Context,
-  { spec }: Ingress,
+  { metadata, spec }: Ingress,
 ): boolean {
-  return Boolean(tenant.ingressClasses.get(spec.ingressClassName ?? ''));
+  const name =
+    spec.ingressClassName ??
+    metadata.annotations?.['kubernetes.io/ingress.class'];
+  return Boolean(tenant.ingressClasses.get(name ?? ''));
 }
 
 /** The paths for each host that the rules name. The empty name stands for rules without one. */
@@ -88,23 +114,16 @@ export function hostRoutes(
 ): Route[] {
   const { namespace, name: source } = ingress.metadata;
   return [...pathsByHost(ingress)].map(([host, paths]) => {
-    const id = hashOf([namespace, source, host], 12);
-    const name = `${readable(source, 37)}-${id}-${context.config.clusterId}`;
+    const id = BigInt(`0x${hashOf([namespace, source, host])}`).toString(36);
+    const name = `${readable(source, 33)}-${id}-${context.config.clusterId}`;
     return {
       metadata: twinMetadata(context, ingress, { name }),
       spec: {
         parentRefs: [pick(gateway, ['name', 'namespace'])],
         hostnames: [`${name}.${gateway.domain}`],
-        rules: paths.map(({ path, pathType, backend }) => ({
-          matches: [
-            {
-              path: {
-                type: pathType === 'Exact' ? 'Exact' : 'PathPrefix',
-                value: path || '/',
-              },
-            },
-          ],
-          backendRefs: backendRefs(context, namespace, backend),
+        rules: paths.map(path => ({
+          matches: [{ path: pathMatch(path) }],
+          backendRefs: backendRefs(context, namespace, path.backend),
         })),
       },
     };

@@ -13,6 +13,8 @@ import {
 } from './hostRoutes.ts';
 
 const NOT_SERVED = 'NotServed';
+// A cluster keeps an Event for an hour, and an apply reads it to learn why there is no URL.
+const REPEAT_EVENTS_MS = 20 * 60_000;
 
 function verdictOn({ status }: Route): { status?: string; message?: string } {
   const conditions = status?.parents?.flatMap(each => each.conditions ?? []);
@@ -98,6 +100,7 @@ export function syncIngresses(context: Context): Promise<void> {
   host.routes.onChange((_, before, after) => addSource(after ?? before));
   host.routes.list().forEach(addSource);
   tenant.ingressClasses.onChange(addAll);
+  setInterval(addAll, REPEAT_EVENTS_MS);
   if (context.config.gateway) {
     tenant.services.onChange(addAll);
   }

@@ -60,10 +60,17 @@ function hostPolicy(context: Context, policy: Policy): Policy {
       podSelector: hostSelector(own, podSelector),
       policyTypes,
       // Only the cluster's own pods can call a pod, so an address range opens nothing.
-      ingress: ingress?.flatMap(({ from: peers, ports }) => {
-        const from = isEveryone(peers)
-          ? [{ podSelector: {} }]
-          : podPeers(peers);
+      ingress: ingress?.flatMap(({ from: peers, ports }): PolicyRule[] => {
+        if (isEveryone(peers)) {
+          // Where the platform has no policies, none lets the gateway in but this one.
+          return [
+            {
+              from: config.isIsolated ? [{ podSelector: {} }] : undefined,
+              ports,
+            },
+          ];
+        }
+        const from = podPeers(peers);
         return from.length > 0 ? [{ from, ports }] : [];
       }),
       egress: egress?.flatMap(rule => {

@@ -20,7 +20,7 @@ import {
   mirroredStatus,
 } from './podStatus.ts';
 import { claimsOf } from './references.ts';
-import { ensureTokens, TOKENS_SUFFIX } from './tokens.ts';
+import { ensureTokens, TOKENS_SUFFIX, tokenSecretName } from './tokens.ts';
 import {
   addDebugContainers,
   changeStamp,
@@ -137,13 +137,19 @@ export class Pods {
       return;
     }
     const status = mirroredStatus(pod, twin);
-    if (twin.metadata.deletionTimestamp) {
-      // A controller replaces its pod at once. A pod without one starts again when the twin has gone.
-      if (ownerReferences?.some(({ controller }) => controller)) {
-        await tenantApi.delete(Kinds.Pod, pod);
-      } else if (pod.spec.restartPolicy !== 'Always' || !hasEnded(twin)) {
-        await this.#report(pod, status);
-      }
+    const isOwned = ownerReferences?.some(({ controller }) => controller);
+    // A controller replaces its pod at once. A pod without one starts again when its twin has gone.
+    if (twin.metadata.deletionTimestamp && isOwned) {
+      await tenantApi.delete(Kinds.Pod, pod);
+      return;
+    }
+    if (
+      hasEnded(twin) &&
+      !isOwned &&
+      pod.spec.restartPolicy === 'Always' &&
+      status.reason !== 'DeadlineExceeded'
+    ) {
+      await removeTwin(context.host.pods, twin.metadata.name);
       return;
     }
     // None of these may hold up another: a refused image must not hide the status, or let a token expire.
@@ -210,14 +216,31 @@ export class Pods {
 
   async #createTwin(pod: Pod): Promise<void> {
     const context = this.#context;
+    const { metadata, spec, status } = pod;
+    const claims = claimsOf(pod);
+    const obstacleIn = ({
+      name,
+      ephemeral,
+    }: {
+      name: string;
+      ephemeral?: object;
+    }): Promise<string | undefined> =>
+      this.#claims.obstacleTo(
+        { ...metadata, name: String(claims.get(name)) },
+        ephemeral && metadata.uid,
+      );
+    const isHeld = status?.conditions?.some(
+      ({ type, status: value }) => type === 'PodScheduled' && value === 'False',
+    );
     const [resolver, obstacles] = await Promise.all([
       this.#services.dnsAddress(),
       Promise.all(
-        [...claimsOf(pod).values()].map(name =>
-          this.#claims.obstacleTo({ ...pod.metadata, name }),
-        ),
+        (spec.volumes ?? [])
+          .filter(({ name }) => claims.has(name))
+          .map(obstacleIn),
       ),
-      this.#renewTokens(pod),
+      // A held pod gets its tokens once it has a twin.
+      isHeld || this.#renewTokens(pod),
       ...this.#copies.map(copies => copies.provide(pod)),
     ]);
     const obstacle = obstacles.find(Boolean);
@@ -231,7 +254,7 @@ export class Pods {
       await context.hostApi.create(Kinds.Pod, wanted),
     );
     // A pod that starts again must not look ready, at its former address, until its next sync.
-    if (pod.status?.podIP) {
+    if (status?.podIP) {
       await this.#report(pod, mirroredStatus(pod, twin));
     }
   }
@@ -247,6 +270,8 @@ export class Pods {
     if (await this.#report(pod, heldStatus(pod, reason, message))) {
       await warn(this.#context, Kinds.Pod, pod, 'FailedScheduling', message);
     }
+    // The tokens of waiting pods would fill the quota of Secrets.
+    await removeTwin(this.#context.host.secrets, tokenSecretName(pod));
   }
 
   /** Resolves to whether the status was another before. */

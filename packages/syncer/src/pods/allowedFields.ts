@@ -5,7 +5,6 @@ export const POD_FIELDS = [
   'hostAliases',
   'hostUsers',
   'os',
-  'resources',
   'restartPolicy',
   'shareProcessNamespace',
   'terminationGracePeriodSeconds',
@@ -82,3 +81,8 @@ export const VOLUME_TYPES = [
 
 /** The node labels that a pod may select by, since its image may need them. */
 export const PLATFORM_LABELS = ['kubernetes.io/os', 'kubernetes.io/arch'];
+
+/** Pod Security's baseline level allows these. The host enforces that level too, but only once a twin is made. */
+export const CAPABILITIES =
+  `AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD
+  NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT`.split(/\s+/);

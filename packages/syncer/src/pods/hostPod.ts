@@ -12,6 +12,7 @@ import { hostLabels, hostName } from '../names.ts';
 import { isolationLabels } from '../network/policies.ts';
 import { twinMetadata } from '../twins.ts';
 import {
+  CAPABILITIES,
   CONTAINER_FIELDS,
   CONTAINER_SECURITY_FIELDS,
   POD_FIELDS,
@@ -62,7 +63,10 @@ export async function hostContainer(
     securityContext: {
       ...pick(securityContext, CONTAINER_SECURITY_FIELDS),
       // With raw sockets, a pod could pose as another cluster's pod on the same node.
-      capabilities: { add, drop: [...new Set([...drop, 'NET_RAW'])] },
+      capabilities: {
+        add: add?.filter(name => CAPABILITIES.includes(name)),
+        drop: [...new Set([...drop, 'NET_RAW'])],
+      },
     },
   };
 }

@@ -2,6 +2,7 @@ import { SHARED_NODE } from '@edge-cluster/backstage-plugin-edge-cluster-common'
 import type { V1Container, V1SecurityContext } from '@kubernetes/client-node';
 import type { PodSpec } from '../kube/objects.ts';
 import {
+  CAPABILITIES,
   CONTAINER_FIELDS,
   HANDLED_POD_FIELDS,
   PLATFORM_LABELS,
@@ -19,11 +20,9 @@ const REFUSED_POD_FIELDS: Record<string, string | undefined> = {
   priorityClassName: HOST_DECIDES,
   runtimeClassName: 'the platform team chooses the runtime',
   resourceClaims: 'shared nodes offer no devices',
+  resources: 'on shared nodes, give each container its own',
 };
 
-// Pod Security's baseline level allows these. The host enforces that level too, but only once a pod is made.
-const CAPABILITIES = `AUDIT_WRITE CHOWN DAC_OVERRIDE FOWNER FSETID KILL MKNOD
-  NET_BIND_SERVICE SETFCAP SETGID SETPCAP SETUID SYS_CHROOT`.split(/\s+/);
 const SYSCTLS =
   /^(kernel\.shm_rmid_forced|net\.ipv4\.(ip_local_port_range|ip_local_reserved_ports|ip_unprivileged_port_start|ping_group_range|tcp_(syncookies|fin_timeout|keepalive_(time|intvl|probes)|[rw]mem)))$/;
 const RESOURCES = ['cpu', 'memory', 'ephemeral-storage'];
@@ -39,7 +38,10 @@ function under(path: string, findings: Finding[]): Finding[] {
   return findings.map(each => each && [`${path}.${each[0]}`, each[1]]);
 }
 
-function securityFindings(context: V1SecurityContext = {}): Finding[] {
+function securityFindings(
+  context: V1SecurityContext = {},
+  droppable?: string,
+): Finding[] {
   const { capabilities, procMount = 'Default' } = context;
   const wrong = {
     privileged: context.privileged,
@@ -56,7 +58,7 @@ function securityFindings(context: V1SecurityContext = {}): Finding[] {
     ),
     ...(capabilities?.add ?? []).map(name =>
       check(
-        !CAPABILITIES.includes(name),
+        ![...CAPABILITIES, droppable].includes(name),
         'capabilities.add',
         `${NO_PRIVILEGES}, such as ${name}`,
       ),
@@ -64,7 +66,7 @@ function securityFindings(context: V1SecurityContext = {}): Finding[] {
   ]);
 }
 
-function containerFindings(container: V1Container): Finding[] {
+function containerFindings(container: V1Container, list: string): Finding[] {
   const { ports = [], resources, lifecycle } = container;
   const handlers = Object.entries({
     livenessProbe: container.livenessProbe,
@@ -74,7 +76,11 @@ function containerFindings(container: V1Container): Finding[] {
     'lifecycle.preStop': lifecycle?.preStop,
   });
   return [
-    ...securityFindings(container.securityContext),
+    ...securityFindings(
+      container.securityContext,
+      // `kubectl debug` asks for this capability by default, and does without it.
+      list === 'ephemeralContainers' ? 'SYS_PTRACE' : undefined,
+    ),
     ...ports.map(({ hostPort }, index) =>
       check(hostPort, `ports[${index}].hostPort`, NO_PRIVILEGES),
     ),
@@ -98,7 +104,7 @@ function containerFindings(container: V1Container): Finding[] {
 
 function eachContainer(
   spec: PodSpec,
-  findingsOf: (container: V1Container) => Finding[],
+  findingsOf: (container: V1Container, list: string) => Finding[],
 ): Finding[] {
   const lists = [
     'initContainers',
@@ -107,7 +113,7 @@ function eachContainer(
   ] as const;
   return lists.flatMap(list =>
     (spec[list] ?? []).flatMap((container, index) =>
-      under(`${list}[${index}]`, findingsOf(container)),
+      under(`${list}[${index}]`, findingsOf(container, list)),
     ),
   );
 }
@@ -145,7 +151,9 @@ export function podRefusals(spec: PodSpec, path: string = 'spec'): string[] {
   return describe(path, [
     ...Object.entries(spec).map(([field, value]) => {
       const reason = REFUSED_POD_FIELDS[field];
-      return reason ? check(String(value) && value, field, reason) : undefined;
+      // An empty list or object asks for nothing.
+      const asks = value === true || Object.keys(value ?? {}).length > 0;
+      return reason ? check(asks, field, reason) : undefined;
     }),
     check(
       spec.nodeName && spec.nodeName !== SHARED_NODE,

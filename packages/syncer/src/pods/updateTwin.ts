@@ -25,7 +25,8 @@ export function changeStamp(
   context: Context,
   pod: Pod,
 ): Record<string, string> {
-  return { [HASH_ANNOTATION]: hashOf(changeable(context, pod)) };
+  const { metadata, spec } = changeable(context, pod);
+  return { [HASH_ANNOTATION]: `${hashOf(metadata)} ${hashOf(spec)}` };
 }
 
 function isOurs(label: string): boolean {
@@ -42,7 +43,8 @@ export async function updateTwin(
   twin: Pod,
 ): Promise<void> {
   const stamp = changeStamp(context, pod);
-  if (twin.metadata.annotations?.[HASH_ANNOTATION] === stamp[HASH_ANNOTATION]) {
+  const last = twin.metadata.annotations?.[HASH_ANNOTATION];
+  if (last === stamp[HASH_ANNOTATION]) {
     return;
   }
   const { metadata, spec } = changeable(context, pod);
@@ -55,7 +57,11 @@ export async function updateTwin(
   context.host.pods.observe(
     await context.hostApi.patch<Pod>(
       pathOf(Kinds.Pod, twin.metadata),
-      { metadata: { uid: twin.metadata.uid, labels, annotations }, spec },
+      {
+        metadata: { uid: twin.metadata.uid, labels, annotations },
+        // Sending an image that the host has rewritten would restart its container.
+        spec: last?.endsWith(hashOf(spec)) ? undefined : spec,
+      },
       'strategic',
     ),
   );

@@ -1,5 +1,4 @@
 import { isDeepStrictEqual } from 'node:util';
-import { HOST_PROVISIONER } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Context } from '../Context.ts';
 import { hasCode } from '../kube/Api.ts';
 import type {
@@ -18,7 +17,8 @@ import {
 } from '../network/hostRoutes.ts';
 import { needsTwin, type Services } from '../network/Services.ts';
 import { podRefusals, podWarnings } from '../pods/podRefusals.ts';
-import { claimRefusals } from '../storage/claimRefusals.ts';
+import { claimRefusals, volumeNameOf } from '../storage/claimRefusals.ts';
+import { twinKeyOf } from '../storage/volumes.ts';
 
 export interface AdmissionRequest {
   uid: string;
@@ -113,6 +113,12 @@ function judgeService(service: Service): Verdict {
   };
 }
 
+/** A copy of an earlier volume has no claim. The cluster would release it at once, and its data would go. */
+function hasClaim({ tenant }: Context, volume: Volume): boolean {
+  const claim = tenant.claims.get(twinKeyOf(volume) ?? '');
+  return Boolean(claim && volumeNameOf(claim) === volume.metadata.name);
+}
+
 /** Refuses, when it is applied, what would never run. */
 export function validate(context: Context, request: AdmissionRequest): Verdict {
   const { config } = context;
@@ -126,7 +132,7 @@ export function validate(context: Context, request: AdmissionRequest): Verdict {
     case 'PersistentVolumeClaim':
       return { refusals: claimRefusals(config, object as Claim) };
     case 'PersistentVolume':
-      return (object as Volume).spec.csi?.driver === HOST_PROVISIONER
+      return hasClaim(context, object as Volume)
         ? {}
         : { refusals: ['on shared nodes, only a claim can make a volume'] };
     case 'Ingress':

@@ -1,9 +1,3 @@
-// The syncer is the cluster's provisioner. It deletes data only for a PersistentVolume that the cluster has
-// released, and never because a claim is absent: the cluster may have lost its data, or been restored.
-import {
-  HOST_PROVISIONER,
-  parseQuantity,
-} from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { reportingRefusal, warn } from '../cluster/events.ts';
 import type { Context } from '../Context.ts';
 import {
@@ -15,47 +9,14 @@ import {
   type Volume,
 } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/WorkQueue.ts';
-import { hostName } from '../names.ts';
-import {
-  follow,
-  isTwinOf,
-  removeTwin,
-  sourceOf,
-  twinMetadata,
-} from '../twins.ts';
-import { claimRefusals, hostClassOf, volumeNameOf } from './claimRefusals.ts';
+import { hostName, inOwnNames } from '../names.ts';
+import { follow, isTwinOf, twinMetadata } from '../twins.ts';
+import { claimRefusals, hostClassOf } from './claimRefusals.ts';
+import { bytes, ensureVolume, reclaim, twinKeyOf } from './volumes.ts';
 
 const CLAIM = Kinds.PersistentVolumeClaim;
 
-function bytes(quantity: string = '0'): number {
-  return parseQuantity(quantity) ?? 0;
-}
-
-/** The key of the twin that a PersistentVolume stands for. */
-function twinKeyOf(volume?: Volume): string | undefined {
-  const { driver, volumeHandle } = volume?.spec.csi ?? {};
-  return driver === HOST_PROVISIONER ? volumeHandle : undefined;
-}
-
-function volumeFor(claim: Claim, twin: Claim): Volume {
-  return {
-    metadata: {
-      name: volumeNameOf(claim),
-      annotations: { 'pv.kubernetes.io/provisioned-by': HOST_PROVISIONER },
-    },
-    spec: {
-      ...pick(claim.spec, ['accessModes', 'storageClassName', 'volumeMode']),
-      // A twin that an earlier claim has left may have yet to grow.
-      capacity: [twin.status?.capacity, claim.spec.resources?.requests].reduce(
-        (a, b) => (bytes(a?.storage) >= bytes(b?.storage) ? a : b),
-      ),
-      claimRef: pick(claim.metadata, ['namespace', 'name', 'uid']),
-      persistentVolumeReclaimPolicy: 'Delete',
-      csi: { driver: HOST_PROVISIONER, volumeHandle: twin.metadata.name },
-    },
-  };
-}
-
+/** Plays the cluster's provisioner: it keeps a twin of each claim. */
 export class Claims {
   readonly #context: Context;
   readonly #queue = new WorkQueue('Claim', key => this.#sync(key));
@@ -77,30 +38,42 @@ export class Claims {
     return follow(this.#queue, tenant.claims, host.claims);
   }
 
-  /** Says why a pod cannot mount this claim yet, if it cannot. */
-  async obstacleTo(name: Metadata): Promise<string | undefined> {
+  /** Says why a pod cannot mount this claim yet, if it cannot. The claim of an ephemeral volume must have that pod as `owner`. */
+  async obstacleTo(
+    name: Metadata,
+    owner?: string,
+  ): Promise<string | undefined> {
     const { config, tenant, host } = this.#context;
     const key = hostName(name);
-    await this.#queue.run(key);
+    // A failure need not hold the pod: the host may only have refused to grow the volume.
+    const failure = await this.#queue.run(key).catch((error: Error) => error);
     const claim = tenant.claims.get(key);
     const twin = host.claims.get(key);
     const subject = `persistentvolumeclaim "${name.name}"`;
     if (!claim || claim.metadata.deletionTimestamp) {
       return `${subject} ${claim ? 'is being deleted' : 'not found'}`;
     }
+    if (
+      owner &&
+      !claim.metadata.ownerReferences?.some(({ uid }) => uid === owner)
+    ) {
+      return `${subject} was not made for this pod`;
+    }
     if (isTwinOf(twin, claim) && !twin?.metadata.deletionTimestamp) {
       return undefined;
     }
-    const [refusal = 'waiting for the host to remove its former volume'] =
-      claimRefusals(config, claim);
-    return `${subject}: ${refusal}`;
+    const cause =
+      failure?.message ??
+      claimRefusals(config, claim)[0] ??
+      'waiting for the host to remove its former volume';
+    return `${subject}: ${inOwnNames(cause)}`;
   }
 
   async #sync(key: string): Promise<void> {
     const { tenant, host, hostApi } = this.#context;
     const claim = tenant.claims.get(key);
     const twin = host.claims.get(key);
-    const isDoomed = await this.#reclaim(key, claim, twin);
+    const isDoomed = await reclaim(this.#context, key);
     if (isDoomed || twin?.metadata.deletionTimestamp) {
       return;
     }
@@ -123,36 +96,13 @@ export class Claims {
     }
   }
 
-  /** Deletes the volumes that the cluster has released. Resolves to whether the twin goes with one. */
-  async #reclaim(key: string, claim?: Claim, twin?: Claim): Promise<boolean> {
-    const { tenant, host, tenantApi } = this.#context;
-    const abandoned = tenant.volumes
-      .list()
-      .filter(
-        volume =>
-          twinKeyOf(volume) === key &&
-          volume.spec.persistentVolumeReclaimPolicy === 'Delete' &&
-          volume.spec.claimRef?.uid !== claim?.metadata.uid,
-      );
-    let isDoomed = false;
-    for (const volume of abandoned) {
-      const holdsTwin =
-        twin && sourceOf(twin).uid === volume.spec.claimRef?.uid;
-      isDoomed ||= Boolean(holdsTwin);
-      if (volume.status?.phase === 'Released') {
-        await (holdsTwin
-          ? removeTwin(host.claims, key)
-          : tenantApi.delete(Kinds.PersistentVolume, volume));
-      }
-    }
-    return isDoomed;
-  }
-
   async #provide(claim: Claim, found?: Claim): Promise<void> {
     const context = this.#context;
-    const refusals = isTwinOf(found, claim)
-      ? []
-      : claimRefusals(context.config, claim);
+    // The cluster itself binds a claim to a retained volume whose claimRef a user has cleared.
+    const volume = context.tenant.volumes.get(claim.spec.volumeName ?? '');
+    const isSettled =
+      isTwinOf(found, claim) || twinKeyOf(volume) === hostName(claim.metadata);
+    const refusals = isSettled ? [] : claimRefusals(context.config, claim);
     if (refusals.length > 0) {
       await warn(
         context,
@@ -168,7 +118,7 @@ export class Claims {
       : this.#create(claim));
     // A claim without a class gets the default one in a moment, and its volume must have the same.
     if (twin.status?.phase === 'Bound' && claim.spec.storageClassName) {
-      await this.#ensureVolume(claim, twin);
+      await ensureVolume(context, claim, twin);
     }
     const size = claim.spec.resources?.requests?.storage;
     if (bytes(size) > bytes(twin.spec.resources?.requests?.storage)) {
@@ -210,30 +160,5 @@ export class Claims {
     const message = 'The claim gets the data of an earlier claim of its name.';
     await warn(context, CLAIM, claim, 'VolumeReused', message);
     return context.host.claims.observe(adopted);
-  }
-
-  async #ensureVolume(claim: Claim, twin: Claim): Promise<void> {
-    const { tenant, tenantApi } = this.#context;
-    const { volumes } = tenant;
-    const volume = volumes.get(volumeNameOf(claim));
-    if (!volume) {
-      // The cache may hold a claim that the cluster has lost. A volume for it would be released at once, with the data.
-      const live = await tenantApi.get<Claim>(CLAIM, claim.metadata);
-      if (live?.metadata.uid === claim.metadata.uid) {
-        volumes.observe(
-          await tenantApi.create(volumes.kind, volumeFor(claim, twin)),
-        );
-      }
-      return;
-    }
-    const capacity = twin.status?.capacity;
-    const known = claim.status?.capacity?.storage;
-    if (known && bytes(capacity?.storage) > bytes(known)) {
-      const path = pathOf(volumes.kind, volume.metadata);
-      await tenantApi.patch(path, { spec: { capacity } });
-      await tenantApi.patch(pathOf(CLAIM, claim.metadata, 'status'), {
-        status: { capacity },
-      });
-    }
   }
 }
