@@ -179,11 +179,11 @@ export class Tenant {
       ...args,
     ]);
     let output = '';
-    for (const stream of [child.stdout, child.stderr]) {
-      stream.on('data', text => {
-        output += text;
-      });
-    }
+    const keep = (text: Buffer): void => {
+      output += text;
+    };
+    child.stdout.on('data', keep);
+    child.stderr.on('data', keep);
     try {
       return await use(pattern => settled(async () => output.trim(), pattern));
     } finally {

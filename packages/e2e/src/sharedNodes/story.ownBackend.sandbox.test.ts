@@ -68,6 +68,16 @@ async function pageAt(url: string): Promise<string> {
   return status === 200 ? body.trim() : `status ${status}`;
 }
 
+function urlsOf(cluster: string, name: string, count = 1): Promise<string[]> {
+  return eventually(async () => {
+    const urls = (await retail.listUrls(cluster)).items
+      .filter(item => item.name === name)
+      .map(item => item.url);
+    expect(urls).toHaveLength(count);
+    return urls;
+  });
+}
+
 beforeAll(resetBackend);
 
 describe.each(slowStoryOn('k3s'))(
@@ -78,15 +88,6 @@ describe.each(slowStoryOn('k3s'))(
     let host: HostSide;
     let tenant: Tenant;
     let url: string;
-
-    const urlsOf = (ingressName: string, count = 1) =>
-      eventually(async () => {
-        const urls = (await retail.listUrls(name)).items
-          .filter(item => item.name === ingressName)
-          .map(item => item.url);
-        expect(urls).toHaveLength(count);
-        return urls;
-      });
 
     /** Even the host's admin can run no privileged pod in either namespace. */
     const expectNoPrivileges = async () => {
@@ -111,7 +112,7 @@ describe.each(slowStoryOn('k3s'))(
       await tenant.apply(...SHOP, pod('client', IDLE));
       await tenant.rolledOut('deployment', 'shop');
       await tenant.ready('client');
-      [url] = await urlsOf('shop');
+      [url] = await urlsOf(name, 'shop');
     });
 
     afterAll(() => deleteNamespace(outside));
@@ -139,7 +140,7 @@ describe.each(slowStoryOn('k3s'))(
 
       const pageOf = (base: string) =>
         pageAt(new URL('/index.html', base).href);
-      for (const own of await urlsOf('rival', 2)) {
+      for (const own of await urlsOf(name, 'rival', 2)) {
         expect(await settled(() => pageOf(own), 'rival')).toBe('rival');
       }
       expect(await pageOf(taken)).toBe('start');

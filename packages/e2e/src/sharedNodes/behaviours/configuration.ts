@@ -25,7 +25,7 @@ function refreshed(
 const LONG = `${'a'.repeat(60)}.`.repeat(4);
 // A kubelet names a folder after the pod, which leaves less room than the API's 253 characters.
 const LONG_POD = LONG.slice(0, 200);
-const longName = (end: string) => `${LONG}long.${end}`;
+const longName = (end: string): string => `${LONG}long.${end}`;
 
 export const configuration: Behaviour[] = [
   {

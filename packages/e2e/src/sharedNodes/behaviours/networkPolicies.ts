@@ -5,7 +5,7 @@ import type { Behaviour } from './Behaviour';
 const unseenOnWorker = "The sandbox's workers enforce no NetworkPolicies.";
 
 const WEB = { podSelector: { matchLabels: { app: 'web' } } };
-const inNamespace = (name: string) => ({
+const inNamespace = (name: string): object => ({
   namespaceSelector: { matchLabels: { 'kubernetes.io/metadata.name': name } },
 });
 

@@ -36,7 +36,7 @@ async function untilProxied(tenant: Tenant, name: string): Promise<void> {
   await tenant.reach('client', name);
 }
 
-const sized = (memory: string) => ({
+const sized = (memory: string): object => ({
   resources: { limits: { memory }, requests: { memory: '16Mi' } },
 });
 

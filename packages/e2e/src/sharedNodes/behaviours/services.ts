@@ -77,7 +77,7 @@ export const services: Behaviour[] = [
     title: "A Service follows a change of a pod's labels",
     given: [service('chosen'), pod('candidate', serve('candidate'))],
     async observe(tenant) {
-      const label = (app: string) =>
+      const label = (app: string): Promise<string> =>
         tenant.kubectl(['label', '--overwrite', 'pod/candidate', `app=${app}`]);
       await tenant.ready('candidate');
       await label('chosen');

@@ -1,3 +1,4 @@
+import type { V1Container } from '@kubernetes/client-node';
 import {
   IDLE,
   WEB_PORT,
@@ -16,7 +17,7 @@ import type { Behaviour } from './Behaviour';
 const STATUS = '.status.containerStatuses[0]';
 const ONCE = { restartPolicy: 'Never' };
 const SCRATCH = mounting({ scratch: { emptyDir: {} } });
-const withScratch = (name: string, script: string) => ({
+const withScratch = (name: string, script: string): V1Container => ({
   ...container(name, script),
   ...SCRATCH.main,
 });
@@ -67,7 +68,7 @@ export const workloads: Behaviour[] = [
       ),
     ],
     async observe(tenant) {
-      const pageOf = (name: string) =>
+      const pageOf = (name: string): Promise<string> =>
         tenant.reach('client', `${name}.db:${WEB_PORT}`);
       await tenant.rolledOut('statefulset', 'db');
       await tenant.delete('pod', 'db-1');
@@ -194,7 +195,7 @@ export const workloads: Behaviour[] = [
       }),
     ],
     async observe(tenant) {
-      const isReady = () =>
+      const isReady = (): Promise<string> =>
         tenant.get(
           'pod',
           'gated',
