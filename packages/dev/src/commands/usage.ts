@@ -5,7 +5,7 @@ export const usage = `Usage: ./dev COMMAND
     --context NAME        Use this kubeconfig context as the host: no sandbox, no root
     --exposure TYPE       The host's default for an API: LoadBalancer, NodePort or ClusterIP
     --hosts 2             Add a second sandbox host, named second
-    --pool-size N         Keep N control planes of each distribution warm. 1 in the sandbox, 0 with --context
+    --pool-size N         Keep N warm clusters in each of three pools. 1 in the sandbox, 0 with --context
     --pull                Fetch the real k3s for the sandbox, in place of the stand-in
   try                   Make a cluster of each distribution, run a pod in it and delete it, and report each stage
     --context, --exposure As for start

@@ -24,7 +24,7 @@ export interface Target {
   pull?: boolean;
   /** How many sandbox hosts. One, unless given. */
   hosts?: 1 | 2;
-  /** How many control planes of each distribution to keep warm. None, unless given. */
+  /** How many clusters each pool keeps warm. None, unless given. */
   poolSize?: number;
   /** The `gcPercent` of the sandbox's default profile. Go's own, unless given. */
   gcPercent?: number;

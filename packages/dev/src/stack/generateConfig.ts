@@ -137,8 +137,8 @@ export function generateConfig(inputs: Inputs): string {
           hostConfig(host, target),
         ]),
       ),
-      pools: POOLED.map(distribution => ({
-        distribution,
+      pools: POOLED.map(pool => ({
+        ...pool,
         size: target.poolSize ?? 0,
       })),
       backups: {

@@ -4,7 +4,12 @@ import { progress } from '../system/output.ts';
 import { hostKubectl } from './hostKubectl.ts';
 import type { StackState } from './StackState.ts';
 
-export const POOLED = ['k3s', 'kubernetes'];
+export const POOLED = [
+  { distribution: 'k3s' },
+  { distribution: 'kubernetes' },
+  // What the templates ask for by default.
+  { distribution: 'k3s', workers: { shared: true } },
+];
 
 const PATIENCE_MS = 120_000;
 
