@@ -37,17 +37,21 @@ export function processesOf({ metadata, status }: V1Pod): number[] {
 }
 
 export function usageOf(pids: number[]): {
+  residentMib: number;
   anonymousMib: number;
   processorSeconds: number;
 } {
-  let [kib, ticks] = [0, 0];
+  let [residentKib, kib, ticks] = [0, 0, 0];
   for (const pid of pids) {
-    kib += Number(/RssAnon:\s*(\d+)/.exec(read(pid, 'status'))?.[1]);
+    const status = read(pid, 'status');
+    residentKib += Number(/VmRSS:\s*(\d+)/.exec(status)?.[1]);
+    kib += Number(/RssAnon:\s*(\d+)/.exec(status)?.[1]);
     // The 14th and 15th fields, counted from the end of the second.
     const fields = read(pid, 'stat').split(') ')[1].split(' ');
     ticks += Number(fields[11]) + Number(fields[12]);
   }
   return {
+    residentMib: residentKib / 1024,
     anonymousMib: kib / 1024,
     processorSeconds: ticks / TICKS_PER_SECOND,
   };
