@@ -57,7 +57,7 @@ function runIn(kubectl: Kubectl, name: string, script: string) {
 /** Asserts that the volume is empty, and that the Service's name leads to this cluster's own pod. */
 async function expectEmptyAndServing(kubectl: Kubectl, text: string) {
   expect(await runIn(kubectl, 'files', 'ls /data')).toBe('');
-  const script = `echo ${text} > /data/page; timeout 3 wget -qO- http://files:8080/page`;
+  const script = `printf ${text} > /data/page; timeout 3 wget -qO- http://files:8080/page`;
   expect(await runIn(kubectl, 'files', script)).toBe(text);
 }
 
@@ -82,9 +82,9 @@ describe.each(slowStoryOn('k3s'))(
     afterAll(() => startDeleting(cluster.name));
 
     it('keeps the present data of its volumes through a restore', async () => {
-      await runIn(kubectl, 'files', 'echo after > /data/page');
+      await runIn(kubectl, 'files', 'printf after > /data/page');
       await kubectl(['apply', '--filename=-'], { input: fileServer('later') });
-      await runIn(kubectl, 'later', 'echo kept > /data/page');
+      await runIn(kubectl, 'later', 'printf kept > /data/page');
 
       await completed(
         await admin.restoreCluster(cluster.name, { backupId: backup.id }),
@@ -93,7 +93,7 @@ describe.each(slowStoryOn('k3s'))(
       kubectl = await kubectlFor(cluster.name);
       expect(await runIn(kubectl, 'files', 'cat /data/page')).toBe('after');
       expect(await kubectl(['get', 'pvc', '--output=name'])).toBe(
-        'persistentvolumeclaim/files',
+        'persistentvolumeclaim/files\n',
       );
     });
 
