@@ -55,7 +55,7 @@ spec:
           name: Use up to 63 lower-case letters, digits and hyphens, starting and ending with a letter or digit
 
     - title: Options
-      description: Leave a field empty to get the platform team's default, or the value in the backup you start from.
+      description: Leave a field empty to get the platform team's default, or the value in the backup you start from. If you will add devices, see Nodes below.
       properties:
         host:
           title: Host
@@ -63,38 +63,6 @@ spec:
           description: The cluster that runs the control plane.
           ui:field: EdgeClusterHost
           ui:options: { checkAs: host }
-        workers:
-          title: Nodes
-          type: object
-          ui:field: EdgeClusterInput
-          ui:options: { checkAs: workers }
-          properties:
-            shared:
-              title: Where pods run
-              type: boolean
-              description: It cannot be changed later. If you will add devices, choose its own nodes.
-              ui:field: EdgeClusterNodes
-              ui:backstage:
-                review:
-                  name: Shared nodes
-            count:
-              title: Worker count
-              type: integer
-              description: For its own nodes, which then run as pods on the host. Enter 0 if you will add devices, which usually cannot reach worker pods. Empty means one if the owner may have workers, and none for a clone or with shared nodes.
-              minimum: 0
-            autoscale:
-              title: Autoscaled workers
-              description: In place of a count. Workers come when pods do not fit, and go when idle.
-              type: object
-              properties:
-                min:
-                  title: Fewest workers
-                  type: integer
-                  minimum: 0
-                max:
-                  title: Most workers
-                  type: integer
-                  minimum: 1
         version:
           title: Version
           type: string
@@ -151,6 +119,38 @@ spec:
           ui:backstage:
             review:
               name: Deletion protection
+        workers:
+          title: Nodes
+          type: object
+          ui:field: EdgeClusterInput
+          ui:options: { checkAs: workers }
+          properties:
+            shared:
+              title: Where pods run
+              type: boolean
+              description: It cannot be changed later. If you will add devices, choose its own nodes.
+              ui:field: EdgeClusterNodes
+              ui:backstage:
+                review:
+                  name: Shared nodes
+            count:
+              title: Worker count
+              type: integer
+              description: For its own nodes, which then run as pods on the host. Enter 0 if you will add devices, which usually cannot reach worker pods. Empty means one if the owner may have workers, and none for a clone or with shared nodes.
+              minimum: 0
+            autoscale:
+              title: Autoscaled workers
+              description: In place of a count. Workers come when pods do not fit, and go when idle.
+              type: object
+              properties:
+                min:
+                  title: Fewest workers
+                  type: integer
+                  minimum: 0
+                max:
+                  title: Most workers
+                  type: integer
+                  minimum: 1
         storage:
           title: Storage
           type: object

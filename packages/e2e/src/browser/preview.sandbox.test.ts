@@ -145,7 +145,7 @@ describe('a preview of a team that may have no workers', () => {
         await portal.button('Open the cluster').click();
         await seePhase(portal, 'Ready');
         await page.getByRole('meter', { name: 'Memory' }).waitFor();
-        await page.getByRole('definition').getByText('Shared nodes').waitFor();
+        await see(portal, "Pods run on the host's nodes.");
         for (const link of [
           page.getByRole('list', { name: 'URLs' }).getByRole('link'),
           page.getByRole('link', { name: /^shop/ }).filter({ hasNotText: url }),
@@ -201,11 +201,28 @@ describe('a preview of a team that may have no workers', () => {
       links: [{ title: 'Open the cluster' }],
       text: [],
     });
-    expect(await retail.getCluster(name)).toMatchObject({
-      id,
-      workers: { shared: true },
-    });
+    const cluster = await retail.getCluster(name);
+    expect(cluster).toMatchObject({ id, workers: { shared: true } });
+    const leftMs = Date.parse(String(cluster.expiresAt)) - Date.now();
+    expect(leftMs / 3_600_000).toBeCloseTo(8, 1);
     await eventually(async () => expect(await linksOfEntity()).toBeUndefined());
+  });
+
+  it('is kept after a run that fails, whose error links to it', async () => {
+    const task = await runTemplate(
+      'retail-member',
+      PREVIEW,
+      { name, owner: RETAIL },
+      {
+        manifests: textOf(
+          object('Pod', 'root', { spec: podSpec({}, { hostPID: true }) }),
+        ),
+      },
+    );
+
+    expect(task.error).toContain('spec.hostPID');
+    expect(task.error).toContain(`(/catalog/default/resource/${name})`);
+    expect((await retail.getCluster(name)).status.phase).toBe('Ready');
     await startDeleting(name);
   });
 });

@@ -1,56 +1,21 @@
-import { stringify } from 'yaml';
-import {
-  guest,
-  GUESTS,
-  isOnHost,
-  kubectlFor,
-  runTemplate,
-  startDeleting,
-  uniqueName,
-} from '../harness';
-import {
-  expectCompleted,
-  PREVIEW,
-  readAsStranger,
-  readTemplate,
-} from './templates';
+import { GUESTS, isOnHost, RETAIL, runTemplate, uniqueName } from '../harness';
+import { PREVIEW, readTemplate } from './templates';
 
-it('the preview template, given a worker count, deploys manifests to a cluster that expires, and shows them to no reader of the task', async () => {
+// browser/preview follows a preview that works.
+
+it('the preview template takes a worker count to mean workers, and not shared nodes', async () => {
   await readTemplate(PREVIEW);
-  const name = uniqueName('preview');
-  const values = { name, owner: GUESTS, workerCount: 0 };
-  const manifests = stringify({
-    apiVersion: 'v1',
-    kind: 'ConfigMap',
-    metadata: { name: 'branch' },
-    data: { name: 'new-till' },
-  });
+  const name = uniqueName();
 
-  const { id, output } = expectCompleted(
-    await runTemplate('guest', PREVIEW, values, { manifests }),
+  const task = await runTemplate(
+    'retail-member',
+    PREVIEW,
+    { name, owner: RETAIL, workerCount: 1 },
+    { manifests: '{ apiVersion: v1, kind: ConfigMap, metadata: { name: a } }' },
   );
 
-  const { expiresAt, storage, workers } = await guest.getCluster(name);
-  const hoursLeft = (Date.parse(String(expiresAt)) - Date.now()) / 3_600_000;
-  expect(hoursLeft).toBeCloseTo(8, 0);
-  expect([storage, workers]).toEqual([{ ephemeral: true }, { count: 0 }]);
-  expect(output?.objects).toMatchObject([{ name: 'branch', state: 'Ready' }]);
-  const kubectl = await kubectlFor(name);
-  expect(await kubectl.json(['get', 'configmap/branch'])).toMatchObject({
-    data: { name: 'new-till' },
-  });
-  const seen = await readAsStranger(id);
-  expect(seen).toContain(name);
-  expect(seen).not.toContain('new-till');
-
-  const { id: clusterId } = await guest.getCluster(name);
-  const failed = await runTemplate('guest', PREVIEW, values, {
-    manifests: '{ apiVersion: v1, kind: Till, metadata: { name: a } }',
-  });
-  expect(failed.error).toContain(`(/catalog/default/resource/${name})`);
-  expect(failed.log).toContain(`Updating cluster ${name}`);
-  expect((await guest.getCluster(name)).id).toBe(clusterId);
-  await startDeleting(name);
+  expect(task.error).toContain('may not have worker pods');
+  expect(await isOnHost(name)).toBe(false);
 });
 
 it('the preview template starts no task with manifests among its parameters', async () => {
