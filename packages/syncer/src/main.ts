@@ -12,6 +12,7 @@ import { Api } from './kube/Api.ts';
 import { syncIngresses } from './network/ingresses.ts';
 import { syncPolicies } from './network/policies.ts';
 import { Services } from './network/Services.ts';
+import { Launcher } from './pods/Launcher.ts';
 import { Pods } from './pods/Pods.ts';
 import { serve } from './server/serve.ts';
 import { Claims } from './storage/Claims.ts';
@@ -67,7 +68,7 @@ async function main(dir: string): Promise<void> {
     claims.start(),
     syncPolicies(context),
   ]);
-  await new Pods(context, services, claims).start();
+  await new Pods(context, new Launcher(context, services, claims)).start();
   stage = 'synced';
 }
 

@@ -28,6 +28,9 @@ export const SOURCE_ANNOTATIONS = {
   uid: 'edgecluster.dev/source-uid',
 } as const;
 
+/** On an Ingress: the generation that its addresses are for. Its status has no field for that. @internal */
+export const SERVED_GENERATION_ANNOTATION = 'edgecluster.dev/served-generation';
+
 /** The host's NetworkPolicy with all that a pod may call. A cluster's own policies open only parts of it. @internal */
 export const OPEN_EGRESS_POLICY = 'open-egress';
 

@@ -219,6 +219,26 @@ describe('a pod', () => {
     expect(await rig.twins('secrets', 'queued')).toHaveLength(1);
   });
 
+  it("leaves the quota's last place to a DNS pod", async () => {
+    const { items } = JSON.parse(await rig.onHost('get', 'pods', '-o=json'));
+    await rig.onHost('create', 'quota', 'full', `--hard=pods=${items.length}`);
+    await rig.onHost('wait', 'quota/full', '--for=jsonpath={.status.used}');
+    const labels = { 'k8s-app': 'kube-dns' };
+    await rig.apply(pod('greedy'), pod('kube-system/dns', {}, {}, { labels }));
+    await soon(async () =>
+      expect(await kubectl(['describe', 'pod/greedy'])).toContain('goes first'),
+    );
+    await rig.onHost(
+      ...['patch', 'quota/full'],
+      `--patch={"spec":{"hard":{"pods":${items.length + 1}}}}`,
+    );
+
+    await rig.twin('pods', 'kube-system/dns');
+    expect(await rig.twins('pods', 'greedy')).toEqual([]);
+    await rig.onHost('delete', 'quota/full');
+    await rig.twin('pods', 'greedy');
+  });
+
   it('stays until its twin has stopped, which gets its grace period', async () => {
     await rig.apply(pod('leaving'));
     await running('leaving');

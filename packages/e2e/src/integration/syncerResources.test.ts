@@ -182,6 +182,9 @@ describe('an Ingress', () => {
         ingress: [{ hostname }],
       }),
     );
+    expect((await read('ingress/site')).metadata.annotations).toMatchObject({
+      'edgecluster.dev/served-generation': '1',
+    });
     await rig.report('httproute', route, verdict('False', 'No listener.'));
     await soon(async () =>
       expect(await kubectl(['describe', 'ingress/site'])).toMatch(

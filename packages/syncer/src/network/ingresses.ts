@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { SERVED_GENERATION_ANNOTATION } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { reportingRefusal, warn } from '../cluster/events.ts';
 import type { Context } from '../Context.ts';
 import { type Ingress, Kinds, pathOf, type Route } from '../kube/objects.ts';
@@ -16,9 +17,17 @@ const NOT_SERVED = 'NotServed';
 // A cluster keeps an Event for an hour, and an apply reads it to learn why there is no URL.
 const REPEAT_EVENTS_MS = 20 * 60_000;
 
-function verdictOn({ status }: Route): { status?: string; message?: string } {
+/** Empty until the gateway has judged the route as it is now. */
+function verdictOn({ metadata, status }: Route): {
+  status?: string;
+  message?: string;
+} {
   const conditions = status?.parents?.flatMap(each => each.conditions ?? []);
-  return conditions?.find(({ type }) => type === 'Accepted') ?? {};
+  const verdict = conditions?.find(
+    ({ type, observedGeneration = metadata.generation }) =>
+      type === 'Accepted' && observedGeneration === metadata.generation,
+  );
+  return verdict?.status === 'Unknown' ? {} : verdict ?? {};
 }
 
 async function wantedRoutes(
@@ -26,15 +35,25 @@ async function wantedRoutes(
   ingress: Ingress,
 ): Promise<Route[]> {
   const { gateway } = context.config;
-  const refusals = gateway ? ingressRefusals(ingress) : [NO_GATEWAY];
-  if (gateway && refusals.length === 0) {
-    return hostRoutes(context, gateway, ingress);
+  if (!gateway) {
+    await warn(context, Kinds.Ingress, ingress, 'NoGateway', NO_GATEWAY);
+    return [];
   }
-  await warn(context, Kinds.Ingress, ingress, NOT_SERVED, refusals.join('; '));
-  return [];
+  const refusals = ingressRefusals(ingress);
+  if (refusals.length > 0) {
+    await warn(
+      context,
+      Kinds.Ingress,
+      ingress,
+      NOT_SERVED,
+      refusals.join('; '),
+    );
+    return [];
+  }
+  return hostRoutes(context, gateway, ingress);
 }
 
-/** Puts the hostnames that the gateway has accepted in the status. */
+/** Puts the accepted hostnames in the status, once the gateway has judged all routes. */
 async function publish(
   context: Context,
   ingress: Ingress,
@@ -49,13 +68,16 @@ async function publish(
   const addresses = routes
     .filter((_, index) => verdicts[index].status === 'True')
     .map(({ spec }) => ({ hostname: spec.hostnames[0] }));
-  if (
-    !isDeepStrictEqual(addresses, ingress.status?.loadBalancer?.ingress ?? [])
-  ) {
-    await context.tenantApi.patch(
-      pathOf(Kinds.Ingress, ingress.metadata, 'status'),
-      { status: { loadBalancer: { ingress: addresses } } },
-    );
+  const { metadata, status } = ingress;
+  const generation = String(metadata.generation);
+  const isCurrent =
+    isDeepStrictEqual(addresses, status?.loadBalancer?.ingress ?? []) &&
+    metadata.annotations?.[SERVED_GENERATION_ANNOTATION] === generation;
+  if (!isCurrent && verdicts.every(verdict => verdict.status)) {
+    await context.tenantApi.patch(pathOf(Kinds.Ingress, metadata, 'status'), {
+      metadata: { annotations: { [SERVED_GENERATION_ANNOTATION]: generation } },
+      status: { loadBalancer: { ingress: addresses } },
+    });
   }
 }
 

@@ -6,11 +6,8 @@ import { hasCode } from '../kube/Api.ts';
 import { Kinds, pathOf, type Pod, type PodStatus } from '../kube/objects.ts';
 import { WorkQueue } from '../kube/WorkQueue.ts';
 import { hostName, inOwnNames } from '../names.ts';
-import type { Services } from '../network/Services.ts';
-import type { Claims } from '../storage/Claims.ts';
 import { follow, isTwinOf, removeTwin } from '../twins.ts';
-import { Copies } from './Copies.ts';
-import { hostPod } from './hostPod.ts';
+import type { Launcher } from './Launcher.ts';
 import { podRefusals } from './podRefusals.ts';
 import {
   hasEnded,
@@ -23,7 +20,6 @@ import { claimsOf } from './references.ts';
 import { ensureTokens, TOKENS_SUFFIX, tokenSecretName } from './tokens.ts';
 import {
   addDebugContainers,
-  changeStamp,
   newDebugContainers,
   updateTwin,
 } from './updateTwin.ts';
@@ -40,19 +36,12 @@ function plain(status: PodStatus = {}): unknown {
 /** Plays scheduler and kubelet for the cluster: it runs each pod as a twin on the host, and reports how the twin does. */
 export class Pods {
   readonly #context: Context;
-  readonly #services: Services;
-  readonly #claims: Claims;
-  readonly #copies: Copies[];
+  readonly #launcher: Launcher;
   readonly #queue = new WorkQueue('Pod', key => this.#sync(key));
 
-  constructor(context: Context, services: Services, claims: Claims) {
+  constructor(context: Context, launcher: Launcher) {
     this.#context = context;
-    this.#services = services;
-    this.#claims = claims;
-    this.#copies = [
-      new Copies(context, 'configMaps'),
-      new Copies(context, 'secrets'),
-    ];
+    this.#launcher = launcher;
   }
 
   async start(): Promise<void> {
@@ -78,7 +67,7 @@ export class Pods {
     // After a sleep, the pods that ran before get their place in the quota ahead of those that waited.
     addAll(pod => Boolean(pod.spec.nodeName));
     await Promise.all([
-      ...this.#copies.map(copies => copies.start()),
+      this.#launcher.start(),
       follow(this.#queue, tenant.pods, host.pods),
     ]);
   }
@@ -177,13 +166,13 @@ export class Pods {
       newDebugContainers(pod, twin).length > 0 &&
       podRefusals(pod.spec).length === 0
     ) {
-      await Promise.all(this.#copies.map(copies => copies.provide(pod)));
+      await this.#launcher.provideCopies(pod);
       await addDebugContainers(this.#context, pod, twin);
     }
   }
 
   async #launch(pod: Pod): Promise<void> {
-    const { config, hostApi } = this.#context;
+    const { config, host, hostApi } = this.#context;
     if (pod.spec.restartPolicy !== 'Always' && hasStarted(pod)) {
       const twin = {
         namespace: config.namespace,
@@ -204,7 +193,11 @@ export class Pods {
       return;
     }
     try {
-      await this.#createTwin(pod);
+      const obstacle = await this.#launcher.launch(pod);
+      if (obstacle) {
+        await this.#hold(pod, 'Unschedulable', obstacle);
+        return;
+      }
     } catch (error) {
       if (!hasCode(error, 409)) {
         const reason = hasCode(error, 400, 422) ? 'Refused' : 'Unschedulable';
@@ -212,49 +205,9 @@ export class Pods {
       }
       throw error;
     }
-  }
-
-  async #createTwin(pod: Pod): Promise<void> {
-    const context = this.#context;
-    const { metadata, spec, status } = pod;
-    const claims = claimsOf(pod);
-    const obstacleIn = ({
-      name,
-      ephemeral,
-    }: {
-      name: string;
-      ephemeral?: object;
-    }): Promise<string | undefined> =>
-      this.#claims.obstacleTo(
-        { ...metadata, name: String(claims.get(name)) },
-        ephemeral && metadata.uid,
-      );
-    const isHeld = status?.conditions?.some(
-      ({ type, status: value }) => type === 'PodScheduled' && value === 'False',
-    );
-    const [resolver, obstacles] = await Promise.all([
-      this.#services.dnsAddress(),
-      Promise.all(
-        (spec.volumes ?? [])
-          .filter(({ name }) => claims.has(name))
-          .map(obstacleIn),
-      ),
-      // A held pod gets its tokens once it has a twin.
-      isHeld || this.#renewTokens(pod),
-      ...this.#copies.map(copies => copies.provide(pod)),
-    ]);
-    const obstacle = obstacles.find(Boolean);
-    if (obstacle) {
-      await this.#hold(pod, 'Unschedulable', obstacle);
-      return;
-    }
-    const wanted = await hostPod(context, pod, resolver);
-    Object.assign(wanted.metadata.annotations ?? {}, changeStamp(context, pod));
-    const twin = context.host.pods.observe(
-      await context.hostApi.create(Kinds.Pod, wanted),
-    );
-    // A pod that starts again must not look ready, at its former address, until its next sync.
-    if (status?.podIP) {
+    // A pod that starts again must not look ready, at its former address, once the first pass has ended.
+    const twin = host.pods.get(hostName(pod.metadata));
+    if (twin && pod.status?.podIP) {
       await this.#report(pod, mirroredStatus(pod, twin));
     }
   }

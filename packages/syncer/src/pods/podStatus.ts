@@ -27,6 +27,12 @@ function conditionOf({ status }: Pod, type: string): Condition | undefined {
   return status?.conditions?.find(each => each.type === type);
 }
 
+/** Why the pod has not been scheduled, if that has been tried. */
+export function heldFor(pod: Pod): string | undefined {
+  const { status, reason } = conditionOf(pod, 'PodScheduled') ?? {};
+  return status === 'False' ? reason : undefined;
+}
+
 /** A condition that keeps its time for as long as its status stays. */
 function condition(pod: Pod, next: Condition): Condition {
   const last = conditionOf(pod, next.type);

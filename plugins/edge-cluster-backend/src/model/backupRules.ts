@@ -72,7 +72,10 @@ export function breakageOf(cluster: EdgeCluster): string | undefined {
   if (!status || status.backups?.deletion) {
     return undefined;
   }
-  const unmet = status.conditions.filter(each => each.status === 'False');
+  // The syncer's condition may report the same of the pods' namespace, which no backup needs.
+  const unmet = status.conditions.filter(
+    each => each.status === 'False' && each.type !== 'SyncerReady',
+  );
   const stall = status.conditions.find(
     each => each.type === 'Stalled' && each.status === 'True',
   );

@@ -5,9 +5,11 @@ import { Kinds, type Stored } from '../../kube/objects';
 
 // A tenant chooses its pods' grace periods, and must not hold up a sleep, a move or a delete with them.
 const MAX_GRACE_SECONDS = 30;
+// A pod on a dead node stays until that node goes, and must not keep the servers from starting again.
+const OVERDUE_MS = 30_000;
 const AT_ONCE = 16;
 
-/** Deletes every pod in the namespace of a cluster's pods, and gives how many were left. No watch follows those pods. */
+/** Deletes every pod in the namespace of a cluster's pods, and gives how many may still be running. No watch follows those pods. */
 export async function deleteSyncedPods(
   client: KubeClient,
   namespace: string,
@@ -20,7 +22,10 @@ export async function deleteSyncedPods(
       MAX_GRACE_SECONDS,
     );
     const isDue = deletionGracePeriodSeconds > gracePeriodSeconds;
-    return [{ name, namespace, uid, gracePeriodSeconds, isDue }];
+    const overdueMs = Date.now() - Date.parse(metadata.deletionTimestamp ?? '');
+    return overdueMs > OVERDUE_MS
+      ? []
+      : [{ name, namespace, uid, gracePeriodSeconds, isDue }];
   });
   const due = pods.filter(({ isDue }) => isDue);
   while (due.length > 0) {

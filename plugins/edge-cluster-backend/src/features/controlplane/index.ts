@@ -32,3 +32,4 @@ export {
 export { controllersStep } from './servers/controllersStep';
 export { serverStep } from './servers/serverStep';
 export { startedVersion } from './servers/startedVersion';
+export { replacePods } from './capacity/replacePods';

@@ -4,7 +4,12 @@ import { hasCondition } from '../../../kube/objects';
 import { lacksRoom } from '../../../kube/scheduling';
 import type { EdgeCluster } from '../../../model/EdgeCluster';
 
-const CONTROL_PLANE = ['DatastoreReady', 'ServerReady'];
+/** The condition that reports each part of a control plane. */
+export const CONTROL_PLANE = {
+  datastore: 'DatastoreReady',
+  server: 'ServerReady',
+  syncer: 'SyncerReady',
+};
 const RESTARTING = ['PodPending', 'PodStopping', 'PodMissing'];
 
 /** `short`: a pod has no room. `restarting`: a pod is about to need its room again. */
@@ -22,7 +27,7 @@ export function roomNeedOf(
     return undefined;
   }
   const parts = cluster.status.conditions.filter(({ type }) =>
-    CONTROL_PLANE.includes(type),
+    Object.values(CONTROL_PLANE).includes(type),
   );
   const isShort = parts.some(
     ({ reason, message }) =>

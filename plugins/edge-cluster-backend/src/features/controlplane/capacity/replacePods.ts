@@ -4,13 +4,13 @@ import { pollInterval } from '../../../engine/status';
 import { canReplace } from '../../hosts';
 import { amountsOf } from '../../../hosts/HostFacts';
 import { Kinds, type Stored } from '../../../kube/objects';
-import type { Component } from '../../../model/names';
 import {
   deletePods,
   type PodState,
   type StatefulSet,
 } from '../../../engine/workloads/pods';
 import { type StepContext } from '../../../engine/Step';
+import { CONTROL_PLANE } from './precedence';
 
 const FACTS_AGE_MS = 2_000;
 
@@ -39,7 +39,7 @@ async function isTiedToNode(
 /** Deletes outdated pods. If the replacement of a ready pod would find no room, it deletes none, and says so. */
 export async function replacePods(
   context: StepContext,
-  component: Exclude<Component, 'worker'>,
+  component: keyof typeof CONTROL_PLANE,
   set: StatefulSet,
   due: PodState[],
 ): Promise<NotReady | undefined> {
@@ -57,14 +57,16 @@ export async function replacePods(
       (canReplace(host, facts, pod, false) &&
         !(await isTiedToNode(context, working)));
     if (!fits) {
-      const condition =
-        component === 'server' ? 'ServerReady' : 'DatastoreReady';
       return {
         ...changing(
           'NoRoomToRestart',
           `The pod ${name} goes on serving, since the host has no room to start it again. Add a node to the host, or delete clusters or put them to sleep.`,
         ),
-        recheckInMs: pollInterval(cluster, condition, FACTS_AGE_MS),
+        recheckInMs: pollInterval(
+          cluster,
+          CONTROL_PLANE[component],
+          FACTS_AGE_MS,
+        ),
       };
     }
   }

@@ -1,3 +1,4 @@
+import { SERVED_GENERATION_ANNOTATION } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { isRecord } from '../../../util/json';
 import {
@@ -41,6 +42,7 @@ const liveSchema = z.object({
     annotations: lenient({
       'deployment.kubernetes.io/revision': text(),
       'deprecated.daemonset.template.generation': text(),
+      [SERVED_GENERATION_ANNOTATION]: text(),
     }),
     managedFields: listOf(
       z.object({ time: optionalTime, subresource: text() }),

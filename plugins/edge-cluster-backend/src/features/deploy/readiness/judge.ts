@@ -1,6 +1,7 @@
 // The rules of kstatus (sigs.k8s.io/cli-utils). Where kstatus would call something current that does not
 // work yet, such as a running Job or a load balancer without an address, these rules are stricter.
 
+import { SERVED_GENERATION_ANNOTATION } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { groupKind, type ResourceType } from '../../../kube/objects';
 import { type Condition, type Live, timeOf } from './Live';
 import { failed, pending, READY, type Verdict } from './Verdict';
@@ -115,7 +116,13 @@ const BY_KIND: Record<string, Rule | undefined> = {
     live.spec.type === 'LoadBalancer'
       ? addressed(live, 'load balancer')
       : READY,
-  'Ingress.networking.k8s.io': live => addressed(live, 'ingress controller'),
+  'Ingress.networking.k8s.io': live => {
+    const { annotations, generation } = live.metadata;
+    const served = annotations[SERVED_GENERATION_ANNOTATION] ?? generation;
+    return Number(served) === generation
+      ? addressed(live, 'ingress controller')
+      : pending("The host's gateway has not seen its change.");
+  },
   'CustomResourceDefinition.apiextensions.k8s.io': live => {
     const clash = conditionOf(live, 'NamesAccepted', 'False');
     if (clash) {

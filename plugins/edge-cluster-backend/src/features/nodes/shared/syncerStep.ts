@@ -18,11 +18,7 @@ import {
   type StepResult,
   tenantPlan,
 } from '../../../engine/Step';
-import {
-  deletePods,
-  dueForReplacement,
-  podStates,
-} from '../../../engine/workloads/pods';
+import { dueForReplacement, podStates } from '../../../engine/workloads/pods';
 import {
   ensureWorkload,
   workloadTrouble,
@@ -30,7 +26,7 @@ import {
 import { applyIfOutdated } from '../../../kube/converge';
 import { isOutsideRights } from '../../../kube/errors';
 import { RENEW_BEFORE_MS } from '../../../pki/certificates';
-import { ensurePodNamespace } from '../../controlplane';
+import { ensurePodNamespace, replacePods } from '../../controlplane';
 import { syncerScript } from './syncerScript';
 
 declare module '../../../engine/Step' {
@@ -93,8 +89,10 @@ async function runSyncer(context: StepContext): Promise<StepResult> {
     ],
   );
   const states = await podStates(context, 'syncer', set);
-  await deletePods(context, dueForReplacement(states, true));
-  const trouble = await workloadTrouble(context, 'syncer', set, states);
+  const due = dueForReplacement(states, true);
+  const trouble =
+    (await replacePods(context, 'syncer', set, due)) ??
+    (await workloadTrouble(context, 'syncer', set, states));
   if (trouble && context.cluster.status?.firstReadyAt) {
     // Someone may have deleted the account or its binding.
     runtime.invalidate(ACCOUNT);
