@@ -27,6 +27,9 @@ export interface E2eOptions {
 
 const TIMEOUT_MS = 240 * 60_000;
 
+// These two of Node 24's compilers now and then crash a busy process (nodejs/node#62393 and #64841).
+const NODE_FLAGS = ['--no-sparkplug', '--no-maglev'];
+
 const UNIT_FLAGS = [
   // A worker that passes this is replaced, and the new one must load everything again. Backstage's default is 1000M.
   '--workerIdleMemoryLimit=2000M',
@@ -46,8 +49,14 @@ async function runJest(
   const reportPath = join(dir, 'report.json');
   try {
     const exitCode = await runVisibly(
-      program,
-      [...args, '--json', `--outputFile=${reportPath}`],
+      process.execPath,
+      [
+        ...NODE_FLAGS,
+        inRepo('node_modules/.bin', program),
+        ...args,
+        '--json',
+        `--outputFile=${reportPath}`,
+      ],
       { ...options, timeoutMs: TIMEOUT_MS },
     );
     const report = readJson<Report>(reportPath);

@@ -35,6 +35,7 @@ const SECONDS: Record<string, number> = {
   'integration/manifests': 80,
   'integration/readReleases': 80,
   'integration/orphans': 80,
+  'integration/sharedNodesSteps': 60,
   'integration/syncerPods': 60,
   'integration/syncerResources': 60,
   'integration/hostNotifications': 80,

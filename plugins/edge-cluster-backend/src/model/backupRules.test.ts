@@ -195,6 +195,10 @@ describe('safetyBackupOf', () => {
       'is stalled for another cause',
       datastoreDown(condition('Stalled', 'True', 'InvalidSpec')),
     ],
+    [
+      "has lost only its pods' namespace",
+      { conditions: [condition('SyncerReady', 'False', 'NamespaceDeleted')] },
+    ],
     ['is staging a restore', { work: { kind: 'restore', stage: 'Staging' } }],
     ['is moving', { work: { kind: 'leave', stage: 'Copying' } }],
   ])('plans one for a cluster that %s', (_, status, spec = {}) => {

@@ -186,6 +186,13 @@ describe('shared nodes', () => {
     );
   });
 
+  it('can sleep, but not wake, once their owner is no longer listed', () => {
+    expect(offered([], { ...SHARED, sleeping: true })).not.toThrow();
+    expect(offered([], { ...SHARED, sleeping: false })).toThrow(
+      NotAllowedError,
+    );
+  });
+
   it('are suggested in place of workers only to an owner who may have them', () => {
     const worker = { workers: { count: 1 } };
     expect(offered(['retail'], worker)).toThrow('workers: { shared: true }');

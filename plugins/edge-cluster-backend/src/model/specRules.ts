@@ -173,7 +173,9 @@ export function assertOffered(
   assertFitsStorage(spec);
   // A warm cluster has no owner yet. The request that claims it is checked for its own.
   if (spec.owner !== WARM_OWNER || !spec.workers.shared) {
-    assertMayHaveNodes(spec, host);
+    if (!isPaused(spec)) {
+      assertMayHaveNodes(spec, host);
+    }
   } else if (host.sharedNodes.allowedOwners.length === 0) {
     throw invalid(
       'workers.shared',
@@ -184,6 +186,11 @@ export function assertOffered(
 
 function notAllowed(field: string, rule: string): Error {
   return atField(field, new NotAllowedError(`${field}: ${rule}`), rule);
+}
+
+/** Shared nodes cannot be given up, so sleep must stay open to an owner who may no longer have them. */
+export function isPaused({ workers, sleeping }: ClusterSpec): boolean {
+  return Boolean(workers.shared && sleeping);
 }
 
 /** Throws unless the host allows the owner the worker pods or the shared nodes that the spec asks for. */

@@ -48,6 +48,21 @@ export function mayHaveSharedNodes(
   return mayHaveWorkers(host?.sharedNodes.allowedOwners ?? [], owner);
 }
 
+/** Whether a create may ask for shared nodes. One that names no host gets a host that allows them. @internal */
+export function mayAskForSharedNodes(
+  hosts: ReadonlyArray<{
+    name: string;
+    sharedNodes: { allowedOwners: readonly string[] };
+  }>,
+  request: { owner: string; host?: string },
+): boolean {
+  return hosts.some(
+    host =>
+      (request.host || host.name) === host.name &&
+      mayHaveSharedNodes(host, request.owner),
+  );
+}
+
 /** Turns `tills` into `system:default/tills`. What is no system gives undefined. @internal */
 export function normalizeSystem(system: string): string | undefined {
   return normalizeRef(system, ['system']);

@@ -29,6 +29,7 @@ import {
 } from '../../model/specChanges';
 import {
   assertMayHaveNodes,
+  isPaused,
   mostWorkers,
   storageBytes,
   withDefaults,
@@ -86,8 +87,10 @@ export function assertAllowed(
     throw invalid('storage.size', `must be at most ${maxStorageSize}`);
   }
   validateSpec(spec, settings, host.config);
-  // validateSpec exempts the owner of warm clusters, which a request can name too.
-  assertMayHaveNodes(spec, host.config);
+  // validateSpec exempts sleeping and warm clusters, which a create or a new owner must not rely on.
+  if (!isPaused(spec) || spec.owner !== before?.owner) {
+    assertMayHaveNodes(spec, host.config);
+  }
   assertBackupsPossible(spec, settings, before);
 }
 

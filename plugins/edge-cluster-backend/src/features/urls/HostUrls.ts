@@ -3,6 +3,7 @@ import {
   SYNCED_LABELS,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Host } from '../../hosts/Host';
+import type { Listener } from '../../kube/gateways';
 import { ignoreStatus } from '../../kube/KubeApiError';
 import { ObjectCache } from '../../kube/ObjectCache';
 import { Kinds, type KubeObject } from '../../kube/objects';
@@ -18,7 +19,6 @@ import { Recent } from '../../util/Recent';
 import { sleep } from '../../util/timing';
 import {
   type GatewayConfig,
-  type Listener,
   type ServedRoute,
   toServedRoute,
   urlsOf,

@@ -5,15 +5,11 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import type { HostConfig } from '../../config/hostSchema';
+import { type Listener, servesDomain } from '../../kube/gateways';
 import type { KubeObject } from '../../kube/objects';
 import { clipped, listOf } from '../../util/untrusted';
 
 export type GatewayConfig = NonNullable<HostConfig['gateway']>;
-
-export interface Listener {
-  protocol: string;
-  hostname?: string;
-}
 
 /** What is kept of an HTTPRoute. */
 export interface ServedRoute extends KubeObject {
@@ -80,13 +76,6 @@ export function toServedRoute(
   };
 }
 
-/** A listener without a hostname takes every name, and a wildcard stands for one label or more. */
-function takes({ hostname: pattern }: Listener, hostname: string): boolean {
-  return pattern?.startsWith('*.')
-    ? hostname.endsWith(pattern.slice(1))
-    : (pattern ?? hostname) === hostname;
-}
-
 /** The URLs of one cluster's routes, in order. A syncer handles what its tenant writes, so a hostname that is not the cluster's own is dropped. */
 export function urlsOf(
   routes: ServedRoute[],
@@ -96,13 +85,13 @@ export function urlsOf(
   const isOwn = (hostname: string): boolean =>
     hostname.endsWith(`-${clusterId}.${domain}`) &&
     dnsLabelSchema.safeParse(hostname.slice(0, -domain.length - 1)).success;
+  const isSecure = listeners.some(
+    each => each.protocol === 'HTTPS' && servesDomain(each, domain),
+  );
   const keyOf = (item: IngressUrl): string => Object.values(item).join(' ');
   return routes
     .flatMap(({ served }) => (served && isOwn(served.hostname) ? served : []))
     .map(({ namespace, name, hostname }) => {
-      const isSecure = listeners.some(
-        listener => listener.protocol === 'HTTPS' && takes(listener, hostname),
-      );
       const address = port ? `${hostname}:${port}` : hostname;
       const url = `${isSecure ? 'https' : 'http'}://${address}`;
       return { namespace, name, url };

@@ -22,6 +22,11 @@ beforeEach(() => {
         workerPods: { allowedOwners: ['group:default/platform'] },
         sharedNodes: { allowedOwners: ['group:default/retail'] },
       },
+      {
+        name: 'previews',
+        workerPods: { allowedOwners: [] },
+        sharedNodes: { allowedOwners: ['group:default/web'] },
+      },
     ],
     addons: [{ name: 'hello' }, { name: 'cloud', needsOwnNodes: true }],
   });
@@ -58,6 +63,8 @@ it.each<[JsonObject, JsonObject]>([
   [{ ...AS_CREATE, fromBackup: { id: BACKUP_ID } }, {}],
   [{ defaultWorkers: 1 }, {}],
   [AS_PREVIEW, SHARED],
+  [{ ...AS_PREVIEW, owner: 'web' }, SHARED],
+  [{ ...AS_CREATE, owner: 'web', host: 'default' }, {}],
   [
     { ...AS_PREVIEW, owner: 'qa' },
     { ...ONE, ...EPHEMERAL },

@@ -1,5 +1,5 @@
 import {
-  mayHaveSharedNodes,
+  mayAskForSharedNodes,
   mayHaveWorkers,
   type ClusterRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -59,7 +59,7 @@ export async function chooseNodes(
     const forMachines = asked.addons?.find(({ name }) =>
       addons.some(addon => addon.name === name && addon.needsOwnNodes),
     );
-    if (!mayHaveSharedNodes(host, owner)) {
+    if (!mayAskForSharedNodes(hosts, asked)) {
       run.log(`No shared nodes: ${owner} may not have them on this host`);
     } else if (forMachines) {
       run.log(

@@ -23,6 +23,7 @@ interface Scene {
   held?: [string, string, number];
   /** An Event: the object that it is about, its reason, its message and its age. */
   event?: [keyof typeof TYPES, string, string, number];
+  cameOnce?: boolean;
   isAnotherPodStopping?: boolean;
   ingressChanged?: number;
 }
@@ -50,7 +51,8 @@ async function stateOf(plural: keyof typeof TYPES, scene: Scene) {
     involvedObject: { uid },
     reason: eventReason,
     message: eventMessage,
-    lastTimestamp: ago(eventAge),
+    firstTimestamp: ago(eventAge),
+    lastTimestamp: ago(scene.cameOnce ? eventAge : 0),
   };
   const type = eventReason === 'TriggeredScaleUp' ? 'Normal' : 'Warning';
   const answers: Record<string, object> = {
@@ -86,7 +88,7 @@ const failedToProvision = (message: string, age: number): Scene => ({
   event: ['persistentvolumeclaims', 'ProvisioningFailed', message, age],
 });
 const notServed = (age: number): Scene => ({
-  event: ['ingresses', 'NotServed', 'No gateway', age],
+  event: ['ingresses', 'NotServed', 'No listener', age],
 });
 
 it.each<[keyof typeof TYPES, Scene, RegExp]>([
@@ -121,7 +123,17 @@ it.each<[keyof typeof TYPES, Scene, RegExp]>([
     /^Pending: It is not bound\.$/,
   ],
   ['ingresses', {}, /^Pending: It has no address/],
-  ['ingresses', notServed(0), /^Failed: No gateway/],
+  [
+    'persistentvolumeclaims',
+    { ...failedToProvision(QUOTA, 25), cameOnce: true },
+    /^Pending/,
+  ],
+  [
+    'ingresses',
+    { event: ['ingresses', 'NoGateway', 'No URL', 0] },
+    /^Ready: No URL/,
+  ],
+  ['ingresses', notServed(0), /^Pending: No listener/],
   ['ingresses', { ...notServed(60), ingressChanged: 2 }, /^Pending/],
   ['ingresses', { ...notServed(60), ingressChanged: 25 }, /^Failed/],
 ])('judges one of the %s with %j as %s', async (plural, scene, verdict) => {

@@ -57,6 +57,24 @@ const ADDRESSED = { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } };
 const STUCK = condition('Progressing', 'False', 'ProgressDeadlineExceeded');
 
 describe('judge', () => {
+  it.each([
+    ['1', 'Pending'],
+    ['2', 'Ready'],
+  ])(
+    'takes an Ingress whose address is for generation %s as %s',
+    (served, state) => {
+      const ingress = live(ADDRESSED);
+      const annotations = { 'edgecluster.dev/served-generation': served };
+
+      expect(
+        stateOf(written('Ingress'), {
+          ...ingress,
+          metadata: { ...ingress.metadata, annotations },
+        }).state,
+      ).toBe(state);
+    },
+  );
+
   it.each<[Kind, string, unknown, string | undefined]>([
     ['Deployment', 'Ready', ROLLED, undefined],
     ['Deployment', 'Pending', {}, '0 of 2 pods are up to date and available.'],

@@ -2,7 +2,7 @@ import { groupKind, type ObjectRef } from '../../../kube/objects';
 import { type Circumstances, RETRY_MS } from './Circumstances';
 import { type Live, timeOf, writtenAtOf } from './Live';
 import type { NamespacePods, Pod, Warning } from './NamespacePods';
-import { failed, pending, type Verdict } from './Verdict';
+import { failed, pending, READY, type Verdict } from './Verdict';
 
 // A provisioner reports a slow volume as a failure, while it goes on making it.
 const STILL_PROVISIONING = /DeadlineExceeded|code = Aborted/;
@@ -28,7 +28,10 @@ function unbound(
   const since = Math.max(changedAt, helpedAt, firstAt);
   return {
     ...pending(`${subject} is not bound: ${message}`),
-    isStuck: !STILL_PROVISIONING.test(message) && Date.now() - since > RETRY_MS,
+    // Only a warning that keeps coming shows that the provisioner has not recovered.
+    isStuck:
+      !STILL_PROVISIONING.test(message) &&
+      timeOf(lastTimestamp) - since > RETRY_MS,
   };
 }
 
@@ -60,12 +63,15 @@ export async function warningCauseOf(
     const warning = warnings.find(isObstacle);
     return warning && unbound('It', warning, circumstances);
   }
-  const refusal = warnings.find(({ reason }) => reason === 'NotServed');
-  // A refusal of the object as it was before has a moment to be overtaken by an address.
-  const writtenAt = writtenAtOf(live);
-  const stands =
-    timeOf(refusal?.lastTimestamp) > writtenAt ||
-    live.metadata.generation === 1 ||
-    Date.now() - writtenAt > RETRY_MS;
+  const warning = (reason: string): Warning | undefined =>
+    warnings.find(each => each.reason === reason);
+  // On a host without a gateway, an Ingress has nothing to wait for.
+  const noGateway = warning('NoGateway');
+  if (noGateway) {
+    return { ...READY, message: noGateway.message };
+  }
+  // A refusal may pass, or be about the object as it was before.
+  const stands = Date.now() - writtenAtOf(live) > RETRY_MS;
+  const refusal = warning('NotServed');
   return refusal && (stands ? failed : pending)(refusal.message);
 }

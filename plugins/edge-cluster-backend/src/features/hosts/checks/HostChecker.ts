@@ -47,10 +47,18 @@ export class HostChecker {
   private readonly rights = new Recent(() => checkRights(this.host));
 
   private readonly sharedSetUp = new Recent(() =>
-    Promise.all([
-      checkSharedRights(this.host),
-      checkSharedPodSecurity(this.host),
-    ]),
+    Promise.all(
+      // Pod Security is what keeps these pods unprivileged, so a check that cannot be made refuses them.
+      [checkSharedRights, checkSharedPodSecurity].map(check =>
+        check(this.host).catch(error =>
+          fail(
+            `The host's set-up for shared nodes cannot be checked: ${errorMessage(
+              error,
+            )}`,
+          ),
+        ),
+      ),
+    ),
   );
 
   constructor(readonly host: Host, private readonly settings: Settings) {}

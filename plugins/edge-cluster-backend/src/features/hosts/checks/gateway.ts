@@ -1,37 +1,15 @@
-import type { V1LabelSelector } from '@kubernetes/client-node';
 import type { Host } from '../../../hosts/Host';
+import { type Listener, servesDomain } from '../../../kube/gateways';
 import { hasCondition, Kinds, type Stored } from '../../../kube/objects';
 import { selects } from '../../../kube/scheduling';
 import { pass, type Verdict, warn } from './Check';
 import { missingForGateway } from './rights';
 import { samplePodNamespace } from './sharedNodes';
 
-interface Listener {
-  protocol: string;
-  hostname?: string;
-  allowedRoutes?: {
-    kinds?: Array<{ kind: string }>;
-    namespaces?: { from?: string; selector?: V1LabelSelector };
-  };
-}
-
 type Gateway = Stored<{
   spec: { listeners: Listener[] };
   status?: { conditions?: Array<{ type: string; status: string }> };
 }>;
-
-function servesDomain(
-  { protocol, hostname, allowedRoutes }: Listener,
-  domain: string,
-): boolean {
-  const kinds = allowedRoutes?.kinds ?? [];
-  return (
-    ['HTTP', 'HTTPS'].includes(protocol) &&
-    (kinds.length === 0 || kinds.some(({ kind }) => kind === 'HTTPRoute')) &&
-    (!hostname ||
-      (hostname.startsWith('*.') && `.${domain}`.endsWith(hostname.slice(1))))
-  );
-}
 
 function admitsClusters({ allowedRoutes }: Listener): boolean {
   const { from, selector } = allowedRoutes?.namespaces ?? {};

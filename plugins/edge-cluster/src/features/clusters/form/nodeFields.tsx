@@ -1,5 +1,5 @@
 import {
-  mayHaveSharedNodes,
+  mayAskForSharedNodes,
   mayHaveWorkers,
   type Options,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
@@ -11,7 +11,7 @@ import { FormInput } from './FormInput';
 import { type Form, prefersShared, startsFromBackup } from './formValues';
 import { useValidatedWhenEmpty } from './useValidatedWhenEmpty';
 
-/** What the form's owner may have on the chosen host, or else on the default host. Undefined until both are known. */
+/** What the form's owner may have on the chosen host, or else on the one that a create would take. Undefined until both are known. */
 export function allowedNodes(
   options: Options | undefined,
   { formContext }: Form,
@@ -23,7 +23,10 @@ export function allowedNodes(
   return host && owner
     ? {
         workers: mayHaveWorkers(host.workerPods.allowedOwners, String(owner)),
-        shared: mayHaveSharedNodes(host, String(owner)),
+        shared: mayAskForSharedNodes(options?.hosts ?? [], {
+          owner: String(owner),
+          host: name ? host.name : undefined,
+        }),
       }
     : undefined;
 }
