@@ -80,6 +80,26 @@ describe('edgeCluster:helmInstall', () => {
     expect(harness.log.join()).not.toContain('hunter2');
   });
 
+  it("outputs the URLs of the release's Ingresses", async () => {
+    const own = {
+      namespace: 'default',
+      name: 'web',
+      url: 'http://a.localhost',
+    };
+    const { namespace, name } = own;
+    const ingress = { apiVersion: 'networking.k8s.io/v1', kind: 'Ingress' };
+    harness.show({ workers: { shared: true } });
+    harness.api.routes.listUrls.mockReturnValue({
+      items: [{ ...own, namespace: 'back' }, own],
+    });
+    showRelease({
+      phase: 'Deployed',
+      objects: [{ ...ingress, namespace, name, state: 'Ready' }],
+    });
+
+    expect(await install()).toMatchObject({ urls: [own] });
+  });
+
   describe('once the release is Deployed', () => {
     const showJob = (state: 'Pending' | 'Failed' | 'Ready') =>
       showRelease({
