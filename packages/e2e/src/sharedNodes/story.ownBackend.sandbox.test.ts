@@ -262,7 +262,9 @@ describe.each(slowStoryOn('k3s'))(
         ).toBe('start\n');
 
         await scale(1);
-        await host.kubectl(['rollout', 'status', 'statefulset/syncer']);
+        await eventually(async () =>
+          expect(await host.pods('syncer')).toMatchObject([{ isReady: true }]),
+        );
 
         expect(await tenant.reach('client', 'shop')).toBe('start');
         expect(await host.containerIds()).toEqual(containers);
