@@ -20,6 +20,9 @@ import { componentLabels, hostMetadata } from './statefulSet';
 const NAME = 'syncer';
 const ACCOUNT_DIR = '/var/run/host-account';
 
+// The syncer mostly waits and parses JSON, so V8's compilers would cost more memory than they save time.
+const NODE_FLAGS = ['--jitless', '--max-semi-space-size=1'];
+
 export const SYNCER_REQUESTS = { cpu: '20m', memory: '64Mi' };
 
 /** Only this volume has the account's token, which the kubelet renews. */
@@ -134,7 +137,7 @@ export function syncerWorkload(
       {
         name: NAME,
         image: syncer.image,
-        command: ['node', '--max-semi-space-size=2', filePath('syncer.js')],
+        command: ['node', ...NODE_FLAGS, filePath('syncer.js')],
         ports: [{ name: 'https', containerPort: SYNCER_PORT, protocol: 'TCP' }],
         resources: { requests: SYNCER_REQUESTS, limits: { memory: '256Mi' } },
         securityContext: RESTRICTED,
