@@ -58,6 +58,7 @@ const zones = [
 ];
 
 module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
+  ignorePatterns: ['bundles/**'],
   rules: {
     'import/no-restricted-paths': ['error', { basePath: __dirname, zones }],
   },

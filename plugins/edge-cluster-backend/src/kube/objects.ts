@@ -6,7 +6,10 @@ export interface ResourceType {
 }
 
 function pluralOf(kind: string): string {
-  const name = kind.toLowerCase().replace(/(?<!a)y$/, 'ie').replace(/ss$/, 'sse');
+  const name = kind
+    .toLowerCase()
+    .replace(/(?<!a)y$/, 'ie')
+    .replace(/ss$/, 'sse');
   return name.endsWith('s') ? name : `${name}s`;
 }
 

@@ -79,7 +79,9 @@ export class ClusterEntityProvider implements EntityProvider {
       ? await api.listFleetUrls(options)
       : { items: [] };
     const urlsByCluster = Map.groupBy(urls, ({ cluster }) => cluster);
-    const listed = clusters.map(cluster => toEntity(cluster, urlsByCluster.get(cluster.name)));
+    const listed = clusters.map(cluster =>
+      toEntity(cluster, urlsByCluster.get(cluster.name)),
+    );
     const entities = listed.map(entity => ({
       entity,
       locationKey: PROVIDER_NAME,

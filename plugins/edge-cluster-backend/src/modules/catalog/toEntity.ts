@@ -16,7 +16,10 @@ import {
 import { HOST_ANNOTATION, ID_ANNOTATION } from '../shared/entityMarks';
 
 /** A cluster's Resource. It holds no status, so it changes only when the spec or a URL does. */
-export function toEntity(cluster: Cluster, urls: IngressUrl[] = []): ResourceEntity {
+export function toEntity(
+  cluster: Cluster,
+  urls: IngressUrl[] = [],
+): ResourceEntity {
   const { namespace, name } = parseEntityRef(cluster.entityRef);
   const location = clusterLocation(cluster.name);
   // Full references, because the catalog reads short ones in the entity's own namespace.
@@ -31,8 +34,8 @@ export function toEntity(cluster: Cluster, urls: IngressUrl[] = []): ResourceEnt
       ...(cluster.description && { description: cluster.description }),
       ...(cluster.labels && { labels: cluster.labels }),
       ...(urls.length > 0 && {
- links: urls.map(({ name: title, url }) => ({ url, title })),
-}),
+        links: urls.map(({ name: title, url }) => ({ url, title })),
+      }),
       annotations: {
         [ANNOTATION_LOCATION]: location,
         [ANNOTATION_ORIGIN_LOCATION]: location,
