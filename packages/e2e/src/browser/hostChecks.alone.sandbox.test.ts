@@ -27,7 +27,7 @@ it('shows an admin the checks of a host, and what to do about one that fails', a
 
     const rows = await eventually(async () => {
       const shown = await portal.rows('Checks');
-      expect(shown).toHaveLength(9);
+      expect(shown).toHaveLength(13);
       return shown;
     });
     expect(rows.filter(({ Status }) => Status === 'Fail')).toEqual([
