@@ -97,7 +97,8 @@ describe.each(slowStoryOn('k3s'))(
       await deleteBulk(0, 30);
 
       await expectWritable('after-deleting');
-      expect((await datastore())?.sizeBytes).toBeLessThan(0.8 * QUOTA);
+      // The controller reopens the datastore at 90%, which may be before the last deletion. New writes add a little.
+      expect((await datastore())?.sizeBytes).toBeLessThan(0.9 * QUOTA + MIB);
     });
 
     it('takes writes again once its storage has grown', async () => {
