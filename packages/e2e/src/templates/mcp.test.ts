@@ -60,8 +60,8 @@ describe('an MCP client', () => {
 
     const having = (hint: string) =>
       tools.filter(tool => tool.annotations[hint]).map(tool => tool.name);
-    expect(tools).toHaveLength(13);
-    expect(having('readOnlyHint')).toHaveLength(9);
+    expect(tools).toHaveLength(14);
+    expect(having('readOnlyHint')).toHaveLength(10);
     expect(having('destructiveHint')).toEqual([
       'edge-cluster.update-cluster',
       'edge-cluster.delete-cluster',
