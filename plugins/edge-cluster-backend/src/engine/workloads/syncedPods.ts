@@ -2,6 +2,7 @@ import type { V1Pod } from '@kubernetes/client-node';
 import { ignoreStatus } from '../../kube/KubeApiError';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds, type Stored } from '../../kube/objects';
+import { inParallel } from '../../util/inParallel';
 
 // A tenant chooses its pods' grace periods, and must not hold up a sleep, a move or a delete with them.
 const MAX_GRACE_SECONDS = 30;
@@ -28,17 +29,8 @@ export async function deleteSyncedPods(
       : [{ name, namespace, uid, gracePeriodSeconds, isDue }];
   });
   const due = pods.filter(({ isDue }) => isDue);
-  while (due.length > 0) {
-    await Promise.all(
-      due
-        .splice(0, AT_ONCE)
-        .map(({ gracePeriodSeconds, ...pod }) =>
-          ignoreStatus(
-            409,
-            client.delete(Kinds.Pod, pod, { gracePeriodSeconds }),
-          ),
-        ),
-    );
-  }
+  await inParallel(due, AT_ONCE, ({ gracePeriodSeconds, ...pod }) =>
+    ignoreStatus(409, client.delete(Kinds.Pod, pod, { gracePeriodSeconds })),
+  );
   return pods.length;
 }

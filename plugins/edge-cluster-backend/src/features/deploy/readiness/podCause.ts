@@ -104,9 +104,8 @@ async function troubleOf(
   const placed = status.conditions.find(({ type }) => type === 'PodScheduled');
   const since = Math.max(changedAt, timeOf(placed?.lastTransitionTime));
   // On shared nodes, the host would refuse every pod of that template.
-  const refusal = [placed, status].find(each => each?.reason === 'Refused');
-  if (refusal) {
-    return failed(`${subject} is refused: ${refusal.message}`);
+  if (placed?.reason === 'Refused') {
+    return failed(`${subject} is refused: ${placed.message}`);
   }
   if (status.phase === 'Failed' && status.message) {
     return pending(`${subject} has failed: ${status.message}`);
