@@ -1,6 +1,6 @@
 import { interrupted } from '../system/interrupts.ts';
 import { messageOf, writeNow, type Write } from '../system/output.ts';
-import type { FileResult } from './fileTimes.ts';
+import type { FileResult } from './fileResults.ts';
 import type { JestRun } from './runJest.ts';
 import {
   formatTally,

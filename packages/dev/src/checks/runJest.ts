@@ -5,7 +5,7 @@ import { readJson } from '../system/files.ts';
 import type { Write } from '../system/output.ts';
 import { inRepo } from '../system/paths.ts';
 import { runQuietly, runVisibly, type RunOptions } from '../system/run.ts';
-import type { FileResult } from './fileTimes.ts';
+import type { FileResult } from './fileResults.ts';
 import type { JestReport } from './Tally.ts';
 import { withPostgres } from './withPostgres.ts';
 

@@ -1,5 +1,5 @@
 import { checkInstall } from '../checks/checkInstall.ts';
-import { formatFileTimes } from '../checks/fileTimes.ts';
+import { formatFailures, formatFileTimes } from '../checks/fileResults.ts';
 import { Part } from '../checks/Part.ts';
 import { RESTORE_STACK, runE2eFiles } from '../checks/runJest.ts';
 import { formatTally, oneCheck, sum } from '../checks/Tally.ts';
@@ -31,16 +31,15 @@ async function runLastParts(
 }
 
 function printSummary(parts: Part[], hasStackFailed: boolean): number {
-  const times = formatFileTimes(
-    parts.flatMap(part => part.files()),
-    repoRoot(),
-  );
+  const files = parts.flatMap(part => part.files());
+  const times = formatFileTimes(files, repoRoot());
   const total = sum([
     ...parts.map(part => part.tally()),
     ...(hasStackFailed ? [oneCheck(false)] : []),
   ]);
   const paragraphs = [
-    times.length > 0 ? ['Times by file:', ...times] : [],
+    times.length > 0 ? ['Slowest files:', ...times] : [],
+    ...files.map(file => formatFailures(file, repoRoot())),
     parts.flatMap(part => part.failures.map(title => `Failed: ${title}`)),
     [
       ...parts.map(part => part.summary()),
