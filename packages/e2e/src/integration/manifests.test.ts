@@ -273,6 +273,21 @@ it('does not take a custom object for new because it is written in a new version
   expect(await exists('shelfs.v1.example.com/a')).toBe(true);
 });
 
+it('takes a custom object with a field that the same request adds to its CRD', async () => {
+  // The API server needs a moment to take up a schema, and a long description makes that moment longer.
+  const description = 'x'.repeat(200_000);
+  for (let round = 0; round < 6; round++) {
+    const properties = { [`size${round}`]: { type: 'integer', description } };
+    const schema = { openAPIV3Schema: { type: 'object', properties } };
+    await apply(
+      crd('Crate', { schema }),
+      custom('Crate', `crate-${round}`, { [`size${round}`]: round }),
+    );
+  }
+
+  expect(await field('crate/crate-5', '.size5')).toBe('5');
+});
+
 it('says that a namespace is being deleted', async () => {
   const held = object('Namespace', 'held', {
     metadata: { finalizers: ['example.com/hold'] },
@@ -408,13 +423,17 @@ describe('readiness', () => {
         service: { namespace: 'default', name: 'not-there' },
       },
     });
-    expect(await verdicts(service)).toEqual([
-      expect.stringMatching(/^Pending service\/not-there .* is not present/),
-    ]);
+    await eventually(async () =>
+      expect(await verdicts(service)).toEqual([
+        expect.stringMatching(/^Pending service\/not-there .* is not present/),
+      ]),
+    );
 
     const item = { ...object('Item', 'a'), apiVersion: 'stock.example.com/v1' };
-    expect(await refusalOf([object('ConfigMap', 'a'), item])).toMatch(
-      /^409 app.yaml, line 3: the cluster's API stock.example.com\/v1 is not available/,
+    await eventually(async () =>
+      expect(await refusalOf([object('ConfigMap', 'a'), item])).toMatch(
+        /^409 app.yaml, line 3: the cluster's API stock.example.com\/v1 is not available/,
+      ),
     );
   });
 });

@@ -8,7 +8,7 @@ import { Applier, beingDeleted, digestOf, Existing } from './Applier';
 import { DownWebhooks } from './DownWebhooks';
 import { isNamespace, PlacedObject } from './placeObjects';
 import { sideBySide } from './sideBySide';
-import { isOutdatedRefusal } from './staleAdmission';
+import { isOutdatedRefusal } from './staleCaches';
 
 /** The labels that decide which pods a namespace admits. */
 function podSecurityOf(labels: object | undefined): Record<string, string> {

@@ -11,7 +11,7 @@ import { DownWebhooks } from './DownWebhooks';
 import { inBatches } from './inBatches';
 import { isCrd, isNamespace, PlacedObject } from './placeObjects';
 import { sideBySide } from './sideBySide';
-import { despiteStaleAdmission } from './staleAdmission';
+import { despiteStaleAdmission } from './staleCaches';
 import { undo } from './undo';
 
 export interface ApplyOptions extends Ownership {
@@ -23,7 +23,7 @@ export interface ApplyOptions extends Ownership {
   warnings?: AdmissionWarnings;
 }
 
-const CRD_WAIT_MS = 20_000;
+const CRD_WAIT_MS = 40_000;
 // Below this number, dry runs take too little time to be worth saving.
 const MANY = 20;
 

@@ -4,7 +4,8 @@ import { sleep } from '../../../util/timing';
 import { isNamespace, PlacedObject } from './placeObjects';
 import { sideBySide } from './sideBySide';
 
-const GONE_WAIT_MS = 15_000;
+// A busy cluster takes over 10 s to delete a small namespace.
+const GONE_WAIT_MS = 30_000;
 const GONE_POLL_MS = 250;
 
 /** Deletes what a refused apply has created. It waits for a namespace to go, since that would refuse the corrected request. */

@@ -40,3 +40,15 @@ export function despiteStaleAdmission<T>(
     (/violates PodSecurity/.test(String(error)) && all.some(isNamespace));
   return retryWhile(mayBeStale, RETRIES, write);
 }
+
+/** Repeats a custom object's write for a moment if it is refused. An API server takes up a CRD's new version or schema only after it has stored it, and no status says when. */
+export function despiteStaleCrd<T>(
+  { awaitsCrd }: PlacedObject,
+  write: () => Promise<T>,
+): Promise<T> {
+  return retryWhile(
+    error => awaitsCrd && error instanceof InputError,
+    RETRIES,
+    write,
+  );
+}
