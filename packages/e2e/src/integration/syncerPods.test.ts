@@ -179,23 +179,35 @@ describe('a pod', () => {
     );
   });
 
-  it("shows the host's Events under its own names", async () => {
+  it("shows the host's Events under its own names, without the routine ones", async () => {
     await rig.apply(pod('unlucky'));
     const { name, uid } = (await rig.twin('pods', 'unlucky')).metadata;
-    await applyToHost(
-      object('v1', 'Event', `${POD_NAMESPACE}/pull`, {
-        involvedObject: { kind: 'Pod', namespace: POD_NAMESPACE, name, uid },
-        type: 'Warning',
-        reason: 'Failed',
-        message: `No image for ${name} in ${POD_NAMESPACE}`,
-      }),
-    );
+    const events = [
+      ['Normal', 'Pulled', 'Container image "a" already present on machine'],
+      ['Normal', 'Created', 'Container created'],
+      ['Normal', 'Pulled', 'Successfully pulled image "b"'],
+      ['Warning', 'Failed', `No image for ${name} in ${POD_NAMESPACE}`],
+    ];
+    for (const [index, [type, reason, message]] of events.entries()) {
+      await applyToHost(
+        object('v1', 'Event', `${POD_NAMESPACE}/pull-${index}`, {
+          involvedObject: { kind: 'Pod', namespace: POD_NAMESPACE, name, uid },
+          ...{ type, reason, message },
+        }),
+      );
+    }
 
     await soon(async () =>
       expect(await kubectl(['describe', 'pod/unlucky'])).toMatch(
         /Warning +Failed .* No image for unlucky in default/,
       ),
     );
+    expect(
+      await kubectl([
+        ...['get', 'events', '--output=jsonpath={..message}'],
+        '--field-selector=involvedObject.name=unlucky,type=Normal',
+      ]),
+    ).toBe('Successfully pulled image "b"');
   });
 
   it('waits with the cause while the quota is full, and then starts', async () => {

@@ -100,6 +100,11 @@ async function copyEvent(context: Context, event: Event): Promise<void> {
   }
 }
 
+/** The Event `Pulled` also comes when nothing was pulled. */
+function isCacheHit({ reason, message = '' }: Event): boolean {
+  return reason === 'Pulled' && message.includes('already present');
+}
+
 /** Copies the host's Events about pods and claims into the cluster, from now on. */
 export function copyHostEvents(context: Context): void {
   const waiting = new Map<string, Event>();
@@ -110,11 +115,15 @@ export function copyHostEvents(context: Context): void {
   });
   void new Reflector<Event>(context.hostApi, {
     path: pathOf(Kinds.Event, { namespace: context.config.namespace }),
-    // The scheduler's Event for a pod that it has placed names one of the host's nodes, and nothing else.
-    query: { fieldSelector: 'reason!=Scheduled' },
+    // `Scheduled` only names one of the host's nodes. `Created` is always followed by `Started` or by a failure.
+    query: { fieldSelector: 'reason!=Scheduled,reason!=Created' },
     list: async page => (await page({ limit: '1' })).metadata.resourceVersion,
     onEvent(event, isDeleted) {
-      if (!isDeleted && waiting.size < MAX_WAITING_EVENTS) {
+      if (
+        !isDeleted &&
+        !isCacheHit(event) &&
+        waiting.size < MAX_WAITING_EVENTS
+      ) {
         waiting.set(event.metadata.name, event);
         queue.add(event.metadata.name);
       }
