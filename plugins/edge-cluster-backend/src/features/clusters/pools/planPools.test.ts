@@ -80,13 +80,22 @@ it.each<[string, EdgeCluster[], string[], string | undefined]>([
   expect(plan({ warmClusters })).toEqual([removed, refilled]);
 });
 
-it('neither counts nor removes a member that is claimed', () => {
+function claimedFor(seconds: number): EdgeCluster {
   const claimed = warmCluster('a1');
   claimed.metadata.annotations = {
-    [CLAIM_ANNOTATION]: JSON.stringify({ for: 'store', at: ago(1) }),
+    [CLAIM_ANNOTATION]: JSON.stringify({ for: 'store', at: ago(seconds) }),
   };
-  expect(plan({ warmClusters: [claimed] })).toEqual([[], 'a']);
-  expect(plan({ warmClusters: [claimed], pools: [] })).toEqual([[], undefined]);
+  return claimed;
+}
+
+it('neither counts nor removes a member that is claimed', () => {
+  const warmClusters = [claimedFor(5)];
+  expect(plan({ warmClusters })).toEqual([[], 'a']);
+  expect(plan({ warmClusters, pools: [] })).toEqual([[], undefined]);
+});
+
+it('yields to a claim whose cluster does not exist yet', () => {
+  expect(plan({ warmClusters: [claimedFor(0)] })).toEqual([[], undefined]);
 });
 
 it('fills the emptiest pool first, and starts two at a time', () => {

@@ -2,6 +2,7 @@ import { createdAtOf, EdgeCluster } from '../../../model/EdgeCluster';
 import {
   isClaimable,
   isUnclaimed,
+  poolClaimOn,
   poolShapeOf,
 } from '../../../model/warmClusters';
 import type { RoomNeed } from '../../controlplane';
@@ -58,11 +59,19 @@ function whyBroken({ status }: EdgeCluster, now: number): string | undefined {
   return isDue ? `it is broken: ${stall.message}` : undefined;
 }
 
+/** A claim comes before its cluster's object, so for a moment it is the only sign of that create. */
+function isJustClaimed(warmCluster: EdgeCluster, now: number): boolean {
+  const claim = poolClaimOn(warmCluster);
+  return claim !== undefined && now - Date.parse(claim.at) < QUIET_MS;
+}
+
 function mayRefill(state: PoolsState, kept: EdgeCluster[]): boolean {
-  const { clusters, now, shortSince = now } = state;
-  const isHostBusy = clusters.some(
-    cluster => isStarting(cluster, now) || ageOf(cluster, now) < QUIET_MS,
-  );
+  const { clusters, warmClusters, now, shortSince = now } = state;
+  const isHostBusy =
+    warmClusters.some(warmCluster => isJustClaimed(warmCluster, now)) ||
+    clusters.some(
+      cluster => isStarting(cluster, now) || ageOf(cluster, now) < QUIET_MS,
+    );
   return (
     !state.roomNeed &&
     kept.filter(warmCluster => isStarting(warmCluster, now)).length <
