@@ -19,7 +19,6 @@ import { retryWhile } from '../../../util/timing';
 import { listOf } from '../../../util/untrusted';
 import type { AdmissionWarnings } from './AdmissionWarnings';
 import { blameApi, PlacedObject } from './placeObjects';
-import { despiteStaleCrd } from './staleCaches';
 
 /** Whose fields an apply takes over, so that it removes those that the manifest lacks. */
 export interface Ownership {
@@ -201,12 +200,10 @@ export class Applier {
     object: PlacedObject,
     write: () => Promise<T>,
   ): Promise<T> {
-    return despiteStaleCrd(object, () =>
-      retryWhile(
-        error => isKubeError(error, 409, 429) || isQuotaUncounted(error),
-        { ...RETRIES, signal: this.signal },
-        write,
-      ).catch(error => Promise.reject(blameObject(error, object))),
-    );
+    return retryWhile(
+      error => isKubeError(error, 409, 429) || isQuotaUncounted(error),
+      { ...RETRIES, signal: this.signal },
+      write,
+    ).catch(error => Promise.reject(blameObject(error, object)));
   }
 }

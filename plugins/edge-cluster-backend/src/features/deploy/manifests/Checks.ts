@@ -8,7 +8,7 @@ import { Applier, beingDeleted, digestOf, Existing } from './Applier';
 import { DownWebhooks } from './DownWebhooks';
 import { isNamespace, PlacedObject } from './placeObjects';
 import { sideBySide } from './sideBySide';
-import { isOutdatedRefusal } from './staleCaches';
+import { despiteStaleCrd, isOutdatedRefusal } from './staleCaches';
 
 /** The labels that decide which pods a namespace admits. */
 function podSecurityOf(labels: object | undefined): Record<string, string> {
@@ -125,7 +125,9 @@ export class Checks {
       ? movedTo(namespace, object, Boolean(scratchNamespace))
       : object;
     const after = await this.webhooks
-      .skipping(object, () => this.applier.check(checked, before))
+      .skipping(object, () =>
+        despiteStaleCrd(object, () => this.applier.check(checked, before)),
+      )
       .catch(error =>
         isOutdatedRefusal(error, this.all) ? undefined : Promise.reject(error),
       );

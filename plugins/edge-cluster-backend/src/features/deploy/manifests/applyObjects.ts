@@ -11,7 +11,7 @@ import { DownWebhooks } from './DownWebhooks';
 import { inBatches } from './inBatches';
 import { isCrd, isNamespace, PlacedObject } from './placeObjects';
 import { sideBySide } from './sideBySide';
-import { despiteStaleAdmission } from './staleCaches';
+import { despiteStaleCaches } from './staleCaches';
 import { undo } from './undo';
 
 export interface ApplyOptions extends Ownership {
@@ -98,7 +98,7 @@ export async function applyObjects(
   let canUndo = true;
   const webhooks = new DownWebhooks(objects);
   const write = async (object: PlacedObject): Promise<void> => {
-    const { live, isNew } = await despiteStaleAdmission(objects, () =>
+    const { live, isNew } = await despiteStaleCaches(object, objects, () =>
       applier.apply(object, existing.get(object)),
     );
     readiness.saw(object, live);

@@ -30,25 +30,28 @@ export function isOutdatedRefusal(
   });
 }
 
-/** Repeats a write for a moment while admission refuses it because of another object of the request, since its cache may lag behind that one. */
-export function despiteStaleAdmission<T>(
+/** An API server takes up a CRD's new version or schema only after it has stored it, and no status says when. */
+function mayBeStaleCrd(error: unknown, { awaitsCrd }: PlacedObject): boolean {
+  return awaitsCrd && error instanceof InputError;
+}
+
+/** Repeats a custom object's dry run for a moment while it is refused. */
+export function despiteStaleCrd<T>(
+  object: PlacedObject,
+  check: () => Promise<T>,
+): Promise<T> {
+  return retryWhile(error => mayBeStaleCrd(error, object), RETRIES, check);
+}
+
+/** Repeats a write for a moment while it is refused because of another object of the request, since the API server's caches may lag behind that one. */
+export function despiteStaleCaches<T>(
+  object: PlacedObject,
   all: PlacedObject[],
   write: () => Promise<T>,
 ): Promise<T> {
   const mayBeStale = (error: unknown): boolean =>
+    mayBeStaleCrd(error, object) ||
     isOutdatedRefusal(error, all) ||
     (/violates PodSecurity/.test(String(error)) && all.some(isNamespace));
   return retryWhile(mayBeStale, RETRIES, write);
-}
-
-/** Repeats a custom object's write for a moment if it is refused. An API server takes up a CRD's new version or schema only after it has stored it, and no status says when. */
-export function despiteStaleCrd<T>(
-  { awaitsCrd }: PlacedObject,
-  write: () => Promise<T>,
-): Promise<T> {
-  return retryWhile(
-    error => awaitsCrd && error instanceof InputError,
-    RETRIES,
-    write,
-  );
 }
