@@ -34,6 +34,11 @@ export const conditionsSchema = listOf(
   50,
 ).catch([]);
 
+export const managedFieldsSchema = listOf(
+  z.object({ time: optionalTime, subresource: text() }),
+  50,
+).catch([]);
+
 const liveSchema = z.object({
   metadata: z.object({
     uid: text(),
@@ -44,10 +49,7 @@ const liveSchema = z.object({
       'deprecated.daemonset.template.generation': text(),
       [SERVED_GENERATION_ANNOTATION]: text(),
     }),
-    managedFields: listOf(
-      z.object({ time: optionalTime, subresource: text() }),
-      50,
-    ).catch([]),
+    managedFields: managedFieldsSchema,
   }),
   spec: lenient({
     type: text(),
@@ -91,15 +93,28 @@ export function toLive(object: unknown): Live {
   return { ...checked(liveSchema, object, 'object'), hasStatus };
 }
 
+export function conditionOf(
+  { status }: { status: { conditions: Condition[] } },
+  type: string,
+  value: string = 'True',
+): Condition | undefined {
+  return status.conditions.find(
+    each => each.type === type && each.status === value,
+  );
+}
+
 /** In milliseconds. A missing time counts as long ago. */
 export function timeOf(time: string | undefined): number {
   return Date.parse(time ?? '') || 0;
 }
 
-/** When the object itself was last changed, as opposed to its status or scale. */
-export function writtenAtOf({ metadata }: Live): number {
+/** When the object itself was last changed, or else the given subresource, by the API server's clock. */
+export function writtenAtOf(
+  { metadata }: { metadata: Pick<Live['metadata'], 'managedFields'> },
+  subresource?: 'status',
+): number {
   const times = metadata.managedFields
-    .filter(({ subresource }) => !subresource)
+    .filter(each => each.subresource === subresource)
     .map(({ time }) => timeOf(time));
   return Math.max(0, ...times);
 }

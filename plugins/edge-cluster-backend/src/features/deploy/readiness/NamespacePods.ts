@@ -7,6 +7,7 @@ import {
   conditionsSchema,
   lenient,
   type Live,
+  managedFieldsSchema,
   readyAtOf,
   timeOf,
 } from './Live';
@@ -48,7 +49,7 @@ const metadataSchema = z.object({
   }),
 });
 const podSchema = z.object({
-  metadata: metadataSchema,
+  metadata: metadataSchema.extend({ managedFields: managedFieldsSchema }),
   spec: lenient({
     volumes: listOf(
       lenient({ persistentVolumeClaim: lenient({ claimName: words }) }),
@@ -88,7 +89,7 @@ export function hasPods(type: ResourceType): boolean {
 }
 
 /** A pod that has no owner stands for itself. */
-function ownerOf({ metadata }: Pick<Pod, 'metadata'>): string {
+function ownerOf({ metadata }: z.infer<typeof replicaSetSchema>): string {
   return metadata.ownerReferences[0]?.uid ?? metadata.uid;
 }
 

@@ -41,13 +41,26 @@ interface History {
   configChanged?: number;
   jobCompleted?: number;
   podReady?: number;
+  /** When the API server got the pod's status. By default, at once. */
+  reported?: number;
+  /** Laid over the pod's status, but not over the Deployment's count. */
+  podStatus?: object;
 }
 
 /** The state of a Deployment beside a ConfigMap, and a Job that has been cleaned up. */
 async function stateAfter(history: History) {
   const { configChanged = 900, jobCompleted = 800, podReady } = history;
+  const { reported = podReady ?? 900 } = history;
   const owned = (uid: string, owner: string) => ({
-    metadata: { name: uid, uid, ownerReferences: [{ uid: owner }] },
+    metadata: {
+      name: uid,
+      uid,
+      ownerReferences: [{ uid: owner }],
+      managedFields: [
+        { time: ago(0) },
+        { time: ago(reported), subresource: 'status' },
+      ],
+    },
   });
   const up = podReady === undefined ? 0 : 1;
   const answers: Record<string, object> = {
@@ -73,6 +86,7 @@ async function stateAfter(history: History) {
               condition('Ready', podReady ?? 900, up ? 'True' : 'False'),
             ],
             containerStatuses: [{ name: 'main', ...history.container }],
+            ...history.podStatus,
           },
         },
       ],
@@ -144,9 +158,61 @@ it.each<[string, string, History]>([
     { container: { restartCount: 2 }, podReady: 4 },
   ],
   [
+    'Pending',
+    'a crash that its controller has not counted',
+    {
+      container: {},
+      podReady: 20,
+      podStatus: { conditions: [condition('Ready', 19, 'False')] },
+    },
+  ],
+  [
     'Ready',
+    'an eviction that left a failed pod behind',
+    {
+      container: {},
+      podReady: 20,
+      podStatus: { phase: 'Failed', conditions: [] },
+    },
+  ],
+  [
+    'Ready',
+    'a start that its node gave no time',
+    {
+      container: {},
+      podReady: 4,
+      podStatus: { conditions: [{ type: 'Ready', status: 'True' }] },
+    },
+  ],
+  [
+    'Pending',
+    'a start that a busy node reported late',
+    { container: {}, podReady: 10, reported: 7 },
+  ],
+  [
+    'Ready',
+    'time for a crash to be reported as late',
+    { container: {}, podReady: 13, reported: 10 },
+  ],
+  [
+    'Pending',
     'a start on a node whose clock is ahead',
-    { container: {}, podReady: -3600 },
+    { container: {}, podReady: -3600, reported: 0 },
+  ],
+  [
+    'Ready',
+    'a few seconds more on that node',
+    { container: {}, podReady: -3600, reported: 4 },
+  ],
+  [
+    'Pending',
+    'a start on a node whose clock is behind',
+    { container: {}, podReady: 3600, reported: 0 },
+  ],
+  [
+    'Ready',
+    'a few seconds more on this node',
+    { container: {}, podReady: 3600, reported: 4 },
   ],
 ])('gives %s after %s', async (state, _what, history) => {
   expect(await stateAfter(history)).toBe(state);

@@ -8,8 +8,9 @@ import { outcomeOfGoneJob } from './goneJob';
 import { isObserved, judge } from './judge';
 import { Live, readyAtOf, toLive, writtenAtOf } from './Live';
 import { hasPods, NamespacePods } from './NamespacePods';
-import { unsettled, withPodCause } from './podCause';
+import { withPodCause } from './podCause';
 import { ReadyColumns } from './ReadyColumns';
+import { unsettled } from './unsettled';
 import { pending, Verdict } from './Verdict';
 import { reportsByEvent, warningCauseOf } from './warningCause';
 

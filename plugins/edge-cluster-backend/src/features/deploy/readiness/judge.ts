@@ -3,7 +3,7 @@
 
 import { SERVED_GENERATION_ANNOTATION } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { groupKind, type ResourceType } from '../../../kube/objects';
-import { type Condition, type Live, timeOf } from './Live';
+import { type Condition, conditionOf, type Live, timeOf } from './Live';
 import { failed, pending, READY, type Verdict } from './Verdict';
 
 type Rule = (live: Live, changedAt: number) => Verdict;
@@ -11,16 +11,6 @@ type Rule = (live: Live, changedAt: number) => Verdict;
 const UNSEEN = pending('Its controller has not seen the change.');
 // The conditions that stand for readiness in kinds that have no `Ready`, such as APIService and Gateway.
 const LIKE_READY = ['Available', 'Accepted', 'Programmed'];
-
-function conditionOf(
-  { status }: Live,
-  type: string,
-  value: string = 'True',
-): Condition | undefined {
-  return status.conditions.find(
-    each => each.type === type && each.status === value,
-  );
-}
 
 function wordsOf({ type, status, reason, message }: Condition): string {
   return message || reason || `${type} is ${status}.`;

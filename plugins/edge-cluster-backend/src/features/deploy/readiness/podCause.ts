@@ -11,9 +11,6 @@ type Container = Pod['status']['containerStatuses'][number];
 const MIN_RESTARTS = 2;
 // A pod that has become ready takes a moment to get its Service's traffic.
 const ROUTING_MS = 5_000;
-// The kubelet takes up to 2 s to report that a container has ended, and times are in whole seconds.
-const SETTLE_MS = 3_000;
-const SETTLE_AFTER_CRASH_MS = 10_000;
 // One workload's pods nearly always fail in the same way.
 const MAX_PODS = 20;
 const NEVER_STARTS = ['InvalidImageName', 'ErrImageNeverPull'];
@@ -204,24 +201,4 @@ export async function withPodCause(
   return type.kind === 'Job' && cause.container
     ? { ...cause, isStuck: false }
     : cause;
-}
-
-/** A container with no readiness probe counts as ready for a moment even if it crashes at once, so its pod must first stay up. */
-export async function unsettled(
-  { type, live }: { type: ResourceType; live: Live },
-  pods: NamespacePods,
-): Promise<Verdict | undefined> {
-  const { containers } = live.spec.template.spec;
-  if (type.kind !== 'Pod' && containers.every(each => each.readinessProbe)) {
-    return undefined;
-  }
-  const young = (await pods.of(type, live)).find(({ status }) => {
-    const hasCrashed = status.containerStatuses.some(each => each.restartCount);
-    // A node's clock may be far ahead.
-    const age = Math.abs(Date.now() - readyAtOf(status.conditions));
-    return age < (hasCrashed ? SETTLE_AFTER_CRASH_MS : SETTLE_MS);
-  });
-  return (
-    young && pending(`The pod ${young.metadata.name} has only just started.`)
-  );
 }
