@@ -1,6 +1,6 @@
 import type { ResourceType } from '../../../kube/objects';
 import { type Circumstances, RETRY_MS } from './Circumstances';
-import { type Live, readyAtOf, timeOf } from './Live';
+import { conditionOf, type Live, timeOf } from './Live';
 import { NamespacePods, Pod, Warning } from './NamespacePods';
 import { failed, pending, type Verdict } from './Verdict';
 import { claimCauseOf } from './warningCause';
@@ -180,9 +180,7 @@ export async function withPodCause(
 ): Promise<Verdict> {
   const own = await pods.of(type, live);
   const troubles: Verdict[] = [];
-  const unready = own.filter(
-    ({ status }) => readyAtOf(status.conditions) === 0,
-  );
+  const unready = own.filter(pod => !conditionOf(pod, 'Ready'));
   for (const pod of unready.slice(0, MAX_PODS)) {
     const trouble = await troubleOf(pod, pods, circumstances);
     troubles.push(...(trouble ? [{ ...trouble, pod: pod.metadata.name }] : []));
