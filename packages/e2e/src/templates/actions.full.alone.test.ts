@@ -18,7 +18,9 @@ import { expectCompleted } from './templates';
 // The examples' own names could be those of a user's clusters.
 const store = uniqueName('store');
 const tills = uniqueName('till-tests');
+const shop = uniqueName('shop-pr');
 const NAMES: Record<string, string> = {
+  'shop-pr-42': shop,
   'store-042': store,
   'till-tests': tills,
 };
@@ -43,6 +45,16 @@ const STORY: Record<string, (task: Task) => Promise<void>> = {
       storage: { ephemeral: true },
       workers: { count: 1 },
     });
+  },
+  'Use shared nodes if the owner may, and else one worker': async () => {
+    expect(await findCluster(shop)).toMatchObject({
+      owner: RETAIL,
+      workers: { shared: true },
+      status: { phase: 'Ready' },
+    });
+    expect((await admin.listNodes(shop)).items).toMatchObject([
+      { type: 'shared', ready: true },
+    ]);
   },
   'Wait for a cluster that an earlier step requested': async () => {
     expect((await findCluster(tills))?.status.phase).toBe('Ready');
@@ -144,9 +156,7 @@ describe('the documented examples', () => {
     });
 
     expect(expectCompleted(task).output).toMatchObject({
-      entityRef: expect.stringMatching(
-        `^resource:default/(${store}|${tills})$`,
-      ),
+      entityRef: `resource:default/${examples[description].input.name}`,
     });
     await STORY[description](task);
   });
