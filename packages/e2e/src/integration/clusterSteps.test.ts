@@ -1,6 +1,10 @@
 // The steps that build a cluster. The pods of a datastore are only reported as running. One cluster has a real API server.
 import { eventually, GUESTS } from '../harness';
-import { Kinds, type Stored } from '../support/backendInternals';
+import {
+  clearAddresses,
+  Kinds,
+  type Stored,
+} from '../support/backendInternals';
 import { deadWebhook } from '../support/deadWebhook';
 import { patiently, type RigCluster } from './support/RigCluster';
 import {
@@ -578,6 +582,37 @@ describe('a cluster with an API server', () => {
         outcome: 'done',
         status: { workers: { desired: 1, ready: 1 } },
       });
+    });
+  });
+
+  describe("clearing a k3s worker's former address", () => {
+    const KEY = 'k3s.io/internal-ip';
+    const [FORMER, NEW] = ['127.0.0.3', '127.0.0.4'];
+
+    it.each([
+      ['removes it from the annotation too', FORMER, undefined],
+      ['removes a dual-stack annotation', `${FORMER},fd00::3`, undefined],
+      ['keeps the address that the new agent has announced', NEW, NEW],
+    ])('%s', async (_what, announced, kept) => {
+      const { tenant } = cluster;
+      const name = 'moved';
+      const node = await tenant.create<Stored<object>>(
+        manifest(
+          Kinds.Node,
+          { name, annotations: { [KEY]: announced } },
+          { status: { addresses: [{ type: 'InternalIP', address: FORMER }] } },
+        ),
+      );
+      const read = async () =>
+        (await tenant.get<typeof node>(Kinds.Node, { name })) ?? node;
+
+      // The cluster's controllers also write to a new Node, which makes a copy stale.
+      await eventually(async () => clearAddresses(tenant, await read(), KEY));
+
+      const cleared = await read();
+      await tenant.delete(Kinds.Node, { name });
+      expect(cleared).not.toHaveProperty('status.addresses');
+      expect(cleared.metadata.annotations?.[KEY]).toBe(kept);
     });
   });
 

@@ -18,3 +18,4 @@ export {
 } from '../../../../plugins/edge-cluster-backend/src/pki/certificates';
 export { readIdentity } from '../../../../plugins/edge-cluster-backend/src/pki/identity';
 export { podNamespaceOf } from '../../../../plugins/edge-cluster-backend/src/model/EdgeCluster';
+export { clearAddresses } from '../../../../plugins/edge-cluster-backend/src/features/nodes/workers/staleAddresses';
