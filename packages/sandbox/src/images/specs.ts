@@ -196,7 +196,7 @@ export function kubeProxySpec(programs: Programs, version: string): ImageSpec {
 const nodeTools =
   `bash sh [ base64 basename cat chmod chown cmp cp cut date dd df dirname du echo env expr false head id ln ls
   mkdir mkfifo mknod mktemp mv nice nproc printf pwd readlink realpath rm rmdir seq sha256sum sleep sort stat sync tail
-  tee test timeout touch tr true uname uniq wc find xargs grep sed tar gzip hostname getent curl jq
+  tee test timeout touch tr true uname uniq wc find xargs grep sed tar gzip hostname getent curl jq openssl
   findmnt flock mount mountpoint nsenter setsid umount unshare`.split(/\s+/);
 
 /** Like kindest/node, without its systemd entrypoint. */
@@ -216,6 +216,9 @@ export function nodeSpec(
       '/sbin': { link: 'usr/sbin' },
       '/run': { folderMode: 0o755 },
       '/var/run': { link: '../run' },
+      '/usr/lib/ssl/openssl.cnf': {
+        copy: realpathSync('/usr/lib/ssl/openssl.cnf'),
+      },
       '/etc/os-release': {
         text: 'ID=sandbox\nPRETTY_NAME="Edge Cluster sandbox node"\n',
       },

@@ -11,6 +11,7 @@ const packageOfProgram: Record<string, string> = {
   mawk: 'mawk',
   mount: 'mount',
   nft: 'nftables',
+  openssl: 'openssl',
   setcap: 'libcap2-bin',
   unshare: 'util-linux',
 };
