@@ -14,6 +14,7 @@ export {
   type CommandResult,
   type DeviceHost,
 } from './devices/Device.ts';
+export { lanAddress } from './devices/deviceObjects.ts';
 export { lessGarbageCollection } from './common/flags.ts';
 export { readKubeconfig } from './common/kubernetes.ts';
 export { issue, readPair, writePair } from './common/pki.ts';

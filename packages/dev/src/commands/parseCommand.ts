@@ -38,6 +38,10 @@ export interface DeviceCommand {
   device: string;
   off: boolean;
   reimage: boolean;
+  nat: boolean;
+  /** The version of its Kubernetes programs. */
+  version?: string;
+  uplink?: string;
   /** For the device's shell. May be empty. */
   script: string;
 }
@@ -181,6 +185,9 @@ function parseDevice(args: string[]): DeviceCommand {
     options: {
       off: { type: 'boolean', default: false },
       reimage: { type: 'boolean', default: false },
+      nat: { type: 'boolean', default: false },
+      version: { type: 'string' },
+      uplink: { type: 'string' },
     },
     allowPositionals: true,
   });
@@ -188,7 +195,10 @@ function parseDevice(args: string[]): DeviceCommand {
   if (positionals.length !== 1) {
     throw new Error('Give device one name, and put -- before its command.');
   }
-  if (values.off && (values.reimage || script)) {
+  if (![undefined, 'cut', 'restore'].includes(values.uplink)) {
+    throw new Error('Give --uplink cut or restore.');
+  }
+  if (values.off && args.length > 2) {
     throw new Error('Use --off alone: a device that is off runs nothing.');
   }
   return {

@@ -20,6 +20,9 @@ export const usage = `Usage: ./dev COMMAND
     remove [--wipe]       Stop it, and take it out of the config. --wipe destroys its clusters
   device NAME           Switch on a machine in the sandbox that can join a cluster
     -- COMMAND            Run this on it as root, such as a join command in quotes
+    --nat                 Put a new one behind its own NAT
+    --version VERSION     Give a new one older Kubernetes programs, such as 1.33.4
+    --uplink cut|restore  Lose all its packets, or stop losing them
     --reimage             Empty its disk first
     --off                 Switch it off and discard it
   pack DIR              Write a tarball of each plugin package, and the templates, for your own Backstage

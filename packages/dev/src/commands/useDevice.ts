@@ -7,19 +7,25 @@ import type { DeviceCommand } from './parseCommand.ts';
 /** Gives the exit code of the command that ran on the device. */
 export async function useDevice(
   state: StackState,
-  { device: name, off, reimage, script }: DeviceCommand,
+  { device: name, off, reimage, script, nat, version, uplink }: DeviceCommand,
 ): Promise<number> {
   const { hosts, binDir } = readDevEnv(state.dir);
   if (state.record()?.target.context) {
     throw new Error('Start without --context: devices need the sandbox.');
   }
-  const device = new Device({ kubeconfig: hosts.default, binDir }, name);
+  const device = new Device({ kubeconfig: hosts.default, binDir }, name, {
+    version,
+    behindNat: nat,
+  });
   if (off) {
     await device.switchOff();
     print(`${name} is off.`);
     return 0;
   }
   await (reimage ? device.reimage() : device.switchOn());
+  if (uplink) {
+    await (uplink === 'cut' ? device.cutUplink() : device.restoreUplink());
+  }
   if (!script) {
     print(`${name} is on, at ${await device.address()}.`);
     return 0;

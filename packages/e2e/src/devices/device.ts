@@ -8,11 +8,14 @@ const devices: Device[] = [];
 afterAll(() => Promise.all(devices.map(device => device.switchOff())));
 
 /** A new machine in the sandbox, which is switched off once the test file ends. Its name is its hostname. */
-export async function createDevice(version?: string): Promise<Device> {
+export async function createDevice(
+  version?: string,
+  { behindNat = false } = {},
+): Promise<Device> {
   const device = new Device(
     { kubeconfig: env.hosts.default, binDir: env.binDir },
     `device-${randomBytes(3).toString('hex')}`,
-    version,
+    { version, behindNat },
   );
   devices.push(device);
   await device.switchOn();

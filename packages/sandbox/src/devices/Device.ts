@@ -3,10 +3,15 @@ import { once } from 'node:events';
 import { isIP } from 'node:net';
 import { join } from 'node:path';
 import { run } from '../common/run.ts';
+import { waitFor } from '../common/waitFor.ts';
 import { podRangeBits, spareAddressOf } from '../host/addresses.ts';
 import { defaultPath } from '../images/ImageSpec.ts';
 import { kubernetesVersions } from '../programs/versions.ts';
-import { deviceObjects, filesDir } from './deviceObjects.ts';
+import {
+  deviceObjects,
+  type DeviceOptions,
+  filesDir,
+} from './deviceObjects.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
 
 /** A running sandbox. */
@@ -35,21 +40,28 @@ export class Device {
   readonly name: string;
   readonly #program: string;
   readonly #flags: string[];
-  readonly #version: string;
+  readonly #options: DeviceOptions;
 
-  /** `version` is that of its Kubernetes programs, such as 1.33.4. */
   constructor(
     { kubeconfig, binDir }: DeviceHost,
     name: string,
-    version: string = kubernetesVersions[0],
+    {
+      version = kubernetesVersions[0],
+      behindNat = false,
+    }: Partial<DeviceOptions> = {},
   ) {
     if (!/^[a-z0-9]([-a-z0-9]{0,61}[a-z0-9])?$/.test(name)) {
       throw new Error(
         'Name the device with up to 63 lower-case letters, digits and inner hyphens.',
       );
     }
+    if (!kubernetesVersions.some(each => each === version)) {
+      throw new Error(
+        `Give a device the version ${kubernetesVersions.join(' or ')}.`,
+      );
+    }
     this.name = name;
-    this.#version = version;
+    this.#options = { version, behindNat };
     this.#program = join(binDir, 'kubectl');
     this.#flags = [
       `--kubeconfig=${kubeconfig}`,
@@ -59,11 +71,15 @@ export class Device {
 
   /** Starts it with an empty disk, unless it is already on. */
   async switchOn(): Promise<void> {
-    const items = deviceObjects(this.name, this.#version);
-    await this.#kubectl(
-      ['apply', '--server-side', '--validate=false', '--filename=-'],
-      JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
-    );
+    if (
+      !(await this.#kubectl(['get', `pod/${this.name}`, '--ignore-not-found']))
+    ) {
+      const items = deviceObjects(this.name, this.#options);
+      await this.#kubectl(
+        ['apply', '--server-side', '--validate=false', '--filename=-'],
+        JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
+      );
+    }
     await this.#kubectl([
       ...['wait', `pod/${this.name}`, '--for=condition=Ready'],
       `--timeout=${waitSeconds}s`,
@@ -84,6 +100,32 @@ export class Device {
     await this.switchOn();
   }
 
+  /** A power cut that spares the disk. It returns once the enabled services are starting. */
+  async reboot(): Promise<void> {
+    await this.#mustRun('rm /run/booted');
+    // The reboot may end this command too.
+    await this.run('echo reboot >/run/systemd/requests');
+    await waitFor(
+      `${this.name} to boot`,
+      async () => (await this.run('test -e /run/booted')).exitCode === 0,
+    );
+  }
+
+  /** From now on, every packet to or from it is lost. `run` still works. */
+  cutUplink(): Promise<void> {
+    return this.#tellRouter('cut');
+  }
+
+  restoreUplink(): Promise<void> {
+    return this.#tellRouter('restore');
+  }
+
+  /** Behind NAT, its router silently drops the rest of every open connection. */
+  forgetConnections(): Promise<void> {
+    return this.#tellRouter('forget');
+  }
+
+  /** Behind NAT, this is its router's address. */
   address(): Promise<string> {
     return this.#kubectl([
       ...['get', `pod/${this.name}`],
@@ -94,10 +136,9 @@ export class Device {
   /** Gives it a second address, which a node uses only if told to. */
   async addAddress(): Promise<string> {
     const address = spareAddressOf(await this.address());
-    const { exitCode, output } = await this.run(
+    await this.#mustRun(
       `ip address replace ${address}/${podRangeBits} dev eth0`,
     );
-    if (exitCode !== 0) throw new Error(output);
     return address;
   }
 
@@ -108,11 +149,7 @@ export class Device {
         `Give a hostname and an IP address, not ${hostname} and ${address}.`,
       );
     }
-    const { exitCode, output } = await this.run(
-      `bash ${filesDir}/pointName.sh ${hostname} ${address}`,
-      { timeoutSeconds: 30 },
-    );
-    if (exitCode !== 0) throw new Error(output);
+    await this.#mustRun(`bash ${filesDir}/pointName.sh ${hostname} ${address}`);
   }
 
   /** Runs a command with `sh -c`, as root. */
@@ -124,7 +161,7 @@ export class Device {
       this.#program,
       [
         ...[...this.#flags, 'exec', this.name, '--container=device', '--'],
-        ...['nsenter', '--target=1', '--cgroup'],
+        ...['nsenter', '--target=1', '--cgroup', '--net'],
         ...['env', '-i', `PATH=${defaultPath}`, 'HOME=/root'],
         ...['timeout', '--kill-after=2', String(timeoutSeconds)],
         ...['sh', '-c', command],
@@ -145,6 +182,19 @@ export class Device {
     if (child.exitCode === null)
       throw new Error(`The device ${this.name} did not answer: ${output}`);
     return { exitCode: child.exitCode, output };
+  }
+
+  async #mustRun(command: string): Promise<void> {
+    const { exitCode, output } = await this.run(command, {
+      timeoutSeconds: 30,
+    });
+    if (exitCode !== 0) throw new Error(output);
+  }
+
+  #tellRouter(action: 'cut' | 'restore' | 'forget'): Promise<void> {
+    return this.#mustRun(
+      `nsenter --net=/run/netns/router bash ${filesDir}/router.sh ${action}`,
+    );
   }
 
   #kubectl(args: string[], input?: string): Promise<string> {

@@ -1,3 +1,4 @@
+import { createHash } from 'node:crypto';
 import { existsSync, readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { containerdConfig } from '../common/containerd.ts';
@@ -12,6 +13,16 @@ import { sourceDir } from '../sourceDir.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
 
 export const filesDir = '/etc/device';
+
+/** Every device behind NAT has this address. */
+export const lanAddress = '192.168.1.10';
+
+export interface DeviceOptions {
+  /** That of its Kubernetes programs, such as 1.33.4. */
+  version: string;
+  /** Whether it has a router of its own, which lets nothing in. */
+  behindNat: boolean;
+}
 
 /** On a volume, since containerd's overlays cannot stand on the container's own. */
 const diskFolders = {
@@ -60,7 +71,7 @@ function deviceFiles(version: string): Record<string, string> {
   };
 }
 
-function podSpec(version: string, files: string): object {
+function podSpec({ version, behindNat }: DeviceOptions, files: string): object {
   // kubeadm's preflight reads the kernel's configuration there, unless /proc has it.
   const boot = ['/boot'].filter(path => existsSync(path));
   return {
@@ -85,7 +96,10 @@ function podSpec(version: string, files: string): object {
         name: 'device',
         image: kubernetesImages(version).worker,
         command: ['unshare', '--cgroup', 'bash', `${filesDir}/boot.sh`],
-        env: Object.entries(confinementEnv()).map(([name, value]) => ({
+        env: Object.entries({
+          ...confinementEnv(),
+          LAN_ADDRESS: behindNat ? lanAddress : '',
+        }).map(([name, value]) => ({
           name,
           value,
         })),
@@ -120,21 +134,24 @@ function podSpec(version: string, files: string): object {
 }
 
 /** A device is a privileged pod on the host, outside every tenant's namespace. */
-export function deviceObjects(name: string, version: string): object[] {
-  const files = `device-${version}`;
+export function deviceObjects(name: string, options: DeviceOptions): object[] {
+  const data = deviceFiles(options.version);
+  // The name follows the content, so that no script changes under a running device.
+  const hash = createHash('sha256').update(JSON.stringify(data)).digest('hex');
+  const files = `device-${hash.slice(0, 12)}`;
   const namespace = devicesNamespace;
   return [
     {
       apiVersion: 'v1',
       kind: 'ConfigMap',
       metadata: { name: files, namespace },
-      data: deviceFiles(version),
+      data,
     },
     {
       apiVersion: 'v1',
       kind: 'Pod',
       metadata: { name, namespace },
-      spec: podSpec(version, files),
+      spec: podSpec(options, files),
     },
   ];
 }

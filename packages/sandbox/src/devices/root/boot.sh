@@ -9,6 +9,16 @@ install_program() {
   chmod +x "$2"
 }
 
+# Behind NAT, this process moves to the LAN, and leaves the pod's network to the router.
+if [ ! -e /run/netns/router ]; then
+  ip netns attach router $$
+  if [ -n "$LAN_ADDRESS" ]; then
+    ip netns add lan
+    bash "$files/router.sh" set-up
+    exec nsenter --net=/run/netns/lan bash "$0"
+  fi
+fi
+
 mask_sysctls
 umount --recursive /sys/fs/cgroup
 "mount_cgroups_v$CGROUP_VERSION"
@@ -27,13 +37,4 @@ echo "exec containerd --config $files/containerd.toml" >/etc/services.d/containe
 cp "$files/kubelet.sh" /etc/services.d/kubelet
 echo "kubelet-arg: [config=$files/kubelet.json]" >/etc/rancher/k3s/config.yaml
 
-systemctl start containerd
-until [ -S /run/containerd/containerd.sock ]; do
-  systemctl is-active containerd >/dev/null
-  sleep 0.05
-done
-touch /run/booted
-
-trap 'exit 0' TERM INT
-sleep infinity &
-wait $!
+exec bash "$files/init.sh"

@@ -1,35 +1,68 @@
 #!/bin/bash
-# As much of systemctl as kubeadm and the k3s installer use. A service is a script in /etc/services.d.
+# As much of systemctl as kubeadm and a device's own scripts use.
 set -eu
-verb=$1
-[ "$verb" != daemon-reload ] || exit 0
-name=${2%.service}
-service=/etc/services.d/$name
-pid_file=/run/$name.pid
+. /etc/device/unit.sh
 
-is_active() {
-  [ -f "$pid_file" ] && kill -0 "$(<"$pid_file")" 2>/dev/null
+words=() flags=' '
+for word; do
+  case $word in
+    --now | --no-block | --quiet) flags+="$word " ;;
+    -*) refuse "The stand-in for systemctl does not know $word." ;;
+    *) words+=("$word") ;;
+  esac
+done
+verb=${words[0]}
+[ "$verb" != daemon-reload ] || exit 0
+[ ${#words[@]} = 2 ] || refuse 'The stand-in for systemctl takes one unit at a time.'
+name=${words[1]%.service}
+state=$state_dir/$name.state
+link=$wants_dir/$name.service
+
+has_flag() {
+  [[ $flags == *" $1 "* ]]
 }
 
+is_running() {
+  ! flock --nonblock --shared "$state_dir/$name.lock" true
+}
+
+# The first process starts it, so that it outlives a caller in a pod.
 start() {
-  ! is_active || return 0
-  setsid bash -e "$service" </dev/null >"/var/log/$name.log" 2>&1 &
-  echo $! >"$pid_file"
+  ! is_running || return 0
+  rm -f "$state"
+  echo "start $name" >"$requests"
+  ! has_flag --no-block || return 0
+  until [ -f "$state" ]; do sleep 0.05; done
+  [[ ${unit[Type]} != oneshot || $(<"$state") == inactive ]] || refuse "Job for $name.service failed."
 }
 
 stop() {
-  ! is_active || kill "$(<"$pid_file")"
-  while is_active; do sleep 0.05; done
+  ! is_running || kill "$(<"$state_dir/$name.pid")"
+  while is_running; do sleep 0.05; done
 }
 
-if [ ! -f "$service" ]; then
+answer() {
+  has_flag --quiet || echo "$1"
+  [ "$1" = "$2" ] || exit "$3"
+}
+
+if ! read_unit "$name"; then
   echo "Unit $name.service could not be found." >&2
   exit 4
 fi
 case $verb in
   start | stop) "$verb" ;;
   restart) stop && start ;;
-  is-enabled) echo enabled ;;
-  is-active | status) if is_active; then echo active; else echo inactive && exit 3; fi ;;
-  *) echo "The stand-in for systemctl does not know $verb." >&2 && exit 1 ;;
+  enable)
+    [ -z "${unit[WantedBy]-}" ] || ln -sf "$units_dir/$name.service" "$link"
+    ! has_flag --now || start
+    ;;
+  disable)
+    rm -f "$link"
+    ! has_flag --now || stop
+    ;;
+  reset-failed) is_running || rm -f "$state" ;;
+  is-enabled) answer "$([[ -f /etc/services.d/$name || -L $link ]] && echo enabled || echo disabled)" enabled 1 ;;
+  is-active | status) answer "$(cat "$state" 2>/dev/null || { is_running && echo activating || echo inactive; })" active 3 ;;
+  *) refuse "The stand-in for systemctl does not know $verb." ;;
 esac
