@@ -233,6 +233,8 @@ export interface Config {
             coreDns?: string;
             flannel?: string;
             flannelCni?: string;
+            tunnelServer?: string;
+            tunnelAgent?: string;
             localPath?: string;
             busybox?: string;
           };

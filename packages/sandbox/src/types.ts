@@ -47,6 +47,8 @@ export interface KubernetesVersion {
     coreDns: string;
     flannel: string;
     flannelCni: string;
+    tunnelServer: string;
+    tunnelAgent: string;
     localPath: string;
     busybox: string;
   };

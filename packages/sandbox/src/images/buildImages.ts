@@ -11,6 +11,7 @@ import {
   etcdSpec,
   firstEtcdSpec,
   helmSpec,
+  konnectivitySpec,
   kustomizeSpec,
   kubeProxySpec,
   localPathSpec,
@@ -32,13 +33,14 @@ export async function buildImages(
   const build = (specs: ImageSpec[]): Promise<ImageArchive[]> =>
     Promise.all(specs.map(spec => builder.build(spec)));
 
-  const [pause, workload, coreDns, localPath, ...flannel] = await build([
+  const [pause, workload, coreDns, localPath, ...network] = await build([
     pauseSpec(programs),
     await workloadSpec(programs),
     coreDnsSpec(programs),
     localPathSpec(programs),
     await flannelSpec(programs),
     await flannelCniSpec(programs),
+    konnectivitySpec(programs, 'proxy-agent'),
   ]);
   const carried = [pause, workload, coreDns, localPath];
   const archives = [
@@ -52,6 +54,7 @@ export async function buildImages(
       await kustomizeSpec(programs),
       await nodeJsSpec(programs),
       traefikSpec(programs),
+      konnectivitySpec(programs, 'proxy-server'),
     ])),
   ];
   for (const version of kubernetesVersions) {
@@ -59,7 +62,7 @@ export async function buildImages(
     archives.push(
       ...(await build([
         ...controlPlaneSpecs(programs, version),
-        nodeSpec(programs, version, [...carried, kubeProxy, ...flannel]),
+        nodeSpec(programs, version, [...carried, kubeProxy, ...network]),
         await standInSpec(programs, version, carried),
       ])),
     );

@@ -3,6 +3,7 @@ import {
   etcdVersion,
   firstEtcdVersion,
   helmVersion,
+  konnectivityVersion,
   kubernetesVersions,
   kustomizeVersion,
   localPathVersion,
@@ -22,6 +23,8 @@ export const localPathImage = `${registry}/local-path-provisioner:v${localPathVe
 export const coreDnsImage = `${registry}/coredns:v${coreDnsVersion}`;
 export const flannelImage = `${registry}/flannel-stand-in:1`;
 export const flannelCniImage = `${registry}/flannel-cni-stand-in:1`;
+export const tunnelServerImage = `${registry}/proxy-server:v${konnectivityVersion}`;
+export const tunnelAgentImage = `${registry}/proxy-agent:v${konnectivityVersion}`;
 export const helmImage = `${registry}/helm:${helmVersion}`;
 export const kustomizeImage = `${registry}/kustomize:v${kustomizeVersion}`;
 export const nodeJsImage = `${registry}/nodejs:24`;
@@ -46,6 +49,8 @@ export function kubernetesImages(version: string): KubernetesVersion['images'] {
     coreDns: coreDnsImage,
     flannel: flannelImage,
     flannelCni: flannelCniImage,
+    tunnelServer: tunnelServerImage,
+    tunnelAgent: tunnelAgentImage,
     localPath: localPathImage,
     busybox: workloadImage,
   };

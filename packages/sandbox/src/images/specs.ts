@@ -16,6 +16,8 @@ import {
   nodeJsImage,
   pauseImage,
   traefikImage,
+  tunnelAgentImage,
+  tunnelServerImage,
   workloadImage,
 } from './names.ts';
 import {
@@ -134,6 +136,19 @@ export function localPathSpec(programs: Programs): ImageSpec {
     name: localPathImage,
     entries: { [path]: { program: programs.built('local-path-provisioner') } },
     config: { Cmd: [path] },
+  };
+}
+
+/** Like Konnectivity's images, which hold one program and no shell. */
+export function konnectivitySpec(
+  programs: Programs,
+  program: 'proxy-agent' | 'proxy-server',
+): ImageSpec {
+  const path = `/${program}`;
+  return {
+    name: program === 'proxy-agent' ? tunnelAgentImage : tunnelServerImage,
+    entries: { ...baseEntries, [path]: { program: programs.built(program) } },
+    config: { Entrypoint: [path], User: '65532' },
   };
 }
 

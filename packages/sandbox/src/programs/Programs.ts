@@ -24,8 +24,7 @@ export const unpackedPackages = [
   'runc',
 ];
 
-/** The Go module whose tools the sandbox builds. */
-export const goModuleDir = join(sourceDir, '../go');
+const goModuleDir = join(sourceDir, '../go');
 
 /** Each program that is built, by its Go package. */
 export const goPackages = {
@@ -33,8 +32,17 @@ export const goPackages = {
   etcdctl: 'go.etcd.io/etcd/etcdctl/v3',
   etcdutl: 'go.etcd.io/etcd/etcdutl/v3',
   'local-path-provisioner': 'github.com/rancher/local-path-provisioner',
+  'proxy-agent': 'sigs.k8s.io/apiserver-network-proxy/cmd/agent',
+  'proxy-server': 'sigs.k8s.io/apiserver-network-proxy/cmd/server',
 };
 export type GoProgram = keyof typeof goPackages;
+
+/** The Go module that builds a program. Konnectivity has its own, since it needs newer Kubernetes libraries than the others. */
+export function goModuleOf(name: GoProgram): string {
+  return name.startsWith('proxy-')
+    ? join(goModuleDir, 'konnectivity')
+    : goModuleDir;
+}
 
 /** Where the sandbox's programs are in a cache folder. */
 export class Programs {
@@ -87,7 +95,7 @@ export class Programs {
   }
 
   built(name: GoProgram): string {
-    const sums = readText(join(goModuleDir, 'go.sum'));
+    const sums = readText(join(goModuleOf(name), 'go.sum'));
     return join(this.#folder('built', [sums]), name);
   }
 

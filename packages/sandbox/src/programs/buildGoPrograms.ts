@@ -5,7 +5,7 @@ import { run } from '../common/run.ts';
 import type { Log } from '../types.ts';
 import { installFromConda, installTimeoutMs } from './installOnce.ts';
 import {
-  goModuleDir,
+  goModuleOf,
   goPackages,
   type GoProgram,
   type Programs,
@@ -30,7 +30,7 @@ export async function buildGoPrograms(
       join(compilerDir, 'bin/go'),
       ['build', '-trimpath', '-ldflags=-s -w', '-o', partial, goPackages[name]],
       {
-        cwd: goModuleDir,
+        cwd: goModuleOf(name),
         timeoutMs: installTimeoutMs,
         env: {
           // The images have no C library for these programs.

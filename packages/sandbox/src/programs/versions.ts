@@ -1,9 +1,10 @@
 /** What tenants can run, newest first. The host runs the first. */
 export const kubernetesVersions = ['1.34.3', '1.33.4'];
 
-/** These two are built from the modules that go/go.mod names. */
+/** These three are built from the modules that the go.mod files under go/ name. */
 export const etcdVersion = '3.6.17';
 export const localPathVersion = '0.0.37';
+export const konnectivityVersion = '0.36.0';
 
 /** The etcd that wrote the first release's fixtures, and that their config names. */
 export const firstEtcdVersion = '3.4.16';

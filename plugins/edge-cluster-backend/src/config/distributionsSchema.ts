@@ -45,6 +45,8 @@ const kubernetesVersionSchema = z.strictObject({
       coreDns: image,
       flannel: image,
       flannelCni: image,
+      tunnelServer: image,
+      tunnelAgent: image,
       localPath: image,
       busybox: image,
     })

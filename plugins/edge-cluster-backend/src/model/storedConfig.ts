@@ -140,6 +140,8 @@ export const storedDistributionsSchema = z.object({
           coreDns: text,
           flannel: text,
           flannelCni: text,
+          tunnelServer: text,
+          tunnelAgent: text,
           localPath: text,
           busybox: text,
         }),

@@ -2,6 +2,7 @@ import {
   DEFAULT_BUSYBOX_IMAGE,
   type KubernetesVersionConfig,
 } from '../../config/distributionsSchema';
+import { minorOf } from '../../model/versions';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 
 export type KubernetesImages = Required<KubernetesVersionConfig['images']>;
@@ -18,6 +19,13 @@ const NODE_IMAGE_TAGS: Record<string, string | undefined> = {
     'v1.37.0@sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5',
 };
 
+/** Konnectivity's minor versions follow those of Kubernetes. */
+function konnectivityImage(program: string, version: string): string {
+  return `registry.k8s.io/kas-network-proxy/${program}:v0.${minorOf(
+    version,
+  )}.0`;
+}
+
 export function kubernetesImages({
   version,
   images,
@@ -33,6 +41,8 @@ export function kubernetesImages({
     pause: 'registry.k8s.io/pause:3.10.1',
     worker: `docker.io/kindest/node:${NODE_IMAGE_TAGS[version] ?? version}`,
     datastore: DEFAULT_DATASTORE_IMAGE,
+    tunnelServer: konnectivityImage('proxy-server', version),
+    tunnelAgent: konnectivityImage('proxy-agent', version),
     localPath: 'docker.io/rancher/local-path-provisioner:v0.0.37',
     busybox: DEFAULT_BUSYBOX_IMAGE,
     ...images,
