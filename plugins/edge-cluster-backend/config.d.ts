@@ -438,6 +438,21 @@ export interface Config {
       /** The cluster's CoreDNS. Defaults to `registry.k8s.io/coredns/coredns`. */
       dnsImage?: string;
     };
+    /** How devices are upgraded to their cluster's version. */
+    deviceUpgrades?: {
+      /** Where devices download programs. Each has the layout of its official site, which is the default. */
+      mirrors?: { k3s?: string; kubernetes?: string };
+      /** Digests that replace the mirror's checksum files. A mirror with plain HTTP needs one for each file. */
+      digests?: Array<{
+        /** The path under the mirror, such as `v1.36.6+k3s1/k3s`. */
+        file: string;
+        sha256: string;
+      }>;
+      /** How long pods get to leave a device. Defaults to `5m`. */
+      drainTime?: string;
+      /** How long a device gets to turn Ready before it restores its old version. Defaults to `5m`. */
+      readyTime?: string;
+    };
     /** Without it there are no backups, restores, clones or moves. */
     backups?: {
       s3: {

@@ -36,6 +36,7 @@ import {
   type RunRecord,
   updateRecord,
 } from './machine/runRecord.ts';
+import { describeMirror } from './mirror/describeMirror.ts';
 import { installPrograms } from './programs/installPrograms.ts';
 import { Programs } from './programs/Programs.ts';
 import { tearDown } from './stopSandbox.ts';
@@ -166,6 +167,7 @@ export async function startSandbox(options: StartOptions): Promise<Sandbox> {
     coreDnsImage,
     k3s: pull ? 'real' : 'stand-in',
     images,
+    mirror: await describeMirror(cacheDir),
     kubeletSettings,
     gateway: name === 'default' ? gateway : undefined,
   };

@@ -60,6 +60,12 @@ export interface SandboxImages {
   kubernetes: KubernetesVersion[];
 }
 
+/** Where devices get the programs of both distributions. */
+export interface Mirror {
+  url: string;
+  digests: Array<{ file: string; sha256: string }>;
+}
+
 export interface Sandbox {
   /** The path of an admin kubeconfig. */
   kubeconfig: string;
@@ -76,6 +82,7 @@ export interface Sandbox {
   coreDnsImage: string;
   k3s: 'stand-in' | 'real';
   images: SandboxImages;
+  mirror: Mirror;
   /** The KubeletConfiguration fields that a tenant's workers need here. */
   kubeletSettings: Record<string, unknown>;
   /** Only the first host has one. See `waitForGateway`. */

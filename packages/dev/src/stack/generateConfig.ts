@@ -40,6 +40,7 @@ interface Inputs {
 export function sandboxOffer(
   {
     images,
+    mirror,
     helmImage,
     kustomizeImage,
     nodeJsImage,
@@ -66,6 +67,10 @@ export function sandboxOffer(
     helm: { image: helmImage, repositories: { sandbox: { url } } },
     kustomize: { image: kustomizeImage, transferImage: workloadImage },
     syncer: { image: nodeJsImage, dnsImage: coreDnsImage },
+    deviceUpgrades: mirror && {
+      mirrors: { k3s: mirror.url, kubernetes: mirror.url },
+      digests: mirror.digests,
+    },
     addons: {
       hello: {
         description: 'A web server that shows one message',

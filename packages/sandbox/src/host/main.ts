@@ -1,4 +1,4 @@
-// The host's process. It runs inside the seal, starts the components, serves charts and is the controller for addresses, volumes and NetworkPolicies.
+// The host's process. It runs inside the seal, starts the components, serves charts and the mirror, and is the controller for addresses, volumes and NetworkPolicies.
 import { spawn } from 'node:child_process';
 import { Resolver } from 'node:dns/promises';
 import { once } from 'node:events';
@@ -20,6 +20,9 @@ import { messageOf, waitFor } from '../common/waitFor.ts';
 import { resetDevicesNamespace } from '../devices/devicesNamespace.ts';
 import { forwardGatewayPort } from '../gateway/gatewayPort.ts';
 import { installGatewayApi } from '../gateway/installGatewayApi.ts';
+import { createMirrorServer } from '../mirror/createMirrorServer.ts';
+import { mirrorPort } from '../mirror/describeMirror.ts';
+import { mirrorFiles } from '../mirror/mirrorFiles.ts';
 import { Programs } from '../programs/Programs.ts';
 import { hostAddresses } from './addresses.ts';
 import * as components from './components.ts';
@@ -123,6 +126,13 @@ async function serveCharts(programs: Programs): Promise<void> {
   );
 }
 
+async function serveMirror(programs: Programs): Promise<void> {
+  await once(
+    createMirrorServer(mirrorFiles(programs)).listen(mirrorPort, nodeAddress),
+    'listening',
+  );
+}
+
 async function waitUntilUsable(api: Connection): Promise<void> {
   const resolver = new Resolver({ timeout: 500, tries: 1 });
   resolver.setServers([nodeAddress]);
@@ -154,6 +164,7 @@ async function main(): Promise<void> {
     startControlPlane(programs, api),
     // The second host's pods use the default host's.
     plan.name === 'default' && serveCharts(programs),
+    plan.name === 'default' && serveMirror(programs),
   ]);
   keepRunning(components.kubelet(programs, addresses));
   keepRunning(components.kubeProxy(programs, addresses));

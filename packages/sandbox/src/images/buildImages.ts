@@ -57,12 +57,14 @@ export async function buildImages(
       konnectivitySpec(programs, 'proxy-server'),
     ])),
   ];
+  // A device that is behind its cluster runs the cluster's kube-proxy, so a node also carries the newer ones.
+  const kubeProxies: ImageArchive[] = [];
   for (const version of kubernetesVersions) {
-    const kubeProxy = await builder.build(kubeProxySpec(programs, version));
+    kubeProxies.push(await builder.build(kubeProxySpec(programs, version)));
     archives.push(
       ...(await build([
         ...controlPlaneSpecs(programs, version),
-        nodeSpec(programs, version, [...carried, kubeProxy, ...network]),
+        nodeSpec(programs, version, [...carried, ...kubeProxies, ...network]),
         await standInSpec(programs, version, carried),
       ])),
     );

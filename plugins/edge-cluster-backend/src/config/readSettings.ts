@@ -17,6 +17,7 @@ import {
   kustomizeSettingsSchema,
 } from './addonSchema';
 import { backupsSchema } from './backupsSchema';
+import { deviceUpgradesSchema } from './deviceUpgradesSchema';
 import { distributionsSchema } from './distributionsSchema';
 import { normalizedOwnerSchema } from './fields';
 import { HostConfig, hostSchema } from './hostSchema';
@@ -62,6 +63,7 @@ export const settingsSchema = z
           .default('registry.k8s.io/coredns/coredns:v1.12.1'),
       })
       .prefault({}),
+    deviceUpgrades: deviceUpgradesSchema.prefault({}),
     backups: backupsSchema.optional(),
     admins: z.array(normalizedOwnerSchema).default([]),
     access: z

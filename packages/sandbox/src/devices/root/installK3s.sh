@@ -25,8 +25,10 @@ install_programs() {
   mkdir -p /bin/aux
   ln -sf /usr/local/bin/containerd /usr/local/bin/ctr /usr/sbin/ip /opt/cni/bin/* /bin
   ln -sf /usr/sbin/iptables /bin/aux
-  ln -sf /usr/bin/kubelet /opt/stand-in/bin
-  ln -sf /opt/stand-in/k3s /usr/local/bin
+  mkdir -p "/var/lib/rancher/k3s/data/$offered"
+  ln -sf /usr/bin/kubelet "/var/lib/rancher/k3s/data/$offered"
+  sed "s/@VERSION@/$offered/" /etc/device/k3sProgram.sh >/usr/local/bin/k3s
+  chmod +x /usr/local/bin/k3s
 }
 
 write_service() {

@@ -54,6 +54,7 @@ export function startKubelet(
 ): void {
   const serving = join(agentDir, 'serving-kubelet');
   writePair(serving, membership.kubeletServing);
+  writeText(join(agentDir, 'server-ca.crt'), membership.api.ca ?? '');
   const dropInDir = join(agentDir, 'etc/kubelet.conf.d');
   writeJson(join(dropInDir, '00-k3s-defaults.conf'), {
     apiVersion: 'kubelet.config.k8s.io/v1beta1',
