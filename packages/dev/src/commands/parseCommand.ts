@@ -42,6 +42,8 @@ export interface DeviceCommand {
   /** The version of its Kubernetes programs. */
   version?: string;
   uplink?: string;
+  /** The path of a file of user data. */
+  cloudInit?: string;
   /** For the device's shell. May be empty. */
   script: string;
 }
@@ -188,6 +190,7 @@ function parseDevice(args: string[]): DeviceCommand {
       nat: { type: 'boolean', default: false },
       version: { type: 'string' },
       uplink: { type: 'string' },
+      'cloud-init': { type: 'string' },
     },
     allowPositionals: true,
   });
@@ -198,6 +201,9 @@ function parseDevice(args: string[]): DeviceCommand {
   if (![undefined, 'cut', 'restore'].includes(values.uplink)) {
     throw new Error('Give --uplink cut or restore.');
   }
+  if (values['cloud-init'] && script) {
+    throw new Error('Give either --cloud-init or a command.');
+  }
   if (values.off && args.length > 2) {
     throw new Error('Use --off alone: a device that is off runs nothing.');
   }
@@ -206,6 +212,7 @@ function parseDevice(args: string[]): DeviceCommand {
     needsStack: false,
     device: positionals[0],
     ...values,
+    cloudInit: values['cloud-init'],
     script,
   };
 }

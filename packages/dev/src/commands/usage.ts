@@ -20,6 +20,7 @@ export const usage = `Usage: ./dev COMMAND
     remove [--wipe]       Stop it, and take it out of the config. --wipe destroys its clusters
   device NAME           Switch on a machine in the sandbox that can join a cluster
     -- COMMAND            Run this on it as root, such as a join command in quotes
+    --cloud-init FILE     Have cloud-init act on this file, as at a first boot
     --nat                 Put a new one behind its own NAT
     --version VERSION     Give a new one older Kubernetes programs, such as 1.33.4
     --uplink cut|restore  Lose all its packets, or stop losing them

@@ -1,4 +1,5 @@
 import type { NodeRow } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { inCache } from '@edge-cluster/dev';
 import { Device } from '@edge-cluster/sandbox';
 import { randomBytes } from 'node:crypto';
 import { admin, env, eventually } from '../harness';
@@ -13,7 +14,7 @@ export async function createDevice(
   { behindNat = false } = {},
 ): Promise<Device> {
   const device = new Device(
-    { kubeconfig: env.hosts.default, binDir: env.binDir },
+    { kubeconfig: env.hosts.default, binDir: env.binDir, cacheDir: inCache() },
     `device-${randomBytes(3).toString('hex')}`,
     { version, behindNat },
   );

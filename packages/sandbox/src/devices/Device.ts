@@ -19,6 +19,7 @@ export interface DeviceHost {
   kubeconfig: string;
   /** Where `kubectl` is. */
   binDir: string;
+  cacheDir: string;
 }
 
 export interface CommandOptions {
@@ -39,11 +40,12 @@ const waitSeconds = 120;
 export class Device {
   readonly name: string;
   readonly #program: string;
+  readonly #cacheDir: string;
   readonly #flags: string[];
   readonly #options: DeviceOptions;
 
   constructor(
-    { kubeconfig, binDir }: DeviceHost,
+    { kubeconfig, binDir, cacheDir }: DeviceHost,
     name: string,
     {
       version = kubernetesVersions[0],
@@ -61,6 +63,7 @@ export class Device {
       );
     }
     this.name = name;
+    this.#cacheDir = cacheDir;
     this.#options = { version, behindNat };
     this.#program = join(binDir, 'kubectl');
     this.#flags = [
@@ -74,7 +77,7 @@ export class Device {
     if (
       !(await this.#kubectl(['get', `pod/${this.name}`, '--ignore-not-found']))
     ) {
-      const items = deviceObjects(this.name, this.#options);
+      const items = deviceObjects(this.name, this.#options, this.#cacheDir);
       await this.#kubectl(
         ['apply', '--server-side', '--validate=false', '--filename=-'],
         JSON.stringify({ apiVersion: 'v1', kind: 'List', items }),
@@ -150,6 +153,19 @@ export class Device {
       );
     }
     await this.#mustRun(`bash ${filesDir}/pointName.sh ${hostname} ${address}`);
+  }
+
+  /** Has cloud-init act on this user data, as at a first boot. */
+  runCloudInit(
+    userData: string,
+    options?: CommandOptions,
+  ): Promise<CommandResult> {
+    return this.run(
+      `bash ${filesDir}/cloudInit.sh ${Buffer.from(userData).toString(
+        'base64',
+      )}`,
+      options,
+    );
   }
 
   /** Runs a command with `sh -c`, as root. */

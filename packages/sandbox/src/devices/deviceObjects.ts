@@ -8,6 +8,7 @@ import { hostAddresses } from '../host/addresses.ts';
 import { kubernetesImages, pauseImage, standInImage } from '../images/names.ts';
 import { standInDir } from '../k3s/imageLayout.ts';
 import { confinementEnv } from '../machine/confinementEnv.ts';
+import { cloudInitDir } from '../programs/installCloudInit.ts';
 import { standInVersion } from '../programs/versions.ts';
 import { sourceDir } from '../sourceDir.ts';
 import { devicesNamespace } from './devicesNamespace.ts';
@@ -71,7 +72,11 @@ function deviceFiles(version: string): Record<string, string> {
   };
 }
 
-function podSpec({ version, behindNat }: DeviceOptions, files: string): object {
+function podSpec(
+  { version, behindNat }: DeviceOptions,
+  files: string,
+  cacheDir: string,
+): object {
   // kubeadm's preflight reads the kernel's configuration there, unless /proc has it.
   const boot = ['/boot'].filter(path => existsSync(path));
   return {
@@ -107,6 +112,7 @@ function podSpec({ version, behindNat }: DeviceOptions, files: string): object {
         securityContext: { privileged: true },
         volumeMounts: [
           { name: 'files', mountPath: filesDir },
+          { name: 'cloud-init', mountPath: '/opt/cloud-init', readOnly: true },
           ...boot.map(mountPath => ({
             name: 'boot',
             mountPath,
@@ -128,13 +134,18 @@ function podSpec({ version, behindNat }: DeviceOptions, files: string): object {
     volumes: [
       { name: 'files', configMap: { name: files } },
       { name: 'disk', emptyDir: {} },
+      { name: 'cloud-init', hostPath: { path: cloudInitDir(cacheDir) } },
       ...boot.map(path => ({ name: 'boot', hostPath: { path } })),
     ],
   };
 }
 
 /** A device is a privileged pod on the host, outside every tenant's namespace. */
-export function deviceObjects(name: string, options: DeviceOptions): object[] {
+export function deviceObjects(
+  name: string,
+  options: DeviceOptions,
+  cacheDir: string,
+): object[] {
   const data = deviceFiles(options.version);
   // The name follows the content, so that no script changes under a running device.
   const hash = createHash('sha256').update(JSON.stringify(data)).digest('hex');
@@ -151,7 +162,7 @@ export function deviceObjects(name: string, options: DeviceOptions): object[] {
       apiVersion: 'v1',
       kind: 'Pod',
       metadata: { name, namespace },
-      spec: podSpec(options, files),
+      spec: podSpec(options, files, cacheDir),
     },
   ];
 }

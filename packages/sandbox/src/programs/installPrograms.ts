@@ -1,15 +1,9 @@
-import { mkdir, readdir, rm } from 'node:fs/promises';
-import { join } from 'node:path';
-import { run } from '../common/run.ts';
 import type { InstallOptions, Log } from '../types.ts';
+import { apt, unpackInto } from './apt.ts';
 import { buildGoPrograms } from './buildGoPrograms.ts';
-import { findApt, missingSystemPackages } from './installers.ts';
-import {
-  installFromConda,
-  installInto,
-  installTimeoutMs,
-  isInstalled,
-} from './installOnce.ts';
+import { cloudInitDir, installCloudInit } from './installCloudInit.ts';
+import { missingSystemPackages } from './installers.ts';
+import { installFromConda, installInto, isInstalled } from './installOnce.ts';
 import {
   goPackages,
   type GoProgram,
@@ -17,34 +11,14 @@ import {
   unpackedPackages,
 } from './Programs.ts';
 
-function apt(args: string[], cwd?: string): Promise<string> {
-  return run(
-    findApt(),
-    ['--quiet', '--option', 'DPkg::Lock::Timeout=300', ...args],
-    {
-      cwd,
-      env: { DEBIAN_FRONTEND: 'noninteractive' },
-      timeoutMs: installTimeoutMs,
-    },
-  );
-}
-
-async function unpackInto(dir: string): Promise<void> {
-  const downloads = join(dir, 'downloads');
-  await mkdir(downloads, { recursive: true });
-  await apt(['download', ...unpackedPackages], downloads);
-  for (const file of await readdir(downloads)) {
-    await run('dpkg-deb', ['--extract', join(downloads, file), dir]);
-  }
-  await rm(downloads, { recursive: true });
-}
-
-async function installFromApt(
-  { unpackedDir }: Programs,
-  log: Log,
-): Promise<void> {
+async function installFromApt(cacheDir: string, log: Log): Promise<void> {
+  const { unpackedDir } = new Programs(cacheDir);
   const missing = missingSystemPackages();
-  if (missing.length === 0 && isInstalled(unpackedDir)) return;
+  if (
+    missing.length === 0 &&
+    [unpackedDir, cloudInitDir(cacheDir)].every(isInstalled)
+  )
+    return;
   log('Updating the list of system packages');
   await apt(['update']);
   if (missing.length > 0) {
@@ -59,7 +33,9 @@ async function installFromApt(
   }
   if (!isInstalled(unpackedDir)) {
     log(`Unpacking into the cache: ${unpackedPackages.join(', ')}`);
-    await installInto(unpackedDir, () => unpackInto(unpackedDir));
+    await installInto(unpackedDir, () =>
+      unpackInto(unpackedDir, unpackedPackages),
+    );
   }
 }
 
@@ -91,8 +67,9 @@ export async function installPrograms({
     installEnvironments(programs, log).then(() =>
       installFromConda(programs.gateway, log),
     ),
-    installFromApt(programs, log),
+    installFromApt(cacheDir, log),
   ]);
+  await installCloudInit(cacheDir, log);
   await buildGoPrograms(programs, Object.keys(goPackages) as GoProgram[], log);
   return { binDir: programs.binDir };
 }
