@@ -24,6 +24,7 @@ import {
   clusterJoinPermission,
   clusterMovePermission,
   clusterRestorePermission,
+  clusterRotatePermission,
   clusterUpdatePermission,
   kubeconfigPermissions,
   RESOURCE_TYPE_EDGE_CLUSTER,
@@ -43,6 +44,7 @@ const DENIED_WHILE_LOCKED = [
   clusterJoinPermission,
   clusterRestorePermission,
   clusterMovePermission,
+  clusterRotatePermission,
   backupDeletePermission,
   kubeconfigPermissions.admin,
 ].map(({ name }) => name);

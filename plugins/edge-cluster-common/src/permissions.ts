@@ -55,6 +55,9 @@ export const clusterRestorePermission = permission('cluster.restore', 'update');
 /** Conditions are applied to the cluster on both hosts. It also takes the permission to create it on the new one. @public */
 export const clusterMovePermission = permission('cluster.move', 'update');
 
+/** Replace the keys that a cluster's credentials rest on. @public */
+export const clusterRotatePermission = permission('cluster.rotate', 'update');
+
 /** See a cluster's backups. For one that is gone, conditions are applied to it as it was at its last backup. @public */
 export const backupListPermission = permission('backup.list', 'read');
 
@@ -87,6 +90,7 @@ export const edgeClusterPermissions: readonly ClusterPermission[] = [
   clusterBackupPermission,
   clusterRestorePermission,
   clusterMovePermission,
+  clusterRotatePermission,
   backupListPermission,
   backupDeletePermission,
   backupClonePermission,

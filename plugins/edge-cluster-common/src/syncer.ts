@@ -54,6 +54,8 @@ export interface SyncerConfig {
   kubeletClient: string;
   /** The version that the Node reports. */
   version: string;
+  /** When the cluster's keys were last rotated. Pods' tokens from earlier keys no longer work. */
+  keysRotatedAt?: string;
   /** What the Node reports as allocatable. */
   capacity: Record<string, string>;
   /** The limits that the host gives a container that names none. */

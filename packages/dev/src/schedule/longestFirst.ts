@@ -4,6 +4,7 @@ import { basename, dirname, join } from 'node:path';
 const SECONDS: Record<string, number> = {
   'devices/joinAndRetire': 500,
   'lifecycle/highAvailability': 440,
+  'access/rotateKeys': 900,
   'backups/faults': 360,
   'lifecycle/sleepAndCertificates': 310,
   'access/matrix': 290,
@@ -23,6 +24,7 @@ const SECONDS: Record<string, number> = {
   'integration/revocation': 170,
   'controller/hosts': 170,
   'integration/credentialSteps': 140,
+  'integration/rotateKeys': 120,
   'sharedNodes/behaviours': 140,
   'isolation/tenants': 130,
   'faults/handDeletions': 120,

@@ -215,6 +215,7 @@ describe.each(slowStoryOn('k3s'))('a %s cluster', distribution => {
       backup: false,
       restore: false,
       move: false,
+      rotate: false,
       listBackups: false,
       deleteBackup: false,
       clone: false,

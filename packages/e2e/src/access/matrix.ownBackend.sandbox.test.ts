@@ -53,6 +53,7 @@ const NODE_VIEWERS: Who[] = [...MANAGERS, 'viewer'];
 const SIGNED_IN: Who[] = [...VIEWERS, 'stranger', 'otherService'];
 
 const name = uniqueName('matrix');
+const parked = uniqueName('parked');
 const here = `/clusters/${name}`;
 const CHART = {
   repository: 'sandbox',
@@ -351,6 +352,11 @@ const ROUTES: Record<string, RouteRow> = {
     status: 400,
     call: () => ['POST', `${here}/move`, { host: 'default' }],
   },
+  rotateKeys: {
+    may: MANAGERS,
+    status: 202,
+    call: () => ['POST', `${here}/rotate-keys?dryRun=true&acceptLoss=true`],
+  },
   revokeAllKubeconfigs: {
     may: MANAGERS,
     status: 200,
@@ -413,6 +419,11 @@ const ACTIONS: Record<string, ActionRow> = {
     may: MANAGERS,
     input: { name, host: 'default' },
     stopsAt: 'is on "default" already',
+  },
+  'edgeCluster:rotateKeys': {
+    may: MANAGERS,
+    input: { name: parked },
+    stopsAt: 'has not come up yet',
   },
 };
 
@@ -497,6 +508,12 @@ beforeAll(async () => {
     access: ACCESS,
     distribution: 'kubernetes',
     profile: 'with-oidc',
+  });
+  await createCluster({
+    ...PARKED,
+    name: parked,
+    owner: RETAIL,
+    access: ACCESS,
   });
   standingInventory = await PRUNED.prepare();
   standingRelease = await installRelease();

@@ -197,6 +197,7 @@ it("leaves a locked cluster's owner only the roles that the policy allows, in de
     backup: true,
     restore: false,
     move: false,
+    rotate: false,
     listBackups: true,
     deleteBackup: false,
     clone: false,

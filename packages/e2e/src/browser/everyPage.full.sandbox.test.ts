@@ -141,6 +141,8 @@ describe('a store', () => {
       await move.getByText('There is no other host to move to.').waitFor();
       expect(await move.locator('[type=submit]').isDisabled()).toBe(true);
       await light.closeDialog();
+      await both.openDialog('rotate-keys', 'Rotate keys');
+      await light.closeDialog();
       for (const control of ['Scale', 'Sleep', 'Delete']) {
         await both.openDialog(control.toLowerCase(), control);
         await light.closeDialog();

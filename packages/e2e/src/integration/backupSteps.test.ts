@@ -119,6 +119,9 @@ describe('backupSourceStep (BackupOpened)', () => {
     jest
       .spyOn(rig.parts.store as BackupStore, 'retiredNodes')
       .mockResolvedValue([]);
+    jest
+      .spyOn(rig.parts.store as BackupStore, 'lastRotation')
+      .mockResolvedValue({});
     const cluster = await rig.create({
       fromBackup: { id, keepIdentity: true },
     });

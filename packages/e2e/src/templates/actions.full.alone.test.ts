@@ -109,6 +109,18 @@ const STORY: Record<string, (task: Task) => Promise<void>> = {
       downtimeSeconds: operation?.downtimeSeconds,
     });
   },
+  "Rotate a cluster's keys, and cut off any devices": async ({ output }) => {
+    const { operation, keysRotatedAt } = (await admin.getCluster(store)).status;
+    expect(operation).toMatchObject({
+      type: 'Rotation',
+      phase: 'Completed',
+      startedAt: keysRotatedAt,
+    });
+    expect(output).toMatchObject({
+      phase: 'Ready',
+      operationId: operation?.id,
+    });
+  },
   'Put a cluster to sleep': async () => {
     expect((await findCluster(store))?.status.phase).toBe('Sleeping');
   },

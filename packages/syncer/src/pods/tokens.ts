@@ -9,6 +9,7 @@ import { ensureTwin, isTwinOf, twinMetadata } from '../twins.ts';
 export const TOKENS_SUFFIX = '-tokens';
 
 const RENEW_ANNOTATION = 'edgecluster.dev/renew-at';
+const KEYS_ANNOTATION = 'edgecluster.dev/keys-rotated-at';
 
 export function tokenSecretName(pod: Pod): string {
   return hostName(pod.metadata) + TOKENS_SUFFIX;
@@ -53,9 +54,10 @@ export async function ensureTokens(
   const { secrets } = context.host;
   const name = tokenSecretName(pod);
   const secret = secrets.get(name);
-  const dueAt = Date.parse(
-    secret?.metadata.annotations?.[RENEW_ANNOTATION] ?? '',
-  );
+  const { keysRotatedAt } = context.config;
+  const { [RENEW_ANNOTATION]: due = '', [KEYS_ANNOTATION]: keys } =
+    secret?.metadata.annotations ?? {};
+  const dueAt = keys === keysRotatedAt ? Date.parse(due) : 0;
   const now = Date.now();
   if (isTwinOf(secret, pod) && dueAt > now) {
     return dueAt;
@@ -68,7 +70,10 @@ export async function ensureTokens(
   );
   // Half of the shortest life, which is ten minutes, leaves the kubelet time to pass the change on.
   const renewAt = (now + expiry) / 2;
-  const annotations = { [RENEW_ANNOTATION]: new Date(renewAt).toISOString() };
+  const annotations = {
+    [RENEW_ANNOTATION]: new Date(renewAt).toISOString(),
+    ...(keysRotatedAt && { [KEYS_ANNOTATION]: keysRotatedAt }),
+  };
   const wanted = {
     metadata: twinMetadata(context, pod, { name, annotations }),
     stringData: Object.fromEntries(

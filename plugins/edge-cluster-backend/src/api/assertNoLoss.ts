@@ -29,9 +29,11 @@ export class LossError extends ConflictError {
   }
 }
 
-async function holdingsOf(
+/** Undefined if the cluster cannot be asked. */
+export async function holdingsOf(
   access: TenantAccess,
   found: FoundCluster,
+  limit?: number,
 ): Promise<Holdings | undefined> {
   const { apiFirstUpAt, holdings } = found.object.status ?? {};
   // The one Node of a cluster with shared nodes is neither a worker nor a device.
@@ -43,7 +45,9 @@ async function holdingsOf(
   return (
     holdings ??
     access
-      .dial(found, ({ client }) => readHoldings(client.withSignal(signal)))
+      .dial(found, ({ client }) =>
+        readHoldings(client.withSignal(signal), limit),
+      )
       .catch(() => undefined)
   );
 }

@@ -55,9 +55,10 @@ export async function createContext(
     settings.limits,
   );
   const connections = new TenantConnections();
+  // After a rotation, the cluster refuses the certificate of every replica's connection.
   const disconnect: HostListener['onClusterChange'] = (before, after) =>
     before &&
-    !after &&
+    (!after || before.status?.keysRotatedAt !== after.status?.keysRotatedAt) &&
     connections.drop(clusterNamespace(before), before.metadata.uid);
   hosts.forEach(host => {
     claims.follow(host);

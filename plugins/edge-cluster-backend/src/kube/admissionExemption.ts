@@ -74,7 +74,8 @@ const PATCHES: Array<[ResourceType, typeof policyPatch]> = [
   [Kinds.MutatingAdmissionPolicy, policyPatch],
 ];
 
-async function exemptAccessUser(client: KubeClient): Promise<void> {
+/** Has every webhook and admission policy pass over the access user's requests. */
+export async function exemptAccessUser(client: KubeClient): Promise<void> {
   for (const [type, patchOf] of PATCHES) {
     for (const object of (await ignoreStatus(404, client.list(type))) ?? []) {
       const { name, resourceVersion } = object.metadata;

@@ -11,6 +11,8 @@ export const OWNER_UID_ANNOTATION = `${API_GROUP}/owner-uid`;
 export const OWNER_NAME_ANNOTATION = `${API_GROUP}/cluster`;
 export const LAYOUT_ANNOTATION = `${API_GROUP}/layout-version`;
 export const LAYOUT_VERSION = '1';
+/** The layout of a cluster whose keys have been rotated. It stops an earlier release, which would serve with the first keys. */
+export const ROTATED_LAYOUT_VERSION = '2';
 
 /** On the namespace of a cluster's pods: the cluster's first namespace. Whoever owns that one owns both. */
 export const PODS_OF_ANNOTATION = `${API_GROUP}/pods-of`;
@@ -33,6 +35,7 @@ export const ADDON_LABEL = `${API_GROUP}/addon`;
 export const OIDC_BINDING_PREFIX = 'edge-cluster:oidc-';
 
 export const IDENTITY_SECRET = 'identity';
+export const ROTATED_KEYS_SECRET = 'rotated-keys';
 export const APPLIED_CONFIG_SECRET = 'applied-config';
 export const RECORD_SECRET = 'cluster';
 export const API_SERVICE = 'api';

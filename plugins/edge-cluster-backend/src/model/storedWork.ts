@@ -84,7 +84,7 @@ export const originSchema = z.object({
 export type Origin = z.infer<typeof originSchema>;
 
 export const workSchema = z.object({
-  kind: z.enum(['restore', 'clone', 'recover', 'leave', 'arrive']),
+  kind: z.enum(['restore', 'clone', 'recover', 'leave', 'arrive', 'rotate']),
   stage: z.enum([
     'Staging',
     'Saving',
@@ -100,6 +100,10 @@ export const workSchema = z.object({
     'Leaving',
     'Awaiting',
     'Arrived',
+    'Halting',
+    'Replacing',
+    'Resuming',
+    'Recording',
   ]),
   former: z
     .object({ dataVolume: z.string(), members: z.int() })
@@ -109,6 +113,11 @@ export const workSchema = z.object({
   noBackup: optionalText(
     'Why a restore takes no backup of the data that it replaces.',
   ),
+  devices: z.int().optional().describe('How many devices a rotation removes.'),
+  tokenSecrets: z
+    .int()
+    .optional()
+    .describe('How many token Secrets a rotation has left with a dead token.'),
   stoppedAt: z.string().optional(),
   failure: z.string().optional(),
 });

@@ -1,8 +1,9 @@
 import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
+import type { Files } from '../kube/secrets';
 import { createCertificateAuthority, KeyPair, pairFiles } from './certificates';
 
-/** A cluster's CAs, keys and tokens. They are made once, and every credential derives from them. */
+/** A cluster's CAs, keys and tokens. Every credential derives from them. */
 export interface Identity {
   serverCa: KeyPair;
   clientCa: KeyPair;
@@ -15,45 +16,64 @@ export interface Identity {
   agentToken: string;
   /** Workers' join tokens and node password are derived from this seed. */
   workerSeed: string;
+  /** When the rotation began that made the client keys. */
+  rotatedAt?: string;
 }
 
 const FORMAT_VERSION = '1';
 
-/** The contents of a new identity Secret. */
-export async function createIdentityFiles(
+/** The file that says when a rotation made the keys. A cluster's first keys have none. */
+export const ROTATED_AT_FILE = 'rotated-at';
+
+async function createAuthorities(
   id: string,
-): Promise<Record<string, string>> {
-  const [{ privateKey }, ...authorities] = await Promise.all([
-    promisify(generateKeyPair)('rsa', { modulusLength: 2048 }),
-    ...['server-ca', 'client-ca', 'request-header-ca', 'datastore-ca'].map(
-      async name =>
-        pairFiles(name, await createCertificateAuthority(`${name}@${id}`)),
+  ...names: string[]
+): Promise<Files> {
+  const pairs = await Promise.all(
+    names.map(async name =>
+      pairFiles(name, await createCertificateAuthority(`${name}@${id}`)),
     ),
-  ]);
-  return Object.assign(
-    {
-      'format-version': FORMAT_VERSION,
-      'service-account.key': privateKey
-        .export({ type: 'pkcs1', format: 'pem' })
-        .toString(),
-      'encryption-key': randomBytes(32).toString('base64'),
-      'server-token': randomBytes(32).toString('hex'),
-      'agent-token': randomBytes(32).toString('hex'),
-      'worker-seed': randomBytes(32).toString('hex'),
-    },
-    ...authorities,
   );
+  return Object.assign({}, ...pairs);
+}
+
+/** All that the API checks its callers against. A rotation replaces these files. */
+export async function createClientKeys(id: string): Promise<Files> {
+  const [{ privateKey }, authorities] = await Promise.all([
+    promisify(generateKeyPair)('rsa', { modulusLength: 2048 }),
+    createAuthorities(id, 'client-ca', 'request-header-ca'),
+  ]);
+  return {
+    ...authorities,
+    'service-account.key': privateKey
+      .export({ type: 'pkcs1', format: 'pem' })
+      .toString(),
+    'server-token': randomBytes(32).toString('hex'),
+    'agent-token': randomBytes(32).toString('hex'),
+    'worker-seed': randomBytes(32).toString('hex'),
+  };
+}
+
+/** The contents of a new identity Secret. */
+export async function createIdentityFiles(id: string): Promise<Files> {
+  const [clientKeys, authorities] = await Promise.all([
+    createClientKeys(id),
+    createAuthorities(id, 'server-ca', 'datastore-ca'),
+  ]);
+  return {
+    'format-version': FORMAT_VERSION,
+    'encryption-key': randomBytes(32).toString('base64'),
+    ...clientKeys,
+    ...authorities,
+  };
 }
 
 /** A clone gets new keys, but needs its source's encryption key to read the restored Secrets. */
-export function withEncryptionKeyOf(
-  source: Record<string, string>,
-  files: Record<string, string>,
-): Record<string, string> {
+export function withEncryptionKeyOf(source: Files, files: Files): Files {
   return { ...files, 'encryption-key': readIdentity(source).encryptionKey };
 }
 
-export function readIdentity(files: Record<string, string>): Identity {
+export function readIdentity(files: Files): Identity {
   const file = (name: string): string => {
     if (!files[name]) {
       throw new Error(`the identity Secret lacks ${name}`);
@@ -79,5 +99,6 @@ export function readIdentity(files: Record<string, string>): Identity {
     serverToken: file('server-token'),
     agentToken: file('agent-token'),
     workerSeed: file('worker-seed'),
+    rotatedAt: files[ROTATED_AT_FILE],
   };
 }

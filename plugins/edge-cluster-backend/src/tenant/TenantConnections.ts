@@ -1,10 +1,10 @@
-import type { V1Pod, V1Secret } from '@kubernetes/client-node';
+import type { V1Pod } from '@kubernetes/client-node';
 import { LRUCache } from 'lru-cache';
 import type { Host } from '../hosts/Host';
+import { readKeys } from '../hosts/readKeys';
 import { KubeClient } from '../kube/KubeClient';
 import { hasCondition, Kinds, ObjectName, Stored } from '../kube/objects';
 import { portForward } from '../kube/portForward';
-import { secretFiles } from '../kube/secrets';
 import { TenantBudget } from '../kube/TenantBudget';
 import {
   TenantRoute,
@@ -13,7 +13,6 @@ import {
 } from '../kube/tenantTransport';
 import {
   COMPONENT_LABEL,
-  IDENTITY_SECRET,
   OWNER_UID_ANNOTATION,
   podName,
   SERVER_PORT,
@@ -86,14 +85,11 @@ async function connect(location: TenantLocation): Promise<Tenant> {
         : `its namespace ${namespace} is missing`,
     );
   }
-  const secret = await host.client.get<Stored<V1Secret>>(Kinds.Secret, {
-    name: IDENTITY_SECRET,
-    namespace,
-  });
-  if (!secret) {
+  const keys = await readKeys(host.client, namespace);
+  if (!keys) {
     throw new Error('its identity Secret is missing');
   }
-  const { clientCa, serverCa } = readIdentity(secretFiles(secret));
+  const { clientCa, serverCa } = readIdentity(keys);
   const admin = await issueCertificate({
     ca: clientCa,
     commonName: 'edge-cluster',

@@ -37,13 +37,16 @@ export async function listDevices(client: KubeClient): Promise<Device[]> {
   return devices.sort((a, b) => a.joinedAt.localeCompare(b.joinedAt));
 }
 
-export async function readHoldings(client: KubeClient): Promise<Holdings> {
+export async function readHoldings(
+  client: KubeClient,
+  limit: number = MAX_HOLDINGS,
+): Promise<Holdings> {
   const [volumes, devices] = await Promise.all([
     workerVolumes(client),
     listDevices(client),
   ]);
   return {
-    volumes: volumes.slice(0, MAX_HOLDINGS),
-    devices: devices.slice(0, MAX_HOLDINGS),
+    volumes: volumes.slice(0, limit),
+    devices: devices.slice(0, limit),
   };
 }

@@ -78,4 +78,13 @@ export const BACKUP_ROUTES = {
     answer: clusterSchema,
     headers: ['idempotencyKey'],
   },
+  rotateKeys: {
+    method: 'post',
+    path: '/clusters/:name/rotate-keys',
+    summary: `Start to replace a cluster's client CA and service-account key, which ends every certificate and token. Devices must then enrol again. ${REPEATABLE}`,
+    flags: writeFlags,
+    status: 202,
+    answer: clusterSchema,
+    headers: ['idempotencyKey'],
+  },
 } as const satisfies Routes;

@@ -76,6 +76,7 @@ export const clusterPermissionsSchema = z.object({
   backup: z.boolean(),
   restore: z.boolean(),
   move: z.boolean(),
+  rotate: z.boolean(),
   listBackups: z.boolean(),
   deleteBackup: z.boolean(),
   clone: z.boolean(),

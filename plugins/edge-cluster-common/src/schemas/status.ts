@@ -165,14 +165,14 @@ export const certificatesStatusSchema = z.object({
   ),
 });
 
-/** How far a backup, a restore or a move is. @internal */
+/** How far a backup or an operation is. @internal */
 export const runPhaseSchema = z.enum(['Running', 'Completed', 'Failed']);
 
 /** @internal */
 export const operationSchema = z.object({
   id: z.string(),
   type: z
-    .enum(['Restore', 'Move'])
+    .enum(['Restore', 'Move', 'Rotation'])
     .describe('A cluster made with fromBackup begins with a Restore.'),
   phase: runPhaseSchema,
   message: z
@@ -231,7 +231,12 @@ export const clusterStatusSchema = z.object({
   credentials: z.array(credentialStatusSchema).optional(),
   operation: operationSchema
     .optional()
-    .describe('The restore or move under way, or else the last one.'),
+    .describe(
+      'The restore, move or rotation of keys under way, or else the last one.',
+    ),
+  keysRotatedAt: timestampSchema
+    .optional()
+    .describe("When the rotation that made the cluster's present keys began."),
   lastBackup: z
     .object({ id: z.string(), completedAt: timestampSchema })
     .optional(),

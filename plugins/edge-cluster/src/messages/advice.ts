@@ -68,6 +68,8 @@ export const adviceMessages = {
     'It has been recovered on another host, so this copy is stopped. Ask the platform team to delete one of the two.',
   IdentityLost: identity,
   IdentityReplaced: identity,
+  RotatedKeysLost:
+    'Ask the platform team to put the Secret back, or choose Rotate keys under More actions.',
   DeletionProtected:
     'It was deleted on its host, and is no longer repaired. Save what you need, and then turn off Protection to let it go.',
   NamespaceDeleted:

@@ -130,11 +130,22 @@ export const controlsMessages = {
       noHostname:
         'It has no hostname, so afterwards you must get new kubeconfigs.',
       asleep: 'A sleeping cluster cannot be moved. Wake it first.',
-      busy: 'A restore or a move is running. Wait until it ends.',
+      busy: 'A restore, a move or a rotation is running. Wait until it ends.',
       noHost: 'There is no other host to move to.',
       noStore:
         'A move needs a store for backups, and the platform team has set up none.',
       ephemeral: 'A cluster with ephemeral storage cannot be moved.',
+    },
+    rotate: {
+      action: 'Rotate keys',
+      title: 'Rotate the keys of {{name}}?',
+      description:
+        'Use this after a hostile admin or a stolen device. The data stays. The API is down for part of the rotation, which cannot be cancelled. Workers and their pods restart by themselves.',
+      hint: 'First take away the access of anyone you no longer trust, and remove what they installed. Their pods would get new tokens like any other.',
+      loss: 'Every kubeconfig, join token and certificate stops working, and each device must enrol again.',
+      asleep:
+        'The keys of a sleeping cluster cannot be rotated. Wake it first.',
+      busy: 'A restore, a move or a rotation is running. Wait until it ends.',
     },
     delete: {
       action: 'Delete',

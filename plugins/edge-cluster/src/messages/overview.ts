@@ -106,6 +106,11 @@ export const overviewMessages = {
       Completed: 'A move to {{host}} completed on {{time}}.',
       Failed: 'A move to {{host}} failed on {{time}}.',
     },
+    Rotation: {
+      Running: 'A rotation of keys has been running since {{time}}.',
+      Completed: 'A rotation of keys completed on {{time}}.',
+      Failed: 'A rotation of keys failed on {{time}}.',
+    },
     dismiss: 'Dismiss',
     downtime: 'The API was down for {{downtime}}.',
   },

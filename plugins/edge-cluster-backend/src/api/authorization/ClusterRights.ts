@@ -16,6 +16,7 @@ import {
   clusterMovePermission,
   ClusterPermission,
   clusterRestorePermission,
+  clusterRotatePermission,
   clusterUpdatePermission,
   invalidField,
   kubeconfigPermissions,
@@ -110,6 +111,11 @@ const RULES = {
   move: {
     verb: 'move',
     permission: clusterMovePermission,
+    audience: 'managers',
+  },
+  rotate: {
+    verb: 'rotate the keys of',
+    permission: clusterRotatePermission,
     audience: 'managers',
   },
   listBackups: {

@@ -87,6 +87,7 @@ export function syncerConfig(
     address: { host: address, port: SYNCER_PORT },
     kubeletClient,
     version: plan.spec.version,
+    keysRotatedAt: plan.identity.rotatedAt,
     capacity: {
       cpu: quota['requests.cpu'],
       memory: quota['requests.memory'],

@@ -2,8 +2,9 @@ import type { V1Container } from '@kubernetes/client-node';
 import type { Files } from '../../kube/secrets';
 import { mergePatch } from '../../util/json';
 import { API_GROUP } from '../../model/EdgeCluster';
+import { shellWord } from '../../util/shell';
 import { MIB } from '../../util/units';
-import type { ClusterPlan, Workload } from '../Distribution';
+import type { ClusterPlan, TenantPlan, Workload } from '../Distribution';
 import { DATA_VOLUME, emptyDirs, filePath, probes } from './containers';
 import { amountOf, resourcesOf, type Resources } from './resources';
 
@@ -92,6 +93,22 @@ sed "s/@SPARE_CPU@/$spare_cpu/; s/@SPARE_MEMORY@/$spare_memory/" ${template} > $
 `;
 }
 
+/** A node would go on using certificates that the cluster now refuses, and keys that a former admin could read. */
+function forgetKeysScript(
+  { identity: { rotatedAt } }: TenantPlan,
+  keyFiles: string[] = [],
+): string {
+  const mark = '/var/lib/kubelet/keys-rotated-at';
+  const paths = ['/var/lib/kubelet/pki', ...keyFiles].join(' ');
+  return rotatedAt
+    ? `if [ "$(cat ${mark} 2> /dev/null)" != ${shellWord(rotatedAt)} ]; then
+  rm -rf ${paths} ${mark}
+  echo ${shellWord(rotatedAt)} > ${mark}
+fi
+`
+    : '';
+}
+
 export interface WorkerParts {
   image: string;
   shell: string;
@@ -102,12 +119,11 @@ export interface WorkerParts {
   kubelet: Record<string, unknown>;
   /** Folders that outlive the pod, by their name on its volume. */
   keptDirs: Record<string, string>;
+  /** Patterns of the certificates and keys in those folders. */
+  keyFiles?: string[];
 }
 
-export function workerWorkload(
-  plan: ClusterPlan,
-  parts: WorkerParts,
-): Workload {
+export function workerWorkload(plan: TenantPlan, parts: WorkerParts): Workload {
   const resources = resourcesOf(plan, 'worker');
   const { systemReserved, kubeReserved } = plan.profile.kubelet;
   const kept = Object.entries({
@@ -163,7 +179,11 @@ export function workerWorkload(
     ],
     files: {
       ...parts.files,
-      'start.sh': CONFINE + reserveScript(plan, resources) + parts.script,
+      'start.sh':
+        CONFINE +
+        reserveScript(plan, resources) +
+        forgetKeysScript(plan, parts.keyFiles) +
+        parts.script,
       'kubelet.json': JSON.stringify(settings),
     },
     certificates: {},

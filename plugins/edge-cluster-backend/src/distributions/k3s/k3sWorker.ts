@@ -46,6 +46,7 @@ export function k3sWorker(plan: TenantPlan, image: string): Workload {
     },
     kubelet: {},
     keptDirs: { k3s: K3S_DATA_DIR },
+    keyFiles: ['crt', 'key'].map(kind => `${K3S_DATA_DIR}/agent/*.${kind}`),
   });
 }
 

@@ -20,6 +20,7 @@ import type { BackupRun } from '../../model/storedWork';
 import { errorMessage } from '../../util/errorMessage';
 import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
 import { deadline, withTimeout } from '../../util/timing';
+import { identityAfterRotation } from './rotation/keysAfterRotation';
 import type { BackupStore, OpenBackup } from './store/BackupStore';
 import { UnusableBackupError } from './store/format';
 import { lapseTime } from './store/retention';
@@ -148,6 +149,13 @@ export class BackupDirectory {
       }
     }
     return backup;
+  }
+
+  /** Whether this backup, or a later one, has the keys that its cluster last had. */
+  async hasPresentKeys(backup: OpenBackup): Promise<boolean> {
+    return Boolean(
+      await identityAfterRotation(this.store, backup, lookupDeadline()),
+    );
   }
 
   /** Deletes a backup from the store. If it was its cluster's `lastBackup`, the newest usable one takes its place. */

@@ -9,6 +9,7 @@ import {
   ClusterSpecInput,
   parseQuantity,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { LossError } from '../../api/assertNoLoss';
 import type { Caller } from '../../api/authorization/Caller';
 import type { ClusterResource } from '../../api/authorization/permissionRules';
 import { quotaBytes } from '../../distributions/common/resources';
@@ -77,6 +78,19 @@ export class BackupSource {
         'storage.size',
         `is too small for the backup's ${mebibytes} MiB, since a datastore may fill under half of its volume`,
       );
+    }
+  }
+
+  /** Throws for a recovery that needs new keys, since no backup has those of the cluster's last rotation. */
+  async assertKeepsDevices(name: string): Promise<void> {
+    const { backup, from, parts } = this;
+    if (
+      from.keepIdentity &&
+      !backup.contents.spec.workers.shared &&
+      !(await parts.backups.hasPresentKeys(backup))
+    ) {
+      const message = `The keys of ${backup.summary.cluster} were rotated after its last backup. It would get new ones, and any devices must enrol again.`;
+      throw new LossError([{ kind: 'Device', name, message }]);
     }
   }
 

@@ -35,7 +35,16 @@ import { withOwnVersions } from '../../model/ownVersions';
 import { assertOffered } from '../../model/specRules';
 import type { OperationRequest } from '../../model/storedWork';
 import type { BackupParts } from './backupHandlers';
-import { assertIdle, requestWork, type WriteOptions } from './requestWork';
+import {
+  assertIdle,
+  assertValidSpec,
+  requestWork,
+  type WriteOptions,
+} from './requestWork';
+import {
+  assertMayRotate,
+  assertRotationLosesNothing,
+} from './rotation/rotationChecks';
 
 interface Asked {
   request: Pick<OperationRequest, 'type' | 'backupId' | 'host' | 'skipBackup'>;
@@ -53,16 +62,12 @@ function isRepeat({ object }: FoundCluster, key?: RequestKey): boolean {
 }
 
 function assertPossible(found: FoundCluster, settings: Settings): void {
-  const { name, status, storage } = found.cluster;
+  const { name, storage } = found.cluster;
   if (!settings.backups) {
     throw noStore();
   }
   assertIdle(found);
-  if (status.conditions.some(({ reason }) => reason === 'InvalidSpec')) {
-    throw new ConflictError(
-      `The spec of the cluster "${name}" must be mended first. ${status.message}`,
-    );
-  }
+  assertValidSpec(found);
   if (storage.ephemeral) {
     throw new ConflictError(
       `The cluster "${name}" has ephemeral storage, so it has no volume to restore to. Create a cluster with fromBackup instead.`,
@@ -111,10 +116,10 @@ async function assertMayMove(
   });
 }
 
-/** Asks for restores and moves, which the controller carries out. */
+/** Asks for restores, moves and rotations of keys, which the controller carries out. */
 export function operationHandlers(
   parts: BackupParts,
-): Handlers<'restoreCluster' | 'moveCluster'> {
+): Handlers<'restoreCluster' | 'moveCluster' | 'rotateKeys'> {
   const { access, authorizer, backups, directory, hosts, limits, settings } =
     parts;
 
@@ -231,6 +236,29 @@ export function operationHandlers(
         });
       const place = { name, owner: found.cluster.owner, host };
       const { cluster } = await limits.withRoom(place, askToMove, options);
+      return rightsFor(cluster).view(cluster);
+    },
+
+    async rotateKeys({ caller, name, options }) {
+      const found = await directory.find(name);
+      const rightsFor = await authorizer.ask(caller, 'rotate', 'update');
+      const key = RequestKey.of(caller, options, ['Rotation', name], 'keys');
+      const authorize = (cluster: Cluster): void =>
+        rightsFor(cluster).assert('rotate');
+      authorize(found.cluster);
+      await key?.assertNotReused(directory);
+      if (!isRepeat(found, key)) {
+        assertMayRotate(found);
+        if (!options.acceptLoss) {
+          await assertRotationLosesNothing(access, found);
+        }
+      }
+      const { cluster } = await ask(caller, found, options, {
+        request: { type: 'Rotation' },
+        key,
+        what: "rotate the cluster's keys",
+        authorize,
+      });
       return rightsFor(cluster).view(cluster);
     },
   };

@@ -27,6 +27,17 @@ export function assertIdle({ object, cluster }: FoundCluster): void {
   }
 }
 
+/** The controller begins no operation while it refuses the cluster's spec. */
+export function assertValidSpec({
+  cluster: { name, status },
+}: FoundCluster): void {
+  if (status.conditions.some(({ reason }) => reason === 'InvalidSpec')) {
+    throw new ConflictError(
+      `The spec of the cluster "${name}" must be mended first. ${status.message}`,
+    );
+  }
+}
+
 /**
  * Writes a request for the controller as annotations of the cluster's object. `decide` returns them, or undefined if
  * there is nothing to do. It runs again whenever the object has changed before the write.

@@ -179,6 +179,9 @@ export async function createCluster(
   source?.assertFits(spec);
   assertAllowed(spec, settings, host);
   assertExpiryAllowed(spec, undefined, settings, now);
+  if (!options.acceptLoss) {
+    await source?.assertKeepsDevices(name);
+  }
 
   const request = { name, host, spec, source, key, dryRun };
   try {

@@ -94,12 +94,12 @@ export function assertAllowed(
   assertBackupsPossible(spec, settings, before);
 }
 
-/** Refuses a change during a restore in place or a move. A clone or a recovery is exempt, because it may need a change in order to come up. */
+/** Refuses a change during a restore in place, a move or a rotation. A clone or a recovery is exempt, because it may need a change in order to come up. */
 function assertNoOperation(object: EdgeCluster): void {
   const { work, operation } = object.status ?? {};
   const running =
     pendingRequest(object) ??
-    (work?.kind === 'restore' || work?.kind === 'leave'
+    (work && ['restore', 'leave', 'rotate'].includes(work.kind)
       ? operation
       : undefined);
   if (running) {

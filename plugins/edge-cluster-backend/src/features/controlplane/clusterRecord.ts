@@ -30,6 +30,7 @@ const LASTING_STATUS = [
   'version',
   'defaultApiPort',
   'identityHash',
+  'keysRotatedAt',
   'address',
   'endpoint',
   'endpointSince',

@@ -3,11 +3,21 @@ import type { V1Secret } from '@kubernetes/client-node';
 import { hostMetadata } from '../../distributions/common/statefulSet';
 import { DONE, type NotReady, stalled } from '../../engine/results';
 import { Kinds, resourcePath, Stored } from '../../kube/objects';
-import { secretFiles, secretManifest } from '../../kube/secrets';
-import { IDENTITY_SECRET, MANAGED_LABELS } from '../../model/names';
+import { type Files, secretFiles, secretManifest } from '../../kube/secrets';
+import {
+  IDENTITY_SECRET,
+  MANAGED_LABELS,
+  ROTATED_KEYS_SECRET,
+} from '../../model/names';
 import { createIdentityFiles, readIdentity } from '../../pki/identity';
 import { hashOf } from '../../util/json';
-import { Step, StepContext } from '../../engine/Step';
+import {
+  Step,
+  StepContext,
+  type StepResult,
+  withLearned,
+} from '../../engine/Step';
+import { presentKeys } from './presentKeys';
 
 const REMEDY =
   'New keys could not read its data, so none are made. Put the original Secret back, restore a backup, or delete the cluster.';
@@ -52,7 +62,26 @@ async function createIdentity({
   });
 }
 
-/** Makes the cluster's CAs and keys once, and never again. */
+/** Gives the later steps the keys of the last rotation. A rotation that has stopped the servers needs none, since it makes new ones. */
+async function provideKeys(
+  context: StepContext,
+  first: Files,
+): Promise<StepResult> {
+  const { plan, status } = context;
+  const keys = await presentKeys(context, first);
+  if (keys) {
+    const identity = readIdentity(keys);
+    const keysRotatedAt = identity.rotatedAt;
+    return { ...DONE, outputs: { identity }, status: { keysRotatedAt } };
+  }
+  if (status.work?.stage === 'Halting' || status.work?.stage === 'Replacing') {
+    return { ...DONE, outputs: { identity: readIdentity(first) } };
+  }
+  const message = `The Secret ${plan.namespace}/${ROTATED_KEYS_SECRET} is gone or damaged, and the keys from before the rotation are never used again. Put that Secret back, or rotate the keys again.`;
+  return { ...stalled('RotatedKeysLost', message), recheckInMs: RECHECK_MS };
+}
+
+/** Makes the cluster's CAs and keys once. Only a rotation replaces any of them. */
 export const identityStep: Step = {
   condition: 'IdentityReady',
   modes: ['Running', 'ControlPlaneOnly', 'Frozen', 'Asleep'],
@@ -69,8 +98,8 @@ export const identityStep: Step = {
       return awaitOriginal('IdentityLost', plan.namespace, 'is gone');
     }
     const secret = existing ?? (await createIdentity(context));
-    const identity = readIdentity(secretFiles(secret));
-    const identityHash = hashOf(identity.serverCa.cert);
+    const first = secretFiles(secret);
+    const identityHash = hashOf(readIdentity(first).serverCa.cert);
     if ((status.identityHash ?? identityHash) !== identityHash) {
       return awaitOriginal(
         'IdentityReplaced',
@@ -87,6 +116,9 @@ export const identityStep: Step = {
         metadata: { labels: MANAGED_LABELS },
       });
     }
-    return { ...DONE, outputs: { identity }, status: { identityHash } };
+    return withLearned(
+      { status: { identityHash } },
+      provideKeys(context, first),
+    );
   },
 };

@@ -19,7 +19,13 @@ export { readOwnConfig } from './config/ownConfig';
 export { Datastore, withLeader } from './datastore/Datastore';
 export { DatastoreMember } from './datastore/DatastoreMember';
 export { datastoreStep } from './datastore/datastoreStep';
-export { type Kept, lastingKeys, scrub } from './datastore/storedKeys';
+export {
+  type Kept,
+  lastingKeys,
+  nodeNames,
+  removeNodesExcept,
+  scrub,
+} from './datastore/storedKeys';
 export { endpointStep } from './exposure/endpointStep';
 export { identityStep } from './identityStep';
 export { namespaceStep } from './namespace/namespaceStep';
@@ -29,6 +35,7 @@ export {
   MAX_KUSTOMIZE_RUNS,
   MAX_SOURCE_PARTS,
 } from './namespace/quota';
+export { saveRotatedKeys } from './presentKeys';
 export { controllersStep } from './servers/controllersStep';
 export { serverStep } from './servers/serverStep';
 export { startedVersion } from './servers/startedVersion';

@@ -35,6 +35,7 @@ export const INPUT_SCHEMAS: Record<string, z.ZodObject> = {
   'edgeCluster:backup': schemas.backupInputSchema,
   'edgeCluster:restore': schemas.restoreInputSchema,
   'edgeCluster:move': schemas.moveInputSchema,
+  'edgeCluster:rotateKeys': schemas.rotateKeysInputSchema,
 };
 // One of Backstage's own actions, and a placeholder for an action that the reader writes.
 const OTHER_ACTIONS = ['fetch:plain', 'acme:smokeTest'];

@@ -8,6 +8,7 @@ import { helmInstallAction } from './helmInstallAction';
 import { kubeconfigAction } from './kubeconfigAction';
 import { moveClusterAction } from './moveClusterAction';
 import { restoreClusterAction } from './restoreClusterAction';
+import { rotateKeysAction } from './rotateKeysAction';
 import { updateClusterAction } from './updateClusterAction';
 import { waitForClusterAction } from './waitForClusterAction';
 
@@ -23,5 +24,6 @@ export function createActions(services: ActionServices): TemplateAction[] {
     backupAction,
     restoreClusterAction,
     moveClusterAction,
+    rotateKeysAction,
   ].map(action => action(services));
 }

@@ -23,6 +23,8 @@ import {
 /** Updates the cluster that has the name, and gives undefined if there is none. */
 type Update = () => Promise<Cluster | undefined>;
 
+type CreateRequest = ClusterRequest & { acceptLoss?: boolean };
+
 interface Outcome {
   cluster: Cluster;
   /** Whether this step made the cluster. */
@@ -31,7 +33,7 @@ interface Outcome {
 
 async function sendCreate(
   run: ActionRun,
-  request: ClusterRequest,
+  { acceptLoss, ...request }: CreateRequest,
 ): Promise<Cluster> {
   try {
     return await run.call(options =>
@@ -39,6 +41,7 @@ async function sendCreate(
         ...options,
         // A cancel must not cut this call short: only its answer tells which cluster to remove.
         signal: undefined,
+        acceptLoss,
         dryRun: run.ctx.isDryRun,
         idempotencyKey: run.idempotencyKey(),
       }),
@@ -58,7 +61,7 @@ async function sendCreate(
 
 async function submit(
   run: ActionRun,
-  request: ClusterRequest,
+  request: CreateRequest,
   update?: Update,
 ): Promise<Outcome> {
   const updated = await update?.();
@@ -80,7 +83,7 @@ async function submit(
 /** Returns the cluster that an earlier run of this step created or updated, or submits the request if there is none. */
 async function submitOnce(
   run: ActionRun,
-  request: ClusterRequest,
+  request: CreateRequest,
   update?: Update,
 ): Promise<Outcome> {
   for (let attempt = 1; ; attempt++) {
@@ -110,7 +113,7 @@ async function submitOnce(
 
 export async function createCluster(
   run: ActionRun,
-  request: ClusterRequest,
+  request: CreateRequest,
   { wait, waitForEntity = true }: { wait: boolean; waitForEntity?: boolean },
   update?: Update,
 ): Promise<ActionOutput> {
@@ -178,6 +181,11 @@ export const createClusterAction: Action = defineAction({
         ? () => updateExisting(run, requestFor, rules)
         : undefined;
     const request = await chooseNodes(run, asked, defaults);
-    return createCluster(run, request, { wait, waitForEntity }, update);
+    return createCluster(
+      run,
+      { ...request, acceptLoss },
+      { wait, waitForEntity },
+      update,
+    );
   },
 });

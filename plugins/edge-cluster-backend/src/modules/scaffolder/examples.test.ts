@@ -24,6 +24,9 @@ function harnessFor(name: string): ActionHarness {
   routes.moveCluster.mockImplementation(() =>
     harness.setOperation({ type: 'Move' }),
   );
+  routes.rotateKeys.mockImplementation(() =>
+    harness.setOperation({ type: 'Rotation' }),
+  );
   routes.deleteCluster.mockImplementation(() => {
     harness.cluster = undefined;
     harness.syncCatalog();
@@ -62,7 +65,7 @@ describe('the documented actions', () => {
       deleted.push(...harness.api.writes('deleteCluster'));
     }
     expect(phases.join(' ')).toBe(
-      'Ready Provisioning Ready Ready Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Ready Deployed Installing Ready Ready Ready Ready Ready Deleting Deleted',
+      'Ready Provisioning Ready Ready Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Ready Deployed Installing Ready Ready Ready Ready Ready Ready Deleting Deleted',
     );
     expect(deleted.map(({ params }) => params.name)).toEqual([
       'till-tests',

@@ -120,6 +120,10 @@ export const EXAMPLES: TemplateExample[] = [
     name: 'store-042',
     backupId: '${{ parameters.backupId }}',
   }),
+  example('rotateKeys', "Rotate a cluster's keys, and cut off any devices", {
+    name: 'store-042',
+    acceptLoss: true,
+  }),
   example('move', 'Move a cluster to another host', {
     name: 'store-042',
     host: 'north',

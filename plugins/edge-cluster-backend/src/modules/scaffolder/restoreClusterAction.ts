@@ -14,7 +14,7 @@ import {
 async function recover(
   run: ActionRun,
   id: string,
-  wait: boolean,
+  { wait, acceptLoss }: { wait: boolean; acceptLoss?: boolean },
 ): Promise<ActionOutput | undefined> {
   // A step that runs again finds the recovered cluster, and must not restore it in place.
   const isDeleted = await run.ctx.checkpoint({
@@ -32,7 +32,7 @@ async function recover(
   }
   run.log(`Cluster ${name} was deleted, and is brought back from ${id}`);
   const fromBackup = { id, keepIdentity: true };
-  return createCluster(run, { name, owner, fromBackup }, { wait });
+  return createCluster(run, { name, owner, fromBackup, acceptLoss }, { wait });
 }
 
 export const restoreClusterAction: Action = defineAction({
@@ -41,11 +41,15 @@ export const restoreClusterAction: Action = defineAction({
     "Replaces a cluster's data with one of its own backups, and waits until it is Ready again. The present data is backed up first, where that can be done. Every kubeconfig and join token is revoked.",
   input: restoreInputSchema,
   output: restoreOutputSchema,
-  async perform(run, { name, backupId, recoverIfDeleted, skipBackup, wait }) {
+  async perform(
+    run,
+    { name, backupId, recoverIfDeleted, skipBackup, acceptLoss, wait },
+  ) {
     if (isPretendedBackup(run, backupId)) {
       return dryRunOutput(run, 'restore', await run.findCluster());
     }
-    const recovered = recoverIfDeleted && (await recover(run, backupId, wait));
+    const recovered =
+      recoverIfDeleted && (await recover(run, backupId, { wait, acceptLoss }));
     if (recovered) {
       return recovered;
     }

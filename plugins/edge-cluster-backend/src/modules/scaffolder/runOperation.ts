@@ -15,8 +15,8 @@ import {
 } from './waiting/waitUntilSettled';
 
 interface OperationRequest {
-  verb: 'restore' | 'move';
-  /** The backup or the host. */
+  verb: 'restore' | 'move' | 'rotate the keys of';
+  /** The backup, the host or the keys. */
   subject: string;
   wait: boolean;
   send(options: CreateOptions): Promise<Cluster>;
@@ -39,7 +39,7 @@ async function rehearse(
   return { ...dryRunOutput(run, verb, cluster), safetyBackup };
 }
 
-/** Starts a restore or a move, once however often the step runs, and waits for it and then for the cluster. */
+/** Starts an operation, once however often the step runs, and waits for it and then for the cluster. */
 export async function runOperation(
   run: ActionRun,
   request: OperationRequest,
@@ -58,13 +58,14 @@ export async function runOperation(
       );
       const { operation } = cluster.status;
       if (!operation) {
-        throw new Error(`The API did not say which ${verb} it began`);
+        throw new Error(`The API did not say which operation it began`);
       }
       const { id, safetyBackup } = cluster;
       return { id, operation, output: { ...toOutput(cluster), safetyBackup } };
     },
   });
-  run.log(`Requested ${verb} ${started.operation.id} of cluster ${run.name}`);
+  const noun = started.operation.type.toLowerCase();
+  run.log(`Requested ${noun} ${started.operation.id} of cluster ${run.name}`);
   const { safetyBackup } = started.output;
   run.logSafetyBackup(safetyBackup);
   if (!wait) {

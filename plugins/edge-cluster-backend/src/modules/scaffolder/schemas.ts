@@ -115,6 +115,7 @@ export const restoreInputSchema = z.strictObject({
   recoverIfDeleted: optionalFlag(
     'If the cluster has been deleted, bring it back from the backup, with its identity.',
   ),
+  acceptLoss,
   skipBackup,
   wait,
   timeout,
@@ -127,6 +128,8 @@ export const moveInputSchema = z.strictObject({
   wait,
   timeout,
 });
+
+export const rotateKeysInputSchema = updateOptionsSchema;
 
 export const outputSchema = z.object({
   name,

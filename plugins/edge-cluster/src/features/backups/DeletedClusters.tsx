@@ -35,24 +35,35 @@ export function DeletedClusters(): JSX.Element {
   const [conflict, setConflict] = useState<{
     row: DeletedCluster;
     message: string;
+    losesDevices: boolean;
   }>();
   const [started, setStarted] = useState<Cluster>();
 
-  async function recover(row: DeletedCluster, name: string): Promise<void> {
+  async function recover(
+    row: DeletedCluster,
+    name: string,
+    accepted?: { acceptLoss: boolean },
+  ): Promise<void> {
     const fromBackup = { id: row.backupId, keepIdentity: true };
-    setStarted(await api.createCluster({ name, owner: row.owner, fromBackup }));
+    setStarted(
+      await api.createCluster({ name, owner: row.owner, fromBackup }, accepted),
+    );
   }
 
   async function recoverOrAsk(row: DeletedCluster): Promise<void> {
     try {
       await recover(row, row.name);
     } catch (error) {
-      const { kind, message } = toFailure(error);
+      const { kind, message, losses } = toFailure(error);
       // The usual conflict is a name that has been taken since.
       if (kind !== 'conflict') {
         throw error;
       }
-      setConflict({ row, message });
+      setConflict({
+        row,
+        message: losses?.[0].message ?? message,
+        losesDevices: Boolean(losses),
+      });
     }
   }
 
@@ -122,7 +133,8 @@ export function DeletedClusters(): JSX.Element {
         <RenameDialog
           formerName={conflict.row.name}
           conflict={conflict.message}
-          recover={name => recover(conflict.row, name)}
+          isNameFree={conflict.losesDevices}
+          recover={(name, accepted) => recover(conflict.row, name, accepted)}
           onClose={() => setConflict(undefined)}
         />
       )}

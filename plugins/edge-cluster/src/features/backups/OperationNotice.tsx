@@ -23,7 +23,7 @@ function dismissedIds(): string[] {
   return localStorage.getItem(DISMISSED_KEY)?.split(' ') ?? [];
 }
 
-/** The restore or move under way, or else the last one, until the user dismisses it in this browser. */
+/** The operation under way, or else the last one, until the user dismisses it in this browser. */
 export function OperationNotice(props: {
   operation: Operation;
 }): JSX.Element | null {

@@ -6,7 +6,7 @@ import type { Work } from '../../../model/storedWork';
 import { type Mode, type StatusPatch, StepContext } from '../../../engine/Step';
 import type { Component } from '../../../model/names';
 
-/** An operation is a restore or a move. It goes through stages, one in each reconcile. */
+/** An operation is a restore, a move or a rotation of keys. It goes through stages, one in each reconcile. */
 export interface StageContext extends StepContext {
   store?: BackupStore;
   operation: Operation;
@@ -46,6 +46,13 @@ export interface Stage {
 
 export function next(stage: Work['stage'], work: Partial<Work> = {}): Next {
   return { outcome: 'next', work: { ...work, stage } };
+}
+
+/** The seconds since the operation stopped the servers, if it has. */
+export function downtimeOf({ stoppedAt }: Work): number | undefined {
+  return stoppedAt
+    ? Math.ceil((Date.now() - Date.parse(stoppedAt)) / 1000)
+    : undefined;
 }
 
 export function storeOf({ store }: { store?: BackupStore }): BackupStore {

@@ -38,6 +38,10 @@ function wanted(
     ];
   }
   const request = runningBackup(cluster) ? undefined : pendingRequest(cluster);
+  if (request?.type === 'Rotation') {
+    const stoppedAt = new Date().toISOString();
+    return [request, { kind: 'rotate', stage: 'Halting', stoppedAt }];
+  }
   if (request?.type !== 'Restore') {
     return request && [request, { kind: 'leave', stage: 'Inviting' }];
   }
@@ -47,7 +51,7 @@ function wanted(
   return [request, { kind: 'restore', stage: 'Staging', skipBackup, noBackup }];
 }
 
-/** Moves a request for a restore or a move from its annotation into the status, before any step runs. */
+/** Moves a request for an operation from its annotation into the status, before any step runs. */
 export async function beginOperation({
   writer,
   settings,

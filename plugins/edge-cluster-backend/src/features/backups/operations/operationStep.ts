@@ -21,6 +21,7 @@ import { sourceStages } from '../move/sourceStages';
 import { targetStages } from '../move/targetStages';
 import { OPEN_BACKUP } from '../restore/backupSourceStep';
 import { restoreStages } from '../restore/restoreStages';
+import { rotationStages } from '../rotation/rotationStages';
 import { BackupStore } from '../store/BackupStore';
 import type { End, Next, Stage, StageContext, StageResult } from './Stage';
 
@@ -28,6 +29,7 @@ export const STAGES: Record<Work['stage'], Stage> = {
   ...restoreStages,
   ...sourceStages,
   ...targetStages,
+  ...rotationStages,
 };
 
 /** The mode of the cluster's running operation, if it has one. */
@@ -56,7 +58,7 @@ async function announceEnd(
     await notifyOwners(context, cluster, {
       title: `The ${noun} of the cluster ${cluster.metadata.name} has failed`,
       description: message,
-      topic: 'Cluster backups',
+      topic: operation.type === 'Rotation' ? 'Cluster keys' : 'Cluster backups',
       scope: 'operation',
     });
   }
@@ -155,7 +157,7 @@ function stoppedStatus(
   };
 }
 
-/** Runs the present stage of a restore or a move, after the steps of that stage's mode. */
+/** Runs the present stage of an operation, after the steps of that stage's mode. */
 export function createOperationStep(store: BackupStore | undefined): Step {
   return {
     condition: 'OperationDone',

@@ -9,10 +9,12 @@ import {
   createIdentityFiles,
   withEncryptionKeyOf,
 } from '../../../pki/identity';
+import { createRotatedKeys, withRotatedKeys } from '../../../pki/rotatedKeys';
 import type { Files } from '../../../kube/secrets';
 import type { RetiredDevice } from '../../../model/revocations';
 import { errorMessage } from '../../../util/errorMessage';
 import { storeOf } from '../operations/Stage';
+import { identityAfterRotation } from '../rotation/keysAfterRotation';
 import { keepRetired } from './keepRetired';
 
 declare module '../../../engine/Step' {
@@ -70,7 +72,13 @@ async function open(
       );
     }
     const retiredNodes = await store.retiredNodes(plan.id, signal);
-    return { backup, identity: contents.identity, retiredNodes };
+    const identity =
+      (await identityAfterRotation(store, backup, signal)) ??
+      withRotatedKeys(
+        contents.identity,
+        await createRotatedKeys(plan.id, String(status.operation?.startedAt)),
+      );
+    return { backup, identity, retiredNodes };
   }
   return { backup, identity: contents.identity };
 }

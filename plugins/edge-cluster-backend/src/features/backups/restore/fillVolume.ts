@@ -18,9 +18,12 @@ import {
   DatastoreMember,
   Kept,
   lastingKeys,
+  removeNodesExcept,
   scrub,
   withLeader,
 } from '../../controlplane';
+import { isRotatedOut } from '../../../pki/rotatedKeys';
+import { hasMadeKeys, ownNodes } from '../rotation/keysAfterRotation';
 import { sendSnapshot } from './sendSnapshot';
 import { errorMessage } from '../../../util/errorMessage';
 import { retrying } from '../../../util/timing';
@@ -42,6 +45,7 @@ const KEPT: Record<Work['kind'], Kept> = {
   clone: 'workloads',
   leave: 'everything',
   arrive: 'everything',
+  rotate: 'nodes',
 };
 
 /** They hold the address and the CA of the source's syncer, which a clone's servers would call until its own has started. */
@@ -144,7 +148,14 @@ async function prepare(
     for (const alarm of await etcd.alarms()) {
       await etcd.disarm(alarm);
     }
-    await scrub(etcd, KEPT[work.kind]);
+    const { rotatedAt } = outputOf(context, 'identity');
+    await scrub(
+      etcd,
+      isRotatedOut(contents.identity, rotatedAt) ? 'nodes' : KEPT[work.kind],
+    );
+    if (hasMadeKeys(context)) {
+      await removeNodesExcept(etcd, ownNodes(context.plan));
+    }
     for (const key of work.kind === 'clone' ? SYNCER_WEBHOOKS : []) {
       await etcd.deleteKey(key);
     }

@@ -12,6 +12,7 @@ import { newBackupId } from '../../../model/backupIds';
 import { noBackupSince } from '../../../model/backupRules';
 import { setOf } from '../../../engine/workloads/pods';
 import type { Work } from '../../../model/storedWork';
+import { hasMadeKeys } from '../rotation/keysAfterRotation';
 import { endOfMove } from '../move/targetStages';
 import {
   keepSharedNode,
@@ -22,6 +23,7 @@ import {
 import { fillVolume, removeRestorePod } from './fillVolume';
 import {
   blockerOf,
+  downtimeOf,
   End,
   Next,
   next,
@@ -182,9 +184,7 @@ const Starting: Stage = {
     if (blocker || plan.isClosed) {
       return blocker ?? next('Arrived');
     }
-    const downtimeSeconds = work.stoppedAt
-      ? Math.ceil((Date.now() - Date.parse(work.stoppedAt)) / 1000)
-      : undefined;
+    const downtimeSeconds = downtimeOf(work);
     await (work.kind === 'clone'
       ? Promise.all([reissueLegacyTokens(context), keepSharedNode(context)])
       : restartUnknownWorkers(context));
@@ -203,7 +203,8 @@ const Reverting: Stage = {
   },
 };
 
-function endOfRestore({ work, operation, plan }: StageContext): End {
+function endOfRestore(context: StageContext): End {
+  const { work, operation, plan } = context;
   const { kind, failure, noBackup } = work;
   if (failure) {
     return {
@@ -215,6 +216,8 @@ function endOfRestore({ work, operation, plan }: StageContext): End {
   const sentences = [
     `The cluster has the data of the backup ${operation.backupId}.`,
     kind !== 'clone' && 'Every kubeconfig and join token has been revoked.',
+    hasMadeKeys(context) &&
+      'No backup held the keys of its last rotation, so it has new ones, and any devices must enrol again.',
     plan.spec.workers.shared &&
       (isInPlace({ work })
         ? 'Its pods start again, and their volumes are as they were just before the restore.'

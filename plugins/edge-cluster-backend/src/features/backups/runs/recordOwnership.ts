@@ -15,8 +15,9 @@ import type { BackupContext } from './backupRuns';
 const RETRY_MS = 30_000;
 const LAST_TRY_MS = 10_000;
 
-function unrecordedOwnership(
-  { host, settings }: BackupContext,
+/** What the store has yet to be told of the cluster, if anything. */
+export function unrecordedOwnership(
+  { host, settings }: Pick<BackupContext, 'host' | 'settings'>,
   cluster: EdgeCluster,
 ): Ownership | undefined {
   const { spec, status } = cluster;
@@ -37,6 +38,7 @@ function unrecordedOwnership(
       withDefaults(spec, settings, host.config, status?.acceptedSpec),
     ),
     retiredNodes: isUninformed ? undefined : revocationsOf(cluster).nodes,
+    ...(status?.keysRotatedAt && { keysRotatedAt: status.keysRotatedAt }),
   };
   return hashOf(ownership) === status?.backups?.holderHash
     ? undefined
@@ -65,7 +67,7 @@ export async function recordLastOwnership(
 
 /**
  * Tells the store of a new owner, so that the former one does not get the backups back once the cluster is gone,
- * and of retired devices, so that a recovery from an earlier backup does not let them in.
+ * and of retired devices and rotated-out keys, so that a recovery from an earlier backup does not let them in.
  * Gives the hash of what the store knows.
  */
 export function recordOwnership(

@@ -2,21 +2,21 @@ import type {
   BackupReason,
   ClusterSpec,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1Secret } from '@kubernetes/client-node';
 import { isOwnNamespace } from '../../../engine/clusterNamespace';
 import type { BackupStore } from '../store/BackupStore';
 import { Summary, UnusableBackupError } from '../store/format';
 import type { Host } from '../../../hosts/Host';
+import { readKeys } from '../../../hosts/readKeys';
 import { Kinds } from '../../../kube/objects';
-import { Files, secretFiles } from '../../../kube/secrets';
+import type { Files } from '../../../kube/secrets';
 import {
   clusterId,
   clusterNamespace,
   EdgeCluster,
 } from '../../../model/EdgeCluster';
-import { IDENTITY_SECRET } from '../../../model/names';
 import { revocationsOf } from '../../../model/revocations';
 import { readIdentity } from '../../../pki/identity';
+import { isRotatedOut } from '../../../pki/rotatedKeys';
 import { Datastore, lastingKeys } from '../../controlplane';
 import { retrying, sleep } from '../../../util/timing';
 import type { HostObjects } from '../../../engine/HostObjects';
@@ -45,7 +45,7 @@ export const NO_IDENTITY = 'its namespace or its identity Secret is gone';
 /** The cluster has no data that can be read. Any other failure may pass, and says nothing about the data. */
 export class TooBrokenError extends Error {}
 
-/** The files of the cluster's identity Secret. Undefined if that or its namespace is gone, or going. */
+/** The cluster's identity, with its present keys. Undefined if those or its namespace are gone, or going. */
 export async function findIdentity(
   cluster: EdgeCluster,
   objects: HostObjects,
@@ -55,11 +55,10 @@ export async function findIdentity(
   if (!isOwnNamespace(home, cluster)) {
     return undefined;
   }
-  const secret = await objects.find<V1Secret>(Kinds.Secret, {
-    name: IDENTITY_SECRET,
-    namespace,
-  });
-  return secret && secretFiles(secret);
+  const keys = await readKeys(objects.client, namespace);
+  return keys && !isRotatedOut(keys, cluster.status?.keysRotatedAt)
+    ? keys
+    : undefined;
 }
 
 export async function hasReadyMember(scope: PodScope): Promise<boolean> {

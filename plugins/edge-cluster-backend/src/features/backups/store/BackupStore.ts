@@ -1,6 +1,7 @@
 import type { BackupSettings } from '../../../config/backupsSchema';
 import { clusterIdOf, newBackupId } from '../../../model/backupIds';
 import type { RetiredDevice } from '../../../model/revocations';
+import { lastRotation } from '../../../pki/rotatedKeys';
 import { sameJson } from '../../../util/json';
 import { Semaphore } from '../../../util/Semaphore';
 import { retrying } from '../../../util/timing';
@@ -23,7 +24,12 @@ import {
 } from './objectKeys';
 import { ObjectStore } from './ObjectStore';
 import { Ownership, ownershipOf, sealOwnerRecord } from './ownerRecord';
-import { Entry, MAX_MANIFEST_BYTES, StoreIndex } from './StoreIndex';
+import {
+  Entry,
+  isRestorable,
+  MAX_MANIFEST_BYTES,
+  StoreIndex,
+} from './StoreIndex';
 
 const READ_BYTES = 8 * SEALED_FRAME_BYTES;
 // The S3 client does not try again once an answer has begun.
@@ -47,6 +53,15 @@ export type Draft = Omit<Summary, 'keyId' | 'sizeBytes' | 'completedAt'>;
 function lastRetired(entries: Entry[]): RetiredDevice[] {
   return (
     entries.find(({ ownership }) => ownership)?.ownership?.retiredNodes ?? []
+  );
+}
+
+function lastRotationIn(entries: Entry[]): string | undefined {
+  return lastRotation(
+    ...entries.flatMap(entry => [
+      entry.keysRotatedAt,
+      entry.ownership?.keysRotatedAt,
+    ]),
   );
 }
 
@@ -178,7 +193,20 @@ export class BackupStore {
     return lastRetired(await this.list(clusterId, signal));
   }
 
-  /** Records who owns the cluster's backups once the cluster is gone. Without `retiredNodes`, the stored list of those is kept. */
+  /** When the cluster's keys were last known to be rotated, and a backup that holds those keys. */
+  async lastRotation(
+    clusterId: string,
+    signal: AbortSignal,
+  ): Promise<{ rotatedAt?: string; backupId?: string }> {
+    const entries = await this.list(clusterId, signal);
+    const rotatedAt = lastRotationIn(entries);
+    const holder = entries.find(
+      entry => isRestorable(entry) && entry.keysRotatedAt === rotatedAt,
+    );
+    return { rotatedAt, backupId: holder?.summary.id };
+  }
+
+  /** Records who owns the cluster's backups once the cluster is gone. Without `retiredNodes`, the stored list of those is kept. A stored rotation is never forgotten. */
   async recordOwnership(
     clusterId: string,
     { retiredNodes, ...rest }: Ownership,
@@ -188,6 +216,7 @@ export class BackupStore {
     const ownership = ownershipOf({
       ...rest,
       retiredNodes: retiredNodes ?? lastRetired(entries),
+      keysRotatedAt: lastRotation(rest.keysRotatedAt, lastRotationIn(entries)),
     });
     if (entries.some(entry => !sameJson(entry.ownership, ownership))) {
       const record = { ...ownership, recordedAt: new Date().toISOString() };

@@ -1,6 +1,7 @@
 import type { ClusterSpec } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { LRUCache } from 'lru-cache';
 import type { BackupKey } from '../../../config/backupsSchema';
+import { ROTATED_AT_FILE } from '../../../pki/identity';
 import { inParallel } from '../../../util/inParallel';
 import {
   readManifest,
@@ -24,6 +25,8 @@ export interface Entry {
   spec?: ClusterSpec;
   /** The cluster's ownership as last recorded. Absent if no key opens the manifest or the owner record. */
   ownership?: Ownership;
+  /** When the keys that it holds were rotated. */
+  keysRotatedAt?: string;
   /** The key of its snapshot. */
   snapshot: string;
   /** Whether the snapshot exists and has the right size. */
@@ -42,7 +45,10 @@ export function isRestorable({ spec, isWhole }: Entry): boolean {
 
 /** The content of one manifest or owner record. */
 interface Reading {
-  backup?: Pick<Entry, 'summary' | 'spec' | 'ownership' | 'snapshot'>;
+  backup?: Pick<
+    Entry,
+    'summary' | 'spec' | 'ownership' | 'keysRotatedAt' | 'snapshot'
+  >;
   record?: OwnerRecord;
 }
 
@@ -71,13 +77,14 @@ export class StoreIndex {
     const sizes = new Map(objects.map(({ key, bytes }) => [key, bytes]));
     return [...readings.values()]
       .flatMap(({ backup }) => backup ?? [])
-      .map(({ summary, spec, ownership, snapshot }): Entry => {
+      .map(({ summary, spec, ownership, keysRotatedAt, snapshot }): Entry => {
         const { record } = readings.get(ownerKey(summary.clusterId)) ?? {};
         const last =
           record && record.recordedAt >= summary.createdAt ? record : ownership;
         return {
           summary,
           spec,
+          keysRotatedAt,
           snapshot,
           ownership: last && ownershipOf(last),
           isWhole: sizes.get(snapshot) === sealedBytes(summary.sizeBytes),
@@ -113,9 +120,11 @@ export class StoreIndex {
     try {
       const { summary, salt, open } = readManifest(id, text);
       backup = { summary, snapshot: snapshotKey(id, salt) };
-      const { spec, retiredNodes } = open(this.keys).contents;
+      const { spec, retiredNodes, identity } = open(this.keys).contents;
+      const keysRotatedAt = identity[ROTATED_AT_FILE];
       backup.spec = spec;
-      backup.ownership = ownershipOf({ ...spec, retiredNodes });
+      backup.keysRotatedAt = keysRotatedAt;
+      backup.ownership = ownershipOf({ ...spec, retiredNodes, keysRotatedAt });
     } catch (error) {
       if (!(error instanceof UnusableBackupError)) {
         throw error;

@@ -6,6 +6,7 @@ const RECORD = {
   owner: 'group:default/retail',
   labels: { tier: 'store' },
   retiredNodes: [{ name: 'till-1', id: 'a1', retiredAt: '2027-01-30T00:00Z' }],
+  keysRotatedAt: '2027-01-31T02:00:00.000Z',
   recordedAt: '2027-01-31T03:00:00.000Z',
 };
 const text = sealOwnerRecord(ID, RECORD, KEY);

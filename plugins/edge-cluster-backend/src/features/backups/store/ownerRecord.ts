@@ -4,10 +4,10 @@ import { parseJson } from '../../../util/json';
 import { envelopeSchema, Seal } from './format';
 import { OwnerRecord, ownerRecordSchema } from './storedShapes';
 
-// The record has since gained only an optional field, so its version is still 1.
+// The record has since gained only optional fields, so its version is still 1.
 const RECORD_VERSION = 1;
 
-/** The owner and labels that decide rights to a deleted cluster's backups, and the retired devices that its recovery keeps out. */
+/** The owner and labels that decide rights to a deleted cluster's backups, and the retired devices and former keys that its recovery keeps out. */
 export type Ownership = Omit<OwnerRecord, 'recordedAt'>;
 
 const storedSchema = envelopeSchema
@@ -18,11 +18,13 @@ export function ownershipOf({
   owner,
   labels,
   retiredNodes,
+  keysRotatedAt,
 }: Ownership): Ownership {
   return {
     owner,
     labels: labels ?? {},
     ...(retiredNodes?.length ? { retiredNodes } : {}),
+    ...(keysRotatedAt && { keysRotatedAt }),
   };
 }
 

@@ -141,9 +141,10 @@ export const ownerRecordSchema = z.object({
   owner: z.string(),
   labels: textMap.optional(),
   retiredNodes: z.array(retiredNodeSchema).optional(),
+  keysRotatedAt: time.optional(),
   recordedAt: time,
 });
-/** Records that a cluster has changed owner or retired a device since a backup. */
+/** Records that a cluster has changed owner, retired a device or rotated its keys since a backup. */
 export type OwnerRecord = z.infer<typeof ownerRecordSchema>;
 
 /** Fails to compile when a live type has a field that the format lacks. Add it above, as optional or with a default. */

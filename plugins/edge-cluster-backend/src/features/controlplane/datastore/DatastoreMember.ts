@@ -242,8 +242,15 @@ export class DatastoreMember {
     await this.call('kv/deleterange', { key: encoded(key) });
   }
 
-  async deleteUnder(prefix: string): Promise<void> {
-    await this.call('kv/deleterange', under(prefix), UPKEEP_TIMEOUT_MS);
+  /** Deletes the keys that start with `prefix`, but for the `spared` ones. */
+  async deleteUnder(prefix: string, spared: string[] = []): Promise<void> {
+    const range = under(prefix);
+    for (const key of spared.toSorted()) {
+      const before = { key: range.key, range_end: encoded(key) };
+      await this.call('kv/deleterange', before, UPKEEP_TIMEOUT_MS);
+      range.key = encoded(`${key}\0`);
+    }
+    await this.call('kv/deleterange', range, UPKEEP_TIMEOUT_MS);
   }
 
   close(): void {

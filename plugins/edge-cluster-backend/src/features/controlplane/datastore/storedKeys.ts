@@ -23,22 +23,23 @@ const CREDENTIALS = [
   `${REGISTRY}clusterrolebindings/${OIDC_BINDING_PREFIX}`,
 ];
 
-const SOURCE_NODES = [
-  'minions/',
-  'csinodes/',
-  'leases/',
-  'masterleases/',
-  'certificatesigningrequests/',
-].map(kind => REGISTRY + kind);
+/** The new client CA would sign a request that was approved, or that is approved later. */
+const CERTIFICATE_REQUESTS = `${REGISTRY}certificatesigningrequests/`;
 
-/** New CAs would be added to the source's, and k3s would serve with the source's key. */
-const SOURCE_TRUST = [
+const NODES = `${REGISTRY}minions/`;
+const SOURCE_NODES = [
+  NODES,
+  ...['csinodes/', 'leases/', 'masterleases/'].map(kind => REGISTRY + kind),
+];
+
+/** New CAs would be added to the former ones, and k3s would serve with a key that a former admin could read. */
+const FORMER_TRUST = [
   `${REGISTRY}configmaps/kube-system/extension-apiserver-authentication`,
   SYSTEM_SECRETS + K3S_SERVING_SECRET,
 ];
 
-/** How much of the data's first cluster stays. */
-export type Kept = 'everything' | 'identity' | 'workloads';
+/** How much of the data's first cluster stays. With `nodes`, the cluster has other client keys than those that wrote the data. */
+export type Kept = 'everything' | 'identity' | 'nodes' | 'workloads';
 
 /** The number of objects, leaving out those that expire. With writes stopped, it does not change. */
 export async function lastingKeys(etcd: DatastoreMember): Promise<number> {
@@ -54,7 +55,13 @@ export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
   const prefixes = {
     everything: SERVER_FILES,
     identity: [...SERVER_FILES, ...CREDENTIALS],
-    workloads: [...SERVER_FILES, ...CREDENTIALS, ...SOURCE_NODES],
+    nodes: [...SERVER_FILES, ...CREDENTIALS, CERTIFICATE_REQUESTS],
+    workloads: [
+      ...SERVER_FILES,
+      ...CREDENTIALS,
+      CERTIFICATE_REQUESTS,
+      ...SOURCE_NODES,
+    ],
   }[kept];
   for (const prefix of prefixes) {
     await etcd.deleteUnder(prefix);
@@ -64,12 +71,27 @@ export async function scrub(etcd: DatastoreMember, kept: Kept): Promise<void> {
       await etcd.deleteUnder(namespace + OIDC_BINDING_PREFIX);
     }
   }
-  if (kept === 'workloads') {
+  if (kept === 'nodes' || kept === 'workloads') {
     const passwords = (await etcd.keys(SYSTEM_SECRETS)).filter(key =>
       key.endsWith(NODE_PASSWORD_SUFFIX),
     );
-    for (const key of [...SOURCE_TRUST, ...passwords]) {
+    for (const key of [...FORMER_TRUST, ...passwords]) {
       await etcd.deleteKey(key);
     }
   }
+}
+
+export async function nodeNames(etcd: DatastoreMember): Promise<string[]> {
+  return (await etcd.keys(NODES)).map(key => key.slice(NODES.length));
+}
+
+/** Removes Nodes while no server runs. The cluster's own controllers then remove their pods and Leases. */
+export function removeNodesExcept(
+  etcd: DatastoreMember,
+  names: string[],
+): Promise<void> {
+  return etcd.deleteUnder(
+    NODES,
+    names.map(name => NODES + name),
+  );
 }

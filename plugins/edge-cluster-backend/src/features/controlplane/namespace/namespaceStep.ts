@@ -14,6 +14,7 @@ import {
   LAYOUT_VERSION,
   OWNER_NAME_ANNOTATION,
   OWNER_UID_ANNOTATION,
+  ROTATED_LAYOUT_VERSION,
 } from '../../../model/names';
 import { configFiles } from '../../../model/AppliedConfig';
 import { whyUnusable } from './whyUnusable';
@@ -29,7 +30,9 @@ function namespaceManifest(
   return clusterNamespaceManifest(plan.namespace, hasWorkers, {
     [OWNER_UID_ANNOTATION]: cluster.metadata.uid,
     [OWNER_NAME_ANNOTATION]: plan.name,
-    [LAYOUT_ANNOTATION]: LAYOUT_VERSION,
+    [LAYOUT_ANNOTATION]: cluster.status?.keysRotatedAt
+      ? ROTATED_LAYOUT_VERSION
+      : LAYOUT_VERSION,
   });
 }
 

@@ -1,6 +1,9 @@
 import { type NotReady, stalled } from '../../../engine/results';
 import type { KubeObject } from '../../../kube/objects';
-import { LAYOUT_ANNOTATION, LAYOUT_VERSION } from '../../../model/names';
+import {
+  LAYOUT_ANNOTATION,
+  ROTATED_LAYOUT_VERSION,
+} from '../../../model/names';
 
 /** Why the backend must not write to a namespace that exists. Undefined if it may. */
 export function whyUnusable(
@@ -19,7 +22,8 @@ export function whyUnusable(
       `Someone has deleted the namespace ${name} on the host.`,
     );
   }
-  return Number(annotations?.[LAYOUT_ANNOTATION]) > Number(LAYOUT_VERSION)
+  return Number(annotations?.[LAYOUT_ANNOTATION]) >
+    Number(ROTATED_LAYOUT_VERSION)
     ? stalled(
         'LaterLayout',
         'A later release of the plugin has managed this cluster. Upgrade the plugin.',

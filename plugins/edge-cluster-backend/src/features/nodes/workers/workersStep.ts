@@ -58,7 +58,7 @@ async function ensureJoinToken(context: StepContext): Promise<number> {
   const token = workerToken(plan.identity.workerSeed, Date.now());
   await runtime.cached('worker-token', [token.id, outputs.dataEpoch], () =>
     applyIfOutdated(
-      outputOf(context, 'tenant'),
+      outputOf(context, 'tenant').unrefused(),
       bootstrapTokenSecret(
         token,
         `${distribution.tokenGroup},${WORKER_TOKEN_GROUP}`,

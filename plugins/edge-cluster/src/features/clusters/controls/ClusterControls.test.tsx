@@ -122,7 +122,7 @@ describe('ClusterControls', () => {
   it('offers what the permissions and the phase allow', async () => {
     await renderView(<OverviewCard />, backend);
     expect((await controls()).join()).toBe(
-      'Get kubeconfig,Scale,More actions,Upgrade,Add-ons,Access,Sleep,Expiry,Protection,Move,Delete',
+      'Get kubeconfig,Scale,More actions,Upgrade,Add-ons,Access,Sleep,Expiry,Protection,Move,Rotate keys,Delete',
     );
 
     backend.handlers.permissions = () => ({ ...viewer, delete: true });
@@ -196,6 +196,7 @@ describe('ClusterControls', () => {
     ['Expiry', 'PATCH cluster', { 'Time from now': '1h' }],
     ['Protection', 'PATCH cluster', {}],
     ['Move', 'POST move', {}],
+    ['Rotate keys', 'POST rotate-keys', { 'Cluster name': 'store-042' }],
   ])(
     '%s shows what the backend says would be lost, and goes on once that is accepted',
     async (control, route, input) => {
@@ -305,6 +306,7 @@ describe('ClusterControls', () => {
     ['Sleep', { storage: { ephemeral: true } }, 'cannot sleep'],
     ['Move', { storage: { ephemeral: true } }, 'cannot be moved'],
     ['Move', { sleeping: true }, 'Wake it first'],
+    ['Rotate keys', { sleeping: true }, 'Wake it first'],
     ['Delete', { deletionProtection: true }, 'Deletion protection is on'],
   ])('says why %s is not possible', async (control, spec, why) => {
     await open(control, spec);

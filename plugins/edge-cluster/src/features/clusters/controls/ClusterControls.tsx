@@ -17,6 +17,7 @@ import { useResolvedPath } from 'react-router-dom';
 import { useOptions } from '../../../hooks/useOptions';
 import { useTranslation } from '../../../translation';
 import { AccessDialog } from '../../access/AccessDialog';
+import { RotateKeysDialog } from '../../access/RotateKeysDialog';
 import { AddonsDialog } from '../../deploy/AddonsDialog';
 import { DeleteDialog } from './DeleteDialog';
 import { ExpiryDialog } from './ExpiryDialog';
@@ -40,6 +41,7 @@ const CONTROLS = [
   { id: 'expiry', needs: 'update', OptionsDialog: ExpiryDialog },
   { id: 'protection', needs: 'update', Dialog: ProtectionDialog },
   { id: 'move', needs: 'move', OptionsDialog: MoveDialog },
+  { id: 'rotate', needs: 'rotate', Dialog: RotateKeysDialog },
   { id: 'delete', needs: 'delete', Dialog: DeleteDialog },
   { id: 'skipBackup', needs: 'delete', Dialog: SkipBackupDialog },
 ] as const;

@@ -8,9 +8,16 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { fireEvent, screen, waitFor } from '@testing-library/react';
 import { useLocation } from 'react-router-dom';
-import { dialog, fill, press, submit } from '../../../__testUtils__/dialog';
+import {
+  acceptAndSubmit,
+  dialog,
+  fill,
+  press,
+  submit,
+} from '../../../__testUtils__/dialog';
 import {
   FakeBackend,
+  losing,
   refuse,
   type Handler,
 } from '../../../__testUtils__/FakeBackend';
@@ -269,6 +276,31 @@ describe('FleetPage', () => {
       await submit();
       expect(bodies()[2]).toEqual({ ...request, name: 'old-2' });
       expect(dialog()).toHaveTextContent('old-2 is coming back');
+    });
+
+    it('keeps its name, and asks for consent, if its devices would be lost', async () => {
+      const loss = {
+        kind: 'Device',
+        name: 'old',
+        message: 'Enrol again',
+      } as const;
+      backend.handlers['POST clusters'] = losing(loss, () => ({
+        ...cluster(),
+        name: 'old',
+      }));
+      await open();
+      await screen.findByText('Deleted clusters');
+      await press('Bring back old');
+      expect(dialog()).toHaveTextContent('Enrol again');
+
+      await submit();
+      await acceptAndSubmit();
+
+      expect(backend.calls('POST clusters').at(-1)).toMatchObject({
+        body: request,
+        query: { acceptLoss: 'true' },
+      });
+      expect(dialog()).toHaveTextContent('old is coming back');
     });
 
     it('asks for none without a store', async () => {

@@ -1,0 +1,350 @@
+import {
+  type Cluster,
+  lossesOf,
+} from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { completed, endOf } from '../backups/operations';
+import { recall, remember } from '../backups/tenantData';
+import {
+  admin,
+  clientFor,
+  createReadyCluster,
+  eventually,
+  guest,
+  hostKubectl,
+  kubectlFor,
+  kubectlWith,
+  request,
+  SYSTEM_NAMESPACE,
+  waitForPhase,
+} from '../harness';
+import {
+  createIn,
+  makeOwnCredentials,
+  READ_VERSION,
+  requestCertificate,
+  stillWorking,
+} from '../support/adminCredentials';
+import { ClusterWriter, Kinds } from '../support/backendInternals';
+import { asUser } from '../support/credentials';
+import { deadWebhook } from '../support/deadWebhook';
+import { waitForReason } from '../support/status';
+import { requestNodeKey } from './support/nodeKeys';
+import { offering } from './support/PodRunner';
+import { reachDatastores } from './support/reachDatastores';
+import { useStepRig } from './support/StepRig';
+import { restartPlugin, startPlugin } from './support/testBackend';
+
+// The rig runs no step here. It stands for a second replica, which only follows the host.
+const replica = useStepRig(() => ({}));
+const { runner } = replica;
+runner.takesDevices = true;
+runner.holds = () => false;
+
+const STAGES = ['Halting', 'Replacing', 'Resuming', 'Recording'];
+const HELP_DESK = 'group:default/help-desk';
+
+let name: string;
+let namespace: string;
+let earlier: Record<string, string>;
+
+const rotate = (): Promise<Cluster> =>
+  guest.rotateKeys(name, { acceptLoss: true });
+
+const expectRefusal = (words: string): Promise<void> =>
+  expect(rotate()).rejects.toMatchObject({
+    statusCode: 409,
+    cause: { message: expect.stringContaining(words) },
+  });
+
+const onHost = (...args: string[]): Promise<string> =>
+  hostKubectl([...args, `--namespace=${namespace}`]);
+
+const secretData = (secret: string): Promise<string> =>
+  onHost('get', `secret/${secret}`, '--output=jsonpath={.data}');
+
+async function newKubeconfig(): Promise<string> {
+  return (await admin.createKubeconfig(name)).kubeconfig;
+}
+
+/** Gives the kubeconfigs with the device's join token and with its certificate. */
+async function join(node: string): Promise<{ token: string; key: string }> {
+  const issued = await guest.createJoinToken(name, { nodeName: node });
+  const token = asUser(await newKubeconfig(), { token: issued.token });
+  const key = await requestNodeKey(token, node);
+  await createIn(kubectlWith(key), {
+    apiVersion: 'v1',
+    kind: 'Node',
+    metadata: { name: node },
+  });
+  return { token, key };
+}
+
+async function historyOf(reason: string): Promise<string[]> {
+  const { items } = await guest.listEvents(name, { source: 'change' });
+  return items.filter(each => each.reason === reason).map(each => each.message);
+}
+
+async function listOnReplica(): Promise<unknown[]> {
+  const { host, tenants } = replica.parts;
+  const { metadata, status } = (await host.fetch(name))!;
+  const { client } = await tenants.get({
+    host,
+    namespace,
+    ownerUid: metadata.uid,
+    address: status!.address!,
+    isGated: true,
+  });
+  return client.list(Kinds.Namespace);
+}
+
+/** Ends the backend just before it records that a stage is done, once for each stage, and starts another. Gives those stages. */
+async function dyingAfterEachStage(
+  work: () => Promise<unknown>,
+): Promise<string[]> {
+  const deaths: string[] = [];
+  let restarts = Promise.resolve();
+  const { writeStatus } = ClusterWriter.prototype;
+  const dead = new WeakSet<object>();
+  const spy = jest
+    .spyOn(ClusterWriter.prototype, 'writeStatus')
+    .mockImplementation(async function write(this: ClusterWriter, status) {
+      const { host } = this as unknown as { host: object };
+      const stage = this.cluster.status?.work?.stage;
+      if (stage && stage !== status.work?.stage && !deaths.includes(stage)) {
+        deaths.push(stage);
+        dead.add(host);
+        restarts = restarts.then(restartPlugin);
+      }
+      if (dead.has(host)) {
+        throw new Error('the backend has died');
+      }
+      await writeStatus.call(this, status);
+    });
+  try {
+    await work();
+  } finally {
+    spy.mockRestore();
+    await restarts;
+  }
+  return deaths;
+}
+
+beforeAll(async () => {
+  reachDatastores();
+  await startPlugin({
+    distributions: offering(),
+    host: { tenantRoute: 'portForward' },
+  });
+  ({
+    name,
+    status: { namespace },
+  } = await createReadyCluster({
+    exposure: { hostname: runner.hostname },
+    access: [{ subject: HELP_DESK, role: 'admin' }],
+  }));
+  const kubectl = await kubectlFor(name);
+  // No kubelet runs it here, and a cluster with a node would wait for it.
+  await kubectl([
+    'scale',
+    'deployment/coredns',
+    '--namespace=kube-system',
+    '--replicas=0',
+  ]);
+  await remember(kubectl, 'prices');
+});
+
+// The tests tell one story, in order.
+describe('POST /clusters/:name/rotate-keys', () => {
+  it("is not for the cluster's admins, and a dry run changes nothing", async () => {
+    await expect(
+      clientFor('help-desk-member').rotateKeys(name),
+    ).rejects.toMatchObject({ statusCode: 403 });
+
+    const { status } = await guest.rotateKeys(name, { dryRun: true });
+
+    expect(status.operation).toMatchObject({ type: 'Rotation' });
+    expect((await guest.getCluster(name)).status.operation).toBeUndefined();
+  });
+
+  it('names the devices that must enrol again, also in a dry run', async () => {
+    const till = await join('till');
+    const retired = await join('retired');
+    await guest.retireNode(name, 'retired');
+    await eventually(() =>
+      expect(kubectlWith(retired.key)(READ_VERSION)).rejects.toThrow(
+        'this-device-is-retired',
+      ),
+    );
+    earlier = { joinToken: till.token, deviceKey: till.key };
+    await waitForPhase(name, 'Ready');
+
+    for (const dryRun of [true, false]) {
+      const error = await guest
+        .rotateKeys(name, { dryRun })
+        .catch(each => each);
+      expect(error.statusCode).toBe(409);
+      expect(lossesOf(error)).toEqual([
+        {
+          kind: 'Device',
+          name: 'till',
+          message: expect.stringContaining('must enrol again'),
+        },
+      ]);
+    }
+    expect((await guest.getCluster(name)).status.operation).toBeUndefined();
+  });
+
+  // Kubelets take any client certificate of the server CA, which a rotation keeps.
+  it('need not fear the signer that has the server CA, which nobody may ask', async () => {
+    await expect(
+      requestCertificate(
+        await kubectlFor(name),
+        'legacy',
+        'kubernetes.io/legacy-unknown',
+      ),
+    ).rejects.toThrow('legacy signerName is not allowed');
+  });
+
+  it('ends every credential and open watch, in a cluster that refuses all writes, although the backend dies after each stage', async () => {
+    const kubeconfig = await newKubeconfig();
+    earlier = { ...earlier, ...(await makeOwnCredentials(kubeconfig)) };
+    await eventually(async () =>
+      expect(await stillWorking(earlier)).toEqual(Object.keys(earlier)),
+    );
+    await listOnReplica();
+    const identity = await secretData('identity');
+    const kubectl = kubectlWith(kubeconfig);
+    await kubectl([
+      'patch',
+      'node/till',
+      '--patch={"metadata":{"finalizers":["example.com/hold"]}}',
+    ]);
+    await createIn(kubectl, deadWebhook('everything'));
+    const watch = kubectl(
+      ['get', '--raw=/api/v1/secrets?watch=true&timeoutSeconds=3600'],
+      { timeoutMs: 3_600_000 },
+    ).catch(() => '');
+
+    const deaths = await dyingAfterEachStage(async () => endOf(await rotate()));
+
+    await watch;
+    expect(deaths).toEqual(STAGES);
+    const { operation, keysRotatedAt } = (await guest.getCluster(name)).status;
+    expect(operation).toMatchObject({
+      phase: 'Completed',
+      startedAt: keysRotatedAt,
+      downtimeSeconds: expect.any(Number),
+      message: expect.stringContaining('Devices that must enrol again: 1.'),
+    });
+    expect(await stillWorking(earlier)).toEqual([]);
+    expect(await secretData('identity')).toBe(identity);
+  });
+
+  it('keeps the data, and removes the devices and certificate requests', async () => {
+    const kubectl = await kubectlFor(name);
+
+    expect(await recall(kubectl)).toEqual(['prices']);
+    expect(await kubectl(['get', 'nodes,csr', '--output=name'])).toBe('');
+    expect((await guest.listJoinTokens(name)).items).toEqual([]);
+  });
+
+  it('gives no new token to a token Secret or to a webhook', async () => {
+    const kubectl = await kubectlFor(name);
+    const token = await kubectl([
+      'get',
+      'secret/legacy',
+      '--output=jsonpath={.data.token}',
+    ]);
+    const webhook = 'validatingwebhookconfiguration/everything';
+
+    expect(earlier.legacyToken.replace(/\\?\s/g, '')).toContain(atob(token));
+    expect(await kubectl(['get', webhook, '--output=json'])).toContain(
+      'edge-cluster:access',
+    );
+    await kubectl(['delete', webhook]);
+    await waitForPhase(name, 'Ready');
+  });
+
+  it('names in the history who asked, the devices and the token Secrets', async () => {
+    expect(await historyOf('RotationRequested')).toEqual([
+      "user:default/guest asked to rotate the cluster's keys",
+    ]);
+    expect((await historyOf('RotationRemovesDevices'))[0]).toMatch(/: till$/);
+    expect((await historyOf('RotationLeftTokenSecrets'))[0]).toMatch(
+      /: default\/legacy$/,
+    );
+    expect(await historyOf('RotationCompleted')).not.toEqual([]);
+  });
+
+  it('lets another replica connect with the new keys', async () => {
+    expect(await listOnReplica()).not.toEqual([]);
+  });
+
+  it('admits a device under its old name, and keeps a retired one on its list', async () => {
+    const { key } = await join('till');
+
+    await kubectlWith(key)(READ_VERSION);
+    expect(
+      await hostKubectl([
+        ...['get', `edgecluster/${name}`, `--namespace=${SYSTEM_NAMESPACE}`],
+        '--output=jsonpath={.metadata.annotations.edgecluster\\.dev/revocations}',
+      ]),
+    ).toContain('"retired"');
+    earlier = { ...earlier, secondKey: key };
+  });
+
+  it('is refused while the cluster sleeps, which brings no earlier key back', async () => {
+    await admin.updateCluster(name, { sleeping: true });
+    await waitForPhase(name, 'Sleeping');
+    await expectRefusal('is asleep');
+
+    await admin.updateCluster(name, { sleeping: false });
+    await waitForPhase(name, 'Ready');
+
+    expect(await stillWorking(earlier)).toEqual(['secondKey']);
+  });
+
+  it('keeps the first keys out of use if the rotated ones are lost, and mends that', async () => {
+    const served = await secretData('server');
+    await onHost('delete', 'secret/rotated-keys');
+    await waitForReason(name, 'RotatedKeysLost');
+    expect(await secretData('server')).toBe(served);
+
+    const options = { acceptLoss: true, idempotencyKey: 'mend' };
+    const started = await guest.rotateKeys(name, options);
+    const repeated = await guest.rotateKeys(name, options);
+    const refusals = [
+      await request(
+        'guest',
+        'POST',
+        `/clusters/${name}/rotate-keys?acceptLoss=true`,
+      ),
+      await request('guest', 'PATCH', `/clusters/${name}`, { sleeping: true }),
+    ];
+    await completed(started);
+
+    expect(repeated.status.operation?.id).toBe(started.status.operation?.id);
+    for (const { status, body } of refusals) {
+      expect(status).toBe(409);
+      expect(body.error.message).toContain('has a rotation under way');
+    }
+    expect(await stillWorking(earlier)).toEqual([]);
+    expect(await recall(await kubectlFor(name))).toEqual(['prices']);
+  });
+
+  it('marks the namespace, so that an earlier release leaves the cluster alone', async () => {
+    expect(
+      await hostKubectl([
+        ...['get', `namespace/${namespace}`],
+        '--output=jsonpath={.metadata.annotations.edgecluster\\.dev/layout-version}',
+      ]),
+    ).toBe('2');
+  });
+
+  it('is refused for a cluster that has lost its identity', async () => {
+    await onHost('delete', 'secret/identity');
+    await waitForReason(name, 'IdentityLost');
+
+    await expectRefusal('since its identity Secret is gone');
+  });
+});

@@ -1,0 +1,204 @@
+import { SHORT_STALL_MS, waiting } from '../../../engine/results';
+import { outputOf } from '../../../engine/Step';
+import { podsOf } from '../../../engine/workloads/pods';
+import { CONTROLLER_ACTOR, recordChange } from '../../../hosts/changeEvents';
+import { exemptAccessUser } from '../../../kube/admissionExemption';
+import { Kinds } from '../../../kube/objects';
+import { ordinalOf } from '../../../model/names';
+import { createRotatedKeys } from '../../../pki/rotatedKeys';
+import { metadataOf } from '../../../tenant/devices';
+import { errorMessage } from '../../../util/errorMessage';
+import { withTimeout } from '../../../util/timing';
+import {
+  type DatastoreMember,
+  nodeNames,
+  removeNodesExcept,
+  saveRotatedKeys,
+  scrub,
+  withLeader,
+} from '../../controlplane';
+import {
+  blockerOf,
+  downtimeOf,
+  type End,
+  next,
+  type Stage,
+  type StageContext,
+  type StageResult,
+} from '../operations/Stage';
+import { unrecordedOwnership } from '../runs/recordOwnership';
+import { hasMadeKeys, ownNodes } from './keysAfterRotation';
+
+// A rotation goes Halting, Replacing, Resuming, Recording. It works on the datastore while no server runs, so nothing that
+// is installed in the cluster can hold it up, and the datastore's pods run on, so ephemeral data stays. The write of the
+// new keys is the last act of Replacing. Until then the cluster can start on its former keys, and afterwards it never does.
+
+const DATASTORE_TIMEOUT_MS = 120_000;
+const DATASTORE_RECHECK_MS = 2_000;
+const MAX_NAMED = 30;
+
+function failed(message: string): End {
+  return { outcome: 'end', phase: 'Failed', message };
+}
+
+/** Adds names to the history. The operation's message has only counts, since everyone who is signed in can read it. */
+async function recordNames(
+  { host, cluster }: StageContext,
+  reason: string,
+  did: string,
+  names: string[],
+): Promise<void> {
+  const others = names.length - MAX_NAMED;
+  const list = names.slice(0, MAX_NAMED).join(', ');
+  if (names.length > 0) {
+    await recordChange(host, cluster, CONTROLLER_ACTOR, {
+      reason,
+      did: `${did}: ${list}${others > 0 ? ` and ${others} more` : ''}`,
+    });
+  }
+}
+
+/** A stage that runs `work` on the datastore, once the servers and workers have stopped. */
+function whileStopped(
+  message: string,
+  work: (context: StageContext, etcd: DatastoreMember) => Promise<StageResult>,
+): Stage {
+  return {
+    message,
+    mode: 'Frozen',
+    stops: [['worker', 'server']],
+    async run(context) {
+      const { podLeft, signal } = context;
+      const wait = podLeft
+        ? waiting('Stopping', `Waiting for ${podLeft} to stop.`)
+        : blockerOf(context, 'IdentityReady');
+      if (wait) {
+        return wait;
+      }
+      const members = await podsOf(context, 'datastore');
+      return withTimeout(
+        DATASTORE_TIMEOUT_MS,
+        limit =>
+          withLeader(context, members, limit, etcd => work(context, etcd)),
+        { signal },
+      ).catch(error => ({
+        ...waiting(
+          'Error',
+          `Retrying after an error: ${errorMessage(error)}`,
+          DATASTORE_TIMEOUT_MS,
+        ),
+        recheckInMs: DATASTORE_RECHECK_MS,
+      }));
+    },
+    giveUp: (context, cause) =>
+      hasMadeKeys(context)
+        ? next('Resuming')
+        : failed(
+            `The rotation has failed, and earlier certificates and tokens may still work. Rotate the keys again once this is mended: ${cause}`,
+          ),
+  };
+}
+
+const Halting = whileStopped(
+  'Stopping the servers, which ends every open connection.',
+  async (context, etcd) => {
+    const own = ownNodes(context.plan);
+    const devices = (await nodeNames(etcd)).filter(
+      name => !own.includes(name) && Number.isNaN(ordinalOf('worker', name)),
+    );
+    const did = 'is removing the devices that must enrol again';
+    await recordNames(context, 'RotationRemovesDevices', did, devices);
+    return next('Replacing', { devices: devices.length });
+  },
+);
+
+const Replacing = whileStopped(
+  'Removing earlier credentials, and replacing the keys.',
+  async (context, etcd) => {
+    const { plan, operation } = context;
+    const keysRotatedAt = operation.startedAt;
+    if (!hasMadeKeys(context)) {
+      await scrub(etcd, 'nodes');
+      await removeNodesExcept(etcd, ownNodes(plan));
+      await saveRotatedKeys(
+        context,
+        await createRotatedKeys(plan.id, keysRotatedAt),
+      );
+    }
+    return { ...next('Resuming'), status: { keysRotatedAt } };
+  },
+);
+
+/** These are not filled again, since a new token would go to whoever planted the Secret and can still read it. */
+function listTokenSecrets(context: StageContext): Promise<string[]> {
+  const fieldSelector = 'type=kubernetes.io/service-account-token';
+  return outputOf(context, 'tenant').listAs(
+    Kinds.Secret,
+    { fieldSelector },
+    item => {
+      const { namespace, name } = metadataOf(item, 'Secret');
+      return [`${namespace}/${name}`];
+    },
+  );
+}
+
+const Resuming: Stage = {
+  message: 'Starting the servers with the new keys.',
+  mode: 'ControlPlaneOnly',
+  async run(context) {
+    const blocker = blockerOf(context, 'ServerReady');
+    if (blocker) {
+      return blocker;
+    }
+    const downtimeSeconds = downtimeOf(context.work);
+    // A webhook on Secrets would be sent each new join token, the workers' first.
+    await exemptAccessUser(outputOf(context, 'tenant'));
+    const secrets = await listTokenSecrets(context);
+    const did = 'has left a dead token in these Secrets';
+    await recordNames(context, 'RotationLeftTokenSecrets', did, secrets);
+    return {
+      ...next('Recording', { tokenSecrets: secrets.length }),
+      operation: { downtimeSeconds },
+    };
+  },
+  // The end of the operation lets the owner mend the cluster, with a change or a restore.
+  giveUp: (_, cause) =>
+    failed(
+      `The keys have been replaced, and every earlier certificate and token fails, but the cluster's API has not come back. ${cause}`,
+    ),
+};
+
+function completed({ work }: StageContext, warning?: string): End {
+  const { devices, tokenSecrets } = work;
+  const sentences = [
+    'The keys have been replaced, and every earlier certificate and token fails.',
+    devices && `Devices that must enrol again: ${devices}.`,
+    tokenSecrets &&
+      `ServiceAccount token Secrets that now hold a dead token: ${tokenSecrets}.`,
+    (devices || tokenSecrets) && "The cluster's history names them.",
+    'Workloads, roles, webhooks and other Secrets are as they were. After a hostile admin, inspect them.',
+    warning,
+  ];
+  return {
+    outcome: 'end',
+    phase: 'Completed',
+    message: sentences.filter(Boolean).join(' '),
+  };
+}
+
+/** reconcileBackups tells the store of the rotation, so that no recovery brings the former keys back. */
+const Recording: Stage = {
+  message: 'Recording the rotation beside the backups.',
+  mode: 'Running',
+  run: async context =>
+    context.store && unrecordedOwnership(context, context.cluster)
+      ? waiting('RecordingRotation', Recording.message, SHORT_STALL_MS)
+      : completed(context),
+  giveUp: context =>
+    completed(
+      context,
+      'The backup store has not recorded the rotation yet, which is tried again. Until a backup succeeds, a recovery may bring the former keys back.',
+    ),
+};
+
+export const rotationStages = { Halting, Replacing, Resuming, Recording };
