@@ -504,7 +504,7 @@ spec:
                       - phase
                       - message
                 operation:
-                  description: The restore or move under way, or else the last one.
+                  description: The restore, move or rotation of keys under way, or else the last one.
                   type: object
                   properties:
                     id:
@@ -514,6 +514,7 @@ spec:
                       enum:
                         - Restore
                         - Move
+                        - Rotation
                       description: A cluster made with fromBackup begins with a Restore.
                     phase:
                       type: string
@@ -549,6 +550,10 @@ spec:
                     - phase
                     - message
                     - startedAt
+                keysRotatedAt:
+                  description: When the rotation that made the cluster's present keys began.
+                  type: string
+                  format: date-time
                 lastBackup:
                   type: object
                   properties:
@@ -800,6 +805,7 @@ spec:
                         - recover
                         - leave
                         - arrive
+                        - rotate
                     stage:
                       type: string
                       enum:
@@ -817,6 +823,10 @@ spec:
                         - Leaving
                         - Awaiting
                         - Arrived
+                        - Halting
+                        - Replacing
+                        - Resuming
+                        - Recording
                     former:
                       description: The datastore that a failed restore goes back to.
                       type: object
@@ -835,6 +845,16 @@ spec:
                     noBackup:
                       description: Why a restore takes no backup of the data that it replaces.
                       type: string
+                    devices:
+                      description: How many devices a rotation removes.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    tokenSecrets:
+                      description: How many token Secrets a rotation has left with a dead token.
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
                     stoppedAt:
                       type: string
                     failure:

@@ -807,7 +807,7 @@ paths:
                                   - phase
                                   - message
                             operation:
-                              description: The restore or move under way, or else the last one.
+                              description: The restore, move or rotation of keys under way, or else the last one.
                               type: object
                               properties:
                                 id:
@@ -817,6 +817,7 @@ paths:
                                   enum:
                                     - Restore
                                     - Move
+                                    - Rotation
                                   description: A cluster made with fromBackup begins with a Restore.
                                 phase:
                                   type: string
@@ -852,6 +853,10 @@ paths:
                                 - phase
                                 - message
                                 - startedAt
+                            keysRotatedAt:
+                              description: When the rotation that made the cluster's present keys began.
+                              type: string
+                              format: date-time
                             lastBackup:
                               type: object
                               properties:
@@ -1963,6 +1968,8 @@ paths:
                     type: boolean
                   move:
                     type: boolean
+                  rotate:
+                    type: boolean
                   listBackups:
                     type: boolean
                   deleteBackup:
@@ -2005,6 +2012,7 @@ paths:
                   - backup
                   - restore
                   - move
+                  - rotate
                   - listBackups
                   - deleteBackup
                   - clone
@@ -5777,6 +5785,39 @@ paths:
             application/json:
               schema:
                 $ref: "#/components/schemas/Error"
+  /clusters/{name}/rotate-keys:
+    post:
+      operationId: rotateKeys
+      summary: Start to replace a cluster's client CA and service-account key, which ends every certificate and token. Devices must then enrol again. A repeat with the same Idempotency-Key header starts nothing.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: acceptLoss
+          in: query
+          schema:
+            description: '"true" goes ahead with a request that would otherwise answer 409 with losses.'
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      responses:
+        "202":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Cluster"
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
 components:
   securitySchemes:
     backstage:
@@ -6275,7 +6316,7 @@ components:
                   - phase
                   - message
             operation:
-              description: The restore or move under way, or else the last one.
+              description: The restore, move or rotation of keys under way, or else the last one.
               type: object
               properties:
                 id:
@@ -6285,6 +6326,7 @@ components:
                   enum:
                     - Restore
                     - Move
+                    - Rotation
                   description: A cluster made with fromBackup begins with a Restore.
                 phase:
                   type: string
@@ -6320,6 +6362,10 @@ components:
                 - phase
                 - message
                 - startedAt
+            keysRotatedAt:
+              description: When the rotation that made the cluster's present keys began.
+              type: string
+              format: date-time
             lastBackup:
               type: object
               properties:
