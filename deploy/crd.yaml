@@ -583,6 +583,35 @@ spec:
                   required:
                     - desired
                     - ready
+                devices:
+                  description: As last seen. Absent if it has never had any.
+                  type: object
+                  properties:
+                    total:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    ready:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    offline:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                      description: Those that have not been Ready for the grace time.
+                    offlineSince:
+                      description: When the first of those stopped being Ready.
+                      type: string
+                      format: date-time
+                    alarmedAt:
+                      description: When the last of those came to count as offline.
+                      type: string
+                      format: date-time
+                  required:
+                    - total
+                    - ready
+                    - offline
                 apiFirstUpAt:
                   description: When its API first answered. Absent if it never has.
                   type: string

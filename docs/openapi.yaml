@@ -299,6 +299,18 @@ paths:
           in: query
           schema:
             type: string
+        - name: version
+          in: query
+          schema:
+            description: Those that run this version, or are being upgraded to it. v1.34 stands for all of its patches.
+            type: string
+            maxLength: 63
+            pattern: ^v\d+\.\d+\S*$
+        - name: offlineDevices
+          in: query
+          schema:
+            description: Whether the cluster has a device that is offline.
+            type: string
         - name: labelSelector
           in: query
           schema:
@@ -886,6 +898,35 @@ paths:
                               required:
                                 - desired
                                 - ready
+                            devices:
+                              description: As last seen. Absent if it has never had any.
+                              type: object
+                              properties:
+                                total:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                ready:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                offline:
+                                  type: integer
+                                  minimum: -9007199254740991
+                                  maximum: 9007199254740991
+                                  description: Those that have not been Ready for the grace time.
+                                offlineSince:
+                                  description: When the first of those stopped being Ready.
+                                  type: string
+                                  format: date-time
+                                alarmedAt:
+                                  description: When the last of those came to count as offline.
+                                  type: string
+                                  format: date-time
+                              required:
+                                - total
+                                - ready
+                                - offline
                             apiFirstUpAt:
                               description: When its API first answered. Absent if it never has.
                               type: string
@@ -2547,6 +2588,18 @@ paths:
                       minimum: -9007199254740991
                       maximum: 9007199254740991
                     description: How many are in each phase that any is in.
+                  versions:
+                    type: object
+                    additionalProperties:
+                      type: integer
+                      minimum: -9007199254740991
+                      maximum: 9007199254740991
+                    description: How many run each version that any runs.
+                  withOfflineDevices:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: How many have a device that is offline.
                   mayCheckHosts:
                     type: boolean
                     description: Whether the caller may read hosts' checks.
@@ -2578,53 +2631,11 @@ paths:
                 required:
                   - totalClusters
                   - phases
+                  - versions
+                  - withOfflineDevices
                   - mayCheckHosts
                   - mayOffboard
                   - hosts
-        default:
-          description: A refusal, whose message says why.
-          content:
-            application/json:
-              schema:
-                $ref: "#/components/schemas/Error"
-  /node-counts:
-    get:
-      operationId: countNodes
-      summary: How many nodes some clusters have, and how many are ready.
-      parameters:
-        - name: clusters
-          in: query
-          schema:
-            type: string
-            maxLength: 6400
-            description: Up to 100 names, joined by commas.
-      responses:
-        "200":
-          description: Success.
-          content:
-            application/json:
-              schema:
-                type: object
-                properties:
-                  clusters:
-                    type: object
-                    additionalProperties:
-                      type: object
-                      properties:
-                        ready:
-                          type: integer
-                          minimum: -9007199254740991
-                          maximum: 9007199254740991
-                        total:
-                          type: integer
-                          minimum: -9007199254740991
-                          maximum: 9007199254740991
-                      required:
-                        - ready
-                        - total
-                    description: Leaves out those whose nodes the caller may not see, and those that do not answer.
-                required:
-                  - clusters
         default:
           description: A refusal, whose message says why.
           content:
@@ -3172,6 +3183,252 @@ paths:
             text/plain:
               schema:
                 type: string
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /nodes:
+    get:
+      operationId: listFleetNodes
+      summary: List the nodes of all clusters, as the controller last saw them.
+      parameters:
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+        - name: ready
+          in: query
+          schema:
+            description: Whether the node is Ready.
+            type: string
+        - name: offline
+          in: query
+          schema:
+            description: Whether the node is a device that counts as offline.
+            type: string
+        - name: lag
+          in: query
+          schema:
+            description: How far the kubelet is behind its cluster's servers.
+            type: string
+            enum:
+              - any
+              - patch
+              - minor
+              - unsupported
+              - none
+        - name: type
+          in: query
+          schema:
+            type: string
+            enum:
+              - worker
+              - device
+              - shared
+            description: A pod on the host, a machine that joined, or the one node that stands for the host's own.
+        - name: cluster
+          in: query
+          schema:
+            description: The cluster's name.
+            type: string
+            maxLength: 63
+            pattern: ^[a-z0-9]([-a-z0-9]*[a-z0-9])?$
+        - name: labelSelector
+          in: query
+          schema:
+            description: "Selects by the node's labels, as in kubectl: role=till,!spare"
+            type: string
+            maxLength: 1024
+        - name: clusterSelector
+          in: query
+          schema:
+            description: Selects by the cluster's labels.
+            type: string
+            maxLength: 1024
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        name:
+                          type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        ready:
+                          type: boolean
+                        type:
+                          type: string
+                          enum:
+                            - worker
+                            - device
+                            - shared
+                          description: A pod on the host, a machine that joined, or the one node that stands for the host's own.
+                        version:
+                          type: string
+                          description: The kubelet's version.
+                        lag:
+                          description: How far the kubelet's version is behind that of the servers, if at all. Kubernetes supports three minor versions.
+                          type: string
+                          enum:
+                            - patch
+                            - minor
+                            - unsupported
+                        internalIp:
+                          type: string
+                        cluster:
+                          type: string
+                        entityRef:
+                          type: string
+                          description: The cluster's entity in the catalog.
+                        offline:
+                          type: boolean
+                          description: Whether it is a device that has not been Ready for the grace time, and has not been back for long.
+                        downSince:
+                          description: When it stopped being Ready. A brief return does not count.
+                          type: string
+                          format: date-time
+                        labels:
+                          type: object
+                          additionalProperties:
+                            type: string
+                        labelsTruncated:
+                          description: Whether it has more labels than are kept.
+                          type: boolean
+                        stale:
+                          description: Whether this is the last known state, since the cluster is asleep or out of reach.
+                          type: boolean
+                        observedAt:
+                          description: When a stale state was last known to be true.
+                          type: string
+                          format: date-time
+                      required:
+                        - name
+                        - createdAt
+                        - ready
+                        - type
+                        - version
+                        - cluster
+                        - entityRef
+                        - offline
+                        - labels
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                  unavailableHosts:
+                    type: array
+                    items:
+                      type: string
+                    description: Hosts that cannot be listed now. Their clusters are missing, or shown as last seen.
+                  truncatedClusters:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters that have more nodes than are listed.
+                  unknownClusters:
+                    type: array
+                    items:
+                      type: string
+                    description: Clusters that have run, but whose nodes have not been seen.
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+                  - unavailableHosts
+                  - truncatedClusters
+                  - unknownClusters
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /node-counts:
+    get:
+      operationId: countNodes
+      summary: How many nodes some clusters have, and how many are ready.
+      parameters:
+        - name: clusters
+          in: query
+          schema:
+            type: string
+            maxLength: 6400
+            description: Up to 100 names, joined by commas.
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  clusters:
+                    type: object
+                    additionalProperties:
+                      type: object
+                      properties:
+                        ready:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        total:
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        truncated:
+                          description: Whether it has more nodes than are counted.
+                          type: boolean
+                        stale:
+                          description: Whether this is the last known state, since the cluster is asleep or out of reach.
+                          type: boolean
+                        observedAt:
+                          description: When a stale state was last known to be true.
+                          type: string
+                          format: date-time
+                      required:
+                        - ready
+                        - total
+                    description: Leaves out those whose nodes the caller may not see, and those whose nodes have never been seen.
+                required:
+                  - clusters
         default:
           description: A refusal, whose message says why.
           content:
@@ -6395,6 +6652,35 @@ components:
               required:
                 - desired
                 - ready
+            devices:
+              description: As last seen. Absent if it has never had any.
+              type: object
+              properties:
+                total:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                ready:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                offline:
+                  type: integer
+                  minimum: -9007199254740991
+                  maximum: 9007199254740991
+                  description: Those that have not been Ready for the grace time.
+                offlineSince:
+                  description: When the first of those stopped being Ready.
+                  type: string
+                  format: date-time
+                alarmedAt:
+                  description: When the last of those came to count as offline.
+                  type: string
+                  format: date-time
+              required:
+                - total
+                - ready
+                - offline
             apiFirstUpAt:
               description: When its API first answered. Absent if it never has.
               type: string

@@ -15,7 +15,7 @@ const FEATURES = [
   ['clusters'],
   ['backups', 'deploy', 'nodes', 'urls'],
   ['controlplane'],
-  ['access', 'hosts', 'views'],
+  ['access', 'fleet', 'hosts', 'views'],
 ];
 // These are modules of other plugins. They may run in another process, so they use the REST client.
 const MODULES = ['catalog', 'kubernetes', 'mcp', 'scaffolder'];

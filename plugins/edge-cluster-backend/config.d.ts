@@ -260,6 +260,8 @@ export interface Config {
     rolloutBatchSize?: number;
     /** How long before its expiry a cluster's owners are warned. Defaults to `1d`. */
     expiryWarning?: string;
+    /** How long a device may be not Ready before it counts as offline. Defaults to `5m`. */
+    deviceGraceTime?: string;
     /** The sizes and placements on offer, by name. Without any, there is one named `default`. */
     profiles?: {
       [name: string]: {

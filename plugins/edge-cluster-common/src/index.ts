@@ -21,6 +21,7 @@ export * from './permissions';
 export * from './reasons';
 export * from './routes/allRoutes';
 export * from './routes/clusters';
+export * from './routes/fleet';
 export {
   OPTION_HEADERS,
   querySchemaOf,
@@ -106,7 +107,15 @@ export {
   quantitySchema,
   valuesSchema,
 } from './schemas/fields';
-export { type Fleet, type NodeCounts } from './schemas/fleet';
+export { type Fleet } from './schemas/fleet';
+export {
+  fleetNodePageSchema,
+  fleetNodeQuerySchema,
+  type FleetNode,
+  type FleetNodePage,
+  type FleetNodeQuery,
+  type NodeCounts,
+} from './schemas/fleetNodes';
 export * from './schemas/hostChecks';
 export {
   kubeconfigRequestSchema,

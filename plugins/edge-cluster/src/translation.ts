@@ -7,6 +7,7 @@ import { EDGE_CLUSTER_PLUGIN_ID } from '@edge-cluster/backstage-plugin-edge-clus
 import { backupsMessages } from './messages/backups';
 import { controlsMessages } from './messages/controls';
 import { deployMessages } from './messages/deploy';
+import { devicesMessages } from './messages/devices';
 import { fieldsMessages } from './messages/fields';
 import { fleetMessages } from './messages/fleet';
 import { kubeconfigMessages } from './messages/kubeconfig';
@@ -22,6 +23,7 @@ export const edgeClusterTranslationRef = createTranslationRef({
     ...backupsMessages,
     ...controlsMessages,
     ...deployMessages,
+    ...devicesMessages,
     ...fieldsMessages,
     ...fleetMessages,
     ...kubeconfigMessages,

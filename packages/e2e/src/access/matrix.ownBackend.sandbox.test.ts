@@ -172,6 +172,7 @@ const ROUTES: Record<string, RouteRow> = {
   listClusters: read('/clusters', SIGNED_IN),
   getFleet: read('/fleet', SIGNED_IN),
   checkHost: read('/hosts/default/checks', ['admin']),
+  listFleetNodes: read('/nodes', SIGNED_IN),
   countNodes: read(`/node-counts?clusters=${name}`, SIGNED_IN),
   getCluster: read(here, SIGNED_IN),
   getPermissions: read(`${here}/permissions`, SIGNED_IN),
@@ -591,7 +592,7 @@ it('lists backups only to those who may read them', async () => {
 
 it('counts nodes only for those who may see them, and audits none that it leaves out', async () => {
   const row = { may: NODE_VIEWERS };
-  // A count that came too late is missing for some seconds.
+  // The count is missing until the controller has listed the nodes.
   await eventually(
     async () => {
       const cells = await tryAll(row, async as => {

@@ -398,9 +398,11 @@ describe('with a node that has no kubelet and no address', () => {
       taints: expect.arrayContaining(['a=b:NoSchedule']),
       system: { kernelVersion: '6.1' },
     });
-    expect(await guest.countNodes([name, 'none'])).toEqual({
-      clusters: { [name]: { ready: 1, total: 1 } },
-    });
+    await eventually(async () =>
+      expect(await guest.countNodes([name, 'none'])).toEqual({
+        clusters: { [name]: { ready: 1, total: 1 } },
+      }),
+    );
   });
 
   it('adds up what its unfinished pods ask for as kubectl does', async () => {

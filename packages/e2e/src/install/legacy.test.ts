@@ -57,6 +57,10 @@ it('shows the fleet page and the form fields in a legacy app', () =>
     await page.getByRole('table').getByRole('link', { name }).waitFor();
     await portal.screenshot('legacy-fleet');
 
+    await page.getByRole('button', { name: 'Devices', exact: true }).click();
+    await expectRow(portal, 'Devices', { Cluster: name });
+    await page.goBack();
+
     await page.getByText('Create cluster').click();
     await page.getByRole('textbox', { name: 'Name' }).fill(name);
     await eventually(async () =>

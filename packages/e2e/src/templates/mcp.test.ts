@@ -60,8 +60,8 @@ describe('an MCP client', () => {
 
     const having = (hint: string) =>
       tools.filter(tool => tool.annotations[hint]).map(tool => tool.name);
-    expect(tools).toHaveLength(14);
-    expect(having('readOnlyHint')).toHaveLength(10);
+    expect(tools).toHaveLength(15);
+    expect(having('readOnlyHint')).toHaveLength(11);
     expect(having('destructiveHint')).toEqual([
       'edge-cluster.update-cluster',
       'edge-cluster.delete-cluster',

@@ -20,6 +20,7 @@ import type { Host } from '../hosts/Host';
 import type { NameClaims } from '../hosts/NameClaims';
 import type { EdgeCluster } from '../model/EdgeCluster';
 import { hasDeparted } from '../model/operations';
+import { isOfRelease } from '../model/versions';
 import { sleep } from '../util/timing';
 import { assertAvailable, onHost } from './hostErrors';
 import { parseLabelSelector } from './labelSelector';
@@ -168,13 +169,18 @@ export class ClusterDirectory {
     const clusters = (await this.all())
       .map(({ cluster }) => cluster)
       .filter(
-        ({ host, owner, system, status, labels = {} }) =>
+        ({ host, owner, system, version, status, labels = {} }) =>
           isAsked(host) &&
           (!query.owner || owner === normalizeOwner(query.owner)) &&
           (!query.system ||
             (system &&
               normalizeSystem(system) === normalizeSystem(query.system))) &&
           (!query.phase || status.phase === query.phase) &&
+          (!query.version ||
+            isOfRelease(version, query.version) ||
+            isOfRelease(status.version ?? version, query.version)) &&
+          (query.offlineDevices === undefined ||
+            query.offlineDevices === Boolean(status.devices?.offline)) &&
           hasLabels(labels),
       )
       .filter(isVisible);

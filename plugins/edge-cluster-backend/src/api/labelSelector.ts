@@ -9,7 +9,7 @@ const IN_SET = new RegExp(
   String.raw`^(${KEY})\s+(in|notin)\s*\(([\w.,\s-]*)\)$`,
 );
 
-function requirement(text: string): (labels: Labels) => boolean {
+function requirement(text: string, field: string): (labels: Labels) => boolean {
   const exists = EXISTS.exec(text);
   if (exists) {
     return labels => Object.hasOwn(labels, exists[2]) === (exists[1] === '');
@@ -17,7 +17,7 @@ function requirement(text: string): (labels: Labels) => boolean {
   const [, key, operator, list] = EQUALS.exec(text) ?? IN_SET.exec(text) ?? [];
   if (!key) {
     throw new InputError(
-      `Invalid query. labelSelector: "${text}" is not of the form a=b, a!=b, a in (b,c), a notin (b,c), a or !a`,
+      `Invalid query. ${field}: "${text}" is not of the form a=b, a!=b, a in (b,c), a notin (b,c), a or !a`,
     );
   }
   const values = list.split(',').map(value => value.trim());
@@ -25,11 +25,12 @@ function requirement(text: string): (labels: Labels) => boolean {
   return labels => values.includes(labels[key]) === wanted;
 }
 
-/** Reads a Kubernetes label selector. */
+/** Reads a Kubernetes label selector. `field` is the query's parameter that has it. */
 export function parseLabelSelector(
   selector: string,
+  field: string = 'labelSelector',
 ): (labels: Labels) => boolean {
   const terms = selector.trim() === '' ? [] : selector.split(/,(?![^(]*\))/);
-  const requirements = terms.map(term => requirement(term.trim()));
+  const requirements = terms.map(term => requirement(term.trim(), field));
   return labels => requirements.every(holds => holds(labels));
 }

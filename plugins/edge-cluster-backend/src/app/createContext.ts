@@ -1,10 +1,13 @@
 import { readSettings, type Settings } from '../config/readSettings';
 import { BackupStore } from '../features/backups';
 import { LastKnownReleases } from '../features/deploy';
+import { KnownNodes } from '../features/fleet';
 import { HostChecker } from '../features/hosts';
 import { ClusterLimits } from '../hosts/ClusterLimits';
 import { NameClaimStore } from '../hosts/database/NameClaimStore';
+import { NodeStore } from '../hosts/database/NodeStore';
 import { openDatabase } from '../hosts/database/openDatabase';
+import { OutageStore } from '../hosts/database/OutageStore';
 import { ReleaseStore } from '../hosts/database/ReleaseStore';
 import { ReservationStore } from '../hosts/database/ReservationStore';
 import { Host, HostListener } from '../hosts/Host';
@@ -25,6 +28,8 @@ export interface Context {
   groups: GroupTree;
   connections: TenantConnections;
   lastKnown: LastKnownReleases;
+  knownNodes: KnownNodes;
+  outages: OutageStore;
   /** Undefined if backups are not configured. */
   store?: BackupStore;
   /** Aborts when the backend shuts down. */
@@ -78,6 +83,8 @@ export async function createContext(
     groups: new GroupTree(catalog, auth, settings.access),
     connections,
     lastKnown: new LastKnownReleases(new ReleaseStore(knex)),
+    knownNodes: new KnownNodes(new NodeStore(knex), hosts),
+    outages: new OutageStore(knex),
     store: settings.backups && new BackupStore(settings.backups),
     signal,
   };

@@ -16,6 +16,7 @@ import {
   releaseHandlers,
   releaseViews,
 } from '../features/deploy';
+import { fleetHandlers } from '../features/fleet';
 import { HostCheckService } from '../features/hosts';
 import { joinTokenHandlers, retireHandlers } from '../features/nodes';
 import { urlHandlers } from '../features/urls';
@@ -39,6 +40,7 @@ export function createHandlers(context: Context): Handlers {
   return {
     ...clusterHandlers({ ...parts, backups, pools, catalog, auth }),
     ...viewHandlers(parts, signals, hostService, signal),
+    ...fleetHandlers(parts),
     ...urlHandlers(parts, { signals, events: deps.events }, signal),
     ...credentialHandlers(parts),
     ...kubeconfigHandlers(parts),

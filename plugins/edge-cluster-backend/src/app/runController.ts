@@ -18,11 +18,13 @@ import {
   PoolKeeper,
   recreateObjects,
 } from '../features/clusters';
-import { type LastKnownReleases, ReleaseRecorder } from '../features/deploy';
+import { ReleaseRecorder } from '../features/deploy';
+import { followNodes } from '../features/fleet';
 import { HostObjects } from '../engine/HostObjects';
 import { LeaderLease } from '../engine/LeaderLease';
 import { WorkQueue, WorkResult } from '../engine/WorkQueue';
 import type { ControllerParts } from './ControllerParts';
+import type { Context } from './createContext';
 import { createPipeline } from './pipeline';
 import { reconcile } from './reconcile';
 
@@ -32,6 +34,9 @@ const RESYNC_MS = 5 * 60_000;
 // These keys share the queue with clusters' names, which have no slash.
 const POOLS_KEY = '/pools';
 const ORPHANS_KEY = '/orphans';
+
+/** What the controller keeps in the database. */
+type Records = Pick<Context, 'lastKnown' | 'knownNodes'>;
 
 /** The parts of an object whose change calls for a reconcile. The status is not among them. */
 function intent({ metadata }: EdgeCluster): unknown {
@@ -62,7 +67,7 @@ function tellOfChange(
 /** Reconciles one host's clusters, by name, until `signal` aborts. */
 async function lead(
   parts: ControllerParts,
-  lastKnown: LastKnownReleases,
+  { lastKnown, knownNodes }: Records,
   signal: AbortSignal,
 ): Promise<void> {
   const { host, metrics } = parts;
@@ -135,6 +140,7 @@ async function lead(
     if (name === ORPHANS_KEY) {
       await (host.clusters.error ?? recreateObjects(host, objects));
       await (host.clusters.error ?? lastKnown.forgetDeleted(host));
+      await knownNodes.forgetDeleted(host);
       return {};
     }
     const cluster = host.cached(name) ?? host.warmCluster(name);
@@ -151,7 +157,7 @@ async function lead(
     runtimes.set(name, { uid: cluster.metadata.uid, runtime });
     const writer = new ClusterWriter(host, objects.client, cluster);
     await releases.beforeSleep(cluster, runtime);
-    const result = await reconcile({
+    const context = {
       ...parts,
       pipeline,
       configRollouts,
@@ -159,7 +165,10 @@ async function lead(
       writer,
       runtime,
       signal,
-    });
+    };
+    const result = await reconcile(context).finally(() =>
+      followNodes(context, knownNodes),
+    );
     await releases.refresh(writer.cluster, runtime);
     return result;
   }
@@ -205,7 +214,7 @@ async function lead(
 /** Competes for a host's Lease, and reconciles the host while holding it. */
 export async function runController(
   parts: ControllerParts,
-  lastKnown: LastKnownReleases,
+  records: Records,
   signal: AbortSignal,
 ): Promise<void> {
   const { host } = parts;
@@ -215,7 +224,7 @@ export async function runController(
     client: host.client,
     lease: { name: 'edge-cluster', namespace: host.config.namespace },
     identity: `${hostname()}_${randomUUID()}`,
-    lead: term => lead(parts, lastKnown, term),
+    lead: term => lead(parts, records, term),
     onAttempt: error => {
       if (error && !host.leaseError) {
         host.logger.warn(`Cannot use the leader Lease: ${errorMessage(error)}`);

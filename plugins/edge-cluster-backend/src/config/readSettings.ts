@@ -49,6 +49,7 @@ export const settingsSchema = z
     pools: z.array(poolSchema).default([]),
     rolloutBatchSize: z.int().min(1).default(5),
     expiryWarning: durationUpTo('365d').default('1d'),
+    deviceGraceTime: durationUpTo('7d').default('5m'),
     addons: addonCatalogSchema.default({}),
     addonCheckInterval: durationUpTo('1d').default('1m'),
     addonBatchSize: z.int().min(1).default(5),
@@ -134,6 +135,7 @@ export interface Settings
   addons: Map<string, AddonConfig>;
   addonCheckMs: number;
   expiryWarningMs: number;
+  deviceGraceMs: number;
   maxStorageBytes: number;
   kubeconfigTtl: TtlLimits;
   joinTokenTtl: TtlLimits;
@@ -197,6 +199,7 @@ export function readSettings(config: Config): Settings {
     addons: new Map(Object.entries(parsed.addons)),
     addonCheckMs: durationMs(parsed.addonCheckInterval),
     expiryWarningMs: durationMs(parsed.expiryWarning),
+    deviceGraceMs: durationMs(parsed.deviceGraceTime),
     maxStorageBytes: quantityOf(limits.maxStorageSize),
     kubeconfigTtl: ttlLimits('10m', defaultKubeconfigTtl, maxKubeconfigTtl),
     joinTokenTtl: ttlLimits('1s', defaultJoinTokenTtl, maxJoinTokenTtl),

@@ -16,7 +16,7 @@ export class ClusterRuntime {
   >();
   private readonly states = new Map<
     StateType<object>,
-    { onTenantStop?(): void }
+    { onTenantStop?(): void; onClose?(): void }
   >();
   // Each reconcile may write to the host, so a tenant must not set the rate of reconciles.
   private readonly wakes = new TokenBucket(30, 1);
@@ -46,7 +46,7 @@ export class ClusterRuntime {
     this.cache.delete(key);
   }
 
-  /** A feature's own state for this cluster, such as a watch. It is made on first use, and may have an `onTenantStop` method. */
+  /** A feature's own state for this cluster, such as a watch. It is made on first use, and may have the methods `onTenantStop` and `onClose`. */
   state<State extends object>(Type: StateType<State>): State {
     const state = this.states.get(Type) ?? new Type(this);
     this.states.set(Type, state);
@@ -84,6 +84,7 @@ export class ClusterRuntime {
 
   close(): void {
     this.tasks.cancelAll();
+    this.states.forEach(state => state.onClose?.());
     this.forgetTenant();
   }
 }

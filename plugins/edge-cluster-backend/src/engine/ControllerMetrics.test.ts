@@ -52,6 +52,25 @@ describe('Meters', () => {
     expect(collect()).toEqual([]);
   });
 
+  it('names each cluster that has had devices, also once none is offline', () => {
+    const { meters, collect } = exporter();
+    const devices = { total: 3, ready: 1, offline: 2 };
+    meters.report({
+      queueDepth: () => 0,
+      clusters: () => [testCluster(), testCluster({ status: { devices } })],
+    });
+    const ofDevices = () =>
+      collect().filter(([name]) => String(name).includes('devices'));
+    const where = { host: 'north', cluster: 'store-042' };
+
+    expect(ofDevices()).toEqual([
+      ['edge_cluster.devices', 3, where],
+      ['edge_cluster.devices.offline', 2, where],
+    ]);
+    devices.offline = 0;
+    expect(ofDevices()[1]).toEqual(['edge_cluster.devices.offline', 0, where]);
+  });
+
   it('gives durations in seconds', () => {
     const { meters, collect } = exporter();
     const part = {

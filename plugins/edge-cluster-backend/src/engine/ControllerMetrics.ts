@@ -27,7 +27,7 @@ function watch(
   return () => gauge.removeCallback(callback);
 }
 
-/** One host's metrics. No attribute names a cluster, so the series do not grow with the fleet. */
+/** One host's metrics. Only the gauges of devices name a cluster, so the other series do not grow with the fleet. */
 export class ControllerMetrics {
   private readonly runs: MetricsServiceHistogram;
   private readonly stages: MetricsServiceHistogram;
@@ -76,7 +76,26 @@ export class ControllerMetrics {
   /** Starts the gauges, and gives a function that stops them. Only the leader reports them, so that a sum over replicas is right. */
   report({ clusters, queueDepth }: Leadership): () => void {
     const { metrics, where } = this;
+    const countDevices = (
+      name: string,
+      description: string,
+      count: 'total' | 'offline',
+    ): (() => void) =>
+      watch(metrics.createObservableGauge(name, { description }), result => {
+        for (const { metadata, status } of clusters()) {
+          if (status?.devices) {
+            const cluster = metadata.name;
+            result.observe(status.devices[count], { ...where, cluster });
+          }
+        }
+      });
     const stops = [
+      countDevices('edge_cluster.devices', "A cluster's devices", 'total'),
+      countDevices(
+        'edge_cluster.devices.offline',
+        "A cluster's devices that are offline",
+        'offline',
+      ),
       watch(
         metrics.createObservableGauge('edge_cluster.clusters', {
           description: 'Clusters by phase',

@@ -33,12 +33,15 @@ export interface Notice {
   severity?: 'normal' | 'high';
 }
 
-const FLEET_PAGE = '/edge-clusters';
+export const FLEET_PAGE = '/edge-clusters';
 const SEND_TIMEOUT_MS = 10_000;
 
 /** Returns whether Backstage has taken the notification. */
 export async function notify(
-  { host, notifications }: Pick<Announcers, 'host' | 'notifications'>,
+  {
+    host,
+    notifications,
+  }: { host: Pick<Host, 'logger'>; notifications: NotificationService },
   entityRef: string | string[],
   payload: NotificationSendOptions['payload'],
 ): Promise<boolean> {

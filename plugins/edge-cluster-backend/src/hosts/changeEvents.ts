@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { ignoreStatus } from '../kube/KubeApiError';
 import { Kinds, manifest, ownerReference } from '../kube/objects';
 import { API_GROUP, EDGE_CLUSTER, EdgeCluster } from '../model/EdgeCluster';
 import { errorMessage } from '../util/errorMessage';
@@ -19,6 +20,8 @@ export interface Change {
   reason: string;
   /** Completes a sentence that starts with the actor. */
   did: string;
+  /** A change that may be recorded twice has an id, so that the history shows it once. */
+  id?: string;
 }
 
 /** Adds a change to the cluster's history, and writes it as an Event for `kubectl describe`. A failure is only logged. */
@@ -26,11 +29,10 @@ export async function recordChange(
   host: Host,
   cluster: EdgeCluster,
   actor: string,
-  { reason, did }: Change,
+  { reason, did, id = randomBytes(8).toString('hex') }: Change,
 ): Promise<void> {
   const { name, uid } = cluster.metadata;
   const { namespace } = host.config;
-  const id = randomBytes(8).toString('hex');
   const now = new Date().toISOString();
   const message = Buffer.from(`${actor} ${did}`)
     .subarray(0, MAX_MESSAGE_LENGTH - 3)
@@ -61,7 +63,7 @@ export async function recordChange(
       reason,
       message,
     }),
-    host.client.create(event).catch(error =>
+    ignoreStatus(409, host.client.create(event)).catch(error =>
       host.logger.warn(`Cannot record a change: ${errorMessage(error)}`, {
         cluster: name,
       }),

@@ -8,7 +8,7 @@ const FORMAT_1 = JSON.parse(
   readFileSync(`${__dirname}/__fixtures__/history-1.json`, 'utf8'),
 );
 
-function entries(reason: string, count: number): Files {
+function entries(reason: string, count: number, message?: string): Files {
   return Object.fromEntries(
     Array.from({ length: count }, (_, index) => {
       const time = new Date(Date.UTC(2028, 0, 1, 0, index)).toISOString();
@@ -17,7 +17,7 @@ function entries(reason: string, count: number): Files {
         time,
         actor: 'ci',
         reason,
-        message: '',
+        message: message ?? `change ${index}`,
       };
       return [`${reason}-${index}`, JSON.stringify(entry)];
     }),
@@ -49,6 +49,24 @@ it('does not let routine changes push out the changes to the cluster', () => {
   expect(
     surplusKeys({ ...FORMAT_1, ...entries('KubeconfigIssued', 102) }),
   ).toEqual(['KubeconfigIssued-1', 'KubeconfigIssued-0']);
+});
+
+it('does not let devices push out what people did', () => {
+  const files = {
+    ...entries('NodeRetired', 1),
+    ...entries('DeviceJoined', 101),
+    ...entries('DeviceOffline', 101),
+  };
+  expect(surplusKeys(files)).toEqual(['DeviceJoined-0', 'DeviceOffline-0']);
+});
+
+it("does not let a device that flaps push out the others' entries", () => {
+  const files = {
+    ...entries('DeviceReturned', 1),
+    ...entries('DeviceOffline', 110, 'the same device'),
+  };
+  expect(surplusKeys(files)).toHaveLength(100);
+  expect(surplusKeys(files)).not.toContain('DeviceReturned-0');
 });
 
 describe('copyHistory', () => {

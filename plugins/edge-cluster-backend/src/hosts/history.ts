@@ -18,12 +18,19 @@ import type { Placed } from './fleet';
 // A cluster's history is a Secret in the host's system namespace, which the EdgeCluster owns. Each change is one key,
 // so concurrent writers add theirs with merge patches and never conflict.
 
-/** docs/limits.md states this. It holds separately for routine changes and for the others. */
+/** docs/limits.md states these. The first holds separately for each kind of change. */
 const MAX_CHANGES = 100;
+const MAX_REPEATS = 10;
 
-/** Changes inside the cluster. They can be frequent, and must not push out the changes to the cluster itself. */
-const ROUTINE_REASON =
-  /^(Kubeconfig|JoinToken|Manifests|Release|Uninstall|Backup|Node|Device|Access)/;
+const COMING_AND_GOING = /^Device(Offline|Returned)$/;
+
+/** Frequent changes must not push out rare ones, and what a tenant causes must not push out what people did. */
+const KINDS = [
+  COMING_AND_GOING,
+  /^Device(Joined|Removed)$/,
+  // Changes inside the cluster. All other changes are to the cluster itself.
+  /^(Kubeconfig|JoinToken|Manifests|Release|Uninstall|Backup|Node|Device|Access)/,
+];
 
 const entrySchema = z.object({
   formatVersion: z.literal(1),
@@ -53,12 +60,21 @@ export function parseHistory(
 
 /** The keys of the oldest entries beyond the limit. */
 export function surplusKeys(files: Files): string[] {
-  const entries = parseHistory(files);
-  return [true, false]
-    .flatMap(isRoutine =>
-      entries
-        .filter(({ reason }) => ROUTINE_REASON.test(reason) === isRoutine)
-        .slice(MAX_CHANGES),
+  const counts = new Map<string | number, number>();
+  const exceeds = (group: string | number, limit: number): boolean => {
+    const count = (counts.get(group) ?? 0) + 1;
+    counts.set(group, count);
+    return count > limit;
+  };
+  return parseHistory(files)
+    .filter(
+      ({ reason, message }) =>
+        // A device that flaps pushes out only its own entries.
+        (COMING_AND_GOING.test(reason) && exceeds(message, MAX_REPEATS)) ||
+        exceeds(
+          KINDS.findIndex(kind => kind.test(reason)),
+          MAX_CHANGES,
+        ),
     )
     .map(({ key }) => key);
 }

@@ -23,6 +23,13 @@ export function minorOf(version: string): number {
   return partsOf(version)[0];
 }
 
+/** Whether `version` is `release`, or one of its patches or builds: v1.34.3+k3s1 is of v1.34 and of v1.34.3. */
+export function isOfRelease(version: string, release: string): boolean {
+  return (
+    version.startsWith(release) && !/\d/.test(version.charAt(release.length))
+  );
+}
+
 export function endOfSupport(version: string): string | undefined {
   return END_OF_SUPPORT[minorOf(version)];
 }

@@ -1,6 +1,7 @@
 import { ACCESS_ROUTES } from './access';
 import { BACKUP_ROUTES } from './backups';
 import { CLUSTER_ROUTES } from './clusters';
+import { FLEET_ROUTES } from './fleet';
 import { HOST_ROUTES } from './hosts';
 import { MANIFEST_ROUTES } from './manifests';
 import { NODE_ROUTES } from './nodes';
@@ -12,6 +13,7 @@ import { VIEW_ROUTES } from './views';
 export const ROUTES = {
   ...CLUSTER_ROUTES,
   ...VIEW_ROUTES,
+  ...FLEET_ROUTES,
   ...URL_ROUTES,
   ...HOST_ROUTES,
   ...ACCESS_ROUTES,

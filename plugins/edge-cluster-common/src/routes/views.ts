@@ -5,11 +5,7 @@ import {
   podDetailsSchema,
 } from '../schemas/details';
 import { eventPageSchema, eventQuerySchema } from '../schemas/events';
-import {
-  fleetSchema,
-  nodeCountsQuerySchema,
-  nodeCountsSchema,
-} from '../schemas/fleet';
+import { fleetSchema } from '../schemas/fleet';
 import {
   listQuerySchema,
   pageSchema,
@@ -55,14 +51,6 @@ export const VIEW_ROUTES = {
     path: '/fleet',
     summary: 'The totals by phase, and the health of each host.',
     answer: fleetSchema,
-  },
-  countNodes: {
-    method: 'get',
-    path: '/node-counts',
-    summary: 'How many nodes some clusters have, and how many are ready.',
-    query: nodeCountsQuerySchema,
-    answer: nodeCountsSchema,
-    toQuery: (clusters: string[]) => ({ clusters: clusters.join() }),
   },
   getCapacity: {
     method: 'get',

@@ -1,5 +1,4 @@
 import { z } from 'zod';
-import { dnsLabelSchema } from './fields';
 
 /** Over the clusters that the caller may list. */
 export const fleetSchema = z.object({
@@ -7,6 +6,12 @@ export const fleetSchema = z.object({
   phases: z
     .record(z.string(), z.int())
     .describe('How many are in each phase that any is in.'),
+  versions: z
+    .record(z.string(), z.int())
+    .describe('How many run each version that any runs.'),
+  withOfflineDevices: z
+    .int()
+    .describe('How many have a device that is offline.'),
   mayCheckHosts: z
     .boolean()
     .describe("Whether the caller may read hosts' checks."),
@@ -26,20 +31,3 @@ export const fleetSchema = z.object({
 });
 /** @public */
 export type Fleet = z.infer<typeof fleetSchema>;
-
-export const nodeCountsQuerySchema = z.strictObject({
-  clusters: z
-    .string()
-    .max(6_400)
-    .describe('Up to 100 names, joined by commas.'),
-});
-
-export const nodeCountsSchema = z.object({
-  clusters: z
-    .record(dnsLabelSchema, z.object({ ready: z.int(), total: z.int() }))
-    .describe(
-      'Leaves out those whose nodes the caller may not see, and those that do not answer.',
-    ),
-});
-/** @public */
-export type NodeCounts = z.infer<typeof nodeCountsSchema>;

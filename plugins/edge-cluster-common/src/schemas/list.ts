@@ -51,6 +51,9 @@ export type Page<Item> = z.infer<
 >;
 
 /** @internal */
+export const labelSelectorSchema = z.string().max(1024).optional();
+
+/** @internal */
 export const clusterQuerySchema = listQuerySchema.extend({
   owner: ownerSchema.optional(),
   mine: z
@@ -60,11 +63,24 @@ export const clusterQuerySchema = listQuerySchema.extend({
   host: z.string().optional(),
   phase: phaseSchema.optional(),
   system: z.string().optional(),
-  labelSelector: z
+  version: z
     .string()
-    .max(1024)
+    .max(63)
+    .regex(
+      /^v\d+\.\d+\S*$/,
+      'must be like v1.34 or v1.34.3, with a plus sign written as %2B in a URL',
+    )
     .optional()
-    .describe('As in kubectl: region=north,tier in (a,b),!old'),
+    .describe(
+      'Those that run this version, or are being upgraded to it. v1.34 stands for all of its patches.',
+    ),
+  offlineDevices: z
+    .stringbool()
+    .optional()
+    .describe('Whether the cluster has a device that is offline.'),
+  labelSelector: labelSelectorSchema.describe(
+    'As in kubectl: region=north,tier in (a,b),!old',
+  ),
 });
 /** @public */
 export type ClusterQuery = z.infer<typeof clusterQuerySchema>;

@@ -245,6 +245,22 @@ export const clusterStatusSchema = z.object({
     .object({ desired: z.int(), ready: z.int() })
     .optional()
     .describe('Absent if it has never had any.'),
+  devices: z
+    .object({
+      total: z.int(),
+      ready: z.int(),
+      offline: z
+        .int()
+        .describe('Those that have not been Ready for the grace time.'),
+      offlineSince: timestampSchema
+        .optional()
+        .describe('When the first of those stopped being Ready.'),
+      alarmedAt: timestampSchema
+        .optional()
+        .describe('When the last of those came to count as offline.'),
+    })
+    .optional()
+    .describe('As last seen. Absent if it has never had any.'),
   apiFirstUpAt: timestampSchema
     .optional()
     .describe('When its API first answered. Absent if it never has.'),

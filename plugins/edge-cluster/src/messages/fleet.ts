@@ -23,6 +23,8 @@ export const fleetMessages = {
     allPhases: 'All phases',
     host: 'Host',
     allHosts: 'All hosts',
+    allVersions: 'All versions',
+    withOfflineDevices: 'Devices offline',
     labels: 'Labels',
     labelsExample: 'region=north',
     mine: 'Mine',

@@ -159,6 +159,18 @@ export async function withoutDatabase(
   }
 }
 
+/** The rows of one of the plugin's tables. */
+export function readTable(table: string): unknown[] {
+  const database = new DatabaseSync(join(databaseDir, 'edge-cluster.sqlite'), {
+    timeout: 5_000,
+  });
+  try {
+    return database.prepare(`SELECT * FROM ${table}`).all();
+  } finally {
+    database.close();
+  }
+}
+
 export async function stopTestBackend(): Promise<void> {
   await backend?.stop();
   backend = undefined;

@@ -1,13 +1,11 @@
 import {
   EventRow,
-  NodeCounts,
   NodeRow,
   type ObjectCondition,
   PodRow,
   ServiceRow,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds } from '../../kube/objects';
 import { WORKER_NODE_LABEL } from '../../model/names';
 import {
@@ -17,13 +15,11 @@ import {
   quantity,
   timestamp,
 } from '../../util/untrusted';
-import { readTable, TableRow, tableSource } from '../../tenant/readTable';
+import { TableRow, tableSource } from '../../tenant/readTable';
 
 const MAX_PORTS = 100;
 const MAX_CONDITIONS = 50;
 export const MAX_MESSAGE_LENGTH = 1024;
-
-export type NodeCount = NodeCounts['clusters'][string];
 
 export const word = clipped(128);
 export const metadata = z.object({
@@ -111,16 +107,6 @@ export const NODE_TABLE = tableSource({
   objectSchema: nodeSchema,
   toRow: toNodeRow,
 });
-
-export async function countNodes(client: KubeClient): Promise<NodeCount> {
-  const nodes = await readTable(client, {
-    type: Kinds.Node,
-    include: 'None',
-    objectSchema: z.unknown(),
-    toRow: ({ cell }) => isReady(cell('Status')),
-  });
-  return { ready: nodes.filter(Boolean).length, total: nodes.length };
-}
 
 export function toPodRow({
   cell,

@@ -4,7 +4,7 @@ import type { Handlers } from '../../api/routing/Handlers';
 import type { ServiceParts } from '../../api/ServiceParts';
 import { isAdmin } from '../../model/accessRules';
 import type { ClusterSignals } from './ClusterSignals';
-import { FleetService } from './FleetService';
+import { describeFleet } from './describeFleet';
 import { logViews } from './logViews';
 import { nodeViews } from './nodeViews';
 import { TenantWatches } from './TenantWatches';
@@ -17,7 +17,6 @@ export function viewHandlers(
   hostService: { mayCheck(caller: Caller): Promise<boolean> },
   shutdown: AbortSignal,
 ): Handlers<keyof typeof VIEW_ROUTES> {
-  const fleet = new FleetService(hosts, directory, authorizer, access);
   const watches = new TenantWatches(access, signals, shutdown);
   hosts.forEach(host => signals.follow(host));
   hosts.forEach(host => watches.follow(host));
@@ -26,11 +25,10 @@ export function viewHandlers(
     ...workloadViews(access, watches),
     ...logViews(access, shutdown),
     getFleet: async ({ caller }) => ({
-      ...(await fleet.describe(caller)),
+      ...(await describeFleet({ hosts, directory, authorizer }, caller)),
       mayOffboard: isAdmin(settings, caller.memberships),
       // The check fails under a policy that gives every permission a condition. The fleet's totals must still load.
       mayCheckHosts: await hostService.mayCheck(caller).catch(() => false),
     }),
-    countNodes: ({ caller, query }) => fleet.countNodes(caller, query.clusters),
   };
 }

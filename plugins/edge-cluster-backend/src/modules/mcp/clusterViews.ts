@@ -37,14 +37,18 @@ const summaryFields = clusterSchema.pick({
 
 /** Lists show only these fields, because whole clusters would fill a model's context. */
 export const clusterSummarySchema = summaryFields.extend({
-  status: clusterStatusSchema.pick({ phase: true, message: true }),
+  status: clusterStatusSchema.pick({
+    phase: true,
+    message: true,
+    devices: true,
+  }),
 });
 type ClusterSummary = z.infer<typeof clusterSummarySchema>;
 
 export function toClusterSummary(cluster: Cluster): ClusterSummary {
-  const { phase, message } = cluster.status;
+  const { phase, message, devices } = cluster.status;
   const fields = Object.fromEntries(
     summaryFields.keyof().options.map(key => [key, cluster[key]]),
   ) as z.infer<typeof summaryFields>;
-  return { ...fields, status: { phase, message } };
+  return { ...fields, status: { phase, message, devices } };
 }

@@ -60,6 +60,11 @@ const CALLS: Array<[string, JsonObject, string]> = [
   ],
   ['get-cluster', { name }, 'GET /clusters/store'],
   ['list-nodes', { name, q: 'till' }, 'GET /clusters/store/nodes?q=till'],
+  [
+    'list-fleet-nodes',
+    { ready: false, lag: 'any' },
+    'GET /nodes?ready=false&lag=any',
+  ],
   ['list-pods', { name, node: 'a' }, 'GET /clusters/store/pods?node=a'],
   ['list-services', { name }, 'GET /clusters/store/services'],
   ['list-urls', { name }, 'GET /clusters/store/urls'],

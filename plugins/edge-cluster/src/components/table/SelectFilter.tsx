@@ -5,6 +5,8 @@ export function SelectFilter<Choice extends string>(props: {
   /** The label of the option that filters nothing. */
   any: string;
   choices: readonly Choice[];
+  /** By default, a choice is its own label. */
+  labelOf?(choice: Choice): string;
   value?: Choice;
   onChange(value?: Choice): void;
 }): JSX.Element {
@@ -17,7 +19,9 @@ export function SelectFilter<Choice extends string>(props: {
     >
       <option value="">{props.any}</option>
       {choices.map(choice => (
-        <option key={choice}>{choice}</option>
+        <option key={choice} value={choice}>
+          {props.labelOf?.(choice) ?? choice}
+        </option>
       ))}
     </Field>
   );

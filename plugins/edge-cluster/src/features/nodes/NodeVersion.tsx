@@ -10,7 +10,11 @@ const LAG_TONES: Record<NonNullable<NodeRow['lag']>, Tone> = {
 };
 
 /** A node's version, and how far it is behind the servers if it is. */
-export function NodeVersion({ node }: { node: NodeRow }): JSX.Element {
+export function NodeVersion({
+  node,
+}: {
+  node: Pick<NodeRow, 'version' | 'lag'>;
+}): JSX.Element {
   const { t } = useTranslation();
   return (
     <>

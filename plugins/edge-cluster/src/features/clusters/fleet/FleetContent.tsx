@@ -5,15 +5,16 @@ import { Route, Routes } from 'react-router-dom';
 import { useOptions } from '../../../hooks/useOptions';
 import { usePolled } from '../../../hooks/usePolled';
 import { useTranslation } from '../../../translation';
-import { Notice } from '../../../components/common/Notice';
 import { OffboardingContent } from '../../access/offboarding';
-import { BadView, ClusterList } from './ClusterList';
+import { ClusterList } from './ClusterList';
+import { DevicesContent } from './devices/DevicesContent';
 import { useTemplateUrl } from '../form/useTemplateUrl';
 import { DeletedClusters } from '../../backups/DeletedClusters';
 import { FleetFilters } from './FleetFilters';
 import { fleetSignals } from './fleetSignals';
 import { FleetSummary } from './FleetSummary';
 import { useFleetView } from './useFleetView';
+import { ViewGate } from './ViewList';
 
 const SENTENCE_CASE = { textTransform: 'none' } as const;
 
@@ -33,7 +34,10 @@ function Fleet(): JSX.Element {
         <EntityInfoCard
           title={t('fleet.clusters')}
           headerActions={
-            <Flex gap="3">
+            <Flex gap="3" justify="end" style={{ flexWrap: 'wrap' }}>
+              <LinkButton to="devices" variant="outlined" style={SENTENCE_CASE}>
+                {t('devices.title')}
+              </LinkButton>
               {fleet.value?.mayOffboard && (
                 <LinkButton
                   to="offboarding"
@@ -60,19 +64,11 @@ function Fleet(): JSX.Element {
           <FleetFilters
             view={view}
             hosts={fleet.value?.hosts.map(host => host.name) ?? []}
+            versions={Object.keys(fleet.value?.versions ?? {})}
           />
-          {view.ignored.length > 0 && (
-            <Notice
-              tone="warning"
-              text={t('fleet.ignored')}
-              detail={view.ignored.join(', ')}
-            />
-          )}
-          {view.problem ? (
-            <BadView problem={view.problem} onReset={view.reset} />
-          ) : (
+          <ViewGate subject="fleet" view={view}>
             <ClusterList view={view} />
-          )}
+          </ViewGate>
         </EntityInfoCard>
         {options.value?.backups && <DeletedClusters />}
       </Flex>
@@ -80,10 +76,11 @@ function Fleet(): JSX.Element {
   );
 }
 
-/** The fleet page and its offboarding page, without a header: the new frontend system draws one. */
+/** The fleet page with its pages for devices and offboarding, without a header: the new frontend system draws one. */
 export function FleetContent(): JSX.Element {
   return (
     <Routes>
+      <Route path="devices" element={<DevicesContent />} />
       <Route path="offboarding" element={<OffboardingContent />} />
       <Route index element={<Fleet />} />
     </Routes>

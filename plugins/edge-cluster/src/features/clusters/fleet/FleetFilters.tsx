@@ -10,17 +10,19 @@ import {
 } from '../../../components/table';
 import type { FleetView } from './useFleetView';
 
-const LONGEST_SELECTOR = 1024;
-const TYPED = { replace: true };
+export const LONGEST_SELECTOR = 1024;
+export const TYPED = { replace: true };
 
 export function FleetFilters(props: {
   view: FleetView;
   hosts: string[];
+  versions: string[];
 }): JSX.Element {
   const { query, filtered, refine, reset } = props.view;
   const { t } = useTranslation();
-  // The URL may name a host that is not known, or not yet.
+  // The URL may name a host or a version that is not known, or not yet.
   const hosts = new Set(props.hosts.concat(query.host ?? []));
+  const versions = new Set(props.versions.concat(query.version ?? []));
   return (
     <FilterBar>
       <SearchFilter rows={{ query, refine: change => refine(change, TYPED) }} />
@@ -38,6 +40,15 @@ export function FleetFilters(props: {
         value={query.host}
         onChange={host => refine({ host })}
       />
+      <SelectFilter
+        label={t('columns.version')}
+        any={t('fleet.allVersions')}
+        choices={[...versions].sort((a, b) =>
+          a.localeCompare(b, 'en', { numeric: true }),
+        )}
+        value={query.version}
+        onChange={version => refine({ version })}
+      />
       <TextFilter
         label={t('fleet.labels')}
         placeholder={t('fleet.labelsExample')}
@@ -48,7 +59,12 @@ export function FleetFilters(props: {
       <CheckField
         label={t('fleet.mine')}
         checked={query.mine ?? false}
-        onChange={mine => refine({ mine })}
+        onChange={mine => refine({ mine: mine || undefined })}
+      />
+      <CheckField
+        label={t('fleet.withOfflineDevices')}
+        checked={query.offlineDevices ?? false}
+        onChange={only => refine({ offlineDevices: only || undefined })}
       />
       {filtered && (
         <ActionButton color="primary" onClick={() => reset()}>

@@ -59,6 +59,8 @@ describe('FleetPage', () => {
     backend.handlers.fleet = () => ({
       totalClusters: 2,
       phases: { Sleeping: 1, Ready: 1 },
+      versions: { 'v1.34.10+k3s1': 2 },
+      withOfflineDevices: 0,
       hosts: [
         { name: 'north', available: true, message: '', clusters: 2 },
         { name: 'south', available: false, message: 'Refused', clusters: 0 },
@@ -113,7 +115,9 @@ describe('FleetPage', () => {
       '–',
       'Never',
     ]);
-    expect(backend.calls('node-counts')[0].query.clusters).toBe('store-042');
+    expect(backend.calls('node-counts')[0].query.clusters).toBe(
+      'constructor,store-042',
+    );
     expect(screen.getByRole('group', { name: 'Totals' })).toHaveTextContent(
       'All 2Ready 1Sleeping 1',
     );
@@ -308,6 +312,128 @@ describe('FleetPage', () => {
       await open();
       await poll();
       expect(backend.calls('deleted-clusters')).toEqual([]);
+    });
+  });
+
+  it('shows a cluster whose devices are offline, and filters by that and by version', async () => {
+    const { status, ...rest } = cluster();
+    const devices = { total: 2, ready: 1, offline: 1 };
+    const fleet = await backend.handlers.fleet({ query: {}, body: undefined });
+    backend.handlers.clusters = list([
+      { ...rest, status: { ...status, devices } },
+    ]);
+    backend.handlers.fleet = () => ({
+      ...(fleet as object),
+      withOfflineDevices: 1,
+    });
+    backend.handlers['node-counts'] = () => ({
+      clusters: {
+        'store-042': {
+          ready: 1,
+          total: 2,
+          stale: true,
+          observedAt: '2025-12-31T21:00:00Z',
+        },
+      },
+    });
+    await open();
+    await screen.findByText('As of 3h ago');
+    expect((await cellsOf('store-042'))[1]).toBe('Ready1 device offline');
+
+    fireEvent.click(screen.getByRole('button', { name: 'Devices offline 1' }));
+    type('Version', 'v1.34.10+k3s1');
+    await poll(0);
+    expect(search()).toBe('?offlineDevices=true&version=v1.34.10%2Bk3s1');
+    expect(lastQuery()).toMatchObject({
+      offlineDevices: 'true',
+      version: 'v1.34.10+k3s1',
+    });
+  });
+
+  describe('devices', () => {
+    const till = {
+      cluster: 'store-042',
+      entityRef: 'resource:default/store-042',
+      name: 'till',
+      type: 'device',
+      version: 'v1.33.4',
+      lag: 'minor',
+      ready: false,
+      offline: true,
+      downSince: '2025-12-31T20:00:00Z',
+      labels: { role: 'till', 'kubernetes.io/os': 'linux' },
+    };
+    const nodes = (items: object[], rest?: object) => () => ({
+      ...page(items),
+      unavailableHosts: [],
+      truncatedClusters: [],
+      unknownClusters: [],
+      ...rest,
+    });
+
+    it('lists them with their age and a link, and says what is missing', async () => {
+      backend.handlers.nodes = nodes(
+        [{ ...till, stale: true, observedAt: '2025-12-31T21:00:00Z' }],
+        {
+          truncatedClusters: ['depot'],
+          unknownClusters: ['dozing'],
+        },
+      );
+      await open();
+      fireEvent.click(await screen.findByRole('button', { name: 'Devices' }));
+
+      expect(await cellsOf('till')).toEqual([
+        'till',
+        'store-042',
+        'OfflineAs of 3h ago',
+        '4h',
+        'Device',
+        'v1.33.4Older minor than the servers',
+        'role=till',
+      ]);
+      expect(screen.getByText('store-042').closest('a')).toHaveAttribute(
+        'href',
+        '/catalog/default/resource/store-042/nodes',
+      );
+      expect(screen.getByText('depot')).toBeVisible();
+      expect(screen.getByText('dozing')).toBeVisible();
+    });
+
+    it('keeps the filters in the URL', async () => {
+      backend.handlers.nodes = nodes([]);
+      await open('devices?ready=false&cluster=store-042');
+      await screen.findByText('Nothing matches');
+      expect(screen.getByLabelText('Status')).toHaveValue('notReady');
+
+      type('Version lag', 'any');
+      type('Device labels', 'role=till');
+      await poll(1_000);
+      await poll(0);
+      const query = {
+        ready: 'false',
+        cluster: 'store-042',
+        lag: 'any',
+        labelSelector: 'role=till',
+      };
+      expect(Object.fromEntries(new URLSearchParams(String(search())))).toEqual(
+        query,
+      );
+      expect(backend.calls('nodes').at(-1)?.query).toMatchObject(query);
+    });
+
+    it.each<[string, string, Handler]>([
+      ['No devices yet', '', nodes([])],
+      [
+        'No devices can be shown',
+        '',
+        nodes([], { unavailableHosts: ['south'] }),
+      ],
+      ['The devices cannot be listed', '', refuse(503, 'Error', 'No database')],
+      ['Show all devices', '?lag=far', nodes([])],
+    ])('says "%s"', async (text, query, handler) => {
+      backend.handlers.nodes = handler;
+      await open(`devices${query}`);
+      expect(await screen.findByText(text)).toBeVisible();
     });
   });
 

@@ -51,9 +51,9 @@ const useStyles = makeStyles(theme => ({
   },
 }));
 
-/** Each total is also a switch for the list's phase filter. */
+/** Each total is also a switch for one of the list's filters. */
 function Phases(props: { fleet: Fleet; view: FleetView }): JSX.Element {
-  const { phases, totalClusters } = props.fleet;
+  const { phases, totalClusters, withOfflineDevices } = props.fleet;
   const { query, refine } = props.view;
   const { t } = useTranslation();
   return (
@@ -64,8 +64,8 @@ function Phases(props: { fleet: Fleet; view: FleetView }): JSX.Element {
     >
       <ActionButton
         variant="outlined"
-        aria-pressed={!query.phase}
-        onClick={() => refine({ phase: undefined })}
+        aria-pressed={!query.phase && !query.offlineDevices}
+        onClick={() => refine({ phase: undefined, offlineDevices: undefined })}
       >
         {t('fleet.all')} <strong>{totalClusters}</strong>
       </ActionButton>
@@ -84,6 +84,20 @@ function Phases(props: { fleet: Fleet; view: FleetView }): JSX.Element {
             <strong>{phases[phase]}</strong>
           </ActionButton>
         ))}
+      {withOfflineDevices > 0 && (
+        <ActionButton
+          variant="outlined"
+          aria-pressed={query.offlineDevices ?? false}
+          onClick={() =>
+            refine({ offlineDevices: !query.offlineDevices || undefined })
+          }
+        >
+          <StatusLabel tone="error">
+            {t('fleet.withOfflineDevices')}
+          </StatusLabel>{' '}
+          <strong>{withOfflineDevices}</strong>
+        </ActionButton>
+      )}
     </div>
   );
 }

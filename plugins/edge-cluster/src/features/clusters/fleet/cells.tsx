@@ -8,6 +8,7 @@ import { makeStyles } from '@material-ui/core/styles';
 import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
 import { formatTime } from '../../../utils/formatTime';
+import { Hint } from '../../../components/common/Hint';
 import { StatusLabel } from '../../../components/common/StatusLabel';
 import { statusTone } from '../../../components/states/adviceFor';
 import type { NodeCount } from './useNodeCounts';
@@ -21,11 +22,19 @@ interface CellProps {
 }
 
 export function PhaseCell({ cluster }: CellProps): JSX.Element {
-  const { phase, message } = cluster.status;
+  const { phase, message, devices } = cluster.status;
+  const { t } = useTranslation();
   const classes = useStyles();
   return (
     <>
       <StatusLabel tone={statusTone(cluster.status)}>{phase}</StatusLabel>
+      {devices?.offline ? (
+        <div>
+          <StatusLabel tone="error">
+            {t('devices.offlineCount', { count: devices.offline })}
+          </StatusLabel>
+        </div>
+      ) : null}
       {message && phase !== 'Ready' && phase !== 'Sleeping' && (
         <Typography
           noWrap
@@ -61,12 +70,39 @@ export function OwnerCell({ cluster }: CellProps): JSX.Element {
   );
 }
 
-export function NodesCell({ ready, total }: NodeCount): JSX.Element {
-  const complete = total > 0 ? 'ok' : 'neutral';
+/** Marks what is shown of a cluster that is asleep or out of reach with its age. */
+export function LastKnown({
+  observedAt,
+}: {
+  observedAt?: string;
+}): JSX.Element | null {
+  const { t } = useTranslation();
+  return observedAt ? (
+    <Hint>
+      <time dateTime={observedAt} title={formatTime(observedAt)}>
+        {t('devices.lastKnown', {
+          age: formatAge(Date.now() - Date.parse(observedAt)),
+        })}
+      </time>
+    </Hint>
+  ) : null;
+}
+
+export function NodesCell({
+  ready,
+  total,
+  stale,
+  observedAt,
+  truncated,
+}: NodeCount): JSX.Element {
+  const complete = total > 0 && !stale ? 'ok' : 'neutral';
   return (
-    <StatusLabel tone={ready < total ? 'warning' : complete}>
-      {`${ready}/${total}`}
-    </StatusLabel>
+    <>
+      <StatusLabel tone={ready < total ? 'warning' : complete}>
+        {`${ready}/${total}${truncated ? '+' : ''}`}
+      </StatusLabel>
+      <LastKnown observedAt={observedAt} />
+    </>
   );
 }
 

@@ -7,12 +7,12 @@ import { fleetSignals } from './fleetSignals';
 
 export type NodeCount = NodeCounts['clusters'][string];
 
-/** Node counts by cluster name, for the clusters whose API can be up. */
+/** Node counts by cluster name, for the clusters whose API has been up. */
 export function useNodeCounts(
   clusters: Cluster[],
 ): Polled<Map<string, NodeCount>> {
   const names = clusters
-    .filter(({ sleeping, status }) => !sleeping && status.apiFirstUpAt)
+    .filter(({ status }) => status.apiFirstUpAt)
     .map(({ name }) => name)
     .sort()
     .join();

@@ -85,7 +85,8 @@ export function Summary({ cluster, permissions }: FactsProps): JSX.Element {
   const classes = useStyles();
   const { phase, endpoint } = cluster.status;
   const counts = useNodeCounts([cluster]);
-  const nodes = counts.failure ? undefined : counts.value?.get(cluster.name);
+  const count = counts.failure ? undefined : counts.value?.get(cluster.name);
+  const nodes = count?.stale ? undefined : count;
   const nodesLink = nodes &&
     permissions?.inspect &&
     !permissions.namespaces && (

@@ -48,6 +48,20 @@ describe('OverviewCard', () => {
     await screen.findByText(shown.status.phase);
   }
 
+  it('says that devices are offline, although the cluster is Ready', async () => {
+    const { status, ...rest } = cluster();
+    const devices = {
+      total: 3,
+      ready: 1,
+      offline: 2,
+      offlineSince: '2026-01-01T00:00:00Z',
+    };
+    await show({ ...rest, status: { ...status, devices } });
+    expect(notices()).toEqual([
+      expect.stringMatching(/^2 of 3 devices are offline.*2026/),
+    ]);
+  });
+
   it('says why it has no controls, until the permissions load', async () => {
     const { permissions } = backend.handlers;
     backend.handlers.permissions = refuse(503, 'Error', 'No policy answers');

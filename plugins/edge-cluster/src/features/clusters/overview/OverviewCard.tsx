@@ -13,7 +13,7 @@ import { useTranslation } from '../../../translation';
 import { OperationNotice } from '../../backups/OperationNotice';
 import { ClusterControls } from '../controls';
 import { ClusterFacts, Summary } from './ClusterFacts';
-import { ExpiryNotice, PhaseNotice, Warnings } from './notices';
+import { ExpiryNotice, OfflineNotice, PhaseNotice, Warnings } from './notices';
 import { Stages } from './Stages';
 
 function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
@@ -53,6 +53,7 @@ function ClusterOverview({ clusterName }: ClusterViewProps): JSX.Element {
       {phase !== 'Deleting' && (
         <>
           {operation && <OperationNotice operation={operation} />}
+          <OfflineNotice cluster={cluster} />
           <ExpiryNotice cluster={cluster} />
           <Warnings cluster={cluster} />
         </>

@@ -2,6 +2,7 @@ import type { Cluster } from '@edge-cluster/backstage-plugin-edge-cluster-common
 import { Notice } from '../../../components/common/Notice';
 import { useTranslation } from '../../../translation';
 import { formatAge } from '../../../utils/formatAge';
+import { formatTime } from '../../../utils/formatTime';
 import { adviceFor, statusTone } from '../../../components/states/adviceFor';
 
 const DAY_MS = 86_400_000;
@@ -65,6 +66,23 @@ export function PhaseNotice(props: {
       detail={advice && t('overview.advice', { advice: t(`advice.${advice}`) })}
     />
   );
+}
+
+/** A cluster stays Ready while its devices are offline, since its API works. */
+export function OfflineNotice({
+  cluster,
+}: {
+  cluster: Cluster;
+}): JSX.Element | null {
+  const { t } = useTranslation();
+  const { offline, total, offlineSince } = cluster.status.devices ?? {};
+  return offline && offlineSince ? (
+    <Notice
+      tone={offline === total ? 'error' : 'warning'}
+      text={t('devices.offlineOf', { count: offline, total: String(total) })}
+      detail={t('devices.offlineAdvice', { since: formatTime(offlineSince) })}
+    />
+  ) : null;
 }
 
 const ALWAYS = ['CaValid', 'ConfigCurrent'];

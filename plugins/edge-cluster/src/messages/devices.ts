@@ -1,0 +1,53 @@
+export const devicesMessages = {
+  devices: {
+    title: 'Devices',
+    back: 'All clusters',
+    cluster: 'Cluster',
+    downFor: 'Down for',
+    nodesOf: 'Nodes of {{cluster}}',
+    allStates: 'All states',
+    state: { ready: 'Ready', notReady: 'Not ready', offline: 'Offline' },
+    returning: 'Ready again, and soon no longer offline',
+    lastKnown: 'As of {{age}} ago',
+    lag: 'Version lag',
+    allLags: 'All versions',
+    lags: {
+      any: 'Behind',
+      patch: 'Older patch',
+      minor: 'Older minor',
+      unsupported: 'Too old',
+      none: 'Not behind',
+    },
+    allTypes: 'All types',
+    notAName: 'Enter the whole name of a cluster.',
+    labels: 'Device labels',
+    labelsExample: 'role=till',
+    clusterLabels: 'Cluster labels',
+    labelsTruncated: 'It has more labels, which no filter sees.',
+    truncated: 'These clusters have more nodes than are listed:',
+    unseen: 'The nodes of these clusters have not been seen yet:',
+    offlineCount_one: '{{count}} device offline',
+    offlineCount_other: '{{count}} devices offline',
+    offlineOf_one: '{{count}} of {{total}} devices is offline.',
+    offlineOf_other: '{{count}} of {{total}} devices are offline.',
+    offlineAdvice:
+      'This began on {{since}}. Check the power and the uplink, or retire a device that is gone for good on the Nodes tab.',
+    empty: {
+      title: 'No devices yet',
+      hint: 'Devices appear here as they join a cluster whose nodes you may see.',
+    },
+    unknown: {
+      title: 'No devices can be shown',
+      hint: 'Any that exist appear once their host answers.',
+    },
+    failed: {
+      title: 'The devices cannot be listed',
+      hint: 'This page keeps trying.',
+    },
+    forbidden: {
+      title: 'You may not list devices',
+      hint: 'Ask a platform admin for access.',
+    },
+    badView: { reset: 'Show all devices' },
+  },
+} as const;
