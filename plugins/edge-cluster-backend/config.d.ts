@@ -273,6 +273,7 @@ export interface Config {
           server?: Resources;
           controllerManager?: Resources;
           scheduler?: Resources;
+          tunnel?: Resources;
           datastore?: Resources;
           worker?: Resources;
           helm?: Resources;
@@ -335,6 +336,8 @@ export interface Config {
         imagePullSecrets?: string[];
         /** The port of the API's Service. Without it a new cluster gets 7443, and each keeps the port that it has. */
         apiPort?: number;
+        /** The port of the API's Service that the nodes of a `kubernetes` cluster open their tunnels to. Defaults to 8132. */
+        tunnelPort?: number;
         /** KubeletConfiguration fields for worker pods, and for devices that join with kubeadm. */
         kubelet?: { [field: string]: unknown };
         /** More flags, by their names without dashes. They override ours. */

@@ -82,6 +82,7 @@ export const REASONS = [
   'TargetPreparing',
   'TargetStalled',
   'TargetUnavailable',
+  'TunnelOpening',
   'Unschedulable',
   'UpkeepFailed',
   'VolumeGrowing',

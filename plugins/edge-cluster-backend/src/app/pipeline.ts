@@ -18,7 +18,12 @@ import {
   serverStep,
 } from '../features/controlplane';
 import { createAddonsStep } from '../features/deploy';
-import { syncerStep, systemPodsStep, workersStep } from '../features/nodes';
+import {
+  syncerStep,
+  systemPodsStep,
+  tunnelStep,
+  workersStep,
+} from '../features/nodes';
 import { type EdgeCluster, isAsleep } from '../model/EdgeCluster';
 import { runningBackup } from '../model/operations';
 import type { ControllerParts } from './ControllerParts';
@@ -43,6 +48,7 @@ export function createPipeline({
     accessStep,
     bootstrapStep,
     workersStep,
+    tunnelStep,
     createAddonsStep(host, settings, reader),
     controllersStep,
     systemPodsStep,

@@ -54,6 +54,7 @@ export const profileSchema = z.strictObject({
       server: requesting('100m', '384Mi'),
       controllerManager: requesting('25m', '64Mi'),
       scheduler: requesting('10m', '32Mi'),
+      tunnel: requesting('5m', '24Mi'),
       datastore: requesting('50m', '96Mi'),
       worker: requesting('100m', '256Mi'),
       helm: requesting('10m', '64Mi'),
@@ -106,6 +107,15 @@ export const profileSchema = z.strictObject({
     .default('IfNotPresent'),
   imagePullSecrets: z.array(z.string().min(1)).default([]),
   apiPort: z.int().min(1).max(65535).optional(),
+  tunnelPort: z
+    .int()
+    .min(1)
+    .max(65535)
+    .refine(
+      port => port !== 6443,
+      "must not be 6443: a k3s host's load balancer would take that port from the host's own API",
+    )
+    .optional(),
   kubelet: z.record(z.string(), z.unknown()).default({}),
   serverArgs: z
     .strictObject({

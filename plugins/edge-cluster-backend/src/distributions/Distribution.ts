@@ -58,6 +58,8 @@ export interface ApiAddresses {
   advertised: HostPort;
   /** Replaces `advertised` where nodes must reach each server. All the addresses have the same port. */
   perServer?: HostPort[];
+  /** Where the tunnel's server is, at the hosts of `dial` and `advertised`. Only for a cluster with a tunnel. */
+  tunnel?: Pick<ApiAddresses, 'dial' | 'advertised'>;
   /** Every name and address that the serving certificate covers. */
   names: string[];
   /** With shared nodes: the host's ClusterIPs of the API, on its own port and on port 443. */

@@ -15,7 +15,7 @@ export const SERVER_PARTS: Record<
   Array<keyof Profile['resources']>
 > = {
   k3s: ['server'],
-  kubernetes: ['server', 'controllerManager', 'scheduler'],
+  kubernetes: ['server', 'controllerManager', 'scheduler', 'tunnel'],
 };
 
 function offered<Entry extends { version: string }>(

@@ -66,6 +66,7 @@ export const storedStatusSchema = clusterStatusSchema
       .object({
         controllers: z.string().optional(),
         dns: z.string().optional(),
+        tunnel: z.string().optional(),
       })
       .optional()
       .describe('For each probe, identifies the pods that last passed it.'),

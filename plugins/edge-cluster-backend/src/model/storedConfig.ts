@@ -43,6 +43,7 @@ export const storedProfileSchema = z.object({
     server: resources,
     controllerManager: resources,
     scheduler: resources,
+    tunnel: resources.default({ requests: { cpu: '5m', memory: '24Mi' } }),
     datastore: resources,
     worker: resources,
     helm: resources,
@@ -87,6 +88,7 @@ export const storedProfileSchema = z.object({
   imagePullPolicy: z.enum(['Always', 'IfNotPresent', 'Never']),
   imagePullSecrets: texts,
   apiPort: z.int().optional(),
+  tunnelPort: z.int().optional(),
   kubelet: anyMap,
   serverArgs: z.object({
     apiServer: textMap,

@@ -99,6 +99,7 @@ async function sign(
   organizations: string[],
   publicKey: CryptoKey | x509.PublicKey,
   lifeMs: number,
+  isAlsoClient: boolean = true,
 ): Promise<x509.X509Certificate> {
   const issuer = new x509.X509Certificate(ca.cert);
   const issuerKey = new Uint8Array(
@@ -125,9 +126,10 @@ async function sign(
     extensions: [
       new x509.BasicConstraintsExtension(false, undefined, true),
       new x509.KeyUsagesExtension(x509.KeyUsageFlags.digitalSignature, true),
-      new x509.ExtendedKeyUsageExtension(
-        hosts.length > 0 ? [serverAuth, clientAuth] : [clientAuth],
-      ),
+      new x509.ExtendedKeyUsageExtension([
+        ...(hosts.length > 0 ? [serverAuth] : []),
+        ...(isAlsoClient ? [clientAuth] : []),
+      ]),
       await x509.AuthorityKeyIdentifierExtension.create(issuer.publicKey),
       ...(hosts.length > 0
         ? [new x509.SubjectAlternativeNameExtension(alternativeNames(hosts))]
@@ -162,6 +164,44 @@ export function readSigningRequest(pem: string): SigningRequest | undefined {
       sign({ ca, commonName }, groups, publicKey, LEAF_LIFE_MS).then(toPem);
     return commonName && others.length === 0
       ? { commonName, sign: signWith }
+      : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export interface ServingRequest {
+  commonName: string;
+  dnsNames: string[];
+  /** Issues a PEM certificate for the request's names and IP addresses, which is of no use to a client. */
+  sign(ca: KeyPair): Promise<string>;
+}
+
+/** Undefined unless the text is a signing request with alternative names. */
+export function readServingRequest(pem: string): ServingRequest | undefined {
+  try {
+    const { subjectName, publicKey, extensions } =
+      new x509.Pkcs10CertificateRequest(pem);
+    const [commonName] = subjectName.getField('CN');
+    const names = extensions.flatMap(extension =>
+      extension instanceof x509.SubjectAlternativeNameExtension
+        ? extension.names.items
+        : [],
+    );
+    const valuesOf = (wanted: string): string[] =>
+      names.flatMap(({ type, value }) => (type === wanted ? value : []));
+    const dnsNames = valuesOf('dns');
+    const hosts = [...dnsNames, ...valuesOf('ip').filter(isIP)];
+    const signWith = (ca: KeyPair): Promise<string> =>
+      sign(
+        { ca, commonName, hosts },
+        ['system:nodes'],
+        publicKey,
+        LEAF_LIFE_MS,
+        false,
+      ).then(toPem);
+    return hosts.length > 0
+      ? { commonName, dnsNames, sign: signWith }
       : undefined;
   } catch {
     return undefined;

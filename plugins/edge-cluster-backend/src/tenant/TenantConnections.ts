@@ -30,6 +30,8 @@ export interface TenantLocation {
   address: HostPort;
   /** The API's Service selects no pod, so the backend must port-forward through the host. */
   isGated?: boolean;
+  /** The ordinal of the one server to talk to, by a port-forward through the host. */
+  server?: number;
 }
 
 export interface Tenant {
@@ -48,11 +50,18 @@ const MAX_STREAMS = 48;
 // Far shorter than the life of a connection's client certificate.
 const CONNECTION_LIFE_MS = 30 * 86_400_000;
 
-function routeTo({ host, address, isGated }: TenantLocation): TenantRoute {
+function routeTo({
+  host,
+  address,
+  isGated,
+  server,
+}: TenantLocation): TenantRoute {
   const internal = address.host.endsWith('.svc');
   const { tenantRoute, inCluster } = host.config;
   // Outside the host, an internal name leads nowhere or to another cluster's Service.
-  return isGated || (tenantRoute === 'auto' && internal && !inCluster)
+  return isGated ||
+    server !== undefined ||
+    (tenantRoute === 'auto' && internal && !inCluster)
     ? 'portForward'
     : tenantRoute;
 }
@@ -60,7 +69,11 @@ function routeTo({ host, address, isGated }: TenantLocation): TenantRoute {
 async function readyServer({
   host,
   namespace,
+  server,
 }: TenantLocation): Promise<ObjectName> {
+  if (server !== undefined) {
+    return { name: podName('server', server), namespace };
+  }
   const pods = await host.client.list<Stored<V1Pod>>(Kinds.Pod, {
     namespace,
     labelSelector: `${COMPONENT_LABEL}=server`,
@@ -137,8 +150,14 @@ export class TenantConnections {
 
   /** Namespaces are named by id, so a new cluster with an old name never gets the old connection. */
   get(location: TenantLocation): Promise<Tenant> {
-    const { namespace, ownerUid, address } = location;
-    const key = [namespace, ownerUid, httpsUrl(address), routeTo(location)];
+    const { namespace, ownerUid, address, server } = location;
+    const key = [
+      namespace,
+      ownerUid,
+      httpsUrl(address),
+      routeTo(location),
+      server,
+    ];
     return this.tenants.forceFetch(key.join(' '), { context: location });
   }
 

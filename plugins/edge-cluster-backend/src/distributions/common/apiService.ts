@@ -6,6 +6,7 @@ import {
   POD_API_SERVICE,
   podName,
   SERVER_PORT,
+  TUNNEL_PORT,
 } from '../../model/names';
 import { ARRIVING_ANNOTATION } from '../../model/operations';
 import {
@@ -15,7 +16,10 @@ import {
   isRoutableIPv4,
 } from '../../util/addresses';
 import type { ApiAddresses, ClusterPlan } from '../Distribution';
+import { tunnelPortOf } from '../tunnel';
 import { componentLabels, hostMetadata } from './statefulSet';
+
+const TUNNEL_PORT_NAME = 'tunnel';
 
 export function apiServiceName(ordinal?: number): string {
   return ordinal === undefined ? API_SERVICE : `${API_SERVICE}-${ordinal}`;
@@ -60,7 +64,13 @@ export function apiService(
       'statefulset.kubernetes.io/pod-name': podName('server', ordinal),
     }),
   };
-  const port = { port: plan.apiPort, targetPort: SERVER_PORT };
+  const tunnelPort = tunnelPortOf(plan.spec, plan.profile);
+  const ports = [
+    { name: 'https', port: plan.apiPort, targetPort: SERVER_PORT },
+    ...(tunnelPort
+      ? [{ name: TUNNEL_PORT_NAME, port: tunnelPort, targetPort: TUNNEL_PORT }]
+      : []),
+  ];
   const metadata = {
     ...hostMetadata(plan, apiServiceName(ordinal)),
     annotations,
@@ -70,7 +80,7 @@ export function apiService(
       type,
       loadBalancerClass: type === 'LoadBalancer' ? balancerClass : undefined,
       selector,
-      ports: [{ name: 'https', protocol: 'TCP', ...port }],
+      ports: ports.map(port => ({ ...port, protocol: 'TCP' })),
     },
   });
 }
@@ -122,6 +132,10 @@ export function advertising(api: ApiAddresses, ips: string[]): ApiAddresses {
   return {
     ...api,
     advertised: { host: ips[0], port: api.dial.port },
+    tunnel: api.tunnel && {
+      ...api.tunnel,
+      advertised: { host: ips[0], port: api.tunnel.dial.port },
+    },
     names: [...new Set([...api.names, ...ips.toSorted()])],
   };
 }
@@ -135,18 +149,30 @@ export function apiAddresses(
   const { exposure, network } = plan.spec;
   const inHost = inHostAddress(plan);
   const clusterIp = service.spec?.clusterIP;
-  const { hosts, port } = {
-    LoadBalancer: { hosts: loadBalancerAddresses(service), port: inHost.port },
-    NodePort: {
-      hosts: nodeAddress ? [nodeAddress] : [],
-      port: service.spec?.ports?.[0]?.nodePort,
-    },
-    ClusterIP: { hosts: [inHost.host], port: inHost.port },
+  const hosts = {
+    LoadBalancer: loadBalancerAddresses(service),
+    NodePort: nodeAddress ? [nodeAddress] : [],
+    ClusterIP: [inHost.host],
   }[exposure.type];
-  if (hosts.length === 0 || !port || !clusterIp) {
+  const addressesOf = (servicePort?: number): ApiAddresses['tunnel'] => {
+    const port =
+      exposure.type === 'NodePort'
+        ? service.spec?.ports?.find(each => each.port === servicePort)?.nodePort
+        : servicePort;
+    if (hosts.length === 0 || !servicePort || !port || !clusterIp) {
+      return undefined;
+    }
+    const dial = { host: hosts[0], port };
+    // The tenant's network is IPv4, and its endpoints cannot be names.
+    const advertised = isRoutableIPv4(dial.host)
+      ? dial
+      : { host: clusterIp, port: servicePort };
+    return { dial, advertised };
+  };
+  const api = addressesOf(plan.apiPort);
+  if (!api || !clusterIp) {
     return undefined;
   }
-  const dial = { host: hosts[0], port };
   const names = [
     ...(exposure.hostname ? [exposure.hostname] : []),
     ...hosts,
@@ -160,12 +186,9 @@ export function apiAddresses(
     '127.0.0.1',
   ];
   return {
-    endpoint: httpsUrl({ host: exposure.hostname ?? dial.host, port }),
-    dial,
-    // The tenant's network is IPv4, and its endpoints cannot be names.
-    advertised: isRoutableIPv4(dial.host)
-      ? dial
-      : { host: clusterIp, port: inHost.port },
+    endpoint: httpsUrl({ ...api.dial, host: exposure.hostname ?? hosts[0] }),
+    ...api,
+    tunnel: addressesOf(tunnelPortOf(plan.spec, plan.profile)),
     names: [...new Set(names)],
   };
 }

@@ -42,6 +42,7 @@ function defaultLimits(plan: ClusterPlan, quota: number): Record<Part, number> {
     server: GIB + 5 * data,
     controllerManager: GIB / 2 + 2 * data,
     scheduler: GIB / 2 + data,
+    tunnel: GIB / 2,
     helm: GIB,
     worker: plan.workerMemory
       ? amountOf(plan.workerMemory) + WORKER_MARGIN

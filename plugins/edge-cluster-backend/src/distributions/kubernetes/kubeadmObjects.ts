@@ -66,6 +66,7 @@ export function nodeConfig(plan: TenantPlan): Manifest[] {
     healthzBindAddress: '127.0.0.1',
     healthzPort: 10248,
     rotateCertificates: true,
+    serverTLSBootstrap: true,
     staticPodPath: '/etc/kubernetes/manifests',
   };
   const namespace = 'kube-system';

@@ -16,6 +16,7 @@ import { kubeProxy } from './kubeProxy';
 import { kubernetesServer } from './kubernetesServer';
 import { kubernetesJoinFiles, kubernetesWorker } from './kubernetesWorker';
 import { LOCAL_STORAGE, localStorage } from './localStorage';
+import { tunnelAgent } from './tunnelAgent';
 
 export function kubernetes(config: KubernetesVersionConfig): Distribution {
   const images = kubernetesImages(config);
@@ -33,6 +34,7 @@ export function kubernetes(config: KubernetesVersionConfig): Distribution {
       KubeProxyApplied: kubeProxy(plan, images.kubeProxy),
       DnsApplied: coreDns(plan, images.coreDns),
       PodNetworkApplied: flannel(plan, images),
+      TunnelAgentApplied: tunnelAgent(plan, images),
       StorageApplied: localStorage(plan, images),
     }),
     systemDeployments: ({ spec }) =>

@@ -16,6 +16,7 @@ import {
 import {
   commandLine,
   electionFlags,
+  emptyDirs,
   envVars,
   filePath,
   Flags,
@@ -29,8 +30,16 @@ import {
 import { datastoreUrls } from '../common/datastore';
 import { resourcesOf } from '../common/resources';
 import { controllerManagerArgs } from '../common/sharedNodes';
+import { hasTunnel } from '../tunnel';
 import type { KubernetesImages } from './images';
 import { CLUSTER_INFO_PATH, KUBELET_CLIENT_NAME } from './kubeadmObjects';
+import { TUNNEL_USER } from './tunnelAgent';
+import {
+  EGRESS_CONFIG,
+  TUNNEL_FLAGS,
+  TUNNEL_MOUNT,
+  tunnelServer,
+} from './tunnelServer';
 
 const PROXY_CLIENT_NAME = 'front-proxy-client';
 const CONTROLLERS = '*,bootstrapsigner,tokencleaner';
@@ -69,6 +78,7 @@ function apiServerFlags(plan: TenantPlan): Flags {
     // With several servers, a stopping server keeps answering until the Service has dropped it.
     ...(plan.spec.servers > 1 && { 'shutdown-delay-duration': '2s' }),
     profiling: false,
+    ...(hasTunnel(plan.spec) && TUNNEL_FLAGS),
   };
 }
 
@@ -77,7 +87,7 @@ function controllerManagerFlags(plan: TenantPlan): Flags {
   const signers = {
     'kubelet-client': 'client-ca',
     'kube-apiserver-client': 'client-ca',
-    'kubelet-serving': 'server-ca',
+    'kubelet-serving': 'client-ca',
     'legacy-unknown': 'server-ca',
   };
   return {
@@ -160,6 +170,7 @@ export function kubernetesServer(
     ...electionFlags(plan),
     profiling: false,
   });
+  const isTunnelled = hasTunnel(plan.spec);
   return {
     files: {
       ...apiServerFiles(plan, [CLUSTER_INFO_PATH]),
@@ -168,6 +179,10 @@ export function kubernetesServer(
       'request-header-ca.crt': requestHeaderCa.cert,
       'service-account.key': identity.serviceAccountKey,
       ...LOCAL_KUBECONFIGS,
+      ...(isTunnelled && {
+        'egress.json': EGRESS_CONFIG,
+        'tunnel.kubeconfig': localKubeconfig('tunnel'),
+      }),
     },
     certificates: {
       ...datastoreClientCertificate(plan),
@@ -180,8 +195,9 @@ export function kubernetesServer(
         commonName: 'system:kube-controller-manager',
       },
       scheduler: { ca: clientCa, commonName: 'system:kube-scheduler' },
+      ...(isTunnelled && { tunnel: { ca: clientCa, commonName: TUNNEL_USER } }),
     },
-    volumes: [],
+    volumes: isTunnelled ? emptyDirs(TUNNEL_MOUNT.name) : [],
     annotations: {
       'kubectl.kubernetes.io/default-container': 'kube-apiserver',
     },
@@ -190,6 +206,7 @@ export function kubernetesServer(
       {
         ...container('kube-apiserver', 'apiServer', apiServerFlags(plan)),
         ports: [{ name: 'https', containerPort: SERVER_PORT, protocol: 'TCP' }],
+        ...(isTunnelled && { volumeMounts: [TUNNEL_MOUNT] }),
         // The binary carries this file capability, and cannot be executed without it.
         securityContext: RESTRICTED_WITH_LOW_PORTS,
         ...probes(
@@ -204,6 +221,7 @@ export function kubernetesServer(
       ...(plan.spec.workers.shared
         ? []
         : [{ ...scheduler, livenessProbe: liveness(10259) }]),
+      ...(isTunnelled ? [tunnelServer(plan, images.tunnelServer)] : []),
     ],
   };
 }

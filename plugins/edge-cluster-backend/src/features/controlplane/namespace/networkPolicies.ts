@@ -7,7 +7,12 @@ import ipaddr from 'ipaddr.js';
 import type { Peer } from '../../../config/networkPoliciesSchema';
 import { Kinds, Manifest, manifest } from '../../../kube/objects';
 import { podNamespaceOf } from '../../../model/EdgeCluster';
-import { Component, COMPONENT_LABEL, SERVER_PORT } from '../../../model/names';
+import {
+  Component,
+  COMPONENT_LABEL,
+  SERVER_PORT,
+  TUNNEL_PORT,
+} from '../../../model/names';
 import { mostWorkers } from '../../../model/specRules';
 import type {
   ApiAddresses,
@@ -18,6 +23,7 @@ import {
   PEER_PORT,
 } from '../../../distributions/common/datastore';
 import { hostMetadata } from '../../../distributions/common/statefulSet';
+import { hasTunnel } from '../../../distributions/tunnel';
 
 type Part = Component | 'helm' | 'kustomize';
 
@@ -165,16 +171,19 @@ export function needsWorkerApiPolicy({ host, spec }: ClusterPlan): boolean {
 /** Opens the addresses that nodes are sent to. They may be a node's or a balancer's, in a range that is otherwise closed. */
 export function workerApiPolicy(
   plan: ClusterPlan,
-  { advertised, perServer = [] }: ApiAddresses,
+  { advertised, perServer = [], tunnel }: ApiAddresses,
 ): Manifest {
   const to = [advertised, ...perServer].map(({ host }) => ({
     ipBlock: { cidr: `${host}/${isIPv6Range(host) ? 128 : 32}` },
   }));
+  const ports = [advertised, ...(tunnel ? [tunnel.advertised] : [])].map(
+    ({ port }) => ({ protocol: 'TCP', port }),
+  );
   return manifest(Kinds.NetworkPolicy, hostMetadata(plan, WORKER_API_POLICY), {
     spec: {
       podSelector: selectorOf('worker'),
       policyTypes: ['Egress'],
-      egress: [{ to, ports: [{ protocol: 'TCP', port: advertised.port }] }],
+      egress: [{ to, ports }],
     },
   });
 }
@@ -207,6 +216,9 @@ export function networkPolicies(
     return [];
   }
   const api = own('server', SERVER_PORT);
+  const forNodes = hasTunnel(plan.spec)
+    ? [api, own('server', TUNNEL_PORT)]
+    : [api];
   const members = own('datastore', PEER_PORT);
   const clients = own('server', CLIENT_PORT);
   const { shared } = plan.spec.workers;
@@ -225,7 +237,7 @@ export function networkPolicies(
     }),
     policy(plan, 'server', {
       // Calls through a load balancer or node port may seem to come from a node, or from the pod range.
-      ingress: [{ ports: api.ports }],
+      ingress: forNodes.map(({ ports }) => ({ ports })),
       egress: [own('datastore', CLIENT_PORT), ...nodes],
     }),
     shared
@@ -236,7 +248,7 @@ export function networkPolicies(
             own('worker'),
             ...workerIngress.map(configured),
           ],
-          egress: [api, own('worker')],
+          egress: [...forNodes, own('worker')],
         }),
     policy(plan, 'helm', { egress: [api] }),
     policy(plan, 'kustomize', {}),

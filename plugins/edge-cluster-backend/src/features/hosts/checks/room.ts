@@ -63,7 +63,7 @@ function podsFor(
   };
   const { shared } = spec.workers;
   const serverParts = SERVER_PARTS[spec.distribution].filter(
-    part => !shared || part !== 'scheduler',
+    part => !shared || (part !== 'scheduler' && part !== 'tunnel'),
   );
   const syncer = {
     name: podName('syncer', 0),

@@ -1,0 +1,92 @@
+import { z } from 'zod';
+import { NODE_USER_PREFIX } from '../../../distributions/common/authorization';
+import { ignoreStatus } from '../../../kube/KubeApiError';
+import type { KubeClient } from '../../../kube/KubeClient';
+import { Kinds, resourcePath } from '../../../kube/objects';
+import { type KeyPair, readServingRequest } from '../../../pki/certificates';
+import { checked, clipped, listOf } from '../../../util/untrusted';
+
+const SIGNER = 'kubernetes.io/kubelet-serving';
+// A wildcard or a capital letter would make a certificate that also fits other nodes' names.
+const NODE_NAME = /^[a-z0-9]([-.a-z0-9]{0,251}[a-z0-9])?$/;
+// Each answer changes a request, and that change starts the next round.
+const MAX_PER_ROUND = 20;
+
+const requestSchema = z.object({
+  metadata: z.object({ name: clipped(), uid: clipped() }),
+  spec: z.object({
+    request: clipped(16_384),
+    username: clipped(300),
+    groups: listOf(clipped(), 20),
+  }),
+  status: z.object({
+    conditions: listOf(z.unknown(), 1),
+    certificate: clipped(1).optional(),
+  }),
+});
+
+type Request = z.infer<typeof requestSchema>;
+
+function isOpenRequestOfNode({ spec, status }: Request): boolean {
+  return (
+    status.conditions.length === 0 &&
+    spec.username.startsWith(NODE_USER_PREFIX) &&
+    spec.groups.includes('system:nodes')
+  );
+}
+
+async function answer(
+  tenant: KubeClient,
+  { metadata: { name, uid }, spec, status }: Request,
+  ca: KeyPair,
+): Promise<void> {
+  const path = resourcePath(Kinds.CertificateSigningRequest, { name });
+  const patch = (part: string, fields: object): Promise<unknown> =>
+    ignoreStatus(
+      404,
+      tenant.patch(`${path}/${part}`, { metadata: { uid }, status: fields }),
+    );
+  const decide = (type: string, message: string): Promise<unknown> =>
+    patch('approval', {
+      conditions: [{ type, status: 'True', reason: 'EdgeCluster', message }],
+    });
+  const node = spec.username.slice(NODE_USER_PREFIX.length);
+  const request = readServingRequest(
+    Buffer.from(spec.request, 'base64').toString(),
+  );
+  if (
+    !NODE_NAME.test(node) ||
+    request?.commonName !== spec.username ||
+    request.dnsNames.join() !== node
+  ) {
+    await decide('Denied', 'A node may ask for its own name, and no other.');
+    return;
+  }
+  if (!status.certificate) {
+    await patch('status', { certificate: btoa(await request.sign(ca)) });
+  }
+  await decide('Approved', 'The node asks for its own name.');
+}
+
+/**
+ * Gives each kubelet that asks a serving certificate for its own name, at its first start and at each renewal.
+ * The backend signs it, so that it holds just what was checked here.
+ */
+export async function signServingRequests(
+  tenant: KubeClient,
+  ca: KeyPair,
+): Promise<void> {
+  const requests = await tenant.listAs(
+    Kinds.CertificateSigningRequest,
+    { fieldSelector: `spec.signerName=${SIGNER}` },
+    item =>
+      [checked(requestSchema, item, 'certificate request')].filter(
+        isOpenRequestOfNode,
+      ),
+  );
+  // One request of each node, so that a node with many holds up no other.
+  const ofNodes = new Map(requests.map(each => [each.spec.username, each]));
+  for (const request of [...ofNodes.values()].slice(0, MAX_PER_ROUND)) {
+    await answer(tenant, request, ca);
+  }
+}
