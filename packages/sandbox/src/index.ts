@@ -15,6 +15,7 @@ export {
   type DeviceHost,
 } from './devices/Device.ts';
 export { lanAddress } from './devices/deviceObjects.ts';
+export { devicesNamespace } from './devices/devicesNamespace.ts';
 export { lessGarbageCollection } from './common/flags.ts';
 export { readKubeconfig } from './common/kubernetes.ts';
 export { issue, readPair, writePair } from './common/pki.ts';

@@ -287,6 +287,7 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
       server: '2',
       controllerManager: '3',
       scheduler: '4',
+      tunnel: '6',
       worker: '5',
     };
     const resources = Object.fromEntries(
@@ -294,7 +295,7 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
     );
     const { containers } = render({ distribution }, profile({ resources }));
     expect(containers.map(each => each.resources?.limits?.cpu)).toEqual(
-      { k3s: ['1', '2', '5'], kubernetes: ['1', '2', '3', '4', '5'] }[
+      { k3s: ['1', '2', '5'], kubernetes: ['1', '2', '3', '4', '6', '5'] }[
         distribution
       ],
     );
@@ -338,9 +339,11 @@ describe.each<DistributionName>(['k3s', 'kubernetes'])('%s', distribution => {
         ? ['apiserver', 'controller-manager', 'scheduler'].map(
             name => parseYaml(server.files['config.yaml'])[`kube-${name}-arg`],
           )
-        : server.pod.containers.map(({ command = [] }) =>
-            command.map(flag => flag.replace(/^--/, '')),
-          );
+        : server.pod.containers
+            .slice(0, 3)
+            .map(({ command = [] }) =>
+              command.map(flag => flag.replace(/^--/, '')),
+            );
     expect(
       flagsByProgram.map(flags =>
         flags.filter(flag => /^(v|endpoint-reconciler-type)=/.test(flag)),
@@ -449,6 +452,7 @@ describe('images', () => {
       'registry.k8s.io/kube-apiserver:v1.36.6',
       'registry.k8s.io/kube-controller-manager:v1.36.6',
       'registry.k8s.io/kube-scheduler:v1.36.6',
+      'registry.k8s.io/kas-network-proxy/proxy-server:v0.36.0',
       expect.stringMatching(
         /^docker\.io\/kindest\/node:v1\.36\.4@sha256:[0-9a-f]{64}$/,
       ),
@@ -456,6 +460,8 @@ describe('images', () => {
       'registry.k8s.io/coredns/coredns:v1.12.1',
       'ghcr.io/flannel-io/flannel-cni-plugin:v1.8.0-flannel1',
       'ghcr.io/flannel-io/flannel:v0.27.4',
+      'docker.io/library/busybox:1.37',
+      'registry.k8s.io/kas-network-proxy/proxy-agent:v0.36.0',
       'docker.io/rancher/local-path-provisioner:v0.0.37',
       'registry.k8s.io/pause:3.10.1',
     ]);
@@ -469,11 +475,14 @@ describe('images', () => {
       [
         ...['datastore', 'apiServer', 'controllerManager', 'scheduler'],
         ...[
+          'tunnelServer',
           'worker',
           'kubeProxy',
           'coreDns',
           'flannelCni',
           'flannel',
+          'busybox',
+          'tunnelAgent',
           'localPath',
           'pause',
         ],
@@ -656,7 +665,11 @@ describe('kubernetes alone', () => {
     expect(bootstrap).toEqual({
       ...render({ distribution: 'kubernetes' }).bootstrap,
       PodNetworkApplied: [],
+      TunnelAgentApplied: expect.anything(),
     });
+    expect(JSON.stringify(bootstrap.TunnelAgentApplied)).toContain(
+      '{"name":"TAKES_ANY_ADDRESS","value":"true"}',
+    );
   });
 
   it('tells kubeadm where the cluster is, whom to trust and how to run a kubelet', () => {

@@ -47,6 +47,7 @@ export const EGRESS_CONFIG = JSON.stringify({
 
 /** Konnectivity's server. It has no readiness probe, since an API must serve before any node has joined. */
 export function tunnelServer(plan: TenantPlan, image: string): V1Container {
+  const { profile, spec } = plan;
   const resources = resourcesOf(plan, 'tunnel');
   return {
     name: 'konnectivity-server',
@@ -60,7 +61,7 @@ export function tunnelServer(plan: TenantPlan, image: string): V1Container {
       'cluster-cert': filePath('serving.crt'),
       'cluster-key': filePath('serving.key'),
       // An agent dials the one Service again until it has met this many servers.
-      'server-count': plan.spec.servers,
+      'server-count': spec.servers,
       'proxy-strategies': 'destHost,defaultRoute',
       // The server prefers a node's oldest connection, and drops a silent one 20 s after this.
       'keepalive-time': '5s',
@@ -72,7 +73,7 @@ export function tunnelServer(plan: TenantPlan, image: string): V1Container {
       'kubeconfig-qps': 100,
       'kubeconfig-burst': 200,
     }),
-    env: envVars(runtimeEnv(plan.profile, resources)),
+    env: envVars({ ...runtimeEnv(profile, resources), ...profile.serverEnv }),
     ports: [{ name: 'tunnel', containerPort: TUNNEL_PORT, protocol: 'TCP' }],
     resources,
     securityContext: RESTRICTED,
