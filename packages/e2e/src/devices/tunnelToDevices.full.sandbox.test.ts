@@ -107,8 +107,6 @@ describe('two devices behind NAT with the same LAN address', () => {
   );
 
   it('are reached through each server within 30 s of a router forgetting its connections', async () => {
-    // The kubelet has never authorized a request for this path, so it needs its own connection to the API too.
-    const nodeProxy = `/api/v1/nodes/${north.name}/proxy/stats/summary`;
     await north.forgetConnections();
     const forgottenAt = Date.now();
     await expect(
@@ -118,14 +116,17 @@ describe('two devices behind NAT with the same LAN address', () => {
 
     await sleep(forgottenAt + 30_000 - Date.now());
 
-    await Promise.all(
-      ofServers.map(server =>
-        kubectlWith(server)([
-          ...['get', `--raw=${nodeProxy}`],
-          '--request-timeout=5s',
-        ]),
+    // The kubelet's connection to the API is back too, or it would not have renewed its Lease.
+    const [renewedAt] = await Promise.all([
+      kubectl([
+        ...['get', `lease/${north.name}`, '--namespace=kube-node-lease'],
+        '--output=jsonpath={.spec.renewTime}',
+      ]),
+      ...ofServers.map(server =>
+        kubectlWith(server)(['logs', 'north', '--request-timeout=5s']),
       ),
-    );
+    ]);
+    expect(Date.parse(renewedAt)).toBeGreaterThan(forgottenAt);
     await expectStreams(kubeconfig, 'north');
     await expectWebhook(kubectl, 'north-hook');
   });

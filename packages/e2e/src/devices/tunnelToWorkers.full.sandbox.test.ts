@@ -39,6 +39,12 @@ describe('the tunnel to a worker', () => {
   it('carries logs and exec as soon as the cluster is Ready', () =>
     expectLogsAndExecNow(kubectl));
 
+  it("carries requests for a worker's proxy subresource", async () => {
+    expect(
+      await kubectl(['get', '--raw=/api/v1/nodes/worker-0/proxy/healthz']),
+    ).toBe('ok');
+  });
+
   it('carries calls to a webhook and an aggregated API', async () => {
     const namespace = String(cluster.status.namespace);
     const worker = { name: 'worker-0', namespace };

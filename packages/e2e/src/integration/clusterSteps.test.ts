@@ -1,12 +1,17 @@
 // The steps that build a cluster. The pods of a datastore are only reported as running. One cluster has a real API server.
-import { eventually, GUESTS } from '../harness';
+import { X509Certificate } from 'node:crypto';
+import { eventually, GUESTS, type Kubectl, kubectlWith } from '../harness';
 import {
   clearAddresses,
+  createCertificateAuthority,
+  issueCertificate,
   Kinds,
   type Stored,
 } from '../support/backendInternals';
 import { deadWebhook } from '../support/deadWebhook';
+import { FakeTunnel } from './support/FakeTunnel';
 import { patiently, type RigCluster } from './support/RigCluster';
+import { requestServingCertificate } from './support/servingRequests';
 import {
   bootstrapTokenSecret,
   createJoinToken,
@@ -613,6 +618,180 @@ describe('a cluster with an API server', () => {
       await tenant.delete(Kinds.Node, { name });
       expect(cleared).not.toHaveProperty('status.addresses');
       expect(cleared.metadata.annotations?.[KEY]).toBe(kept);
+    });
+  });
+
+  describe('tunnelStep (TunnelReady)', () => {
+    const tunnel = new FakeTunnel();
+    let kubectl: Kubectl;
+
+    const identity = () => cluster.results.IdentityReady.outputs?.identity;
+
+    /** The step's answer to a request of the node's kubelet. */
+    async function answerTo(node: string, names: string) {
+      const request = await requestServingCertificate(kubectl, node, names);
+      return eventually(async () => {
+        await cluster.run();
+        const answer = await request.read();
+        expect(answer.verdict).not.toBe('');
+        return { ...answer, key: request.key };
+      });
+    }
+
+    beforeAll(async () => {
+      const { clientCa, serverCa } = identity()!;
+      const { cert, key } = await issueCertificate({
+        ca: clientCa,
+        commonName: 'tester',
+        organization: 'system:masters',
+      });
+      const user = {
+        'client-certificate-data': btoa(cert),
+        'client-key-data': btoa(key),
+      };
+      const server = {
+        server: cluster.status.endpoint,
+        'certificate-authority-data': btoa(serverCa.cert),
+      };
+      kubectl = kubectlWith(
+        JSON.stringify({
+          clusters: [{ name: 'it', cluster: server }],
+          users: [{ name: 'it', user }],
+          contexts: [{ name: 'it', context: { cluster: 'it', user: 'it' } }],
+          'current-context': 'it',
+        }),
+      );
+      await tunnel.listen(
+        String(rig.runner.tunnelSockets.get(cluster.namespace)),
+      );
+    });
+
+    it("signs a node's request for its own name with the client CA, for serving only", async () => {
+      const { verdict, cert } = await answerTo(
+        'till',
+        'DNS:till,IP:192.168.1.10,IP:fd00::a',
+      );
+
+      const signed = new X509Certificate(cert);
+      expect(verdict).toBe('Approved');
+      expect(signed.subjectAltName).toBe(
+        'DNS:till, IP Address:192.168.1.10, IP Address:FD00:0:0:0:0:0:0:A',
+      );
+      expect(signed.keyUsage).toEqual(['1.3.6.1.5.5.7.3.1']);
+      expect(
+        signed.verify(new X509Certificate(identity()!.clientCa.cert).publicKey),
+      ).toBe(true);
+    });
+
+    it('renews it', async () => {
+      expect((await answerTo('till', 'DNS:till')).verdict).toBe('Approved');
+    });
+
+    it.each([
+      ["another node's name", 'till', 'DNS:worker-0'],
+      ['a second name', 'till', 'DNS:till,DNS:worker-0'],
+      ['addresses alone', 'till', 'IP:192.168.1.10'],
+      ['a wildcard', '*.shop', 'DNS:*.shop'],
+      ["another node's name in capitals", 'WORKER-0', 'DNS:WORKER-0'],
+    ])('denies a request for %s', async (_what, node, names) => {
+      expect(await answerTo(node, names)).toMatchObject({
+        verdict: 'Denied',
+        cert: '',
+      });
+    });
+
+    it('leaves the request of a user who is no node unanswered', async () => {
+      const request = await requestServingCertificate(
+        kubectl,
+        'till',
+        'DNS:till',
+        { asker: [] },
+      );
+
+      await answerTo('other', 'DNS:other');
+
+      expect(await request.read()).toEqual({ verdict: '', cert: '' });
+    });
+
+    it("waits for the worker's agent", async () => {
+      await cluster.until('TunnelReady', {
+        reason: 'TunnelOpening',
+        message: containing('konnectivity-agent does not run there yet'),
+      });
+    });
+
+    it('refuses a kubelet whose certificate is from another CA', async () => {
+      const ca = await createCertificateAuthority('worker-0-ca');
+      tunnel.keyPair = await issueCertificate({
+        ca,
+        commonName: 'worker-0',
+        hosts: ['worker-0'],
+      });
+      await cluster.tenant.patch('/api/v1/nodes/worker-0/status', {
+        status: {
+          addresses: [
+            { type: 'InternalIP', address: '127.0.0.2' },
+            { type: 'Hostname', address: 'worker-0' },
+          ],
+        },
+      });
+      const labels = { 'k8s-app': 'konnectivity-agent' };
+      const spec = {
+        nodeName: 'worker-0',
+        containers: [{ name: 'agent', image: 'agent' }],
+      };
+      // The DaemonSet would adopt and delete this pod, unless something else controls it.
+      const { metadata } = (await cluster.tenant.get(Kinds.Node, {
+        name: 'worker-0',
+      }))!;
+      const ownerReferences = [
+        {
+          apiVersion: 'v1',
+          kind: 'Node',
+          name: 'worker-0',
+          uid: metadata.uid,
+          controller: true,
+        },
+      ];
+      await kubectl(['create', '--validate=false', '--filename=-'], {
+        input: {
+          apiVersion: 'v1',
+          kind: 'Pod',
+          metadata: {
+            name: 'agent',
+            namespace: 'kube-system',
+            labels,
+            ownerReferences,
+          },
+          spec,
+        },
+      });
+      await cluster.tenant.patch(
+        '/api/v1/namespaces/kube-system/pods/agent/status',
+        { status: READY },
+      );
+
+      await cluster.until('TunnelReady', {
+        message: containing('certificate signed by unknown authority'),
+      });
+    });
+
+    it("refuses a kubelet with another node's certificate", async () => {
+      tunnel.keyPair = await answerTo('till', 'DNS:till,IP:127.0.0.2');
+
+      await cluster.until('TunnelReady', {
+        message: containing('certificate is valid for till, not worker-0'),
+      });
+    });
+
+    it("is done once the API server has read a log from the worker's kubelet, by name", async () => {
+      tunnel.keyPair = await answerTo('worker-0', 'DNS:worker-0');
+
+      await cluster.until('TunnelReady');
+
+      expect(await kubectl(['logs', 'agent', '--namespace=kube-system'])).toBe(
+        'hello from worker-0:10250',
+      );
     });
   });
 

@@ -2,7 +2,11 @@ import type {
   ClusterSpec,
   JoinTokenRequest,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import type { V1Container, V1Volume } from '@kubernetes/client-node';
+import type {
+  V1Container,
+  V1HostAlias,
+  V1Volume,
+} from '@kubernetes/client-node';
 import type { HostConfig } from '../config/hostSchema';
 import type { Profile } from '../config/profileSchema';
 import type { Settings } from '../config/readSettings';
@@ -79,6 +83,7 @@ export interface Workload {
   sidecars?: V1Container[];
   annotations?: Record<string, string>;
   serviceAccountName?: string;
+  hostAliases?: V1HostAlias[];
   volumes: V1Volume[];
   /** Read once at start, so a change restarts the pods. */
   files: Files;

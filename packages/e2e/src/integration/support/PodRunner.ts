@@ -39,6 +39,8 @@ type Service = Stored<{
 
 const FILES_DIR = '/etc/edge-cluster';
 
+const TUNNEL_DIR = '/run/tunnel';
+
 const UNDIALLED_ADDRESS = '192.0.2.10';
 
 function loopbackAddress(): string {
@@ -62,6 +64,8 @@ export class PodRunner {
    */
   takesDevices = false;
   readonly hostname = loopbackAddress();
+  /** Where the API server of each namespace looks for its tunnel. Nothing listens there until a test does. */
+  readonly tunnelSockets = new Map<string, string>();
   private readonly running = new Map<string, ChildProcess[]>();
   private readonly stopping = new AbortController();
   private loop?: Promise<void>;
@@ -164,9 +168,11 @@ export class PodRunner {
       port: Number(port),
     });
     const dir = mkdtempSync(join(stackDir, 'server-'));
+    this.tunnelSockets.set(String(namespace), join(dir, 'socket'));
     const relocated = (text: string): string =>
       text
         .replaceAll(FILES_DIR, dir)
+        .replaceAll(TUNNEL_DIR, dir)
         .replace('127.0.0.1:6443', `${address}:${port}`);
     for (const [file, content] of Object.entries(secret?.data ?? {})) {
       writeFileSync(join(dir, file), relocated(atob(content)));

@@ -212,6 +212,7 @@ export function statefulSet({
         ...(workload.serviceAccountName && {
           serviceAccountName: workload.serviceAccountName,
         }),
+        hostAliases: workload.hostAliases,
         initContainers: workload.sidecars?.map(sidecar => ({
           ...complete(sidecar),
           restartPolicy: 'Always',

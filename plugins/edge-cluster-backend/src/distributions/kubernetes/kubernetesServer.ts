@@ -39,6 +39,7 @@ import {
   TUNNEL_FLAGS,
   TUNNEL_MOUNT,
   tunnelServer,
+  WORKER_ALIASES,
 } from './tunnelServer';
 
 const PROXY_CLIENT_NAME = 'front-proxy-client';
@@ -198,6 +199,7 @@ export function kubernetesServer(
       ...(isTunnelled && { tunnel: { ca: clientCa, commonName: TUNNEL_USER } }),
     },
     volumes: isTunnelled ? emptyDirs(TUNNEL_MOUNT.name) : [],
+    hostAliases: isTunnelled ? WORKER_ALIASES : undefined,
     annotations: {
       'kubectl.kubernetes.io/default-container': 'kube-apiserver',
     },

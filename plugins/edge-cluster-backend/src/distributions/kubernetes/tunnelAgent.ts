@@ -15,6 +15,7 @@ import type { KubernetesImages } from './images';
 import { SET_UP_KUBELET } from './kubeletSetUp';
 
 export const AGENT = { name: 'konnectivity-agent', namespace: 'kube-system' };
+export const AGENT_CONTAINER = 'agent';
 export const AGENT_SELECTOR = `k8s-app=${AGENT.name}`;
 /** The tunnel server's user in the cluster, and the audience of agents' tokens. */
 export const TUNNEL_USER = 'system:konnectivity-server';
@@ -111,7 +112,7 @@ function daemonSet(
       ],
       containers: [
         {
-          name: 'agent',
+          name: AGENT_CONTAINER,
           image: images.tunnelAgent,
           command: ['/bin/sh', '-c', superviseScript(server), 'sh'],
           args: commandLine('/proxy-agent', {

@@ -1,5 +1,5 @@
-import type { V1Container } from '@kubernetes/client-node';
-import { TUNNEL_PORT } from '../../model/names';
+import type { V1Container, V1HostAlias } from '@kubernetes/client-node';
+import { podName, TUNNEL_PORT } from '../../model/names';
 import type { TenantPlan } from '../Distribution';
 import {
   commandLine,
@@ -29,6 +29,16 @@ export const TUNNEL_FLAGS: Flags = {
   // A pod's address tells which node has the pod, and a Service's does not.
   'enable-aggregator-routing': true,
 };
+
+/** `nodes/proxy` refuses a node whose name the API server cannot resolve, although it then dials the name through the tunnel. */
+export const WORKER_ALIASES: V1HostAlias[] = [
+  {
+    ip: '192.0.2.1',
+    hostnames: Array.from({ length: 100 }, (_, ordinal) =>
+      podName('worker', ordinal),
+    ),
+  },
+];
 
 export const EGRESS_CONFIG = JSON.stringify({
   apiVersion: 'apiserver.k8s.io/v1beta1',

@@ -1,5 +1,6 @@
 import {
   AGENT,
+  AGENT_CONTAINER,
   AGENT_SELECTOR,
 } from '../../../distributions/kubernetes/tunnelAgent';
 import { hasTunnel } from '../../../distributions/tunnel';
@@ -49,21 +50,33 @@ async function eachServer(context: StepContext): Promise<KubeClient[]> {
   );
 }
 
-/** Calls the node's kubelet in the way that logs and exec do. */
+/** Reads the log of the node's agent through each server. Gives the reason if that fails. */
 async function whyUnreachable(
-  server: KubeClient,
-  name: string,
+  servers: KubeClient[],
+  node: string,
 ): Promise<string | undefined> {
-  const path = `${resourcePath(Kinds.Node, { name })}/proxy/healthz`;
-  try {
-    await server.text({ path, timeoutMs: PROBE_TIMEOUT_MS });
-    return undefined;
-  } catch (error) {
-    return `Waiting for the tunnel to ${name}, which logs and exec need: ${clip(
-      errorMessage(error),
-      300,
-    )}`;
+  const { namespace } = AGENT;
+  const agents = await listProgress(servers[0], {
+    namespace,
+    labelSelector: AGENT_SELECTOR,
+    fieldSelector: `spec.nodeName=${node}`,
+  });
+  const subject = `Waiting for the tunnel to ${node}, which logs and exec need`;
+  const name = agents.find(({ isReady }) => isReady)?.name;
+  if (!name) {
+    return `${subject}: ${namespace}/${
+      AGENT.name
+    } does not run there yet.${causeIn(agents)}`;
   }
+  const request = {
+    path: `${resourcePath(Kinds.Pod, { name, namespace })}/log`,
+    query: { container: AGENT_CONTAINER, limitBytes: 1 },
+    timeoutMs: PROBE_TIMEOUT_MS,
+  };
+  return Promise.all(servers.map(server => server.text(request))).then(
+    () => undefined,
+    error => `${subject}: ${clip(errorMessage(error), 400)}`,
+  );
 }
 
 /** After each start of a server or a worker, waits until each server reaches each worker. Devices may be offline, so none is waited for. */
@@ -80,27 +93,19 @@ async function probeWorkers(context: StepContext): Promise<StepResult> {
   if (status.probed?.tunnel === runs) {
     return DONE;
   }
+  const servers = await eachServer(context);
   const failures = await Promise.all(
-    (
-      await eachServer(context)
-    ).flatMap(server =>
-      Array.from({ length: count }, (_, ordinal) =>
-        whyUnreachable(server, podName('worker', ordinal)),
-      ),
+    Array.from({ length: count }, (_, ordinal) =>
+      whyUnreachable(servers, podName('worker', ordinal)),
     ),
   );
   const failure = failures.find(Boolean);
-  if (!failure) {
-    return { ...DONE, status: { probed: { ...status.probed, tunnel: runs } } };
-  }
-  const agents = await listProgress(outputOf(context, 'tenant'), {
-    namespace: AGENT.namespace,
-    labelSelector: AGENT_SELECTOR,
-  });
-  return {
-    ...waiting('TunnelOpening', failure + causeIn(agents)),
-    recheckInMs: pollInterval(cluster, CONDITION, POLL_MS),
-  };
+  return failure
+    ? {
+        ...waiting('TunnelOpening', failure),
+        recheckInMs: pollInterval(cluster, CONDITION, POLL_MS),
+      }
+    : { ...DONE, status: { probed: { ...status.probed, tunnel: runs } } };
 }
 
 /** Gives kubelets their serving certificates, and waits until the servers reach the workers through the tunnel. */
