@@ -25,6 +25,7 @@ const TEAM_SERVICES = ['retail', 'guests'].map(team => ({
 const SANDBOX_RESOURCES = {
   server: { requests: { cpu: '25m', memory: '384Mi' } },
   controllerManager: { requests: { cpu: '6m', memory: '64Mi' } },
+  tunnel: { requests: { cpu: '1m', memory: '24Mi' } },
   datastore: { requests: { cpu: '12m', memory: '96Mi' } },
   worker: { requests: { cpu: '25m', memory: '256Mi' } },
 };

@@ -6,6 +6,8 @@ import { z } from 'zod';
 import { placementFields, textMapSchema } from './fields';
 import { oidcSchema } from './oidcSchema';
 
+export const DEFAULT_TUNNEL_PORT = 8132;
+
 const quantitiesSchema = textMapSchema.pipe(
   z.record(z.string(), quantitySchema),
 );
@@ -112,8 +114,8 @@ export const profileSchema = z.strictObject({
     .min(1)
     .max(65535)
     .refine(
-      port => port !== 6443,
-      "must not be 6443: a k3s host's load balancer would take that port from the host's own API",
+      port => port !== 6443 && port !== 7443,
+      'must not be 6443 or 7443, which APIs have by default',
     )
     .optional(),
   kubelet: z.record(z.string(), z.unknown()).default({}),

@@ -152,6 +152,8 @@ describe('readSettings', () => {
     ['defaultProfile: must name one', { defaultProfile: 'large' }],
     ['profiles: needs at least one', { profiles: {} }],
     ['profiles.a.apiPort: ', profile({ apiPort: 65_536 })],
+    ['profiles.a.tunnelPort: must differ', profile({ apiPort: 8132 })],
+    ['profiles.a.tunnelPort: must not be 6443', profile({ tunnelPort: 6443 })],
     ['profiles.a.workerStorageSize: ', profile({ workerStorageSize: '1GB' })],
     [
       'profiles.a.resources.worker.limits.memory: must be a quantity',

@@ -22,7 +22,7 @@ import { distributionsSchema } from './distributionsSchema';
 import { normalizedOwnerSchema } from './fields';
 import { HostConfig, hostSchema } from './hostSchema';
 import { poolSchema } from './poolSchema';
-import { Profile, profileSchema } from './profileSchema';
+import { DEFAULT_TUNNEL_PORT, Profile, profileSchema } from './profileSchema';
 
 /** The shortest life of a token that an API server will issue. */
 export const MIN_TOKEN_SECONDS = 600;
@@ -112,6 +112,16 @@ export const settingsSchema = z
           code: 'custom',
           path: [key],
           message: `must name one of the ${list}`,
+        });
+      }
+    }
+    for (const [name, profile] of Object.entries(config.profiles)) {
+      const { apiPort, tunnelPort = DEFAULT_TUNNEL_PORT } = profile;
+      if (apiPort === tunnelPort) {
+        context.addIssue({
+          code: 'custom',
+          path: ['profiles', name, 'tunnelPort'],
+          message: `must differ from the API's port, ${apiPort}`,
         });
       }
     }

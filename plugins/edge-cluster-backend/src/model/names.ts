@@ -57,7 +57,7 @@ export const MAX_SERVERS = 3;
 /** The port that a server listens on in its pod. */
 export const SERVER_PORT = 6443;
 
-/** The port that a tunnel server listens on in its pod, and by default also that of the Service. */
+/** The port that a tunnel server listens on in its pod. */
 export const TUNNEL_PORT = 8132;
 
 /** The port of a new cluster's API. k3s's own balancer would take 6443 from the API of a k3s host. */

@@ -2,7 +2,12 @@ import type { ClusterSpecInput } from '@edge-cluster/backstage-plugin-edge-clust
 import type { V1LoadBalancerIngress } from '@kubernetes/client-node';
 import { testSettings } from '../../__testUtils__/testSettings';
 import { testPlan } from '../__testUtils__/testPlan';
-import { apiAddresses, apiService, chooseNodeAddress } from './apiService';
+import {
+  advertising,
+  apiAddresses,
+  apiService,
+  chooseNodeAddress,
+} from './apiService';
 
 const IN_HOST = 'api.ec-abc123.svc';
 const CLUSTER_IP = { host: '10.96.0.7', port: 7443 };
@@ -175,6 +180,57 @@ describe('apiService', () => {
     expect(apiService(plan).body.spec).toMatchObject({
       type: 'NodePort',
       loadBalancerClass: undefined,
+    });
+  });
+});
+
+describe("the tunnel's address", () => {
+  const distribution = 'kubernetes';
+  const ports = [...SERVICE_SPEC.ports, { port: 8132, nodePort: 30132 }];
+  const addressesOf = (type: Situation['type'], node?: string) =>
+    apiAddresses(
+      testPlan({ distribution, exposure: { type, hostname: 'api.test' } }),
+      {
+        spec: { ...SERVICE_SPEC, ports },
+        status: { loadBalancer: { ingress: [{ ip: '192.0.2.1' }] } },
+      },
+      node,
+    );
+
+  it.each([
+    ['LoadBalancer', '192.0.2.1', 8132],
+    ['NodePort', '192.0.2.2', 30132],
+    ['ClusterIP', CLUSTER_IP.host, 8132],
+  ] as const)('with %s exposure is %s:%d', (type, host, port) => {
+    expect(addressesOf(type, '192.0.2.2')?.tunnel?.advertised).toEqual({
+      host,
+      port,
+    });
+  });
+
+  it("is the node port again once the node's name has been resolved", () => {
+    const api = addressesOf('NodePort', 'node.test');
+
+    expect(api && advertising(api, ['192.0.2.3']).tunnel?.advertised).toEqual({
+      host: '192.0.2.3',
+      port: 30132,
+    });
+  });
+
+  it("has the profile's port on the Service, except with k3s or shared nodes", () => {
+    const settings = testSettings({
+      profiles: { default: { tunnelPort: 9000 } },
+    });
+    const https = { port: 7443, targetPort: 6443 };
+    const specOf = (input: Partial<ClusterSpecInput>) =>
+      apiService(testPlan(input, settings)).body.spec;
+
+    expect(specOf({ distribution })).toMatchObject({
+      ports: [https, { port: 9000, targetPort: 8132 }],
+    });
+    expect(specOf({ distribution: 'k3s' })).toMatchObject({ ports: [https] });
+    expect(specOf({ distribution, workers: { shared: true } })).toMatchObject({
+      ports: [https],
     });
   });
 });

@@ -1,5 +1,6 @@
 import { needsServerAddresses } from '../../../distributions/common/serverAddresses';
 import { apiPortOf } from '../../../distributions/planOf';
+import { tunnelPortOf } from '../../../distributions/tunnel';
 import type { Host } from '../../../hosts/Host';
 import type { HostFacts, HostService } from '../../../hosts/HostFacts';
 import { DEFAULT_API_PORT } from '../../../model/names';
@@ -97,17 +98,17 @@ export function checkLoadBalancer({ host, facts, spec }: Candidate): Verdict {
 }
 
 /** A cluster that has just been accepted counts, although the facts do not show its Service yet. */
-function isPortTaken(candidate: Candidate): boolean {
-  const { host, facts, apiPort } = candidate;
+function isPortTaken(candidate: Candidate, port: number): boolean {
+  const { host, facts } = candidate;
   return (
     residents(candidate).some(
       ({ cluster: { status }, spec, profile = {} }) =>
         spec.exposure.type === 'LoadBalancer' &&
-        apiPortOf(
-          profile,
-          status ? status.defaultApiPort : DEFAULT_API_PORT,
-        ) === apiPort,
-    ) || balancersOf(host, facts).some(({ ports }) => ports.includes(apiPort))
+        [
+          apiPortOf(profile, status ? status.defaultApiPort : DEFAULT_API_PORT),
+          tunnelPortOf(spec, profile),
+        ].includes(port),
+    ) || balancersOf(host, facts).some(({ ports }) => ports.includes(port))
   );
 }
 
@@ -129,10 +130,13 @@ export function checkPorts(candidate: Candidate): Verdict {
       `${shared}, but each server of ${spec.distribution} needs an address of its own. Set servers to 1.`,
     );
   }
+  const taken = [apiPort, tunnelPortOf(spec, candidate.profile)].find(
+    port => port && (port === host.apiPort || isPortTaken(candidate, port)),
+  );
   // Anyone who may create a cluster reads this message, so it does not name the other Service.
-  return isPortTaken(candidate)
+  return taken
     ? fail(
-        `${shared}, where another Service has the port ${apiPort}. ${USE_NODE_PORT}.`,
+        `${shared}, where another Service has the port ${taken}. ${USE_NODE_PORT}.`,
       )
     : pass(`The port ${apiPort} is free on the host's nodes.`);
 }
