@@ -125,6 +125,8 @@ function daemonSet(
             'keepalive-time': '10s',
             'sync-interval': '500ms',
             'sync-interval-cap': '3s',
+            // The default logs each packet.
+            v: 2,
           }),
           env: [
             nodeName,

@@ -82,6 +82,8 @@ export function tunnelServer(plan: TenantPlan, image: string): V1Container {
       // After a restart, the tokens of all agents are reviewed at once.
       'kubeconfig-qps': 100,
       'kubeconfig-burst': 200,
+      // The default logs each call, and each address of each agent.
+      v: 0,
     }),
     env: envVars({ ...runtimeEnv(profile, resources), ...profile.serverEnv }),
     ports: [{ name: 'tunnel', containerPort: TUNNEL_PORT, protocol: 'TCP' }],
