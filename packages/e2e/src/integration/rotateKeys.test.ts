@@ -25,7 +25,7 @@ import {
   stillWorking,
 } from '../support/adminCredentials';
 import { ClusterWriter, Kinds } from '../support/backendInternals';
-import { asUser } from '../support/credentials';
+import { accepts, asUser } from '../support/credentials';
 import { deadWebhook } from '../support/deadWebhook';
 import { waitForReason } from '../support/status';
 import { requestNodeKey } from './support/nodeKeys';
@@ -330,6 +330,26 @@ describe('POST /clusters/:name/rotate-keys', () => {
     }
     expect(await stillWorking(earlier)).toEqual([]);
     expect(await recall(await kubectlFor(name))).toEqual(['prices']);
+  });
+
+  it('replaces keys that a clock has dated ahead', async () => {
+    const ahead = '2099-01-01T00:00:00.000Z';
+    await onHost(
+      'patch',
+      'secret/rotated-keys',
+      `--patch={"stringData":{"rotated-at":"${ahead}"}}`,
+    );
+    await eventually(async () =>
+      expect((await guest.getCluster(name)).status.keysRotatedAt).toBe(ahead),
+    );
+    const token = await (
+      await kubectlFor(name)
+    )(['create', 'token', 'default']);
+
+    const { status } = await completed(await rotate());
+
+    expect(status.keysRotatedAt).toBe('2099-01-01T00:00:00.001Z');
+    expect(await accepts(await kubectlFor(name), token)).toBe(false);
   });
 
   it('marks the namespace, so that an earlier release leaves the cluster alone', async () => {

@@ -141,7 +141,7 @@ export const controlsMessages = {
       title: 'Rotate the keys of {{name}}?',
       description:
         'Use this after a hostile admin or a stolen device. The data stays. The API is down for part of the rotation, which cannot be cancelled. Workers and their pods restart by themselves.',
-      hint: 'First take away the access of anyone you no longer trust, and remove what they installed. Their pods would get new tokens like any other.',
+      hint: 'First take away the access of anyone you no longer trust. Afterwards, look for what they installed, because their pods get new tokens like any other.',
       loss: 'Every kubeconfig, join token and certificate stops working, and each device must enrol again.',
       asleep:
         'The keys of a sleeping cluster cannot be rotated. Wake it first.',

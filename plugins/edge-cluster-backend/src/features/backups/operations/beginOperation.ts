@@ -40,7 +40,15 @@ function wanted(
   const request = runningBackup(cluster) ? undefined : pendingRequest(cluster);
   if (request?.type === 'Rotation') {
     const stoppedAt = new Date().toISOString();
-    return [request, { kind: 'rotate', stage: 'Halting', stoppedAt }];
+    // Its start dates the new keys, which must count as later than the present ones, whatever the clocks have said.
+    const earliest = Date.parse(status?.keysRotatedAt ?? '') + 1 || 0;
+    const startedAt = new Date(
+      Math.max(Date.parse(request.startedAt), earliest),
+    ).toISOString();
+    return [
+      { ...request, startedAt },
+      { kind: 'rotate', stage: 'Halting', stoppedAt },
+    ];
   }
   if (request?.type !== 'Restore') {
     return request && [request, { kind: 'leave', stage: 'Inviting' }];

@@ -9,7 +9,7 @@ import {
   createIdentityFiles,
   withEncryptionKeyOf,
 } from '../../../pki/identity';
-import { createRotatedKeys, withRotatedKeys } from '../../../pki/rotatedKeys';
+import { createRotatedKeys } from '../../../pki/rotatedKeys';
 import type { Files } from '../../../kube/secrets';
 import type { RetiredDevice } from '../../../model/revocations';
 import { errorMessage } from '../../../util/errorMessage';
@@ -72,12 +72,13 @@ async function open(
       );
     }
     const retiredNodes = await store.retiredNodes(plan.id, signal);
-    const identity =
-      (await identityAfterRotation(store, backup, signal)) ??
-      withRotatedKeys(
-        contents.identity,
-        await createRotatedKeys(plan.id, String(status.operation?.startedAt)),
-      );
+    const identity = (await identityAfterRotation(store, backup, signal)) ?? {
+      ...contents.identity,
+      ...(await createRotatedKeys(
+        plan.id,
+        String(status.operation?.startedAt),
+      )),
+    };
     return { backup, identity, retiredNodes };
   }
   return { backup, identity: contents.identity };

@@ -5,6 +5,7 @@ import { CONTROLLER_ACTOR, recordChange } from '../../../hosts/changeEvents';
 import { exemptAccessUser } from '../../../kube/admissionExemption';
 import { Kinds } from '../../../kube/objects';
 import { ordinalOf } from '../../../model/names';
+import type { Work } from '../../../model/storedWork';
 import { createRotatedKeys } from '../../../pki/rotatedKeys';
 import { metadataOf } from '../../../tenant/devices';
 import { errorMessage } from '../../../util/errorMessage';
@@ -129,17 +130,20 @@ const Replacing = whileStopped(
   },
 );
 
-/** These are not filled again, since a new token would go to whoever planted the Secret and can still read it. */
-function listTokenSecrets(context: StageContext): Promise<string[]> {
+/** Keeps new tokens from what a hostile admin may have planted to catch them. */
+async function guardNewTokens(context: StageContext): Promise<Partial<Work>> {
+  const tenant = outputOf(context, 'tenant');
+  // A webhook on Secrets would be sent each new join token, the workers' first.
+  await exemptAccessUser(tenant);
+  // Unlike a clone's, these Secrets are not filled again.
   const fieldSelector = 'type=kubernetes.io/service-account-token';
-  return outputOf(context, 'tenant').listAs(
-    Kinds.Secret,
-    { fieldSelector },
-    item => {
-      const { namespace, name } = metadataOf(item, 'Secret');
-      return [`${namespace}/${name}`];
-    },
-  );
+  const secrets = await tenant.listAs(Kinds.Secret, { fieldSelector }, item => {
+    const { namespace, name } = metadataOf(item, 'Secret');
+    return [`${namespace}/${name}`];
+  });
+  const did = 'has left a dead token in these Secrets';
+  await recordNames(context, 'RotationLeftTokenSecrets', did, secrets);
+  return { tokenSecrets: secrets.length };
 }
 
 const Resuming: Stage = {
@@ -151,15 +155,13 @@ const Resuming: Stage = {
       return blocker;
     }
     const downtimeSeconds = downtimeOf(context.work);
-    // A webhook on Secrets would be sent each new join token, the workers' first.
-    await exemptAccessUser(outputOf(context, 'tenant'));
-    const secrets = await listTokenSecrets(context);
-    const did = 'has left a dead token in these Secrets';
-    await recordNames(context, 'RotationLeftTokenSecrets', did, secrets);
-    return {
-      ...next('Recording', { tokenSecrets: secrets.length }),
-      operation: { downtimeSeconds },
-    };
+    // The cluster's admin decides how long these lists are, and must not keep the workers from starting.
+    const found = await guardNewTokens(context).catch(error => ({
+      failure: `The cluster's webhooks and token Secrets could not be checked: ${errorMessage(
+        error,
+      )}.`,
+    }));
+    return { ...next('Recording', found), operation: { downtimeSeconds } };
   },
   // The end of the operation lets the owner mend the cluster, with a change or a restore.
   giveUp: (_, cause) =>
@@ -169,7 +171,7 @@ const Resuming: Stage = {
 };
 
 function completed({ work }: StageContext, warning?: string): End {
-  const { devices, tokenSecrets } = work;
+  const { devices, tokenSecrets, failure } = work;
   const sentences = [
     'The keys have been replaced, and every earlier certificate and token fails.',
     devices && `Devices that must enrol again: ${devices}.`,
@@ -177,6 +179,7 @@ function completed({ work }: StageContext, warning?: string): End {
       `ServiceAccount token Secrets that now hold a dead token: ${tokenSecrets}.`,
     (devices || tokenSecrets) && "The cluster's history names them.",
     'Workloads, roles, webhooks and other Secrets are as they were. After a hostile admin, inspect them.',
+    failure,
     warning,
   ];
   return {
