@@ -28,7 +28,7 @@ export {
 export { gateway, routedNamespaceLabels } from './gateway/gateway.ts';
 export { waitForGateway } from './gateway/gatewayPort.ts';
 export { installGatewayApi } from './gateway/installGatewayApi.ts';
-export { nodeJsImage } from './images/names.ts';
+export { nodeJsImage, tunnelServerImage } from './images/names.ts';
 export { kubernetesVersions } from './programs/versions.ts';
 export type {
   InstallOptions,

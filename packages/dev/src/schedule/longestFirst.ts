@@ -8,6 +8,8 @@ const SECONDS: Record<string, number> = {
   'backups/faults': 360,
   'lifecycle/sleepAndCertificates': 310,
   'access/matrix': 290,
+  'devices/tunnelToDevices': 300,
+  'devices/tunnelToWorkers': 200,
   'devices/workers': 240,
   'sharedNodes/story': 240,
   'browser/firstCluster': 240,

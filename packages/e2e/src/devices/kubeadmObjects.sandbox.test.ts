@@ -94,6 +94,7 @@ describe('the real kubeadm init, run over what a kubernetes cluster already has'
       {
         apiVersion: 'kubelet.config.k8s.io/v1beta1',
         kind: 'KubeletConfiguration',
+        serverTLSBootstrap: true,
         ...kubeletSettings,
       },
     ]

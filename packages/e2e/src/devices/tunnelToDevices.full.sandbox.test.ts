@@ -3,6 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import {
   admin,
   createReadyCluster,
+  env,
   eventually,
   hostKubectl,
   type Kubectl,
@@ -11,6 +12,7 @@ import {
   waitForPhase,
 } from '../harness';
 import { resolvingTo } from '../support/credentials';
+import { withPortForward } from '../support/portForward';
 import { createDevice, runOn, waitForReadyNode } from './device';
 import {
   expectStreams,
@@ -22,7 +24,6 @@ import {
 
 const KUBELET_CONFIG = '/var/lib/kubelet/config.yaml';
 const SERVING_PEM = '/var/lib/kubelet/pki/kubelet-server-current.pem';
-const AGENT_STATE = 'curl --silent http://127.0.0.1:8093/readyz';
 
 // The tests tell one story, in order, since a cluster and a device are slow to make.
 describe('two devices behind NAT with the same LAN address', () => {
@@ -59,6 +60,22 @@ describe('two devices behind NAT with the same LAN address', () => {
       expect(address).not.toBe('');
       return resolvingTo(kubeconfig, address);
     });
+  }
+
+  /** How many names and addresses the first server has an agent for. */
+  async function routeCount(): Promise<number> {
+    const health = { namespace, pod: 'server-0', port: 8092 };
+    const metrics = await withPortForward(
+      env.hosts.default,
+      health,
+      async port => {
+        const signal = AbortSignal.timeout(30_000);
+        return (
+          await fetch(`http://127.0.0.1:${port}/metrics`, { signal })
+        ).text();
+      },
+    );
+    return Number(/ready_backends\{.*destHost.*\} (\d+)/.exec(metrics)?.[1]);
   }
 
   /** Also removes the kubelet's drop-in, as on a device that joined before there was a tunnel. */
@@ -167,6 +184,13 @@ describe('two devices behind NAT with the same LAN address', () => {
     ).toBe('0');
   });
 
+  it('are reached after a reboot', async () => {
+    await south.reboot();
+
+    await eventually(() => expectWebhook(kubectl, 'south-hook'));
+    await eventually(() => expectStreams(kubeconfig, 'south'));
+  });
+
   it('are reached after a change to one server', async () => {
     await admin.updateCluster(name, { servers: 1 });
     await waitForPhase(name, 'Ready', { timeoutMs: 400_000 });
@@ -180,7 +204,8 @@ describe('two devices behind NAT with the same LAN address', () => {
   it('lose the tunnel of one that is retired, which cannot open it again', async () => {
     // Without its kubelet, the device keeps its agent running.
     await runOn(south, 'systemctl stop kubelet');
-    expect(await runOn(south, AGENT_STATE)).toBe('ok');
+    // Each device has its name and 254 pod addresses, and they share the LAN address.
+    expect(await routeCount()).toBe(2 * 255 + 1);
 
     await admin.retireNode(name, south.name, { force: true, timeout: '1s' });
 
@@ -191,6 +216,6 @@ describe('two devices behind NAT with the same LAN address', () => {
     );
     await waitForPhase(name, 'Ready');
     await eventually(() => expectStreams(kubeconfig, 'north'));
-    expect(await runOn(south, AGENT_STATE)).toContain('no servers connected');
+    expect(await routeCount()).toBe(255 + 1);
   });
 });

@@ -1,3 +1,4 @@
+import { tunnelServerImage } from '@edge-cluster/sandbox';
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { endOf } from '../backups/operations';
@@ -106,9 +107,12 @@ describe('what the first release stored', () => {
         await put(`${id}/${file}`, read('backup', file));
       }
     } finally {
-      // Its version has left the offer, so it runs the images that it has stored, with etcd 3.4.
+      // Its version has left the offer, so it runs the images that it has stored, with etcd 3.4. The tunnel's are those on offer.
+      const images = { tunnelServer: tunnelServerImage };
       await restartWith({
-        distributions: { kubernetes: { versions: [{ version: 'v1.36.6' }] } },
+        distributions: {
+          kubernetes: { versions: [{ version: 'v1.36.6', images }] },
+        },
       });
     }
   });

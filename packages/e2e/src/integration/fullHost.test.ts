@@ -20,7 +20,7 @@ import { applyToHost, putNode } from './support/host';
 import { offering, usePodRunner, VERSIONS } from './support/PodRunner';
 import { startPlugin } from './support/testBackend';
 
-// A server asks for 135m of CPU, and its datastore for 50m.
+// A server asks for 140m of CPU, and its datastore for 50m.
 const runner = usePodRunner();
 const [NEWER, OLDER] = VERSIONS;
 let cluster: Cluster;
@@ -75,7 +75,7 @@ describe('a host with room for one cluster', () => {
       body: {
         error: {
           message: expect.stringContaining(
-            'fails the check "room". No node of the host has 135m of CPU and 480Mi of memory left for the pod server-0.',
+            'fails the check "room". No node of the host has 140m of CPU and 504Mi of memory left for the pod server-0.',
           ),
         },
       },

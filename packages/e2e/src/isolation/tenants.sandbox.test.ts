@@ -153,6 +153,14 @@ it('stores network policies that open just what each part needs', async () => {
   expect(ownCallersOf({ ip: hostAddresses.default.nodeAddress }, 6443)).toEqual(
     [],
   );
+  // Only the second tenant has a tunnel.
+  expect(callersOf(party('server'), 8132)).toEqual([]);
+  expect(callersOf(party('other server'), 8132)).toEqual([
+    'other worker',
+    'backend',
+    'host pod',
+    'outside',
+  ]);
   expect(callersOf(party('server'), 10257)).toEqual([]);
   expect(callersOf(party('worker'), 10250)).toEqual(['server', 'worker']);
   expect(callersOf(party('worker'), 8472, 'UDP')).toEqual(['server', 'worker']);

@@ -9,11 +9,14 @@ import {
 } from '../../../model/EdgeCluster';
 import { APPLIED_CONFIG_SECRET } from '../../../model/names';
 import { alsoOffering } from '../../../model/ownVersions';
+import { withTunnelImages } from '../../../model/tunnelImages';
 import type { HostObjects } from '../../../engine/HostObjects';
 import {
   readConfigFiles,
   type StoredConfigs,
 } from '../../../model/AppliedConfig';
+
+const RELEASE_WITHOUT_TUNNEL = '0.1.0';
 
 export interface OwnConfig extends StoredConfigs {
   /** The settings, with the cluster's own versions and their stored images added to the offer. */
@@ -29,9 +32,18 @@ export async function readOwnConfig(
     name: APPLIED_CONFIG_SECRET,
     namespace: clusterNamespace(cluster),
   });
-  const { applied, previous } = readConfigFiles(secretFiles(secret));
-  const own = [applied, previous, originOf(cluster)].flatMap(
-    source => source?.distributions ?? [],
+  const stored = readConfigFiles(secretFiles(secret));
+  const offer = settings.distributions;
+  const [applied, previous] = [stored.applied, stored.previous].map(config =>
+    config?.release === RELEASE_WITHOUT_TUNNEL
+      ? withTunnelImages(config, offer)
+      : config,
   );
+  const origin = originOf(cluster);
+  const own = [
+    applied,
+    previous,
+    origin && withTunnelImages(origin, offer),
+  ].flatMap(source => source?.distributions ?? []);
   return { applied, previous, settings: alsoOffering(settings, own) };
 }
