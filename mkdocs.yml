@@ -14,6 +14,7 @@ nav:
       - The portal: portal.md
       - Clusters: clusters.md
       - Nodes: nodes.md
+      - Device upgrades: device-upgrades.md
       - Shared nodes: shared-nodes.md
       - Add-ons: addons.md
       - Pipelines: pipelines.md

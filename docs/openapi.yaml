@@ -2144,6 +2144,54 @@ paths:
                             - patch
                             - minor
                             - unsupported
+                        upgrade:
+                          description: A device's last upgrade.
+                          type: object
+                          properties:
+                            id:
+                              type: string
+                            phase:
+                              type: string
+                              enum:
+                                - Waiting
+                                - Downloading
+                                - Draining
+                                - Installing
+                                - Finishing
+                                - Succeeded
+                                - Failed
+                                - Cancelled
+                              description: The last three are final.
+                            message:
+                              type: string
+                              description: What is happening, or why it has ended.
+                            from:
+                              type: string
+                              description: The device's version.
+                            to:
+                              type: string
+                              description: The cluster's version.
+                            via:
+                              description: The version being installed, if a minor version lies between.
+                              type: string
+                            requestedBy:
+                              type: string
+                            requestedAt:
+                              type: string
+                              format: date-time
+                            since:
+                              type: string
+                              format: date-time
+                              description: When the phase began.
+                          required:
+                            - id
+                            - phase
+                            - message
+                            - from
+                            - to
+                            - requestedBy
+                            - requestedAt
+                            - since
                         internalIp:
                           type: string
                         osImage:
@@ -2756,6 +2804,54 @@ paths:
                       - patch
                       - minor
                       - unsupported
+                  upgrade:
+                    description: A device's last upgrade.
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      phase:
+                        type: string
+                        enum:
+                          - Waiting
+                          - Downloading
+                          - Draining
+                          - Installing
+                          - Finishing
+                          - Succeeded
+                          - Failed
+                          - Cancelled
+                        description: The last three are final.
+                      message:
+                        type: string
+                        description: What is happening, or why it has ended.
+                      from:
+                        type: string
+                        description: The device's version.
+                      to:
+                        type: string
+                        description: The cluster's version.
+                      via:
+                        description: The version being installed, if a minor version lies between.
+                        type: string
+                      requestedBy:
+                        type: string
+                      requestedAt:
+                        type: string
+                        format: date-time
+                      since:
+                        type: string
+                        format: date-time
+                        description: When the phase began.
+                    required:
+                      - id
+                      - phase
+                      - message
+                      - from
+                      - to
+                      - requestedBy
+                      - requestedAt
+                      - since
                   internalIp:
                     type: string
                   osImage:
@@ -4279,6 +4375,303 @@ paths:
                     type: string
                 required:
                   - name
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/nodes/{node}/upgrade:
+    post:
+      operationId: upgradeNode
+      summary: Upgrade a device to the cluster's version.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: dryRun
+          in: query
+          schema:
+            description: '"true" checks the request and answers as usual, but changes nothing.'
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  pending:
+                    type: boolean
+                    description: False if the device already runs the cluster's version.
+                  upgrade:
+                    description: Present if pending.
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      phase:
+                        type: string
+                        enum:
+                          - Waiting
+                          - Downloading
+                          - Draining
+                          - Installing
+                          - Finishing
+                          - Succeeded
+                          - Failed
+                          - Cancelled
+                        description: The last three are final.
+                      message:
+                        type: string
+                        description: What is happening, or why it has ended.
+                      from:
+                        type: string
+                        description: The device's version.
+                      to:
+                        type: string
+                        description: The cluster's version.
+                      via:
+                        description: The version being installed, if a minor version lies between.
+                        type: string
+                      requestedBy:
+                        type: string
+                      requestedAt:
+                        type: string
+                        format: date-time
+                      since:
+                        type: string
+                        format: date-time
+                        description: When the phase began.
+                    required:
+                      - id
+                      - phase
+                      - message
+                      - from
+                      - to
+                      - requestedBy
+                      - requestedAt
+                      - since
+                required:
+                  - name
+                  - pending
+        "202":
+          description: The upgrade is waiting or under way.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  name:
+                    type: string
+                  pending:
+                    type: boolean
+                    description: False if the device already runs the cluster's version.
+                  upgrade:
+                    description: Present if pending.
+                    type: object
+                    properties:
+                      id:
+                        type: string
+                      phase:
+                        type: string
+                        enum:
+                          - Waiting
+                          - Downloading
+                          - Draining
+                          - Installing
+                          - Finishing
+                          - Succeeded
+                          - Failed
+                          - Cancelled
+                        description: The last three are final.
+                      message:
+                        type: string
+                        description: What is happening, or why it has ended.
+                      from:
+                        type: string
+                        description: The device's version.
+                      to:
+                        type: string
+                        description: The cluster's version.
+                      via:
+                        description: The version being installed, if a minor version lies between.
+                        type: string
+                      requestedBy:
+                        type: string
+                      requestedAt:
+                        type: string
+                        format: date-time
+                      since:
+                        type: string
+                        format: date-time
+                        description: When the phase began.
+                    required:
+                      - id
+                      - phase
+                      - message
+                      - from
+                      - to
+                      - requestedBy
+                      - requestedAt
+                      - since
+                required:
+                  - name
+                  - pending
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    get:
+      operationId: getNodeUpgrade
+      summary: Read a device's last upgrade, even while its cluster is away.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  phase:
+                    type: string
+                    enum:
+                      - Waiting
+                      - Downloading
+                      - Draining
+                      - Installing
+                      - Finishing
+                      - Succeeded
+                      - Failed
+                      - Cancelled
+                    description: The last three are final.
+                  message:
+                    type: string
+                    description: What is happening, or why it has ended.
+                  from:
+                    type: string
+                    description: The device's version.
+                  to:
+                    type: string
+                    description: The cluster's version.
+                  via:
+                    description: The version being installed, if a minor version lies between.
+                    type: string
+                  requestedBy:
+                    type: string
+                  requestedAt:
+                    type: string
+                    format: date-time
+                  since:
+                    type: string
+                    format: date-time
+                    description: When the phase began.
+                required:
+                  - id
+                  - phase
+                  - message
+                  - from
+                  - to
+                  - requestedBy
+                  - requestedAt
+                  - since
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+    delete:
+      operationId: cancelNodeUpgrade
+      summary: Cancel an upgrade that the device has not begun to install.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: node
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  phase:
+                    type: string
+                    enum:
+                      - Waiting
+                      - Downloading
+                      - Draining
+                      - Installing
+                      - Finishing
+                      - Succeeded
+                      - Failed
+                      - Cancelled
+                    description: The last three are final.
+                  message:
+                    type: string
+                    description: What is happening, or why it has ended.
+                  from:
+                    type: string
+                    description: The device's version.
+                  to:
+                    type: string
+                    description: The cluster's version.
+                  via:
+                    description: The version being installed, if a minor version lies between.
+                    type: string
+                  requestedBy:
+                    type: string
+                  requestedAt:
+                    type: string
+                    format: date-time
+                  since:
+                    type: string
+                    format: date-time
+                    description: When the phase began.
+                required:
+                  - id
+                  - phase
+                  - message
+                  - from
+                  - to
+                  - requestedBy
+                  - requestedAt
+                  - since
         default:
           description: A refusal, whose message says why.
           content:

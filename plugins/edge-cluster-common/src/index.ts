@@ -22,6 +22,7 @@ export * from './reasons';
 export * from './routes/allRoutes';
 export * from './routes/clusters';
 export * from './routes/fleet';
+export * from './routes/deviceUpgrades';
 export {
   OPTION_HEADERS,
   querySchemaOf,
@@ -95,6 +96,12 @@ export {
   type RetireOptions,
   type RetiredNode,
 } from './schemas/devices';
+export {
+  type DeviceUpgrade,
+  deviceUpgradeSchema,
+  hasUpgradeEnded,
+  mayCancelUpgrade,
+} from './schemas/deviceUpgrades';
 export * from './schemas/events';
 export * from './schemas/fieldErrors';
 export {

@@ -2,6 +2,7 @@ import { basename, dirname, join } from 'node:path';
 
 /** About how many seconds the slow files of packages/e2e/src take. A wrong or missing entry only makes for a worse order. */
 const SECONDS: Record<string, number> = {
+  'devices/upgrades': 900,
   'devices/joinAndRetire': 500,
   'lifecycle/highAvailability': 440,
   'access/rotateKeys': 900,
@@ -35,6 +36,7 @@ const SECONDS: Record<string, number> = {
   'addons/sameAsHelm': 110,
   'addons/addons': 90,
   'integration/steps': 90,
+  'integration/deviceUpgradeSteps': 70,
   'api/views': 90,
   'templates/create': 80,
   'integration/inventories': 80,

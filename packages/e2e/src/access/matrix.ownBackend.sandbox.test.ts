@@ -263,6 +263,20 @@ const ROUTES: Record<string, RouteRow> = {
     status: 404,
     call: () => ['POST', `${here}/nodes/none/uncordon`],
   },
+  upgradeNode: {
+    may: MANAGERS,
+    status: 404,
+    call: () => ['POST', `${here}/nodes/none/upgrade`],
+  },
+  getNodeUpgrade: {
+    ...read(`${here}/nodes/none/upgrade`, NODE_VIEWERS),
+    status: 404,
+  },
+  cancelNodeUpgrade: {
+    may: MANAGERS,
+    status: 404,
+    call: () => ['DELETE', `${here}/nodes/none/upgrade`],
+  },
   listCredentials: read('/credentials?subject=contractor', ['admin']),
   revokeCredentials: {
     may: ['admin'],
@@ -405,6 +419,11 @@ const ACTIONS: Record<string, ActionRow> = {
     may: EDITORS,
     effect: INSTALLED,
     input: { name, release: TARGET, namespace: 'shop', ...CHART },
+  },
+  'edgeCluster:upgradeDevice': {
+    may: MANAGERS,
+    input: { name, node: 'none' },
+    stopsAt: 'has no node "none"',
   },
   'edgeCluster:backup': {
     may: MANAGERS,

@@ -4,6 +4,7 @@ import {
   findCluster,
   findEntity,
   guest,
+  kubectlFor,
   RETAIL,
   runTemplate,
   uniqueName,
@@ -29,6 +30,20 @@ const MOVE = 'Move a cluster to another host';
 
 let backupId: string | undefined;
 
+/** A Node with its cluster's version, which no machine stands behind. */
+async function addCurrentNode(cluster: string, name: string): Promise<void> {
+  const { version: kubeletVersion } = await admin.getCluster(cluster);
+  const kubectl = await kubectlFor(cluster);
+  await kubectl(['create', '--validate=false', '--filename=-'], {
+    input: {
+      apiVersion: 'v1',
+      kind: 'Node',
+      metadata: { name },
+      status: { nodeInfo: { kubeletVersion } },
+    },
+  });
+}
+
 /** Each example by its description, in an order in which they can run, with what must hold after it. */
 const STORY: Record<string, (task: Task) => Promise<void>> = {
   'Create a cluster with the defaults': async () => {
@@ -36,6 +51,16 @@ const STORY: Record<string, (task: Task) => Promise<void>> = {
       workers: { count: 0 },
       status: { phase: 'Ready' },
     });
+    await addCurrentNode(store, 'till-1');
+  },
+  // devices/upgrades.full runs the action on a device that is behind.
+  "Upgrade a device to its cluster's version": async () => {
+    await expect(admin.getNodeUpgrade(store, 'till-1')).rejects.toMatchObject({
+      statusCode: 404,
+    });
+    await (
+      await kubectlFor(store)
+    )(['delete', 'node/till-1']);
   },
   'Request a throwaway cluster, and do not wait for it': async () => {
     expect(await findCluster(tills)).toMatchObject({

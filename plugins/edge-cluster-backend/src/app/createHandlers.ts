@@ -18,7 +18,11 @@ import {
 } from '../features/deploy';
 import { fleetHandlers } from '../features/fleet';
 import { HostCheckService } from '../features/hosts';
-import { joinTokenHandlers, retireHandlers } from '../features/nodes';
+import {
+  joinTokenHandlers,
+  retireHandlers,
+  upgradeHandlers,
+} from '../features/nodes';
 import { urlHandlers } from '../features/urls';
 import { ClusterSignals, viewHandlers } from '../features/views';
 import type { Context } from './createContext';
@@ -46,6 +50,7 @@ export function createHandlers(context: Context): Handlers {
     ...kubeconfigHandlers(parts),
     ...joinTokenHandlers(parts),
     ...retireHandlers(access),
+    ...upgradeHandlers(access),
     ...releaseHandlers(parts),
     ...releaseViews(parts),
     ...inventoryHandlers(access),

@@ -19,6 +19,7 @@ import {
 } from '../features/controlplane';
 import { createAddonsStep } from '../features/deploy';
 import {
+  deviceUpgradesStep,
   syncerStep,
   systemPodsStep,
   tunnelStep,
@@ -53,6 +54,7 @@ export function createPipeline({
     controllersStep,
     systemPodsStep,
     credentialsStep,
+    deviceUpgradesStep,
     backupWaitStep,
     createOperationStep(store),
   ];

@@ -20,9 +20,9 @@ export const PODS_OF_ANNOTATION = `${API_GROUP}/pods-of`;
 /** On a tenant's Node that is a worker pod. */
 export const WORKER_NODE_LABEL = `${API_GROUP}/worker`;
 
-/** On a worker's Node: when the controller began to drain it. */
+/** On a Node: when the controller began to drain it. */
 export const DRAIN_ANNOTATION = `${API_GROUP}/draining-since`;
-/** On a worker's Node: it was already cordoned before the drain. */
+/** On a Node: it was already cordoned before the drain. */
 export const WAS_CORDONED_ANNOTATION = `${API_GROUP}/was-cordoned`;
 
 /** In a tenant, on a probe object: a hash of the pods whose health it probes. */

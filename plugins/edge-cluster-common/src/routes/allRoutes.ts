@@ -2,6 +2,7 @@ import { ACCESS_ROUTES } from './access';
 import { BACKUP_ROUTES } from './backups';
 import { CLUSTER_ROUTES } from './clusters';
 import { FLEET_ROUTES } from './fleet';
+import { DEVICE_UPGRADE_ROUTES } from './deviceUpgrades';
 import { HOST_ROUTES } from './hosts';
 import { MANIFEST_ROUTES } from './manifests';
 import { NODE_ROUTES } from './nodes';
@@ -18,6 +19,7 @@ export const ROUTES = {
   ...HOST_ROUTES,
   ...ACCESS_ROUTES,
   ...NODE_ROUTES,
+  ...DEVICE_UPGRADE_ROUTES,
   ...MANIFEST_ROUTES,
   ...RELEASE_ROUTES,
   ...BACKUP_ROUTES,

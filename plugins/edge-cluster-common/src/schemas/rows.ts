@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { deviceUpgradeSchema } from './deviceUpgrades';
 
 const objectFields = {
   name: z.string(),
@@ -27,6 +28,7 @@ export const nodeRowSchema = z.object({
     .describe(
       "How far the kubelet's version is behind that of the servers, if at all. Kubernetes supports three minor versions.",
     ),
+  upgrade: deviceUpgradeSchema.optional().describe("A device's last upgrade."),
   internalIp: z.string().optional(),
   osImage: z.string().optional(),
   architecture: z.string().optional(),

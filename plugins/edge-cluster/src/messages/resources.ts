@@ -135,6 +135,41 @@ export const resourcesMessages = {
       'These join tokens are revoked, since the device may hold them:',
     abandoned: 'These pods had not stopped, and may still run on the device:',
   },
+  upgradeDevice: {
+    title: 'Upgrade',
+    progress: 'Progress',
+    since: 'Since',
+    from: 'From',
+    requestedBy: 'Requested by',
+    phases: {
+      Waiting: 'Upgrade to {{to}} is waiting',
+      Downloading: 'Upgrading to {{to}}: downloading',
+      Draining: 'Upgrading to {{to}}: draining',
+      Installing: 'Upgrading to {{to}}: installing',
+      Finishing: 'Upgrading to {{to}}: finishing',
+      Succeeded: 'Upgraded to {{to}}',
+      Failed: 'Upgrade to {{to}} failed',
+      Cancelled: 'Upgrade to {{to}} was cancelled',
+    },
+    start: {
+      action: 'Upgrade',
+      actionOn: 'Upgrade {{node}}',
+      title: 'Upgrade {{node}}?',
+      description:
+        'The device downloads {{version}} and checks it. Its pods then move to another node if there is one, and otherwise stay and may restart. If the device does not turn Ready, it restores its old version by itself. A device that is offline is upgraded when it returns.',
+      confirm: 'Upgrade',
+      failed: 'The upgrade was not started.',
+    },
+    cancel: {
+      action: 'Cancel upgrade',
+      actionOn: 'Cancel upgrade of {{node}}',
+      title: 'Cancel the upgrade of {{node}}?',
+      description:
+        'The device keeps its version, and does not get {{version}}.',
+      confirm: 'Cancel upgrade',
+      failed: 'The upgrade was not cancelled.',
+    },
+  },
   uncordon: {
     action: 'Uncordon',
     actionOn: 'Uncordon {{node}}',

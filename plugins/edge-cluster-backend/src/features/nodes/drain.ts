@@ -155,3 +155,18 @@ export async function evictForRestart(
   }
   return progress;
 }
+
+/** Undefined once no pod is left to wait for. */
+export function whyNotDrained({
+  held,
+  stopping,
+  finishing,
+}: RestartProgress): string | undefined {
+  if (held.length > 0) {
+    return `a disruption budget holds the pod ${held[0]}`;
+  }
+  if (finishing.length > 0) {
+    return `waiting for the pod ${finishing[0]} to finish, since it would not be started again`;
+  }
+  return stopping[0] && `the pod ${stopping[0]} is stopping`;
+}

@@ -3,5 +3,8 @@ export { retireHandlers } from './devices/retireHandlers';
 export { syncerStep } from './shared/syncerStep';
 export { systemPodsStep } from './systemPodsStep';
 export { tunnelStep } from './tunnel/tunnelStep';
+export { requestDeviceUpgrades } from './upgrades/changeUpgrades';
+export { deviceUpgradesStep } from './upgrades/deviceUpgradesStep';
+export { upgradeHandlers } from './upgrades/upgradeHandlers';
 export { dropSpentConsent } from './workers/surplusWorkers';
 export { workersStep } from './workers/workersStep';

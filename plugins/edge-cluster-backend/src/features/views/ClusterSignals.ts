@@ -6,6 +6,8 @@ import {
   FLEET_SIGNAL_CHANNEL,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { Host } from '../../hosts/Host';
+import { DEVICE_UPGRADES_ANNOTATION } from '../../model/deviceUpgrades';
+import type { EdgeCluster } from '../../model/EdgeCluster';
 import { errorMessage } from '../../util/errorMessage';
 import { Throttle } from '../../util/Throttle';
 import { Semaphore } from '../../util/Semaphore';
@@ -13,6 +15,10 @@ import { askBackstage } from '../../util/askBackstage';
 
 const SIGNAL_INTERVAL_MS = 1_000;
 const WARNING_INTERVAL_MS = 60_000;
+
+function upgradesOf(cluster?: EdgeCluster): string | undefined {
+  return cluster?.metadata.annotations?.[DEVICE_UPGRADES_ANNOTATION];
+}
 
 /** Tells open pages what to read again. Pages also poll, so a lost signal only delays an update. */
 export class ClusterSignals {
@@ -38,6 +44,9 @@ export class ClusterSignals {
         if (name && host.clusters.hasListed) {
           tellFleet();
           this.tell(name, 'cluster');
+          if (upgradesOf(before) !== upgradesOf(after)) {
+            this.tell(name, 'nodes');
+          }
         }
       },
     });

@@ -9,6 +9,11 @@ import { fieldsOf, type Listing, pager } from '../../api/paginate';
 import type { Handlers } from '../../api/routing/Handlers';
 import type { TenantAccess, TenantSession } from '../../api/TenantAccess';
 import { Kinds } from '../../kube/objects';
+import {
+  deviceUpgradesOf,
+  type StoredUpgrade,
+  upgradeOfNode,
+} from '../../model/deviceUpgrades';
 import { lagOf } from '../../model/versions';
 import { objectNameSchema } from './authorizePod';
 import { readCapacity } from './capacity';
@@ -46,14 +51,16 @@ const NODES: Listing<NodeRow> = {
 /** Adds what only the cluster's own object can tell of a node. */
 function inCluster<Node extends NodeRow>(
   node: Node,
-  { cluster }: TenantSession,
+  { cluster, object }: TenantSession,
+  upgrades: StoredUpgrade[] = deviceUpgradesOf(object),
 ): Node {
   if (cluster.workers.shared && node.name === SHARED_NODE) {
     // No kubelet stands behind it, so it has no heartbeat and no version to upgrade.
     return { ...node, type: 'shared', lastSeenAt: undefined };
   }
   const servers = cluster.status.version ?? cluster.version;
-  return { ...node, lag: lagOf(node.version, servers) };
+  const upgrade = upgradeOfNode(upgrades, node);
+  return { ...node, lag: lagOf(node.version, servers), upgrade };
 }
 
 /** A cluster's nodes and their capacity, for callers who may see all of its namespaces. */
@@ -77,7 +84,8 @@ export function nodeViews(
         const rows = await watches.read(session, NODE_TABLE);
         const read = watches.readerFor(session);
         const nodes = await withLeases(session.client, rows, read);
-        return paginate(nodes.map(node => inCluster(node, session)));
+        const upgrades = deviceUpgradesOf(session.object);
+        return paginate(nodes.map(node => inCluster(node, session, upgrades)));
       });
     },
 

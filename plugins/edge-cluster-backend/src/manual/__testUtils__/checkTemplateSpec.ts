@@ -5,6 +5,7 @@ import { dropBlanks } from '../../modules/scaffolder/dropBlanks';
 import { applyInputSchema } from '../../modules/scaffolder/applySchemas';
 import { helmInstallInputSchema } from '../../modules/scaffolder/helmInstallSchemas';
 import * as schemas from '../../modules/scaffolder/schemas';
+import { upgradeDeviceInputSchema } from '../../modules/scaffolder/upgradeDeviceAction';
 import { isRecord } from '../../util/json';
 import { readRepoFile } from './repository';
 
@@ -36,6 +37,7 @@ export const INPUT_SCHEMAS: Record<string, z.ZodObject> = {
   'edgeCluster:restore': schemas.restoreInputSchema,
   'edgeCluster:move': schemas.moveInputSchema,
   'edgeCluster:rotateKeys': schemas.rotateKeysInputSchema,
+  'edgeCluster:upgradeDevice': upgradeDeviceInputSchema,
 };
 // One of Backstage's own actions, and a placeholder for an action that the reader writes.
 const OTHER_ACTIONS = ['fetch:plain', 'acme:smokeTest'];

@@ -10,6 +10,7 @@ import { moveClusterAction } from './moveClusterAction';
 import { restoreClusterAction } from './restoreClusterAction';
 import { rotateKeysAction } from './rotateKeysAction';
 import { updateClusterAction } from './updateClusterAction';
+import { upgradeDeviceAction } from './upgradeDeviceAction';
 import { waitForClusterAction } from './waitForClusterAction';
 
 export function createActions(services: ActionServices): TemplateAction[] {
@@ -25,5 +26,6 @@ export function createActions(services: ActionServices): TemplateAction[] {
     restoreClusterAction,
     moveClusterAction,
     rotateKeysAction,
+    upgradeDeviceAction,
   ].map(action => action(services));
 }

@@ -18,6 +18,8 @@ function harnessFor(name: string): ActionHarness {
   routes.installRelease.mockReturnValue({ ...release, phase: 'Installing' });
   routes.getRelease.mockReturnValue({ ...release, phase: 'Deployed' });
   routes.createKubeconfig.mockReturnValue({ id: 'grant1', kubeconfig: '' });
+  routes.upgradeNode.mockReturnValue({ upgrade: { id: 'upgrade1' } });
+  routes.getNodeUpgrade.mockReturnValue({ id: 'upgrade1', phase: 'Succeeded' });
   routes.createBackup.mockReturnValue({ id: BACKUP_ID });
   routes.getBackup.mockReturnValue({ phase: 'Completed' });
   routes.restoreCluster.mockImplementation(() => harness.setOperation({}));

@@ -115,6 +115,10 @@ export const EXAMPLES: TemplateExample[] = [
     ttl: '10m',
     path: '.kube/config',
   }),
+  example('upgradeDevice', "Upgrade a device to its cluster's version", {
+    name: 'store-042',
+    node: 'till-1',
+  }),
   example('backup', 'Back up a cluster', { name: 'store-042' }),
   example('restore', 'Restore a cluster from the backup that a user names', {
     name: 'store-042',

@@ -12,8 +12,44 @@ import {
   Section,
 } from '../../components/details';
 import { NodeVersion } from './NodeVersion';
+import { UpgradeButton, type UpgradeChoice } from './UpgradeButton';
+import { UpgradeProgress } from './UpgradeProgress';
 
-function NodeSections({ node }: { node: NodeDetails }): JSX.Element {
+interface UpgradeProps {
+  /** Absent for a user who may not join devices. */
+  onUpgrade?(choice: UpgradeChoice): void;
+}
+
+function UpgradeSection({
+  node,
+  onUpgrade,
+}: UpgradeProps & { node: NodeDetails }): JSX.Element | null {
+  const { t } = useTranslation();
+  const { upgrade, type, lag } = node;
+  return upgrade || (type === 'device' && lag && onUpgrade) ? (
+    <Section title={t('upgradeDevice.title')}>
+      {upgrade && (
+        <Facts
+          facts={[
+            [
+              t('upgradeDevice.progress'),
+              <UpgradeProgress upgrade={upgrade} />,
+            ],
+            [t('upgradeDevice.since'), <Age since={upgrade.since} />],
+            [t('upgradeDevice.from'), upgrade.from],
+            [t('upgradeDevice.requestedBy'), upgrade.requestedBy],
+          ]}
+        />
+      )}
+      {onUpgrade && <UpgradeButton node={node} onChoose={onUpgrade} />}
+    </Section>
+  ) : null;
+}
+
+function NodeSections({
+  node,
+  onUpgrade,
+}: UpgradeProps & { node: NodeDetails }): JSX.Element {
   const { t } = useTranslation();
   const { system, lastSeenAt, memory } = node;
   const labels = Object.entries(node.labels);
@@ -34,6 +70,7 @@ function NodeSections({ node }: { node: NodeDetails }): JSX.Element {
           [t('columns.age'), <Age since={node.createdAt} />],
         ]}
       />
+      <UpgradeSection node={node} onUpgrade={onUpgrade} />
       <Conditions conditions={node.conditions} />
       {node.addresses.length > 0 && (
         <Section title={t('nodes.addresses')}>
@@ -69,11 +106,13 @@ function NodeSections({ node }: { node: NodeDetails }): JSX.Element {
   );
 }
 
-export function NodeDrawer(props: {
-  clusterName: string;
-  node: string;
-  onClose(): void;
-}): JSX.Element {
+export function NodeDrawer(
+  props: UpgradeProps & {
+    clusterName: string;
+    node: string;
+    onClose(): void;
+  },
+): JSX.Element {
   const { clusterName, node, onClose } = props;
   const { t } = useTranslation();
   const details = usePolled(
@@ -84,7 +123,7 @@ export function NodeDrawer(props: {
   return (
     <DetailsDrawer title={node} onClose={onClose}>
       <DetailsGate content={details} goneText={t('nodes.gone')}>
-        {value => <NodeSections node={value} />}
+        {value => <NodeSections node={value} onUpgrade={props.onUpgrade} />}
       </DetailsGate>
     </DetailsDrawer>
   );

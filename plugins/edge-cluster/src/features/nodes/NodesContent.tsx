@@ -17,6 +17,8 @@ import { JoinTokensCard } from './JoinTokensCard';
 import { NodeDrawer } from './NodeDrawer';
 import { NodesTable } from './NodesTable';
 import { RetireDialog } from './RetireDialog';
+import type { UpgradeChoice } from './UpgradeButton';
+import { UpgradeDeviceDialog } from './UpgradeDeviceDialog';
 
 // The dialogs live here, so that no refresh of the table can close one.
 function Nodes(props: {
@@ -31,6 +33,8 @@ function Nodes(props: {
   const [opened, setOpened] = useUrlParameter('node');
   const [adding, setAdding] = useState(false);
   const [retiring, setRetiring] = useState<string>();
+  const [upgrading, setUpgrading] = useState<UpgradeChoice>();
+  const onUpgrade = join ? setUpgrading : undefined;
 
   const addButton = join && (
     <ActionButton
@@ -59,6 +63,7 @@ function Nodes(props: {
           isShared={isShared}
           addButton={addButton}
           onRetire={join ? setRetiring : undefined}
+          onUpgrade={onUpgrade}
         />
       ) : (
         <RestrictedCard
@@ -73,6 +78,7 @@ function Nodes(props: {
           key={opened}
           clusterName={clusterName}
           node={opened}
+          onUpgrade={onUpgrade}
           onClose={() => setOpened(undefined)}
         />
       )}
@@ -80,6 +86,13 @@ function Nodes(props: {
         <AddDeviceDialog
           clusterName={clusterName}
           onClose={() => setAdding(false)}
+        />
+      )}
+      {upgrading && (
+        <UpgradeDeviceDialog
+          {...upgrading}
+          clusterName={clusterName}
+          onClose={() => setUpgrading(undefined)}
         />
       )}
       {retiring && (

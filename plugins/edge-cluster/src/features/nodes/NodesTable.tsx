@@ -11,18 +11,25 @@ import { StatusLabel } from '../../components/common/StatusLabel';
 import { useRequest } from '../../hooks/useRequest';
 import { formatBytes } from '../../utils/formatBytes';
 import { NodeVersion } from './NodeVersion';
+import {
+  isUpgrading,
+  UpgradeButton,
+  type UpgradeChoice,
+} from './UpgradeButton';
+import { UpgradeProgress } from './UpgradeProgress';
 
 export interface NodesTableProps {
   clusterName: string;
   isShared?: boolean;
   onOpen(node: string): void;
-  /** `addButton` and `onRetire` are absent for a user who may not join devices. */
+  /** The next three are absent for a user who may not join devices. */
   addButton?: ReactNode;
   onRetire?(node: string): void;
+  onUpgrade?(choice: UpgradeChoice): void;
 }
 
 export function NodesTable(props: NodesTableProps): JSX.Element {
-  const { clusterName, onOpen, addButton, onRetire } = props;
+  const { clusterName, onOpen, addButton, onRetire, onUpgrade } = props;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
@@ -52,7 +59,12 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
       title: t('columns.version'),
       sortBy: 'version',
       wraps: true,
-      render: row => <NodeVersion node={row} />,
+      render: row => (
+        <>
+          <NodeVersion node={row} />
+          {row.upgrade && <UpgradeProgress upgrade={row.upgrade} />}
+        </>
+      ),
     },
     {
       title: t('columns.internalIp'),
@@ -85,10 +97,12 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
     },
   ];
 
-  const deviceButtons = ({ name, type, status }: NodeRow): ReactNode =>
-    type === 'device' ? (
+  const deviceButtons = (row: NodeRow): ReactNode => {
+    const { name, type, status } = row;
+    return type === 'device' ? (
       <>
-        {status.includes('SchedulingDisabled') && (
+        {onUpgrade && <UpgradeButton node={row} onChoose={onUpgrade} />}
+        {status.includes('SchedulingDisabled') && !isUpgrading(row) && (
           <RowButton
             aria-label={t('uncordon.actionOn', { node: name })}
             disabled={busy}
@@ -105,6 +119,7 @@ export function NodesTable(props: NodesTableProps): JSX.Element {
         </RowButton>
       </>
     ) : undefined;
+  };
 
   return (
     <>

@@ -10,6 +10,10 @@ import { ignoreStatus } from '../../../kube/KubeApiError';
 import { hasCondition } from '../../../kube/objects';
 import { newBackupId } from '../../../model/backupIds';
 import {
+  deviceUpgradesAnnotation,
+  deviceUpgradesOf,
+} from '../../../model/deviceUpgrades';
+import {
   EDGE_CLUSTER,
   EdgeCluster,
   FINALIZER,
@@ -210,6 +214,7 @@ async function openCopy(
     copy.metadata.annotations ?? {};
   const annotations = {
     ...others,
+    ...deviceUpgradesAnnotation(deviceUpgradesOf(cluster)),
     ...revocationsAnnotation(revocationsOf(cluster)),
   };
   const manifest = target.clusterManifest(

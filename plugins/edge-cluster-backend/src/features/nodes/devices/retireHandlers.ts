@@ -154,7 +154,7 @@ export function retireHandlers(
         }
         if (node.metadata.annotations?.[DRAIN_ANNOTATION]) {
           throw new ConflictError(
-            `${name} is a worker that is being drained for a restart or for removal. Wait until that is done.`,
+            `${name} is being drained for an upgrade, a restart or its removal. Wait until that is done.`,
           );
         }
         if (node.spec?.unschedulable) {

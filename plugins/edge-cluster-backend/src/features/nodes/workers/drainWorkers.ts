@@ -4,12 +4,7 @@ import {
   DRAIN_ANNOTATION,
   WAS_CORDONED_ANNOTATION,
 } from '../../../model/names';
-import {
-  evictForRestart,
-  evictPods,
-  type RestartProgress,
-  setCordon,
-} from '../drain';
+import { evictForRestart, evictPods, setCordon, whyNotDrained } from '../drain';
 import { outputOf, StepContext } from '../../../engine/Step';
 import { durationMs } from '../../../util/units';
 import type { WorkerNode } from './trimNode';
@@ -42,20 +37,6 @@ function mark(
       [WAS_CORDONED_ANNOTATION]: goes && spec?.unschedulable ? 'true' : null,
     },
   );
-}
-
-function causeOf({
-  held,
-  stopping,
-  finishing,
-}: RestartProgress): string | undefined {
-  if (held.length > 0) {
-    return `a disruption budget holds the pod ${held[0]}`;
-  }
-  if (finishing.length > 0) {
-    return `waiting for the pod ${finishing[0]} to finish, since it would not be started again`;
-  }
-  return stopping[0] && `the pod ${stopping[0]} is stopping`;
 }
 
 /** Drains the workers that are going. Undefined once they may stop, since they are empty, down, or out of time. */
@@ -92,7 +73,7 @@ export async function drainWorkers(
     const progress = leaving.includes(name)
       ? { ...(await evictPods(tenant, name)), finishing: [] }
       : await evictForRestart(tenant, name);
-    const cause = causeOf(
+    const cause = whyNotDrained(
       hasTime ? progress : { ...progress, held: [], stopping: [] },
     );
     if (cause) {
