@@ -20,6 +20,7 @@ import {
 import { createAddonsStep } from '../features/deploy';
 import {
   deviceUpgradesStep,
+  failOverStep,
   syncerStep,
   systemPodsStep,
   tunnelStep,
@@ -53,6 +54,7 @@ export function createPipeline({
     createAddonsStep(host, settings, reader),
     controllersStep,
     systemPodsStep,
+    failOverStep,
     credentialsStep,
     deviceUpgradesStep,
     backupWaitStep,

@@ -5,13 +5,17 @@ import { AUTHORIZATION_FILE, authorizationFiles } from './authorization';
 import { filePath, Flags } from './containers';
 import { jwtAuthenticator } from './oidc';
 
-/** The flags that point an API server at {@link apiServerFiles}. */
+/** How long a pod stays on a node that does not answer, unless it says otherwise: ten years. A device that is cut off still runs its pods, and would stop those that were evicted meanwhile. */
+export const UNREACHABLE_TOLERATION_SECONDS = 10 * 365 * 86_400;
+
+/** The flags that every API server gets. Three point it at {@link apiServerFiles}. */
 export const API_SERVER_FLAGS: Flags = {
   'encryption-provider-config': filePath('encryption.json'),
   'authentication-config': filePath('authentication.json'),
   'authorization-config': filePath(AUTHORIZATION_FILE),
   // The pod's address is of no use to nodes, so the backend writes the `kubernetes` endpoints.
   'endpoint-reconciler-type': 'none',
+  'default-unreachable-toleration-seconds': UNREACHABLE_TOLERATION_SECONDS,
 };
 
 /** `openPaths` answer without credentials, as the health paths do. */

@@ -1,5 +1,6 @@
 export { joinTokenHandlers } from './devices/joinTokenHandlers';
 export { retireHandlers } from './devices/retireHandlers';
+export { failOverStep } from './failOverStep';
 export { syncerStep } from './shared/syncerStep';
 export { systemPodsStep } from './systemPodsStep';
 export { tunnelStep } from './tunnel/tunnelStep';
