@@ -15,6 +15,7 @@ nav:
       - Clusters: clusters.md
       - Nodes: nodes.md
       - Device upgrades: device-upgrades.md
+      - The fleet's devices: fleet.md
       - Shared nodes: shared-nodes.md
       - Add-ons: addons.md
       - Pipelines: pipelines.md

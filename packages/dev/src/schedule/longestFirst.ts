@@ -36,6 +36,7 @@ const SECONDS: Record<string, number> = {
   'addons/releases': 110,
   'addons/sameAsHelm': 110,
   'addons/addons': 90,
+  'integration/fleetDevices': 100,
   'integration/steps': 90,
   'integration/deviceUpgradeSteps': 70,
   'api/views': 90,

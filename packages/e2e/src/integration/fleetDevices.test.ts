@@ -92,11 +92,11 @@ beforeAll(async () => {
     'till-2': { version: OLD, labels: { role: 'till' } },
   });
   await addNodes(kubectl[south], { kiosk: { version: OLD } });
-  await eventually(async () => expect(await names()).toHaveLength(3));
 }, 600_000);
 
 describe('the list of nodes', () => {
   it('has a row for each node of each cluster', async () => {
+    await eventually(async () => expect(await names()).toHaveLength(3));
     expect(await admin.listFleetNodes()).toMatchObject({
       items: [
         {

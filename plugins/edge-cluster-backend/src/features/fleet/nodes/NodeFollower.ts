@@ -154,6 +154,8 @@ class NodeFollower {
       this.known = await knownNodes.load(id);
       this.isLoaded = true;
     }
+    // A backend that has stopped leading has lost its watch, but the cluster has not lost contact.
+    this.closing.signal.throwIfAborted();
     const before = this.known?.record;
     const next = this.look(subject) ?? this.lookBack(subject);
     if (!next) {
@@ -258,7 +260,7 @@ export async function followNodes(
   }
   const follower = runtime.state(NodeFollower);
   if (metadata.deletionTimestamp && !spec.deletionProtection) {
-    follower.onClose();
+    follower.onTenantStop();
     return;
   }
   follower.follow({ host, tenants, settings, knownNodes, cluster });

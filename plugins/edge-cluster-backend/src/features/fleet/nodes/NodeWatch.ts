@@ -8,7 +8,7 @@ import { sameJson } from '../../../util/json';
 import { type SeenNode, toSeenNode } from './seenNode';
 
 /** docs/limits.md states this. */
-export const MAX_NODES = 1_000;
+const MAX_NODES = 1_000;
 
 const REQUEST = { path: resourcePath(Kinds.Node) };
 
@@ -63,7 +63,6 @@ export class NodeWatch {
       connect,
       list: client => this.list(client),
       request: REQUEST,
-      bucket: 'viewWatches',
       onOpen: () => {
         this.heardAt = Date.now();
         this.failingSince = undefined;

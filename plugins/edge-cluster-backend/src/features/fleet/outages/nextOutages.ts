@@ -10,7 +10,8 @@ const WIDE_OUTAGE_CLUSTERS = 3;
 export interface Site {
   id: string;
   name: string;
-  owner: string;
+  /** Absent if an edit with kubectl has made it invalid. */
+  owner?: string;
   total: number;
   offline: number;
   /** When a device last came to count as offline. */
@@ -42,7 +43,7 @@ function nextMember(member: Member, fleet: FleetState): Member {
   }
   const { total, offline } = site;
   if (offline >= member.offline) {
-    return rest;
+    return { ...rest, total };
   }
   return total < member.total || fleet.now - betterSince >= fleet.graceMs
     ? { ...rest, total, offline }

@@ -43,7 +43,7 @@ function siteOf(cluster: EdgeCluster): Site[] {
     {
       id: clusterId(cluster),
       name: metadata.name,
-      owner: normalizeOwner(spec.owner) ?? spec.owner,
+      owner: normalizeOwner(spec.owner),
       total,
       offline,
       alarmedAt: Date.parse(alarmedAt) || 0,
@@ -117,7 +117,7 @@ export async function checkOutages(
   const fleet = fleetState(parts);
   const owners = [...fleet.sites.values()]
     .filter(({ offline }) => offline > 0)
-    .map(({ owner }) => owner);
+    .flatMap(({ owner }) => owner ?? []);
   const { admins } = parts.settings;
   for (const ref of new Set([...admins, ...owners, ...byRecipient.keys()])) {
     if (!signal.aborted) {
