@@ -99,6 +99,6 @@ export function readIdentity(files: Files): Identity {
     serverToken: file('server-token'),
     agentToken: file('agent-token'),
     workerSeed: file('worker-seed'),
-    rotatedAt: files[ROTATED_AT_FILE],
+    ...(files[ROTATED_AT_FILE] && { rotatedAt: files[ROTATED_AT_FILE] }),
   };
 }
