@@ -85,6 +85,7 @@ export async function joinCluster(
       },
     ),
   );
+  writeText(join(agentDir, 'server-ca.crt'), ca);
   writePair(identityPath, answer.kubelet);
   await persist('the endpoints of the default/kubernetes Service', () =>
     requireApiEndpoints({ ...api, ...answer.controller }),

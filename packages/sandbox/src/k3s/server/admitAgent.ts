@@ -20,11 +20,9 @@ async function isReturningNode(
   nodeName: string,
 ): Promise<boolean> {
   const caller = certifiedCaller(request);
-  if (
-    caller?.name !== `system:node:${nodeName}` ||
-    !caller.groups.includes('system:nodes')
-  )
-    return false;
+  if (!caller?.groups.includes('system:nodes')) return false;
+  if (caller.name !== `system:node:${nodeName}`)
+    throw new HttpError(400, 'header node name does not match auth node name');
   if (!(await ifFound(fetchText(api, { path: `/api/v1/nodes/${nodeName}` }))))
     throw new HttpError(401, "the certificate's node does not exist");
   return true;

@@ -51,12 +51,13 @@ export function nodePasswordController(api: Connection): Controller<KubeNode> {
     path: '/api/v1/nodes',
     async reconcile({ metadata: { name, uid } }): Promise<void> {
       if (linked.has(uid)) return;
-      await patch(api, `${secretsPath}/${secretName(name)}`, {
-        metadata: {
-          ownerReferences: [{ apiVersion: 'v1', kind: 'Node', name, uid }],
-        },
-      });
-      linked.add(uid);
+      const ownerReferences = [{ apiVersion: 'v1', kind: 'Node', name, uid }];
+      // A Node may be older than its password. The Node's next change then links them.
+      await ifFound(
+        patch(api, `${secretsPath}/${secretName(name)}`, {
+          metadata: { ownerReferences },
+        }).then(() => linked.add(uid)),
+      );
     },
     async removed({ metadata }): Promise<void> {
       linked.delete(metadata.uid);
