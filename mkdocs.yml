@@ -14,6 +14,7 @@ nav:
       - The portal: portal.md
       - Clusters: clusters.md
       - Nodes: nodes.md
+      - Enrolment: enrolment.md
       - Device upgrades: device-upgrades.md
       - The fleet's devices: fleet.md
       - Shared nodes: shared-nodes.md

@@ -200,6 +200,8 @@ paths:
                         type: string
                       maxJoinTokenTtl:
                         type: string
+                      maxRestrictedJoinTokenTtl:
+                        type: string
                       maxWorkers:
                         type: integer
                         minimum: -9007199254740991
@@ -221,6 +223,7 @@ paths:
                     required:
                       - defaultJoinTokenTtl
                       - maxJoinTokenTtl
+                      - maxRestrictedJoinTokenTtl
                       - maxWorkers
                       - maxStorageSize
                       - defaultKubeconfigTtl
@@ -4150,8 +4153,16 @@ paths:
               type: object
               properties:
                 ttl:
-                  description: How long devices can join with it, up to the configured maximum.
+                  description: How long devices can join with it. The configured maximum is longer with nodeName or requireApproval.
                   type: string
+                maxUses:
+                  description: "How many machines it admits: 1 unless given."
+                  type: integer
+                  minimum: 1
+                  maximum: 250
+                requireApproval:
+                  description: Whether each machine waits until an owner approves it.
+                  type: boolean
                 description:
                   description: What it is for.
                   type: string
@@ -4161,7 +4172,7 @@ paths:
                   type: string
                   pattern: ^[a-z0-9]{6}\.[a-z0-9]{16}$
                 nodeName:
-                  description: The only name that it admits. Without it, any device joins under its hostname.
+                  description: The only name that it admits. Without it, a device joins under its hostname.
                   type: string
                 nodeIp:
                   description: The node's address. Defaults to that of the device's default route.
@@ -4192,6 +4203,18 @@ paths:
                   nodeName:
                     description: The only name that it admits.
                     type: string
+                  maxUses:
+                    description: How many machines it admits. Absent if there is no limit.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  uses:
+                    description: How many machines it has admitted. Absent if there is no limit.
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                  requireApproval:
+                    type: boolean
                   createdBy:
                     type: string
                   createdAt:
@@ -4202,10 +4225,13 @@ paths:
                     format: date-time
                   token:
                     type: string
-                    description: As the distribution takes it. It is given only once.
+                    description: As the distribution takes it, unless it needs approval. It is given only once.
                   command:
                     type: string
                     description: One line, to run as root on the device.
+                  cloudInit:
+                    type: string
+                    description: The command as a cloud-init file, which keeps trying. It holds the token.
                   warnings:
                     type: array
                     items:
@@ -4213,11 +4239,13 @@ paths:
                     description: What will not work as one might expect.
                 required:
                   - id
+                  - requireApproval
                   - createdBy
                   - createdAt
                   - expiresAt
                   - token
                   - command
+                  - cloudInit
                   - warnings
         default:
           description: A refusal, whose message says why.
@@ -4279,6 +4307,18 @@ paths:
                         nodeName:
                           description: The only name that it admits.
                           type: string
+                        maxUses:
+                          description: How many machines it admits. Absent if there is no limit.
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        uses:
+                          description: How many machines it has admitted. Absent if there is no limit.
+                          type: integer
+                          minimum: -9007199254740991
+                          maximum: 9007199254740991
+                        requireApproval:
+                          type: boolean
                         createdBy:
                           type: string
                         createdAt:
@@ -4289,6 +4329,7 @@ paths:
                           format: date-time
                       required:
                         - id
+                        - requireApproval
                         - createdBy
                         - createdAt
                         - expiresAt
@@ -4342,6 +4383,234 @@ paths:
                   - pending
         "204":
           description: Success.
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/enrolments:
+    get:
+      operationId: listEnrolments
+      summary: List the devices that wait for approval.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: limit
+          in: query
+          schema:
+            description: "Rows on a page: 100 unless given."
+            type: integer
+            minimum: 1
+            maximum: 1000
+        - name: cursor
+          in: query
+          schema:
+            description: The nextCursor of the page before.
+            type: string
+            maxLength: 4096
+        - name: sort
+          in: query
+          schema:
+            description: A field to sort by, with "-" in front for descending.
+            type: string
+            maxLength: 64
+        - name: q
+          in: query
+          schema:
+            description: Keeps rows that contain this text, in any case.
+            type: string
+            maxLength: 256
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  items:
+                    type: array
+                    items:
+                      type: object
+                      properties:
+                        id:
+                          type: string
+                        name:
+                          type: string
+                          description: The name that it asks for.
+                        address:
+                          description: Its address on its own network, as the machine itself reports it.
+                          type: string
+                        fingerprint:
+                          type: string
+                          description: The SHA-256 of its public key, which the machine also prints.
+                        state:
+                          type: string
+                          enum:
+                            - Waiting
+                            - Approved
+                            - Rejected
+                        tokenId:
+                          type: string
+                        createdAt:
+                          type: string
+                          format: date-time
+                        expiresAt:
+                          type: string
+                          format: date-time
+                          description: When its token expires.
+                      required:
+                        - id
+                        - name
+                        - fingerprint
+                        - state
+                        - tokenId
+                        - createdAt
+                        - expiresAt
+                  totalItems:
+                    type: integer
+                    minimum: -9007199254740991
+                    maximum: 9007199254740991
+                    description: Rows that match, on all pages.
+                  pageInfo:
+                    type: object
+                    properties:
+                      nextCursor:
+                        type: string
+                required:
+                  - items
+                  - totalItems
+                  - pageInfo
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/enrolments/{id}/approve:
+    post:
+      operationId: approveEnrolment
+      summary: Let a waiting device join, with the key that it has shown.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  name:
+                    type: string
+                    description: The name that it asks for.
+                  address:
+                    description: Its address on its own network, as the machine itself reports it.
+                    type: string
+                  fingerprint:
+                    type: string
+                    description: The SHA-256 of its public key, which the machine also prints.
+                  state:
+                    type: string
+                    enum:
+                      - Waiting
+                      - Approved
+                      - Rejected
+                  tokenId:
+                    type: string
+                  createdAt:
+                    type: string
+                    format: date-time
+                  expiresAt:
+                    type: string
+                    format: date-time
+                    description: When its token expires.
+                required:
+                  - id
+                  - name
+                  - fingerprint
+                  - state
+                  - tokenId
+                  - createdAt
+                  - expiresAt
+        default:
+          description: A refusal, whose message says why.
+          content:
+            application/json:
+              schema:
+                $ref: "#/components/schemas/Error"
+  /clusters/{name}/enrolments/{id}/reject:
+    post:
+      operationId: rejectEnrolment
+      summary: Refuse a waiting device.
+      parameters:
+        - name: name
+          in: path
+          required: true
+          schema:
+            type: string
+        - name: id
+          in: path
+          required: true
+          schema:
+            type: string
+      responses:
+        "200":
+          description: Success.
+          content:
+            application/json:
+              schema:
+                type: object
+                properties:
+                  id:
+                    type: string
+                  name:
+                    type: string
+                    description: The name that it asks for.
+                  address:
+                    description: Its address on its own network, as the machine itself reports it.
+                    type: string
+                  fingerprint:
+                    type: string
+                    description: The SHA-256 of its public key, which the machine also prints.
+                  state:
+                    type: string
+                    enum:
+                      - Waiting
+                      - Approved
+                      - Rejected
+                  tokenId:
+                    type: string
+                  createdAt:
+                    type: string
+                    format: date-time
+                  expiresAt:
+                    type: string
+                    format: date-time
+                    description: When its token expires.
+                required:
+                  - id
+                  - name
+                  - fingerprint
+                  - state
+                  - tokenId
+                  - createdAt
+                  - expiresAt
         default:
           description: A refusal, whose message says why.
           content:

@@ -525,6 +525,8 @@ export interface Config {
       defaultJoinTokenTtl?: string;
       /** Defaults to `7d`. */
       maxJoinTokenTtl?: string;
+      /** For a join token that is bound to a name, or needs approval. Defaults to `365d`, and is at least `maxJoinTokenTtl`. */
+      maxRestrictedJoinTokenTtl?: string;
     };
     kubernetesPlugin?: {
       /** Lets Backstage's Kubernetes plugin, and so all its users, read every cluster. Defaults to false. */

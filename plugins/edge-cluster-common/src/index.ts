@@ -90,6 +90,7 @@ export {
 } from './schemas/details';
 export {
   joinTokenRequestSchema,
+  type Enrolment,
   type IssuedJoinToken,
   type JoinToken,
   type JoinTokenRequest,

@@ -27,6 +27,8 @@ const SECONDS: Record<string, number> = {
   'browser/teamWork': 170,
   'integration/revocation': 170,
   'controller/hosts': 170,
+  'devices/enrolment': 120,
+  'integration/enrolment': 120,
   'integration/credentialSteps': 140,
   'integration/rotateKeys': 120,
   'sharedNodes/behaviours': 140,

@@ -191,6 +191,7 @@ const ROUTES: Record<string, RouteRow> = {
   listKubeconfigs: read(`${here}/kubeconfigs`, VIEWERS),
   getOidcKubeconfig: read(`${here}/oidc-kubeconfig`, VIEWERS),
   listJoinTokens: read(`${here}/join-tokens`, MANAGERS),
+  listEnrolments: read(`${here}/enrolments`, MANAGERS),
   listReleases: read(`${here}/releases`, VIEWERS),
   getRelease: {
     may: VIEWERS,
@@ -251,6 +252,17 @@ const ROUTES: Record<string, RouteRow> = {
       hasHappened: async id => !(await tokenIds()).includes(id),
     },
     call: id => ['DELETE', `${here}/join-tokens/${id}`],
+  },
+  // No device waits, which only those who may decide on one are told.
+  approveEnrolment: {
+    may: MANAGERS,
+    status: 404,
+    call: () => ['POST', `${here}/enrolments/none/approve`],
+  },
+  rejectEnrolment: {
+    may: MANAGERS,
+    status: 404,
+    call: () => ['POST', `${here}/enrolments/none/reject`],
   },
   // A retirement restarts the server. There is no node, which only those who may retire one are told.
   retireNode: {

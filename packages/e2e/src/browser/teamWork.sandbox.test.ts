@@ -132,6 +132,7 @@ async function copyCommand(
   await portal.inspect('add-device');
 
   await page.getByLabel('Node name').fill(nodeName);
+  await page.getByLabel('Each machine waits until it is approved').check();
   await portal.button('Get command').click();
   // The cluster has a worker pod, which the device may not reach.
   await acceptLoss(page.getByRole('dialog'), name);
@@ -148,7 +149,10 @@ async function addAndRetireDevice(portal: Portal, name: string) {
   const { page } = portal;
   const device = await createDevice();
   await portal.openTab('Nodes');
-  await runOn(device, await copyCommand(portal, name, 'till-1'));
+  const joining = runOn(device, await copyCommand(portal, name, 'till-1'));
+  await portal.button('Approve till-1').waitFor();
+  await portal.inspect('waiting-device');
+  await Promise.all([portal.button('Approve till-1').click(), joining]);
   await expectRow(portal, 'Nodes', {
     Name: 'till-1',
     Status: 'Ready',

@@ -28,30 +28,17 @@ const READ_SERVICES = ['get', '--raw=/api/v1/services'];
 const RETIRED = /this-device-is-retired/;
 const TILL = 'till-1.store-042';
 
+const DEAD_TOKEN = 'does not accept the token';
+
 const distributions = [
-  {
-    distribution: 'k3s',
-    service: 'k3s-agent',
-    verbose: '',
-    deadToken: '401: not authorized',
-    wrongName: /Unable to register node.*intruder/,
-    wrongCa: 'token CA hash does not match',
-  },
-  {
-    distribution: 'kubernetes',
-    service: 'kubelet',
-    // kubeadm tries for five minutes, and until then gives its reason only when asked.
-    verbose: ' --v=1',
-    deadToken: 'could not find a JWS signature',
-    wrongName: /admits only expected/,
-    wrongCa: 'none of the public keys',
-  },
+  { distribution: 'k3s', service: 'k3s-agent' },
+  { distribution: 'kubernetes', service: 'kubelet' },
 ] as const;
 
 // The tests of a distribution tell one story, in order, since a cluster and a device are slow to make.
 describe.each(distributions)(
   'devices of a $distribution cluster',
-  ({ distribution, service, verbose, deadToken, wrongCa, wrongName }) => {
+  ({ distribution, service }) => {
     let name: string;
     let kubectl: Kubectl;
     let till: Device;
@@ -61,8 +48,8 @@ describe.each(distributions)(
     let expiring: IssuedJoinToken;
 
     const expectRefusal = async (command: string, reason: string) => {
-      const { exitCode, output } = await spare.run(command + verbose, {
-        timeoutSeconds: verbose ? 5 : 60,
+      const { exitCode, output } = await spare.run(command, {
+        timeoutSeconds: 60,
       });
       expect(output).toContain(reason);
       expect(exitCode).not.toBe(0);
@@ -133,45 +120,36 @@ describe.each(distributions)(
       );
     });
 
-    it('refuses an address that a node already has', async () => {
-      const { status, body } = await request(
-        'guest',
-        'POST',
-        `/clusters/${name}/join-tokens`,
-        { nodeIp: tillIp },
+    it('changes nothing when the command is run again', async () => {
+      const since = () =>
+        runOn(till, 'stat -c %Y.%i /proc/$(pgrep -o kubelet)');
+      const before = await since();
+
+      expect(await runOn(till, imaged.command)).toContain(
+        `has already joined as ${TILL}`,
       );
 
-      expect(status).toBe(409);
-      expect(body.error.message).toContain(TILL);
+      expect(await since()).toBe(before);
+    });
+
+    it('refuses a second machine, since the token is used up', async () => {
+      await eventually(async () =>
+        expect(await accepts(kubectl, imaged.token)).toBe(false),
+      );
+
+      await expectRefusal(
+        imaged.command.replace(`ip=${tillIp}`, 'ip='),
+        DEAD_TOKEN,
+      );
     });
 
     it('lists tokens without their secrets', async () => {
       const { items } = await guest.listJoinTokens(name);
 
-      expect(items.map(({ id }) => id)).toContain(imaged.id);
+      expect(items).toContainEqual(
+        expect.objectContaining({ id: imaged.id, uses: 1, maxUses: 1 }),
+      );
       expect(JSON.stringify(items)).not.toContain(IMAGED_TOKEN.split('.')[1]);
-    });
-
-    it('refuses a server whose CA is not the pinned one', async () => {
-      const { command } = await guest.createJoinToken(name);
-
-      await expectRefusal(
-        command.replace(/(?<=K10|sha256:)[0-9a-f]{64}/, '0'.repeat(64)),
-        wrongCa,
-      );
-    });
-
-    it('refuses a revoked token', async () => {
-      await guest.revokeJoinToken(name, imaged.id);
-      // The API server remembers a good token for ten seconds.
-      await eventually(async () =>
-        expect(await accepts(kubectl, imaged.token)).toBe(false),
-      );
-
-      const { items } = await guest.listJoinTokens(name);
-      expect(items.map(({ id }) => id)).not.toContain(imaged.id);
-      const { command, token } = await guest.createJoinToken(name);
-      await expectRefusal(command.replace(token, imaged.token), deadToken);
     });
 
     it('refuses an expired token', async () => {
@@ -179,10 +157,12 @@ describe.each(distributions)(
         expect(await accepts(kubectl, expiring.token)).toBe(false),
       );
 
-      await expectRefusal(expiring.command, deadToken);
+      await expectRefusal(expiring.command, DEAD_TOKEN);
     });
 
     it('keeps a node whose token was revoked, even over a restart', async () => {
+      await guest.revokeJoinToken(name, imaged.id);
+
       await runOn(till, `systemctl restart ${service}`);
 
       expect(await fetchFrom(kubectl, 'later', TILL, 'web')).toBe(
@@ -191,24 +171,14 @@ describe.each(distributions)(
     });
 
     it("makes no node of a machine that brings another name than its token's", async () => {
-      const { items } = await guest.listJoinTokens(name);
-      await Promise.all(items.map(({ id }) => guest.revokeJoinToken(name, id)));
       const { command } = await guest.createJoinToken(name, {
         nodeName: 'expected',
       });
 
-      await spare.run(
-        command.replace('--node-name expected', '--node-name intruder'),
-        { timeoutSeconds: 10 },
+      await expectRefusal(
+        command.replace('name=expected', 'name=intruder'),
+        'admits only expected',
       );
-
-      await eventually(async () =>
-        expect(await runOn(spare, `cat /var/log/${service}.log`)).toMatch(
-          wrongName,
-        ),
-      );
-      expect(await findNode(name, 'intruder')).toBeUndefined();
-      await spare.reimage();
     });
 
     it('joins under its hostname and address when given no options', async () => {

@@ -13,9 +13,15 @@ export const NEW = '1.34.3';
 export async function joinOldDevice(cluster: string): Promise<Device> {
   const device = await createDevice(OLD, { behindNat: true });
   const { command } = await admin.createJoinToken(cluster, {});
+  // The command is made to look as if it had been issued, and on k3s also run, before the cluster's upgrade.
   await runOn(
     device,
-    command.replaceAll(NEW, OLD).replaceAll('v1.34.', 'v1.33.'),
+    command
+      .replaceAll(NEW, OLD)
+      .replace(
+        '_VERSION="$version"',
+        '_VERSION=$(cat /etc/device/k3s-version)',
+      ),
   );
   await waitForReadyNode(cluster, device.name);
   // The kubelet's service would import these again at each restart, which no real one does.

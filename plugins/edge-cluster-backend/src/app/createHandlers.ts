@@ -19,6 +19,7 @@ import {
 import { fleetHandlers } from '../features/fleet';
 import { HostCheckService } from '../features/hosts';
 import {
+  enrolmentHandlers,
   joinTokenHandlers,
   retireHandlers,
   upgradeHandlers,
@@ -49,6 +50,7 @@ export function createHandlers(context: Context): Handlers {
     ...credentialHandlers(parts),
     ...kubeconfigHandlers(parts),
     ...joinTokenHandlers(parts),
+    ...enrolmentHandlers(access),
     ...retireHandlers(access),
     ...upgradeHandlers(access),
     ...releaseHandlers(parts),

@@ -29,6 +29,7 @@ describe('readSettings', () => {
         maxKubeconfigTtl: '7d',
         defaultJoinTokenTtl: '1h',
         maxJoinTokenTtl: '7d',
+        maxRestrictedJoinTokenTtl: '365d',
       },
       addons: new Map(),
       addonCheckMs: 60_000,

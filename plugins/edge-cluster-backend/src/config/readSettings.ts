@@ -93,6 +93,7 @@ export const settingsSchema = z
         credentialTtl: tokenLifeSchema.default('3d'),
         defaultJoinTokenTtl: durationUpTo('3650d').default('1h'),
         maxJoinTokenTtl: durationUpTo('3650d').default('7d'),
+        maxRestrictedJoinTokenTtl: durationUpTo('3650d').default('365d'),
       })
       .prefault({}),
     kubernetesPlugin: z
@@ -149,6 +150,8 @@ export interface Settings
   maxStorageBytes: number;
   kubeconfigTtl: TtlLimits;
   joinTokenTtl: TtlLimits;
+  /** For a token that is bound to a name, or needs approval. */
+  restrictedJoinTokenTtl: TtlLimits;
   /** How long a token lasts in the Secret of a `credentials` entry. */
   credentialTtlMs: number;
   hosts: Map<string, HostConfig>;
@@ -163,6 +166,10 @@ function defaultOf(names: string[]): string {
 
 function shorter(a: string, b: string): string {
   return durationMs(a) <= durationMs(b) ? a : b;
+}
+
+function longer(a: string, b: string): string {
+  return shorter(a, b) === a ? b : a;
 }
 
 function ttlLimits(min: string, preferred: string, max: string): TtlLimits {
@@ -199,6 +206,10 @@ export function readSettings(config: Config): Settings {
     limits.defaultJoinTokenTtl,
     maxJoinTokenTtl,
   );
+  const maxRestrictedJoinTokenTtl = longer(
+    limits.maxRestrictedJoinTokenTtl,
+    maxJoinTokenTtl,
+  );
   return {
     ...parsed,
     hosts: new Map(hosts.map(([name, host]) => [name, { ...host, name }])),
@@ -213,9 +224,19 @@ export function readSettings(config: Config): Settings {
     maxStorageBytes: quantityOf(limits.maxStorageSize),
     kubeconfigTtl: ttlLimits('10m', defaultKubeconfigTtl, maxKubeconfigTtl),
     joinTokenTtl: ttlLimits('1s', defaultJoinTokenTtl, maxJoinTokenTtl),
+    restrictedJoinTokenTtl: ttlLimits(
+      '1s',
+      defaultJoinTokenTtl,
+      maxRestrictedJoinTokenTtl,
+    ),
     credentialTtlMs: durationMs(
       shorter(limits.credentialTtl, maxKubeconfigTtl),
     ),
-    limits: { ...limits, defaultKubeconfigTtl, defaultJoinTokenTtl },
+    limits: {
+      ...limits,
+      defaultKubeconfigTtl,
+      defaultJoinTokenTtl,
+      maxRestrictedJoinTokenTtl,
+    },
   };
 }

@@ -101,7 +101,9 @@ export interface JoinInput {
   version: string;
   endpoint: string;
   serverCa: string;
-  token: BootstrapToken;
+  /** The credential that the device asks for its certificate with. */
+  token: string;
+  requireApproval: boolean;
   node: Pick<JoinTokenRequest, 'nodeName' | 'nodeIp' | 'labels'>;
   kubeletFlags: Record<string, string>;
 }
@@ -109,7 +111,8 @@ export interface JoinInput {
 export interface Join {
   /** The token, in the form that the distribution takes. */
   token: string;
-  command: string;
+  /** For `sh`, as root on the device. */
+  script: string;
 }
 
 /** A Deployment in the tenant's kube-system that pods rely on. */

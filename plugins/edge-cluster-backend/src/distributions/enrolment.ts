@@ -3,8 +3,8 @@ import type { EdgeCluster } from '../model/EdgeCluster';
 import { revocationsOf, type RetiredDevice } from '../model/revocations';
 
 /**
- * How a machine with a token gets its node's certificate: by a request that the backend answers,
- * or from the server itself, which keeps a password for each name.
+ * How a machine with a bootstrap token can get its node's certificate: only by a request that the backend answers,
+ * or also from the server itself, which keeps a password for each name.
  */
 export type Enrolment = 'certificateRequest' | 'nodePassword';
 

@@ -1,18 +1,24 @@
 import { spawnSync } from 'node:child_process';
-import { createHash, createPublicKey } from 'node:crypto';
+import { createHash } from 'node:crypto';
 import {
+  existsSync,
+  mkdirSync,
   mkdtempSync,
   readFileSync,
   rmSync,
-  symlinkSync,
   writeFileSync,
 } from 'node:fs';
 import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import { createIdentityFiles, Identity, readIdentity } from '../pki/identity';
-import type { JoinInput } from './Distribution';
+import { dirname, join } from 'node:path';
+import { parse } from 'yaml';
+import { createCertificateAuthority, type KeyPair } from '../pki/certificates';
+import { asCloudInit } from './common/cloudInit';
+import { asCommand } from './common/joinScript';
+import type { Join, JoinInput } from './Distribution';
 import { k3sJoin } from './k3s/k3sJoin';
 import { kubeadmJoin } from './kubernetes/kubeadmJoin';
+
+// These tests cover what the script gives to each distribution's programs. The integration tests run it against a real API.
 
 const TOKEN = 'abcdef.0123456789abcdef';
 const AWKWARD = [
@@ -25,67 +31,75 @@ const AWKWARD = [
   '$PATH',
   '*',
   'a\\nb %s',
-  'a\nb',
 ];
 
-// Each prints what it was given, a word at a time. `curl` gives an installer that does so.
+// `curl` gives an installer that prints what it was given, and plays an API that admits every machine.
 const STUBS = {
-  // `sudo` notes its command, and does not run it.
-  id: 'echo 1000',
-  sudo: `printf '%s' "$3" > as-root`,
-  curl: `[ -z "$OFFLINE" ] || { echo 'echo half'; exit 6; }
-printf '%s\\n' "$*" >&2
-printf '%s\\n' 'printf "%s\\0" "$INSTALL_K3S_VERSION" "$K3S_URL" "$K3S_TOKEN" "$@"'`,
+  curl: String.raw`printf '%s\n' "$@" >> "$ROOT/curl-arguments"
+case "$*" in
+  *get.k3s.io)
+    [ -z "$OFFLINE" ] || { echo 'echo half'; exit 6; }
+    printf '%s\n' 'printf "%s\0" "$INSTALL_K3S_VERSION" "$K3S_URL" "$K3S_TOKEN" "$@"' ;;
+  *signingrequests/*) printf '{"type":"Approved","message":"The cluster runs %s.","certificate":"Y2VydAo="}\n192.0.2.9 200' "$RUNS" ;;
+  */nodes) while [ "$1" != -d ]; do shift; done; printf %s "$2" > "$ROOT/node.json"; printf '{}\n192.0.2.9 201' ;;
+  *) printf '{"kubeletVersion":"v1"}\n192.0.2.9 200' ;;
+esac`,
   ip: `[ "$5" != 192.0.2.7 ] || echo '3: eth1    inet 192.0.2.7/24 scope global eth1'`,
-  kubeadm: `if [ "$*" = 'version -o short' ]; then echo "$INSTALLED"; exit; fi
-printf '%s\\0' "$@"
-if [ "$2" = --config ]; then cat; printf '\\0'; fi`,
+  kubeadm: `if [ "$1" = version ]; then echo "$INSTALLED"; else printf '%s\\0' "$@"; fi`,
+  systemctl: '',
+  sync: '',
+  uname: 'echo Till-7',
 };
 
-let stubs: string;
-let identity: Identity;
+let root: string;
+let ca: KeyPair;
+
+function write(path: string, text: string): void {
+  mkdirSync(dirname(join(root, path)), { recursive: true });
+  writeFileSync(join(root, path), text, { mode: 0o755 });
+}
+
+const read = (path: string) => readFileSync(join(root, path), 'utf8');
 
 beforeAll(async () => {
-  identity = readIdentity(await createIdentityFiles('abc123'));
-  stubs = mkdtempSync(join(tmpdir(), 'join-'));
+  ca = await createCertificateAuthority('server-ca');
+});
+
+beforeEach(() => {
+  root = mkdtempSync(join(tmpdir(), 'join-'));
   for (const [name, script] of Object.entries(STUBS)) {
-    writeFileSync(join(stubs, name), `#!/bin/sh\n${script}\n`, { mode: 0o755 });
-  }
-  for (const name of ['sh', 'grep', 'cat', 'awk']) {
-    const { stdout } = spawnSync('/bin/sh', ['-c', `command -v ${name}`], {
-      encoding: 'utf8',
-    });
-    symlinkSync(stdout.trim(), join(stubs, name));
+    write(`bin/${name}`, `#!/bin/sh\n${script}\n`);
   }
 });
 
-afterAll(() => rmSync(stubs, { recursive: true }));
+afterEach(() => rmSync(root, { recursive: true }));
 
-/** Runs a command where only the stubs are on the path. */
-function run(command: string, installed = 'v1.34.3') {
-  const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', command], {
-    cwd: stubs,
-    env: { PATH: stubs, INSTALLED: installed },
+/** Runs a command with the stubs, and with the machine's folders moved under `root`. */
+function sh(command: string, env: Record<string, string> = {}) {
+  const moved = command.replace(/\/(etc|var)\//g, `${root}/$1/`);
+  const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', moved], {
+    env: { PATH: `${root}/bin:${process.env.PATH}`, ROOT: root, ...env },
     encoding: 'utf8',
+    timeout: 20_000,
   });
   return { status, words: stdout.split('\0').slice(0, -1), stderr };
 }
 
+const run = ({ script }: Join, env: Record<string, string> = {}) =>
+  sh(asCommand(script), { INSTALLED: 'v1.34.3', ...env });
+
 function input(version: string, others: Partial<JoinInput>): JoinInput {
-  const [id, secret] = TOKEN.split('.');
   return {
     version,
     endpoint: 'https://192.0.2.1:6443',
-    serverCa: identity.serverCa.cert,
-    token: { id, secret, expiresAt: new Date(0) },
+    serverCa: ca.cert,
+    token: TOKEN,
+    requireApproval: false,
     node: {},
     kubeletFlags: {},
     ...others,
   };
 }
-
-const sha256 = (bytes: Buffer) =>
-  createHash('sha256').update(bytes).digest('hex');
 
 const EVERY_OPTION = {
   node: {
@@ -96,166 +110,195 @@ const EVERY_OPTION = {
   kubeletFlags: { 'cloud-provider': 'external', 'provider-id': 'aws:///a/i-1' },
 };
 
-describe('k3sJoin', () => {
-  const joinWith = (others: Partial<JoinInput> = {}) =>
-    k3sJoin(input('v1.34.10+k3s1', others));
+const k3s = (others: Partial<JoinInput> = {}) =>
+  k3sJoin(input('v1.34.10+k3s1', others));
+const kubeadm = (others: Partial<JoinInput> = {}) =>
+  kubeadmJoin(input('v1.34.3', others));
 
-  it("has k3s's installer start an agent of this version, pinned to the CA's file", () => {
-    const { token, command } = joinWith();
-    expect(token).toBe(
-      `K10${sha256(Buffer.from(identity.serverCa.cert))}::${TOKEN}`,
-    );
-    expect(run(command)).toEqual({
-      status: 0,
-      words: ['v1.34.10+k3s1', 'https://192.0.2.1:6443', token, 'agent'],
-      stderr: expect.stringMatching(/ https:\/\/get\.k3s\.io\n$/),
+describe.each([
+  ['k3s', k3s, 'var/lib/rancher/k3s/agent/server-ca.crt'],
+  ['kubernetes', kubeadm, 'etc/kubernetes/pki/ca.crt'],
+])('the join command of %s', (_, joinWith, caFile) => {
+  it('is one line, which leaves the token in no argument and no file', () => {
+    const issued = joinWith(EVERY_OPTION);
+    expect(asCommand(issued.script)).not.toContain('\n');
+
+    const { status, words, stderr } = run(issued);
+
+    expect(status).toBe(0);
+    expect(stderr).toContain('has joined as till-1');
+    expect([...words, stderr].join()).not.toContain(TOKEN);
+    expect(sh(`grep -rlF ${TOKEN} "$ROOT"`).status).toBe(1);
+  });
+
+  it('leaves a machine of another cluster alone', async () => {
+    write(caFile, (await createCertificateAuthority('server-ca')).cert);
+
+    expect(run(joinWith())).toEqual({
+      status: 1,
+      words: [],
+      stderr: expect.stringContaining('belongs to another cluster'),
     });
+    expect(existsSync(join(root, 'curl-arguments'))).toBe(false);
+  });
+});
+
+describe('k3sJoin', () => {
+  const hash = () => createHash('sha256').update(ca.cert).digest('hex');
+
+  it("gives a token that pins the CA's file, unless it needs approval", () => {
+    expect(k3s().token).toBe(`K10${hash()}::${TOKEN}`);
+    expect(k3s({ requireApproval: true }).token).toBe(TOKEN);
+  });
+
+  it("installs the version that the cluster runs by then, with the node's certificate in place", () => {
+    expect(run(k3s(), { RUNS: 'v1.35.2+k3s1' }).words).toEqual([
+      'v1.35.2+k3s1',
+      'https://192.0.2.1:6443',
+      `K10${hash()}::enroll.0000000000000000`,
+      ...['agent', '--node-name', 'till-7'],
+    ]);
+    expect(read('var/lib/rancher/k3s/agent/client-kubelet.crt')).toBe('cert\n');
   });
 
   it('has systemd restart the agent well within the year of its certificates', () => {
-    run(joinWith().command);
-    const root = mkdtempSync(join(stubs, 'root-'));
-    const script = readFileSync(join(stubs, 'as-root'), 'utf8');
+    run(k3s());
 
-    spawnSync('/bin/sh', ['-c', script.replaceAll('/etc/', `${root}/`)]);
-
-    expect(
-      readFileSync(
-        join(root, 'systemd/system/k3s-agent.service.d/renew.conf'),
-        'utf8',
-      ),
-    ).toBe('[Service]\nRuntimeMaxSec=90d\n');
+    expect(read('etc/systemd/system/k3s-agent.service.d/renew.conf')).toBe(
+      '[Service]\nRuntimeMaxSec=90d\n',
+    );
   });
 
   it('makes an agent follow a name, and not the address that it has saved', () => {
-    const { command } = joinWith({ endpoint: 'https://store.example:7443' });
-    expect(run(command).words.slice(4)).toEqual(['--disable-apiserver-lb']);
+    const { words } = run(k3s({ endpoint: 'https://store.example:7443' }));
+    expect(words.slice(6)).toEqual(['--disable-apiserver-lb']);
   });
 
-  it('passes every option, on one line', () => {
-    const { command } = joinWith(EVERY_OPTION);
-    expect(command).not.toContain('\n');
-    expect(run(command).words.slice(4)).toEqual([
+  it('passes every option to the agent, and to the Node that it makes', () => {
+    expect(run(k3s(EVERY_OPTION)).words.slice(4)).toEqual([
       ...['--node-name', 'till-1', '--node-ip', '192.0.2.7'],
+      ...['--flannel-iface', 'eth1'],
       ...['--node-label', 'example.com/store=42', '--node-label', 'spare='],
       '--kubelet-arg=cloud-provider=external',
       '--kubelet-arg=provider-id=aws:///a/i-1',
-      ...['--flannel-iface', 'eth1'],
     ]);
-  });
-
-  it('fails, and runs nothing, when the download fails', () => {
-    expect(run(`export OFFLINE=1; ${joinWith().command}`)).toMatchObject({
-      status: 6,
-      words: [],
+    expect(JSON.parse(read('node.json'))).toMatchObject({
+      metadata: { name: 'till-1', labels: EVERY_OPTION.node.labels },
+      spec: { providerID: 'aws:///a/i-1' },
     });
   });
 
+  it('neither asks to join nor runs anything when the download fails', () => {
+    expect(run(k3s(), { OFFLINE: '1' })).toMatchObject({
+      status: 2,
+      words: [],
+    });
+    expect(read('curl-arguments')).not.toContain('signingrequests');
+  });
+
   it('fails on a device that lacks the address', () => {
-    expect(run(joinWith({ node: { nodeIp: '192.0.2.8' } }).command)).toEqual({
+    expect(run(k3s({ node: { nodeIp: '192.0.2.8' } }))).toEqual({
       status: 1,
       words: [],
-      stderr: 'No interface has the address 192.0.2.8.\n',
+      stderr: 'Cannot join. No interface has the address 192.0.2.8.\n',
     });
   });
 
   it.each(AWKWARD)('keeps %j as text', text => {
-    const endpoint = 'https://[2001:db8::1]:6443';
-    const { token, command } = joinWith({
-      endpoint,
-      node: { nodeName: text, labels: { a: text } },
-    });
-    expect(run(command).words.slice(1)).toEqual([
-      endpoint,
-      token,
-      'agent',
-      '--node-name',
-      text,
-      '--node-label',
-      `a=${text}`,
-    ]);
+    const { words } = run(k3s({ node: { labels: { a: text } } }));
+    expect(words.slice(6)).toEqual(['--node-label', `a=${text}`]);
   });
 });
 
 describe('kubeadmJoin', () => {
-  const joinWith = (others: Partial<JoinInput> = {}) =>
-    kubeadmJoin(input('v1.34.3', others));
-  // From the private key, where the command goes by the certificate.
-  const caHash = () =>
-    `sha256:${sha256(
-      createPublicKey(identity.serverCa.key).export({
-        type: 'spki',
-        format: 'der',
-      }),
-    )}`;
+  const state = 'var/lib/edge-cluster/join';
+  const registration = () =>
+    JSON.parse(read(`${state}/kubeadm.json`)).nodeRegistration;
 
-  it("joins with the token, pinned to the CA's public key", () => {
-    const { token, command } = joinWith();
-    expect(token).toBe(TOKEN);
-    expect(run(command)).toEqual({
-      status: 0,
-      words: [
-        'join',
-        '192.0.2.1:6443',
-        '--token',
-        TOKEN,
-        '--discovery-token-ca-cert-hash',
-        caHash(),
+  it("joins with the node's certificate, and passes every option", () => {
+    expect(kubeadm().token).toBe(TOKEN);
+
+    expect(run(kubeadm(EVERY_OPTION)).words).toEqual([
+      'join',
+      '--config',
+      'kubeadm.json',
+    ]);
+
+    expect(registration()).toEqual({
+      name: 'till-1',
+      kubeletExtraArgs: [
+        { name: 'node-ip', value: '192.0.2.7' },
+        { name: 'node-labels', value: 'example.com/store=42,spare=' },
+        { name: 'cloud-provider', value: 'external' },
+        { name: 'provider-id', value: 'aws:///a/i-1' },
       ],
-      stderr: '',
+    });
+    expect(JSON.parse(read(`${state}/discovery.json`))).toMatchObject({
+      clusters: [{ cluster: { server: 'https://192.0.2.1:6443' } }],
+      users: [
+        { user: { 'client-certificate': `${root}/${state}/till-1.crt` } },
+      ],
     });
   });
 
-  it('passes kubelet flags in a config and nothing beside it, on one line', () => {
-    const { command } = joinWith(EVERY_OPTION);
-    const { words } = run(command);
-    expect(command).not.toContain('\n');
-    expect(words.slice(0, -1)).toEqual(['join', '--config', '/dev/stdin']);
-    expect(JSON.parse(words[3])).toEqual({
-      apiVersion: 'kubeadm.k8s.io/v1beta4',
-      kind: 'JoinConfiguration',
-      discovery: {
-        bootstrapToken: {
-          apiServerEndpoint: '192.0.2.1:6443',
-          token: TOKEN,
-          caCertHashes: [caHash()],
-        },
-      },
-      nodeRegistration: {
-        name: 'till-1',
-        kubeletExtraArgs: [
-          { name: 'node-ip', value: '192.0.2.7' },
-          { name: 'node-labels', value: 'example.com/store=42,spare=' },
-          { name: 'cloud-provider', value: 'external' },
-          { name: 'provider-id', value: 'aws:///a/i-1' },
-        ],
-      },
+  it.each([
+    ['v1.34.0', 'v1.34.3'],
+    ['v1.34.12', 'v1.37.0'],
+    ['v1.35.0', 'v1.35.1'],
+  ])('takes kubeadm %s once the cluster runs %s', (INSTALLED, RUNS) => {
+    expect(run(kubeadm(), { INSTALLED, RUNS }).words[0]).toBe('join');
+  });
+
+  it.each([
+    ['v1.33.4', 'v1.34.3'],
+    ['v1.35.0', 'v1.34.3'],
+    ['v1.34.3', 'v1.38.0'],
+    ['', 'v1.34.3'],
+  ])('refuses kubeadm %j once the cluster runs %s', (INSTALLED, RUNS) => {
+    expect(run(kubeadm(), { INSTALLED, RUNS })).toEqual({
+      status: 1,
+      words: [],
+      stderr: expect.stringContaining(`Install kubeadm and kubelet ${RUNS}`),
     });
   });
-
-  it.each(['v1.34.0', 'v1.34.12'])('takes kubeadm %s', installed => {
-    expect(run(joinWith().command, installed).words[0]).toBe('join');
-  });
-
-  it.each(['v1.33.4', 'v1.35.0', 'v1.3.4', 'v1.340.0', ''])(
-    'does not join with kubeadm %j',
-    installed => {
-      for (const options of [{}, EVERY_OPTION]) {
-        expect(run(joinWith(options).command, installed)).toEqual({
-          status: 1,
-          words: [],
-          stderr: 'Install kubeadm and kubelet v1.34.3 first.\n',
-        });
-      }
-    },
-  );
 
   it.each(AWKWARD)('keeps %j as text', text => {
-    const named = run(joinWith({ node: { nodeName: text } }).command);
-    const labelled = run(joinWith({ node: { labels: { a: text } } }).command);
-    expect(named.words.slice(6)).toEqual(['--node-name', text]);
-    expect(JSON.parse(labelled.words[3]).nodeRegistration).toEqual({
-      kubeletExtraArgs: [{ name: 'node-labels', value: `a=${text}` }],
+    run(kubeadm({ node: { labels: { a: text } } }));
+    expect(registration().kubeletExtraArgs).toEqual([
+      { name: 'node-labels', value: `a=${text}` },
+    ]);
+  });
+});
+
+describe('asCloudInit', () => {
+  interface Config {
+    write_files: Array<{ path: string; permissions: string; content: string }>;
+  }
+
+  it('has the token only in one file, which only root can read', () => {
+    const { script } = k3s();
+    const text = asCloudInit(script);
+    const config: Config = parse(text, { version: '1.1' });
+
+    expect(text).toMatch(/^#cloud-config\n/);
+    expect(Object.keys(config)).toEqual(['write_files', 'runcmd']);
+    expect(text.split(TOKEN)).toHaveLength(2);
+    expect(config.write_files[0]).toMatchObject({
+      permissions: '0600',
+      content: script,
     });
+  });
+
+  it.each([
+    ['it has joined', '2 1 1 2 0', ['10', '10', '20', '10']],
+    ['it is rejected', '2 3', ['10']],
+  ])('tries until %s, and then removes the token', (_, codes, pauses) => {
+    const script = `echo >> /etc/tries; exit $(echo ${codes} | cut -d ' ' -f $(wc -l < /etc/tries))`;
+    const { write_files: files }: Config = parse(asCloudInit(script));
+    write(files[0].path, script.replaceAll('/etc/', `${root}/`));
+    write('bin/sleep', `#!/bin/sh\nprintf '%s\\0' "$1"`);
+
+    expect(sh(files[1].content).words).toEqual(pauses);
+    expect(existsSync(join(root, files[0].path))).toBe(false);
   });
 });

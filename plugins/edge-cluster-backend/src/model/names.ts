@@ -78,6 +78,11 @@ export const ACCEPTED_LOSS_ANNOTATION = `${API_GROUP}/accepted-loss-beyond`;
 /** In a tenant, the group of the workers' bootstrap token. */
 export const WORKER_TOKEN_GROUP = 'system:bootstrappers:edge-cluster:workers';
 
+/** A device asks this signer for its certificate, and gives its name and address in these annotations. */
+export const ENROLMENT_SIGNER = 'kubernetes.io/kube-apiserver-client-kubelet';
+export const ENROLMENT_NAME_ANNOTATION = 'edgecluster.dev/node-name';
+export const ENROLMENT_ADDRESS_ANNOTATION = 'edgecluster.dev/address';
+
 export function podName(component: Component, ordinal: number): string {
   return `${component}-${ordinal}`;
 }

@@ -2,6 +2,7 @@ import 'reflect-metadata';
 import * as x509 from '@peculiar/x509';
 import ipaddr from 'ipaddr.js';
 import {
+  createHash,
   createPrivateKey,
   KeyObject,
   randomBytes,
@@ -151,8 +152,10 @@ export async function issueCertificate(
 /** A PKCS #10 request, whose key stays with whoever made it. */
 export interface SigningRequest {
   commonName: string;
-  /** Issues a PEM client certificate for `commonName`, in exactly these groups. */
-  sign(ca: KeyPair, groups: string[]): Promise<string>;
+  /** The SHA-256 of the public key in DER, as `sha256:<hex>`. */
+  fingerprint: string;
+  /** Issues a PEM client certificate for exactly this user and these groups. */
+  sign(ca: KeyPair, groups: string[], user: string): Promise<string>;
 }
 
 /** Undefined unless the text is a signing request with exactly one common name. */
@@ -160,10 +163,17 @@ export function readSigningRequest(pem: string): SigningRequest | undefined {
   try {
     const { subjectName, publicKey } = new x509.Pkcs10CertificateRequest(pem);
     const [commonName, ...others] = subjectName.getField('CN');
-    const signWith = (ca: KeyPair, groups: string[]): Promise<string> =>
-      sign({ ca, commonName }, groups, publicKey, LEAF_LIFE_MS).then(toPem);
+    const signWith: SigningRequest['sign'] = (ca, groups, user) =>
+      sign({ ca, commonName: user }, groups, publicKey, LEAF_LIFE_MS).then(
+        toPem,
+      );
+    const hash = createHash('sha256').update(new Uint8Array(publicKey.rawData));
     return commonName && others.length === 0
-      ? { commonName, sign: signWith }
+      ? {
+          commonName,
+          fingerprint: `sha256:${hash.digest('hex')}`,
+          sign: signWith,
+        }
       : undefined;
   } catch {
     return undefined;

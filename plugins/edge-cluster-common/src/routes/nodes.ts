@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { revocationSchema } from '../schemas/credentials';
 import {
+  enrolmentSchema,
   issuedJoinTokenSchema,
   joinTokenRequestSchema,
   joinTokenSchema,
@@ -36,6 +37,25 @@ export const NODE_ROUTES = {
     summary: 'Revoke a join token. Nodes that have joined with it stay.',
     status: 204,
     answer: revocationSchema,
+  },
+  listEnrolments: {
+    method: 'get',
+    path: '/clusters/:name/enrolments',
+    summary: 'List the devices that wait for approval.',
+    query: listQuerySchema,
+    answer: pageSchema(enrolmentSchema),
+  },
+  approveEnrolment: {
+    method: 'post',
+    path: '/clusters/:name/enrolments/:id/approve',
+    summary: 'Let a waiting device join, with the key that it has shown.',
+    answer: enrolmentSchema,
+  },
+  rejectEnrolment: {
+    method: 'post',
+    path: '/clusters/:name/enrolments/:id/reject',
+    summary: 'Refuse a waiting device.',
+    answer: enrolmentSchema,
   },
   retireNode: {
     method: 'delete',

@@ -31,8 +31,18 @@ export const joinTokenRequestSchema = z.strictObject({
   ttl: durationSchema
     .optional()
     .describe(
-      'How long devices can join with it, up to the configured maximum.',
+      'How long devices can join with it. The configured maximum is longer with nodeName or requireApproval.',
     ),
+  maxUses: z
+    .int()
+    .min(1)
+    .max(250)
+    .optional()
+    .describe('How many machines it admits: 1 unless given.'),
+  requireApproval: z
+    .boolean()
+    .optional()
+    .describe('Whether each machine waits until an owner approves it.'),
   description: z.string().max(200).optional().describe('What it is for.'),
   token: z
     .string()
@@ -47,7 +57,7 @@ export const joinTokenRequestSchema = z.strictObject({
   nodeName: nodeNameSchema
     .optional()
     .describe(
-      'The only name that it admits. Without it, any device joins under its hostname.',
+      'The only name that it admits. Without it, a device joins under its hostname.',
     ),
   nodeIp: z
     .string()
@@ -82,6 +92,17 @@ export const joinTokenSchema = z.object({
   id: z.string(),
   description: z.string().optional(),
   nodeName: z.string().optional().describe('The only name that it admits.'),
+  maxUses: z
+    .int()
+    .optional()
+    .describe('How many machines it admits. Absent if there is no limit.'),
+  uses: z
+    .int()
+    .optional()
+    .describe(
+      'How many machines it has admitted. Absent if there is no limit.',
+    ),
+  requireApproval: z.boolean(),
   createdBy: z.string(),
   createdAt: z.string().meta({ format: 'date-time' }),
   expiresAt: z.string().meta({ format: 'date-time' }),
@@ -92,14 +113,45 @@ export type JoinToken = z.infer<typeof joinTokenSchema>;
 export const issuedJoinTokenSchema = joinTokenSchema.extend({
   token: z
     .string()
-    .describe('As the distribution takes it. It is given only once.'),
+    .describe(
+      'As the distribution takes it, unless it needs approval. It is given only once.',
+    ),
   command: z.string().describe('One line, to run as root on the device.'),
+  cloudInit: z
+    .string()
+    .describe(
+      'The command as a cloud-init file, which keeps trying. It holds the token.',
+    ),
   warnings: z
     .array(z.string())
     .describe('What will not work as one might expect.'),
 });
 /** @public */
 export type IssuedJoinToken = z.infer<typeof issuedJoinTokenSchema>;
+
+/** A machine that has asked to join with a token that needs approval. */
+export const enrolmentSchema = z.object({
+  id: z.string(),
+  name: z.string().describe('The name that it asks for.'),
+  address: z
+    .string()
+    .optional()
+    .describe(
+      'Its address on its own network, as the machine itself reports it.',
+    ),
+  fingerprint: z
+    .string()
+    .describe('The SHA-256 of its public key, which the machine also prints.'),
+  state: z.enum(['Waiting', 'Approved', 'Rejected']),
+  tokenId: z.string(),
+  createdAt: z.string().meta({ format: 'date-time' }),
+  expiresAt: z
+    .string()
+    .meta({ format: 'date-time' })
+    .describe('When its token expires.'),
+});
+/** @public */
+export type Enrolment = z.infer<typeof enrolmentSchema>;
 
 export const retireQuerySchema = z.strictObject({
   timeout: durationUpTo('30s')

@@ -73,6 +73,7 @@ export const optionsSchema = z.object({
   limits: z.object({
     defaultJoinTokenTtl: z.string(),
     maxJoinTokenTtl: z.string(),
+    maxRestrictedJoinTokenTtl: z.string(),
     maxWorkers: z.int(),
     maxClustersPerOwner: z.int().optional(),
     maxClustersPerHost: z.int().optional(),

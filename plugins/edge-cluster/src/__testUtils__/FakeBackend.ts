@@ -84,6 +84,7 @@ export class FakeBackend {
     releases: () => page([]),
     inventories: () => page([]),
     'join-tokens': () => page([]),
+    enrolments: () => page([]),
     permissions: () => owner,
     events: () => page([]),
     kubeconfigs: () => page([]),

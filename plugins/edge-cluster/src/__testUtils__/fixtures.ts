@@ -184,6 +184,7 @@ export const options: Options = {
   limits: {
     defaultJoinTokenTtl: '1h',
     maxJoinTokenTtl: '1d',
+    maxRestrictedJoinTokenTtl: '365d',
     maxWorkers: 3,
     maxStorageSize: '10Gi',
     defaultKubeconfigTtl: '8h',
@@ -205,6 +206,9 @@ export const node: NodeRow = {
 };
 
 export const joinToken: JoinToken = {
+  maxUses: 1,
+  uses: 0,
+  requireApproval: false,
   id: 'abc123',
   description: 'Tills',
   createdBy: 'user:default/kim',

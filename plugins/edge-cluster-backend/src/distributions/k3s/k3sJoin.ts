@@ -4,65 +4,100 @@ import type { BootstrapToken } from '../../pki/workerCredentials';
 import { shellWord } from '../../util/shell';
 import type { Join, JoinInput } from '../Distribution';
 import { keyValues } from '../common/containers';
+import { joinScript } from '../common/joinScript';
 
+const AGENT_DIR = '/var/lib/rancher/k3s/agent';
 const DROP_IN_DIR = '/etc/systemd/system/k3s-agent.service.d';
 
-// An agent's certificates last a year, and only a start renews them. Pods keep running through a restart.
-const RESTART_REGULARLY = `$([ "$(id -u)" = 0 ] || echo sudo) sh -c 'mkdir -p ${DROP_IN_DIR} && printf "[Service]\\nRuntimeMaxSec=90d\\n" > ${DROP_IN_DIR}/renew.conf'`;
+// An agent must be given a token, for the CA's hash. It joins with its certificate, so this one is no secret.
+const NO_TOKEN = { id: 'enroll', secret: '0'.repeat(16) };
 
+// flannel would take the interface of the default route, and k3s accepts another only by its name.
 // In a pipe, a download that fails would go unnoticed, and one that is cut short would run in part.
-const DOWNLOAD = 'installer=$(curl -fsSL --max-time 120 https://get.k3s.io)';
+const PREPARE = String.raw`if [ -n "$ip" ]; then
+  iface=$(ip -o addr show to "$ip" | sed -n "1s/^[0-9]*: *\([^ ]*\).*/\1/p")
+  [ -n "$iface" ] || fail "No interface has the address $ip."
+fi
+installer=$(curl -fsSL --max-time 120 https://get.k3s.io) || fail "The installer of k3s cannot be downloaded." 2`;
 
-/** flannel would take the interface of the default route, and k3s accepts another only by its name. */
-function findInterface(nodeIp: string): string {
-  const complaint = shellWord(`No interface has the address ${nodeIp}.`);
-  const address = shellWord(nodeIp);
-  return `iface=$(ip -o addr show to ${address} | awk '{ print $2; exit }') && { [ -n "$iface" ] || { echo ${complaint} >&2; false; }; }`;
-}
+// The server takes a node's certificate in place of a token, but only once its Node exists.
+const REGISTER = String.raw`allow 180
+while :; do
+  call "cert = ./$name.crt\nkey = key" /api/v1/nodes -d "{\"metadata\":{\"name\":\"$name\",\"labels\":$labels},\"spec\":$spec}"
+  case $code in
+    201 | 409) break ;;
+  esac
+  trouble
+done
+systemctl stop k3s-agent 2> /dev/null
+mkdir -p ${AGENT_DIR} && cp key ${AGENT_DIR}/client-kubelet.key && cp "$name.crt" ${AGENT_DIR}/client-kubelet.crt || fail "The key cannot be stored."`;
 
 /** The `K10` form pins the CA by the hash of its file's exact bytes. */
 export function k3sToken(
   serverCa: string,
-  { id, secret }: BootstrapToken,
+  { id, secret }: Pick<BootstrapToken, 'id' | 'secret'>,
 ): string {
-  const hash = createHash('sha256').update(serverCa).digest('hex');
-  return `K10${hash}::${id}.${secret}`;
+  return pinned(serverCa, `${id}.${secret}`);
 }
 
-export function k3sJoin({
-  version,
-  endpoint,
-  serverCa,
-  token,
-  node,
-  kubeletFlags,
-}: JoinInput): Join {
-  const pinned = k3sToken(serverCa, token);
-  const variables = Object.entries({
-    INSTALL_K3S_VERSION: version,
-    K3S_URL: endpoint,
-    K3S_TOKEN: pinned,
-  });
+function pinned(serverCa: string, token: string): string {
+  const hash = createHash('sha256').update(serverCa).digest('hex');
+  return `K10${hash}::${token}`;
+}
+
+/**
+ * An agent's certificates last a year, and only a start renews them. Pods keep running through a restart.
+ * The installer would wait for ever for an agent that the server refuses.
+ */
+function runInstaller({ endpoint, node, kubeletFlags }: JoinInput): string {
   const hasName = !isIP(new URL(endpoint).hostname.replace(/[[\]]/g, ''));
   const flags = [
     // The agent's load balancer would keep using its saved address after the DNS name has changed.
     ...(hasName ? ['--disable-apiserver-lb'] : []),
-    ...(node.nodeName ? ['--node-name', node.nodeName] : []),
-    ...(node.nodeIp ? ['--node-ip', node.nodeIp] : []),
     ...keyValues(node.labels ?? {}).flatMap(label => ['--node-label', label]),
     ...keyValues(kubeletFlags).map(flag => `--kubelet-arg=${flag}`),
   ];
   const words = [
-    ...variables.map(([name, value]) => `${name}=${shellWord(value)}`),
-    'sh -s - agent',
+    '--node-name "$name"',
+    ...(node.nodeIp ? ['--node-ip "$ip" --flannel-iface "$iface"'] : []),
     ...flags.map(shellWord),
-    ...(node.nodeIp ? ['--flannel-iface "$iface"'] : []),
-  ];
-  const steps = [
-    ...(node.nodeIp ? [findInterface(node.nodeIp)] : []),
-    DOWNLOAD,
-    RESTART_REGULARLY,
-    `printf '%s\\n' "$installer" | ${words.join(' ')}`,
-  ];
-  return { token: pinned, command: steps.join(' && ') };
+  ].join(' ');
+  return String.raw`umask 022
+mkdir -p ${DROP_IN_DIR} && printf "[Service]\nRuntimeMaxSec=90d\n" > ${DROP_IN_DIR}/renew.conf || fail "The service cannot be configured."
+printf "%s\n" "$installer" | INSTALL_K3S_VERSION="$version" INSTALL_K3S_FORCE_RESTART=true K3S_URL="$server" K3S_TOKEN="$pin" timeout 1800 sh -s - agent ${words} || fail "The installer of k3s has failed. The log of k3s-agent may say why."`;
+}
+
+export function k3sJoin(input: JoinInput): Join {
+  const { serverCa, token, node, kubeletFlags } = input;
+  // A kubelet sets these only on a Node that it creates itself.
+  const spec = {
+    providerID: kubeletFlags['provider-id'],
+    taints: [
+      {
+        key: 'node.cloudprovider.kubernetes.io/uninitialized',
+        value: 'true',
+        effect: 'NoSchedule',
+      },
+    ],
+  };
+  return {
+    token: input.requireApproval ? token : pinned(serverCa, token),
+    script: joinScript(input, {
+      variables: {
+        pin: k3sToken(serverCa, NO_TOKEN),
+        labels: JSON.stringify(node.labels ?? {}),
+        spec: JSON.stringify(spec),
+      },
+      files: {
+        ca: `${AGENT_DIR}/server-ca.crt`,
+        cert: `${AGENT_DIR}/client-kubelet.crt`,
+        key: `${AGENT_DIR}/client-kubelet.key`,
+      },
+      leave: 'k3s-agent-uninstall.sh',
+      service: 'k3s-agent',
+      prepare: PREPARE,
+      install: `${REGISTER}\nredirect`,
+      redirect: `[ -n "$installer" ] || prepare\n${runInstaller(input)}`,
+    }),
+  };
 }

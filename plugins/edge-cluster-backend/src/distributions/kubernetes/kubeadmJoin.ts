@@ -1,63 +1,82 @@
-import { createHash, X509Certificate } from 'node:crypto';
-import { shellWord } from '../../util/shell';
 import type { Join, JoinInput } from '../Distribution';
 import { keyValues } from '../common/containers';
+import { JOIN_STATE_DIR, joinScript } from '../common/joinScript';
 
-/** kubeadm pins the CA by its public key, where k3s hashes the file. */
-function publicKeyHash(ca: string): string {
-  const { publicKey } = new X509Certificate(ca);
-  const key = publicKey.export({ type: 'spki', format: 'der' });
-  return `sha256:${createHash('sha256').update(key).digest('hex')}`;
-}
+const KUBELET_CONF = '/etc/kubernetes/kubelet.conf';
+const CA_FILE = '/etc/kubernetes/pki/ca.crt';
+const KEY_FILE = '/var/lib/kubelet/pki/kubelet-client-current.pem';
 
-/** The command installs nothing, so it pins the version by refusing another minor. */
-function versionCheck(version: string): string {
-  const minor = shellWord(version.replace(/\d+$/, ''));
-  const refusal = shellWord(`Install kubeadm and kubelet ${version} first.`);
-  return `{ kubeadm version -o short | grep -qF ${minor} || { echo ${refusal} >&2; false; }; }`;
-}
+// The script installs nothing. The cluster may have been upgraded since the token was issued,
+// so kubeadm may be of any minor version from that one to the cluster's.
+const PREPARE = String.raw`minor=$(kubeadm version -o short | cut -d . -f 2)
+[ "${'${minor:-0}'}" -ge "$(echo "$version" | cut -d . -f 2)" ] || fail "Install kubeadm and kubelet $version first."`;
 
-export function kubeadmJoin({
-  version,
-  endpoint,
-  serverCa,
-  token,
-  node,
-  kubeletFlags,
-}: JoinInput): Join {
-  const value = `${token.id}.${token.secret}`;
-  const address = endpoint.slice('https://'.length);
-  const caHash = publicKeyHash(serverCa);
-  const kubeletExtraArgs = Object.entries({
+const DISCOVERY = JSON.stringify({
+  apiVersion: 'v1',
+  kind: 'Config',
+  clusters: [
+    {
+      name: 'cluster',
+      cluster: {
+        server: '$server',
+        'certificate-authority': `${JOIN_STATE_DIR}/ca.crt`,
+      },
+    },
+  ],
+  users: [
+    {
+      name: 'node',
+      user: {
+        'client-certificate': `${JOIN_STATE_DIR}/$name.crt`,
+        'client-key': `${JOIN_STATE_DIR}/key`,
+      },
+    },
+  ],
+  contexts: [{ name: 'join', context: { cluster: 'cluster', user: 'node' } }],
+  'current-context': 'join',
+});
+
+// kubeadm takes kubelet flags only from a file.
+const CONFIG = JSON.stringify({
+  apiVersion: 'kubeadm.k8s.io/v1beta4',
+  kind: 'JoinConfiguration',
+  discovery: { file: { kubeConfigPath: `${JOIN_STATE_DIR}/discovery.json` } },
+  nodeRegistration: { name: '$name', kubeletExtraArgs: '$flags' },
+}).replace('"$flags"', '$flags');
+
+// kubeadm refuses a machine that has the files of an earlier join. Its pods' data stays.
+const INSTALL = String.raw`lag=$(($(echo "$version" | cut -d . -f 2) - minor))
+[ $lag -ge 0 ] && [ $lag -le 3 ] || fail "Install kubeadm and kubelet $version first."
+printf %s ${JSON.stringify(DISCOVERY)} > discovery.json
+printf %s ${JSON.stringify(CONFIG)} > kubeadm.json
+systemctl stop kubelet
+rm -f ${KUBELET_CONF} /etc/kubernetes/bootstrap-kubelet.conf ${CA_FILE} /var/lib/kubelet/pki/kubelet-*.pem
+umask 022
+kubeadm join --config kubeadm.json || fail "kubeadm has failed."`;
+
+const REDIRECT = `sed -i "s|server: .*|server: $server|" ${KUBELET_CONF} && systemctl restart kubelet || fail "The kubelet cannot be pointed at $server."`;
+
+export function kubeadmJoin(input: JoinInput): Join {
+  const { token, node, kubeletFlags } = input;
+  const flags = Object.entries({
     'node-ip': node.nodeIp,
     'node-labels': keyValues(node.labels ?? {}).join(','),
     ...kubeletFlags,
-  }).flatMap(([name, flag]) => (flag ? [{ name, value: flag }] : []));
-
-  const flags = [
-    address,
-    '--token',
-    value,
-    '--discovery-token-ca-cert-hash',
-    caHash,
-    ...(node.nodeName ? ['--node-name', node.nodeName] : []),
-  ];
-  // kubeadm takes kubelet flags only from a file, and then no flags of its own.
-  const config = JSON.stringify({
-    apiVersion: 'kubeadm.k8s.io/v1beta4',
-    kind: 'JoinConfiguration',
-    discovery: {
-      bootstrapToken: {
-        apiServerEndpoint: address,
-        token: value,
-        caCertHashes: [caHash],
+  }).flatMap(([name, value]) => (value ? [{ name, value }] : []));
+  return {
+    token,
+    script: joinScript(input, {
+      variables: { flags: JSON.stringify(flags) },
+      files: {
+        ca: CA_FILE,
+        cert: KEY_FILE,
+        key: KEY_FILE,
       },
-    },
-    nodeRegistration: { name: node.nodeName, kubeletExtraArgs },
-  });
-  const join =
-    kubeletExtraArgs.length > 0
-      ? `printf '%s' ${shellWord(config)} | kubeadm join --config /dev/stdin`
-      : `kubeadm join ${flags.map(shellWord).join(' ')}`;
-  return { token: value, command: `${versionCheck(version)} && ${join}` };
+      leave: 'kubeadm reset',
+      service: 'kubelet',
+      prepare: PREPARE,
+      install: INSTALL,
+      redirect: REDIRECT,
+    }),
+  };
 }

@@ -4,6 +4,7 @@ export { confirmAccess, grantToCaller } from './credentials/issueCredential';
 export { type IssuedGrant, issueGrant } from './credentials/issueGrant';
 export { accessStep } from './enforcement/accessStep';
 export { AccessWatch } from './enforcement/AccessWatch';
+export { whyRefused } from './enforcement/admissionRules';
 export { enforceRevocations } from './enforcement/enforceRevocations';
 export { openGate } from './enforcement/openGate';
 export { syncOidcBindings } from './enforcement/syncOidcBindings';

@@ -44,8 +44,9 @@ export async function removeDevice(
   const client = tenant.unrefused();
   const revokedTokens = (await listJoinTokens(client))
     .filter(
-      ({ token: { nodeName, createdAt } }) =>
-        (nodeName ?? name) === name &&
+      ({ token: { nodeName, requireApproval, createdAt } }) =>
+        // Other machines may wait in their boxes with a token that needs approval, which admits nobody by itself.
+        (nodeName ? nodeName === name : !requireApproval) &&
         Date.parse(createdAt) <= Date.parse(nodeName ? retiredAt : joinedAt),
     )
     .map(({ token }) => token.id);

@@ -1,3 +1,4 @@
+export { enrolmentHandlers } from './devices/enrolmentHandlers';
 export { joinTokenHandlers } from './devices/joinTokenHandlers';
 export { retireHandlers } from './devices/retireHandlers';
 export { failOverStep } from './failOverStep';

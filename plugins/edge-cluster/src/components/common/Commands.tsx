@@ -18,16 +18,26 @@ const useStyles = makeStyles(theme => ({
       wordBreak: 'break-all',
     },
   },
+  long: { maxHeight: '8em', overflowY: 'auto' },
 }));
 
 /** Text for a shell, with a button that copies it. */
 export function Commands(props: {
   text: string;
   copyLabel: string;
+  /** Names a text that is too long to show whole, and so scrolls. */
+  scrollLabel?: string;
 }): JSX.Element {
+  const classes = useStyles();
+  const scrolling = props.scrollLabel && {
+    className: classes.long,
+    role: 'region',
+    'aria-label': props.scrollLabel,
+    tabIndex: 0,
+  };
   return (
-    <div className={useStyles().root}>
-      <pre>{props.text}</pre>
+    <div className={classes.root}>
+      <pre {...scrolling}>{props.text}</pre>
       <CopyButton text={props.text} label={props.copyLabel} />
     </div>
   );

@@ -8,7 +8,10 @@ import {
   page,
 } from '../../__testUtils__/fixtures';
 import { click, poll, renderView } from '../../__testUtils__/renderView';
+import { saveFile } from '../../utils/saveFile';
 import { NodesContent } from './NodesContent';
+
+jest.mock('../../utils/saveFile');
 
 const type = (label: string, value: string) =>
   fireEvent.change(screen.getByLabelText(label), { target: { value } });
@@ -16,6 +19,7 @@ const type = (label: string, value: string) =>
 describe('Add device', () => {
   const route = 'POST join-tokens';
   const command = 'join --token abc123.secret';
+  const cloudInit = '#cloud-config abc123.secret';
   let backend: FakeBackend;
   beforeEach(() => {
     jest.useFakeTimers();
@@ -26,6 +30,7 @@ describe('Add device', () => {
         ...joinToken,
         token: 'abc123.secret',
         command,
+        cloudInit,
         warnings: ['Workers cannot be reached'],
       };
     };
@@ -86,6 +91,37 @@ describe('Add device', () => {
     expect(
       JSON.stringify([document.body.innerHTML, localStorage, sessionStorage]),
     ).not.toContain('secret');
+  });
+
+  it('also gives the command as a cloud-init file', async () => {
+    await open();
+    await click('Get command');
+    expect(
+      await screen.findByRole('region', { name: 'cloud-init file' }),
+    ).toHaveTextContent(cloudInit);
+    expect(
+      screen.getByRole('button', { name: 'Copy cloud-init file' }),
+    ).toBeEnabled();
+    await click('Download cloud-init file');
+    expect(saveFile).toHaveBeenCalledWith('user-data', cloudInit);
+  });
+
+  it('offers a year only while the token has a name or needs approval', async () => {
+    await open();
+    type('Node name', 'till-1');
+    type('Valid for', String(365 * 86_400));
+    expect(screen.getByLabelText('Valid for')).toHaveDisplayValue('365 days');
+    type('Node name', '');
+    expect(screen.getByLabelText('Valid for')).toHaveDisplayValue('1 hour');
+
+    fireEvent.click(screen.getByLabelText(/waits until it is approved/));
+    type('Machines', '3');
+    await click('Get command');
+    await waitFor(() =>
+      expect(bodies()).toEqual([
+        { ttl: '365d', maxUses: 3, requireApproval: true },
+      ]),
+    );
   });
 
   it('issues a command for a cluster with worker pods once the loss is accepted', async () => {

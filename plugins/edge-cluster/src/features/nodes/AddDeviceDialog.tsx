@@ -2,6 +2,7 @@ import { Flex } from '@backstage/ui';
 import type { IssuedJoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import Typography from '@material-ui/core/Typography';
 import { useState } from 'react';
+import { ActionButton } from '../../components/common/ActionButton';
 import { Commands } from '../../components/common/Commands';
 import { useOptions } from '../../hooks/useOptions';
 import { useTranslation } from '../../translation';
@@ -9,6 +10,7 @@ import { DoneDialog } from '../../components/common/DoneDialog';
 import { Hint } from '../../components/common/Hint';
 import { Notice } from '../../components/common/Notice';
 import { formatTime } from '../../utils/formatTime';
+import { saveFile } from '../../utils/saveFile';
 import { PendingDialog } from '../../components/states/PendingDialog';
 import { DeviceForm } from './DeviceForm';
 
@@ -31,9 +33,34 @@ export function AddDeviceDialog(props: AddDeviceDialogProps): JSX.Element {
         ))}
         <Flex direction="column" gap="2">
           <Typography variant="body2">{t('addDevice.run')}</Typography>
-          <Commands text={issued.command} copyLabel={t('addDevice.copy')} />
+          <Commands
+            text={issued.command}
+            copyLabel={t('addDevice.copy')}
+            scrollLabel={t('addDevice.command')}
+          />
+          <Typography variant="body2">
+            {t('addDevice.cloudInit.use')}
+          </Typography>
+          <Commands
+            text={issued.cloudInit}
+            copyLabel={t('addDevice.cloudInit.copy')}
+            scrollLabel={t('addDevice.cloudInit.name')}
+          />
+          <div>
+            <ActionButton
+              color="primary"
+              onClick={() => saveFile('user-data', issued.cloudInit)}
+            >
+              {t('addDevice.cloudInit.download')}
+            </ActionButton>
+          </div>
           <Hint>
-            {t('addDevice.expires', { time: formatTime(issued.expiresAt) })}
+            {t(
+              issued.requireApproval
+                ? 'addDevice.expiresWithApproval'
+                : 'addDevice.expires',
+              { time: formatTime(issued.expiresAt) },
+            )}
           </Hint>
         </Flex>
       </DoneDialog>

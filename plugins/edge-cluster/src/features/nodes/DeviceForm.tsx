@@ -8,10 +8,13 @@ import {
 import { useState } from 'react';
 import { edgeClusterApiRef } from '../../api/edgeClusterApiRef';
 import { useTranslation } from '../../translation';
+import { CheckField } from '../../components/common/CheckField';
 import { Field, type FieldProps } from '../../components/common/Field';
 import { FormDialog } from '../../components/common/FormDialog';
 import { ttlChoices, TtlSelect } from '../access/credentials';
 import { parseLabels } from './parseLabels';
+
+const APPROVAL_TTL = '30d';
 
 export interface DeviceFormProps {
   clusterName: string;
@@ -24,18 +27,27 @@ export function DeviceForm(props: DeviceFormProps): JSX.Element {
   const { clusterName, limits, onIssued, onClose } = props;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
-  const { choices, initial } = ttlChoices({
-    preferred: limits.defaultJoinTokenTtl,
-    longest: limits.maxJoinTokenTtl,
-  });
-  const [ttl, setTtl] = useState(initial);
+  const [chosenTtl, setTtl] = useState<number>();
+  const [requireApproval, setRequireApproval] = useState(false);
   const [texts, setTexts] = useState({
     nodeName: '',
     nodeIp: '',
     labels: '',
     note: '',
+    maxUses: '1',
   });
   const labels = parseLabels(texts.labels);
+  const nodeName = texts.nodeName.trim() || undefined;
+  const { choices, initial } = ttlChoices({
+    // A device waits for its approval only while its token lasts.
+    preferred: requireApproval ? APPROVAL_TTL : limits.defaultJoinTokenTtl,
+    longest:
+      nodeName || requireApproval
+        ? limits.maxRestrictedJoinTokenTtl
+        : limits.maxJoinTokenTtl,
+  });
+  const ttl = chosenTtl && choices.includes(chosenTtl) ? chosenTtl : initial;
+  const maxUses = Number(texts.maxUses);
 
   const field = (name: keyof typeof texts): FieldProps => ({
     label: t(`addDevice.${name}.label`),
@@ -46,7 +58,9 @@ export function DeviceForm(props: DeviceFormProps): JSX.Element {
 
   const request: JoinTokenRequest = {
     ttl: formatDurationSeconds(ttl),
-    nodeName: texts.nodeName.trim() || undefined,
+    nodeName,
+    maxUses: maxUses === 1 ? undefined : maxUses,
+    requireApproval: requireApproval || undefined,
     nodeIp: texts.nodeIp.trim() || undefined,
     description: texts.note.trim() || undefined,
     labels: labels && Object.keys(labels).length > 0 ? labels : undefined,
@@ -63,8 +77,17 @@ export function DeviceForm(props: DeviceFormProps): JSX.Element {
       staysOpen
       onClose={onClose}
     >
-      <TtlSelect choices={choices} value={ttl} onChange={setTtl} />
       <Field {...field('nodeName')} />
+      <Field
+        {...field('maxUses')}
+        input={{ type: 'number', min: 1, required: true }}
+      />
+      <CheckField
+        label={t('addDevice.requireApproval')}
+        checked={requireApproval}
+        onChange={setRequireApproval}
+      />
+      <TtlSelect choices={choices} value={ttl} onChange={setTtl} />
       <Field {...field('nodeIp')} />
       <Field
         {...field('labels')}

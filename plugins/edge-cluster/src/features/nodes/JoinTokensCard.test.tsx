@@ -29,6 +29,8 @@ describe('JoinTokensCard', () => {
     expect(await cellsOf('abc123')).toEqual([
       'abc123',
       'till-1',
+      '0 of 1',
+      'No',
       'Tills',
       'user:default/kim',
       expect.stringContaining('2026'),

@@ -2,7 +2,7 @@ import type { JoinToken } from '@edge-cluster/backstage-plugin-edge-cluster-comm
 import { useTranslation } from '../../translation';
 import { CredentialsCard } from '../access/credentials';
 
-/** The tokens that can still join a device. */
+/** The tokens that have not expired. */
 export function JoinTokensCard(props: { clusterName: string }): JSX.Element {
   const { clusterName } = props;
   const { t } = useTranslation();
@@ -19,6 +19,20 @@ export function JoinTokensCard(props: { clusterName: string }): JSX.Element {
         {
           title: t('addDevice.nodeName.label'),
           render: row => row.nodeName ?? t('joinTokens.anyName'),
+        },
+        {
+          title: t('joinTokens.uses'),
+          render: ({ uses, maxUses }) =>
+            maxUses === undefined
+              ? t('joinTokens.unlimited')
+              : t('joinTokens.usesOf', {
+                  uses: String(uses),
+                  maxUses: String(maxUses),
+                }),
+        },
+        {
+          title: t('joinTokens.approval'),
+          render: row => t(row.requireApproval ? 'details.yes' : 'details.no'),
         },
         {
           title: t('joinTokens.description'),

@@ -13,6 +13,7 @@ import { RestrictedCard } from '../../components/states/RestrictedCard';
 import { useCluster } from '../../hooks/useCluster';
 import { useUrlParameter } from '../../hooks/useUrlParameter';
 import { AddDeviceDialog } from './AddDeviceDialog';
+import { EnrolmentsCard } from './EnrolmentsCard';
 import { JoinTokensCard } from './JoinTokensCard';
 import { NodeDrawer } from './NodeDrawer';
 import { NodesTable } from './NodesTable';
@@ -56,6 +57,7 @@ function Nodes(props: {
           detail={t('nodes.sharedNotice.detail')}
         />
       )}
+      {join && <EnrolmentsCard clusterName={clusterName} />}
       {inspect && !namespaces ? (
         <NodesTable
           clusterName={clusterName}

@@ -1,4 +1,3 @@
-import { ENROLMENT } from '../../../distributions/enrolment';
 import { changing, DONE } from '../../../engine/results';
 import { Kinds, type ResourceType } from '../../../kube/objects';
 import {
@@ -8,8 +7,7 @@ import {
 import { heldCredentials } from '../credentials/heldCredentials';
 import { optionally } from '../../../tenant/optionally';
 import { deadWebhook } from './webhooks';
-import { admitByPassword } from './admitByPassword';
-import { answerCertificateRequests } from './answerCertificateRequests';
+import { admitDevices } from './admitDevices';
 import { SWEEP_EVERY_MS } from './enforceRevocations';
 import { keepNamespaces } from './keepNamespaces';
 import { retireAgain } from './retiredDevices';
@@ -49,14 +47,8 @@ async function enforce(context: StepContext): Promise<Outcome> {
       await retireAgain(sweep, retired);
     }
   }
-  const watched =
-    ENROLMENT[spec.distribution] === 'certificateRequest'
-      ? await answerCertificateRequests(
-          sweep,
-          tokens,
-          outputOf(context, 'identity').clientCa,
-        )
-      : await admitByPassword(sweep, tokens);
+  const ca = outputOf(context, 'identity').clientCa;
+  const watched = await admitDevices({ ...sweep, tokens, ca });
   return {
     isClean,
     watched: (await keepNamespaces(sweep, grants))

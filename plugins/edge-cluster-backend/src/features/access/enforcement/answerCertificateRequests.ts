@@ -1,171 +1,242 @@
-import { z } from 'zod';
 import {
   NODE_USER_PREFIX,
   readmittedGroup,
 } from '../../../distributions/common/authorization';
+import { nodePassword } from '../../../distributions/k3s/k3sState';
+import { audited, notifyOwners } from '../../../engine/announce';
 import { CONTROLLER_ACTOR, recordChange } from '../../../hosts/changeEvents';
-import { ignoreStatus } from '../../../kube/KubeApiError';
-import { Kinds, resourcePath, type ResourceType } from '../../../kube/objects';
-import { ordinalOf } from '../../../model/names';
+import { Kinds } from '../../../kube/objects';
+import { revocationsOf } from '../../../model/revocations';
 import {
-  isAfter,
-  type RetiredDevice,
-  revocationsOf,
-} from '../../../model/revocations';
+  inState,
+  isSameMachine,
+  MAX_WAITING,
+  withApplicant,
+} from '../../../tenant/admissions';
+import { ENROLMENT_USER } from '../../../tenant/enrolmentAccess';
 import {
-  readSigningRequest,
-  type KeyPair,
-  type SigningRequest,
-} from '../../../pki/certificates';
-import type { DeviceToken } from '../../../tenant/joinTokens';
-import { checked, clipped, listOf, timestamp } from '../../../util/untrusted';
+  type DeviceToken,
+  revokeJoinToken,
+  storeAdmissions,
+} from '../../../tenant/joinTokens';
+import { isAdmitted, whyRefused } from './admissionRules';
+import { type AdmissionSweep, spendUse } from './AdmissionSweep';
+import {
+  type Application,
+  type CertificateRequest,
+  CREDENTIAL_ID,
+  decide,
+  listRequests,
+  patchRequest,
+  readApplication,
+} from './certificateRequests';
 import { readmit } from './retiredDevices';
-import type { Sweep } from './Sweep';
 
-const SIGNER = 'kubernetes.io/kube-apiserver-client-kubelet';
 const TOKEN_USER_PREFIX = 'system:bootstrap:';
+/** docs/limits.md states these two. */
+const MAX_REQUESTS_PER_TOKEN = 500;
+const MAX_RECORDED_REFUSALS = 10;
 // Each answer changes a request, and that change starts the next sweep.
-const MAX_PER_SWEEP = 50;
+const MAX_ANSWERS_PER_SWEEP = 50;
+const MAX_READ_PER_SWEEP = 1_000;
 
-const requestSchema = z.object({
-  metadata: z.object({
-    name: clipped(),
-    uid: clipped(),
-    creationTimestamp: timestamp,
-  }),
-  spec: z.object({
-    request: clipped(16_384),
-    username: clipped(300),
-    groups: listOf(clipped(), 20),
-  }),
-  status: z.object({
-    conditions: listOf(z.unknown(), 1),
-    certificate: clipped(1).optional(),
-  }),
-});
+/** A request from before the token was made with an earlier token of the same id. */
+function isMadeWith(
+  { metadata, spec }: CertificateRequest,
+  { token, admissions }: DeviceToken,
+): boolean {
+  const isOwn = admissions?.requireApproval
+    ? spec.username === ENROLMENT_USER &&
+      spec.extra?.[CREDENTIAL_ID].includes(admissions.credentialId ?? '')
+    : spec.username === TOKEN_USER_PREFIX + token.id;
+  return Boolean(isOwn) && metadata.creationTimestamp >= token.createdAt;
+}
 
-type Request = z.infer<typeof requestSchema>;
-
-async function patchStatus(
-  { tenant }: Sweep,
-  { metadata: { name, uid } }: Request,
-  subresource: 'status' | 'approval',
-  status: object,
+/** The backend signs, since the controller manager cannot add the group that a retired device's name needs. */
+async function sign(
+  { tenant, cluster, spec, ca }: AdmissionSweep,
+  request: CertificateRequest,
+  { signing, machine: { name } }: Application,
 ): Promise<void> {
-  const path = `${resourcePath(Kinds.CertificateSigningRequest, {
-    name,
-  })}/${subresource}`;
-  await ignoreStatus(404, tenant.patch(path, { metadata: { uid }, status }));
+  const retired = revocationsOf(cluster).nodes.find(node => node.name === name);
+  if (!request.status.certificate) {
+    const pem = await signing.sign(
+      ca,
+      ['system:nodes', ...(retired ? [readmittedGroup(retired)] : [])],
+      NODE_USER_PREFIX + name,
+    );
+    await patchRequest(tenant, request, 'status', { certificate: btoa(pem) });
+  }
+  // The device installs this version. During an upgrade, it must not be newer than any server.
+  const version = cluster.status?.version ?? spec.version;
+  await decide(tenant, request, 'Admitted', `The cluster runs ${version}.`);
 }
 
-function decide(
-  sweep: Sweep,
-  request: Request,
-  type: 'Approved' | 'Denied',
-  message: string,
+/** A token's holder must not be able to fill the cluster's history. */
+async function refuse(
+  { tenant, host, cluster }: AdmissionSweep,
+  request: CertificateRequest,
+  cause: string,
+  held?: DeviceToken,
 ): Promise<void> {
-  const conditions = [{ type, status: 'True', reason: 'EdgeCluster', message }];
-  return patchStatus(sweep, request, 'approval', { conditions });
+  await decide(tenant, request, 'Refused', `Refused, since ${cause}.`);
+  if (held?.admissions) {
+    const refusals = held.admissions.refusals + 1;
+    if (refusals > MAX_RECORDED_REFUSALS) {
+      return;
+    }
+    await storeAdmissions(tenant, held, { ...held.admissions, refusals });
+  }
+  await recordChange(host, cluster, CONTROLLER_ACTOR, {
+    reason: 'DeviceRefused',
+    did: `refused a device, since ${cause}`,
+  });
 }
 
-/** The controller manager signs what is approved, but cannot add the group that a retired device's name needs. */
-async function approve(
-  sweep: Sweep,
-  request: Request,
-  {
-    signing,
-    ca,
-    retired,
-  }: { signing: SigningRequest; ca: KeyPair; retired?: RetiredDevice },
+/** A machine for which the list has no room keeps asking, and is listed once an owner has decided on another. */
+async function listAsWaiting(
+  sweep: AdmissionSweep,
+  held: DeviceToken,
+  { machine }: Application,
 ): Promise<void> {
-  if (retired && !request.status.certificate) {
-    const pem = await signing.sign(ca, [
-      'system:nodes',
-      readmittedGroup(retired),
-    ]);
-    await patchStatus(sweep, request, 'status', { certificate: btoa(pem) });
-  }
-  await decide(sweep, request, 'Approved', 'The device may have this name.');
-}
-
-/** Completes "refused a device, since …". */
-async function whyRefused(
-  { tenant, cluster }: Sweep,
-  { token }: DeviceToken,
-  name: string,
-): Promise<string | undefined> {
-  if (!name || ordinalOf('worker', name) >= 0) {
-    return "it asks for a name that is no device's";
-  }
-  if ((token.nodeName ?? name) !== name) {
-    return `it asks for the name ${name}, and the join token ${token.id} admits only ${token.nodeName}`;
-  }
-  if (
-    revocationsOf(cluster).nodes.some(
-      node => node.name === name && !isAfter(node, token.createdAt),
-    )
-  ) {
-    return `the name ${name} was retired after the join token ${token.id} was issued`;
-  }
-  return (await tenant.get(Kinds.Node, { name }))
-    ? `the cluster has a node named ${name}. Retire that one first`
-    : undefined;
-}
-
-/** Admits devices by their tokens, and renews the certificates of devices that have a retired device's name. Returns the types to watch for more. */
-export async function answerCertificateRequests(
-  sweep: Sweep,
-  tokens: DeviceToken[],
-  ca: KeyPair,
-): Promise<ResourceType[]> {
   const { tenant, host, cluster } = sweep;
+  const waiting = inState(held.admissions, 'Waiting');
+  if (
+    !held.admissions ||
+    waiting.length >= MAX_WAITING ||
+    waiting.some(other => isSameMachine(other, machine))
+  ) {
+    return;
+  }
+  await storeAdmissions(
+    tenant,
+    held,
+    withApplicant(held.admissions, { ...machine, state: 'Waiting' }),
+  );
+  await Promise.all([
+    recordChange(host, cluster, CONTROLLER_ACTOR, {
+      reason: 'DeviceWaiting',
+      did: `listed the device ${machine.name} for approval, with the key ${machine.fingerprint}`,
+    }),
+    notifyOwners(sweep, cluster, {
+      title: `A device waits to join ${cluster.metadata.name}`,
+      description: `It calls itself ${machine.name}. Approve or reject it on the cluster's Nodes tab.`,
+      topic: 'Device enrolment',
+      scope: 'enrolment',
+      severity: 'normal',
+    }),
+  ]);
+}
+
+/** Returns whether the request has got its answer. */
+async function answerToken(
+  sweep: AdmissionSweep,
+  request: CertificateRequest,
+  application: Application,
+  held: DeviceToken,
+): Promise<boolean> {
+  const { tenant, cluster } = sweep;
+  const { machine } = application;
+  const isKnown = isAdmitted(held, machine);
+  const isRejected = inState(held.admissions, 'Rejected').some(
+    ({ fingerprint }) => fingerprint === machine.fingerprint,
+  );
+  if (isRejected && !isKnown) {
+    const message = 'An owner of the cluster has rejected this machine.';
+    await decide(tenant, request, 'Rejected', message);
+    return true;
+  }
+  const refusal = await whyRefused(sweep, held, machine);
+  if (refusal) {
+    await refuse(sweep, request, refusal, held);
+    return true;
+  }
+  if (!isKnown && held.admissions?.requireApproval) {
+    await listAsWaiting(sweep, held, application);
+    return false;
+  }
+  if (!isKnown) {
+    await spendUse(sweep, held, machine);
+  }
+  const retired = revocationsOf(cluster).nodes.find(
+    ({ name, readmittedAt }) => name === machine.name && !readmittedAt,
+  );
+  if (retired) {
+    await readmit(sweep, retired, request.metadata.creationTimestamp);
+  }
+  // A password that another machine has left under this name would shut this one out.
+  await tenant.delete(Kinds.Secret, nodePassword(machine.name));
+  await sign(sweep, request, application);
+  return true;
+}
+
+/** Revokes the tokens that have made too many requests, and returns the other requests. */
+async function withoutFloods(
+  sweep: AdmissionSweep,
+  requests: CertificateRequest[],
+  tokenOf: (request: CertificateRequest) => DeviceToken | undefined,
+): Promise<CertificateRequest[]> {
+  const byToken = Map.groupBy(requests, tokenOf);
+  for (const [held, made] of byToken) {
+    if (held?.holder && made.length > MAX_REQUESTS_PER_TOKEN) {
+      const { id } = held.token;
+      const did = `revoked the join token ${id}, which has made over ${MAX_REQUESTS_PER_TOKEN} certificate requests`;
+      await audited(
+        sweep,
+        sweep.cluster,
+        { eventId: 'revoke-join-token', reason: 'JoinTokenRevoked', did },
+        () => revokeJoinToken(sweep.tenant, id),
+      );
+      byToken.delete(held);
+    }
+  }
+  return [...byToken.values()].flat();
+}
+
+/** Admits devices by their tokens, and renews the certificates of devices that have a retired device's name. */
+export async function answerCertificateRequests(
+  sweep: AdmissionSweep,
+): Promise<void> {
+  const { tenant, cluster, tokens } = sweep;
   const { nodes } = revocationsOf(cluster);
   if (tokens.length === 0 && !nodes.some(({ readmittedAt }) => readmittedAt)) {
-    return [];
+    return;
   }
-  const tokenOf = ({ spec }: Request): DeviceToken | undefined =>
-    tokens.find(({ token }) => spec.username === TOKEN_USER_PREFIX + token.id);
-  const isRenewal = ({ spec }: Request): boolean =>
+  const tokenOf = (request: CertificateRequest): DeviceToken | undefined =>
+    tokens.find(held => isMadeWith(request, held));
+  const isRenewal = ({ spec }: CertificateRequest): boolean =>
     nodes.some(
       node =>
         spec.username === NODE_USER_PREFIX + node.name &&
         spec.groups.includes(readmittedGroup(node)),
     );
-  const requests = await tenant.listAs(
-    Kinds.CertificateSigningRequest,
-    { fieldSelector: `spec.signerName=${SIGNER}` },
-    item =>
-      [checked(requestSchema, item, 'certificate request')].filter(
-        request =>
-          request.status.conditions.length === 0 &&
-          (tokenOf(request) || isRenewal(request)),
-      ),
+  const requests = await listRequests(
+    tenant,
+    request => Boolean(tokenOf(request)) || isRenewal(request),
   );
-  for (const request of requests.slice(0, MAX_PER_SWEEP)) {
-    const signing = readSigningRequest(
-      Buffer.from(request.spec.request, 'base64').toString(),
-    );
-    const user = signing?.commonName ?? '';
-    const name = user.startsWith(NODE_USER_PREFIX)
-      ? user.slice(NODE_USER_PREFIX.length, 300)
-      : '';
-    const retired = nodes.find(node => node.name === name);
-    const token = tokenOf(request);
-    const refusal = token
-      ? await whyRefused(sweep, token, name)
-      : user !== request.spec.username && "it asks for another node's name";
-    if (refusal || !signing) {
-      await decide(sweep, request, 'Denied', `Refused, since ${refusal}.`);
-      await recordChange(host, cluster, CONTROLLER_ACTOR, {
-        reason: 'DeviceRefused',
-        did: `refused a device, since ${refusal}`,
-      });
-      continue;
+  const open = (await withoutFloods(sweep, requests, tokenOf))
+    .filter(({ status }) => status.conditions.length === 0)
+    .slice(0, MAX_READ_PER_SWEEP);
+  let answers = 0;
+  for (const request of open) {
+    const application = readApplication(request);
+    const held = tokenOf(request);
+    if (!application) {
+      await refuse(sweep, request, 'its request cannot be read', held);
+    } else if (held) {
+      if (!(await answerToken(sweep, request, application, held))) {
+        continue;
+      }
+    } else if (
+      request.spec.username ===
+      NODE_USER_PREFIX + application.machine.name
+    ) {
+      await sign(sweep, request, application);
+    } else {
+      await refuse(sweep, request, "it asks for another node's name");
     }
-    if (retired && !retired.readmittedAt) {
-      await readmit(sweep, retired, request.metadata.creationTimestamp);
+    if (++answers === MAX_ANSWERS_PER_SWEEP) {
+      return;
     }
-    await approve(sweep, request, { signing, ca, retired });
   }
-  return tokens.length > 0 ? [Kinds.CertificateSigningRequest] : [];
 }

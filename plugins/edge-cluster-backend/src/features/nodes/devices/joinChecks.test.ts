@@ -66,17 +66,12 @@ describe('joinWarnings', () => {
     [
       [TILL, node('b', '10.0.0.1')],
       {},
-      ['till and b share the address 10.0.0.1.'],
+      ['10.0.0.1 is shared by till and b, so their pods cannot'],
     ],
+    [[TILL], { nodeIp: '10.0.0.1' }, ['shared by this device and till']],
   ])('among %j, for %j, gives %j', (nodes, request, warnings) => {
     expect(joinWarnings(found(), nodes, request)).toEqual(
       warnings.map(text => expect.stringContaining(text)),
-    );
-  });
-
-  it('refuses the address of another node', () => {
-    expect(() => joinWarnings(found(), [TILL], { nodeIp: '10.0.0.1' })).toThrow(
-      'The node till has the address 10.0.0.1',
     );
   });
 

@@ -30,21 +30,12 @@ export function assertCarriesDevices({ cluster, object }: FoundCluster): void {
   }
 }
 
-/** What may not work as expected for the device that is to join. Throws if another node has its address. */
+/** What may not work as expected for the device that is to join. */
 export function joinWarnings(
   { cluster, object }: Pick<FoundCluster, 'cluster' | 'object'>,
   nodes: NodeRow[],
   { nodeName, nodeIp }: JoinTokenRequest,
 ): string[] {
-  const rival = nodes.find(
-    ({ name, internalIp }) =>
-      nodeIp && internalIp === nodeIp && name !== nodeName,
-  );
-  if (rival) {
-    throw new ConflictError(
-      `The node ${rival.name} has the address ${nodeIp}, so logs, exec and pod traffic could reach the wrong one. Give another nodeIp, or retire that node first.`,
-    );
-  }
   const warnings: string[] = [];
   if (nodes.some(node => node.name === nodeName)) {
     warnings.push(
@@ -62,14 +53,18 @@ export function joinWarnings(
   const others = nodes.filter(
     node => node.internalIp && node.name !== nodeName,
   );
-  const shared = [...Map.groupBy(others, node => node.internalIp)].filter(
-    ([, group]) => group.length > 1,
-  );
+  const device = { name: nodeName ?? 'this device', internalIp: nodeIp };
+  const shared = [
+    ...Map.groupBy(
+      nodeIp ? [device, ...others] : others,
+      node => node.internalIp,
+    ),
+  ].filter(([, group]) => group.length > 1);
   for (const [address, group] of shared.slice(0, 5)) {
     const names = group.slice(0, 5).map(({ name }) => name);
     const sharers = names.join(' and ');
     warnings.push(
-      `${sharers} share the address ${address}. Logs, exec and pod traffic may then reach the wrong one.`,
+      `The address ${address} is shared by ${sharers}, so their pods cannot reach each other.`,
     );
   }
   return warnings;

@@ -16,16 +16,31 @@ import type { ServiceParts } from '../../../api/ServiceParts';
 import type { TenantSession } from '../../../api/TenantAccess';
 import { ttlSeconds } from '../../../api/ttlSeconds';
 import { distributionOf } from '../../../distributions';
+import { asCloudInit } from '../../../distributions/common/cloudInit';
+import { asCommand } from '../../../distributions/common/joinScript';
 import { hasExternalCloudProvider } from '../../../distributions/Distribution';
+import type { KubeClient } from '../../../kube/KubeClient';
 import { ordinalOf } from '../../../model/names';
 import { withOwnVersions } from '../../../model/ownVersions';
 import { mostWorkers } from '../../../model/specRules';
 import { newBootstrapToken } from '../../../pki/workerCredentials';
 import {
+  type Admissions,
+  isSpent,
+  newAdmissions,
+} from '../../../tenant/admissions';
+import {
+  allowEnrolment,
+  DEVICE_TOKEN_GROUP,
+  issueEnrolmentCredential,
+} from '../../../tenant/enrolmentAccess';
+import {
   bootstrapTokenSecret,
   createJoinToken,
+  type DeviceToken,
   listJoinTokens,
   revokeJoinToken,
+  storeAdmissions,
 } from '../../../tenant/joinTokens';
 import { readTable } from '../../../tenant/readTable';
 import { confirmAccess, requestSweep, revokeNowOrLater } from '../../access';
@@ -43,7 +58,53 @@ const TOKENS: Listing<JoinToken> = {
 /** docs/limits.md states this. */
 const MAX_TOKENS = 100;
 
+const CLOCK_SKEW_MS = 10 * 60_000;
+
 const SUBJECT = 'join token request';
+
+/** A token whose machines have all joined gives way to a new one. */
+async function makeRoom({ client, cluster }: TenantSession): Promise<void> {
+  const tokens = await listJoinTokens(client);
+  if (tokens.length < MAX_TOKENS) {
+    return;
+  }
+  const spent = tokens.find(({ admissions }) => isSpent(admissions));
+  if (!spent) {
+    throw new ConflictError(
+      `The cluster "${cluster.name}" has ${MAX_TOKENS} join tokens. Revoke one first.`,
+    );
+  }
+  await revokeJoinToken(client, spent.token.id);
+}
+
+/** Gives a token that needs approval its credential, and returns that. A token that gets none is revoked. */
+async function addCredential(
+  client: KubeClient,
+  held: DeviceToken,
+  admissions: Admissions,
+  seconds: number,
+): Promise<string> {
+  try {
+    const { name, uid } = held.secret;
+    const { id, value, expiresAt } = await issueEnrolmentCredential(
+      client,
+      { name, uid },
+      seconds,
+    );
+    if (
+      Date.parse(expiresAt) <
+      Date.parse(held.token.expiresAt) - CLOCK_SKEW_MS
+    ) {
+      const rule = `is too long: the cluster's API server would end the token at ${expiresAt}`;
+      throw invalidField(SUBJECT, 'ttl', rule);
+    }
+    await storeAdmissions(client, held, { ...admissions, credentialId: id });
+    return value;
+  } catch (error) {
+    await revokeJoinToken(client, held.token.id);
+    throw error;
+  }
+}
 
 /** The tokens that let machines join a cluster. */
 export function joinTokenHandlers({
@@ -56,7 +117,19 @@ export function joinTokenHandlers({
   return {
     async createJoinToken({ caller, name, body, options }) {
       const request = parseInput(joinTokenRequestSchema, body, SUBJECT);
-      const seconds = ttlSeconds(SUBJECT, request.ttl, settings.joinTokenTtl);
+      const { maxUses = 1, requireApproval = false } = request;
+      const admissions = newAdmissions({ maxUses, requireApproval });
+      const seconds = ttlSeconds(
+        SUBJECT,
+        request.ttl,
+        request.nodeName || requireApproval
+          ? settings.restrictedJoinTokenTtl
+          : settings.joinTokenTtl,
+      );
+      if (requireApproval && request.token) {
+        const rule = 'cannot be chosen for a token that needs approval';
+        throw invalidField(SUBJECT, 'token', rule);
+      }
       const token = newBootstrapToken(seconds, request.token);
       if (ordinalOf('worker', request.nodeName ?? '') >= 0) {
         const rule = 'names of the form worker-0 are kept for worker pods';
@@ -72,11 +145,6 @@ export function joinTokenHandlers({
         if (mostWorkers(cluster) > 0 && !options.acceptLoss) {
           throw new LossError([mixedNodes(name)]);
         }
-        if ((await listJoinTokens(client)).length >= MAX_TOKENS) {
-          throw new ConflictError(
-            `The cluster "${name}" has ${MAX_TOKENS} join tokens. Revoke one first.`,
-          );
-        }
         const external = hasExternalCloudProvider(session.plan());
         if (request.providerId && !external) {
           const rule =
@@ -87,12 +155,15 @@ export function joinTokenHandlers({
         const distribution = distributionOf(cluster, distributions);
         const nodes = await readTable(client, NODE_TABLE);
         const warnings = joinWarnings(session, nodes, request);
+        await makeRoom(session);
+        await allowEnrolment(client);
         const created = await createJoinToken(
           client,
           bootstrapTokenSecret(
             token,
-            distribution.tokenGroup,
+            `${distribution.tokenGroup},${DEVICE_TOKEN_GROUP}`,
             request.description ?? '',
+            admissions,
           ),
           session.rights.holder,
           request.nodeName,
@@ -102,11 +173,14 @@ export function joinTokenHandlers({
             `The cluster already has a token with the id ${token.id}`,
           );
         }
+        const value = requireApproval
+          ? await addCredential(client, created, admissions, seconds)
+          : `${token.id}.${token.secret}`;
         await confirmAccess(session, { kind: 'JoinToken', id: token.id });
         requestSweep(session);
         await noteChange(caller, session, {
           reason: 'JoinTokenIssued',
-          did: `got the join token ${token.id}, which expires at ${created.expiresAt}`,
+          did: `got the join token ${token.id}, which expires at ${created.token.expiresAt}`,
         });
         const kubeletFlags = {
           ...(external && { 'cloud-provider': 'external' }),
@@ -117,11 +191,18 @@ export function joinTokenHandlers({
           version: cluster.status.version ?? cluster.version,
           endpoint: String(cluster.status.endpoint),
           serverCa,
-          token,
+          token: value,
+          requireApproval,
           node: request,
           kubeletFlags,
         });
-        return { ...created, ...join, warnings };
+        return {
+          ...created.token,
+          token: join.token,
+          command: asCommand(join.script),
+          cloudInit: asCloudInit(join.script),
+          warnings,
+        };
       };
       // One at a time, so that concurrent requests cannot exceed MAX_TOKENS.
       return queues.inTurn(name, () => access.withSession(authorized, issue));

@@ -1,0 +1,117 @@
+import { isIP } from 'node:net';
+import { z } from 'zod';
+import { NODE_USER_PREFIX } from '../../../distributions/common/authorization';
+import { ignoreStatus } from '../../../kube/KubeApiError';
+import type { KubeClient } from '../../../kube/KubeClient';
+import { Kinds, resourcePath } from '../../../kube/objects';
+import {
+  ENROLMENT_ADDRESS_ANNOTATION,
+  ENROLMENT_NAME_ANNOTATION,
+  ENROLMENT_SIGNER,
+} from '../../../model/names';
+import {
+  readSigningRequest,
+  type SigningRequest,
+} from '../../../pki/certificates';
+import type { Applicant } from '../../../tenant/admissions';
+import { checked, clipped, listOf, timestamp } from '../../../util/untrusted';
+
+export const CREDENTIAL_ID = 'authentication.kubernetes.io/credential-id';
+
+const requestSchema = z.object({
+  metadata: z.object({
+    name: clipped(),
+    uid: clipped(),
+    creationTimestamp: timestamp,
+    annotations: z
+      .object({
+        [ENROLMENT_NAME_ANNOTATION]: clipped(300).optional(),
+        [ENROLMENT_ADDRESS_ANNOTATION]: clipped(45).optional(),
+      })
+      .optional(),
+  }),
+  spec: z.object({
+    request: clipped(16_384),
+    username: clipped(300),
+    groups: listOf(clipped(), 20),
+    extra: z.object({ [CREDENTIAL_ID]: listOf(clipped(), 1) }).optional(),
+  }),
+  status: z.object({
+    conditions: listOf(z.unknown(), 1),
+    certificate: clipped(1).optional(),
+  }),
+});
+
+/** A request for a node's client certificate. */
+export type CertificateRequest = z.infer<typeof requestSchema>;
+
+/** The requests that `keep` selects, oldest first. */
+export async function listRequests(
+  tenant: KubeClient,
+  keep: (request: CertificateRequest) => boolean,
+): Promise<CertificateRequest[]> {
+  const requests = await tenant.listAs(
+    Kinds.CertificateSigningRequest,
+    { fieldSelector: `spec.signerName=${ENROLMENT_SIGNER}` },
+    item => [checked(requestSchema, item, 'certificate request')].filter(keep),
+  );
+  return requests.sort((a, b) =>
+    a.metadata.creationTimestamp.localeCompare(b.metadata.creationTimestamp),
+  );
+}
+
+export interface Application {
+  signing: SigningRequest;
+  machine: Omit<Applicant, 'state'>;
+}
+
+/** A kubelet gives its name as the subject. The join command uses an annotation, since openssl refuses a long subject. */
+export function readApplication({
+  metadata: { annotations, creationTimestamp },
+  spec,
+}: CertificateRequest): Application | undefined {
+  const signing = readSigningRequest(
+    Buffer.from(spec.request, 'base64').toString(),
+  );
+  if (!signing) {
+    return undefined;
+  }
+  const subject = signing.commonName.startsWith(NODE_USER_PREFIX)
+    ? signing.commonName.slice(NODE_USER_PREFIX.length, 300)
+    : '';
+  const address = annotations?.[ENROLMENT_ADDRESS_ANNOTATION] ?? '';
+  return {
+    signing,
+    machine: {
+      name: annotations?.[ENROLMENT_NAME_ANNOTATION] ?? subject,
+      fingerprint: signing.fingerprint,
+      address: isIP(address) ? address : undefined,
+      requestedAt: creationTimestamp,
+    },
+  };
+}
+
+export async function patchRequest(
+  tenant: KubeClient,
+  { metadata: { name, uid } }: CertificateRequest,
+  subresource: 'status' | 'approval',
+  status: object,
+): Promise<void> {
+  const path = resourcePath(Kinds.CertificateSigningRequest, { name });
+  await ignoreStatus(
+    404,
+    tenant.patch(`${path}/${subresource}`, { metadata: { uid }, status }),
+  );
+}
+
+/** The join command reads the reason and the message. */
+export function decide(
+  tenant: KubeClient,
+  request: CertificateRequest,
+  reason: 'Admitted' | 'Refused' | 'Rejected',
+  message: string,
+): Promise<void> {
+  const type = reason === 'Admitted' ? 'Approved' : 'Denied';
+  const conditions = [{ type, status: 'True', reason, message }];
+  return patchRequest(tenant, request, 'approval', { conditions });
+}
