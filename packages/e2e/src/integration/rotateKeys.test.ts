@@ -2,6 +2,7 @@ import {
   type Cluster,
   lossesOf,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { parse } from 'yaml';
 import { completed, endOf } from '../backups/operations';
 import { recall, remember } from '../backups/tenantData';
 import {
@@ -24,8 +25,13 @@ import {
   requestCertificate,
   stillWorking,
 } from '../support/adminCredentials';
-import { ClusterWriter, Kinds } from '../support/backendInternals';
+import { ClusterWriter, Datastore, Kinds } from '../support/backendInternals';
 import { accepts, asUser } from '../support/credentials';
+import {
+  credentialRights,
+  findHostSecret,
+  kubeconfigIn,
+} from '../support/credentialSecrets';
 import { deadWebhook } from '../support/deadWebhook';
 import { waitForReason } from '../support/status';
 import { requestNodeKey } from './support/nodeKeys';
@@ -77,6 +83,13 @@ async function join(node: string): Promise<{ token: string; key: string }> {
     metadata: { name: node },
   });
   return { token, key };
+}
+
+/** A kubeconfig with the token that a GitOps tool now has. */
+async function asGitOpsTool(): Promise<string> {
+  const secret = await findHostSecret('flux', `edge-cluster.${name}.flux`);
+  const [{ user }] = parse(kubeconfigIn(secret!)).users;
+  return asUser(await newKubeconfig(), user);
 }
 
 async function historyOf(reason: string): Promise<string[]> {
@@ -131,9 +144,14 @@ async function dyingAfterEachStage(
 
 beforeAll(async () => {
   reachDatastores();
+  await hostKubectl(['create', 'namespace', 'flux']);
+  await credentialRights('apply', 'flux');
   await startPlugin({
     distributions: offering(),
-    host: { tenantRoute: 'portForward' },
+    host: {
+      tenantRoute: 'portForward',
+      credentialNamespaces: { flux: { allowedOwners: ['*'] } },
+    },
   });
   ({
     name,
@@ -141,6 +159,7 @@ beforeAll(async () => {
   } = await createReadyCluster({
     exposure: { hostname: runner.hostname },
     access: [{ subject: HELP_DESK, role: 'admin' }],
+    credentials: [{ name: 'flux', role: 'admin', format: 'kubeconfig' }],
   }));
   const kubectl = await kubectlFor(name);
   // No kubelet runs it here, and a cluster with a node would wait for it.
@@ -205,9 +224,46 @@ describe('POST /clusters/:name/rotate-keys', () => {
     ).rejects.toThrow('legacy signerName is not allowed');
   });
 
+  it('fails, and leaves the cluster on its keys, if the datastore stays out of reach', async () => {
+    const fault = jest
+      .spyOn(Datastore.prototype, 'inspect')
+      .mockRejectedValue(new Error('etcd is away'));
+    const started = await rotate();
+    await eventually(async () =>
+      expect(
+        (
+          await guest.getCluster(name)
+        ).status.operation?.message,
+      ).toContain('etcd is away'),
+    );
+
+    await eventually(async () => {
+      await hostKubectl([
+        ...['patch', `edgecluster/${name}`, `--namespace=${SYSTEM_NAMESPACE}`],
+        ...['--subresource=status', '--type=json'],
+        '--patch=[{"op":"replace","path":"/status/waits/OperationDone/since","value":"2020-01-01T00:00:00Z"}]',
+      ]);
+    });
+    const operation = await endOf(started);
+    fault.mockRestore();
+
+    expect(operation).toMatchObject({
+      phase: 'Failed',
+      message: expect.stringMatching(/may still work.*etcd is away/),
+    });
+    expect(
+      (await waitForPhase(name, 'Ready')).status.keysRotatedAt,
+    ).toBeUndefined();
+    expect(await stillWorking(earlier)).toEqual(['joinToken', 'deviceKey']);
+  });
+
   it('ends every credential and open watch, in a cluster that refuses all writes, although the backend dies after each stage', async () => {
     const kubeconfig = await newKubeconfig();
-    earlier = { ...earlier, ...(await makeOwnCredentials(kubeconfig)) };
+    earlier = {
+      ...earlier,
+      gitOps: await asGitOpsTool(),
+      ...(await makeOwnCredentials(kubeconfig)),
+    };
     await eventually(async () =>
       expect(await stillWorking(earlier)).toEqual(Object.keys(earlier)),
     );
@@ -266,14 +322,18 @@ describe('POST /clusters/:name/rotate-keys', () => {
   });
 
   it('names in the history who asked, the devices and the token Secrets', async () => {
-    expect(await historyOf('RotationRequested')).toEqual([
+    expect(await historyOf('RotationRequested')).toContain(
       "user:default/guest asked to rotate the cluster's keys",
-    ]);
+    );
     expect((await historyOf('RotationRemovesDevices'))[0]).toMatch(/: till$/);
     expect((await historyOf('RotationLeftTokenSecrets'))[0]).toMatch(
       /: default\/legacy$/,
     );
     expect(await historyOf('RotationCompleted')).not.toEqual([]);
+  });
+
+  it('gives a GitOps tool a new token', async () => {
+    await kubectlWith(await asGitOpsTool())(READ_VERSION);
   });
 
   it('lets another replica connect with the new keys', async () => {

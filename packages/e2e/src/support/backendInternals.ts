@@ -19,3 +19,4 @@ export {
 export { readIdentity } from '../../../../plugins/edge-cluster-backend/src/pki/identity';
 export { podNamespaceOf } from '../../../../plugins/edge-cluster-backend/src/model/EdgeCluster';
 export { clearAddresses } from '../../../../plugins/edge-cluster-backend/src/features/nodes/workers/staleAddresses';
+export { Datastore } from '../../../../plugins/edge-cluster-backend/src/features/controlplane/datastore/Datastore';

@@ -1,6 +1,5 @@
 import { generateKeyPair, randomBytes } from 'node:crypto';
 import { promisify } from 'node:util';
-import type { Files } from '../kube/secrets';
 import { createCertificateAuthority, KeyPair, pairFiles } from './certificates';
 
 /** A cluster's CAs, keys and tokens. Every credential derives from them. */
@@ -20,6 +19,9 @@ export interface Identity {
   rotatedAt?: string;
 }
 
+/** File names and their text. */
+export type KeyFiles = Record<string, string>;
+
 const FORMAT_VERSION = '1';
 
 /** The file that says when a rotation made the keys. A cluster's first keys have none. */
@@ -28,7 +30,7 @@ export const ROTATED_AT_FILE = 'rotated-at';
 async function createAuthorities(
   id: string,
   ...names: string[]
-): Promise<Files> {
+): Promise<KeyFiles> {
   const pairs = await Promise.all(
     names.map(async name =>
       pairFiles(name, await createCertificateAuthority(`${name}@${id}`)),
@@ -38,7 +40,7 @@ async function createAuthorities(
 }
 
 /** All that the API checks its callers against. A rotation replaces these files. */
-export async function createClientKeys(id: string): Promise<Files> {
+export async function createClientKeys(id: string): Promise<KeyFiles> {
   const [{ privateKey }, authorities] = await Promise.all([
     promisify(generateKeyPair)('rsa', { modulusLength: 2048 }),
     createAuthorities(id, 'client-ca', 'request-header-ca'),
@@ -55,7 +57,7 @@ export async function createClientKeys(id: string): Promise<Files> {
 }
 
 /** The contents of a new identity Secret. */
-export async function createIdentityFiles(id: string): Promise<Files> {
+export async function createIdentityFiles(id: string): Promise<KeyFiles> {
   const [clientKeys, authorities] = await Promise.all([
     createClientKeys(id),
     createAuthorities(id, 'server-ca', 'datastore-ca'),
@@ -69,11 +71,14 @@ export async function createIdentityFiles(id: string): Promise<Files> {
 }
 
 /** A clone gets new keys, but needs its source's encryption key to read the restored Secrets. */
-export function withEncryptionKeyOf(source: Files, files: Files): Files {
+export function withEncryptionKeyOf(
+  source: KeyFiles,
+  files: KeyFiles,
+): KeyFiles {
   return { ...files, 'encryption-key': readIdentity(source).encryptionKey };
 }
 
-export function readIdentity(files: Files): Identity {
+export function readIdentity(files: KeyFiles): Identity {
   const file = (name: string): string => {
     if (!files[name]) {
       throw new Error(`the identity Secret lacks ${name}`);

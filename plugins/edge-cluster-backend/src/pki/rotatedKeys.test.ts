@@ -1,6 +1,5 @@
-import type { Files } from '../kube/secrets';
 import stored from './__fixtures__/rotated-keys-1.json';
-import { createIdentityFiles, readIdentity } from './identity';
+import { createIdentityFiles, type KeyFiles, readIdentity } from './identity';
 import {
   createRotatedKeys,
   lastRotation,
@@ -11,7 +10,7 @@ const ID = '3f2a9c81d4e7';
 const LATER = '2027-02-01T00:00:00Z';
 
 describe('rotated keys', () => {
-  let first: Files;
+  let first: KeyFiles;
   beforeAll(async () => {
     first = await createIdentityFiles(ID);
   });

@@ -1,5 +1,4 @@
-import type { Files } from '../kube/secrets';
-import { createClientKeys, ROTATED_AT_FILE } from './identity';
+import { createClientKeys, type KeyFiles, ROTATED_AT_FILE } from './identity';
 
 // The identity Secret is immutable, so a rotation puts its keys in a second Secret, whose files override the identity's.
 // One write replaces them all. A backup holds the two merged, which is still an identity of format 1.
@@ -19,25 +18,25 @@ const ROTATED_FILES = [
   'worker-seed',
 ];
 
-function pickRotated(files: Files): Files {
+function pickRotated(files: KeyFiles): KeyFiles {
   return Object.fromEntries(ROTATED_FILES.map(name => [name, files[name]]));
 }
 
 /** The contents of the Secret with rotated keys, taken from an identity that has them. */
-export function rotatedKeysOf(identity: Files): Files {
+export function rotatedKeysOf(identity: KeyFiles): KeyFiles {
   return { 'format-version': FORMAT_VERSION, ...pickRotated(identity) };
 }
 
 export async function createRotatedKeys(
   id: string,
   rotatedAt: string,
-): Promise<Files> {
+): Promise<KeyFiles> {
   const keys = await createClientKeys(id);
   return rotatedKeysOf({ ...keys, [ROTATED_AT_FILE]: rotatedAt });
 }
 
 /** Whether a rotation at this time has replaced the identity's keys. */
-export function isRotatedOut(identity: Files, rotatedAt?: string): boolean {
+export function isRotatedOut(identity: KeyFiles, rotatedAt?: string): boolean {
   const madeAt = Date.parse(identity[ROTATED_AT_FILE]) || 0;
   return madeAt < Date.parse(rotatedAt ?? '');
 }
@@ -53,7 +52,7 @@ export function lastRotation(
 }
 
 /** The identity with the keys of a later rotation. Keys that lack a file count as lost, since an old key must not fill the gap. */
-export function withRotatedKeys(identity: Files, keys: Files): Files {
+export function withRotatedKeys(identity: KeyFiles, keys: KeyFiles): KeyFiles {
   if (Number(keys['format-version']) > Number(FORMAT_VERSION)) {
     throw new Error(
       'the rotated keys are in the format of a later release; upgrade the plugin',
