@@ -11,7 +11,11 @@ import {
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { parse } from 'yaml';
-import { createCertificateAuthority, type KeyPair } from '../pki/certificates';
+import {
+  createCertificateAuthority,
+  issueCertificate,
+  type KeyPair,
+} from '../pki/certificates';
 import { asCloudInit } from './common/cloudInit';
 import { asCommand } from './common/joinScript';
 import type { Join, JoinInput } from './Distribution';
@@ -87,6 +91,12 @@ function sh(command: string, env: Record<string, string> = {}) {
 
 const run = ({ script }: Join, env: Record<string, string> = {}) =>
   sh(asCommand(script), { INSTALLED: 'v1.34.3', ...env });
+
+/** Gives the machine a certificate of the node `till-3`, which the stub's API accepts. */
+async function makeJoined(certFile: string): Promise<void> {
+  const commonName = 'system:node:till-3';
+  write(certFile, (await issueCertificate({ ca, commonName })).cert);
+}
 
 function input(version: string, others: Partial<JoinInput>): JoinInput {
   return {
@@ -188,6 +198,18 @@ describe('k3sJoin', () => {
     });
   });
 
+  it('runs the installer on a joined machine only for a new address', async () => {
+    run(k3s());
+    await makeJoined('var/lib/rancher/k3s/agent/client-kubelet.crt');
+    write('curl-arguments', '');
+
+    expect(run(k3s())).toMatchObject({ status: 0, words: [] });
+    expect(run(k3s({ endpoint: 'https://192.0.2.2:6443' })).words).toEqual(
+      expect.arrayContaining(['https://192.0.2.2:6443', 'till-3']),
+    );
+    expect(read('curl-arguments')).not.toContain('signingrequests');
+  });
+
   it('neither asks to join nor runs anything when the download fails', () => {
     expect(run(k3s(), { OFFLINE: '1' })).toMatchObject({
       status: 2,
@@ -239,6 +261,16 @@ describe('kubeadmJoin', () => {
         { user: { 'client-certificate': `${root}/${state}/till-1.crt` } },
       ],
     });
+  });
+
+  it('points a joined machine at a new address, and does not join it again', async () => {
+    await makeJoined('var/lib/kubelet/pki/kubelet-client-current.pem');
+    write('etc/kubernetes/kubelet.conf', '  server: https://192.0.2.2:6443\n');
+
+    expect(run(kubeadm())).toMatchObject({ status: 0, words: [] });
+    expect(read('etc/kubernetes/kubelet.conf')).toBe(
+      '  server: https://192.0.2.1:6443\n',
+    );
   });
 
   it.each([
