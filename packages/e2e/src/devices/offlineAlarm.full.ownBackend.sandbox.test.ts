@@ -37,8 +37,8 @@ it("keeps a dead shop's alarm through a killed backend and a restore, until its 
   await completed(
     await admin.restoreCluster(
       name,
-      { backupId: backup.id, skipBackup: true },
-      { acceptLoss: true },
+      { backupId: backup.id },
+      { acceptLoss: true, skipBackup: true },
     ),
   );
   await eventually(async () => expect((await till()).stale).toBeUndefined());
