@@ -195,10 +195,12 @@ describe('two devices behind NAT with the same LAN address', () => {
     await admin.updateCluster(name, { servers: 1 });
     await waitForPhase(name, 'Ready', { timeoutMs: 400_000 });
 
-    for (const shop of ['north', 'south']) {
-      await eventually(() => expectStreams(kubeconfig, shop));
-      await expectWebhook(kubectl, `${shop}-hook`);
-    }
+    await Promise.all(
+      ['north', 'south'].map(async shop => {
+        await eventually(() => expectStreams(kubeconfig, shop));
+        await expectWebhook(kubectl, `${shop}-hook`);
+      }),
+    );
   }, 600_000);
 
   it('lose the tunnel of one that is retired, which cannot open it again', async () => {
