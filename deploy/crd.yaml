@@ -734,6 +734,8 @@ spec:
                       type: string
                     dns:
                       type: string
+                    tunnel:
+                      type: string
                 backups:
                   type: object
                   properties:
