@@ -67,7 +67,7 @@ describe('the documented actions', () => {
       deleted.push(...harness.api.writes('deleteCluster'));
     }
     expect(phases.join(' ')).toBe(
-      'Ready Provisioning Ready Ready Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Ready Deployed Installing Ready Ready Ready Ready Ready Ready Deleting Deleted',
+      'Ready Provisioning Ready Ready Ready Ready Ready Ready Ready Sleeping Ready Ready Ready Ready Deployed Installing Ready Ready Ready Ready Ready Ready Ready Deleting Deleted',
     );
     expect(deleted.map(({ params }) => params.name)).toEqual([
       'till-tests',
