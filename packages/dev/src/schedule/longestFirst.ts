@@ -41,6 +41,7 @@ const SECONDS: Record<string, number> = {
   'integration/fleetDevices': 100,
   'integration/steps': 90,
   'integration/deviceUpgradeSteps': 70,
+  'integration/deviceUpgrades': 60,
   'api/views': 90,
   'templates/create': 80,
   'integration/inventories': 80,

@@ -135,7 +135,7 @@ describe.each(['kubernetes', 'k3s'] as const)(
       await expectInService(OLD);
     });
 
-    it('waits for a device that is offline, and upgrades it on its return with the backend killed after each of its writes', async () => {
+    it('waits for a device that is offline, and upgrades it on its return with the backend killed at each stage', async () => {
       await till.cutUplink();
       await eventually(
         async () =>
@@ -159,7 +159,7 @@ describe.each(['kubernetes', 'k3s'] as const)(
         .finally(() => backend.stop());
       await configure();
 
-      // One for each of five phases, and for the order, the cordon and the leave to install.
+      // It dies after it has stored each of five phases, and after its first writes to the Node.
       const count = (part: string) =>
         deaths.filter(write => write.includes(part)).length;
       expect(count('/edgeclusters/')).toBeGreaterThanOrEqual(5);
