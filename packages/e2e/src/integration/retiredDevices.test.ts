@@ -79,9 +79,10 @@ describe('the devices of a kubernetes cluster', () => {
     till = await join('till');
     other = await join('other');
     const open = await newToken();
+    const bound = await newToken('spare');
 
-    await expect(requestNodeKey(till.token.holder, 'free')).rejects.toThrow(
-      'admits only till',
+    await expect(requestNodeKey(bound.holder, 'free')).rejects.toThrow(
+      'admits only spare',
     );
     await expect(requestNodeKey(open.holder, 'other')).rejects.toThrow(
       'has a node named other',
