@@ -135,6 +135,35 @@ describe('backupSourceStep (BackupOpened)', () => {
     expect(await identityOf(cluster)).toEqual(identity);
   });
 
+  it('gives a recovered cluster new client keys if those in its backup were rotated out', async () => {
+    const { id, identity } = await storeBackup(newId(), spec);
+    const store = rig.parts.store as BackupStore;
+    jest.spyOn(store, 'retiredNodes').mockResolvedValue([]);
+    jest
+      .spyOn(store, 'lastRotation')
+      .mockResolvedValue({ rotatedAt: LONG_AGO });
+    const cluster = await rig.create({
+      fromBackup: { id, keepIdentity: true },
+    });
+
+    await cluster.until('IdentityReady');
+
+    const own = await identityOf(cluster);
+    expect(
+      Object.keys(own).filter(file => own[file] === identity[file]),
+    ).toEqual([
+      'datastore-ca.crt',
+      'datastore-ca.key',
+      'encryption-key',
+      'format-version',
+      'server-ca.crt',
+      'server-ca.key',
+    ]);
+    expect(cluster.status.keysRotatedAt).toBe(
+      cluster.status.operation?.startedAt,
+    );
+  });
+
   it('gives a clone new CAs, but the key that decrypts the data', async () => {
     const { id, identity } = await storeBackup(newId(), spec);
     const cluster = await rig.create({ fromBackup: { id } });
