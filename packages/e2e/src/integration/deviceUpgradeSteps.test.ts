@@ -38,7 +38,7 @@ async function runOnce(): Promise<void> {
   });
 }
 
-function until(node: string, expected: object): Promise<void> {
+function expectUpgrade(node: string, expected: object): Promise<void> {
   return eventually(async () => {
     await runOnce();
     expect(await upgradeOf(node)).toMatchObject(expected);
@@ -61,9 +61,9 @@ async function joinAndAsk(...names: string[]): Promise<void> {
 }
 
 async function bringToInstall(node: string): Promise<void> {
-  await until(node, { phase: 'Downloading' });
+  await expectUpgrade(node, { phase: 'Downloading' });
   await devices.report(node, 'Downloaded');
-  await until(node, { phase: 'Installing' });
+  await expectUpgrade(node, { phase: 'Installing' });
   await runOnce();
   await devices.report(node, 'Installing');
 }
@@ -130,7 +130,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     await joinAndAsk('lone');
     await runAppOn('lone', 'checkout');
 
-    await until('lone', { phase: 'Downloading' });
+    await expectUpgrade('lone', { phase: 'Downloading' });
     await eventually(async () => {
       await runOnce();
       expect(await upgradePods()).toMatchObject([
@@ -154,7 +154,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     expect(await isEvicted('checkout')).toBe(false);
 
     await succeed('lone');
-    await until('lone', { phase: 'Succeeded' });
+    await expectUpgrade('lone', { phase: 'Succeeded' });
     expect(await devices.read('lone')).toEqual(UNTOUCHED);
     expect(await upgradePods()).toEqual([]);
     expect(rig.notifications).toEqual([]);
@@ -178,7 +178,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
         .mockRejectedValue(new Error('killed'));
       await runOnce().finally(() => write.mockRestore());
       expect(await upgradeOf('crash')).toEqual(before);
-      await until('crash', { phase });
+      await expectUpgrade('crash', { phase });
     }
 
     expect(await devices.read('crash')).toEqual(UNTOUCHED);
@@ -198,11 +198,11 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
         },
       ),
     );
-    await until('busy', { phase: 'Downloading' });
+    await expectUpgrade('busy', { phase: 'Downloading' });
 
     await devices.report('busy', 'Downloaded');
 
-    await until('busy', {
+    await expectUpgrade('busy', {
       phase: 'Draining',
       message: containing('a disruption budget holds the pod default/held'),
     });
@@ -221,7 +221,10 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
 
     await devices.report('kiosk', 'Failed The kubelet exits.');
 
-    await until('kiosk', { phase: 'Failed', message: 'The kubelet exits.' });
+    await expectUpgrade('kiosk', {
+      phase: 'Failed',
+      message: 'The kubelet exits.',
+    });
     expect(await devices.read('kiosk')).toEqual({ cordoned: true });
     expect(rig.notifications).toMatchObject([
       {
@@ -237,7 +240,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     await joinAndAsk('away', 'first', 'second');
     await devices.set('away', { ready: false });
 
-    await until('second', { message: containing('another device') });
+    await expectUpgrade('second', { message: containing('another device') });
 
     expect(await upgradeOf('first')).toMatchObject({ phase: 'Downloading' });
     expect(await upgradeOf('away')).toMatchObject({
@@ -247,7 +250,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     expect(await devices.read('away')).toEqual(UNTOUCHED);
     await devices.set('away', { ready: true });
     await devices.report('first', 'Failed No room.');
-    await until('away', { phase: 'Downloading' });
+    await expectUpgrade('away', { phase: 'Downloading' });
   });
 
   it('uncordons a device that goes offline before it has begun to install', async () => {
@@ -257,7 +260,10 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
 
     await devices.set('flaky', { ready: false });
 
-    await until('flaky', { phase: 'Waiting', message: containing('offline') });
+    await expectUpgrade('flaky', {
+      phase: 'Waiting',
+      message: containing('offline'),
+    });
     expect(await devices.read('flaky')).toEqual(UNTOUCHED);
   });
 
@@ -270,7 +276,10 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
 
     await later(16 * MINUTE_MS, runOnce);
 
-    await until('next', { phase: 'Cancelled', message: containing('lost') });
+    await expectUpgrade('next', {
+      phase: 'Cancelled',
+      message: containing('lost'),
+    });
     expect(await upgradeOf('lost')).toMatchObject({ phase: 'Failed' });
     expect(await devices.read('lost')).toEqual(UNTOUCHED);
     expect(await devices.read('next')).toEqual(UNTOUCHED);
@@ -284,7 +293,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     await runOnce();
     await later(16 * MINUTE_MS, runOnce);
 
-    await until('liar', { phase: 'Failed', message: containing(OLD) });
+    await expectUpgrade('liar', { phase: 'Failed', message: containing(OLD) });
   });
 
   it('goes through each minor version between', async () => {
@@ -295,13 +304,13 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     expect(await upgradeOf('old')).toMatchObject({ via: OLD, to: NEW });
     await succeed('old', OLD);
 
-    await until('old', { phase: 'Downloading', from: OLD });
+    await expectUpgrade('old', { phase: 'Downloading', from: OLD });
     expect((await upgradeOf('old'))?.via).toBeUndefined();
   });
 
   it('fails with the log of a pod that could not hand over', async () => {
     await joinAndAsk('openrc');
-    await until('openrc', { phase: 'Downloading' });
+    await expectUpgrade('openrc', { phase: 'Downloading' });
     await runOnce();
     const [{ metadata }] = await upgradePods();
 
@@ -316,7 +325,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
       },
     );
 
-    await until('openrc', {
+    await expectUpgrade('openrc', {
       phase: 'Failed',
       message: containing('systemctl'),
     });
@@ -328,7 +337,7 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
 
     await tenant.delete(Kinds.Node, { name: 'gone' });
 
-    await until('gone', {
+    await expectUpgrade('gone', {
       phase: 'Cancelled',
       message: containing('has left'),
     });
@@ -336,21 +345,21 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
 
   it('begins again after a restore has taken the order from the Node', async () => {
     await joinAndAsk('restored');
-    await until('restored', { phase: 'Downloading' });
+    await expectUpgrade('restored', { phase: 'Downloading' });
     const first = await upgradeOf('restored');
 
     const annotations = { 'edgecluster.dev/upgrade-order': null };
     await devices.patch('restored', { metadata: { annotations } });
 
-    await until('restored', { phase: 'Waiting' });
-    await until('restored', { phase: 'Downloading', id: first?.id });
+    await expectUpgrade('restored', { phase: 'Waiting' });
+    await expectUpgrade('restored', { phase: 'Downloading', id: first?.id });
     expect((await upgradeOf('restored'))?.order).not.toBe(first?.order);
   });
 
   it('lifts a cordon that a restore has brought back from an upgrade that is over', async () => {
     await joinAndAsk('stale');
     await devices.set('stale', { version: NEW });
-    await until('stale', { phase: 'Succeeded' });
+    await expectUpgrade('stale', { phase: 'Succeeded' });
     const annotations = {
       'edgecluster.dev/upgrade-order': 'abc',
       'edgecluster.dev/draining-since': new Date().toISOString(),

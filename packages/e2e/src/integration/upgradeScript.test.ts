@@ -62,7 +62,7 @@ interface Release {
 class FolderDevice {
   readonly name = `till-${randomBytes(3).toString('hex')}`;
   readonly root = tempPath('device');
-  private script?: ChildProcess;
+  script?: ChildProcess;
 
   read(file: string): string {
     return readFileSync(join(this.root, file), 'utf8');
@@ -144,24 +144,28 @@ class FolderDevice {
     const annotations = { [`edgecluster.dev/upgrade-${what}`]: value };
     return nodes.patch(this.name, { metadata: { annotations } });
   }
+}
 
-  reports(pattern: RegExp): Promise<void> {
-    return eventually(async () =>
-      expect((await nodes.read(this.name))['upgrade-report']).toMatch(pattern),
-    );
-  }
+function expectReport(device: FolderDevice, pattern: RegExp): Promise<void> {
+  return eventually(async () =>
+    expect((await nodes.read(device.name))['upgrade-report']).toMatch(pattern),
+  );
+}
 
-  /** The script has ended, has disabled its unit, and has left no copies. */
-  async endsWith(kubelet: string, config: string): Promise<void> {
-    await eventually(async () => expect(this.script?.exitCode).toBe(0));
-    expect([this.read('bin/kubelet'), this.read('etc/config')]).toEqual([
-      kubelet,
-      config,
-    ]);
-    const files = readdirSync(this.root, { recursive: true }).join('\n');
-    expect(files).toContain('disabled');
-    expect(files).not.toMatch(/\.previous|\.next|downloads/);
-  }
+/** The script has ended, has disabled its unit, and has left no copies. */
+async function expectEnd(
+  device: FolderDevice,
+  kubelet: string,
+  config: string,
+): Promise<void> {
+  await eventually(async () => expect(device.script?.exitCode).toBe(0));
+  expect([device.read('bin/kubelet'), device.read('etc/config')]).toEqual([
+    kubelet,
+    config,
+  ]);
+  const files = readdirSync(device.root, { recursive: true }).join('\n');
+  expect(files).toContain('disabled');
+  expect(files).not.toMatch(/\.previous|\.next|downloads/);
 }
 
 async function ordered(release?: Release): Promise<FolderDevice> {
@@ -217,24 +221,24 @@ afterAll(() => {
 describe("a device's upgrade script", () => {
   it.concurrent('installs only once it is allowed to', async () => {
     const device = await ordered();
-    await device.reports(/^Downloaded$/);
+    await expectReport(device, /^Downloaded$/);
     expect(device.read('bin/kubelet')).toBe(kubeletOf(OLD));
 
     await device.annotate('install', ORDER);
 
-    await device.reports(/^Succeeded$/);
-    await device.endsWith(kubeletOf(NEW), 'new');
+    await expectReport(device, /^Succeeded$/);
+    await expectEnd(device, kubeletOf(NEW), 'new');
   });
 
   it.concurrent.each(['alone', 'list'])(
     'takes a digest over HTTPS from the checksum file %s, and gives up when its order is withdrawn',
     async file => {
       const device = await ordered({ digest: `${mirrors.https}/${file}` });
-      await device.reports(/^Downloaded$/);
+      await expectReport(device, /^Downloaded$/);
 
       await device.annotate('order', null);
 
-      await device.endsWith(kubeletOf(OLD), 'old');
+      await expectEnd(device, kubeletOf(OLD), 'old');
     },
   );
 
@@ -254,10 +258,10 @@ describe("a device's upgrade script", () => {
   ])('touches nothing after %s', async (_, release, cause) => {
     const device = await installing(release());
 
-    await device.reports(/^Failed .* The device is unchanged\.$/);
+    await expectReport(device, /^Failed .* The device is unchanged\.$/);
 
-    await device.reports(cause);
-    await device.endsWith(kubeletOf(OLD), 'old');
+    await expectReport(device, cause);
+    await expectEnd(device, kubeletOf(OLD), 'old');
   });
 
   it.concurrent.each<[string, Release, RegExp]>([
@@ -279,10 +283,10 @@ describe("a device's upgrade script", () => {
   ])('restores its program and config after %s', async (_, release, cause) => {
     const device = await installing(release);
 
-    await device.reports(/^Failed .* The device runs v1.33.4 again\.$/);
+    await expectReport(device, /^Failed .* The device runs v1.33.4 again\.$/);
 
-    await device.reports(cause);
-    await device.endsWith(kubeletOf(OLD), 'old');
+    await expectReport(device, cause);
+    await expectEnd(device, kubeletOf(OLD), 'old');
   });
 
   it.concurrent('restores them after a power cut', async () => {
@@ -292,8 +296,8 @@ describe("a device's upgrade script", () => {
     await device.cutPower();
     device.boot();
 
-    await device.reports(/^Failed .*power cut.*runs v1.33.4 again/);
-    await device.endsWith(kubeletOf(OLD), 'old');
+    await expectReport(device, /^Failed .*power cut.*runs v1.33.4 again/);
+    await expectEnd(device, kubeletOf(OLD), 'old');
   });
 
   it.concurrent(
@@ -310,8 +314,8 @@ describe("a device's upgrade script", () => {
 
       device.write('kubeconfig', device.read('kubeconfig.away'));
 
-      await device.reports(/^Failed .*API does not answer/);
-      await device.endsWith(kubeletOf(OLD), 'old');
+      await expectReport(device, /^Failed .*API does not answer/);
+      await expectEnd(device, kubeletOf(OLD), 'old');
     },
   );
 });
