@@ -333,7 +333,9 @@ describe('POST /clusters/:name/rotate-keys', () => {
   });
 
   it('gives a GitOps tool a new token', async () => {
-    await kubectlWith(await asGitOpsTool())(READ_VERSION);
+    expect(await stillWorking({ tool: await asGitOpsTool() })).toEqual([
+      'tool',
+    ]);
   });
 
   it('lets another replica connect with the new keys', async () => {
