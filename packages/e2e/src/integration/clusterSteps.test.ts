@@ -838,45 +838,112 @@ describe('a cluster with an API server', () => {
 
   describe('failOverStep (PodsFailedOver)', () => {
     const UNREACHABLE = 'node.kubernetes.io/unreachable';
-    const ownLimit = [{ key: UNREACHABLE, operator: 'Exists', effect: 'NoExecute', tolerationSeconds: 3_600 }];
-    const addPod = (name: string, nodeName: string, { labels = {}, tolerations = [] as object[] } = {}) =>
+    const ownLimit = [
+      {
+        key: UNREACHABLE,
+        operator: 'Exists',
+        effect: 'NoExecute',
+        tolerationSeconds: 3_600,
+      },
+    ];
+    const owners: Record<string, string> = {};
+    const addOwner = async (namespace: string) => {
+      const labels = { app: 'owner' };
+      const template = {
+        metadata: { labels },
+        spec: { containers: [{ name: 'main', image: 'any' }] },
+      };
+      const { metadata } = await cluster.tenant.create<Stored<object>>(
+        manifest(
+          Kinds.ReplicaSet,
+          { name: 'owner', namespace },
+          {
+            spec: { replicas: 0, selector: { matchLabels: labels }, template },
+          },
+        ),
+      );
+      owners[namespace] = metadata.uid;
+    };
+    const addPod = (
+      name: string,
+      nodeName: string,
+      { namespace = 'default', tolerations = [] as object[] } = {},
+    ) =>
       cluster.tenant.create(
         manifest(
           Kinds.Pod,
-          { name, namespace: 'kube-system', labels: { ...labels, 'fail-over': 'test' } },
-          { spec: { nodeName, tolerations, containers: [{ name: 'main', image: 'any' }] } },
+          {
+            name,
+            namespace,
+            labels: { 'fail-over': 'test' },
+            ownerReferences: [
+              {
+                apiVersion: 'apps/v1',
+                kind: 'ReplicaSet',
+                name: 'owner',
+                uid: owners[namespace],
+              },
+            ],
+          },
+          {
+            spec: {
+              nodeName,
+              tolerations,
+              containers: [{ name: 'main', image: 'any' }],
+            },
+          },
         ),
       );
     const addNode = (name: string, status: object) =>
       cluster.tenant.create(manifest(Kinds.Node, { name }, { status }));
     const lose = async (name: string, minutesAgo: number) => {
-      const timeAdded = new Date(Date.now() - minutesAgo * 60_000).toISOString();
+      const timeAdded = new Date(
+        Date.now() - minutesAgo * 60_000,
+      ).toISOString();
       await cluster.tenant.patch(`/api/v1/nodes/${name}/status`, {
         status: { conditions: [{ type: 'Ready', status: 'Unknown' }] },
       });
       await cluster.tenant.patch(`/api/v1/nodes/${name}`, {
-        spec: { taints: [{ key: UNREACHABLE, effect: 'NoExecute', timeAdded }] },
+        spec: {
+          taints: [{ key: UNREACHABLE, effect: 'NoExecute', timeAdded }],
+        },
       });
     };
 
-    it("moves a lost worker's pods and a lost device's DNS after five minutes, and no other pod", async () => {
-      const dns = { labels: { 'k8s-app': 'kube-dns' } };
-      await Promise.all(['up', 'lost', 'just-lost'].map(name => addNode(name, READY)));
+    it("moves a lost worker's pods and a lost device's system pods after five minutes, and no other pod", async () => {
+      const dns = { namespace: 'kube-system' };
+      await Promise.all(['default', 'kube-system'].map(addOwner));
+      await Promise.all(
+        ['up', 'lost', 'just-lost'].map(name => addNode(name, READY)),
+      );
       await addPod('on-worker', 'worker-0');
       await addPod('with-own-limit', 'worker-0', { tolerations: ownLimit });
       await addPod('on-device', 'lost');
       await addPod('dns-on-lost', 'lost', dns);
       await addPod('dns-on-just-lost', 'just-lost', dns);
       await addPod('dns-on-up', 'up', dns);
-      await Promise.all([lose('worker-0', 6), lose('lost', 6), lose('just-lost', 1)]);
+      await Promise.all([
+        lose('worker-0', 6),
+        lose('lost', 6),
+        lose('just-lost', 1),
+      ]);
       await cluster.setStatus({ devices: { total: 3, ready: 1, offline: 0 } });
 
       await cluster.until('PodsFailedOver', { recheckInMs: 30_000 });
 
-      const pods = await cluster.tenant.list<Stored<object>>(Kinds.Pod, { labelSelector: 'fail-over' });
+      const pods = await cluster.tenant.list<Stored<object>>(Kinds.Pod, {
+        labelSelector: 'fail-over',
+      });
       expect(
-        pods.filter(({ metadata }) => !metadata.deletionTimestamp).map(({ metadata }) => metadata.name),
-      ).toEqual(['dns-on-just-lost', 'dns-on-up', 'on-device', 'with-own-limit']);
+        pods
+          .filter(({ metadata }) => !metadata.deletionTimestamp)
+          .map(({ metadata }) => metadata.name),
+      ).toEqual([
+        'dns-on-just-lost',
+        'dns-on-up',
+        'on-device',
+        'with-own-limit',
+      ]);
     });
   });
 });

@@ -5,8 +5,8 @@ import { AUTHORIZATION_FILE, authorizationFiles } from './authorization';
 import { filePath, Flags } from './containers';
 import { jwtAuthenticator } from './oidc';
 
-/** How long a pod stays on a node that does not answer, unless it says otherwise: ten years. A device that is cut off still runs its pods, and would stop those that were evicted meanwhile. */
-export const UNREACHABLE_TOLERATION_SECONDS = 10 * 365 * 86_400;
+/** How long a pod stays on a node that is down, unless it says otherwise: ten years. A device that is cut off still runs its pods, and would stop those that were evicted meanwhile. */
+export const DEFAULT_TOLERATION_SECONDS = 10 * 365 * 86_400;
 
 /** The flags that every API server gets. Three point it at {@link apiServerFiles}. */
 export const API_SERVER_FLAGS: Flags = {
@@ -15,7 +15,9 @@ export const API_SERVER_FLAGS: Flags = {
   'authorization-config': filePath(AUTHORIZATION_FILE),
   // The pod's address is of no use to nodes, so the backend writes the `kubernetes` endpoints.
   'endpoint-reconciler-type': 'none',
-  'default-unreachable-toleration-seconds': UNREACHABLE_TOLERATION_SECONDS,
+  'default-unreachable-toleration-seconds': DEFAULT_TOLERATION_SECONDS,
+  // Kubernetes never postpones an eviction, so this also decides for a device that is cut off while it is not Ready.
+  'default-not-ready-toleration-seconds': DEFAULT_TOLERATION_SECONDS,
 };
 
 /** `openPaths` answer without credentials, as the health paths do. */

@@ -1,6 +1,5 @@
 import { z } from 'zod';
-import { UNREACHABLE_TOLERATION_SECONDS } from '../../distributions/common/apiServerConfig';
-import type { SystemDeployment } from '../../distributions/Distribution';
+import { DEFAULT_TOLERATION_SECONDS } from '../../distributions/common/apiServerConfig';
 import { DONE } from '../../engine/results';
 import { outputOf, type Step } from '../../engine/Step';
 import type { KubeClient } from '../../kube/KubeClient';
@@ -16,7 +15,7 @@ import {
   textMap,
 } from '../../util/untrusted';
 
-const UNREACHABLE = 'node.kubernetes.io/unreachable';
+const DOWN_TAINT = /^node\.kubernetes\.io\/(not-ready|unreachable)$/;
 /** Kubernetes' own default. */
 const FAIL_OVER_AFTER_MS = 5 * 60_000;
 const CHECK_EVERY_MS = 30_000;
@@ -41,55 +40,62 @@ const podSchema = z.object({
     namespace: clipped(),
     uid: clipped(),
     deletionTimestamp: optionalTime,
+    ownerReferences: listOf(z.object({ kind: clipped() }), 10),
   }),
   spec: z.object({
-    nodeName: clipped().optional(),
     tolerations: listOf(
-      z.object({ tolerationSeconds: z.number().optional() }),
+      z.object({
+        key: clipped(317).optional(),
+        tolerationSeconds: z.number().optional(),
+      }),
       100,
     ),
   }),
 });
 
-/** Kubernetes gives a node this taint only while some other node is Ready. */
-function listLostNodes(
-  tenant: KubeClient,
-): Promise<Array<{ name: string; isWorker: boolean }>> {
+interface LostNode {
+  name: string;
+  isWorker: boolean;
+  taint: string;
+}
+
+/** Kubernetes gives a node that is down a NoExecute taint only while some other node is Ready. */
+function listLostNodes(tenant: KubeClient): Promise<LostNode[]> {
   return tenant.listAs(Kinds.Node, {}, item => {
     const {
       metadata: { name, labels },
       spec,
     } = checked(nodeSchema, item, 'Node');
-    const isLost = spec.taints.some(
+    const taint = spec.taints.find(
       ({ key, effect, timeAdded = '' }) =>
-        key === UNREACHABLE &&
+        DOWN_TAINT.test(key) &&
         effect === 'NoExecute' &&
         Date.now() - Date.parse(timeAdded) >= FAIL_OVER_AFTER_MS,
     );
     const isWorker =
       ordinalOf('worker', name) >= 0 && WORKER_NODE_LABEL in labels;
-    return isLost ? [{ name, isWorker }] : [];
+    return taint ? [{ name, isWorker, taint: taint.key }] : [];
   });
 }
 
-/** Deletes the chosen pods that are on these nodes only because of the default toleration. */
-async function evict(
+/** A pod with a toleration of its own is left to Kubernetes. */
+async function evictFrom(
   tenant: KubeClient,
-  nodes: string[],
-  choice: {
-    namespace?: string;
-    labelSelector?: string;
-    fieldSelector?: string;
-  },
+  { name, isWorker, taint }: LostNode,
 ): Promise<void> {
+  const choice = {
+    namespace: isWorker ? undefined : 'kube-system',
+    fieldSelector: `spec.nodeName=${fieldValue(name)}`,
+  };
   const pods = await tenant.listAs(Kinds.Pod, choice, item => {
     const { metadata, spec } = checked(podSchema, item, 'list of pods');
     const isDue =
       !metadata.deletionTimestamp &&
-      nodes.includes(spec.nodeName ?? '') &&
+      (isWorker ||
+        metadata.ownerReferences.some(({ kind }) => kind === 'ReplicaSet')) &&
       spec.tolerations.some(
-        ({ tolerationSeconds }) =>
-          tolerationSeconds === UNREACHABLE_TOLERATION_SECONDS,
+        ({ key, tolerationSeconds }) =>
+          key === taint && tolerationSeconds === DEFAULT_TOLERATION_SECONDS,
       );
     return isDue ? [metadata] : [];
   });
@@ -98,25 +104,15 @@ async function evict(
   }
 }
 
-async function failOver(
-  tenant: KubeClient,
-  system: SystemDeployment[],
-): Promise<void> {
-  const lost = await listLostNodes(tenant);
-  const names = lost.map(({ name }) => name);
-  for (const { labelSelector } of lost.length > 0 ? system : []) {
-    await evict(tenant, names, { namespace: 'kube-system', labelSelector });
-  }
-  for (const { name } of lost.filter(({ isWorker }) => isWorker)) {
-    await evict(tenant, names, {
-      fieldSelector: `spec.nodeName=${fieldValue(name)}`,
-    });
+async function failOver(tenant: KubeClient): Promise<void> {
+  for (const node of await listLostNodes(tenant)) {
+    await evictFrom(tenant, node);
   }
 }
 
 /**
- * By default a pod stays on a node that does not answer, which suits a device's own pods. This step moves the others:
- * the pods of a worker, and the DNS and storage pods that the remaining nodes need.
+ * By default a pod stays on a node that is down, which suits a device's own pods. This step moves the others:
+ * the pods of a worker, and the Deployments of kube-system, such as DNS, which the remaining nodes need.
  */
 export const failOverStep: Step = {
   condition: 'PodsFailedOver',
@@ -124,7 +120,7 @@ export const failOverStep: Step = {
   modes: ['Running'],
   needs: ['ServerReady'],
   async run(context) {
-    const { status, runtime, distribution, plan } = context;
+    const { status, runtime } = context;
     const { workers, devices } = status;
     const ready = (workers?.ready ?? 0) + (devices?.ready ?? 0);
     const total = (workers?.desired ?? 0) + (devices?.total ?? 0);
@@ -135,10 +131,7 @@ export const failOverStep: Step = {
     await runtime.cached(
       'fail-over',
       [],
-      () =>
-        optionally(outputOf(context, 'tenant'), tenant =>
-          failOver(tenant, distribution.systemDeployments(plan)),
-        ),
+      () => optionally(outputOf(context, 'tenant'), failOver),
       CHECK_EVERY_MS - 1_000,
     );
     return { ...DONE, recheckInMs: CHECK_EVERY_MS };
