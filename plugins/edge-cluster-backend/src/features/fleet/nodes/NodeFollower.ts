@@ -234,7 +234,8 @@ class NodeFollower {
   private updateAt(time: number): void {
     clearTimeout(this.timer);
     if (time < Infinity) {
-      this.timer = setTimeout(() => this.update(), time - Date.now()).unref();
+      const delayMs = Math.max(0, time - Date.now());
+      this.timer = setTimeout(() => this.update(), delayMs).unref();
     }
   }
 
