@@ -35,7 +35,7 @@ describe.each(distributions.slice(0, isFullRun ? 2 : 1))(
   'enrolment in a $distribution cluster',
   ({ distribution, log, refusal, ownCommand }) => {
     let name: string;
-    let devices: Device[];
+    let devices: Device[] = [];
     let till: Device;
 
     const nodes = async () =>
@@ -114,10 +114,8 @@ describe.each(distributions.slice(0, isFullRun ? 2 : 1))(
       expect(await guest.getNode(name, till.name)).toMatchObject({
         labels: { 'example.com/lane': '1' },
       });
-      const copies = `grep -rlsF ${token} /etc /var/log /var/lib/edge-cluster`;
-      await eventually(async () =>
-        expect((await till.run(copies)).output).toBe(''),
-      );
+      const copies = `grep -rlsF ${token} /etc /var/log /var/lib/edge-cluster || true`;
+      await eventually(async () => expect(await runOn(till, copies)).toBe(''));
     });
   },
 );

@@ -174,7 +174,7 @@ echo "$server" > server
 install
 allow 300
 until call "cert = ./$name.crt\nkey = key" "/api/v1/nodes/$name" && [ -n "$(field kubeletVersion)" ]; do
-  linger "The node has not reported to the cluster yet. The log of ${service} says why."
+  linger "The node has not reported yet. If it does not, see the log of ${service}."
 done
 rm -f key "$name.crt"
 say "This machine has joined as $name."`;
