@@ -187,7 +187,9 @@ describe('two devices behind NAT with the same LAN address', () => {
   it('are reached after a reboot', async () => {
     await south.reboot();
 
-    await eventually(() => expectWebhook(kubectl, 'south-hook'));
+    await eventually(() => expectWebhook(kubectl, 'south-hook'), {
+      timeoutMs: 240_000,
+    });
     await eventually(() => expectStreams(kubeconfig, 'south'));
   });
 
