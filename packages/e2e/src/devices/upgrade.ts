@@ -24,8 +24,6 @@ export async function joinOldDevice(cluster: string): Promise<Device> {
       ),
   );
   await waitForReadyNode(cluster, device.name);
-  // The kubelet's service would import these again at each restart, which no real one does.
-  await runOn(device, 'rm /usr/share/edge-cluster/images/*.tar');
   return device;
 }
 

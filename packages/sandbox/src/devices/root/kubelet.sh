@@ -1,10 +1,13 @@
 # The kubelet's service, with the arguments of the unit that comes with kubeadm.
 
 # There is no registry to pull from.
-for archive in /usr/share/edge-cluster/images/*.tar; do
-  ctr --namespace k8s.io images import "$archive" &
-done
-wait
+if [ ! -e /var/lib/containerd/imported ]; then
+  for archive in /usr/share/edge-cluster/images/*.tar; do
+    ctr --namespace k8s.io images import "$archive" &
+  done
+  wait
+  touch /var/lib/containerd/imported
+fi
 
 . /var/lib/kubelet/kubeadm-flags.env
 exec kubelet --bootstrap-kubeconfig=/etc/kubernetes/bootstrap-kubelet.conf \

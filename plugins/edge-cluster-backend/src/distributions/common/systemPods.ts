@@ -28,6 +28,14 @@ export const NODE_NETWORK_POD = {
   tolerations: [{ operator: 'Exists' }],
 };
 
+/** An offline device's pod counts as unavailable, so any lower limit can hold up the others. A node's network outlasts these pods. */
+export const ALL_NODES_AT_ONCE: Pick<V1DaemonSetSpec, 'updateStrategy'> = {
+  updateStrategy: {
+    type: 'RollingUpdate',
+    rollingUpdate: { maxUnavailable: '100%' },
+  },
+};
+
 export function hostPath(
   name: string,
   path: string,

@@ -4,7 +4,12 @@ import { accountWithRole, rule } from '../../kube/rbac';
 import type { TenantPlan } from '../Distribution';
 import { directApiEnv, fieldEnvVar } from '../common/containers';
 import type { KubernetesImages } from './images';
-import { hostPath, NODE_NETWORK_POD, systemPods } from '../common/systemPods';
+import {
+  ALL_NODES_AT_ONCE,
+  hostPath,
+  NODE_NETWORK_POD,
+  systemPods,
+} from '../common/systemPods';
 
 // Written for flannel v0.27.4 (see images.ts). It is no copy of one revision of upstream's kube-flannel.yml.
 
@@ -124,7 +129,7 @@ export function flannel(
       },
     }),
     manifest(Kinds.DaemonSet, named('kube-flannel-ds'), {
-      spec: daemonSet(plan, images),
+      spec: { ...daemonSet(plan, images), ...ALL_NODES_AT_ONCE },
     }),
   ];
 }

@@ -6,7 +6,12 @@ import { httpsUrl } from '../../util/addresses';
 import { hashOf } from '../../util/json';
 import type { TenantPlan } from '../Distribution';
 import { commandLine, fieldEnvVar } from '../common/containers';
-import { hostPath, NODE_NETWORK_POD, systemPods } from '../common/systemPods';
+import {
+  ALL_NODES_AT_ONCE,
+  hostPath,
+  NODE_NETWORK_POD,
+  systemPods,
+} from '../common/systemPods';
 
 const CONFIG_DIR = '/var/lib/kube-proxy';
 const ACCOUNT_DIR = '/var/run/secrets/kubernetes.io/serviceaccount';
@@ -75,6 +80,10 @@ export function kubeProxy(
       { kind: 'ServiceAccount', ...name },
     ),
     manifest(Kinds.ConfigMap, name, { data }),
-    manifest(Kinds.DaemonSet, { ...name, labels }, { spec: daemonSet }),
+    manifest(
+      Kinds.DaemonSet,
+      { ...name, labels },
+      { spec: { ...daemonSet, ...ALL_NODES_AT_ONCE } },
+    ),
   ];
 }

@@ -10,8 +10,6 @@ import { JOIN_DIR, KUBELET_CONFIG, workerWorkload } from '../common/workerPod';
 import { clusterDnsAddress } from '../common/coreDns';
 import type { KubernetesImages } from './images';
 
-const SIGNER_COPY = '/var/lib/kubelet/serving-ca.crt';
-
 /** The node image's own entrypoint starts systemd, which needs a cgroup namespace that a privileged pod lacks. */
 const SCRIPT = `rm -f /etc/cni/net.d/*
 # The image's stop signal is systemd's.
@@ -38,13 +36,6 @@ fi
 for archive in /usr/share/edge-cluster/images/*.tar; do
   if [ -f "$archive" ]; then echo "$archive"; fi
 done | xargs -r -P 4 -I {} ctr --namespace k8s.io images import {}
-# A kubelet keeps its serving certificate even if the CA that signed it has been replaced.
-if [ "$(cat ${SIGNER_COPY} 2> /dev/null)" != "$(cat ${filePath(
-  'client-ca.crt',
-)})" ]; then
-  rm -f /var/lib/kubelet/pki/kubelet-server-*
-  cat ${filePath('client-ca.crt')} > ${SIGNER_COPY}
-fi
 kubelet --config ${KUBELET_CONFIG} \\
   --bootstrap-kubeconfig ${JOIN_DIR}/kubeconfig --kubeconfig /run/kubelet.kubeconfig \\
   --node-labels ${WORKER_NODE_LABEL}=true --cgroup-root "\${cgroup:-/}" &
