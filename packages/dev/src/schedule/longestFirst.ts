@@ -4,7 +4,7 @@ import { basename, dirname, join } from 'node:path';
 const SECONDS: Record<string, number> = {
   'devices/upgrades': 900,
   'devices/joinAndRetire': 500,
-  'browser/shops': 450,
+  'browser/shops': 260,
   'lifecycle/highAvailability': 440,
   'access/rotateKeys': 900,
   'backups/faults': 360,
