@@ -14,7 +14,6 @@ function exporter() {
       record,
       add: record,
       addCallback: (callback: Function) => gauges.set(callback, name),
-      removeCallback: (callback: Function) => gauges.delete(callback),
     };
   };
   const metrics = {
@@ -43,13 +42,38 @@ describe('Meters', () => {
       ],
     });
 
-    expect(collect().filter(([, value]) => value !== 0)).toEqual([
+    const leading = collect();
+    expect(leading.filter(([, value]) => value !== 0)).toEqual([
+      ['edge_cluster.leader', 1, { host: 'north' }],
       ['edge_cluster.clusters', 1, { host: 'north', phase: 'Provisioning' }],
       ['edge_cluster.clusters', 2, { host: 'north', phase: 'Ready' }],
       ['edge_cluster.queue.depth', 3, { host: 'north' }],
     ]);
     stop();
+    expect(collect()).toEqual(
+      leading.map(([name, , where]) => [name, 0, where]),
+    );
     expect(collect()).toEqual([]);
+
+    meters.report({ queueDepth: () => 0, clusters: () => [] });
+    expect(collect().filter(([, value]) => value !== 0)).toEqual([
+      ['edge_cluster.leader', 1, { host: 'north' }],
+    ]);
+  });
+
+  it('ends the series of a cluster that is gone with a 0, and then forgets it', () => {
+    const { meters, collect } = exporter();
+    const devices = { total: 1, ready: 0, offline: 1 };
+    const clusters = [testCluster({ status: { devices } })];
+    meters.report({ queueDepth: () => 0, clusters: () => clusters });
+    const offline = () =>
+      collect().filter(([name]) => name === 'edge_cluster.devices.offline');
+    const where = { host: 'north', cluster: 'store-042' };
+
+    expect(offline()).toEqual([['edge_cluster.devices.offline', 1, where]]);
+    clusters.pop();
+    expect(offline()).toEqual([['edge_cluster.devices.offline', 0, where]]);
+    expect(offline()).toEqual([]);
   });
 
   it('names each cluster that has had devices, also once none is offline', () => {

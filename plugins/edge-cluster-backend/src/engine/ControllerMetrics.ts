@@ -3,8 +3,6 @@ import type {
   MetricsService,
   MetricsServiceCounter,
   MetricsServiceHistogram,
-  MetricsServiceObservableCallback,
-  MetricsServiceObservableGauge,
 } from '@backstage/backend-plugin-api/alpha';
 import { phaseSchema } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { EdgeCluster } from '../model/EdgeCluster';
@@ -19,12 +17,29 @@ export interface Leadership {
   queueDepth(): number;
 }
 
-function watch(
-  gauge: MetricsServiceObservableGauge,
-  callback: MetricsServiceObservableCallback,
-): () => void {
-  gauge.addCallback(callback);
-  return () => gauge.removeCallback(callback);
+/** A gauge's values, each with the attributes that it has besides the host. */
+type Series = Array<[number, MetricAttributes?]>;
+
+function countDevices(
+  { clusters }: Leadership,
+  count: 'total' | 'offline',
+): Series {
+  return clusters().flatMap(
+    ({ metadata, status }): Series =>
+      status?.devices
+        ? [[status.devices[count], { cluster: metadata.name }]]
+        : [],
+  );
+}
+
+function countPhases({ clusters }: Leadership): Series {
+  const phases = clusters()
+    .filter(cluster => !isArriving(cluster))
+    .map(({ status }) => status?.phase ?? 'Provisioning');
+  return phaseSchema.options.map(phase => [
+    phases.filter(each => each === phase).length,
+    { phase },
+  ]);
 }
 
 /** One host's metrics. Only the gauges of devices name a cluster, so the other series do not grow with the fleet. */
@@ -33,6 +48,8 @@ export class ControllerMetrics {
   private readonly stages: MetricsServiceHistogram;
   private readonly errors: MetricsServiceCounter;
   private readonly where: MetricAttributes;
+  private leadership?: Leadership;
+  private hasGauges = false;
 
   constructor(private readonly metrics: MetricsService, host: string) {
     this.where = { host };
@@ -74,49 +91,61 @@ export class ControllerMetrics {
   }
 
   /** Starts the gauges, and gives a function that stops them. Only the leader reports them, so that a sum over replicas is right. */
-  report({ clusters, queueDepth }: Leadership): () => void {
-    const { metrics, where } = this;
-    const countDevices = (
-      name: string,
-      description: string,
-      count: 'total' | 'offline',
-    ): (() => void) =>
-      watch(metrics.createObservableGauge(name, { description }), result => {
-        for (const { metadata, status } of clusters()) {
-          if (status?.devices) {
-            const cluster = metadata.name;
-            result.observe(status.devices[count], { ...where, cluster });
-          }
-        }
-      });
-    const stops = [
-      countDevices('edge_cluster.devices', "A cluster's devices", 'total'),
-      countDevices(
-        'edge_cluster.devices.offline',
-        "A cluster's devices that are offline",
-        'offline',
-      ),
-      watch(
-        metrics.createObservableGauge('edge_cluster.clusters', {
-          description: 'Clusters by phase',
-        }),
-        result => {
-          const phases = clusters()
-            .filter(cluster => !isArriving(cluster))
-            .map(({ status }) => status?.phase ?? 'Provisioning');
-          for (const phase of phaseSchema.options) {
-            const { length } = phases.filter(each => each === phase);
-            result.observe(length, { ...where, phase });
-          }
-        },
-      ),
-      watch(
-        metrics.createObservableGauge('edge_cluster.queue.depth', {
-          description: 'Clusters that wait for a reconcile',
-        }),
-        result => result.observe(queueDepth(), where),
-      ),
-    ];
-    return () => stops.forEach(stop => stop());
+  report(leadership: Leadership): () => void {
+    this.leadership = leadership;
+    if (!this.hasGauges) {
+      this.hasGauges = true;
+      this.createGauges();
+    }
+    return () => {
+      this.leadership = undefined;
+    };
+  }
+
+  private createGauges(): void {
+    this.gauge(
+      'edge_cluster.leader',
+      '1 on the replica that leads the host',
+      () => [[1]],
+    );
+    this.gauge('edge_cluster.devices', "A cluster's devices", leadership =>
+      countDevices(leadership, 'total'),
+    );
+    this.gauge(
+      'edge_cluster.devices.offline',
+      "A cluster's devices that are offline",
+      leadership => countDevices(leadership, 'offline'),
+    );
+    this.gauge('edge_cluster.clusters', 'Clusters by phase', countPhases);
+    this.gauge(
+      'edge_cluster.queue.depth',
+      'Clusters that wait for a reconcile',
+      ({ queueDepth }) => [[queueDepth()]],
+    );
+  }
+
+  /** A cumulative exporter repeats the last value of a series for ever, so a series that ends gets a last value of 0. */
+  private gauge(
+    name: string,
+    description: string,
+    read: (leadership: Leadership) => Series,
+  ): void {
+    const keyOf = ([, attributes = {}]: Series[number]): string =>
+      JSON.stringify(attributes);
+    let last: Series = [];
+    const gauge = this.metrics.createObservableGauge(name, { description });
+    gauge.addCallback(result => {
+      const series = this.leadership ? read(this.leadership) : [];
+      const present = new Set(series.map(keyOf));
+      for (const [value, attributes] of series) {
+        result.observe(value, { ...this.where, ...attributes });
+      }
+      for (const [, attributes] of last.filter(
+        each => !present.has(keyOf(each)),
+      )) {
+        result.observe(0, { ...this.where, ...attributes });
+      }
+      last = series;
+    });
   }
 }
