@@ -1,6 +1,7 @@
 /* eslint-disable @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin. */
 // The step runs against a real API server, and the test plays the devices. upgradeScript.test.ts covers their side.
 import { requestDeviceUpgrades } from '../../../../plugins/edge-cluster-backend/src/features/nodes';
+import { ClusterRuntime } from '../../../../plugins/edge-cluster-backend/src/engine/ClusterRuntime';
 import {
   deviceUpgradesOf,
   type StoredUpgrade,
@@ -82,9 +83,17 @@ async function later(ms: number, work: () => Promise<void>): Promise<void> {
 const upgradePods = () =>
   tenant.list(Kinds.Pod, { labelSelector: 'edgecluster.dev/device-upgrade' });
 
-async function runAppOn(nodeName: string, name: string): Promise<void> {
+async function runAppOn(
+  nodeName: string,
+  name: string,
+  volumes: object[] = [],
+): Promise<void> {
   const metadata = { name, namespace: 'default', labels: { app: name } };
-  const spec = { nodeName, containers: [{ name: 'app', image: 'app' }] };
+  const spec = {
+    nodeName,
+    volumes,
+    containers: [{ name: 'app', image: 'app' }],
+  };
   const owner = await tenant.create(manifest(Kinds.ConfigMap, metadata));
   const ownerReferences = [
     {
@@ -212,6 +221,34 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
       true,
       false,
     ]);
+  });
+
+  it('leaves a pod with an emptyDir in place, although another node could take it', async () => {
+    await devices.join('spare', NEW);
+    await joinAndAsk('seller');
+    await runAppOn('seller', 'sales', [
+      { name: 'logs', hostPath: { path: '/var/log' } },
+      { name: 'unsent', emptyDir: {} },
+    ]);
+
+    await bringToInstall('seller');
+
+    expect(await isEvicted('sales')).toBe(false);
+  });
+
+  it('does not poll while its only device is offline, or once no upgrade is open', async () => {
+    const recheck = async () => {
+      await runOnce();
+      return cluster.results.DevicesUpgraded.recheckInMs;
+    };
+    expect(await recheck()).toBeUndefined();
+    await joinAndAsk('dark');
+    await devices.set('dark', { ready: false });
+    await expectUpgrade('dark', { message: containing('offline') });
+    expect(await recheck()).toBeUndefined();
+
+    await devices.set('dark', { ready: true });
+    expect(await recheck()).toBe(2_000);
   });
 
   it("gives the device's cause of a failure, tells the owner, and keeps a person's cordon", async () => {
@@ -372,6 +409,29 @@ describe('deviceUpgradesStep (DevicesUpgraded)', () => {
     await runOnce();
 
     expect(await devices.read('stale')).toEqual(UNTOUCHED);
+  });
+
+  it('does not count against a device the time in which no backend ran', async () => {
+    const afterDowntime = async (): Promise<void> => {
+      const { runtime } = cluster;
+      cluster.runtime = new ClusterRuntime(() => {});
+      await later(20 * MINUTE_MS, runOnce).finally(() => {
+        cluster.runtime.close();
+        cluster.runtime = runtime;
+      });
+    };
+    await joinAndAsk('patient');
+    await expectUpgrade('patient', { phase: 'Downloading' });
+
+    await afterDowntime();
+    expect(await upgradeOf('patient')).toMatchObject({ phase: 'Downloading' });
+    expect(await upgradePods()).toHaveLength(1);
+
+    await devices.report('patient', 'Downloaded');
+    await expectUpgrade('patient', { phase: 'Installing' });
+    await afterDowntime();
+    expect(await upgradeOf('patient')).toMatchObject({ phase: 'Installing' });
+    expect(await devices.read('patient')).toHaveProperty('upgrade-install');
   });
 
   it('does not count against a device the time before its cluster came back', async () => {

@@ -1,4 +1,5 @@
 /* eslint-disable @backstage/no-relative-monorepo-imports -- A library may not depend on a plugin. */
+import { setTimeout as sleep } from 'node:timers/promises';
 import { hostTransport } from '../../../../plugins/edge-cluster-backend/src/kube/hostTransport';
 import {
   admin,
@@ -130,6 +131,26 @@ describe('upgrading a device', () => {
     );
     await until('kiosk', { phase: 'Cancelled' });
     expect(await historyOf('kiosk')).toHaveLength(2);
+  });
+
+  it('begins when an offline device returns, which nothing polls for', async () => {
+    await devices.set('kiosk', { ready: false });
+    await guest.upgradeNode(name, 'kiosk');
+    await until('kiosk', { message: containing('offline') });
+    // The step looks once more after each write.
+    await sleep(5_000);
+
+    await devices.set('kiosk', { ready: true });
+
+    await eventually(
+      async () =>
+        expect((await guest.getNodeUpgrade(name, 'kiosk')).phase).toBe(
+          'Downloading',
+        ),
+      { timeoutMs: 10_000 },
+    );
+    await guest.cancelNodeUpgrade(name, 'kiosk');
+    await until('kiosk', { phase: 'Cancelled' });
   });
 
   it.each([

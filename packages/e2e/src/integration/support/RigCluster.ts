@@ -33,7 +33,7 @@ export function patiently(check: () => Promise<void>): Promise<void> {
 
 /** One cluster's object. Nothing reconciles it until a test does. */
 export class RigCluster {
-  readonly runtime = new ClusterRuntime(() => {});
+  runtime = new ClusterRuntime(() => {});
   /** What each step returned in the last run, by condition. A step that could not run has no entry. */
   results: Record<string, StepResult> = {};
 

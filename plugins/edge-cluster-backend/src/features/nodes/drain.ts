@@ -28,13 +28,24 @@ const revivalSchema = z.object({
   metadata: z.object({
     ownerReferences: listOf(z.object({ controller: z.boolean().optional() })),
   }),
-  spec: z.object({ restartPolicy: clipped().optional() }),
+  spec: z.object({
+    restartPolicy: clipped().optional(),
+    volumes: listOf(z.object({ emptyDir: z.object({}).optional() })),
+  }),
 });
 
 /** Who starts a pod again once its node has stopped. */
-function reviverOf(item: unknown): 'controller' | 'kubelet' | undefined {
+function reviverOf(
+  item: unknown,
+  keepsEmptyDirs: boolean,
+): 'controller' | 'kubelet' | undefined {
   const { metadata, spec } = checked(revivalSchema, item, 'list of pods');
-  if (metadata.ownerReferences.some(({ controller }) => controller)) {
+  const mustStay =
+    keepsEmptyDirs && spec.volumes.some(({ emptyDir }) => emptyDir);
+  if (
+    !mustStay &&
+    metadata.ownerReferences.some(({ controller }) => controller)
+  ) {
     return 'controller';
   }
   return spec.restartPolicy === 'Never' ? undefined : 'kubelet';
@@ -133,15 +144,16 @@ export async function evictPods(
   return progress;
 }
 
-/** Like `evictPods`, for a node that only restarts. An eviction would destroy a pod that has no controller, so such a pod stays bound to the node. */
+/** Like `evictPods`, for a node that only restarts. An eviction would destroy a pod that has no controller, so such a pod stays bound to the node. With `keepsEmptyDirs`, so does one that has an emptyDir volume. */
 export async function evictForRestart(
   client: KubeClient,
   node: string,
+  { keepsEmptyDirs = false }: { keepsEmptyDirs?: boolean } = {},
 ): Promise<RestartProgress> {
   const progress: RestartProgress = { held: [], stopping: [], finishing: [] };
   const pods = await listPods(client, node, (pod, item) => ({
     pod,
-    reviver: reviverOf(item),
+    reviver: reviverOf(item, keepsEmptyDirs),
   }));
   for (const { pod, reviver } of pods) {
     const stays = reviver !== 'controller' && !pod.metadata.deletionTimestamp;

@@ -15,10 +15,10 @@ import { announceUpgrade } from './announceUpgrade';
 import { changeUpgrades } from './changeUpgrades';
 import { release, toUpgradeNode, type UpgradeNode } from './upgradeNodes';
 import { removeUpgradePods } from './upgradePod';
-import { advance, ending, OFFLINE } from './upgradeStages';
+import { advance, ending } from './upgradeStages';
 
 const RECHECK_MS = 2_000;
-const OFFLINE_RECHECK_MS = 30_000;
+const AFTER_ERROR_MS = 10_000;
 
 /** Withdraws every order but the running one, also those that a restore has brought back. Returns the Nodes as they are then. */
 async function cleanUp(
@@ -94,9 +94,8 @@ async function store(
 async function advanceAll(
   context: StepContext,
   upgrades: StoredUpgrade[],
+  nodes: UpgradeNode[],
 ): Promise<StoredUpgrade[]> {
-  const running = upgrades.find(({ order }) => order);
-  const nodes = await cleanUp(context, running?.order);
   let isOccupied = upgrades.some(({ phase }) => phase !== 'Waiting');
   const advanced: StoredUpgrade[] = [];
   for (const upgrade of upgrades) {
@@ -121,17 +120,19 @@ async function upgradeDevices(
     await runtime.cached('deviceUpgradeCleanUp', inputs, work, Infinity);
     return undefined;
   }
-  const advanced = await advanceAll(context, open);
+  const nodes = await cleanUp(context, open.find(({ order }) => order)?.order);
+  const advanced = await advanceAll(context, open, nodes);
   if (!sameJson(open, advanced)) {
     await store(context, open, advanced);
+    return RECHECK_MS;
   }
-  // A device that has just gone offline may be back soon.
-  const isQuiet = advanced.every(
-    ({ message, since }) =>
-      message === OFFLINE &&
-      Date.now() - Date.parse(since) > 4 * OFFLINE_RECHECK_MS,
+  // Offline devices are not polled for. A return changes `status.devices`, which starts a reconcile.
+  const isQuiet = open.every(
+    ({ node, phase }) =>
+      phase === 'Waiting' &&
+      nodes.some(({ name, isReady }) => name === node && !isReady),
   );
-  return isQuiet ? OFFLINE_RECHECK_MS : RECHECK_MS;
+  return isQuiet ? undefined : RECHECK_MS;
 }
 
 /** Upgrades the devices that have been asked for. Whatever happens to one, the cluster stays Ready. */
@@ -159,7 +160,7 @@ export const deviceUpgradesStep: Step = {
         'Cannot upgrade a device',
         error,
       );
-      return OFFLINE_RECHECK_MS / 3;
+      return AFTER_ERROR_MS;
     });
     return { ...DONE, recheckInMs };
   },

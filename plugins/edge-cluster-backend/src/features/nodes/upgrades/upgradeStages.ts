@@ -40,7 +40,7 @@ const STEADY_SECONDS = 15;
 const RETRY_MS = 5_000;
 
 const STARTING = 'Starting on the device.';
-export const OFFLINE = 'The device is offline. It is upgraded when it returns.';
+const OFFLINE = 'The device is offline. It is upgraded when it returns.';
 
 interface Turn {
   context: StepContext;
@@ -57,13 +57,19 @@ export function ending(
   return inPhase(upgrade, 'Finishing', message, { outcome });
 }
 
-/** Time during which the cluster was asleep or down does not count against a device. */
+/** When this backend began to time a cluster's upgrades. */
+class Timing {
+  readonly since = Date.now();
+}
+
+/** Time during which the cluster was asleep or down, or no backend followed it, does not count against a device. */
 function msInPhase({ context, upgrade }: Turn): number {
   const api = context.status.conditions?.find(
     ({ type, status }) => type === 'Bootstrapped' && status === 'True',
   );
   const starts = [upgrade.since, api?.lastTransitionTime ?? ''];
-  return Date.now() - Math.max(...starts.map(Date.parse)) || 0;
+  const { since } = context.runtime.state(Timing);
+  return Date.now() - Math.max(since, ...starts.map(Date.parse)) || 0;
 }
 
 function isAt({ version }: UpgradeNode, wanted: string): boolean {
@@ -183,7 +189,10 @@ async function drain(turn: Turn): Promise<StoredUpgrade> {
   if (msInPhase(turn) > durationMs(context.settings.deviceUpgrades.drainTime)) {
     return install('The pods that did not leave in time stay on it.');
   }
-  const cause = whyNotDrained(await evictForRestart(tenant, node.name));
+  // An emptyDir may hold a till's unsent sales, and no request has named that loss.
+  const cause = whyNotDrained(
+    await evictForRestart(tenant, node.name, { keepsEmptyDirs: true }),
+  );
   return cause
     ? inPhase(upgrade, 'Draining', `Draining: ${cause}.`)
     : install();
