@@ -3414,6 +3414,9 @@ paths:
                         offline:
                           type: boolean
                           description: Whether it is a device that has not been Ready for the grace time, and has not been back for long.
+                        missing:
+                          description: Whether a rotation or a restore has taken its Node. It is down until it enrols again, or is retired with `force`.
+                          type: boolean
                         downSince:
                           description: When it stopped being Ready. A brief return does not count.
                           type: string

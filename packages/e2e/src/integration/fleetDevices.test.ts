@@ -26,6 +26,7 @@ import { addNodes, nodeReads, reportNode } from '../support/madeUpNodes';
 import { putNode } from './support/host';
 import { offering, usePodRunner, VERSIONS } from './support/PodRunner';
 import { patiently } from './support/RigCluster';
+import { reachDatastores } from './support/reachDatastores';
 import {
   deniedPermissions,
   notifications,
@@ -68,6 +69,7 @@ async function historyOf(name: string): Promise<string[]> {
 }
 
 beforeAll(async () => {
+  reachDatastores();
   await putNode('node');
   await startPlugin({
     distributions: offering(),
@@ -338,5 +340,38 @@ describe('a cluster whose API is down', () => {
     await eventually(() =>
       expect(readTable('last_known_nodes')).toHaveLength(1),
     );
+  });
+});
+
+describe('a device whose Node a rotation has taken', () => {
+  it('raises the alarm, also over a restart of the backend', async () => {
+    await admin.rotateKeys(north, { acceptLoss: true });
+    await patiently(async () =>
+      expect(await rows()).toMatchObject([
+        { name: 'till-1', ready: false, missing: true },
+        { name: 'till-2', ready: false, missing: true },
+      ]),
+    );
+    await restartPlugin();
+
+    await patiently(async () =>
+      expect(told().slice(4)).toEqual([
+        [GUESTS, `The cluster ${north} has offline devices`],
+      ]),
+    );
+    expect(await devicesOf(north)).toMatchObject({ total: 2, offline: 2 });
+  });
+
+  it('counts until it enrols again, or is retired with force', async () => {
+    await addNodes(await kubectlFor(north), { 'till-1': { version: NEW } });
+    await admin.retireNode(north, 'till-2', { force: true });
+
+    await patiently(async () =>
+      expect(told().slice(5)).toEqual([
+        [GUESTS, `The cluster ${north} no longer has offline devices`],
+      ]),
+    );
+    expect(await devicesOf(north)).toEqual({ total: 1, ready: 1, offline: 0 });
+    expect((await rows()).map(({ missing }) => missing)).toEqual([undefined]);
   });
 });

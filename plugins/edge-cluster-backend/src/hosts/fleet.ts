@@ -1,4 +1,4 @@
-import { clusterId, EdgeCluster } from '../model/EdgeCluster';
+import { clusterId, createdAtOf, EdgeCluster } from '../model/EdgeCluster';
 import { hasDeparted, isArriving, needsBackup } from '../model/operations';
 import type { Host } from './Host';
 
@@ -18,6 +18,46 @@ export function allObjects(hosts: Hosts): Placed[] {
 
 export function objectsWithId(hosts: Hosts, id: string): Placed[] {
   return allObjects(hosts).filter(({ object }) => clusterId(object) === id);
+}
+
+function isOlder(cluster: EdgeCluster, other: EdgeCluster): boolean {
+  return Date.parse(createdAtOf(cluster)) < Date.parse(createdAtOf(other));
+}
+
+/** Of two objects with one id, whether the first is a recovery of the second, and has come up. */
+function supersedes(copy: EdgeCluster, cluster: EdgeCluster): boolean {
+  const { spec, status } = copy;
+  return (
+    Boolean(spec.fromBackup?.keepIdentity && status?.apiFirstUpAt) &&
+    isOlder(cluster, copy)
+  );
+}
+
+/** The recovered copy of a cluster that was given up for lost, if it has one. */
+export function successorOf(
+  cluster: EdgeCluster,
+  hosts: Hosts,
+): Placed | undefined {
+  return objectsWithId(hosts, clusterId(cluster)).find(({ object }) =>
+    supersedes(object, cluster),
+  );
+}
+
+/** One object for each id, since a recovery keeps the id. The original stands for the cluster until it has a successor. */
+export function onePerId<Each extends Placed>(all: Each[]): Each[] {
+  const chosen = new Map<string, Each>();
+  for (const each of all) {
+    const { object } = each;
+    const rival = chosen.get(clusterId(object))?.object;
+    if (
+      !rival ||
+      supersedes(object, rival) ||
+      (isOlder(object, rival) && !supersedes(rival, object))
+    ) {
+      chosen.set(clusterId(object), each);
+    }
+  }
+  return [...chosen.values()];
 }
 
 /** Whether the API shows this object. Of a moving cluster's two objects, it shows one at a time. */

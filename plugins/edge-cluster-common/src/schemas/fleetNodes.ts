@@ -39,6 +39,12 @@ export const fleetNodeSchema = nodeRowSchema
       .describe(
         'Whether it is a device that has not been Ready for the grace time, and has not been back for long.',
       ),
+    missing: z
+      .boolean()
+      .optional()
+      .describe(
+        'Whether a rotation or a restore has taken its Node. It is down until it enrols again, or is retired with `force`.',
+      ),
     downSince: timestampSchema
       .optional()
       .describe('When it stopped being Ready. A brief return does not count.'),

@@ -8,6 +8,7 @@ export const devicesMessages = {
     allStates: 'All states',
     state: { ready: 'Ready', notReady: 'Not ready', offline: 'Offline' },
     returning: 'Ready again, and soon no longer offline',
+    missing: 'Must enrol again',
     lastKnown: 'As of {{age}} ago',
     lag: 'Version lag',
     allLags: 'All versions',

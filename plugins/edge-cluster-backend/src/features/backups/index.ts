@@ -14,4 +14,4 @@ export { lapseBackups } from './runs/lapseBackups';
 export { msUntilBackup, reconcileBackups } from './runs/reconcileBackups';
 export { recordLastOwnership } from './runs/recordOwnership';
 export { BackupStore } from './store/BackupStore';
-export { stopIfSuperseded, successorOf } from './superseded';
+export { stopIfSuperseded } from './superseded';

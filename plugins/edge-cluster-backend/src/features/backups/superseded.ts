@@ -2,25 +2,7 @@ import type { ReconcileContext } from '../../engine/ReconcileContext';
 import { type NotReady, stalled } from '../../engine/results';
 import { podScope } from '../../engine/workloads/pods';
 import { scale, stopSharedNodes } from '../../engine/workloads/stopPods';
-import { type Hosts, objectsWithId, type Placed } from '../../hosts/fleet';
-import {
-  clusterId,
-  createdAtOf,
-  type EdgeCluster,
-} from '../../model/EdgeCluster';
-
-/** The recovered copy of a cluster that was given up for lost, if it has one. */
-export function successorOf(
-  cluster: EdgeCluster,
-  hosts: Hosts,
-): Placed | undefined {
-  return objectsWithId(hosts, clusterId(cluster)).find(
-    ({ object }) =>
-      object.spec.fromBackup?.keepIdentity &&
-      object.status?.apiFirstUpAt &&
-      Date.parse(createdAtOf(object)) > Date.parse(createdAtOf(cluster)),
-  );
-}
+import { successorOf } from '../../hosts/fleet';
 
 /** Stops a cluster that has a successor, or the two would accept the same devices. Undefined for any other cluster. */
 export async function stopIfSuperseded({

@@ -13,6 +13,7 @@ import { parseLabelSelector } from '../../api/labelSelector';
 import { fieldsOf, type Listing, pager } from '../../api/paginate';
 import type { Handlers } from '../../api/routing/Handlers';
 import type { ServiceParts } from '../../api/ServiceParts';
+import { onePerId } from '../../hosts/fleet';
 import { isAsleep } from '../../model/EdgeCluster';
 import { lagOf } from '../../model/versions';
 import { errorMessage } from '../../util/errorMessage';
@@ -61,6 +62,7 @@ function toRow(node: KnownNode, cluster: Cluster): FleetNode {
     type,
     ready,
     offline: node.offlineAt !== undefined,
+    missing: node.missing,
     downSince: downSince ? new Date(downSince).toISOString() : undefined,
     version,
     lag: type === 'shared' ? undefined : lagOf(version, servers),
@@ -140,7 +142,7 @@ export function fleetHandlers({
         throw unavailable(`The database cannot be read: ${cause}`, error);
       }),
     ]);
-    return clusters
+    return onePerId(clusters)
       .filter(({ cluster }) => {
         const rights = isAsked(cluster) && rightsFor(cluster);
         return (

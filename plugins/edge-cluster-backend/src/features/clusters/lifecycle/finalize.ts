@@ -7,6 +7,7 @@ import {
   resultOfError,
   stalled,
 } from '../../../engine/results';
+import { successorOf } from '../../../hosts/fleet';
 import { Kinds } from '../../../kube/objects';
 import { clusterNamespace, FINALIZER } from '../../../model/EdgeCluster';
 import { hasDeparted, isArriving } from '../../../model/operations';
@@ -15,7 +16,6 @@ import {
   backUpBeforeDeletion,
   BackupContext,
   recordLastOwnership,
-  successorOf,
 } from '../../backups';
 import { saveRecord } from '../../controlplane';
 import { isHostRemovingAll } from './orphans';

@@ -4,6 +4,7 @@ import {
   type ReconcileContext,
 } from '../../../engine/ReconcileContext';
 import { CONTROLLER_ACTOR, recordChange } from '../../../hosts/changeEvents';
+import { successorOf } from '../../../hosts/fleet';
 import {
   clusterId,
   clusterNamespace,
@@ -92,6 +93,16 @@ class NodeFollower {
     }
   }
 
+  /** Leaves the record to another object with this id. It is read again if this one is ever followed again. */
+  standDown(): void {
+    this.onTenantStop();
+    clearTimeout(this.timer);
+    this.subject = undefined;
+    this.devices = undefined;
+    this.isLoaded = false;
+    this.isSaved = true;
+  }
+
   onClose(): void {
     this.closing.abort();
     this.onTenantStop();
@@ -156,6 +167,10 @@ class NodeFollower {
     }
     // A backend that has stopped leading has lost its watch, but the cluster has not lost contact.
     this.closing.signal.throwIfAborted();
+    if (!this.subject) {
+      this.isLoaded = false;
+      return;
+    }
     const before = this.known?.record;
     const next = this.look(subject) ?? this.lookBack(subject);
     if (!next) {
@@ -195,15 +210,18 @@ class NodeFollower {
     const hasBeenAway = known?.uid !== uid || stoppedAt !== undefined;
     this.stoppedAt = undefined;
     const { record, dueAt } = nextRecord(
-      known && hasBeenAway
-        ? { ...known.record, contactSince: undefined }
-        : known?.record,
+      known && {
+        ...known.record,
+        nodes: withoutRetired(known.record.nodes, cluster),
+        ...(hasBeenAway && { contactSince: undefined }),
+      },
       { ...sighting, nodes: withoutRetired(sighting.nodes, cluster) },
       {
         now: Date.now(),
         graceMs: settings.deviceGraceMs,
         followedSince: this.watching.since,
         devices: cluster.status?.devices,
+        operationId: cluster.status?.operation?.id,
       },
     );
     this.updateAt(dueAt);
@@ -251,7 +269,7 @@ class NodeFollower {
 
 /** Follows the nodes of a cluster whose API has been up, and puts what is known of its devices in its status. */
 export async function followNodes(
-  { writer, runtime, host, tenants, settings }: ReconcileContext,
+  { writer, runtime, host, hosts, tenants, settings }: ReconcileContext,
   knownNodes: KnownNodes,
 ): Promise<void> {
   const { cluster } = writer;
@@ -260,6 +278,14 @@ export async function followNodes(
     return;
   }
   const follower = runtime.state(NodeFollower);
+  if (successorOf(cluster, hosts)) {
+    follower.standDown();
+    // The devices are the successor's now, and a count that stayed here would never change.
+    if (status.devices) {
+      await writer.checkpoint({ devices: undefined });
+    }
+    return;
+  }
   if (metadata.deletionTimestamp && !spec.deletionProtection) {
     follower.onTenantStop();
     return;

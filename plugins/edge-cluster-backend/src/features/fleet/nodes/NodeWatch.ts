@@ -8,7 +8,7 @@ import { sameJson } from '../../../util/json';
 import { type SeenNode, toSeenNode } from './seenNode';
 
 /** docs/limits.md states this. */
-const MAX_NODES = 1_000;
+export const MAX_NODES = 1_000;
 
 const REQUEST = { path: resourcePath(Kinds.Node) };
 

@@ -148,3 +148,49 @@ it('records neither for old devices that move in and out of a list that is cut',
   shop.at(2, till(true, { name: 'other', uid: 'uid-2' }));
   expect(shop.history).toEqual([]);
 });
+
+describe('a device whose Node an operation has taken', () => {
+  const operate = (): void => {
+    shop.loseContact();
+    shop.moment = { operationId: 'rotation' };
+  };
+
+  it('goes offline after the grace time, and is back once it has enrolled again', () => {
+    operate();
+    expect([10, 14, 15].map(minute => shop.at(minute))).toEqual([0, 0, 1]);
+    expect(shop.record?.nodes).toMatchObject([{ ready: false, missing: true }]);
+
+    const enrolled = till(true, { uid: 'uid-2' });
+    expect([shop.at(20, enrolled), shop.at(21, enrolled)]).toEqual([1, 0]);
+    expect(shop.record?.nodes).toEqual([enrolled]);
+    expect(shop.history).toEqual([
+      'saw the device till go offline',
+      'saw the device till join',
+      'saw the device till return',
+    ]);
+  });
+
+  it('keeps the alarm that it had', () => {
+    shop.at(1, till(false));
+    shop.at(6, till(false));
+    operate();
+    expect(shop.at(10)).toBe(1);
+  });
+
+  it('is not confused with a worker, or with a Node that is deleted later', () => {
+    shop.at(1, till(true), till(true, { name: 'worker-0', type: 'worker' }));
+    operate();
+    shop.at(2, till(true));
+    shop.at(3);
+    expect(shop.record?.nodes).toEqual([]);
+  });
+
+  it('does not take the record over its limit', () => {
+    operate();
+    const many = Array.from({ length: 1_000 }, (_, index) =>
+      till(true, { name: `till-${index}` }),
+    );
+    shop.at(1, ...many);
+    expect(shop.record?.nodes).toHaveLength(1_000);
+  });
+});

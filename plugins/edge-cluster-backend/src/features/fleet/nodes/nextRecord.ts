@@ -1,6 +1,6 @@
 import type { ClusterStatus } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import type { KnownNode, NodeRecord } from './nodeRecord';
-import type { Sighting } from './NodeWatch';
+import { MAX_NODES, type Sighting } from './NodeWatch';
 import type { SeenNode } from './seenNode';
 
 // A restored or woken cluster shows a dead node as Ready until its controller manager has started and waited 50 s.
@@ -15,6 +15,8 @@ export interface Moment {
   followedSince: number;
   /** The cluster's status, which stands in for a record that was lost with the database. */
   devices?: ClusterStatus['devices'];
+  /** The cluster's last operation. */
+  operationId?: string;
 }
 
 interface Timed extends Moment {
@@ -75,17 +77,43 @@ function guessPast(
   return ready ? undefined : { downSince, offlineAt };
 }
 
+/** A rotation or a restore takes the Nodes of devices that nobody has retired. Those are down until they enrol again. */
+function missingDevices(
+  before: NodeRecord | undefined,
+  { nodes: seen, truncated }: Sighting,
+  { operationId }: Moment,
+): SeenNode[] {
+  // A list that is cut does not show whether a device is gone.
+  if (!before || truncated) {
+    return [];
+  }
+  const names = new Set(seen.map(({ name }) => name));
+  const followsOperation = operationId !== before.operationId;
+  return before.nodes
+    .filter(
+      ({ name, type, missing }) =>
+        type === 'device' && !names.has(name) && (missing || followsOperation),
+    )
+    .slice(0, MAX_NODES - seen.length)
+    .map(({ downSince: _, upSince: __, offlineAt: ___, ...node }) => ({
+      ...node,
+      ready: false,
+      missing: true,
+    }));
+}
+
 /** The record after a look at the cluster, and when time alone will next change it. */
 export function nextRecord(
   before: NodeRecord | undefined,
-  { nodes: seen, truncated }: Sighting,
+  sighting: Sighting,
   moment: Moment,
 ): { record: NodeRecord; dueAt: number } {
   const contactSince = before?.contactSince ?? moment.now;
   const timed = { ...moment, contactSince };
   // A node is known by its name, so a device that registers again has not thereby come back.
   const known = new Map(before?.nodes.map(node => [node.name, node]));
-  const nodes = seen.map(node =>
+  const all = [...sighting.nodes, ...missingDevices(before, sighting, moment)];
+  const nodes = all.map(node =>
     nextNode(
       node,
       before ? known.get(node.name) : guessPast(node, moment),
@@ -96,9 +124,10 @@ export function nextRecord(
     record: {
       formatVersion: 1,
       nodes,
-      truncated,
+      truncated: sighting.truncated,
       observedAt: moment.now,
       contactSince,
+      operationId: moment.operationId,
     },
     dueAt: Math.min(...nodes.map(node => dueAt(node, timed))),
   };

@@ -13,6 +13,8 @@ const nodeSchema = z.object({
   internalIp: z.string().optional(),
   labels: z.record(z.string(), z.string()),
   labelsTruncated: z.boolean().optional(),
+  /** An operation has taken the device's Node. The other fields are from before that. */
+  missing: z.boolean().optional(),
   /** When it stopped being Ready. It stays until the node has been back for a while. */
   downSince: z.number().optional(),
   /** When it turned Ready again, while `downSince` is set. */
@@ -29,6 +31,8 @@ const recordSchema = z.object({
   observedAt: z.number(),
   /** Since when the cluster has been in reach. Absent while it is not. */
   contactSince: z.number().optional(),
+  /** The cluster's last operation when the nodes were seen. */
+  operationId: z.string().optional(),
 });
 
 export type KnownNode = z.infer<typeof nodeSchema>;

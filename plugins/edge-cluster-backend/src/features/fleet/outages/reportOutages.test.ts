@@ -192,6 +192,35 @@ describe.each(DATABASES)('checkOutages on %s', database => {
     ]);
   });
 
+  it.each(['before', 'after'])(
+    'follows a recovered cluster, and not its former object that is listed %s it',
+    async place => {
+      const recover = (offline: number, formerOffline: number): void => {
+        set('a', { offline: formerOffline });
+        const former = objects.get('a') as EdgeCluster;
+        set('a', { offline });
+        const { metadata, spec, status } = objects.get('a') as EdgeCluster;
+        const createdAt = '2027-01-02T00:00:00Z';
+        const recovered = {
+          metadata,
+          spec: { ...spec, fromBackup: { id: 'backup', keepIdentity: true } },
+          status: { ...status, createdAt, apiFirstUpAt: createdAt },
+        } as EdgeCluster;
+        clusters.list = () =>
+          place === 'before' ? [former, recovered] : [recovered, former];
+      };
+
+      recover(1, 0);
+      expect(await after(0)).toEqual([
+        'retail: The cluster a has offline devices',
+      ]);
+      recover(0, 1);
+      expect(await after(10)).toEqual([
+        'retail: The cluster a no longer has offline devices',
+      ]);
+    },
+  );
+
   it('gives no all-clear because a host is lost', async () => {
     set('a', { offline: 1 });
     await after(0);

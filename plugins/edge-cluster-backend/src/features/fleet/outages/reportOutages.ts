@@ -7,7 +7,12 @@ import type {
   OutagesRow,
   OutageStore,
 } from '../../../hosts/database/OutageStore';
-import { allObjects, type Hosts, isListed } from '../../../hosts/fleet';
+import {
+  allObjects,
+  type Hosts,
+  isListed,
+  onePerId,
+} from '../../../hosts/fleet';
 import { hasCondition } from '../../../kube/objects';
 import { clusterId, type EdgeCluster } from '../../../model/EdgeCluster';
 import { errorMessage } from '../../../util/errorMessage';
@@ -54,15 +59,15 @@ function siteOf(cluster: EdgeCluster): Site[] {
 }
 
 function fleetState({ hosts, settings }: OutageParts): FleetState {
-  const current = allObjects(hosts)
-    .filter(({ host }) => !host.clusters.error)
-    .map(({ object }) => object);
+  const all = allObjects(hosts);
   const isHostLost = [...hosts.values()].some(({ clusters }) => clusters.error);
   // The object that a move makes has no devices in its status at first.
   const moving = new Set(
-    current.filter(({ status }) => status?.work).map(clusterId),
+    all.flatMap(({ object }) => (object.status?.work ? clusterId(object) : [])),
   );
-  const sites = current.filter(each => isListed(each, hosts)).flatMap(siteOf);
+  const sites = onePerId(all.filter(({ object }) => isListed(object, hosts)))
+    .filter(({ host }) => !host.clusters.error)
+    .flatMap(({ object }) => siteOf(object));
   return {
     now: Date.now(),
     graceMs: settings.deviceGraceMs,

@@ -28,6 +28,7 @@ function StatusCell({ node }: { node: FleetNode }): JSX.Element {
         {t(`devices.state.${offline ? 'offline' : readiness}`)}
       </StatusLabel>
       {offline && ready && <Hint>{t('devices.returning')}</Hint>}
+      {node.missing && <Hint>{t('devices.missing')}</Hint>}
       <LastKnown observedAt={observedAt} />
     </>
   );
