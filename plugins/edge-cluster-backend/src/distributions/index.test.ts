@@ -17,6 +17,7 @@ import type { ApiAddresses, Workload } from './Distribution';
 import { apiAddresses } from './common/apiService';
 import { datastoreWorkload } from './common/datastore';
 import { statefulSet } from './common/statefulSet';
+import { kubernetesImages } from './kubernetes/images';
 
 const TOKEN = {
   id: 'abcdef',
@@ -466,6 +467,16 @@ describe('images', () => {
       'registry.k8s.io/pause:3.10.1',
     ]);
   });
+
+  it.each(['v1.35.10', 'v1.37.3'])(
+    'have the tested Konnectivity in %s',
+    version => {
+      expect(kubernetesImages({ version, images: {} })).toMatchObject({
+        tunnelServer: 'registry.k8s.io/kas-network-proxy/proxy-server:v0.36.0',
+        tunnelAgent: 'registry.k8s.io/kas-network-proxy/proxy-agent:v0.36.0',
+      });
+    },
+  );
 
   it.each<[DistributionName, string, string[]]>([
     ['k3s', 'v1.36.3+k3s1', ['datastore', 'server', 'worker']],

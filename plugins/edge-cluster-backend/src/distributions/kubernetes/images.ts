@@ -2,7 +2,6 @@ import {
   DEFAULT_BUSYBOX_IMAGE,
   type KubernetesVersionConfig,
 } from '../../config/distributionsSchema';
-import { minorOf } from '../../model/versions';
 import { DEFAULT_DATASTORE_IMAGE } from '../common/datastore';
 
 export type KubernetesImages = Required<KubernetesVersionConfig['images']>;
@@ -19,12 +18,8 @@ const NODE_IMAGE_TAGS: Record<string, string | undefined> = {
     'v1.37.0@sha256:a1ed56cfb0e7b93589bdf97c8cd566405a265939e3620fc4f5de89adff580ae5',
 };
 
-/** Konnectivity's minor versions follow those of Kubernetes. */
-function konnectivityImage(program: string, version: string): string {
-  return `registry.k8s.io/kas-network-proxy/${program}:v0.${minorOf(
-    version,
-  )}.0`;
-}
+// Not every version of Kubernetes has a release of Konnectivity, and no server starts without the image.
+const KONNECTIVITY_VERSION = 'v0.36.0';
 
 export function kubernetesImages({
   version,
@@ -41,8 +36,8 @@ export function kubernetesImages({
     pause: 'registry.k8s.io/pause:3.10.1',
     worker: `docker.io/kindest/node:${NODE_IMAGE_TAGS[version] ?? version}`,
     datastore: DEFAULT_DATASTORE_IMAGE,
-    tunnelServer: konnectivityImage('proxy-server', version),
-    tunnelAgent: konnectivityImage('proxy-agent', version),
+    tunnelServer: `registry.k8s.io/kas-network-proxy/proxy-server:${KONNECTIVITY_VERSION}`,
+    tunnelAgent: `registry.k8s.io/kas-network-proxy/proxy-agent:${KONNECTIVITY_VERSION}`,
     localPath: 'docker.io/rancher/local-path-provisioner:v0.0.37',
     busybox: DEFAULT_BUSYBOX_IMAGE,
     ...images,
