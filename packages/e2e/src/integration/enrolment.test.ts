@@ -40,6 +40,15 @@ const usesOf = async (id: string) =>
 const decide = (id: string, verb: string) =>
   request('guest', 'POST', `/clusters/${name}/enrolments/${id}/${verb}`);
 
+async function requestsOf(tokenId: string): Promise<string[]> {
+  const { items } = await kubectl.json<{
+    items: Array<{ metadata: { name: string }; spec: { username: string } }>;
+  }>(['get', 'csr']);
+  return items
+    .filter(({ spec }) => spec.username === `system:bootstrap:${tokenId}`)
+    .map(({ metadata }) => metadata.name);
+}
+
 async function rowOf(applicant: Applicant): Promise<Enrolment> {
   const fingerprint = await applicant.fingerprint();
   return eventually(async () => {
@@ -155,7 +164,7 @@ describe('a join token', () => {
     expect(till.output).toContain('kubeadm has failed');
     const twin = machine(till.name);
     expect(await twin.run(command)).toBe(1);
-    expect(twin.output).toContain('has admitted another machine');
+    expect(twin.output).toContain('another machine has a certificate');
     rmSync(join(till.root, 'broken'));
     writeFileSync(
       join(till.root, `var/lib/edge-cluster/join/${till.name}.crt`),
@@ -176,6 +185,76 @@ describe('a join token', () => {
 
     await expect(requestNodeKey(holder, 'plain-2')).rejects.toThrow('used up');
     expect(await usesOf(id)).toBe(1);
+  });
+
+  it('leaves no certificate that works as a later machine of its name', async () => {
+    const issue = () => guest.createJoinToken(name, { nodeName: 'reserved' });
+    const { id, token } = await issue();
+    const key = await requestNodeKey(asUser(kubeconfig, { token }), 'reserved');
+    await guest.revokeJoinToken(name, id);
+    const till = machine('reserved');
+
+    expect(await till.run((await issue()).command)).toBe(1);
+    expect(till.output).toContain('retire that name with force=true');
+    await guest.retireNode(name, 'reserved', { force: true });
+    await eventually(() =>
+      expect(
+        kubectlWith(key)(['get', '--raw=/api/v1/services']),
+      ).rejects.toThrow('this-device-is-retired'),
+    );
+    await waitForPhase(name, 'Ready');
+
+    expect(await till.run((await issue()).command)).toBe(0);
+    await expect(
+      kubectlWith(key)(['get', '--raw=/api/v1/nodes/reserved']),
+    ).rejects.toThrow('this-device-is-retired');
+    await eventually(async () =>
+      expect(
+        await kubectl([
+          'get',
+          'configmaps',
+          '--namespace=kube-system',
+          '--output=jsonpath={..data.reservation}',
+        ]),
+      ).not.toContain('"reserved"'),
+    );
+  });
+
+  it('has one request of a machine that is refused again and again', async () => {
+    const { id, command } = await guest.createJoinToken(name);
+    const till = machine('worker-7');
+
+    for (let count = 0; count < 3; count++) {
+      expect(await till.run(command)).toBe(1);
+    }
+
+    expect(await requestsOf(id)).toEqual([expect.stringMatching(/-2$/)]);
+  });
+
+  it('has one request of a machine that tries while the backend is down, which is answered after the token is issued anew', async () => {
+    const { id, token, command } = await guest.createJoinToken(name);
+    const till = machine('persistent');
+    await stopTestBackend();
+
+    for (let count = 0; count < 2; count++) {
+      const run = till.run(command);
+      await eventually(async () =>
+        expect(till.output).toContain('not answered'),
+      );
+      till.cutPower();
+      await run;
+    }
+
+    const requests = await requestsOf(id);
+    await kubectl([
+      'delete',
+      `secret/bootstrap-token-${id}`,
+      '--namespace=kube-system',
+    ]);
+    await restartPlugin();
+    expect(requests).toHaveLength(1);
+    await guest.createJoinToken(name, { token });
+    expect(await till.run(command)).toBe(0);
   });
 
   it('names the cause when it is wrong', async () => {

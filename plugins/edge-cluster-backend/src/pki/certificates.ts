@@ -201,6 +201,7 @@ export function readServingRequest(pem: string): ServingRequest | undefined {
     const valuesOf = (wanted: string): string[] =>
       names.flatMap(({ type, value }) => (type === wanted ? value : []));
     const dnsNames = valuesOf('dns');
+    // A kubelet asks again at once, and without end, while its certificate lacks one of its addresses.
     const hosts = [...dnsNames, ...valuesOf('ip').filter(isIP)];
     const signWith = (ca: KeyPair): Promise<string> =>
       sign(

@@ -11,6 +11,7 @@ import {
   isUsedUp,
 } from '../../../tenant/admissions';
 import type { DeviceToken } from '../../../tenant/joinTokens';
+import { isReservedByAnother } from './nameReservations';
 
 export interface AdmissionFacts {
   tenant: KubeClient;
@@ -59,6 +60,9 @@ export async function whyRefused(
   }
   if (await tenant.get(Kinds.Node, { name })) {
     return `the cluster has a node named ${name}. Retire that one first`;
+  }
+  if (await isReservedByAnother({ tenant, cluster }, machine)) {
+    return `another machine has a certificate as ${name}. If that one will not join, retire that name with force=true, and issue a new token`;
   }
   const rival = tokens.find(
     other =>

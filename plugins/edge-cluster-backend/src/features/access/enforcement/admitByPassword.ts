@@ -22,6 +22,7 @@ import { listDevices } from '../../../tenant/devices';
 import type { DeviceToken } from '../../../tenant/joinTokens';
 import { whyRefused } from './admissionRules';
 import { type AdmissionSweep, spendUse } from './AdmissionSweep';
+import { reserveName } from './nameReservations';
 import { readmit } from './retiredDevices';
 
 const POLICY = { name: 'edge-cluster-node-names' };
@@ -164,6 +165,7 @@ export async function admitByPassword(
         !(await whyRefused(sweep, held, machine))
       ) {
         payer = held;
+        await reserveName(sweep, machine);
         await spendUse(sweep, held, machine);
       }
     }

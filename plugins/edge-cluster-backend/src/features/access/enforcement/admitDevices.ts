@@ -11,6 +11,7 @@ import {
 import type { AdmissionSweep } from './AdmissionSweep';
 import { admitByPassword, bindNames } from './admitByPassword';
 import { answerCertificateRequests } from './answerCertificateRequests';
+import { releaseNames } from './nameReservations';
 
 function awaitsNode({ admissions }: DeviceToken): boolean {
   return inState(admissions, 'Admitted').length > 0;
@@ -46,10 +47,11 @@ async function admit(sweep: AdmissionSweep): Promise<ResourceType[]> {
   if (hasPasswords) {
     await bindNames(sweep);
   }
+  const hasReservations = tokens.length > 0 && (await releaseNames(sweep));
   return [
     ...watched,
     ...(tokens.length > 0 ? [Kinds.CertificateSigningRequest] : []),
-    ...(tokens.some(awaitsNode) ? [Kinds.Node] : []),
+    ...(hasReservations || tokens.some(awaitsNode) ? [Kinds.Node] : []),
   ];
 }
 

@@ -13,7 +13,6 @@ import {
   MAX_WAITING,
   withApplicant,
 } from '../../../tenant/admissions';
-import { ENROLMENT_USER } from '../../../tenant/enrolmentAccess';
 import {
   type DeviceToken,
   revokeJoinToken,
@@ -24,33 +23,22 @@ import { type AdmissionSweep, spendUse } from './AdmissionSweep';
 import {
   type Application,
   type CertificateRequest,
-  CREDENTIAL_ID,
   decide,
-  listRequests,
   patchRequest,
   readApplication,
 } from './certificateRequests';
+import { reserveName } from './nameReservations';
 import { readmit } from './retiredDevices';
+import {
+  isStale,
+  MAX_REQUESTS_PER_TOKEN,
+  surveyRequests,
+} from './surveyRequests';
 
-const TOKEN_USER_PREFIX = 'system:bootstrap:';
-/** docs/limits.md states these two. */
-const MAX_REQUESTS_PER_TOKEN = 500;
+/** docs/limits.md states this. */
 const MAX_RECORDED_REFUSALS = 10;
 // Each answer changes a request, and that change starts the next sweep.
 const MAX_ANSWERS_PER_SWEEP = 50;
-const MAX_READ_PER_SWEEP = 1_000;
-
-/** A request from before the token was made with an earlier token of the same id. */
-function isMadeWith(
-  { metadata, spec }: CertificateRequest,
-  { token, admissions }: DeviceToken,
-): boolean {
-  const isOwn = admissions?.requireApproval
-    ? spec.username === ENROLMENT_USER &&
-      spec.extra?.[CREDENTIAL_ID].includes(admissions.credentialId ?? '')
-    : spec.username === TOKEN_USER_PREFIX + token.id;
-  return Boolean(isOwn) && metadata.creationTimestamp >= token.createdAt;
-}
 
 /** The backend signs, since the controller manager cannot add the group that a retired device's name needs. */
 async function sign(
@@ -158,6 +146,7 @@ async function answerToken(
   if (!isKnown) {
     await spendUse(sweep, held, machine);
   }
+  await reserveName(sweep, machine);
   const retired = revocationsOf(cluster).nodes.find(
     ({ name, readmittedAt }) => name === machine.name && !readmittedAt,
   );
@@ -170,27 +159,30 @@ async function answerToken(
   return true;
 }
 
-/** Revokes the tokens that have made too many requests, and returns the other requests. */
-async function withoutFloods(
+function revokeForFlood(
   sweep: AdmissionSweep,
-  requests: CertificateRequest[],
-  tokenOf: (request: CertificateRequest) => DeviceToken | undefined,
-): Promise<CertificateRequest[]> {
-  const byToken = Map.groupBy(requests, tokenOf);
-  for (const [held, made] of byToken) {
-    if (held?.holder && made.length > MAX_REQUESTS_PER_TOKEN) {
-      const { id } = held.token;
-      const did = `revoked the join token ${id}, which has made over ${MAX_REQUESTS_PER_TOKEN} certificate requests`;
-      await audited(
-        sweep,
-        sweep.cluster,
-        { eventId: 'revoke-join-token', reason: 'JoinTokenRevoked', did },
-        () => revokeJoinToken(sweep.tenant, id),
-      );
-      byToken.delete(held);
-    }
+  { token: { id } }: DeviceToken,
+): Promise<unknown> {
+  const did = `revoked the join token ${id}, which has made over ${MAX_REQUESTS_PER_TOKEN} certificate requests`;
+  return audited(
+    sweep,
+    sweep.cluster,
+    { eventId: 'revoke-join-token', reason: 'JoinTokenRevoked', did },
+    () => revokeJoinToken(sweep.tenant, id),
+  );
+}
+
+/** The join command numbers a machine's tries. Without the former one, refused machines never add up to a flood. */
+async function deleteFormerTry(
+  { tenant }: AdmissionSweep,
+  { metadata }: CertificateRequest,
+  ofSameToken: Set<string> | undefined,
+): Promise<void> {
+  const [, machine, count] = /^(enrol-\w+)-(\d+)$/.exec(metadata.name) ?? [];
+  const name = `${machine}-${Number(count) - 1}`;
+  if (machine && ofSameToken?.has(name)) {
+    await tenant.delete(Kinds.CertificateSigningRequest, { name });
   }
-  return [...byToken.values()].flat();
 }
 
 /** Admits devices by their tokens, and renews the certificates of devices that have a retired device's name. */
@@ -202,26 +194,35 @@ export async function answerCertificateRequests(
   if (tokens.length === 0 && !nodes.some(({ readmittedAt }) => readmittedAt)) {
     return;
   }
-  const tokenOf = (request: CertificateRequest): DeviceToken | undefined =>
-    tokens.find(held => isMadeWith(request, held));
   const isRenewal = ({ spec }: CertificateRequest): boolean =>
     nodes.some(
       node =>
         spec.username === NODE_USER_PREFIX + node.name &&
         spec.groups.includes(readmittedGroup(node)),
     );
-  const requests = await listRequests(
-    tenant,
-    request => Boolean(tokenOf(request)) || isRenewal(request),
+  const { open, made } = await surveyRequests(tenant, tokens, isRenewal);
+  const flooding = tokens.filter(
+    held =>
+      held.holder && Number(made.get(held)?.size) > MAX_REQUESTS_PER_TOKEN,
   );
-  const open = (await withoutFloods(sweep, requests, tokenOf))
-    .filter(({ status }) => status.conditions.length === 0)
-    .slice(0, MAX_READ_PER_SWEEP);
+  for (const held of flooding) {
+    await revokeForFlood(sweep, held);
+  }
+  if (flooding.length > 0) {
+    // Their requests may have crowded out the others.
+    const others = tokens.filter(held => !flooding.includes(held));
+    await answerCertificateRequests({ ...sweep, tokens: others });
+    return;
+  }
   let answers = 0;
-  for (const request of open) {
+  for (const { request, held } of open) {
     const application = readApplication(request);
-    const held = tokenOf(request);
-    if (!application) {
+    await deleteFormerTry(sweep, request, held && made.get(held));
+    if (isStale({ request, held })) {
+      // A machine that has the present token then asks anew.
+      const { name } = request.metadata;
+      await tenant.delete(Kinds.CertificateSigningRequest, { name });
+    } else if (!application) {
       await refuse(sweep, request, 'its request cannot be read', held);
     } else if (held) {
       if (!(await answerToken(sweep, request, application, held))) {

@@ -45,18 +45,18 @@ const requestSchema = z.object({
 /** A request for a node's client certificate. */
 export type CertificateRequest = z.infer<typeof requestSchema>;
 
-/** The requests that `keep` selects, oldest first. */
-export async function listRequests(
+/** Gives each request to `visit`, and keeps none, since a token's holder can make any number. */
+export async function visitRequests(
   tenant: KubeClient,
-  keep: (request: CertificateRequest) => boolean,
-): Promise<CertificateRequest[]> {
-  const requests = await tenant.listAs(
+  visit: (request: CertificateRequest) => void,
+): Promise<void> {
+  await tenant.listAs(
     Kinds.CertificateSigningRequest,
     { fieldSelector: `spec.signerName=${ENROLMENT_SIGNER}` },
-    item => [checked(requestSchema, item, 'certificate request')].filter(keep),
-  );
-  return requests.sort((a, b) =>
-    a.metadata.creationTimestamp.localeCompare(b.metadata.creationTimestamp),
+    item => {
+      visit(checked(requestSchema, item, 'certificate request'));
+      return [];
+    },
   );
 }
 

@@ -76,17 +76,20 @@ export async function signServingRequests(
   tenant: KubeClient,
   ca: KeyPair,
 ): Promise<void> {
-  const requests = await tenant.listAs(
+  // One request of each node, so that a node with many holds up no other, and takes no more memory.
+  const ofNodes = new Map<string, Request>();
+  await tenant.listAs(
     Kinds.CertificateSigningRequest,
     { fieldSelector: `spec.signerName=${SIGNER}` },
-    item =>
-      [checked(requestSchema, item, 'certificate request')].filter(
-        isOpenRequestOfNode,
-      ),
+    item => {
+      const request = checked(requestSchema, item, 'certificate request');
+      if (isOpenRequestOfNode(request) && ofNodes.size < MAX_PER_ROUND) {
+        ofNodes.set(request.spec.username, request);
+      }
+      return [];
+    },
   );
-  // One request of each node, so that a node with many holds up no other.
-  const ofNodes = new Map(requests.map(each => [each.spec.username, each]));
-  for (const request of [...ofNodes.values()].slice(0, MAX_PER_ROUND)) {
+  for (const request of ofNodes.values()) {
     await answer(tenant, request, ca);
   }
 }
