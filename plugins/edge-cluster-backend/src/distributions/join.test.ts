@@ -41,6 +41,10 @@ const AWKWARD = [
 const STUBS = {
   curl: String.raw`printf '%s\n' "$@" >> "$ROOT/curl-arguments"
 case "$*" in
+  *signingrequests/*) [ -z "$CUT" ] || { printf '\n192.0.2.9 401'; exit; } ;;
+  */nodes/*) [ -z "$OFFLINE" ] || exit 7 ;;
+esac
+case "$*" in
   *get.k3s.io)
     [ -z "$OFFLINE" ] || { echo 'echo half'; exit 6; }
     printf '%s\n' 'printf "%s\0" "$INSTALL_K3S_VERSION" "$K3S_URL" "$K3S_TOKEN" "$@"' ;;
@@ -50,7 +54,7 @@ case "$*" in
 esac`,
   ip: `[ "$5" != 192.0.2.7 ] || echo '3: eth1    inet 192.0.2.7/24 scope global eth1'`,
   kubeadm: `if [ "$1" = version ]; then echo "$INSTALLED"; else printf '%s\\0' "$@"; fi`,
-  systemctl: '',
+  systemctl: `echo "$*" >> "$ROOT/systemctl-calls"`,
   sync: '',
   uname: 'echo Till-7',
 };
@@ -71,6 +75,7 @@ beforeAll(async () => {
 
 beforeEach(() => {
   root = mkdtempSync(join(tmpdir(), 'join-'));
+  write('systemctl-calls', '');
   for (const [name, script] of Object.entries(STUBS)) {
     write(`bin/${name}`, `#!/bin/sh\n${script}\n`);
   }
@@ -80,7 +85,7 @@ afterEach(() => rmSync(root, { recursive: true }));
 
 /** Runs a command with the stubs, and with the machine's folders moved under `root`. */
 function sh(command: string, env: Record<string, string> = {}) {
-  const moved = command.replace(/\/(etc|var)\//g, `${root}/$1/`);
+  const moved = command.replace(/(?<!agent)\/(etc|var)\//g, `${root}/$1/`);
   const { status, stdout, stderr } = spawnSync('/bin/sh', ['-c', moved], {
     env: { PATH: `${root}/bin:${process.env.PATH}`, ROOT: root, ...env },
     encoding: 'utf8',
@@ -93,10 +98,16 @@ const run = ({ script }: Join, env: Record<string, string> = {}) =>
   sh(asCommand(script), { INSTALLED: 'v1.34.3', ...env });
 
 /** Gives the machine a certificate of the node `till-3`, which the stub's API accepts. */
-async function makeJoined(certFile: string): Promise<void> {
+async function makeJoined(certFile: string, daysLeft = 365): Promise<void> {
   const commonName = 'system:node:till-3';
-  write(certFile, (await issueCertificate({ ca, commonName })).cert);
+  const lifeMs = daysLeft * 86_400_000;
+  write(certFile, (await issueCertificate({ ca, commonName }, lifeMs)).cert);
 }
+
+const restarts = () =>
+  read('systemctl-calls')
+    .split('\n')
+    .filter(call => /^(restart|stop) /.test(call));
 
 function input(version: string, others: Partial<JoinInput>): JoinInput {
   return {
@@ -141,6 +152,22 @@ describe.each([
     expect(sh(`grep -rlF ${TOKEN} "$ROOT"`).status).toBe(1);
   });
 
+  it("keeps its request's name until that has an answer, or the token is another", () => {
+    write('bin/sleep', '#!/bin/sh\n');
+    const requestOf = (token: string, env: Record<string, string>) => {
+      write('curl-arguments', '');
+      run(joinWith({ token }), env);
+      return String(/enrol-.*/.exec(read('curl-arguments')));
+    };
+    const first = requestOf(TOKEN, { CUT: '1' });
+
+    expect(first).toMatch(/^enrol-\w{32}-0$/);
+    expect(requestOf(`${TOKEN}0`, { CUT: '1' })).not.toBe(first);
+    expect(requestOf(TOKEN, {})).toBe(first);
+    rmSync(join(root, 'var/lib/rancher'), { recursive: true, force: true });
+    expect(requestOf(TOKEN, { CUT: '1' })).toMatch(/-1$/);
+  });
+
   it('leaves a machine of another cluster alone', async () => {
     write(caFile, (await createCertificateAuthority('server-ca')).cert);
 
@@ -154,6 +181,8 @@ describe.each([
 });
 
 describe('k3sJoin', () => {
+  const AGENT = 'var/lib/rancher/k3s/agent';
+  const ENABLE_RENEWAL = 'enable --now edge-cluster-renew.service';
   const hash = () => createHash('sha256').update(ca.cert).digest('hex');
 
   it("gives a token that pins the CA's file, unless it needs approval", () => {
@@ -171,13 +200,35 @@ describe('k3sJoin', () => {
     expect(read('var/lib/rancher/k3s/agent/client-kubelet.crt')).toBe('cert\n');
   });
 
-  it('has systemd restart the agent well within the year of its certificates', () => {
-    run(k3s());
+  it.each([
+    ['is 91 days old', 274, '', ['restart --no-block k3s-agent'], '86400'],
+    ['is 89 days old', 276, '', [], '3600'],
+    ['is old, and the server does not answer', 10, '1', [], '3600'],
+  ])(
+    'installs a service that checks a certificate which %s',
+    async (_, daysLeft, OFFLINE, expected, pause) => {
+      run(k3s());
+      expect(read('systemctl-calls')).toContain(ENABLE_RENEWAL);
+      await makeJoined(`${AGENT}/client-kubelet.crt`, daysLeft);
+      write(
+        `${AGENT}/kubelet.kubeconfig`,
+        '    server: https://127.0.0.1:6444\n',
+      );
+      write('systemctl-calls', '');
+      write('bin/sleep', '#!/bin/sh\necho "$1" > "$ROOT/pause"; [ "$1" = 0 ]');
+      const unit = read('etc/systemd/system/edge-cluster-renew.service');
 
-    expect(read('etc/systemd/system/k3s-agent.service.d/renew.conf')).toBe(
-      '[Service]\nRuntimeMaxSec=90d\n',
-    );
-  });
+      sh(/ExecStart=(.*)/.exec(unit)![1].replace(root, ''), { OFFLINE });
+
+      expect(restarts()).toEqual(expected);
+      expect(read('pause')).toBe(`${pause}\n`);
+      expect(
+        read('curl-arguments').includes(
+          'https://127.0.0.1:6444/api/v1/nodes/till-3',
+        ),
+      ).toBe(daysLeft < 275);
+    },
+  );
 
   it('makes an agent follow a name, and not the address that it has saved', () => {
     const { words } = run(k3s({ endpoint: 'https://store.example:7443' }));
@@ -198,16 +249,55 @@ describe('k3sJoin', () => {
     });
   });
 
-  it('runs the installer on a joined machine only for a new address', async () => {
-    run(k3s());
-    await makeJoined('var/lib/rancher/k3s/agent/client-kubelet.crt');
-    write('curl-arguments', '');
+  describe('on a machine that has joined in another way', () => {
+    const ENVIRONMENT = 'etc/systemd/system/k3s-agent.service.env';
+    const SAVED = `${AGENT}/etc/k3s-agent-load-balancer.json`;
+    const CONFIG = 'etc/rancher/k3s/config.yaml.d/edge-cluster.yaml';
+    const exists = (path: string) => existsSync(join(root, path));
 
-    expect(run(k3s())).toMatchObject({ status: 0, words: [] });
-    expect(run(k3s({ endpoint: 'https://192.0.2.2:6443' })).words).toEqual(
-      expect.arrayContaining(['https://192.0.2.2:6443', 'till-3']),
+    beforeEach(async () => {
+      await makeJoined(`${AGENT}/client-kubelet.crt`);
+      write(SAVED, '{}');
+    });
+
+    it.each(["'", '"', ''])(
+      'adds only the renewal if K3S_URL is the address, in the quotes %j',
+      quote => {
+        const dropIn = 'etc/systemd/system/k3s-agent.service.d/renew.conf';
+        write(dropIn, '');
+        write(ENVIRONMENT, `K3S_URL=${quote}https://192.0.2.1:6443${quote}\n`);
+
+        expect(run(k3s())).toMatchObject({ status: 0, words: [] });
+
+        expect(read('systemctl-calls')).toBe(
+          `daemon-reload\n${ENABLE_RENEWAL}\n`,
+        );
+        expect([dropIn, SAVED].filter(exists)).toEqual([SAVED]);
+      },
     );
-    expect(read('curl-arguments')).not.toContain('signingrequests');
+
+    it.each([
+      ['https://192.0.2.2:6443', []],
+      ['https://store.example:7443', [CONFIG]],
+    ])('points the agent at %s, and installs no k3s', (endpoint, files) => {
+      write(ENVIRONMENT, "K3S_TOKEN='a'\nK3S_URL='https://192.0.2.1:6443'\n");
+
+      expect(run(k3s({ endpoint }))).toMatchObject({ status: 0, words: [] });
+
+      expect(read(ENVIRONMENT)).toBe(`K3S_TOKEN='a'\nK3S_URL="${endpoint}"\n`);
+      expect(restarts()).toEqual(['restart k3s-agent']);
+      expect([CONFIG, SAVED].filter(exists)).toEqual(files);
+      expect(read('curl-arguments')).not.toMatch(/signingrequests|get.k3s.io/);
+    });
+
+    it('says so if the agent has its address from elsewhere', () => {
+      expect(run(k3s())).toEqual({
+        status: 0,
+        words: [],
+        stderr: expect.stringContaining('has no K3S_URL'),
+      });
+      expect(restarts()).toEqual([]);
+    });
   });
 
   it('neither asks to join nor runs anything when the download fails', () => {
@@ -271,6 +361,15 @@ describe('kubeadmJoin', () => {
     expect(read('etc/kubernetes/kubelet.conf')).toBe(
       '  server: https://192.0.2.1:6443\n',
     );
+    expect(restarts()).toEqual(['restart kubelet']);
+  });
+
+  it('does not restart a joined kubelet that has the address', async () => {
+    await makeJoined('var/lib/kubelet/pki/kubelet-client-current.pem');
+    write('etc/kubernetes/kubelet.conf', '  server: https://192.0.2.1:6443\n');
+
+    expect(run(kubeadm()).status).toBe(0);
+    expect(restarts()).toEqual([]);
   });
 
   it.each([

@@ -9,10 +9,11 @@ import { stackDir } from './describeStack';
 const KUBEADM = String.raw`[ "$1" != version ] || exec echo "$VERSION"
 [ ! -e "$ROOT/broken" ] || exit 1
 name=$(sed 's/.*"nodeRegistration":{"name":"\([^"]*\)".*/\1/' kubeadm.json)
+server=$(sed 's/.*"server":"\([^"]*\)".*/\1/' discovery.json)
 pem=$ROOT/var/lib/kubelet/pki/kubelet-client-current.pem
 mkdir -p "$ROOT/var/lib/kubelet/pki"
 cat "$name.crt" key > "$pem"
-curl -fsS -o /dev/null --max-time 30 --cacert ca.crt --cert "$pem" -H 'Content-Type: application/json' "$(cat server)/api/v1/nodes" \
+curl -fsS -o /dev/null --max-time 30 --cacert ca.crt --cert "$pem" -H 'Content-Type: application/json' "$server/api/v1/nodes" \
   -d "{\"metadata\":{\"name\":\"$name\"},\"status\":{\"nodeInfo\":{\"kubeletVersion\":\"$VERSION\"}}}"`;
 
 const running = new Set<Applicant>();
@@ -73,7 +74,9 @@ export class Applicant {
   /** The fingerprint that the latest command has printed. */
   fingerprint(): Promise<string> {
     return eventually(async () => {
-      expect(this.output).toContain('sha256:');
+      if (!this.output.includes('sha256:')) {
+        throw new Error(`No fingerprint yet: ${this.output}`);
+      }
       return String(/sha256:\w+/.exec(this.output));
     });
   }

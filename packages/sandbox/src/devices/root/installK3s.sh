@@ -2,6 +2,7 @@
 # A stand-in for k3s's installer. It starts the k3s stand-in's agent as a service, and waits for it to join.
 set -eu
 log=/var/log/k3s-agent.log
+environment=/etc/systemd/system/k3s-agent.service.env
 
 fail() {
   echo "[ERROR] $*" >&2
@@ -31,9 +32,14 @@ install_programs() {
   chmod +x /usr/local/bin/k3s
 }
 
+# Like k3s's installer, this keeps the variables in a file of their own, which each start reads.
+write_environment() {
+  printf "K3S_TOKEN='%s'\nK3S_URL='%s'\n" "$K3S_TOKEN" "$K3S_URL"
+}
+
 write_service() {
-  printf 'exec env'
-  for word in "K3S_URL=$K3S_URL" "K3S_TOKEN=$K3S_TOKEN" k3s "$@"; do quote "$word"; done
+  printf 'set -a\n. %s\nexec' "$environment"
+  for word in k3s "$@"; do quote "$word"; done
 }
 
 # The reason is read first, since stopping the agent makes what it was doing fail too.
@@ -57,7 +63,7 @@ wait_for_agent() {
 echo "[INFO]  This is not k3s's installer, but a test tool"
 check_request "$@"
 install_programs
-(umask 077 && write_service "$@" >/etc/services.d/k3s-agent)
+(umask 077 && write_environment >"$environment" && write_service "$@" >/etc/services.d/k3s-agent)
 systemctl stop k3s-agent
 : >"$log"
 systemctl start k3s-agent

@@ -5,7 +5,7 @@ const SERVICE = 'edge-cluster-join.service';
 const SCRIPT = '/etc/edge-cluster/join.sh';
 const RETRY_SCRIPT = '/etc/edge-cluster/keep-joining.sh';
 
-// Each refused try leaves a request in the cluster for an hour, so those tries slow down.
+// A refusal seldom ends soon, so refused tries slow down.
 const RETRY = `pause=10
 while :; do
   sh ${SCRIPT}

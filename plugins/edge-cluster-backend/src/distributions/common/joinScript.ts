@@ -29,7 +29,7 @@ export interface NodeSetup {
   prepare: string;
   /** Starts the node with the files `ca.crt`, `key` and `$name.crt`. */
   install: string;
-  /** Points a node that has joined at `server`. */
+  /** Runs on a machine that has joined. Points its node at `server`, and restarts it only if that is a change. */
   redirect: string;
 }
 
@@ -88,7 +88,10 @@ works() {
   done
 }`;
 
-/** The request is made again whenever it is gone, as the cluster deletes one that has waited for a day. */
+/**
+ * The request is made again whenever it is gone, as the cluster deletes one that has waited for a day. Its name stays
+ * until it has an answer, and then counts up, so that the backend can delete the one before. Retries thus pile up none.
+ */
 function enrol(requireApproval: boolean): string {
   const [seconds, waiting] = requireApproval
     ? [APPROVAL_SECONDS, 'Waiting for an owner of the cluster to approve it.']
@@ -113,7 +116,9 @@ function enrol(requireApproval: boolean): string {
   [ -n "$request" ] || fail "openssl cannot make a certificate request."
   say "Asking to join as $name, with the key sha256:$(openssl pkey -in key -pubout -outform DER | openssl dgst -sha256 | sed "s/.* //")"
   requests=/apis/certificates.k8s.io/v1/certificatesigningrequests
-  id=enrol-$(openssl rand -hex 8)
+  touch answers
+  id=enrol-$({ cat key; echo "$token $name"; } | openssl dgst -sha256 | sed "s/.* //" | cut -c 1-32)-$(grep -c "" answers)
+  asked=
   bearer="header = \"Authorization: Bearer $token\""
   refusals=0
   allow 20
@@ -124,8 +129,12 @@ function enrol(requireApproval: boolean): string {
       call "$bearer" $requests -d ${JSON.stringify(request)}
     fi
     [ "$code" = 401 ] || refusals=0
+    case $code in
+      200 | 201) [ -n "$asked" ] || allow ${seconds}; asked=yes ;;
+    esac
+    [ -z "$(field type)" ] || echo >> answers
     case "$code $answer" in
-      201*) allow ${seconds} ;;
+      201*) ;;
       200*\"reason\":\"Rejected\"*) fail "$(field message)" ${
         JOIN_EXIT.rejected
       } ;;
@@ -160,8 +169,7 @@ if works ${files.cert} ${
     files.key
   } "$node" && [ -n "$(field kubeletVersion)" ]; then
   name=$node
-  grep -qsxF "$server" server || redirect
-  echo "$server" > server
+  redirect
   rm -f key "$name.crt"
   say "This machine has already joined as $name."
   exit 0
@@ -170,7 +178,6 @@ name=${'${name:-$(uname -n | tr A-Z a-z)}'}
 prepare
 works "./$name.crt" key "$name" || enrol
 version=$(grep . version || printf %s "$version")
-echo "$server" > server
 install
 allow 300
 until call "cert = ./$name.crt\nkey = key" "/api/v1/nodes/$name" && [ -n "$(field kubeletVersion)" ]; do

@@ -5,9 +5,10 @@ import { shellWord } from '../../util/shell';
 import type { Join, JoinInput } from '../Distribution';
 import { keyValues } from '../common/containers';
 import { joinScript } from '../common/joinScript';
+import { AGENT_DIR, INSTALL_RENEWAL, RENEWAL_VARIABLES } from './k3sRenewal';
 
-const AGENT_DIR = '/var/lib/rancher/k3s/agent';
-const DROP_IN_DIR = '/etc/systemd/system/k3s-agent.service.d';
+const ENVIRONMENT_FILE = '/etc/systemd/system/k3s-agent.service.env';
+const CONFIG_DIR = '/etc/rancher/k3s/config.yaml.d';
 
 // An agent must be given a token, for the CA's hash. It joins with its certificate, so this one is no secret.
 const NO_TOKEN = { id: 'enroll', secret: '0'.repeat(16) };
@@ -45,15 +46,32 @@ function pinned(serverCa: string, token: string): string {
   return `K10${hash}::${token}`;
 }
 
-/**
- * An agent's certificates last a year, and only a start renews them. Pods keep running through a restart.
- * The installer would wait for ever for an agent that the server refuses.
- */
+/** The agent's load balancer would keep using its saved address after a DNS name has changed. */
+function hasName(endpoint: string): boolean {
+  return !isIP(new URL(endpoint).hostname.replace(/[[\]]/g, ''));
+}
+
+/** Keeps the agent's version and flags. The installer quotes the address as its shell does. */
+function redirect({ endpoint }: JoinInput): string {
+  const followName = `mkdir -p ${CONFIG_DIR} && echo "disable-apiserver-lb: true" > ${CONFIG_DIR}/edge-cluster.yaml`;
+  const changes = [
+    ...(hasName(endpoint) ? [followName] : []),
+    `rm -f ${AGENT_DIR}/etc/*-load-balancer.json`,
+    String.raw`sed -i "s|^K3S_URL=.*|K3S_URL=\"$server\"|" ${ENVIRONMENT_FILE}`,
+    'timeout 300 systemctl restart k3s-agent',
+  ];
+  return String.raw`former=$(sed -n "s/^K3S_URL=//p" ${ENVIRONMENT_FILE} 2> /dev/null | tr -d "\"\047")
+if [ -z "$former" ]; then
+  say "${ENVIRONMENT_FILE} has no K3S_URL, so check yourself that the agent calls $server."
+elif [ "$former" != "$server" ]; then
+  ${changes.join(' && ')} || fail "The agent cannot be pointed at $server."
+fi`;
+}
+
+/** The installer would wait for ever for an agent that the server refuses. */
 function runInstaller({ endpoint, node, kubeletFlags }: JoinInput): string {
-  const hasName = !isIP(new URL(endpoint).hostname.replace(/[[\]]/g, ''));
   const flags = [
-    // The agent's load balancer would keep using its saved address after the DNS name has changed.
-    ...(hasName ? ['--disable-apiserver-lb'] : []),
+    ...(hasName(endpoint) ? ['--disable-apiserver-lb'] : []),
     ...keyValues(node.labels ?? {}).flatMap(label => ['--node-label', label]),
     ...keyValues(kubeletFlags).map(flag => `--kubelet-arg=${flag}`),
   ];
@@ -63,7 +81,6 @@ function runInstaller({ endpoint, node, kubeletFlags }: JoinInput): string {
     ...flags.map(shellWord),
   ].join(' ');
   return String.raw`umask 022
-mkdir -p ${DROP_IN_DIR} && printf "[Service]\nRuntimeMaxSec=90d\n" > ${DROP_IN_DIR}/renew.conf || fail "The service cannot be configured."
 printf "%s\n" "$installer" | INSTALL_K3S_VERSION="$version" INSTALL_K3S_FORCE_RESTART=true K3S_URL="$server" K3S_TOKEN="$pin" timeout 1800 sh -s - agent ${words} || fail "The installer of k3s has failed. The log of k3s-agent may say why."`;
 }
 
@@ -87,6 +104,7 @@ export function k3sJoin(input: JoinInput): Join {
         pin: k3sToken(serverCa, NO_TOKEN),
         labels: JSON.stringify(node.labels ?? {}),
         spec: JSON.stringify(spec),
+        ...RENEWAL_VARIABLES,
       },
       files: {
         ca: `${AGENT_DIR}/server-ca.crt`,
@@ -96,8 +114,8 @@ export function k3sJoin(input: JoinInput): Join {
       leave: 'k3s-agent-uninstall.sh',
       service: 'k3s-agent',
       prepare: PREPARE,
-      install: `${REGISTER}\nredirect`,
-      redirect: `[ -n "$installer" ] || prepare\n${runInstaller(input)}`,
+      install: [REGISTER, INSTALL_RENEWAL, runInstaller(input)].join('\n'),
+      redirect: [INSTALL_RENEWAL, redirect(input)].join('\n'),
     }),
   };
 }

@@ -54,7 +54,9 @@ rm -f ${KUBELET_CONF} /etc/kubernetes/bootstrap-kubelet.conf ${CA_FILE} /var/lib
 umask 022
 kubeadm join --config kubeadm.json || fail "kubeadm has failed."`;
 
-const REDIRECT = `sed -i "s|server: .*|server: $server|" ${KUBELET_CONF} && systemctl restart kubelet || fail "The kubelet cannot be pointed at $server."`;
+const REDIRECT = `if [ "$(sed -n "s/^ *server: //p" ${KUBELET_CONF})" != "$server" ]; then
+  sed -i "s|server: .*|server: $server|" ${KUBELET_CONF} && systemctl restart kubelet || fail "The kubelet cannot be pointed at $server."
+fi`;
 
 export function kubeadmJoin(input: JoinInput): Join {
   const { token, node, kubeletFlags } = input;
