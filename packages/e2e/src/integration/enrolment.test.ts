@@ -221,11 +221,14 @@ describe('a join token', () => {
   });
 
   it('has one request of a machine that is refused again and again', async () => {
+    const first = await guest.createJoinToken(name);
+    await requestNodeKey(asUser(kubeconfig, { token: first.token }), 'taken');
     const { id, command } = await guest.createJoinToken(name);
-    const till = machine('worker-7');
+    const till = machine('taken');
 
     for (let count = 0; count < 3; count++) {
       expect(await till.run(command)).toBe(1);
+      expect(till.output).toContain('has a certificate as taken');
     }
 
     expect(await requestsOf(id)).toEqual([expect.stringMatching(/-2$/)]);

@@ -11,7 +11,8 @@ const KUBEADM = String.raw`[ "$1" != version ] || exec echo "$VERSION"
 name=$(sed 's/.*"nodeRegistration":{"name":"\([^"]*\)".*/\1/' kubeadm.json)
 server=$(sed 's/.*"server":"\([^"]*\)".*/\1/' discovery.json)
 pem=$ROOT/var/lib/kubelet/pki/kubelet-client-current.pem
-mkdir -p "$ROOT/var/lib/kubelet/pki"
+mkdir -p "$ROOT/var/lib/kubelet/pki" "$ROOT/etc/kubernetes"
+echo "    server: $server" > "$ROOT/etc/kubernetes/kubelet.conf"
 cat "$name.crt" key > "$pem"
 curl -fsS -o /dev/null --max-time 30 --cacert ca.crt --cert "$pem" -H 'Content-Type: application/json' "$server/api/v1/nodes" \
   -d "{\"metadata\":{\"name\":\"$name\"},\"status\":{\"nodeInfo\":{\"kubeletVersion\":\"$VERSION\"}}}"`;
