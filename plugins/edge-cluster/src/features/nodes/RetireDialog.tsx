@@ -17,9 +17,11 @@ import { FailureNotice, Notice } from '../../components/common/Notice';
 export function RetireDialog(props: {
   clusterName: string;
   node: string;
+  /** The device has no Node, so only force retires it. */
+  isMissing?: boolean;
   onClose(): void;
 }): JSX.Element {
-  const { clusterName, node, onClose } = props;
+  const { clusterName, node, isMissing, onClose } = props;
   const { t } = useTranslation();
   const api = useApi(edgeClusterApiRef);
   const { busy, failure, send } = useRequest();
@@ -85,7 +87,7 @@ export function RetireDialog(props: {
             variant="contained"
             color="primary"
             disabled={busy}
-            onClick={() => retire()}
+            onClick={() => retire({ force: isMissing })}
           >
             {t(failure ? 'retire.again' : 'retire.action')}
           </ActionButton>

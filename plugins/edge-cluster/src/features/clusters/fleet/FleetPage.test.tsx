@@ -399,6 +399,24 @@ describe('FleetPage', () => {
       expect(screen.getByText('dozing')).toBeVisible();
     });
 
+    it('retires one that has lost its Node, which no Nodes tab lists', async () => {
+      const route = 'DELETE nodes/till';
+      backend.handlers.nodes = nodes([{ ...till, missing: true }]);
+      backend.handlers[route] = () => {
+        backend.handlers.nodes = nodes([]);
+        return { name: 'till', abandonedPods: [], revokedTokens: [] };
+      };
+      await open('devices');
+
+      await click('Retire till');
+      await click('Retire');
+
+      await waitFor(() => expect(screen.queryByText('till')).toBeNull());
+      expect(backend.calls(route)).toMatchObject([
+        { query: { force: 'true' } },
+      ]);
+    });
+
     it('keeps the filters in the URL', async () => {
       backend.handlers.nodes = nodes([]);
       await open('devices?ready=false&cluster=store-042');

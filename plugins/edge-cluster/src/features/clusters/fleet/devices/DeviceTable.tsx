@@ -3,20 +3,32 @@ import { Link } from '@backstage/core-components';
 import { useRouteRef } from '@backstage/core-plugin-api';
 import { entityRouteRef } from '@backstage/plugin-catalog-react';
 import type { FleetNode } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { useState } from 'react';
 import { Age } from '../../../../components/common/Age';
 import { Hint } from '../../../../components/common/Hint';
 import { StatusLabel } from '../../../../components/common/StatusLabel';
-import { PagedTable, type Column } from '../../../../components/table';
+import {
+  PagedTable,
+  RowButton,
+  type Column,
+} from '../../../../components/table';
 import type { PagedRows } from '../../../../hooks/usePagedRows';
 import { useTranslation } from '../../../../translation';
 import { NodeVersion } from '../../../nodes/NodeVersion';
+import { RetireDialog } from '../../../nodes/RetireDialog';
 import { LastKnown } from '../cells';
 
 const WRAPPED = { overflowWrap: 'anywhere' } as const;
 // Kubernetes and k3s put these on every node.
 const BUILT_IN_LABEL = /(^|\.)(kubernetes|k3s)\.io\//;
 
-function StatusCell({ node }: { node: FleetNode }): JSX.Element {
+function StatusCell({
+  node,
+  onRetire,
+}: {
+  node: FleetNode;
+  onRetire(node: FleetNode): void;
+}): JSX.Element {
   const { ready, offline, stale, observedAt } = node;
   const { t } = useTranslation();
   const readiness = ready ? 'ready' : 'notReady';
@@ -28,7 +40,17 @@ function StatusCell({ node }: { node: FleetNode }): JSX.Element {
         {t(`devices.state.${offline ? 'offline' : readiness}`)}
       </StatusLabel>
       {offline && ready && <Hint>{t('devices.returning')}</Hint>}
-      {node.missing && <Hint>{t('devices.missing')}</Hint>}
+      {node.missing && (
+        <>
+          <Hint>{t('devices.missing')}</Hint>
+          <RowButton
+            aria-label={t('retire.actionOn', { node: node.name })}
+            onClick={() => onRetire(node)}
+          >
+            {t('retire.action')}
+          </RowButton>
+        </>
+      )}
       <LastKnown observedAt={observedAt} />
     </>
   );
@@ -53,6 +75,7 @@ export function DeviceTable({
   rows: PagedRows<FleetNode>;
 }): JSX.Element {
   const { t } = useTranslation();
+  const [retiring, setRetiring] = useState<FleetNode>();
   const entityUrl = useRouteRef(entityRouteRef);
   const columns: Column<FleetNode>[] = [
     {
@@ -79,7 +102,7 @@ export function DeviceTable({
       title: t('columns.status'),
       sortBy: 'ready',
       wraps: true,
-      render: row => <StatusCell node={row} />,
+      render: row => <StatusCell node={row} onRetire={setRetiring} />,
     },
     {
       title: t('devices.downFor'),
@@ -105,11 +128,21 @@ export function DeviceTable({
     },
   ];
   return (
-    <PagedTable
-      label={t('devices.title')}
-      columns={columns}
-      rows={rows}
-      keyOf={row => `${row.cluster}/${row.name}`}
-    />
+    <>
+      <PagedTable
+        label={t('devices.title')}
+        columns={columns}
+        rows={rows}
+        keyOf={row => `${row.cluster}/${row.name}`}
+      />
+      {retiring && (
+        <RetireDialog
+          clusterName={retiring.cluster}
+          node={retiring.name}
+          isMissing
+          onClose={() => setRetiring(undefined)}
+        />
+      )}
+    </>
   );
 }
