@@ -1,6 +1,7 @@
 import type { Join, JoinInput } from '../Distribution';
 import { keyValues } from '../common/containers';
 import { JOIN_STATE_DIR, joinScript } from '../common/joinScript';
+import { WRITE_KUBELET_DROP_IN } from './kubeletSetUp';
 
 const KUBELET_CONF = '/etc/kubernetes/kubelet.conf';
 const CA_FILE = '/etc/kubernetes/pki/ca.crt';
@@ -52,6 +53,7 @@ printf %s ${JSON.stringify(CONFIG)} > kubeadm.json
 systemctl stop kubelet
 rm -f ${KUBELET_CONF} /etc/kubernetes/bootstrap-kubelet.conf ${CA_FILE} /var/lib/kubelet/pki/kubelet-*.pem
 umask 022
+${WRITE_KUBELET_DROP_IN}
 kubeadm join --config kubeadm.json || fail "kubeadm has failed."`;
 
 const REDIRECT = `if [ "$(sed -n "s/^ *server: //p" ${KUBELET_CONF})" != "$server" ]; then
