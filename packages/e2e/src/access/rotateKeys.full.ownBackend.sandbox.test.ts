@@ -147,6 +147,7 @@ describe.each(['kubernetes', 'k3s'] as const)(
       expect(await stillWorking(earlier)).toEqual(Object.keys(earlier));
       expect(await lossesOfRefusal(guest.rotateKeys(name))).toMatchObject([
         { kind: 'Device', name: till.name },
+        { kind: 'Device', name: 'boxed' },
       ]);
 
       const reached = await withCrashesAt(name, STAGES, async () =>
@@ -187,8 +188,15 @@ describe.each(['kubernetes', 'k3s'] as const)(
     it('stay through a restore of an earlier backup', async () => {
       const { keysRotatedAt } = (await guest.getCluster(name)).status;
 
+      // A k3s backup from before the rotation has no password that may be trusted.
+      const acceptLoss = distribution === 'k3s';
+
       const { status } = await completed(
-        await guest.restoreCluster(name, { backupId }, { skipBackup: true }),
+        await guest.restoreCluster(
+          name,
+          { backupId },
+          { skipBackup: true, acceptLoss },
+        ),
       );
 
       const kubectl = await kubectlFor(name);
@@ -197,9 +205,9 @@ describe.each(['kubernetes', 'k3s'] as const)(
       expect(await kubectl(['get', 'csr', '--output=name'])).not.toMatch(
         /pending|signed/,
       );
-      await waitForReadyNode(name, till.name);
-      // A k3s worker shows its password only as it starts.
-      await hostKubectl(['delete', 'pod/worker-0', `--namespace=${namespace}`]);
+      const nodes = await kubectl(['get', 'nodes', '--output=name']);
+      expect(nodes.includes(till.name)).toBe(!acceptLoss);
+      await (acceptLoss ? enrol() : waitForReadyNode(name, till.name));
       await expectWorkingToken(kubectl, 'app');
     }, 600_000);
   },
@@ -292,7 +300,7 @@ describe('a recovery from a backup that is older than a rotation', () => {
     expect(cluster.status.operation?.message).toContain('must enrol again');
   }, 600_000);
 
-  it('takes the rotated keys from a later backup, and loses nothing', async () => {
+  it('takes the rotated keys from a later backup', async () => {
     const token = await (
       await kubectlFor(name)
     )(['create', 'token', 'default']);
@@ -300,7 +308,7 @@ describe('a recovery from a backup that is older than a rotation', () => {
     await backUp(name);
     await destroy();
 
-    await guest.createCluster(recovery());
+    await guest.createCluster(recovery(), { acceptLoss: true });
     const cluster = await waitForPhase(name, 'Ready');
 
     expect(cluster.status.keysRotatedAt).toBe(keysRotatedAt);

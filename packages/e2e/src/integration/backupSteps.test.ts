@@ -5,8 +5,12 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import type { AddressInfo } from 'node:net';
 import { eventually } from '../harness';
-import { type BackupStore, Kinds } from '../support/backendInternals';
-import { VERSIONS } from './support/PodRunner';
+import {
+  type BackupStore,
+  Datastore,
+  Kinds,
+} from '../support/backendInternals';
+import { offering, VERSIONS } from './support/PodRunner';
 import { patiently, RigCluster } from './support/RigCluster';
 import {
   advanceRun,
@@ -28,6 +32,7 @@ beforeAll(() => once(refusingStore.listen(0, '127.0.0.1'), 'listening'));
 afterAll(() => void refusingStore.close());
 
 const rig = useStepRig(() => ({
+  distributions: { ...offering(), k3s: {} },
   backups: {
     s3: {
       endpoint: `http://127.0.0.1:${
@@ -204,6 +209,151 @@ describe('backupSourceStep (BackupOpened)', () => {
 
     expect(await hasNamespace(cluster)).toBe(false);
   });
+});
+
+describe('a cluster whose rotated keys are lost', () => {
+  const ROTATED_AT = '2099-01-01T00:00:00.000Z';
+  const DEVICE = '/registry/minions/till';
+  const PASSWORD = '/registry/secrets/kube-system/till.node-password.k3s';
+  const DATA = '/registry/configmaps/default/prices';
+  let cluster: RigCluster;
+  let first: Record<string, string>;
+  let keys: string[];
+
+  const store = () => rig.parts.store as BackupStore;
+  const under = (prefix: string) => keys.filter(key => key.startsWith(prefix));
+  const drop = (gone: string[]) => {
+    keys = keys.filter(key => !gone.includes(key));
+  };
+
+  /** Stands for the etcd in a datastore's pod or in the restore pod, with `keys` as its data. */
+  function stubDatastore(): void {
+    keys = [DEVICE, PASSWORD, DATA];
+    jest
+      .spyOn(Datastore.prototype, 'inspect')
+      .mockResolvedValue({ leader: 0 } as never);
+    jest.spyOn(Datastore.prototype, 'member').mockResolvedValue({
+      status: async () => ({ revision: '1' }),
+      alarms: async () => [],
+      compact: async () => true,
+      folders: () => [],
+      snapshot: (read: (bytes: Buffer[]) => unknown) => read([]),
+      count: async (prefix: string) => under(prefix).length,
+      keys: async (prefix: string) => under(prefix),
+      deleteKey: async (key: string) => drop([key]),
+      deleteUnder: async (prefix: string) => drop(under(prefix)),
+    } as never);
+  }
+
+  async function loseKeys(spec?: object): Promise<void> {
+    cluster = await rig.create(spec);
+    await cluster.until('DatastoreReady');
+    first = await identityOf(cluster);
+    await cluster.setStatus({ keysRotatedAt: ROTATED_AT });
+    await cluster.until('IdentityReady', { reason: 'RotatedKeysLost' });
+    stubDatastore();
+  }
+
+  /** Restores a backup with the first keys, until its data is ready for servers. `later` is the identity in a later backup. */
+  async function restore(later?: object): Promise<void> {
+    const { id: clusterId } = cluster.status;
+    const { spec } = cluster.object;
+    const backupId = newBackupId(clusterId, new Date());
+    stubOpen().mockImplementation(
+      async id =>
+        ({
+          summary: { id, clusterId },
+          contents: {
+            spec,
+            identity: id === backupId ? first : later,
+            revision: 1,
+            lastingKeys: 0,
+          },
+        } as OpenBackup),
+    );
+    jest
+      .spyOn(store(), 'lastRotation')
+      .mockResolvedValue({ rotatedAt: ROTATED_AT, backupId: later && 'later' });
+    await cluster.remove(Kinds.Secret, 'identity');
+    await cluster.until('IdentityReady', { reason: 'IdentityLost' });
+    await cluster.annotate('operation-request', {
+      id: newId(),
+      type: 'Restore',
+      startedAt: now(),
+      backupId,
+      skipBackup: true,
+    });
+    await cluster.until('OperationDone', { reason: 'RestorePodStarting' });
+    await cluster.setPodStatus('restore', {
+      conditions: [{ type: 'Ready', status: 'True' }],
+    });
+    await untilStage(cluster, 'Stopping');
+  }
+
+  const laterIdentity = async () => ({
+    ...(await createIdentityFiles(cluster.status.id)),
+    'rotated-at': ROTATED_AT,
+  });
+
+  it('is backed up with its first identity, and the time of the rotation', async () => {
+    await loseKeys();
+    stubOpen().mockResolvedValue(undefined);
+    const id = newBackupId(cluster.status.id, new Date());
+    const save = jest
+      .spyOn(store(), 'save')
+      .mockResolvedValue({ id, completedAt: now() } as never);
+
+    await cluster.reconcileWith(context =>
+      startRun(context, {
+        id,
+        createdAt: now(),
+        reason: 'Scheduled',
+        phase: 'Running',
+      }),
+    );
+
+    await eventually(async () => {
+      await cluster.reconcileWith(advanceRun);
+      expect(cluster.status.backups?.runs[0].phase).not.toBe('Running');
+    });
+    expect(cluster.status.backups?.runs[0].message).toBeUndefined();
+    expect(save.mock.calls[0][1]).toMatchObject({
+      identity: first,
+      keysRotatedAt: ROTATED_AT,
+    });
+  });
+
+  it('gets new keys in a restore if no backup has them, and loses its devices', async () => {
+    await loseKeys();
+
+    await restore();
+
+    const own = await identityOf(cluster);
+    expect(own['server-ca.key']).toBe(first['server-ca.key']);
+    expect(own['client-ca.key']).not.toBe(first['client-ca.key']);
+    expect(cluster.status.keysRotatedAt).toBe('2099-01-01T00:00:00.001Z');
+    expect(keys).toEqual([DATA]);
+  });
+
+  it.each([
+    ['kubernetes', 'keeps', [DEVICE, DATA]],
+    ['k3s', 'loses', [DATA]],
+  ])(
+    'gets them from a later backup, and with %s %s the Nodes of devices',
+    async (distribution, _, left) => {
+      await loseKeys({ distribution });
+      const later: Record<string, string> = await laterIdentity();
+
+      await restore(later);
+
+      expect(await identityOf(cluster)).toMatchObject({
+        'server-ca.key': first['server-ca.key'],
+        'client-ca.key': later['client-ca.key'],
+      });
+      expect(cluster.status.keysRotatedAt).toBe(ROTATED_AT);
+      expect(keys).toEqual(left);
+    },
+  );
 });
 
 describe('backupWaitStep (BackupDone)', () => {

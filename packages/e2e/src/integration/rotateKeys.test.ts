@@ -25,7 +25,12 @@ import {
   requestCertificate,
   stillWorking,
 } from '../support/adminCredentials';
-import { ClusterWriter, Datastore, Kinds } from '../support/backendInternals';
+import {
+  ClusterWriter,
+  Datastore,
+  Kinds,
+  KubeClient,
+} from '../support/backendInternals';
 import { accepts, asUser } from '../support/credentials';
 import {
   credentialRights,
@@ -72,8 +77,8 @@ async function newKubeconfig(): Promise<string> {
   return (await admin.createKubeconfig(name)).kubeconfig;
 }
 
-/** Gives the kubeconfigs with the device's join token and with its certificate. */
-async function join(node: string): Promise<{ token: string; key: string }> {
+/** Gives a kubeconfig with the device's certificate. */
+async function join(node: string): Promise<{ key: string }> {
   const issued = await guest.createJoinToken(name, { nodeName: node });
   const token = asUser(await newKubeconfig(), { token: issued.token });
   const key = await requestNodeKey(token, node);
@@ -82,7 +87,7 @@ async function join(node: string): Promise<{ token: string; key: string }> {
     kind: 'Node',
     metadata: { name: node },
   });
-  return { token, key };
+  return { key };
 }
 
 /** A kubeconfig with the token that a GitOps tool now has. */
@@ -150,6 +155,7 @@ beforeAll(async () => {
     distributions: offering(),
     host: {
       tenantRoute: 'portForward',
+      workerPods: { allowedOwners: ['*'] },
       credentialNamespaces: { flux: { allowedOwners: ['*'] } },
     },
   });
@@ -194,7 +200,11 @@ describe('POST /clusters/:name/rotate-keys', () => {
         'this-device-is-retired',
       ),
     );
-    earlier = { joinToken: till.token, deviceKey: till.key };
+    const { token } = await guest.createJoinToken(name, { nodeName: 'boxed' });
+    earlier = {
+      joinToken: asUser(await newKubeconfig(), { token }),
+      deviceKey: till.key,
+    };
     await waitForPhase(name, 'Ready');
 
     for (const dryRun of [true, false]) {
@@ -207,6 +217,11 @@ describe('POST /clusters/:name/rotate-keys', () => {
           kind: 'Device',
           name: 'till',
           message: expect.stringContaining('must enrol again'),
+        },
+        {
+          kind: 'Device',
+          name: 'boxed',
+          message: expect.stringContaining('would be revoked'),
         },
       ]);
     }
@@ -412,6 +427,59 @@ describe('POST /clusters/:name/rotate-keys', () => {
 
     expect(status.keysRotatedAt).toBe('2099-01-01T00:00:00.001Z');
     expect(await accepts(await kubectlFor(name), token)).toBe(false);
+  });
+
+  it('reports a webhook that it cannot exempt, and writes no join token until it can', async () => {
+    const before = await kubectlFor(name);
+    const rule = {
+      apiGroups: ['example.com'],
+      operations: ['*'],
+      resources: ['*'],
+    };
+    await createIn(before, deadWebhook('planted', rule));
+    const { patch } = KubeClient.prototype;
+    const fault = jest
+      .spyOn(KubeClient.prototype, 'patch')
+      .mockImplementation(function refuse(this: KubeClient, path, ...rest) {
+        return path.endsWith('/planted')
+          ? Promise.reject(new Error('it has changed again'))
+          : patch.call(this, path, ...rest);
+      });
+    const refusal = expect.stringContaining('could not be changed: 1.');
+
+    const { status } = await completed(await rotate());
+    await expect(guest.createJoinToken(name, {})).rejects.toMatchObject({
+      statusCode: 409,
+      cause: { message: refusal },
+    });
+    await admin.updateCluster(
+      name,
+      { workers: { count: 1 } },
+      { acceptLoss: true },
+    );
+    await eventually(async () =>
+      expect((await guest.getCluster(name)).status.conditions).toContainEqual(
+        expect.objectContaining({ type: 'WorkersReady', message: refusal }),
+      ),
+    );
+
+    const kubectl = await kubectlFor(name);
+    const tokens = (): Promise<string> =>
+      kubectl([
+        ...['get', 'secrets', '--namespace=kube-system', '--output=name'],
+        '--field-selector=type=bootstrap.kubernetes.io/token',
+      ]);
+    expect(status.operation?.message).toEqual(refusal);
+    expect(await tokens()).toBe('');
+    fault.mockRestore();
+    await eventually(async () => expect(await tokens()).not.toBe(''));
+    expect(
+      await kubectl([
+        'get',
+        'validatingwebhookconfiguration/planted',
+        '--output=json',
+      ]),
+    ).toContain('edge-cluster:access');
   });
 
   it('marks the namespace, so that an earlier release leaves the cluster alone', async () => {

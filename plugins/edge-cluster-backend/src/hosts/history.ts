@@ -28,6 +28,7 @@ const COMING_AND_GOING = /^Device(Offline|Returned)$/;
 const KINDS = [
   COMING_AND_GOING,
   /^Device(Joined|Removed)$/,
+  /^Rotation(RemovesDevices|LeftTokenSecrets)$/,
   // Changes inside the cluster. All other changes are to the cluster itself.
   /^(Kubeconfig|JoinToken|Manifests|Release|Uninstall|Backup|Node|Device|Access)/,
 ];

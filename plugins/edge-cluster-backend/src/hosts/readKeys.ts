@@ -5,17 +5,17 @@ import { type Files, secretFiles } from '../kube/secrets';
 import { IDENTITY_SECRET, ROTATED_KEYS_SECRET } from '../model/names';
 import { withRotatedKeys } from '../pki/rotatedKeys';
 
-/** Reads a cluster's identity from the host, with the keys of its last rotation. Undefined if it has no identity Secret. */
+/** Reads a cluster's identity from the host, with the keys of its last rotation. `standIn` takes the place of an identity Secret that is gone. */
 export async function readKeys(
   client: KubeClient,
   namespace: string,
+  standIn?: Files,
 ): Promise<Files | undefined> {
   const [identity, rotated] = await Promise.all(
     [IDENTITY_SECRET, ROTATED_KEYS_SECRET].map(name =>
       client.get<Stored<V1Secret>>(Kinds.Secret, { name, namespace }),
     ),
   );
-  return (
-    identity && withRotatedKeys(secretFiles(identity), secretFiles(rotated))
-  );
+  const first = identity ? secretFiles(identity) : standIn;
+  return first && withRotatedKeys(first, secretFiles(rotated));
 }

@@ -1,3 +1,4 @@
+import { ConflictError } from '@backstage/errors';
 import { z } from 'zod';
 import { sleep } from '../util/timing';
 import { mayBeAdmission } from './errors';
@@ -25,6 +26,7 @@ const EXEMPTION = {
 // An API server compiles changed policies once a second.
 const RETRY_FOR_MS = 4_000;
 const RETRY_EVERY_MS = 200;
+const TAKES_EFFECT_MS = 1_500;
 const MAX_CONDITIONS = 64;
 
 const ruleSchema = z.looseObject({
@@ -74,18 +76,40 @@ const PATCHES: Array<[ResourceType, typeof policyPatch]> = [
   [Kinds.MutatingAdmissionPolicy, policyPatch],
 ];
 
-/** Has every webhook and admission policy pass over the access user's requests. */
-export async function exemptAccessUser(client: KubeClient): Promise<void> {
+/** Has every webhook and admission policy pass over the access user's requests. Counts those that it has changed, and those that it could not. */
+async function exemptAccessUser(
+  client: KubeClient,
+): Promise<{ changed: number; failed: number }> {
+  const counts = { changed: 0, failed: 0 };
   for (const [type, patchOf] of PATCHES) {
     for (const object of (await ignoreStatus(404, client.list(type))) ?? []) {
       const { name, resourceVersion } = object.metadata;
       const patch = patchOf(object);
       if (patch) {
-        // A failed patch is ignored, since another webhook may be the one that refuses the write.
         const body = { ...patch, metadata: { resourceVersion } };
-        await client.patch(resourcePath(type, { name }), body).catch(() => {});
+        await ignoreStatus(
+          404,
+          client.patch(resourcePath(type, { name }), body),
+        ).then(
+          () => counts.changed++,
+          () => counts.failed++,
+        );
       }
     }
+  }
+  return counts;
+}
+
+/** Keeps the access user's next writes from every webhook, or throws. The message has no names, since it may reach the status. */
+export async function hideFromWebhooks(client: KubeClient): Promise<void> {
+  const { changed, failed } = await exemptAccessUser(client);
+  if (failed > 0) {
+    throw new ConflictError(
+      `Webhook configurations or admission policies that could see a new join token, and could not be changed: ${failed}. Delete those that lack the match condition ${EXEMPTION.name}`,
+    );
+  }
+  if (changed > 0) {
+    await sleep(TAKES_EFFECT_MS, client.signal);
   }
 }
 
@@ -117,6 +141,7 @@ export async function despiteAdmission<T>(
       if (!mayBeAdmission(error) || Date.now() > until) {
         throw error;
       }
+      // A failed patch is ignored, since another webhook may be the one that refuses the write.
       await exemptAccessUser(admin);
       until = Math.min(until, Date.now() + RETRY_FOR_MS);
     }

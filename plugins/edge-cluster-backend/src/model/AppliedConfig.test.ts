@@ -43,6 +43,15 @@ describe("a cluster's stored config", () => {
     expect(sharedNodes).toEqual(host.sharedNodes);
   });
 
+  it("opens without the tunnel's resources, as the first release stored it", () => {
+    expect(
+      readWith({ profile: { resources: { tunnel: null } } })?.profile.resources
+        .tunnel,
+    ).toEqual({
+      requests: { cpu: '5m', memory: '24Mi' },
+    });
+  });
+
   it('opens with the fields of a later release', () => {
     expect(
       readWith({

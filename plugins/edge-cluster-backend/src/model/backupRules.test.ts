@@ -227,6 +227,12 @@ describe('safetyBackupOf', () => {
     });
   });
 
+  it('plans one for a cluster that has lost only its rotated keys', () => {
+    const conditions = [condition('IdentityReady', 'False', 'RotatedKeysLost')];
+
+    expect(safetyBackupOf(up({ conditions }), withStore).planned).toBe(true);
+  });
+
   it('plans none without a store, or when it is skipped', () => {
     expect(safetyBackupOf(up(), withoutStore).message).toContain('no store');
     expect(safetyBackupOf(up(), withStore, true).message).toContain(

@@ -62,7 +62,6 @@ const BREAKAGES = new Map([
   ['ForeignNamespace', 'its namespace is not its own'],
   ['IdentityLost', 'its identity Secret is gone'],
   ['IdentityReplaced', 'its identity Secret has been replaced'],
-  ['RotatedKeysLost', 'its rotated keys are gone'],
   ['DataLost', 'its datastore has lost its data'],
 ]);
 

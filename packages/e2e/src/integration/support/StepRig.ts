@@ -174,7 +174,10 @@ export class StepRig {
   async create(spec: Partial<EdgeCluster['spec']> = {}): Promise<RigCluster> {
     const name = `steps-${randomBytes(3).toString('hex')}`;
     const object = await this.admin.create<EdgeCluster>(
-      this.parts.host.clusterManifest({ name }, { owner: GUESTS, ...spec }),
+      this.parts.host.clusterManifest(
+        { name },
+        { owner: GUESTS, distribution: 'kubernetes', ...spec },
+      ),
     );
     const cluster = new RigCluster(this, object);
     this.clusters.push(cluster);

@@ -10,6 +10,7 @@ import type {
 } from '../../api/ClusterDirectory';
 import type { HostConfig } from '../../config/hostSchema';
 import type { Settings } from '../../config/readSettings';
+import type { Files } from '../../kube/secrets';
 import { clusterIdOf } from '../../model/backupIds';
 import { noStore } from '../../model/backupRules';
 import { pickFields } from '../../model/fieldPolicies';
@@ -20,7 +21,10 @@ import type { BackupRun } from '../../model/storedWork';
 import { errorMessage } from '../../util/errorMessage';
 import { CONFLICT, retryOnConflict } from '../../util/retryOnConflict';
 import { deadline, withTimeout } from '../../util/timing';
-import { identityAfterRotation } from './rotation/keysAfterRotation';
+import {
+  identityAfterRotation,
+  identityInPlace,
+} from './rotation/keysAfterRotation';
 import type { BackupStore, OpenBackup } from './store/BackupStore';
 import { UnusableBackupError } from './store/format';
 import { lapseTime } from './store/retention';
@@ -151,11 +155,18 @@ export class BackupDirectory {
     return backup;
   }
 
-  /** Whether this backup, or a later one, has the keys that its cluster last had. */
-  async hasPresentKeys(backup: OpenBackup): Promise<boolean> {
-    return Boolean(
-      await identityAfterRotation(this.store, backup, lookupDeadline()),
-    );
+  /** The keys that a recovery from this backup keeps, or a restore of the cluster `inPlace`. Undefined if it needs new ones. */
+  keptKeys(
+    backup: OpenBackup,
+    inPlace?: FoundCluster,
+  ): Promise<Files | undefined> {
+    const signal = lookupDeadline();
+    return inPlace
+      ? identityInPlace(this.store, backup, signal, {
+          client: inPlace.host.client,
+          cluster: inPlace.object,
+        })
+      : identityAfterRotation(this.store, backup, signal);
   }
 
   /** Deletes a backup from the store. If it was its cluster's `lastBackup`, the newest usable one takes its place. */

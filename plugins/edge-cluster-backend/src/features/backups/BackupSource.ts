@@ -9,7 +9,6 @@ import {
   ClusterSpecInput,
   parseQuantity,
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
-import { LossError } from '../../api/assertNoLoss';
 import type { Caller } from '../../api/authorization/Caller';
 import type { ClusterResource } from '../../api/authorization/permissionRules';
 import { quotaBytes } from '../../distributions/common/resources';
@@ -24,6 +23,7 @@ import { invalid } from '../../model/invalid';
 import { UNRECORDED_API_PORT } from '../../model/names';
 import { MIB } from '../../util/units';
 import type { BackupParts } from './backupHandlers';
+import { assertBackupKeepsDevices } from './rotation/backupLosses';
 import type { OpenBackup } from './store/BackupStore';
 
 type FromBackup = NonNullable<ClusterSpec['fromBackup']>;
@@ -81,16 +81,10 @@ export class BackupSource {
     }
   }
 
-  /** Throws for a recovery that needs new keys, since no backup has those of the cluster's last rotation. */
+  /** Throws for a recovery after which devices must enrol again. */
   async assertKeepsDevices(name: string): Promise<void> {
-    const { backup, from, parts } = this;
-    if (
-      from.keepIdentity &&
-      !backup.contents.spec.workers.shared &&
-      !(await parts.backups.hasPresentKeys(backup))
-    ) {
-      const message = `The keys of ${backup.summary.cluster} were rotated after its last backup. It would get new ones, and any devices must enrol again.`;
-      throw new LossError([{ kind: 'Device', name, message }]);
+    if (this.from.keepIdentity) {
+      await assertBackupKeepsDevices(this.parts, this.backup, name);
     }
   }
 

@@ -41,6 +41,7 @@ import {
   requestWork,
   type WriteOptions,
 } from './requestWork';
+import { assertBackupKeepsDevices } from './rotation/backupLosses';
 import {
   assertMayRotate,
   assertRotationLosesNothing,
@@ -183,8 +184,11 @@ export function operationHandlers(
           const rule = `is not one of the backups of "${name}". To use another cluster's, create a cluster with fromBackup`;
           throw invalidField('restore', 'backupId', rule);
         }
-        const { contents } = await backups.open(backupId);
-        assertFitsBackup(found.cluster, contents.spec);
+        const backup = await backups.open(backupId);
+        assertFitsBackup(found.cluster, backup.contents.spec);
+        if (!options.acceptLoss) {
+          await assertBackupKeepsDevices(parts, backup, name, found);
+        }
       }
       const without = skipBackup ? ', without a backup first' : '';
       const { cluster, object } = await ask(caller, found, options, {

@@ -13,6 +13,17 @@ describe('format 1', () => {
     );
   });
 
+  it('keeps the time of a rotation, which it has gained since', () => {
+    const status = {
+      ...fixture.status,
+      keysRotatedAt: '2027-01-31T02:00:00.000Z',
+    };
+
+    expect(parseRecord(JSON.stringify({ ...fixture, status }))?.status).toEqual(
+      status,
+    );
+  });
+
   it('of its revocations opens whole', () => {
     expect(
       revocationsOf({

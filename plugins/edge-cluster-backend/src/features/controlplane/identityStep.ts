@@ -77,7 +77,7 @@ async function provideKeys(
   if (status.work?.stage === 'Halting' || status.work?.stage === 'Replacing') {
     return { ...DONE, outputs: { identity: readIdentity(first) } };
   }
-  const message = `The Secret ${plan.namespace}/${ROTATED_KEYS_SECRET} is gone or damaged, and the keys from before the rotation are never used again. Put that Secret back, or rotate the keys again.`;
+  const message = `The Secret ${plan.namespace}/${ROTATED_KEYS_SECRET} is gone or damaged, and the keys from before the rotation are never used again. Put that Secret back, rotate the keys again, or restore a backup.`;
   return { ...stalled('RotatedKeysLost', message), recheckInMs: RECHECK_MS };
 }
 

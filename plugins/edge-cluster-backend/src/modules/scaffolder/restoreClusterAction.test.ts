@@ -38,3 +38,24 @@ describe('edgeCluster:restore of a deleted cluster', () => {
     expect(harness.api.sent('createCluster')).toEqual([]);
   });
 });
+
+describe('edgeCluster:restore in place', () => {
+  it('passes acceptLoss on', async () => {
+    const harness = new ActionHarness();
+    harness.show();
+    harness.api.routes.restoreCluster.mockImplementation(() =>
+      harness.setOperation({}),
+    );
+
+    await harness.run('edgeCluster:restore', {
+      name: 'a',
+      backupId: BACKUP_ID,
+      acceptLoss: true,
+      wait: false,
+    });
+
+    expect(harness.api.sent('restoreCluster')).toMatchObject([
+      { query: { acceptLoss: 'true' } },
+    ]);
+  });
+});

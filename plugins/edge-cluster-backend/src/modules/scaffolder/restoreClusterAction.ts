@@ -58,7 +58,11 @@ export const restoreClusterAction: Action = defineAction({
       subject: backupId,
       wait,
       send: options =>
-        run.api.restoreCluster(name, { backupId }, { ...options, skipBackup }),
+        run.api.restoreCluster(
+          name,
+          { backupId },
+          { ...options, skipBackup, acceptLoss },
+        ),
     });
   },
 });

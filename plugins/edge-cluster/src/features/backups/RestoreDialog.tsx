@@ -17,11 +17,12 @@ export function RestoreDialog(props: BackupDialogProps): JSX.Element {
   const api = useApi(edgeClusterApiRef);
   const backupId = backup.id;
   const [skipBackup, setSkipBackup] = useState(false);
+  // This asks only about the safety backup. The dialog shows any losses when it is submitted.
   const dryRun: Loader<Cluster> = (_, { signal }) =>
     api.restoreCluster(
       name,
       { backupId },
-      { skipBackup, dryRun: true, signal },
+      { skipBackup, acceptLoss: true, dryRun: true, signal },
     );
   return (
     <FormDialog

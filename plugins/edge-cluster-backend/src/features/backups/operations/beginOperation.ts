@@ -38,25 +38,23 @@ function wanted(
     ];
   }
   const request = runningBackup(cluster) ? undefined : pendingRequest(cluster);
-  if (request?.type === 'Rotation') {
-    const stoppedAt = new Date().toISOString();
-    // Its start dates the new keys, which must count as later than the present ones, whatever the clocks have said.
-    const earliest = Date.parse(status?.keysRotatedAt ?? '') + 1 || 0;
-    const startedAt = new Date(
-      Math.max(Date.parse(request.startedAt), earliest),
-    ).toISOString();
-    return [
-      { ...request, startedAt },
-      { kind: 'rotate', stage: 'Halting', stoppedAt },
-    ];
-  }
-  if (request?.type !== 'Restore') {
+  if (!request || request.type === 'Move') {
     return request && [request, { kind: 'leave', stage: 'Inviting' }];
+  }
+  // The start dates any new keys, which must count as later than the present ones, whatever the clocks have said.
+  const earliest = Date.parse(status?.keysRotatedAt ?? '') + 1 || 0;
+  const startedAt = new Date(
+    Math.max(Date.parse(request.startedAt), earliest),
+  ).toISOString();
+  const dated = { ...request, startedAt };
+  if (request.type === 'Rotation') {
+    const stoppedAt = new Date().toISOString();
+    return [dated, { kind: 'rotate', stage: 'Halting', stoppedAt }];
   }
   const { skipBackup } = request;
   const { planned, message } = safetyBackupOf(cluster, settings, skipBackup);
   const noBackup = planned ? undefined : message;
-  return [request, { kind: 'restore', stage: 'Staging', skipBackup, noBackup }];
+  return [dated, { kind: 'restore', stage: 'Staging', skipBackup, noBackup }];
 }
 
 /** Moves a request for an operation from its annotation into the status, before any step runs. */

@@ -1,4 +1,6 @@
 import { SHARED_NODE } from '@edge-cluster/backstage-plugin-edge-cluster-common';
+import { ENROLMENT } from '../../../distributions/enrolment';
+import { nodePassword } from '../../../distributions/k3s/k3sState';
 import { COMPONENT_LABEL, podName } from '../../../model/names';
 import { ignoreStatus } from '../../../kube/KubeApiError';
 import { Kinds, manifest, resourcePath } from '../../../kube/objects';
@@ -35,13 +37,21 @@ export async function keepSharedNode(context: StepContext): Promise<void> {
   }
 }
 
-/** Restarts the workers whose Nodes are not in the backup, since a kubelet registers only as it starts. */
+/** Restarts the workers whose Nodes or passwords are not in the restored data, since a node sets both only as it starts. */
 export async function restartUnknownWorkers(
   context: StepContext,
 ): Promise<void> {
   const tenant = outputOf(context, 'tenant');
+  const mayLackPasswords =
+    context.status.keysRotatedAt &&
+    ENROLMENT[context.plan.spec.distribution] === 'nodePassword';
   for (const [ordinal, pod] of await podsOf(context, 'worker')) {
-    if (!(await tenant.get(Kinds.Node, { name: podName('worker', ordinal) }))) {
+    const name = podName('worker', ordinal);
+    if (
+      !(await tenant.get(Kinds.Node, { name })) ||
+      (mayLackPasswords &&
+        !(await tenant.get(Kinds.Secret, nodePassword(name))))
+    ) {
       await deletePods(context, [{ pod }]);
     }
   }

@@ -14,7 +14,10 @@ import type { Files } from '../../../kube/secrets';
 import type { RetiredDevice } from '../../../model/revocations';
 import { errorMessage } from '../../../util/errorMessage';
 import { storeOf } from '../operations/Stage';
-import { identityAfterRotation } from '../rotation/keysAfterRotation';
+import {
+  identityAfterRotation,
+  identityInPlace,
+} from '../rotation/keysAfterRotation';
 import { keepRetired } from './keepRetired';
 
 declare module '../../../engine/Step' {
@@ -37,7 +40,7 @@ interface Source {
 
 /** Opens the backup, and checks that it suits the cluster. An object that was applied by hand has passed none of the API's checks. */
 async function open(
-  { hosts, plan, cluster, signal, status }: StepContext,
+  { hosts, objects: { client }, plan, cluster, signal, status }: StepContext,
   store: BackupStore,
 ): Promise<Source> {
   const id = String(status.operation?.backupId);
@@ -60,6 +63,17 @@ async function open(
   if (summary.clusterId !== plan.id) {
     throw new UnusableBackupError(id, "is another cluster's");
   }
+  const withNewKeys = async (): Promise<Files> => ({
+    ...contents.identity,
+    ...(await createRotatedKeys(plan.id, String(status.operation?.startedAt))),
+  });
+  if (status.work?.kind === 'restore') {
+    const kept = await identityInPlace(store, backup, signal, {
+      client,
+      cluster,
+    });
+    return { backup, identity: kept ?? (await withNewKeys()) };
+  }
   if (status.work?.kind === 'recover') {
     const twin = objectsWithId(hosts, plan.id).find(
       ({ host, object }) =>
@@ -72,13 +86,9 @@ async function open(
       );
     }
     const retiredNodes = await store.retiredNodes(plan.id, signal);
-    const identity = (await identityAfterRotation(store, backup, signal)) ?? {
-      ...contents.identity,
-      ...(await createRotatedKeys(
-        plan.id,
-        String(status.operation?.startedAt),
-      )),
-    };
+    const identity =
+      (await identityAfterRotation(store, backup, signal)) ??
+      (await withNewKeys());
     return { backup, identity, retiredNodes };
   }
   return { backup, identity: contents.identity };

@@ -23,7 +23,11 @@ import {
   withLeader,
 } from '../../controlplane';
 import { isRotatedOut } from '../../../pki/rotatedKeys';
-import { hasMadeKeys, ownNodes } from '../rotation/keysAfterRotation';
+import {
+  hasMadeKeys,
+  losesPasswords,
+  ownNodes,
+} from '../rotation/keysAfterRotation';
 import { sendSnapshot } from './sendSnapshot';
 import { errorMessage } from '../../../util/errorMessage';
 import { retrying } from '../../../util/timing';
@@ -125,11 +129,12 @@ async function send(
 /** Checks the restored data, and makes it fit for servers. */
 async function prepare(
   context: StageContext,
-  { contents }: OpenBackup,
+  backup: OpenBackup,
   pod: Pod,
   signal: AbortSignal,
 ): Promise<void> {
   const { work } = context;
+  const { contents } = backup;
   const revisionOf = async (etcd: DatastoreMember): Promise<number> =>
     Number((await etcd.status()).revision);
   await withLeader(context, new Map([[0, pod]]), signal, async etcd => {
@@ -153,7 +158,7 @@ async function prepare(
       etcd,
       isRotatedOut(contents.identity, rotatedAt) ? 'nodes' : KEPT[work.kind],
     );
-    if (hasMadeKeys(context)) {
+    if (hasMadeKeys(context) || losesPasswords(backup, rotatedAt)) {
       await removeNodesExcept(etcd, ownNodes(context.plan));
     }
     for (const key of work.kind === 'clone' ? SYNCER_WEBHOOKS : []) {

@@ -207,10 +207,13 @@ function endOfRestore(context: StageContext): End {
   const { work, operation, plan } = context;
   const { kind, failure, noBackup } = work;
   if (failure) {
+    const halfRotated = hasMadeKeys(context)
+      ? ' It has new keys, so rotate the keys to make that data fit them.'
+      : '';
     return {
       outcome: 'end',
       phase: 'Failed',
-      message: `The restore has failed, and the cluster keeps its former data. ${failure}`,
+      message: `The restore has failed, and the cluster keeps its former data.${halfRotated} ${failure}`,
     };
   }
   const sentences = [

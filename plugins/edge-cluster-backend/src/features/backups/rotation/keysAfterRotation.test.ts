@@ -1,11 +1,14 @@
 import { Readable } from 'node:stream';
 import { testPlan } from '../../../distributions/__testUtils__/testPlan';
+import { testCluster } from '../../../__testUtils__/testCluster';
+import type { KubeClient } from '../../../kube/KubeClient';
+import { secretManifest } from '../../../kube/secrets';
 import { newBackupId } from '../../../model/backupIds';
 import { createIdentityFiles, type KeyFiles } from '../../../pki/identity';
 import { createRotatedKeys } from '../../../pki/rotatedKeys';
 import { collect } from '../../../__testUtils__/collect';
 import { BackupStore, type OpenBackup } from '../store/BackupStore';
-import { identityAfterRotation } from './keysAfterRotation';
+import { identityAfterRotation, identityInPlace } from './keysAfterRotation';
 
 const ID = '3f2a9c81d4e7';
 const ROTATED_AT = '2020-01-02T00:00:00.000Z';
@@ -48,6 +51,7 @@ describe('the identity for a recovery from a backup that is older than a rotatio
   async function backUp(
     createdAt: string,
     identity: KeyFiles,
+    keysRotatedAt?: string,
   ): Promise<OpenBackup> {
     const id = newBackupId(ID, new Date(createdAt));
     const { owner, distribution, version } = spec;
@@ -62,7 +66,7 @@ describe('the identity for a recovery from a backup that is older than a rotatio
         clusterId: ID,
         reason: 'OnDemand',
       },
-      { spec, identity, revision: 1, lastingKeys: 0 },
+      { spec, identity, keysRotatedAt, revision: 1, lastingKeys: 0 },
       Readable.from([Buffer.from('snapshot')]),
       signal,
     );
@@ -94,6 +98,39 @@ describe('the identity for a recovery from a backup that is older than a rotatio
     await record(undefined, 'group:default/platform');
 
     expect(await identityAfterRotation(store, earlier, signal)).toBeUndefined();
+  });
+
+  it('is none for a backup that was taken while the rotated keys were lost', async () => {
+    const keyless = await backUp('2020-01-03T00:00:00.000Z', first, ROTATED_AT);
+
+    expect(await identityAfterRotation(store, keyless, signal)).toBeUndefined();
+  });
+
+  it('is none if the cluster knows of a later rotation than the store', async () => {
+    const rotated = { ...first, ...(await createRotatedKeys(ID, ROTATED_AT)) };
+    await backUp('2020-01-03T00:00:00.000Z', rotated);
+
+    expect(
+      await identityAfterRotation(
+        store,
+        earlier,
+        signal,
+        '2020-01-04T00:00:00.000Z',
+      ),
+    ).toBeUndefined();
+  });
+
+  it("has the host's rotated keys in a restore in place, also without the identity Secret", async () => {
+    const keys = await createRotatedKeys(ID, ROTATED_AT);
+    const get = async (_: unknown, { name }: { name: string }) =>
+      name === 'rotated-keys' ? secretManifest({ name }, keys).body : undefined;
+
+    expect(
+      await identityInPlace(store, earlier, signal, {
+        client: { get } as unknown as KubeClient,
+        cluster: testCluster({ status: { keysRotatedAt: ROTATED_AT } }),
+      }),
+    ).toEqual({ ...first, ...keys });
   });
 
   it('has the keys of a later backup, unless another rotation has followed', async () => {

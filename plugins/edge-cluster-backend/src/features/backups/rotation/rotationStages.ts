@@ -2,10 +2,9 @@ import { SHORT_STALL_MS, waiting } from '../../../engine/results';
 import { outputOf } from '../../../engine/Step';
 import { podsOf } from '../../../engine/workloads/pods';
 import { CONTROLLER_ACTOR, recordChange } from '../../../hosts/changeEvents';
-import { exemptAccessUser } from '../../../kube/admissionExemption';
+import { hideFromWebhooks } from '../../../kube/admissionExemption';
 import { Kinds } from '../../../kube/objects';
 import { ordinalOf } from '../../../model/names';
-import type { Work } from '../../../model/storedWork';
 import { createRotatedKeys } from '../../../pki/rotatedKeys';
 import { metadataOf } from '../../../tenant/devices';
 import { errorMessage } from '../../../util/errorMessage';
@@ -29,6 +28,7 @@ import {
 } from '../operations/Stage';
 import { unrecordedOwnership } from '../runs/recordOwnership';
 import { hasMadeKeys, ownNodes } from './keysAfterRotation';
+import { nameLists } from './nameLists';
 
 // A rotation goes Halting, Replacing, Resuming, Recording. It works on the datastore while no server runs, so nothing that
 // is installed in the cluster can hold it up, and the datastore's pods run on, so ephemeral data stays. The write of the
@@ -36,7 +36,6 @@ import { hasMadeKeys, ownNodes } from './keysAfterRotation';
 
 const DATASTORE_TIMEOUT_MS = 120_000;
 const DATASTORE_RECHECK_MS = 2_000;
-const MAX_NAMED = 30;
 
 function failed(message: string): End {
   return { outcome: 'end', phase: 'Failed', message };
@@ -44,17 +43,16 @@ function failed(message: string): End {
 
 /** Adds names to the history. The operation's message has only counts, since everyone who is signed in can read it. */
 async function recordNames(
-  { host, cluster }: StageContext,
+  { host, cluster, operation }: StageContext,
   reason: string,
   did: string,
   names: string[],
 ): Promise<void> {
-  const others = names.length - MAX_NAMED;
-  const list = names.slice(0, MAX_NAMED).join(', ');
-  if (names.length > 0) {
+  for (const [index, list] of nameLists(names).entries()) {
     await recordChange(host, cluster, CONTROLLER_ACTOR, {
+      id: `${operation.id}-${reason.toLowerCase()}-${index}`,
       reason,
-      did: `${did}: ${list}${others > 0 ? ` and ${others} more` : ''}`,
+      did: `${did}: ${list}`,
     });
   }
 }
@@ -130,11 +128,9 @@ const Replacing = whileStopped(
   },
 );
 
-/** Keeps new tokens from what a hostile admin may have planted to catch them. */
-async function guardNewTokens(context: StageContext): Promise<Partial<Work>> {
+/** Names the Secrets in which a hostile admin may have hoped to catch a new token, and counts them. */
+async function recordTokenSecrets(context: StageContext): Promise<number> {
   const tenant = outputOf(context, 'tenant');
-  // A webhook on Secrets would be sent each new join token, the workers' first.
-  await exemptAccessUser(tenant);
   // Unlike a clone's, these Secrets are not filled again.
   const fieldSelector = 'type=kubernetes.io/service-account-token';
   const secrets = await tenant.listAs(Kinds.Secret, { fieldSelector }, item => {
@@ -143,7 +139,7 @@ async function guardNewTokens(context: StageContext): Promise<Partial<Work>> {
   });
   const did = 'has left a dead token in these Secrets';
   await recordNames(context, 'RotationLeftTokenSecrets', did, secrets);
-  return { tokenSecrets: secrets.length };
+  return secrets.length;
 }
 
 const Resuming: Stage = {
@@ -155,12 +151,19 @@ const Resuming: Stage = {
       return blocker;
     }
     const downtimeSeconds = downtimeOf(context.work);
-    // The cluster's admin decides how long these lists are, and must not keep the workers from starting.
-    const found = await guardNewTokens(context).catch(error => ({
-      failure: `The cluster's webhooks and token Secrets could not be checked: ${errorMessage(
-        error,
-      )}.`,
-    }));
+    // The cluster's admin decides how long these lists are, and must not keep the rotation from ending.
+    const failures: string[] = [];
+    const note = (what: string) => (error: unknown) => {
+      failures.push(
+        `The cluster's ${what} could not be checked. ${errorMessage(error)}.`,
+      );
+      return undefined;
+    };
+    await hideFromWebhooks(outputOf(context, 'tenant')).catch(note('webhooks'));
+    const tokenSecrets = await recordTokenSecrets(context).catch(
+      note('token Secrets'),
+    );
+    const found = { tokenSecrets, failure: failures.join(' ') || undefined };
     return { ...next('Recording', found), operation: { downtimeSeconds } };
   },
   // The end of the operation lets the owner mend the cluster, with a change or a restore.
@@ -177,7 +180,8 @@ function completed({ work }: StageContext, warning?: string): End {
     devices && `Devices that must enrol again: ${devices}.`,
     tokenSecrets &&
       `ServiceAccount token Secrets that now hold a dead token: ${tokenSecrets}.`,
-    (devices || tokenSecrets) && "The cluster's history names them.",
+    (devices || tokenSecrets) &&
+      "The cluster's history lists them, as far as it has room.",
     'Workloads, roles, webhooks and other Secrets are as they were. After a hostile admin, inspect them.',
     failure,
     warning,

@@ -45,7 +45,7 @@ export const NO_IDENTITY = 'its namespace or its identity Secret is gone';
 /** The cluster has no data that can be read. Any other failure may pass, and says nothing about the data. */
 export class TooBrokenError extends Error {}
 
-/** The cluster's identity, with its present keys. Undefined if those or its namespace are gone, or going. */
+/** The cluster's identity, with its rotated keys unless those are lost. Undefined if it or its namespace is gone, or going. */
 export async function findIdentity(
   cluster: EdgeCluster,
   objects: HostObjects,
@@ -55,10 +55,7 @@ export async function findIdentity(
   if (!isOwnNamespace(home, cluster)) {
     return undefined;
   }
-  const keys = await readKeys(objects.client, namespace);
-  return keys && !isRotatedOut(keys, cluster.status?.keysRotatedAt)
-    ? keys
-    : undefined;
+  return readKeys(objects.client, namespace);
 }
 
 export async function hasReadyMember(scope: PodScope): Promise<boolean> {
@@ -97,6 +94,11 @@ async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
   if (!identity) {
     throw new TooBrokenError(NO_IDENTITY);
   }
+  const keysRotatedAt = cluster.status?.keysRotatedAt;
+  // The copy would start on the keys in this backup.
+  if (run.reason === 'Move' && isRotatedOut(identity, keysRotatedAt)) {
+    throw new TooBrokenError('its rotated keys are gone');
+  }
   const datastore = new Datastore(
     { host, namespace, ca: readIdentity(identity).datastoreCa, signal },
     await podsOf(podScope(cluster, objects), 'datastore'),
@@ -107,6 +109,7 @@ async function attempt(job: BackupJob, signal: AbortSignal): Promise<Summary> {
     const contents = {
       spec,
       identity,
+      keysRotatedAt,
       podNetwork: cluster.status?.podNetwork,
       defaultApiPort: cluster.status?.defaultApiPort,
       workerMemory: cluster.status?.workerMemory,

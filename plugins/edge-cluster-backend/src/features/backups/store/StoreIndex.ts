@@ -120,11 +120,16 @@ export class StoreIndex {
     try {
       const { summary, salt, open } = readManifest(id, text);
       backup = { summary, snapshot: snapshotKey(id, salt) };
-      const { spec, retiredNodes, identity } = open(this.keys).contents;
-      const keysRotatedAt = identity[ROTATED_AT_FILE];
+      const { spec, retiredNodes, identity, keysRotatedAt } = open(
+        this.keys,
+      ).contents;
       backup.spec = spec;
-      backup.keysRotatedAt = keysRotatedAt;
-      backup.ownership = ownershipOf({ ...spec, retiredNodes, keysRotatedAt });
+      backup.keysRotatedAt = identity[ROTATED_AT_FILE];
+      backup.ownership = ownershipOf({
+        ...spec,
+        retiredNodes,
+        keysRotatedAt: keysRotatedAt ?? backup.keysRotatedAt,
+      });
     } catch (error) {
       if (!(error instanceof UnusableBackupError)) {
         throw error;

@@ -1,3 +1,4 @@
+import fixture from './__fixtures__/owner-record-1.json';
 import { openOwnerRecord, sealOwnerRecord } from './ownerRecord';
 
 const ID = '3f2a9c81d4e7';
@@ -12,6 +13,10 @@ const RECORD = {
 const text = sealOwnerRecord(ID, RECORD, KEY);
 
 describe('an owner record', () => {
+  it('opens whole in format 1', () => {
+    expect(openOwnerRecord(ID, JSON.stringify(fixture), [KEY])).toEqual(RECORD);
+  });
+
   it('opens with its key, wherever that is in the list', () => {
     const newer = { id: 'second', secret: 'n'.repeat(32) };
     expect(openOwnerRecord(ID, text, [newer, KEY])).toEqual(RECORD);

@@ -130,6 +130,8 @@ export const contentsSchema = z.object({
   workerMemory: z.string().optional(),
   /** The files of the identity Secret. */
   identity: textMap,
+  /** The cluster's last rotation. It is later than the identity's own if the rotated keys were lost. */
+  keysRotatedAt: time.optional(),
   /** As the datastore stood just before the snapshot. */
   revision: z.int(),
   lastingKeys: z.int(),

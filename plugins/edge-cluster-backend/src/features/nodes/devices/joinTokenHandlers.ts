@@ -19,6 +19,7 @@ import { distributionOf } from '../../../distributions';
 import { asCloudInit } from '../../../distributions/common/cloudInit';
 import { asCommand } from '../../../distributions/common/joinScript';
 import { hasExternalCloudProvider } from '../../../distributions/Distribution';
+import { hideFromWebhooks } from '../../../kube/admissionExemption';
 import type { KubeClient } from '../../../kube/KubeClient';
 import { ordinalOf } from '../../../model/names';
 import { withOwnVersions } from '../../../model/ownVersions';
@@ -155,6 +156,9 @@ export function joinTokenHandlers({
         const distribution = distributionOf(cluster, distributions);
         const nodes = await readTable(client, NODE_TABLE);
         const warnings = joinWarnings(session, nodes, request);
+        if (cluster.status.keysRotatedAt) {
+          await hideFromWebhooks(client);
+        }
         await makeRoom(session);
         await allowEnrolment(client);
         const created = await createJoinToken(

@@ -3,6 +3,7 @@ import { hostMetadata } from '../../../distributions/common/statefulSet';
 import { JOIN_SECRET } from '../../../distributions/common/workerPod';
 import { AGENT_RESTART_MS } from '../../../distributions/k3s/k3sState';
 import { DONE, type NotReady, soonest, waiting } from '../../../engine/results';
+import { hideFromWebhooks } from '../../../kube/admissionExemption';
 import { applyIfOutdated } from '../../../kube/converge';
 import { hasCondition } from '../../../kube/objects';
 import { secretManifest } from '../../../kube/secrets';
@@ -56,15 +57,25 @@ async function ensureJoinToken(context: StepContext): Promise<number> {
   const { distribution, objects, runtime, outputs } = context;
   const plan = tenantPlan(context);
   const token = workerToken(plan.identity.workerSeed, Date.now());
-  await runtime.cached('worker-token', [token.id, outputs.dataEpoch], () =>
-    applyIfOutdated(
-      outputOf(context, 'tenant').unrefused(),
-      bootstrapTokenSecret(
+  await runtime.cached(
+    'worker-token',
+    [token.id, outputs.dataEpoch],
+    async () => {
+      const tenant = outputOf(context, 'tenant');
+      const secret = bootstrapTokenSecret(
         token,
         `${distribution.tokenGroup},${WORKER_TOKEN_GROUP}`,
         'Worker pods join with this token.',
-      ),
-    ),
+      );
+      // A webhook that was planted before a rotation outlasts it, and a restore can bring one back.
+      if (
+        plan.identity.rotatedAt &&
+        !(await tenant.get(secret.type, secret.metadata))
+      ) {
+        await hideFromWebhooks(tenant);
+      }
+      await applyIfOutdated(tenant.unrefused(), secret);
+    },
   );
   await objects.ensure(
     secretManifest(
