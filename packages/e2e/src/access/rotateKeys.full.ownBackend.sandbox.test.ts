@@ -150,8 +150,13 @@ describe.each(['kubernetes', 'k3s'] as const)(
         { kind: 'Device', name: 'boxed' },
       ]);
 
+      // The first kill may come before the request's answer.
       const reached = await withCrashesAt(name, STAGES, async () =>
-        completed(await guest.rotateKeys(name, { acceptLoss: true })),
+        completed(
+          await guest
+            .rotateKeys(name, { acceptLoss: true })
+            .catch(() => eventually(() => guest.getCluster(name))),
+        ),
       );
 
       expect(reached).toEqual(STAGES);
