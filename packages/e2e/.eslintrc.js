@@ -9,6 +9,7 @@ module.exports = require('@backstage/cli/config/eslint-factory')(__dirname, {
     {
       // The rule knows that functions are called from tests, but not that methods are.
       files: [
+        'src/bench/ParkedFleet.ts',
         'src/faults/Witness.ts',
         'src/integration/support/StepRig.ts',
         'src/support/BackendProcess.ts',

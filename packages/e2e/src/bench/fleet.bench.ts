@@ -10,9 +10,10 @@ const IDLE_MS = 5 * 60_000;
 let fleet: ParkedFleet;
 
 async function fleetPageTimes(): Promise<number[]> {
+  const { size } = fleet;
   const times: number[] = [];
   for (let run = 0; run < 2 * TRIES; run++) {
-    times.push(await timed(() => expectFleetPage(fleet.size)));
+    times.push(await timed(() => expectFleetPage(size)));
   }
   // The first half warms the compiler, which would otherwise flatter the later sizes.
   return times.slice(TRIES);

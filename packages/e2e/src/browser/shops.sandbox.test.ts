@@ -94,8 +94,14 @@ describe('two tills, each behind its own NAT', () => {
         ]),
       PATIENTLY,
     );
-  const titles = async () =>
-    (await noticesOf(MEMBER, name)).map(({ title }) => title);
+  const expectNotice = (title: string) =>
+    eventually(
+      async () =>
+        expect(await noticesOf(MEMBER, name)).toContainEqual(
+          expect.objectContaining({ title }),
+        ),
+      PATIENTLY,
+    );
 
   beforeAll(async () => {
     [north, south] = await Promise.all([
@@ -241,13 +247,7 @@ describe('two tills, each behind its own NAT', () => {
           { timeoutMs: 400_000 },
         );
         await portal.inspect('offline-device');
-        await eventually(
-          async () =>
-            expect(await titles()).toContain(
-              `The cluster ${name} has offline devices`,
-            ),
-          PATIENTLY,
-        );
+        await expectNotice(`The cluster ${name} has offline devices`);
       }
     }),
     900_000,
@@ -279,13 +279,7 @@ describe('two tills, each behind its own NAT', () => {
       (await retail.listFleetNodes({ cluster: name })).items,
     ).toMatchObject([{ ready: true }, { ready: true }]);
     if (isFullRun) {
-      await eventually(
-        async () =>
-          expect(await titles()).toContain(
-            `The cluster ${name} no longer has offline devices`,
-          ),
-        PATIENTLY,
-      );
+      await expectNotice(`The cluster ${name} no longer has offline devices`);
     }
   }, 600_000);
 

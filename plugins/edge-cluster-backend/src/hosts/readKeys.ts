@@ -5,17 +5,17 @@ import { type Files, secretFiles } from '../kube/secrets';
 import { IDENTITY_SECRET, ROTATED_KEYS_SECRET } from '../model/names';
 import { withRotatedKeys } from '../pki/rotatedKeys';
 
-/** Reads a cluster's identity from the host, with the keys of its last rotation. `standIn` takes the place of an identity Secret that is gone. */
+/** Reads a cluster's identity from the host, with the keys of its last rotation. `substitute` takes the place of an identity Secret that is gone. */
 export async function readKeys(
   client: KubeClient,
   namespace: string,
-  standIn?: Files,
+  substitute?: Files,
 ): Promise<Files | undefined> {
   const [identity, rotated] = await Promise.all(
     [IDENTITY_SECRET, ROTATED_KEYS_SECRET].map(name =>
       client.get<Stored<V1Secret>>(Kinds.Secret, { name, namespace }),
     ),
   );
-  const first = identity ? secretFiles(identity) : standIn;
+  const first = identity ? secretFiles(identity) : substitute;
   return first && withRotatedKeys(first, secretFiles(rotated));
 }
