@@ -121,15 +121,16 @@ describe.each(distributions)(
     });
 
     it('changes nothing when the command is run again', async () => {
-      const since = () =>
-        runOn(till, 'stat -c %Y.%i /proc/$(pgrep -o kubelet)');
-      const before = await since();
+      // The last grep fails unless a kubelet runs.
+      const kubeletProcess = () =>
+        runOn(till, 'grep -lsx kubelet /proc/[0-9]*/comm | grep .');
+      const before = await kubeletProcess();
 
       expect(await runOn(till, imaged.command)).toContain(
         `has already joined as ${TILL}`,
       );
 
-      expect(await since()).toBe(before);
+      expect(await kubeletProcess()).toBe(before);
     });
 
     it('refuses a second machine, since the token is used up', async () => {

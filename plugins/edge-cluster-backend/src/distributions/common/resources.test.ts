@@ -4,7 +4,7 @@ import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { testSettings } from '../../__testUtils__/testSettings';
 import { testPlan } from '../__testUtils__/testPlan';
-import type { ClusterPlan } from '../Distribution';
+import type { ClusterPlan, TenantPlan } from '../Distribution';
 import { memoryEnv, resourcesOf } from './resources';
 import { workerWorkload } from './workerPod';
 
@@ -79,7 +79,10 @@ describe('a worker on a machine with 8 cores and 32 GiB', () => {
       kubelet: {},
       keptDirs: {},
     };
-    const { files } = workerWorkload(plan, parts);
+    const { files } = workerWorkload(
+      { ...plan, identity: {} } as TenantPlan,
+      parts,
+    );
     const dir = mkdtempSync(`${tmpdir()}/worker-`);
     writeFileSync(`${dir}/cpuinfo`, 'processor\t: 0\nmodel\t: x\n'.repeat(8));
     writeFileSync(
