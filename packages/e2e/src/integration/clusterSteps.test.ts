@@ -939,10 +939,10 @@ describe('a cluster with an API server', () => {
           .filter(({ metadata }) => !metadata.deletionTimestamp)
           .map(({ metadata }) => metadata.name),
       ).toEqual([
-        'dns-on-just-lost',
-        'dns-on-up',
         'on-device',
         'with-own-limit',
+        'dns-on-just-lost',
+        'dns-on-up',
       ]);
     });
   });
