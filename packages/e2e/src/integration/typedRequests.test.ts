@@ -114,7 +114,8 @@ describe('an Idempotency-Key', () => {
     );
 
     jest.spyOn(BackupStore.prototype, 'open').mockResolvedValue({
-      contents: { spec: cluster },
+      contents: { spec: cluster, identity: {} },
+      summary: { clusterId: cluster.id },
       snapshot: () => [],
     } as unknown as OpenBackup);
     const restore = await post('restore', `${path}/restore`, { backupId });
