@@ -1,5 +1,6 @@
 export { checkPrerequisites } from './machine/checkPrerequisites.ts';
-export { BareHost, freePort } from './bare/BareHost.ts';
+export { BareHost } from './bare/BareHost.ts';
+export { reservePort } from './bare/reservePort.ts';
 export {
   installBareHost,
   installPrograms,

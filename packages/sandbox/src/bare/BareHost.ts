@@ -1,7 +1,6 @@
 import { spawn, type ChildProcess } from 'node:child_process';
 import { once } from 'node:events';
 import { openSync } from 'node:fs';
-import { createServer, type AddressInfo } from 'node:net';
 import { basename, join } from 'node:path';
 import {
   controllerManagerFlags,
@@ -22,14 +21,7 @@ import {
 } from '../common/pki.ts';
 import { waitFor } from '../common/waitFor.ts';
 import { Programs } from '../programs/Programs.ts';
-
-export async function freePort(): Promise<number> {
-  const server = createServer().listen(0, '127.0.0.1');
-  await once(server, 'listening');
-  const { port } = server.address() as AddressInfo;
-  await once(server.close(), 'close');
-  return port;
-}
+import { reservePort } from './reservePort.ts';
 
 /** A real etcd, API server, controller manager and scheduler on loopback. It has no kubelet, and needs no root. */
 export class BareHost {
@@ -56,8 +48,8 @@ export class BareHost {
     const admin = { commonName: 'admin', groups: ['system:masters'] };
     writePair(file('serving'), await issue(authority, serving));
     ensureServiceAccountKey(file('service-account.key'));
-    const port = (this.#port ??= await freePort());
-    const [etcdPort, peerPort] = await Promise.all([1, 2].map(freePort));
+    const port = (this.#port ??= await reservePort());
+    const [etcdPort, peerPort] = await Promise.all([1, 2].map(reservePort));
     const api: Connection = {
       server: `https://127.0.0.1:${port}`,
       ca: authority.cert,

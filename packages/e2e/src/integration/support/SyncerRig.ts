@@ -16,11 +16,11 @@ import {
 import { inCache, repoRoot } from '@edge-cluster/dev';
 import {
   BareHost,
-  freePort,
   installGatewayApi,
   issue,
   readKubeconfig,
   readPair,
+  reservePort,
   writePair,
 } from '@edge-cluster/sandbox';
 import {
@@ -188,7 +188,7 @@ export class SyncerRig {
     const authority = readPair(file('ca'));
     const accountDir = mkdtempSync(file('account-'));
     const host = '127.0.0.1';
-    this.port = await freePort();
+    this.port = await reservePort();
     const config: SyncerConfig = {
       clusterId: CLUSTER_ID,
       namespace: POD_NAMESPACE,
