@@ -156,6 +156,8 @@ describe('upgrading a device', () => {
   it.each([
     ['worker-7', OLD, { 'edgecluster.dev/worker': 'true' }, 'is a worker pod'],
     ['ancient', 'v1.31.2', {}, 'no v1.32 is on offer'],
+    // A device that gives itself a worker's label stays a device.
+    ['labelled', 'v1.31.2', { 'edgecluster.dev/worker': 'true' }, 'no v1.32'],
     ['nameless', 'unknown', {}, 'no version'],
   ])('is refused for %s', async (node, version, labels, cause) => {
     await devices.join(node, version, labels);

@@ -91,3 +91,14 @@ export function podName(component: Component, ordinal: number): string {
 export function ordinalOf(component: Component, name: string): number {
   return Number(new RegExp(`^${component}-(\\d+)$`).exec(name)?.[1]);
 }
+
+/** A worker's Node has both a worker's name and its label, since a device can give itself the label. */
+export function isWorkerNode(node: {
+  name: string;
+  labels?: Record<string, string | undefined> | null;
+}): boolean {
+  return (
+    ordinalOf('worker', node.name) >= 0 &&
+    Boolean(node.labels?.[WORKER_NODE_LABEL])
+  );
+}

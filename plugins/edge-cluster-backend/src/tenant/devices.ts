@@ -2,7 +2,7 @@ import { z } from 'zod';
 import type { KubeClient } from '../kube/KubeClient';
 import { Kinds } from '../kube/objects';
 import type { Holdings } from '../model/holdings';
-import { ordinalOf, WORKER_NODE_LABEL } from '../model/names';
+import { isWorkerNode } from '../model/names';
 import { checked, clipped, textMap, timestamp } from '../util/untrusted';
 import { workerVolumes } from './nodeVolumes';
 
@@ -26,11 +26,11 @@ export function metadataOf(
   return checked(objectSchema, item, what).metadata;
 }
 
-/** The nodes that are not workers, oldest first. A worker has both a worker's name and its label. */
+/** The nodes that are not workers, oldest first. */
 export async function listDevices(client: KubeClient): Promise<Device[]> {
   const devices = await client.listAs(Kinds.Node, {}, item => {
     const { name, creationTimestamp, labels } = metadataOf(item, 'Node');
-    return ordinalOf('worker', name) >= 0 && labels[WORKER_NODE_LABEL]
+    return isWorkerNode({ name, labels })
       ? []
       : [{ name, joinedAt: creationTimestamp }];
   });

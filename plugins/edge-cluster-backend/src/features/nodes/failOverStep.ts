@@ -5,7 +5,7 @@ import { outputOf, type Step } from '../../engine/Step';
 import type { KubeClient } from '../../kube/KubeClient';
 import { Kinds } from '../../kube/objects';
 import { fieldValue } from '../../kube/selectors';
-import { ordinalOf, WORKER_NODE_LABEL } from '../../model/names';
+import { isWorkerNode } from '../../model/names';
 import { optionally } from '../../tenant/optionally';
 import {
   checked,
@@ -72,8 +72,7 @@ function listLostNodes(tenant: KubeClient): Promise<LostNode[]> {
         effect === 'NoExecute' &&
         Date.now() - Date.parse(timeAdded) >= FAIL_OVER_AFTER_MS,
     );
-    const isWorker =
-      ordinalOf('worker', name) >= 0 && WORKER_NODE_LABEL in labels;
+    const isWorker = isWorkerNode({ name, labels });
     return taint ? [{ name, isWorker, taint: taint.key }] : [];
   });
 }

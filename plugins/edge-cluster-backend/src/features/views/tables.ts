@@ -7,7 +7,7 @@ import {
 } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
 import { Kinds } from '../../kube/objects';
-import { WORKER_NODE_LABEL } from '../../model/names';
+import { isWorkerNode, WORKER_NODE_LABEL } from '../../model/names';
 import {
   clipped,
   listOf,
@@ -79,7 +79,7 @@ export function toNodeRow({
   object,
 }: TableRow<z.infer<typeof nodeSchema>>): NodeRow {
   const { nodeInfo, capacity, allocatable, conditions } = object.status ?? {};
-  const isWorker = Boolean(object.metadata.labels?.[WORKER_NODE_LABEL]);
+  const isWorker = isWorkerNode(object.metadata);
   // A worker's capacity is that of the host's node.
   const size = isWorker ? allocatable : capacity;
   return {

@@ -18,13 +18,12 @@ import {
   revokeJoinToken,
   storeAdmissions,
 } from '../../../tenant/joinTokens';
+import { decide, storeCertificate } from '../../../tenant/requestAnswers';
 import { isAdmitted, whyRefused } from './admissionRules';
 import { type AdmissionSweep, spendUse } from './AdmissionSweep';
 import {
   type Application,
   type CertificateRequest,
-  decide,
-  patchRequest,
   readApplication,
 } from './certificateRequests';
 import { reserveName } from './nameReservations';
@@ -53,7 +52,7 @@ async function sign(
       ['system:nodes', ...(retired ? [readmittedGroup(retired)] : [])],
       NODE_USER_PREFIX + name,
     );
-    await patchRequest(tenant, request, 'status', { certificate: btoa(pem) });
+    await storeCertificate(tenant, request, pem);
   }
   // The device installs this version. During an upgrade, it must not be newer than any server.
   const version = cluster.status?.version ?? spec.version;

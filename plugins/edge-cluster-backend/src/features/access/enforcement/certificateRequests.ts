@@ -1,9 +1,8 @@
 import { isIP } from 'node:net';
 import { z } from 'zod';
 import { NODE_USER_PREFIX } from '../../../distributions/common/authorization';
-import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
-import { Kinds, resourcePath } from '../../../kube/objects';
+import { Kinds } from '../../../kube/objects';
 import {
   ENROLMENT_ADDRESS_ANNOTATION,
   ENROLMENT_NAME_ANNOTATION,
@@ -89,29 +88,4 @@ export function readApplication({
       requestedAt: creationTimestamp,
     },
   };
-}
-
-export async function patchRequest(
-  tenant: KubeClient,
-  { metadata: { name, uid } }: CertificateRequest,
-  subresource: 'status' | 'approval',
-  status: object,
-): Promise<void> {
-  const path = resourcePath(Kinds.CertificateSigningRequest, { name });
-  await ignoreStatus(
-    404,
-    tenant.patch(`${path}/${subresource}`, { metadata: { uid }, status }),
-  );
-}
-
-/** The join command reads the reason and the message. */
-export function decide(
-  tenant: KubeClient,
-  request: CertificateRequest,
-  reason: 'Admitted' | 'Refused' | 'Rejected',
-  message: string,
-): Promise<void> {
-  const type = reason === 'Admitted' ? 'Approved' : 'Denied';
-  const conditions = [{ type, status: 'True', reason, message }];
-  return patchRequest(tenant, request, 'approval', { conditions });
 }

@@ -1,6 +1,6 @@
 import { SHARED_NODE } from '@edge-cluster/backstage-plugin-edge-cluster-common';
 import { z } from 'zod';
-import { ordinalOf, WORKER_NODE_LABEL } from '../../../model/names';
+import { isWorkerNode } from '../../../model/names';
 import {
   checked,
   clipped,
@@ -70,8 +70,7 @@ export function toSeenNode(item: unknown, isShared: boolean): SeenNode {
   const { metadata, status } = checked(nodeSchema, item, 'Node');
   const { name, uid, creationTimestamp, labels } = metadata;
   const ready = status?.conditions.find(({ type }) => type === 'Ready');
-  const isWorker = ordinalOf('worker', name) >= 0 && labels[WORKER_NODE_LABEL];
-  const ownType = isWorker ? 'worker' : 'device';
+  const ownType = isWorkerNode(metadata) ? 'worker' : 'device';
   return {
     name,
     uid,

@@ -1,9 +1,9 @@
 import { z } from 'zod';
 import { NODE_USER_PREFIX } from '../../../distributions/common/authorization';
-import { ignoreStatus } from '../../../kube/KubeApiError';
 import type { KubeClient } from '../../../kube/KubeClient';
-import { Kinds, resourcePath } from '../../../kube/objects';
+import { Kinds } from '../../../kube/objects';
 import { type KeyPair, readServingRequest } from '../../../pki/certificates';
+import { decide, storeCertificate } from '../../../tenant/requestAnswers';
 import { checked, clipped, listOf } from '../../../util/untrusted';
 
 const SIGNER = 'kubernetes.io/kubelet-serving';
@@ -37,35 +37,31 @@ function isOpenRequestOfNode({ spec, status }: Request): boolean {
 
 async function answer(
   tenant: KubeClient,
-  { metadata: { name, uid }, spec, status }: Request,
+  request: Request,
   ca: KeyPair,
 ): Promise<void> {
-  const path = resourcePath(Kinds.CertificateSigningRequest, { name });
-  const patch = (part: string, fields: object): Promise<unknown> =>
-    ignoreStatus(
-      404,
-      tenant.patch(`${path}/${part}`, { metadata: { uid }, status: fields }),
-    );
-  const decide = (type: string, message: string): Promise<unknown> =>
-    patch('approval', {
-      conditions: [{ type, status: 'True', reason: 'EdgeCluster', message }],
-    });
+  const { spec, status } = request;
   const node = spec.username.slice(NODE_USER_PREFIX.length);
-  const request = readServingRequest(
+  const asked = readServingRequest(
     Buffer.from(spec.request, 'base64').toString(),
   );
   if (
     !NODE_NAME.test(node) ||
-    request?.commonName !== spec.username ||
-    request.dnsNames.join() !== node
+    asked?.commonName !== spec.username ||
+    asked.dnsNames.join() !== node
   ) {
-    await decide('Denied', 'A node may ask for its own name, and no other.');
+    await decide(
+      tenant,
+      request,
+      'Refused',
+      'A node may ask for its own name, and no other.',
+    );
     return;
   }
   if (!status.certificate) {
-    await patch('status', { certificate: btoa(await request.sign(ca)) });
+    await storeCertificate(tenant, request, await asked.sign(ca));
   }
-  await decide('Approved', 'The node asks for its own name.');
+  await decide(tenant, request, 'Admitted', 'The node asks for its own name.');
 }
 
 /**

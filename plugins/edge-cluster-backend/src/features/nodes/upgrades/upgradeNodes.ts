@@ -8,6 +8,7 @@ import {
 import { API_GROUP } from '../../../model/EdgeCluster';
 import {
   DRAIN_ANNOTATION,
+  isWorkerNode,
   WAS_CORDONED_ANNOTATION,
   WORKER_NODE_LABEL,
 } from '../../../model/names';
@@ -76,7 +77,7 @@ export function toUpgradeNode(item: unknown): UpgradeNode {
   return {
     name: metadata.name,
     resourceVersion: metadata.resourceVersion,
-    isWorker: Boolean(metadata.labels?.[WORKER_NODE_LABEL]),
+    isWorker: isWorkerNode(metadata),
     isReady: hasCondition({ status }, 'Ready'),
     version: plainText(status?.nodeInfo?.kubeletVersion ?? ''),
     architecture: status?.nodeInfo?.architecture ?? '',
