@@ -21,10 +21,10 @@ const STATE = [
 ];
 
 /** A cluster with one device that runs a pod, and whose token is gone. */
-async function openShop(distribution: DistributionName, behindNat: boolean) {
+async function openShop(distribution: DistributionName) {
   const [cluster, device] = await Promise.all([
     createReadyCluster({ distribution }),
-    createDevice(undefined, { behindNat }),
+    createDevice(undefined, { behindNat: true }),
   ]);
   const kubectl = await kubectlFor(cluster.name);
   const { id, command } = await admin.createJoinToken(cluster.name, {
@@ -57,10 +57,7 @@ async function certificateOn(
 }
 
 it("renews both certificates of a kubernetes device's kubelet as they near their end", async () => {
-  const { cluster, device, kubectl, before } = await openShop(
-    'kubernetes',
-    true,
-  );
+  const { cluster, device, kubectl, before } = await openShop('kubernetes');
   const node = await nodeRequest(cluster.status.namespace, device);
   const requests = {
     '/var/lib/kubelet/pki/kubelet-client-current.pem': node,
@@ -93,7 +90,7 @@ it("renews both certificates of a kubernetes device's kubelet as they near their
 });
 
 it("restarts a k3s device's agent for an old certificate, but only while the server answers", async () => {
-  const { cluster, device, kubectl, before } = await openShop('k3s', true);
+  const { cluster, device, kubectl, before } = await openShop('k3s');
   const path = '/var/lib/rancher/k3s/agent/client-kubelet';
   const log = () => runOn(device, 'cat /var/log/edge-cluster-renew.log');
   // The service checks when it starts, and then once an hour.
@@ -124,11 +121,8 @@ it("restarts a k3s device's agent for an old certificate, but only while the ser
     ).toBeGreaterThan(Date.now() + 360 * 24 * HOUR_MS),
   );
   expect(await log()).toContain('Restarting');
-  await eventually(async () =>
-    expect(
-      await kubectl(['exec', 'till', '--', 'cat', '/www/index.html']),
-    ).toBe('hello from till\n'),
-  );
+  // The stand-in has no tunnel for logs, so a new pod shows that the kubelet works.
+  await runGreeter(kubectl, 'later', device.name);
   expect(await kubectl(STATE)).toBe(before);
   await Promise.all([startDeleting(cluster.name), device.switchOff()]);
 });

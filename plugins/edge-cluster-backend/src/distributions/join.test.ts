@@ -263,8 +263,6 @@ describe('k3sJoin', () => {
     it.each(["'", '"', ''])(
       'adds only the renewal if K3S_URL is the address, in the quotes %j',
       quote => {
-        const dropIn = 'etc/systemd/system/k3s-agent.service.d/renew.conf';
-        write(dropIn, '');
         write(ENVIRONMENT, `K3S_URL=${quote}https://192.0.2.1:6443${quote}\n`);
 
         expect(run(k3s())).toMatchObject({ status: 0, words: [] });
@@ -272,7 +270,7 @@ describe('k3sJoin', () => {
         expect(read('systemctl-calls')).toBe(
           `daemon-reload\n${ENABLE_RENEWAL}\n`,
         );
-        expect([dropIn, SAVED].filter(exists)).toEqual([SAVED]);
+        expect(exists(SAVED)).toBe(true);
       },
     );
 

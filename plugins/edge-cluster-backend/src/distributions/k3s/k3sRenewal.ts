@@ -53,9 +53,8 @@ export const RENEWAL_VARIABLES: Record<string, string> = {
   renewal_unit: escaped(UNIT),
 };
 
-/** Part of the join script. It also removes the drop-in that restarted the agent at a fixed interval. */
+/** Part of the join script. */
 export const INSTALL_RENEWAL = `umask 022
 if command -v systemctl > /dev/null; then
-  rm -f ${UNIT_DIR}/k3s-agent.service.d/renew.conf
   mkdir -p ${SCRIPT_DIR} ${UNIT_DIR} && printf %b "$renewal_script" > ${SCRIPT_DIR}/renew.sh && printf %b "$renewal_unit" > ${UNIT_DIR}/${SERVICE} && systemctl daemon-reload && systemctl enable --now ${SERVICE} || fail "The service ${SERVICE} cannot be installed."
 fi`;
