@@ -60,7 +60,9 @@ async function expectWorkingToken(
 }
 
 async function lossesOfRefusal(refused: Promise<unknown>): Promise<unknown> {
-  return lossesOf(await refused.catch(error => error));
+  return lossesOf(await refused.catch(error => error))
+    ?.map(({ kind, name }) => `${kind} ${name}`)
+    .sort();
 }
 
 beforeAll(resetBackend);
@@ -145,9 +147,10 @@ describe.each(['kubernetes', 'k3s'] as const)(
         );
       const before = await keysOfServer();
       expect(await stillWorking(earlier)).toEqual(Object.keys(earlier));
-      expect(await lossesOfRefusal(guest.rotateKeys(name))).toMatchObject([
-        { kind: 'Device', name: till.name },
-        { kind: 'Device', name: 'boxed' },
+      expect(await lossesOfRefusal(guest.rotateKeys(name))).toEqual([
+        'Device boxed',
+        'Device byhand',
+        `Device ${till.name}`,
       ]);
 
       // The first kill may come before the request's answer.
@@ -291,9 +294,9 @@ describe('a recovery from a backup that is older than a rotation', () => {
   }, 600_000);
 
   it('names the loss of the devices if no backup has the rotated keys, and then makes new ones', async () => {
-    expect(
-      await lossesOfRefusal(guest.createCluster(recovery())),
-    ).toMatchObject([{ kind: 'Device', name }]);
+    expect(await lossesOfRefusal(guest.createCluster(recovery()))).toEqual([
+      `Device ${name}`,
+    ]);
 
     await guest.createCluster(recovery(), { acceptLoss: true });
     const cluster = await waitForPhase(name, 'Ready');

@@ -33,6 +33,8 @@ const MEMBER = 'retail-member';
 const retail = clientFor(MEMBER);
 const [OLD, NEW] = ['1.33.4', '1.34.3'];
 const PATIENTLY = { timeoutMs: 240_000 };
+// A device counts as back after a minute, and the all-clear waits for the whole grace time of five more.
+const PAST_GRACE_TIME = { timeoutMs: 480_000 };
 const UNREACHABLE = 'node.kubernetes.io/unreachable';
 
 const asMember = (test: (portal: Portal) => Promise<void>) => () =>
@@ -100,7 +102,7 @@ describe('two tills, each behind its own NAT', () => {
         expect(await noticesOf(MEMBER, name)).toContainEqual(
           expect.objectContaining({ title }),
         ),
-      PATIENTLY,
+      PAST_GRACE_TIME,
     );
 
   beforeAll(async () => {
@@ -244,7 +246,7 @@ describe('two tills, each behind its own NAT', () => {
           portal,
           'Devices',
           { Status: 'Offline' },
-          { timeoutMs: 400_000 },
+          PAST_GRACE_TIME,
         );
         await portal.inspect('offline-device');
         await expectNotice(`The cluster ${name} has offline devices`);
@@ -281,7 +283,7 @@ describe('two tills, each behind its own NAT', () => {
     if (isFullRun) {
       await expectNotice(`The cluster ${name} no longer has offline devices`);
     }
-  }, 600_000);
+  }, 900_000);
 
   if (isFullRun) {
     it('start no pod after a reboot without an uplink, and the same pods once it is back', async () => {
