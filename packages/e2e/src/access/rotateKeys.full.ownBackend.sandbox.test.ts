@@ -215,7 +215,8 @@ describe.each(['kubernetes', 'k3s'] as const)(
       );
       const nodes = await kubectl(['get', 'nodes', '--output=name']);
       expect(nodes.includes(till.name)).toBe(!acceptLoss);
-      await (acceptLoss ? enrol() : waitForReadyNode(name, till.name));
+      await (acceptLoss ? enrol() : kubectl(['uncordon', till.name]));
+      await waitForReadyNode(name, till.name);
       await expectWorkingToken(kubectl, 'app');
     }, 600_000);
   },

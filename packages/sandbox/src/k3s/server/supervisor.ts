@@ -69,6 +69,9 @@ export async function startSupervisor(
     },
     handle,
   );
+  // k3s answers 401 to a certificate of a replaced CA. Node.js would reset that connection,
+  // unless reading the certificate clears OpenSSL's error about its signature.
+  listener.on('secureConnection', socket => socket.getPeerX509Certificate());
   listener.on('upgrade', (request, socket, head) =>
     proxy.upgrade(request, socket, head),
   );
