@@ -3418,7 +3418,7 @@ paths:
                           description: Whether a rotation or a restore has taken its Node. It is down until it enrols again, or is retired with `force`.
                           type: boolean
                         downSince:
-                          description: When it stopped being Ready. A brief return does not count.
+                          description: When it stopped being Ready, while it is not Ready or is offline. A brief return does not count.
                           type: string
                           format: date-time
                         labels:

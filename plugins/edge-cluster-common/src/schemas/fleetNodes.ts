@@ -47,7 +47,9 @@ export const fleetNodeSchema = nodeRowSchema
       ),
     downSince: timestampSchema
       .optional()
-      .describe('When it stopped being Ready. A brief return does not count.'),
+      .describe(
+        'When it stopped being Ready, while it is not Ready or is offline. A brief return does not count.',
+      ),
     labels: z.record(z.string(), z.string()),
     labelsTruncated: z
       .boolean()

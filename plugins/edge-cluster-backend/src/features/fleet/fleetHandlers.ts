@@ -15,11 +15,11 @@ import type { Handlers } from '../../api/routing/Handlers';
 import type { ServiceParts } from '../../api/ServiceParts';
 import { onePerId } from '../../hosts/fleet';
 import { isAsleep } from '../../model/EdgeCluster';
-import { lagOf } from '../../model/versions';
 import { errorMessage } from '../../util/errorMessage';
 import { unavailable } from '../../util/httpErrors';
 import type { KnownNodes } from './nodes/KnownNodes';
-import type { KnownNode, NodeRecord } from './nodes/nodeRecord';
+import type { NodeRecord } from './nodes/nodeRecord';
+import { toFleetNode } from './nodes/toFleetNode';
 
 const NODES: Listing<FleetNode> = {
   key: row => `${row.cluster} ${row.name}`,
@@ -49,27 +49,6 @@ type Freshness = Pick<FleetNode, 'stale' | 'observedAt'>;
 
 interface Visible extends FoundCluster {
   record?: NodeRecord;
-}
-
-function toRow(node: KnownNode, cluster: Cluster): FleetNode {
-  const { name, createdAt, type, ready, version, downSince } = node;
-  const servers = cluster.status.version ?? cluster.version;
-  return {
-    cluster: cluster.name,
-    entityRef: cluster.entityRef,
-    name,
-    createdAt,
-    type,
-    ready,
-    offline: node.offlineAt !== undefined,
-    missing: node.missing,
-    downSince: downSince ? new Date(downSince).toISOString() : undefined,
-    version,
-    lag: type === 'shared' ? undefined : lagOf(version, servers),
-    internalIp: node.internalIp,
-    labels: node.labels,
-    labelsTruncated: node.labelsTruncated,
-  };
 }
 
 function nodeFilter(query: FleetNodeQuery): (row: FleetNode) => boolean {
@@ -109,7 +88,7 @@ export function fleetHandlers({
     if (last?.of === cluster) {
       return last.rows;
     }
-    const rows = record.nodes.map(node => toRow(node, cluster));
+    const rows = record.nodes.map(node => toFleetNode(node, cluster));
     made.set(record, { of: cluster, rows });
     return rows;
   }
