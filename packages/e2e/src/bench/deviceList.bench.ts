@@ -14,10 +14,7 @@ beforeAll(async () => {
   fleet = await ParkedFleet.start();
 });
 
-afterAll(async () => {
-  await fleet?.backend.close();
-  await fleet?.proxy.close();
-});
+afterAll(() => fleet?.proxy.close());
 
 it('the list of devices', async () => {
   const { id, version } = await admin.createCluster({
@@ -67,4 +64,5 @@ it('the list of devices', async () => {
     },
     { timeoutMs: 10 * 60_000 },
   );
+  await fleet.backend.close();
 }, 3_600_000);

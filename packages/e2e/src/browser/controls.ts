@@ -9,6 +9,7 @@ const IN_MENU = [
   'Expiry',
   'Protection',
   'Move',
+  'Rotate keys',
   'Delete',
 ];
 
